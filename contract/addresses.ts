@@ -1,0 +1,71 @@
+import ipaddr from 'ipaddr.js';
+
+type Address = ipaddr.IPv4 | ipaddr.IPv6;
+
+const OCTET = '(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)';
+const NORMAL_IPV4 = new RegExp(`^${OCTET}(?:\\.${OCTET}){3}$`);
+const DOTTED_QUAD = /^\d{1,3}(?:\.\d{1,3}){3}$/;
+const MAPPED_PREFIX_BITS = 96;
+
+function parseAddress(text: string): Address | null {
+  if (DOTTED_QUAD.test(text)) {
+    // Logs pad octets with zeros to align them; they never mean octal.
+    const octets = text.split('.').map(Number);
+    return octets.every((octet) => octet <= 255) ? new ipaddr.IPv4(octets) : null;
+  }
+  if (!text.includes(':')) return null;
+  const bare = text.replace(/^\[(.*)\]$/, '$1').replace(/%[\w.-]+$/, '');
+  if (!ipaddr.IPv6.isValid(bare)) return null;
+  const address = ipaddr.IPv6.parse(bare);
+  return address.isIPv4MappedAddress() ? address.toIPv4Address() : address;
+}
+
+/** The one spelling of an address (RFC 5952 for IPv6; IPv4-mapped becomes IPv4), or null. */
+export function readAddress(text: string): string | null {
+  if (NORMAL_IPV4.test(text)) return text;
+  return parseAddress(text)?.toString() ?? null;
+}
+
+export interface Block {
+  /** With the host bits cleared. */
+  cidr: string;
+  first: string;
+  last: string;
+  version: 4 | 6;
+  prefix: number;
+}
+
+export function readBlock(text: string): Block | null {
+  const [, base = '', bits] = /^([^/]+)\/(\d{1,3})$/.exec(text) ?? [];
+  const address = parseAddress(base);
+  if (!address) return null;
+  const version = address.kind() === 'ipv4' ? 4 : 6;
+  const wasMapped = version === 4 && base.includes(':');
+  const prefix = Number(bits) - (wasMapped ? MAPPED_PREFIX_BITS : 0);
+  if (prefix < 0 || prefix > (version === 4 ? 32 : 128)) return null;
+
+  const family = version === 4 ? ipaddr.IPv4 : ipaddr.IPv6;
+  const first = family.networkAddressFromCIDR(`${address.toString()}/${prefix}`).toString();
+  const last = family.broadcastAddressFromCIDR(`${address.toString()}/${prefix}`).toString();
+  return { cidr: `${first}/${prefix}`, first, last, version, prefix };
+}
+
+/** `blocked` is what filtering resolvers answer in place of the real address. */
+export const ADDRESS_SCOPES = ['public', 'private', 'loopback', 'blocked', 'special'] as const;
+export type AddressScope = (typeof ADDRESS_SCOPES)[number];
+
+const SCOPE_OF_RANGE: Record<string, AddressScope> = {
+  unspecified: 'blocked',
+  loopback: 'loopback',
+  private: 'private',
+  uniqueLocal: 'private',
+  linkLocal: 'private',
+  carrierGradeNat: 'private',
+  multicast: 'special',
+  broadcast: 'special',
+};
+
+/** How to label an address. Documentation ranges read as public, so this is no guard for dialling. */
+export function addressScope(address: string): AddressScope {
+  return SCOPE_OF_RANGE[ipaddr.parse(address).range()] ?? 'public';
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { readTime } from './time.ts';
+import { explainUnreadable, readValue, type Value, type ValueType } from './values.ts';
+
+export const MAX_PAGE_SIZE = 10_000;
+export const MAX_BULK_ITEMS = 10_000;
+
+export const nothing = z.object({});
+export const success = z.object({ success: z.literal(true) });
+
+/** The output of a route that answers with a file to save. */
+export const download = z.object({ fileName: z.string(), type: z.string(), body: z.string() });
+
+/** Any spelling of a value of these types, read to its one normal form. */
+export function valueOf(...types: ValueType[]): z.ZodType<Value, string> {
+  return z
+    .string()
+    .max(8192)
+    .transform((text, context) => {
+      const value = readValue(text);
+      if (value && (types.length === 0 || types.includes(value.type))) return value;
+      context.addIssue({ code: 'custom', message: explainUnreadable(text, types) });
+      return z.NEVER;
+    });
+}
+
+export const anyValue = valueOf();
+export const nameOrAddress = valueOf('domain', 'ip');
+
+const DATE_ONLY = /^\d{4}-\d\d-\d\d$/;
+const LAST_MS_OF_DAY = 86_399_999;
+const LAST_MS_OF_SECOND = 999;
+
+function timeBound(edge: 'start' | 'end'): z.ZodType<number, string> {
+  return z.string().transform((text, context) => {
+    const time = readTime(text);
+    if (time === null) {
+      const message = `"${text}" is not a time; write YYYY-MM-DD or YYYY-MM-DD HH:MM:SS, in UTC`;
+      context.addIssue({ code: 'custom', message });
+      return z.NEVER;
+    }
+    if (edge === 'start') return time;
+    // An end includes the whole of the day or second that it names.
+    if (DATE_ONLY.test(text.trim())) return time + LAST_MS_OF_DAY;
+    return time % 1000 === 0 ? time + LAST_MS_OF_SECOND : time;
+  });
+}
+
+export const startTime = timeBound('start');
+export const endTime = timeBound('end');
+
+/** Spread into an input. Both ends are inclusive, and become epoch milliseconds. */
+export const timeRange = { start: startTime.optional(), end: endTime.optional() };
+
+export const pageNumber = z.int().min(0).default(0);
+export const pageSize = z.int().min(1).max(MAX_PAGE_SIZE);
+export const sortOrder = z.enum(['asc', 'desc']);
+
+/** Spread into the input of a route that a data table reads. The first sort is the default. */
+export function paging<const Sort extends string>(
+  sorts: readonly [Sort, ...Sort[]],
+  defaults: { size?: number; order?: 'asc' | 'desc' } = {},
+) {
+  const sort = z.enum(sorts);
+  return {
+    page: pageNumber,
+    size: pageSize.default(defaults.size ?? 25),
+    sort: sort.default(sorts[0] as z.core.util.NoUndefined<z.output<typeof sort>>),
+    order: sortOrder.default(defaults.order ?? 'desc'),
+    filter: z.string().trim().max(253).optional().describe('Keep rows that contain this text'),
+  };
+}
+
+/** One page of a list under `/api/v1`, and how many rows all its pages hold. */
+export function pageOf<Row extends z.ZodType>(row: Row) {
+  return z.object({ total: z.int(), results: z.array(row) });
+}
+
+export function bulk<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
+  const limit = MAX_BULK_ITEMS.toLocaleString('en');
+  return z.array(item).min(1).max(MAX_BULK_ITEMS, `holds more than ${limit} items; split the call`);
+}
+
+export const tagName = z.string().trim().min(1, 'is an empty tag').max(100);
+export const tagList = z.array(tagName).max(200);
+export const tagMeta = z.record(
+  z.string(),
+  z.object({ creator: z.string(), created_at: z.string() }),
+);
+
+/** Times on routes under `/api/v1` are ISO 8601, in UTC. */
+export const isoTime = z.string().describe('ISO 8601, UTC');
+/** Most times on the spec's routes. */
+export const plainTime = z.string().describe('YYYY-MM-DD HH:MM:SS, UTC');
+export const day = z.string().describe('YYYY-MM-DD, UTC');

@@ -1,0 +1,40 @@
+/** Adds a query string, leaving out what is not set. */
+export function withQuery(
+  path: string,
+  query: Record<string, string | number | undefined> = {},
+): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return search.size > 0 ? `${path}?${search}` : path;
+}
+
+const segment = encodeURIComponent;
+
+/** The address of every page, for links in the dashboard and in API replies. */
+export const pages = {
+  home: () => '/',
+  setup: (token: string) => `/setup#${token}`,
+  signIn: (next?: string) => withQuery('/sign-in', { next }),
+  lookup: (value: string, tab?: string) => withQuery(`/lookup/${segment(value)}`, { tab }),
+  /** Everything that shares a value that has no type of its own, such as a cookie's name. */
+  pivot: (kind: string, value: string, attribute?: string) =>
+    withQuery(`/pivot/${segment(kind)}`, { value, attribute }),
+  search: (query: string) => withQuery('/search', { query }),
+  bulkLookup: () => '/bulk',
+  projects: () => '/projects',
+  project: (guid: string) => `/projects/${guid}`,
+  profiles: () => '/intel/profiles',
+  profile: (id: string) => `/intel/profiles/${segment(id)}`,
+  articles: () => '/intel/articles',
+  article: (guid: string) => `/intel/articles/${segment(guid)}`,
+  matches: () => '/intel/matches',
+  inventory: () => '/inventory',
+  asset: (uuid: string) => `/inventory/assets/${uuid}`,
+  attackSurface: (vendor?: number) => withQuery('/attack-surface', { vendor }),
+  cves: (vendor?: number) => withQuery('/attack-surface/cves', { vendor }),
+  cve: (id: string) => `/attack-surface/cves/${id}`,
+  vendors: () => '/attack-surface/vendors',
+  alerts: () => '/alerts',
+  data: (section?: string) => (section ? `/data/${section}` : '/data'),
+  settings: (section?: string) => (section ? `/settings/${section}` : '/settings'),
+};

@@ -1,0 +1,29 @@
+import type { z } from 'zod';
+import { actionRoutes } from './routes/actions.ts';
+import { authRoutes } from './routes/auth.ts';
+import { dataRoutes } from './routes/data.ts';
+import { dnsRoutes } from './routes/dns.ts';
+import { enrichmentRoutes } from './routes/enrichment.ts';
+
+/** Every route, by the heading that it has in the API reference. */
+export const routeGroups = {
+  'Sign-in': authRoutes,
+  'Passive DNS': dnsRoutes,
+  Enrichment: enrichmentRoutes,
+  Actions: actionRoutes,
+  'Imports and sources': dataRoutes,
+};
+
+type Intersection<U> = (U extends unknown ? (each: U) => void : never) extends (
+  all: infer I,
+) => void
+  ? I
+  : never;
+
+export type Contract = Intersection<(typeof routeGroups)[keyof typeof routeGroups]>;
+export type RouteName = keyof Contract;
+
+/** What a caller sends. */
+export type Input<K extends RouteName> = z.input<Contract[K]['input']>;
+/** What a caller receives. */
+export type Output<K extends RouteName> = z.output<Contract[K]['output']>;

@@ -1,0 +1,110 @@
+import { readAddress, readBlock } from './addresses.ts';
+import { refang } from './defang.ts';
+import { readName } from './names.ts';
+
+export const VALUE_TYPES = ['domain', 'ip', 'cidr', 'url', 'email', 'hash', 'asn', 'cve'] as const;
+export type ValueType = (typeof VALUE_TYPES)[number];
+export type HashAlgorithm = 'md5' | 'sha1' | 'sha256' | 'sha512';
+
+/** `text` is the value's one normal spelling. `domain` covers hosts too: see `domains.ts`. */
+export type Value =
+  | { type: 'domain'; text: string }
+  | { type: 'ip'; text: string; version: 4 | 6 }
+  | { type: 'cidr'; text: string; first: string; last: string }
+  | { type: 'url'; text: string; host: string }
+  | { type: 'email'; text: string; host: string }
+  | { type: 'hash'; text: string; algorithm: HashAlgorithm }
+  | { type: 'asn'; text: string; number: number }
+  | { type: 'cve'; text: string };
+
+export const VALUE_LABELS: Record<ValueType, string> = {
+  domain: 'domain',
+  ip: 'IP address',
+  cidr: 'address block',
+  url: 'URL',
+  email: 'e-mail address',
+  hash: 'hash',
+  asn: 'AS number',
+  cve: 'CVE',
+};
+
+const HASH_BY_LENGTH: Record<number, HashAlgorithm> = {
+  32: 'md5',
+  40: 'sha1',
+  64: 'sha256',
+  128: 'sha512',
+};
+const MAX_AS_NUMBER = 2 ** 32 - 1;
+const WRAPPED = /^(?:"(.*)"|'(.*)'|<(.*)>|“(.*)”|`(.*)`)$/s;
+const SCHEME = /^(?:https?|ftps?|wss?):\/\//i;
+
+function readHash(text: string): Value | null {
+  const hex = /^(?:[0-9a-f]{2}:){15,}[0-9a-f]{2}$/i.test(text) ? text.replaceAll(':', '') : text;
+  const algorithm = HASH_BY_LENGTH[hex.length];
+  if (!algorithm || !/^[0-9a-f]+$/i.test(hex)) return null;
+  return { type: 'hash', text: hex.toLowerCase(), algorithm };
+}
+
+function readCve(text: string): Value | null {
+  const parts = /^cve[-_ \u2010-\u2015](\d{4})[-_ \u2010-\u2015](\d{4,})$/i.exec(text);
+  return parts && { type: 'cve', text: `CVE-${parts[1]}-${parts[2]}` };
+}
+
+function readAsNumber(text: string): Value | null {
+  const number = Number(/^asn? ?(\d{1,10})$/i.exec(text)?.[1]);
+  return number <= MAX_AS_NUMBER ? { type: 'asn', text: `AS${number}`, number } : null;
+}
+
+function readCidr(text: string): Value | null {
+  const block = readBlock(text);
+  return block && { type: 'cidr', text: block.cidr, first: block.first, last: block.last };
+}
+
+/** A name or an address, with any port dropped. */
+function readHost(text: string): Value | null {
+  const host = /^(\[.+\]|[^:]+):\d{1,5}$/.exec(text)?.[1] ?? text;
+  const address = readAddress(host);
+  if (address) return { type: 'ip', text: address, version: address.includes(':') ? 6 : 4 };
+  const name = readName(host);
+  return name ? { type: 'domain', text: name } : null;
+}
+
+function readEmail(text: string): Value | null {
+  const [, mailbox, domain = ''] = /^(?:mailto:)?([^\s@/:<>"]{1,64})@(.+\..+)$/i.exec(text) ?? [];
+  const host = readName(domain);
+  if (!mailbox || !host) return null;
+  return { type: 'email', text: `${mailbox.toLowerCase()}@${host}`, host };
+}
+
+function readUrl(text: string): Value | null {
+  const hasScheme = SCHEME.test(text);
+  // Without a scheme, 192.0.2.0/33 is a mistyped block and not a page.
+  const isBarePage = /^[^\s/]+\.[^\s/]+\/\S*$/.test(text) && !/^[\d.]+\/\d+$/.test(text);
+  const address = hasScheme ? text : `http://${text}`;
+  if ((!hasScheme && !isBarePage) || !URL.canParse(address)) return null;
+  const url = new URL(address);
+  const host = readHost(url.hostname);
+  if (!host) return null;
+  if (host.type === 'domain') url.hostname = host.text;
+  return { type: 'url', text: url.href, host: host.text };
+}
+
+const READERS = [readHash, readCve, readAsNumber, readCidr, readHost, readEmail, readUrl];
+
+/** Types and normalises a value as people type, paste or defang it. Null if it is none. */
+export function readValue(input: string): Value | null {
+  const text = refang(input).trim().replace(WRAPPED, '$1$2$3$4$5').trim();
+  for (const read of READERS) {
+    const value = read(text);
+    if (value) return value;
+  }
+  return null;
+}
+
+/** Why a text was refused where one of `types` (or, if none, any value) was expected. */
+export function explainUnreadable(text: string, types: readonly ValueType[] = []): string {
+  const labels = (types.length > 0 ? types : VALUE_TYPES).map((type) => VALUE_LABELS[type]);
+  const expected = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(labels);
+  const shown = text.length > 80 ? `${text.slice(0, 80)}…` : text;
+  return `"${shown}" is not a valid ${expected}`;
+}

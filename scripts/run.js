@@ -1,0 +1,65 @@
+// Behind the npm scripts: sets the checkout up if need be, then does the task.
+import { spawn } from 'node:child_process';
+import { findBrowser } from './browser.js';
+import { build, checkNode, install, markInstalled } from './setup.js';
+import { environment, root, run } from './steps.js';
+
+const [task, ...args] = process.argv.slice(2);
+const DEV_ADDRESS = 'http://localhost:5173';
+
+async function buildAndFindBrowser() {
+  build();
+  return { env: { SPOOR_BROWSER: await findBrowser() } };
+}
+
+const tasks = {
+  build,
+
+  async start() {
+    build();
+    process.argv = [process.execPath, 'spoor', 'serve', ...args];
+    await import('../bin/spoor.js');
+  },
+
+  dev() {
+    const options = { cwd: root, stdio: 'inherit', env: environment };
+    const serve = ['server/cli/main.ts', 'serve', '--base-url', DEV_ADDRESS, ...args];
+    const halves = [
+      spawn('tsx', ['watch', '--clear-screen=false', ...serve], options),
+      spawn('vite', ['--clearScreen', 'false'], options),
+    ];
+    const stop = () => halves.forEach((half) => half.kill());
+    halves.forEach((half) => half.on('exit', stop));
+    process.on('SIGTERM', stop);
+  },
+
+  async test() {
+    const options = await buildAndFindBrowser();
+    run('vitest', ['run', '--project', 'own'], options);
+    run('playwright', ['test', '--project', 'own'], options);
+  },
+
+  async 'test:samples'() {
+    const options = await buildAndFindBrowser();
+    run('vitest', ['run', '--project', 'samples'], options);
+    run('playwright', ['test', '--project', 'samples'], options);
+  },
+
+  async 'test:release'() {
+    run('vitest', ['run', '--project', 'release', ...args], await buildAndFindBrowser());
+  },
+
+  async bench() {
+    run('tsx', ['bench/main.ts', ...args], await buildAndFindBrowser());
+  },
+};
+
+checkNode();
+if (task !== 'prepare') {
+  install();
+  await tasks[task]();
+} else if (!process.env.SPOOR_INSTALLING) {
+  // npm has just installed the packages itself: for `npm ci`, `npm pack` or a git URL.
+  markInstalled();
+  build();
+}

@@ -1,0 +1,36 @@
+// Runs before anything is installed, so it imports only from Node.
+import { spawnSync } from 'node:child_process';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+
+export const environment = {
+  ...process.env,
+  PATH: [join(root, 'node_modules', '.bin'), process.env.PATH].join(delimiter),
+};
+
+export function fail(message) {
+  console.error(`\n${message}`);
+  process.exit(1);
+}
+
+/** Runs a program to its end. If it fails, prints the remedy and exits. */
+export function run(command, args, { remedy, env } = {}) {
+  const { status } = spawnSync(command, args, {
+    cwd: root,
+    stdio: 'inherit',
+    env: { ...environment, ...env },
+    shell: process.platform === 'win32',
+  });
+  if (status === 0) return;
+  if (remedy) fail(remedy);
+  process.exit(status ?? 1);
+}
+
+export function step(title, work) {
+  const started = Date.now();
+  console.log(`\n▸ ${title}…`);
+  work();
+  console.log(`✓ ${title} (${Math.round((Date.now() - started) / 1000)} s)`);
+}

@@ -1,0 +1,107 @@
+import type { SourceKind } from '#contract/sources.ts';
+import type { Key } from '#server/sightings/keys.ts';
+import type { Fact } from '#server/sightings/model.ts';
+
+/** A fact seen at one time. Counts add up. A null time stands for the time of the import. */
+export interface Observation extends Fact {
+  time: number | null;
+  count?: number;
+}
+
+/** A fact with a first and last time only. The count is a running total, so the largest wins. */
+export interface ReportedSpan extends Fact {
+  firstSeen: number;
+  lastSeen: number;
+  count?: number;
+}
+
+export interface ObservedDocument {
+  kind: string;
+  key: Key;
+  time: number | null;
+  /** Plain JSON. Leave the time of observation out, or each sighting becomes a new version. */
+  body: unknown;
+}
+
+/**
+ * What others publish, by type of record. A family of importers adds its types here through
+ * `declare module`, and the module that stores them lists a writer for each.
+ */
+export interface ReferenceRecords {}
+
+/** Where an importer or a provider puts what it reads. */
+export interface Sink {
+  sighting(observation: Observation): void;
+  span(span: ReportedSpan): void;
+  document(document: ObservedDocument): void;
+  reference<Type extends keyof ReferenceRecords>(type: Type, record: ReferenceRecords[Type]): void;
+  /** Says why a sound entry, or a part of it, is not stored. Equal reasons are counted together. */
+  skip(reason: string): void;
+  /** Something to know about the file as a whole. Equal warnings are shown once. */
+  warn(message: string): void;
+}
+
+/** Throw it to reject one line or entry. The rest of the file imports. */
+export class Rejection extends Error {}
+
+/** Throw it to fail the whole file, with a message that names the cause. */
+export class UnreadableFile extends Error {}
+
+/** The beginning of a file, decompressed. `text` is decoded, with LF line ends and no mark. */
+export interface FileHead {
+  name: string;
+  bytes: Uint8Array;
+  text: string;
+  /** The first whole lines that are not blank. */
+  lines: string[];
+  /** `text` is the whole file. */
+  complete: boolean;
+}
+
+/** A file's decompressed content. Each method reads it anew from the start. */
+export interface FileContent {
+  name: string;
+  head: FileHead;
+  /** Decoded text in pieces, for formats that can be large. */
+  chunks(): AsyncIterable<string>;
+  /** These two hold the whole file in memory, and refuse one over the document limit. */
+  text(): Promise<string>;
+  bytes(): Promise<Uint8Array>;
+}
+
+interface ImporterBase {
+  /** For `--format`. */
+  name: string;
+  label: string;
+  /** One sentence on how to produce such a file. */
+  howTo: string;
+  /** Where its records go unless the user names a source. */
+  source: { name: string; kind: SourceKind };
+  detect(head: FileHead): boolean;
+}
+
+/** Reads a log, a record a line. A log that has grown adds only its new lines. */
+export interface LineImporter extends ImporterBase {
+  reads: 'lines';
+  /** Header lines are no entries, and are read again even where they were imported before. */
+  isHeader?(line: string): boolean;
+  /** Returns the reader of one file's lines. It never receives a blank one. */
+  open(sink: Sink, head: FileHead): (line: string) => void;
+}
+
+/** One record of a file: a host of a scan, an element of an array, a row of a sheet. */
+export interface Entry {
+  /** Such as `host 3` or `row 12`. */
+  position: string;
+  /** Sends the entry to the sink, or throws a `Rejection`. Not called if it was imported before. */
+  read(): void;
+}
+
+/** Reads any other file as a series of entries. The same file must give the same series. */
+export interface EntryImporter extends ImporterBase {
+  reads: 'entries';
+  entries(file: FileContent, sink: Sink): AsyncIterable<Entry>;
+}
+
+/** Importers are pure: no database, network or clock. */
+export type Importer = LineImporter | EntryImporter;

@@ -1,0 +1,19 @@
+const MIB = 1024 ** 2;
+const GIB = 1024 ** 3;
+
+/** Each is far above what real files need. `docs/importing.md` states them for users. */
+export const LIMITS = {
+  uploadBytes: 20 * GIB,
+  expandedBytes: 200 * GIB,
+  /** Logs shrink about 30 times and bombs about 1,000 times. Checked past `expansionGraceBytes`. */
+  expansionRatio: 500,
+  expansionGraceBytes: 64 * MIB,
+  lineLength: 16 * MIB,
+  /** A file, or one JSON value in it, that has to be held in memory whole. */
+  documentBytes: 128 * MIB,
+  nesting: 200,
+};
+
+export function describeSize(bytes: number): string {
+  return bytes >= GIB ? `${bytes / GIB} GiB` : `${bytes / MIB} MiB`;
+}

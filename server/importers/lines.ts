@@ -1,0 +1,20 @@
+import { UnreadableFile } from './importer.ts';
+import { describeSize, LIMITS } from './limits.ts';
+
+/** Turns pieces of text with LF line ends into groups of whole lines. */
+export async function* splitLines(chunks: AsyncIterable<string>): AsyncIterable<string[]> {
+  let unfinished = '';
+  let count = 0;
+  for await (const chunk of chunks) {
+    const lines = chunk.split('\n');
+    lines[0] = unfinished + lines[0];
+    if (lines[0].length > LIMITS.lineLength) {
+      const limit = describeSize(LIMITS.lineLength);
+      throw new UnreadableFile(`Line ${count + 1} is longer than the limit of ${limit}.`);
+    }
+    unfinished = lines.pop() ?? '';
+    count += lines.length;
+    if (lines.length > 0) yield lines;
+  }
+  if (unfinished !== '') yield [unfinished];
+}

@@ -1,0 +1,126 @@
+import { createReadStream } from 'node:fs';
+import { pipeline, Readable } from 'node:stream';
+import { constants, createGunzip } from 'node:zlib';
+import { DETECTION_BYTES } from '#contract/sources.ts';
+import { type FileContent, type FileHead, UnreadableFile } from '#server/importers/importer.ts';
+import { describeSize, LIMITS } from '#server/importers/limits.ts';
+import { detectEncoding, type Encoding, textDecoder } from './decode.ts';
+
+const CHUNK_BYTES = 64 * 1024;
+const HEAD_LINES = 200;
+
+/** A file on disk, or bytes in memory. `name` is only a label. */
+export type InputFile = { name: string } & ({ path: string } | { bytes: Uint8Array });
+
+export interface OpenFile extends FileContent {
+  /** Decompressed, but not decoded. */
+  byteChunks(): AsyncIterable<Uint8Array>;
+  /** How far the latest reading has come in the file as stored. */
+  bytesRead(): number;
+  /** A compressed file stopped short of its end. */
+  endsEarly(): boolean;
+}
+
+function checkExpansion(expanded: number, stored: number): void {
+  if (expanded > LIMITS.expandedBytes) {
+    throw new UnreadableFile(`The file expands past ${describeSize(LIMITS.expandedBytes)}.`);
+  }
+  if (expanded > LIMITS.expansionGraceBytes && expanded > stored * LIMITS.expansionRatio) {
+    const ratio = LIMITS.expansionRatio;
+    throw new UnreadableFile(`The file expands more than ${ratio} times, as no real data does.`);
+  }
+}
+
+/** Returns whether the stream was cut off. */
+async function* gunzip(stored: Readable): AsyncGenerator<Uint8Array, boolean> {
+  const inflater = createGunzip({ chunkSize: CHUNK_BYTES, finishFlush: constants.Z_SYNC_FLUSH });
+  let tail = Buffer.alloc(0);
+  pipeline(stored, inflater, () => {});
+  stored.on(
+    'data',
+    (chunk: Buffer) => (tail = Buffer.concat([tail, chunk.subarray(-4)]).subarray(-4)),
+  );
+
+  let expanded = 0;
+  try {
+    for await (const chunk of inflater as AsyncIterable<Buffer>) {
+      expanded += chunk.length;
+      checkExpansion(expanded, inflater.bytesWritten);
+      yield chunk;
+    }
+  } catch (error) {
+    if (!(error instanceof Error && 'code' in error && String(error.code).startsWith('Z_')))
+      throw error;
+    throw new UnreadableFile(`The gzip data is damaged (${error.message}).`);
+  }
+  // A whole file ends with the size of its last member. Asking zlib instead would lose its buffer.
+  return tail.length < 4 || tail.readUInt32LE() > expanded;
+}
+
+async function firstBytes(chunks: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {
+  const taken: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of chunks) {
+    taken.push(chunk);
+    length += chunk.length;
+    if (length > limit) break;
+  }
+  return Buffer.concat(taken);
+}
+
+function describeHead(name: string, start: Buffer): { head: FileHead; encoding: Encoding } {
+  const complete = start.length <= DETECTION_BYTES;
+  const bytes = start.subarray(0, DETECTION_BYTES);
+  const encoding = detectEncoding(bytes, complete);
+  const text = textDecoder(encoding)(bytes);
+  const wholeLines = text.split('\n').slice(0, complete ? undefined : -1);
+  const lines = wholeLines.filter((line) => line.trim() !== '').slice(0, HEAD_LINES);
+  return { head: { name, bytes, text, lines, complete }, encoding };
+}
+
+/** Opens a file for importers: decompressed, decoded, and within the limits. */
+export async function openFile(input: InputFile): Promise<OpenFile> {
+  let bytesRead = (): number => 0;
+  let endsEarly = false;
+
+  function stored(): Readable {
+    if ('bytes' in input) return Readable.from([Buffer.from(input.bytes)], { objectMode: false });
+    const stream = createReadStream(input.path, { highWaterMark: CHUNK_BYTES });
+    bytesRead = () => stream.bytesRead;
+    return stream;
+  }
+
+  const magic = await firstBytes(stored(), 1);
+  const isGzip = magic[0] === 0x1f && magic[1] === 0x8b;
+
+  async function* byteChunks(): AsyncIterable<Uint8Array> {
+    if (isGzip) endsEarly = yield* gunzip(stored());
+    else yield* stored();
+  }
+
+  const start = await firstBytes(byteChunks(), DETECTION_BYTES);
+  const { head, encoding } = describeHead(input.name, start);
+
+  async function* chunks(): AsyncIterable<string> {
+    const decode = textDecoder(encoding);
+    for await (const chunk of byteChunks()) yield decode(chunk);
+  }
+
+  async function bytes(): Promise<Uint8Array> {
+    const whole = await firstBytes(byteChunks(), LIMITS.documentBytes);
+    if (whole.length <= LIMITS.documentBytes) return whole;
+    const limit = describeSize(LIMITS.documentBytes);
+    throw new UnreadableFile(`A file of this format is read whole, and may be ${limit} at most.`);
+  }
+
+  return {
+    name: input.name,
+    head,
+    byteChunks,
+    chunks,
+    bytes,
+    text: async () => textDecoder(encoding)(await bytes()),
+    bytesRead: () => bytesRead(),
+    endsEarly: () => endsEarly,
+  };
+}

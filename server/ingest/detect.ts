@@ -1,0 +1,35 @@
+import { type FileHead, type Importer, UnreadableFile } from '#server/importers/importer.ts';
+import { importers } from '#server/importers/registry.ts';
+
+const OTHER_COMPRESSION: Record<string, string> = {
+  '425a68': 'bzip2',
+  fd377a58: 'xz',
+  '28b52ffd': 'zstd',
+  '377abcaf': '7-Zip',
+  '52617221': 'RAR',
+};
+
+export function importerNamed(format: string): Importer {
+  const importer = importers.find(({ name }) => name === format);
+  if (importer) return importer;
+  const names = importers.map(({ name }) => name).join(', ');
+  throw new UnreadableFile(`There is no format "${format}". The formats are: ${names}.`);
+}
+
+/** The importer for a file, by its content unless a format is named. Otherwise, why there is none. */
+export function chooseImporter(head: FileHead, format?: string): Importer {
+  if (head.complete && head.text.trim() === '') throw new UnreadableFile('The file is empty.');
+  if (format) return importerNamed(format);
+
+  const importer = importers.find((candidate) => candidate.detect(head));
+  if (importer) return importer;
+
+  const magic = Buffer.from(head.bytes.subarray(0, 4)).toString('hex');
+  const [, compression] =
+    Object.entries(OTHER_COMPRESSION).find(([start]) => magic.startsWith(start)) ?? [];
+  throw new UnreadableFile(
+    compression
+      ? `The file is compressed with ${compression}. Unpack it first, or use gzip.`
+      : 'The format of this file is not one that Spoor reads.',
+  );
+}

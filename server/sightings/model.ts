@@ -1,0 +1,113 @@
+import type { Key, KeyRange } from './keys.ts';
+
+/**
+ * Every lookup is one shape, so every pivot is the same query read forwards or backwards.
+ * `docs/architecture.md` lists the subject, attribute and value of each kind.
+ */
+export type Kind =
+  | 'dns'
+  | 'name'
+  | 'certificate'
+  | 'service'
+  | 'component'
+  | 'tracker'
+  | 'cookie'
+  | 'pair'
+  | 'registration'
+  | 'certificate-field'
+  | 'contact';
+
+export type Side = 'subject' | 'value';
+
+/** What a sighting says, apart from who saw it and when. */
+export interface Fact {
+  kind: Kind;
+  subject: Key;
+  attribute: string;
+  value: Key;
+}
+
+/** A fact as one source saw it in one month, or over one reported span. */
+export interface Row extends Fact {
+  source: number;
+  /** Months since year 0, or `SPAN` when only the first and last time are known. */
+  month: number;
+  firstSeen: number;
+  lastSeen: number;
+  count: number;
+  /** Bit n is set if it was seen on day n + 1 of the month. */
+  days: number;
+}
+
+export const SPAN = 0;
+
+/** A fact merged over months and sources. */
+export interface SeenRecord extends Fact {
+  sources: number[];
+  firstSeen: number;
+  lastSeen: number;
+  count: number;
+}
+
+/** What does not fit a fact. Equal bodies under one key are stored once; others are its history. */
+export interface StoredDocument<Body = unknown> {
+  kind: string;
+  key: Key;
+  source: number;
+  firstSeen: number;
+  lastSeen: number;
+  body: Body;
+}
+
+/** The rows of some sources that have one of these keys, or a key in this range, on one side. */
+export interface Selection {
+  sources: readonly number[];
+  kinds: readonly Kind[];
+  side: Side;
+  keys: readonly Key[] | KeyRange;
+  attributes?: readonly string[];
+  exceptAttributes?: readonly string[];
+}
+
+export interface Filters {
+  /** Keep records seen within these times. Their first and last seen stay those of all time. */
+  start?: number;
+  end?: number;
+  /** Keep records that contain this text, in any case: on the other side, or on either for a range. */
+  contains?: string;
+  /** Keep records that have one of these on the other side. */
+  others?: readonly Key[];
+}
+
+export interface Listing extends Filters {
+  /** Merge all the records of each subject, or of each value, into one. */
+  distinct?: Side;
+  sort?: 'lastSeen' | 'firstSeen' | 'count' | 'attribute' | Side;
+  order?: 'asc' | 'desc';
+  page?: number;
+  /** Without it, every record. */
+  size?: number;
+}
+
+export interface RecordPage {
+  total: number;
+  firstSeen: number | null;
+  lastSeen: number | null;
+  records: SeenRecord[];
+}
+
+/** Days are counted from 1970-01-01. */
+export interface Activity {
+  total: number;
+  firstSeen: number | null;
+  lastSeen: number | null;
+  byAttribute: Record<string, number>;
+  /** A day, and how many records were really observed on it. */
+  days: [day: number, records: number][];
+  /** Periods for which a source gave only a first and a last day. */
+  spans: [from: number, to: number][];
+}
+
+export function otherSide(side: Side): Side {
+  return side === 'subject' ? 'value' : 'subject';
+}

@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { Rejection } from '#server/importers/importer.ts';
+import { splitLines } from '#server/importers/lines.ts';
+import { openFile } from '#server/ingest/content.ts';
+import { chooseImporter } from '#server/ingest/detect.ts';
+import { keyText } from '#server/sightings/keys.ts';
+
+/** The path of a real sample. Only `*.samples.*` tests may use it. */
+export function samplePath(name) {
+  return fileURLToPath(new URL(`../../shared/samples/${name}`, import.meta.url));
+}
+
+const readable = (fact) => ({
+  ...fact,
+  subject: keyText(fact.subject),
+  value: keyText(fact.value),
+});
+
+/** Detects the format of some content, and returns all that its importer yields, with keys as text. */
+export async function readContent(content, { name = 'file', format = undefined } = {}) {
+  const file = await openFile({ name, bytes: Buffer.from(content) });
+  const importer = chooseImporter(file.head, format);
+  const result = {
+    format: importer.name,
+    sightings: [],
+    spans: [],
+    documents: [],
+    references: [],
+    skipped: [],
+    warnings: [],
+    rejections: [],
+  };
+  const sink = {
+    sighting: (sighting) => result.sightings.push(readable(sighting)),
+    span: (span) => result.spans.push(readable(span)),
+    document: (document) => result.documents.push({ ...document, key: keyText(document.key) }),
+    reference: (type, record) => result.references.push({ type, record }),
+    skip: (reason) => result.skipped.push(reason),
+    warn: (message) => result.warnings.push(message),
+  };
+  const attempt = (position, read) => {
+    try {
+      read();
+    } catch (error) {
+      if (!(error instanceof Rejection)) throw error;
+      result.rejections.push({ position, reason: error.message });
+    }
+  };
+
+  if (importer.reads === 'entries') {
+    for await (const entry of importer.entries(file, sink)) attempt(entry.position, entry.read);
+    return result;
+  }
+  const readLine = importer.open(sink, file.head);
+  let number = 0;
+  for await (const lines of splitLines(file.chunks())) {
+    for (const line of lines) {
+      number++;
+      if (line.trim() !== '') attempt(`line ${number}`, () => readLine(line));
+    }
+  }
+  return result;
+}
+
+export function readSample(name, options = {}) {
+  return readContent(readFileSync(samplePath(name)), { name, ...options });
+}

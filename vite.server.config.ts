@@ -1,0 +1,20 @@
+import { defineConfig } from 'vite';
+
+// Every chunk lands beside the entries, so that `import.meta.url` finds the workers from any.
+export default defineConfig({
+  publicDir: false,
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'dist/server',
+    rolldownOptions: {
+      input: [
+        'server/cli/main.ts',
+        'server/jobs/job-worker.ts',
+        'server/ingest/parse-worker.ts',
+        'server/sightings/read-worker.ts',
+      ],
+      output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+});
