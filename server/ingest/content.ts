@@ -49,8 +49,9 @@ async function* gunzip(stored: Readable): AsyncGenerator<Uint8Array, boolean> {
       yield chunk;
     }
   } catch (error) {
-    if (!(error instanceof Error && 'code' in error && String(error.code).startsWith('Z_')))
+    if (!(error instanceof Error && 'code' in error && String(error.code).startsWith('Z_'))) {
       throw error;
+    }
     throw new UnreadableFile(`The gzip data is damaged (${error.message}).`);
   }
   // A whole file ends with the size of its last member. Asking zlib instead would lose its buffer.
