@@ -1,0 +1,111 @@
+import { SaxesParser } from 'saxes';
+import { type FileContent, type FileHead, UnreadableFile } from './importer.ts';
+import { describeSize, LIMITS } from './limits.ts';
+
+export interface XmlElement {
+  name: string;
+  attributes: Record<string, string | undefined>;
+  children: XmlElement[];
+  text: string;
+}
+
+/** A wanted element, whole, with the elements around it (outermost first, without children). */
+export interface XmlEntry {
+  element: XmlElement;
+  parents: XmlElement[];
+}
+
+const PROLOG = /^(?:\s|<\?[^>]*>|<!--[^]*?-->|<!DOCTYPE[^>[]*(?:\[[^]*?\]\s*)?>)*/;
+/** Scanners copy control characters out of banners, which XML 1.0 does not allow. */
+const HARMLESS_FAULTS =
+  /disallowed character|malformed character entity|malformed comment|only one root|XML declaration|doctype declaration|text data outside of root|processing instructions are not allowed/;
+
+/** The name of a file's root element, for detection. */
+export function xmlRoot(head: FileHead): string | null {
+  const prolog = PROLOG.exec(head.text)?.[0] ?? '';
+  return /^<([\w:.-]+)/.exec(head.text.slice(prolog.length))?.[1] ?? null;
+}
+
+export function childrenNamed(parent: XmlElement | undefined, name: string): XmlElement[] {
+  return parent?.children.filter((child) => child.name === name) ?? [];
+}
+
+export function childNamed(parent: XmlElement | undefined, name: string): XmlElement | undefined {
+  return parent?.children.find((child) => child.name === name);
+}
+
+class ElementCollector {
+  readonly parser = new SaxesParser();
+  readonly open: XmlElement[] = [];
+  fault: string | null = null;
+  private whole: XmlEntry[] = [];
+  /** How many elements stand around the wanted one that is open; -1 outside any. */
+  private wantedDepth = -1;
+
+  constructor(wanted: readonly string[]) {
+    const { parser, open } = this;
+    parser.on('doctype', (doctype) => {
+      if (!doctype.includes('<!ENTITY')) return;
+      throw new UnreadableFile('The file declares XML entities, which Spoor refuses to expand.');
+    });
+    parser.on('error', ({ message }) => {
+      if (!HARMLESS_FAULTS.test(message)) this.fault ??= message;
+    });
+    parser.on('opentag', ({ name, attributes }) => {
+      if (open.length >= LIMITS.nesting) {
+        throw new UnreadableFile(`The file is nested more than ${LIMITS.nesting} levels deep.`);
+      }
+      const element = { name, attributes, children: [], text: '' };
+      if (this.wantedDepth >= 0) open.at(-1)?.children.push(element);
+      else if (wanted.includes(name)) this.wantedDepth = open.length;
+      open.push(element);
+    });
+    parser.on('text', (text) => this.addText(text));
+    parser.on('cdata', (text) => this.addText(text));
+    parser.on('closetag', () => {
+      const element = open.pop();
+      if (!element || open.length !== this.wantedDepth) return;
+      this.wantedDepth = -1;
+      if (this.fault === null) this.whole.push({ element, parents: [...open] });
+    });
+  }
+
+  take(): XmlEntry[] {
+    return this.whole.splice(0);
+  }
+
+  private addText(text: string): void {
+    const element = this.open.at(-1);
+    if (element && this.wantedDepth >= 0) element.text += text;
+  }
+}
+
+/**
+ * Streams the elements of these names, holding one at a time. A file that is cut off or damaged
+ * yields what is whole before that point, with a warning.
+ */
+export async function* xmlEntries(
+  file: FileContent,
+  sink: { warn(message: string): void },
+  wanted: readonly string[],
+): AsyncIterable<XmlEntry> {
+  const collector = new ElementCollector(wanted);
+  let held = 0;
+  for await (const chunk of file.chunks()) {
+    collector.parser.write(chunk);
+    const entries = collector.take();
+    held = entries.length > 0 ? 0 : held + chunk.length;
+    if (held > LIMITS.documentBytes) {
+      throw new UnreadableFile(`One XML element is over ${describeSize(LIMITS.documentBytes)}.`);
+    }
+    yield* entries;
+    if (collector.fault !== null) {
+      const where = collector.fault.replace(/^(\d+):\d+: (.*?)\.?$/, 'line $1 ($2)');
+      sink.warn(`The XML is damaged at ${where}; only the entries before that were read.`);
+      return;
+    }
+  }
+  if (collector.open.length > 0) {
+    sink.warn('The file ends early; only its whole entries were read.');
+  }
+}
