@@ -1,0 +1,29 @@
+export const CONTACT_ROLES = ['registrant', 'admin', 'tech', 'billing', 'abuse'] as const;
+export type ContactRole = (typeof CONTACT_ROLES)[number];
+
+export const CONTACT_FIELDS = [
+  'name',
+  'organization',
+  'email',
+  'telephone',
+  'fax',
+  'street',
+  'city',
+  'state',
+  'postalCode',
+  'country',
+] as const;
+export type ContactField = (typeof CONTACT_FIELDS)[number];
+
+/** The fields that registrations can share, and so the attributes of `registration` sightings. */
+export const REGISTRATION_FIELDS = [
+  'domain',
+  'email',
+  'name',
+  'organization',
+  'address',
+  'phone',
+  'nameserver',
+  'registrar',
+] as const;
+export type RegistrationField = (typeof REGISTRATION_FIELDS)[number];

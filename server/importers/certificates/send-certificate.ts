@@ -1,0 +1,68 @@
+import type { Sink } from '#server/importers/importer.ts';
+import { addressKey, hostKey, nameKey, textKey } from '#server/sightings/keys.ts';
+import { type Certificate, hostNamesOf } from './certificate.ts';
+import { certificateFieldKey, certificateFieldValues } from './field-values.ts';
+import { certificateFromFields, type LooseFields } from './from-fields.ts';
+import { ALIAS, idsOf } from './identity.ts';
+import { parseCertificate } from './x509.ts';
+
+/** When a certificate was seen and, if a server presented it, which server. */
+export interface Presentation {
+  time: number | null;
+  address?: string | null;
+  /** The name that the client asked for. */
+  host?: string | null;
+  port?: number | string | null;
+}
+
+/** The certificate itself is read where there is one, and the fields otherwise. */
+export interface CertificateInput extends LooseFields {
+  /** PEM, bare base64 or DER bytes. */
+  encoded?: string | Uint8Array | null;
+}
+
+/** Records that a server presented the certificate with this id, which may be all that is known. */
+export function sendPresentation(sink: Sink, id: string, seen: Presentation): void {
+  const servers = new Set([addressKey(seen.address ?? ''), hostKey(seen.host ?? '')]);
+  const fact = { attribute: String(seen.port ?? ''), value: textKey(id), time: seen.time };
+  for (const subject of servers) {
+    if (subject) sink.sighting({ kind: 'certificate', subject, ...fact });
+  }
+}
+
+export function sendAlias(sink: Sink, id: string, alias: string, time: number | null): void {
+  const fact = { subject: textKey(id), attribute: ALIAS, value: textKey(alias) };
+  sink.sighting({ kind: 'certificate-field', ...fact, time });
+}
+
+function sendHostNames(sink: Sink, certificate: Certificate, time: number | null): void {
+  const names = new Set(hostNamesOf(certificate).map((name) => name.replace(/^\*\./, '')));
+  for (const name of names) {
+    const key = name.includes('.') ? nameKey(name) : null;
+    if (key) sink.sighting({ kind: 'name', subject: key, attribute: '', value: key, time });
+  }
+}
+
+/** Sends a certificate, its fields, its names and who presented it. Returns its id; null if unreadable. */
+export function sendCertificate(
+  sink: Sink,
+  input: CertificateInput,
+  seen: Presentation,
+): string | null {
+  const parsed = input.encoded ? parseCertificate(input.encoded) : null;
+  const certificate = parsed ?? certificateFromFields(input);
+  if (!certificate) return null;
+
+  const { time } = seen;
+  const [id, ...aliases] = idsOf(certificate);
+  const subject = textKey(id);
+  sink.document({ kind: 'certificate', key: subject, time, body: certificate });
+  for (const alias of aliases) sendAlias(sink, id, alias, time);
+  for (const [attribute, text] of certificateFieldValues(certificate)) {
+    const value = certificateFieldKey(attribute, text);
+    sink.sighting({ kind: 'certificate-field', subject, attribute, value, time });
+  }
+  sendHostNames(sink, certificate, time);
+  sendPresentation(sink, id, seen);
+  return id;
+}
