@@ -87,6 +87,8 @@ export interface LineImporter extends ImporterBase {
   isHeader?(line: string): boolean;
   /** Returns the reader of one file's lines. It never receives a blank one. */
   open(sink: Sink, head: FileHead): (line: string) => void;
+  /** For logs of JSON objects, which people also save as one array. See `json-log.ts`. */
+  openObjects?: (sink: Sink, head: FileHead) => (object: Record<string, unknown>) => void;
 }
 
 /** One record of a file: a host of a scan, an element of an array, a row of a sheet. */

@@ -1,4 +1,10 @@
-import { type Entry, type FileContent, type Sink, UnreadableFile } from './importer.ts';
+import {
+  type Entry,
+  type FileContent,
+  type FileHead,
+  type Sink,
+  UnreadableFile,
+} from './importer.ts';
 import { headObjects, type JsonObject, parseObject } from './json.ts';
 import { describeSize, LIMITS } from './limits.ts';
 import { splitLines } from './lines.ts';
@@ -71,6 +77,11 @@ class ObjectSplitter {
     const before = this.before + chunk.slice(Math.max(0, index - KEY_LOOKBEHIND), index);
     if (this.depth === 0 || this.wantedKey?.test(before)) this.wantedDepth = this.depth + 1;
   }
+}
+
+/** The text of each whole object at the start of a JSON file. */
+export function headEntries(head: FileHead): string[] {
+  return new ObjectSplitter([]).split(head.text);
 }
 
 async function* lineEntries(

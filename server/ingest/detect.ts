@@ -1,4 +1,5 @@
 import { type FileHead, type Importer, UnreadableFile } from '#server/importers/importer.ts';
+import { fitToLayout } from '#server/importers/json-log.ts';
 import { importers } from '#server/importers/registry.ts';
 
 const OTHER_COMPRESSION: Record<string, string> = {
@@ -19,10 +20,10 @@ export function importerNamed(format: string): Importer {
 /** The importer for a file, by its content unless a format is named. Otherwise, why there is none. */
 export function chooseImporter(head: FileHead, format?: string): Importer {
   if (head.complete && head.text.trim() === '') throw new UnreadableFile('The file is empty.');
-  if (format) return importerNamed(format);
+  if (format) return fitToLayout(importerNamed(format), head);
 
   const importer = importers.find((candidate) => candidate.detect(head));
-  if (importer) return importer;
+  if (importer) return fitToLayout(importer, head);
 
   const magic = Buffer.from(head.bytes.subarray(0, 4)).toString('hex');
   const [, compression] =
