@@ -25,9 +25,11 @@ class ObjectSplitter {
   private capturing = false;
   private captured = '';
   private before = '';
+  private readonly keyDepth: number;
   private readonly wantedKey: RegExp | null;
 
-  constructor(under: readonly string[]) {
+  constructor(under: readonly string[], keyDepth = 1) {
+    this.keyDepth = keyDepth;
     this.wantedKey = under.length > 0 ? new RegExp(`"(?:${under.join('|')})"\\s*:\\s*$`) : null;
     this.wantedDepth = this.wantedKey ? -1 : 0;
   }
@@ -73,7 +75,7 @@ class ObjectSplitter {
   }
 
   private openArray(chunk: string, index: number): void {
-    if (this.depth > 1) return;
+    if (this.depth > this.keyDepth) return;
     const before = this.before + chunk.slice(Math.max(0, index - KEY_LOOKBEHIND), index);
     if (this.depth === 0 || this.wantedKey?.test(before)) this.wantedDepth = this.depth + 1;
   }
@@ -100,13 +102,15 @@ async function* lineEntries(
 
 /**
  * Streams the objects of a JSON file as entries, whether it is one object, an array, or an object
- * a line. With `under`, they are those of the array under one of these top-level keys.
+ * a line. With `under`, they are those of the array under one of these keys, which
+ * stand at the top or, with `keyDepth`, at most that many objects deep.
  */
 export async function* jsonEntries(
   file: FileContent,
   sink: Sink,
   read: (object: JsonObject) => void,
   under: readonly string[] = [],
+  keyDepth = 1,
 ): AsyncIterable<Entry> {
   // Going by line keeps one broken line from swallowing those after it.
   const isByLine =
@@ -116,7 +120,7 @@ export async function* jsonEntries(
     return;
   }
 
-  const splitter = new ObjectSplitter(under);
+  const splitter = new ObjectSplitter(under, keyDepth);
   let number = 0;
   for await (const chunk of file.chunks()) {
     for (const text of splitter.split(chunk)) {

@@ -1,3 +1,10 @@
+import { har } from './hosts/har.ts';
+import { httpx } from './hosts/httpx.ts';
+import { internetDb } from './hosts/internetdb.ts';
+import { ipToAs } from './hosts/ip-to-as.ts';
+import { masscan } from './hosts/masscan.ts';
+import { nmap } from './hosts/nmap.ts';
+import { shodan } from './hosts/shodan.ts';
 import type { Importer } from './importer.ts';
 import { suricata } from './suricata/suricata.ts';
 import { zeek } from './zeek/zeek.ts';
@@ -7,4 +14,12 @@ export const importers: readonly Importer[] = [
   // Sensors
   zeek,
   suricata,
+  // Hosts and networks
+  nmap,
+  masscan,
+  har,
+  httpx,
+  shodan,
+  internetDb,
+  ipToAs,
 ];

@@ -16,9 +16,9 @@ export interface XmlEntry {
 }
 
 const PROLOG = /^(?:\s|<\?[^>]*>|<!--[^]*?-->|<!DOCTYPE[^>[]*(?:\[[^]*?\]\s*)?>)*/;
-/** Scanners copy control characters out of banners, which XML 1.0 does not allow. */
+/** Scanners copy control characters out of banners, and append one run's file to another's. */
 const HARMLESS_FAULTS =
-  /disallowed character|malformed character entity|malformed comment|only one root|XML declaration|doctype declaration|text data outside of root|processing instructions are not allowed/;
+  /disallowed character\.|malformed character entity|malformed comment|only one root|XML declaration|doctype declaration|text data outside of root|processing instructions are not allowed/;
 
 /** The name of a file's root element, for detection. */
 export function xmlRoot(head: FileHead): string | null {
@@ -41,6 +41,7 @@ class ElementCollector {
   private whole: XmlEntry[] = [];
   /** How many elements stand around the wanted one that is open; -1 outside any. */
   private wantedDepth = -1;
+  private lastEnd = -1;
 
   constructor(wanted: readonly string[]) {
     const { parser, open } = this;
@@ -49,7 +50,10 @@ class ElementCollector {
       throw new UnreadableFile('The file declares XML entities, which Spoor refuses to expand.');
     });
     parser.on('error', ({ message }) => {
-      if (!HARMLESS_FAULTS.test(message)) this.fault ??= message;
+      if (HARMLESS_FAULTS.test(message) || this.fault !== null) return;
+      this.fault = message;
+      // Another element's end tag closes an unfinished one before the parser complains.
+      if (parser.position === this.lastEnd) this.whole.pop();
     });
     parser.on('opentag', ({ name, attributes }) => {
       if (open.length >= LIMITS.nesting) {
@@ -66,6 +70,7 @@ class ElementCollector {
       const element = open.pop();
       if (!element || open.length !== this.wantedDepth) return;
       this.wantedDepth = -1;
+      this.lastEnd = parser.position;
       if (this.fault === null) this.whole.push({ element, parents: [...open] });
     });
   }

@@ -12,6 +12,7 @@ export type Kind =
   | 'component'
   | 'tracker'
   | 'cookie'
+  | 'cookie-domain'
   | 'pair'
   | 'registration'
   | 'certificate-field'

@@ -1,5 +1,6 @@
 import { Rejection, type Sink } from '#server/importers/importer.ts';
 import { addressKey, type Key, keyText, nameKey, textKey } from '#server/sightings/keys.ts';
+import { storableBanner } from './banners.ts';
 import { addComponents } from './components.ts';
 import { distinctProducts, type Product } from './products.ts';
 
@@ -87,7 +88,7 @@ export function addService(sink: Sink, report: ServiceReport, time: number | nul
     name: report.name ?? null,
     guessed: report.guessed ?? false,
     tls: report.tls ?? false,
-    banner: report.banner?.slice(0, MAX_BANNER_LENGTH) || null,
+    banner: storableBanner(report.banner?.slice(0, MAX_BANNER_LENGTH) ?? '') || null,
     title: report.title?.slice(0, MAX_BANNER_LENGTH) || null,
     details: report.details || null,
     products: distinctProducts(report.products ?? []),
@@ -105,4 +106,22 @@ export function addService(sink: Sink, report: ServiceReport, time: number | nul
     sink.sighting({ kind: 'service', subject: address, attribute: protocol, value, time });
   }
   for (const key of keys) addComponents(sink, { host: keyText(key), port }, products, time);
+}
+
+/** Records the reverse name that a tool found for an address, as a PTR answer. */
+export function addPointer(sink: Sink, address: string, name: string, time: number | null): void {
+  const key = requireAddress(address);
+  const reversed = key.startsWith('4')
+    ? `${keyText(key).split('.').reverse().join('.')}.in-addr.arpa`
+    : `${key.slice(1).split('').reverse().join('.')}.ip6.arpa`;
+  const subject = nameKey(reversed);
+  const value = nameKey(name);
+  if (subject && value) sink.sighting({ kind: 'dns', subject, attribute: 'PTR', value, time });
+}
+
+/** Records names that a tool lists beside an address without saying how they are tied to it. */
+export function addNames(sink: Sink, names: readonly string[], time: number | null): void {
+  for (const key of names.map(nameKey)) {
+    if (key) sink.sighting({ kind: 'name', subject: key, attribute: '', value: key, time });
+  }
 }

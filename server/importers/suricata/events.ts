@@ -1,10 +1,12 @@
 import { alertEvent, flowEvent } from './connections.ts';
 import { dnsEvent } from './dns.ts';
 import type { EveEvent } from './event.ts';
+import { httpEvent } from './http.ts';
 
 export const eveEvents: readonly EveEvent[] = [
   // One a line.
   dnsEvent,
+  httpEvent,
   flowEvent,
   alertEvent,
 ];

@@ -1,0 +1,93 @@
+import { readAddress } from '#contract/addresses.ts';
+import { sendCertificate } from '#server/importers/certificates/send-certificate.ts';
+import { type LineImporter, Rejection, type Sink } from '#server/importers/importer.ts';
+import { readsJsonLog } from '#server/importers/json-log.ts';
+import {
+  asObject,
+  asText,
+  asTexts,
+  headHasKeys,
+  type JsonObject,
+  requireTime,
+} from '#server/importers/json.ts';
+import { type Headers, headerValues, readHeaders } from './banners.ts';
+import { addPage, analysePage, readSite, type Site } from './page.ts';
+import { product } from './products.ts';
+import { addResolution } from './services.ts';
+import { fingerprintTrackers } from './trackers.ts';
+
+function headersOf(result: JsonObject): Headers {
+  const raw = asText(result.raw_header ?? result['response-header']);
+  const headers = raw ? readHeaders(raw) : [];
+  for (const [name, values] of raw ? [] : Object.entries(asObject(result.header))) {
+    for (const value of asTexts(values)) headers.push([name.replaceAll('_', '-'), value]);
+  }
+  const summarised = {
+    server: asText(result.webserver),
+    location: asText(result.location ?? result.final_url ?? result['final-url']),
+  };
+  for (const [name, value] of Object.entries(summarised)) {
+    if (value && headerValues(headers, name).length === 0) headers.push([name, value]);
+  }
+  return headers;
+}
+
+/** Older versions put the address in `host`; newer ones the name, and the address in `host_ip`. */
+function addressOf(result: JsonObject): string | null {
+  const candidates = [result.host_ip, result.host, result.a, result.aaaa].flatMap(asTexts);
+  return candidates.map(readAddress).find((address) => address !== null) ?? null;
+}
+
+function addTls(sink: Sink, tls: JsonObject, site: Site, time: number): void {
+  const { sha1, sha256 } = asObject(tls.fingerprint_hash);
+  const certificate = {
+    encoded: asText(tls.certificate),
+    sha1,
+    sha256,
+    serial: tls.serial,
+    subject: tls.subject_dn,
+    issuer: tls.issuer_dn,
+    names: tls.subject_an,
+    notBefore: tls.not_before,
+    notAfter: tls.not_after,
+  };
+  sendCertificate(sink, certificate, { ...site, time });
+}
+
+function readResult(sink: Sink, result: JsonObject): void {
+  if (result.failed === true) {
+    sink.skip('the host did not answer');
+    return;
+  }
+  const url = asText(result.url) ?? '';
+  const named = readSite(url);
+  if (!named) throw new Rejection(url ? `"${url.slice(0, 60)}" is not a URL` : 'url is missing');
+  const time = requireTime(result.timestamp, 'timestamp');
+  const site = { ...named, address: named.address ?? addressOf(result) };
+
+  const page = analysePage({ url, headers: headersOf(result), html: asText(result.body) });
+  page.title = asText(result.title) ?? page.title;
+  for (const technology of asTexts(result.tech ?? result.technologies)) {
+    const [name = '', version] = technology.split(':');
+    page.products.push(product(name, { version }));
+  }
+  const jarm = asText(result.jarm_hash ?? result.jarm);
+  page.trackers.push(...fingerprintTrackers({ favicon: asText(result.favicon), jarm }));
+
+  addPage(sink, site, { ...page, tool: 'httpx' }, time);
+  for (const address of new Set([site.address, result.a, result.aaaa].flatMap(asTexts))) {
+    addResolution(sink, site.host, address, time);
+  }
+  if (result.tls) addTls(sink, asObject(result.tls), site, time);
+}
+
+export const httpx: LineImporter = {
+  name: 'httpx',
+  label: 'httpx',
+  howTo: 'Run httpx -json -tech-detect -tls-grab -include-response -o httpx.jsonl.',
+  source: { name: 'httpx', kind: 'scan' },
+  detect: (head) =>
+    headHasKeys(head, 'url', 'input') &&
+    (headHasKeys(head, 'failed') || headHasKeys(head, 'scheme', 'method')),
+  ...readsJsonLog((sink) => (result) => readResult(sink, result)),
+};

@@ -1,0 +1,68 @@
+import { type FileHead, type LineImporter, Rejection } from '#server/importers/importer.ts';
+import { addressKey, type Key } from '#server/sightings/keys.ts';
+
+/** A range of addresses that one autonomous system announces, or that none does. */
+export interface AsRange {
+  first: Key;
+  last: Key;
+  /** 0 if the range is not routed. */
+  asn: number;
+  name: string | null;
+  country: string | null;
+}
+
+declare module '#server/importers/importer.ts' {
+  interface ReferenceRecords {
+    'as-range': AsRange;
+  }
+}
+
+/** iptoasn.com: first, last, number, country, name. DB-IP's CSV has no country. */
+const TABBED = /^(\S+)\t(\S+)\t(?:AS)?(\d{1,10})\t(\w*)\t?(.*)$/;
+const COMMA_SEPARATED =
+  /^"?([\da-f.:]+)"?,"?([\da-f.:]+)"?,"?(?:AS)?(\d{1,10})"?,(?:([A-Z]{2}|None),)?(.*)$/;
+const LARGEST_IPV4 = 2 ** 32 - 1;
+
+/** The `u32` files write an IPv4 address as one number. */
+function readEdge(text: string): Key | null {
+  if (!/^\d{1,10}$/.test(text) || Number(text) > LARGEST_IPV4) return addressKey(text);
+  return addressKey([24, 16, 8, 0].map((shift) => (Number(text) >>> shift) & 255).join('.'));
+}
+
+function readRange(line: string): AsRange | null {
+  const fields = TABBED.exec(line.trim()) ?? COMMA_SEPARATED.exec(line.trim());
+  const [, from = '', to = '', asn, country = '', name = ''] = fields ?? [];
+  const first = readEdge(from);
+  const last = readEdge(to);
+  if (!first || !last || first[0] !== last[0] || first > last) return null;
+  return {
+    first,
+    last,
+    asn: Number(asn),
+    name: name.replace(/^"(.*)"$/, '$1').replaceAll('""', '"') || null,
+    country: /^[A-Z]{2}$/.test(country) ? country : null,
+  };
+}
+
+const isHeader = (line: string): boolean => /^(?:#|"?(?:range_start|ip_start|start))/i.test(line);
+
+function detect({ lines }: FileHead): boolean {
+  const first = lines.filter((line) => !isHeader(line)).slice(0, 5);
+  const ranges = first.flatMap((line) => readRange(line) ?? []);
+  return ranges.length > first.length / 2 && ranges.every(({ name }) => /\p{L}/u.test(name ?? ''));
+}
+
+export const ipToAs: LineImporter = {
+  name: 'ip-to-as',
+  label: 'IP-to-AS table',
+  howTo: 'Download https://iptoasn.com/data/ip2asn-combined.tsv.gz, or DB-IP’s ASN Lite CSV.',
+  source: { name: 'ip-to-as', kind: 'feed' },
+  reads: 'lines',
+  detect,
+  isHeader,
+  open: (sink) => (line) => {
+    const range = readRange(line);
+    if (!range) throw new Rejection('not a first address, a last address and an AS number');
+    sink.reference('as-range', range);
+  },
+};

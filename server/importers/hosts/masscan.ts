@@ -1,0 +1,113 @@
+import { readTime } from '#contract/time.ts';
+import { sendCertificate } from '#server/importers/certificates/send-certificate.ts';
+import {
+  type Entry,
+  type EntryImporter,
+  type FileContent,
+  type FileHead,
+  type Sink,
+  UnreadableFile,
+} from '#server/importers/importer.ts';
+import { jsonEntries } from '#server/importers/json-entries.ts';
+import { headHasKeys } from '#server/importers/json.ts';
+import { splitLines } from '#server/importers/lines.ts';
+import { xmlEntries, xmlRoot } from '#server/importers/xml-entries.ts';
+import { productsInBanner, productsInHeaders, readHeaders } from './banners.ts';
+import { fromJson, fromLine, fromXml, LIST_LINE, type MasscanRecord } from './masscan-records.ts';
+import { addPageTraits, analysePage, siteUrl } from './page.ts';
+import { addService, readProtocol, requireAddress, requirePort, type Service } from './services.ts';
+
+const BINARY_MARK = 'masscan/1.';
+
+/** masscan reports the parts of one answer as records of their own. */
+function describeBanner(service: string, banner: string): Partial<Service> {
+  if (service === 'title') return { name: 'http', title: banner };
+  if (service === 'http.server') {
+    return { name: 'http', products: productsInHeaders([['server', banner]]) };
+  }
+  if (service === 'ssl') return { tls: true, banner };
+  return { name: service, banner, products: productsInBanner(banner) };
+}
+
+function addRecord(sink: Sink, record: MasscanRecord): void {
+  const address = record.address ?? '';
+  requireAddress(address);
+  const port = requirePort(record.port);
+  const protocol = readProtocol(record.protocol);
+  if (!protocol) {
+    sink.skip('an answer to a ping is no service');
+    return;
+  }
+  const time = readTime(record.time);
+  const { service, banner } = record;
+  if (service?.startsWith('X509') && banner) {
+    // X509CA marks the rest of the chain, which is not the server's own.
+    const server = service === 'X509' ? { address, port } : {};
+    if (!sendCertificate(sink, { encoded: banner }, { ...server, time })) {
+      sink.skip('the certificate is cut short or unreadable');
+    }
+    return;
+  }
+
+  const state = record.status === 'closed' ? 'closed' : 'open';
+  const details = service && banner ? describeBanner(service, banner) : {};
+  addService(sink, { ...details, address, port, protocol, state, tool: 'masscan' }, time);
+  if (service === 'http' && banner) {
+    const facts = analysePage({ url: siteUrl(address), headers: readHeaders(banner) });
+    addPageTraits(sink, { host: address, address }, facts, time);
+  }
+}
+
+/** Before version 1.0.5 the JSON ended with an object that is not JSON. */
+async function* withoutTrailer(file: FileContent): AsyncIterable<string> {
+  for await (const lines of splitLines(file.chunks())) {
+    yield `${lines.join('\n').replace('{finished: 1}', '')}\n`;
+  }
+}
+
+async function* entries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
+  const addAll = (records: MasscanRecord[]): void => {
+    for (const record of records) addRecord(sink, record);
+  };
+  let number = 0;
+
+  if (file.head.text.startsWith(BINARY_MARK)) {
+    throw new UnreadableFile(
+      'This is masscan’s binary form. Convert it: masscan --readscan FILE -oJ scan.json',
+    );
+  } else if (xmlRoot(file.head) !== null) {
+    for await (const { element } of xmlEntries(file, sink, ['host'])) {
+      yield { position: `host ${++number}`, read: () => addAll(fromXml(element)) };
+    }
+  } else if (/^\s*[[{]/.test(file.head.text)) {
+    const json = { ...file, chunks: () => withoutTrailer(file) };
+    yield* jsonEntries(json, sink, (object) => addAll(fromJson(object)));
+  } else {
+    for await (const lines of splitLines(file.chunks())) {
+      for (const line of lines.map((each) => each.trim())) {
+        number++;
+        if (line === '' || line.startsWith('#')) continue;
+        yield { position: `line ${number}`, read: () => addRecord(sink, fromLine(line)) };
+      }
+    }
+  }
+}
+
+function detect(head: FileHead): boolean {
+  if (xmlRoot(head) === 'nmaprun') return /scanner=.masscan/.test(head.text);
+  const isText = /^\s*# ?masscan\b/i.test(head.text) || LIST_LINE.test(head.lines[0] ?? '');
+  const isJson =
+    headHasKeys(head, 'ip', 'port', 'proto') &&
+    (headHasKeys(head, 'ports') || headHasKeys(head, 'rec_type'));
+  return isText || isJson || head.text.startsWith(BINARY_MARK);
+}
+
+export const masscan: EntryImporter = {
+  name: 'masscan',
+  label: 'masscan',
+  howTo: 'Run masscan --banners with -oJ, -oD, -oL, -oG or -oX.',
+  source: { name: 'masscan', kind: 'scan' },
+  reads: 'entries',
+  detect,
+  entries,
+};
