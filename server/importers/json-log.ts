@@ -5,7 +5,7 @@ import { type JsonObject, parseObject } from './json.ts';
 type OpenObjects = NonNullable<LineImporter['openObjects']>;
 type JsonLogReading = Pick<LineImporter, 'reads' | 'open' | 'openObjects'>;
 
-const SAMPLE_SIZE = 20;
+const SAMPLE_SIZE = 100;
 /** An array, or objects that `jq` has spread over several lines. */
 const LAID_OUT = /^\s*(?:\[\s*\{|\{[ \t]*\n)/;
 

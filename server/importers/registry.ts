@@ -5,6 +5,10 @@ import { ipToAs } from './hosts/ip-to-as.ts';
 import { masscan } from './hosts/masscan.ts';
 import { nmap } from './hosts/nmap.ts';
 import { shodan } from './hosts/shodan.ts';
+import { cof } from './dns/cof.ts';
+import { dnsx } from './dns/dnsx.ts';
+import { passivedns } from './dns/passivedns.ts';
+import { subfinder } from './dns/subfinder.ts';
 import type { Importer } from './importer.ts';
 import { suricata } from './suricata/suricata.ts';
 import { zeek } from './zeek/zeek.ts';
@@ -14,6 +18,7 @@ export const importers: readonly Importer[] = [
   // Sensors
   zeek,
   suricata,
+  passivedns,
   // Hosts and networks
   nmap,
   masscan,
@@ -22,4 +27,8 @@ export const importers: readonly Importer[] = [
   shodan,
   internetDb,
   ipToAs,
+  // DNS tools and services
+  cof,
+  dnsx,
+  subfinder,
 ];

@@ -52,7 +52,7 @@ export const zeek: LineImporter = {
   open(sink, head) {
     const findReader = readerFinder(sink);
     const readObject = objectReader(findReader);
-    const isTsv = hasTsvHeader(head);
+    const isJson = sampleObjects(head).length > 0;
     const row = new TsvRow();
     let readTsvRow: RowReader | null = null;
 
@@ -60,7 +60,7 @@ export const zeek: LineImporter = {
       if (isTsvHeader(line)) {
         row.readHeader(line);
         readTsvRow = findReader(row.path, row);
-      } else if (line.startsWith('{') || (!isTsv && !readTsvRow)) {
+      } else if (line.startsWith('{') || (isJson && !readTsvRow)) {
         readObject(parseLogLine(line));
       } else {
         row.readRow(line);
