@@ -1,4 +1,4 @@
-import { addressKey, type Key, nameKey, textKey } from '#server/sightings/keys.ts';
+import { addressKey, type Key, nameKey, queriedNameKey, textKey } from '#server/sightings/keys.ts';
 import type { Fact } from '#server/sightings/model.ts';
 import type { Sink } from './importer.ts';
 
@@ -73,7 +73,7 @@ export function answerFact(sink: Pick<Sink, 'skip'>, answer: Answer): Fact | nul
     sink.skip(`${type} records are not kept`);
     return null;
   }
-  const subject = nameKey(answer.name);
+  const subject = type === 'A' ? queriedNameKey(answer.name) : nameKey(answer.name);
   const value = answerKey(type, answer.data);
   if (subject && value) return { kind: 'dns', subject, attribute: type, value };
   sink.skip(subject ? `${type} record with no usable value` : 'DNS answer for no valid name');

@@ -1,3 +1,7 @@
+import { cof } from './dns/cof.ts';
+import { dnsx } from './dns/dnsx.ts';
+import { passivedns } from './dns/passivedns.ts';
+import { subfinder } from './dns/subfinder.ts';
 import { har } from './hosts/har.ts';
 import { httpx } from './hosts/httpx.ts';
 import { internetDb } from './hosts/internetdb.ts';
@@ -5,10 +9,6 @@ import { ipToAs } from './hosts/ip-to-as.ts';
 import { masscan } from './hosts/masscan.ts';
 import { nmap } from './hosts/nmap.ts';
 import { shodan } from './hosts/shodan.ts';
-import { cof } from './dns/cof.ts';
-import { dnsx } from './dns/dnsx.ts';
-import { passivedns } from './dns/passivedns.ts';
-import { subfinder } from './dns/subfinder.ts';
 import type { Importer } from './importer.ts';
 import { suricata } from './suricata/suricata.ts';
 import { zeek } from './zeek/zeek.ts';

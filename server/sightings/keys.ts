@@ -23,10 +23,19 @@ export interface KeyRange {
 const MAX_TEXT_LENGTH = 2048;
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 
+function reverseLabels(name: string): Key {
+  return `n${name.split('.').reverse().join('.')}.` as Key;
+}
+
 /** Null when the text is no DNS name. */
 export function nameKey(text: string): Key | null {
   const name = readName(text);
-  return name === null ? null : (`n${name.split('.').reverse().join('.')}.` as Key);
+  return name === null ? null : reverseLabels(name);
+}
+
+/** Also takes `192.0.2.1`: programs do ask for that as a name, and some resolvers answer it. */
+export function queriedNameKey(text: string): Key | null {
+  return nameKey(text) ?? (ipaddr.IPv4.isValidFourPartDecimal(text) ? reverseLabels(text) : null);
 }
 
 /** Null when the text is no address. */

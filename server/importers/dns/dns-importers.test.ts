@@ -2,9 +2,12 @@ import { describe, expect, test } from 'vitest';
 import { jsonLines, statements } from '#testing/facts.ts';
 import { readContent } from '#testing/read-file.ts';
 
-test.each(['cof', 'passivedns', 'dnsx', 'subfinder'])('an empty %s file says so', async (format) => {
-  await expect(readContent('\n', { format })).rejects.toThrow('The file is empty.');
-});
+test.each(['cof', 'passivedns', 'dnsx', 'subfinder'])(
+  'an empty %s file says so',
+  async (format) => {
+    await expect(readContent('\n', { format })).rejects.toThrow('The file is empty.');
+  },
+);
 
 describe('Common Output Format', () => {
   const period = { time_first: 1_700_000_000, time_last: 1_700_086_400 };
@@ -14,7 +17,10 @@ describe('Common Output Format', () => {
   test.each([
     ['a plain record', record],
     ['rdata as a list', { ...record, rdata: ['192.0.2.1'] }],
-    ['a numeric type and numbers as text', { ...record, rrtype: 1, count: '12', time_first: '1700000000' }],
+    [
+      'a numeric type and numbers as text',
+      { ...record, rrtype: 1, count: '12', time_first: '1700000000' },
+    ],
     ['zone times', { ...timeless, zone_time_first: time_first, zone_time_last: time_last }],
     ['a DNSDB frame', { obj: record }],
     ['swapped fields', { ...record, rrname: '192.0.2.1', rdata: 'a.example' }],
@@ -22,7 +28,16 @@ describe('Common Output Format', () => {
     expect(await readContent(jsonLines(line))).toMatchObject({
       format: 'cof',
       sightings: [],
-      spans: [{ subject: 'a.example', attribute: 'A', value: '192.0.2.1', firstSeen: 1.7e12, lastSeen: 1_700_086_400_000, count: 12 }],
+      spans: [
+        {
+          subject: 'a.example',
+          attribute: 'A',
+          value: '192.0.2.1',
+          firstSeen: 1.7e12,
+          lastSeen: 1_700_086_400_000,
+          count: 12,
+        },
+      ],
     });
   });
 
@@ -48,7 +63,9 @@ describe('Common Output Format', () => {
   });
 
   test('warns of a cut-off reply and rejects a record with no time', async () => {
-    const result = await readContent(jsonLines({ cond: 'begin' }, { obj: record }, timeless, { cond: 'limited' }));
+    const result = await readContent(
+      jsonLines({ cond: 'begin' }, { obj: record }, timeless, { cond: 'limited' }),
+    );
     expect(result.spans).toHaveLength(1);
     expect(result.rejections).toEqual([{ position: 'line 3', reason: 'time_first is missing' }]);
     expect(result.warnings).toEqual([expect.stringContaining('incomplete')]);
@@ -63,7 +80,11 @@ describe('passivedns', () => {
     [`${start}||A||192.0.2.1||60`, '192.0.2.1', 1],
     [`Nov 14 22:13:20 ids passivedns: ${start}||CNAME||b.example.||60||2`, 'b.example', 2],
     [`${start}||TXT||"a||{b}"||60||1`, 'a||{b}', 1],
-    ['{"timestamp_s":1700000000.5,"client":"10.0.0.5","query":"a.example.","type":"A","answer":"192.0.2.1","count":3}', '192.0.2.1', 3],
+    [
+      '{"timestamp_s":1700000000.5,"client":"10.0.0.5","query":"a.example.","type":"A","answer":"192.0.2.1","count":3}',
+      '192.0.2.1',
+      3,
+    ],
   ])('reads %s', async (line, value, count) => {
     expect(await readContent(line)).toMatchObject({
       format: 'passivedns',
@@ -75,23 +96,49 @@ describe('passivedns', () => {
   });
 
   test('an error is a contact and no answer; a short line is rejected', async () => {
-    const { sightings, rejections } = await readContent(`${start}||CNAME||NXDOMAIN||0||1\n${start}`);
+    const { sightings, rejections } = await readContent(
+      `${start}||CNAME||NXDOMAIN||0||1\n${start}`,
+    );
     expect(sightings.map(({ kind }) => kind)).toEqual(['contact']);
     expect(rejections).toEqual([{ position: 'line 2', reason: '5 fields, where 9 are expected' }]);
   });
 });
 
 describe('dnsx', () => {
-  const result = { host: 'a.example', status_code: 'NOERROR', timestamp: '2024-02-04T13:00:00+01:00' };
+  const result = {
+    host: 'a.example',
+    status_code: 'NOERROR',
+    timestamp: '2024-02-04T13:00:00+01:00',
+  };
   const lists = { a: ['192.0.2.1'], cname: ['cdn.example', 'cdn.example'] };
 
   test.each([
-    ['lists', { ...lists, soa: ['ns.example', 'admin.example'] }, ['a.example A 192.0.2.1', 'a.example CNAME cdn.example']],
-    ['an SOA under its zone', { soa: [{ name: 'example', ns: 'ns.example' }] }, ['example SOA ns.example']],
-    ['a reverse lookup', { host: '192.0.2.1', ptr: ['a.example'] }, ['1.2.0.192.in-addr.arpa PTR a.example']],
+    [
+      'lists',
+      { ...lists, soa: ['ns.example', 'admin.example'] },
+      ['a.example A 192.0.2.1', 'a.example CNAME cdn.example'],
+    ],
+    [
+      'an SOA under its zone',
+      { soa: [{ name: 'example', ns: 'ns.example' }] },
+      ['example SOA ns.example'],
+    ],
+    [
+      'a reverse lookup',
+      { host: '192.0.2.1', ptr: ['a.example'] },
+      ['1.2.0.192.in-addr.arpa PTR a.example'],
+    ],
     [
       'whole records in preference to lists',
-      { ...lists, all: ['a.example.\t60\tIN\tCNAME\tcdn.example.', 'cdn.example.\t9\tIN\tA\t192.0.2.1', 'a.example.\t59\tIN\tCNAME\tcdn.example.', '\n;; OPT PSEUDOSECTION:'] },
+      {
+        ...lists,
+        all: [
+          'a.example.\t60\tIN\tCNAME\tcdn.example.',
+          'cdn.example.\t9\tIN\tA\t192.0.2.1',
+          'a.example.\t59\tIN\tCNAME\tcdn.example.',
+          '\n;; OPT PSEUDOSECTION:',
+        ],
+      },
       ['a.example CNAME cdn.example', 'cdn.example A 192.0.2.1'],
     ],
   ])('reads %s', async (_, fields, expected) => {
@@ -101,7 +148,9 @@ describe('dnsx', () => {
   });
 
   test('skips a name with no answer and rejects a result with no name', async () => {
-    expect(await readContent(jsonLines({ ...result, status_code: 'NXDOMAIN' }, lists))).toMatchObject({
+    expect(
+      await readContent(jsonLines({ ...result, status_code: 'NXDOMAIN' }, lists)),
+    ).toMatchObject({
       skipped: ['name with no answer'],
       rejections: [{ position: 'line 2', reason: 'host is missing' }],
     });
@@ -112,7 +161,14 @@ describe('subfinder', () => {
   const found = { input: 'example.com', source: 'crtsh' };
 
   test.each([
-    [undefined, jsonLines({ ...found, host: 'A.example.com' }, { ...found, host: 'b.example.com', ip: '192.0.2.1' }, { ...found, host: 'no name' })],
+    [
+      undefined,
+      jsonLines(
+        { ...found, host: 'A.example.com' },
+        { ...found, host: 'b.example.com', ip: '192.0.2.1' },
+        { ...found, host: 'no name' },
+      ),
+    ],
     ['subfinder', 'A.example.com\nb.example.com,192.0.2.1,crtsh\nno name\n'],
   ])('reads names and addresses, with no time (format %s)', async (format, content) => {
     expect(await readContent(content, { format })).toMatchObject({

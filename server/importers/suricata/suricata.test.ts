@@ -11,14 +11,23 @@ const RECORD = { ...QUESTION, ttl: 60, rdata: '192.0.2.1' };
 const grouped = { A: ['192.0.2.1'] };
 
 const dnsEvent = (peers, dns) => ({ timestamp, flow_id: 1, event_type: 'dns', ...peers, dns });
-const response = (answers) => dnsEvent(TO_CLIENT, { version: 3, type: 'response', queries: [QUESTION], answers });
+const response = (answers) =>
+  dnsEvent(TO_CLIENT, { version: 3, type: 'response', queries: [QUESTION], answers });
 const request = dnsEvent(TO_SERVER, { version: 3, type: 'request', queries: [QUESTION] });
 const query = dnsEvent(TO_SERVER, { type: 'query', ...QUESTION });
 
 describe.each([
   ['version 1', query, dnsEvent(TO_CLIENT, { type: 'answer', ...RECORD })],
-  ['version 2, grouped', query, dnsEvent(TO_SERVER, { version: 2, type: 'answer', ...QUESTION, grouped })],
-  ['version 2, in both forms', query, dnsEvent(TO_SERVER, { version: 2, type: 'answer', ...QUESTION, answers: [RECORD], grouped })],
+  [
+    'version 2, grouped',
+    query,
+    dnsEvent(TO_SERVER, { version: 2, type: 'answer', ...QUESTION, grouped }),
+  ],
+  [
+    'version 2, in both forms',
+    query,
+    dnsEvent(TO_SERVER, { version: 2, type: 'answer', ...QUESTION, answers: [RECORD], grouped }),
+  ],
   ['version 3', request, response([RECORD])],
 ])('%s', (_, asking, reply) => {
   test.each([
@@ -38,7 +47,10 @@ test.each([
   ['a syslog prefix', `<174>Mar  8 22:05:16 ids suricata[41]: ${jsonLines(response([RECORD]))}`],
   ['an array on one line', JSON.stringify([request, response([RECORD])])],
   ['an indented array', JSON.stringify([request, response([RECORD])], null, 2)],
-  ['the output of jq', [request, response([RECORD])].map((event) => JSON.stringify(event, null, 2)).join('\n')],
+  [
+    'the output of jq',
+    [request, response([RECORD])].map((event) => JSON.stringify(event, null, 2)).join('\n'),
+  ],
 ])('reads %s, detected or named', async (_, content) => {
   for (const format of [undefined, 'suricata']) {
     const { sightings, rejections } = await readContent(content, { format });
@@ -68,7 +80,9 @@ test('stores each answer under its own name', async () => {
 });
 
 test('the several lines of one version 1 reply are one contact', async () => {
-  const lines = ['192.0.2.1', '192.0.2.2'].map((rdata) => dnsEvent(TO_CLIENT, { type: 'answer', id: 9, ...RECORD, rdata }));
+  const lines = ['192.0.2.1', '192.0.2.2'].map((rdata) =>
+    dnsEvent(TO_CLIENT, { type: 'answer', id: 9, ...RECORD, rdata }),
+  );
   const { sightings } = await readContent(jsonLines(...lines));
   expect(sightings.map(({ kind }) => kind)).toEqual(['contact', 'dns', 'dns']);
 });
@@ -79,7 +93,11 @@ test('an outsider who asks our name server is none of our machines', async () =>
 });
 
 test('rejects broken lines by number, skips other events, and reads the rest', async () => {
-  const broken = [{ ...request, timestamp: 'noon' }, { timestamp }, { timestamp, event_type: 'stats' }];
+  const broken = [
+    { ...request, timestamp: 'noon' },
+    { timestamp },
+    { timestamp, event_type: 'stats' },
+  ];
   const result = await readContent(`{"timestamp":"20\n${jsonLines(...broken, response([RECORD]))}`);
   expect(result.rejections).toEqual([
     { position: 'line 1', reason: expect.stringContaining('not valid JSON') },
@@ -105,6 +123,11 @@ test.each([
 });
 
 test('a flow dates from its start', async () => {
-  const flow = { timestamp: '2024-03-09T00:00:00Z', event_type: 'flow', ...OUTBOUND, flow: { start: timestamp } };
+  const flow = {
+    timestamp: '2024-03-09T00:00:00Z',
+    event_type: 'flow',
+    ...OUTBOUND,
+    flow: { start: timestamp },
+  };
   expect((await readContent(jsonLines(flow))).sightings[0].time).toBe(TIME);
 });

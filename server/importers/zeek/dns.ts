@@ -2,7 +2,7 @@ import { readAddress } from '#contract/addresses.ts';
 import { observeRequest } from '#server/importers/contacts.ts';
 import { observeAnswer, recordType } from '#server/importers/dns-answers.ts';
 import type { Sink } from '#server/importers/importer.ts';
-import { nameKey } from '#server/sightings/keys.ts';
+import { queriedNameKey } from '#server/sightings/keys.ts';
 import { readPeers, type ZeekLog, type ZeekRow } from './log.ts';
 
 /** Zeek logs these as DNS, but their names are local and their replies answer other questions. */
@@ -75,7 +75,7 @@ export const dnsLog: ZeekLog = {
     const localProtocol = LOCAL_PROTOCOLS.get(row.text('id.resp_p') ?? '');
     if (localProtocol) {
       sink.skip(`${localProtocol} lookup`);
-    } else if (query === null || !nameKey(query)) {
+    } else if (query === null || !queriedNameKey(query)) {
       sink.skip('DNS query for no valid name');
     } else {
       observeRequest(sink, 'query', readPeers(row), query, time);

@@ -8,7 +8,12 @@ const ROW = ['1707048000.250000', '10.0.0.5', '10.0.0.53', '53', 'a.example', 'A
 const OBJECT = { ts: 1707048000.25, trans_id: 1, query: 'a.example', answers: ['192.0.2.1'] };
 
 function tsv(path, fields, ...rows) {
-  const header = [['#separator \\x09'], ['#set_separator', ','], ['#path', path], ['#fields', ...fields]];
+  const header = [
+    ['#separator \\x09'],
+    ['#set_separator', ','],
+    ['#path', path],
+    ['#fields', ...fields],
+  ];
   return [...header, ...rows].map((cells) => `${cells.join('\t')}\n`).join('');
 }
 
@@ -20,24 +25,49 @@ describe('layouts', () => {
 
   test.each([
     ['TSV', tsv('dns', FIELDS, ROW)],
-    ['reordered and extra columns', tsv('dns', ['vlan', ...FIELDS.toReversed()], ['7', ...ROW.toReversed()])],
+    [
+      'reordered and extra columns',
+      tsv('dns', ['vlan', ...FIELDS.toReversed()], ['7', ...ROW.toReversed()]),
+    ],
     ['a renamed path', tsv('dns-office', FIELDS, ROW)],
-    ['underscores for dots', tsv('dns', FIELDS.map((field) => field.replace('.', '_')), ROW)],
+    [
+      'underscores for dots',
+      tsv(
+        'dns',
+        FIELDS.map((field) => field.replace('.', '_')),
+        ROW,
+      ),
+    ],
     ['bars for tabs', tsv('dns', FIELDS, ROW).replaceAll('\t', '|').replace('\\x09', '|')],
-    ['zeek-cut -m -d', `${FIELDS.join('\t')}\n2024-02-04T13:00:00.250+0100\t${ROW.slice(1).join('\t')}\n`],
+    [
+      'zeek-cut -m -d',
+      `${FIELDS.join('\t')}\n2024-02-04T13:00:00.250+0100\t${ROW.slice(1).join('\t')}\n`,
+    ],
     ['JSON', jsonLines({ ...OBJECT, ...peers })],
     ['JSON in milliseconds', jsonLines({ ...OBJECT, ...peers, ts: NOON })],
-    ['JSON with _path and ISO times', jsonLines({ ...OBJECT, ...peers, _path: 'dns', ts: '2024-02-04T12:00:00.250999Z' })],
+    [
+      'JSON with _path and ISO times',
+      jsonLines({ ...OBJECT, ...peers, _path: 'dns', ts: '2024-02-04T12:00:00.250999Z' }),
+    ],
     ['JSON with underscores', jsonLines({ ...OBJECT, id_orig_h: '10.0.0.5' })],
     ['JSON with a nested id', jsonLines({ ...OBJECT, id: { orig_h: '10.0.0.5' } })],
-    ['JSON through syslog', `Feb  4 12:00:00 sensor zeek[7]: ${jsonLines({ ...OBJECT, ...peers })}`],
+    [
+      'JSON through syslog',
+      `Feb  4 12:00:00 sensor zeek[7]: ${jsonLines({ ...OBJECT, ...peers })}`,
+    ],
     ['an indented array', JSON.stringify([{ ...OBJECT, ...peers }], null, 2)],
   ])('reads %s', async (_, content) => {
     expect(await readContent(content)).toMatchObject({
       format: 'zeek',
       rejections: [],
       sightings: [
-        { kind: 'contact', subject: '10.0.0.5', attribute: 'query', value: 'a.example', time: NOON },
+        {
+          kind: 'contact',
+          subject: '10.0.0.5',
+          attribute: 'query',
+          value: 'a.example',
+          time: NOON,
+        },
         { kind: 'dns', subject: 'a.example', attribute: 'A', value: '192.0.2.1', time: NOON },
       ],
     });
@@ -45,8 +75,13 @@ describe('layouts', () => {
 
   test('honours the markers that the header declares', async () => {
     const markers = '#set_separator\t;\n#unset_field\tNULL\n#empty_field\tNONE';
-    const rows = ['192.0.2.1;192.0.2.2', 'NULL', 'NONE'].map((answers) => [...ROW.slice(0, 6), answers]);
-    const { sightings } = await readContent(tsv('dns', FIELDS, ...rows).replace('#set_separator\t,', markers));
+    const rows = ['192.0.2.1;192.0.2.2', 'NULL', 'NONE'].map((answers) => [
+      ...ROW.slice(0, 6),
+      answers,
+    ]);
+    const { sightings } = await readContent(
+      tsv('dns', FIELDS, ...rows).replace('#set_separator\t,', markers),
+    );
     expect(statements(sightings)).toEqual(['a.example A 192.0.2.1', 'a.example A 192.0.2.2']);
   });
 
@@ -90,7 +125,11 @@ describe('the type of an answer', () => {
     ['-', 'cdn.example,192.0.2.1', ['CNAME cdn.example', 'A 192.0.2.1']],
     ['*', '2001:db8::1,192.0.2.1', ['AAAA 2001:db8::1', 'A 192.0.2.1']],
     ['MX', 'Mail.Example', ['MX mail.example']],
-    ['PTR', '1.0-25.2.0.192.in-addr.arpa,host.example', ['CNAME 1.0-25.2.0.192.in-addr.arpa', 'PTR host.example']],
+    [
+      'PTR',
+      '1.0-25.2.0.192.in-addr.arpa,host.example',
+      ['CNAME 1.0-25.2.0.192.in-addr.arpa', 'PTR host.example'],
+    ],
     ['TXT', 'spf.example,TXT 4 a\\x2c b', ['CNAME spf.example', 'TXT a, b']],
     ['TXT', 'TXT 3 abc TXT 2 de', ['TXT abcde']],
     ['TXT', 'TXT 9 a TXT 1 b', ['TXT a TXT 1 b']],
@@ -130,7 +169,9 @@ test.each([
   ['10.0.0.5', '224.0.0.251', 'T', 'F', []],
 ])('a connection from %s to %s, local %s and %s', async (...row) => {
   const fields = ['ts', 'id.orig_h', 'id.resp_h', 'local_orig', 'local_resp'];
-  const { sightings, warnings } = await readContent(tsv('conn', fields, [ROW[0], ...row.slice(0, 4)]));
+  const { sightings, warnings } = await readContent(
+    tsv('conn', fields, [ROW[0], ...row.slice(0, 4)]),
+  );
   expect(statements(sightings, 'contact')).toEqual(row[4]);
   expect(warnings).toHaveLength(row[4].length === 2 ? 1 : 0);
 });
