@@ -1,8 +1,8 @@
 import type { ContactField, RegistrationField } from '#contract/registration.ts';
 import { foldText } from '#server/importers/fold-text.ts';
-import type { Sink } from '#server/importers/importer.ts';
+import { Rejection, type Sink } from '#server/importers/importer.ts';
 import { type Key, nameKey, textKey } from '#server/sightings/keys.ts';
-import type { Registration } from './registration.ts';
+import type { Registration, RegistryReply } from './registration.ts';
 
 const PIVOT_OF_CONTACT_FIELD: [ContactField, RegistrationField][] = [
   ['email', 'email'],
@@ -45,4 +45,10 @@ export function sendRegistration(sink: Sink, record: Registration, time: number 
     sent.add(attribute + value);
     sink.sighting({ kind: 'registration', subject, attribute, value, time });
   }
+}
+
+/** Sends the record in a reply, or rejects the reply with the reason that it holds none. */
+export function sendReply(sink: Sink, reply: RegistryReply): void {
+  if (reply.outcome !== 'found') throw new Rejection(reply.reason);
+  sendRegistration(sink, reply.registration, reply.time);
 }

@@ -1,0 +1,52 @@
+import { type Block, readAddress, readBlock } from '#contract/addresses.ts';
+import { readName } from '#contract/names.ts';
+import { addressKey } from '#server/sightings/keys.ts';
+import type { Registration } from './registration.ts';
+
+/** What a registration is for. */
+export type Subject = Pick<Registration, 'type' | 'name' | 'range'>;
+
+/** Every block that holds an address, smallest first. */
+export function blocksAround(address: string): Block[] {
+  const bits = address.includes(':') ? 128 : 32;
+  const prefixes = Array.from({ length: bits + 1 }, (_, index) => bits - index);
+  return prefixes.flatMap((prefix) => readBlock(`${address}/${prefix}`) ?? []);
+}
+
+export function rangeHolds(range: { first: string; last: string }, address: string): boolean {
+  const [first, key, last] = [range.first, address, range.last].map(addressKey);
+  return Boolean(first && key && last && first <= key && key <= last);
+}
+
+export function domainSubject(text: string): Subject | null {
+  const name = readName(text);
+  return name?.includes('.') ? { type: 'domain', name, range: null } : null;
+}
+
+export function asSubject(text: string): Subject | null {
+  const number = /^(?:AS)?(\d{1,10})\b/i.exec(text)?.[1];
+  return number ? { type: 'as', name: `AS${Number(number)}`, range: null } : null;
+}
+
+function readRange(text: string): { first: string; last: string } | null {
+  const [from = '', to] = text.split('-').map((part) => part.trim());
+  if (to !== undefined) {
+    // Some RDAP servers add a prefix length to each end.
+    const [first, last] = [from, to].map((end) => readAddress(end.replace(/\/\d+$/, '')));
+    return first && last ? { first, last } : null;
+  }
+  // LACNIC leaves out the zero octets, as in 198.51.100/24.
+  const [, octets, prefix] = /^(\d+(?:\.\d+){0,2})(\/\d+)$/.exec(from) ?? [];
+  const padded = `${octets}.0.0.0`.split('.').slice(0, 4).join('.');
+  return readBlock(octets ? padded + prefix : from);
+}
+
+/** Reads `first - last` or a block. */
+export function networkSubject(text: string): Subject | null {
+  const range = readRange(text);
+  if (!range) return null;
+  const { first, last } = range;
+  const block = blocksAround(first).find((candidate) => rangeHolds(candidate, last));
+  if (!block || !rangeHolds(range, last)) return null;
+  return { type: 'network', name: block.cidr, range: { first, last } };
+}
