@@ -1,3 +1,7 @@
+import { certificateFile } from './certificates/certificate-file.ts';
+import { certSpotter } from './certificates/certspotter.ts';
+import { crtSh } from './certificates/crtsh.ts';
+import { tlsx } from './certificates/tlsx.ts';
 import { cof } from './dns/cof.ts';
 import { dnsx } from './dns/dnsx.ts';
 import { passivedns } from './dns/passivedns.ts';
@@ -10,6 +14,8 @@ import { masscan } from './hosts/masscan.ts';
 import { nmap } from './hosts/nmap.ts';
 import { shodan } from './hosts/shodan.ts';
 import type { Importer } from './importer.ts';
+import { rdap } from './registration/rdap.ts';
+import { whois } from './registration/whois.ts';
 import { suricata } from './suricata/suricata.ts';
 import { zeek } from './zeek/zeek.ts';
 
@@ -31,4 +37,11 @@ export const importers: readonly Importer[] = [
   cof,
   dnsx,
   subfinder,
+  // Certificates and registration
+  tlsx,
+  crtSh,
+  certSpotter,
+  rdap,
+  certificateFile,
+  whois,
 ];

@@ -32,7 +32,7 @@ function readValidity(value: unknown): number | null {
   // Devices with no clock issue certificates that begin before 1970.
   if (typeof value === 'number') return value < 0 ? Math.max(value, -1e10) * 1000 : readTime(value);
   const text = asText(value) ?? '';
-  if (/^-?\d+(?:\.\d+)?$/.test(text)) return readValidity(Number(text));
+  if (/^-?\d+(?:\.\d+)?(?:e\+\d+)?$/.test(text)) return readValidity(Number(text));
   if (/^[A-Z][a-z]{2} .* GMT$/.test(text)) return Date.parse(text) || null;
   return readTime(text.replace(COMPACT_TIME, '$1-$2-$3T$4:$5:$6Z'));
 }

@@ -8,6 +8,9 @@ import type { Certificate } from './certificate.ts';
 /** The attribute of a `certificate-field` sighting whose value is another id of its subject. */
 export const ALIAS = 'alias';
 
+/** Begins an id that means something only once Zeek's x509 log has been read too. */
+export const ZEEK_FILE = 'zeek-';
+
 function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 24);
 }

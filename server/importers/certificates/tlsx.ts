@@ -38,8 +38,10 @@ function readResult(sink: Sink, result: JsonObject): void {
   if (!sendCertificate(sink, tlsxCertificate(result), seen)) {
     throw new Rejection('it describes no certificate');
   }
-  for (const link of asObjects(result.chain)) sendCertificate(sink, tlsxCertificate(link), { time });
-  if (address) addResolution(sink, host, address, time);
+  for (const link of asObjects(result.chain)) {
+    sendCertificate(sink, tlsxCertificate(link), { time });
+  }
+  if (address && host) addResolution(sink, host, address, time);
 }
 
 export const tlsx: EntryImporter = {

@@ -23,7 +23,9 @@ export function findEmail(text: string): string | null {
 
 export function isTelephone(text: string): boolean {
   const digits = text.replace(/\D/g, '');
-  return /^[+(\d]/.test(text) && digits.length >= FEWEST_PHONE_DIGITS && !/^\d{0,3}0+$/.test(digits);
+  return (
+    /^[+(\d]/.test(text) && digits.length >= FEWEST_PHONE_DIGITS && !/^\d{0,3}0+$/.test(digits)
+  );
 }
 
 /** A contact's value as it is kept; null for a placeholder or for what the field cannot hold. */

@@ -76,7 +76,9 @@ function eventDate(reply: JsonObject, action: string): string | null {
 function refusal(reply: JsonObject): RegistryReply {
   const code = asNumber(reply.errorCode);
   if (code === 404) return { outcome: 'not-found', reason: 'the registry has no such record' };
-  if (code === 429) return { outcome: 'throttled', reason: 'the registry refused: too many queries' };
+  if (code === 429) {
+    return { outcome: 'throttled', reason: 'the registry refused: too many queries' };
+  }
   const reason =
     code === null
       ? 'not the RDAP record of a domain, a network or an AS'

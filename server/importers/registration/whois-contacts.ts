@@ -7,8 +7,16 @@ import { contactFieldOf, LABELS, splitRole } from './whois-labels.ts';
 /** A registry's code for a contact, such as `AB123-RIPE`, `HT57990JP` or `abcdef1234-00001`. */
 const HANDLE = /^(?=.*\d)[\w:-]+$|^[A-Z]+(?:[-:_][A-Z]+)+$/;
 
+const COMPANY =
+  /\b(?:inc|llc|ltda?|limited|gmbh|corp(?:oration)?|company|plc|s\.a|b\.v|university)\b|公司|会社|회사/i;
+
+/** Many registries give one name, which may be a person's or a company's. */
+function fieldOfName(text: string): 'name' | 'organization' {
+  return COMPANY.test(text) ? 'organization' : 'name';
+}
+
 function addLabelled(contact: Contact, label: string, value: string): void {
-  const field = contactFieldOf(label);
+  const field = label === 'contact' ? fieldOfName(value) : contactFieldOf(label);
   if (field) addToContact(contact, field, value);
 }
 
@@ -21,7 +29,8 @@ function addBareLine(contact: Contact, text: string): void {
   } else if (isTelephone(text) && !/\p{L}/u.test(text)) {
     addToContact(contact, contact.telephone ? 'fax' : 'telephone', text);
   } else {
-    addToContact(contact, contact.name ? 'street' : 'name', text);
+    const isNamed = contact.name ?? contact.organization;
+    addToContact(contact, isNamed ? 'street' : fieldOfName(text), text);
   }
 }
 
@@ -69,7 +78,7 @@ export function readWhoisContacts(fields: WhoisField[]): Registration['contacts'
     } else if (labelled && byHandle.has(value)) {
       referred[labelled.role] ??= byHandle.get(value);
     } else if (labelled?.rest === '') {
-      const field = findEmail(value) ? 'email' : 'name';
+      const field = findEmail(value) ? 'email' : fieldOfName(value);
       if (!HANDLE.test(value)) addToContact(contactOf(labelled.role), field, value);
     } else if (labelled) {
       addLabelled(contactOf(labelled.role), labelled.rest, value);

@@ -2,11 +2,13 @@ import { alertEvent, flowEvent } from './connections.ts';
 import { dnsEvent } from './dns.ts';
 import type { EveEvent } from './event.ts';
 import { httpEvent } from './http.ts';
+import { tlsEvent } from './tls.ts';
 
 export const eveEvents: readonly EveEvent[] = [
   // One a line.
   dnsEvent,
   httpEvent,
+  tlsEvent,
   flowEvent,
   alertEvent,
 ];

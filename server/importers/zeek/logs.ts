@@ -1,3 +1,4 @@
+import { sslLog, x509Log } from './certificates.ts';
 import { connLog } from './conn.ts';
 import { dnsLog } from './dns.ts';
 import { httpLog } from './http.ts';
@@ -6,6 +7,8 @@ import type { ZeekLog } from './log.ts';
 export const zeekLogs: readonly ZeekLog[] = [
   // One a line.
   dnsLog,
+  sslLog,
+  x509Log,
   connLog,
   httpLog,
 ];
