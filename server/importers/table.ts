@@ -1,0 +1,142 @@
+import { pipeline, Readable } from 'node:stream';
+import { CsvError, type Options, parse } from 'csv-parse';
+import { parse as parseWhole } from 'csv-parse/sync';
+import { type FileContent, type FileHead, UnreadableFile } from './importer.ts';
+import { LIMITS } from './limits.ts';
+import { isWorkbook, readWorkbook } from './workbook.ts';
+
+export interface TableLayout<Column extends string> {
+  /** The headings of each column, best first. Case, spaces and punctuation do not matter. */
+  columns: Record<Column, readonly string[]>;
+  /** The header is the first row that names all of these. */
+  required: readonly NoInfer<Column>[];
+}
+
+export interface TableRow<Column extends string> {
+  /** Such as `row 12`, or `Domains, row 12` in a workbook. */
+  position: string;
+  cells: string[];
+  /** The header as written; null where the table has none. */
+  header: string[] | null;
+  /** The cell in a column; empty if the table lacks that column. */
+  get(column: Column): string;
+}
+
+interface Header<Column extends string> {
+  row: number;
+  cells: string[];
+  indexes: Map<Column, number>;
+}
+
+const SEPARATORS = [',', ';', '\t', '|'];
+const MAX_TITLE_ROWS = 50;
+
+/** What is left of a heading when case, spaces and punctuation are set aside. */
+export function plainHeading(heading: string): string {
+  return heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+function csvOptions(delimiter: string): Options {
+  return {
+    delimiter,
+    record_delimiter: '\n',
+    relax_column_count: true,
+    relax_quotes: true,
+    trim: true,
+    max_record_size: LIMITS.lineLength,
+  };
+}
+
+function findHeader<Column extends string>(
+  rows: string[][],
+  layout: TableLayout<Column>,
+): Header<Column> | null {
+  for (const [row, cells] of rows.slice(0, MAX_TITLE_ROWS).entries()) {
+    const headings = cells.map(plainHeading);
+    const indexes = new Map<Column, number>();
+    for (const column of Object.keys(layout.columns) as Column[]) {
+      const found = layout.columns[column].map((name) => headings.indexOf(plainHeading(name)));
+      const index = found.find((place) => place >= 0);
+      if (index !== undefined) indexes.set(column, index);
+    }
+    if (!layout.required.every((column) => indexes.has(column))) continue;
+    // A title can be a heading too, such as "Indicators" above "Type, Value".
+    const isTitle = cells.filter(Boolean).length === 1;
+    const below = isTitle ? findHeader(rows.slice(row + 1, MAX_TITLE_ROWS), layout) : null;
+    const isWider = below !== null && below.cells.filter(Boolean).length > 1;
+    return isWider ? { ...below, row: row + 1 + below.row } : { row, cells, indexes };
+  }
+  return null;
+}
+
+function firstRows(head: FileHead, separator: string): string[][] {
+  const options = { to: MAX_TITLE_ROWS, skip_records_with_error: true };
+  return parseWhole(head.text, { ...csvOptions(separator), ...options }) as string[][];
+}
+
+/** The separator that shows most of the header, or else splits the most rows. */
+function chooseSeparator<Column extends string>(head: FileHead, layout: TableLayout<Column>) {
+  const tried = SEPARATORS.map((separator) => {
+    const rows = firstRows(head, separator);
+    const header = findHeader(rows, layout);
+    const splitRows = rows.filter((cells) => cells.length > 1).length;
+    return { separator, header, score: (header?.indexes.size ?? 0) * MAX_TITLE_ROWS + splitRows };
+  });
+  return tried.reduce((best, each) => (each.score > best.score ? each : best));
+}
+
+/** For `detect`: whether a text file has this header. A workbook's cannot be told from its head. */
+export function hasHeader<Column extends string>(
+  head: FileHead,
+  layout: TableLayout<Column>,
+): boolean {
+  return !/^\s*[[{<]/.test(head.text) && chooseSeparator(head, layout).header !== null;
+}
+
+async function* csvRecords(file: FileContent, separator: string): AsyncIterable<string[]> {
+  const parser = parse(csvOptions(separator));
+  try {
+    yield* pipeline(Readable.from(file.chunks()), parser, () => {});
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new UnreadableFile(`Row ${parser.info.records + 1} is not valid CSV: ${error.message}`);
+  }
+}
+
+async function* dataRows<Column extends string>(
+  records: AsyncIterable<string[]> | string[][],
+  header: Header<Column> | null,
+  sheet = '',
+): AsyncIterable<TableRow<Column>> {
+  let number = 0;
+  for await (const cells of records) {
+    if (++number <= (header?.row ?? -1) + 1) continue;
+    const isComment = /^#(?:$|[\s#])/.test(cells[0] ?? '');
+    const repeatsHeader = header?.cells.every((heading, index) => heading === cells[index]);
+    if (isComment || repeatsHeader || cells.every((cell) => cell === '')) continue;
+    yield {
+      position: `${sheet}row ${number}`,
+      cells,
+      header: header?.cells ?? null,
+      get: (column) => cells[header?.indexes.get(column) ?? -1] ?? '',
+    };
+  }
+}
+
+/**
+ * Streams the rows of a CSV file, or of every sheet of a workbook, as people save them: with any
+ * separator, titles above the header, empty rows, `#` comments and a repeated header.
+ */
+export async function* tableRows<Column extends string>(
+  file: FileContent,
+  layout: TableLayout<Column>,
+): AsyncIterable<TableRow<Column>> {
+  if (!isWorkbook(file.head)) {
+    const { separator, header } = chooseSeparator(file.head, layout);
+    yield* dataRows(csvRecords(file, separator), header);
+    return;
+  }
+  for (const { name, rows } of await readWorkbook(await file.bytes())) {
+    yield* dataRows(rows, findHeader(rows, layout), `${name}, `);
+  }
+}
