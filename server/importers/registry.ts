@@ -14,6 +14,14 @@ import { masscan } from './hosts/masscan.ts';
 import { nmap } from './hosts/nmap.ts';
 import { shodan } from './hosts/shodan.ts';
 import type { Importer } from './importer.ts';
+import { indicatorList } from './intel/indicator-list.ts';
+import { malwareBazaar } from './intel/malware-bazaar.ts';
+import { mispGalaxy } from './intel/misp-galaxy.ts';
+import { mispEvent, mispManifest } from './intel/misp.ts';
+import { attack, stix } from './intel/stix.ts';
+import { threatFox } from './intel/threatfox.ts';
+import { urlhaus } from './intel/urlhaus.ts';
+import { warningList } from './intel/warning-list.ts';
 import { rdap } from './registration/rdap.ts';
 import { whois } from './registration/whois.ts';
 import { suricata } from './suricata/suricata.ts';
@@ -37,6 +45,16 @@ export const importers: readonly Importer[] = [
   cof,
   dnsx,
   subfinder,
+  // Intelligence
+  attack,
+  stix,
+  mispEvent,
+  mispManifest,
+  mispGalaxy,
+  warningList,
+  threatFox,
+  urlhaus,
+  malwareBazaar,
   // Certificates and registration
   tlsx,
   crtSh,
@@ -44,4 +62,6 @@ export const importers: readonly Importer[] = [
   rdap,
   certificateFile,
   whois,
+  // Last, since it reads free text
+  indicatorList,
 ];

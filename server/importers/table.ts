@@ -85,12 +85,20 @@ function chooseSeparator<Column extends string>(head: FileHead, layout: TableLay
   return tried.reduce((best, each) => (each.score > best.score ? each : best));
 }
 
-/** For `detect`: whether a text file has this header. A workbook's cannot be told from its head. */
+/** The header of a text file as written, or null. A workbook's cannot be told from its head. */
+export function headerOf<Column extends string>(
+  head: FileHead,
+  layout: TableLayout<Column>,
+): string[] | null {
+  if (/^\s*[[{<]|\0/.test(head.text)) return null;
+  return chooseSeparator(head, layout).header?.cells ?? null;
+}
+
 export function hasHeader<Column extends string>(
   head: FileHead,
   layout: TableLayout<Column>,
 ): boolean {
-  return !/^\s*[[{<]/.test(head.text) && chooseSeparator(head, layout).header !== null;
+  return headerOf(head, layout) !== null;
 }
 
 async function* csvRecords(file: FileContent, separator: string): AsyncIterable<string[]> {

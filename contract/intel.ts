@@ -1,0 +1,62 @@
+/** The spec's ten types, then those that real reports need besides. A block is an `ip`. */
+export const INDICATOR_TYPES = [
+  'domain',
+  'ip',
+  'url',
+  'email',
+  'whois_email',
+  'soa_email',
+  'hash_md5',
+  'hash_sha256',
+  'certificate_sha1',
+  'pdb_path',
+  'hash_sha1',
+  'hash_sha512',
+  'certificate_sha256',
+  'certificate_serial',
+  'asn',
+  'other',
+] as const;
+export type IndicatorType = (typeof INDICATOR_TYPES)[number];
+
+export const INDICATOR_LABELS: Record<IndicatorType, string> = {
+  domain: 'Domain',
+  ip: 'IP address',
+  url: 'URL',
+  email: 'E-mail address',
+  whois_email: 'WHOIS e-mail',
+  soa_email: 'SOA e-mail',
+  hash_md5: 'MD5',
+  hash_sha256: 'SHA-256',
+  certificate_sha1: 'Certificate SHA-1',
+  pdb_path: 'PDB path',
+  hash_sha1: 'SHA-1',
+  hash_sha512: 'SHA-512',
+  certificate_sha256: 'Certificate SHA-256',
+  certificate_serial: 'Certificate serial',
+  asn: 'AS number',
+  other: 'Other',
+};
+
+export const PROFILE_TYPES = ['actor', 'tool', 'backdoor'] as const;
+export type ProfileType = (typeof PROFILE_TYPES)[number];
+
+/** The Traffic Light Protocol, from the most open to the most restricted. */
+export const TLP_LEVELS = ['clear', 'green', 'amber', 'amber+strict', 'red'] as const;
+export type Tlp = (typeof TLP_LEVELS)[number];
+
+export function strictestTlp(levels: readonly (Tlp | null | undefined)[]): Tlp | null {
+  return TLP_LEVELS.findLast((level) => levels.includes(level)) ?? null;
+}
+
+/** Amber and red stay inside the organization. */
+export function isRestricted(tlp: Tlp | null): boolean {
+  return tlp !== null && tlp !== 'clear' && tlp !== 'green';
+}
+
+/** The strictest marking written in a text. `TLP:WHITE` is the old name of `TLP:CLEAR`. */
+export function findTlp(text: string): Tlp | null {
+  const marks = text.matchAll(/\bTLP[:_ -]{1,2}(white|clear|green|amber(?:\+strict)?|red)\b/gi);
+  const levels = [...marks].map(([, level = '']) => level.toLowerCase().replace('white', 'clear'));
+  return strictestTlp(levels as Tlp[]);
+}

@@ -1,0 +1,121 @@
+import { findTlp } from '#contract/intel.ts';
+import {
+  type Entry,
+  type EntryImporter,
+  type FileContent,
+  Rejection,
+  type Sink,
+  UnreadableFile,
+} from '#server/importers/importer.ts';
+import { splitLines } from '#server/importers/lines.ts';
+import { headerOf, tableRows } from '#server/importers/table.ts';
+import { isWorkbook } from '#server/importers/workbook.ts';
+import { articleFiller, type Listed, titleOfFile } from './file-article.ts';
+import { cvesIn } from './indicator-values.ts';
+import { isIndicatorList } from './list-detection.ts';
+import { LIST_LAYOUT, readListRow } from './list-table.ts';
+import { type ArticleRecord, guidOf } from './records.ts';
+import { isHtml, isPdf, readHtml, readPdf } from './report-documents.ts';
+import { type LineFindings, reportReader, usesDefanging } from './report-text.ts';
+
+const MAX_REFERENCES = 50;
+
+/** `text` is all of a document, or the beginning of a list, which may be too long to hold. */
+function describe(file: FileContent, text: string, title?: string | null): ArticleRecord {
+  const read = reportReader({ defangs: usesDefanging(text) });
+  const lines = text.split('\n', 2000);
+  const cited = lines.flatMap((line) => read(line).references).filter(({ type }) => type === 'url');
+  const heading = /\.(?:md|adoc)$/i.test(file.name) ? /^[=#] (.+)$/m.exec(text)?.[1] : null;
+  return {
+    guid: guidOf(text),
+    version: 0,
+    kind: 'list',
+    title: title ?? heading ?? titleOfFile(file.name),
+    published: null,
+    tlp: findTlp(text),
+    references: [...new Set(cited.map(({ value }) => value))].slice(0, MAX_REFERENCES),
+    cves: cvesIn(text),
+  };
+}
+
+type Add = (indicator: Listed) => void;
+
+function sendLine(findings: LineFindings, line: string, add: Add, sink: Sink): void {
+  if (findings.isBroken) throw new Rejection(`not a valid indicator: ${line.trim().slice(0, 80)}`);
+  findings.indicators.forEach(add);
+  findings.references.forEach(() => sink.skip('cited as a reference, so not an indicator'));
+}
+
+async function* tableEntries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
+  const text = isWorkbook(file.head) ? await workbookText(file) : file.head.text;
+  // A marking in a row is that row's alone.
+  const [above = ''] = text.split(/^.*[,;|\t]"?tlp"?(?:[,;|\t].*)?$/im, 1);
+  const article = { ...describe(file, text), references: [], tlp: findTlp(above) };
+  const add = articleFiller(sink, article);
+  const readLine = reportReader({ defangs: false });
+
+  for await (const row of tableRows(file, LIST_LAYOUT)) {
+    if (row.header) {
+      yield { position: row.position, read: () => readListRow(row, sink).forEach(add) };
+      continue;
+    }
+    const line = row.cells.filter(Boolean).join(' | ');
+    const findings = readLine(line);
+    yield { position: row.position, read: () => sendLine(findings, line, add, sink) };
+  }
+}
+
+/** Every row, titles included, which a layout that no header can satisfy leaves in. */
+async function workbookText(file: FileContent): Promise<string> {
+  const lines: string[] = [];
+  for await (const { cells } of tableRows(file, { columns: { none: [] }, required: ['none'] })) {
+    if (lines.push(cells.join('\t')) === 2000) break;
+  }
+  return lines.join('\n');
+}
+
+async function* textEntries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
+  let document = null;
+  if (isPdf(file.head)) document = await readPdf(await file.bytes());
+  else if (isHtml(file.head)) document = await readHtml(await file.text());
+
+  const text = document?.text ?? file.head.text;
+  const defangs = usesDefanging(text);
+  const add = articleFiller(sink, describe(file, text, document?.title));
+  const readLine = reportReader({ defangs, onlyDefanged: defangs && document !== null });
+
+  let [number, found] = [0, 0];
+  for await (const lines of document ? [text.split('\n')] : splitLines(file.chunks())) {
+    for (const line of lines) {
+      number++;
+      const findings = readLine(line);
+      // In a laid-out document, a lone word with a dot is the end of a sentence or a file's name.
+      if (document) findings.isBroken = false;
+      found += findings.indicators.length;
+      if (!findings.isBroken && findings.indicators.length + findings.references.length === 0) {
+        continue;
+      }
+      yield { position: `line ${number}`, read: () => sendLine(findings, line, add, sink) };
+    }
+  }
+  if (found === 0) throw new UnreadableFile('No indicators were found in the file.');
+}
+
+export const indicatorList: EntryImporter = {
+  name: 'indicator-list',
+  label: 'Indicator list or report',
+  howTo: 'Save it as it was published: text, CSV, xlsx, HTML or PDF, defanged or not.',
+  source: { name: 'indicator-lists', kind: 'feed' },
+  reads: 'entries',
+  detect: isIndicatorList,
+
+  entries(file, sink) {
+    const { head } = file;
+    // A lone "Domains" is as likely the first of several sections as the header of a table.
+    const columns = isPdf(head) ? 0 : (headerOf(head, LIST_LAYOUT)?.length ?? 0);
+    const isProse =
+      /\.(?:md|adoc)$/i.test(file.name) || /^(?:=+ |\|[ :]?-{3}|\|===)/m.test(head.text);
+    const isTable = isWorkbook(head) || (columns > 1 && !isProse);
+    return isTable ? tableEntries(file, sink) : textEntries(file, sink);
+  },
+};

@@ -1,0 +1,110 @@
+import { findTlp, type IndicatorType } from '#contract/intel.ts';
+import { readTime } from '#contract/time.ts';
+import { readValue } from '#contract/values.ts';
+import type { Sink } from '#server/importers/importer.ts';
+import { plainHeading, type TableRow } from '#server/importers/table.ts';
+import type { Listed } from './file-article.ts';
+import { readIndicator, requireIndicator } from './indicator-values.ts';
+import type { TypedValue } from './records.ts';
+
+const words = (text: string): string[] => text.split(' ');
+
+export const INDICATOR_HEADINGS = words(
+  'indicator indicators indicatorvalue ioc iocs iocvalue observable observablevalue',
+);
+const TYPED_HEADINGS = words(
+  'domain domains domainname fqdn hostname host ip ips ipaddress ipv4 ipv6 url urls ' +
+    'hash filehash md5 sha1 sha256 sha512 md5hash sha1hash sha256hash email emailaddress',
+);
+
+export const LIST_LAYOUT = {
+  columns: {
+    value: [...INDICATOR_HEADINGS, 'value', ...TYPED_HEADINGS],
+    type: words('type indicatortype ioctype entitytype observabletype datatype kind'),
+    note: words('description notes note comment comments context details role malware filename'),
+    tags: words('tags tag labels classification threattype threat category'),
+    firstSeen: words('firstseen firstseenutc detecteddate dateadded date added created validfrom'),
+    lastSeen: words('lastseen lastseenutc'),
+    validUntil: words('validuntil expires expiry expiration'),
+    tlp: ['tlp'],
+  },
+  required: ['value'],
+} as const;
+type Row = TableRow<keyof typeof LIST_LAYOUT.columns>;
+
+/** Only the types that a value's shape cannot tell. */
+const TYPE_OF_LABEL: [RegExp, IndicatorType][] = [
+  [/serial/, 'certificate_serial'],
+  [/cert|x509|ssl/, 'certificate_sha1'],
+  [/whois|registrant/, 'whois_email'],
+  [/^(?:dns)?soa/, 'soa_email'],
+  [/pdb/, 'pdb_path'],
+  [/^asn?$|autonomous/, 'asn'],
+  [/^other$/, 'other'],
+];
+const UNSUPPORTED_LABEL = /^(?:file)?(?:name|path)$|mutex|regist(?:ry|key)|agent|ja3|jarm|imphash/;
+const KNOWN_LABEL = /domain|host|fqdn|^ip|addr|ur[li]|hash|md5|sha|mail|cidr|^$/;
+
+/** Year first, day first with dots, or with the month's name. Null where the order is in doubt. */
+function readDate(text: string): number | null {
+  const [, first = '', mark, second = '', year, clock = ''] =
+    /^(\d\d?)([./-])(\d\d?)\2(\d{4})(.*)$/.exec(text) ?? [];
+  if (!year) return readTime(text) ?? readNamedDate(text);
+  const isDayFirst = mark === '.' || Number(first) > 12 || first === second;
+  if (!isDayFirst && Number(second) <= 12) return null;
+  const [day, month] = isDayFirst ? [first, second] : [second, first];
+  return readTime(`${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}${clock}`);
+}
+
+function readNamedDate(text: string): number | null {
+  const hasMonth = /\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)/i.test(text);
+  return hasMonth && /\d{4}/.test(text) ? Date.parse(`${text} UTC`) || null : null;
+}
+
+/** The value column, or in a table with a column for each type, all of them. */
+function valueCells(row: Row): string[] {
+  const headings = (row.header ?? []).map(plainHeading);
+  const hasOneColumn = headings.some(
+    (each) => each === 'value' || INDICATOR_HEADINGS.includes(each),
+  );
+  if (hasOneColumn) return [row.get('value')];
+  return row.cells.filter((cell, index) => cell && TYPED_HEADINGS.includes(headings[index] ?? ''));
+}
+
+function readCells(row: Row, sink: Sink): TypedValue[] {
+  const label = plainHeading(row.get('type'));
+  const claimed = TYPE_OF_LABEL.find(([pattern]) => pattern.test(label))?.[1];
+  const cells = valueCells(row).filter((cell) => !/^(?:-|n\/a)$/i.test(cell));
+  const found = cells.flatMap((cell) => {
+    const whole = readIndicator(cell, claimed);
+    return whole ?? cell.split(/[\n,;|]+|\s{2,}/).flatMap((part) => readIndicator(part) ?? []);
+  });
+  const isUnknown = found.length === 0 && !claimed && !KNOWN_LABEL.test(label);
+  const isCve = readValue(cells[0] ?? '')?.type === 'cve';
+  if (UNSUPPORTED_LABEL.test(label) || isUnknown || isCve) {
+    sink.skip(`unsupported indicator type: ${row.get('type').slice(0, 40) || 'CVE'}`);
+    return [];
+  }
+  if (found.length === 0) requireIndicator(cells[0] ?? '', claimed);
+  return found;
+}
+
+/** The indicators in a row of a table that has a header. */
+export function readListRow(row: Row, sink: Sink): Listed[] {
+  const dateIn = (column: 'firstSeen' | 'lastSeen' | 'validUntil'): number | null => {
+    const text = row.get(column);
+    const time = text === '' ? null : readDate(text);
+    if (text !== '' && time === null) sink.skip('date left out: write it as YYYY-MM-DD');
+    return time;
+  };
+  const found = readCells(row, sink);
+  const details = {
+    note: row.get('note'),
+    tags: row.get('tags') === '' ? [] : row.get('tags').split(/\s*[,;|]\s*/),
+    firstSeen: dateIn('firstSeen'),
+    lastSeen: dateIn('lastSeen'),
+    validUntil: dateIn('validUntil'),
+    tlp: row.get('tlp') === '' ? null : findTlp(`TLP:${row.get('tlp')}`),
+  };
+  return found.map((indicator) => ({ ...indicator, ...details }));
+}

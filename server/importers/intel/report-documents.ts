@@ -1,0 +1,67 @@
+import { type FileHead, UnreadableFile } from '#server/importers/importer.ts';
+
+/** A web page or a PDF, reduced to lines of text. Headings start with `= `. */
+export interface ReportDocument {
+  title: string | null;
+  text: string;
+}
+
+const UNREAD_ELEMENTS = new Set(['script', 'style', 'nav', 'footer', 'svg', 'template', 'title']);
+const BLOCK_ELEMENTS = /^(?:p|div|br|li|tr|h[1-6]|pre|table|section|article|dd|dt|blockquote)$/;
+const HASH_LENGTHS = [40, 64];
+
+export function isPdf(head: FileHead): boolean {
+  return Buffer.from(head.bytes.subarray(0, 5)).toString() === '%PDF-';
+}
+
+export function isHtml(head: FileHead): boolean {
+  return /^\s*</.test(head.text) && /<(?:!doctype html|html|body|table|p|ul)[\s>]/i.test(head.text);
+}
+
+/** Only what a reader sees. Where links lead is left out, as those are references. */
+export async function readHtml(html: string): Promise<ReportDocument> {
+  const { Parser } = await import('htmlparser2');
+  const open: string[] = [];
+  let [title, text] = ['', ''];
+  const parser = new Parser({
+    onopentag(name) {
+      if (UNREAD_ELEMENTS.has(name) || name === 'pre') open.push(name);
+      if (BLOCK_ELEMENTS.test(name)) text += /^h\d/.test(name) ? '\n= ' : '\n';
+    },
+    ontext(piece) {
+      if (open.length === 1 && open[0] === 'title') title += piece;
+      if (open.some((name) => name !== 'pre')) return;
+      text += open.length > 0 ? piece : piece.replace(/\s+/g, ' ');
+    },
+    onclosetag(name) {
+      if (open.at(-1) === name) open.pop();
+      if (BLOCK_ELEMENTS.test(name)) text += '\n';
+      if (name === 'td' || name === 'th') text += ' | ';
+    },
+  });
+  parser.end(html);
+  return { title: title.trim() || null, text };
+}
+
+/** A narrow table cell breaks a hash over two lines. Two halves of 32 digits are two MD5s. */
+function joinBrokenHashes(text: string): string {
+  const broken = /\b([0-9a-f]{8,63})\n(?=([0-9a-f]{1,56})\b)/gi;
+  return text.replace(broken, (whole: string, start: string, end: string) =>
+    start.length !== 32 && HASH_LENGTHS.includes(start.length + end.length) ? start : whole,
+  );
+}
+
+export async function readPdf(bytes: Uint8Array): Promise<ReportDocument> {
+  const { extractText, getDocumentProxy, getMeta } = await import('unpdf');
+  try {
+    const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+    const [{ text: pages }, { info }] = await Promise.all([extractText(pdf), getMeta(pdf)]);
+    await pdf.loadingTask.destroy();
+    const text = joinBrokenHashes(pages.join('\n'));
+    if (text.trim() === '') throw new Error('it holds no text, only pictures');
+    return { title: typeof info.Title === 'string' ? info.Title.trim() || null : null, text };
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : 'unknown';
+    throw new UnreadableFile(`The PDF cannot be read (${cause}).`);
+  }
+}

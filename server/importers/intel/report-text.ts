@@ -1,0 +1,98 @@
+import { addressScope } from '#contract/addresses.ts';
+import { refang } from '#contract/defang.ts';
+import { findValues } from '#contract/find-values.ts';
+import type { Value } from '#contract/values.ts';
+import { toIndicator } from './indicator-values.ts';
+import type { TypedValue } from './records.ts';
+
+export interface LineFindings {
+  indicators: (TypedValue & { note: string })[];
+  /** Names and links that the report cites. */
+  references: TypedValue[];
+  /** The line looks like a single value, but is none. */
+  isBroken: boolean;
+}
+
+const MAX_NOTE_LENGTH = 200;
+const DEFANGED = /\w ?[[({] ?(?:\.|dot) ?[\])}] ?\w|\bhxxps?\b|\[:(?:\/\/)?\]/i;
+const HEADING = /^(?:=+|#{1,6}) +(\S.*)$/;
+const CITING_HEADING = /^(?:\d+\.? )?(?:references?|sources?|further reading|links|about us)\W*$/i;
+const LISTING_HEADING =
+  /^(?:\S+ ){0,3}(?:indicators?|iocs?|domains|urls|hashes|appendix)\b.{0,30}$/i;
+const CITING_WORDS =
+  /\b(?:see|read|sources?|references?|reports?|paper|blog|advisory|published|contact us)\b/i;
+const COMMENT = /^(?:#|;|!|\/\/)/;
+const BULLET = /^(?:[-*•]|\d{1,4}[.)])\s+/;
+const PDB_PATH = /\b[a-z]:\\[^\n:*?"<>|]{1,260}?\.pdb\b/gi;
+const VERSION_NUMBER = /\b(?:version|ver\.?|v) ?\d+(?:\.\d+){3}\b/gi;
+
+export function usesDefanging(text: string): boolean {
+  return DEFANGED.test(text);
+}
+
+/** The left column of a hosts file, and what a resolver answers for a blocked name. */
+function isPlaceholder(value: Value): boolean {
+  return value.type === 'ip' && ['blocked', 'loopback'].includes(addressScope(value.text));
+}
+
+/** What a line says besides its values. */
+function wordsAround(line: string): string[] {
+  if (!/[\s,;|]/.test(line)) return [];
+  const words = refang(line).split(/[\s,;|`"]+/);
+  return words.filter((word) => /\p{L}/u.test(word) && findValues(word).length === 0);
+}
+
+/**
+ * Returns the reader of one report's lines, which tells its indicators from its references. An
+ * author who defangs does so to what is dangerous, so a live link in their prose is a reference.
+ * With `onlyDefanged`, so is one that stands alone, as in the footer of a page.
+ */
+export function reportReader(style: {
+  defangs: boolean;
+  onlyDefanged?: boolean;
+}): (line: string) => LineFindings {
+  let heading = '';
+
+  function isCited(value: Value, line: string, words: string[]): boolean {
+    if (value.type === 'hash' || value.type === 'asn') return false;
+    const host = 'host' in value ? value.host : value.text;
+    const hasLiveScheme = value.type !== 'url' || !/hxxp|\[:/i.test(line);
+    if (usesDefanging(line) && !(hasLiveScheme && line.toLowerCase().includes(host))) return false;
+    if (COMMENT.test(line) || CITING_HEADING.test(heading)) return true;
+    if (value.type === 'ip' || value.type === 'cidr') return false;
+    if (style.onlyDefanged) return true;
+
+    const isInRemark = line.toLowerCase().indexOf(host) > `${line} #`.indexOf(' #');
+    const leadsLine = line.toLowerCase().startsWith(value.text.slice(0, 8));
+    if (isInRemark) return true;
+    if (words.length === 0 || (leadsLine && words.length < 6)) return false;
+    const cites = CITING_WORDS.test(words.join(' '));
+    return style.defangs ? cites || words.length > 2 : cites && value.type === 'url';
+  }
+
+  return (written) => {
+    const line = written.trim().replace(BULLET, '');
+    // `||example.com^` is how ad blockers list a name.
+    const searched = line.replace(/^\|\|([^^]+)\^.*/, '$1').replace(VERSION_NUMBER, '');
+    const paths = line.includes('\\') ? (line.match(PDB_PATH) ?? []) : [];
+    const values = findValues(paths.length > 0 ? searched.replace(PDB_PATH, '') : searched);
+    const findings: LineFindings = { indicators: [], references: [], isBroken: false };
+
+    if (values.length + paths.length === 0) {
+      const isTitle = CITING_HEADING.test(line) || LISTING_HEADING.test(line);
+      heading = HEADING.exec(line)?.[1] ?? (isTitle ? line : heading);
+      findings.isBroken = /^\w\S*(?:\.|\[\.\])\S*\w$|^[0-9a-f]{24,}$/i.test(line);
+      return findings;
+    }
+
+    const words = wordsAround(searched);
+    const note = (words.join(' ') || heading).slice(0, MAX_NOTE_LENGTH);
+    for (const value of values.filter((each) => !isPlaceholder(each))) {
+      const indicator = toIndicator(value);
+      if (indicator && isCited(value, line, words)) findings.references.push(indicator);
+      else if (indicator) findings.indicators.push({ ...indicator, note });
+    }
+    for (const path of paths) findings.indicators.push({ type: 'pdb_path', value: path, note });
+    return findings;
+  };
+}

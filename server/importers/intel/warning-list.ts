@@ -1,0 +1,57 @@
+import { readValue } from '#contract/values.ts';
+import { type EntryImporter, Rejection, UnreadableFile } from '#server/importers/importer.ts';
+import { asText, asTexts, headHasKeys } from '#server/importers/json.ts';
+import { readJsonDocument } from './json-document.ts';
+import type { WarningEntryRecord, WarningRole } from './records.ts';
+
+const ROLE_OF_NAME: [RegExp, WarningRole][] = [
+  [/dynamic[ -]?dns/i, 'dynamic-dns'],
+  [/sinkhole/i, 'sinkhole'],
+  [/parking/i, 'parking'],
+];
+/** That a site is popular says nothing about its customers' subdomains. */
+const RANKING = /\btop\b|tranco|alexa|majestic/i;
+
+function readEntry(text: string, type: string, name: string): Omit<WarningEntryRecord, 'list'> {
+  if (type === 'substring') return { value: text.toLowerCase(), match: 'substring' };
+  const value = readValue(text.replace(/^\*?\./, ''));
+  if (!value && type !== 'string') throw new Rejection(`not a name, address or block: ${text}`);
+  const coversSubdomains = text.startsWith('.') || (type === 'hostname' && !RANKING.test(name));
+  return { value: value?.text ?? text, match: coversSubdomains ? 'beneath' : 'exact' };
+}
+
+export const warningList: EntryImporter = {
+  name: 'misp-warninglist',
+  label: 'MISP warning list',
+  howTo: 'Take a list.json from the misp-warninglists repository.',
+  source: { name: 'misp-warninglists', kind: 'feed' },
+  reads: 'entries',
+  // The keys are sorted, so in a long file only these two come before the list's end.
+  detect: (head) =>
+    /^\s*\{(?:\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*"|\d+|\[[^\]]*\])\s*,)*\s*"list"\s*:\s*\[\s*["\]]/.test(
+      head.text,
+    ) &&
+    (headHasKeys(head, 'description') || headHasKeys(head, 'name', 'version')),
+
+  async *entries(file, sink) {
+    const document = await readJsonDocument(file);
+    const name = asText(document.name);
+    if (!name) throw new UnreadableFile('The warning list has no name.');
+    const type = asText(document.type) ?? 'string';
+    const list = { name, version: Number(document.version) || 0 };
+    const role = ROLE_OF_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? 'benign';
+    const description = asText(document.description) ?? '';
+
+    let isSent = false;
+    const read = (text: string): void => {
+      // A pattern from a file could run for ever.
+      if (type === 'regex') return sink.skip('unsupported list type: regex');
+      if (!isSent) sink.reference('warningList', { ...list, role, description });
+      isSent = true;
+      sink.reference('warningEntry', { list, ...readEntry(text.trim(), type, name) });
+    };
+    for (const [index, text] of asTexts(document.list).entries()) {
+      yield { position: `entry ${index + 1}`, read: () => read(text) };
+    }
+  },
+};
