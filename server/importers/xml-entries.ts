@@ -18,7 +18,7 @@ export interface XmlEntry {
 const PROLOG = /^(?:\s|<\?[^>]*>|<!--[^]*?-->|<!DOCTYPE[^>[]*(?:\[[^]*?\]\s*)?>)*/;
 /** Scanners copy control characters out of banners, and append one run's file to another's. */
 const HARMLESS_FAULTS =
-  /disallowed character\.|malformed character entity|malformed comment|only one root|XML declaration|doctype declaration|text data outside of root|processing instructions are not allowed/;
+  /disallowed character\.|malformed character entity|malformed comment|only one root|XML declaration|expected one of|doctype declaration|text data outside of root|processing instructions are not allowed/;
 
 /** The name of a file's root element, for detection. */
 export function xmlRoot(head: FileHead): string | null {

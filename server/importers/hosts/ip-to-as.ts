@@ -18,9 +18,8 @@ declare module '#server/importers/importer.ts' {
 }
 
 /** iptoasn.com: first, last, number, country, name. DB-IP's CSV has no country. */
-const TABBED = /^(\S+)\t(\S+)\t(?:AS)?(\d{1,10})\t(\w*)\t?(.*)$/;
-const COMMA_SEPARATED =
-  /^"?([\da-f.:]+)"?,"?([\da-f.:]+)"?,"?(?:AS)?(\d{1,10})"?,(?:([A-Z]{2}|None),)?(.*)$/;
+const ROW =
+  /^"?([\da-fA-F.:]+)"?([\t,;])"?([\da-fA-F.:]+)"?\2"?(?:AS)?(\d{1,10})"?\2(?:"?([A-Z]{2}|None|Unknown|)"?\2)?(.*)$/;
 const LARGEST_IPV4 = 2 ** 32 - 1;
 
 /** The `u32` files write an IPv4 address as one number. */
@@ -30,8 +29,7 @@ function readEdge(text: string): Key | null {
 }
 
 function readRange(line: string): AsRange | null {
-  const fields = TABBED.exec(line.trim()) ?? COMMA_SEPARATED.exec(line.trim());
-  const [, from = '', to = '', asn, country = '', name = ''] = fields ?? [];
+  const [, from = '', , to = '', asn, country = '', name = ''] = ROW.exec(line) ?? [];
   const first = readEdge(from);
   const last = readEdge(to);
   if (!first || !last || first[0] !== last[0] || first > last) return null;
@@ -39,7 +37,11 @@ function readRange(line: string): AsRange | null {
     first,
     last,
     asn: Number(asn),
-    name: name.replace(/^"(.*)"$/, '$1').replaceAll('""', '"') || null,
+    name:
+      name
+        .trim()
+        .replace(/^"(.*)"$/, '$1')
+        .replaceAll('""', '"') || null,
     country: /^[A-Z]{2}$/.test(country) ? country : null,
   };
 }

@@ -5,6 +5,7 @@ import {
   type EntryImporter,
   type FileContent,
   type FileHead,
+  Rejection,
   type Sink,
   UnreadableFile,
 } from '#server/importers/importer.ts';
@@ -15,8 +16,16 @@ import { xmlEntries, xmlRoot } from '#server/importers/xml-entries.ts';
 import { productsInBanner, productsInHeaders, readHeaders } from './banners.ts';
 import { fromJson, fromLine, fromXml, LIST_LINE, type MasscanRecord } from './masscan-records.ts';
 import { addPageTraits, analysePage, siteUrl } from './page.ts';
-import { addService, readProtocol, requireAddress, requirePort, type Service } from './services.ts';
+import {
+  addNames,
+  addService,
+  readProtocol,
+  requireAddress,
+  requirePort,
+  type Service,
+} from './services.ts';
 
+const PINGS = new Set(['icmp', 'arp']);
 const BINARY_MARK = 'masscan/1.';
 
 /** masscan reports the parts of one answer as records of their own. */
@@ -35,6 +44,9 @@ function addRecord(sink: Sink, record: MasscanRecord): void {
   const port = requirePort(record.port);
   const protocol = readProtocol(record.protocol);
   if (!protocol) {
+    if (!PINGS.has(record.protocol ?? '')) {
+      throw new Rejection('the protocol is missing or unknown');
+    }
     sink.skip('an answer to a ping is no service');
     return;
   }
@@ -52,6 +64,8 @@ function addRecord(sink: Sink, record: MasscanRecord): void {
   const state = record.status === 'closed' ? 'closed' : 'open';
   const details = service && banner ? describeBanner(service, banner) : {};
   addService(sink, { ...details, address, port, protocol, state, tool: 'masscan' }, time);
+  // After the cipher, this banner lists the names in the certificate.
+  if (service === 'ssl' && banner) addNames(sink, banner.split(', ').slice(1), time);
   if (service === 'http' && banner) {
     const facts = analysePage({ url: siteUrl(address), headers: readHeaders(banner) });
     addPageTraits(sink, { host: address, address }, facts, time);

@@ -56,7 +56,7 @@ export function requireAddress(text: string | null | undefined): Key {
 
 /** Null for what has no ports, such as ICMP. */
 export function readProtocol(text: string | null | undefined): Protocol | null {
-  const protocol = text?.toLowerCase();
+  const protocol = text?.trim().toLowerCase();
   return protocol === 'tcp' || protocol === 'udp' || protocol === 'sctp' ? protocol : null;
 }
 
