@@ -1,6 +1,7 @@
 import { pipeline, Readable } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseWhole } from 'csv-parse/sync';
+import { findValues } from '#contract/find-values.ts';
 import { type FileContent, type FileHead, UnreadableFile } from './importer.ts';
 import { LIMITS } from './limits.ts';
 import { isWorkbook, readWorkbook } from './workbook.ts';
@@ -60,6 +61,8 @@ function findHeader<Column extends string>(
       if (index !== undefined) indexes.set(column, index);
     }
     if (!layout.required.every((column) => indexes.has(column))) continue;
+    // In `domain,example.com` the first cell only looks like a heading.
+    if (cells.some((cell) => !cell.includes(' ') && findValues(cell).length > 0)) continue;
     // A title can be a heading too, such as "Indicators" above "Type, Value".
     const isTitle = cells.filter(Boolean).length === 1;
     const below = isTitle ? findHeader(rows.slice(row + 1, MAX_TITLE_ROWS), layout) : null;

@@ -82,15 +82,13 @@ async function* textEntries(file: FileContent, sink: Sink): AsyncIterable<Entry>
   const text = document?.text ?? file.head.text;
   const defangs = usesDefanging(text);
   const add = articleFiller(sink, describe(file, text, document?.title));
-  const readLine = reportReader({ defangs, onlyDefanged: defangs && document !== null });
+  const readLine = reportReader({ defangs, isLaidOut: document !== null });
 
   let [number, found] = [0, 0];
   for await (const lines of document ? [text.split('\n')] : splitLines(file.chunks())) {
     for (const line of lines) {
       number++;
       const findings = readLine(line);
-      // In a laid-out document, a lone word with a dot is the end of a sentence or a file's name.
-      if (document) findings.isBroken = false;
       found += findings.indicators.length;
       if (!findings.isBroken && findings.indicators.length + findings.references.length === 0) {
         continue;

@@ -20,7 +20,9 @@ function isListLine(line: string): boolean {
     .replace(TYPE_WORD, '')
     .split(/[\s,;|"^]+/)
     .filter(Boolean);
-  const isValue = words.slice(0, 100).map((word) => findValues(word).length > 0);
+  const isValue = words
+    .slice(0, 100)
+    .map((word) => findValues(word).some(({ type }) => type !== 'cve'));
   if (isValue.length > 0 && isValue.every(Boolean)) return true;
   const leadsAlone = isValue.lastIndexOf(true) === 0;
   return leadsAlone && words.length <= MAX_NOTE_WORDS && !CLOCK_TIME.test(listed);
@@ -39,13 +41,18 @@ function isIndicatorTable(head: FileHead, header: string[]): boolean {
  */
 export function isIndicatorList(head: FileHead): boolean {
   if (isPdf(head) || isWorkbook(head)) return true;
-  if (isHtml(head)) return usesDefanging(head.text) || SAYS_SO.test(head.text) || !head.complete;
+  if (isHtml(head)) {
+    const shown = head.text.replace(/<[^<>]*>/g, '');
+    return (
+      !head.complete || usesDefanging(shown) || SAYS_SO.test(shown) || /indicator/i.test(shown)
+    );
+  }
   if (/^\s*(?:[{<]|\[\s*[{"[]|#separator)|\0/.test(head.text)) return false;
 
   const lines = head.lines.filter((line) => !/^\s*(?:[#;!]|\/\/)/.test(line));
   if (findValues(head.text.slice(0, 65_536)).length === 0) return usesDefanging(head.text);
   const header = headerOf(head, LIST_LAYOUT);
-  if (header) return isIndicatorTable(head, header);
+  if (header && header.length > 1) return isIndicatorTable(head, header);
   if (usesDefanging(head.text) || /\bindicators? of compromise\b|\bIOCs\b/i.test(head.text)) {
     return true;
   }

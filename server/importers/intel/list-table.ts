@@ -43,7 +43,7 @@ const TYPE_OF_LABEL: [RegExp, IndicatorType][] = [
   [/^other$/, 'other'],
 ];
 const UNSUPPORTED_LABEL = /^(?:file)?(?:name|path)$|mutex|regist(?:ry|key)|agent|ja3|jarm|imphash/;
-const KNOWN_LABEL = /domain|host|fqdn|^ip|addr|ur[li]|hash|md5|sha|mail|cidr|^$/;
+const KNOWN_LABEL = /domain|host|fqdn|^ip|addr|ur[li]|^(?:file)?hash|md5|sha|mail|cidr|^$/;
 
 /** Year first, day first with dots, or with the month's name. Null where the order is in doubt. */
 function readDate(text: string): number | null {

@@ -8,6 +8,7 @@ export interface ReportDocument {
 
 const UNREAD_ELEMENTS = new Set(['script', 'style', 'nav', 'footer', 'svg', 'template', 'title']);
 const BLOCK_ELEMENTS = /^(?:p|div|br|li|tr|h[1-6]|pre|table|section|article|dd|dt|blockquote)$/;
+const HTML_START = /^\s*<(?:!doctype html|html|head|meta|body|div|table|h\d|p|pre|ul)[\s>]/i;
 const HASH_LENGTHS = [40, 64];
 
 export function isPdf(head: FileHead): boolean {
@@ -15,7 +16,7 @@ export function isPdf(head: FileHead): boolean {
 }
 
 export function isHtml(head: FileHead): boolean {
-  return /^\s*</.test(head.text) && /<(?:!doctype html|html|body|table|p|ul)[\s>]/i.test(head.text);
+  return HTML_START.test(head.text.replace(/<!--[^>]*>|<\?xml[^>]*>/g, ''));
 }
 
 /** Only what a reader sees. Where links lead is left out, as those are references. */

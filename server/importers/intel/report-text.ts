@@ -1,7 +1,7 @@
 import { addressScope } from '#contract/addresses.ts';
 import { refang } from '#contract/defang.ts';
 import { findValues } from '#contract/find-values.ts';
-import type { Value } from '#contract/values.ts';
+import { readValue, type Value } from '#contract/values.ts';
 import { toIndicator } from './indicator-values.ts';
 import type { TypedValue } from './records.ts';
 
@@ -24,6 +24,8 @@ const CITING_WORDS =
 const COMMENT = /^(?:#|;|!|\/\/)/;
 const BULLET = /^(?:[-*•]|\d{1,4}[.)])\s+/;
 const PDB_PATH = /\b[a-z]:\\[^\n:*?"<>|]{1,260}?\.pdb\b/gi;
+const FILE_NAME =
+  /\.(?:exe|dll|sys|bat|vbs|js|jar|lnk|iso|bin|dat|tmp|log|txt|pdf|rtf|doc.?|xls.?|hta|html?|php|aspx?|png|jpg|rar|msi)$/i;
 const VERSION_NUMBER = /\b(?:version|ver\.?|v) ?\d+(?:\.\d+){3}\b/gi;
 
 export function usesDefanging(text: string): boolean {
@@ -33,6 +35,13 @@ export function usesDefanging(text: string): boolean {
 /** The left column of a hosts file, and what a resolver answers for a blocked name. */
 function isPlaceholder(value: Value): boolean {
   return value.type === 'ip' && ['blocked', 'loopback'].includes(addressScope(value.text));
+}
+
+/** A value alone on its line needs no known suffix: lists hold .onion names and dead endings too. */
+function valuesIn(line: string): Value[] {
+  const alone =
+    /^[\w.[\]-]+\.\]?[a-z]{2,}$/i.test(line) && !FILE_NAME.test(line) && readValue(line);
+  return alone ? [alone] : findValues(line);
 }
 
 /** What a line says besides its values. */
@@ -45,11 +54,11 @@ function wordsAround(line: string): string[] {
 /**
  * Returns the reader of one report's lines, which tells its indicators from its references. An
  * author who defangs does so to what is dangerous, so a live link in their prose is a reference.
- * With `onlyDefanged`, so is one that stands alone, as in the footer of a page.
+ * In a laid-out page, so is one that stands alone, as in a footer.
  */
 export function reportReader(style: {
   defangs: boolean;
-  onlyDefanged?: boolean;
+  isLaidOut?: boolean;
 }): (line: string) => LineFindings {
   let heading = '';
 
@@ -60,7 +69,7 @@ export function reportReader(style: {
     if (usesDefanging(line) && !(hasLiveScheme && line.toLowerCase().includes(host))) return false;
     if (COMMENT.test(line) || CITING_HEADING.test(heading)) return true;
     if (value.type === 'ip' || value.type === 'cidr') return false;
-    if (style.onlyDefanged) return true;
+    if (style.defangs && style.isLaidOut) return true;
 
     const isInRemark = line.toLowerCase().indexOf(host) > `${line} #`.indexOf(' #');
     const leadsLine = line.toLowerCase().startsWith(value.text.slice(0, 8));
@@ -75,13 +84,15 @@ export function reportReader(style: {
     // `||example.com^` is how ad blockers list a name.
     const searched = line.replace(/^\|\|([^^]+)\^.*/, '$1').replace(VERSION_NUMBER, '');
     const paths = line.includes('\\') ? (line.match(PDB_PATH) ?? []) : [];
-    const values = findValues(paths.length > 0 ? searched.replace(PDB_PATH, '') : searched);
+    const rest = paths.length > 0 ? searched.replace(PDB_PATH, '') : searched;
+    const values = style.isLaidOut ? findValues(rest) : valuesIn(rest);
     const findings: LineFindings = { indicators: [], references: [], isBroken: false };
 
     if (values.length + paths.length === 0) {
       const isTitle = CITING_HEADING.test(line) || LISTING_HEADING.test(line);
       heading = HEADING.exec(line)?.[1] ?? (isTitle ? line : heading);
-      findings.isBroken = /^\w\S*(?:\.|\[\.\])\S*\w$|^[0-9a-f]{24,}$/i.test(line);
+      findings.isBroken =
+        !style.isLaidOut && /^\w\S*(?:\.|\[\.\])\S*\w$|^[0-9a-f]{24,}$/i.test(line);
       return findings;
     }
 
