@@ -13,11 +13,14 @@ function parseAddress(text: string): Address | null {
     const octets = text.split('.').map(Number);
     return octets.every((octet) => octet <= 255) ? new ipaddr.IPv4(octets) : null;
   }
-  if (!text.includes(':')) return null;
+  if (text.indexOf(':') === text.lastIndexOf(':')) return null;
   const bare = text.replace(/^\[(.*)\]$/, '$1').replace(/%[\w.-]+$/, '');
-  if (!ipaddr.IPv6.isValid(bare)) return null;
-  const address = ipaddr.IPv6.parse(bare);
-  return address.isIPv4MappedAddress() ? address.toIPv4Address() : address;
+  try {
+    const address = ipaddr.IPv6.parse(bare);
+    return address.isIPv4MappedAddress() ? address.toIPv4Address() : address;
+  } catch {
+    return null;
+  }
 }
 
 /** The one spelling of an address (RFC 5952 for IPv6; IPv4-mapped becomes IPv4), or null. */

@@ -1,6 +1,7 @@
 export type Cell = string | number | boolean | null | undefined | readonly string[];
 
-const OPENS_AS_FORMULA = /^[=+\-@\t\r]/;
+// Spreadsheets can trim a cell first, and some take the full-width signs too.
+const OPENS_AS_FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
 const BYTE_ORDER_MARK = '\ufeff';
 
 function writeCell(cell: Cell): string {

@@ -2,7 +2,7 @@ import { refang } from './defang.ts';
 import { splitName } from './domains.ts';
 import { readValue, type Value } from './values.ts';
 
-const URLS = /\b(?:https?|ftps?):\/\/[^\s<>"'`|]+/gi;
+const URLS = /\b(?:https?|ftps?):\/\/(?:(?![,;](?:https?|ftps?):)[^\s<>"'`|]){1,8192}/gi;
 const SEPARATORS = /[\s,;|<>"'`“”‘’(){}=]+/;
 const LEADING_MARKS = /^(?:[[.!?#]|\*(?!\.))+/;
 const TRAILING_MARKS = '.,;:!?*)]}';
@@ -18,6 +18,14 @@ function withoutTrailingMarks(word: string): string {
   return word.slice(0, end);
 }
 
+/** A closing bracket belongs to a URL that opened it, as in `/wiki/Heron_(bird)`. */
+function readUrl(text: string): Value | null {
+  const bare = withoutTrailingMarks(text);
+  const closesOwnBracket =
+    bare.lastIndexOf('(') > bare.lastIndexOf(')') && text[bare.length] === ')';
+  return readValue(closesOwnBracket ? `${bare})` : bare);
+}
+
 function readWord(word: string): Value | null {
   if (word.length > MAX_WORD_LENGTH) return null;
   // An IPv6 address may end in colons or a bracket, which otherwise are punctuation.
@@ -28,6 +36,8 @@ function readWord(word: string): Value | null {
 }
 
 function isIndicator(value: Value, wasMarked: (name: string) => boolean): boolean {
+  // With no digit, `Feed::add` is program code.
+  if (value.type === 'ip') return /\d/.test(value.text);
   if (value.type !== 'domain' && value.type !== 'url') return true;
   const host = value.type === 'url' ? readValue(value.host) : value;
   if (host?.type !== 'domain') return true;
@@ -40,7 +50,7 @@ function isIndicator(value: Value, wasMarked: (name: string) => boolean): boolea
 export function findValues(text: string): Value[] {
   const found = new Map<string, Value>();
   for (const line of text.split(/[\r\n]+/)) {
-    const plain = refang(line);
+    const plain = refang(line).replaceAll('\0', ' ');
     // A name that was defanged, or that stands alone on its line, is meant as a name.
     const wasMarked = (name: string): boolean =>
       !line.toLowerCase().includes(name) || line.trim().length === name.length;
@@ -49,7 +59,7 @@ export function findValues(text: string): Value[] {
 
     for (const word of words) {
       const isUrl = word === '\0';
-      const value = isUrl ? readValue(withoutTrailingMarks(urls.shift() ?? '')) : readWord(word);
+      const value = isUrl ? readUrl(urls.shift() ?? '') : readWord(word);
       if (value && (isUrl || isIndicator(value, wasMarked))) found.set(value.text, value);
     }
   }

@@ -2,8 +2,8 @@ import punycode from 'punycode.js';
 
 const MAX_NAME_LENGTH = 253;
 // Underscores are illegal in host names yet common in DNS (_dmarc, SRV, CDN labels).
-const NORMAL_NAME = /^(?:\*\.)?(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}$/;
-const NUMERIC_ENDING = /(?:^|\.)\d+$/;
+// A last label of digits alone would make a mistyped address a name.
+const NORMAL_NAME = /^(?:\*\.)?(?:[a-z0-9_-]{1,63}\.)*(?!\d+$)[a-z0-9_-]{1,63}$/;
 const NOT_ASCII = /[\u0080-\uffff]/;
 const URL_SYNTAX = /[\s/\\:@?#%]/;
 
@@ -18,13 +18,17 @@ function toAscii(name: string): string | null {
   }
 }
 
+function isNormal(name: string): boolean {
+  return name.length <= MAX_NAME_LENGTH && NORMAL_NAME.test(name);
+}
+
 /** A DNS name in lower-case ASCII with no trailing dot, or null. One label is enough. */
 export function readName(text: string): string | null {
+  if (isNormal(text)) return text;
   const ascii = NOT_ASCII.test(text) ? toAscii(text) : text.toLowerCase();
   if (!ascii) return null;
   const name = ascii.endsWith('.') ? ascii.slice(0, -1) : ascii;
-  const valid = name.length <= MAX_NAME_LENGTH && NORMAL_NAME.test(name);
-  return valid && !NUMERIC_ENDING.test(name) ? name : null;
+  return isNormal(name) ? name : null;
 }
 
 /** The Unicode form of an international name, or null when it has none. */
@@ -32,7 +36,8 @@ export function unicodeName(name: string): string | null {
   if (!name.includes('xn--')) return null;
   try {
     const unicode = punycode.toUnicode(name);
-    return unicode === name ? null : unicode;
+    // A label that is not the true encoding of its Unicode form could pass for another name.
+    return unicode !== name && readName(unicode) === name ? unicode : null;
   } catch {
     return null;
   }

@@ -2,8 +2,9 @@
 export const DAY_MS = 86_400_000;
 
 const WRITTEN_TIME =
-  /^(\d{4})[-/](\d\d)[-/](\d\d)(?:[T +](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,3})\d*)?)?)?\s*(?:Z|UTC|GMT|([+-])(\d\d):?(\d\d)?)?$/i;
-const EPOCH = /^\d{9,19}(?:\.\d+)?$/;
+  /^([1-9]\d{3})[-/](\d\d)[-/](\d\d)(?:[T +](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,3})\d*)?)?)?\s*(?:Z|UTC|GMT|([+-])([01]\d):?([0-5]\d)?(?: [a-z]{3,5})?)?$/i;
+// A short run of digits is more likely a year or a date, unless it has a log's six decimals.
+const EPOCH = /^(?:\d{9,19}(?:\.\d+)?|\d+\.\d{6}|\d\.\d+e\+?\d\d?)$/i;
 const YEAR_5138_IN_SECONDS = 1e11;
 
 /** Seconds, milliseconds, microseconds and nanoseconds are told apart by their size. */

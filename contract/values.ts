@@ -35,6 +35,7 @@ const HASH_BY_LENGTH: Record<number, HashAlgorithm> = {
   128: 'sha512',
 };
 const MAX_AS_NUMBER = 2 ** 32 - 1;
+const MAX_PORT = 65_535;
 const WRAPPED = /^(?:"(.*)"|'(.*)'|<(.*)>|“(.*)”|`(.*)`)$/s;
 const SCHEME = /^(?:https?|ftps?|wss?):\/\//i;
 
@@ -62,8 +63,10 @@ function readCidr(text: string): Value | null {
 
 /** A name or an address, with any port dropped. */
 function readHost(text: string): Value | null {
-  const host = /^(\[.+\]|[^:]+):\d{1,5}$/.exec(text)?.[1] ?? text;
-  const address = readAddress(host);
+  const [, host = text, port = 0] = /^(\[.+\]|[^:]+):(\d{1,5})$/.exec(text) ?? [];
+  if (Number(port) > MAX_PORT) return null;
+  // East Asian keyboards type full-width digits and their own full stop.
+  const address = readAddress(host.normalize('NFKC').replaceAll('。', '.').replace(/\.$/, ''));
   if (address) return { type: 'ip', text: address, version: address.includes(':') ? 6 : 4 };
   const name = readName(host);
   return name ? { type: 'domain', text: name } : null;

@@ -10,6 +10,8 @@ import { describeSize, LIMITS } from './limits.ts';
 import { splitLines } from './lines.ts';
 
 const KEY_LOOKBEHIND = 256;
+/** A first line that starts an array, or an object which goes on below. */
+const OPENS_A_DOCUMENT = /^\s*\[\s*(?:\{|$)|(?:[[{]|[^}],)\s*$/;
 
 /**
  * Cuts JSON text into the objects that stand at its top, in its top array, or in the array under
@@ -114,7 +116,7 @@ export async function* jsonEntries(
 ): AsyncIterable<Entry> {
   // Going by line keeps one broken line from swallowing those after it.
   const isByLine =
-    !/^\s*[[{]\s*(?:\n|\{)/.test(file.head.text) && headObjects(file.head).length > 0;
+    !OPENS_A_DOCUMENT.test(file.head.lines[0] ?? '') && headObjects(file.head).length > 0;
   if (under.length === 0 && isByLine) {
     yield* lineEntries(file, read);
     return;

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { pipeline, Readable } from 'node:stream';
-import { constants, createGunzip } from 'node:zlib';
+import { Readable } from 'node:stream';
+import { createGunzip, type Gunzip } from 'node:zlib';
 import { DETECTION_BYTES } from '#contract/sources.ts';
 import { type FileContent, type FileHead, UnreadableFile } from '#server/importers/importer.ts';
 import { describeSize, LIMITS } from '#server/importers/limits.ts';
@@ -31,15 +31,16 @@ function checkExpansion(expanded: number, stored: number): void {
   }
 }
 
+/** Ends the input only once all of it is inflated: zlib drops the output of a step that fails. */
+async function feed(stored: Readable, inflater: Gunzip): Promise<void> {
+  for await (const chunk of stored) await new Promise((done) => inflater.write(chunk, done));
+  inflater.end();
+}
+
 /** Returns whether the stream was cut off. */
 async function* gunzip(stored: Readable): AsyncGenerator<Uint8Array, boolean> {
-  const inflater = createGunzip({ chunkSize: CHUNK_BYTES, finishFlush: constants.Z_SYNC_FLUSH });
-  let tail = Buffer.alloc(0);
-  pipeline(stored, inflater, () => {});
-  stored.on(
-    'data',
-    (chunk: Buffer) => (tail = Buffer.concat([tail, chunk.subarray(-4)]).subarray(-4)),
-  );
+  const inflater = createGunzip({ chunkSize: CHUNK_BYTES });
+  feed(stored, inflater).catch((error: Error) => inflater.destroy(error));
 
   let expanded = 0;
   try {
@@ -48,14 +49,21 @@ async function* gunzip(stored: Readable): AsyncGenerator<Uint8Array, boolean> {
       checkExpansion(expanded, inflater.bytesWritten);
       yield chunk;
     }
+    return false;
   } catch (error) {
     if (!(error instanceof Error && 'code' in error && String(error.code).startsWith('Z_'))) {
       throw error;
     }
-    throw new UnreadableFile(`The gzip data is damaged (${error.message}).`);
+    if (error.code !== 'Z_BUF_ERROR') {
+      throw new UnreadableFile(`The gzip data is damaged (${error.message}).`);
+    }
+    // Iteration stops at the error, ahead of what was inflated before it.
+    const rest: Buffer | null = inflater.read();
+    if (rest) yield rest;
+    return true;
+  } finally {
+    stored.destroy();
   }
-  // A whole file ends with the size of its last member. Asking zlib instead would lose its buffer.
-  return tail.length < 4 || tail.readUInt32LE() > expanded;
 }
 
 async function firstBytes(chunks: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {

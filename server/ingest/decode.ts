@@ -42,10 +42,11 @@ export function textDecoder(encoding: Encoding): (bytes: Uint8Array) => string {
   return (bytes) => {
     let text = decode(bytes);
     if (text === '') return text;
-    if (endedInReturn && text.startsWith('\n')) text = text.slice(1);
+    if (endedInReturn) text = text.replace(/^\r?\n/, '');
     endedInReturn = text.endsWith('\r');
     // Files joined with `cat` have a mark at each seam.
     if (text.includes('\ufeff')) text = text.replace(/^\ufeff/gm, '');
-    return text.includes('\r') ? text.replace(/\r+\n|\r/g, '\n') : text;
+    // A Windows file that was converted once more ends its lines with CR CR LF.
+    return text.includes('\r') ? text.replace(/\r\r?(?:\n|$)|\r/g, '\n') : text;
   };
 }

@@ -21,10 +21,43 @@ export interface KeyRange {
 
 /** Longer text is cut, so that one record cannot bloat the indexes. */
 const MAX_TEXT_LENGTH = 2048;
+const DIGIT_ZERO = '0'.charCodeAt(0);
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 
+// This and `ipv4Key` run for every line of a log, where `split` would cost as much as parsing it.
 function reverseLabels(name: string): Key {
-  return `n${name.split('.').reverse().join('.')}.` as Key;
+  let key = 'n';
+  for (let end = name.length; end > 0;) {
+    const dot = name.lastIndexOf('.', end - 1);
+    key += `${name.slice(dot + 1, end)}.`;
+    end = dot;
+  }
+  return key as Key;
+}
+
+function ipv4Key(address: string): Key {
+  let key = '4';
+  let octet = 0;
+  for (let index = 0; index < address.length; index++) {
+    if (address[index] === '.') {
+      key += HEX[octet];
+      octet = 0;
+    } else {
+      octet = octet * 10 + address.charCodeAt(index) - DIGIT_ZERO;
+    }
+  }
+  return (key + HEX[octet]) as Key;
+}
+
+/** Takes the normal spelling, which is hex groups with at most one gap. */
+function ipv6Key(address: string): Key {
+  const [before = '', after = ''] = address.split('::').map((half) =>
+    half
+      .split(':')
+      .map((group) => group.padStart(4, '0'))
+      .join(''),
+  );
+  return `6${before}${after.padStart(32 - before.length, '0')}` as Key;
 }
 
 /** Null when the text is no DNS name. */
@@ -42,16 +75,12 @@ export function queriedNameKey(text: string): Key | null {
 export function addressKey(text: string): Key | null {
   const address = readAddress(text);
   if (address === null) return null;
-  const isV6 = address.includes(':');
-  const bytes = isV6 ? ipaddr.IPv6.parse(address).toByteArray() : address.split('.').map(Number);
-  let key = isV6 ? '6' : '4';
-  for (const byte of bytes) key += HEX[byte];
-  return key as Key;
+  return address.includes(':') ? ipv6Key(address) : ipv4Key(address);
 }
 
-/** An address or else a name; null when the text is neither. */
+/** A name or an address; null when the text is neither. */
 export function hostKey(text: string): Key | null {
-  return addressKey(text) ?? nameKey(text);
+  return nameKey(text) ?? addressKey(text);
 }
 
 export function textKey(text: string): Key {

@@ -45,7 +45,9 @@ function readWholeRecords(sink: Sink, result: JsonObject, time: number | null): 
 function readResult(sink: Sink, result: JsonObject): void {
   const host = asText(result.host);
   if (host === null) throw new Rejection('host is missing');
-  const time = result.timestamp === undefined ? null : requireTime(result.timestamp, 'timestamp');
+  // Go writes a time that was never set as the year 1.
+  const hasTime = asText(result.timestamp)?.startsWith('0001-') === false;
+  const time = hasTime ? requireTime(result.timestamp, 'timestamp') : null;
   if (readWholeRecords(sink, result, time)) return;
 
   const name = queriedName(host);
