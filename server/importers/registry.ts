@@ -24,7 +24,14 @@ import { urlhaus } from './intel/urlhaus.ts';
 import { warningList } from './intel/warning-list.ts';
 import { rdap } from './registration/rdap.ts';
 import { whois } from './registration/whois.ts';
+import { nessusCsv } from './scanners/nessus-csv.ts';
+import { nessusXml } from './scanners/nessus-xml.ts';
+import { nuclei } from './scanners/nuclei.ts';
 import { suricata } from './suricata/suricata.ts';
+import { cve5 } from './vulnerabilities/cve5.ts';
+import { epss } from './vulnerabilities/epss.ts';
+import { kev } from './vulnerabilities/kev.ts';
+import { nvd } from './vulnerabilities/nvd.ts';
 import { zeek } from './zeek/zeek.ts';
 
 /** Detection tries them in this order, so a format that accepts almost anything goes last. */
@@ -33,6 +40,14 @@ export const importers: readonly Importer[] = [
   zeek,
   suricata,
   passivedns,
+  // Vulnerabilities and their scanners
+  nvd,
+  cve5,
+  kev,
+  nuclei,
+  nessusXml,
+  nessusCsv,
+  epss,
   // Hosts and networks
   nmap,
   masscan,

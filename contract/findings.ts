@@ -1,0 +1,23 @@
+export const PRIORITIES = ['high', 'medium', 'low'] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+/** Confirmed: seen or proved directly. Potential: inferred, as from a version. */
+export const CERTAINTIES = ['confirmed', 'potential'] as const;
+export type Certainty = (typeof CERTAINTIES)[number];
+
+/** What a person can decide about a finding. */
+export const DECISIONS = ['dismissed', 'accepted', 'fixed'] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+/** `closed` is by later evidence. Only open findings are counted. */
+export const FINDING_STATUSES = ['open', ...DECISIONS, 'closed'] as const;
+export type FindingStatus = (typeof FINDING_STATUSES)[number];
+
+/** Days from when a finding is raised until its fix is due. */
+export const DAYS_TO_FIX: Record<Priority, number> = { high: 7, medium: 30, low: 90 };
+
+/** Evidence older than this is marked stale. It still counts. */
+export const STALE_AFTER_DAYS = 30;
+
+/** Stands for the organization itself where a vendor's id is expected. */
+export const OWN_SURFACE = 0;

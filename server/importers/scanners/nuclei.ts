@@ -1,0 +1,106 @@
+import { addService } from '#server/importers/hosts/services.ts';
+import { type EntryImporter, Rejection, type Sink } from '#server/importers/importer.ts';
+import { jsonEntries } from '#server/importers/json-entries.ts';
+import {
+  asNumber,
+  asObject,
+  asText,
+  asTexts,
+  headHasKeys,
+  type JsonObject,
+  requireTime,
+} from '#server/importers/json.ts';
+import { readCvss } from '#server/importers/vulnerabilities/cve-fields.ts';
+import { readCveId, readCwes } from '#server/importers/vulnerabilities/records.ts';
+import { addScannerFinding, addTarget, readSeverity, requireTarget, shorten } from './finding.ts';
+
+const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };
+/** These templates ask somebody other than the host, so they say nothing about its ports. */
+const INDIRECT_TYPES = new Set(['dns', 'whois']);
+const CONNECTING_TYPES = new Set(['http', 'headless', 'ssl', 'tcp', 'network', 'websocket']);
+const VERSION_TAGS = new Set(['passive', 'version', 'detect', 'eol']);
+const HOLDS_VERSION = /^v?\d+(?:\.\d+)+\S*$|^SSH-\d|^[\w .-]+[/_ ]v?\d+(?:\.\d+)+/;
+
+function readPlace(text: string): { host: string | null; port: number | null } {
+  // With no scheme, a made-up one keeps `:80` from being dropped as the default.
+  const url = URL.parse(text.includes('://') ? text : `tcp://${text}`);
+  if (!url) return { host: text || null, port: null };
+  const port = url.port === '' ? DEFAULT_PORTS[url.protocol] : Number(url.port);
+  return { host: url.hostname.replace(/^\[|\]$/g, ''), port: port ?? null };
+}
+
+/** Old versions write a list as one text with commas. */
+function readList(value: unknown): string[] {
+  return asTexts(value).flatMap((text) => text.split(',').map((item) => item.trim()));
+}
+
+/** A template does not say how it decides, but one that compares versions shows it in these ways. */
+function isInferred(info: JsonObject, template: string, extracted: string[]): boolean {
+  return (
+    readList(info.tags).some((tag) => VERSION_TAGS.has(tag)) ||
+    /version|-detect$/i.test(template) ||
+    extracted.some((text) => HOLDS_VERSION.test(text.trim()))
+  );
+}
+
+function readResult(sink: Sink, result: JsonObject): void {
+  const template = asText(result['template-id'] ?? result.templateID);
+  if (!template) throw new Rejection('template-id is missing');
+  if (result['matcher-status'] === false) return sink.skip('the template did not match');
+  if (result.type === 'file') return sink.skip('a result about a file, not a host');
+
+  const matched = asText(result['matched-at'] ?? result.matched);
+  const given = readPlace(asText(result.host) ?? matched ?? '');
+  const reached = readPlace(matched ?? '');
+  // After a redirect the match is on another host, and says nothing about this one's ports.
+  const isSameHost = reached.host === given.host;
+  const type = asText(result.type) ?? '';
+  const isDirect = !INDIRECT_TYPES.has(type);
+  const target = requireTarget(given.host, isDirect && isSameHost ? asText(result.ip) : null);
+  const port = (isSameHost ? reached.port : null) ?? asNumber(result.port) ?? given.port;
+  const time = result.timestamp ? requireTime(result.timestamp, 'timestamp') : null;
+
+  const info = asObject(result.info);
+  const classification = asObject(info.classification);
+  const matcher = asText(result['matcher-name'] ?? result.matcher_name);
+  const extracted = asTexts(result['extracted-results'] ?? result.extracted_results);
+  const cves = [...readList(classification['cve-id']), template].flatMap(
+    (id) => readCveId(id) ?? [],
+  );
+  const name = asText(info.name) ?? template;
+
+  addTarget(sink, target, time);
+  if (target.address && port !== null && CONNECTING_TYPES.has(type)) {
+    addService(sink, { ...target, address: target.address, port, tool: 'nuclei' }, time);
+  }
+  addScannerFinding(
+    sink,
+    {
+      ...target,
+      tool: 'nuclei',
+      check: matcher ? `${template}:${matcher}` : template,
+      title: matcher ? `${name} (${matcher})` : name,
+      severity: readSeverity(asText(info.severity)) ?? 'info',
+      port: isDirect ? port : null,
+      protocol: 'tcp',
+      cves: [...new Set(cves)],
+      cwes: readCwes(readList(classification['cwe-id'])),
+      cvss: readCvss(classification['cvss-score']),
+      inferred: isInferred(info, template, extracted),
+      cpe: asText(classification.cpe),
+      solution: shorten(asText(info.remediation)),
+      output: shorten([matched ?? '', ...extracted].join('\n')),
+    },
+    time,
+  );
+}
+
+export const nuclei: EntryImporter = {
+  name: 'nuclei',
+  label: 'nuclei',
+  howTo: 'Run nuclei with -jsonl-export FILE or -json-export FILE.',
+  source: { name: 'nuclei', kind: 'scan' },
+  reads: 'entries',
+  detect: (head) => headHasKeys(head, 'template-id') || headHasKeys(head, 'templateID', 'info'),
+  entries: (file, sink) => jsonEntries(file, sink, (result) => readResult(sink, result)),
+};

@@ -1,0 +1,82 @@
+import { describe, expect, test } from 'vitest';
+import { nucleiResult } from '#testing/cve-files.ts';
+import { readContent } from '#testing/read-file.ts';
+
+const bodies = ({ documents }, kind, key) =>
+  documents.filter((each) => each.kind === kind && each.key === key).map(({ body }) => body);
+
+describe('nuclei', () => {
+  const proved = nucleiResult('a.example', 'CVE-2024-1001', {}, { ip: '192.0.2.1' });
+  const fromBanner = nucleiResult(
+    'a.example',
+    'old-ssh',
+    { classification: { 'cve-id': ['cve-2024-1002'] } },
+    { type: 'tcp', 'matched-at': 'a.example:22', 'extracted-results': ['SSH-2.0-OpenSSH_7.4'] },
+  );
+
+  test('lines and an array give the same findings', async () => {
+    const lines = await readContent(
+      [proved, fromBanner].map((each) => JSON.stringify(each)).join('\n'),
+    );
+    expect(await readContent(JSON.stringify([proved, fromBanner]))).toEqual(lines);
+    expect(bodies(lines, 'scanner-finding', 'a.example')).toMatchObject([
+      { cves: ['CVE-2024-1001'], port: 443, address: '192.0.2.1', inferred: false },
+      { cves: ['CVE-2024-1002'], port: 22, address: null, inferred: true },
+    ]);
+    expect(lines.documents[0].time).toBe(Date.UTC(2024, 4, 1, 10, 0, 0, 123));
+  });
+
+  test('a template that did not match is no finding, and a bad host is named', async () => {
+    const results = [
+      { ...proved, 'matcher-status': false },
+      { ...fromBanner, host: 'no host' },
+    ];
+    const result = await readContent(JSON.stringify(results));
+    expect(result.documents).toEqual([]);
+    expect(result.skipped).toEqual(['the template did not match']);
+    expect(result.rejections[0].reason).toBe('"no host" is not a host');
+  });
+});
+
+describe('Nessus', () => {
+  const host = `<ReportHost name="a.example"><HostProperties>
+    <tag name="host-ip">192.0.2.1</tag><tag name="HOST_END">Wed May  1 10:00:00 2024</tag>
+    </HostProperties>
+    <ReportItem port="80" svc_name="www" protocol="tcp" severity="3" pluginID="1" pluginName="Old nginx">
+      <cpe>cpe:/a:nginx:nginx</cpe><cve>CVE-2024-1001</cve><cvss3_base_score>7.7</cvss3_base_score>
+      <description>According to its
+        banner, it is old.</description><plugin_output>Installed version : 1.19.0</plugin_output>
+    </ReportItem>
+    <ReportItem port="80" svc_name="www" protocol="tcp" severity="2" pluginID="2" pluginName="Listing"/>
+    <ReportItem port="0" svc_name="general" protocol="tcp" severity="0" pluginID="45590">
+      <plugin_output>cpe:/o:linux:linux_kernel -&gt; Linux
+        cpe:/a:igor_sysoev:nginx:1.19.0</plugin_output>
+    </ReportItem></ReportHost>`;
+
+  test('gives findings and software, and keeps the whole hosts of a cut file', async () => {
+    const result = await readContent(`<NessusClientData_v2><Report>${host}${host.slice(0, 200)}`);
+    expect(bodies(result, 'scanner-finding', 'a.example')).toMatchObject([
+      { check: '1', severity: 'high', cves: ['CVE-2024-1001'], cvss: 7.7, inferred: true },
+      { check: '2', severity: 'medium', cves: [], inferred: false },
+    ]);
+    expect(bodies(result, 'service', '192.0.2.1')).toMatchObject([
+      { port: 80, name: 'http', products: [{ label: 'nginx', version: '1.19.0' }] },
+      { port: null, products: [{ category: 'Operating System' }] },
+    ]);
+    expect(result.documents[0].time).toBe(Date.UTC(2024, 4, 1, 10));
+    expect(result.warnings).toHaveLength(2);
+  });
+
+  test('the CSV export takes its time from the scan information', async () => {
+    const result = await readContent(`Plugin ID,CVE,CVSS,Risk,Host,Protocol,Port,Name,Plugin Output
+1,CVE-2024-1001,6.1,Medium,192.0.2.1,tcp,443,Old TLS,"two
+lines"
+19506,,,None,192.0.2.1,tcp,0,Scan Information,Scan Start Date : 2024/5/1 9:30 CET
+2,,,Dire,192.0.2.1,tcp,443,Odd,`);
+    expect(result.documents.find(({ kind }) => kind === 'scanner-finding')).toMatchObject({
+      time: Date.UTC(2024, 4, 1, 9, 30),
+      body: { title: 'Old TLS', port: 443, cvss: 6.1, output: 'two\nlines' },
+    });
+    expect(result.rejections).toMatchObject([{ reason: expect.stringContaining('"Dire"') }]);
+  });
+});

@@ -1,0 +1,97 @@
+import type { Certificate } from '#server/importers/certificates/certificate.ts';
+import type { Protocol } from '#server/importers/hosts/services.ts';
+import type { ScannerFinding } from '#server/importers/scanners/finding.ts';
+import type { Match } from '#server/modules/attack-surface/matching/match.ts';
+import type { Product } from '#server/modules/attack-surface/matching/products.ts';
+
+/** When and by whom something was seen, and when later evidence showed that it had gone. */
+export interface Seen {
+  firstSeen: number;
+  lastSeen: number;
+  endedAt: number | null;
+  source: string;
+  /** It was seen from the internet, and not from inside our network. */
+  outside: boolean;
+}
+
+export interface Place {
+  address: string | null;
+  protocol: Protocol;
+  port: number | null;
+}
+
+export interface SeenService extends Seen, Place {
+  name: string | null;
+  guessed: boolean;
+  banner: string | null;
+  inferredCves: string[];
+}
+
+export interface SeenComponent extends Seen, Place {
+  product: Product;
+  label: string;
+  category: string;
+  /** Null if the evidence names none, or only a branch. */
+  version: string | null;
+  /** The software in the scanner's own words. */
+  banner: string;
+}
+
+export interface SeenCertificate extends Seen {
+  port: number | null;
+  certificate: Certificate;
+}
+
+export interface SeenRegistration extends Seen {
+  expires: number | null;
+  statuses: string[];
+}
+
+export interface SeenDnsRecord extends Seen {
+  name: string;
+  type: string;
+  value: string;
+}
+
+export type SeenScannerFinding = Seen & ScannerFinding;
+
+/** An article or a feed that lists the asset as an indicator. */
+export interface Mention extends Seen {
+  title: string;
+}
+
+export interface CveRating {
+  cvss: number | null;
+  epss: number | null;
+  published: number | null;
+  /** When it was added to KEV. */
+  exploitedSince: number | null;
+}
+
+/** One reason to think that an asset has a CVE. */
+export type CveEvidence = { id: string; rating: CveRating } & (
+  | { by: 'version'; component: SeenComponent; match: Match }
+  | { by: 'scanner'; finding: SeenScannerFinding }
+  | { by: 'provider'; service: SeenService }
+);
+
+/** All that is known about one asset, past and present. */
+export interface Evidence {
+  name: string;
+  kind: 'domain' | 'host' | 'address';
+  now: number;
+  services: SeenService[];
+  /** Whether a scan from outside got through the asset, even if it found nothing open. */
+  scannedFromOutside: boolean;
+  components: SeenComponent[];
+  certificates: SeenCertificate[];
+  registrations: SeenRegistration[];
+  /** Of the name itself, of its `_dmarc` name and of what its CNAMEs point at. */
+  dns: SeenDnsRecord[];
+  scannerFindings: SeenScannerFinding[];
+  /** Null while no intelligence is stored. */
+  mentions: Mention[] | null;
+  cves: CveEvidence[];
+  /** Which kinds of published data are stored at all. */
+  published: { cves: boolean; kev: boolean; epss: boolean };
+}

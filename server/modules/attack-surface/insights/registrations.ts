@@ -1,0 +1,83 @@
+import { DAY_MS, toDay } from '#contract/time.ts';
+import type { SeenRegistration } from './evidence.ts';
+import { checkEach, type Hit, type Insight } from './insight.ts';
+
+const WARNING_MS = 30 * DAY_MS;
+const NEEDS = "the domain's WHOIS or RDAP record";
+
+type Flaw = Pick<Hit, 'title'> & Partial<Hit>;
+
+/** `left` is the time until expiry: now, or when a record that has been replaced was last seen. */
+function byExpiry(
+  test: (left: number, expires: number, seen: SeenRegistration) => Flaw | null,
+): Insight['check'] {
+  return ({ registrations, now }) =>
+    checkEach(
+      registrations.filter(({ expires }) => expires !== null),
+      (seen) => {
+        const expires = seen.expires ?? 0;
+        const flaw = test(expires - (seen.endedAt === null ? now : seen.lastSeen), expires, seen);
+        if (!flaw) return null;
+        const detail = `The registration runs until ${toDay(expires)}`;
+        const subject = `registration:${toDay(expires)}`;
+        return { subject, fix: 'Renew the domain', certainty: 'confirmed', seen, detail, ...flaw };
+      },
+    );
+}
+
+export const registrationInsights: Insight[] = [
+  {
+    id: 501,
+    name: 'Expired domains',
+    priority: 'high',
+    description:
+      'The registration has run out. After a short grace period **anyone can buy the domain**, and with it its mail, its password resets and the trust of its visitors.',
+    remediation:
+      'Renew it at once. If it was given up on purpose, remove what still refers to it and dismiss the asset.',
+    needs: NEEDS,
+    check: byExpiry((left, expires, { lastSeen }) => {
+      if (left >= 0) return null;
+      const day = toDay(expires);
+      const flaw = { subject: `lapsed:${day}`, title: `Domain expired on ${day}`, since: expires };
+      if (lastSeen > expires) return flaw;
+      const note = 'The record is from before that date, so the domain may have been renewed.';
+      return { ...flaw, certainty: 'potential', note };
+    }),
+  },
+  {
+    id: 502,
+    name: 'Domains that expire within 30 days',
+    priority: 'medium',
+    description:
+      'The registration ends within **30 days**. If it lapses, the website and mail stop on that day.',
+    remediation: 'Renew it, turn on automatic renewal, and check the payment details on file.',
+    needs: NEEDS,
+    check: byExpiry((left, expires) => {
+      if (left < 0 || left > WARNING_MS) return null;
+      return { title: `Domain expires on ${toDay(expires)}`, since: expires - WARNING_MS };
+    }),
+  },
+  {
+    id: 503,
+    name: 'Domains with no transfer lock',
+    priority: 'low',
+    description:
+      'The registry shows no `TransferProhibited` status, so someone who obtains the transfer code can move the domain to another registrar.',
+    remediation:
+      'Turn on the transfer lock at the registrar. Some country registries have none; accept the finding for those.',
+    needs: NEEDS,
+    check: ({ registrations }) =>
+      checkEach(
+        registrations.filter(({ statuses }) => statuses.length > 0),
+        (seen) =>
+          !seen.statuses.some((status) => /transfer\W?prohibited|(?<!un)locked/i.test(status)) && {
+            subject: 'transfer-lock',
+            title: 'Domain has no transfer lock',
+            fix: 'Lock the domain against transfer',
+            certainty: 'confirmed',
+            seen,
+            detail: `Status: ${seen.statuses.join(', ')}`,
+          },
+      ),
+  },
+];

@@ -1,0 +1,44 @@
+import type { Severity } from '#server/importers/scanners/finding.ts';
+import { scannerHit } from './cve-hits.ts';
+import { checkEach, type Insight } from './insight.ts';
+
+/** A result that names CVEs counts under those instead. */
+function resultsOf(...severities: Severity[]): Pick<Insight, 'check' | 'needs' | 'remediation'> {
+  return {
+    remediation:
+      "Follow the scanner's advice, which is in each finding's evidence. A scanner's file lists only what it found, so a later one closes nothing: **mark the finding fixed**, and it reopens if it is reported again.",
+    needs: 'results from nuclei or Nessus',
+    check: (evidence) =>
+      checkEach(evidence.scannerFindings, (finding) => {
+        const belongs = finding.cves.length === 0 && severities.includes(finding.severity);
+        return belongs && scannerHit(finding, evidence);
+      }),
+  };
+}
+
+export const scannerInsights: Insight[] = [
+  {
+    id: 201,
+    name: 'Critical and high scanner findings',
+    priority: 'high',
+    description:
+      'A vulnerability scanner rated these **critical or high**. They have no CVE: typical ones are default passwords, injection flaws and exposed secrets.',
+    ...resultsOf('critical', 'high'),
+  },
+  {
+    id: 202,
+    name: 'Medium scanner findings',
+    priority: 'medium',
+    description:
+      'A vulnerability scanner rated these **medium**. Typical ones are old TLS versions, open set-up pages and directory listings.',
+    ...resultsOf('medium'),
+  },
+  {
+    id: 203,
+    name: 'Low scanner findings',
+    priority: 'low',
+    description:
+      'A vulnerability scanner rated these **low**. Each tells an attacker a little, and is usually cheap to mend.',
+    ...resultsOf('low'),
+  },
+];
