@@ -64,7 +64,7 @@ function answerKey(type: string, data: string): Key | null {
 
 /** The fact that an answer states. If there is none, the sink is told why. */
 export function answerFact(sink: Pick<Sink, 'skip'>, answer: Answer): Fact | null {
-  const type = MNEMONIC.test(answer.type) ? answer.type : recordType(answer.type);
+  const type = MNEMONIC.test(answer.type) ? answer.type : recordType(answer.type.trim());
   if (!MNEMONIC.test(type)) {
     sink.skip('DNS answer of no known type');
     return null;
@@ -74,7 +74,7 @@ export function answerFact(sink: Pick<Sink, 'skip'>, answer: Answer): Fact | nul
     return null;
   }
   const subject = type === 'A' ? queriedNameKey(answer.name) : nameKey(answer.name);
-  const value = answerKey(type, answer.data);
+  const value = answerKey(type, answer.data.trim());
   if (subject && value) return { kind: 'dns', subject, attribute: type, value };
   sink.skip(subject ? `${type} record with no usable value` : 'DNS answer for no valid name');
   return null;

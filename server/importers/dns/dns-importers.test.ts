@@ -22,6 +22,7 @@ describe('Common Output Format', () => {
       { ...record, rrtype: 1, count: '12', time_first: '1700000000' },
     ],
     ['zone times', { ...timeless, zone_time_first: time_first, zone_time_last: time_last }],
+    ['padded values', { ...record, rrtype: ' a ', rdata: '192.0.2.1 ' }],
     ['a DNSDB frame', { obj: record }],
     ['swapped fields', { ...record, rrname: '192.0.2.1', rdata: 'a.example' }],
   ])('reads %s as a span', async (_, line) => {

@@ -35,7 +35,7 @@ export class TsvRow implements ZeekRow {
     if (separator) this.separator = unescape(separator.trim() || separator);
 
     const [name, ...values] = line.split(this.separator);
-    const value = unescape(values.join(this.separator));
+    const value = unescape(values.join(this.separator).trim());
     if (name === '#set_separator') this.setSeparator = value || this.setSeparator;
     else if (name === '#empty_field') this.emptyField = value;
     else if (name === '#unset_field') this.unsetField = value;
@@ -46,7 +46,8 @@ export class TsvRow implements ZeekRow {
 
   readRow(line: string): void {
     if (this.fields.length === 0) throw new Rejection('no #fields header comes before this row');
-    this.cells = line.split(this.separator);
+    // Copying a log from a terminal pads its lines with spaces.
+    this.cells = (line.endsWith(' ') ? line.trimEnd() : line).split(this.separator);
     if (this.cells.length === this.fields.length) return;
     throw new Rejection(`${this.cells.length} fields, where the header has ${this.fields.length}`);
   }

@@ -29,6 +29,7 @@ describe('layouts', () => {
       'reordered and extra columns',
       tsv('dns', ['vlan', ...FIELDS.toReversed()], ['7', ...ROW.toReversed()]),
     ],
+    ['lines padded with spaces', tsv('dns', FIELDS, ROW).replaceAll('\n', '  \n')],
     ['a renamed path', tsv('dns-office', FIELDS, ROW)],
     [
       'underscores for dots',
