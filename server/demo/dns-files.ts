@@ -1,13 +1,9 @@
 import { addressScope } from '#contract/addresses.ts';
 import { toIsoTime } from '#contract/time.ts';
+import type { DemoFile } from './demo-part.ts';
 import { officeVisits, type Visit } from './office-traffic.ts';
 import { passiveDnsHistory } from './passive-dns-history.ts';
 import { campaign, daysAgo, office } from './story.ts';
-
-interface DemoFile {
-  name: string;
-  content: string;
-}
 
 /** The office added a Suricata sensor beside Zeek this many days ago. */
 const SURICATA_DAYS = 45;

@@ -64,7 +64,8 @@ export interface StoredDocument<Body = unknown> {
 export interface Selection {
   sources: readonly number[];
   kinds: readonly Kind[];
-  side: Side;
+  /** `either` finds the keys on both sides, and turns each row so that the key is its subject. */
+  side: Side | 'either';
   keys: readonly Key[] | KeyRange;
   attributes?: readonly string[];
   exceptAttributes?: readonly string[];
@@ -109,6 +110,20 @@ export interface Activity {
   spans: [from: number, to: number][];
 }
 
-export function otherSide(side: Side): Side {
-  return side === 'subject' ? 'value' : 'subject';
+/** What one batch brought, for those who keep derived data current. */
+export interface News {
+  id: number;
+  source: number;
+  /** Facts that the source did not hold before. */
+  facts: (Fact & { firstSeen: number; lastSeen: number })[];
+  /** Every document in the batch, whether it is new or was seen again. */
+  documents: { kind: string; key: Key }[];
+  /** The batch held reference records of these types. */
+  references: string[];
+  /** Data of the source was deleted, or who may read it has changed. */
+  revised: boolean;
+}
+
+export function otherSide(side: Selection['side']): Side {
+  return side === 'value' ? 'subject' : 'value';
 }

@@ -1,0 +1,113 @@
+import { Command } from 'commander';
+import { sourceName } from '#contract/routes/data.ts';
+import { type Vantage, VANTAGES } from '#contract/sources.ts';
+import { ensureTenant } from '#server/auth/users.ts';
+import { invalid } from '#server/errors.ts';
+import { parseInput } from '#server/http/read-input.ts';
+import { importers } from '#server/importers/registry.ts';
+import type { ImportAccount } from '#server/ingest/import-file.ts';
+import { catchUpAfterImport, runImport } from '#server/modules/data/imports.ts';
+import type { Services } from '#server/services.ts';
+import { inputFiles } from './input-files.ts';
+import {
+  chooseTenant,
+  COMMAND_LINE,
+  dataOption,
+  FIRST_TENANT,
+  jsonOption,
+  orgOption,
+  setting,
+  withServices,
+} from './options.ts';
+import { formatCount, printable } from './terminal.ts';
+
+interface Options {
+  data: string;
+  source?: string;
+  format?: string;
+  vantage?: Vantage;
+  contacts: boolean;
+  org?: string;
+  json?: boolean;
+}
+
+const REJECTIONS_SHOWN = 10;
+const CLEAR_LINE = '\r\u001b[K';
+
+function showProgress(file: string, { progress, read }: ImportAccount): void {
+  if (!process.stderr.isTTY) return;
+  const percent = Math.floor((progress ?? 0) * 100);
+  process.stderr.write(`${CLEAR_LINE}${printable(file)}: ${percent}%, ${formatCount(read)} read`);
+}
+
+function report(file: string, account: ImportAccount): void {
+  const { format, source, error, state, rejections, warnings } = account;
+  const counts = (['read', 'added', 'merged', 'rejected'] as const).map(
+    (name) => `${formatCount(account[name])} ${name}`,
+  );
+  const lines = [
+    ...(error ? [] : [`${file}: ${format} into ${source}; ${counts.join(', ')}`]),
+    ...(state === 'cancelled' ? ['  Cancelled before its end.'] : []),
+    ...rejections
+      .slice(0, REJECTIONS_SHOWN)
+      .map(({ position, reason }) => `  ${position}: ${reason}`),
+    ...warnings.map((warning) => `  ${warning}`),
+  ];
+  if (error) console.error(printable(`${file}: failed. ${error}`));
+  for (const line of lines) console.log(printable(line));
+}
+
+async function importPaths(services: Services, paths: string[], options: Options): Promise<void> {
+  const { workspace } = services;
+  const tenantId =
+    (await chooseTenant(workspace, options.org)) ??
+    (await ensureTenant(workspace, options.org ?? FIRST_TENANT));
+  const actor = { tenantId, username: COMMAND_LINE };
+  let files = 0;
+
+  for (const path of paths) {
+    for await (const input of inputFiles(path)) {
+      const onProgress = (account: ImportAccount): void => showProgress(input.name, account);
+      const account = await runImport(services, {
+        actor,
+        input,
+        options,
+        onProgress,
+        deferCatchUp: true,
+      });
+      if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+      if (options.json) console.log(JSON.stringify({ file: input.name, ...account }));
+      else report(input.name, account);
+      if (account.state !== 'done') process.exitCode = 1;
+      files++;
+    }
+  }
+  if (files === 0) throw invalid(`There are no files in ${paths.join(', ')}.`);
+  for (const warning of await catchUpAfterImport(services)) {
+    console.error(warning);
+    process.exitCode = 1;
+  }
+}
+
+const formats = importers.map(({ name }) => name);
+
+export const importCommand = new Command('import')
+  .description('import files, folders, or - for standard input')
+  .argument('<path...>')
+  .addOption(
+    setting('--source <name>', 'the source to import into; by default, named after the tool'),
+  )
+  .addOption(
+    setting('--format <name>', 'the format; by default, told from the content').choices(formats),
+  )
+  .addOption(setting('--vantage <where>', 'where a new source observes from').choices(VANTAGES))
+  .addOption(setting('--no-contacts', 'do not keep which of our machines dealt with what'))
+  .addOption(orgOption())
+  .addOption(jsonOption())
+  .addOption(dataOption())
+  .action((paths: string[], options: Options) => {
+    const source = parseInput(sourceName.optional(), options.source);
+    return withServices(options.data, (services) =>
+      importPaths(services, paths, { ...options, source }),
+    );
+  });

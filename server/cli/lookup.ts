@@ -1,0 +1,96 @@
+import { Command } from 'commander';
+import { anyValue } from '#contract/fields.ts';
+import { toPlainTime } from '#contract/time.ts';
+import type { Value } from '#contract/values.ts';
+import { invalid } from '#server/errors.ts';
+import { parseInput } from '#server/http/read-input.ts';
+import { type VisibleSources, visibleSources } from '#server/modules/data/sources.ts';
+import { enrich } from '#server/modules/lookup/enrichment.ts';
+import { DnsLookup, hostOf } from '#server/modules/lookup/passive-dns.ts';
+import type { Services } from '#server/services.ts';
+import { keyText, valueKey, within } from '#server/sightings/keys.ts';
+import type { Kind, SeenRecord } from '#server/sightings/model.ts';
+import { chooseTenant, dataOption, jsonOption, orgOption, withServices } from './options.ts';
+import { formatCount, printable, printTable } from './terminal.ts';
+
+interface Options {
+  data: string;
+  org?: string;
+  json?: boolean;
+}
+
+const OTHER_KINDS: Kind[] = [
+  'name',
+  'certificate',
+  'service',
+  'component',
+  'tracker',
+  'cookie',
+  'pair',
+  'registration',
+];
+const ROWS_SHOWN = 200;
+
+async function storedRecords(
+  services: Services,
+  sources: VisibleSources,
+  query: Value,
+): Promise<SeenRecord[]> {
+  const host = hostOf(query);
+  const hasDns = ['domain', 'ip', 'cidr'].includes(host.type);
+  const dns = hasDns ? await new DnsLookup(services.sightings, sources, { query }).list({}) : null;
+  const keys =
+    query.type === 'cidr' ? within(query) : [valueKey(query.type === 'url' ? host : query)];
+  const selection = { sources: sources.ids, kinds: OTHER_KINDS, keys };
+  const bySubject = await services.sightings.list({ ...selection, side: 'subject' });
+  const byValue = await services.sightings.list({ ...selection, side: 'value' });
+  const pointingHere = byValue.records.filter(({ subject, value }) => subject !== value);
+  return [...(dns?.records ?? []), ...bySubject.records, ...pointingHere];
+}
+
+async function lookUp(services: Services, query: Value, { org, json }: Options): Promise<void> {
+  const tenantId = await chooseTenant(services.workspace, org);
+  if (tenantId === null) {
+    throw invalid(`Nothing has been imported into ${services.config.dataDir} yet.`);
+  }
+  const sources = await visibleSources(services.workspace, tenantId);
+  const { classification, tags } = await enrich(services, tenantId, query);
+  const records = (await storedRecords(services, sources, query)).map((record) => ({
+    kind: record.kind,
+    subject: keyText(record.subject),
+    attribute: record.attribute,
+    value: keyText(record.value),
+    firstSeen: toPlainTime(record.firstSeen),
+    lastSeen: toPlainTime(record.lastSeen),
+    count: record.count,
+    sources: sources.namesOf(record.sources),
+  }));
+  if (json) {
+    return console.log(
+      JSON.stringify({ query: query.text, type: query.type, classification, tags, records }),
+    );
+  }
+
+  console.log(printable([query.text, classification || 'unclassified', ...tags].join(' · ')));
+  if (records.length === 0) {
+    return console.log(`Nothing is stored about it (${sources.all.length} sources searched).`);
+  }
+  printTable([
+    ['Kind', 'Subject', 'Type', 'Value', 'First seen (UTC)', 'Last seen (UTC)', 'Count', 'Sources'],
+    ...records.slice(0, ROWS_SHOWN).map((record) => Object.values(record).map(String)),
+  ]);
+  if (records.length > ROWS_SHOWN) {
+    console.log(`… of ${formatCount(records.length)}; --json prints all.`);
+  }
+}
+
+export const lookupCommand = new Command('lookup')
+  .description('show what is stored about a value')
+  .argument('<value>')
+  .addOption(orgOption())
+  .addOption(jsonOption())
+  .addOption(dataOption())
+  .action((text: string, options: Options) => {
+    const query = parseInput(anyValue, text);
+    return withServices(options.data, (services) => lookUp(services, query, options));
+  });

@@ -1,0 +1,26 @@
+import { Command } from 'commander';
+import { asAppError, errorCode, errorMessage } from '#server/errors.ts';
+import { version } from '#server/paths.ts';
+import { demoCommand } from './demo.ts';
+import { importCommand } from './import.ts';
+import { lookupCommand } from './lookup.ts';
+import { serveCommand } from './serve.ts';
+import { userCommand } from './user.ts';
+
+const program = new Command('spoor')
+  .description('A self-hosted threat-intelligence and attack-surface dashboard')
+  .version(version)
+  .addCommand(serveCommand)
+  .addCommand(demoCommand)
+  .addCommand(userCommand)
+  .addCommand(importCommand)
+  .addCommand(lookupCommand);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // An error with no code is a bug, and its stack is worth seeing.
+  if (!asAppError(error) && !errorCode(error)) throw error;
+  console.error(`spoor: ${errorMessage(error)}`);
+  process.exitCode = 1;
+}

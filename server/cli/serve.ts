@@ -1,0 +1,63 @@
+import { resolve } from 'node:path';
+import { Command, InvalidArgumentError } from 'commander';
+import { DEFAULT_PORT, makeConfig } from '#server/config.ts';
+import { startServer } from '#server/serve.ts';
+import { dataOption, readList, readPort, setting } from './options.ts';
+import { stopOnSignal } from './terminal.ts';
+
+interface ServeOptions {
+  data: string;
+  host: string;
+  port: number;
+  baseUrl?: string;
+  allowedHosts?: string[];
+  trustedProxies?: string[];
+  offline?: boolean;
+}
+
+function readBaseUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : null;
+  if (url && /^https?:$/.test(url.protocol) && url.pathname === '/') return url.origin;
+  throw new InvalidArgumentError(
+    'Give a scheme and a host and no path, such as https://spoor.example.com.',
+  );
+}
+
+async function serve(options: ServeOptions): Promise<void> {
+  const { allowedHosts = [], trustedProxies = [], offline = false } = options;
+  const config = makeConfig({
+    dataDir: resolve(options.data),
+    allowedHosts: [options.host.toLowerCase(), ...allowedHosts],
+    trustedProxies,
+    offline,
+    threads: true,
+  });
+  const server = await startServer(config, options);
+  stopOnSignal(server.stop);
+
+  console.log(`\nSpoor is running at ${config.baseUrl}\nIts data is in ${config.dataDir}`);
+  if (server.setupLink) {
+    console.log(
+      `\nOpen this one-time link to create the first account:\n\n  ${server.setupLink}\n`,
+    );
+  }
+}
+
+export const serveCommand = new Command('serve')
+  .description('serve the dashboard and the API')
+  .addOption(dataOption())
+  .addOption(
+    setting('--port <port>', 'the port to listen on').default(DEFAULT_PORT).argParser(readPort),
+  )
+  .addOption(setting('--host <address>', 'the address to listen on').default('127.0.0.1'))
+  .addOption(setting('--base-url <url>', 'where people reach the server').argParser(readBaseUrl))
+  .addOption(
+    setting('--allowed-hosts <names>', 'other names that it answers to').argParser(readList),
+  )
+  .addOption(
+    setting('--trusted-proxies <addresses>', 'whose X-Forwarded-For to believe').argParser(
+      readList,
+    ),
+  )
+  .addOption(setting('--offline', 'forbid all outbound contact'))
+  .action(serve);

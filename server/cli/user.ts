@@ -1,0 +1,75 @@
+import { text } from 'node:stream/consumers';
+import { Command } from 'commander';
+import { type Role, ROLES } from '#contract/route.ts';
+import { email as emailField, newPassword, tenantName } from '#contract/user-fields.ts';
+import { audit } from '#server/auth/audit.ts';
+import { hashPassword, newToken } from '#server/auth/secrets.ts';
+import { createApiKey, createUser, ensureTenant } from '#server/auth/users.ts';
+import { parseInput } from '#server/http/read-input.ts';
+import {
+  chooseTenant,
+  COMMAND_LINE,
+  dataOption,
+  FIRST_TENANT,
+  jsonOption,
+  orgOption,
+  setting,
+  withServices,
+} from './options.ts';
+
+interface AddOptions {
+  data: string;
+  role: Role;
+  org?: string;
+  passwordStdin?: boolean;
+  json?: boolean;
+}
+
+async function choosePassword(fromStdin = false): Promise<string> {
+  if (!fromStdin) return newToken().slice(0, 20);
+  return parseInput(newPassword, (await text(process.stdin)).replace(/\r?\n$/, ''));
+}
+
+async function addUser(
+  address: string,
+  { data, role, org, passwordStdin, json }: AddOptions,
+): Promise<void> {
+  const email = parseInput(emailField, address);
+  const password = await choosePassword(passwordStdin);
+  // JSON has no place for a generated password, so such an account is for scripts only.
+  const passwordHash = json && !passwordStdin ? null : await hashPassword(password);
+
+  await withServices(data, async ({ workspace }) => {
+    const { key } = await workspace.transaction().execute(async (db) => {
+      const only = org ? null : await chooseTenant(db);
+      const tenantId =
+        only ?? (await ensureTenant(db, parseInput(tenantName, org ?? FIRST_TENANT)));
+      const userId = await createUser(db, { tenantId, email, role, passwordHash });
+      await audit(
+        db,
+        { tenantId, username: COMMAND_LINE },
+        { action: 'member.add', target: email, detail: role },
+      );
+      return createApiKey(db, { tenantId, userId }, 'Command line');
+    });
+    if (json) return console.log(JSON.stringify({ username: email, apiKey: key }));
+    console.log(`Added ${email} as ${role}. These are shown only now:`);
+    if (!passwordStdin) console.log(`  Password  ${password}`);
+    console.log(`  API key   ${key}`);
+  });
+}
+
+export const userCommand = new Command('user').description('manage accounts');
+
+userCommand
+  .command('add')
+  .description('add an account, and its organization if need be')
+  .argument('<email>')
+  .addOption(
+    setting('--role <role>', 'what the account may do').choices(ROLES).makeOptionMandatory(),
+  )
+  .addOption(orgOption())
+  .addOption(setting('--password-stdin', 'read the password from standard input'))
+  .addOption(jsonOption())
+  .addOption(dataOption())
+  .action(addUser);

@@ -1,0 +1,21 @@
+import type { Vantage } from '#contract/sources.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import type { Services } from '#server/services.ts';
+
+/** Read by the real importers, into a source whose name gains the prefix `demo-`. */
+export interface DemoFile {
+  name: string;
+  content: string;
+  source?: string;
+  vantage?: Vantage;
+}
+
+/** A module's share of the demo. `story.ts` holds the facts that all shares agree on. */
+export interface DemoPart {
+  /** `today` is the last midnight, UTC. Removing the demo removes these files' sources. */
+  files?(today: number): DemoFile[] | Promise<DemoFile[]>;
+  /** What people would have entered. Runs after all files, with earlier modules' followers caught up. */
+  seed?(services: Services, caller: Caller, today: number): Promise<void>;
+  /** Takes out what `seed` put in. It also runs before a load that starts over. */
+  remove?(services: Services, tenantId: number): Promise<void>;
+}

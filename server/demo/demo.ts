@@ -1,0 +1,96 @@
+import { DAY_MS, dayNumber } from '#contract/time.ts';
+import { audit } from '#server/auth/audit.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { catchUp } from '#server/jobs/followers.ts';
+import { type JobDefinition, queueJob } from '#server/jobs/job.ts';
+import { runImport } from '#server/modules/data/imports.ts';
+import { dropSource } from '#server/modules/data/source-jobs.ts';
+import type { Services } from '#server/services.ts';
+
+type DemoState = 'absent' | 'loading' | 'loaded';
+
+/** The name under which the demo's imports, tags and the like are made. */
+export const DEMO_AUTHOR = 'demo';
+
+export async function demoState(db: WorkspaceDb, tenantId: number): Promise<DemoState> {
+  const tenant = db.selectFrom('tenants').select('demo').where('id', '=', tenantId);
+  return (await tenant.executeTakeFirstOrThrow()).demo;
+}
+
+async function setDemoState(db: WorkspaceDb, tenantId: number, demo: DemoState): Promise<void> {
+  await db.updateTable('tenants').set({ demo }).where('id', '=', tenantId).execute();
+}
+
+async function clearDemo(services: Services, tenantId: number): Promise<void> {
+  const db = services.workspace;
+  for (const module of services.modules.toReversed()) {
+    await module.demo?.remove?.(services, tenantId);
+  }
+  const sources = db
+    .selectFrom('sources')
+    .select('id')
+    .where((where) => where.and({ tenantId, demo: 1 }));
+  for (const { id } of await sources.execute()) await dropSource(services, id);
+  await db
+    .deleteFrom('imports')
+    .where((where) => where.and({ tenantId, createdBy: DEMO_AUTHOR }))
+    .execute();
+}
+
+export async function loadDemo(services: Services, caller: Caller): Promise<void> {
+  const today = dayNumber(Date.now()) * DAY_MS;
+  const actor = { tenantId: caller.tenantId, username: DEMO_AUTHOR };
+  const parts = services.modules.flatMap((module) => module.demo ?? []);
+  await clearDemo(services, caller.tenantId);
+
+  for (const part of parts) {
+    for (const { name, content, source, vantage } of (await part.files?.(today)) ?? []) {
+      const input = { name, bytes: Buffer.from(content) };
+      const options = { source, vantage, demo: true };
+      const { error } = await runImport(services, { actor, input, options, deferCatchUp: true });
+      if (error) throw new Error(`The demo file ${name} did not import: ${error}`);
+    }
+  }
+  await catchUp(services);
+  for (const part of parts.filter(({ seed }) => seed !== undefined)) {
+    await part.seed?.(services, caller, today);
+    await catchUp(services);
+  }
+  await setDemoState(services.workspace, caller.tenantId, 'loaded');
+}
+
+export const loadDemoJob: JobDefinition<Caller> = {
+  name: 'load-demo',
+  lane: 'data',
+  run: loadDemo,
+  // What did arrive stays labelled and removable.
+  onGivingUp: (services, { tenantId }) => setDemoState(services.workspace, tenantId, 'loaded'),
+};
+
+export const removeDemoJob: JobDefinition<{ tenantId: number }> = {
+  name: 'remove-demo',
+  lane: 'data',
+  async run(services, { tenantId }) {
+    await clearDemo(services, tenantId);
+    await catchUp(services);
+    await setDemoState(services.workspace, tenantId, 'absent');
+  },
+};
+
+export function requestDemo(services: Services, caller: Caller): Promise<void> {
+  return services.workspace.transaction().execute(async (db) => {
+    if ((await demoState(db, caller.tenantId)) !== 'absent') return;
+    await setDemoState(db, caller.tenantId, 'loading');
+    await audit(db, caller, { action: 'demo.load', target: 'Demo data' });
+    await queueJob(db, loadDemoJob, caller);
+  });
+}
+
+/** The state stays as it is until the last of the data has gone. */
+export function requestDemoRemoval(services: Services, caller: Caller): Promise<void> {
+  return services.workspace.transaction().execute(async (db) => {
+    await audit(db, caller, { action: 'demo.remove', target: 'Demo data' });
+    await queueJob(db, removeDemoJob, { tenantId: caller.tenantId });
+  });
+}

@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import helmet from '@fastify/helmet';
+import staticFiles from '@fastify/static';
+import fastify, { type FastifyInstance } from 'fastify';
+import { AppError } from '#server/errors.ts';
+import { packageRoot } from '#server/paths.ts';
+import type { Services } from '#server/services.ts';
+import { serveApi } from './api.ts';
+import { sendFailure } from './failures.ts';
+import { checkHost } from './guards.ts';
+
+const DASHBOARD = join(packageRoot, 'dist', 'dashboard');
+const NOT_A_PAGE = /^\/+(?:api|pt|v\d|assets)(?:\/|$)/;
+const IDLE_SOCKET_MS = 5 * 60_000;
+
+const CONTENT_SECURITY_POLICY = {
+  defaultSrc: ["'none'"],
+  scriptSrc: ["'self'"],
+  // Dialogs and toasts add style elements of their own. No collected text ever reaches one.
+  styleSrc: ["'self'", "'unsafe-inline'"],
+  imgSrc: ["'self'", 'data:'],
+  fontSrc: ["'self'"],
+  connectSrc: ["'self'"],
+  baseUri: ["'none'"],
+  formAction: ["'self'"],
+  frameAncestors: ["'none'"],
+};
+
+async function serveDashboard(app: FastifyInstance): Promise<void> {
+  const isBuilt = existsSync(join(DASHBOARD, 'index.html'));
+  if (isBuilt) {
+    await app.register(staticFiles, { root: DASHBOARD, wildcard: false, preCompressed: true });
+  }
+  app.setNotFoundHandler((request, reply) => {
+    const path = request.url.split('?')[0] ?? '';
+    if (NOT_A_PAGE.test(path) || !['GET', 'HEAD'].includes(request.method)) {
+      throw new AppError('not_found', `There is no route ${request.method} ${path}.`);
+    }
+    if (!isBuilt) {
+      throw new AppError('unavailable', 'The dashboard is not built. Run `npm run build`.');
+    }
+    return reply.sendFile('index.html');
+  });
+}
+
+export async function createApp(services: Services): Promise<FastifyInstance> {
+  const { config } = services;
+  const app = fastify({
+    trustProxy: config.trustedProxies.length > 0 && config.trustedProxies,
+    connectionTimeout: IDLE_SOCKET_MS,
+    frameworkErrors: sendFailure,
+    routerOptions: {
+      ignoreTrailingSlash: true,
+      ignoreDuplicateSlashes: true,
+      maxParamLength: 8192,
+    },
+  });
+
+  await app.register(helmet, {
+    contentSecurityPolicy: { useDefaults: false, directives: CONTENT_SECURITY_POLICY },
+    referrerPolicy: { policy: 'same-origin' },
+    // Whether a whole name is HTTPS-only is for its owner to say, in their proxy.
+    strictTransportSecurity: false,
+  });
+
+  // Bodies are read by `read-input.ts`, after the caller is admitted and whatever their label.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', (_request, _body, done) => done(null));
+  app.addHook('onRequest', async (request) => {
+    delete request.raw.headers['content-type'];
+    checkHost(request, config);
+  });
+  app.setErrorHandler(sendFailure);
+
+  app.get('/healthz', async () => ({ status: 'ok' }));
+  serveApi(app, services);
+  await serveDashboard(app);
+  return app;
+}

@@ -1,0 +1,28 @@
+export interface PageRequest<Sort> {
+  page: number;
+  size: number;
+  sort: Sort;
+  order: 'asc' | 'desc';
+  filter?: string;
+}
+
+const collator = new Intl.Collator('en', { numeric: true });
+
+function compareFields(a: unknown, b: unknown): number {
+  if (typeof a === 'number' && typeof b === 'number') return a - b;
+  return collator.compare(String(a ?? ''), String(b ?? ''));
+}
+
+/** Filters, sorts and pages a list that is small enough to hold whole. */
+export function pageInMemory<Row>(
+  rows: readonly Row[],
+  { page, size, sort, order, filter }: PageRequest<keyof Row>,
+  searched: (row: Row) => readonly (string | null)[],
+): { total: number; results: Row[] } {
+  const wanted = filter?.toLowerCase();
+  const direction = order === 'asc' ? 1 : -1;
+  const matching = rows
+    .filter((row) => !wanted || searched(row).some((text) => text?.toLowerCase().includes(wanted)))
+    .sort((a, b) => direction * compareFields(a[sort], b[sort]));
+  return { total: matching.length, results: matching.slice(page * size, (page + 1) * size) };
+}

@@ -1,0 +1,160 @@
+import {
+  type Observation,
+  type ObservedDocument,
+  Rejection,
+  type ReportedSpan,
+  type Sink,
+} from '#server/importers/importer.ts';
+import { type Batch, type BatchDocument, NUMBERS_PER_ROW } from '#server/sightings/batch.ts';
+import { placeOf } from '#server/sightings/calendar.ts';
+import { type Key, keyText, keyType } from '#server/sightings/keys.ts';
+import { type Fact, SPAN } from '#server/sightings/model.ts';
+import { factId } from '#server/sightings/records.ts';
+
+/** Larger batches merge more before they are written, but take the process past 512 MB. */
+const MOST_ROWS = 100_000;
+const MOST_CHARACTERS = 16_000_000;
+/** Reference records are written in shorter transactions, since pages read that file too. */
+const MOST_REFERENCES = 5000;
+const MOST_NOTES = 50;
+const LATEST_TIME = Date.UTC(9999, 0);
+const MAX_ATTRIBUTE_LENGTH = 255;
+
+/** What an importer or a provider yielded, ready for `storeRecords`. */
+export interface Records extends Pick<Batch, 'rowIds' | 'rowNumbers' | 'documents'> {
+  references: Map<string, unknown[]>;
+  /** How many sightings and documents went in, before equal ones were merged. */
+  received: number;
+}
+
+function checkTime(time: number): number {
+  if (time >= 0 && time < LATEST_TIME) return Math.floor(time);
+  throw new Rejection('the time is before 1970 or after the year 9998');
+}
+
+function storable(fact: Fact): Fact {
+  const { attribute } = fact;
+  if (attribute.length <= MAX_ATTRIBUTE_LENGTH && !attribute.includes('\0')) return fact;
+  return {
+    ...fact,
+    attribute: attribute.slice(0, MAX_ATTRIBUTE_LENGTH).replaceAll('\0', '\ufffd'),
+  };
+}
+
+/** The sink behind every import: merges equal sightings in memory until a batch is taken. */
+export class BatchBuilder implements Sink {
+  readonly skips = new Map<string, number>();
+  readonly warnings = new Set<string>();
+  /** How many records it has been given in all. */
+  total = 0;
+
+  private offsets = new Map<string, number>();
+  private numbers: number[] = [];
+  private documents = new Map<string, BatchDocument>();
+  private references = new Map<string, unknown[]>();
+  private referenceCount = 0;
+  private characters = 0;
+  private received = 0;
+  private firstSubject: Key | null = null;
+
+  constructor(private readonly options: { contacts: boolean; now: number }) {}
+
+  get isFull(): boolean {
+    return (
+      this.offsets.size >= MOST_ROWS ||
+      this.characters >= MOST_CHARACTERS ||
+      this.referenceCount >= MOST_REFERENCES
+    );
+  }
+
+  /** A name or address among the records, for a first lookup. */
+  get example(): string | null {
+    return this.firstSubject && keyText(this.firstSubject);
+  }
+
+  sighting(observation: Observation): void {
+    if (observation.kind === 'contact' && !this.options.contacts) return;
+    const time = checkTime(observation.time ?? this.options.now);
+    const { month, dayBit } = placeOf(time);
+    const offset = this.widenRow(observation, month, time, time);
+    this.numbers[offset + 2] = (this.numbers[offset + 2] ?? 0) + (observation.count ?? 1);
+    this.numbers[offset + 3] = (this.numbers[offset + 3] ?? 0) | dayBit;
+  }
+
+  span(span: ReportedSpan): void {
+    const ends = [checkTime(span.firstSeen), checkTime(span.lastSeen)];
+    const offset = this.widenRow(span, SPAN, Math.min(...ends), Math.max(...ends));
+    this.numbers[offset + 2] = Math.max(this.numbers[offset + 2] ?? 0, span.count ?? 1);
+  }
+
+  document({ kind, key, time, body: content }: ObservedDocument): void {
+    const seen = checkTime(time ?? this.options.now);
+    const body = JSON.stringify(content);
+    const id = `${kind}\0${key}\0${body}`;
+    const known = this.documents.get(id);
+    if (!known) this.characters += id.length * 2;
+    const firstSeen = Math.min(known?.firstSeen ?? seen, seen);
+    const lastSeen = Math.max(known?.lastSeen ?? seen, seen);
+    this.documents.set(id, { kind, key, body, firstSeen, lastSeen });
+    this.received++;
+    this.total++;
+  }
+
+  reference(type: string, record: unknown): void {
+    const records = this.references.get(type) ?? [];
+    records.push(record);
+    this.references.set(type, records);
+    this.referenceCount++;
+    this.total++;
+  }
+
+  skip(reason: string): void {
+    const counted =
+      this.skips.has(reason) || this.skips.size < MOST_NOTES ? reason : 'other reasons';
+    this.skips.set(counted, (this.skips.get(counted) ?? 0) + 1);
+  }
+
+  warn(message: string): void {
+    if (this.warnings.size < MOST_NOTES) this.warnings.add(message);
+  }
+
+  /** Empties the builder. Rows are sorted, so that the writer walks its index once. */
+  take(): Records {
+    const rowIds = [...this.offsets.keys()].sort();
+    const rowNumbers = new Float64Array(this.numbers.length);
+    rowIds.forEach((id, index) => {
+      const offset = this.offsets.get(id) ?? 0;
+      for (let field = 0; field < NUMBERS_PER_ROW; field++) {
+        rowNumbers[index * NUMBERS_PER_ROW + field] = this.numbers[offset + field] ?? 0;
+      }
+    });
+    const { references, received } = this;
+    const documents = [...this.documents.values()];
+
+    this.offsets = new Map();
+    this.numbers = [];
+    this.documents = new Map();
+    this.references = new Map();
+    this.referenceCount = this.characters = this.received = 0;
+    return { rowIds, rowNumbers, documents, references, received };
+  }
+
+  /** Returns where the row's numbers stand. */
+  private widenRow(fact: Fact, month: number, first: number, last: number): number {
+    const id = `${factId(storable(fact))}\0${month}`;
+    this.received++;
+    this.total++;
+    const known = this.offsets.get(id);
+    if (known !== undefined) {
+      this.numbers[known] = Math.min(this.numbers[known] ?? first, first);
+      this.numbers[known + 1] = Math.max(this.numbers[known + 1] ?? last, last);
+      return known;
+    }
+    if (!this.firstSubject && fact.kind !== 'contact' && keyType(fact.subject) !== 'text') {
+      this.firstSubject = fact.subject;
+    }
+    this.characters += id.length;
+    this.offsets.set(id, this.numbers.length);
+    return this.numbers.push(first, last, 0, 0) - NUMBERS_PER_ROW;
+  }
+}

@@ -1,0 +1,130 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sql } from 'kysely';
+import type { dataRoutes, FormatRecord, ImportRecord } from '#contract/routes/data.ts';
+import { DETECTION_BYTES } from '#contract/sources.ts';
+import type { Caller, Sensor } from '#server/auth/caller.ts';
+import { contains } from '#server/db/sql.ts';
+import { conflict, errorMessage, forbidden, invalid, notFound } from '#server/errors.ts';
+import { readBody } from '#server/http/read-input.ts';
+import { type Importer, UnreadableFile } from '#server/importers/importer.ts';
+import { importers } from '#server/importers/registry.ts';
+import { openFile } from '#server/ingest/content.ts';
+import { chooseImporter, importerNamed } from '#server/ingest/detect.ts';
+import type { Handlers } from '#server/module.ts';
+import type { Services } from '#server/services.ts';
+import { toImportRecord } from './imports.ts';
+import { findSource } from './sources.ts';
+import { acceptUpload } from './uploads.ts';
+
+const WAIT_POLL_MS = 25;
+const isUnderWay = ({ state }: ImportRecord): boolean => state === 'queued' || state === 'running';
+
+function toFormatRecord({ name, label, howTo, source }: Importer): FormatRecord {
+  return { name, label, howTo, source: source.name, kind: source.kind };
+}
+
+async function findImport(
+  services: Services,
+  caller: Caller | Sensor,
+  id: number,
+): Promise<ImportRecord> {
+  const row = await services.workspace
+    .selectFrom('imports')
+    .selectAll()
+    .where((where) => where.and({ id, tenantId: caller.tenantId }))
+    .executeTakeFirst();
+  const isHidden = caller.via === 'sensor' && row?.createdBy !== caller.username;
+  if (!row || isHidden) throw notFound(`Import ${id}`);
+  return toImportRecord(row);
+}
+
+async function sourceOfSensor(services: Services, sensor: Sensor, asked?: string): Promise<string> {
+  const source = await findSource(services.workspace, sensor.sourceId);
+  if (!source || source.removing) throw forbidden('The source of this key has been removed.');
+  if (asked && asked.toLowerCase() !== source.name.toLowerCase()) {
+    throw forbidden(`This key imports only into the source ${source.name}.`);
+  }
+  return source.name;
+}
+
+export const importHandlers = {
+  async 'POST /api/v1/imports'({ services, caller, input: { wait, ...options }, exchange }) {
+    try {
+      if (options.format) importerNamed(options.format);
+    } catch (error) {
+      throw invalid(errorMessage(error), 'format');
+    }
+    if (caller.via === 'sensor') {
+      options.source = await sourceOfSensor(services, caller, options.source);
+    }
+
+    const id = await acceptUpload(services, caller, exchange.body, options);
+    let record = await findImport(services, caller, id);
+    if (!wait) return record;
+    exchange.body.socket.setTimeout?.(0);
+    while (isUnderWay(record) && !exchange.body.socket.destroyed) {
+      await sleep(WAIT_POLL_MS);
+      record = await findImport(services, caller, id);
+    }
+    if (record.error) throw invalid(`${record.file}: ${record.error}`);
+    return record;
+  },
+
+  async 'POST /api/v1/imports/detect'({ input, exchange }) {
+    const bytes = await readBody(exchange.body, DETECTION_BYTES * 4);
+    try {
+      const { head } = await openFile({ name: input.file, bytes });
+      const complete = head.complete && bytes.length < DETECTION_BYTES;
+      return {
+        format: toFormatRecord(chooseImporter({ ...head, complete })),
+        archive: false,
+        problem: null,
+      };
+    } catch (error) {
+      if (!(error instanceof UnreadableFile)) throw error;
+      return { format: null, archive: false, problem: error.message };
+    }
+  },
+
+  async 'GET /api/v1/imports'({ services, caller, input }) {
+    const { page, size, sort, order, filter, state } = input;
+    const all = services.workspace.selectFrom('imports').where('tenantId', '=', caller.tenantId);
+    let matching = state ? all.where('state', '=', state) : all;
+    if (filter) matching = matching.where(contains('file', filter));
+    const isColumn = sort === 'createdAt' || sort === 'file';
+
+    const rows = await matching
+      .selectAll()
+      .orderBy(isColumn ? sql.ref(sort) : sql`account ->> ${sort}`, order)
+      .orderBy('id', order)
+      .limit(size)
+      .offset(page * size)
+      .execute();
+    const count = async (query: typeof all): Promise<number> =>
+      (await query.select(({ fn }) => fn.countAll<number>().as('count')).executeTakeFirstOrThrow())
+        .count;
+    return {
+      total: await count(matching),
+      active: await count(all.where('state', 'in', ['queued', 'running'])),
+      results: rows.map(toImportRecord),
+    };
+  },
+
+  'GET /api/v1/imports/:id': ({ services, caller, input }) =>
+    findImport(services, caller, input.id),
+
+  async 'POST /api/v1/imports/:id/cancel'({ services, caller, input: { id } }) {
+    if (!isUnderWay(await findImport(services, caller, id))) {
+      throw conflict('This import has already ended.');
+    }
+    const row = services.workspace.updateTable('imports').where('id', '=', id);
+    await row.set({ cancelRequested: 1 }).execute();
+    await row
+      .set({ state: 'cancelled', finishedAt: Date.now() })
+      .where('state', '=', 'queued')
+      .execute();
+    return findImport(services, caller, id);
+  },
+
+  'GET /api/v1/formats': async () => ({ results: importers.map(toFormatRecord) }),
+} satisfies Partial<Handlers<typeof dataRoutes>>;

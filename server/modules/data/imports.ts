@@ -1,0 +1,160 @@
+import type { Selectable } from 'kysely';
+import type { ImportRecord } from '#contract/routes/data.ts';
+import type { Vantage } from '#contract/sources.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { audit } from '#server/auth/audit.ts';
+import type { Actor } from '#server/auth/caller.ts';
+import { withLock } from '#server/db/lock.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
+import { errorMessage } from '#server/errors.ts';
+import { isoOrNull } from '#server/http/wire.ts';
+import type { InputFile } from '#server/ingest/content.ts';
+import { emptyAccount, type ImportAccount, importFile } from '#server/ingest/import-file.ts';
+import { catchUp, requestCatchUp } from '#server/jobs/followers.ts';
+import { logError } from '#server/log.ts';
+import type { Services } from '#server/services.ts';
+import { ensureSource } from './sources.ts';
+
+export interface ImportOptions {
+  source?: string;
+  format?: string;
+  vantage?: Vantage;
+  contacts?: boolean;
+  demo?: boolean;
+}
+
+export function toImportRecord(row: Selectable<WorkspaceTables['imports']>): ImportRecord {
+  return {
+    ...(JSON.parse(row.account) as ImportAccount),
+    id: row.id,
+    file: row.file,
+    state: row.state,
+    createdBy: row.createdBy,
+    createdAt: toIsoTime(row.createdAt),
+    finishedAt: isoOrNull(row.finishedAt),
+  };
+}
+
+/** Lists a file as waiting, and returns the import's id. */
+export async function recordImport(
+  db: WorkspaceDb,
+  actor: Actor,
+  { file, source, upload }: { file: string; source?: string; upload?: string },
+): Promise<number> {
+  await audit(db, actor, { action: 'file.import', target: file });
+  const { id } = await db
+    .insertInto('imports')
+    .values({
+      tenantId: actor.tenantId,
+      file,
+      upload,
+      state: 'queued',
+      account: JSON.stringify({ ...emptyAccount(), source: source ?? null }),
+      createdBy: actor.username,
+      createdAt: Date.now(),
+    })
+    .returning('id')
+    .executeTakeFirstOrThrow();
+  return id;
+}
+
+/** Returns whether the import is still wanted. */
+export async function saveAccount(
+  db: WorkspaceDb,
+  id: number,
+  account: ImportAccount,
+): Promise<boolean> {
+  const { state } = account;
+  const finishedAt = state === 'running' ? null : Date.now();
+  const row = await db
+    .updateTable('imports')
+    .set({ state, account: JSON.stringify(account), finishedAt })
+    .where('id', '=', id)
+    .returning('cancelRequested')
+    .executeTakeFirst();
+  return row?.cancelRequested === 0;
+}
+
+/** Ends imports that nothing will finish, and says so. */
+export async function failImports(db: WorkspaceDb, ids: number[], reason: string): Promise<void> {
+  for (const row of await db.selectFrom('imports').selectAll().where('id', 'in', ids).execute()) {
+    const error = `${reason} What was stored stays, and importing the file again adds only the rest.`;
+    await saveAccount(db, row.id, { ...toImportRecord(row), state: 'failed', error });
+  }
+}
+
+/** Only for the holder of the import lock, who knows that no command is importing. */
+export async function failAbandonedImports(db: WorkspaceDb): Promise<void> {
+  const abandoned = await db
+    .selectFrom('imports')
+    .select('id')
+    .where('state', 'in', ['queued', 'running'])
+    .where('upload', 'is', null)
+    .execute();
+  await failImports(
+    db,
+    abandoned.map(({ id }) => id),
+    'The import was interrupted.',
+  );
+}
+
+export interface ImportRun {
+  actor: Actor;
+  input: InputFile;
+  options: ImportOptions;
+  /** Of an import that is already listed. */
+  id?: number;
+  /** The caller imports more files, and brings derived data up to date after the last. */
+  deferCatchUp?: boolean;
+  onProgress?(account: ImportAccount): void;
+}
+
+/** Brings matches, findings and alerts up to date. Returns a warning if that failed. */
+export async function catchUpAfterImport(services: Services): Promise<string[]> {
+  try {
+    await catchUp(services);
+    return [];
+  } catch (error) {
+    logError('Derived data could not be brought up to date', error);
+    await requestCatchUp(services.workspace);
+    return [
+      `The data is stored, but what follows from it is not yet updated: ${errorMessage(error)}`,
+    ];
+  }
+}
+
+/** Imports one file and lists it on the data page. Imports take turns, across processes too. */
+export function runImport(services: Services, run: ImportRun): Promise<ImportAccount> {
+  const { workspace } = services;
+  const { actor, input, options } = run;
+
+  return withLock(services.config.dataDir, 'import', async () => {
+    await failAbandonedImports(workspace);
+    const id = run.id ?? (await recordImport(workspace, actor, { file: input.name }));
+    await workspace.updateTable('imports').set({ state: 'running' }).where('id', '=', id).execute();
+
+    const account = await importFile(services, {
+      input,
+      format: options.format,
+      contacts: options.contacts ?? true,
+      sourceFor({ source }) {
+        const { vantage, demo } = options;
+        const name = (demo ? 'demo-' : '') + (options.source ?? source.name);
+        return ensureSource(workspace, {
+          tenantId: actor.tenantId,
+          name,
+          kind: source.kind,
+          vantage,
+          demo,
+        });
+      },
+      onProgress(progress) {
+        run.onProgress?.(progress);
+        return saveAccount(workspace, id, progress);
+      },
+    });
+    if (!run.deferCatchUp) account.warnings.push(...(await catchUpAfterImport(services)));
+    await saveAccount(workspace, id, account);
+    return account;
+  });
+}

@@ -1,0 +1,20 @@
+import { tryLock } from '#server/db/lock.ts';
+import type { Module } from '#server/module.ts';
+import { importHandlers } from './import-handlers.ts';
+import { failAbandonedImports } from './imports.ts';
+import { sourceHandlers } from './source-handlers.ts';
+import { removeSourceJob, reviseSourceJob } from './source-jobs.ts';
+import { dataMigration } from './tables.ts';
+import { discardStrayUploads, importUploadJob } from './uploads.ts';
+
+export const dataModule: Module = {
+  migrations: [dataMigration],
+  handlers: { ...importHandlers, ...sourceHandlers },
+  jobs: [importUploadJob, removeSourceJob, reviseSourceJob],
+
+  async onServe(services) {
+    await discardStrayUploads(services);
+    const release = tryLock(services.config.dataDir, 'import');
+    if (release) await failAbandonedImports(services.workspace).finally(release);
+  },
+};

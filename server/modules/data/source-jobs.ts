@@ -1,0 +1,34 @@
+import { withLock } from '#server/db/lock.ts';
+import { catchUp } from '#server/jobs/followers.ts';
+import type { JobDefinition } from '#server/jobs/job.ts';
+import type { Services } from '#server/services.ts';
+import { findSource } from './sources.ts';
+
+export async function dropSource(services: Services, id: number): Promise<void> {
+  await withLock(services.config.dataDir, 'import', async () => {
+    const source = await findSource(services.workspace, id);
+    if (!source) return;
+    for (const module of services.modules) await module.dropSource?.(services, source);
+    await services.sightings.remove({ source: id });
+    await services.workspace.deleteFrom('sources').where('id', '=', id).execute();
+  });
+}
+
+export const removeSourceJob: JobDefinition<{ id: number }> = {
+  name: 'remove-source',
+  lane: 'data',
+  async run(services, { id }) {
+    await dropSource(services, id);
+    await catchUp(services);
+  },
+};
+
+/** After a change of a source's vantage or sharing, on which derived data depends. */
+export const reviseSourceJob: JobDefinition<{ id: number }> = {
+  name: 'revise-source',
+  lane: 'data',
+  async run(services, { id }) {
+    await services.sightings.announceRevision(id);
+    await catchUp(services);
+  },
+};

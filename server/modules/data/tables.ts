@@ -1,0 +1,68 @@
+import type { Generated } from 'kysely';
+import type { ImportState, SourceKind, Vantage } from '#contract/sources.ts';
+import type { Migration } from '#server/db/migrate.ts';
+import type { Bit } from '#server/db/sql.ts';
+
+declare module '#server/db/tables.ts' {
+  interface WorkspaceTables {
+    sources: {
+      id: Generated<number>;
+      tenantId: number;
+      name: string;
+      kind: SourceKind;
+      vantage: Vantage;
+      shared: Bit;
+      demo: Bit;
+      contacts: Generated<Bit>;
+      removing: Generated<Bit>;
+      createdAt: number;
+    };
+    imports: {
+      id: Generated<number>;
+      tenantId: number;
+      file: string;
+      state: ImportState;
+      /** The `ImportAccount`, as JSON. */
+      account: string;
+      /** An upload waits in the data folder, and so can be taken up again after a restart. */
+      upload: string | null;
+      cancelRequested: Generated<Bit>;
+      createdBy: string;
+      createdAt: number;
+      finishedAt: number | null;
+    };
+  }
+}
+
+export const dataMigration: Migration = {
+  database: 'workspace',
+  name: '0003-sources',
+  sql: `
+    create table sources (
+      id integer primary key autoincrement,
+      tenantId integer not null references tenants,
+      name text not null collate nocase,
+      kind text not null,
+      vantage text not null,
+      shared integer not null,
+      demo integer not null,
+      contacts integer not null default 1,
+      removing integer not null default 0,
+      createdAt integer not null
+    );
+    create unique index sourcesByName on sources (tenantId, name) where removing = 0;
+    create table imports (
+      id integer primary key autoincrement,
+      tenantId integer not null references tenants on delete cascade,
+      file text not null,
+      state text not null,
+      account text not null,
+      upload text,
+      cancelRequested integer not null default 0,
+      createdBy text not null,
+      createdAt integer not null,
+      finishedAt integer
+    );
+    create index importsByTenant on imports (tenantId, createdAt);
+  `,
+};

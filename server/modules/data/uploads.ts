@@ -1,0 +1,99 @@
+import { randomUUID } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
+import { mkdir, readdir, rm } from 'node:fs/promises';
+import type { IncomingMessage } from 'node:http';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Actor } from '#server/auth/caller.ts';
+import { AppError } from '#server/errors.ts';
+import { describeSize, LIMITS } from '#server/importers/limits.ts';
+import { type JobDefinition, queueJob } from '#server/jobs/job.ts';
+import type { Services } from '#server/services.ts';
+import { failImports, type ImportOptions, recordImport, runImport } from './imports.ts';
+
+const folderOf = ({ config }: Services): string => join(config.dataDir, 'uploads');
+
+export function discardUpload(services: Services, upload: string): Promise<void> {
+  return rm(join(folderOf(services), upload), { force: true });
+}
+
+async function* withinLimit(body: IncomingMessage): AsyncIterable<Buffer> {
+  const check = (bytes: number): void => {
+    if (bytes <= LIMITS.uploadBytes) return;
+    const limit = describeSize(LIMITS.uploadBytes);
+    throw new AppError(
+      'too_large',
+      `An upload may be ${limit} at most. Use gzip, or \`spoor import\`.`,
+    );
+  };
+  check(Number(body.headers['content-length'] ?? 0));
+  let received = 0;
+  for await (const chunk of body.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    check((received += chunk.length));
+    yield chunk;
+  }
+}
+
+interface UploadJob {
+  id: number;
+  upload: string;
+  file: string;
+  actor: Actor;
+  options: ImportOptions;
+}
+
+export const importUploadJob: JobDefinition<UploadJob> = {
+  name: 'import-upload',
+  lane: 'data',
+  async run(services, { id, upload, file, actor, options }) {
+    const waiting = await services.workspace
+      .selectFrom('imports')
+      .select('id')
+      .where('id', '=', id)
+      .where('state', 'in', ['queued', 'running'])
+      .executeTakeFirst();
+    const input = { name: file, path: join(folderOf(services), upload) };
+    if (waiting) await runImport(services, { id, actor, input, options });
+    await discardUpload(services, upload);
+  },
+  async onGivingUp(services, { id, upload }, reason) {
+    await failImports(services.workspace, [id], reason);
+    await discardUpload(services, upload);
+  },
+};
+
+/** Saves a request's body under a name of our own, queues its import, and returns the import's id. */
+export async function acceptUpload(
+  services: Services,
+  { tenantId, username }: Actor,
+  body: IncomingMessage,
+  { file, ...options }: ImportOptions & { file: string },
+): Promise<number> {
+  const actor = { tenantId, username };
+  const upload = randomUUID();
+  await mkdir(folderOf(services), { recursive: true, mode: 0o700 });
+  try {
+    const saved = createWriteStream(join(folderOf(services), upload), { mode: 0o600, flush: true });
+    await pipeline(withinLimit(body), saved);
+    return await services.workspace.transaction().execute(async (db) => {
+      const id = await recordImport(db, actor, { file, source: options.source, upload });
+      await queueJob(db, importUploadJob, { id, upload, file, actor, options });
+      return id;
+    });
+  } catch (error) {
+    await discardUpload(services, upload);
+    throw error;
+  }
+}
+
+/** Deletes what a killed server had half received. */
+export async function discardStrayUploads(services: Services): Promise<void> {
+  const waiting = await services.workspace
+    .selectFrom('imports')
+    .select('upload')
+    .where('state', 'in', ['queued', 'running'])
+    .execute();
+  for (const name of await readdir(folderOf(services)).catch(() => [])) {
+    if (!waiting.some(({ upload }) => upload === name)) await discardUpload(services, name);
+  }
+}

@@ -1,0 +1,134 @@
+import { anyValue } from '#contract/fields.ts';
+import type { actionRoutes } from '#contract/routes/actions.ts';
+import { readValue } from '#contract/values.ts';
+import { parseInput } from '#server/http/read-input.ts';
+import type { Call, Handlers, Parsed } from '#server/module.ts';
+import { enrich, enrichAll } from './enrichment.ts';
+import {
+  changeTags,
+  type Flag,
+  loadVerdicts,
+  setVerdict,
+  type TagChange,
+  valuesTagged,
+  verdictFields,
+} from './verdicts.ts';
+
+type Read = Call<Parsed<'GET /pt/v2/actions/tags'>>;
+
+const SUGGESTED_TAGS = 500;
+
+async function verdictOf({
+  services,
+  caller,
+  input,
+}: Read): Promise<ReturnType<typeof verdictFields>> {
+  const { text } = input.query;
+  return verdictFields((await loadVerdicts(services.workspace, caller.tenantId, [text]))(text));
+}
+
+const tagging = (change: TagChange) => async (call: Call<Parsed<'POST /pt/v2/actions/tags'>>) => {
+  const { services, caller, input } = call;
+  await changeTags(services.workspace, caller, [input.query.text], change, input.tags);
+  return verdictOf(call);
+};
+
+const readFlags = ({ services, caller, input }: Read) =>
+  enrich(services, caller.tenantId, input.query);
+
+const flagging = (flag: Flag) => async (call: Call<Parsed<'POST /pt/v2/actions/sinkhole'>>) => {
+  const { services, caller, input } = call;
+  await setVerdict(services.workspace, caller, [input.query.text], { flag, status: input.status });
+  return readFlags(call);
+};
+
+// Several handlers return more than their route shows: the contract's output picks the fields.
+export const actionHandlers: Handlers<typeof actionRoutes> = {
+  'GET /pt/v2/actions/tags': verdictOf,
+  'POST /pt/v2/actions/tags': tagging('add'),
+  'PUT /pt/v2/actions/tags': tagging('replace'),
+  'DELETE /pt/v2/actions/tags': tagging('remove'),
+
+  async 'GET /pt/v2/actions/tags/search'({ services, caller, input: { query: tag } }) {
+    const texts = await valuesTagged(services.workspace, caller.tenantId, tag);
+    const values = texts.flatMap((text) => readValue(text) ?? []);
+    const results = (await enrichAll(services, caller.tenantId, values)).map((record) => ({
+      focus: record.queryValue,
+      user_tags: record.tags,
+      system_tags: record.system_tags,
+      tags: record.global_tags,
+      tag_meta: record.tag_meta,
+      username: record.tag_meta[tag]?.creator ?? '',
+    }));
+    return { results };
+  },
+
+  async 'GET /api/v1/tags'({ services, caller }) {
+    const results = await services.workspace
+      .selectFrom('valueTags')
+      .select(({ fn }) => ['tag as name', fn.countAll<number>().as('count')])
+      .where('tenantId', '=', caller.tenantId)
+      .groupBy('tag')
+      .orderBy('count', 'desc')
+      .orderBy('tag')
+      .limit(SUGGESTED_TAGS)
+      .execute();
+    return { results };
+  },
+
+  async 'POST /api/v1/tags'({ services, caller, input: { queries, tags } }) {
+    await changeTags(
+      services.workspace,
+      caller,
+      queries.map(({ text }) => text),
+      'add',
+      tags,
+    );
+    return { tags };
+  },
+
+  'GET /pt/v2/actions/classification': verdictOf,
+
+  async 'POST /pt/v2/actions/classification'({
+    services,
+    caller,
+    input: { query, classification },
+  }) {
+    await setVerdict(services.workspace, caller, [query.text], { classification });
+    return { classification };
+  },
+
+  async 'GET /pt/v2/actions/bulk/classification'({ services, caller, input }) {
+    const asked = input.query.map((sent) => [sent, parseInput(anyValue, sent).text] as const);
+    const verdict = await loadVerdicts(
+      services.workspace,
+      caller.tenantId,
+      asked.map(([, text]) => text),
+    );
+    return {
+      success: true,
+      results: Object.fromEntries(asked.map(([sent, text]) => [sent, verdict(text)])),
+    };
+  },
+
+  async 'POST /pt/v2/actions/bulk/classification'({
+    services,
+    caller,
+    input: { queries, classification },
+  }) {
+    await setVerdict(
+      services.workspace,
+      caller,
+      queries.map(({ text }) => text),
+      { classification },
+    );
+    return { classification };
+  },
+
+  'GET /pt/v2/actions/ever-compromised': readFlags,
+  'POST /pt/v2/actions/ever-compromised': flagging('everCompromised'),
+  'GET /pt/v2/actions/dynamic-dns': readFlags,
+  'POST /pt/v2/actions/dynamic-dns': flagging('dynamicDns'),
+  'GET /pt/v2/actions/sinkhole': readFlags,
+  'POST /pt/v2/actions/sinkhole': flagging('sinkhole'),
+};

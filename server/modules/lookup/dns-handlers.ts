@@ -1,0 +1,134 @@
+import { createHash } from 'node:crypto';
+import { addressScope } from '#contract/addresses.ts';
+import type { DnsRecord, dnsRoutes } from '#contract/routes/dns.ts';
+import { DAY_MS, toDay, toPlainTime } from '#contract/time.ts';
+import { readValue } from '#contract/values.ts';
+import { isoOrNull, plainOrNull } from '#server/http/wire.ts';
+import type { Handlers } from '#server/module.ts';
+import { visibleSources } from '#server/modules/data/sources.ts';
+import type { Services } from '#server/services.ts';
+import { hostKey, type Key, keyText, keyType } from '#server/sightings/keys.ts';
+import { otherSide, type SeenRecord } from '#server/sightings/model.ts';
+import { factId } from '#server/sightings/records.ts';
+import { DnsLookup } from './passive-dns.ts';
+import { loadVerdicts, valuesTagged, verdictFields } from './verdicts.ts';
+
+function resolveTypeOf(key: Key): DnsRecord['resolveType'] {
+  const type = keyType(key);
+  return type === 'text' && readValue(keyText(key))?.type === 'email' ? 'email' : type;
+}
+
+async function updateTimes(services: Services): Promise<Map<number, number>> {
+  const totals = await services.sightings.sourceTotals();
+  return new Map(totals.map(({ source, updatedAt }) => [source, updatedAt]));
+}
+
+async function keysTagged(services: Services, tenantId: number, tag: string): Promise<Key[]> {
+  return (await valuesTagged(services.workspace, tenantId, tag)).flatMap(
+    (text) => hostKey(text) ?? [],
+  );
+}
+
+export const dnsHandlers = {
+  async 'GET /pt/v2/dns/passive'({ services, caller: { tenantId }, input }) {
+    const sources = (await visibleSources(services.workspace, tenantId)).named(input.sources);
+    const lookup = new DnsLookup(services.sightings, sources, input);
+    const far = otherSide(lookup.side);
+    const { start, end, page, size, order, sort, filter, tag } = input;
+    const sorts = { resolve: far, value: lookup.side, recordType: 'attribute' } as const;
+    const found = await lookup.list({
+      start,
+      end,
+      page,
+      size,
+      order,
+      sort: sort === 'resolve' || sort === 'value' || sort === 'recordType' ? sorts[sort] : sort,
+      contains: filter,
+      others: tag === undefined ? undefined : await keysTagged(services, tenantId, tag),
+    });
+    const answers = found.records.map((record) => keyText(record[far]));
+    const verdictOf = await loadVerdicts(services.workspace, tenantId, answers);
+    const updatedAt = await updateTimes(services);
+
+    function toDnsRecord(record: SeenRecord): DnsRecord {
+      const resolve = keyText(record[far]);
+      const via = found.viaOf(record);
+      return {
+        firstSeen: toPlainTime(record.firstSeen),
+        lastSeen: toPlainTime(record.lastSeen),
+        collected: toPlainTime(
+          Math.max(...record.sources.map((source) => updatedAt.get(source) ?? 0)),
+        ),
+        value: keyText(record[lookup.side]),
+        resolve,
+        resolveType: resolveTypeOf(record[far]),
+        recordType: record.attribute,
+        recordHash: createHash('sha256').update(factId(record)).digest('hex'),
+        source: sources.namesOf(record.sources),
+        count: record.count,
+        via: via && keyText(via),
+        scope: keyType(record.value) === 'ip' ? addressScope(keyText(record.value)) : null,
+        ...verdictFields(verdictOf(resolve)),
+      };
+    }
+
+    return {
+      totalRecords: found.total,
+      firstSeen: plainOrNull(found.firstSeen),
+      lastSeen: plainOrNull(found.lastSeen),
+      results: found.records.map(toDnsRecord),
+      queryType: lookup.value.type,
+      queryValue: lookup.value.text,
+      pager: null,
+    };
+  },
+
+  async 'GET /pt/v2/dns/passive/unique'({ services, caller, input }) {
+    const sources = (await visibleSources(services.workspace, caller.tenantId)).named(
+      input.sources,
+    );
+    const lookup = new DnsLookup(services.sightings, sources, input);
+    const far = otherSide(lookup.side);
+    const { records } = await lookup.list({
+      start: input.start,
+      end: input.end,
+      distinct: far,
+      sort: 'count',
+    });
+    const frequency = records.map((record): [string, number] => [
+      keyText(record[far]),
+      record.count,
+    ]);
+    return {
+      pager: null,
+      frequency,
+      total: frequency.length,
+      results: frequency.map(([answer]) => answer),
+      queryType: lookup.value.type,
+      queryValue: lookup.value.text,
+    };
+  },
+
+  async 'GET /api/v1/dns/activity'({ services, caller, input }) {
+    const sources = (await visibleSources(services.workspace, caller.tenantId)).named(
+      input.sources,
+    );
+    const lookup = new DnsLookup(services.sightings, sources, input);
+    const activity = await lookup.activity({ start: input.start, end: input.end });
+    const updatedAt = await updateTimes(services);
+    return {
+      total: activity.total,
+      firstSeen: isoOrNull(activity.firstSeen),
+      lastSeen: isoOrNull(activity.lastSeen),
+      recordTypes: activity.byAttribute,
+      days: activity.days.map(([day, count]) => ({ day: toDay(day * DAY_MS), count })),
+      spans: activity.spans.map(([from, to]) => ({
+        from: toDay(from * DAY_MS),
+        to: toDay(to * DAY_MS),
+      })),
+      checked: sources.all
+        .filter(({ kind }) => kind !== 'feed')
+        .map(({ id, name }) => ({ name, updatedAt: isoOrNull(updatedAt.get(id)) })),
+    };
+  },
+} satisfies Partial<Handlers<typeof dnsRoutes>>;

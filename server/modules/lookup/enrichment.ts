@@ -1,0 +1,78 @@
+import { splitName } from '#contract/domains.ts';
+import type { EnrichmentRecord } from '#contract/routes/enrichment.ts';
+import type { Value } from '#contract/values.ts';
+import { toMicroTime } from '#server/http/wire.ts';
+import type { ValueFacts } from '#server/module.ts';
+import type { Services } from '#server/services.ts';
+import { loadVerdicts, type ValueTag, type Verdict, verdictFields } from './verdicts.ts';
+
+export function toTagMeta(tags: readonly ValueTag[]): EnrichmentRecord['tag_meta'] {
+  return Object.fromEntries(
+    tags.map(({ tag, creator, createdAt }) => [
+      tag,
+      { creator, created_at: toMicroTime(createdAt) },
+    ]),
+  );
+}
+
+function toRecord(value: Value, verdict: Verdict, known: ValueFacts[]): EnrichmentRecord {
+  const { systemTags: _perModule, ...facts }: ValueFacts = Object.assign({}, ...known);
+  const name = value.type === 'domain' ? splitName(value.text) : null;
+  // An analyst's own setting wins over any list.
+  const sinkhole = verdict.sinkhole ?? facts.sinkhole ?? false;
+  const dynamicDns = verdict.dynamicDns ?? facts.dynamicDns ?? false;
+  const systemTags = [
+    ...known.flatMap((each) => each.systemTags ?? []),
+    ...(sinkhole ? ['sinkhole'] : []),
+    ...(dynamicDns ? ['dynamic_dns'] : []),
+  ];
+  const { classification, tags } = verdictFields(verdict);
+  return {
+    ...facts,
+    queryValue: value.text,
+    queryType: value.type,
+    primaryDomain: name?.primaryDomain ?? null,
+    tld: name && `.${name.suffix}`,
+    sinkhole,
+    dynamicDns,
+    everCompromised: verdict.everCompromised ?? false,
+    classification,
+    tags,
+    tag_meta: toTagMeta(verdict.tags),
+    system_tags: systemTags,
+    global_tags: [...systemTags, ...tags],
+  };
+}
+
+/** What the tenant has said of each value, with what every module knows of it. In the same order. */
+export async function enrichAll(
+  services: Services,
+  tenantId: number,
+  values: readonly Value[],
+): Promise<EnrichmentRecord[]> {
+  const verdictOf = await loadVerdicts(
+    services.workspace,
+    tenantId,
+    values.map(({ text }) => text),
+  );
+  const descriptions: Map<string, ValueFacts>[] = [];
+  for (const module of services.modules) {
+    if (module.describeValues) {
+      descriptions.push(await module.describeValues(services, tenantId, values));
+    }
+  }
+  return values.map((value) => {
+    const known = descriptions.flatMap((described) => described.get(value.text) ?? []);
+    return toRecord(value, verdictOf(value.text), known);
+  });
+}
+
+export async function enrich(
+  services: Services,
+  tenantId: number,
+  value: Value,
+): Promise<EnrichmentRecord> {
+  const [record] = await enrichAll(services, tenantId, [value]);
+  if (!record) throw new Error('Enrichment returned no record');
+  return record;
+}

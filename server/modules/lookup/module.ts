@@ -1,0 +1,30 @@
+import { DEMO_AUTHOR } from '#server/demo/demo.ts';
+import { dnsFiles } from '#server/demo/dns-files.ts';
+import { campaign } from '#server/demo/story.ts';
+import type { Module } from '#server/module.ts';
+import { actionHandlers } from './action-handlers.ts';
+import { dnsHandlers } from './dns-handlers.ts';
+import { nameHandlers } from './name-handlers.ts';
+import { lookupMigration } from './tables.ts';
+import { changeTags, setVerdict } from './verdicts.ts';
+
+export const lookupModule: Module = {
+  migrations: [lookupMigration],
+  handlers: { ...dnsHandlers, ...nameHandlers, ...actionHandlers },
+  demo: {
+    files: dnsFiles,
+    async seed({ workspace }, { tenantId }) {
+      const author = { tenantId, username: DEMO_AUTHOR };
+      const names = campaign.hosts.map(({ name }) => name);
+      await changeTags(workspace, author, names.slice(0, 3), 'add', ['phishing']);
+      await setVerdict(workspace, author, names.slice(0, 1), { classification: 'malicious' });
+      await setVerdict(workspace, author, names.slice(1, 2), { classification: 'suspicious' });
+    },
+    async remove({ workspace }, tenantId) {
+      const tags = workspace.deleteFrom('valueTags').where('creator', '=', DEMO_AUTHOR);
+      const verdicts = workspace.deleteFrom('verdicts').where('updatedBy', '=', DEMO_AUTHOR);
+      await tags.where('tenantId', '=', tenantId).execute();
+      await verdicts.where('tenantId', '=', tenantId).execute();
+    },
+  },
+};

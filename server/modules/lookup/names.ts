@@ -1,0 +1,68 @@
+import { refang } from '#contract/defang.ts';
+import { readName } from '#contract/names.ts';
+import type { Value } from '#contract/values.ts';
+import type { VisibleSources } from '#server/modules/data/sources.ts';
+import { beneath, keyText, valueKey } from '#server/sightings/keys.ts';
+import type { Kind, Listing, RecordPage } from '#server/sightings/model.ts';
+import type { SightingsStore } from '#server/sightings/store.ts';
+
+/** Every kind that shows a name to exist. A contact does not: it may have gone unanswered. */
+const NAMING_KINDS: Kind[] = [
+  'dns',
+  'name',
+  'certificate',
+  'component',
+  'tracker',
+  'cookie',
+  'pair',
+];
+
+/** Clients ask for subdomains with or without a leading wildcard. */
+export function withoutWildcard(name: Value): Value {
+  return { type: 'domain', text: name.text.replace(/^\*\./, '') };
+}
+
+/** A record a name, with the name as its subject. */
+export function listSubdomains(
+  store: SightingsStore,
+  sources: VisibleSources,
+  parent: Value,
+  listing: Listing,
+): Promise<RecordPage> {
+  const keys = beneath(valueKey(withoutWildcard(parent)));
+  return store.list(
+    { sources: sources.ids, kinds: NAMING_KINDS, side: 'either', keys },
+    { ...listing, distinct: 'subject' },
+  );
+}
+
+/** What stands before the parent in each of its subdomains. */
+export async function subdomainLabels(
+  store: SightingsStore,
+  sources: VisibleSources,
+  parent: Value,
+): Promise<string[]> {
+  const { records } = await listSubdomains(store, sources, parent, {
+    sort: 'subject',
+    order: 'asc',
+  });
+  const ending = withoutWildcard(parent).text.length + 1;
+  return records.map(({ subject }) => keyText(subject).slice(0, -ending));
+}
+
+/** A record a name that contains the keyword, with the name as its subject. */
+export async function searchNames(
+  store: SightingsStore,
+  sources: VisibleSources,
+  keyword: string,
+  listing: Listing,
+): Promise<RecordPage & { partial: boolean }> {
+  const plain = refang(keyword);
+  // A whole international label is stored as punycode.
+  const { keys, partial } = await store.findTerms('name', readName(plain) ?? plain);
+  const page = await store.list(
+    { sources: sources.ids, kinds: ['dns', 'name'], side: 'either', keys },
+    { ...listing, distinct: 'subject' },
+  );
+  return { ...page, partial };
+}

@@ -1,0 +1,48 @@
+import type { Generated } from 'kysely';
+import type { Classification } from '#contract/classification.ts';
+import type { Migration } from '#server/db/migrate.ts';
+import type { Bit } from '#server/db/sql.ts';
+
+declare module '#server/db/tables.ts' {
+  interface WorkspaceTables {
+    valueTags: { tenantId: number; value: string; tag: string; creator: string; createdAt: number };
+    /** A null flag has not been set by anyone, so what the data says decides it. */
+    verdicts: {
+      tenantId: number;
+      value: string;
+      classification: Generated<Classification>;
+      everCompromised: Bit | null;
+      dynamicDns: Bit | null;
+      sinkhole: Bit | null;
+      updatedBy: string;
+      updatedAt: number;
+    };
+  }
+}
+
+export const lookupMigration: Migration = {
+  database: 'workspace',
+  name: '0004-verdicts',
+  sql: `
+    create table valueTags (
+      tenantId integer not null references tenants on delete cascade,
+      value text not null,
+      tag text not null,
+      creator text not null,
+      createdAt integer not null,
+      primary key (tenantId, value, tag)
+    ) without rowid;
+    create index valueTagsByTag on valueTags (tenantId, tag);
+    create table verdicts (
+      tenantId integer not null references tenants on delete cascade,
+      value text not null,
+      classification text not null default '',
+      everCompromised integer,
+      dynamicDns integer,
+      sinkhole integer,
+      updatedBy text not null,
+      updatedAt integer not null,
+      primary key (tenantId, value)
+    ) without rowid;
+  `,
+};

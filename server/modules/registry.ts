@@ -1,0 +1,15 @@
+import { authModule } from '#server/auth/module.ts';
+import { demoModule } from '#server/demo/module.ts';
+import { jobsModule } from '#server/jobs/module.ts';
+import type { Module } from '#server/module.ts';
+import { dataModule } from './data/module.ts';
+import { lookupModule } from './lookup/module.ts';
+
+/** A module comes after those whose derived data it reads: followers run in this order. */
+export const modules: readonly Module[] = [
+  authModule,
+  jobsModule,
+  dataModule,
+  demoModule,
+  lookupModule,
+];

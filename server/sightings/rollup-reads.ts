@@ -1,0 +1,94 @@
+import { sql } from 'kysely';
+import type { Activity, Filters, Listing, RecordPage, Row, Selection, Side } from './model.ts';
+import { groupRows, listRows } from './records.ts';
+import type { SightingsDb } from './schema.ts';
+import { rowQuery } from './select.ts';
+import { parseTally, readTally } from './tally.ts';
+
+/** Deeper pages are rare enough to be left to the read worker. */
+const DEEPEST_RECORD = 1000;
+const MOST_ROWS_WALKED = 20_000;
+
+function isUnfiltered({ start, end, contains, others }: Filters): boolean {
+  return start === undefined && end === undefined && !contains && !others;
+}
+
+/** The totals of one busy key from its rollup, or null if it has none or they cannot answer. */
+export async function rolledUpActivity(
+  db: SightingsDb,
+  selection: Selection,
+  filters: Filters,
+): Promise<Activity | null> {
+  const { side, keys, kinds, attributes, exceptAttributes } = selection;
+  const [key, ...moreKeys] = 'from' in keys ? [] : keys;
+  const [kind, ...moreKinds] = kinds;
+  const isOneKey = moreKeys.length === 0 && moreKinds.length === 0;
+  if (!key || !kind || !isOneKey || side === 'either' || !isUnfiltered(filters)) return null;
+
+  const rollup = await db
+    .selectFrom('rollups')
+    .select('tally')
+    .where((where) => where.and({ side, key, kind }))
+    .executeTakeFirst();
+  if (!rollup) return null;
+  return readTally(
+    parseTally(rollup.tally),
+    selection.sources,
+    (attribute) =>
+      (attributes?.includes(attribute) ?? true) && !exceptAttributes?.includes(attribute),
+  );
+}
+
+/** One row of each of the newest records, found by walking the index by time. */
+async function newestRecords(
+  db: SightingsDb,
+  selection: Selection,
+  side: Side,
+  wanted: number,
+): Promise<Row[] | null> {
+  const ties =
+    side === 'value' ? (['subject', 'attribute'] as const) : (['attribute', 'value'] as const);
+  const newestFirst = rowQuery(db, selection, side)
+    .where(side === 'value' ? 'busyValue' : 'busySubject', '=', sql.lit(1))
+    .orderBy('lastSeen', 'desc')
+    .orderBy(ties[0], 'desc')
+    .orderBy(ties[1], 'desc');
+
+  for (let limit = wanted * 2; limit <= MOST_ROWS_WALKED; limit *= 4) {
+    const rows = await newestFirst.limit(limit).execute();
+    const records = groupRows(rows).map(([newest]) => newest);
+    if (records.length >= wanted || rows.length < limit) return records.slice(0, wanted);
+  }
+  return null;
+}
+
+/** An early page of one busy key, newest first; null for any other listing. */
+export async function rolledUpPage(
+  db: SightingsDb,
+  selection: Selection,
+  listing: Listing,
+): Promise<RecordPage | null> {
+  const { sort = 'lastSeen', order = 'desc', page = 0, size = Infinity, distinct } = listing;
+  const { side } = selection;
+  const wanted = (page + 1) * size;
+  const isNewestFirst = sort === 'lastSeen' && order === 'desc';
+  if (!isNewestFirst || distinct || wanted > DEEPEST_RECORD || side === 'either') return null;
+
+  const activity = await rolledUpActivity(db, selection, listing);
+  if (!activity) return null;
+  const { total, firstSeen, lastSeen } = activity;
+  if (total === 0) return { total, firstSeen, lastSeen, records: [] };
+
+  const newest = await newestRecords(db, selection, side, wanted);
+  if (!newest) return null;
+  const shown = newest.slice(page * size);
+  const rows: Row[] = [];
+  for (const record of shown) {
+    const keys = [record.subject];
+    const ofRecord = rowQuery(db, { ...selection, keys }, 'subject')
+      .where('attribute', '=', record.attribute)
+      .where('value', '=', record.value);
+    rows.push(...(await ofRecord.execute()));
+  }
+  return { total, firstSeen, lastSeen, records: listRows(rows, selection).records };
+}

@@ -1,0 +1,117 @@
+import { type RawBuilder, type SelectQueryBuilder, sql, type SqlBool } from 'kysely';
+import { oneOf } from '#server/db/sql.ts';
+import type { Row, Selection, Side } from './model.ts';
+import type { SightingsDb, SightingsTables } from './schema.ts';
+
+const ROW_COLUMNS = [
+  'subject',
+  'kind',
+  'attribute',
+  'value',
+  'source',
+  'month',
+  'firstSeen',
+  'lastSeen',
+  'count',
+  'days',
+] as const;
+
+const INDEX_ORDER = {
+  subject: ['subject', 'kind', 'attribute', 'value', 'source', 'month'],
+  value: ['value', 'kind', 'subject', 'attribute', 'source', 'month'],
+} as const;
+
+const SCAN_PAGE_ROWS = 5000;
+
+export function matchKeys(column: string, keys: Selection['keys']): RawBuilder<SqlBool> {
+  if ('from' in keys) return sql`${sql.ref(column)} between ${keys.from} and ${keys.to}`;
+  return oneOf(column, keys);
+}
+
+/** As a plain list: a filter that the planner must not take for a way into an index. */
+function among(column: string, values: readonly (string | number)[]): RawBuilder<SqlBool> {
+  return values.length === 0 ? sql`false` : sql`+${sql.ref(column)} in (${sql.join(values)})`;
+}
+
+export function rowQuery(
+  db: SightingsDb,
+  selection: Selection,
+  side: Side,
+): SelectQueryBuilder<SightingsTables, 'sightings', Row> {
+  const { keys, kinds, sources, attributes, exceptAttributes } = selection;
+  let query = db
+    .selectFrom('sightings')
+    .select(ROW_COLUMNS)
+    .where(matchKeys(side, keys))
+    .where('kind', 'in', kinds)
+    .where(among('source', sources));
+  if (attributes) query = query.where(among('attribute', attributes));
+  if (exceptAttributes) query = query.where('attribute', 'not in', exceptAttributes);
+  return query;
+}
+
+function sidesOf({ side }: Selection): Side[] {
+  return side === 'either' ? ['subject', 'value'] : [side];
+}
+
+/** The rows of a selection, or null if there are more than `limit`. */
+export async function selectRows(
+  db: SightingsDb,
+  selection: Selection,
+  limit: number,
+): Promise<Row[] | null> {
+  let rows: Row[] = [];
+  for (const side of sidesOf(selection)) {
+    const room = limit + 1 - rows.length;
+    const found = await rowQuery(db, selection, side).limit(room).execute();
+    if (found.length === room) return null;
+    const turned = selection.side === 'either' && side === 'value';
+    rows = rows.concat(turned ? found.map(turnRow) : found);
+  }
+  return rows;
+}
+
+function turnRow(row: Row): Row {
+  return { ...row, subject: row.value, value: row.subject };
+}
+
+/** Whether a range holds so many rows, of any kind or source, that even filtering them is slow. */
+export async function isCrowded(
+  db: SightingsDb,
+  selection: Selection,
+  limit: number,
+): Promise<boolean> {
+  if (!('from' in selection.keys)) return false;
+  for (const side of sidesOf(selection)) {
+    const inRange = db.selectFrom('sightings').select(side).where(matchKeys(side, selection.keys));
+    if (await inRange.limit(1).offset(limit).executeTakeFirst()) return true;
+  }
+  return false;
+}
+
+/** Any number of rows, a page at a time, in the order of the keys. */
+export async function* scanRows(
+  db: SightingsDb,
+  selection: Selection & { side: Side },
+): AsyncIterable<Row[]> {
+  const { side } = selection;
+  const columns = INDEX_ORDER[side];
+  const position = sql.join(columns.map((column) => sql.ref(column)));
+  let keys = selection.keys;
+  let last: Row | undefined;
+
+  for (;;) {
+    let query = rowQuery(db, { ...selection, keys }, side).limit(SCAN_PAGE_ROWS);
+    for (const column of columns) query = query.orderBy(column);
+    if (last) {
+      const reached = sql.join(columns.map((column) => last?.[column]));
+      query = query.where(sql<SqlBool>`(${position}) > (${reached})`);
+    }
+    const rows = await query.execute();
+    if (rows.length > 0) yield rows;
+    last = rows[SCAN_PAGE_ROWS - 1];
+    if (!last) return;
+    const from = last[side];
+    keys = 'from' in keys ? { from, to: keys.to } : keys.filter((key) => key >= from);
+  }
+}

@@ -1,0 +1,119 @@
+import type { Config } from '#server/config.ts';
+import { openConnection, queryBuilder } from '#server/db/open.ts';
+import { OnDemandWorker } from '#server/worker-calls.ts';
+import { startWorker } from '#server/workers.ts';
+import type { Batch } from './batch.ts';
+import { type DocumentSelection, selectDocuments } from './documents.ts';
+import { findTerms, type TermFamily, type TermMatches } from './keywords.ts';
+import type {
+  Activity,
+  Filters,
+  Listing,
+  News,
+  RecordPage,
+  Row,
+  Selection,
+  Side,
+  StoredDocument,
+} from './model.ts';
+import { logNews, nextNews } from './news.ts';
+import { answerFromRows, answerInFull, type Question } from './questions.ts';
+import { type Removal, removeData } from './remove.ts';
+import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
+import type { SightingsTables, SourceTotals } from './schema.ts';
+import { isCrowded, scanRows, selectRows } from './select.ts';
+import { writeBatch } from './write.ts';
+
+/** The only way to what was observed. Writes can take seconds, so only jobs and commands write. */
+export interface SightingsStore {
+  /** Records merged over months and sources. It never holds the main thread, whatever their number. */
+  list(selection: Selection, listing?: Listing): Promise<RecordPage>;
+  /** Totals and days of the same records. */
+  activity(selection: Selection, filters?: Filters): Promise<Activity>;
+  /** The rows themselves if they are few, else null. */
+  fewRows(selection: Selection): Promise<Row[] | null>;
+  /** For jobs: any number of rows, a page at a time, in key order. */
+  scan(selection: Selection & { side: Side }): AsyncIterable<Row[]>;
+  findTerms(family: TermFamily, keyword: string): Promise<TermMatches>;
+  documents<Body>(selection: DocumentSelection): Promise<StoredDocument<Body>[]>;
+  sourceTotals(): Promise<SourceTotals[]>;
+
+  /** Returns how many of the batch's records are new to its source. */
+  write(batch: Batch): Promise<number>;
+  remove(removal: Removal): Promise<void>;
+  segmentChecks(source: number, key: string): Promise<Uint32Array | null>;
+
+  nextNews(cursor: number): Promise<News | null>;
+  /** Tells the followers that a source now means something else, though its rows are the same. */
+  announceRevision(source: number): Promise<void>;
+  forgetNews(upTo: number): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Reading and merging this many rows takes a few milliseconds. */
+const FEW_ROWS = 1500;
+const CROWDED_RANGE_ROWS = 20_000;
+const READ_WORKER_IDLE_MS = 20_000;
+
+export function openStore({
+  dataDir,
+  threads,
+}: Pick<Config, 'dataDir' | 'threads'>): SightingsStore {
+  const connection = openConnection(dataDir, 'sightings');
+  const db = queryBuilder<SightingsTables>(connection);
+  const readWorker = new OnDemandWorker<Question, RecordPage | Activity>(
+    () => startWorker('sightings/read-worker', { workerData: dataDir }),
+    READ_WORKER_IDLE_MS,
+  );
+
+  async function fewRows(selection: Selection): Promise<Row[] | null> {
+    if (await isCrowded(db, selection, CROWDED_RANGE_ROWS)) return null;
+    return selectRows(db, selection, FEW_ROWS);
+  }
+
+  async function answer<Answer extends RecordPage | Activity>(
+    question: Question,
+    fromRollup: () => Promise<Answer | null>,
+  ): Promise<Answer> {
+    const rows = await fewRows(question.selection);
+    if (rows) return answerFromRows(rows, question) as Answer;
+    const rolledUp = await fromRollup();
+    if (rolledUp) return rolledUp;
+    return (await (threads ? readWorker.call(question) : answerInFull(db, question))) as Answer;
+  }
+
+  return {
+    list: (selection, options = {}) =>
+      answer({ type: 'list', selection, options }, () => rolledUpPage(db, selection, options)),
+    activity: (selection, options = {}) =>
+      answer({ type: 'activity', selection, options }, () =>
+        rolledUpActivity(db, selection, options),
+      ),
+    fewRows,
+    scan: (selection) => scanRows(db, selection),
+    findTerms: (family, keyword) => findTerms(db, family, keyword),
+    documents: (selection) => selectDocuments(db, selection),
+    sourceTotals: () => db.selectFrom('sourceTotals').selectAll().execute(),
+
+    write: async (batch) => writeBatch(connection, batch),
+    remove: async (removal) => removeData(connection, removal),
+    async segmentChecks(source, key) {
+      const segment = await db
+        .selectFrom('segments')
+        .select('checks')
+        .where((where) => where.and({ source, key }))
+        .executeTakeFirst();
+      return segment ? new Uint32Array(new Uint8Array(segment.checks).buffer) : null;
+    },
+
+    nextNews: (cursor) => nextNews(db, cursor),
+    announceRevision: async (source) => logNews(connection, { source, revised: true }),
+    async forgetNews(upTo) {
+      await db.deleteFrom('news').where('id', '<=', upTo).execute();
+    },
+    async close() {
+      await readWorker.stop();
+      connection.close();
+    },
+  };
+}

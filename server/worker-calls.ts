@@ -1,0 +1,84 @@
+import type { MessagePort, Worker } from 'node:worker_threads';
+import type { ErrorCode } from '#contract/route.ts';
+import { AppError, asAppError, errorMessage } from './errors.ts';
+
+type Reply<Result> =
+  | { id: number; result: Result }
+  | { id: number; failure: { code: ErrorCode | null; message: string; stack?: string } };
+
+/** The worker's half: answers each call of an `OnDemandWorker`. */
+export function serveCalls<Request, Result>(
+  port: MessagePort | null,
+  answer: (request: Request) => Promise<Result>,
+): void {
+  port?.on('message', async ({ id, request }: { id: number; request: Request }) => {
+    try {
+      port.postMessage({ id, result: await answer(request) });
+    } catch (error) {
+      const stack = error instanceof Error ? error.stack : undefined;
+      const code = asAppError(error)?.code ?? null;
+      port.postMessage({ id, failure: { code, message: errorMessage(error), stack } });
+    }
+  });
+}
+
+interface Waiting<Result> {
+  resolve(result: Result): void;
+  reject(error: Error): void;
+}
+
+/** A worker thread that starts at the first call and ends when idle, giving its memory back. */
+export class OnDemandWorker<Request, Result> {
+  private worker: Worker | null = null;
+  private idleTimer: NodeJS.Timeout | undefined;
+  private lastId = 0;
+  private readonly waiting = new Map<number, Waiting<Result>>();
+
+  constructor(
+    private readonly start: () => Worker,
+    private readonly idleMs: number,
+  ) {}
+
+  call(request: Request): Promise<Result> {
+    clearTimeout(this.idleTimer);
+    const worker = (this.worker ??= this.launch());
+    return new Promise((resolve, reject) => {
+      this.waiting.set(++this.lastId, { resolve, reject });
+      worker.postMessage({ id: this.lastId, request });
+    });
+  }
+
+  /** Ends the thread. Calls under way fail with the reason. */
+  async stop(reason = new Error('The worker thread was stopped.')): Promise<void> {
+    clearTimeout(this.idleTimer);
+    const { worker } = this;
+    const interrupted = [...this.waiting.values()];
+    this.worker = null;
+    this.waiting.clear();
+    await worker?.terminate();
+    for (const { reject } of interrupted) reject(reason);
+  }
+
+  private launch(): Worker {
+    const worker = this.start();
+    const stopIfCurrent = (reason?: Error): void => {
+      if (this.worker === worker) void this.stop(reason);
+    };
+    worker.on('message', (reply: Reply<Result>) => this.settle(reply));
+    worker.on('error', stopIfCurrent);
+    worker.on('exit', () => stopIfCurrent());
+    return worker;
+  }
+
+  private settle(reply: Reply<Result>): void {
+    const waiting = this.waiting.get(reply.id);
+    this.waiting.delete(reply.id);
+    if (this.waiting.size === 0) this.idleTimer = setTimeout(() => void this.stop(), this.idleMs);
+    if ('result' in reply) return waiting?.resolve(reply.result);
+
+    const { code, message, stack } = reply.failure;
+    waiting?.reject(
+      Object.assign(code ? new AppError(code, message) : new Error(message), { stack }),
+    );
+  }
+}
