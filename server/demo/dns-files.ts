@@ -112,6 +112,10 @@ export function dnsFiles(today: number): DemoFile[] {
     { name: 'dns.log', content: zeekDns(visits) },
     { name: 'conn.log', content: zeekConn(visits) },
     { name: 'eve.json', content: jsonLines(recent.flatMap(eveEvents)) },
-    { name: 'passive-dns.ndjson', content: jsonLines(passiveDnsHistory(today)) },
+    {
+      name: 'passive-dns.ndjson',
+      source: 'passive-dns',
+      content: jsonLines(passiveDnsHistory(today)),
+    },
   ];
 }

@@ -12,7 +12,7 @@ import type { Segment } from '#server/sightings/batch.ts';
 import type { SightingsStore } from '#server/sightings/store.ts';
 import { BatchBuilder, type Records } from './batch-builder.ts';
 import { type InputFile, type OpenFile, openFile } from './content.ts';
-import { importerNamed } from './detect.ts';
+import { chooseImporter } from './detect.ts';
 import { Ledger } from './ledger.ts';
 
 const REJECTIONS_KEPT = 100;
@@ -147,8 +147,8 @@ export async function* parseFile(
   task: ParseTask,
   store: Pick<SightingsStore, 'segmentChecks'>,
 ): AsyncIterable<ParsedBatch> {
-  const importer = importerNamed(task.format);
   const file = await openFile(task.input);
+  const importer = chooseImporter(file.head, task.format);
   const sink = new BatchBuilder(task);
   const parser = new FileParser(
     file,
