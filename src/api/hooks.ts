@@ -1,0 +1,86 @@
+import {
+  keepPreviousData,
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { useEffect, useRef } from 'react';
+import type { Input, Output, RouteName } from '#contract/routes.ts';
+import { api } from './client.ts';
+
+/** Milliseconds between refreshes, or a function of the latest reply; false stops them. */
+export type Poll<Data> = number | false | ((data: Data) => number | false);
+
+export function pollInterval<Data>(
+  poll: Poll<Data> | undefined,
+  data: Data | undefined,
+): number | false {
+  if (typeof poll !== 'function') return poll ?? false;
+  return data !== undefined && poll(data);
+}
+
+interface ReadOptions<Data> {
+  enabled?: boolean;
+  poll?: Poll<Data>;
+  /** Keeps the last reply on screen while one for a new input loads. */
+  keepPrevious?: boolean;
+}
+
+/** Reads a route. Components that ask with equal input share one request. */
+export function useRead<Name extends RouteName>(
+  route: Name,
+  input: Input<Name>,
+  { enabled, poll, keepPrevious }: ReadOptions<Output<Name>> = {},
+): UseQueryResult<Output<Name>> {
+  return useQuery({
+    queryKey: [route, input],
+    queryFn: ({ signal }) => api(route, input, signal),
+    enabled,
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+    refetchInterval: (query) => pollInterval(poll, query.state.data),
+  });
+}
+
+/** Reads again all that is on screen, and forgets the rest. */
+export function useRefresh(): () => Promise<void> {
+  const client = useQueryClient();
+  return () => client.invalidateQueries();
+}
+
+/** Refreshes the screen when background work that was seen under way has ended. */
+export function useRefreshAfter(working: boolean): void {
+  const client = useQueryClient();
+  const wasWorking = useRef(working);
+  useEffect(() => {
+    if (wasWorking.current && !working) void client.invalidateQueries();
+    wasWorking.current = working;
+  }, [client, working]);
+}
+
+export interface Edit<Name extends RouteName> {
+  /** For buttons and switches. A failure is shown in a toast. */
+  run: (input: Input<Name>) => void;
+  /** For forms, confirmations and the tag editor, which show a failure themselves. It throws. */
+  submit: (input: Input<Name>) => Promise<Output<Name>>;
+  /** The input of an edit that is under way, to draw it before the server agrees. */
+  pending: Input<Name> | undefined;
+}
+
+/** Calls a route that changes something, then refreshes the screen. `done` is shown in a toast. */
+export function useEdit<Name extends RouteName>(route: Name, done?: string): Edit<Name> {
+  const refresh = useRefresh();
+  const mutationFn = (input: Input<Name>): Promise<Output<Name>> => api(route, input);
+  const running = useMutation({ mutationFn, onSuccess: refresh, meta: { done } });
+  const submitting = useMutation({
+    mutationFn,
+    // Not awaited: the caller may be about to leave a page whose object is now gone.
+    onSuccess: () => void refresh(),
+    meta: { done, showsFailure: true },
+  });
+  return {
+    run: running.mutate,
+    submit: submitting.mutateAsync,
+    pending: [running, submitting].find((mutation) => mutation.isPending)?.variables,
+  };
+}

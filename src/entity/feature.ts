@@ -1,0 +1,148 @@
+import type { LucideIcon } from 'lucide-react';
+import { type ComponentType, createContext, lazy, use } from 'react';
+import type { Access } from '#contract/route.ts';
+import type { Value, ValueType } from '#contract/values.ts';
+import { mayAccess, useSession } from '#src/api/session.ts';
+import type { Subject, Target } from './target.ts';
+
+interface Contribution {
+  /** Hidden from users who lack it. */
+  access?: Access;
+  /** Lower comes first. */
+  order?: number;
+}
+
+export const NAV_SECTIONS = [
+  'Home',
+  'Investigate',
+  'Intelligence',
+  'Attack surface',
+  'Workspace',
+] as const;
+
+export interface NavItem extends Contribution {
+  section: (typeof NAV_SECTIONS)[number];
+  label: string;
+  to: string;
+  icon: LucideIcon;
+  /** How many things there wait for the user. */
+  useCount?: () => number | undefined;
+}
+
+export interface PageRoute {
+  path: string;
+  Page: ComponentType;
+  /** A `public` page is drawn outside the shell. Users who lack a role are told so. */
+  access?: Access;
+}
+
+export interface LookupTab extends Contribution {
+  id: string;
+  label: string;
+  types: readonly Subject['type'][];
+  useCount?: (subject: Subject) => number | undefined;
+  Content: ComponentType<{ subject: Subject }>;
+}
+
+/** A part of the lookup page's header. It draws nothing if it has nothing to say. */
+export interface LookupPart extends Contribution {
+  /** All types unless given. */
+  types?: readonly ValueType[];
+  Content: ComponentType<{ value: Value }>;
+}
+
+export interface TargetDialogProps {
+  targets: Target[];
+  onClose: () => void;
+}
+
+/** Offered in a value's menu, on its lookup page and for a selection. It is a link or a dialog. */
+export interface ValueAction extends Contribution {
+  label: string;
+  icon: LucideIcon;
+  applies?: (target: Target) => boolean;
+  /** A link is offered for one value only. */
+  to?: (target: Target) => string;
+  Dialog?: ComponentType<TargetDialogProps>;
+}
+
+/** A column of every table of values whose page holds a value of these types. */
+export interface ValueColumn extends Contribution {
+  id: string;
+  header: string;
+  types: readonly ValueType[];
+  /** Only in the tables with these names. */
+  tables?: readonly string[];
+  /** `page` is alike for every cell, so a `useRead` of it makes one request. */
+  Cell: ComponentType<{ value: string; page: string[] }>;
+}
+
+/** A page under /settings or /data. */
+export interface PageSection extends Contribution {
+  /** The last part of its path. It also gets the paths beneath that. */
+  id: string;
+  label: string;
+  /** The heading above it in the list of settings. */
+  group?: 'Account' | 'Workspace' | 'Instance';
+  Content: ComponentType;
+}
+
+export interface OverviewPanel extends Contribution {
+  /** Spans both columns. */
+  wide?: boolean;
+  Content: ComponentType;
+}
+
+export interface PaletteSearch extends Contribution {
+  heading: string;
+  icon: LucideIcon;
+  search: (
+    text: string,
+    signal: AbortSignal,
+  ) => Promise<{ label: string; hint?: string; to: string }[]>;
+}
+
+/** All that a feature adds to the dashboard. Each is listed in `app/features.ts`. */
+export interface Feature {
+  nav?: NavItem[];
+  routes?: PageRoute[];
+  lookupTabs?: LookupTab[];
+  /** Each draws `Fact`s in the row under the lookup page's title. */
+  lookupFacts?: LookupPart[];
+  /** Each draws a block between those facts and the tabs. */
+  lookupPanels?: LookupPart[];
+  /** Each draws a button beside the lookup page's title. */
+  lookupButtons?: LookupPart[];
+  valueActions?: ValueAction[];
+  valueColumns?: ValueColumn[];
+  settings?: PageSection[];
+  data?: PageSection[];
+  overview?: OverviewPanel[];
+  searches?: PaletteSearch[];
+  /** Each may draw a line above every page. */
+  banners?: (Contribution & { Content: ComponentType })[];
+  /** Lends colours to the tags of these names. */
+  tagColors?: () => Promise<{ name: string; color: string }[]>;
+}
+
+export const FeaturesContext = createContext<readonly Feature[]>([]);
+
+type Slot = Exclude<keyof Feature, 'routes' | 'tagColors'>;
+type Filling<Name extends Slot> = NonNullable<Feature[Name]>[number];
+
+/** What all features put in one slot, in order, less what the user may not use. */
+export function useContributions<Name extends Slot>(slot: Name): Filling<Name>[] {
+  const user = useSession().data?.user;
+  return use(FeaturesContext)
+    .flatMap((feature): Filling<Name>[] => feature[slot] ?? [])
+    .filter((each) => mayAccess(user, each.access))
+    .toSorted((a, b) => (a.order ?? 50) - (b.order ?? 50));
+}
+
+/** A component that loads when first drawn: `lazyPart(() => import('./page.tsx'), 'DataPage')`. */
+export function lazyPart<Module, Name extends keyof Module>(
+  load: () => Promise<Module>,
+  name: Name,
+): Module[Name] {
+  return lazy(async () => ({ default: (await load())[name] as ComponentType })) as Module[Name];
+}

@@ -1,0 +1,70 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import {
+  Check,
+  CircleAlert,
+  CircleSlash,
+  Clock,
+  LoaderCircle,
+  type LucideIcon,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ImportRecord } from '#contract/routes/data.ts';
+import type { ImportState } from '#contract/sources.ts';
+import { useEdit, useRead } from '#src/api/hooks.ts';
+import { useCan } from '#src/api/session.ts';
+import { Badge, type Tone } from '#src/ui/badge.tsx';
+import { Button } from '#src/ui/button.tsx';
+import { countOf, formatNumber } from '#src/ui/format.ts';
+import { Progress } from '#src/ui/progress.tsx';
+
+export const PROGRESS_POLL_MS = 500;
+
+export const IMPORT_LOOKS: Record<ImportState, { label: string; tone: Tone; icon: LucideIcon }> = {
+  queued: { label: 'Queued', tone: 'neutral', icon: Clock },
+  running: { label: 'Running', tone: 'accent', icon: LoaderCircle },
+  done: { label: 'Imported', tone: 'success', icon: Check },
+  failed: { label: 'Failed', tone: 'danger', icon: CircleAlert },
+  cancelled: { label: 'Cancelled', tone: 'neutral', icon: CircleSlash },
+};
+
+export function isActive({ state }: ImportRecord): boolean {
+  return state === 'queued' || state === 'running';
+}
+
+export function useImport(id: number): UseQueryResult<ImportRecord> {
+  return useRead(
+    'GET /api/v1/imports/:id',
+    { id },
+    { poll: (record) => isActive(record) && PROGRESS_POLL_MS },
+  );
+}
+
+export function describeOutcome({ read, added, merged, known, rejected }: ImportRecord): string {
+  if (known > 0 && added + merged === 0) return 'Already imported; nothing changed';
+  const counts = [`${formatNumber(read)} read`, countOf(added, 'new record')];
+  return [...counts, ...(rejected > 0 ? [`${formatNumber(rejected)} rejected`] : [])].join(', ');
+}
+
+/** Its state; while it runs, also its progress and a way to stop it. */
+export function ImportStatus({ record }: { record: ImportRecord }): ReactNode {
+  const { label, ...look } = IMPORT_LOOKS[record.state];
+  const cancel = useEdit('POST /api/v1/imports/:id/cancel');
+  const canCancel = useCan('analyst') && isActive(record);
+  return (
+    <span className="flex items-center gap-2">
+      <Badge {...look}>{label}</Badge>
+      {record.state === 'running' && (
+        <Progress label={`Import of ${record.file}`} value={record.progress} className="w-24" />
+      )}
+      {canCancel && (
+        <Button
+          size="small"
+          busy={Boolean(cancel.pending)}
+          onClick={() => cancel.run({ id: record.id })}
+        >
+          Cancel
+        </Button>
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,76 @@
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ImportRecord } from '#contract/routes/data.ts';
+import { IMPORT_STATES } from '#contract/sources.ts';
+import { RouteTable } from '#src/entity/tables.tsx';
+import { Badge } from '#src/ui/badge.tsx';
+import { formatNumber, shorten } from '#src/ui/format.ts';
+import { State } from '#src/ui/states.tsx';
+import { type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { useFormatLabel } from './formats.ts';
+import { DetailsButton } from './import-dialog.tsx';
+import { IMPORT_LOOKS, ImportStatus, isActive, PROGRESS_POLL_MS } from './import-status.tsx';
+import { UploadArea } from './upload-area.tsx';
+
+/** Sensors and the command line start imports too. */
+const IDLE_POLL_MS = 10_000;
+
+const stateOptions = IMPORT_STATES.map((value) => ({ value, label: IMPORT_LOOKS[value].label }));
+
+function drawRejected(record: ImportRecord): ReactNode {
+  if (record.rejected === 0) return <span className="text-muted">0</span>;
+  return (
+    <DetailsButton record={record}>
+      <Badge tone="warning" icon={TriangleAlert}>
+        {formatNumber(record.rejected)}
+      </Badge>
+    </DetailsButton>
+  );
+}
+
+export function ImportsSection(): ReactNode {
+  const formatLabel = useFormatLabel();
+  const columns: Column<ImportRecord>[] = [
+    {
+      id: 'file',
+      header: 'File',
+      value: (row) => row.file,
+      cell: (row) => <DetailsButton record={row}>{shorten(row.file, 40)}</DetailsButton>,
+      sort: 'asc',
+    },
+    {
+      id: 'state',
+      header: 'State',
+      value: (row) => row.state,
+      cell: (row) => <ImportStatus record={row} />,
+    },
+    { id: 'format', header: 'Format', value: (row) => formatLabel(row.format) },
+    { id: 'source', header: 'Source', value: (row) => row.source },
+    numberColumn('read', 'Read', (row) => row.read),
+    numberColumn('added', 'New', (row) => row.added),
+    numberColumn('merged', 'Merged', (row) => row.merged, { sort: undefined }),
+    numberColumn('rejected', 'Rejected', (row) => row.rejected, { cell: drawRejected }),
+    timeColumn('createdAt', 'Started', (row) => row.createdAt),
+  ];
+
+  return (
+    <>
+      <UploadArea />
+      <RouteTable
+        route="GET /api/v1/imports"
+        input={{}}
+        noun="import"
+        columns={columns}
+        rowId={(row) => row.id}
+        sort={{ by: 'createdAt', order: 'desc' }}
+        filters={[{ name: 'state', label: 'State', options: stateOptions }]}
+        poll={({ rows }) => (rows.some(isActive) ? PROGRESS_POLL_MS : IDLE_POLL_MS)}
+        empty={
+          <State title="Nothing has been imported yet">
+            Each file will be listed here, with what was new in it and any lines that were rejected.
+          </State>
+        }
+      />
+    </>
+  );
+}

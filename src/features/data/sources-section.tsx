@@ -1,0 +1,115 @@
+import { Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SourceRecord } from '#contract/routes/data.ts';
+import { useEdit } from '#src/api/hooks.ts';
+import { useCan, useDenied } from '#src/api/session.ts';
+import { ImportButton } from '#src/entity/import-button.tsx';
+import { RouteTable } from '#src/entity/tables.tsx';
+import { Badge } from '#src/ui/badge.tsx';
+import { useConfirm } from '#src/ui/confirm.tsx';
+import { capitalize, countOf } from '#src/ui/format.ts';
+import { MenuChoice, MenuItem, MenuSeparator, RowMenu } from '#src/ui/menu.tsx';
+import { State } from '#src/ui/states.tsx';
+import { actionsColumn, type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+
+const REMOVAL_POLL_MS = 500;
+
+function SourceMenu({ source }: { source: SourceRecord }): ReactNode {
+  const { id, name, records } = source;
+  const change = useEdit('POST /api/v1/sources/:id', 'Source saved');
+  const remove = useEdit('DELETE /api/v1/sources/:id');
+  const confirm = useConfirm();
+  const isOperator = useCan('operator');
+  const denied =
+    useDenied('admin') || (!source.editable && 'Only the operator changes a shared source');
+  const isInside = source.vantage === 'inside';
+
+  const askToRemove = (): void =>
+    confirm({
+      title: `Remove ${name}?`,
+      body: `Its ${countOf(records, 'record')} will be deleted for good. Other sources, tags and classifications stay.`,
+      action: 'Remove source',
+      run: () => remove.submit({ id }),
+    });
+  return (
+    <RowMenu label={`Actions for ${name}`}>
+      {!denied && (
+        <>
+          <MenuChoice
+            multiple
+            checked={isInside}
+            onSelect={() => change.run({ id, vantage: isInside ? 'outside' : 'inside' })}
+          >
+            Observes from inside our network
+          </MenuChoice>
+          {source.kind === 'sensor' && (
+            <MenuChoice
+              multiple
+              checked={source.contacts}
+              onSelect={() => change.run({ id, contacts: !source.contacts })}
+            >
+              Keep which machine asked
+            </MenuChoice>
+          )}
+          {isOperator && (
+            <MenuChoice
+              multiple
+              checked={source.shared}
+              onSelect={() => change.run({ id, shared: !source.shared })}
+            >
+              Share with every organization
+            </MenuChoice>
+          )}
+          <MenuSeparator />
+        </>
+      )}
+      <MenuItem danger icon={Trash2} disabledReason={denied} onSelect={askToRemove}>
+        Remove with its data
+      </MenuItem>
+    </RowMenu>
+  );
+}
+
+function drawName(source: SourceRecord): ReactNode {
+  return (
+    <span className="flex items-center gap-2 font-medium">
+      {source.name}
+      {source.demo && <Badge tone="accent">Demo</Badge>}
+      {source.shared && <Badge>Shared</Badge>}
+      {source.removing && <Badge tone="warning">Being removed</Badge>}
+    </span>
+  );
+}
+
+const asDay = { precision: 'day', sort: undefined } as const;
+
+const columns: Column<SourceRecord>[] = [
+  { id: 'name', header: 'Source', value: (row) => row.name, cell: drawName, sort: 'asc' },
+  { id: 'kind', header: 'Kind', value: (row) => capitalize(row.kind), sort: 'asc' },
+  { id: 'vantage', header: 'Observes from', value: (row) => capitalize(row.vantage) },
+  numberColumn('records', 'Records', (row) => row.records),
+  timeColumn('firstSeen', 'Data from', (row) => row.firstSeen, asDay),
+  timeColumn('lastSeen', 'Data until', (row) => row.lastSeen, asDay),
+  timeColumn('updatedAt', 'Last received', (row) => row.updatedAt, { age: true }),
+  actionsColumn((row) => !row.removing && <SourceMenu source={row} />),
+];
+
+export function SourcesSection(): ReactNode {
+  return (
+    <RouteTable
+      route="GET /api/v1/sources"
+      input={{}}
+      noun="source"
+      columns={columns}
+      rowId={(row) => row.id}
+      sort={{ by: 'name', order: 'asc' }}
+      poll={({ rows }) => rows.some((row) => row.removing) && REMOVAL_POLL_MS}
+      empty={
+        <State title="No sources yet" action={<ImportButton />}>
+          A source is where stored data came from, such as a sensor or a scanner. The first import
+          creates one.
+        </State>
+      }
+    />
+  );
+}

@@ -1,0 +1,108 @@
+import { ArrowRight, FileText, X } from 'lucide-react';
+import { type FormEvent, type ReactNode, useId } from 'react';
+import { useRefreshAfter } from '#src/api/hooks.ts';
+import { pageOfTarget, toTarget } from '#src/entity/target.ts';
+import { Button, ButtonLink, IconButton } from '#src/ui/button.tsx';
+import { formatBytes, shorten } from '#src/ui/format.ts';
+import { Input } from '#src/ui/inputs.tsx';
+import { Progress } from '#src/ui/progress.tsx';
+import { DetailsButton } from './import-dialog.tsx';
+import { describeOutcome, ImportStatus, isActive, useImport } from './import-status.tsx';
+import { changeUpload, dismissUpload, type Upload } from './uploads.ts';
+
+interface UploadRowProps {
+  upload: Upload;
+  /** No other file waits, so its button is the page's primary action. */
+  alone: boolean;
+  onStart: () => void;
+}
+
+function SourceForm({ upload, alone, onStart }: UploadRowProps): ReactNode {
+  const id = useId();
+
+  function start(event: FormEvent): void {
+    event.preventDefault();
+    onStart();
+  }
+
+  return (
+    <form onSubmit={start} className="flex min-w-0 items-center gap-2">
+      <label htmlFor={id} className="text-muted">
+        Source
+      </label>
+      <Input
+        id={id}
+        value={upload.source}
+        maxLength={64}
+        placeholder={upload.format?.source ?? 'By format'}
+        onChange={(event) => changeUpload(upload.id, { source: event.target.value })}
+        className="max-w-44"
+      />
+      <Button type="submit" variant={alone ? 'primary' : 'secondary'}>
+        Import
+      </Button>
+    </form>
+  );
+}
+
+function Outcome({ importId }: { importId: number }): ReactNode {
+  const { data: record, error } = useImport(importId);
+  useRefreshAfter(!record || isActive(record));
+  if (error) return <p className="text-danger">Its progress is unknown. {error.message}</p>;
+  if (!record) return null;
+  return (
+    <>
+      <ImportStatus record={record} />
+      {!isActive(record) && (
+        <>
+          <p className={record.error ? 'max-w-xl text-danger' : 'text-muted'}>
+            {record.error ?? describeOutcome(record)}
+          </p>
+          <DetailsButton record={record}>Details</DetailsButton>
+        </>
+      )}
+      {record.state === 'done' && record.example && (
+        <ButtonLink icon={ArrowRight} to={pageOfTarget(toTarget(record.example))}>
+          Look up {shorten(record.example, 24)}
+        </ButtonLink>
+      )}
+    </>
+  );
+}
+
+/** A chosen file, from the telling of its format to the result of its import. */
+export function UploadRow(props: UploadRowProps): ReactNode {
+  const { id, file, format, stage } = props.upload;
+  const isRecognised = stage.name !== 'detecting' && stage.name !== 'refused';
+  return (
+    <li className="flex items-center gap-3 py-2.5 pr-2 pl-4">
+      <FileText className="text-muted max-sm:hidden" />
+      <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-3 gap-y-2">
+        <div className="min-w-40 flex-1 wrap-anywhere">
+          <p className="font-medium">{file.name}</p>
+          <p className="text-xs text-muted">
+            {formatBytes(file.size)}
+            {isRecognised && ` · ${format?.label ?? 'Archive'}`}
+            {stage.name === 'detecting' && ' · Reading…'}
+          </p>
+          {'problem' in stage && stage.problem && (
+            <p className="mt-1 text-danger">{stage.problem}</p>
+          )}
+        </div>
+        {stage.name === 'ready' && <SourceForm {...props} />}
+        {stage.name === 'sent' && <Outcome importId={stage.importId} />}
+        {stage.name === 'sending' && (
+          <>
+            <span className="text-muted">Uploading</span>
+            <Progress label={`Upload of ${file.name}`} value={stage.progress} className="w-32" />
+          </>
+        )}
+      </div>
+      {stage.name === 'sending' ? (
+        <IconButton icon={X} label={`Stop uploading ${file.name}`} onClick={stage.cancel} />
+      ) : (
+        <IconButton icon={X} label={`Dismiss ${file.name}`} onClick={() => dismissUpload(id)} />
+      )}
+    </li>
+  );
+}

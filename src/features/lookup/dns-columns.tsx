@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import type { DnsRecord } from '#contract/routes/dns.ts';
+import { ScopeBadge } from '#src/entity/scope-badge.tsx';
+import type { Subject } from '#src/entity/target.ts';
+import { seenColumns, sourceColumn, verdictColumns } from '#src/entity/value-columns.tsx';
+import { ValueLink } from '#src/entity/value-link.tsx';
+import { Absent } from '#src/ui/facts.tsx';
+import { revealHidden } from '#src/ui/format.ts';
+import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
+import type { RecordGroup } from './queries.ts';
+
+/** Free text, such as a TXT record, is nothing to pivot on. */
+export function answerValue(record: DnsRecord): string | null {
+  return record.resolveType === 'text' ? null : record.resolve;
+}
+
+export function answerHeader(subject: Subject, group: RecordGroup): string {
+  if (subject.type === 'ip' || subject.type === 'cidr') return 'Name';
+  return group === 'resolutions' ? 'Address' : 'Answer';
+}
+
+function drawAnswer(record: DnsRecord): ReactNode {
+  if (record.resolveType === 'text') {
+    return (
+      <span className="block w-max max-w-[min(28rem,70vw)] py-1.5 font-mono wrap-anywhere whitespace-pre-wrap">
+        {revealHidden(record.resolve)}
+      </span>
+    );
+  }
+  const mark = record.resolveType === 'ip' && <ScopeBadge scope={record.scope} />;
+  return <ValueLink value={record.resolve} verdict={record.classification} mark={mark} />;
+}
+
+export function dnsColumns(subject: Subject, group: RecordGroup): Column<DnsRecord>[] {
+  const isBlock = subject.type === 'cidr';
+  return [
+    {
+      id: 'resolve',
+      header: answerHeader(subject, group),
+      value: (row) => row.resolve,
+      cell: drawAnswer,
+      sort: 'asc',
+    },
+    {
+      id: 'value',
+      header: isBlock ? 'Address' : 'Query',
+      value: (row) => row.value,
+      cell: (row) => <ValueLink value={row.value} mark={<ScopeBadge scope={row.scope} />} />,
+      sort: 'asc',
+      visible: isBlock,
+    },
+    { id: 'recordType', header: 'Type', value: (row) => row.recordType, sort: 'asc' },
+    {
+      id: 'via',
+      header: 'Through CNAME',
+      value: (row) => row.via,
+      cell: (row) => (row.via ? <ValueLink value={row.via} /> : <Absent />),
+      visible: (page) => page.some((row) => row.via),
+    },
+    ...seenColumns<DnsRecord>(),
+    numberColumn('count', 'Times seen', (row) => row.count),
+    sourceColumn(),
+    ...verdictColumns(answerValue),
+  ];
+}

@@ -1,0 +1,65 @@
+import { type ReactNode, useEffect } from 'react';
+import { Navigate, useLocation, useParams } from 'react-router';
+import { pages } from '#contract/pages.ts';
+import { explainUnreadable } from '#contract/values.ts';
+import { useUser } from '#src/api/session.ts';
+import { rememberLookup } from '#src/entity/recent-lookups.ts';
+import { pageOfSubject, readSubject } from '#src/entity/target.ts';
+import { TimeRangePicker } from '#src/entity/time-range-picker.tsx';
+import { revealHidden, shorten } from '#src/ui/format.ts';
+import { Page } from '#src/ui/page.tsx';
+import { State } from '#src/ui/states.tsx';
+import { LookupTabs } from './lookup-tabs.tsx';
+import { ValuePage } from './value-page.tsx';
+
+const KEYWORD_LENGTH = { min: 3, max: 253 };
+const MEANT_AS_ADDRESS = /^\d+(?:\.\d+){3}(?:\/\d+)?$/;
+
+function keywordProblem(text: string): string | null {
+  if (MEANT_AS_ADDRESS.test(text)) return explainUnreadable(text, ['ip', 'cidr']);
+  if (text.length > KEYWORD_LENGTH.max) {
+    return 'This is no single value, and too long for a keyword';
+  }
+  return text.length < KEYWORD_LENGTH.min ? 'A keyword needs at least three characters' : null;
+}
+
+function KeywordPage({ text }: { text: string }): ReactNode {
+  const problem = keywordProblem(text);
+  return (
+    <Page
+      title={revealHidden(shorten(text, 80))}
+      crumbs={[{ label: 'Lookup' }, { label: 'Keyword' }]}
+      actions={!problem && <TimeRangePicker />}
+    >
+      {problem ? (
+        <State kind="not-checked" title="This cannot be looked up">
+          {problem}.
+        </State>
+      ) : (
+        <LookupTabs subject={{ type: 'keyword', text }} />
+      )}
+    </Page>
+  );
+}
+
+export function LookupPage(): ReactNode {
+  const { '*': asked = '' } = useParams();
+  const { search } = useLocation();
+  const { email } = useUser();
+  const subject = readSubject(asked);
+  const address = pageOfSubject(subject);
+  // One value has one address, however it was spelt.
+  const isNormal = subject.type === 'keyword' || address === pages.lookup(asked);
+
+  useEffect(() => {
+    if (isNormal && asked) rememberLookup(email, asked);
+  }, [email, asked, isNormal]);
+
+  if (!subject.text) return <Navigate replace to={pages.home()} />;
+  if (!isNormal) return <Navigate replace to={address + search} />;
+  return subject.type === 'keyword' ? (
+    <KeywordPage text={subject.text} />
+  ) : (
+    <ValuePage value={subject} />
+  );
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import { type LookupTab, useContributions } from '#src/entity/feature.ts';
+import type { Subject } from '#src/entity/target.ts';
+import { TabCount, Tabs } from '#src/ui/tabs.tsx';
+
+interface CountProps {
+  subject: Subject;
+  useCount: NonNullable<LookupTab['useCount']>;
+}
+
+function Count({ subject, useCount }: CountProps): ReactNode {
+  return <TabCount count={useCount(subject)} />;
+}
+
+export function LookupTabs({ subject }: { subject: Subject }): ReactNode {
+  const tabs = useContributions('lookupTabs')
+    .filter((tab) => tab.types.includes(subject.type))
+    .map(({ id, label, useCount, Content }) => ({
+      id,
+      label: (
+        <>
+          {label} {useCount && <Count subject={subject} useCount={useCount} />}
+        </>
+      ),
+      content: <Content subject={subject} />,
+    }));
+  return <Tabs label="Evidence" tabs={tabs} />;
+}

@@ -1,0 +1,40 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { Input, Output } from '#contract/routes.ts';
+import { useRead } from '#src/api/hooks.ts';
+import type { Subject } from '#src/entity/target.ts';
+import { useTimeRange } from '#src/entity/time-range.ts';
+
+const ACTIVITY = 'GET /api/v1/dns/activity';
+
+export type Activity = Output<typeof ACTIVITY>;
+export type RecordGroup = NonNullable<Input<typeof ACTIVITY>['group']>;
+
+/** Over all time, whatever the page's range. */
+export function useActivity(query: string, group?: RecordGroup): UseQueryResult<Activity> {
+  return useRead(ACTIVITY, { query, group });
+}
+
+function useRecordCount({ text: query }: Subject, group: RecordGroup): number | undefined {
+  const [range] = useTimeRange();
+  return useRead(ACTIVITY, { query, group, ...range }, { keepPrevious: true }).data?.total;
+}
+
+export function useResolutionCount(subject: Subject): number | undefined {
+  return useRecordCount(subject, 'resolutions');
+}
+
+export function useOtherRecordCount(subject: Subject): number | undefined {
+  return useRecordCount(subject, 'other');
+}
+
+export function useSubdomainCount({ text: query }: Subject): number | undefined {
+  const [range] = useTimeRange();
+  return useRead('GET /api/v1/subdomains', { query, size: 1, ...range }, { keepPrevious: true })
+    .data?.total;
+}
+
+export function useNameCount({ text: query }: Subject): number | undefined {
+  const [range] = useTimeRange();
+  return useRead('GET /api/v1/names', { query, size: 1, ...range }, { keepPrevious: true }).data
+    ?.total;
+}

@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react';
+import { pages } from '#contract/pages.ts';
+import { VALUE_LABELS } from '#contract/values.ts';
+import { useRecentLookups } from '#src/entity/recent-lookups.ts';
+import { readSubject } from '#src/entity/target.ts';
+import { ValueLink } from '#src/entity/value-link.tsx';
+import { Key } from '#src/ui/badge.tsx';
+import { capitalize } from '#src/ui/format.ts';
+import { List, ListItem, Panel } from '#src/ui/panel.tsx';
+
+const SHOWN = 6;
+
+function typeLabel(text: string): string {
+  const { type } = readSubject(text);
+  return type === 'keyword' ? 'Keyword' : capitalize(VALUE_LABELS[type]);
+}
+
+export function RecentPanel(): ReactNode {
+  const recent = useRecentLookups().slice(0, SHOWN);
+  return (
+    <Panel title="Recent lookups" flush>
+      {recent.length === 0 && (
+        <p className="grid h-full place-items-center px-4 py-8 text-center text-muted">
+          <span>
+            Press <Key>/</Key> and paste a domain, address or hash, defanged or not.
+          </span>
+        </p>
+      )}
+      <List>
+        {recent.map((text) => (
+          <ListItem key={text} aside={typeLabel(text)}>
+            <ValueLink value={text} to={pages.lookup(text)} />
+          </ListItem>
+        ))}
+      </List>
+    </Panel>
+  );
+}

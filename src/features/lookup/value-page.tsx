@@ -1,0 +1,131 @@
+import type { ReactNode } from 'react';
+import { addressScope } from '#contract/addresses.ts';
+import { unicodeName } from '#contract/names.ts';
+import { type Value, VALUE_LABELS } from '#contract/values.ts';
+import { useRead } from '#src/api/hooks.ts';
+import { useContributions } from '#src/entity/feature.ts';
+import { ScopeBadge } from '#src/entity/scope-badge.tsx';
+import { TimeRangePicker } from '#src/entity/time-range-picker.tsx';
+import { ValueButtons } from '#src/entity/value-buttons.tsx';
+import { ValueLink } from '#src/entity/value-link.tsx';
+import { ValueTags } from '#src/entity/value-tags.tsx';
+import { Boundary } from '#src/ui/boundary.tsx';
+import { Fact, Facts } from '#src/ui/facts.tsx';
+import { capitalize, revealHidden } from '#src/ui/format.ts';
+import { Page } from '#src/ui/page.tsx';
+import { Loaded, Skeleton } from '#src/ui/states.tsx';
+import { Time } from '#src/ui/time.tsx';
+import { VerdictBadge } from '#src/ui/verdict.tsx';
+import { FlagsFact } from './flags-fact.tsx';
+import { LookupTabs } from './lookup-tabs.tsx';
+import { useActivity } from './queries.ts';
+
+const LONGEST_LARGE_TITLE = 48;
+
+interface PartsProps {
+  slot: 'lookupFacts' | 'lookupPanels' | 'lookupButtons';
+  value: Value;
+}
+
+function ContributedParts({ slot, value }: PartsProps): ReactNode {
+  return useContributions(slot)
+    .filter((part) => part.types?.includes(value.type) ?? true)
+    .map(({ Content }, index) => (
+      <Boundary key={index}>
+        <Content value={value} />
+      </Boundary>
+    ));
+}
+
+function SeenFacts({ query }: { query: string }): ReactNode {
+  const { data, error } = useActivity(query);
+
+  function draw(time: string | null | undefined): ReactNode {
+    if (time) return <Time value={time} precision="second" age />;
+    if (data) return <span className="text-muted">Not in DNS data</span>;
+    return error ? (
+      <span className="text-danger">Could not be loaded</span>
+    ) : (
+      <Skeleton className="h-5 w-56" />
+    );
+  }
+
+  return (
+    <>
+      <Fact label="First seen">{draw(data?.firstSeen)}</Fact>
+      <Fact label="Last seen">{draw(data?.lastSeen)}</Fact>
+    </>
+  );
+}
+
+function ParentFact({ label, value }: { label: string; value: string }): ReactNode {
+  return (
+    <Fact label={label}>
+      <span className="-mt-0.5 block">
+        <ValueLink value={value} />
+      </span>
+    </Fact>
+  );
+}
+
+export function ValuePage({ value }: { value: Value }): ReactNode {
+  const { type, text } = value;
+  const enrichment = useRead('GET /pt/v2/enrichment', { query: text, subdomains: false });
+  const unicode = type === 'domain' && unicodeName(text);
+  const heading = (
+    <span
+      className={
+        text.length > LONGEST_LARGE_TITLE
+          ? 'block py-1 font-mono text-lg'
+          : 'font-mono max-sm:text-lg'
+      }
+    >
+      {revealHidden(text)}
+    </span>
+  );
+  const badges = (
+    <>
+      {unicode && <bdi className="text-lg wrap-anywhere text-muted">{revealHidden(unicode)}</bdi>}
+      {enrichment.data && <VerdictBadge verdict={enrichment.data.classification} />}
+      {type === 'ip' && <ScopeBadge scope={addressScope(text)} />}
+    </>
+  );
+  const actions = (
+    <>
+      <TimeRangePicker />
+      <ValueButtons targets={[{ type, text }]} withTag={false} />
+      <ContributedParts slot="lookupButtons" value={value} />
+    </>
+  );
+
+  return (
+    <Page
+      title={text}
+      heading={heading}
+      crumbs={[{ label: 'Lookup' }, { label: capitalize(VALUE_LABELS[type]) }]}
+      badges={badges}
+      actions={actions}
+    >
+      <Loaded query={enrichment} skeleton={<Skeleton className="h-10" />}>
+        {(record) => (
+          <Facts layout="row">
+            {['domain', 'ip', 'cidr'].includes(type) && <SeenFacts query={text} />}
+            {'host' in value && <ParentFact label="Host" value={value.host} />}
+            {type === 'domain' && record.primaryDomain && record.primaryDomain !== text && (
+              <ParentFact label="Domain" value={record.primaryDomain} />
+            )}
+            <ContributedParts slot="lookupFacts" value={value} />
+            <FlagsFact value={value} record={record} />
+            <Fact label="Tags">
+              <span className="-mt-0.5 block">
+                <ValueTags value={text} tags={record.tags} />
+              </span>
+            </Fact>
+          </Facts>
+        )}
+      </Loaded>
+      <ContributedParts slot="lookupPanels" value={value} />
+      <LookupTabs subject={value} />
+    </Page>
+  );
+}

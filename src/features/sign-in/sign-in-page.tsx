@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react';
+import { Navigate, useSearchParams } from 'react-router';
+import { z } from 'zod';
+import { pages } from '#contract/pages.ts';
+import { api } from '#src/api/client.ts';
+import { useSession, useStartSession, useUser } from '#src/api/session.ts';
+import { Dialog } from '#src/ui/dialog.tsx';
+import { TextField } from '#src/ui/form/fields.tsx';
+import { Form } from '#src/ui/form/form.tsx';
+import { Notice } from '#src/ui/notice.tsx';
+import { PublicPage } from '#src/ui/public-page.tsx';
+import { WhereIsTheLink } from './where-is-the-link.tsx';
+
+const OWN_PAGE = /^\/(?![/\\])/;
+
+const credentials = z.object({
+  email: z.string().trim().min(1, 'Enter your e-mail address'),
+  password: z.string().min(1, 'Enter your password'),
+});
+type Credentials = z.input<typeof credentials>;
+
+interface SignInFormProps {
+  defaults: Credentials;
+  onSignedIn?: () => void;
+}
+
+function SignInForm({ defaults, onSignedIn }: SignInFormProps): ReactNode {
+  const startSession = useStartSession();
+
+  async function signIn({ email, password }: Credentials): Promise<void> {
+    startSession(await api('POST /api/v1/session', { email: email.trim(), password }));
+    onSignedIn?.();
+  }
+
+  return (
+    <Form schema={credentials} defaults={defaults} submit="Sign in" onSubmit={signIn} block>
+      <TextField name="email" label="E-mail" type="email" autoComplete="username" />
+      <TextField name="password" label="Password" type="password" autoComplete="current-password" />
+    </Form>
+  );
+}
+
+export function SignInPage(): ReactNode {
+  const { data: session, isPending } = useSession();
+  const next = useSearchParams()[0].get('next') ?? '';
+
+  if (isPending) return null;
+  if (session?.user) return <Navigate replace to={OWN_PAGE.test(next) ? next : pages.home()} />;
+  if (session?.needsSetup) return <WhereIsTheLink />;
+  return (
+    <PublicPage title="Sign in">
+      {session?.demoSignIn && (
+        <Notice>
+          This is a throwaway demo with invented data. Its account is filled in for you.
+        </Notice>
+      )}
+      <SignInForm defaults={session?.demoSignIn ?? { email: '', password: '' }} />
+    </PublicPage>
+  );
+}
+
+export function ExpiredDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { email } = useUser();
+  return (
+    <Dialog
+      title="Your sign-in has expired"
+      description="Sign in again to carry on where you were."
+      onClose={onClose}
+    >
+      <SignInForm defaults={{ email, password: '' }} onSignedIn={onClose} />
+    </Dialog>
+  );
+}

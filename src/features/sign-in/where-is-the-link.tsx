@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import { Code } from '#src/ui/copy.tsx';
+import { PublicPage } from '#src/ui/public-page.tsx';
+
+export function WhereIsTheLink(): ReactNode {
+  return (
+    <PublicPage
+      title="Open the setup link"
+      description="This instance has no account yet. The first is made with a one-time link, so that only whoever started Spoor can claim it."
+    >
+      <p>
+        The link is printed in the terminal, or the log, where Spoor was started. It begins with{' '}
+        <code className="font-mono text-xs wrap-anywhere">{location.origin}/setup#</code>. If it is
+        lost, restart Spoor to have it printed again.
+      </p>
+      <div className="flex flex-col gap-2 border-t pt-4">
+        <p className="text-muted">Or create the first account from the command line:</p>
+        <Code label="command">npx spoor user add you@example.com --role admin</Code>
+      </div>
+    </PublicPage>
+  );
+}

@@ -1,0 +1,24 @@
+import { Component, type ReactNode, Suspense } from 'react';
+import { Failed } from './states.tsx';
+
+interface BoundaryProps {
+  /** Drawn while the children's code loads. */
+  fallback?: ReactNode;
+  children: ReactNode;
+}
+
+/** Keeps a part that throws, or whose code cannot be fetched, from taking the page with it. */
+export class Boundary extends Component<BoundaryProps, { error?: Error }> {
+  override state: { error?: Error } = {};
+
+  static getDerivedStateFromError(error: Error): { error: Error } {
+    return { error };
+  }
+
+  override render(): ReactNode {
+    const { error } = this.state;
+    // A browser never fetches a failed module again, so only a reload can help.
+    if (error) return <Failed error={error} retry={() => location.reload()} />;
+    return <Suspense fallback={this.props.fallback}>{this.props.children}</Suspense>;
+  }
+}

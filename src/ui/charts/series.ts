@@ -1,0 +1,28 @@
+type ChartColor =
+  | `chart-${1 | 2 | 3 | 4 | 5 | 6}`
+  | `severity-${'critical' | 'high' | 'medium' | 'low'}`
+  | 'success'
+  | 'warning'
+  | 'danger';
+
+export interface Series<Row> {
+  label: string;
+  /** Null is a gap, not a zero. */
+  value: (row: Row) => number | null;
+  /** By position unless given. Keep to six series. */
+  color?: ChartColor;
+}
+
+export interface PlotProps<Row> {
+  /** `bar` and `line` run along the category; `ranking` has a horizontal bar for each row. */
+  kind: 'bar' | 'line' | 'ranking';
+  rows: readonly Row[];
+  category: { label: string; value: (row: Row) => string };
+  series: readonly Series<Row>[];
+  stacked?: boolean;
+  onSelect?: (row: Row) => void;
+}
+
+export function seriesColor(series: { color?: ChartColor }, index: number): string {
+  return `var(--${series.color ?? `chart-${(index % 6) + 1}`})`;
+}

@@ -1,0 +1,113 @@
+import { type ComponentProps, type ReactNode, useId } from 'react';
+import { type ControllerRenderProps, useController } from 'react-hook-form';
+import { capitalize } from '#src/ui/format.ts';
+import { Checkbox, Input, type Option, Select, Textarea } from '#src/ui/inputs.tsx';
+import { TagInput } from '#src/ui/tag-editor.tsx';
+
+interface FieldProps {
+  name: string;
+  label: string;
+  hint?: ReactNode;
+}
+
+type Control = ControllerRenderProps & {
+  id: string;
+  'aria-invalid': boolean;
+  'aria-describedby': string;
+};
+
+interface CustomFieldProps extends FieldProps {
+  /** The control draws its own label. */
+  labelled?: boolean;
+  children: (control: Control) => ReactNode;
+}
+
+/** A label, a control of your own, and its hint or what is wrong with it. */
+export function Field({ name, label, hint, labelled, children }: CustomFieldProps): ReactNode {
+  const id = useId();
+  const { field, fieldState } = useController({ name });
+  const { error, invalid } = fieldState;
+  const note = `${id}-note`;
+  return (
+    <div className="flex min-w-0 flex-col gap-1">
+      {!labelled && (
+        <label htmlFor={id} className="font-medium">
+          {label}
+        </label>
+      )}
+      {children({ ...field, id, 'aria-invalid': invalid, 'aria-describedby': note })}
+      <div id={note} className="text-xs empty:hidden">
+        {error ? (
+          <p role="alert" className="text-danger">
+            {capitalize(error.message ?? 'Check this field')}
+          </p>
+        ) : (
+          hint && <p className="text-muted">{hint}</p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** With `type="number"` the value is a number, or null while the field is empty. */
+export function TextField(props: FieldProps & ComponentProps<'input'>): ReactNode {
+  const { name, label, hint, ...input } = props;
+  const read = ({ value }: HTMLInputElement): unknown => {
+    if (input.type !== 'number') return value;
+    return value === '' ? null : Number(value);
+  };
+  return (
+    <Field name={name} label={label} hint={hint}>
+      {(control) => (
+        <Input
+          {...input}
+          {...control}
+          value={control.value ?? ''}
+          onChange={(event) => control.onChange(read(event.target))}
+        />
+      )}
+    </Field>
+  );
+}
+
+export function TextareaField(props: FieldProps & ComponentProps<'textarea'>): ReactNode {
+  const { name, label, hint, ...textarea } = props;
+  return (
+    <Field name={name} label={label} hint={hint}>
+      {(control) => <Textarea {...textarea} {...control} value={control.value ?? ''} />}
+    </Field>
+  );
+}
+
+export function SelectField(props: FieldProps & { options: readonly Option[] }): ReactNode {
+  return <Field {...props}>{(control) => <Select {...control} options={props.options} />}</Field>;
+}
+
+export function CheckboxField(props: FieldProps): ReactNode {
+  return (
+    <Field {...props} labelled>
+      {({ value, ...control }) => (
+        <Checkbox {...control} label={props.label} checked={Boolean(value)} />
+      )}
+    </Field>
+  );
+}
+
+/** The value is a list of strings. */
+export function TagsField(props: FieldProps & { suggestions?: readonly string[] }): ReactNode {
+  return (
+    <Field {...props}>
+      {({ value, onChange }) => {
+        const tags: string[] = value ?? [];
+        return (
+          <TagInput
+            tags={tags}
+            suggestions={props.suggestions}
+            onAdd={(added) => void onChange([...new Set([...tags, ...added])])}
+            onRemove={(removed) => void onChange(tags.filter((tag) => tag !== removed))}
+          />
+        );
+      }}
+    </Field>
+  );
+}

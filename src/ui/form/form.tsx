@@ -1,0 +1,111 @@
+import { zodResolver } from '@hookform/resolvers/zod';
+import type { FormEvent, ReactNode } from 'react';
+import {
+  type DefaultValues,
+  type FieldValues,
+  FormProvider,
+  type Path,
+  useForm,
+} from 'react-hook-form';
+import type { z } from 'zod';
+import { Button } from '#src/ui/button.tsx';
+import { Dialog, DialogButtons, type DialogProps } from '#src/ui/dialog.tsx';
+import { errorMessage } from '#src/ui/format.ts';
+import { Notice } from '#src/ui/notice.tsx';
+
+interface FormProps<Values extends FieldValues> {
+  schema: z.ZodType<FieldValues, Values>;
+  defaults: DefaultValues<NoInfer<Values>>;
+  /** The verb on the button. */
+  submit: string;
+  /** Gets the values as entered. If it throws, the form keeps them and shows why. */
+  onSubmit: (values: Values) => Promise<unknown>;
+  onCancel?: () => void;
+  /** Goes back to the defaults after a success, as a change of password should. */
+  resets?: boolean;
+  /** The button spans the form. */
+  block?: boolean;
+  children: ReactNode;
+}
+
+function fieldProblems(error: unknown): [name: string, message: string][] {
+  const fields = error instanceof Error && 'fields' in error ? error.fields : undefined;
+  return Object.entries(fields ?? {}).map(([name, message]) => [name, String(message)]);
+}
+
+/** Zod's own wording is for programmers; a schema's message takes precedence over these. */
+const plainWording: z.core.$ZodErrorMap = (issue) => {
+  if (issue.input === undefined || issue.input === '') return 'Fill this in';
+  if (issue.code === 'too_big' && issue.origin === 'string') {
+    return `Use at most ${issue.maximum} characters`;
+  }
+  return undefined;
+};
+
+export function Form<Values extends FieldValues>(props: FormProps<Values>): ReactNode {
+  const { schema, defaults, submit, onSubmit, onCancel, resets, block, children } = props;
+  const form = useForm<Values>({
+    defaultValues: defaults,
+    resolver: zodResolver(schema, { error: plainWording }, { raw: true }),
+  });
+  const { errors, isSubmitting } = form.formState;
+
+  async function send(values: Values, element: HTMLFormElement): Promise<void> {
+    try {
+      await onSubmit(values);
+      if (resets) form.reset();
+    } catch (error) {
+      const shown = fieldProblems(error).filter(([name]) => element.elements.namedItem(name));
+      for (const [name, message] of shown) {
+        form.setError(name as Path<Values>, { message }, { shouldFocus: true });
+      }
+      if (shown.length === 0) form.setError('root', { message: errorMessage(error) });
+    }
+  }
+
+  function handleSubmit(event: FormEvent<HTMLFormElement>): void {
+    const element = event.currentTarget;
+    // React events pass through portals, and a dialog's form may stand inside another.
+    event.stopPropagation();
+    void form.handleSubmit((values) => send(values, element))(event);
+  }
+
+  const button = (
+    <Button
+      type="submit"
+      variant="primary"
+      busy={isSubmitting}
+      className={block ? 'mt-1' : 'self-start'}
+    >
+      {submit}
+    </Button>
+  );
+  return (
+    <FormProvider {...form}>
+      <form noValidate onSubmit={handleSubmit} className="flex flex-col gap-4">
+        {children}
+        {errors.root && <Notice tone="danger">{errors.root.message}</Notice>}
+        {onCancel ? (
+          <DialogButtons>
+            <Button onClick={onCancel}>Cancel</Button>
+            {button}
+          </DialogButtons>
+        ) : (
+          button
+        )}
+      </form>
+    </FormProvider>
+  );
+}
+
+/** A form in a dialog, which closes once `onSubmit` has succeeded. */
+export function FormDialog<Values extends FieldValues>(
+  props: FormProps<Values> & Omit<DialogProps, 'children'>,
+): ReactNode {
+  const { title, description, wide, onClose, onSubmit, ...form } = props;
+  return (
+    <Dialog title={title} description={description} wide={wide} onClose={onClose}>
+      <Form {...form} onCancel={onClose} onSubmit={(values) => onSubmit(values).then(onClose)} />
+    </Dialog>
+  );
+}

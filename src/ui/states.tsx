@@ -1,0 +1,140 @@
+import { clsx } from 'clsx';
+import {
+  CircleAlert,
+  CircleSlash,
+  FileQuestionMark,
+  Inbox,
+  Lock,
+  type LucideIcon,
+  RotateCw,
+  SearchCheck,
+  SearchX,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { pages } from '#contract/pages.ts';
+import { Button, ButtonLink } from './button.tsx';
+import { errorMessage } from './format.ts';
+import { Notice } from './notice.tsx';
+
+const KINDS = {
+  'nothing-yet': { icon: Inbox, look: 'bg-accent-soft text-accent' },
+  'no-match': { icon: SearchX, look: 'bg-surface-hover text-muted' },
+  'nothing-found': { icon: SearchCheck, look: 'border text-muted' },
+  'not-checked': { icon: CircleSlash, look: 'border border-dashed border-current text-warning' },
+  failed: { icon: CircleAlert, look: 'bg-current/10 text-danger' },
+  forbidden: { icon: Lock, look: 'bg-surface-hover text-muted' },
+  missing: { icon: FileQuestionMark, look: 'bg-surface-hover text-muted' },
+};
+
+interface StateProps {
+  kind?: keyof typeof KINDS;
+  icon?: LucideIcon;
+  title: string;
+  /** The button that leads on. */
+  action?: ReactNode;
+  children?: ReactNode;
+}
+
+/** Stands where rows or a chart would, and says why there are none. */
+export function State(props: StateProps): ReactNode {
+  const { kind = 'nothing-yet', icon: Icon = KINDS[kind].icon, title, action, children } = props;
+  return (
+    <div
+      role={kind === 'failed' ? 'alert' : undefined}
+      className="mx-auto flex max-w-lg flex-col items-center px-4 py-10 text-center wrap-anywhere"
+    >
+      <span className={clsx('mb-3 grid size-9 place-items-center rounded-lg', KINDS[kind].look)}>
+        <Icon />
+      </span>
+      <p className="text-base font-medium">{title}</p>
+      {children && <div className="mt-1 text-muted">{children}</div>}
+      {action && <div className="mt-4 flex flex-wrap justify-center gap-2">{action}</div>}
+    </div>
+  );
+}
+
+export function HomeButton(): ReactNode {
+  return <ButtonLink to={pages.home()}>Go to the overview</ButtonLink>;
+}
+
+interface FailureProps {
+  error: Error;
+  retry: () => unknown;
+}
+
+export function Failed({ error, retry }: FailureProps): ReactNode {
+  const code = 'code' in error ? error.code : undefined;
+  if (code === 'not_found' || code === 'forbidden') {
+    const missing = code === 'not_found';
+    return (
+      <State
+        kind={missing ? 'missing' : 'forbidden'}
+        title={missing ? 'Not found' : 'You may not see this'}
+        action={<HomeButton />}
+      >
+        {errorMessage(error)}
+      </State>
+    );
+  }
+  const action = (
+    <Button icon={RotateCw} onClick={() => retry()}>
+      Retry
+    </Button>
+  );
+  return (
+    <State kind="failed" title="This could not be loaded" action={action}>
+      {errorMessage(error)}
+    </State>
+  );
+}
+
+/** Above data that stays on screen although its refresh failed. */
+export function Stale({ error, retry }: FailureProps): ReactNode {
+  const action = (
+    <Button size="small" onClick={() => retry()}>
+      Retry
+    </Button>
+  );
+  return (
+    <Notice tone="warning" action={action}>
+      This may be out of date. {errorMessage(error)}
+    </Notice>
+  );
+}
+
+/** Give it the size of what it stands for. */
+export function Skeleton({ className = 'h-24' }: { className?: string }): ReactNode {
+  return (
+    <span
+      data-loading
+      className={clsx('block animate-pulse rounded bg-surface-hover', className)}
+    />
+  );
+}
+
+/** The part of a query's result that decides what is drawn. */
+export interface Loadable<Data> {
+  data: Data | undefined;
+  error: Error | null;
+  refetch: () => unknown;
+}
+
+interface LoadedProps<Data> {
+  query: Loadable<Data>;
+  skeleton?: ReactNode;
+  children: (data: Data) => ReactNode;
+}
+
+/** Draws a query's data, or that it is loading, failed, stale, forbidden or missing. */
+export function Loaded<Data>({ query, skeleton, children }: LoadedProps<Data>): ReactNode {
+  const { data, error, refetch } = query;
+  if (data === undefined) {
+    return error ? <Failed error={error} retry={refetch} /> : (skeleton ?? <Skeleton />);
+  }
+  return (
+    <>
+      {error && <Stale error={error} retry={refetch} />}
+      {children(data)}
+    </>
+  );
+}

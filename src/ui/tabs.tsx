@@ -1,0 +1,80 @@
+import { Tabs as Radix } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { NavLink } from 'react-router';
+import { Boundary } from './boundary.tsx';
+import { formatNumber } from './format.ts';
+import { Skeleton } from './states.tsx';
+import { useUrlState } from './use-url-state.ts';
+
+const BAR = 'flex gap-1 overflow-x-auto shadow-[inset_0_-1px_var(--border)] print:hidden';
+const TAB =
+  'flex h-9 shrink-0 items-center gap-1.5 border-b-2 border-transparent px-2.5 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-text aria-selected:border-accent aria-selected:text-text aria-[current=page]:border-accent aria-[current=page]:text-text';
+
+/** The parameters that belong to a page; all others belong to the tab that is open. */
+const PAGE_PARAMS = ['start', 'end', 'vendor', 'query', 'value', 'attribute'];
+
+export function TabCount({ count }: { count: number | undefined }): ReactNode {
+  if (count === undefined) return null;
+  return (
+    <span className="rounded bg-surface-hover px-1.5 text-xs leading-4.5 text-muted tabular-nums">
+      {formatNumber(count)}
+    </span>
+  );
+}
+
+export interface Tab {
+  id: string;
+  label: ReactNode;
+  count?: number;
+  content: ReactNode;
+}
+
+/** The open tab is kept in the URL as `?tab=`, and only its content is rendered. */
+export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode {
+  const [params, change] = useUrlState();
+  const open = tabs.find((tab) => tab.id === params.get('tab')) ?? tabs[0];
+  if (!open) return null;
+
+  function select(id: string): void {
+    const ofTab = [...params.keys()].filter((name) => !PAGE_PARAMS.includes(name));
+    change({ ...Object.fromEntries(ofTab.map((name) => [name, undefined])), tab: id });
+  }
+
+  return (
+    <Radix.Root value={open.id} onValueChange={select} activationMode="manual" className="min-w-0">
+      <Radix.List aria-label={label} className={BAR}>
+        {tabs.map((tab) => (
+          <Radix.Trigger key={tab.id} value={tab.id} className={TAB}>
+            {tab.label} <TabCount count={tab.count} />
+          </Radix.Trigger>
+        ))}
+      </Radix.List>
+      <Radix.Content
+        key={open.id}
+        value={open.id}
+        tabIndex={-1}
+        className="mt-4 flex flex-col gap-4 outline-none"
+      >
+        <Boundary fallback={<Skeleton className="h-64" />}>{open.content}</Boundary>
+      </Radix.Content>
+    </Radix.Root>
+  );
+}
+
+interface LinkTabsProps {
+  label: string;
+  links: { to: string; label: string; count?: number }[];
+}
+
+/** Looks like tabs, but each is a page with a path of its own. */
+export function LinkTabs({ label, links }: LinkTabsProps): ReactNode {
+  return (
+    <nav aria-label={label} className={BAR}>
+      {links.map((link) => (
+        <NavLink key={link.to} to={link.to} end className={TAB}>
+          {link.label} <TabCount count={link.count} />
+        </NavLink>
+      ))}
+    </nav>
+  );
+}
