@@ -4,6 +4,7 @@ import { authRoutes } from './routes/auth.ts';
 import { dataRoutes } from './routes/data.ts';
 import { dnsRoutes } from './routes/dns.ts';
 import { enrichmentRoutes } from './routes/enrichment.ts';
+import { workspaceRoutes } from './routes/workspace.ts';
 
 /** Every route, by the heading that it has in the API reference. */
 export const routeGroups = {
@@ -11,6 +12,7 @@ export const routeGroups = {
   'Passive DNS': dnsRoutes,
   Enrichment: enrichmentRoutes,
   Actions: actionRoutes,
+  'Brands, organizations and tags': workspaceRoutes,
   'Imports and sources': dataRoutes,
 };
 

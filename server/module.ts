@@ -5,11 +5,13 @@ import type { Contract } from '#contract/routes.ts';
 import type { Value } from '#contract/values.ts';
 import type { Caller, Sensor } from './auth/caller.ts';
 import type { Migration } from './db/migrate.ts';
+import type { WorkspaceDb } from './db/tables.ts';
 import type { DemoPart } from './demo/demo-part.ts';
 import type { ReferenceRecords } from './importers/importer.ts';
 import type { Follower } from './jobs/followers.ts';
 import type { JobDefinition } from './jobs/job.ts';
 import type { Source } from './modules/data/sources.ts';
+import type { LabelUse } from './modules/workspace/labels.ts';
 import type { Services } from './services.ts';
 
 /** The little that handlers know of HTTP. */
@@ -90,6 +92,8 @@ export interface Module {
     tenantId: number,
     values: readonly Value[],
   ): Promise<Map<string, ValueFacts>>;
+  /** What of the module's carries these labels. `db` may be a transaction. */
+  labelUses?(db: WorkspaceDb, labelIds: readonly number[]): Promise<LabelUse[]>;
   /** Deletes what the module keeps of a source. */
   dropSource?(services: Services, source: Source): Promise<void>;
   /** Runs once as the server starts. What it returns runs as the server stops. */

@@ -24,3 +24,8 @@ export async function audit(db: WorkspaceDb, actor: Actor, entry: AuditEntry): P
     })
     .execute();
 }
+
+/** The target of an edit of many things at once. */
+export function describeTargets(names: readonly string[]): string {
+  return names.length > 3 ? `${names[0]} and ${names.length - 1} more` : names.join(', ');
+}

@@ -4,6 +4,7 @@ import { jobsModule } from '#server/jobs/module.ts';
 import type { Module } from '#server/module.ts';
 import { dataModule } from './data/module.ts';
 import { lookupModule } from './lookup/module.ts';
+import { workspaceModule } from './workspace/module.ts';
 
 /** A module comes after those whose derived data it reads: followers run in this order. */
 export const modules: readonly Module[] = [
@@ -12,4 +13,5 @@ export const modules: readonly Module[] = [
   dataModule,
   demoModule,
   lookupModule,
+  workspaceModule,
 ];

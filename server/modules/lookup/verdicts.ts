@@ -1,5 +1,5 @@
 import type { Classification } from '#contract/classification.ts';
-import { audit } from '#server/auth/audit.ts';
+import { audit, describeTargets } from '#server/auth/audit.ts';
 import type { Actor } from '#server/auth/caller.ts';
 import { bit, chunksOf, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
@@ -72,10 +72,6 @@ export function verdictFields(verdict: Verdict): {
   return { classification: verdict.classification, tags: verdict.tags.map(({ tag }) => tag) };
 }
 
-function describeValues(values: readonly string[]): string {
-  return values.length > 3 ? `${values[0]} and ${values.length - 1} more` : values.join(', ');
-}
-
 export type VerdictChange = { classification: Classification } | { flag: Flag; status: boolean };
 
 export function setVerdict(
@@ -98,7 +94,7 @@ export function setVerdict(
     }
     await audit(db, actor, {
       action: isFlag ? 'value.flag' : 'value.classify',
-      target: describeValues(values),
+      target: describeTargets(values),
       detail: isFlag ? `${change.flag}: ${change.status}` : change.classification || 'unclassified',
     });
   });
@@ -138,7 +134,7 @@ export function changeTags(
     }
     const entry = {
       action: `value.${change}-tags`,
-      target: describeValues(values),
+      target: describeTargets(values),
       detail: tags.join(', '),
     };
     await audit(db, actor, entry);

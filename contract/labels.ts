@@ -1,0 +1,29 @@
+/** What a workspace labels its assets and alerts with. */
+export const LABEL_KINDS = ['brand', 'organization', 'tag'] as const;
+export type LabelKind = (typeof LABEL_KINDS)[number];
+
+/** INVENTORY tags label assets, and EVENT tags label alerts. */
+export const TAG_TYPES = ['INVENTORY', 'EVENT'] as const;
+export type TagType = (typeof TAG_TYPES)[number];
+
+export const TAG_COLORS = [
+  'yellow',
+  'orange',
+  'green',
+  'green-2',
+  'red',
+  'purple',
+  'gray',
+  'dark gray',
+  'blue',
+  'black',
+  'white',
+  'indigo',
+] as const;
+export type TagColor = (typeof TAG_COLORS)[number];
+
+/** Existing clients also write `dark-grey`. */
+export function readTagColor(text: string): TagColor | undefined {
+  const letters = (name: string): string => name.replace('grey', 'gray').replace(/[\s_-]/g, '');
+  return TAG_COLORS.find((color) => letters(color) === letters(text.toLowerCase()));
+}

@@ -1,0 +1,34 @@
+import type { Selectable } from 'kysely';
+import type { LabelKind } from '#contract/labels.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
+import type { Module } from '#server/module.ts';
+
+export type Label = Selectable<WorkspaceTables['labels']>;
+
+/** So many of one sort of thing carry a label. The noun is singular, such as `asset`. */
+export interface LabelUse {
+  labelId: number;
+  noun: string;
+  count: number;
+}
+
+/** A tenant's labels by name: those of one kind, or all. */
+export function listLabels(db: WorkspaceDb, tenantId: number, kind?: LabelKind): Promise<Label[]> {
+  const all = db.selectFrom('labels').selectAll().where('tenantId', '=', tenantId).orderBy('name');
+  return (kind ? all.where('kind', '=', kind) : all).execute();
+}
+
+/** Asks every module what carries these labels. */
+export async function withUses(
+  db: WorkspaceDb,
+  modules: readonly Module[],
+  labels: readonly Label[],
+): Promise<(Label & { uses: LabelUse[] })[]> {
+  const uses = new Map<number, LabelUse[]>(labels.map(({ id }) => [id, []]));
+  for (const module of labels.length > 0 ? modules : []) {
+    for (const use of (await module.labelUses?.(db, [...uses.keys()])) ?? []) {
+      uses.get(use.labelId)?.push(use);
+    }
+  }
+  return labels.map((label) => ({ ...label, uses: uses.get(label.id) ?? [] }));
+}
