@@ -22,7 +22,22 @@ export const CERTIFICATE_FIELDS = [
   ...PARTIES.flatMap((party) => NAME_PARTS.map((part) => `${party}${part}` as const)),
   'subjectAlternativeName',
   'serialNumber',
+  'sslVersion',
   'issueDate',
   'expirationDate',
 ] as const;
 export type CertificateField = (typeof CERTIFICATE_FIELDS)[number];
+
+/** `name` matches part of a common or alternative name, and `keyword` part of any field. */
+export const CERTIFICATE_SEARCH_FIELDS = [
+  'keyword',
+  'name',
+  'sha1',
+  'sha256',
+  'fingerprint',
+  ...CERTIFICATE_FIELDS,
+  'subjectAlternativeNames',
+  'subjectProvince',
+  'issuerProvince',
+] as const;
+export type CertificateSearchField = (typeof CERTIFICATE_SEARCH_FIELDS)[number];

@@ -27,3 +27,7 @@ export const REGISTRATION_FIELDS = [
   'registrar',
 ] as const;
 export type RegistrationField = (typeof REGISTRATION_FIELDS)[number];
+
+/** `keyword` matches part of any field. */
+export const REGISTRATION_SEARCH_FIELDS = ['keyword', ...REGISTRATION_FIELDS] as const;
+export type RegistrationSearchField = (typeof REGISTRATION_SEARCH_FIELDS)[number];

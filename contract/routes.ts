@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import { actionRoutes } from './routes/actions.ts';
 import { authRoutes } from './routes/auth.ts';
+import { certificateRoutes } from './routes/certificates.ts';
+import { whoisRoutes } from './routes/whois.ts';
 import { dataRoutes } from './routes/data.ts';
 import { dnsRoutes } from './routes/dns.ts';
 import { enrichmentRoutes } from './routes/enrichment.ts';
@@ -10,6 +12,8 @@ import { workspaceRoutes } from './routes/workspace.ts';
 export const routeGroups = {
   'Sign-in': authRoutes,
   'Passive DNS': dnsRoutes,
+  WHOIS: whoisRoutes,
+  Certificates: certificateRoutes,
   Enrichment: enrichmentRoutes,
   Actions: actionRoutes,
   'Brands, organizations and tags': workspaceRoutes,

@@ -2,6 +2,8 @@ import { authModule } from '#server/auth/module.ts';
 import { demoModule } from '#server/demo/module.ts';
 import { jobsModule } from '#server/jobs/module.ts';
 import type { Module } from '#server/module.ts';
+import { certificatesModule } from './certificates/module.ts';
+import { whoisModule } from './whois/module.ts';
 import { dataModule } from './data/module.ts';
 import { lookupModule } from './lookup/module.ts';
 import { workspaceModule } from './workspace/module.ts';
@@ -13,5 +15,7 @@ export const modules: readonly Module[] = [
   dataModule,
   demoModule,
   lookupModule,
+  certificatesModule,
+  whoisModule,
   workspaceModule,
 ];

@@ -20,7 +20,8 @@ export function certificateFieldValues(certificate: Certificate): [CertificateFi
     }
   }
   for (const name of certificate.names) values.push(['subjectAlternativeName', name]);
-  const { serial, notBefore, notAfter } = certificate;
+  const { serial, version, notBefore, notAfter } = certificate;
+  if (version !== null) values.push(['sslVersion', String(version)]);
   if (serial !== null) values.push(['serialNumber', serial]);
   if (notBefore !== null) values.push(['issueDate', toDay(notBefore)]);
   if (notAfter !== null) values.push(['expirationDate', toDay(notAfter)]);

@@ -28,5 +28,5 @@ export function idsOf(certificate: Certificate): [string, ...string[]] {
   const [strongest, ...others] = ids.filter((id) => id !== null);
   if (strongest) return [strongest, ...others];
   const description = [subject, issuer, [...names].sort(), notBefore, notAfter, certificate.serial];
-  return [`fields-${digest(JSON.stringify(description))}`];
+  return [`fields-${digest(foldText(JSON.stringify(description)))}`];
 }

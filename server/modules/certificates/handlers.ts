@@ -1,0 +1,105 @@
+import type { Contract } from '#contract/routes.ts';
+import type { CertificateRecord } from '#contract/routes/certificates.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { notFound } from '#server/errors.ts';
+import { pageInMemory } from '#server/http/paging.ts';
+import type { Handlers } from '#server/module.ts';
+import { keyText } from '#server/sightings/keys.ts';
+import { certificateHistory } from './history.ts';
+import type { KnownCertificate } from './join.ts';
+import { certificatesOfHost } from './of-host.ts';
+import { countPresenters, presentersOf } from './presentations.ts';
+import { readCertificate } from './read.ts';
+import { searchCertificates, searchedTexts } from './search.ts';
+import { toCertificateRecord } from './serialise.ts';
+import { openView, type TenantView } from './view.ts';
+
+const KEYWORD_PAGE = { page: 0, size: 2000, sort: 'lastSeen', order: 'desc' } as const;
+
+/** Zeek describes a certificate once and then only refers to it, so presentations extend its times. */
+async function toRecords(
+  view: TenantView,
+  certificates: readonly KnownCertificate[],
+): Promise<CertificateRecord[]> {
+  const presenters = await countPresenters(view, certificates);
+  return certificates.map((certificate, index) => {
+    const presented = presenters[index];
+    const firstSeen = Math.min(certificate.firstSeen, presented?.firstSeen ?? Infinity);
+    const lastSeen = Math.max(certificate.lastSeen, presented?.lastSeen ?? -Infinity);
+    return toCertificateRecord(
+      { ...certificate, firstSeen, lastSeen },
+      { serverCount: presented?.total ?? 0, source: view.namesOf(certificate.sources) },
+    );
+  });
+}
+
+function hashTypeOf({ sha1, sha256 }: KnownCertificate): string {
+  if (sha1) return 'sha1';
+  return sha256 ? 'sha256' : 'id';
+}
+
+export const certificateHandlers = {
+  async 'GET /pt/v2/ssl-certificate'({ services, caller, input: { query } }) {
+    const view = await openView(services, caller.tenantId);
+    const certificate = await readCertificate(view, query);
+    const [record] = await toRecords(view, certificate ? [certificate] : []);
+    if (!record) throw notFound(`The certificate ${query}`);
+    return { ...record, success: true, results: [record] };
+  },
+
+  async 'GET /pt/v2/ssl-certificate/history'({ services, caller, input: { query, ...period } }) {
+    const view = await openView(services, caller.tenantId);
+    return { success: true, ...(await certificateHistory(view, query, period)) };
+  },
+
+  async 'GET /pt/v2/ssl-certificate/search'({ services, caller, input }) {
+    const view = await openView(services, caller.tenantId);
+    const { total, partial, certificates } = await searchCertificates(view, input);
+    const results = await toRecords(view, certificates);
+    return { success: true, queryValue: input.query, totalRecords: total, partial, results };
+  },
+
+  async 'GET /pt/v2/ssl-certificate/search/keyword'({ services, caller, input: { query } }) {
+    const view = await openView(services, caller.tenantId);
+    const found = await searchCertificates(view, { ...KEYWORD_PAGE, field: 'keyword', query });
+    const results = [...new Set(found.certificates)].map((certificate) => ({
+      fieldMatch: 'certificate',
+      matchType: hashTypeOf(certificate),
+      focusPoint: certificate.sha1 ?? certificate.id,
+    }));
+    const partial = found.partial || found.total > KEYWORD_PAGE.size;
+    return { success: true, queryValue: query, partial, results };
+  },
+
+  async 'GET /api/v1/certificates'({ services, caller, input }) {
+    const view = await openView(services, caller.tenantId);
+    const { query, start, end } = input;
+    const { certificates, partial } = await certificatesOfHost(view, query, { start, end });
+    const page = pageInMemory(certificates, input, searchedTexts);
+    const presenters = await countPresenters(view, page.results);
+    const results = page.results.map(({ presented, ports, ...certificate }, index) => {
+      const serverCount = presenters[index]?.total ?? 0;
+      const source = view.namesOf(certificate.sources);
+      return { ...toCertificateRecord(certificate, { serverCount, source }), presented, ports };
+    });
+    return { total: page.total, partial, results };
+  },
+
+  async 'GET /api/v1/certificates/:id/servers'({ services, caller, input }) {
+    const view = await openView(services, caller.tenantId);
+    const { id, start, end } = input;
+    const certificate = await readCertificate(view, id);
+    if (!certificate) throw notFound(`The certificate ${id}`);
+    const presenters = await presentersOf(view, [certificate], { start, end });
+    const page = pageInMemory(presenters, input, ({ server }) => [keyText(server)]);
+    const results = page.results.map(({ server, port, count, ...seen }) => ({
+      server: keyText(server),
+      port,
+      count,
+      firstSeen: toIsoTime(seen.firstSeen),
+      lastSeen: toIsoTime(seen.lastSeen),
+      source: view.namesOf(seen.sources),
+    }));
+    return { total: page.total, results };
+  },
+} satisfies Partial<Handlers<Contract>>;

@@ -1,0 +1,43 @@
+import type { Output } from '#contract/routes.ts';
+import { toDay } from '#contract/time.ts';
+import type { Value } from '#contract/values.ts';
+import { type Key, keyText, keyType } from '#server/sightings/keys.ts';
+import type { KnownCertificate } from './join.ts';
+import { presentedCertificates } from './of-host.ts';
+import { type Period, type Presented, presentersOf, type Seen, uniteSeen } from './presentations.ts';
+import { readCertificate } from './read.ts';
+import type { View } from './view.ts';
+
+type History = Omit<Output<'GET /pt/v2/ssl-certificate/history'>, 'success'>;
+
+function toItem(
+  { id, sha1, sha256 }: KnownCertificate,
+  seen: Seen,
+  presenters: readonly Presented[],
+): History['results'][number] {
+  const servers = new Set<Key>();
+  for (const { certificate, server } of presenters) {
+    if (certificate.id === id && keyType(server) === 'ip') servers.add(server);
+  }
+  const ipAddresses = [...servers].sort().map(keyText);
+  const [firstSeen, lastSeen] = [toDay(seen.firstSeen), toDay(seen.lastSeen)];
+  return { id, sha1, sha256, firstSeen, lastSeen, ipAddresses };
+}
+
+/** For a host, the days are those of that host, and the addresses are all that share each certificate. */
+export async function certificateHistory(
+  view: View,
+  query: Value,
+  period: Period,
+): Promise<History> {
+  if (query.type !== 'hash') {
+    const { certificates, partial } = await presentedCertificates(view, query, period);
+    const presenters = await presentersOf(view, certificates, period);
+    return { partial, results: certificates.map((each) => toItem(each, each, presenters)) };
+  }
+  const certificate = await readCertificate(view, query.text);
+  if (!certificate) return { partial: false, results: [] };
+  const presenters = await presentersOf(view, [certificate], period);
+  const seen = presenters.reduce<Seen>(uniteSeen, presenters[0] ?? certificate);
+  return { partial: false, results: [toItem(certificate, seen, presenters)] };
+}

@@ -1,0 +1,8 @@
+import { certificateFiles } from '#server/demo/certificate-files.ts';
+import type { Module } from '#server/module.ts';
+import { certificateHandlers } from './handlers.ts';
+
+export const certificatesModule: Module = {
+  handlers: certificateHandlers,
+  demo: { files: certificateFiles },
+};

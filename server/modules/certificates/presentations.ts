@@ -1,0 +1,95 @@
+import { type Key, type KeyRange, keyText } from '#server/sightings/keys.ts';
+import type { Filters, RecordPage, SeenRecord } from '#server/sightings/model.ts';
+import type { KnownCertificate } from './join.ts';
+import { presentationsOf, presentedIds, readCertificates } from './read.ts';
+import type { View } from './view.ts';
+
+export type Period = Pick<Filters, 'start' | 'end'>;
+
+export interface Seen {
+  sources: number[];
+  firstSeen: number;
+  lastSeen: number;
+}
+
+/** One server presenting one certificate on one port. */
+export interface Presented extends Seen {
+  certificate: KnownCertificate;
+  server: Key;
+  port: number | null;
+  count: number;
+}
+
+export function uniteSeen(a: Seen, b: Seen): Seen {
+  return {
+    sources: [...new Set([...a.sources, ...b.sources])],
+    firstSeen: Math.min(a.firstSeen, b.firstSeen),
+    lastSeen: Math.max(a.lastSeen, b.lastSeen),
+  };
+}
+
+/** Files refer to one certificate by different ids, so their records are merged once more. */
+function mergeRecords(
+  records: readonly SeenRecord[],
+  certificates: Map<string, KnownCertificate>,
+): Presented[] {
+  const merged = new Map<string, Presented>();
+  for (const record of records) {
+    const certificate = certificates.get(keyText(record.value));
+    if (!certificate) continue;
+    const key = `${record.subject} ${record.attribute} ${certificate.id}`;
+    const known = merged.get(key);
+    merged.set(key, {
+      certificate,
+      server: record.subject,
+      port: Number(record.attribute) || null,
+      count: record.count + (known?.count ?? 0),
+      ...uniteSeen(record, known ?? record),
+    });
+  }
+  return [...merged.values()];
+}
+
+/** What these hosts, or the addresses in a range, presented: newest first, from at most `size` records. */
+export async function presentedBy(
+  view: View,
+  servers: readonly Key[] | KeyRange,
+  listing: Period & { size?: number } = {},
+): Promise<{ presented: Presented[]; partial: boolean }> {
+  const { total, records } = await view.sightings.list(
+    { sources: view.sources, kinds: ['certificate'], side: 'subject', keys: servers },
+    listing,
+  );
+  const ids = records.map(({ value }) => keyText(value));
+  const presented = mergeRecords(records, await readCertificates(view, ids));
+  return { presented, partial: total > records.length };
+}
+
+/** How many addresses and names presented each of these, and over what period if any did. */
+export async function countPresenters(
+  view: View,
+  certificates: readonly KnownCertificate[],
+): Promise<RecordPage[]> {
+  const counts: RecordPage[] = [];
+  for (const ids of await presentedIds(view, certificates)) {
+    const selection = presentationsOf(view, ids);
+    counts.push(await view.sightings.list(selection, { distinct: 'subject', size: 1 }));
+  }
+  return counts;
+}
+
+/** Who presented these certificates, newest first. */
+export async function presentersOf(
+  view: View,
+  certificates: readonly KnownCertificate[],
+  period: Period = {},
+): Promise<Presented[]> {
+  const idsByCertificate = await presentedIds(view, certificates);
+  const byId = new Map(
+    certificates.flatMap((certificate, index) =>
+      (idsByCertificate[index] ?? []).map((id) => [id, certificate] as const),
+    ),
+  );
+  const { records } = await view.sightings.list(presentationsOf(view, [...byId.keys()]), period);
+  return mergeRecords(records, byId);
+}

@@ -1,0 +1,115 @@
+import {
+  CERTIFICATE_FIELDS,
+  type CertificateField,
+  type CertificateSearchField,
+} from '#contract/certificates.ts';
+import { refang } from '#contract/defang.ts';
+import { readTime, toDay } from '#contract/time.ts';
+import { readValue } from '#contract/values.ts';
+import { invalid } from '#server/errors.ts';
+import { pageInMemory, type PageRequest } from '#server/http/paging.ts';
+import { certificateFieldKey, certificateFieldValues } from '#server/importers/certificates/field-values.ts';
+import { readSerial } from '#server/importers/certificates/from-fields.ts';
+import { foldText } from '#server/importers/fold-text.ts';
+import { type Key, keyText, textKey } from '#server/sightings/keys.ts';
+import type { Selection } from '#server/sightings/model.ts';
+import type { KnownCertificate } from './join.ts';
+import type { Period } from './presentations.ts';
+import { readCertificate, readCertificates } from './read.ts';
+import type { View } from './view.ts';
+
+export interface Search extends Period, PageRequest<'lastSeen' | 'firstSeen'> {
+  field: CertificateSearchField;
+  query: string;
+}
+
+export interface Found {
+  total: number;
+  partial: boolean;
+  certificates: KnownCertificate[];
+}
+
+/**
+ * Up to this many matches are joined before they are paged. Beyond it the store pages them, and a
+ * certificate that two files know by different ids can then appear twice.
+ */
+const MOST_JOINED = 500;
+const MOST_FILTERED = 2000;
+const SHORTEST_KEYWORD = 3;
+
+const SYNONYMS: Partial<Record<CertificateSearchField, CertificateField>> = {
+  subjectAlternativeNames: 'subjectAlternativeName',
+  subjectProvince: 'subjectStateOrProvinceName',
+  issuerProvince: 'issuerStateOrProvinceName',
+};
+
+/** What a table's filter looks in. */
+export function searchedTexts(certificate: KnownCertificate): string[] {
+  return [...certificate.ids, ...certificateFieldValues(certificate).map(([, value]) => value)];
+}
+
+function exactKeys(field: CertificateField, query: string): Key[] {
+  if (field === 'serialNumber') {
+    // The API writes serial numbers in decimal, and most tools in hex.
+    const fromDecimal = /^\d+$/.test(query) ? BigInt(query).toString(16) : null;
+    return [readSerial(query), fromDecimal].flatMap((serial) => (serial ? [textKey(serial)] : []));
+  }
+  if (field === 'issueDate' || field === 'expirationDate') {
+    const time = readTime(query) ?? (query.endsWith(' GMT') ? Date.parse(query) : NaN);
+    if (Number.isNaN(time)) throw invalid(`"${query}" is not a date; write YYYY-MM-DD`, 'query');
+    return [textKey(toDay(time))];
+  }
+  return [...new Set([query, refang(query)].map((text) => certificateFieldKey(field, text)))];
+}
+
+async function select(
+  view: View,
+  { field, query }: Search,
+): Promise<{ selection: Selection; partial: boolean }> {
+  const base = { sources: view.sources, kinds: ['certificate-field'], side: 'value' } as const;
+  const exact = SYNONYMS[field] ?? CERTIFICATE_FIELDS.find((name) => name === field);
+  if (exact) {
+    const keys = exactKeys(exact, query);
+    return { selection: { ...base, attributes: [exact], keys }, partial: false };
+  }
+  const keyword = foldText(refang(query));
+  if (keyword.length < SHORTEST_KEYWORD) throw invalid('Give at least three characters.', 'query');
+  const { keys, partial } = await view.sightings.findTerms('certificate', keyword);
+  const attributes =
+    field === 'name' ? ['subjectCommonName', 'subjectAlternativeName'] : CERTIFICATE_FIELDS;
+  return { selection: { ...base, attributes, keys }, partial };
+}
+
+async function searchByHash(view: View, { query, page }: Search): Promise<Found> {
+  const certificate = await readCertificate(view, readValue(query)?.text ?? '');
+  const certificates = certificate && page === 0 ? [certificate] : [];
+  return { total: certificate ? 1 : 0, partial: false, certificates };
+}
+
+export async function searchCertificates(view: View, search: Search): Promise<Found> {
+  const { field, query, start, end, page, size, sort, order, filter } = search;
+  if (['sha1', 'sha256', 'fingerprint'].includes(field)) return searchByHash(view, search);
+  if (field === 'keyword' && readValue(query)?.type === 'hash') {
+    const found = await searchByHash(view, search);
+    if (found.total > 0) return found;
+  }
+
+  const { selection, partial } = await select(view, search);
+  const listing = { start, end, sort, order, distinct: 'subject' } as const;
+  const read = async (paging: { page?: number; size: number }): Promise<[number, string[]]> => {
+    const { total, records } = await view.sightings.list(selection, { ...listing, ...paging });
+    return [total, records.map(({ subject }) => keyText(subject))];
+  };
+
+  const [total, ids] = await read({ size: filter ? MOST_FILTERED : MOST_JOINED });
+  if (total > ids.length && !filter) {
+    const isAmongFirst = (page + 1) * size <= ids.length;
+    const shown = isAmongFirst
+      ? ids.slice(page * size, (page + 1) * size)
+      : (await read({ page, size }))[1];
+    return { total, partial, certificates: [...(await readCertificates(view, shown)).values()] };
+  }
+  const joined = new Set((await readCertificates(view, ids)).values());
+  const kept = pageInMemory([...joined], search, searchedTexts);
+  return { total: kept.total, partial: partial || total > ids.length, certificates: kept.results };
+}

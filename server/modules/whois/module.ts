@@ -1,0 +1,17 @@
+import { registrationFiles } from '#server/demo/registration-files.ts';
+import type { Module } from '#server/module.ts';
+import { openView } from '#server/modules/certificates/view.ts';
+import { whoisHandlers } from './handlers.ts';
+import { readHistories } from './read.ts';
+
+export const whoisModule: Module = {
+  handlers: whoisHandlers,
+  demo: { files: registrationFiles },
+
+  async describeValues(services, tenantId, values) {
+    const names = values.filter(({ type }) => type === 'domain');
+    if (names.length === 0) return new Map();
+    const histories = await readHistories(await openView(services, tenantId), names);
+    return new Map([...histories.keys()].map((name) => [name, { systemTags: ['registered'] }]));
+  },
+};

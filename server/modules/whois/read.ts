@@ -1,0 +1,100 @@
+import { splitName } from '#contract/domains.ts';
+import { readValue, type Value } from '#contract/values.ts';
+import type { Registration } from '#server/importers/registration/registration.ts';
+import { blocksAround, rangeHolds } from '#server/importers/registration/subject.ts';
+import type { View } from '#server/modules/certificates/view.ts';
+import { type Key, nameKey, parentKeys, textKey } from '#server/sightings/keys.ts';
+import type { StoredDocument } from '#server/sightings/model.ts';
+
+/** A registration as it stood over a period. */
+export interface Version extends Registration {
+  sources: number[];
+  firstSeen: number;
+  lastSeen: number;
+}
+
+/** The raw text differs each time that a registry is asked, if only in its time stamp. */
+const contentOf = (record: Registration): string => JSON.stringify({ ...record, rawText: '' });
+
+/** Takes documents newest first, and makes one version of each run that says the same. */
+function toVersions(documents: readonly StoredDocument<Registration>[]): Version[] {
+  const versions: Version[] = [];
+  let content = '';
+  for (const { body, source, firstSeen, lastSeen } of documents) {
+    const version = versions.at(-1);
+    if (version && contentOf(body) === content) {
+      version.firstSeen = Math.min(version.firstSeen, firstSeen);
+      if (!version.sources.includes(source)) version.sources.push(source);
+    } else {
+      versions.push({ ...body, sources: [source], firstSeen, lastSeen });
+      content = contentOf(body);
+    }
+  }
+  return versions;
+}
+
+/** The versions stored under each key, newest first. */
+export async function readVersions(view: View, keys: readonly Key[]): Promise<Map<Key, Version[]>> {
+  const { sightings, sources } = view;
+  const documents = await sightings.documents<Registration>({ kind: 'registration', sources, keys });
+  const byKey = new Map<Key, StoredDocument<Registration>[]>();
+  for (const document of documents) {
+    const stored = byKey.get(document.key) ?? [];
+    stored.push(document);
+    byKey.set(document.key, stored);
+  }
+  return new Map([...byKey].map(([key, stored]) => [key, toVersions(stored)]));
+}
+
+/** The keys under which a value's registration may be, most specific first. */
+function candidateKeys(value: Value): Key[] {
+  if (value.type === 'asn') return [textKey(value.text)];
+  if (value.type === 'ip' || value.type === 'cidr') {
+    const first = value.type === 'ip' ? value.text : value.first;
+    return blocksAround(first).map(({ cidr }) => textKey(cidr));
+  }
+  const key = value.type === 'domain' ? nameKey(value.text) : null;
+  if (!key) return [];
+  // Some registrable domains, such as uk.com, sell the names beneath them.
+  const domain = nameKey(splitName(value.text).primaryDomain) ?? key;
+  return [key, ...parentKeys(key)].filter((parent) => parent.startsWith(domain));
+}
+
+function covers({ range }: Version, value: Value): boolean {
+  const ends = value.type === 'cidr' ? [value.first, value.last] : [value.text];
+  return range === null || ends.every((end) => rangeHolds(range, end));
+}
+
+/** A URL or an e-mail address stands for its host. */
+function hostOrSelf(value: Value): Value {
+  return 'host' in value ? (readValue(value.host) ?? value) : value;
+}
+
+/**
+ * The history of each value, newest first, by its text. A host gets its domain's and an address
+ * its smallest network's. Values with no registration are left out.
+ */
+export async function readHistories(
+  view: View,
+  values: readonly Value[],
+): Promise<Map<string, [Version, ...Version[]]>> {
+  const asked = values.map((value) => {
+    const subject = hostOrSelf(value);
+    return { text: value.text, subject, keys: candidateKeys(subject) };
+  });
+  const stored = await readVersions(view, [...new Set(asked.flatMap(({ keys }) => keys))]);
+
+  const histories = new Map<string, [Version, ...Version[]]>();
+  for (const { text, subject, keys } of asked) {
+    const [latest, ...earlier] =
+      keys
+        .map((key) => stored.get(key)?.filter((version) => covers(version, subject)) ?? [])
+        .find((versions) => versions.length > 0) ?? [];
+    if (latest) histories.set(text, [latest, ...earlier]);
+  }
+  return histories;
+}
+
+export async function readHistory(view: View, value: Value): Promise<Version[]> {
+  return (await readHistories(view, [value])).get(value.text) ?? [];
+}
