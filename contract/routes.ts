@@ -2,10 +2,10 @@ import type { z } from 'zod';
 import { actionRoutes } from './routes/actions.ts';
 import { authRoutes } from './routes/auth.ts';
 import { certificateRoutes } from './routes/certificates.ts';
-import { whoisRoutes } from './routes/whois.ts';
 import { dataRoutes } from './routes/data.ts';
 import { dnsRoutes } from './routes/dns.ts';
 import { enrichmentRoutes } from './routes/enrichment.ts';
+import { whoisRoutes } from './routes/whois.ts';
 import { workspaceRoutes } from './routes/workspace.ts';
 
 /** Every route, by the heading that it has in the API reference. */

@@ -89,7 +89,8 @@ export const certificateRoutes = defineRoutes({
     output: certificateRecord.extend({ success, results: z.array(certificateRecord) }),
   },
   'GET /pt/v2/ssl-certificate/history': {
-    summary: 'The addresses that presented a certificate, or the certificates that a host presented',
+    summary:
+      'The addresses that presented a certificate, or the certificates that a host presented',
     access: 'viewer',
     lookup: 'query',
     input: z.object({ query: valueOf('hash', 'ip', 'cidr', 'domain'), ...timeRange }),

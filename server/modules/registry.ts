@@ -3,9 +3,9 @@ import { demoModule } from '#server/demo/module.ts';
 import { jobsModule } from '#server/jobs/module.ts';
 import type { Module } from '#server/module.ts';
 import { certificatesModule } from './certificates/module.ts';
-import { whoisModule } from './whois/module.ts';
 import { dataModule } from './data/module.ts';
 import { lookupModule } from './lookup/module.ts';
+import { whoisModule } from './whois/module.ts';
 import { workspaceModule } from './workspace/module.ts';
 
 /** A module comes after those whose derived data it reads: followers run in this order. */

@@ -4,7 +4,13 @@ import type { Value } from '#contract/values.ts';
 import { type Key, keyText, keyType } from '#server/sightings/keys.ts';
 import type { KnownCertificate } from './join.ts';
 import { presentedCertificates } from './of-host.ts';
-import { type Period, type Presented, presentersOf, type Seen, uniteSeen } from './presentations.ts';
+import {
+  type Period,
+  type Presented,
+  presentersOf,
+  type Seen,
+  uniteSeen,
+} from './presentations.ts';
 import { readCertificate } from './read.ts';
 import type { View } from './view.ts';
 

@@ -1,6 +1,13 @@
 import type { Value } from '#contract/values.ts';
 import { namesCovering } from '#server/importers/certificates/certificate.ts';
-import { hostKey, type Key, type KeyRange, keyText, valueKey, within } from '#server/sightings/keys.ts';
+import {
+  hostKey,
+  type Key,
+  type KeyRange,
+  keyText,
+  valueKey,
+  within,
+} from '#server/sightings/keys.ts';
 import type { KnownCertificate } from './join.ts';
 import { type Period, presentedBy, uniteSeen } from './presentations.ts';
 import { readCertificates } from './read.ts';

@@ -27,7 +27,7 @@ async function gather(
   const asked = new Set<string>();
   const loaded = new Set<string>();
 
-  for (let next = [...new Set(ids)]; next.length > 0; ) {
+  for (let next = [...new Set(ids)]; next.length > 0;) {
     for (const id of next) asked.add(id);
     const links = await aliases(view, 'value', next);
     for (const { subject, value } of links) storedUnder.set(keyText(value), keyText(subject));

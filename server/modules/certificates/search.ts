@@ -8,7 +8,10 @@ import { readTime, toDay } from '#contract/time.ts';
 import { readValue } from '#contract/values.ts';
 import { invalid } from '#server/errors.ts';
 import { pageInMemory, type PageRequest } from '#server/http/paging.ts';
-import { certificateFieldKey, certificateFieldValues } from '#server/importers/certificates/field-values.ts';
+import {
+  certificateFieldKey,
+  certificateFieldValues,
+} from '#server/importers/certificates/field-values.ts';
 import { readSerial } from '#server/importers/certificates/from-fields.ts';
 import { foldText } from '#server/importers/fold-text.ts';
 import { type Key, keyText, textKey } from '#server/sightings/keys.ts';

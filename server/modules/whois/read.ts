@@ -36,7 +36,11 @@ function toVersions(documents: readonly StoredDocument<Registration>[]): Version
 /** The versions stored under each key, newest first. */
 export async function readVersions(view: View, keys: readonly Key[]): Promise<Map<Key, Version[]>> {
   const { sightings, sources } = view;
-  const documents = await sightings.documents<Registration>({ kind: 'registration', sources, keys });
+  const documents = await sightings.documents<Registration>({
+    kind: 'registration',
+    sources,
+    keys,
+  });
   const byKey = new Map<Key, StoredDocument<Registration>[]>();
   for (const document of documents) {
     const stored = byKey.get(document.key) ?? [];

@@ -40,9 +40,7 @@ export function toWhoisRecord(version: Version, source: string[], style: WireSty
   const { registered, updated, expires, contacts } = version;
   const { registrant = {}, admin = {}, tech = {}, billing = {}, abuse = {} } = contacts;
   const wireTime = (time: number): string =>
-    style.compact
-      ? toDay(time)
-      : toOffsetTime(time, style.legacyPrefix);
+    style.compact ? toDay(time) : toOffsetTime(time, style.legacyPrefix);
   const wireDate = (date: string | null): string | undefined => {
     const time = readTime(date);
     return time === null ? undefined : wireTime(time);
