@@ -1,0 +1,71 @@
+export const ASSET_TYPES = [
+  'DOMAIN',
+  'HOST',
+  'IP_ADDRESS',
+  'IP_BLOCK',
+  'AS',
+  'PAGE',
+  'SSL_CERT',
+  'CONTACT',
+] as const;
+export type AssetType = (typeof ASSET_TYPES)[number];
+
+export const ASSET_TYPE_LABELS: Record<AssetType, string> = {
+  DOMAIN: 'Domain',
+  HOST: 'Host',
+  IP_ADDRESS: 'IP Address',
+  IP_BLOCK: 'IP Block',
+  AS: 'ASN',
+  PAGE: 'Page',
+  SSL_CERT: 'SSL Cert',
+  CONTACT: 'Contact',
+};
+
+export const ASSET_STATES = [
+  'CONFIRMED',
+  'CANDIDATE',
+  'CANDIDATE_INVESTIGATE',
+  'ASSOCIATED_THIRDPARTY',
+  'ASSOCIATED_PARTNER',
+] as const;
+export type AssetState = (typeof ASSET_STATES)[number];
+
+export const REMOVED_STATES = ['DISMISSED', 'ARCHIVED'] as const;
+export type RemovedState = (typeof REMOVED_STATES)[number];
+
+export const STATE_LABELS: Record<AssetState | RemovedState, string> = {
+  CONFIRMED: 'Approved Inventory',
+  CANDIDATE: 'Candidate',
+  CANDIDATE_INVESTIGATE: 'Requires Investigation',
+  ASSOCIATED_THIRDPARTY: 'Dependencies',
+  ASSOCIATED_PARTNER: 'Monitor Only',
+  DISMISSED: 'Dismissed',
+  ARCHIVED: 'Archived',
+};
+
+export const ASSET_PRIORITIES = ['HIGH', 'MEDIUM', 'LOW', 'NONE'] as const;
+export type AssetPriority = (typeof ASSET_PRIORITIES)[number];
+
+export const ASSET_PRIORITY_LABELS: Record<AssetPriority, string> = {
+  HIGH: 'High',
+  MEDIUM: 'Medium',
+  LOW: 'Low',
+  NONE: 'None',
+};
+
+export type Confidence = 'ABSOLUTE' | 'HIGH' | 'MEDIUM' | 'LOW' | 'UNKNOWN';
+
+/** A seed is an asset, or the name of an organization as registries write it. */
+export type SeedType = AssetType | 'ORGANIZATION';
+
+export const VENDOR_TIERS = ['critical', 'important', 'standard'] as const;
+export type VendorTier = (typeof VENDOR_TIERS)[number];
+
+export const VENDOR_TIER_LABELS: Record<VendorTier, string> = {
+  critical: 'Critical',
+  important: 'Important',
+  standard: 'Standard',
+};
+
+/** The vendor id of a tenant's own assets. */
+export const OWN = 0;

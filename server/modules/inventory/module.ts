@@ -1,0 +1,6 @@
+import type { Module } from '#server/module.ts';
+import { inventoryMigration } from './tables.ts';
+
+export const inventoryModule: Module = {
+  migrations: [inventoryMigration],
+};
