@@ -5,6 +5,10 @@ import { certificateRoutes } from './routes/certificates.ts';
 import { dataRoutes } from './routes/data.ts';
 import { dnsRoutes } from './routes/dns.ts';
 import { enrichmentRoutes } from './routes/enrichment.ts';
+import { hostRoutes } from './routes/hosts.ts';
+import { networkRoutes } from './routes/networks.ts';
+import { pivotRoutes } from './routes/pivots.ts';
+import { serviceRoutes } from './routes/services.ts';
 import { whoisRoutes } from './routes/whois.ts';
 import { workspaceRoutes } from './routes/workspace.ts';
 
@@ -14,6 +18,10 @@ export const routeGroups = {
   'Passive DNS': dnsRoutes,
   WHOIS: whoisRoutes,
   Certificates: certificateRoutes,
+  'Host attributes': hostRoutes,
+  Services: serviceRoutes,
+  Networks: networkRoutes,
+  'Pivots and bulk lookup': pivotRoutes,
   Enrichment: enrichmentRoutes,
   Actions: actionRoutes,
   'Brands, organizations and tags': workspaceRoutes,

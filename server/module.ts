@@ -2,6 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import type { z } from 'zod';
 import type { Access, Route, Routes } from '#contract/route.ts';
 import type { Contract } from '#contract/routes.ts';
+import type { EnrichmentRecord } from '#contract/routes/enrichment.ts';
+import type { SummaryCounts } from '#contract/routes/pivots.ts';
 import type { Value } from '#contract/values.ts';
 import type { Caller, Sensor } from './auth/caller.ts';
 import type { Migration } from './db/migrate.ts';
@@ -59,8 +61,16 @@ export interface Lookup {
   input: Record<string, unknown>;
 }
 
+type NetworkField =
+  | 'network'
+  | 'autonomousSystemNumber'
+  | 'autonomousSystemName'
+  | 'country'
+  | 'latitude'
+  | 'longitude';
+
 /** What a module can tell of a value without being asked by an analyst. */
-export interface ValueFacts {
+export interface ValueFacts extends Pick<EnrichmentRecord, NetworkField> {
   systemTags?: string[];
   sinkhole?: boolean;
   dynamicDns?: boolean;
@@ -94,6 +104,8 @@ export interface Module {
   ): Promise<Map<string, ValueFacts>>;
   /** What of the module's carries these labels. `db` may be a transaction. */
   labelUses?(db: WorkspaceDb, labelIds: readonly number[]): Promise<LabelUse[]>;
+  /** Its counts for the summary card of a name or an address. */
+  summarise?(services: Services, caller: Caller, value: Value): Promise<SummaryCounts>;
   /** Deletes what the module keeps of a source. */
   dropSource?(services: Services, source: Source): Promise<void>;
   /** Runs once as the server starts. What it returns runs as the server stops. */

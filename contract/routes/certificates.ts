@@ -20,7 +20,7 @@ export const PARTY_KEYS = PARTIES.flatMap((party) =>
 export type PartyKey = (typeof PARTY_KEYS)[number];
 const partyFields = Object.fromEntries(PARTY_KEYS.map((key) => [key, text]));
 
-const certificateRecord = z.object({
+export const certificateRecord = z.object({
   id: z.string().describe('Its SHA-256, else its SHA-1, else an id that Spoor made for it'),
   sha1: text,
   sha256: text,

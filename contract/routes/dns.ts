@@ -12,6 +12,7 @@ import {
   valueOf,
 } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
+import { addressNetwork } from './networks.ts';
 
 const dnsQuery = z.object({
   query: valueOf('domain', 'ip', 'cidr', 'url', 'email').describe(
@@ -46,6 +47,7 @@ const dnsRecord = z.object({
   count: z.int().describe('How many times it was seen'),
   via: z.string().nullable().describe('The name that holds the record, if a CNAME leads to it'),
   scope: z.enum(ADDRESS_SCOPES).nullable().describe('Of the address in an A or AAAA record'),
+  network: addressNetwork.nullable().describe('Where that address is routed today'),
   ...verdictFields,
 });
 export type DnsRecord = z.output<typeof dnsRecord>;

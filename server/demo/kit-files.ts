@@ -1,10 +1,6 @@
 import { toDay, toIsoTime } from '#contract/time.ts';
+import type { DemoFile } from './demo-part.ts';
 import { campaign, company, daysAgo } from './story.ts';
-
-interface DemoFile {
-  name: string;
-  content: string;
-}
 
 const KIT_SERVER = 'nginx/1.18.0';
 const KIT_PAGE = `<title>Sign in to ${company.name}</title>

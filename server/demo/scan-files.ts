@@ -1,12 +1,8 @@
 import { readBlock } from '#contract/addresses.ts';
 import { toDay, toIsoTime } from '#contract/time.ts';
+import type { DemoFile } from './demo-part.ts';
 import { addressOn, type Listener, listenersOn, TECHNOLOGIES } from './software.ts';
 import { campaign, company, daysAgo, type Organisation, suppliers } from './story.ts';
-
-interface DemoFile {
-  name: string;
-  content: string;
-}
 
 const OWN_SCAN_DAYS = [115, 87, 59, 31, 10, 1];
 const SUPPLIER_SCAN_DAYS = [33, 3];

@@ -4,7 +4,10 @@ import { jobsModule } from '#server/jobs/module.ts';
 import type { Module } from '#server/module.ts';
 import { certificatesModule } from './certificates/module.ts';
 import { dataModule } from './data/module.ts';
+import { hostsModule } from './hosts/module.ts';
 import { lookupModule } from './lookup/module.ts';
+import { networksModule } from './networks/module.ts';
+import { pivotsModule } from './pivots/module.ts';
 import { whoisModule } from './whois/module.ts';
 import { workspaceModule } from './workspace/module.ts';
 
@@ -14,8 +17,11 @@ export const modules: readonly Module[] = [
   jobsModule,
   dataModule,
   demoModule,
+  networksModule,
   lookupModule,
   certificatesModule,
   whoisModule,
+  hostsModule,
+  pivotsModule,
   workspaceModule,
 ];

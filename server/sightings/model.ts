@@ -69,6 +69,8 @@ export interface Selection {
   keys: readonly Key[] | KeyRange;
   attributes?: readonly string[];
   exceptAttributes?: readonly string[];
+  /** Only rows whose subject is a name, or only those whose subject is an address. */
+  subjects?: 'domain' | 'ip';
 }
 
 export interface Filters {

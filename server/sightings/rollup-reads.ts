@@ -25,6 +25,8 @@ export async function rolledUpActivity(
   const isOneKey = moreKeys.length === 0 && moreKinds.length === 0;
   if (!key || !kind || !isOneKey || side === 'either' || !isUnfiltered(filters)) return null;
 
+  if (selection.subjects) return null;
+
   const rollup = await db
     .selectFrom('rollups')
     .select('tally')

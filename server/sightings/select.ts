@@ -1,5 +1,6 @@
 import { type RawBuilder, type SelectQueryBuilder, sql, type SqlBool } from 'kysely';
 import { oneOf } from '#server/db/sql.ts';
+import type { Key } from './keys.ts';
 import type { Row, Selection, Side } from './model.ts';
 import type { SightingsDb, SightingsTables } from './schema.ts';
 
@@ -47,7 +48,28 @@ export function rowQuery(
     .where(among('source', sources));
   if (attributes) query = query.where(among('attribute', attributes));
   if (exceptAttributes) query = query.where('attribute', 'not in', exceptAttributes);
+  if (selection.subjects) {
+    const [from, before] = selection.subjects === 'ip' ? ['4', '7'] : ['n', 'o'];
+    // Beside a range of values, the planner would take this range for the better way in.
+    const subject = sql.raw('from' in keys ? '+subject' : 'subject');
+    query = query.where(sql<SqlBool>`${subject} >= ${from} and ${subject} < ${before}`);
+  }
   return query;
+}
+
+export async function selectDistinct(
+  db: SightingsDb,
+  selection: Selection,
+  side: Side,
+  limit: number,
+): Promise<Key[]> {
+  const rows = await rowQuery(db, selection, selection.side === 'value' ? 'value' : 'subject')
+    .clearSelect()
+    .select(side)
+    .distinct()
+    .limit(limit)
+    .execute();
+  return rows.map((row) => row[side]);
 }
 
 function sidesOf({ side }: Selection): Side[] {

@@ -4,6 +4,7 @@ import { OnDemandWorker } from '#server/worker-calls.ts';
 import { startWorker } from '#server/workers.ts';
 import type { Batch } from './batch.ts';
 import { type DocumentSelection, selectDocuments } from './documents.ts';
+import type { Key } from './keys.ts';
 import { findTerms, type TermFamily, type TermMatches } from './keywords.ts';
 import type {
   Activity,
@@ -21,7 +22,7 @@ import { answerFromRows, answerInFull, type Question } from './questions.ts';
 import { type Removal, removeData } from './remove.ts';
 import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
 import type { SightingsTables, SourceTotals } from './schema.ts';
-import { isCrowded, scanRows, selectRows } from './select.ts';
+import { isCrowded, scanRows, selectDistinct, selectRows } from './select.ts';
 import { writeBatch } from './write.ts';
 
 /** The only way to what was observed. Writes can take seconds, so only jobs and commands write. */
@@ -32,6 +33,8 @@ export interface SightingsStore {
   activity(selection: Selection, filters?: Filters): Promise<Activity>;
   /** The rows themselves if they are few, else null. */
   fewRows(selection: Selection): Promise<Row[] | null>;
+  /** The different keys on one side of the rows. It stops at `limit`, so it is quick for any key. */
+  distinct(selection: Selection, side: Side, limit: number): Promise<Key[]>;
   /** For jobs: any number of rows, a page at a time, in key order. */
   scan(selection: Selection & { side: Side }): AsyncIterable<Row[]>;
   findTerms(family: TermFamily, keyword: string): Promise<TermMatches>;
@@ -90,6 +93,7 @@ export function openStore({
         rolledUpActivity(db, selection, options),
       ),
     fewRows,
+    distinct: (selection, side, limit) => selectDistinct(db, selection, side, limit),
     scan: (selection) => scanRows(db, selection),
     findTerms: (family, keyword) => findTerms(db, family, keyword),
     documents: (selection) => selectDocuments(db, selection),

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Classification } from '#contract/classification.ts';
 import { unicodeName } from '#contract/names.ts';
+import { MOST_SHARERS } from '#contract/pivots.ts';
 import { useCan } from '#src/api/session.ts';
 import { IconButton } from '#src/ui/button.tsx';
 import { countOf, formatNumber, revealHidden, shorten } from '#src/ui/format.ts';
@@ -15,7 +16,6 @@ import { ClassifyItems, CopyItems, useValueActions } from './value-actions.tsx';
 const LONGEST_TEXT = 52;
 const LONGEST_HASH = 22;
 const RARE = 20;
-const COMMON = 500;
 
 function ValueMenuItems({ target }: { target: Target }): ReactNode {
   const actions = useValueActions([target]);
@@ -41,8 +41,9 @@ function ValueMenuItems({ target }: { target: Target }): ReactNode {
 }
 
 /** Rare values stand out, since they are the ones worth following; common ones are damped. */
-function SharedCount({ count, common }: { count: number; common: boolean }): ReactNode {
-  const words = `Shared with ${countOf(count, 'other')} in this workspace's data`;
+function SharedCount(props: { count: number; common: boolean; words?: string }): ReactNode {
+  const { count, common } = props;
+  const { words = `Shared with ${countOf(count, 'other')} in this workspace's data` } = props;
   return (
     <span
       title={words}
@@ -51,7 +52,9 @@ function SharedCount({ count, common }: { count: number; common: boolean }): Rea
         count <= RARE && !common ? 'bg-accent-soft font-medium text-accent' : 'text-muted',
       )}
     >
-      <span aria-hidden>+{formatNumber(count)}</span>
+      <span aria-hidden>
+        {count === MOST_SHARERS + 1 ? `${MOST_SHARERS}+` : `+${formatNumber(count)}`}
+      </span>
       <span className="sr-only">{words}</span>
     </span>
   );
@@ -66,6 +69,8 @@ interface ValueLinkProps {
   to?: string;
   /** How many other entities share it. */
   shared?: number;
+  /** The same, as a sentence that says what was counted. */
+  sharedWords?: string;
   /** Damps it whatever its count, as for a value on a warning list. */
   common?: boolean;
   /** Shown as a badge, unless unclassified. */
@@ -81,7 +86,7 @@ interface ValueLinkProps {
 /** How every value is drawn: a link to our page about it, never to its host, and a menu. */
 export function ValueLink(props: ValueLinkProps): ReactNode {
   const { value, kind, attribute, to, shared = 0, verdict, mark, full, children } = props;
-  const { common = shared > COMMON } = props;
+  const { common = shared > MOST_SHARERS } = props;
   const target = toTarget(value, kind, attribute);
   const whole = revealHidden(value);
   const shown = full ? whole : shorten(whole, target.type === 'hash' ? LONGEST_HASH : LONGEST_TEXT);
@@ -113,7 +118,7 @@ export function ValueLink(props: ValueLinkProps): ReactNode {
       {unicode && (
         <bdi className="truncate text-muted">{shorten(revealHidden(unicode), LONGEST_TEXT)}</bdi>
       )}
-      {shared > 0 && <SharedCount count={shared} common={common} />}
+      {shared > 0 && <SharedCount count={shared} common={common} words={props.sharedWords} />}
       {verdict && <VerdictBadge verdict={verdict} />}
       {mark}
       <Menu trigger={menuButton}>

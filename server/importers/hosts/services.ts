@@ -108,15 +108,18 @@ export function addService(sink: Sink, report: ServiceReport, time: number | nul
   for (const key of keys) addComponents(sink, { host: keyText(key), port }, products, time);
 }
 
+/** The name under which an address has its PTR records. */
+export function reverseName(address: Key): Key {
+  const isV4 = address.startsWith('4');
+  const labels = isV4 ? keyText(address).split('.') : address.slice(1).split('');
+  return `narpa.${isV4 ? 'in-addr' : 'ip6'}.${labels.join('.')}.` as Key;
+}
+
 /** Records the reverse name that a tool found for an address, as a PTR answer. */
 export function addPointer(sink: Sink, address: string, name: string, time: number | null): void {
-  const key = requireAddress(address);
-  const reversed = key.startsWith('4')
-    ? `${keyText(key).split('.').reverse().join('.')}.in-addr.arpa`
-    : `${key.slice(1).split('').reverse().join('.')}.ip6.arpa`;
-  const subject = nameKey(reversed);
+  const subject = reverseName(requireAddress(address));
   const value = nameKey(name);
-  if (subject && value) sink.sighting({ kind: 'dns', subject, attribute: 'PTR', value, time });
+  if (value) sink.sighting({ kind: 'dns', subject, attribute: 'PTR', value, time });
 }
 
 /** Records names that a tool lists beside an address without saying how they are tied to it. */

@@ -17,7 +17,7 @@ import { openView, type TenantView } from './view.ts';
 const KEYWORD_PAGE = { page: 0, size: 2000, sort: 'lastSeen', order: 'desc' } as const;
 
 /** Zeek describes a certificate once and then only refers to it, so presentations extend its times. */
-async function toRecords(
+export async function toRecords(
   view: TenantView,
   certificates: readonly KnownCertificate[],
 ): Promise<CertificateRecord[]> {

@@ -6,6 +6,7 @@ import { readValue } from '#contract/values.ts';
 import { isoOrNull, plainOrNull } from '#server/http/wire.ts';
 import type { Handlers } from '#server/module.ts';
 import { visibleSources } from '#server/modules/data/sources.ts';
+import { networksOf } from '#server/modules/networks/ranges.ts';
 import type { Services } from '#server/services.ts';
 import { hostKey, type Key, keyText, keyType } from '#server/sightings/keys.ts';
 import { otherSide, type SeenRecord } from '#server/sightings/model.ts';
@@ -31,7 +32,8 @@ async function keysTagged(services: Services, tenantId: number, tag: string): Pr
 
 export const dnsHandlers = {
   async 'GET /pt/v2/dns/passive'({ services, caller: { tenantId }, input }) {
-    const sources = (await visibleSources(services.workspace, tenantId)).named(input.sources);
+    const visible = await visibleSources(services.workspace, tenantId);
+    const sources = visible.named(input.sources);
     const lookup = new DnsLookup(services.sightings, sources, input);
     const far = otherSide(lookup.side);
     const { start, end, page, size, order, sort, filter, tag } = input;
@@ -49,6 +51,8 @@ export const dnsHandlers = {
     const answers = found.records.map((record) => keyText(record[far]));
     const verdictOf = await loadVerdicts(services.workspace, tenantId, answers);
     const updatedAt = await updateTimes(services);
+    const addresses = found.records.map(({ value }) => keyText(value));
+    const networks = await networksOf(services.reference, visible.ids, addresses);
 
     function toDnsRecord(record: SeenRecord): DnsRecord {
       const resolve = keyText(record[far]);
@@ -68,6 +72,7 @@ export const dnsHandlers = {
         count: record.count,
         via: via && keyText(via),
         scope: keyType(record.value) === 'ip' ? addressScope(keyText(record.value)) : null,
+        network: networks.get(keyText(record.value)) ?? null,
         ...verdictFields(verdictOf(resolve)),
       };
     }

@@ -1,0 +1,122 @@
+import type { hostRoutes } from '#contract/routes/hosts.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import { readComponent } from '#server/importers/hosts/components.ts';
+import type { Handlers, Parsed } from '#server/module.ts';
+import { visibleSources } from '#server/modules/data/sources.ts';
+import type { Services } from '#server/services.ts';
+import type { Listing } from '#server/sightings/model.ts';
+import {
+  attributesOf,
+  pairsOf,
+  type Sought,
+  withComponent,
+  withCookie,
+  withCookieDomain,
+  withTracker,
+} from './selections.ts';
+import {
+  type Serialiser,
+  toComponent,
+  toCookie,
+  toCookieOfHost,
+  toPair,
+  toTracker,
+} from './serialise.ts';
+
+const SORTS = {
+  firstSeen: 'firstSeen',
+  lastSeen: 'lastSeen',
+  hostname: 'subject',
+  parent: 'subject',
+  child: 'value',
+  label: 'value',
+  attributeValue: 'value',
+  cookieName: 'value',
+  attributeType: 'attribute',
+  cookieDomain: 'attribute',
+  cause: 'attribute',
+} as const;
+
+const HOLDERS = { hosts: 'domain', addresses: 'ip' } as const;
+const MOST_VERSIONS = 5000;
+
+interface ListCall<Input = unknown> {
+  services: Services;
+  caller: Caller;
+  input: Input & Omit<Listing, 'sort'> & { sort: keyof typeof SORTS; filter?: string };
+}
+
+interface List<Row> {
+  success: true;
+  totalRecords: number;
+  results: Row[];
+  facets: never[];
+}
+
+async function list<Row>(
+  { services, caller, input }: ListCall,
+  sought: Sought,
+  serialise: Serialiser<Row>,
+): Promise<List<Row>> {
+  const sources = await visibleSources(services.workspace, caller.tenantId);
+  const { start, end, page, size, sort, order, filter } = input;
+  const { total, records } = await services.sightings.list(
+    { ...sought, sources: sources.ids },
+    { start, end, page, size, order, sort: SORTS[sort], contains: filter },
+  );
+  const results = records.map((record) => serialise(record, sources));
+  return { success: true, totalRecords: total, results, facets: [] };
+}
+
+type ComponentCall = ListCall<Parsed<'GET /pt/v2/components/:value/hosts'>>;
+
+async function soughtComponent({ services, caller, input }: ComponentCall): Promise<Sought> {
+  const sought = withComponent(input.value, input.version);
+  const category = input.category?.toLowerCase();
+  if (!category) return sought;
+  const { ids: sources } = await visibleSources(services.workspace, caller.tenantId);
+  const all = await services.sightings.distinct({ ...sought, sources }, 'value', MOST_VERSIONS);
+  const keys = all.filter((key) => readComponent(key).category.toLowerCase() === category);
+  return { ...sought, keys };
+}
+
+const byComponent = (holders: keyof typeof HOLDERS) => async (call: ComponentCall) =>
+  list(call, { ...(await soughtComponent(call)), subjects: HOLDERS[holders] }, toComponent);
+
+/** The handler of a route that lists the hosts, or the addresses, that have a value. */
+function byValue<Row>(
+  holders: keyof typeof HOLDERS,
+  seek: (value: string, type?: string) => Sought,
+  serialise: Serialiser<Row>,
+): (call: ListCall<{ value: string; type?: string }>) => Promise<List<Row>> {
+  return (call) => {
+    const sought = seek(call.input.value, call.input.type);
+    return list(call, { ...sought, subjects: HOLDERS[holders] }, serialise);
+  };
+}
+
+export const attributeHandlers: Handlers<typeof hostRoutes> = {
+  'GET /pt/v2/host-attributes/components': (call) =>
+    list(call, attributesOf('component', call.input.query), toComponent),
+  'GET /pt/v2/host-attributes/trackers': (call) =>
+    list(call, attributesOf('tracker', call.input.query), toTracker),
+  'GET /pt/v2/host-attributes/cookies': (call) =>
+    list(call, attributesOf('cookie', call.input.query), toCookieOfHost),
+  'GET /pt/v2/host-attributes/pairs': (call) =>
+    list(call, pairsOf(call.input.query, call.input.direction), toPair),
+
+  'GET /pt/v2/components/:value/hosts': byComponent('hosts'),
+  'GET /pt/v2/components/:value/addresses': byComponent('addresses'),
+  'GET /pt/v2/cookies/name/:value/hosts': byValue('hosts', withCookie, toCookie),
+  'GET /pt/v2/cookies/name/:value/addresses': byValue('addresses', withCookie, toCookie),
+  'GET /pt/v2/cookies/domain/:value/hosts': byValue('hosts', withCookieDomain, toCookie),
+  'GET /pt/v2/cookies/domain/:value/addresses': byValue('addresses', withCookieDomain, toCookie),
+  'GET /pt/v2/trackers/:value/hosts': byValue('hosts', withTracker, toTracker),
+  'GET /pt/v2/trackers/:value/addresses': byValue('addresses', withTracker, toTracker),
+
+  'GET /pt/v2/trackers/search'(call) {
+    const { query, type, searchType } = call.input;
+    const subjects = searchType && HOLDERS[searchType];
+    return list(call, { ...withTracker(query, type), subjects }, toTracker);
+  },
+};

@@ -1,0 +1,53 @@
+import { splitName } from '#contract/domains.ts';
+import { readName } from '#contract/names.ts';
+import type { Value } from '#contract/values.ts';
+import { invalid } from '#server/errors.ts';
+import { componentRange } from '#server/importers/hosts/components.ts';
+import { withoutWildcard } from '#server/modules/lookup/names.ts';
+import { hostOf } from '#server/modules/lookup/passive-dns.ts';
+import { beneath, hostKey, textKey, within } from '#server/sightings/keys.ts';
+import type { Selection } from '#server/sightings/model.ts';
+
+/** A selection, before it is limited to the sources of one reader. */
+export type Sought = Omit<Selection, 'sources'>;
+
+/** An address, the addresses of a block, or a name with those beneath it. */
+export function keysOfHost(query: Value): Selection['keys'] {
+  const value = hostOf(query);
+  if (value.type === 'cidr') return within(value);
+  const { text } = value.type === 'domain' ? withoutWildcard(value) : value;
+  const key = hostKey(text);
+  if (!key) throw invalid(`${text} is not a name or an address.`, 'query');
+  // The names beneath a public suffix have nothing to do with each other.
+  const hasSubdomains = value.type === 'domain' && splitName(text).kind !== 'suffix';
+  return hasSubdomains ? { from: key, to: beneath(key).to } : [key];
+}
+
+export function attributesOf(kind: 'component' | 'tracker' | 'cookie', query: Value): Sought {
+  return { kinds: [kind], side: 'subject', keys: keysOfHost(query) };
+}
+
+export function pairsOf(query: Value, direction: 'children' | 'parents'): Sought {
+  const side = direction === 'children' ? 'subject' : 'value';
+  return { kinds: ['pair'], side, keys: keysOfHost(query) };
+}
+
+export function withComponent(name: string, version?: string): Sought {
+  return { kinds: ['component'], side: 'value', keys: componentRange(name, version) };
+}
+
+/** Other services keep trackers in lower case, so people paste them so. */
+export function withTracker(identifier: string, type?: string): Sought {
+  const spellings = new Set([identifier, identifier.toUpperCase(), identifier.toLowerCase()]);
+  const attributes = type ? [type] : undefined;
+  return { kinds: ['tracker'], side: 'value', keys: [...spellings].map(textKey), attributes };
+}
+
+export function withCookie(name: string): Sought {
+  return { kinds: ['cookie'], side: 'value', keys: [textKey(name)] };
+}
+
+export function withCookieDomain(domain: string): Sought {
+  const normal = readName(domain.replace(/^\./, '')) ?? domain;
+  return { kinds: ['cookie-domain'], side: 'value', keys: [textKey(normal)] };
+}

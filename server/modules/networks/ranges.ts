@@ -1,0 +1,64 @@
+import { sql } from 'kysely';
+import type { AddressNetwork } from '#contract/routes/networks.ts';
+import { chunksOf } from '#server/db/sql.ts';
+import type { ReferenceDb } from '#server/db/tables.ts';
+import type { AsRange } from '#server/importers/hosts/ip-to-as.ts';
+import type { ReferenceWriter } from '#server/module.ts';
+import { addressKey, type Key, keyText } from '#server/sightings/keys.ts';
+import { blocksOf } from './blocks.ts';
+
+/** A range replaces those of its source that start inside it, so a newer table wins. */
+export const writeRanges: ReferenceWriter<AsRange> = ({ reference }, { id: source }, ranges) =>
+  reference.transaction().execute(async (db) => {
+    const edges = JSON.stringify(ranges.map(({ first, last }) => [first, last]));
+    const { numDeletedRows } = await db
+      .deleteFrom('asRanges')
+      .where('source', '=', source)
+      .where(
+        'first',
+        'in',
+        sql<Key>`(select old.first from json_each(${edges}) edge cross join asRanges old
+          where old.source = ${source} and old.first between edge.value ->> 0 and edge.value ->> 1)`,
+      )
+      .executeTakeFirstOrThrow();
+    for (const chunk of chunksOf(ranges)) {
+      const rows = chunk.map((range) => ({ ...range, source }));
+      await db.replaceInto('asRanges').values(rows).execute();
+    }
+    const merged = Math.min(Number(numDeletedRows), ranges.length);
+    return { added: ranges.length - merged, merged };
+  });
+
+/**
+ * The network of each address that is routed, by its normal spelling. Other texts are left out.
+ * Where tables disagree, the source that was added last wins.
+ */
+export async function networksOf(
+  db: ReferenceDb,
+  sources: readonly number[],
+  texts: readonly string[],
+): Promise<Map<string, AddressNetwork>> {
+  const keys = [...new Set(texts)].flatMap((text) => addressKey(text) ?? []);
+  const networks = new Map<string, AddressNetwork>();
+  if (keys.length === 0) return networks;
+
+  const { rows } = await sql<AsRange & { address: Key }>`
+    select asked.value as address, range.*
+    from json_each(${JSON.stringify(sources)}) source
+    cross join json_each(${JSON.stringify(keys)}) asked
+    cross join asRanges range
+    where exists (select 1 from asRanges where source = source.value)
+      and range.source = source.value
+      and range.first = (
+        select max(first) from asRanges where source = source.value and first <= asked.value
+      )
+      and range.last >= asked.value
+      and range.asn > 0
+    order by range.source`.execute(db);
+
+  for (const { address, first, last, asn, name, country } of rows) {
+    const block = blocksOf({ from: first, to: last }).find(({ to }) => address <= to);
+    if (block) networks.set(keyText(address), { cidr: block.cidr, asn, name, country });
+  }
+  return networks;
+}

@@ -1,0 +1,25 @@
+import type { Migration } from '#server/db/migrate.ts';
+import type { AsRange } from '#server/importers/hosts/ip-to-as.ts';
+
+declare module '#server/db/tables.ts' {
+  interface ReferenceTables {
+    asRanges: AsRange & { source: number };
+  }
+}
+
+export const networksMigration: Migration = {
+  database: 'reference',
+  name: '0050-networks',
+  sql: `
+    create table asRanges (
+      source integer not null,
+      first text not null,
+      last text not null,
+      asn integer not null,
+      name text,
+      country text,
+      primary key (source, first)
+    ) without rowid;
+    create index asRangesByNumber on asRanges (asn);
+  `,
+};

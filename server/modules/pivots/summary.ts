@@ -1,0 +1,102 @@
+import { pages } from '#contract/pages.ts';
+import type { Output } from '#contract/routes.ts';
+import { SUMMARY_COUNTS, type SummaryCounts } from '#contract/routes/pivots.ts';
+import type { Value } from '#contract/values.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import { readComponent } from '#server/importers/hosts/components.ts';
+import { reverseName } from '#server/importers/hosts/services.ts';
+import { certificatesOfHost } from '#server/modules/certificates/of-host.ts';
+import { type VisibleSources, visibleSources } from '#server/modules/data/sources.ts';
+import { DnsLookup } from '#server/modules/lookup/passive-dns.ts';
+import { networksOf } from '#server/modules/networks/ranges.ts';
+import { readHistory } from '#server/modules/whois/read.ts';
+import type { Services } from '#server/services.ts';
+import { keyText, valueKey } from '#server/sightings/keys.ts';
+
+type Summary = Output<'GET /pt/v2/cards/summary'>;
+
+const UNKNOWN = 'n/a';
+const MOST_COMPONENTS = 200;
+
+/** The tab of the lookup page that lists what each count counts. */
+const TABS: Record<keyof SummaryCounts, string | undefined> = {
+  resolutions: 'resolutions',
+  certificates: 'certificates',
+  hashes: 'intel',
+  projects: undefined,
+  articles: 'intel',
+  trackers: 'trackers',
+  components: 'components',
+  host_pairs: 'pairs',
+  cookies: 'cookies',
+  services: 'services',
+  reverse_dns: 'dns',
+};
+
+async function operatingSystemOf(
+  { sightings }: Services,
+  sources: VisibleSources,
+  value: Value,
+): Promise<string | undefined> {
+  const { records } = await sightings.list(
+    { sources: sources.ids, kinds: ['component'], side: 'subject', keys: [valueKey(value)] },
+    { size: MOST_COMPONENTS },
+  );
+  const products = records.map((record) => readComponent(record.value));
+  return products.find(({ category }) => category === 'Operating System')?.label;
+}
+
+async function countReverseNames(
+  { sightings }: Services,
+  sources: VisibleSources,
+  address: Value,
+): Promise<number> {
+  const keys = [reverseName(valueKey(address))];
+  const selection = { sources: sources.ids, kinds: ['dns'], side: 'subject', keys } as const;
+  return (await sightings.activity({ ...selection, attributes: ['PTR'] })).total;
+}
+
+export async function summarise(
+  services: Services,
+  caller: Caller,
+  value: Value,
+): Promise<Summary> {
+  const { sightings, reference, config } = services;
+  const sources = await visibleSources(services.workspace, caller.tenantId);
+  const view = { sightings, sources: sources.ids };
+  const isAddress = value.type === 'ip';
+
+  const lookup = new DnsLookup(sightings, sources, { query: value, group: 'resolutions' });
+  const resolutions = await lookup.list({ size: 1 });
+  const counts: SummaryCounts = {
+    resolutions: resolutions.total,
+    certificates: (await certificatesOfHost(view, value)).certificates.length,
+    hashes: 0,
+    projects: 0,
+    articles: 0,
+    reverse_dns: isAddress ? await countReverseNames(services, sources, value) : undefined,
+  };
+  for (const module of services.modules) {
+    Object.assign(counts, await module.summarise?.(services, caller, value));
+  }
+
+  const address = keyText(resolutions.records[0]?.value ?? valueKey(value));
+  const network = (await networksOf(reference, sources.ids, [address])).get(address);
+  const [registration] = await readHistory(view, value);
+  const linkTo = (tab?: string): string => `${config.baseUrl}${pages.lookup(value.text, tab)}`;
+  const known = SUMMARY_COUNTS.filter((name) => counts[name] !== undefined);
+
+  return {
+    type: isAddress ? 'IP Address' : 'Domain',
+    name: value.text,
+    link: linkTo(),
+    netblock: network?.cidr ?? UNKNOWN,
+    os: (await operatingSystemOf(services, sources, value)) ?? UNKNOWN,
+    organization: registration?.contacts.registrant?.organization ?? UNKNOWN,
+    asn: network ? [`AS${network.asn}`, network.name ?? []].flat().join(' - ') : UNKNOWN,
+    hosting_provider: network?.name ?? UNKNOWN,
+    data_summary: Object.fromEntries(
+      known.map((name) => [name, { count: counts[name], link: linkTo(TABS[name]) }]),
+    ),
+  };
+}
