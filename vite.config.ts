@@ -12,6 +12,8 @@ export default defineConfig({
     outDir: 'dist/dashboard',
     // The content security policy admits no data URLs.
     assetsInlineLimit: 0,
+    // React alone is most of the default. What counts is the first load, which a test weighs.
+    chunkSizeWarningLimit: 700,
     // The first browsers with light-dark(), on which the tokens are built.
     cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
   },

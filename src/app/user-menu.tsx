@@ -22,7 +22,7 @@ export function UserMenu(): ReactNode {
   const user = useUser();
   const show = useDialog();
   const ownSettings = useContributions('settings').filter(({ group }) => group === 'Account');
-  const name = user.name || user.email;
+  const name = user.name || user.email.replace(/@.*/, '');
 
   const trigger = (
     <button

@@ -88,7 +88,8 @@ export function ValueLink(props: ValueLinkProps): ReactNode {
   const { value, kind, attribute, to, shared = 0, verdict, mark, full, children } = props;
   const { common = shared > MOST_SHARERS } = props;
   const target = toTarget(value, kind, attribute);
-  const whole = revealHidden(value);
+  // An international name leads with its ASCII form, which no look-alike letter can disguise.
+  const whole = revealHidden(target.type === 'domain' ? target.text : value);
   const shown = full ? whole : shorten(whole, target.type === 'hash' ? LONGEST_HASH : LONGEST_TEXT);
   const unicode = target.type === 'domain' && unicodeName(target.text);
   const menuButton = (

@@ -28,6 +28,7 @@ export function Modal({ title, onClose, className, children }: ModalProps): Reac
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-50 bg-overlay" />
         <Radix.Content
+          aria-modal
           aria-describedby={undefined}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           className={clsx('fixed z-50 outline-none', className)}

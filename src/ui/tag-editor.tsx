@@ -109,7 +109,9 @@ export function TagEditor({ subject, compact, readOnly, ...editor }: InlineProps
     </Button>
   );
   return (
-    <span className={compact ? 'flex items-center gap-1' : 'flex flex-wrap items-center gap-1'}>
+    <span
+      className={compact ? 'flex min-w-20 items-center gap-1' : 'flex flex-wrap items-center gap-1'}
+    >
       {compact ? (
         <TagList tags={editor.tags} />
       ) : (

@@ -54,7 +54,7 @@ export function TagList({
 }): ReactNode {
   const rest = tags.slice(limit);
   return (
-    <span className="inline-flex items-center gap-1 align-middle">
+    <span className="inline-flex items-center gap-1 align-middle empty:hidden">
       {tags.slice(0, limit).map((name) => (
         <Tag key={name} name={name} />
       ))}

@@ -30,7 +30,11 @@ export function Time({ value, precision = 'minute', age }: TimeProps): ReactNode
   }
   return (
     <>
-      <time dateTime={dateTime} title={formatAge(time)} className="whitespace-nowrap tabular-nums">
+      <time
+        dateTime={dateTime}
+        title={formatAge(time)}
+        className="tracking-tight whitespace-nowrap tabular-nums"
+      >
         {written}
         {!isDay && <span className="text-muted"> UTC</span>}
       </time>

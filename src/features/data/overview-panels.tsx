@@ -58,16 +58,14 @@ export function ExamplesPanel(): ReactNode {
   if (demo?.state !== 'loaded' || demo.examples.length === 0) return null;
   return (
     <Panel title="Try a lookup" description="Values from the demo's story" flush>
-      <div className="overflow-hidden">
-        <ul className="-mr-px -mb-px grid sm:grid-cols-2 xl:grid-cols-3">
-          {demo.examples.map(({ value, description }) => (
-            <li key={value} className="min-w-0 border-r border-b px-4 py-2.5">
-              <ValueLink value={value} />
-              <p className="text-muted">{description}</p>
-            </li>
-          ))}
-        </ul>
-      </div>
+      <ul className="grid gap-x-6 gap-y-3 px-4 py-3 sm:grid-cols-2 xl:grid-cols-4">
+        {demo.examples.map(({ value, description }) => (
+          <li key={value} className="min-w-0">
+            <ValueLink value={value} to={pages.lookup(value)} />
+            <p className="text-xs text-muted">{description}</p>
+          </li>
+        ))}
+      </ul>
     </Panel>
   );
 }

@@ -23,7 +23,7 @@ interface TimelineProps {
   onSelect: (span: TimelineSpan) => void;
 }
 
-const COLUMNS = 'grid grid-cols-[minmax(0,2fr)_minmax(0,3fr)] items-center gap-3';
+const SUBGRID = 'col-span-2 grid grid-cols-subgrid';
 
 /** A bar for each thing, from first to last seen, over just the period that has data. */
 export function Timeline({
@@ -46,29 +46,39 @@ export function Timeline({
 
   return (
     <ChartFrame title={title} description={description} table={table}>
-      <div className="flex h-full flex-col justify-between gap-2">
-        <ul>
+      <div className="grid h-full grid-cols-[fit-content(45%)_minmax(0,1fr)] grid-rows-[1fr_auto] gap-x-4 gap-y-2">
+        <div
+          aria-hidden
+          className="col-start-2 row-start-1 grid grid-cols-4 divide-x border-x *:border-dashed"
+        >
+          <span />
+          <span />
+          <span />
+          <span />
+        </div>
+        <ul
+          className={clsx(SUBGRID, 'col-start-1! row-start-1 auto-rows-[minmax(1.5rem,2.25rem)]')}
+        >
           {spans.map((span, index) => (
-            <li key={index}>
+            <li key={index} className={SUBGRID}>
               <Tooltip content={`${toPlainTime(span.first)} to ${toPlainTime(span.last)} UTC`}>
                 <button
                   type="button"
-                  aria-label={`Show the period of ${span.label}`}
                   onClick={() => onSelect(span)}
-                  className={clsx(
-                    COLUMNS,
-                    'h-6 w-full rounded-sm text-left hover:bg-surface-sunken',
-                  )}
+                  className={clsx(SUBGRID, 'items-center rounded-sm text-left hover:bg-text/4')}
                 >
-                  <span className="truncate font-mono text-xs">{revealHidden(span.label)}</span>
-                  <span className="relative h-2 rounded-full bg-surface-hover">
+                  <span className="truncate font-mono text-xs">
+                    <span className="sr-only">Show the period of </span>
+                    {revealHidden(span.label)}
+                  </span>
+                  <span className="relative h-2.5">
                     <span
                       className={clsx(
-                        'absolute h-2 min-w-2 rounded-full',
+                        'absolute h-full min-w-2.5 rounded-sm',
                         span.muted ? 'bg-chart-6' : 'bg-chart-1',
                       )}
                       style={{
-                        left: `min(${share(span.first - start)}, 100% - 0.5rem)`,
+                        left: `min(${share(span.first - start)}, 100% - 0.625rem)`,
                         width: share(span.last - span.first),
                       }}
                     />
@@ -78,11 +88,10 @@ export function Timeline({
             </li>
           ))}
         </ul>
-        <div className={clsx(COLUMNS, 'text-xs whitespace-nowrap text-muted tabular-nums')}>
-          <div className="col-start-2 flex justify-between">
-            <span>{tick(start)}</span>
-            <span>{tick(end)}</span>
-          </div>
+        <div className="col-start-2 flex justify-between text-xs whitespace-nowrap text-muted">
+          <span>{tick(start)}</span>
+          {end > start && <span className="max-sm:hidden">{tick((start + end) / 2)}</span>}
+          {end > start && <span>{tick(end)}</span>}
         </div>
       </div>
     </ChartFrame>

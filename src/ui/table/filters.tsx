@@ -101,7 +101,7 @@ export function TextFilter({ label, state }: { label: string; state: TableState 
         maxLength={253}
         value={typed ?? applied}
         onChange={(event) => setTyped(event.target.value)}
-        className="pl-8"
+        className="border-border-strong! pl-8"
       />
     </div>
   );

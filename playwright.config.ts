@@ -1,0 +1,25 @@
+import { defineConfig } from '@playwright/test';
+import { launchOptions } from './e2e/browser.ts';
+
+const SAMPLES = '*.samples.e2e.ts';
+
+export default defineConfig({
+  testDir: 'e2e',
+  workers: 2,
+  forbidOnly: true,
+  reporter: 'list',
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  use: {
+    launchOptions,
+    viewport: { width: 1440, height: 900 },
+    // Far from UTC, so that a local time used by mistake shows.
+    timezoneId: 'America/Los_Angeles',
+    actionTimeout: 20_000,
+    screenshot: 'only-on-failure',
+  },
+  projects: [
+    { name: 'own', testMatch: '*.e2e.ts', testIgnore: SAMPLES },
+    { name: 'samples', testMatch: SAMPLES },
+  ],
+});
