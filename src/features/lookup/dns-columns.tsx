@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import type { DnsRecord } from '#contract/routes/dns.ts';
+import { networkColumn } from '#src/entity/network-column.tsx';
 import { ScopeBadge } from '#src/entity/scope-badge.tsx';
+import { SharedValue } from '#src/entity/shared-value.tsx';
 import type { Subject } from '#src/entity/target.ts';
 import { seenColumns, sourceColumn, verdictColumns } from '#src/entity/value-columns.tsx';
 import { ValueLink } from '#src/entity/value-link.tsx';
@@ -27,8 +29,13 @@ function drawAnswer(record: DnsRecord): ReactNode {
       </span>
     );
   }
-  const mark = record.resolveType === 'ip' && <ScopeBadge scope={record.scope} />;
-  return <ValueLink value={record.resolve} verdict={record.classification} mark={mark} />;
+  const { resolve: value, classification: verdict } = record;
+  if (record.resolveType !== 'ip') return <ValueLink value={value} verdict={verdict} />;
+  const mark = <ScopeBadge scope={record.scope} />;
+  const except = record.via ?? record.value;
+  return (
+    <SharedValue pivot={{ kind: 'address', value }} except={except} verdict={verdict} mark={mark} />
+  );
 }
 
 export function dnsColumns(subject: Subject, group: RecordGroup): Column<DnsRecord>[] {
@@ -49,6 +56,7 @@ export function dnsColumns(subject: Subject, group: RecordGroup): Column<DnsReco
       sort: 'asc',
       visible: isBlock,
     },
+    networkColumn(subject.type !== 'ip'),
     { id: 'recordType', header: 'Type', value: (row) => row.recordType, sort: 'asc' },
     {
       id: 'via',

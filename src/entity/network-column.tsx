@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import type { AddressNetwork } from '#contract/routes/networks.ts';
+import { Absent } from '#src/ui/facts.tsx';
+import { revealHidden, shorten } from '#src/ui/format.ts';
+import type { Column } from '#src/ui/table/columns.tsx';
+import { ValueLink } from './value-link.tsx';
+
+const LONGEST_NAME = 24;
+
+function describe({ asn, name, country, cidr }: AddressNetwork): string {
+  return [`AS${asn}`, name, country, cidr].filter((part) => part !== null).join(', ');
+}
+
+function NetworkCell({ network }: { network: AddressNetwork }): ReactNode {
+  const { asn, name, country } = network;
+  const owner = [name && shorten(revealHidden(name), LONGEST_NAME), country].filter(Boolean);
+  const mark = (
+    <span className="text-muted" title={describe(network)}>
+      {owner.join(', ')}
+    </span>
+  );
+  return <ValueLink value={`AS${asn}`} mark={mark} />;
+}
+
+/** The AS and country of a row's address. It is drawn once an IP-to-AS table has an answer. */
+export function networkColumn<Row extends { network: AddressNetwork | null }>(
+  visible = true,
+): Column<Row> {
+  return {
+    id: 'network',
+    header: 'Network',
+    value: ({ network }) => network && describe(network),
+    cell: ({ network }) => (network ? <NetworkCell network={network} /> : <Absent />),
+    visible: (page) => visible && page.some(({ network }) => network),
+  };
+}

@@ -1,0 +1,10 @@
+import { findValues } from '#contract/find-values.ts';
+import { formatNumber } from '#src/ui/format.ts';
+import { pageOfList } from './saved-list.ts';
+
+/** What the command palette offers for a pasted text that holds several values. */
+export function offerBulkLookup(text: string): { label: string; to: string }[] {
+  const values = findValues(text).map((value) => value.text);
+  if (values.length < 2) return [];
+  return [{ label: `Look up all ${formatNumber(values.length)} values`, to: pageOfList(values) }];
+}

@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import type { KnownValue } from '#contract/routes/pivots.ts';
+import { VALUE_LABELS } from '#contract/values.ts';
+import { useRead } from '#src/api/hooks.ts';
+import { networkColumn } from '#src/entity/network-column.tsx';
+import { ListTable } from '#src/entity/tables.tsx';
+import { verdictColumns } from '#src/entity/value-columns.tsx';
+import { ValueLink } from '#src/entity/value-link.tsx';
+import { Badge } from '#src/ui/badge.tsx';
+import { Absent } from '#src/ui/facts.tsx';
+import { capitalize } from '#src/ui/format.ts';
+import type { Option } from '#src/ui/inputs.tsx';
+import { type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+
+const typeOf = (row: KnownValue): string => capitalize(VALUE_LABELS[row.type]);
+const seenOf = (row: KnownValue): string => (row.lastSeen ? 'Seen' : 'Not seen');
+
+function drawValue({ value, classification, systemTags }: KnownValue): ReactNode {
+  const marks = systemTags.map((tag) => <Badge key={tag}>{tag.replaceAll('_', ' ')}</Badge>);
+  return <ValueLink value={value} verdict={classification} mark={marks} />;
+}
+
+const columns: Column<KnownValue>[] = [
+  { id: 'value', header: 'Value', value: (row) => row.value, cell: drawValue, sort: 'asc' },
+  { id: 'type', header: 'Type', value: typeOf, sort: 'asc' },
+  { id: 'seen', header: 'In stored data', value: seenOf, visible: false },
+  timeColumn('firstSeen', 'First seen', (row) => row.firstSeen, { precision: 'day' }),
+  timeColumn('lastSeen', 'Last seen', (row) => row.lastSeen, { precision: 'day' }),
+  numberColumn('resolutions', 'Resolutions', (row) => row.resolutions || null),
+  {
+    id: 'address',
+    header: 'Latest address',
+    value: (row) => row.address,
+    cell: (row) =>
+      row.address && row.type !== 'ip' ? <ValueLink value={row.address} /> : <Absent />,
+    sort: 'asc',
+  },
+  networkColumn(),
+  ...verdictColumns<KnownValue>((row) => row.value),
+];
+
+function optionsAmong(texts: readonly string[] = []): Option[] {
+  return [...new Set(texts)].map((value) => ({ value, label: value }));
+}
+
+export function ResultsTable({ values }: { values: string[] }): ReactNode {
+  const query = useRead('POST /api/v1/lookups', { values });
+  const rows = query.data?.results;
+  return (
+    <ListTable
+      name="bulk"
+      noun="value"
+      rows={rows}
+      query={query}
+      columns={columns}
+      rowId={(row) => row.value}
+      rowValue={(row) => row.value}
+      sort={{ by: 'lastSeen', order: 'desc' }}
+      filters={[
+        { name: 'type', label: 'Type', multiple: true, options: optionsAmong(rows?.map(typeOf)) },
+        { name: 'seen', label: 'In stored data', options: optionsAmong(['Seen', 'Not seen']) },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,99 @@
+import type { ReactNode } from 'react';
+import { addressScope } from '#contract/addresses.ts';
+import { MOST_SHARERS } from '#contract/pivots.ts';
+import type { AnnouncedRange } from '#contract/routes/networks.ts';
+import type { Value } from '#contract/values.ts';
+import { useRead } from '#src/api/hooks.ts';
+import { RouteTable } from '#src/entity/tables.tsx';
+import type { Subject } from '#src/entity/target.ts';
+import { ValueLink } from '#src/entity/value-link.tsx';
+import { Fact } from '#src/ui/facts.tsx';
+import { revealHidden } from '#src/ui/format.ts';
+import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
+import { NothingStored } from './nothing-stored.tsx';
+
+const countries = new Intl.DisplayNames('en', { type: 'region' });
+
+function countryName(code: string | null | undefined): string | null {
+  return code ? (countries.of(code) ?? code) : null;
+}
+
+export function NetworkFacts({ value }: { value: Value }): ReactNode {
+  const { data } = useRead('GET /pt/v2/enrichment', { query: value.text, subdomains: false });
+  if (!data) return null;
+  const { network, autonomousSystemNumber: asn, autonomousSystemName: name, country } = data;
+  if (!network) {
+    if (value.type !== 'ip' || addressScope(value.text) !== 'public') return null;
+    return (
+      <Fact label="Network">
+        <span className="text-muted">In no imported IP-to-AS table</span>
+      </Fact>
+    );
+  }
+  return (
+    <>
+      {network !== value.text && (
+        <Fact label="Network">
+          <span className="-mt-0.5 block">
+            <ValueLink value={network} />
+          </span>
+        </Fact>
+      )}
+      <Fact label="Autonomous system">
+        <span className="-mt-0.5 block">
+          <ValueLink
+            value={`AS${asn}`}
+            mark={name && <span className="truncate">{revealHidden(name)}</span>}
+          />
+        </span>
+      </Fact>
+      <Fact label="Country">{countryName(country)}</Fact>
+    </>
+  );
+}
+
+export function OperatorFact({ value }: { value: Value }): ReactNode {
+  const name = useRead('GET /api/v1/networks', { query: value.text, size: 1 }).data?.name;
+  return name && <Fact label="Operator">{revealHidden(name)}</Fact>;
+}
+
+const columns: Column<AnnouncedRange>[] = [
+  {
+    id: 'first',
+    header: 'Blocks',
+    value: (row) => row.blocks,
+    cell: (row) => (
+      <span className="flex flex-wrap gap-x-2">
+        {row.blocks.map((block) => (
+          <ValueLink key={block} value={block} />
+        ))}
+      </span>
+    ),
+    sort: 'asc',
+  },
+  { id: 'country', header: 'Country', value: (row) => countryName(row.country), sort: 'asc' },
+  numberColumn('names', 'Names seen there', (row) => row.names, {
+    cell: ({ names }) => (names < MOST_SHARERS ? names : `${MOST_SHARERS}+`),
+    sort: undefined,
+  }),
+];
+
+export function NetworksTab({ subject: { text: query } }: { subject: Subject }): ReactNode {
+  return (
+    <RouteTable
+      route="GET /api/v1/networks"
+      input={{ query }}
+      noun="range"
+      label={`Address ranges of ${query}`}
+      columns={columns}
+      rowId={(row) => `${row.first} ${row.last}`}
+      sort={{ by: 'first', order: 'asc' }}
+      empty={
+        <NothingStored what="address ranges">
+          Import an IP-to-AS table, such as ip2asn-combined.tsv.gz from iptoasn.com. It also puts
+          the network and country beside every address.
+        </NothingStored>
+      }
+    />
+  );
+}
