@@ -60,3 +60,31 @@ export function findTlp(text: string): Tlp | null {
   const levels = [...marks].map(([, level = '']) => level.toLowerCase().replace('white', 'clear'));
   return strictestTlp(levels as Tlp[]);
 }
+
+export const ARTICLE_FORMATS = ['csv', 'blocklist'] as const;
+
+export const REPUTATION_CLASSES = ['MALICIOUS', 'SUSPICIOUS', 'UNKNOWN', 'GOOD'] as const;
+
+/** How an indicator bears on a value that was looked up, from the closest tie to the loosest. */
+export const MENTION_WAYS = ['exact', 'host', 'parent', 'block', 'address', 'url'] as const;
+export type MentionWay = (typeof MENTION_WAYS)[number];
+
+export const MATCH_STATES = ['new', 'acknowledged', 'dismissed'] as const;
+export type MatchState = (typeof MATCH_STATES)[number];
+
+/** How what a sensor saw falls under an indicator. */
+export const MATCH_WAYS = ['exact', 'subdomain', 'block', 'url-host'] as const;
+export type MatchWay = (typeof MATCH_WAYS)[number];
+
+/** Where a sensor saw it. All but `answer` are also the ways of a contact. */
+export const SIGHTING_WAYS = ['query', 'answer', 'tls', 'http', 'out', 'in'] as const;
+export type SightingWay = (typeof SIGHTING_WAYS)[number];
+
+export const SIGHTING_LABELS: Record<SightingWay, string> = {
+  query: 'DNS query',
+  answer: 'DNS answer',
+  tls: 'TLS',
+  http: 'HTTP',
+  out: 'Outbound connection',
+  in: 'Inbound connection',
+};

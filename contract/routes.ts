@@ -1,13 +1,17 @@
 import type { z } from 'zod';
 import { actionRoutes } from './routes/actions.ts';
+import { articleRoutes } from './routes/articles.ts';
 import { authRoutes } from './routes/auth.ts';
 import { certificateRoutes } from './routes/certificates.ts';
 import { dataRoutes } from './routes/data.ts';
 import { dnsRoutes } from './routes/dns.ts';
 import { enrichmentRoutes } from './routes/enrichment.ts';
 import { hostRoutes } from './routes/hosts.ts';
+import { profileRoutes } from './routes/intel-profiles.ts';
+import { matchRoutes } from './routes/matches.ts';
 import { networkRoutes } from './routes/networks.ts';
 import { pivotRoutes } from './routes/pivots.ts';
+import { reputationRoutes } from './routes/reputation.ts';
 import { serviceRoutes } from './routes/services.ts';
 import { whoisRoutes } from './routes/whois.ts';
 import { workspaceRoutes } from './routes/workspace.ts';
@@ -23,6 +27,10 @@ export const routeGroups = {
   Networks: networkRoutes,
   'Pivots and bulk lookup': pivotRoutes,
   Enrichment: enrichmentRoutes,
+  'Reputation, malware and OSINT': reputationRoutes,
+  Articles: articleRoutes,
+  'Intel profiles': profileRoutes,
+  'Matches and contacts': matchRoutes,
   Actions: actionRoutes,
   'Brands, organizations and tags': workspaceRoutes,
   'Imports and sources': dataRoutes,

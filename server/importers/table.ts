@@ -122,7 +122,7 @@ async function* dataRows<Column extends string>(
   let number = 0;
   for await (const cells of records) {
     if (++number <= (header?.row ?? -1) + 1) continue;
-    const isComment = /^#(?:$|[\s#])/.test(cells[0] ?? '');
+    const isComment = /^#(?:$|[\s#])|^```/.test(cells[0] ?? '');
     const repeatsHeader = header?.cells.every((heading, index) => heading === cells[index]);
     if (isComment || repeatsHeader || cells.every((cell) => cell === '')) continue;
     yield {

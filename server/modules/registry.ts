@@ -5,9 +5,12 @@ import type { Module } from '#server/module.ts';
 import { certificatesModule } from './certificates/module.ts';
 import { dataModule } from './data/module.ts';
 import { hostsModule } from './hosts/module.ts';
+import { intelModule } from './intel/module.ts';
 import { lookupModule } from './lookup/module.ts';
+import { matchesModule } from './matches/module.ts';
 import { networksModule } from './networks/module.ts';
 import { pivotsModule } from './pivots/module.ts';
+import { reputationModule } from './reputation/module.ts';
 import { whoisModule } from './whois/module.ts';
 import { workspaceModule } from './workspace/module.ts';
 
@@ -22,6 +25,9 @@ export const modules: readonly Module[] = [
   certificatesModule,
   whoisModule,
   hostsModule,
+  intelModule,
+  matchesModule,
+  reputationModule,
   pivotsModule,
   workspaceModule,
 ];

@@ -1,6 +1,6 @@
 import { type RawBuilder, type SelectQueryBuilder, sql, type SqlBool } from 'kysely';
 import { oneOf } from '#server/db/sql.ts';
-import type { Key } from './keys.ts';
+import type { Key, KeyRange } from './keys.ts';
 import type { Row, Selection, Side } from './model.ts';
 import type { SightingsDb, SightingsTables } from './schema.ts';
 
@@ -55,6 +55,23 @@ export function rowQuery(
     query = query.where(sql<SqlBool>`${subject} >= ${from} and ${subject} < ${before}`);
   }
   return query;
+}
+
+export async function selectOccupied(
+  db: SightingsDb,
+  { side, kinds, sources, attributes }: Omit<Selection, 'keys'> & { side: Side },
+  ranges: readonly KeyRange[],
+): Promise<number[]> {
+  const bounds = JSON.stringify(ranges.map(({ from, to }) => [from, to]));
+  const { rows } = await sql<{ position: number }>`
+    select asked.key as position from json_each(${bounds}) as asked
+    where exists (
+      select 1 from sightings
+      where ${sql.ref(`sightings.${side}`)} between asked.value ->> 0 and asked.value ->> 1
+        and ${among('kind', kinds)} and ${among('source', sources)}
+        and ${attributes ? among('attribute', attributes) : sql`true`}
+    )`.execute(db);
+  return rows.map(({ position }) => position);
 }
 
 export async function selectDistinct(

@@ -4,7 +4,7 @@ import { OnDemandWorker } from '#server/worker-calls.ts';
 import { startWorker } from '#server/workers.ts';
 import type { Batch } from './batch.ts';
 import { type DocumentSelection, selectDocuments } from './documents.ts';
-import type { Key } from './keys.ts';
+import type { Key, KeyRange } from './keys.ts';
 import { findTerms, type TermFamily, type TermMatches } from './keywords.ts';
 import type {
   Activity,
@@ -22,7 +22,7 @@ import { answerFromRows, answerInFull, type Question } from './questions.ts';
 import { type Removal, removeData } from './remove.ts';
 import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
 import type { SightingsTables, SourceTotals } from './schema.ts';
-import { isCrowded, scanRows, selectDistinct, selectRows } from './select.ts';
+import { isCrowded, scanRows, selectDistinct, selectOccupied, selectRows } from './select.ts';
 import { writeBatch } from './write.ts';
 
 /** The only way to what was observed. Writes can take seconds, so only jobs and commands write. */
@@ -37,6 +37,11 @@ export interface SightingsStore {
   distinct(selection: Selection, side: Side, limit: number): Promise<Key[]>;
   /** For jobs: any number of rows, a page at a time, in key order. */
   scan(selection: Selection & { side: Side }): AsyncIterable<Row[]>;
+  /** For jobs: the positions of those ranges that hold any row. One probe of the index each. */
+  occupied(
+    selection: Omit<Selection, 'keys'> & { side: Side },
+    ranges: readonly KeyRange[],
+  ): Promise<number[]>;
   findTerms(family: TermFamily, keyword: string): Promise<TermMatches>;
   documents<Body>(selection: DocumentSelection): Promise<StoredDocument<Body>[]>;
   sourceTotals(): Promise<SourceTotals[]>;
@@ -95,6 +100,7 @@ export function openStore({
     fewRows,
     distinct: (selection, side, limit) => selectDistinct(db, selection, side, limit),
     scan: (selection) => scanRows(db, selection),
+    occupied: (selection, ranges) => selectOccupied(db, selection, ranges),
     findTerms: (family, keyword) => findTerms(db, family, keyword),
     documents: (selection) => selectDocuments(db, selection),
     sourceTotals: () => db.selectFrom('sourceTotals').selectAll().execute(),

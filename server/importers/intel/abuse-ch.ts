@@ -1,8 +1,8 @@
-import { readTime } from '#contract/time.ts';
 import type { Entry, FileContent, FileHead, Sink } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import { asObjects, asText, asTexts, isObject, type JsonObject } from '#server/importers/json.ts';
 import { plainHeading, type TableLayout, tableRows } from '#server/importers/table.ts';
+import { readListedDate } from './dates.ts';
 import { articleFiller, type Listed } from './file-article.ts';
 import { readJsonDocument } from './json-document.ts';
 import { guidOf, mentionOf } from './records.ts';
@@ -10,10 +10,13 @@ import { guidOf, mentionOf } from './records.ts';
 // What ThreatFox, URLhaus and MalwareBazaar have in common.
 
 /** A record whose field names are plain headings, so that JSON and CSV read alike. */
-export class FeedRecord {
+class FeedRecord {
   private readonly fields: Map<string, unknown>;
 
-  constructor(fields: [string, unknown][]) {
+  constructor(
+    fields: [string, unknown][],
+    private readonly sink: Sink,
+  ) {
     this.fields = new Map(fields.map(([name, value]) => [plainHeading(name), value]));
   }
 
@@ -28,7 +31,7 @@ export class FeedRecord {
   }
 
   time(...names: string[]): number | null {
-    return readTime(this.text(...names));
+    return readListedDate(this.text(...names), this.sink);
   }
 
   list(name: string): string[] {
@@ -43,12 +46,11 @@ export interface Feed {
   link: string;
   summary: string;
   layout: TableLayout<string>;
-  /** A field that every record has in JSON. */
   isRecord(object: JsonObject): boolean;
   read(record: FeedRecord): { indicators: Listed[]; family?: string | null; aliases?: string[] };
 }
 
-export function isJson(head: FileHead): boolean {
+function isJson(head: FileHead): boolean {
   return /^\s*[[{]/.test(head.text);
 }
 
@@ -84,7 +86,7 @@ export async function* feedEntries(
   const families = new Set<string>();
 
   function read(fields: [string, unknown][]): void {
-    const { indicators, family, aliases } = feed.read(new FeedRecord(fields));
+    const { indicators, family, aliases } = feed.read(new FeedRecord(fields, sink));
     const profile = family && !/^unknown/i.test(family) ? mentionOf('tool', family) : null;
     if (profile && !families.has(profile.ref)) {
       families.add(profile.ref);

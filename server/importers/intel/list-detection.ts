@@ -10,6 +10,7 @@ const SAYS_SO = /\bindicators? of compromise\b|(?:^|[^a-z])iocs?(?:$|[^a-z])|b(?
 const KNOWN_HEADINGS = new Set<string>(Object.values(LIST_LAYOUT.columns).flat());
 const TYPE_WORD = /^(?:domain|host(?:name)?|ip(?:v[46])?|url|md5|sha-?\d+|e-?mail)\W+/i;
 const CLOCK_TIME = /\d\d:\d\d:\d\d|\b1\d{9}\b/;
+const JSON_FIELD = /^(?:.*\n)?\s*[[{][\s{]*"\w+"\s*:/;
 const MAX_NOTE_WORDS = 12;
 
 /** A line of a list leads with a value. So do some logs, but those have times and further hosts. */
@@ -47,6 +48,7 @@ export function isIndicatorList(head: FileHead): boolean {
       !head.complete || usesDefanging(shown) || SAYS_SO.test(shown) || /indicator/i.test(shown)
     );
   }
+  if (JSON_FIELD.test(head.text)) return false;
   if (/^\s*(?:[{<]|\[\s*[{"[]|#separator)|\0/.test(head.text)) return false;
 
   const lines = head.lines.filter((line) => !/^\s*(?:[#;!]|\/\/)/.test(line));

@@ -1,8 +1,8 @@
 import { findTlp, type IndicatorType } from '#contract/intel.ts';
-import { readTime } from '#contract/time.ts';
 import { readValue } from '#contract/values.ts';
 import type { Sink } from '#server/importers/importer.ts';
 import { plainHeading, type TableRow } from '#server/importers/table.ts';
+import { readListedDate } from './dates.ts';
 import type { Listed } from './file-article.ts';
 import { readIndicator, requireIndicator } from './indicator-values.ts';
 import type { TypedValue } from './records.ts';
@@ -45,22 +45,6 @@ const TYPE_OF_LABEL: [RegExp, IndicatorType][] = [
 const UNSUPPORTED_LABEL = /^(?:file)?(?:name|path)$|mutex|regist(?:ry|key)|agent|ja3|jarm|imphash/;
 const KNOWN_LABEL = /domain|host|fqdn|^ip|addr|ur[li]|^(?:file)?hash|md5|sha|mail|cidr|^$/;
 
-/** Year first, day first with dots, or with the month's name. Null where the order is in doubt. */
-function readDate(text: string): number | null {
-  const [, first = '', mark, second = '', year, clock = ''] =
-    /^(\d\d?)([./-])(\d\d?)\2(\d{4})(.*)$/.exec(text) ?? [];
-  if (!year) return readTime(text) ?? readNamedDate(text);
-  const isDayFirst = mark === '.' || Number(first) > 12 || first === second;
-  if (!isDayFirst && Number(second) <= 12) return null;
-  const [day, month] = isDayFirst ? [first, second] : [second, first];
-  return readTime(`${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}${clock}`);
-}
-
-function readNamedDate(text: string): number | null {
-  const hasMonth = /\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)/i.test(text);
-  return hasMonth && /\d{4}/.test(text) ? Date.parse(`${text} UTC`) || null : null;
-}
-
 /** The value column, or in a table with a column for each type, all of them. */
 function valueCells(row: Row): string[] {
   const headings = (row.header ?? []).map(plainHeading);
@@ -91,19 +75,13 @@ function readCells(row: Row, sink: Sink): TypedValue[] {
 
 /** The indicators in a row of a table that has a header. */
 export function readListRow(row: Row, sink: Sink): Listed[] {
-  const dateIn = (column: 'firstSeen' | 'lastSeen' | 'validUntil'): number | null => {
-    const text = row.get(column);
-    const time = text === '' ? null : readDate(text);
-    if (text !== '' && time === null) sink.skip('date left out: write it as YYYY-MM-DD');
-    return time;
-  };
   const found = readCells(row, sink);
   const details = {
     note: row.get('note'),
     tags: row.get('tags') === '' ? [] : row.get('tags').split(/\s*[,;|]\s*/),
-    firstSeen: dateIn('firstSeen'),
-    lastSeen: dateIn('lastSeen'),
-    validUntil: dateIn('validUntil'),
+    firstSeen: readListedDate(row.get('firstSeen'), sink),
+    lastSeen: readListedDate(row.get('lastSeen'), sink),
+    validUntil: readListedDate(row.get('validUntil'), sink),
     tlp: row.get('tlp') === '' ? null : findTlp(`TLP:${row.get('tlp')}`),
   };
   return found.map((indicator) => ({ ...indicator, ...details }));

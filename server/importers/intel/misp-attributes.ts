@@ -21,7 +21,7 @@ const TYPES: Record<string, IndicatorType> = {
   'x509-fingerprint-sha1': 'certificate_sha1',
   'x509-fingerprint-sha256': 'certificate_sha256',
   pdb: 'pdb_path',
-  AS: 'asn',
+  as: 'asn',
   other: 'other',
 };
 

@@ -93,7 +93,7 @@ function toArticle(event: JsonObject, attributes: JsonObject[], labels: Labels):
 
 // `to_ids` is not consulted: whole published reports leave it off.
 function readAttribute(attribute: JsonObject, event: ArticleRecord, sink: Sink): void {
-  const [type, value] = [asText(attribute.type), asText(attribute.value)];
+  const [type, value] = [asText(attribute.type)?.trim().toLowerCase(), asText(attribute.value)];
   if (!type || !value) throw new Rejection('an attribute needs a type and a value');
   if (isReference(attribute) || isAnalysis(attribute) || type === 'vulnerability') return;
 

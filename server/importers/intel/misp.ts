@@ -1,6 +1,12 @@
 import { type Entry, type EntryImporter, Rejection } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import { asObject, headHasKeys, headObjects, type JsonObject } from '#server/importers/json.ts';
+import {
+  asObject,
+  asText,
+  headHasKeys,
+  headObjects,
+  type JsonObject,
+} from '#server/importers/json.ts';
 import { readJsonDocument } from './json-document.ts';
 import { eventEntries } from './misp-event.ts';
 
@@ -58,9 +64,13 @@ export const mispManifest: EntryImporter = {
   detect: (head) => MANIFEST.test(head.text) && headHasKeys(head, 'info', 'timestamp'),
 
   async *entries(file, sink) {
-    for (const uuid of Object.keys(await readJsonDocument(file))) {
-      const read = (): void => sink.skip('only listed here; each event has a file of its own');
-      yield { position: `event ${uuid}`, read };
+    sink.warn('A manifest only lists a feed’s events. Import their files too.');
+    for (const [uuid, event] of Object.entries(await readJsonDocument(file))) {
+      const title = asText(asObject(event).info) ?? 'Untitled event';
+      const guid = uuid.toLowerCase();
+      // Any version of the event itself replaces this.
+      const listing = { guid, version: -1, kind: 'announced', title, published: null } as const;
+      yield { position: `event ${uuid}`, read: () => sink.reference('article', listing) };
     }
   },
 };

@@ -6,7 +6,8 @@ export interface ArticleRecord {
   guid: string;
   /** A higher version replaces the article and its indicators; an equal one adds to them. */
   version: number;
-  kind: 'report' | 'list' | 'feed';
+  /** A `feed` grows with each file. An `announced` event is known only from a feed's manifest. */
+  kind: 'report' | 'list' | 'feed' | 'own' | 'announced';
   title: string;
   /** Markdown. */
   summary?: string;
@@ -74,8 +75,7 @@ export interface RelationRecord {
   revoked?: boolean;
 }
 
-export const WARNING_ROLES = ['dynamic-dns', 'sinkhole', 'parking', 'benign'] as const;
-export type WarningRole = (typeof WARNING_ROLES)[number];
+export type WarningRole = 'dynamic-dns' | 'sinkhole' | 'parking' | 'benign';
 
 export interface WarningListRecord {
   name: string;

@@ -1,0 +1,32 @@
+import { DAY_MS, readTime } from '#contract/time.ts';
+import type { Sink } from '#server/importers/importer.ts';
+
+const SPREADSHEET_DAY = /^[3-6]\d{4}(?:\.\d+)?$/;
+const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
+
+/** Year first, day first with dots, or with the month's name. Null where the order is in doubt. */
+function readDate(text: string): number | null {
+  const [, first = '', mark, second = '', year, clock = ''] =
+    /^(\d\d?)([./-])(\d\d?)\2(\d{4})(.*)$/.exec(text) ?? [];
+  if (!year) return readTime(text) ?? readNamedDate(text);
+  const isDayFirst = mark === '.' || Number(first) > 12 || first === second;
+  if (!isDayFirst && Number(second) <= 12) return null;
+  const [day, month] = isDayFirst ? [first, second] : [second, first];
+  return readTime(`${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}${clock}`);
+}
+
+function readNamedDate(text: string): number | null {
+  const hasMonth = /\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)/i.test(text);
+  return hasMonth && /\d{4}/.test(text) ? Date.parse(`${text} UTC`) || null : null;
+}
+
+/** A date as a spreadsheet may have rewritten it. One that is in doubt is counted and left out. */
+export function readListedDate(text: string | null, sink: Sink): number | null {
+  if (!text) return null;
+  if (SPREADSHEET_DAY.test(text)) {
+    return SPREADSHEET_EPOCH + Math.round((Number(text) * DAY_MS) / 1000) * 1000;
+  }
+  const time = readDate(text);
+  if (time === null) sink.skip('date left out: write it as YYYY-MM-DD');
+  return time;
+}

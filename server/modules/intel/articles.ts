@@ -1,0 +1,107 @@
+import { type Selectable, sql, type SqlBool } from 'kysely';
+import { contains, oneOf } from '#server/db/sql.ts';
+import { notFound } from '#server/errors.ts';
+import { directoryOf } from './directory.ts';
+import { statementsNaming } from './mentions.ts';
+import { type Scope, visibleArticles } from './scope.ts';
+import type { ArticleTable } from './tables.ts';
+
+export type StoredArticle = Selectable<ArticleTable>;
+
+export const PUBLISHED = sql<number>`coalesce(articles.published, articles.importedAt)`;
+
+const SORTS = {
+  published: PUBLISHED,
+  created: sql`importedAt`,
+  title: sql`title collate nocase`,
+  indicators: sql`(select sum(count) from indicatorCounts where article = articles.id)`,
+};
+
+export interface ArticleSearch {
+  query?: string;
+  tag?: string;
+  profile?: string;
+  createdAfter?: number;
+  ids?: number[];
+  sort?: keyof typeof SORTS;
+  order?: 'asc' | 'desc';
+  page?: number;
+  size?: number;
+}
+
+export async function getArticle(scope: Scope, guid: string): Promise<StoredArticle> {
+  const article = await visibleArticles(scope)
+    .selectAll()
+    .where('guid', '=', guid)
+    .executeTakeFirst();
+  if (!article) throw notFound('The article');
+  return article;
+}
+
+function teamTags({ services, tenantId }: Scope) {
+  return services.workspace.selectFrom('articleTags').where('tenantId', '=', tenantId);
+}
+
+/** Every word is somewhere in its text, or the whole is one of its indicators, defanged or not. */
+async function matchesQuery(scope: Scope, text: string) {
+  const naming = (await statementsNaming(scope, text)).map(({ article }) => article.id);
+  const tagged = await teamTags(scope).select('guid').where(contains('tag', text)).execute();
+  const columns = ['title', 'publisher', 'tags', 'cves', 'summary'];
+  const words = text.split(/\s+/, 20).map((word) => {
+    const places = columns.map((column) => contains(column, word));
+    return sql`(${sql.join(places, sql` or `)})`;
+  });
+  const guids = tagged.map(({ guid }) => guid);
+  return sql<SqlBool>`(${sql.join(words, sql` and `)} or ${oneOf('id', naming)} or ${oneOf('guid', guids)})`;
+}
+
+async function hasTag(scope: Scope, tag: string) {
+  const tagged = await teamTags(scope).select('guid').where('tag', '=', tag).execute();
+  const guids = tagged.map(({ guid }) => guid);
+  return sql<SqlBool>`(${tag} in (select value from json_each(tags)) or ${oneOf('guid', guids)})`;
+}
+
+export async function searchArticles(
+  scope: Scope,
+  search: ArticleSearch,
+): Promise<{ total: number; articles: StoredArticle[] }> {
+  const { sort = 'published', order = 'desc', page = 0 } = search;
+  let query = visibleArticles(scope);
+  if (search.query) query = query.where(await matchesQuery(scope, search.query));
+  if (search.tag) query = query.where(await hasTag(scope, search.tag));
+  if (search.ids) query = query.where(oneOf('id', search.ids));
+  if (search.createdAfter) query = query.where('importedAt', '>=', search.createdAfter);
+  if (search.profile) {
+    const { refs } = (await directoryOf(scope)).get(search.profile);
+    const naming = scope.db.selectFrom('articleProfiles').where(oneOf('profile', refs));
+    query = query.where('id', 'in', naming.select('article'));
+  }
+
+  const counted = query.select((row) => row.fn.countAll<number>().as('total'));
+  const { total } = await counted.executeTakeFirstOrThrow();
+  const size = search.size ?? total;
+  const sorted = query.selectAll().orderBy(SORTS[sort], order).orderBy('id', order);
+  return {
+    total,
+    articles: await sorted
+      .limit(size)
+      .offset(page * size)
+      .execute(),
+  };
+}
+
+/** Events that a manifest has announced and no file has brought. */
+export async function countNotImported(scope: Scope): Promise<number> {
+  const { count } = await scope.db
+    .selectFrom('articles')
+    .select((row) => row.fn.count<number>('guid').distinct().as('count'))
+    .where(oneOf('source', scope.sourceIds))
+    .where('guid', 'not in', visibleArticles(scope).select('guid'))
+    .executeTakeFirstOrThrow();
+  return count;
+}
+
+export function isEditable({ sources, tenantId }: Scope, article: StoredArticle): boolean {
+  const source = sources.all.find(({ id }) => id === article.source);
+  return article.kind === 'own' && source?.tenantId === tenantId;
+}

@@ -1,0 +1,59 @@
+import type { Value } from '#contract/values.ts';
+import { intelFiles } from '#server/demo/intel-files.ts';
+import type { Module, ValueFacts } from '#server/module.ts';
+import type { Services } from '#server/services.ts';
+import { articleHandlers } from './article-handlers.ts';
+import { profileHandlers } from './profile-handlers.ts';
+import { scopeOf } from './scope.ts';
+import { intelMigrations } from './tables.ts';
+import { findWarnings } from './warnings.ts';
+import { writeArticles } from './write-articles.ts';
+import {
+  writeProfiles,
+  writeRelations,
+  writeWarningEntries,
+  writeWarningLists,
+} from './write-catalogues.ts';
+import { writeIndicators } from './write-indicators.ts';
+
+async function describeValues(services: Services, tenantId: number, values: readonly Value[]) {
+  const scope = await scopeOf(services, { tenantId });
+  const warnings = await findWarnings(
+    scope,
+    values.map(({ text }) => text),
+  );
+  const described = [...warnings].map(([text, lists]): [string, ValueFacts] => {
+    const roles = new Set(lists.map(({ role }) => role));
+    const systemTags = [
+      ...(roles.has('benign') ? ['known_infrastructure'] : []),
+      ...(roles.has('parking') ? ['parking'] : []),
+    ];
+    return [
+      text,
+      { systemTags, sinkhole: roles.has('sinkhole'), dynamicDns: roles.has('dynamic-dns') },
+    ];
+  });
+  return new Map(described);
+}
+
+export const intelModule: Module = {
+  migrations: intelMigrations,
+  handlers: { ...articleHandlers, ...profileHandlers },
+  // An article is stored before its indicators, and a list before its entries.
+  referenceWriters: {
+    profile: writeProfiles,
+    relation: writeRelations,
+    article: writeArticles,
+    indicator: writeIndicators,
+    warningList: writeWarningLists,
+    warningEntry: writeWarningEntries,
+  },
+  demo: { files: intelFiles },
+  describeValues,
+
+  async dropSource({ reference }, source) {
+    for (const table of ['articles', 'profiles', 'profileRelations', 'warningLists'] as const) {
+      await reference.deleteFrom(table).where('source', '=', source.id).execute();
+    }
+  },
+};

@@ -1,0 +1,79 @@
+import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { isRestricted, type Tlp } from '#contract/intel.ts';
+import { oneOf } from '#server/db/sql.ts';
+import type { ReferenceDb } from '#server/db/tables.ts';
+import { type VisibleSources, visibleSources } from '#server/modules/data/sources.ts';
+import type { Services } from '#server/services.ts';
+import type { ArticleTable } from './tables.ts';
+
+/** The intelligence that one tenant may read. Every query of it starts from here. */
+export interface Scope {
+  services: Services;
+  db: ReferenceDb;
+  tenantId: number;
+  sources: VisibleSources;
+  sourceIds: number[];
+}
+
+export async function scopeOf(
+  services: Services,
+  { tenantId }: { tenantId: number },
+): Promise<Scope> {
+  const sources = await visibleSources(services.workspace, tenantId);
+  return { services, db: services.reference, tenantId, sources, sourceIds: sources.ids };
+}
+
+/** Where two sources hold one article, the newer version stands for both. */
+export function visibleArticles({ db, sourceIds }: Scope) {
+  return db
+    .selectFrom('articles')
+    .where(oneOf('articles.source', sourceIds))
+    .where('articles.kind', '!=', 'announced').where(sql<SqlBool>`not exists (
+      select 1 from articles as other
+      where other.guid = articles.guid and ${oneOf('other.source', sourceIds)}
+        and (other.version, -other.id) > (articles.version, -articles.id))`);
+}
+
+/** Each indicator beside its article. The indicators lead, so callers narrow them by key or id. */
+export function visibleIndicators(scope: Scope) {
+  const shown = visibleArticles(scope).select('articles.id');
+  return scope.db
+    .selectFrom('indicators')
+    .crossJoin('articles')
+    .whereRef('articles.id', '=', 'indicators.article')
+    .where(sql<SqlBool>`+indicators.article in ${shown}`);
+}
+
+/** Neither revoked nor expired. */
+export function isCurrent(): RawBuilder<SqlBool> {
+  const now = Date.now();
+  return sql`(not indicators.revoked and not articles.revoked
+    and coalesce(indicators.validUntil > ${now}, true))`;
+}
+
+/** Public feeds and reports. The team's own articles, providers and restricted markings are not. */
+export function isOsint(
+  { sources }: Scope,
+  article: Pick<ArticleTable, 'source' | 'kind'> & { tlp: Tlp | null },
+): boolean {
+  const isProvider = sources.all.find(({ id }) => id === article.source)?.kind === 'provider';
+  return !isProvider && article.kind !== 'own' && !isRestricted(article.tlp);
+}
+
+/** The same rule, for a query of `visibleIndicators`. */
+export function osintCondition({ sources }: Scope): RawBuilder<SqlBool> {
+  const open = sources.only(({ kind }) => kind !== 'provider').ids;
+  return sql`(${oneOf('articles.source', open)} and articles.kind != 'own'
+    and coalesce(articles.tlp, 'clear') in ('clear', 'green')
+    and coalesce(indicators.tlp, 'clear') in ('clear', 'green'))`;
+}
+
+export function sourceName({ sources }: Scope, id: number): string {
+  return sources.namesOf([id]).join();
+}
+
+/** The names of the sources that hold any intelligence, to say what an empty answer rests on. */
+export async function sourcesSearched(scope: Scope): Promise<string[]> {
+  const rows = await visibleArticles(scope).select('articles.source').distinct().execute();
+  return scope.sources.namesOf(rows.map(({ source }) => source));
+}

@@ -1,0 +1,56 @@
+import { sql } from 'kysely';
+import { oneOf } from '#server/db/sql.ts';
+import type { WarningRole } from '#server/importers/intel/records.ts';
+import { groupBy } from './group-by.ts';
+import { isBlockKey, keysAbove, placeValue, prefixesIn } from './keys.ts';
+import type { Scope } from './scope.ts';
+
+export interface Warning {
+  /** The list's. */
+  name: string;
+  role: WarningRole;
+}
+
+/** Dynamic DNS and sinkholes are where attacks live, so those lists never speak for a value. */
+export function isBenign({ role }: Warning): boolean {
+  return role === 'benign' || role === 'parking';
+}
+
+/** The warning lists that hold each of these names, addresses, blocks or hashes, if any do. */
+export async function findWarnings(
+  { db, sourceIds }: Scope,
+  texts: readonly string[],
+): Promise<Map<string, Warning[]>> {
+  const found = new Map<string, Warning[]>();
+  const lists = await db
+    .selectFrom('warningLists')
+    .select(['id', 'name', 'role'])
+    .where(oneOf('source', sourceIds))
+    .orderBy('name')
+    .execute();
+  if (lists.length === 0) return found;
+
+  const prefixes = await prefixesIn(db, 'warningEntries');
+  const asked = texts.map((text) => {
+    const { key } = placeValue(text);
+    return { text, key, above: keysAbove(key, prefixes) };
+  });
+  const entries = db.selectFrom('warningEntries').select(['key', 'list', 'match']);
+  const keys = [...new Set(asked.flatMap(({ key, above }) => [key, ...above]))];
+  const byKey = groupBy(await entries.where(oneOf('key', keys)).execute(), ({ key }) => key);
+  const substrings = await entries.where('match', '=', sql.lit('substring')).execute();
+
+  for (const { text, key, above } of asked) {
+    const wider = above.flatMap((each) => byKey.get(each) ?? []);
+    const holding = [
+      ...(byKey.get(key) ?? []),
+      ...wider.filter((entry) => entry.match === 'beneath' || isBlockKey(entry.key)),
+      ...substrings.filter((entry) => text.includes(entry.key.slice(1))),
+    ];
+    if (holding.length === 0) continue;
+    const held = lists.filter(({ id }) => holding.some(({ list }) => list === id));
+    const distinct = new Map(held.map(({ name, role }) => [name, { name, role }]));
+    if (distinct.size > 0) found.set(text, [...distinct.values()]);
+  }
+  return found;
+}

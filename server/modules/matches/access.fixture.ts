@@ -1,0 +1,13 @@
+import { asks } from './sensor.fixture.ts';
+
+export async function seedAccess({ analyst }, secret) {
+  const query = 'contacted.example';
+  await analyst.upload(asks('10.0.0.5', `${secret}.${query}`));
+  await analyst.upload(query, { file: 'contacted.txt' });
+  const { results } = await analyst.call('GET /api/v1/matches');
+
+  return {
+    'POST /api/v1/matches/state': { ids: results.map(({ id }) => id), state: 'dismissed' },
+    'GET /api/v1/contacts': { query },
+  };
+}
