@@ -1,0 +1,73 @@
+import { expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
+import { asFile, SHOP_LOG } from './dns-logs.ts';
+import { expect, signIn, test } from './fixtures.ts';
+
+test('a file dropped on any page is imported under its own source, and its bad line is named', async ({
+  page,
+}) => {
+  await page.goto('/');
+  await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible();
+  const dataTransfer = await page.evaluateHandle((content) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([content], 'dns.log'));
+    return transfer;
+  }, `${SHOP_LOG}cut\tshort\n`);
+  await page.getByRole('main').dispatchEvent('drop', { dataTransfer });
+
+  const chosen = page.getByRole('list', { name: 'Chosen files' });
+  await chosen.getByLabel('Source').fill('branch office');
+  await expectFitsPhone(page);
+  await page.keyboard.press('Enter');
+  await expect(chosen).toContainText('1 rejected');
+  await expect(rowsOf(page, 'Imports')).toHaveText([/dns\.log.*branch office/]);
+
+  await chosen.getByRole('button', { name: 'Details' }).click();
+  await expect(page.getByRole('region', { name: 'Rejected lines' })).toContainText(/line 8.*cut/);
+  await expectAccessible(page);
+});
+
+test('an unknown or empty file is refused before it is sent, and a repeat says that it is one', async ({
+  page,
+  admin,
+}) => {
+  await admin.upload(SHOP_LOG);
+  await page.goto('/data');
+  await page
+    .getByLabel('Files to import')
+    .setInputFiles([
+      asFile('notes.txt', 'nothing to see here'),
+      asFile('blank.log', ''),
+      asFile('again.log', SHOP_LOG),
+    ]);
+  const chosen = page.getByRole('list', { name: 'Chosen files' }).getByRole('listitem');
+  await expect(chosen).toHaveText([/notes\.txt.*format/, /blank\.log.*empty/, /again\.log.*Zeek/]);
+
+  await chosen.getByRole('button', { name: 'Import', exact: true }).click();
+  await expect(chosen.last()).toContainText('Already imported; nothing changed');
+});
+
+test('a source is removed after a confirmation that says how much, but not by an analyst', async ({
+  page,
+  admin,
+  addUser,
+}) => {
+  await admin.upload(SHOP_LOG, { contacts: false });
+  const remove = page.getByRole('menuitem', { name: 'Remove with its data' });
+
+  await signIn(page, await addUser('analyst'));
+  await page.goto('/data/sources');
+  await page.getByRole('button', { name: 'Actions for zeek' }).click();
+  await expect(remove).toBeDisabled();
+  await expect(remove).toContainText('This needs the admin role');
+
+  await signIn(page, admin);
+  await page.reload();
+  await page.getByRole('button', { name: 'Actions for zeek' }).click();
+  await remove.click();
+  await expect(page.getByRole('dialog', { name: 'Remove zeek?' })).toContainText('3 records');
+  await page.getByRole('button', { name: 'Remove source' }).click();
+  await expect(page.getByText('No sources yet')).toBeVisible();
+  expect(
+    (await admin.call('GET /pt/v2/dns/passive', { query: 'shop.example.com' })).results,
+  ).toEqual([]);
+});

@@ -1,0 +1,69 @@
+import { gzipSync } from 'node:zlib';
+import { expectAccessible } from './checks.ts';
+import { expect, test } from './fixtures.ts';
+
+test('the palette reads a pasted value, and reaches pages, recent lookups and the actions of a page', async ({
+  page,
+}) => {
+  async function choose(text, option) {
+    await page.keyboard.press('Control+k');
+    await page.getByRole('combobox').fill(text);
+    await expect(page.getByRole('option', { selected: true })).toContainText(option);
+    await page.keyboard.press('Enter');
+  }
+  await page.goto('/');
+  await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible();
+
+  await choose(' 192.0.2[.]10 ', 'Look up 192.0.2.10');
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('192.0.2.10');
+  await choose('classify', 'Classify');
+  await page.getByRole('menuitem', { name: 'Suspicious' }).click();
+  await expect(page.getByText('Classification saved')).toBeVisible();
+
+  await choose('formats', 'Formats');
+  await expect(page).toHaveURL('/data/formats');
+  await page.keyboard.press('Control+k');
+  await expect(page.getByRole('group', { name: 'Recent lookups' })).toContainText('192.0.2.10');
+  await expectAccessible(page);
+});
+
+test('the theme follows the system until one is chosen, and holds before the app has loaded', async ({
+  page,
+}) => {
+  const root = page.locator('html');
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.goto('/');
+  await expect(root).toHaveAttribute('data-theme', 'dark');
+  await page.getByRole('button', { name: 'Theme' }).click();
+  await page.getByRole('menuitemradio', { name: 'Light' }).click();
+  await expect(root).toHaveAttribute('data-theme', 'light');
+
+  await page.route('**/assets/*.js', (route) => route.abort());
+  await page.reload();
+  await expect(root).toHaveAttribute('data-theme', 'light');
+});
+
+test('single-key shortcuts can be turned off, and a phone gets a drawer', async ({ page }) => {
+  await page.goto('/no/such/page');
+  await expect(page.getByText('There is no page at this address')).toBeVisible();
+  await page.keyboard.press('?');
+  await page.getByRole('switch', { name: 'Use single-key shortcuts' }).uncheck();
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('/');
+  await expect(page.getByRole('searchbox')).not.toBeFocused();
+
+  await page.setViewportSize({ width: 320, height: 640 });
+  await page.getByRole('button', { name: 'Open navigation' }).click();
+  await page.getByRole('dialog').getByRole('link', { name: 'Data', exact: true }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Data');
+  await expect(page.getByRole('dialog')).toBeHidden();
+});
+
+test('the first load holds less than 250 kB of gzipped JavaScript', async ({ request }) => {
+  const html = await (await request.get('/')).text();
+  const scripts = [...html.matchAll(/"(\/[^"]+\.js)"/g)].map(([, path]) => request.get(path));
+  const bodies = await Promise.all(scripts.map(async (script) => (await script).body()));
+  const bytes = bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
+  expect(bytes).toBeGreaterThan(50_000);
+  expect(bytes).toBeLessThan(250_000);
+});
