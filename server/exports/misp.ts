@@ -1,0 +1,83 @@
+import type { Tlp } from '#contract/intel.ts';
+import { toDay } from '#contract/time.ts';
+import { type ListedValue, stableUuid, uuidOfValue, type ValueList } from './value-list.ts';
+
+const NETWORK = 'Network activity';
+const PAYLOAD = 'Payload delivery';
+
+/** MISP refuses an attribute whose category does not admit its type. */
+const ATTRIBUTES: Record<ListedValue['type'], [type: string, category: string]> = {
+  domain: ['domain', NETWORK],
+  ip: ['ip-dst', NETWORK],
+  url: ['url', NETWORK],
+  email: ['email', NETWORK],
+  whois_email: ['whois-registrant-email', 'Attribution'],
+  soa_email: ['dns-soa-email', 'Attribution'],
+  hash_md5: ['md5', PAYLOAD],
+  hash_sha1: ['sha1', PAYLOAD],
+  hash_sha256: ['sha256', PAYLOAD],
+  hash_sha512: ['sha512', PAYLOAD],
+  certificate_sha1: ['x509-fingerprint-sha1', NETWORK],
+  certificate_sha256: ['x509-fingerprint-sha256', NETWORK],
+  certificate_serial: ['other', 'Other'],
+  pdb_path: ['pdb', 'Artifacts dropped'],
+  asn: ['AS', NETWORK],
+  cve: ['vulnerability', 'External analysis'],
+  other: ['other', 'Other'],
+};
+
+const CONTEXT_ONLY = new Set(['other', 'AS', 'vulnerability']);
+const OWN_ORGANIZATION_ONLY = '0';
+const AS_THE_EVENT = '5';
+const UNDEFINED_THREAT_LEVEL = '4';
+const ANALYSIS_ONGOING = '1';
+
+const toSeconds = (time: number): string => String(Math.floor(time / 1000));
+
+function toTags(tags: readonly string[], tlp: Tlp | null | undefined): { name: string }[] {
+  return [...(tlp ? [`tlp:${tlp}`] : []), ...tags].map((name) => ({ name }));
+}
+
+function toAttribute(list: ValueList, value: ListedValue): Record<string, unknown> {
+  // A MISP domain cannot hold a wildcard.
+  const isWildcard = value.type === 'domain' && value.text.startsWith('*.');
+  const [type, category] = ATTRIBUTES[isWildcard ? 'other' : value.type];
+  return {
+    uuid: uuidOfValue(list, value),
+    type,
+    category,
+    value: type === 'AS' ? value.text.replace(/^AS/, '') : value.text,
+    comment: value.note,
+    to_ids: !CONTEXT_ONLY.has(type) && value.classification !== 'non_malicious',
+    distribution: AS_THE_EVENT,
+    timestamp: toSeconds(Math.max(value.createdAt, list.modifiedAt ?? 0)),
+    Tag: toTags(value.tags, value.tlp),
+  };
+}
+
+/** An unpublished MISP event, which goes no further than the organization that imports it. */
+export function toMisp(list: ValueList): string {
+  const timestamp = toSeconds(list.modifiedAt ?? list.createdAt);
+  const report = {
+    uuid: stableUuid(list.id, 'report'),
+    name: list.title,
+    content: list.description,
+    distribution: AS_THE_EVENT,
+    timestamp,
+  };
+  const event = {
+    uuid: list.id,
+    info: list.title,
+    date: toDay(list.createdAt),
+    timestamp,
+    published: false,
+    analysis: ANALYSIS_ONGOING,
+    threat_level_id: UNDEFINED_THREAT_LEVEL,
+    distribution: OWN_ORGANIZATION_ONLY,
+    Orgc: { name: list.author, uuid: stableUuid('organization', list.author) },
+    Tag: toTags(list.tags, list.tlp),
+    Attribute: list.values.map((value) => toAttribute(list, value)),
+    EventReport: list.description ? [report] : [],
+  };
+  return JSON.stringify({ Event: event }, null, 2);
+}

@@ -1,0 +1,51 @@
+import { toCsv } from '#contract/csv.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { overallTlp, tlpOf, type ValueList } from './value-list.ts';
+
+const BLOCKABLE = new Set(['domain', 'ip', 'url']);
+const HEADER = ['value', 'type', 'tags', 'note', 'verdict', 'creator', 'added', 'tlp'];
+
+/** Names, addresses, blocks and URLs, one a line. What is classified non-malicious stays out. */
+export function toBlocklist(list: ValueList): string {
+  const blocked = list.values
+    .filter(({ type, classification }) => BLOCKABLE.has(type) && classification !== 'non_malicious')
+    .map(({ text }) => text);
+  const tlp = overallTlp(list);
+  const marking = tlp ? [`# TLP:${tlp.toUpperCase()}`] : [];
+  return [...marking, ...new Set(blocked)].map((line) => `${line}\n`).join('');
+}
+
+export function toTable(list: ValueList): string {
+  const rows = list.values.map((value) => {
+    const tlp = tlpOf(list, value);
+    return [
+      value.text,
+      value.exactType ?? value.type,
+      value.tags,
+      value.note,
+      value.classification,
+      value.creator,
+      toIsoTime(value.createdAt),
+      tlp && `TLP:${tlp.toUpperCase()}`,
+    ];
+  });
+  return toCsv(HEADER, rows);
+}
+
+/** Unlike the CSV, this keeps every text exactly as it is. */
+export function toJson(list: ValueList): string {
+  const { id, title, description, author, tags } = list;
+  const values = list.values.map((value) => ({
+    value: value.text,
+    type: value.exactType ?? value.type,
+    tags: value.tags,
+    note: value.note,
+    classification: value.classification,
+    creator: value.creator,
+    added: toIsoTime(value.createdAt),
+    tlp: tlpOf(list, value),
+  }));
+  const created = toIsoTime(list.createdAt);
+  const tlp = overallTlp(list);
+  return JSON.stringify({ id, title, description, author, created, tags, tlp, values }, null, 2);
+}

@@ -1,0 +1,119 @@
+import type { IndicatorType, Tlp } from '#contract/intel.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { type ListedValue, stableUuid, tlpOf, uuidOfValue, type ValueList } from './value-list.ts';
+
+type StixObject = { id: string } & Record<string, unknown>;
+
+/** Predefined, so a bundle need not hold them. Only TLP 2.0 has the strict amber. */
+const TLP_MARKINGS: Record<Tlp, string> = {
+  clear: '613f2e26-407d-48c7-9eca-b8e91df99dc9',
+  green: '34098fce-860f-48ae-8e50-ebd3cc5e41da',
+  amber: 'f88d31f6-486f-44da-b317-01333bde0b82',
+  'amber+strict': '939a9414-2ddd-4d32-a0cd-375ea402b003',
+  red: '5e57c739-391a-4eb3-b6be-7d15ca92d5ed',
+};
+
+const PATHS: Record<IndicatorType, string> = {
+  domain: 'domain-name:value',
+  ip: 'ipv4-addr:value',
+  url: 'url:value',
+  email: 'email-addr:value',
+  whois_email: 'email-addr:value',
+  soa_email: 'email-addr:value',
+  hash_md5: 'file:hashes.MD5',
+  hash_sha1: "file:hashes.'SHA-1'",
+  hash_sha256: "file:hashes.'SHA-256'",
+  hash_sha512: "file:hashes.'SHA-512'",
+  certificate_sha1: "x509-certificate:hashes.'SHA-1'",
+  certificate_sha256: "x509-certificate:hashes.'SHA-256'",
+  certificate_serial: 'x509-certificate:serial_number',
+  asn: 'autonomous-system:number',
+  pdb_path: 'x-spoor-artifact:value',
+  other: 'x-spoor-artifact:value',
+};
+
+/** Their path alone would be read back as another type. */
+const UNNAMED_TYPES = new Set(['whois_email', 'soa_email', 'pdb_path']);
+
+const INDICATOR_TYPES = {
+  malicious: 'malicious-activity',
+  suspicious: 'anomalous-activity',
+  non_malicious: 'benign',
+  '': 'unknown',
+};
+
+const quote = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
+
+function patternOf(type: IndicatorType, text: string): string {
+  if (type === 'asn') return `[${PATHS.asn} = ${text.replace(/^AS/, '')}]`;
+  if (type === 'domain' && text.startsWith('*.')) {
+    return `[${PATHS.domain} LIKE ${quote(text.replace('*', '%'))}]`;
+  }
+  const path = type === 'ip' && text.includes(':') ? 'ipv6-addr:value' : PATHS[type];
+  return `[${path} = ${quote(text)}]`;
+}
+
+// STIX forbids empty lists, and JSON leaves out what is undefined.
+const unlessEmpty = <Item extends { length: number }>(item: Item): Item | undefined =>
+  item.length > 0 ? item : undefined;
+
+function header(type: string, uuid: string, created: number, modified = created): StixObject {
+  return {
+    type,
+    spec_version: '2.1',
+    id: `${type}--${uuid}`,
+    created: toIsoTime(created),
+    modified: toIsoTime(Math.max(created, modified)),
+  };
+}
+
+function marked(tlp: Tlp | null | undefined): { object_marking_refs?: string[] } {
+  return tlp ? { object_marking_refs: [`marking-definition--${TLP_MARKINGS[tlp]}`] } : {};
+}
+
+function toObject(list: ValueList, value: ListedValue, author: string): StixObject {
+  const { type, text, createdAt } = value;
+  const stixType = type === 'cve' ? 'vulnerability' : 'indicator';
+  const common = {
+    ...header(stixType, uuidOfValue(list, value), createdAt, list.modifiedAt),
+    created_by_ref: author,
+    name: text,
+    description: unlessEmpty(value.note),
+    labels: unlessEmpty(value.tags),
+    ...marked(tlpOf(list, value)),
+  };
+  if (type === 'cve') {
+    return { ...common, external_references: [{ source_name: 'cve', external_id: text }] };
+  }
+  return {
+    ...common,
+    indicator_types: [INDICATOR_TYPES[value.classification ?? '']],
+    pattern: patternOf(type, text),
+    pattern_type: 'stix',
+    valid_from: toIsoTime(createdAt),
+    x_spoor_type: UNNAMED_TYPES.has(type) ? type : undefined,
+  };
+}
+
+/** A STIX 2.1 bundle: the author, a report, and an indicator or a vulnerability for each value. */
+export function toStix(list: ValueList): string {
+  const author = {
+    ...header('identity', stableUuid(list.id, list.author), list.createdAt),
+    name: list.author,
+    identity_class: 'organization',
+  };
+  const objects = list.values.map((value) => toObject(list, value, author.id));
+  const report = {
+    ...header('report', list.id, list.createdAt, list.modifiedAt),
+    created_by_ref: author.id,
+    name: list.title,
+    description: unlessEmpty(list.description),
+    report_types: ['threat-report'],
+    published: toIsoTime(list.createdAt),
+    labels: unlessEmpty(list.tags),
+    ...marked(list.tlp),
+    object_refs: (unlessEmpty(objects) ?? [author]).map(({ id }) => id),
+  };
+  const id = `bundle--${stableUuid(list.id, 'bundle')}`;
+  return JSON.stringify({ type: 'bundle', id, objects: [author, report, ...objects] }, null, 2);
+}

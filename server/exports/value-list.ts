@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import type { Classification } from '#contract/classification.ts';
+import { type IndicatorType, strictestTlp, type Tlp } from '#contract/intel.ts';
+
+export interface ListedValue {
+  text: string;
+  type: IndicatorType | 'cve';
+  /** The list's own word for the type, where it is more exact: `cookies_name` for `other`. */
+  exactType?: string;
+  tags: readonly string[];
+  note: string;
+  createdAt: number;
+  creator?: string;
+  classification?: Classification;
+  /** Only where it is stricter than the list's. */
+  tlp?: Tlp | null;
+}
+
+/** What every export is written from: a project, an article or any other set of values. */
+export interface ValueList {
+  /** A UUID. The same list exports under the same identifiers, so that receivers can update it. */
+  id: string;
+  title: string;
+  description: string;
+  author: string;
+  createdAt: number;
+  /** Receivers keep the copy that was modified last. It is `createdAt` unless given. */
+  modifiedAt?: number;
+  tags: readonly string[];
+  tlp?: Tlp | null;
+  values: readonly ListedValue[];
+}
+
+export function tlpOf(list: ValueList, value: ListedValue): Tlp | null {
+  return strictestTlp([list.tlp, value.tlp]);
+}
+
+/** The marking of the file as a whole. */
+export function overallTlp(list: ValueList): Tlp | null {
+  return strictestTlp([list.tlp, ...new Set(list.values.map(({ tlp }) => tlp))]);
+}
+
+/** Always the same for the same parts, and shaped as version 4, which STIX and MISP expect. */
+export function stableUuid(...parts: string[]): string {
+  const hex = createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+  return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+}
+
+export function uuidOfValue(list: ValueList, { exactType, type, text }: ListedValue): string {
+  return stableUuid(list.id, exactType ?? type, text);
+}
