@@ -48,6 +48,7 @@ const { url, email, password, stop } = await serveDemo();
 try {
   for (const view of options.views.split(',')) {
     const page = await browser.newPage({ ...VIEWS[view], baseURL: url });
+    page.setDefaultTimeout(15_000);
     page.on('console', (message) => message.type() === 'error' && console.error(message.text()));
     await page.request.post('/api/v1/session', { data: { email, password } });
     for (const shot of shots) await photograph(page, shot, view);

@@ -63,24 +63,27 @@ export interface Edit<Name extends RouteName> {
   run: (input: Input<Name>) => void;
   /** For forms, confirmations and the tag editor, which show a failure themselves. It throws. */
   submit: (input: Input<Name>) => Promise<Output<Name>>;
-  /** The input of an edit that is under way, to draw it before the server agrees. */
+  /** The input of an edit until the screen has caught up with it, so that it can be drawn at once. */
   pending: Input<Name> | undefined;
 }
 
 /** Calls a route that changes something, then refreshes the screen. `done` is shown in a toast. */
 export function useEdit<Name extends RouteName>(route: Name, done?: string): Edit<Name> {
   const refresh = useRefresh();
-  const mutationFn = (input: Input<Name>): Promise<Output<Name>> => api(route, input);
-  const running = useMutation({ mutationFn, onSuccess: refresh, meta: { done } });
-  const submitting = useMutation({
-    mutationFn,
-    // Not awaited: the caller may be about to leave a page whose object is now gone.
-    onSuccess: () => void refresh(),
-    meta: { done, showsFailure: true },
-  });
+  const tracking = {
+    mutationFn: (edit: { input: Input<Name>; reply: Promise<Output<Name>> }) => edit.reply,
+    onSuccess: refresh,
+  };
+  const running = useMutation({ ...tracking, meta: { done } });
+  const submitting = useMutation({ ...tracking, meta: { done, showsFailure: true } });
   return {
-    run: running.mutate,
-    submit: submitting.mutateAsync,
-    pending: [running, submitting].find((mutation) => mutation.isPending)?.variables,
+    run: (input) => running.mutate({ input, reply: api(route, input) }),
+    submit(input) {
+      // The caller does not wait for the refresh: it may be leaving a page whose object is gone.
+      const reply = api(route, input);
+      submitting.mutate({ input, reply });
+      return reply;
+    },
+    pending: [running, submitting].find((mutation) => mutation.isPending)?.variables?.input,
   };
 }

@@ -13,6 +13,7 @@ import { type PaletteCommand, useCommandGroups } from './palette-commands.tsx';
 
 const MIN_SEARCH_LENGTH = 2;
 const MAX_HITS = 5;
+const TYPING_PAUSE_MS = 120;
 
 interface GroupProps {
   heading: string;
@@ -51,7 +52,12 @@ interface SearchGroupProps extends PaletteSearch, Pick<GroupProps, 'onChoose'> {
 function SearchGroup({ heading, icon, search, text, onChoose }: SearchGroupProps): ReactNode {
   const { data = [], error } = useQuery({
     queryKey: ['palette', heading, text],
-    queryFn: ({ signal }) => search(text, signal),
+    async queryFn({ signal }) {
+      // The next keystroke aborts this, so only a pause in the typing reaches the server.
+      await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
+      signal.throwIfAborted();
+      return search(text, signal);
+    },
   });
   if (error) {
     return <p className="px-2 py-1.5 text-xs text-danger">{heading} could not be searched</p>;

@@ -3,6 +3,7 @@ import { type ComponentType, createContext, lazy, use } from 'react';
 import type { Access } from '#contract/route.ts';
 import type { Value, ValueType } from '#contract/values.ts';
 import { mayAccess, useSession } from '#src/api/session.ts';
+import { revealLoadedCode } from '#src/ui/boundary.tsx';
 import type { Subject, Target } from './target.ts';
 
 interface Contribution {
@@ -144,5 +145,9 @@ export function lazyPart<Module, Name extends keyof Module>(
   load: () => Promise<Module>,
   name: Name,
 ): Module[Name] {
-  return lazy(async () => ({ default: (await load())[name] as ComponentType })) as Module[Name];
+  return lazy(async () => {
+    const module = await load();
+    revealLoadedCode();
+    return { default: module[name] as ComponentType };
+  }) as Module[Name];
 }

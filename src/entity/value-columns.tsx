@@ -1,4 +1,7 @@
+import type { ReactNode } from 'react';
 import type { Classification } from '#contract/classification.ts';
+import { Button } from '#src/ui/button.tsx';
+import { Popover } from '#src/ui/popover.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { ValueTags } from './value-tags.tsx';
 
@@ -15,8 +18,41 @@ export function seenColumns<Row extends Seen>(): Column<Row>[] {
   ];
 }
 
+const SOURCES_WIDTH = 20;
+
+/** Every source if they are short; else the first, and the others behind a count. */
+function Sources({ names }: { names: string[] }): ReactNode {
+  const all = names.join(', ');
+  if (names.length < 2 || all.length <= SOURCES_WIDTH) return all;
+  const trigger = (
+    <Button
+      variant="ghost"
+      size="small"
+      title={all}
+      className="px-1!"
+      aria-label={`Sources: ${all}`}
+    >
+      +{names.length - 1}
+    </Button>
+  );
+  return (
+    <span className="flex items-center gap-0.5">
+      {names[0]}
+      <Popover trigger={trigger} label="Sources" align="end">
+        <p className="text-xs text-muted">Seen by</p>
+        {all}
+      </Popover>
+    </span>
+  );
+}
+
 export function sourceColumn<Row extends { source: string[] }>(): Column<Row> {
-  return { id: 'source', header: 'Source', value: (row) => row.source };
+  return {
+    id: 'source',
+    header: 'Source',
+    value: (row) => row.source,
+    cell: (row) => <Sources names={row.source} />,
+  };
 }
 
 interface Judged {

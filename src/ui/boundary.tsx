@@ -1,6 +1,13 @@
 import { Component, type ReactNode, Suspense } from 'react';
 import { Failed } from './states.tsx';
 
+const codeArrivals = new EventTarget();
+
+/** React leaves a fallback up for 300 ms, however soon the code arrives, unless it is redrawn. */
+export function revealLoadedCode(): void {
+  setTimeout(() => codeArrivals.dispatchEvent(new Event('load')));
+}
+
 interface BoundaryProps {
   /** Drawn while the children's code loads. */
   fallback?: ReactNode;
@@ -13,6 +20,16 @@ export class Boundary extends Component<BoundaryProps, { error?: Error }> {
 
   static getDerivedStateFromError(error: Error): { error: Error } {
     return { error };
+  }
+
+  private readonly redraw = (): void => this.forceUpdate();
+
+  override componentDidMount(): void {
+    codeArrivals.addEventListener('load', this.redraw);
+  }
+
+  override componentWillUnmount(): void {
+    codeArrivals.removeEventListener('load', this.redraw);
   }
 
   override render(): ReactNode {

@@ -1,5 +1,6 @@
-import { createContext, type ReactNode, Suspense, use, useCallback, useState } from 'react';
+import { createContext, type ReactNode, use, useCallback, useState } from 'react';
 import { useLocation } from 'react-router';
+import { Boundary } from './boundary.tsx';
 
 type RenderDialog = (close: () => void) => ReactNode;
 type ShowDialog = (render: RenderDialog) => void;
@@ -30,9 +31,9 @@ export function DialogHost({ children }: { children: ReactNode }): ReactNode {
     <DialogContext value={show}>
       {children}
       {dialogs.map(({ key, render }) => (
-        <Suspense key={key}>
+        <Boundary key={key}>
           {render(() => setDialogs((open) => open.filter((dialog) => dialog.key !== key)))}
-        </Suspense>
+        </Boundary>
       ))}
     </DialogContext>
   );

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { ChevronDown } from 'lucide-react';
+import { Check, ChevronDown } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 
 export interface Option {
@@ -49,7 +49,14 @@ const TOGGLE_LABEL =
 export function Checkbox({ label, hideLabel, ...props }: ToggleProps): ReactNode {
   return (
     <label className={clsx(TOGGLE_LABEL, hideLabel && 'justify-center')}>
-      <input type="checkbox" {...props} className="size-3.5 shrink-0 accent-accent-solid" />
+      <span className="grid shrink-0 place-items-center *:col-start-1 *:row-start-1">
+        <input
+          type="checkbox"
+          {...props}
+          className="peer size-4 cursor-[inherit] appearance-none rounded border border-control bg-surface checked:border-accent-solid checked:bg-accent-solid"
+        />
+        <Check className="pointer-events-none invisible size-3 stroke-3 text-on-solid peer-checked:visible" />
+      </span>
       <span className={clsx(hideLabel && 'sr-only')}>{label}</span>
     </label>
   );

@@ -110,7 +110,7 @@ export function TagEditor({ subject, compact, readOnly, ...editor }: InlineProps
   );
   return (
     <span
-      className={compact ? 'flex min-w-20 items-center gap-1' : 'flex flex-wrap items-center gap-1'}
+      className={compact ? 'flex min-w-10 items-center gap-1' : 'flex flex-wrap items-center gap-1'}
     >
       {compact ? (
         <TagList tags={editor.tags} />

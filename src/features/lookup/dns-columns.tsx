@@ -66,7 +66,7 @@ export function dnsColumns(subject: Subject, group: RecordGroup): Column<DnsReco
       visible: (page) => page.some((row) => row.via),
     },
     ...seenColumns<DnsRecord>(),
-    numberColumn('count', 'Times seen', (row) => row.count),
+    numberColumn('count', 'Count', (row) => row.count),
     sourceColumn(),
     ...verdictColumns(answerValue),
   ];

@@ -7,10 +7,10 @@ import { dayIndex, dayName, type DaySpan, intensity, weeksUpTo } from './calenda
 import { ChartFrame } from './chart-frame.tsx';
 import { CELL_STEP, HeatmapGrid, LABEL_WIDTH } from './heatmap-grid.tsx';
 
-const SPAN_FILL = 'color-mix(in oklab, var(--chart-2) 24%, var(--surface))';
+const SPAN_FILL = 'color-mix(in oklab, var(--chart-1) 19%, var(--surface))';
 
 const shade = (level: number): string =>
-  `color-mix(in oklab, var(--chart-1) ${28 + level * 18}%, var(--surface))`;
+  `color-mix(in oklab, var(--chart-1) ${40 + level * 15}%, var(--surface))`;
 
 function Swatch({ fill }: { fill: string }): ReactNode {
   return <span className="size-2.5 rounded-xs" style={{ background: fill }} />;
@@ -42,7 +42,7 @@ interface HeatmapProps {
   /** What is counted on each day. */
   noun: Noun;
   days: readonly { day: string; count: number }[];
-  /** Periods of which only the first and last day are known. They get a tint of their own. */
+  /** Periods of which only the first and last day are known. They are only tinted. */
   spans?: readonly DaySpan[];
   selected?: Partial<DaySpan>;
   onSelect: (span: DaySpan) => void;

@@ -56,9 +56,7 @@ export function Timeline({
           <span />
           <span />
         </div>
-        <ul
-          className={clsx(SUBGRID, 'col-start-1! row-start-1 auto-rows-[minmax(1.5rem,2.25rem)]')}
-        >
+        <ul className={clsx(SUBGRID, 'col-start-1! row-start-1 auto-rows-[minmax(1.5rem,1fr)]')}>
           {spans.map((span, index) => (
             <li key={index} className={SUBGRID}>
               <Tooltip content={`${toPlainTime(span.first)} to ${toPlainTime(span.last)} UTC`}>
