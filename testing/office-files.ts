@@ -1,17 +1,19 @@
-import { crc32 } from 'node:zlib';
+import { crc32, deflateRawSync } from 'node:zlib';
 
-/** A zip archive of stored entries. */
-function zip(files) {
+/** A zip archive, from contents by path. With `declaredSize`, its entries lie about their size. */
+export function zip(files, { declaredSize = undefined } = {}) {
   const bodies = [];
   const directory = [];
   let offset = 0;
   for (const [path, text] of Object.entries<string>(files)) {
-    const [name, data] = [Buffer.from(path), Buffer.from(text)];
+    const [name, content] = [Buffer.from(path), Buffer.from(text)];
+    const data = deflateRawSync(content);
     const shared = Buffer.alloc(26);
     shared.writeUInt16LE(20, 0);
-    shared.writeUInt32LE(crc32(data), 10);
+    shared.writeUInt16LE(8, 4);
+    shared.writeUInt32LE(crc32(content), 10);
     shared.writeUInt32LE(data.length, 14);
-    shared.writeUInt32LE(data.length, 18);
+    shared.writeUInt32LE(declaredSize ?? content.length, 18);
     shared.writeUInt16LE(name.length, 22);
     const place = Buffer.alloc(14);
     place.writeUInt32LE(offset, 10);

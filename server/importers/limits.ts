@@ -8,6 +8,7 @@ export const LIMITS = {
   /** Logs shrink about 30 times and bombs about 1,000 times. Checked past `expansionGraceBytes`. */
   expansionRatio: 500,
   expansionGraceBytes: 64 * MIB,
+  archiveFiles: 1_000_000,
   lineLength: 16 * MIB,
   /** A file, or one JSON value in it, that has to be held in memory whole. */
   documentBytes: 128 * MIB,

@@ -21,7 +21,7 @@ export interface OpenFile extends FileContent {
   endsEarly(): boolean;
 }
 
-function checkExpansion(expanded: number, stored: number): void {
+export function checkExpansion(expanded: number, stored: number): void {
   if (expanded > LIMITS.expandedBytes) {
     throw new UnreadableFile(`The file expands past ${describeSize(LIMITS.expandedBytes)}.`);
   }

@@ -14,6 +14,8 @@ import { storeRecords } from './store-records.ts';
 /** Below this, starting a thread takes longer than parsing. */
 const THREAD_FROM_BYTES = 4 * 1024 ** 2;
 
+export const ALREADY_KNOWN = 'Everything in this file is already known, so nothing changed.';
+
 export type ImportAccount = Omit<
   ImportRecord,
   'id' | 'file' | 'createdBy' | 'createdAt' | 'finishedAt'
@@ -82,12 +84,12 @@ async function importInto(
   }
 
   if (account.known > 0 && account.known === account.read) {
-    account.warnings.unshift('Everything in this file is already known, so nothing changed.');
+    account.warnings.unshift(ALREADY_KNOWN);
   }
   Object.assign(account, { state: 'done', progress: 1 });
 }
 
-function explain(error: unknown): string {
+export function explain(error: unknown): string {
   if (errorCode(error) === 'ENOENT') return 'There is no such file.';
   if (errorCode(error) === 'EACCES') return 'The file may not be read by this user.';
   if (!(error instanceof UnreadableFile) && !asAppError(error)) logError('An import failed', error);

@@ -5,7 +5,7 @@ import { revealHidden, shorten } from '#src/ui/format.ts';
 import type { Column } from '#src/ui/table/columns.tsx';
 import { ValueLink } from './value-link.tsx';
 
-const LONGEST_NAME = 24;
+const LONGEST_NAME = 18;
 
 function describe({ asn, name, country, cidr }: AddressNetwork): string {
   return [`AS${asn}`, name, country, cidr].filter((part) => part !== null).join(', ');

@@ -8,6 +8,7 @@ import { conflict, errorMessage, forbidden, invalid, notFound } from '#server/er
 import { readBody } from '#server/http/read-input.ts';
 import { type Importer, UnreadableFile } from '#server/importers/importer.ts';
 import { importers } from '#server/importers/registry.ts';
+import { isArchive } from '#server/ingest/archive.ts';
 import { openFile } from '#server/ingest/content.ts';
 import { chooseImporter, importerNamed } from '#server/ingest/detect.ts';
 import type { Handlers } from '#server/module.ts';
@@ -74,6 +75,7 @@ export const importHandlers = {
     const bytes = await readBody(exchange.body, DETECTION_BYTES * 4);
     try {
       const { head } = await openFile({ name: input.file, bytes });
+      if (isArchive(head)) return { format: null, archive: true, problem: null };
       const complete = head.complete && bytes.length < DETECTION_BYTES;
       return {
         format: toFormatRecord(chooseImporter({ ...head, complete })),

@@ -9,7 +9,8 @@ import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
 import { errorMessage } from '#server/errors.ts';
 import { isoOrNull } from '#server/http/wire.ts';
 import type { InputFile } from '#server/ingest/content.ts';
-import { emptyAccount, type ImportAccount, importFile } from '#server/ingest/import-file.ts';
+import { importFileOrArchive } from '#server/ingest/import-archive.ts';
+import { emptyAccount, type ImportAccount } from '#server/ingest/import-file.ts';
 import { catchUp, requestCatchUp } from '#server/jobs/followers.ts';
 import { logError } from '#server/log.ts';
 import type { Services } from '#server/services.ts';
@@ -133,7 +134,7 @@ export function runImport(services: Services, run: ImportRun): Promise<ImportAcc
     const id = run.id ?? (await recordImport(workspace, actor, { file: input.name }));
     await workspace.updateTable('imports').set({ state: 'running' }).where('id', '=', id).execute();
 
-    const account = await importFile(services, {
+    const account = await importFileOrArchive(services, {
       input,
       format: options.format,
       contacts: options.contacts ?? true,

@@ -95,6 +95,7 @@ export const serviceHandlers: Handlers<typeof serviceRoutes> = {
       .filter(({ reports }) =>
         reports.some((seen) => seen.lastSeen >= start && seen.firstSeen <= end),
       )
+      .sort((a, b) => a.number - b.number || (a.key < b.key ? -1 : 1))
       .map((port) => describe(port, view));
 
     const { total, results } = pageInMemory(described, input, (service) => [

@@ -62,7 +62,7 @@ export function BulkPage(): ReactNode {
     <Page
       title="Bulk lookup"
       crumbs={[{ label: 'Investigate' }]}
-      description="Each domain, address, URL, e-mail address, hash and CVE in a text becomes a row, defanged or not. Only stored data is searched."
+      description="Each indicator in a text, defanged or not, becomes a row with what the stored data says of it."
     >
       {!list && (
         <Notice tone="warning">

@@ -16,7 +16,10 @@ const typeOf = (row: KnownValue): string => capitalize(VALUE_LABELS[row.type]);
 const seenOf = (row: KnownValue): string => (row.lastSeen ? 'Seen' : 'Not seen');
 
 function drawValue({ value, classification, systemTags }: KnownValue): ReactNode {
-  const marks = systemTags.map((tag) => <Badge key={tag}>{tag.replaceAll('_', ' ')}</Badge>);
+  // Nearly every domain is registered, so that tag tells nothing here.
+  const marks = systemTags
+    .filter((tag) => tag !== 'registered')
+    .map((tag) => <Badge key={tag}>{tag.replaceAll('_', ' ')}</Badge>);
   return <ValueLink value={value} verdict={classification} mark={marks} />;
 }
 

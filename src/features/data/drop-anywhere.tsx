@@ -2,6 +2,7 @@ import { FileUp } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { pages } from '#contract/pages.ts';
+import { droppedFiles } from './dropped-files.ts';
 import { addUploads } from './uploads.ts';
 
 /** A dialog, a file field or a page's own drop target keeps the files that are meant for it. */
@@ -22,7 +23,7 @@ export function DropAnywhere(): ReactNode {
       setDragging(ours && event.type === 'dragover');
       if (ours) event.preventDefault();
       if (!ours || event.type !== 'drop') return;
-      addUploads([...(event.dataTransfer?.files ?? [])]);
+      if (event.dataTransfer) void droppedFiles(event.dataTransfer).then(addUploads);
       if (location.pathname !== pages.data()) void navigate(pages.data());
     }
 

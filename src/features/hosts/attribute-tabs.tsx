@@ -5,7 +5,6 @@ import {
   componentColumns,
   componentId,
   cookieColumns,
-  cookieDateColumns,
   cookieId,
   holderColumn,
   provenanceColumns,
@@ -68,7 +67,7 @@ export function CookiesTab({ subject: { text: query } }: { subject: Subject }): 
       timeRange
       noun="cookie"
       label={`Cookies of ${query}`}
-      columns={[...cookieColumns, holderColumn('Host', query), ...cookieDateColumns]}
+      columns={[...cookieColumns, holderColumn('Host', query), ...provenanceColumns()]}
       rowId={cookieId}
       rowValue={(row) => toTarget(row.cookieName, 'cookie')}
       sort={NEWEST_FIRST}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ComponentRecord, CookieRecord, TrackerRecord } from '#contract/routes/hosts.ts';
 import { SharedValue } from '#src/entity/shared-value.tsx';
-import { seenColumns, sourceColumn } from '#src/entity/value-columns.tsx';
+import { sourceColumn } from '#src/entity/value-columns.tsx';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { Absent } from '#src/ui/facts.tsx';
 import { revealHidden, shorten } from '#src/ui/format.ts';
@@ -34,7 +34,11 @@ export function holderColumn<Row extends Held>(header: string, subject?: string)
 export function provenanceColumns<
   Row extends TrackerRecord | ComponentRecord | CookieRecord,
 >(): Column<Row>[] {
-  return [...seenColumns<Row>(), sourceColumn<Row>()];
+  return [
+    timeColumn('firstSeen', 'First seen', (row) => row.firstSeen),
+    timeColumn('lastSeen', 'Last seen', (row) => row.lastSeen),
+    sourceColumn(),
+  ];
 }
 
 interface ProductLinkProps {
@@ -116,13 +120,6 @@ export const cookieColumns: Column<CookieRecord>[] = [
     ),
     sort: 'asc',
   },
-];
-
-/** The cookies of a host come with dates only. */
-export const cookieDateColumns: Column<CookieRecord>[] = [
-  timeColumn('firstSeen', 'First seen', (row) => row.firstSeen),
-  timeColumn('lastSeen', 'Last seen', (row) => row.lastSeen),
-  sourceColumn(),
 ];
 
 export function componentId(row: ComponentRecord): string {

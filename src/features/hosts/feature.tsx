@@ -15,6 +15,7 @@ export const hosts: Feature = {
   ],
   lookupFacts: [
     { order: 20, types: ['ip', 'cidr'], Content: lazyPart(networks, 'NetworkFacts') },
+    { order: 20, types: ['domain'], Content: lazyPart(networks, 'LatestAddressFact') },
     { order: 10, types: ['asn'], Content: lazyPart(networks, 'OperatorFact') },
   ],
   lookupTabs: [

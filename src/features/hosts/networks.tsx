@@ -52,6 +52,24 @@ export function NetworkFacts({ value }: { value: Value }): ReactNode {
   );
 }
 
+export function LatestAddressFact({ value }: { value: Value }): ReactNode {
+  const [known] = useRead('POST /api/v1/lookups', { values: [value.text] }).data?.results ?? [];
+  if (!known?.address) return null;
+  const { address, network } = known;
+  const operator = network && (
+    <span className="truncate text-muted">
+      AS{network.asn} {revealHidden(network.name ?? '')}
+    </span>
+  );
+  return (
+    <Fact label="Latest address">
+      <span className="-mt-0.5 block">
+        <ValueLink value={address} mark={operator} />
+      </span>
+    </Fact>
+  );
+}
+
 export function OperatorFact({ value }: { value: Value }): ReactNode {
   const name = useRead('GET /api/v1/networks', { query: value.text, size: 1 }).data?.name;
   return name && <Fact label="Operator">{revealHidden(name)}</Fact>;

@@ -60,7 +60,7 @@ export function PivotFrame<Name extends Search>(props: PivotFrameProps<Name>): R
 
   const tabs = (['hosts', 'addresses'] as const).map((holders) => ({
     id: holders,
-    label: capitalize(holders),
+    label: `On ${holders}`,
     count: counts[holders],
     content: (
       <RouteTable

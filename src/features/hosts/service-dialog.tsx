@@ -34,17 +34,25 @@ export function ServiceDialog(props: { service: ServiceRecord; onClose: () => vo
         <Fact label="Last scanned">
           <Time value={service.lastScan} age />
         </Fact>
-        <Fact label="Reached as" mono>
-          {hostnames.join(', ')}
-        </Fact>
-        <Fact label="Page title">{title && revealHidden(title)}</Fact>
+        {hostnames.length > 0 && (
+          <Fact label="Reached as">
+            {hostnames.map((name) => (
+              <p key={name}>
+                <ValueLink value={name} />
+              </p>
+            ))}
+          </Fact>
+        )}
+        {title && <Fact label="Page title">{revealHidden(title)}</Fact>}
         <Fact label="Software">{softwareList(service.currentServices)}</Fact>
-        <Fact label="Earlier software">{softwareList(service.recentServices)}</Fact>
-        <Fact label="Certificate">
-          {certificate && (
+        {service.recentServices.length > 0 && (
+          <Fact label="Earlier software">{softwareList(service.recentServices)}</Fact>
+        )}
+        {certificate && (
+          <Fact label="Certificate">
             <ValueLink value={certificate.id} to={`/certificates/${certificate.id}`} />
-          )}
-        </Fact>
+          </Fact>
+        )}
       </Facts>
       {banners.map(({ banner, scanType, lastSeen }) => (
         <div key={banner} className="mt-4">

@@ -56,7 +56,10 @@ function drawBanner({ title, banners }: ServiceRecord): ReactNode {
   );
 }
 
-function serviceColumns(query: string): Column<ServiceRecord>[] {
+function serviceColumns({ type, text: query }: Subject): Column<ServiceRecord>[] {
+  // Across the hosts of a domain, their names say more than banners, and there is room for one.
+  const spansHosts = (page: readonly ServiceRecord[]): boolean =>
+    type === 'domain' && page.some(({ hostnames }) => !hostnames.includes(query));
   return [
     {
       id: 'portNumber',
@@ -64,6 +67,13 @@ function serviceColumns(query: string): Column<ServiceRecord>[] {
       value: portName,
       cell: (row) => <PortButton service={row} />,
       sort: 'asc',
+    },
+    {
+      id: 'hostnames',
+      header: 'Host',
+      value: (row) => row.hostnames,
+      cell: ({ hostnames: [name] }) => (name ? <ValueLink value={name} /> : <Absent />),
+      visible: spansHosts,
     },
     {
       id: 'address',
@@ -94,6 +104,7 @@ function serviceColumns(query: string): Column<ServiceRecord>[] {
       header: 'Title or banner',
       value: (row) => row.title ?? row.banners[0]?.banner,
       cell: drawBanner,
+      visible: (page) => !spansHosts(page),
     },
     timeColumn('firstSeen', 'First open', (row) => row.firstSeen, { precision: 'day' }),
     timeColumn('lastSeen', 'Last open', (row) => row.lastSeen, { precision: 'day' }),
@@ -101,7 +112,8 @@ function serviceColumns(query: string): Column<ServiceRecord>[] {
   ];
 }
 
-export function ServicesTab({ subject: { text: query } }: { subject: Subject }): ReactNode {
+export function ServicesTab({ subject }: { subject: Subject }): ReactNode {
+  const query = subject.text;
   return (
     <RouteTable
       route="GET /pt/v2/services"
@@ -109,7 +121,7 @@ export function ServicesTab({ subject: { text: query } }: { subject: Subject }):
       timeRange
       noun="service"
       label={`Services of ${query}`}
-      columns={serviceColumns(query)}
+      columns={serviceColumns(subject)}
       rowId={(row) => `${row.address} ${portName(row)}`}
       sort={{ by: 'portNumber', order: 'asc' }}
       filters={[{ name: 'status', label: 'State', options: STATES }]}
