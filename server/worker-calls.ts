@@ -10,10 +10,12 @@ type Reply<Result> =
 export function serveCalls<Request, Result>(
   port: MessagePort | null,
   answer: (request: Request) => Promise<Result>,
+  movedInsteadOfCopied: (result: Result) => ArrayBuffer[] = () => [],
 ): void {
   port?.on('message', async ({ id, request }: { id: number; request: Request }) => {
     try {
-      port.postMessage({ id, result: await answer(request) });
+      const result = await answer(request);
+      port.postMessage({ id, result }, movedInsteadOfCopied(result));
     } catch (error) {
       const stack = error instanceof Error ? error.stack : undefined;
       const code = asAppError(error)?.code ?? null;

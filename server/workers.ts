@@ -4,7 +4,11 @@ import { Worker, type WorkerOptions } from 'node:worker_threads';
 /** Each is also an entry in `vite.server.config.ts`. */
 type WorkerName = 'jobs/job-worker' | 'ingest/parse-worker' | 'sightings/read-worker';
 
-export function startWorker(name: WorkerName, options: WorkerOptions): Worker {
+/** By default each thread would keep three times as much for short-lived objects. */
+const resourceLimits = { maxYoungGenerationSizeMb: 16 };
+
+export function startWorker(name: WorkerName, given: WorkerOptions): Worker {
+  const options = { resourceLimits, ...given };
   const isBuilt = !import.meta.url.endsWith('.ts');
   const file = new URL(isBuilt ? `${basename(name)}.js` : `${name}.ts`, import.meta.url);
   if (isBuilt) return new Worker(file, options);

@@ -5,15 +5,16 @@ import {
   type ReportedSpan,
   type Sink,
 } from '#server/importers/importer.ts';
-import { type Batch, type BatchDocument, NUMBERS_PER_ROW } from '#server/sightings/batch.ts';
+import type { Batch, BatchDocument } from '#server/sightings/batch.ts';
 import { placeOf } from '#server/sightings/calendar.ts';
 import { type Key, keyText, keyType } from '#server/sightings/keys.ts';
 import { type Fact, SPAN } from '#server/sightings/model.ts';
-import { factId } from '#server/sightings/records.ts';
+import { RowTable } from './row-table.ts';
 
 /** Larger batches merge more before they are written, but take the process past 512 MB. */
-const MOST_ROWS = 100_000;
-const MOST_CHARACTERS = 16_000_000;
+const MOST_ROWS = 520_000;
+const MOST_ROW_BYTES = 36_000_000;
+const MOST_DOCUMENT_CHARACTERS = 8_000_000;
 /** Reference records are written in shorter transactions, since pages read that file too. */
 const MOST_REFERENCES = 5000;
 const MOST_NOTES = 50;
@@ -21,7 +22,7 @@ const LATEST_TIME = Date.UTC(9999, 0);
 const MAX_ATTRIBUTE_LENGTH = 255;
 
 /** What an importer or a provider yielded, ready for `storeRecords`. */
-export interface Records extends Pick<Batch, 'rowIds' | 'rowNumbers' | 'documents'> {
+export interface Records extends Pick<Batch, 'rows' | 'documents'> {
   references: Map<string, unknown[]>;
   /** How many sightings and documents went in, before equal ones were merged. */
   received: number;
@@ -48,8 +49,7 @@ export class BatchBuilder implements Sink {
   /** How many records it has been given in all. */
   total = 0;
 
-  private offsets = new Map<string, number>();
-  private numbers: number[] = [];
+  private readonly rows = new RowTable();
   private documents = new Map<string, BatchDocument>();
   private references = new Map<string, unknown[]>();
   private referenceCount = 0;
@@ -61,8 +61,9 @@ export class BatchBuilder implements Sink {
 
   get isFull(): boolean {
     return (
-      this.offsets.size >= MOST_ROWS ||
-      this.characters >= MOST_CHARACTERS ||
+      this.rows.size >= MOST_ROWS ||
+      this.rows.bytesUsed >= MOST_ROW_BYTES ||
+      this.characters >= MOST_DOCUMENT_CHARACTERS ||
       this.referenceCount >= MOST_REFERENCES
     );
   }
@@ -76,15 +77,12 @@ export class BatchBuilder implements Sink {
     if (observation.kind === 'contact' && !this.options.contacts) return;
     const time = checkTime(observation.time ?? this.options.now);
     const { month, dayBit } = placeOf(time);
-    const offset = this.widenRow(observation, month, time, time);
-    this.numbers[offset + 2] = (this.numbers[offset + 2] ?? 0) + (observation.count ?? 1);
-    this.numbers[offset + 3] = (this.numbers[offset + 3] ?? 0) | dayBit;
+    this.rows.add(this.receive(observation), month, time, time, observation.count ?? 1, dayBit);
   }
 
   span(span: ReportedSpan): void {
     const ends = [checkTime(span.firstSeen), checkTime(span.lastSeen)];
-    const offset = this.widenRow(span, SPAN, Math.min(...ends), Math.max(...ends));
-    this.numbers[offset + 2] = Math.max(this.numbers[offset + 2] ?? 0, span.count ?? 1);
+    this.rows.add(this.receive(span), SPAN, Math.min(...ends), Math.max(...ends), span.count ?? 1, 0);
   }
 
   document({ kind, key, time, body: content }: ObservedDocument): void {
@@ -118,43 +116,22 @@ export class BatchBuilder implements Sink {
     if (this.warnings.size < MOST_NOTES) this.warnings.add(message);
   }
 
-  /** Empties the builder. Rows are sorted, so that the writer walks its index once. */
+  /** Empties the builder. */
   take(): Records {
-    const rowIds = [...this.offsets.keys()].sort();
-    const rowNumbers = new Float64Array(this.numbers.length);
-    rowIds.forEach((id, index) => {
-      const offset = this.offsets.get(id) ?? 0;
-      for (let field = 0; field < NUMBERS_PER_ROW; field++) {
-        rowNumbers[index * NUMBERS_PER_ROW + field] = this.numbers[offset + field] ?? 0;
-      }
-    });
     const { references, received } = this;
     const documents = [...this.documents.values()];
-
-    this.offsets = new Map();
-    this.numbers = [];
     this.documents = new Map();
     this.references = new Map();
     this.referenceCount = this.characters = this.received = 0;
-    return { rowIds, rowNumbers, documents, references, received };
+    return { rows: this.rows.take(), documents, references, received };
   }
 
-  /** Returns where the row's numbers stand. */
-  private widenRow(fact: Fact, month: number, first: number, last: number): number {
-    const id = `${factId(storable(fact))}\0${month}`;
+  private receive(fact: Fact): Fact {
     this.received++;
     this.total++;
-    const known = this.offsets.get(id);
-    if (known !== undefined) {
-      this.numbers[known] = Math.min(this.numbers[known] ?? first, first);
-      this.numbers[known + 1] = Math.max(this.numbers[known + 1] ?? last, last);
-      return known;
-    }
     if (!this.firstSubject && fact.kind !== 'contact' && keyType(fact.subject) !== 'text') {
       this.firstSubject = fact.subject;
     }
-    this.characters += id.length;
-    this.offsets.set(id, this.numbers.length);
-    return this.numbers.push(first, last, 0, 0) - NUMBERS_PER_ROW;
+    return storable(fact);
   }
 }

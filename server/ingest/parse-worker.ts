@@ -3,7 +3,16 @@ import { openStore } from '#server/sightings/store.ts';
 import { serveCalls } from '#server/worker-calls.ts';
 import { parseFile, type ParseTask } from './parse.ts';
 
-const { task, dataDir } = workerData as { task: ParseTask; dataDir: string };
-const batches = parseFile(task, openStore({ dataDir, threads: false }))[Symbol.asyncIterator]();
+const { task, dataDir, writerWaiting } = workerData as {
+  task: ParseTask;
+  dataDir: string;
+  writerWaiting: Int32Array;
+};
+const store = openStore({ dataDir, threads: false });
+const batches = parseFile(task, store, () => Atomics.load(writerWaiting, 0) === 1);
 
-serveCalls(parentPort, () => batches.next());
+serveCalls(
+  parentPort,
+  () => batches.next(),
+  ({ done, value }) => (done ? [] : [value.records.rows.text.buffer, value.records.rows.numbers.buffer]),
+);

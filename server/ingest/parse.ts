@@ -17,8 +17,8 @@ import { Ledger } from './ledger.ts';
 
 const REJECTIONS_KEPT = 100;
 const EXCERPT_LENGTH = 200;
-/** So that a log of few distinct records still shows progress and can be cancelled. */
-const MOST_LINES_IN_BATCH = 500_000;
+/** A waiting writer gets a batch of this many lines. While it is busy, the batch grows and merges. */
+const FEWEST_LINES_IN_BATCH = 100_000;
 
 export interface ParseTask {
   input: InputFile;
@@ -47,6 +47,7 @@ class FileParser {
     private readonly file: OpenFile,
     private readonly sink: BatchBuilder,
     private readonly ledger: Ledger,
+    private readonly isWriterWaiting: () => boolean,
   ) {}
 
   async *lines(importer: LineImporter): AsyncIterable<ParsedBatch> {
@@ -113,7 +114,8 @@ class FileParser {
   }
 
   private get isBatchDue(): boolean {
-    return this.sink.isFull || (this.ledger.newLines >= MOST_LINES_IN_BATCH && this.isUsable);
+    if (this.sink.isFull) return true;
+    return this.ledger.newLines >= FEWEST_LINES_IN_BATCH && this.isUsable && this.isWriterWaiting();
   }
 
   private async isKnown(line: string): Promise<boolean> {
@@ -146,7 +148,8 @@ class FileParser {
 export async function* parseFile(
   task: ParseTask,
   store: Pick<SightingsStore, 'segmentChecks'>,
-): AsyncIterable<ParsedBatch> {
+  isWriterWaiting = (): boolean => true,
+): AsyncGenerator<ParsedBatch, void> {
   const file = await openFile(task.input);
   const importer = chooseImporter(file.head, task.format);
   const sink = new BatchBuilder(task);
@@ -154,6 +157,7 @@ export async function* parseFile(
     file,
     sink,
     new Ledger((key) => store.segmentChecks(task.source, key)),
+    isWriterWaiting,
   );
 
   let failure: string | null = null;

@@ -3,33 +3,44 @@ import type { Key } from './keys.ts';
 import type { Kind, News } from './model.ts';
 import type { SightingsDb } from './schema.ts';
 
-/** One row a batch, with its lists packed: a row for each fact would double an import's writes. */
-interface PackedNews {
-  facts: [Kind, Key, string, Key, number, number][];
-  documents: [string, Key][];
-  references: string[];
-  revised: boolean;
+// An entry holds many facts, packed: a row for each would double an import's writes.
+
+type NewFact = News['facts'][number];
+
+const PARTS_PER_FACT = 6;
+
+export function packFact({ kind, subject, attribute, value, firstSeen, lastSeen }: NewFact): string {
+  return `${kind}\0${subject}\0${attribute}\0${value}\0${firstSeen}\0${lastSeen}\0`;
 }
 
-export function logNews(connection: Connection, news: Partial<News> & { source: number }): void {
-  const { source, facts = [], documents = [], references = [], revised = false } = news;
-  if (facts.length + documents.length + references.length === 0 && !revised) return;
-  const packed: PackedNews = {
-    facts: facts.map((fact) => [
-      fact.kind,
-      fact.subject,
-      fact.attribute,
-      fact.value,
-      fact.firstSeen,
-      fact.lastSeen,
-    ]),
-    documents: documents.map(({ kind, key }) => [kind, key]),
-    references,
-    revised,
-  };
+function unpackFacts(packed: Uint8Array): NewFact[] {
+  const parts = Buffer.from(packed).toString().split('\0');
+  const facts: NewFact[] = [];
+  for (let at = 0; at + PARTS_PER_FACT < parts.length; at += PARTS_PER_FACT) {
+    facts.push({
+      kind: parts[at] as Kind,
+      subject: parts[at + 1] as Key,
+      attribute: parts[at + 2] ?? '',
+      value: parts[at + 3] as Key,
+      firstSeen: Number(parts[at + 4]),
+      lastSeen: Number(parts[at + 5]),
+    });
+  }
+  return facts;
+}
+
+type Rest = Pick<News, 'documents' | 'references' | 'revised'>;
+
+export function logNews(
+  connection: Connection,
+  news: Partial<Rest> & { source: number; packedFacts?: string },
+): void {
+  const { source, packedFacts = '', documents = [], references = [], revised = false } = news;
+  if (packedFacts.length + documents.length + references.length === 0 && !revised) return;
+  const rest: Rest = { documents: documents.map(({ kind, key }) => ({ kind, key })), references, revised };
   connection
-    .prepare('insert into news (source, body) values (?, ?)')
-    .run(source, JSON.stringify(packed));
+    .prepare('insert into news (source, facts, rest) values (?, ?, ?)')
+    .run(source, Buffer.from(packedFacts), JSON.stringify(rest));
 }
 
 /** The first entry after a cursor, or null if there is none yet. */
@@ -43,20 +54,14 @@ export async function nextNews(db: SightingsDb, cursor: number): Promise<News | 
     .executeTakeFirst();
   if (!row) return null;
 
-  const { facts, documents, references, revised } = JSON.parse(row.body) as PackedNews;
+  let facts: NewFact[] | undefined;
   return {
+    ...(JSON.parse(row.rest) as Rest),
     id: row.id,
     source: row.source,
-    facts: facts.map(([kind, subject, attribute, value, firstSeen, lastSeen]) => ({
-      kind,
-      subject,
-      attribute,
-      value,
-      firstSeen,
-      lastSeen,
-    })),
-    documents: documents.map(([kind, key]) => ({ kind, key })),
-    references,
-    revised,
+    // Most followers pass over most entries, and should not pay for unpacking them.
+    get facts() {
+      return (facts ??= unpackFacts(row.facts));
+    },
   };
 }

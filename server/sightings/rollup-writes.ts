@@ -69,6 +69,8 @@ export class RollupKeeper {
   }
 
   isBusy(side: Side, fact: Fact): boolean {
+    // Hashing a key costs more than it seems, and most sides have no busy key at all.
+    if (this.busy[side].size === 0) return false;
     return this.busy[side].get(fact[side])?.includes(fact.kind) ?? false;
   }
 

@@ -24,9 +24,8 @@ export interface SightingsTables {
     lastSeen: number;
     body: string;
   };
-  terms: { id: Generated<number>; family: string; key: Key };
   segments: { source: number; key: string; checks: Uint8Array };
-  news: { id: Generated<number>; source: number; body: string };
+  news: { id: Generated<number>; source: number; facts: Uint8Array; rest: string };
   sourceTotals: SourceTotals;
 }
 
@@ -78,17 +77,17 @@ export const sightingsMigrations: Migration[] = [
       );
 
       create table terms (
-        id integer primary key,
         family text not null,
         key text not null,
-        unique (family, key)
-      );
+        primary key (family, key)
+      ) without rowid;
+      create table termBlocks (id integer primary key, keys text not null);
       create virtual table nameTerms using fts5
-        (text, tokenize = trigram, detail = none, content = '', contentless_delete = 1);
+        (text, tokenize = trigram, detail = none, content = '', columnsize = 0);
       create virtual table registrationTerms using fts5
-        (text, tokenize = trigram, detail = none, content = '', contentless_delete = 1);
+        (text, tokenize = trigram, detail = none, content = '', columnsize = 0);
       create virtual table certificateTerms using fts5
-        (text, tokenize = trigram, detail = none, content = '', contentless_delete = 1);
+        (text, tokenize = trigram, detail = none, content = '', columnsize = 0);
 
       create table segments (
         source integer not null,
@@ -100,7 +99,8 @@ export const sightingsMigrations: Migration[] = [
       create table news (
         id integer primary key autoincrement,
         source integer not null,
-        body text not null
+        facts blob not null,
+        rest text not null
       );
 
       create table sourceTotals (

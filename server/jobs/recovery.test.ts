@@ -1,0 +1,91 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { sql } from 'kysely';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { addAdmin, spawnServer } from '#testing/command.ts';
+import { eveReply } from '#testing/dns-lines.ts';
+import { startInstance } from '#testing/instance.ts';
+import { queueJob } from './job.ts';
+import { Lane } from './lane.ts';
+
+const LINES = 320_000;
+const NAMES = 1000;
+const PATIENCE = { timeout: 50_000, interval: 10 };
+
+const longLog = () =>
+  Array.from({ length: LINES }, (_, line) =>
+    eveReply(1_709_290_800 + line, [`h${line % NAMES}.long.example`, 'A', '192.0.2.1']),
+  ).join('');
+
+test('an import survives a cancel and a killed server, and so does an acknowledged edit', async () => {
+  const dataDir = mkdtempSync(join(tmpdir(), 'spoor-recovery-'));
+  const asAdmin = await addAdmin(dataDir);
+  let server = await spawnServer(dataDir);
+  onTestFinished(async () => {
+    await server.kill();
+    rmSync(dataDir, { recursive: true });
+  });
+  const call = (...args) => asAdmin(server).call(...args);
+  const until = (id, expected) =>
+    vi.waitFor(async () => {
+      const record = await call('GET /api/v1/imports/:id', { id });
+      expect(record).toMatchObject(expected);
+      return record;
+    }, PATIENCE);
+  const file = longLog();
+
+  const first = await call('POST /api/v1/imports', {}, { file });
+  await until(first.id, { state: 'running' });
+  await call('POST /api/v1/imports/:id/cancel', first);
+  expect((await until(first.id, { state: 'cancelled' })).read).toBeLessThan(LINES);
+
+  const second = await call('POST /api/v1/imports', {}, { file });
+  await until(second.id, { state: 'running', format: 'suricata' });
+  await call('POST /pt/v2/actions/tags', { query: 'kept.example', tags: ['kept'] });
+  await server.kill('SIGKILL');
+  server = await spawnServer(dataDir);
+
+  expect((await until(second.id, { state: 'done' })).known).toBeGreaterThan(100_000);
+  const { results } = await call('GET /pt/v2/dns/passive', { query: '192.0.2.1' });
+  expect(results.map(({ count }) => count)).toEqual(Array(NAMES).fill(LINES / NAMES));
+  expect(await call('GET /pt/v2/actions/tags', { query: 'kept.example' })).toEqual({ tags: ['kept'] });
+}, 120_000);
+
+test('a full database refuses an edit with its cause, keeps reading, and recovers', async () => {
+  const instance = await startInstance();
+  onTestFinished(() => instance.stop());
+  const { analyst, services } = instance;
+  const capPages = (pages) => sql.raw(`pragma max_page_count = ${pages}`).execute(services.workspace);
+  const many = { queries: Array.from({ length: 2000 }, (_, n) => `n${n}.example`), tags: ['many'] };
+  await analyst.call('POST /pt/v2/actions/tags', { query: 'n1.example', tags: ['before'] });
+
+  await capPages(1);
+  expect((await analyst.request('POST /api/v1/tags', many)).body).toMatchObject({ code: 'storage_full' });
+  expect(await analyst.call('GET /pt/v2/actions/tags', { query: 'n1.example' })).toEqual({ tags: ['before'] });
+  await capPages(1_000_000);
+  await analyst.call('POST /api/v1/tags', many);
+});
+
+test('a job that keeps throwing is retried, then fails visibly, and never holds up the next', async () => {
+  const instance = await startInstance();
+  onTestFinished(() => instance.stop());
+  const quiet = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => quiet.mockRestore());
+  const events = [];
+  const jobs = [
+    { name: 'failing', lane: 'test', run: () => Promise.reject(new Error('no luck')), onGivingUp: (_, __, reason) => events.push(reason) },
+    { name: 'sound', lane: 'test', run: () => events.push('ran') },
+  ];
+  const db = instance.services.workspace;
+  const lane = new Lane({ ...instance.services, modules: [{ jobs }] }, jobs);
+  const failing = db.selectFrom('jobs').select(['state', 'attempts', 'error']).where('name', '=', 'failing');
+
+  for (const job of jobs) await queueJob(db, job, null);
+  for (let attempt = 0; attempt < 3; attempt++) {
+    await db.updateTable('jobs').set({ runAt: 0 }).where('name', '=', 'failing').execute();
+    await lane.wake();
+  }
+  expect(events).toEqual(['ran', 'no luck']);
+  expect(await failing.execute()).toEqual([{ state: 'failed', attempts: 3, error: 'no luck' }]);
+});

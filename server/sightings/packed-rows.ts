@@ -1,0 +1,44 @@
+import type { Key } from './keys.ts';
+import type { Kind, Row } from './model.ts';
+
+/**
+ * Rows outside the JavaScript heap, at a fifth of the memory and with nothing to collect. `text`
+ * holds each row's subject, kind, attribute and value in UTF-8, each ended by a NUL. `numbers`
+ * holds the fields below for each row in turn.
+ */
+export interface PackedRows {
+  text: Uint8Array<ArrayBuffer>;
+  numbers: Float64Array<ArrayBuffer>;
+}
+
+export const FIELD = { textEnd: 0, month: 1, firstSeen: 2, lastSeen: 3, count: 4, days: 5 } as const;
+export const NUMBERS_PER_ROW = 6;
+
+const TEXTS_PER_ROW = 4;
+const ROWS_UNPACKED_AT_ONCE = 500;
+
+export function* unpackRows({ text, numbers }: PackedRows, source: number): Iterable<Row> {
+  const bytes = Buffer.from(text.buffer, text.byteOffset, text.length);
+  const field = (row: number, offset: number): number => numbers[row * NUMBERS_PER_ROW + offset] ?? 0;
+  const rowCount = numbers.length / NUMBERS_PER_ROW;
+
+  for (let first = 0; first < rowCount; first += ROWS_UNPACKED_AT_ONCE) {
+    const end = Math.min(first + ROWS_UNPACKED_AT_ONCE, rowCount);
+    const start = first === 0 ? 0 : field(first - 1, FIELD.textEnd);
+    const texts = bytes.toString('utf8', start, field(end - 1, FIELD.textEnd)).split('\0');
+    for (let row = first, at = 0; row < end; row++, at += TEXTS_PER_ROW) {
+      yield {
+        subject: texts[at] as Key,
+        kind: texts[at + 1] as Kind,
+        attribute: texts[at + 2] ?? '',
+        value: texts[at + 3] as Key,
+        source,
+        month: field(row, FIELD.month),
+        firstSeen: field(row, FIELD.firstSeen),
+        lastSeen: field(row, FIELD.lastSeen),
+        count: field(row, FIELD.count),
+        days: field(row, FIELD.days),
+      };
+    }
+  }
+}

@@ -1,0 +1,114 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { DAY_MS } from '#contract/time.ts';
+import { openConnection, queryBuilder } from '#server/db/open.ts';
+import { seededRandom } from '#server/demo/random.ts';
+import { BatchBuilder } from '#server/ingest/batch-builder.ts';
+import { prepareDataFolder } from '#server/services.ts';
+import { addressKey, beneath, keyText, nameKey, within } from './keys.ts';
+import { answerInFull } from './questions.ts';
+import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
+import { openStore } from './store.ts';
+
+const dataDir = mkdtempSync(join(tmpdir(), 'spoor-store-'));
+const START = Date.UTC(2024, 0, 20);
+const BUSY = addressKey('192.0.2.1');
+const FLUX = nameKey('flux.example');
+const NAMES = 2500;
+let store;
+let db;
+
+function write(source, fill) {
+  const builder = new BatchBuilder({ contacts: true, now: 0 });
+  fill(builder);
+  return store.write({ ...builder.take(), source, segment: null, references: { types: [], added: 0 } });
+}
+
+beforeAll(async () => {
+  prepareDataFolder(dataDir, []);
+  store = openStore({ dataDir, threads: true });
+  db = queryBuilder(openConnection(dataDir, 'sightings'));
+  const random = seededRandom('store');
+  // Batches overlap in records, months and sources, so rollups are both built and amended.
+  for (const source of [1, 2, 1, 3, 2]) {
+    await write(source, (sink) => {
+      for (let count = 0; count < 2000; count++) {
+        const host = random.between(0, NAMES - 1);
+        const time = START + random.between(0, 60) * DAY_MS;
+        const named = { kind: 'dns', subject: nameKey(`h${host}.busy.example`), attribute: 'A', value: BUSY };
+        const moving = { kind: 'dns', subject: FLUX, attribute: host % 2 ? 'A' : 'NS', value: addressKey(`10.0.${host >> 8}.${host & 255}`) };
+        for (const fact of [named, moving]) {
+          if (source === 3) sink.span({ ...fact, firstSeen: time, lastSeen: time + DAY_MS });
+          else sink.sighting({ ...fact, time });
+        }
+      }
+    });
+  }
+});
+
+afterAll(async () => {
+  await Promise.all([store.close(), db.destroy()]);
+  rmSync(dataDir, { recursive: true });
+});
+
+const byValue = (sources) => ({ sources, kinds: ['dns'], side: 'value', keys: [BUSY] });
+const bySubject = (sources) => ({ sources, kinds: ['dns'], side: 'subject', keys: [FLUX] });
+
+async function expectRollupsToAgreeWithRows(selection) {
+  const counted = await answerInFull(db, { type: 'activity', selection, options: {} });
+  expect(counted.total).toBeGreaterThan(500);
+  expect(await rolledUpActivity(db, selection, {})).toEqual(counted);
+  for (const options of [{ size: 25 }, { size: 25, page: 7 }]) {
+    const listed = await answerInFull(db, { type: 'list', selection, options });
+    expect(await rolledUpPage(db, selection, options)).toEqual(listed);
+  }
+}
+
+describe('the rollups of a busy key equal a count of its rows', () => {
+  test.each([[[1]], [[3]], [[1, 2]], [[1, 2, 3]]])('for a reader of the sources %j', async (sources) => {
+    await expectRollupsToAgreeWithRows(byValue(sources));
+    await expectRollupsToAgreeWithRows(bySubject(sources));
+    await expectRollupsToAgreeWithRows({ ...bySubject(sources), attributes: ['NS'] });
+  });
+});
+
+test('a listing that no rollup answers comes from the read worker, the same', async () => {
+  const selection = byValue([1, 2, 3]);
+  const options = { sort: 'subject', order: 'asc', contains: 'H1', size: 10, start: START + 9 * DAY_MS };
+  const page = await store.list(selection, options);
+  expect(page).toEqual(await answerInFull(db, { type: 'list', selection, options }));
+  expect(page.records.map(({ subject }) => keyText(subject).slice(0, 2))).toEqual(Array(10).fill('h1'));
+});
+
+test('a scan yields every row once, across its pages', async () => {
+  for (const [side, keys] of [
+    ['subject', beneath(nameKey('busy.example'))],
+    ['value', within({ first: '192.0.2.0', last: '192.0.2.255' })],
+    ['value', [BUSY]],
+  ]) {
+    const rows = [];
+    for await (const page of store.scan({ sources: [1, 2, 3], kinds: ['dns'], side, keys })) rows.push(...page);
+    const stored = await db.selectFrom('sightings').select('month').where('value', '=', BUSY).execute();
+    expect(stored.length).toBeGreaterThan(5000);
+    expect([rows.length, new Set(rows.map((row) => JSON.stringify(row))).size]).toEqual([stored.length, stored.length]);
+  }
+});
+
+test('a keyword matches literally, and a common one says that it is partial', async () => {
+  expect((await store.findTerms('name', 'FLUX.ex')).keys).toEqual([FLUX]);
+  expect(await store.findTerms('name', 'fl%x" OR *')).toEqual({ keys: [], partial: false });
+  expect((await store.findTerms('name', 'busy')).partial).toBe(true);
+});
+
+test('rollups still agree after old rows and a whole source are removed', async () => {
+  await store.remove({ source: 1, before: START + 12 * DAY_MS });
+  await store.remove({ source: 2 });
+  await expectRollupsToAgreeWithRows(byValue([1, 2, 3]));
+  expect((await store.activity(byValue([2]))).total).toBe(0);
+
+  const held = await Promise.all([byValue, bySubject].map((select) => store.activity(select([1]))));
+  const totals = (await store.sourceTotals()).find(({ source }) => source === 1);
+  expect(totals.records).toBe(held[0].total + held[1].total);
+});
