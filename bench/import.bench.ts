@@ -31,7 +31,14 @@ export async function run(): Promise<void> {
 
   for (const flags of [['--no-contacts'], []]) {
     const label = `spoor import ${flags.join(' ')}`.trim();
-    const { output, seconds, peakMb } = await spoor('import', log, ...flags, '--json', '--data', scratchFolder());
+    const { output, seconds, peakMb } = await spoor(
+      'import',
+      log,
+      ...flags,
+      '--json',
+      '--data',
+      scratchFolder(),
+    );
     const { read, added } = JSON.parse(output) as ImportRecord;
     assert.deepEqual([read, added], [LINES, flags.length > 0 ? RECORDS : RECORDS * 2]);
     report(label, seconds, 's');

@@ -1,6 +1,13 @@
 import assert from 'node:assert/strict';
 import type { Input } from '#contract/routes.ts';
-import { addressOf, BUSY_ADDRESS, BUSY_NAMES, MANY_RECORDS, manySightings, nameOf } from './dns-data.ts';
+import {
+  addressOf,
+  BUSY_ADDRESS,
+  BUSY_NAMES,
+  MANY_RECORDS,
+  manySightings,
+  nameOf,
+} from './dns-data.ts';
 import { percentile, report, reportLatency, scratchFolder, timeMs } from './harness.ts';
 import { editTimesDuring, serve } from './spoor.ts';
 
@@ -13,7 +20,8 @@ const OTHER_LISTINGS: Record<string, Partial<Input<'GET /pt/v2/dns/passive'>>> =
 
 export async function run(): Promise<void> {
   const server = await serve(scratchFolder(await manySightings()));
-  const someRecord = (index: number): number => BUSY_NAMES + ((index * 104_729) % (MANY_RECORDS - BUSY_NAMES));
+  const someRecord = (index: number): number =>
+    BUSY_NAMES + ((index * 104_729) % (MANY_RECORDS - BUSY_NAMES));
 
   /** What the page asks for as it opens: the first rows with their total, and the heatmap. */
   async function openLookup(query: string): Promise<number> {
@@ -38,11 +46,17 @@ export async function run(): Promise<void> {
 
   const heavyReads = (async () => {
     for (const [label, listing] of Object.entries(OTHER_LISTINGS)) {
-      const read = () => server.call('GET /pt/v2/dns/passive', { query: BUSY_ADDRESS, size: 25, ...listing });
+      const read = () =>
+        server.call('GET /pt/v2/dns/passive', { query: BUSY_ADDRESS, size: 25, ...listing });
       const times = [await timeMs(read), await timeMs(read), await timeMs(read)];
       report(`That address, ${label}, slowest of 3`, Math.max(...times), 'ms', 1000);
     }
   })();
-  report('Edits meanwhile, p99', percentile(await editTimesDuring(server, heavyReads), 0.99), 'ms', 100);
+  report(
+    'Edits meanwhile, p99',
+    percentile(await editTimesDuring(server, heavyReads), 0.99),
+    'ms',
+    100,
+  );
   await server.stop();
 }

@@ -6,19 +6,34 @@ import { packageRoot } from '#server/paths.ts';
 import { basic, clientOf } from './instance.ts';
 
 const launch = (args, env) =>
-  spawn(process.execPath, [join(packageRoot, 'bin', 'spoor.js'), ...args], { env: { ...process.env, ...env } });
+  spawn(process.execPath, [join(packageRoot, 'bin', 'spoor.js'), ...args], {
+    env: { ...process.env, ...env },
+  });
 
 /** Runs the built command to its end. */
 export async function spoor(args, { input = '', env = {} } = {}) {
   const child = launch(args, env);
   child.stdin.end(input);
-  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
+  const [stdout, stderr, [status]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'exit'),
+  ]);
   return { status, stdout, stderr };
 }
 
 /** Adds an admin by command, and returns a way to call any server on that folder as them. */
 export async function addAdmin(dataDir) {
-  const { stdout } = await spoor(['user', 'add', 'admin@acme.example', '--role', 'admin', '--json', '--data', dataDir]);
+  const { stdout } = await spoor([
+    'user',
+    'add',
+    'admin@acme.example',
+    '--role',
+    'admin',
+    '--json',
+    '--data',
+    dataDir,
+  ]);
   const { username, apiKey } = JSON.parse(stdout);
   return (server) => clientOf(server.url, { authorization: basic(username, apiKey) });
 }

@@ -9,7 +9,11 @@ import { basic, clientOf } from '#testing/instance.ts';
 
 // These tests follow one instance from its first start, and so run in order.
 const dataDir = mkdtempSync(join(tmpdir(), 'spoor-sign-in-'));
-const account = { email: 'Owner@Acme.example', password: 'a long enough phrase', organization: 'Acme' };
+const account = {
+  email: 'Owner@Acme.example',
+  password: 'a long enough phrase',
+  organization: 'Acme',
+};
 const tagging = { query: 'a.example', tags: ['x'] };
 let server;
 let url;
@@ -29,7 +33,9 @@ afterAll(async () => {
 test('the printed link creates the operator, once', async () => {
   const token = new URL(server.setupLink).hash.slice(1);
   expect(await visitor.call('GET /api/v1/session')).toMatchObject({ needsSetup: true, user: null });
-  expect((await visitor.request('POST /api/v1/setup', { ...account, token: 'guess' })).status).toBe(403);
+  expect((await visitor.request('POST /api/v1/setup', { ...account, token: 'guess' })).status).toBe(
+    403,
+  );
 
   const { body, headers } = await visitor.request('POST /api/v1/setup', { ...account, token });
   expect(body.user).toMatchObject({ email: 'owner@acme.example', role: 'admin', operator: true });
@@ -53,7 +59,9 @@ test.each([
   ['a foreign Origin', () => ({ origin: 'https://evil.example' }), 403],
   ['no Origin', () => ({}), 403],
 ])('a write by session with %s', async (_, headers, status) => {
-  expect((await browser.request('POST /pt/v2/actions/tags', tagging, { headers: headers() })).status).toBe(status);
+  expect(
+    (await browser.request('POST /pt/v2/actions/tags', tagging, { headers: headers() })).status,
+  ).toBe(status);
 });
 
 test.each([
@@ -61,13 +69,19 @@ test.each([
   ['evil.example', 403],
   ['127.0.0.1.evil.example', 403],
 ])('the Host %s', async (host, status) => {
-  const response = await new Promise((resolve) => get(`${url}/healthz`, { headers: { host } }, resolve));
+  const response = await new Promise((resolve) =>
+    get(`${url}/healthz`, { headers: { host } }, resolve),
+  );
   expect(response.resume().statusCode).toBe(status);
 });
 
 test('every answer forbids inline and outside scripts', async () => {
-  const policy = (await visitor.request('GET /api/v1/session')).headers.get('content-security-policy');
-  expect(policy.split(';')).toEqual(expect.arrayContaining(["default-src 'none'", "script-src 'self'"]));
+  const policy = (await visitor.request('GET /api/v1/session')).headers.get(
+    'content-security-policy',
+  );
+  expect(policy.split(';')).toEqual(
+    expect.arrayContaining(["default-src 'none'", "script-src 'self'"]),
+  );
 });
 
 test('signing out ends the session on the server, and signing in starts another', async () => {
@@ -79,18 +93,26 @@ test('signing out ends the session on the server, and signing in starts another'
 test('a password is no API key, and unknown and known accounts are refused alike', async () => {
   const asKey = clientOf(url, { authorization: basic(account.email, account.password) });
   expect((await asKey.request('GET /api/v1/sources')).status).toBe(401);
-  const refusal = async (email) => (await visitor.request('POST /api/v1/session', { email, password: 'wrong' })).text;
+  const refusal = async (email) =>
+    (await visitor.request('POST /api/v1/session', { email, password: 'wrong' })).text;
   expect(await refusal('nobody@acme.example')).toBe(await refusal(account.email));
 });
 
 test('guessing is throttled whatever its case, method or forwarded address', async () => {
   const guess = (email, attempt) =>
-    clientOf(url, { authorization: basic(email, 'wrong'), 'x-forwarded-for': `192.0.2.${attempt}` }).request('GET /api/v1/sources');
-  for (let attempt = 0; attempt < 10; attempt++) await guess(attempt % 2 ? 'OWNER@acme.example' : ' owner@acme.example', attempt);
+    clientOf(url, {
+      authorization: basic(email, 'wrong'),
+      'x-forwarded-for': `192.0.2.${attempt}`,
+    }).request('GET /api/v1/sources');
+  for (let attempt = 0; attempt < 10; attempt++) {
+    await guess(attempt % 2 ? 'OWNER@acme.example' : ' owner@acme.example', attempt);
+  }
   const refused = await visitor.request('POST /api/v1/session', account);
   expect([refused.status, Number(refused.headers.get('retry-after')) > 0]).toEqual([429, true]);
 
   const statuses = [];
-  for (let attempt = 0; attempt < 50; attempt++) statuses.push((await guess(`user${attempt}@acme.example`, attempt)).status);
+  for (let attempt = 0; attempt < 50; attempt++) {
+    statuses.push((await guess(`user${attempt}@acme.example`, attempt)).status);
+  }
   expect([statuses[0], statuses.at(-1)]).toEqual([401, 429]);
 });

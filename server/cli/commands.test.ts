@@ -8,7 +8,11 @@ import { eveReply } from '#testing/dns-lines.ts';
 const folder = mkdtempSync(join(tmpdir(), 'spoor-commands-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const log = eveReply('2024-03-01T10:00:00Z', ['cli.example', 'A', '192.0.2.1'], ['cli.example', 'TXT', '\u001b[2Jwiped']);
+const log = eveReply(
+  '2024-03-01T10:00:00Z',
+  ['cli.example', 'A', '192.0.2.1'],
+  ['cli.example', 'TXT', '\u001b[2Jwiped'],
+);
 
 test('import reads folders and standard input, accounts for each file, and lookup shows the result', async () => {
   const env = { SPOOR_DATA: join(folder, 'first') };
@@ -17,7 +21,10 @@ test('import reads folders and standard input, accounts for each file, and looku
   writeFileSync(join(logs, 'empty.log'), '');
   writeFileSync(join(logs, 'eve.json'), log);
 
-  const { status, stdout } = await spoor(['import', logs, '-', 'missing.log', '--json'], { input: log, env });
+  const { status, stdout } = await spoor(['import', logs, '-', 'missing.log', '--json'], {
+    input: log,
+    env,
+  });
   expect(status).toBe(1);
   expect(stdout.trim().split('\n').map(JSON.parse)).toMatchObject([
     { file: join(logs, 'empty.log'), format: null, error: 'The file is empty.' },
@@ -26,7 +33,8 @@ test('import reads folders and standard input, accounts for each file, and looku
     { file: 'missing.log', error: 'There is no such file.' },
   ]);
 
-  const shown = (await spoor(['lookup', 'CLI[.]example'], { env: { ...env, SPOOR_JSON: 'false' } })).stdout;
+  const shown = (await spoor(['lookup', 'CLI[.]example'], { env: { ...env, SPOOR_JSON: 'false' } }))
+    .stdout;
   expect(shown).toMatch(/A +192\.0\.2\.1 +2024-03-01 10:00:00/);
   expect(shown).toContain('\\u{1b}[2Jwiped');
 });
@@ -38,11 +46,22 @@ test('commands work beside a running server, and ask for --org once there are tw
   onTestFinished(() => server.kill());
 
   expect((await spoor(['import', '-', ...data], { input: log })).status).toBe(0);
-  expect(await asAdmin(server).call('GET /pt/v2/dns/passive', { query: 'cli.example' })).toMatchObject({ totalRecords: 2 });
+  expect(
+    await asAdmin(server).call('GET /pt/v2/dns/passive', { query: 'cli.example' }),
+  ).toMatchObject({ totalRecords: 2 });
 
   const other = { email: 'b@other.example', password: 'typed at a prompt' };
-  await spoor(['user', 'add', other.email, '--role', 'viewer', '--org', 'Other', '--password-stdin', ...data], { input: `${other.password}\n` });
-  expect((await asAdmin(server).call('POST /api/v1/session', other)).user).toMatchObject({ organization: 'Other', operator: false });
-  expect(await spoor(['lookup', 'cli.example', ...data])).toMatchObject({ status: 1, stderr: expect.stringContaining('Give --org') });
+  await spoor(
+    ['user', 'add', other.email, '--role', 'viewer', '--org', 'Other', '--password-stdin', ...data],
+    { input: `${other.password}\n` },
+  );
+  expect((await asAdmin(server).call('POST /api/v1/session', other)).user).toMatchObject({
+    organization: 'Other',
+    operator: false,
+  });
+  expect(await spoor(['lookup', 'cli.example', ...data])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Give --org'),
+  });
   expect((await spoor(['serve', '--port', '0', ...data])).stderr).toContain('already serving');
 });

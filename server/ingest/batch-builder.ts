@@ -82,7 +82,14 @@ export class BatchBuilder implements Sink {
 
   span(span: ReportedSpan): void {
     const ends = [checkTime(span.firstSeen), checkTime(span.lastSeen)];
-    this.rows.add(this.receive(span), SPAN, Math.min(...ends), Math.max(...ends), span.count ?? 1, 0);
+    this.rows.add(
+      this.receive(span),
+      SPAN,
+      Math.min(...ends),
+      Math.max(...ends),
+      span.count ?? 1,
+      0,
+    );
   }
 
   document({ kind, key, time, body: content }: ObservedDocument): void {

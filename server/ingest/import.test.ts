@@ -10,7 +10,11 @@ beforeAll(async () => (instance = await startInstance()));
 afterAll(() => instance.stop());
 
 const line = (day, host = 1) =>
-  eveReply(`2024-03-${String(day).padStart(2, '0')}T10:00:00Z`, ['log.example', 'A', `192.0.2.${host}`]);
+  eveReply(`2024-03-${String(day).padStart(2, '0')}T10:00:00Z`, [
+    'log.example',
+    'A',
+    `192.0.2.${host}`,
+  ]);
 const log = (...days) => days.map((day) => line(day)).join('');
 
 /** Imports each file in turn into a new source, and returns what that source then holds. */
@@ -21,7 +25,12 @@ async function importAll(...files) {
   const asked = { query: 'log.example', sources: [source] };
   const { results } = await instance.viewer.call('GET /pt/v2/dns/passive', asked);
   const { days } = await instance.viewer.call('GET /api/v1/dns/activity', asked);
-  const records = results.map(({ resolve, firstSeen, lastSeen, count }) => ({ resolve, firstSeen, lastSeen, count }));
+  const records = results.map(({ resolve, firstSeen, lastSeen, count }) => ({
+    resolve,
+    firstSeen,
+    lastSeen,
+    count,
+  }));
   return { accounts, held: { records, days } };
 }
 
@@ -30,14 +39,24 @@ describe('an import is repeatable', () => {
   test.each([
     ['the same file again', [whole, whole]],
     ['the file once rotated and gzipped', [whole, gzipSync(whole)]],
-    ['the file as Windows saves it', [whole, Buffer.from(`\ufeff${whole.replaceAll('\n', '\r\n')}`, 'utf16le')]],
+    [
+      'the file as Windows saves it',
+      [whole, Buffer.from(`\ufeff${whole.replaceAll('\n', '\r\n')}`, 'utf16le')],
+    ],
     ['a log that grew, twice', [log(1), log(1, 2, 3), whole, whole]],
     ['an earlier copy after the whole', [whole, log(1, 2)]],
     ['a log caught in the middle of a line', [whole.slice(0, line(1).length * 2 + 30), whole]],
     ['two halves, in either order', [log(3, 4), log(1, 2)]],
   ])('%s equals one clean import', async (_, files) => {
     expect((await importAll(...files)).held).toEqual({
-      records: [{ resolve: '192.0.2.1', firstSeen: '2024-03-01 10:00:00', lastSeen: '2024-03-04 10:00:00', count: 4 }],
+      records: [
+        {
+          resolve: '192.0.2.1',
+          firstSeen: '2024-03-01 10:00:00',
+          lastSeen: '2024-03-04 10:00:00',
+          count: 4,
+        },
+      ],
       days: [1, 2, 3, 4].map((day) => ({ day: `2024-03-0${day}`, count: 1 })),
     });
   });
@@ -47,7 +66,13 @@ describe('an import is repeatable', () => {
     expect(accounts).toMatchObject([
       { read: 2, added: 1, merged: 1, known: 0 },
       { read: 3, added: 0, merged: 1, known: 2 },
-      { read: 3, added: 0, merged: 0, known: 3, warnings: [expect.stringContaining('already known')] },
+      {
+        read: 3,
+        added: 0,
+        merged: 0,
+        known: 3,
+        warnings: [expect.stringContaining('already known')],
+      },
     ]);
   });
 
@@ -75,7 +100,10 @@ test('running counts take the largest, and their span is no run of observed days
     cofSpan('log.example', '192.0.2.1', '2020-01-01', '2021-01-01', 90),
     cofSpan('log.example', '192.0.2.1', '2020-01-01', '2020-06-01', 40),
   );
-  expect(held).toMatchObject({ records: [{ count: 90, lastSeen: '2021-01-01 00:00:00' }], days: [] });
+  expect(held).toMatchObject({
+    records: [{ count: 90, lastSeen: '2021-01-01 00:00:00' }],
+    days: [],
+  });
 });
 
 test('text outside ASCII is stored and merged as it is', async () => {
@@ -85,7 +113,8 @@ test('text outside ASCII is stored and merged as it is', async () => {
 });
 
 describe('bad input', () => {
-  const post = (file) => instance.analyst.request('POST /api/v1/imports', { wait: true, source: 'bad' }, { file });
+  const post = (file) =>
+    instance.analyst.request('POST /api/v1/imports', { wait: true, source: 'bad' }, { file });
 
   test('a malformed line is rejected with its number, and the rest imports', async () => {
     const { accounts } = await importAll(`${line(1)}\n{"timestamp":\n${line(2)}`);
@@ -99,7 +128,11 @@ describe('bad input', () => {
   test.each([
     ['an empty file', '', 'The file is empty'],
     ['an unknown format', 'Dear diary,\nnothing happened.\n', 'not one that Spoor reads'],
-    ['a log with no usable row', '{"timestamp":"2024-03-01T10:00:00Z","event_type":"stats"}\n', 'nothing that can be stored'],
+    [
+      'a log with no usable row',
+      '{"timestamp":"2024-03-01T10:00:00Z","event_type":"stats"}\n',
+      'nothing that can be stored',
+    ],
     ['a line past the limit', line(1) + 'x'.repeat(17 << 20), 'Line 2 is longer than the limit'],
   ])('%s fails, and fails again', async (_, file, message) => {
     for (const { status, body } of [await post(file), await post(file)]) {
@@ -116,18 +149,25 @@ test('removing a source takes its records and keywords, and lets its files be im
   expect(source).toMatchObject({ records: 1, kind: 'sensor', vantage: 'inside' });
 
   await admin.call('DELETE /api/v1/sources/:id', source);
-  expect(await admin.call('GET /pt/v2/dns/passive', { query: 'fleeting.example' })).toMatchObject({ totalRecords: 0 });
+  expect(await admin.call('GET /pt/v2/dns/passive', { query: 'fleeting.example' })).toMatchObject({
+    totalRecords: 0,
+  });
   await instance.settled();
   expect((await instance.services.sightings.findTerms('name', 'fleeting')).keys).toEqual([]);
-  expect((await admin.call('GET /pt/v2/dns/search/keyword', { query: 'log.ex' })).results).toHaveLength(1);
+  expect(
+    (await admin.call('GET /pt/v2/dns/search/keyword', { query: 'log.ex' })).results,
+  ).toHaveLength(1);
   expect(await admin.upload(file, { source: 'fleeting' })).toMatchObject({ added: 1, known: 0 });
 });
 
 test('a source that the operator shares is read by other tenants, who cannot change it', async () => {
   const { operator, admin, stranger } = instance;
-  await admin.upload(eveReply('2024-03-01T10:00:00Z', ['common.example', 'A', '192.0.2.8']), { source: 'common' });
+  await admin.upload(eveReply('2024-03-01T10:00:00Z', ['common.example', 'A', '192.0.2.8']), {
+    source: 'common',
+  });
   const [{ id }] = (await admin.call('GET /api/v1/sources', { filter: 'common' })).results;
-  const total = async () => (await stranger.call('GET /pt/v2/dns/passive', { query: 'common.example' })).totalRecords;
+  const total = async () =>
+    (await stranger.call('GET /pt/v2/dns/passive', { query: 'common.example' })).totalRecords;
 
   expect((await admin.request('POST /api/v1/sources/:id', { id, shared: true })).status).toBe(403);
   expect(await total()).toBe(0);

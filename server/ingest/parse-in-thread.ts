@@ -13,7 +13,7 @@ export async function* parseInThread(task: ParseTask, dataDir: string): AsyncIte
     NEVER_IDLE_MS,
   );
   try {
-    for (let coming = worker.call(null); ; ) {
+    for (let coming = worker.call(null); ;) {
       Atomics.store(writerWaiting, 0, 1);
       const next = await coming;
       Atomics.store(writerWaiting, 0, 0);

@@ -14,5 +14,6 @@ const batches = parseFile(task, store, () => Atomics.load(writerWaiting, 0) === 
 serveCalls(
   parentPort,
   () => batches.next(),
-  ({ done, value }) => (done ? [] : [value.records.rows.text.buffer, value.records.rows.numbers.buffer]),
+  ({ done, value }) =>
+    done ? [] : [value.records.rows.text.buffer, value.records.rows.numbers.buffer],
 );

@@ -49,20 +49,27 @@ test('an import survives a cancel and a killed server, and so does an acknowledg
   expect((await until(second.id, { state: 'done' })).known).toBeGreaterThan(100_000);
   const { results } = await call('GET /pt/v2/dns/passive', { query: '192.0.2.1' });
   expect(results.map(({ count }) => count)).toEqual(Array(NAMES).fill(LINES / NAMES));
-  expect(await call('GET /pt/v2/actions/tags', { query: 'kept.example' })).toEqual({ tags: ['kept'] });
+  expect(await call('GET /pt/v2/actions/tags', { query: 'kept.example' })).toEqual({
+    tags: ['kept'],
+  });
 }, 120_000);
 
 test('a full database refuses an edit with its cause, keeps reading, and recovers', async () => {
   const instance = await startInstance();
   onTestFinished(() => instance.stop());
   const { analyst, services } = instance;
-  const capPages = (pages) => sql.raw(`pragma max_page_count = ${pages}`).execute(services.workspace);
+  const capPages = (pages) =>
+    sql.raw(`pragma max_page_count = ${pages}`).execute(services.workspace);
   const many = { queries: Array.from({ length: 2000 }, (_, n) => `n${n}.example`), tags: ['many'] };
   await analyst.call('POST /pt/v2/actions/tags', { query: 'n1.example', tags: ['before'] });
 
   await capPages(1);
-  expect((await analyst.request('POST /api/v1/tags', many)).body).toMatchObject({ code: 'storage_full' });
-  expect(await analyst.call('GET /pt/v2/actions/tags', { query: 'n1.example' })).toEqual({ tags: ['before'] });
+  expect((await analyst.request('POST /api/v1/tags', many)).body).toMatchObject({
+    code: 'storage_full',
+  });
+  expect(await analyst.call('GET /pt/v2/actions/tags', { query: 'n1.example' })).toEqual({
+    tags: ['before'],
+  });
   await capPages(1_000_000);
   await analyst.call('POST /api/v1/tags', many);
 });
@@ -74,12 +81,20 @@ test('a job that keeps throwing is retried, then fails visibly, and never holds 
   onTestFinished(() => quiet.mockRestore());
   const events = [];
   const jobs = [
-    { name: 'failing', lane: 'test', run: () => Promise.reject(new Error('no luck')), onGivingUp: (_, __, reason) => events.push(reason) },
+    {
+      name: 'failing',
+      lane: 'test',
+      run: () => Promise.reject(new Error('no luck')),
+      onGivingUp: (_, __, reason) => events.push(reason),
+    },
     { name: 'sound', lane: 'test', run: () => events.push('ran') },
   ];
   const db = instance.services.workspace;
   const lane = new Lane({ ...instance.services, modules: [{ jobs }] }, jobs);
-  const failing = db.selectFrom('jobs').select(['state', 'attempts', 'error']).where('name', '=', 'failing');
+  const failing = db
+    .selectFrom('jobs')
+    .select(['state', 'attempts', 'error'])
+    .where('name', '=', 'failing');
 
   for (const job of jobs) await queueJob(db, job, null);
   for (let attempt = 0; attempt < 3; attempt++) {

@@ -64,12 +64,18 @@ export function pruneTerms(connection: Connection): void {
   if (orphans.run().changes === 0) return;
 
   const termsAfter = connection
-    .prepare<[string, string], Key>('select key from terms where family = ? and key > ? order by key limit 10000')
+    .prepare<[string, string], Key>(
+      'select key from terms where family = ? and key > ? order by key limit 10000',
+    )
     .pluck();
   connection.exec('delete from termBlocks');
   for (const family of new Set(Object.values(FAMILY_OF_KIND))) {
     connection.exec(`insert into ${family}Terms (${family}Terms) values ('delete-all')`);
-    for (let keys = termsAfter.all(family, ''); keys.length > 0; keys = termsAfter.all(family, keys.at(-1) ?? '')) {
+    for (
+      let keys = termsAfter.all(family, '');
+      keys.length > 0;
+      keys = termsAfter.all(family, keys.at(-1) ?? '')
+    ) {
       indexTerms(connection, family, keys);
     }
   }

@@ -9,7 +9,14 @@ type NewFact = News['facts'][number];
 
 const PARTS_PER_FACT = 6;
 
-export function packFact({ kind, subject, attribute, value, firstSeen, lastSeen }: NewFact): string {
+export function packFact({
+  kind,
+  subject,
+  attribute,
+  value,
+  firstSeen,
+  lastSeen,
+}: NewFact): string {
   return `${kind}\0${subject}\0${attribute}\0${value}\0${firstSeen}\0${lastSeen}\0`;
 }
 
@@ -37,7 +44,11 @@ export function logNews(
 ): void {
   const { source, packedFacts = '', documents = [], references = [], revised = false } = news;
   if (packedFacts.length + documents.length + references.length === 0 && !revised) return;
-  const rest: Rest = { documents: documents.map(({ kind, key }) => ({ kind, key })), references, revised };
+  const rest: Rest = {
+    documents: documents.map(({ kind, key }) => ({ kind, key })),
+    references,
+    revised,
+  };
   connection
     .prepare('insert into news (source, facts, rest) values (?, ?, ?)')
     .run(source, Buffer.from(packedFacts), JSON.stringify(rest));

@@ -11,7 +11,14 @@ export interface PackedRows {
   numbers: Float64Array<ArrayBuffer>;
 }
 
-export const FIELD = { textEnd: 0, month: 1, firstSeen: 2, lastSeen: 3, count: 4, days: 5 } as const;
+export const FIELD = {
+  textEnd: 0,
+  month: 1,
+  firstSeen: 2,
+  lastSeen: 3,
+  count: 4,
+  days: 5,
+} as const;
 export const NUMBERS_PER_ROW = 6;
 
 const TEXTS_PER_ROW = 4;
@@ -19,7 +26,8 @@ const ROWS_UNPACKED_AT_ONCE = 500;
 
 export function* unpackRows({ text, numbers }: PackedRows, source: number): Iterable<Row> {
   const bytes = Buffer.from(text.buffer, text.byteOffset, text.length);
-  const field = (row: number, offset: number): number => numbers[row * NUMBERS_PER_ROW + offset] ?? 0;
+  const field = (row: number, offset: number): number =>
+    numbers[row * NUMBERS_PER_ROW + offset] ?? 0;
   const rowCount = numbers.length / NUMBERS_PER_ROW;
 
   for (let first = 0; first < rowCount; first += ROWS_UNPACKED_AT_ONCE) {

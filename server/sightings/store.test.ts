@@ -23,7 +23,12 @@ let db;
 function write(source, fill) {
   const builder = new BatchBuilder({ contacts: true, now: 0 });
   fill(builder);
-  return store.write({ ...builder.take(), source, segment: null, references: { types: [], added: 0 } });
+  return store.write({
+    ...builder.take(),
+    source,
+    segment: null,
+    references: { types: [], added: 0 },
+  });
 }
 
 beforeAll(async () => {
@@ -37,8 +42,18 @@ beforeAll(async () => {
       for (let count = 0; count < 2000; count++) {
         const host = random.between(0, NAMES - 1);
         const time = START + random.between(0, 60) * DAY_MS;
-        const named = { kind: 'dns', subject: nameKey(`h${host}.busy.example`), attribute: 'A', value: BUSY };
-        const moving = { kind: 'dns', subject: FLUX, attribute: host % 2 ? 'A' : 'NS', value: addressKey(`10.0.${host >> 8}.${host & 255}`) };
+        const named = {
+          kind: 'dns',
+          subject: nameKey(`h${host}.busy.example`),
+          attribute: 'A',
+          value: BUSY,
+        };
+        const moving = {
+          kind: 'dns',
+          subject: FLUX,
+          attribute: host % 2 ? 'A' : 'NS',
+          value: addressKey(`10.0.${host >> 8}.${host & 255}`),
+        };
         for (const fact of [named, moving]) {
           if (source === 3) sink.span({ ...fact, firstSeen: time, lastSeen: time + DAY_MS });
           else sink.sighting({ ...fact, time });
@@ -67,19 +82,30 @@ async function expectRollupsToAgreeWithRows(selection) {
 }
 
 describe('the rollups of a busy key equal a count of its rows', () => {
-  test.each([[[1]], [[3]], [[1, 2]], [[1, 2, 3]]])('for a reader of the sources %j', async (sources) => {
-    await expectRollupsToAgreeWithRows(byValue(sources));
-    await expectRollupsToAgreeWithRows(bySubject(sources));
-    await expectRollupsToAgreeWithRows({ ...bySubject(sources), attributes: ['NS'] });
-  });
+  test.each([[[1]], [[3]], [[1, 2]], [[1, 2, 3]]])(
+    'for a reader of the sources %j',
+    async (sources) => {
+      await expectRollupsToAgreeWithRows(byValue(sources));
+      await expectRollupsToAgreeWithRows(bySubject(sources));
+      await expectRollupsToAgreeWithRows({ ...bySubject(sources), attributes: ['NS'] });
+    },
+  );
 });
 
 test('a listing that no rollup answers comes from the read worker, the same', async () => {
   const selection = byValue([1, 2, 3]);
-  const options = { sort: 'subject', order: 'asc', contains: 'H1', size: 10, start: START + 9 * DAY_MS };
+  const options = {
+    sort: 'subject',
+    order: 'asc',
+    contains: 'H1',
+    size: 10,
+    start: START + 9 * DAY_MS,
+  };
   const page = await store.list(selection, options);
   expect(page).toEqual(await answerInFull(db, { type: 'list', selection, options }));
-  expect(page.records.map(({ subject }) => keyText(subject).slice(0, 2))).toEqual(Array(10).fill('h1'));
+  expect(page.records.map(({ subject }) => keyText(subject).slice(0, 2))).toEqual(
+    Array(10).fill('h1'),
+  );
 });
 
 test('a scan yields every row once, across its pages', async () => {
@@ -89,10 +115,19 @@ test('a scan yields every row once, across its pages', async () => {
     ['value', [BUSY]],
   ]) {
     const rows = [];
-    for await (const page of store.scan({ sources: [1, 2, 3], kinds: ['dns'], side, keys })) rows.push(...page);
-    const stored = await db.selectFrom('sightings').select('month').where('value', '=', BUSY).execute();
+    for await (const page of store.scan({ sources: [1, 2, 3], kinds: ['dns'], side, keys })) {
+      rows.push(...page);
+    }
+    const stored = await db
+      .selectFrom('sightings')
+      .select('month')
+      .where('value', '=', BUSY)
+      .execute();
     expect(stored.length).toBeGreaterThan(5000);
-    expect([rows.length, new Set(rows.map((row) => JSON.stringify(row))).size]).toEqual([stored.length, stored.length]);
+    expect([rows.length, new Set(rows.map((row) => JSON.stringify(row))).size]).toEqual([
+      stored.length,
+      stored.length,
+    ]);
   }
 });
 

@@ -34,14 +34,34 @@ function rowWriter(connection: Connection, rollups: RollupKeeper): (row: Row) =>
   const rowsOf = connection.prepare<unknown[], Row>(`select * from sightings where ${OF_FACT}`);
 
   function tryUpdate(row: Row): boolean {
-    const { subject, kind, attribute, value, source, month, firstSeen, lastSeen, count, days } = row;
+    const { subject, kind, attribute, value, source, month, firstSeen, lastSeen, count, days } =
+      row;
     const update = month === SPAN ? mergeSpan : mergeObserved;
-    return update.run(firstSeen, lastSeen, count, days, subject, kind, attribute, value, source, month).changes > 0;
+    return (
+      update.run(firstSeen, lastSeen, count, days, subject, kind, attribute, value, source, month)
+        .changes > 0
+    );
   }
 
   function tryInsert(row: Row, busySubject: Bit, busyValue: Bit): boolean {
-    const { subject, kind, attribute, value, source, month, firstSeen, lastSeen, count, days } = row;
-    return insert.run(subject, kind, attribute, value, source, month, firstSeen, lastSeen, count, days, busySubject, busyValue).changes > 0;
+    const { subject, kind, attribute, value, source, month, firstSeen, lastSeen, count, days } =
+      row;
+    return (
+      insert.run(
+        subject,
+        kind,
+        attribute,
+        value,
+        source,
+        month,
+        firstSeen,
+        lastSeen,
+        count,
+        days,
+        busySubject,
+        busyValue,
+      ).changes > 0
+    );
   }
 
   let inserted = false;

@@ -126,6 +126,13 @@ async function review(scope: Scope): Promise<void> {
       if ((finding && JSON.stringify(finding)) !== match.finding) changed.push([match, finding]);
     }
     if (changed.length > 0) await storeFindings(scope, changed);
+
+    // Once no indicator names it, only a person's decision is worth keeping.
+    const named = new Set(statements.map(({ key }) => key));
+    const gone = matches.filter(({ key, decidedBy }) => !named.has(key) && decidedBy === null);
+    if (gone.length === 0) continue;
+    const ids = gone.map(({ id }) => id);
+    await scope.services.workspace.deleteFrom('matches').where(oneOf('id', ids)).execute();
   }
 }
 
