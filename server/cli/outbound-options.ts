@@ -1,0 +1,90 @@
+import { X509Certificate } from 'node:crypto';
+import { Resolver } from 'node:dns';
+import { readFileSync } from 'node:fs';
+import { InvalidArgumentError, type Option } from 'commander';
+import { DEFAULT_OUTBOUND, type OutboundConfig } from '#server/config.ts';
+import { errorMessage } from '#server/errors.ts';
+import { readAllowance } from '#server/outbound/address-rules.ts';
+import { readList, setting } from './options.ts';
+
+export interface OutboundOptions {
+  allowOutbound?: string[];
+  proxy?: string;
+  extraCa?: string;
+  dnsServers?: string[];
+  outboundTimeout?: number;
+  sourceAddresses?: Record<string, string>;
+}
+
+function readAllowList(text: string): string[] {
+  const entries = readList(text);
+  const wrong = entries.find((entry) => !readAllowance(entry));
+  if (wrong) throw new InvalidArgumentError(`"${wrong}" is not a name, an address or a block.`);
+  return entries;
+}
+
+function readProxy(text: string): string {
+  if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return text;
+  throw new InvalidArgumentError('Give an address such as http://proxy.example.com:3128.');
+}
+
+function readAuthorities(path: string): string {
+  try {
+    const pem = readFileSync(path, 'utf8');
+    void new X509Certificate(pem);
+    return pem;
+  } catch (error) {
+    throw new InvalidArgumentError(`Give a file of PEM certificates. ${errorMessage(error)}`);
+  }
+}
+
+function readDnsServers(text: string): string[] {
+  const servers = readList(text);
+  try {
+    new Resolver().setServers(servers);
+    return servers;
+  } catch {
+    throw new InvalidArgumentError('Give IP addresses, each with an optional port.');
+  }
+}
+
+function readSeconds(text: string): number {
+  if (Number(text) > 0 && Number(text) <= 3600) return Number(text) * 1000;
+  throw new InvalidArgumentError('Give a number of seconds, up to 3600.');
+}
+
+function readSourceAddresses(text: string): Record<string, string> {
+  const pairs = text.split(',').map((pair) => {
+    const [, name, address] = /^\s*([\w.-]+)=(\w+:\/\/\S+)\s*$/.exec(pair) ?? [];
+    if (name && address) return [name, address];
+    throw new InvalidArgumentError('Give pairs such as epss=https://mirror.example.com/epss.csv.');
+  });
+  return Object.fromEntries(pairs);
+}
+
+export function outboundOptions(): Option[] {
+  return [
+    setting(
+      '--allow-outbound <list>',
+      'private names, addresses and blocks that may be called',
+    ).argParser(readAllowList),
+    setting('--proxy <url>', 'an HTTP proxy for outbound calls').argParser(readProxy),
+    setting('--extra-ca <file>', 'more authorities to trust, as PEM').argParser(readAuthorities),
+    setting('--dns-servers <addresses>', 'the name servers to ask').argParser(readDnsServers),
+    setting('--outbound-timeout <seconds>', 'how long one call may take').argParser(readSeconds),
+    setting('--source-addresses <pairs>', 'mirrors of providers and feeds, as NAME=URL').argParser(
+      readSourceAddresses,
+    ),
+  ];
+}
+
+export function toOutboundConfig(options: OutboundOptions): OutboundConfig {
+  return {
+    allow: options.allowOutbound ?? [],
+    proxy: options.proxy ?? null,
+    extraCa: options.extraCa ?? null,
+    dnsServers: options.dnsServers ?? [],
+    timeoutMs: options.outboundTimeout ?? DEFAULT_OUTBOUND.timeoutMs,
+    addresses: options.sourceAddresses ?? {},
+  };
+}
