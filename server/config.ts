@@ -1,3 +1,26 @@
+/** How calls to the outside are made, where they are allowed at all. */
+export interface OutboundConfig {
+  /** Names, addresses and blocks that may be dialled although they are not public. */
+  allow: string[];
+  proxy: string | null;
+  /** PEM certificates to trust besides the usual ones. */
+  extraCa: string | null;
+  /** None stands for the machine's own. */
+  dnsServers: string[];
+  timeoutMs: number;
+  /** Base addresses of providers and feeds, by name, in place of the built-in ones. */
+  addresses: Record<string, string>;
+}
+
+export const DEFAULT_OUTBOUND: OutboundConfig = {
+  allow: [],
+  proxy: null,
+  extraCa: null,
+  dnsServers: [],
+  timeoutMs: 30_000,
+  addresses: {},
+};
+
 /** Plain data, so that it can be handed to worker threads. */
 export interface Config {
   dataDir: string;
@@ -9,6 +32,7 @@ export interface Config {
   trustedProxies: string[];
   /** Forbids all outbound contact. */
   offline: boolean;
+  outbound: OutboundConfig;
   /** False runs jobs and heavy reads on the calling thread, as commands and most tests do. */
   threads: boolean;
   /** Shown on the sign-in page of the throwaway demo. */
@@ -23,6 +47,7 @@ export function makeConfig(settings: Partial<Config> & { dataDir: string }): Con
     allowedHosts: [],
     trustedProxies: [],
     offline: false,
+    outbound: DEFAULT_OUTBOUND,
     threads: false,
     demoSignIn: null,
     ...settings,

@@ -3,9 +3,10 @@ import { Command, InvalidArgumentError } from 'commander';
 import { DEFAULT_PORT, makeConfig } from '#server/config.ts';
 import { startServer } from '#server/serve.ts';
 import { dataOption, readList, readPort, setting } from './options.ts';
+import { type OutboundOptions, outboundOptions, toOutboundConfig } from './outbound-options.ts';
 import { stopOnSignal } from './terminal.ts';
 
-interface ServeOptions {
+interface ServeOptions extends OutboundOptions {
   data: string;
   host: string;
   port: number;
@@ -30,6 +31,7 @@ async function serve(options: ServeOptions): Promise<void> {
     allowedHosts: [options.host.toLowerCase(), ...allowedHosts],
     trustedProxies,
     offline,
+    outbound: toOutboundConfig(options),
     threads: true,
   });
   const server = await startServer(config, options);
@@ -61,3 +63,4 @@ export const serveCommand = new Command('serve')
   )
   .addOption(setting('--offline', 'forbid all outbound contact'))
   .action(serve);
+for (const option of outboundOptions()) serveCommand.addOption(option);
