@@ -96,10 +96,10 @@ export function openOutbound(
     throw new OutboundError('failed', 'The address redirects too many times.');
   }
 
-  const withSocket: Outbound['withSocket'] = (endpoint, use) =>
+  const withSocket: Outbound['withSocket'] = (endpoint, work) =>
     call({
       destination: nameOf(endpoint),
-      work: async (line) => use((await dial(endpoint, line)).socket),
+      work: async (line) => work((await dial(endpoint, line)).socket),
     });
 
   return {

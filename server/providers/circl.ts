@@ -1,0 +1,45 @@
+import { cofReader } from '#server/importers/dns/cof.ts';
+import { headerOf } from '#server/outbound/outbound.ts';
+import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
+import { isWebPage, parseJson, requireList, requireOk, unexpected } from './replies.ts';
+import { basicAuthorization, joinPath, ServiceFault } from './service.ts';
+
+const PAGE_SIZE = '1000';
+const PAGES = 5;
+
+export const circl: Provider = {
+  name: 'circl',
+  label: 'CIRCL',
+  description: 'Passive DNS, for partners that CIRCL has vetted.',
+  website: 'https://www.circl.lu/services/passive-dns/',
+  address: 'https://www.circl.lu/pdns',
+  key: { label: 'User and password, as user:password', required: true },
+  party: 'provider',
+  sourceKind: 'provider',
+  topics: ['dns'],
+  perMinute: 30,
+  subjectOf: nameOrAddress,
+
+  async *ask({ subject, address, key, outbound }) {
+    let troubled = false;
+    yield* pagesOf(PAGES, async (cursor) => {
+      const headers = {
+        authorization: basicAuthorization(key),
+        // Otherwise CIRCL resolves the name, which its owner can see.
+        'dribble-disable-active-query': '1',
+        'dribble-paginate-count': PAGE_SIZE,
+        ...(cursor && { 'dribble-paginate-cursor': cursor }),
+      };
+      const url = joinPath(address, `query/${subject.text}`);
+      const reply = requireOk(await outbound.http({ url, headers }));
+      const text = reply.body.toString();
+      if (isWebPage(text)) throw unexpected(text);
+      troubled ||= /\w/.test(headerOf(reply, 'x-dribble-errors') ?? '');
+      const lines = text.split('\n').filter((line) => line.trim() !== '');
+      return { items: requireList(lines.map(parseJson)), next: headerOf(reply, 'x-dribble-cursor') };
+    });
+    if (troubled) throw new ServiceFault('failed', 'It says that its reply is incomplete.');
+  },
+
+  reader: (sink, { items }) => cofReader(sink, items),
+};

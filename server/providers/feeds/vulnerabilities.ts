@@ -1,0 +1,51 @@
+import { DAY_MS } from '#contract/time.ts';
+import { joinPath } from '#server/providers/service.ts';
+import { type Feed, oneFile } from './feed.ts';
+
+const FIRST_NVD_YEAR = 2002;
+/** The file of modified records reaches eight days back. */
+const MODIFIED_COVERS_MS = 7 * DAY_MS;
+
+export const kev: Feed = {
+  name: 'cisa-kev',
+  label: 'CISA KEV',
+  description: 'Vulnerabilities that are known to be exploited.',
+  website: 'https://www.cisa.gov/known-exploited-vulnerabilities-catalog',
+  address: 'https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json',
+  format: 'kev',
+  everyHours: 12,
+  run: oneFile('known_exploited_vulnerabilities.json'),
+};
+
+export const epss: Feed = {
+  name: 'epss',
+  label: 'FIRST EPSS',
+  description: 'How likely each CVE is to be exploited within 30 days.',
+  website: 'https://www.first.org/epss/',
+  address: 'https://epss.empiricalsecurity.com/epss_scores-current.csv.gz',
+  format: 'epss',
+  everyHours: 24,
+  run: oneFile('epss_scores-current.csv.gz'),
+};
+
+export const nvd: Feed = {
+  name: 'nvd',
+  label: 'NVD',
+  description:
+    'CVEs and the versions that they affect; about 250 MB at first. Spoor uses NVD data, but is not endorsed or certified by the NVD.',
+  website: 'https://nvd.nist.gov/',
+  address: 'https://nvd.nist.gov/feeds/json/cve/2.0',
+  format: 'nvd',
+  everyHours: 6,
+
+  async run(call) {
+    const isCurrent = call.now - (call.lastSuccessAt ?? 0) < MODIFIED_COVERS_MS;
+    // A new year's file appears only with its first CVE, which the modified file then holds.
+    const latest = new Date(call.now - MODIFIED_COVERS_MS).getUTCFullYear();
+    const years = Array.from({ length: latest - FIRST_NVD_YEAR + 1 }, (_, ago) => latest - ago);
+    for (const part of [...(isCurrent ? [] : years), 'modified']) {
+      const name = `nvdcve-2.0-${part}.json.gz`;
+      await call.importUrl(name, { url: joinPath(call.address, name) });
+    }
+  },
+};

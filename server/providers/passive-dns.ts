@@ -1,0 +1,22 @@
+import { answerFact } from '#server/importers/dns-answers.ts';
+import { Rejection, type Sink } from '#server/importers/importer.ts';
+import { asNumber, asText, requireTime } from '#server/importers/json.ts';
+
+type LooseRecord = Record<'name' | 'type' | 'data' | 'first' | 'last', unknown> & {
+  count?: unknown;
+};
+
+/** Stores a record as passive DNS services report it: with a first and a last time. */
+export function sendDnsSpan(sink: Sink, record: LooseRecord): void {
+  const [name, type, data] = [record.name, record.type, record.data].map(asText);
+  if (!name || !type || !data) throw new Rejection('a name, a type or an answer is missing');
+  const firstSeen = requireTime(record.first, 'the first time');
+  const lastSeen = requireTime(record.last, 'the last time');
+  const count = Math.max(1, Math.floor(asNumber(record.count) ?? 1));
+  const fact = answerFact(sink, { name, type, data });
+  if (fact) sink.span({ ...fact, firstSeen, lastSeen, count });
+}
+
+export function addressRecordType(address: string): string {
+  return address.includes(':') ? 'AAAA' : 'A';
+}

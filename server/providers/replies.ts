@@ -1,0 +1,54 @@
+import { asObjects, isObject, type JsonObject } from '#server/importers/json.ts';
+import { type HttpReply, retryTimeOf } from '#server/outbound/outbound.ts';
+import { ServiceFault } from './service.ts';
+
+export function isWebPage(start: string): boolean {
+  return /^\s*(?:<!--.*?-->\s*)*<(?:!doctype html|html|head|body)\b/is.test(start.slice(0, 4096));
+}
+
+export function unexpected(text: string): ServiceFault {
+  const message = isWebPage(text)
+    ? 'It answered with a web page instead of data.'
+    : 'Its reply is not in the documented form.';
+  return new ServiceFault('failed', message);
+}
+
+/** Throws unless the status is 200. A refusal is about the key only where the service takes one. */
+export function requireOk(reply: HttpReply, { keyed = true } = {}): HttpReply {
+  const { status } = reply;
+  if (status === 200) return reply;
+  if (status === 429) {
+    const retryAt = retryTimeOf(reply, Date.now());
+    throw new ServiceFault('rate-limited', 'Its rate limit is reached (HTTP 429).', retryAt);
+  }
+  if (keyed && (status === 401 || status === 403)) {
+    throw new ServiceFault('needs-key', `It needs a valid key (HTTP ${status}).`);
+  }
+  throw new ServiceFault('failed', `It answered with HTTP ${status}.`);
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw unexpected(text);
+  }
+}
+
+export function jsonObject(reply: HttpReply): JsonObject {
+  const parsed = parseJson(reply.body.toString());
+  if (!isObject(parsed)) throw unexpected('');
+  return parsed;
+}
+
+/** A missing list is a failure: only an empty one says that nothing is known. */
+export function requireList(value: unknown): JsonObject[] {
+  if (!Array.isArray(value)) throw unexpected('');
+  return asObjects(value);
+}
+
+/** A 404 says "nothing known" only in the service's own words, since a wrong address gives one too. */
+export function isUnknown(reply: HttpReply, wording: RegExp): boolean {
+  const text = reply.body.toString();
+  return reply.status === 404 && !isWebPage(text) && wording.test(text);
+}

@@ -1,0 +1,57 @@
+import type { Value } from '#contract/values.ts';
+import type { RegistryReply } from '#server/importers/registration/registration.ts';
+import { readWhois } from '#server/importers/registration/whois.ts';
+import { detectEncoding, textDecoder } from '#server/ingest/decode.ts';
+import { type Endpoint, endpointOf, type Outbound } from '#server/outbound/outbound.ts';
+import { ServiceFault } from './service.ts';
+
+const WHOIS_PORT = 43;
+const REFERRALS = 2;
+const FROM_ROOT = /^(?:refer|whois):[ \t]*(\S+)/im;
+const FROM_REGISTRY = /^[ \t]*(?:Registrar WHOIS Server|ReferralServer):[ \t]*(\S+)/im;
+
+/** Servers that need more than the bare value to give the whole record. */
+function queryLine({ host }: Endpoint, { type, text }: Value): string {
+  if (host.endsWith('.verisign-grs.com')) return `domain ${text}`;
+  if (host === 'whois.denic.de') return `-T dn,ace ${text}`;
+  if (host === 'whois.jprs.jp') return `${text}/e`;
+  if (host !== 'whois.arin.net') return text;
+  if (type === 'asn') return `a + ${text.slice('AS'.length)}`;
+  return `${type === 'cidr' ? 'r' : 'n'} + ${text}`;
+}
+
+/** Null for anything but a WHOIS server, such as a registrar's web form. */
+export function whoisServer(text = ''): Endpoint | null {
+  const url = URL.parse(text.includes('://') ? text : `whois://${text}`);
+  return url?.protocol === 'whois:' && url.hostname ? endpointOf(url, WHOIS_PORT) : null;
+}
+
+async function query(outbound: Outbound, server: Endpoint, value: Value): Promise<string> {
+  const bytes = await outbound.exchange(server, `${queryLine(server, value)}\r\n`);
+  return textDecoder(detectEncoding(bytes, true))(bytes);
+}
+
+/** Asks the root which registry holds the value, then that registry, then whom it refers to. */
+export async function askWhois(
+  outbound: Outbound,
+  root: Endpoint,
+  value: Value,
+): Promise<RegistryReply> {
+  const registry = whoisServer(FROM_ROOT.exec(await query(outbound, root, value))?.[1]);
+  if (!registry) throw new ServiceFault('failed', 'Its registry has no RDAP or WHOIS server.');
+
+  let server = registry;
+  let text = await query(outbound, server, value);
+  let reply = readWhois(text);
+  for (let hop = 0; hop < REFERRALS; hop++) {
+    const next = whoisServer(FROM_REGISTRY.exec(text)?.[1]);
+    if (!next || (next.host === server.host && next.port === server.port)) break;
+    server = next;
+    text = await query(outbound, server, value);
+    const fuller = readWhois(text);
+    // Keeping the thinner record instead would read as a change of contacts.
+    if (fuller.outcome === 'throttled') return fuller;
+    if (fuller.outcome === 'found') reply = fuller;
+  }
+  return reply;
+}
