@@ -56,7 +56,10 @@ export interface Outbound {
   /** Each record's data; none if the name or the type does not exist. */
   dns(name: string, type: DnsType): Promise<string[]>;
   /** Lends an open TCP connection, and closes it when `work` ends or the time is up. */
-  withSocket<Result>(endpoint: Endpoint, work: (socket: Socket) => Promise<Result>): Promise<Result>;
+  withSocket<Result>(
+    endpoint: Endpoint,
+    work: (socket: Socket) => Promise<Result>,
+  ): Promise<Result>;
 }
 
 export function headerOf(reply: Pick<HttpReply, 'headers'>, name: string): string | null {

@@ -36,7 +36,10 @@ export const circl: Provider = {
       if (isWebPage(text)) throw unexpected(text);
       troubled ||= /\w/.test(headerOf(reply, 'x-dribble-errors') ?? '');
       const lines = text.split('\n').filter((line) => line.trim() !== '');
-      return { items: requireList(lines.map(parseJson)), next: headerOf(reply, 'x-dribble-cursor') };
+      return {
+        items: requireList(lines.map(parseJson)),
+        next: headerOf(reply, 'x-dribble-cursor'),
+      };
     });
     if (troubled) throw new ServiceFault('failed', 'It says that its reply is incomplete.');
   },

@@ -86,5 +86,8 @@ export async function* pagesOf(
     records += items.length;
   }
   const fetched = records.toLocaleString('en');
-  throw new ServiceFault('cut-short', `It holds more than the ${fetched} records that were fetched.`);
+  throw new ServiceFault(
+    'cut-short',
+    `It holds more than the ${fetched} records that were fetched.`,
+  );
 }

@@ -24,7 +24,9 @@ async function fetchRecord({ outbound }: ProviderCall, url: string): Promise<Jso
 
 function registrarLink(record: JsonObject): string | null {
   const related = asObjects(record.links).filter(({ rel }) => rel === 'related');
-  return related.map(({ href }) => asText(href) ?? '').find((href) => /\/domain\//i.test(href)) ?? null;
+  return (
+    related.map(({ href }) => asText(href) ?? '').find((href) => /\/domain\//i.test(href)) ?? null
+  );
 }
 
 async function askRdap(call: ProviderCall, server: string): Promise<RegistryReply> {
