@@ -12,7 +12,9 @@ import { matchRoutes } from './routes/matches.ts';
 import { networkRoutes } from './routes/networks.ts';
 import { pivotRoutes } from './routes/pivots.ts';
 import { reputationRoutes } from './routes/reputation.ts';
+import { seedRoutes } from './routes/seeds.ts';
 import { serviceRoutes } from './routes/services.ts';
+import { vendorRoutes } from './routes/vendors.ts';
 import { whoisRoutes } from './routes/whois.ts';
 import { workspaceRoutes } from './routes/workspace.ts';
 
@@ -32,6 +34,8 @@ export const routeGroups = {
   'Intel profiles': profileRoutes,
   'Matches and contacts': matchRoutes,
   Actions: actionRoutes,
+  'Seeds and discovery': seedRoutes,
+  Vendors: vendorRoutes,
   'Brands, organizations and tags': workspaceRoutes,
   'Imports and sources': dataRoutes,
 };

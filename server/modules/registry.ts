@@ -6,6 +6,7 @@ import { certificatesModule } from './certificates/module.ts';
 import { dataModule } from './data/module.ts';
 import { hostsModule } from './hosts/module.ts';
 import { intelModule } from './intel/module.ts';
+import { inventoryModule } from './inventory/module.ts';
 import { lookupModule } from './lookup/module.ts';
 import { matchesModule } from './matches/module.ts';
 import { networksModule } from './networks/module.ts';
@@ -30,4 +31,5 @@ export const modules: readonly Module[] = [
   reputationModule,
   pivotsModule,
   workspaceModule,
+  inventoryModule,
 ];

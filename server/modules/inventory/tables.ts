@@ -68,6 +68,7 @@ interface AssetsTable extends Scope {
 declare module '#server/db/tables.ts' {
   interface WorkspaceTables {
     assets: AssetsTable;
+    assetLabels: { assetId: number; labelId: number };
     assetRevision: { latest: number };
     /** An asset's history. It outlives the asset, so that removals can be listed. */
     assetEvents: Scope & {
@@ -177,6 +178,7 @@ export const inventoryMigration: Migration = {
     );
     create unique index assetsByKey on assets (tenantId, key, vendorId, type);
     create index assetsByOrigin on assets (origin, tenantId, vendorId);
+    create index assetsByParent on assets (parentKey, tenantId, vendorId);
     create index assetsByRevision on assets (revision);
     create index decidedAssets on assets (tenantId, vendorId) where decided = 1;
     -- In the order in which facets group, and with what searches most often filter and sort by.
@@ -184,6 +186,13 @@ export const inventoryMigration: Migration = {
       tenantId, vendorId, removedState, state, type, priority, internal, ports, components,
       name, firstSeen, lastSeen
     );
+
+    create table assetLabels (
+      assetId integer not null references assets on delete cascade,
+      labelId integer not null references labels on delete cascade,
+      primary key (assetId, labelId)
+    ) without rowid;
+    create index assetLabelsByLabel on assetLabels (labelId);
 
     create table assetRevision (latest integer not null);
     insert into assetRevision values (0);

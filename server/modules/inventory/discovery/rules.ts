@@ -49,7 +49,7 @@ export const RULES = {
   'points-into-block': rule(
     'CANDIDATE',
     'MEDIUM',
-    (address, host) => `${host} points to ${address}, which is in an approved block`,
+    (address, host) => `${host} points to ${address}, an approved address`,
   ),
   'outside-contact': rule(
     'CANDIDATE',

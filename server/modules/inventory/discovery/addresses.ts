@@ -1,0 +1,97 @@
+import { addressScope } from '#contract/addresses.ts';
+import { DAY_MS } from '#contract/time.ts';
+import type { Service } from '#server/importers/hosts/services.ts';
+import { type Identity, nameIdentity } from '#server/modules/inventory/identity.ts';
+import { type Key, keyText } from '#server/sightings/keys.ts';
+import type { StoredDocument } from '#server/sightings/model.ts';
+import { MOST_STRANGERS, type Pointer, type Pointers } from './pointers.ts';
+import type { Rule } from './rules.ts';
+import { type Area, areaOf, type Survey, visitRows } from './survey.ts';
+
+/** A scan says something of a name only if the name pointed to the address at about that time. */
+const SCAN_LEEWAY_MS = 30 * DAY_MS;
+
+const NO_POINTERS: Pointers = { own: [], strangers: [] };
+
+/** The addresses in an area that a name points to, or that answered a scan. */
+export async function addressesSeenIn(survey: Survey, area: Area): Promise<Set<Key>> {
+  const { sightings, sources } = survey;
+  const seen = new Set<Key>();
+  const answers = { side: 'value', kinds: ['dns'], attributes: ['A', 'AAAA'] } as const;
+  const servers = { side: 'subject', kinds: ['service', 'component', 'certificate'] } as const;
+  await visitRows(survey, area, answers, ({ value }) => seen.add(value));
+  await visitRows(survey, area, servers, ({ subject }) => seen.add(subject));
+  for (const keys of area) {
+    for (const { key } of await sightings.documents({ kind: 'scanned-host', sources, keys })) {
+      seen.add(key);
+    }
+  }
+  return seen;
+}
+
+function wasScanned(host: Pointer, reports: readonly StoredDocument<Service>[]): boolean {
+  return reports.some(({ body, firstSeen, lastSeen }) => {
+    if (body.hostname) return body.hostname === keyText(host.name);
+    return (
+      firstSeen <= host.lastSeen + SCAN_LEEWAY_MS && lastSeen >= host.firstSeen - SCAN_LEEWAY_MS
+    );
+  });
+}
+
+function claimThroughHost(
+  { territory, claims }: Survey,
+  key: Key,
+  { own, strangers }: Pointers,
+  reports: readonly StoredDocument<Service>[],
+): void {
+  const scope = addressScope(keyText(key));
+  if (scope !== 'public' && scope !== 'private') return;
+  const hosts = own.filter(({ name }) => territory.isOwnHost(name));
+  const scanned = reports.length > 0 ? hosts.find((host) => wasScanned(host, reports)) : undefined;
+  const host = scanned ?? hosts[0];
+  if (!host) return;
+
+  let rule: Rule = scanned ? 'scanned' : 'resolves';
+  if (strangers.length > MOST_STRANGERS) rule = 'shared-address';
+  if (scope === 'private') rule = 'private-address';
+  const parent: Identity = { type: 'HOST', key: host.name };
+  claims.add({ type: 'IP_ADDRESS', key, rule, parent, origin: key });
+}
+
+/** Only an address that people approved leads on to other owners' names, and only to a few. */
+function claimInBlock(
+  { territory, claims }: Survey,
+  key: Key,
+  block: Identity,
+  { strangers }: Pointers,
+): void {
+  const address: Identity = { type: 'IP_ADDRESS', key };
+  if (block.key !== key) claims.add({ ...address, rule: 'in-block', parent: block, origin: key });
+  const leadsOn = !territory.rejects(address) && !territory.excludes(address);
+  for (const { domain, name } of leadsOn && strangers.length <= MOST_STRANGERS ? strangers : []) {
+    const reason = { rule: 'points-into-block', parent: address, detail: keyText(name) } as const;
+    claims.add({ ...nameIdentity(domain), ...reason, origin: key });
+  }
+}
+
+export async function examineAddresses(
+  survey: Survey,
+  addresses: Iterable<Key>,
+  pointers: ReadonlyMap<Key, Pointers>,
+): Promise<void> {
+  const { sightings, sources, territory, claims } = survey;
+  for (const keys of areaOf(addresses)) {
+    const outside = keys.filter((key) => !territory.ownerOfAddress(key));
+    const reports = new Map(outside.map((key): [Key, StoredDocument<Service>[]] => [key, []]));
+    const stored = await sightings.documents<Service>({ kind: 'service', sources, keys: outside });
+    for (const report of stored) reports.get(report.key)?.push(report);
+
+    for (const key of keys) {
+      claims.examined.add(key);
+      const block = territory.ownerOfAddress(key);
+      const names = pointers.get(key) ?? NO_POINTERS;
+      if (block) claimInBlock(survey, key, block, names);
+      else claimThroughHost(survey, key, names, reports.get(key) ?? []);
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import type { Selectable } from 'kysely';
+import { OWN } from '#contract/inventory.ts';
+import { DAY_MS } from '#contract/time.ts';
+import { oneOf } from '#server/db/sql.ts';
+import type { WorkspaceTables } from '#server/db/tables.ts';
+import type { Follower } from '#server/jobs/followers.ts';
+import { type VisibleSources, visibleSources } from '#server/modules/data/sources.ts';
+import type { Services } from '#server/services.ts';
+import type { Key } from '#server/sightings/keys.ts';
+import type { News } from '#server/sightings/model.ts';
+import { discoverAll, discoverTouched } from './discover.ts';
+import { openSurvey } from './explore.ts';
+import type { Run } from './reconcile.ts';
+
+type Inventory = Selectable<WorkspaceTables['inventories']>;
+
+/** News that mentions more keys than this is no cheaper to follow than starting afresh. */
+const MOST_TOUCHED = 40_000;
+/** A tenant with so few assets is derived afresh after every import. */
+export const FEW_ASSETS = 1000;
+/** Seeing a known fact again is no news, so a large inventory's last-seen times wait this long. */
+const REFRESH_MS = DAY_MS / 4;
+
+/** One tenant's inventories, and what the news means for them. */
+interface Watch {
+  tenantId: number;
+  inventories: Inventory[];
+  visible: VisibleSources;
+  keys: Set<Key>;
+  registrations: boolean;
+  everything: boolean;
+}
+
+function takeNews(watch: Watch, news: News): void {
+  // Of a source that was removed or withdrawn, nothing tells who could read it.
+  watch.everything ||= news.revised;
+  if (watch.everything || !watch.visible.ids.includes(news.source)) return;
+  for (const { kind, subject, attribute, value } of news.facts) {
+    if (kind === 'contact') continue;
+    watch.keys.add(subject).add(value);
+    watch.registrations ||= attribute === 'NS';
+  }
+  for (const { kind, key } of news.documents) {
+    watch.keys.add(key);
+    watch.registrations ||= kind === 'registration';
+  }
+  watch.everything = watch.keys.size > MOST_TOUCHED || news.references.includes('as-range');
+  if (watch.everything) watch.keys.clear();
+}
+
+async function openWatches({ workspace }: Services): Promise<Watch[]> {
+  const all = await workspace.selectFrom('inventories').selectAll().execute();
+  const watches: Watch[] = [];
+  for (const tenantId of new Set(all.map((inventory) => inventory.tenantId))) {
+    watches.push({
+      tenantId,
+      inventories: all.filter((inventory) => inventory.tenantId === tenantId),
+      visible: await visibleSources(workspace, tenantId),
+      keys: new Set(),
+      registrations: false,
+      everything: false,
+    });
+  }
+  return watches;
+}
+
+async function updateTenant(services: Services, watch: Watch): Promise<void> {
+  const { workspace: db, sightings } = services;
+  const { tenantId, inventories, visible } = watch;
+  const ofTenant = db.selectFrom('assets').where('tenantId', '=', tenantId);
+  const isSmall = !(await ofTenant.select('id').limit(1).offset(FEW_ASSETS).executeTakeFirst());
+  const listed = await ofTenant
+    .select(['vendorId', 'type', 'key'])
+    .where(oneOf('key', [...watch.keys]))
+    .execute();
+  const totals = (await sightings.sourceTotals()).filter(({ source }) =>
+    visible.ids.includes(source),
+  );
+  const importedAt = Math.max(0, ...totals.map(({ updatedAt }) => updatedAt));
+  const archiveAfterDays =
+    inventories.find(({ vendorId }) => vendorId === OWN)?.archiveAfterDays ?? null;
+  const inside = new Set(visible.only(({ vantage }) => vantage === 'inside').ids);
+
+  for (const { vendorId, requested, completed, refreshedAt } of inventories) {
+    const now = Date.now();
+    const isOld = now - refreshedAt > REFRESH_MS;
+    const isBehind = importedAt >= refreshedAt && (isSmall || isOld);
+    const full =
+      watch.everything || requested > completed || isBehind || (isOld && archiveAfterDays !== null);
+    if (!full && watch.keys.size === 0) continue;
+
+    const scope = { tenantId, vendorId };
+    const view = { sightings, sources: visible.ids };
+    const run: Run = { db, scope, view, inside, full, now, archiveAfterDays };
+    const open = (): ReturnType<typeof openSurvey> => openSurvey(services, scope, visible);
+    const mine = listed.filter((asset) => asset.vendorId === vendorId);
+    if (!full && (await discoverTouched(run, await open(), watch, mine))) continue;
+
+    await discoverAll(run, await open());
+    const done = db.updateTable('inventories').set({ completed: requested, refreshedAt: now });
+    await done.where((where) => where.and(scope)).execute();
+  }
+}
+
+export const discovery: Follower = {
+  name: 'discovery',
+  async follow(services, unread) {
+    const watches = await openWatches(services);
+    for await (const news of unread) {
+      for (const watch of watches) {
+        // The first batch of a new source may arrive while the news is being read.
+        if (!watch.visible.ids.includes(news.source)) {
+          watch.visible = await visibleSources(services.workspace, watch.tenantId);
+        }
+        takeNews(watch, news);
+      }
+    }
+    for (const watch of watches) await updateTenant(services, watch);
+  },
+};

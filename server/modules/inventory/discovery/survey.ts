@@ -1,0 +1,31 @@
+import { chunksOf } from '#server/db/sql.ts';
+import type { View } from '#server/modules/certificates/view.ts';
+import { type Key, type KeyRange } from '#server/sightings/keys.ts';
+import type { Row, Selection, Side } from '#server/sightings/model.ts';
+import type { Claims } from './claims.ts';
+import type { Territory } from './territory.ts';
+
+/** One pass of discovery over one inventory: what it may read, and what it has found. */
+export interface Survey extends View {
+  territory: Territory;
+  claims: Claims;
+}
+
+/** Lists of keys, or ranges of them. */
+export type Area = readonly Selection['keys'][];
+
+export function areaOf(keys: Iterable<Key>): Key[][] {
+  return [...chunksOf([...keys].sort())];
+}
+
+/** Calls `visit` with every row of an area, in the order of the keys. */
+export async function visitRows(
+  { sightings, sources }: View,
+  area: readonly (readonly Key[] | KeyRange)[],
+  rows: Pick<Selection, 'kinds' | 'attributes' | 'exceptAttributes'> & { side: Side },
+  visit: (row: Row) => void,
+): Promise<void> {
+  for (const keys of area) {
+    for await (const page of sightings.scan({ ...rows, sources, keys })) page.forEach(visit);
+  }
+}
