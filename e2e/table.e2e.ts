@@ -39,6 +39,11 @@ test('order, page and filter survive a reload and Back, and an export holds all 
   await expect(page.getByText('26–40 of 40 resolutions')).toBeVisible();
   await expect(page.getByLabel('Filter resolutions')).toHaveValue('www');
   expect(JSON.parse(await exportAs(page, 'JSON'))).toHaveLength(40);
+
+  await page.goto('/lookup/203.0.113.9?filter=www&recordType=AAAA&start=2024-03-01');
+  await expect(page.getByText('Text: www · Type: AAAA · Seen: Since 2024-03-01')).toBeVisible();
+  await page.getByRole('button', { name: 'Clear filters' }).click();
+  await expect(page).toHaveURL('/lookup/203.0.113.9');
 });
 
 test('free text is exported whole, and no cell opens as a formula', async ({ page, admin }) => {

@@ -20,6 +20,7 @@ import { THEMES } from './theme-menu.tsx';
 import { signOut } from './user-menu.tsx';
 
 const RECENT_SHOWN = 5;
+const TRAILING_COUNT = /[\s\d,]+$/;
 
 export interface PaletteCommand {
   label: string;
@@ -27,6 +28,8 @@ export interface PaletteCommand {
   icon: LucideIcon;
   to?: string;
   run?: () => void;
+  /** Listed only once something is typed, to keep the first list short. */
+  minor?: boolean;
 }
 
 /** Radix opens menus and tabs on a key or a pointer, but not on a bare click. */
@@ -49,7 +52,11 @@ function commandsOnPage(): PaletteCommand[] {
       }));
   return [
     ...read('[data-page-actions] :is(a, button)', Zap),
-    ...read('main [role=tab][aria-selected=false]', PanelTop, 'Tab'),
+    ...read('main [role=tab][aria-selected=false]', PanelTop, 'Tab').map((tab) => ({
+      ...tab,
+      label: tab.label.replace(TRAILING_COUNT, ''),
+      minor: true,
+    })),
   ];
 }
 
@@ -64,12 +71,14 @@ export function useCommandGroups(): { heading: string; commands: PaletteCommand[
     ...useContributions('data').map(({ id, label }) => ({
       label,
       hint: 'Data',
+      minor: true,
       icon: Database,
       to: pages.data(id),
     })),
     ...useContributions('settings').map(({ id, label }) => ({
       label,
       hint: 'Settings',
+      minor: true,
       icon: Settings,
       to: pages.settings(id),
     })),

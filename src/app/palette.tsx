@@ -73,8 +73,8 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const searches = useContributions('searches');
   const text = typed.trim();
   const words = text.toLowerCase().split(/\s+/);
-  const matches = ({ label, hint = '' }: PaletteCommand): boolean =>
-    words.every((word) => `${label} ${hint}`.toLowerCase().includes(word));
+  const matches = ({ label, hint = '', minor }: PaletteCommand): boolean =>
+    text ? words.every((word) => `${label} ${hint}`.toLowerCase().includes(word)) : !minor;
 
   function choose({ to, run }: PaletteCommand): void {
     onClose();

@@ -112,12 +112,16 @@ export function ValueLink(props: ValueLinkProps): ReactNode {
           !children && 'font-mono',
           common ? 'text-muted' : 'text-accent',
           full ? 'wrap-anywhere whitespace-normal' : 'truncate',
+          // Where room runs out, a host name loses its start and keeps its domain.
+          !full && !children && target.type === 'domain' && '[direction:rtl]',
         )}
       >
-        {children ?? shown}
+        {children ?? <bdi dir="ltr">{shown}</bdi>}
       </Link>
       {unicode && (
-        <bdi className="truncate text-muted">{shorten(revealHidden(unicode), LONGEST_TEXT)}</bdi>
+        <bdi className="shrink-1000 truncate text-muted">
+          {shorten(revealHidden(unicode), LONGEST_TEXT)}
+        </bdi>
       )}
       {shared > 0 && <SharedCount count={shared} common={common} words={props.sharedWords} />}
       {verdict && <VerdictBadge verdict={verdict} />}

@@ -22,7 +22,9 @@ interface Look {
 
 function classesOf({ variant = 'secondary', size }: Look, square = false): string {
   const small = square ? 'size-6' : 'h-6 px-2 text-xs [&>svg]:size-3.5';
-  const normal = square ? 'size-8' : 'h-8 px-3 text-sm';
+  const normal = square
+    ? 'size-8'
+    : 'h-8 px-3 text-sm max-sm:[&>svg:first-child:not(.animate-spin)]:hidden';
   return clsx(BASE, VARIANTS[variant], size === 'small' ? small : normal);
 }
 

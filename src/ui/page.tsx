@@ -31,15 +31,15 @@ export function useDocumentTitle(title: string): void {
 function Breadcrumb({ crumbs, current }: { crumbs: Crumb[]; current: string }): ReactNode {
   return (
     <nav aria-label="Breadcrumb">
-      <ol className="flex h-6 items-center gap-1 text-xs whitespace-nowrap text-muted">
+      <ol className="flex h-6 items-center gap-1 overflow-x-clip text-xs [overflow-clip-margin:4px] whitespace-nowrap text-muted">
         {crumbs.map(({ label, to }) => (
-          <li key={label} className="flex items-center gap-1">
+          <li key={label} className="flex max-w-[45%] shrink-0 items-center gap-1">
             {to ? (
-              <Link to={to} className="py-1 hover:text-text">
+              <Link to={to} className="truncate py-1 hover:text-text">
                 {label}
               </Link>
             ) : (
-              label
+              <span className="truncate">{label}</span>
             )}
             <ChevronRight className="size-3" />
           </li>

@@ -41,7 +41,7 @@ export function State(props: StateProps): ReactNode {
   return (
     <div
       role={kind === 'failed' ? 'alert' : undefined}
-      className="mx-auto flex max-w-lg flex-col items-center px-4 py-10 text-center wrap-anywhere"
+      className="mx-auto flex max-w-lg flex-col items-center px-4 py-10 text-center text-pretty wrap-anywhere"
     >
       <span className={clsx('mb-3 grid size-9 place-items-center rounded-lg', KINDS[kind].look)}>
         <Icon />

@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { Tabs as Radix } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { NavLink } from 'react-router';
@@ -6,9 +7,10 @@ import { formatNumber } from './format.ts';
 import { Skeleton } from './states.tsx';
 import { useUrlState } from './use-url-state.ts';
 
-const BAR = 'flex gap-1 overflow-x-auto shadow-[inset_0_-1px_var(--border)] print:hidden';
+const BAR =
+  'fade-overflow flex gap-x-0.5 overflow-x-auto md:flex-wrap shadow-[inset_0_-1px_var(--border)] print:hidden';
 const TAB =
-  'flex h-9 shrink-0 items-center gap-1.5 border-b-2 border-transparent px-2.5 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-text aria-selected:border-accent aria-selected:text-text aria-[current=page]:border-accent aria-[current=page]:text-text';
+  'flex h-9 shrink-0 items-center gap-1.5 border-b-2 border-transparent px-2 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-text aria-selected:border-accent aria-selected:text-text aria-[current=page]:border-accent aria-[current=page]:text-text';
 
 /** The parameters that belong to a page; all others belong to the tab that is open. */
 const PAGE_PARAMS = ['start', 'end', 'vendor', 'query', 'value', 'attribute'];
@@ -16,7 +18,12 @@ const PAGE_PARAMS = ['start', 'end', 'vendor', 'query', 'value', 'attribute'];
 export function TabCount({ count }: { count: number | undefined }): ReactNode {
   if (count === undefined) return null;
   return (
-    <span className="rounded bg-surface-hover px-1.5 text-xs leading-4.5 text-muted tabular-nums">
+    <span
+      className={clsx(
+        'text-xs text-muted tabular-nums',
+        count > 0 ? 'rounded bg-surface-hover px-1 leading-4.5' : 'font-normal',
+      )}
+    >
       {formatNumber(count)}
     </span>
   );

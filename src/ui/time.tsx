@@ -33,7 +33,7 @@ export function Time({ value, precision = 'minute', age }: TimeProps): ReactNode
       <time
         dateTime={dateTime}
         title={formatAge(time)}
-        className="tracking-tight whitespace-nowrap tabular-nums"
+        className="tracking-tight whitespace-nowrap tabular-nums [word-spacing:0.1em]"
       >
         {written}
         {!isDay && <span className="text-muted"> UTC</span>}

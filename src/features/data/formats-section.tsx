@@ -8,19 +8,6 @@ import { Section } from '#src/ui/panel.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';
 import { useFormats } from './formats.ts';
 
-/** What stands between backticks is a command or a file name. */
-function drawHowTo({ howTo }: FormatRecord): ReactNode {
-  return howTo.split('`').map((part, index) =>
-    index % 2 === 0 ? (
-      part
-    ) : (
-      <code key={index} className="rounded bg-surface-hover px-1 font-mono text-xs">
-        {part}
-      </code>
-    ),
-  );
-}
-
 const columns: Column<FormatRecord>[] = [
   {
     id: 'label',
@@ -35,7 +22,7 @@ const columns: Column<FormatRecord>[] = [
     id: 'howTo',
     header: 'How to get such a file',
     value: (row) => row.howTo,
-    cell: drawHowTo,
+
     wrap: true,
   },
 ];

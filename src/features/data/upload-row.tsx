@@ -50,23 +50,32 @@ function Outcome({ importId }: { importId: number }): ReactNode {
   useRefreshAfter(!record || isActive(record));
   if (error) return <p className="text-danger">Its progress is unknown. {error.message}</p>;
   if (!record) return null;
+  const example = record.state === 'done' && record.example;
   return (
-    <>
+    <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-2 max-xl:basis-full">
       <ImportStatus record={record} />
       {!isActive(record) && (
-        <>
-          <p className={record.error ? 'max-w-xl text-danger' : 'text-muted'}>
-            {record.error ?? describeOutcome(record)}
-          </p>
-          <DetailsButton record={record}>Details</DetailsButton>
-        </>
+        <p className="max-w-xl wrap-anywhere text-muted">
+          {record.error ? (
+            <span className="text-danger">{record.error}</span>
+          ) : (
+            `${describeOutcome(record)}.`
+          )}{' '}
+          <span className="text-accent">
+            <DetailsButton record={record}>Details</DetailsButton>
+          </span>
+        </p>
       )}
-      {record.state === 'done' && record.example && (
-        <ButtonLink icon={ArrowRight} to={pageOfTarget(toTarget(record.example))}>
-          Look up {shorten(record.example, 24)}
+      {example && (
+        <ButtonLink
+          icon={ArrowRight}
+          to={pageOfTarget(toTarget(example))}
+          className="max-w-full sm:ml-auto"
+        >
+          <span className="truncate">Look up {shorten(example, 32)}</span>
         </ButtonLink>
       )}
-    </>
+    </div>
   );
 }
 

@@ -6,11 +6,27 @@ import { useTimeRange } from '#src/entity/time-range.ts';
 import { Heatmap } from '#src/ui/charts/heatmap.tsx';
 import { Timeline } from '#src/ui/charts/timeline.tsx';
 import { formatNumber } from '#src/ui/format.ts';
-import { Loaded, Skeleton } from '#src/ui/states.tsx';
+import { Failed, type Loadable, Skeleton } from '#src/ui/states.tsx';
 import { answerHeader } from './dns-columns.tsx';
 import { useActivity } from './queries.ts';
 
 const TIMELINE_ROWS = 6;
+
+interface LoadedChartProps<Data> {
+  query: Loadable<Data>;
+  children: (data: Data) => ReactNode;
+}
+
+/** Holds a chart's place in the grid, whatever its state. The table below tells of stale data. */
+function LoadedChart<Data>({ query, children }: LoadedChartProps<Data>): ReactNode {
+  if (query.data) return children(query.data);
+  if (!query.error) return <Skeleton className="h-57.5 rounded-lg" />;
+  return (
+    <div className="rounded-lg border">
+      <Failed error={query.error} retry={query.refetch} />
+    </div>
+  );
+}
 
 /** When a value resolved, and to what. Both charts cover all time, and set the page's range. */
 export function History({ subject }: { subject: Subject }): ReactNode {
@@ -22,14 +38,13 @@ export function History({ subject }: { subject: Subject }): ReactNode {
     group: 'resolutions',
     size: TIMELINE_ROWS,
   });
-  // With nothing to chart, or the same failure twice over, the table below says it all.
-  if (activity.data?.total === 0 || (activity.error && latest.error)) return null;
+  // With nothing to chart, the table below says it all.
+  if (activity.data?.total === 0) return null;
 
-  const skeleton = <Skeleton className="h-57.5 rounded-lg" />;
   const header = answerHeader(subject, 'resolutions');
   return (
-    <div className="grid items-stretch gap-4 xl:grid-cols-2 *:min-w-0">
-      <Loaded query={activity} skeleton={skeleton}>
+    <div className="grid gap-4 xl:grid-cols-2">
+      <LoadedChart query={activity}>
         {({ days, spans }) => (
           <Heatmap
             title="Days seen"
@@ -40,8 +55,8 @@ export function History({ subject }: { subject: Subject }): ReactNode {
             onSelect={({ from, to }) => setRange({ start: from, end: to })}
           />
         )}
-      </Loaded>
-      <Loaded query={latest} skeleton={skeleton}>
+      </LoadedChart>
+      <LoadedChart query={latest}>
         {({ results, totalRecords }) => (
           <Timeline
             title="First to last seen"
@@ -59,7 +74,7 @@ export function History({ subject }: { subject: Subject }): ReactNode {
             onSelect={({ first, last }) => setRange({ start: toDay(first), end: toDay(last) })}
           />
         )}
-      </Loaded>
+      </LoadedChart>
     </div>
   );
 }

@@ -22,7 +22,7 @@ export function RecentPanel(): ReactNode {
       {recent.length === 0 && (
         <p className="grid h-full place-items-center px-4 py-8 text-center text-muted">
           <span>
-            Press <Key>/</Key> and paste a domain, address or hash, defanged or not.
+            Press <Key>/</Key> and paste a value, defanged or not.
           </span>
         </p>
       )}

@@ -77,7 +77,7 @@ export function ValuePage({ value }: { value: Value }): ReactNode {
       className={
         text.length > LONGEST_LARGE_TITLE
           ? 'block py-1 font-mono text-lg'
-          : 'font-mono max-sm:text-lg'
+          : 'block font-mono max-sm:text-lg'
       }
     >
       {revealHidden(text)}

@@ -34,7 +34,7 @@ export function SetupPage(): ReactNode {
           startSession(await api('POST /api/v1/setup', { ...values, token }))
         }
       >
-        <TextField name="name" label="Your name" autoComplete="name" />
+        <TextField name="name" label="Your name (optional)" autoComplete="name" />
         <TextField name="email" label="E-mail" type="email" autoComplete="username" />
         <TextField
           name="password"

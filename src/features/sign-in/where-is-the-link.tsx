@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { Code } from '#src/ui/copy.tsx';
 import { PublicPage } from '#src/ui/public-page.tsx';
 
 export function WhereIsTheLink(): ReactNode {
@@ -13,10 +12,6 @@ export function WhereIsTheLink(): ReactNode {
         <code className="font-mono text-xs wrap-anywhere">{location.origin}/setup#</code>. If it is
         lost, restart Spoor to have it printed again.
       </p>
-      <div className="flex flex-col gap-2 border-t pt-4">
-        <p className="text-muted">Or create the first account from the command line:</p>
-        <Code label="command">npx spoor user add you@example.com --role admin</Code>
-      </div>
     </PublicPage>
   );
 }

@@ -7,7 +7,7 @@ import { dayIndex, dayName, type DaySpan, intensity, weeksUpTo } from './calenda
 import { ChartFrame } from './chart-frame.tsx';
 import { CELL_STEP, HeatmapGrid, LABEL_WIDTH } from './heatmap-grid.tsx';
 
-const SPAN_FILL = 'color-mix(in oklab, var(--chart-1) 19%, var(--surface))';
+const SPAN_FILL = 'var(--chart-span)';
 
 const shade = (level: number): string =>
   `color-mix(in oklab, var(--chart-1) ${40 + level * 15}%, var(--surface))`;

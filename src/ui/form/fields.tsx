@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { type ComponentProps, type ReactNode, useId } from 'react';
 import { type ControllerRenderProps, useController } from 'react-hook-form';
 import { capitalize } from '#src/ui/format.ts';
@@ -36,7 +37,7 @@ export function Field({ name, label, hint, labelled, children }: CustomFieldProp
         </label>
       )}
       {children({ ...field, id, 'aria-invalid': invalid, 'aria-describedby': note })}
-      <div id={note} className="text-xs empty:hidden">
+      <div id={note} className={clsx('text-xs empty:hidden', labelled && '-mt-1 pl-6')}>
         {error ? (
           <p role="alert" className="text-danger">
             {capitalize(error.message ?? 'Check this field')}

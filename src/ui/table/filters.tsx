@@ -56,7 +56,7 @@ export function FilterMenu({ filter, state }: { filter: Filter; state: TableStat
 
   const trigger = (
     <Button variant="ghost" className="gap-1 px-2!" aria-label={`Filter by ${label.toLowerCase()}`}>
-      {label}
+      <span>{label}</span>
       <ChevronDown className="size-3.5" />
     </Button>
   );

@@ -95,7 +95,7 @@ export function TableGrid<Row extends object>(props: TableGridProps<Row>): React
         'relative isolate rounded-t-[7px] -outline-offset-2 print:max-h-none print:overflow-visible',
         fits
           ? 'overflow-clip [--header-top:3rem]'
-          : 'max-h-[calc(100dvh-4rem)] scroll-pt-8 overflow-auto [--header-top:0]',
+          : 'fade-overflow max-h-[calc(100dvh-4rem)] scroll-pt-8 overflow-auto [--header-top:0]',
       )}
     >
       <table ref={table} aria-label={label} aria-busy={loading} className="data-table">
