@@ -3,15 +3,27 @@ import { Skeleton } from '#src/ui/states.tsx';
 import { useWidth } from '#src/ui/use-width.ts';
 import { ChartFrame } from './chart-frame.tsx';
 import type { Plot as LoadedPlot } from './plot.tsx';
+import { Ranking } from './ranking.tsx';
 import { type PlotProps, seriesColor } from './series.ts';
 
-// Recharts is as large as the rest of the dashboard. `lazy` forgets that a component is generic.
-const Plot = lazy(async () => ({
-  default: (await import('./plot.tsx')).Plot,
-})) as typeof LoadedPlot;
+// Recharts is large, so a page is drawn without waiting for it.
+const Plot = lazy(async () => {
+  const module = await import('./plot.tsx');
+  return { default: module.Plot };
+}) as typeof LoadedPlot;
 
 const HEIGHT = 200;
-const RANKING_ROW_HEIGHT = 28;
+
+function SizedPlot<Row>(props: PlotProps<Row>): ReactNode {
+  const [frame, width] = useWidth();
+  return (
+    <div ref={frame} style={{ height: HEIGHT }} className="overflow-x-clip **:outline-none">
+      <Suspense fallback={<Skeleton className="h-full" />}>
+        {width > 0 && <Plot {...props} width={width} height={HEIGHT} />}
+      </Suspense>
+    </div>
+  );
+}
 
 interface ChartProps<Row> extends PlotProps<Row> {
   title: string;
@@ -27,8 +39,6 @@ interface ChartProps<Row> extends PlotProps<Row> {
 export function Chart<Row>(props: ChartProps<Row>): ReactNode {
   const { title, description, actions, empty = 'Nothing to chart yet', className, ...plot } = props;
   const { kind, rows, category, series, onSelect } = plot;
-  const [frame, width] = useWidth();
-  const height = kind === 'ranking' ? (Math.max(rows.length, 2) + 1) * RANKING_ROW_HEIGHT : HEIGHT;
   const table = {
     headers: [category.label, ...series.map((each) => each.label)],
     rows: rows.map((row) => [category.value(row), ...series.map((each) => each.value(row))]),
@@ -43,15 +53,10 @@ export function Chart<Row>(props: ChartProps<Row>): ReactNode {
       table={table}
       className={className}
     >
-      <div ref={frame} style={{ height }} className="overflow-x-clip **:outline-none">
-        {rows.length === 0 ? (
-          <p className="grid h-full place-items-center text-center text-muted">{empty}</p>
-        ) : (
-          <Suspense fallback={<Skeleton className="h-full" />}>
-            {width > 0 && <Plot {...plot} width={width} height={height} />}
-          </Suspense>
-        )}
-      </div>
+      {rows.length === 0 && (
+        <p className="grid h-full min-h-24 place-items-center text-center text-muted">{empty}</p>
+      )}
+      {rows.length > 0 && (kind === 'ranking' ? <Ranking {...plot} /> : <SizedPlot {...plot} />)}
       {series.length > 1 && rows.length > 0 && (
         <ul className="mt-2 flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
           {series.map((each, index) => (

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from 'recharts';
-import { formatNumber, shorten } from '#src/ui/format.ts';
+import { formatNumber } from '#src/ui/format.ts';
 import { type PlotProps, seriesColor } from './series.ts';
 
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: 'var(--muted)', fontSize: 12 } };
@@ -13,34 +13,24 @@ const TOOLTIP_BOX = {
   whiteSpace: 'normal',
 } as const;
 const MOST_POINTS_WITH_DOTS = 14;
-const CHARACTER_WIDTH = 7;
+
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
 export function Plot<Row>(props: PlotProps<Row> & { width: number; height: number }): ReactNode {
   const { kind, rows, category, series, stacked, onSelect, width, height } = props;
-  const ranking = kind === 'ranking';
+
   const data = rows.map((row) => ({
     category: category.value(row),
     ...Object.fromEntries(series.map((each, index) => [`series${index}`, each.value(row)])),
   }));
-
-  const longest = Math.max(...data.map((point) => point.category.length));
-  const labelLength = Math.min(longest, Math.floor((width * 0.45) / CHARACTER_WIDTH));
-  const categoryAxis = { ...AXIS, type: 'category', dataKey: 'category' } as const;
-  const numberAxis = {
-    ...AXIS,
-    type: 'number',
-    allowDecimals: false,
-    tickFormatter: (value: number) => compact.format(value),
-  } as const;
 
   return (
     <ComposedChart
       data={data}
       width={width}
       height={height}
-      layout={ranking ? 'vertical' : 'horizontal'}
-      margin={{ top: 6, right: 12, bottom: 0, left: 0 }}
+
+      margin={{ top: 8, right: 12, bottom: 0, left: 0 }}
       accessibilityLayer={false}
       style={{ cursor: onSelect && 'pointer' }}
       onClick={({ activeIndex }) => {
@@ -48,18 +38,15 @@ export function Plot<Row>(props: PlotProps<Row> & { width: number; height: numbe
         if (row) onSelect?.(row);
       }}
     >
-      <CartesianGrid stroke="var(--border)" horizontal={!ranking} vertical={ranking} />
-      <XAxis {...(ranking ? numberAxis : categoryAxis)} minTickGap={32} height={24} />
-      {ranking ? (
-        <YAxis
-          {...categoryAxis}
-          interval={0}
-          width={labelLength * CHARACTER_WIDTH + 12}
-          tickFormatter={(label: string) => shorten(label, labelLength).replaceAll(' ', '\u00a0')}
-        />
-      ) : (
-        <YAxis {...numberAxis} width={40} />
-      )}
+      <CartesianGrid stroke="var(--border)" vertical={false} />
+      <XAxis {...AXIS} dataKey="category" minTickGap={32} height={24} />
+      <YAxis
+        {...AXIS}
+        width={40}
+        allowDecimals={false}
+        niceTicks="snap125"
+        tickFormatter={(value: number) => compact.format(value)}
+      />
       <Tooltip
         isAnimationActive={false}
         cursor={{ stroke: 'var(--border-strong)' }}
@@ -79,7 +66,7 @@ export function Plot<Row>(props: PlotProps<Row> & { width: number; height: numbe
               {...mark}
               fill={color}
               stackId={stackId}
-              maxBarSize={ranking ? 14 : 28}
+              maxBarSize={28}
               radius={stacked ? 0 : 2}
             />
           );

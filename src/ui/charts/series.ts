@@ -14,7 +14,7 @@ export interface Series<Row> {
 }
 
 export interface PlotProps<Row> {
-  /** `bar` and `line` run along the category; `ranking` has a horizontal bar for each row. */
+  /** `bar` and `line` run along the category; `ranking` has one stacked bar a row. */
   kind: 'bar' | 'line' | 'ranking';
   rows: readonly Row[];
   category: { label: string; value: (row: Row) => string };
@@ -24,5 +24,6 @@ export interface PlotProps<Row> {
 }
 
 export function seriesColor(series: { color?: ChartColor }, index: number): string {
-  return `var(--${series.color ?? `chart-${(index % 6) + 1}`})`;
+  const { color = `chart-${(index % 6) + 1}` } = series;
+  return `var(--${color.startsWith('chart-') ? color : `chart-${color}`})`;
 }

@@ -46,10 +46,10 @@ export function Timeline({
 
   return (
     <ChartFrame title={title} description={description} table={table}>
-      <div className="grid h-full grid-cols-[fit-content(45%)_minmax(0,1fr)] grid-rows-[1fr_auto] gap-x-4 gap-y-2">
+      <div className="grid h-full grid-cols-[0_minmax(0,1fr)] grid-rows-[1fr_auto] sm:grid-cols-[fit-content(45%)_minmax(0,1fr)] sm:gap-x-4 gap-y-2">
         <div
           aria-hidden
-          className="col-start-2 row-start-1 grid grid-cols-4 divide-x border-x *:border-dashed"
+          className="max-sm:invisible col-start-2 row-start-1 grid grid-cols-4 divide-x border-x *:border-dashed"
         >
           <span />
           <span />
@@ -65,11 +65,11 @@ export function Timeline({
                   onClick={() => onSelect(span)}
                   className={clsx(SUBGRID, 'items-center rounded-sm text-left hover:bg-text/4')}
                 >
-                  <span className="truncate font-mono text-xs">
+                  <span className="truncate font-mono text-xs max-sm:col-span-2 max-sm:py-1">
                     <span className="sr-only">Show the period of </span>
                     {revealHidden(span.label)}
                   </span>
-                  <span className="relative h-2.5">
+                  <span className="relative col-start-2 h-2.5">
                     <span
                       className={clsx(
                         'absolute h-full min-w-2.5 rounded-sm',

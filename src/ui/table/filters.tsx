@@ -93,7 +93,7 @@ export function TextFilter({ label, state }: { label: string; state: TableState 
   }, [typed]);
 
   return (
-    <div className="relative w-full sm:w-56">
+    <div className="relative max-sm:flex-[1_1_12rem] sm:w-56">
       <ListFilter className="pointer-events-none absolute top-2 left-2.5 text-muted" />
       <Input
         aria-label={label}
