@@ -41,3 +41,31 @@ export const CERTIFICATE_SEARCH_FIELDS = [
   'issuerProvince',
 ] as const;
 export type CertificateSearchField = (typeof CERTIFICATE_SEARCH_FIELDS)[number];
+
+export const NAME_PART_LABELS: Record<NamePart, string> = {
+  CommonName: 'common name',
+  OrganizationName: 'organization',
+  OrganizationUnitName: 'unit',
+  Country: 'country',
+  StateOrProvinceName: 'state or province',
+  LocalityName: 'locality',
+  StreetAddress: 'street',
+  EmailAddress: 'e-mail',
+  GivenName: 'given name',
+  Surname: 'surname',
+  SerialNumber: 'registration number',
+};
+
+export const CERTIFICATE_FIELD_LABELS = {
+  ...Object.fromEntries(
+    NAME_PARTS.flatMap((part) => [
+      [`subject${part}`, `Subject ${NAME_PART_LABELS[part]}`],
+      [`issuer${part}`, `Issuer ${NAME_PART_LABELS[part]}`],
+    ]),
+  ),
+  subjectAlternativeName: 'Alternative name',
+  serialNumber: 'Serial number',
+  sslVersion: 'Version',
+  issueDate: 'Valid from',
+  expirationDate: 'Valid until',
+} as Record<CertificateField, string>;

@@ -31,3 +31,14 @@ export type RegistrationField = (typeof REGISTRATION_FIELDS)[number];
 /** `keyword` matches part of any field. */
 export const REGISTRATION_SEARCH_FIELDS = ['keyword', ...REGISTRATION_FIELDS] as const;
 export type RegistrationSearchField = (typeof REGISTRATION_SEARCH_FIELDS)[number];
+
+export const REGISTRATION_FIELD_LABELS: Record<RegistrationField, string> = {
+  domain: 'Domain',
+  email: 'E-mail',
+  name: 'Name',
+  organization: 'Organization',
+  address: 'Street',
+  phone: 'Phone',
+  nameserver: 'Name server',
+  registrar: 'Registrar',
+};

@@ -1,0 +1,16 @@
+import type { ReactNode } from 'react';
+import { CERTIFICATE_FIELD_LABELS } from '#contract/certificates.ts';
+import { FieldPage } from '#src/entity/field-page.tsx';
+import { CertificateMatches } from './tables.tsx';
+
+export function CertificateFieldPage(): ReactNode {
+  return (
+    <FieldPage
+      kind="certificate-field"
+      section="Certificates"
+      labels={CERTIFICATE_FIELD_LABELS}
+      description="The certificates in this workspace's data that have this value."
+      Matches={CertificateMatches}
+    />
+  );
+}

@@ -1,0 +1,28 @@
+import { CERTIFICATE_FIELD_LABELS, CERTIFICATE_FIELDS } from '#contract/certificates.ts';
+import { REGISTRATION_FIELD_LABELS, REGISTRATION_FIELDS } from '#contract/registration.ts';
+
+/** Where to search: everywhere, or in one field of the records on one lookup tab. */
+export interface Scope {
+  value: string;
+  label: string;
+  tab?: string;
+  field?: string;
+}
+
+export const EVERYWHERE: Scope = { value: '', label: 'Keyword, in everything' };
+
+function scope(tab: string, records: string, field: string, label: string): Scope {
+  return { value: `${tab} ${field}`, label: `${records}: ${label}`, tab, field };
+}
+
+export const SCOPES: Scope[] = [
+  EVERYWHERE,
+  ...REGISTRATION_FIELDS.map((field) =>
+    scope('whois', 'WHOIS', field, REGISTRATION_FIELD_LABELS[field].toLowerCase()),
+  ),
+  scope('certificates', 'Certificate', 'name', 'part of a name'),
+  scope('certificates', 'Certificate', 'fingerprint', 'SHA-1 or SHA-256'),
+  ...CERTIFICATE_FIELDS.map((field) =>
+    scope('certificates', 'Certificate', field, CERTIFICATE_FIELD_LABELS[field].toLowerCase()),
+  ),
+];

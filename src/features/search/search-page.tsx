@@ -1,0 +1,100 @@
+import { Search, TextSearch } from 'lucide-react';
+import { type FormEvent, type ReactNode, Suspense } from 'react';
+import { useNavigate } from 'react-router';
+import { refang } from '#contract/defang.ts';
+import { pages, withQuery } from '#contract/pages.ts';
+import { useContributions } from '#src/entity/feature.ts';
+import { LookupTabs } from '#src/entity/lookup-tabs.tsx';
+import { TimeRangePicker } from '#src/entity/time-range-picker.tsx';
+import { useTimeRange } from '#src/entity/time-range.ts';
+import { Button } from '#src/ui/button.tsx';
+import { Input, Select } from '#src/ui/inputs.tsx';
+import { Page } from '#src/ui/page.tsx';
+import { Skeleton, State } from '#src/ui/states.tsx';
+import { useUrlState } from '#src/ui/use-url-state.ts';
+import { EVERYWHERE, type Scope, SCOPES } from './scopes.ts';
+
+const KEYWORD_LENGTH = { min: 3, max: 253 };
+
+interface SearchProps {
+  query: string;
+  scope: Scope;
+}
+
+function SearchForm({ query, scope }: SearchProps): ReactNode {
+  const navigate = useNavigate();
+  const [range] = useTimeRange();
+
+  function submit(event: FormEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    const { tab, field } = SCOPES.find(({ value }) => value === form.get('scope')) ?? EVERYWHERE;
+    const asked = String(form.get('query')).trim();
+    void navigate(withQuery(pages.search(), { query: asked, tab, field, ...range }));
+  }
+
+  return (
+    <form aria-label="Search stored data" onSubmit={submit} className="flex max-w-4xl flex-wrap gap-2">
+      <Select
+        name="scope"
+        aria-label="Where to search"
+        options={SCOPES}
+        defaultValue={scope.value}
+        className="w-full sm:w-64"
+      />
+      <Input
+        name="query"
+        aria-label="What to search for"
+        placeholder="A brand, an e-mail address, an organization…"
+        defaultValue={query}
+        required
+        maxLength={KEYWORD_LENGTH.max}
+        spellCheck={false}
+        autoComplete="off"
+        className="flex-1 basis-40"
+      />
+      <Button type="submit" variant="primary" icon={Search}>
+        Search
+      </Button>
+    </form>
+  );
+}
+
+function Results({ query, scope }: SearchProps): ReactNode {
+  const tab = useContributions('lookupTabs').find(
+    ({ id, types }) => id === scope.tab && types.includes('keyword'),
+  );
+  if (query === '') {
+    return (
+      <State icon={TextSearch} title="Search what this workspace holds">
+        A keyword matches part of a DNS name, a WHOIS value or a certificate field. Choose a field to
+        match its whole value instead. Case makes no difference.
+      </State>
+    );
+  }
+  if (tab) {
+    return (
+      <Suspense fallback={<Skeleton className="h-64" />}>
+        <tab.Content subject={{ type: 'keyword', text: query }} />
+      </Suspense>
+    );
+  }
+  const text = refang(query);
+  if (text.length < KEYWORD_LENGTH.min) {
+    return <State kind="not-checked" title="A keyword needs at least three characters" />;
+  }
+  return <LookupTabs subject={{ type: 'keyword', text }} />;
+}
+
+export function SearchPage(): ReactNode {
+  const [params] = useUrlState();
+  const query = params.get('query')?.trim() ?? '';
+  const asked = `${params.get('tab')} ${params.get('field')}`;
+  const scope = SCOPES.find(({ value }) => value === asked) ?? EVERYWHERE;
+  return (
+    <Page title="Search" crumbs={[{ label: 'Investigate' }]} actions={<TimeRangePicker />}>
+      <SearchForm key={`${scope.value} ${query}`} query={query} scope={scope} />
+      <Results query={query} scope={scope} />
+    </Page>
+  );
+}

@@ -1,0 +1,115 @@
+import { clsx } from 'clsx';
+import { Minus, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { WhoisRecord } from '#contract/routes/whois.ts';
+import { Absent } from '#src/ui/facts.tsx';
+import { countOf, revealHidden } from '#src/ui/format.ts';
+import { Checkbox, Select } from '#src/ui/inputs.tsx';
+import { Section } from '#src/ui/panel.tsx';
+import { Time } from '#src/ui/time.tsx';
+import { useUrlState } from '#src/ui/use-url-state.ts';
+import { compareRecords, type Difference } from './differences.ts';
+import { WhoisValue } from './whois-value.tsx';
+
+const CELL = 'px-3 py-1.5 text-left align-top font-normal';
+const SIDES = {
+  before: { other: 'after', Icon: Minus, word: 'Removed', color: 'text-danger' },
+  after: { other: 'before', Icon: Plus, word: 'Added', color: 'text-success' },
+} as const;
+
+function drawValue({ kind }: Difference, value: string): ReactNode {
+  if (kind === 'time') return <Time value={value} precision="second" />;
+  return kind ? <WhoisValue field={kind} value={value} /> : revealHidden(value);
+}
+
+function SideCell({ row, side }: { row: Difference; side: keyof typeof SIDES }): ReactNode {
+  const { other, Icon, word, color } = SIDES[side];
+  return (
+    <td className={clsx(CELL, 'border-l wrap-anywhere')}>
+      {row[side].length === 0 && (
+        <span className="pl-5">
+          <Absent />
+        </span>
+      )}
+      {row[side].map((value) => (
+        <div key={value} className="grid min-h-6 grid-cols-[1.25rem_minmax(0,1fr)] items-center">
+          {!row[other].includes(value) && (
+            <Icon aria-hidden={false} aria-label={word} className={clsx('size-3.5', color)} />
+          )}
+          <span className="col-start-2">{drawValue(row, value)}</span>
+        </div>
+      ))}
+    </td>
+  );
+}
+
+function describeVersion({ firstSeen, lastSeen, source }: WhoisRecord): string {
+  const days = new Set([firstSeen.slice(0, 10), lastSeen.slice(0, 10)]);
+  return `${[...days].join(' to ')} · ${source.join(', ')}`;
+}
+
+/** Two versions side by side. They are numbered from the oldest, so that a link outlives new ones. */
+export function History({ versions }: { versions: WhoisRecord[] }): ReactNode {
+  const [params, change] = useUrlState();
+  const numberOf = (name: string, fallback: number): number => {
+    const number = Number(params.get(name));
+    return versions[versions.length - number] ? number : fallback;
+  };
+  const chosen = {
+    before: numberOf('before', versions.length - 1),
+    after: numberOf('after', versions.length),
+  };
+  const before = versions[versions.length - chosen.before];
+  const after = versions[versions.length - chosen.after];
+  if (!before || !after) return null;
+
+  const showsAll = params.has('unchanged');
+  const rows = compareRecords(before, after).filter(({ changed }) => changed || showsAll);
+  const options = versions.map((version, index) => ({
+    value: String(versions.length - index),
+    label: `Version ${versions.length - index}: ${describeVersion(version)}`,
+  }));
+  const toggle = (
+    <Checkbox
+      label="Show unchanged fields"
+      checked={showsAll}
+      onChange={() => change({ unchanged: showsAll ? undefined : 'shown' }, { replace: true })}
+    />
+  );
+
+  return (
+    <Section title="History" description={countOf(versions.length, 'version')} actions={toggle}>
+      <div className="relative overflow-x-auto rounded-lg border">
+        <table aria-label="Differences" className="w-full min-w-160 table-fixed">
+          <thead className="bg-surface-sunken">
+            <tr>
+              <th className="w-48 px-3 text-left text-xs font-medium text-muted">Field</th>
+              {(['before', 'after'] as const).map((side) => (
+                <th key={side} className={clsx(CELL, 'border-l')}>
+                  <Select
+                    aria-label={side === 'before' ? 'Earlier version' : 'Later version'}
+                    options={options}
+                    value={chosen[side]}
+                    onChange={({ target }) => change({ [side]: target.value }, { replace: true })}
+                  />
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <tr key={row.label} className="border-t">
+                <th scope="row" className={clsx(CELL, 'leading-6 text-muted')}>
+                  {row.label}
+                </th>
+                <SideCell row={row} side="before" />
+                <SideCell row={row} side="after" />
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        {rows.length === 0 && <p className="border-t p-4 text-muted">These two say the same.</p>}
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,94 @@
+import type { ReactNode } from 'react';
+import { pages } from '#contract/pages.ts';
+import {
+  REGISTRATION_FIELD_LABELS,
+  REGISTRATION_FIELDS,
+  type RegistrationSearchField,
+} from '#contract/registration.ts';
+import type { WhoisMatch } from '#contract/routes/whois.ts';
+import { ImportButton } from '#src/entity/import-button.tsx';
+import { RouteTable } from '#src/entity/tables.tsx';
+import type { Subject } from '#src/entity/target.ts';
+import { sourceColumn } from '#src/entity/value-columns.tsx';
+import { ValueLink } from '#src/entity/value-link.tsx';
+import { Badge } from '#src/ui/badge.tsx';
+import { Absent } from '#src/ui/facts.tsx';
+import { State } from '#src/ui/states.tsx';
+import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { useUrlState } from '#src/ui/use-url-state.ts';
+import { WhoisValue } from './whois-value.tsx';
+
+const PAST = <Badge title="A later record no longer has this value">Past</Badge>;
+
+const resourceColumn: Column<WhoisMatch> = {
+  id: 'domain',
+  header: 'Domain or network',
+  value: (row) => row.resource,
+  cell: ({ resource, current }) => (
+    <ValueLink value={resource} to={pages.lookup(resource, 'whois')} mark={!current && PAST} />
+  ),
+  sort: 'asc',
+};
+
+const matchColumn: Column<WhoisMatch> = {
+  id: 'match',
+  header: 'Found in',
+  value: (row) => [...new Set(row.matches.map(({ field }) => REGISTRATION_FIELD_LABELS[field]))],
+};
+
+function pivotColumn(
+  field: 'organization' | 'email',
+  value: (row: WhoisMatch) => string | undefined,
+): Column<WhoisMatch> {
+  function cell(row: WhoisMatch): ReactNode {
+    const text = value(row);
+    return text ? <WhoisValue field={field} value={text} /> : <Absent />;
+  }
+  return { id: field, header: REGISTRATION_FIELD_LABELS[field], value, cell };
+}
+
+const detailColumns: Column<WhoisMatch>[] = [
+  timeColumn('registered', 'Registered', ({ dates }) => dates.registered, {
+    precision: 'day',
+    sort: undefined,
+  }),
+  pivotColumn('organization', (row) => row.organization),
+  pivotColumn('email', (row) => row.contactEmail),
+  { id: 'registrar', header: 'Registrar', value: (row) => row.registrar },
+  { id: 'nameServers', header: 'Name servers', value: (row) => row.nameServers, visible: false },
+  { id: 'current', header: 'Current', value: (row) => row.current, visible: false },
+  timeColumn('lastSeen', 'Last seen', (row) => row.lastSeen, { precision: 'day' }),
+  sourceColumn(),
+];
+const fieldColumns = [resourceColumn, ...detailColumns];
+const keywordColumns = [resourceColumn, matchColumn, ...detailColumns];
+
+export function WhoisMatches(input: { field: RegistrationSearchField; query: string }): ReactNode {
+  return (
+    <RouteTable
+      route="GET /pt/v2/whois/search"
+      input={input}
+      noun="registration"
+      label={`Registrations with ${input.query}`}
+      columns={input.field === 'keyword' ? keywordColumns : fieldColumns}
+      rowId={(row) => row.resource}
+      rowValue={(row) => row.resource}
+      sort={{ by: 'lastSeen', order: 'desc' }}
+      timeRange
+      empty={
+        <State kind="nothing-found" title="No stored registration has this" action={<ImportButton />}>
+          Only the WHOIS and RDAP replies in this workspace were searched, past and present. Import
+          more of them to widen the search.
+        </State>
+      }
+    />
+  );
+}
+
+/** The search page narrows a keyword to one field through the address. */
+export function WhoisMatchesTab({ subject }: { subject: Subject }): ReactNode {
+  const [params] = useUrlState();
+  const asked = REGISTRATION_FIELDS.find((field) => field === params.get('field'));
+  const field = subject.type === 'email' ? 'email' : (asked ?? 'keyword');
+  return <WhoisMatches field={field} query={subject.text} />;
+}

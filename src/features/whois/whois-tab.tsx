@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import type { WhoisRecord } from '#contract/routes/whois.ts';
+import { ImportButton } from '#src/entity/import-button.tsx';
+import type { Subject } from '#src/entity/target.ts';
+import { Code } from '#src/ui/copy.tsx';
+import { Section } from '#src/ui/panel.tsx';
+import { Loaded, Skeleton, State } from '#src/ui/states.tsx';
+import { Time } from '#src/ui/time.tsx';
+import { History } from './history.tsx';
+import { useVersions } from './queries.ts';
+import { ContactsPanel, RegistrationPanel } from './record-panels.tsx';
+
+function RawReplies({ versions }: { versions: WhoisRecord[] }): ReactNode {
+  return (
+    <Section title="Raw replies">
+      {versions.map(({ rawText, lastSeen, source }, index) => (
+        <details key={versions.length - index}>
+          <summary className="w-fit cursor-pointer py-0.5">
+            Version {versions.length - index}
+            <span className="text-muted">
+              {' '}
+              from {source.join(', ')}, <Time value={lastSeen} />
+            </span>
+          </summary>
+          <div className="mt-2">
+            <Code label="the raw reply">{rawText.trim()}</Code>
+          </div>
+        </details>
+      ))}
+    </Section>
+  );
+}
+
+function Versions({ versions }: { versions: WhoisRecord[] }): ReactNode {
+  const [latest] = versions;
+  if (!latest) {
+    return (
+      <State title="No registration is stored for this" action={<ImportButton />}>
+        That does not mean that it is unregistered. Import the output of <code>whois</code>, or an
+        RDAP reply, to see who holds it and since when.
+      </State>
+    );
+  }
+  return (
+    <div className="flex flex-col gap-6">
+      <div className="grid gap-4 xl:grid-cols-2">
+        <RegistrationPanel record={latest} />
+        <ContactsPanel record={latest} />
+      </div>
+      {versions.length > 1 && <History versions={versions} />}
+      <RawReplies versions={versions} />
+    </div>
+  );
+}
+
+export function WhoisTab({ subject }: { subject: Subject }): ReactNode {
+  return (
+    <Loaded query={useVersions(subject.text)} skeleton={<Skeleton className="h-72" />}>
+      {(versions) => <Versions versions={versions} />}
+    </Loaded>
+  );
+}
