@@ -50,3 +50,8 @@ export function networkSubject(text: string): Subject | null {
   if (!block || !rangeHolds(range, last)) return null;
   return { type: 'network', name: block.cidr, range: { first, last } };
 }
+
+/** The regional registry that a server's name or a `source` line names. It registers networks and ASes. */
+export function regionalRegistry(text: string | null | undefined): string | null {
+  return /\b(?:afrinic|apnic|arin|lacnic|ripe)\b/i.exec(text ?? '')?.[0].toUpperCase() ?? null;
+}

@@ -2,7 +2,7 @@ import { readName } from '#contract/names.ts';
 import { isPlaceholder } from './contact.ts';
 import type { Registration } from './registration.ts';
 import { readRegistryDate } from './registry-date.ts';
-import type { Subject } from './subject.ts';
+import { regionalRegistry, type Subject } from './subject.ts';
 import { readWhoisContacts } from './whois-contacts.ts';
 import type { WhoisField } from './whois-fields.ts';
 import { contactFieldOf, LABELS, splitRole } from './whois-labels.ts';
@@ -61,7 +61,7 @@ export function readWhoisRecord(
   return {
     ...subject,
     label: subject.type === 'domain' ? null : (valuesOf(own, LABELS.label)[0] ?? null),
-    registrar: registrarOf(own),
+    registrar: subject.type === 'domain' ? registrarOf(own) : regionalRegistry(valuesOf(own, /^(?:source|ref)$/)[0]),
     whoisServer: readName(valuesOf(own, LABELS.whoisServer)[0] ?? ''),
     registered: dateOf(LABELS.registered),
     updated: dateOf(LABELS.updated),

@@ -7,7 +7,7 @@ import {
 } from '#contract/certificates.ts';
 import { pages } from '#contract/pages.ts';
 import type { CertificateRecord } from '#contract/routes/certificates.ts';
-import { Shared } from '#src/entity/shared.tsx';
+import { SharedValue } from '#src/entity/shared.tsx';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { Button } from '#src/ui/button.tsx';
 import { Fact, Facts } from '#src/ui/facts.tsx';
@@ -25,7 +25,7 @@ function FieldValues({ record, field }: RecordProps & { field: CertificateField 
     const pivot = { kind: 'certificate-field', attribute: field, value } as const;
     return (
       <div key={value}>
-        <ValueLink {...pivot} full mark={<Shared {...pivot} except={record.id} />} />
+        <SharedValue pivot={pivot} except={record.id} full />
       </div>
     );
   });
@@ -80,17 +80,11 @@ export function NamesPanel({ record }: RecordProps): ReactNode {
       <ul className="grid gap-x-4 sm:grid-cols-2">
         {shown.map((name) => (
           <li key={name} className="min-w-0">
-            <ValueLink
-              value={name}
+            <SharedValue
+              pivot={{ kind: 'certificate-field', attribute: 'subjectAlternativeName', value: name }}
+              except={record.id}
+              kind={undefined}
               to={name.startsWith('*.') ? pages.lookup(name.slice(2)) : undefined}
-              mark={
-                <Shared
-                  kind="certificate-field"
-                  attribute="subjectAlternativeName"
-                  value={name}
-                  except={record.id}
-                />
-              }
             />
           </li>
         ))}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import type { RegistrationField } from '#contract/registration.ts';
-import { Shared } from '#src/entity/shared.tsx';
+import { SharedValue } from '#src/entity/shared.tsx';
 import { ValueLink } from '#src/entity/value-link.tsx';
 
 interface WhoisValueProps {
@@ -13,9 +13,13 @@ interface WhoisValueProps {
 
 /** Leads to the registrations that share a value. */
 export function WhoisValue({ field, value, of }: WhoisValueProps): ReactNode {
-  const mark = of && <Shared kind="whois" attribute={field} value={value} except={of} />;
-  const link = { value, mark, full: of !== undefined };
-  if (field === 'email') return <ValueLink {...link} to={pages.lookup(value, 'whois')} />;
-  if (field === 'nameserver') return <ValueLink {...link} to={pages.pivot('whois', value, field)} />;
-  return <ValueLink {...link} kind="whois" attribute={field} />;
+  // An e-mail address and a name server can be tagged and classified, which a `kind` rules out.
+  const isValue = field === 'email' || field === 'nameserver';
+  const link = {
+    kind: isValue ? undefined : 'whois',
+    attribute: field,
+    to: field === 'email' ? pages.lookup(value, 'whois') : pages.pivot('whois', value, field),
+  };
+  if (of === undefined) return <ValueLink {...link} value={value} />;
+  return <SharedValue {...link} pivot={{ kind: 'whois', attribute: field, value }} except={of} full />;
 }
