@@ -19,7 +19,7 @@ export const pages = {
   /** Everything that shares a value that has no type of its own, such as a cookie's name. */
   pivot: (kind: string, value: string, attribute?: string) =>
     withQuery(`/pivot/${segment(kind)}`, { value, attribute }),
-  search: (query: string) => withQuery('/search', { query }),
+  search: (query?: string) => withQuery('/search', { query }),
   bulkLookup: () => '/bulk',
   projects: () => '/projects',
   project: (guid: string) => `/projects/${guid}`,

@@ -48,7 +48,9 @@ test('an address that a holder hid later leads to their other domain', async ({ 
   ]);
 });
 
-test("a certificate's organization leads to another certificate and its server", async ({ page }) => {
+test("a certificate's organization leads to another certificate and its server", async ({
+  page,
+}) => {
   await page.goto('/lookup/192.0.2.1?tab=certificates');
   await page.getByRole('link', { name: 'lure.example' }).click();
   await expect(page.getByRole('region', { name: 'Names' })).toContainText('mail.lure.example');
@@ -64,7 +66,9 @@ test("a certificate's organization leads to another certificate and its server",
   await expect(page.getByRole('region', { name: 'Subject' })).toContainText('other.example');
 });
 
-test('search looks everywhere for a keyword, or in one field for a whole value', async ({ page }) => {
+test('search looks everywhere for a keyword, or in one field for a whole value', async ({
+  page,
+}) => {
   await page.goto('/search');
   const text = page.getByLabel('What to search for');
   await text.fill('other');

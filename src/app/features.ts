@@ -1,10 +1,23 @@
 import type { Feature } from '#src/entity/feature.ts';
 import { bulkLookup } from '#src/features/bulk-lookup/feature.tsx';
+import { certificates } from '#src/features/certificates/feature.tsx';
 import { data } from '#src/features/data/feature.tsx';
 import { hosts } from '#src/features/hosts/feature.tsx';
 import { lookup } from '#src/features/lookup/feature.tsx';
 import { overview } from '#src/features/overview/feature.tsx';
+import { search } from '#src/features/search/feature.tsx';
 import { signIn } from '#src/features/sign-in/feature.tsx';
+import { whois } from '#src/features/whois/feature.tsx';
 
 /** Every feature of the dashboard. */
-export const features: Feature[] = [signIn, overview, lookup, hosts, bulkLookup, data];
+export const features: Feature[] = [
+  signIn,
+  overview,
+  lookup,
+  whois,
+  certificates,
+  search,
+  hosts,
+  bulkLookup,
+  data,
+];

@@ -34,7 +34,9 @@ export function FieldPage<Field extends string>(props: FieldPageProps<Field>): R
   const actions = (
     <>
       <TimeRangePicker />
-      <ValueButtons targets={[hasOwnPage ? toTarget(value) : { text: value, kind, attribute: field }]} />
+      <ValueButtons
+        targets={[hasOwnPage ? toTarget(value) : { text: value, kind, attribute: field }]}
+      />
       {hasOwnPage && (
         <ButtonLink icon={Search} to={pages.lookup(value)}>
           Look up

@@ -15,7 +15,13 @@ import { tidyContacts } from './contact.ts';
 import type { Registration, RegistryReply } from './registration.ts';
 import { readRegistryDate } from './registry-date.ts';
 import { sendReply } from './send-registration.ts';
-import { asSubject, domainSubject, networkSubject, regionalRegistry, type Subject } from './subject.ts';
+import {
+  asSubject,
+  domainSubject,
+  networkSubject,
+  regionalRegistry,
+  type Subject,
+} from './subject.ts';
 import { readVcard } from './vcard.ts';
 
 const ROLE_NAMES: [ContactRole, string][] = [
@@ -97,7 +103,8 @@ export function readRdap(reply: JsonObject): RegistryReply {
   const registration: Registration = {
     ...subject,
     label: subject.type === 'domain' ? null : asText(reply.name),
-    registrar: subject.type === 'domain' ? registrarOf(reply) : regionalRegistry(asText(reply.port43)),
+    registrar:
+      subject.type === 'domain' ? registrarOf(reply) : regionalRegistry(asText(reply.port43)),
     whoisServer: asText(reply.port43),
     registered: eventDate(reply, 'registration'),
     updated: eventDate(reply, 'last changed'),

@@ -61,7 +61,10 @@ export function readWhoisRecord(
   return {
     ...subject,
     label: subject.type === 'domain' ? null : (valuesOf(own, LABELS.label)[0] ?? null),
-    registrar: subject.type === 'domain' ? registrarOf(own) : regionalRegistry(valuesOf(own, /^(?:source|ref)$/)[0]),
+    registrar:
+      subject.type === 'domain'
+        ? registrarOf(own)
+        : regionalRegistry(valuesOf(own, /^(?:source|ref)$/)[0]),
     whoisServer: readName(valuesOf(own, LABELS.whoisServer)[0] ?? ''),
     registered: dateOf(LABELS.registered),
     updated: dateOf(LABELS.updated),

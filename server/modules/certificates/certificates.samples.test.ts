@@ -8,7 +8,8 @@ const ISE = '3d67c9cf8d28cbd798e05fc8baf2a4ea670acdc906b5f9072525baf8c6bf43c9';
 
 let instance;
 let analyst;
-const recorded = (name) => JSON.parse(readFileSync(samplePath(`../contract/recorded/${name}.json`), 'utf8'));
+const recorded = (name) =>
+  JSON.parse(readFileSync(samplePath(`../contract/recorded/${name}.json`), 'utf8'));
 const samplesIn = (folder) =>
   readdirSync(samplePath(folder))
     .filter((name) => name.includes('.'))
@@ -44,11 +45,14 @@ beforeAll(async () => {
 }, 60_000);
 afterAll(() => instance.stop());
 
-test.each(['x509', 'ct', 'tlsx', 'rdap', 'whois'].flatMap(samplesIn))('%s is read', async (name) => {
-  const { documents, rejections } = await readSample(name);
-  const isRefusal = REFUSALS.test(name);
-  expect([documents.length > 0, rejections.length]).toEqual([!isRefusal, Number(isRefusal)]);
-});
+test.each(['x509', 'ct', 'tlsx', 'rdap', 'whois'].flatMap(samplesIn))(
+  '%s is read',
+  async (name) => {
+    const { documents, rejections } = await readSample(name);
+    const isRefusal = REFUSALS.test(name);
+    expect([documents.length > 0, rejections.length]).toEqual([!isRefusal, Number(isRefusal)]);
+  },
+);
 
 test("Zeek's x509 log gives the same certificates as TSV and as JSON", async () => {
   const { documents } = await readSample('zeek/wrccdc-x509.log.gz');
@@ -75,7 +79,9 @@ test('an address leads to its certificate, and that to another name', async () =
 
 test("an old Zeek's logs join by file id", async () => {
   const { results } = await analyst.call('GET /api/v1/certificates', { query: '69.147.64.34' });
-  expect(results.filter(({ subjectCommonName }) => subjectCommonName === '*.ycpi.mail.aol.com')).toMatchObject([{ presented: true, sha256: null }]);
+  expect(
+    results.filter(({ subjectCommonName }) => subjectCommonName === '*.ycpi.mail.aol.com'),
+  ).toMatchObject([{ presented: true, sha256: null }]);
 });
 
 test('a DER file and a Cert Spotter issuance are one certificate', async () => {
@@ -92,7 +98,10 @@ test('a DER file and a Cert Spotter issuance are one certificate', async () => {
 });
 
 test('sources that disagree on a date are each kept', async () => {
-  const { results } = await analyst.call('GET /pt/v2/whois', { query: 'google.com', history: true });
+  const { results } = await analyst.call('GET /pt/v2/whois', {
+    query: 'google.com',
+    history: true,
+  });
   expect(results.map(({ registered }) => registered)).toEqual([
     '1997-09-15T04:00:00.000+0000',
     '1997-09-15T07:00:00.000+0000',

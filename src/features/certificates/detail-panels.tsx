@@ -81,7 +81,11 @@ export function NamesPanel({ record }: RecordProps): ReactNode {
         {shown.map((name) => (
           <li key={name} className="min-w-0">
             <SharedValue
-              pivot={{ kind: 'certificate-field', attribute: 'subjectAlternativeName', value: name }}
+              pivot={{
+                kind: 'certificate-field',
+                attribute: 'subjectAlternativeName',
+                value: name,
+              }}
               except={record.id}
               kind={undefined}
               to={name.startsWith('*.') ? pages.lookup(name.slice(2)) : undefined}

@@ -78,7 +78,12 @@ const portColumn: Column<HostCertificate> = {
     ),
 };
 
-const hostColumns: Column<HostCertificate>[] = [...identityColumns, expiryColumn, portColumn, ...seenColumns];
+const hostColumns: Column<HostCertificate>[] = [
+  ...identityColumns,
+  expiryColumn,
+  portColumn,
+  ...seenColumns,
+];
 const matchColumns = [...identityColumns, { ...expiryColumn, sort: undefined }, ...seenColumns];
 
 const table = {

@@ -4,6 +4,7 @@ import { unicodeName } from '#contract/names.ts';
 import { type Value, VALUE_LABELS } from '#contract/values.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { useContributions } from '#src/entity/feature.ts';
+import { LookupTabs } from '#src/entity/lookup-tabs.tsx';
 import { ScopeBadge } from '#src/entity/scope-badge.tsx';
 import { TimeRangePicker } from '#src/entity/time-range-picker.tsx';
 import { ValueButtons } from '#src/entity/value-buttons.tsx';
@@ -17,7 +18,6 @@ import { Loaded, Skeleton } from '#src/ui/states.tsx';
 import { Time } from '#src/ui/time.tsx';
 import { VerdictBadge } from '#src/ui/verdict.tsx';
 import { FlagsFact } from './flags-fact.tsx';
-import { LookupTabs } from './lookup-tabs.tsx';
 import { useActivity } from './queries.ts';
 
 const LONGEST_LARGE_TITLE = 48;

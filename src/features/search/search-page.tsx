@@ -34,7 +34,11 @@ function SearchForm({ query, scope }: SearchProps): ReactNode {
   }
 
   return (
-    <form aria-label="Search stored data" onSubmit={submit} className="flex max-w-4xl flex-wrap gap-2">
+    <form
+      aria-label="Search stored data"
+      onSubmit={submit}
+      className="flex max-w-4xl flex-wrap gap-2"
+    >
       <Select
         name="scope"
         aria-label="Where to search"
@@ -67,8 +71,8 @@ function Results({ query, scope }: SearchProps): ReactNode {
   if (query === '') {
     return (
       <State icon={TextSearch} title="Search what this workspace holds">
-        A keyword matches part of a DNS name, a WHOIS value or a certificate field. Choose a field to
-        match its whole value instead. Case makes no difference.
+        A keyword matches part of a DNS name, a WHOIS value or a certificate field. Choose a field
+        to match its whole value instead. Case makes no difference.
       </State>
     );
   }

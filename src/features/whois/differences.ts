@@ -20,13 +20,11 @@ const FIELDS: ComparedField[] = [
   { label: 'Name servers', kind: 'nameserver', read: (record) => record.nameServers },
   { label: 'WHOIS server', read: (record) => record.whoisServer },
   ...CONTACT_ROLES.flatMap((role) =>
-    CONTACT_ROWS.map(
-      ({ field, label, pivot }): ComparedField => ({
-        label: `${ROLE_LABELS[role]} ${label.toLowerCase()}`,
-        kind: pivot,
-        read: (record) => record[role][field],
-      }),
-    ),
+    CONTACT_ROWS.map(({ field, label, pivot }): ComparedField => ({
+      label: `${ROLE_LABELS[role]} ${label.toLowerCase()}`,
+      kind: pivot,
+      read: (record) => record[role][field],
+    })),
   ),
 ];
 

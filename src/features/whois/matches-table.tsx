@@ -76,7 +76,11 @@ export function WhoisMatches(input: { field: RegistrationSearchField; query: str
       sort={{ by: 'lastSeen', order: 'desc' }}
       timeRange
       empty={
-        <State kind="nothing-found" title="No stored registration has this" action={<ImportButton />}>
+        <State
+          kind="nothing-found"
+          title="No stored registration has this"
+          action={<ImportButton />}
+        >
           Only the WHOIS and RDAP replies in this workspace were searched, past and present. Import
           more of them to widen the search.
         </State>

@@ -21,5 +21,7 @@ export function WhoisValue({ field, value, of }: WhoisValueProps): ReactNode {
     to: field === 'email' ? pages.lookup(value, 'whois') : pages.pivot('whois', value, field),
   };
   if (of === undefined) return <ValueLink {...link} value={value} />;
-  return <SharedValue {...link} pivot={{ kind: 'whois', attribute: field, value }} except={of} full />;
+  return (
+    <SharedValue {...link} pivot={{ kind: 'whois', attribute: field, value }} except={of} full />
+  );
 }

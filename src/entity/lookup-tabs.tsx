@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { type LookupTab, useContributions } from '#src/entity/feature.ts';
-import type { Subject } from '#src/entity/target.ts';
 import { TabCount, Tabs } from '#src/ui/tabs.tsx';
+import { type LookupTab, useContributions } from './feature.ts';
+import type { Subject } from './target.ts';
 
 interface CountProps {
   subject: Subject;
