@@ -7,7 +7,7 @@ import {
 } from '#contract/certificates.ts';
 import { pages } from '#contract/pages.ts';
 import type { CertificateRecord } from '#contract/routes/certificates.ts';
-import { SharedValue } from '#src/entity/shared.tsx';
+import { SharedValue } from '#src/entity/shared-value.tsx';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { Button } from '#src/ui/button.tsx';
 import { Fact, Facts } from '#src/ui/facts.tsx';

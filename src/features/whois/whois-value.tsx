@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import type { RegistrationField } from '#contract/registration.ts';
-import { SharedValue } from '#src/entity/shared.tsx';
+import { SharedValue } from '#src/entity/shared-value.tsx';
 import { ValueLink } from '#src/entity/value-link.tsx';
 
 interface WhoisValueProps {
