@@ -14,6 +14,8 @@ const segment = encodeURIComponent;
 export const pages = {
   home: () => '/',
   setup: (token: string) => `/setup#${token}`,
+  /** Takes up an invitation or resets a password. A fragment reaches no server's log. */
+  join: (token: string) => `/join#${token}`,
   signIn: (next?: string) => withQuery('/sign-in', { next }),
   lookup: (value: string, tab?: string) => withQuery(`/lookup/${segment(value)}`, { tab }),
   /** Everything that shares a value that has no type of its own, such as a cookie's name. */

@@ -1,6 +1,8 @@
 import type { z } from 'zod';
+import { accountRoutes } from './routes/account.ts';
 import { actionRoutes } from './routes/actions.ts';
 import { articleRoutes } from './routes/articles.ts';
+import { artifactRoutes } from './routes/artifacts.ts';
 import { authRoutes } from './routes/auth.ts';
 import { certificateRoutes } from './routes/certificates.ts';
 import { dataRoutes } from './routes/data.ts';
@@ -9,8 +11,10 @@ import { enrichmentRoutes } from './routes/enrichment.ts';
 import { hostRoutes } from './routes/hosts.ts';
 import { profileRoutes } from './routes/intel-profiles.ts';
 import { matchRoutes } from './routes/matches.ts';
+import { memberRoutes } from './routes/members.ts';
 import { networkRoutes } from './routes/networks.ts';
 import { pivotRoutes } from './routes/pivots.ts';
+import { projectRoutes } from './routes/projects.ts';
 import { reputationRoutes } from './routes/reputation.ts';
 import { seedRoutes } from './routes/seeds.ts';
 import { serviceRoutes } from './routes/services.ts';
@@ -36,6 +40,10 @@ export const routeGroups = {
   Actions: actionRoutes,
   'Seeds and discovery': seedRoutes,
   Vendors: vendorRoutes,
+  Projects: projectRoutes,
+  'Artifacts and monitors': artifactRoutes,
+  Account: accountRoutes,
+  'Members and tenants': memberRoutes,
   'Brands, organizations and tags': workspaceRoutes,
   'Imports and sources': dataRoutes,
 };

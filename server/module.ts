@@ -59,6 +59,8 @@ export interface Lookup {
   /** The value or keyword, in its normal form. For a bulk lookup, each of them. */
   focus: string[];
   input: Record<string, unknown>;
+  /** The address of the dashboard's page that made the call. */
+  page: string | undefined;
 }
 
 type NetworkField =

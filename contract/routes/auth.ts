@@ -13,7 +13,7 @@ const signedInUser = z.object({
 });
 export type SignedInUser = z.output<typeof signedInUser>;
 
-const session = z.object({
+export const session = z.object({
   user: signedInUser.nullable(),
   needsSetup: z.boolean().describe('No account exists yet'),
   demo: z.boolean().describe('The workspace holds demo data'),

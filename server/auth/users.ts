@@ -29,16 +29,19 @@ export async function ensureTenant(db: WorkspaceDb, name: string): Promise<numbe
   return (await created.executeTakeFirstOrThrow()).id;
 }
 
-/** Returns the user's id. The instance's first user is its operator. Call it in a transaction. */
-export async function createUser(db: WorkspaceDb, user: NewUser): Promise<number> {
-  const { tenantId, email, role, name = '', passwordHash = null } = user;
+export async function checkEmailIsFree(db: WorkspaceDb, email: string): Promise<void> {
   const taken = await db
     .selectFrom('users')
     .select('id')
     .where('email', '=', email)
     .executeTakeFirst();
   if (taken) throw conflict(`There is already an account for ${email}.`, 'email');
+}
 
+/** Returns the user's id. The instance's first user is its operator. Call it in a transaction. */
+export async function createUser(db: WorkspaceDb, user: NewUser): Promise<number> {
+  const { tenantId, email, role, name = '', passwordHash = null } = user;
+  await checkEmailIsFree(db, email);
   const operator = bit(!(await hasUsers(db)));
   const { id } = await db
     .insertInto('users')

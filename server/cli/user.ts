@@ -5,7 +5,9 @@ import { email as emailField, newPassword, tenantName } from '#contract/user-fie
 import { audit } from '#server/auth/audit.ts';
 import { hashPassword, newToken } from '#server/auth/secrets.ts';
 import { createApiKey, createUser, ensureTenant } from '#server/auth/users.ts';
+import { conflict, notFound } from '#server/errors.ts';
 import { parseInput } from '#server/http/read-input.ts';
+import { storePassword } from '#server/modules/account/passwords.ts';
 import {
   chooseTenant,
   COMMAND_LINE,
@@ -59,6 +61,37 @@ async function addUser(
   });
 }
 
+async function resetPassword(
+  address: string,
+  { data, passwordStdin }: Pick<AddOptions, 'data' | 'passwordStdin'>,
+): Promise<void> {
+  const email = parseInput(emailField, address);
+  const password = await choosePassword(passwordStdin);
+  const passwordHash = await hashPassword(password);
+
+  await withServices(data, ({ workspace }) =>
+    workspace.transaction().execute(async (db) => {
+      const user = await db
+        .selectFrom('users')
+        .selectAll()
+        .where('email', '=', email)
+        .executeTakeFirst();
+      if (!user) throw notFound(`The account ${email}`);
+      if (!user.active) {
+        throw conflict(`${email} is deactivated. An admin must reactivate it first.`);
+      }
+      await storePassword(
+        db,
+        { tenantId: user.tenantId, username: COMMAND_LINE },
+        user.id,
+        passwordHash,
+      );
+    }),
+  );
+  console.log(`The password of ${email} is reset, and its sessions have ended.`);
+  if (!passwordStdin) console.log(`  Password  ${password}`);
+}
+
 export const userCommand = new Command('user').description('manage accounts');
 
 userCommand
@@ -73,3 +106,11 @@ userCommand
   .addOption(jsonOption())
   .addOption(dataOption())
   .action(addUser);
+
+userCommand
+  .command('reset-password')
+  .description('give an account a new password')
+  .argument('<email>')
+  .addOption(setting('--password-stdin', 'read the password from standard input'))
+  .addOption(dataOption())
+  .action(resetPassword);

@@ -34,11 +34,12 @@ async function announceLookup(
   caller: Caller | Sensor | null,
   { key, route }: DeclaredRoute,
   input: JsonObject,
+  page: string | undefined,
 ): Promise<void> {
   if (!route.lookup || !caller || caller.via === 'sensor') return;
   const focus = asList(input[route.lookup]).map((item) => String(asObject(item).text ?? item));
   for (const module of services.modules) {
-    await module.beforeLookup?.(services, caller, { route: key, focus, input });
+    await module.beforeLookup?.(services, caller, { route: key, focus, input, page });
   }
 }
 
@@ -67,7 +68,7 @@ function serveRoute(
     reply.header('cache-control', 'no-store, no-cache');
     const caller = await admit(request, services, route);
     const input = await readInput(request, route);
-    await announceLookup(services, caller, declared, input);
+    await announceLookup(services, caller, declared, input, request.headers.referer);
     const exchange: Exchange = {
       legacyPrefix: request.routeOptions.url?.startsWith('/v2/') ?? false,
       clientAddress: request.ip,

@@ -2,6 +2,7 @@ import { authModule } from '#server/auth/module.ts';
 import { demoModule } from '#server/demo/module.ts';
 import { jobsModule } from '#server/jobs/module.ts';
 import type { Module } from '#server/module.ts';
+import { accountModule } from './account/module.ts';
 import { certificatesModule } from './certificates/module.ts';
 import { dataModule } from './data/module.ts';
 import { hostsModule } from './hosts/module.ts';
@@ -11,6 +12,7 @@ import { lookupModule } from './lookup/module.ts';
 import { matchesModule } from './matches/module.ts';
 import { networksModule } from './networks/module.ts';
 import { pivotsModule } from './pivots/module.ts';
+import { projectsModule } from './projects/module.ts';
 import { reputationModule } from './reputation/module.ts';
 import { whoisModule } from './whois/module.ts';
 import { workspaceModule } from './workspace/module.ts';
@@ -30,6 +32,8 @@ export const modules: readonly Module[] = [
   matchesModule,
   reputationModule,
   pivotsModule,
+  accountModule,
   workspaceModule,
+  projectsModule,
   inventoryModule,
 ];

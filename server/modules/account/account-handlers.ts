@@ -1,0 +1,65 @@
+import type { accountRoutes } from '#contract/routes/account.ts';
+import { audit } from '#server/auth/audit.ts';
+import type { Handlers } from '#server/module.ts';
+import { visibleSources } from '#server/modules/data/sources.ts';
+import { accountRecord, organizationRecord, quotaRecord } from './account-records.ts';
+import { loadDailyUse, loadHistory, loadTeamstream } from './activity.ts';
+import { classificationMap, pageOfClassified } from './classified.ts';
+import { addOwnKey, listOwnKeys, revokeKey } from './keys.ts';
+import { changeOwnPassword } from './passwords.ts';
+import { withSearchesStored } from './search-meter.ts';
+import { toAccountSource } from './source-records.ts';
+
+export const accountHandlers: Handlers<typeof accountRoutes> = {
+  'GET /pt/v2/account': async ({ services, caller }) =>
+    accountRecord(await withSearchesStored(services), caller),
+  'GET /pt/v2/account/organization': ({ services, caller }) =>
+    organizationRecord(services.workspace, caller),
+  'GET /pt/v2/account/quota': async ({ services, caller }) =>
+    quotaRecord(await withSearchesStored(services), caller),
+  'GET /pt/v2/account/history': async ({ services, caller, input }) =>
+    loadHistory(await withSearchesStored(services), caller, input),
+  'GET /pt/v2/account/organization/teamstream': async ({ services, caller, input }) =>
+    loadTeamstream(await withSearchesStored(services), caller, input),
+  'GET /pt/v2/account/classifications': ({ services, caller, input }) =>
+    classificationMap(services.workspace, caller.tenantId, input),
+  'GET /api/v1/account/classified': ({ services, caller, input }) =>
+    pageOfClassified(services.workspace, caller.tenantId, input),
+
+  async 'GET /pt/v2/account/sources'({ services, caller, input: { source } }) {
+    const sources = await visibleSources(services.workspace, caller.tenantId);
+    return { sources: sources.named(source ? [source] : []).all.map(toAccountSource) };
+  },
+
+  async 'GET /api/v1/account/usage'({ services, caller: { tenantId, userId }, input }) {
+    const db = await withSearchesStored(services);
+    return {
+      user: await loadDailyUse(db, { tenantId, userId }, input.days),
+      organization: await loadDailyUse(db, { tenantId }, input.days),
+    };
+  },
+
+  async 'POST /api/v1/account/profile'({ services, caller, input: { name } }) {
+    await services.workspace.transaction().execute(async (db) => {
+      await db.updateTable('users').set({ name }).where('id', '=', caller.userId).execute();
+      await audit(db, caller, { action: 'member.rename', target: caller.username, detail: name });
+    });
+    return { success: true };
+  },
+
+  async 'POST /api/v1/account/password'(call) {
+    await changeOwnPassword(call);
+    return { success: true };
+  },
+
+  'GET /api/v1/account/keys': async ({ services, caller }) => ({
+    results: await listOwnKeys(services.workspace, caller),
+  }),
+  'POST /api/v1/account/keys': ({ services, caller, input }) =>
+    addOwnKey(services.workspace, caller, input.name),
+
+  async 'DELETE /api/v1/account/keys/:id'({ services, caller, input }) {
+    await revokeKey(services.workspace, caller, 'api-key', input.id);
+    return { success: true };
+  },
+};

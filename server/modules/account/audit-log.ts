@@ -1,0 +1,30 @@
+import type { Output } from '#contract/routes.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { contains } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { Parsed } from '#server/module.ts';
+
+const SEARCHED = ['actor', 'action', 'target', 'detail'];
+
+export async function pageOfAudit(
+  db: WorkspaceDb,
+  tenantId: number,
+  { page, size, order, filter, start, end, actor }: Parsed<'GET /api/v1/audit'>,
+): Promise<Output<'GET /api/v1/audit'>> {
+  let all = db.selectFrom('audit').where('tenantId', '=', tenantId);
+  if (start !== undefined) all = all.where('at', '>=', start);
+  if (end !== undefined) all = all.where('at', '<=', end);
+  if (actor) all = all.where('actor', '=', actor);
+  if (filter) all = all.where(({ or }) => or(SEARCHED.map((column) => contains(column, filter))));
+  const { total } = await all
+    .select(({ fn }) => fn.countAll<number>().as('total'))
+    .executeTakeFirstOrThrow();
+  const rows = await all
+    .selectAll()
+    .orderBy('at', order)
+    .orderBy('id', order)
+    .limit(size)
+    .offset(page * size)
+    .execute();
+  return { total, results: rows.map((row) => ({ ...row, at: toIsoTime(row.at) })) };
+}

@@ -1,0 +1,78 @@
+import { sql } from 'kysely';
+import type { ApiKey } from '#contract/routes/account.ts';
+import type { SensorKey } from '#contract/routes/members.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { audit } from '#server/auth/audit.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import { createApiKey } from '#server/auth/users.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { forbidden, notFound } from '#server/errors.ts';
+import { isoOrNull } from '#server/http/wire.ts';
+import { ensureSource } from '#server/modules/data/sources.ts';
+
+type NewKey = ReturnType<typeof createApiKey>;
+type KeyRow = Pick<ApiKey, 'id' | 'name'> & { createdAt: number; lastUsedAt: number | null };
+
+const KEY_FIELDS = ['apiKeys.id', 'apiKeys.name', 'apiKeys.createdAt', 'lastUsedAt'] as const;
+
+function toKeyRecord({ id, name, createdAt, lastUsedAt }: KeyRow): ApiKey {
+  return { id, name, createdAt: toIsoTime(createdAt), lastUsedAt: isoOrNull(lastUsedAt) };
+}
+
+export async function listOwnKeys(db: WorkspaceDb, { userId }: Caller): Promise<ApiKey[]> {
+  const keys = db.selectFrom('apiKeys').select(KEY_FIELDS).where('userId', '=', userId);
+  return (await keys.orderBy('id', 'desc').execute()).map(toKeyRecord);
+}
+
+export async function listSensorKeys(db: WorkspaceDb, { tenantId }: Caller): Promise<SensorKey[]> {
+  const rows = await db
+    .selectFrom('apiKeys')
+    .innerJoin('sources', 'sources.id', 'sourceId')
+    .select([...KEY_FIELDS, 'sources.name as source'])
+    .where('apiKeys.tenantId', '=', tenantId)
+    .orderBy('apiKeys.id', 'desc')
+    .execute();
+  return rows.map((row) => ({ ...toKeyRecord(row), source: row.source }));
+}
+
+export function addOwnKey(workspace: WorkspaceDb, caller: Caller, name: string): NewKey {
+  return workspace.transaction().execute(async (db) => {
+    await audit(db, caller, { action: 'api-key.create', target: name });
+    return createApiKey(db, { tenantId: caller.tenantId, userId: caller.userId }, name);
+  });
+}
+
+/** The source is created if need be. */
+export function addSensorKey(
+  workspace: WorkspaceDb,
+  caller: Caller,
+  key: { name: string; source: string },
+): NewKey {
+  const { tenantId } = caller;
+  return workspace.transaction().execute(async (db) => {
+    const source = await ensureSource(db, { tenantId, name: key.source, kind: 'sensor' });
+    if (source.shared && !caller.operator) {
+      throw forbidden('Only the operator may let a sensor write to a shared source.');
+    }
+    await audit(db, caller, { action: 'sensor-key.create', target: key.name, detail: source.name });
+    return createApiKey(db, { tenantId, sourceId: source.id }, key.name);
+  });
+}
+
+export function revokeKey(
+  workspace: WorkspaceDb,
+  caller: Caller,
+  kind: 'api-key' | 'sensor-key',
+  id: number,
+): Promise<void> {
+  return workspace.transaction().execute(async (db) => {
+    const key = await db
+      .deleteFrom('apiKeys')
+      .where((where) => where.and({ id, tenantId: caller.tenantId }))
+      .where(sql<boolean>`userId is ${kind === 'api-key' ? caller.userId : null}`)
+      .returning('name')
+      .executeTakeFirst();
+    if (!key) throw notFound(`Key ${id}`);
+    await audit(db, caller, { action: `${kind}.revoke`, target: key.name });
+  });
+}

@@ -1,0 +1,88 @@
+import type { Member, OneTimeLink } from '#contract/routes/members.ts';
+import { audit } from '#server/auth/audit.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import { bit } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { conflict, forbidden, notFound } from '#server/errors.ts';
+import { isoOrNull } from '#server/http/wire.ts';
+import type { Parsed } from '#server/module.ts';
+import type { Services } from '#server/services.ts';
+import { createLink } from './links.ts';
+
+export async function listMembers(db: WorkspaceDb, tenantId: number): Promise<Member[]> {
+  const rows = await db
+    .selectFrom('users')
+    .select(['id', 'email', 'name', 'role', 'operator', 'active', 'lastActiveAt'])
+    .where('tenantId', '=', tenantId)
+    .orderBy('email')
+    .execute();
+  return rows.map((row) => ({
+    ...row,
+    operator: row.operator === 1,
+    active: row.active === 1,
+    lastActiveAt: isoOrNull(row.lastActiveAt),
+  }));
+}
+
+/** Nobody edits someone who stands above them. */
+function editableMember(members: readonly Member[], caller: Caller, id: number): Member {
+  const member = members.find((each) => each.id === id);
+  if (!member) throw notFound(`Member ${id}`);
+  if (member.operator && !caller.operator) {
+    throw forbidden(`${member.email} is the operator, whose account an admin cannot change.`);
+  }
+  return member;
+}
+
+const isAdmin = ({ role, active }: Member): boolean => active && role === 'admin';
+
+export function changeMember(
+  workspace: WorkspaceDb,
+  caller: Caller,
+  { id, ...change }: Parsed<'POST /api/v1/members/:id'>,
+): Promise<Member> {
+  return workspace.transaction().execute(async (db) => {
+    const members = await listMembers(db, caller.tenantId);
+    const before = editableMember(members, caller, id);
+    const member = { ...before, ...change };
+    const { email, role, active } = member;
+    const stepsDown = isAdmin(before) && !isAdmin(member);
+    if (stepsDown && members.filter(isAdmin).length === 1) {
+      throw conflict(`${email} is the last admin. Make someone else an admin first.`);
+    }
+    if (member.operator && !active) throw conflict('The operator cannot be deactivated.');
+
+    await db
+      .updateTable('users')
+      .set({ role, active: bit(active) })
+      .where('id', '=', id)
+      .execute();
+    // A link that they made earlier must not give back what they have lost.
+    if (stepsDown) await db.deleteFrom('accountLinks').where('createdBy', '=', email).execute();
+    if (!active) {
+      await db.deleteFrom('sessions').where('userId', '=', id).execute();
+      await db.deleteFrom('accountLinks').where('userId', '=', id).execute();
+    }
+    if (role !== before.role) {
+      const detail = `${before.role} to ${role}`;
+      await audit(db, caller, { action: 'member.change-role', target: email, detail });
+    }
+    if (active !== before.active) {
+      const action = active ? 'member.reactivate' : 'member.deactivate';
+      await audit(db, caller, { action, target: email });
+    }
+    return member;
+  });
+}
+
+export function startPasswordReset(
+  services: Services,
+  caller: Caller,
+  id: number,
+): Promise<OneTimeLink> {
+  return services.workspace.transaction().execute(async (db) => {
+    const { email, active } = editableMember(await listMembers(db, caller.tenantId), caller, id);
+    if (!active) throw conflict(`${email} is deactivated. Reactivate the account first.`);
+    return createLink(db, services.config.baseUrl, caller, { email, userId: id });
+  });
+}

@@ -1,0 +1,14 @@
+import type { Module } from '#server/module.ts';
+import { accountHandlers } from './account-handlers.ts';
+import { accountDemo } from './demo.ts';
+import { memberHandlers } from './member-handlers.ts';
+import { searchMeterOf } from './search-meter.ts';
+import { accountMigration } from './tables.ts';
+
+export const accountModule: Module = {
+  migrations: [accountMigration],
+  handlers: { ...accountHandlers, ...memberHandlers },
+  demo: accountDemo,
+  beforeLookup: (services, caller, lookup) => searchMeterOf(services).count(caller, lookup),
+  onServe: async (services) => () => searchMeterOf(services).flush(),
+};

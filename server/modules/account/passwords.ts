@@ -1,0 +1,51 @@
+import { audit } from '#server/auth/audit.ts';
+import type { Actor } from '#server/auth/caller.ts';
+import { checkPassword } from '#server/auth/credentials.ts';
+import { signIn } from '#server/auth/module.ts';
+import { hashPassword } from '#server/auth/secrets.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { AppError, invalid } from '#server/errors.ts';
+import type { Call, Parsed } from '#server/module.ts';
+
+/** Also ends the user's sessions and voids their reset links. Call it in a transaction. */
+export async function storePassword(
+  db: WorkspaceDb,
+  actor: Actor,
+  userId: number,
+  passwordHash: string,
+): Promise<void> {
+  const { email } = await db
+    .updateTable('users')
+    .set({ passwordHash })
+    .where('id', '=', userId)
+    .returning('email')
+    .executeTakeFirstOrThrow();
+  await db.deleteFrom('sessions').where('userId', '=', userId).execute();
+  await db.deleteFrom('accountLinks').where('userId', '=', userId).execute();
+  await audit(db, actor, { action: 'member.set-password', target: email });
+}
+
+export async function changeOwnPassword({
+  services,
+  caller,
+  input,
+  exchange,
+}: Call<Parsed<'POST /api/v1/account/password'>>): Promise<void> {
+  const { username, userId } = caller;
+  try {
+    await checkPassword(services, {
+      username,
+      secret: input.current,
+      address: exchange.clientAddress,
+    });
+  } catch (error) {
+    // A 401 would read as having been signed out.
+    const isWrong = error instanceof AppError && error.code === 'unauthenticated';
+    throw isWrong ? invalid('This is not your current password.', 'current') : error;
+  }
+  const passwordHash = await hashPassword(input.password);
+  await services.workspace
+    .transaction()
+    .execute((db) => storePassword(db, caller, userId, passwordHash));
+  if (caller.via === 'session') await signIn(services, exchange, userId);
+}

@@ -1,0 +1,134 @@
+import { sql } from 'kysely';
+import { DAY_MS, dayNumber } from '#contract/time.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import { chunksOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { logError } from '#server/log.ts';
+import type { Lookup } from '#server/module.ts';
+import { perInstance, type Services } from '#server/services.ts';
+import { loadAllowance } from './quotas.ts';
+import type { SearchSource } from './tables.ts';
+import { normalFocus, subjectOfPage } from './web-lookup.ts';
+
+const WRITE_DELAY_MS = 1000;
+/** A dashboard lookup is over once its page has made no call for this long. */
+const VISIT_MS = 15 * 60_000;
+/** Of a bulk lookup, the history lists this many values. */
+const LISTED_VALUES = 20;
+const HISTORY_MS = 90 * DAY_MS;
+
+interface Search {
+  tenantId: number;
+  userId: number;
+  source: SearchSource;
+  focus: string[];
+  context: string;
+  /** How many values it was about, of which `focus` lists the first. */
+  size: number;
+  at: number;
+}
+
+async function storeSearches(db: WorkspaceDb, searches: readonly Search[]): Promise<void> {
+  for (const chunk of chunksOf(searches)) {
+    const uses = chunk.map(({ tenantId, userId, source, at }) => {
+      return { tenantId, userId, source, day: dayNumber(at), demo: 0 as const, count: 1 };
+    });
+    await db
+      .insertInto('searchUsage')
+      .values(uses)
+      .onConflict((existing) => existing.doUpdateSet({ count: sql`count + 1` }))
+      .execute();
+  }
+  const entries = searches.flatMap((search) =>
+    search.focus.map((focus) => ({ ...search, focus, demo: 0 as const })),
+  );
+  for (const chunk of chunksOf(entries)) {
+    await db.insertInto('searchHistory').values(chunk).execute();
+  }
+  for (const tenantId of new Set(searches.map((search) => search.tenantId))) {
+    const expired = db.selectFrom('searchHistory').select('id').where('tenantId', '=', tenantId);
+    const some = expired.where('at', '<', Date.now() - HISTORY_MS).limit(entries.length + 1000);
+    await db.deleteFrom('searchHistory').where('id', 'in', some).execute();
+  }
+}
+
+/** Counts lookups against their quotas at once, and stores them in batches a second apart. */
+class SearchMeter {
+  private unstored: Search[] = [];
+  private readonly visits = new Map<string, number>();
+  private turn: Promise<unknown> = Promise.resolve();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly db: WorkspaceDb) {}
+
+  /** Throws the 429 if the quota is spent. A refused lookup is not counted. */
+  count(caller: Caller, lookup: Lookup): Promise<void> {
+    if (caller.via === 'key') {
+      const context = lookup.route.replace(/^\w+ /, '');
+      return this.inTurn(() => this.admit(caller, 'api', { focus: lookup.focus, context }));
+    }
+    const subject = subjectOfPage(lookup);
+    if (!subject) return Promise.resolve();
+    const about = subject.context === 'bulk' ? '' : subject.focus[0];
+    const visit = `${caller.userId} ${subject.context} ${about}`;
+    return this.inTurn(async () => {
+      this.endOldVisits();
+      if (!this.visits.delete(visit)) await this.admit(caller, 'web', subject);
+      this.visits.set(visit, Date.now());
+    });
+  }
+
+  /** Stores what waits. If the disk is full it goes on waiting, and lookups still work. */
+  flush(): Promise<void> {
+    return this.inTurn(async () => {
+      clearTimeout(this.timer);
+      this.timer = undefined;
+      if (this.unstored.length === 0) return;
+      await this.db.transaction().execute((db) => storeSearches(db, this.unstored));
+      this.unstored = [];
+    }).catch((error) => logError('Lookups were not recorded', error));
+  }
+
+  /** One at a time, so that no lookup is seen both stored and waiting, or as neither. */
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.turn.then(work);
+    this.turn = done.catch(() => undefined);
+    return done;
+  }
+
+  /** The map is in the order of last use. */
+  private endOldVisits(): void {
+    for (const [visit, lastCall] of this.visits) {
+      if (Date.now() - lastCall < VISIT_MS) break;
+      this.visits.delete(visit);
+    }
+  }
+
+  private async admit(
+    { tenantId, userId }: Caller,
+    source: SearchSource,
+    { focus, context }: Pick<Search, 'focus' | 'context'>,
+  ): Promise<void> {
+    const name = `search_${source}` as const;
+    const allowance = await loadAllowance(this.db, { tenantId, userId }, 'searches');
+    for (const search of this.unstored) {
+      if (search.tenantId !== tenantId || search.source !== source) continue;
+      allowance.counts.organization[name]++;
+      if (search.userId === userId) allowance.counts.user[name]++;
+    }
+    allowance.take(name);
+
+    const listed = focus.slice(0, LISTED_VALUES).map(normalFocus);
+    const search = { tenantId, userId, source, context, focus: listed, size: focus.length };
+    this.unstored.push({ ...search, at: Date.now() });
+    this.timer ??= setTimeout(() => void this.flush(), WRITE_DELAY_MS).unref();
+  }
+}
+
+export const searchMeterOf = perInstance(({ workspace }) => new SearchMeter(workspace));
+
+/** The workspace database, once the lookups of the last second are in it. */
+export async function withSearchesStored(services: Services): Promise<WorkspaceDb> {
+  await searchMeterOf(services).flush();
+  return services.workspace;
+}

@@ -1,0 +1,110 @@
+import { QUOTA_NAMES, QUOTA_SCOPES } from '#contract/quotas.ts';
+import type { OneTimeLink, Tenant } from '#contract/routes/members.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { audit } from '#server/auth/audit.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import { ensureTenant } from '#server/auth/users.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { conflict, notFound } from '#server/errors.ts';
+import type { Parsed } from '#server/module.ts';
+import type { Services } from '#server/services.ts';
+import { createLink } from './links.ts';
+import { loadCounts, loadLimits } from './quotas.ts';
+
+// What the operator does to a tenant goes into that tenant's audit log, where its admins see it.
+
+export async function listTenants(db: WorkspaceDb): Promise<Tenant[]> {
+  const rows = await db
+    .selectFrom('tenants')
+    .leftJoin('users', (join) =>
+      join.onRef('tenantId', '=', 'tenants.id').on('users.active', '=', 1),
+    )
+    .select(['tenants.id', 'tenants.name', 'tenants.createdAt'])
+    .select(({ fn }) => fn.count<number>('users.id').as('members'))
+    .groupBy('tenants.id')
+    .orderBy('tenants.name')
+    .execute();
+  const tenants: Tenant[] = [];
+  for (const row of rows) {
+    tenants.push({
+      ...row,
+      createdAt: toIsoTime(row.createdAt),
+      counts: (await loadCounts(db, { tenantId: row.id, userId: null })).organization,
+      limits: await loadLimits(db, row.id),
+    });
+  }
+  return tenants;
+}
+
+async function nameOfTenant(db: WorkspaceDb, id: number): Promise<string> {
+  const tenant = await db
+    .selectFrom('tenants')
+    .select('name')
+    .where('id', '=', id)
+    .executeTakeFirst();
+  if (!tenant) throw notFound(`Tenant ${id}`);
+  return tenant.name;
+}
+
+async function checkNameIsFree(db: WorkspaceDb, name: string, ownId?: number): Promise<void> {
+  const holder = await db
+    .selectFrom('tenants')
+    .select('id')
+    .where('name', '=', name)
+    .executeTakeFirst();
+  if (holder && holder.id !== ownId) throw conflict(`There is already a tenant "${name}".`, 'name');
+}
+
+export function createTenant(
+  { workspace, config }: Services,
+  { username }: Caller,
+  { name, email }: Parsed<'POST /api/v1/tenants'>,
+): Promise<OneTimeLink & { id: number }> {
+  return workspace.transaction().execute(async (db) => {
+    await checkNameIsFree(db, name);
+    const actor = { tenantId: await ensureTenant(db, name), username };
+    await audit(db, actor, { action: 'tenant.create', target: name });
+    const link = await createLink(db, config.baseUrl, actor, { email, role: 'admin' });
+    return { ...link, id: actor.tenantId };
+  });
+}
+
+export function inviteAdmin(
+  { workspace, config }: Services,
+  { username }: Caller,
+  { id, email }: Parsed<'POST /api/v1/tenants/:id/invitations'>,
+): Promise<OneTimeLink> {
+  return workspace.transaction().execute(async (db) => {
+    await nameOfTenant(db, id);
+    return createLink(db, config.baseUrl, { tenantId: id, username }, { email, role: 'admin' });
+  });
+}
+
+export function changeTenant(
+  workspace: WorkspaceDb,
+  { username }: Caller,
+  { id: tenantId, name, ...given }: Parsed<'POST /api/v1/tenants/:id'>,
+): Promise<void> {
+  const actor = { tenantId, username };
+  return workspace.transaction().execute(async (db) => {
+    const target = await nameOfTenant(db, tenantId);
+    if (name && name !== target) {
+      await checkNameIsFree(db, name, tenantId);
+      await db.updateTable('tenants').set({ name }).where('id', '=', tenantId).execute();
+      await audit(db, actor, { action: 'tenant.rename', target, detail: name });
+    }
+    const before = await loadLimits(db, tenantId);
+    for (const scope of QUOTA_SCOPES) {
+      for (const quota of QUOTA_NAMES) {
+        const value = given[scope][quota];
+        if (value === undefined || value === before[scope][quota]) continue;
+        await db
+          .replaceInto('quotaLimits')
+          .values({ tenantId, scope, name: quota, value })
+          .execute();
+        const detail = `${scope} ${quota}: ${value}`;
+        await audit(db, actor, { action: 'tenant.set-quota', target, detail });
+      }
+    }
+  });
+}

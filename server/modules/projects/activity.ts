@@ -1,0 +1,66 @@
+import type { ProjectActivity } from '#contract/routes/projects.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { audit } from '#server/auth/audit.ts';
+import type { Actor } from '#server/auth/caller.ts';
+import { contains } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { PageRequest } from '#server/http/paging.ts';
+import type { Project } from './projects.ts';
+
+/** Admins read the audit log but not every project, so it tells nothing of a personal one. */
+export function auditProject(
+  db: WorkspaceDb,
+  actor: Actor,
+  project: Project,
+  action: string,
+  detail: string,
+): Promise<void> {
+  const isPersonal = project.visibility === 'analyst';
+  const entry = isPersonal ? { target: 'A personal project' } : { target: project.name, detail };
+  return audit(db, actor, { action, ...entry });
+}
+
+/** Records an edit in the project's own activity and in the audit log. Pass the edit's transaction. */
+export async function noteActivity(
+  db: WorkspaceDb,
+  actor: Actor,
+  project: Project,
+  action: string,
+  summary: string,
+): Promise<void> {
+  const at = Date.now();
+  await db
+    .insertInto('projectActivity')
+    .values({ projectId: project.id, actor: actor.username, summary, at })
+    .execute();
+  await db.updateTable('projects').set({ updatedAt: at }).where('id', '=', project.id).execute();
+  await auditProject(db, actor, project, action, summary);
+}
+
+export async function pageOfActivity(
+  db: WorkspaceDb,
+  project: Project,
+  { page, size, order, filter }: PageRequest<'at'>,
+): Promise<{ total: number; results: ProjectActivity[] }> {
+  let all = db.selectFrom('projectActivity').where('projectId', '=', project.id);
+  if (filter) {
+    all = all.where(({ or }) => or([contains('summary', filter), contains('actor', filter)]));
+  }
+  const { total } = await all
+    .select(({ fn }) => fn.countAll<number>().as('total'))
+    .executeTakeFirstOrThrow();
+  const rows = await all
+    .selectAll()
+    .orderBy('id', order)
+    .limit(size)
+    .offset(page * size)
+    .execute();
+  return { total, results: rows.map((row) => ({ ...row, at: toIsoTime(row.at) })) };
+}
+
+const TAG_VERBS = { add: 'Added', remove: 'Removed', replace: 'Set' };
+
+export function describeTagChange(change: keyof typeof TAG_VERBS, tags: readonly string[]): string {
+  if (tags.length === 0) return change === 'replace' ? 'Cleared the tags' : 'Changed no tags';
+  return `${TAG_VERBS[change]} the ${tags.length === 1 ? 'tag' : 'tags'} ${tags.join(', ')}`;
+}

@@ -1,0 +1,130 @@
+import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import { readArtifact, type TypedQuery } from '#contract/artifacts.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import { oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { invalid, notFound } from '#server/errors.ts';
+import type { Parsed } from '#server/module.ts';
+import { loadAllowance } from '#server/modules/account/quotas.ts';
+import { writeArtifactTags } from './artifact-tags.ts';
+import { type Artifact, withProjects } from './artifacts.ts';
+import { admitMonitor, saveMonitors } from './monitoring.ts';
+import { attemptEach, noteArtifacts, type Outcome, successes } from './outcomes.ts';
+import { checkOpen, listProjects, type Project } from './projects.ts';
+
+export type NewArtifact = Parsed<'PUT /pt/v2/artifact'>;
+type Checked = Omit<NewArtifact, 'project' | 'type'> & TypedQuery & { project: Project };
+
+/** Only a path on this instance: `//host` and `/\host` would lead a browser elsewhere. */
+const OWN_PATH = /^\/(?![/\\])[^\s\\]*$/;
+
+const keyOf = ({ project, type, query }: TypedQuery & { project: Project }): string =>
+  `${project.id} ${type} ${query}`;
+
+async function check(
+  db: WorkspaceDb,
+  caller: Caller,
+  items: readonly Outcome<NewArtifact>[],
+): Promise<Outcome<Checked>[]> {
+  const guids = [...new Set(successes(items).map(({ project }) => project))];
+  const visible = await listProjects(db, caller, { guids });
+  const projects = new Map(visible.map((project) => [project.guid, project]));
+  return attemptEach(items, (item) => {
+    const project = projects.get(item.project);
+    if (!project) throw notFound(`The project ${item.project}`);
+    checkOpen(caller, project);
+    const read = readArtifact(item.query, item.type);
+    if ('problem' in read) throw invalid(`${read.problem}.`, 'query');
+    return { ...item, ...read, project, origin: OWN_PATH.test(item.origin) ? item.origin : '' };
+  });
+}
+
+async function loadExisting(db: WorkspaceDb, items: Checked[]): Promise<Map<string, Artifact>> {
+  const projects = [...new Set(items.map(({ project }) => project))];
+  const [ids, queries] = [projects.map(({ id }) => id), items.map(({ query }) => query)];
+  const rows = await db
+    .selectFrom('artifacts')
+    .selectAll()
+    .where(oneOf('projectId', ids))
+    .where(oneOf('query', queries))
+    .execute();
+  return new Map(withProjects(rows, projects).map((artifact) => [keyOf(artifact), artifact]));
+}
+
+/** Fills in each artifact's id. */
+async function insert(db: WorkspaceDb, caller: Caller, fresh: readonly Artifact[]): Promise<void> {
+  const given = fresh.map(({ guid, projectId, type, query, context, origin, createdAt }) => [
+    guid,
+    projectId,
+    type,
+    query,
+    context,
+    origin,
+    createdAt,
+  ]);
+  await sql`
+    insert into artifacts (guid, projectId, type, query, context, origin, createdAt, creator)
+    select value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5,
+      value ->> 6, ${caller.username}
+    from json_each(${JSON.stringify(given)})`.execute(db);
+  const guids = fresh.map(({ guid }) => guid);
+  const rows = db.selectFrom('artifacts').select(['guid', 'id']).where(oneOf('guid', guids));
+  const ids = new Map((await rows.execute()).map(({ guid, id }) => [guid, id]));
+  for (const artifact of fresh) artifact.id = ids.get(artifact.guid) ?? 0;
+}
+
+function draft(caller: Caller, { project, type, query, context, origin }: Checked): Artifact {
+  return {
+    id: 0,
+    guid: randomUUID(),
+    project,
+    projectId: project.id,
+    type,
+    query,
+    context,
+    origin,
+    monitoredBy: null,
+    creator: caller.username,
+    createdAt: Date.now(),
+  };
+}
+
+/**
+ * Each item succeeds or fails by itself. An artifact that its project holds already keeps its
+ * guid and its history, and gains the tags. Call it in a transaction.
+ */
+export async function addArtifacts(
+  db: WorkspaceDb,
+  caller: Caller,
+  items: readonly Outcome<NewArtifact>[],
+): Promise<Outcome<Artifact>[]> {
+  const checked = await check(db, caller, items);
+  const known = await loadExisting(db, successes(checked));
+  const allowance = await loadAllowance(db, caller);
+  const fresh: Artifact[] = [];
+  const switched: Artifact[] = [];
+
+  const taggings = attemptEach(checked, (item) => {
+    const artifact = known.get(keyOf(item)) ?? draft(caller, item);
+    if (item.monitor && artifact.monitoredBy === null) {
+      admitMonitor(allowance, artifact);
+      artifact.monitoredBy = caller.userId;
+      switched.push(artifact);
+    }
+    if (!known.has(keyOf(item))) fresh.push(artifact);
+    known.set(keyOf(item), artifact);
+    return { artifact, tags: item.tags };
+  });
+
+  await insert(db, caller, fresh);
+  await writeArtifactTags(db, caller, 'add', successes(taggings));
+  await noteArtifacts(db, caller, fresh, 'artifact.add', (names) => `Added ${names}`);
+  const added = new Set(fresh);
+  const retagged = successes(taggings).flatMap(({ artifact, tags }) =>
+    tags.length > 0 && !added.has(artifact) ? artifact : [],
+  );
+  await noteArtifacts(db, caller, retagged, 'artifact.tag', (names) => `Added tags to ${names}`);
+  await saveMonitors(db, caller, switched);
+  return attemptEach(taggings, ({ artifact }) => artifact);
+}

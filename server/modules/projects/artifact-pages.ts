@@ -1,0 +1,72 @@
+import { sql } from 'kysely';
+import type { Caller } from '#server/auth/caller.ts';
+import { contains, oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { Parsed } from '#server/module.ts';
+import { type Artifact, spellingsOf, withProjects } from './artifacts.ts';
+import type { Project } from './projects.ts';
+
+type PageQuery = Omit<Parsed<'GET /api/v1/projects/:project/artifacts'>, 'project'>;
+
+/** Ids rise with time, and settle ties so that pages never overlap. */
+const ORDERS = {
+  created: ['id'],
+  query: ['query', 'type', 'id'],
+  type: ['type', 'id'],
+  creator: ['creator', 'id'],
+  monitor: ['(monitoredBy is not null)', 'id'],
+};
+
+export async function pageOfArtifacts(
+  db: WorkspaceDb,
+  caller: Caller,
+  projects: readonly Project[],
+  { page, size, sort, order, filter, type, classification, monitor, tag }: PageQuery,
+): Promise<{ total: number; artifacts: Artifact[] }> {
+  const projectIds = projects.map(({ id }) => id);
+  const inProjects = oneOf('projectId', projectIds);
+  let all = db.selectFrom('artifacts').where(inProjects);
+  if (filter) {
+    const spellings = new Set(spellingsOf(filter));
+    all = all.where(({ or }) => or([...spellings].map((text) => contains('query', text))));
+  }
+  if (type?.length) all = all.where('type', 'in', type);
+  if (monitor !== undefined) all = all.where('monitoredBy', monitor ? 'is not' : 'is', null);
+  if (tag) {
+    const tagged = db.selectFrom('artifactTags').select('artifactId').where(inProjects);
+    all = all.where('id', 'in', tagged.where('tag', '=', tag));
+  }
+  if (classification) {
+    const verdicts = db
+      .selectFrom('verdicts')
+      .select('value')
+      .where('tenantId', '=', caller.tenantId);
+    all =
+      classification === 'none'
+        ? all.where('query', 'not in', verdicts.where('classification', '<>', ''))
+        : all.where('query', 'in', verdicts.where('classification', '=', classification));
+  }
+
+  const { total } = await all
+    .select(({ fn }) => fn.countAll<number>().as('total'))
+    .executeTakeFirstOrThrow();
+  const ordering = ORDERS[sort].map((term) => sql.raw(`${term} ${order}`));
+  // Sorting ids alone is several times quicker than sorting whole rows.
+  const chosen = await all
+    .select('id')
+    .orderBy(sql.join(ordering))
+    .limit(size)
+    .offset(page * size)
+    .execute();
+  const ids = chosen.map(({ id }) => id);
+  const rows = db.selectFrom('artifacts').selectAll().where(oneOf('id', ids));
+  return {
+    total,
+    artifacts: withProjects(await rows.orderBy(sql.join(ordering)).execute(), projects),
+  };
+}
+
+export async function artifactTagsOf(db: WorkspaceDb, project: Project): Promise<string[]> {
+  const rows = db.selectFrom('artifactTags').select('tag').where('projectId', '=', project.id);
+  return (await rows.distinct().orderBy('tag').execute()).map(({ tag }) => tag);
+}

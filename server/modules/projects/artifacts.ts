@@ -1,0 +1,79 @@
+import type { Selectable } from 'kysely';
+import { readArtifact } from '#contract/artifacts.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import { oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
+import { AppError } from '#server/errors.ts';
+import { listProjects, type Project } from './projects.ts';
+
+export type StoredArtifact = Selectable<WorkspaceTables['artifacts']>;
+
+export interface Artifact extends StoredArtifact {
+  project: Project;
+}
+
+/** Joins artifacts to their projects, and leaves out those of any other project. */
+export function withProjects(
+  rows: readonly StoredArtifact[],
+  projects: readonly Project[],
+): Artifact[] {
+  const byId = new Map(projects.map((project) => [project.id, project]));
+  return rows.flatMap((row) => {
+    const project = byId.get(row.projectId);
+    return project ? { ...row, project } : [];
+  });
+}
+
+/** Reads many artifacts at once, and returns a way to get each. It throws for a hidden one. */
+export async function loadArtifacts(
+  db: WorkspaceDb,
+  caller: Caller,
+  guids: readonly string[],
+): Promise<(guid: string) => Artifact> {
+  const rows = await db.selectFrom('artifacts').selectAll().where(oneOf('guid', guids)).execute();
+  const ids = [...new Set(rows.map(({ projectId }) => projectId))];
+  const visible = withProjects(rows, await listProjects(db, caller, { ids }));
+  const byGuid = new Map(visible.map((artifact) => [artifact.guid, artifact]));
+  return (guid) => {
+    const artifact = byGuid.get(guid);
+    if (!artifact) throw new AppError('not_found', `No artifact has the ID ${guid}.`);
+    return artifact;
+  };
+}
+
+/** How a text may be stored: as it is, or in the normal form of the value that it spells. */
+export function spellingsOf(text: string): string[] {
+  const read = readArtifact(text);
+  return 'query' in read ? [text.trim(), read.query] : [text.trim()];
+}
+
+export interface ArtifactFilter {
+  query?: string;
+  type?: Artifact['type'];
+  creator?: string;
+  monitored?: true;
+  page?: number;
+  size?: number;
+}
+
+/** The artifacts of these projects, oldest first. */
+export async function listArtifacts(
+  db: WorkspaceDb,
+  projects: readonly Project[],
+  { query, type, creator, monitored, page = 0, size }: ArtifactFilter = {},
+): Promise<Artifact[]> {
+  const ids = projects.map(({ id }) => id);
+  let rows = db.selectFrom('artifacts').selectAll().where(oneOf('projectId', ids));
+  if (query !== undefined) rows = rows.where('query', 'in', spellingsOf(query));
+  if (type) rows = rows.where('type', '=', type);
+  if (creator) rows = rows.where('creator', '=', creator.toLowerCase());
+  if (monitored) rows = rows.where('monitoredBy', 'is not', null);
+  if (size) {
+    rows = rows
+      .orderBy('id')
+      .limit(size)
+      .offset(page * size);
+  }
+  // Sorted here, or SQLite would pass over the index that finds a query for one that gives the order.
+  return withProjects(await rows.execute(), projects).toSorted((a, b) => a.id - b.id);
+}

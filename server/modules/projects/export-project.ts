@@ -1,0 +1,53 @@
+import type { ArtifactType } from '#contract/artifacts.ts';
+import { INDICATOR_TYPES } from '#contract/intel.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { ListedValue, ValueList } from '#server/exports/value-list.ts';
+import { loadVerdicts } from '#server/modules/lookup/verdicts.ts';
+import { loadArtifactTags } from './artifact-tags.ts';
+import { listArtifacts } from './artifacts.ts';
+import { loadSummaries } from './project-records.ts';
+import type { Project } from './projects.ts';
+
+const LISTED_AS: Partial<Record<ArtifactType, ListedValue['type']>> = {
+  wildcard: 'domain',
+  cidr: 'ip',
+  cve: 'cve',
+  certificate_serialnumber: 'certificate_serial',
+};
+
+function listedType(type: ArtifactType): ListedValue['type'] {
+  return LISTED_AS[type] ?? INDICATOR_TYPES.find((each) => each === type) ?? 'other';
+}
+
+/** The project as the export writers take it, with the caller's own classifications. */
+export async function toValueList(
+  db: WorkspaceDb,
+  caller: Caller,
+  project: Project,
+): Promise<ValueList> {
+  const artifacts = await listArtifacts(db, [project]);
+  const tagsOf = await loadArtifactTags(db, artifacts);
+  const queries = artifacts.map(({ query }) => query);
+  const verdictOf = await loadVerdicts(db, caller.tenantId, queries);
+  return {
+    id: project.guid,
+    title: project.name,
+    description: project.description,
+    author: project.organization,
+    createdAt: project.createdAt,
+    // Classifications change without the project, so each export is a new version.
+    modifiedAt: Date.now(),
+    tags: (await loadSummaries(db, caller, [project]))(project).tags,
+    values: artifacts.map(({ id, query, type, context, creator, createdAt }) => ({
+      text: query,
+      type: listedType(type),
+      exactType: type,
+      tags: tagsOf(id).map(({ tag }) => tag),
+      note: context,
+      classification: verdictOf(query).classification,
+      creator,
+      createdAt,
+    })),
+  };
+}

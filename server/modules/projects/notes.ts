@@ -1,0 +1,71 @@
+import type { Selectable } from 'kysely';
+import type { ProjectNote } from '#contract/routes/projects.ts';
+import { toIsoTime } from '#contract/time.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
+import { forbidden, notFound } from '#server/errors.ts';
+import { noteActivity } from './activity.ts';
+import { mayManage, type Project } from './projects.ts';
+
+// Each note is a row with one author, so two people never overwrite each other.
+
+type Note = Selectable<WorkspaceTables['projectNotes']>;
+
+const toRecord = (note: Note): ProjectNote => ({ ...note, created: toIsoTime(note.createdAt) });
+
+export async function listNotes(db: WorkspaceDb, project: Project): Promise<ProjectNote[]> {
+  const notes = db.selectFrom('projectNotes').selectAll().where('projectId', '=', project.id);
+  return (await notes.orderBy('id', 'desc').execute()).map(toRecord);
+}
+
+async function findNote(db: WorkspaceDb, project: Project, id: number): Promise<Note> {
+  const note = await db
+    .selectFrom('projectNotes')
+    .selectAll()
+    .where((where) => where.and({ id, projectId: project.id }))
+    .executeTakeFirst();
+  if (!note) throw notFound(`Note ${id}`);
+  return note;
+}
+
+export async function addNote(
+  db: WorkspaceDb,
+  caller: Caller,
+  project: Project,
+  text: string,
+): Promise<ProjectNote> {
+  const note = await db
+    .insertInto('projectNotes')
+    .values({ projectId: project.id, author: caller.username, text, createdAt: Date.now() })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  await noteActivity(db, caller, project, 'note.add', 'Added a note');
+  return toRecord(note);
+}
+
+export async function rewriteNote(
+  db: WorkspaceDb,
+  caller: Caller,
+  project: Project,
+  { id, text }: { id: number; text: string },
+): Promise<ProjectNote> {
+  const note = await findNote(db, project, id);
+  if (note.author !== caller.username) throw forbidden(`Only ${note.author} may edit this note.`);
+  await db.updateTable('projectNotes').set({ text }).where('id', '=', id).execute();
+  await noteActivity(db, caller, project, 'note.change', 'Edited a note');
+  return toRecord({ ...note, text });
+}
+
+export async function deleteNote(
+  db: WorkspaceDb,
+  caller: Caller,
+  project: Project,
+  id: number,
+): Promise<void> {
+  const { author } = await findNote(db, project, id);
+  if (author !== caller.username && !mayManage(caller, project)) {
+    throw forbidden(`Only ${author}, the project's creator or an admin may delete this note.`);
+  }
+  await db.deleteFrom('projectNotes').where('id', '=', id).execute();
+  await noteActivity(db, caller, project, 'note.delete', `Deleted a note by ${author}`);
+}

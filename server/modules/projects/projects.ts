@@ -1,0 +1,107 @@
+import { type RawBuilder, type Selectable, sql, type SqlBool } from 'kysely';
+import type { Visibility } from '#contract/projects.ts';
+import { type Caller, hasRole } from '#server/auth/caller.ts';
+import { bit, oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
+import { conflict, forbidden, notFound } from '#server/errors.ts';
+
+export interface Project extends Selectable<WorkspaceTables['projects']> {
+  creator: string;
+  organization: string;
+  owner: string;
+}
+
+/** The condition on `projects` for those that a user may read. Every read goes through it. */
+export function visibleTo(user: Pick<Caller, 'tenantId' | 'userId'>): RawBuilder<SqlBool> {
+  return sql`(projects.visibility = 'public' or (projects.tenantId = ${user.tenantId} and (
+    projects.visibility = 'private' or projects.creatorId = ${user.userId} or exists (
+      select 1 from projectMembers as member
+      where member.projectId = projects.id
+        and member.part = 'collaborator' and member.userId = ${user.userId}
+    )
+  )))`;
+}
+
+export interface ProjectFilter {
+  ids?: readonly number[];
+  guids?: readonly string[];
+  /** Matches the organization or the creator. */
+  owner?: string;
+  creator?: string;
+  organization?: string;
+  visibility?: Visibility;
+  featured?: boolean;
+}
+
+/** The projects that the caller may read, oldest first. */
+export async function listProjects(
+  db: WorkspaceDb,
+  caller: Caller,
+  { ids, guids, owner, creator, organization, visibility, featured }: ProjectFilter = {},
+): Promise<Project[]> {
+  const person = (name: string): string => (name === 'me' ? caller.username : name.toLowerCase());
+  let query = db
+    .selectFrom('projects')
+    .innerJoin('users', 'users.id', 'projects.creatorId')
+    .innerJoin('tenants', 'tenants.id', 'projects.tenantId')
+    .selectAll('projects')
+    .select(['users.email as creator', 'tenants.name as organization'])
+    .where(visibleTo(caller))
+    .orderBy('projects.id');
+  if (ids) query = query.where(oneOf('projects.id', ids));
+  if (guids) query = query.where(oneOf('projects.guid', guids));
+  if (creator) query = query.where('users.email', '=', person(creator));
+  if (organization) query = query.where('tenants.name', '=', organization);
+  if (visibility) query = query.where('visibility', '=', visibility);
+  if (featured !== undefined) query = query.where('featured', '=', bit(featured));
+  if (owner) {
+    query = query.where((where) =>
+      where.or({ 'users.email': person(owner), 'tenants.name': owner }),
+    );
+  }
+  return (await query.execute()).map((row) => ({
+    ...row,
+    owner: row.visibility === 'analyst' ? row.creator : row.organization,
+  }));
+}
+
+export async function findProject(db: WorkspaceDb, caller: Caller, guid: string): Promise<Project> {
+  const [project] = await listProjects(db, caller, { guids: [guid] });
+  if (!project) throw notFound(`The project ${guid}`);
+  return project;
+}
+
+/** Of a project that the caller can read. */
+export function mayEdit(caller: Caller, project: Project): boolean {
+  return project.tenantId === caller.tenantId && hasRole(caller, 'analyst');
+}
+
+/** To decide who sees a project, and to delete it. */
+export function mayManage(caller: Caller, project: Project): boolean {
+  const isInCharge = project.creatorId === caller.userId || hasRole(caller, 'admin');
+  return mayEdit(caller, project) && isInCharge;
+}
+
+export function checkEditable(caller: Caller, project: Project): void {
+  if (mayEdit(caller, project)) return;
+  throw forbidden(`Only analysts of ${project.organization} may change "${project.name}".`);
+}
+
+export function checkManageable(caller: Caller, project: Project): void {
+  checkEditable(caller, project);
+  if (mayManage(caller, project)) return;
+  throw forbidden(`Only ${project.creator} or an admin may share or delete "${project.name}".`);
+}
+
+/** Throws unless the caller may change what the project holds. */
+export function checkOpen(caller: Caller, project: Project): void {
+  checkEditable(caller, project);
+  if (!project.active) throw conflict(`"${project.name}" is archived. Restore it to change it.`);
+}
+
+/** A project whose contents the caller may change. */
+export async function openProject(db: WorkspaceDb, caller: Caller, guid: string): Promise<Project> {
+  const project = await findProject(db, caller, guid);
+  checkOpen(caller, project);
+  return project;
+}
