@@ -24,7 +24,8 @@ const scanned = (host, ip, byte) =>
 
 test.beforeEach(async ({ admin }) => {
   const hidden = { ...HOLDER, 'Registrant Email': 'REDACTED', 'Admin Email': 'REDACTED' };
-  await admin.upload(whoisReply('lure.example', HOLDER) + whoisReply('other.example', HOLDER));
+  await admin.upload(whoisReply('other.example', HOLDER));
+  await admin.upload(whoisReply('lure.example', HOLDER, '2024-04-01T00:00:00Z'));
   await admin.upload(whoisReply('lure.example', hidden, '2024-06-01T00:00:00Z'));
   await admin.upload(
     scanned('lure.example', '192.0.2.1', 'a1') + scanned('other.example', '192.0.2.2', 'b2'),
