@@ -45,6 +45,10 @@ export type ProfileType = (typeof PROFILE_TYPES)[number];
 export const TLP_LEVELS = ['clear', 'green', 'amber', 'amber+strict', 'red'] as const;
 export type Tlp = (typeof TLP_LEVELS)[number];
 
+export function tlpLabel(tlp: Tlp): string {
+  return `TLP:${tlp.toUpperCase()}`;
+}
+
 export function strictestTlp(levels: readonly (Tlp | null | undefined)[]): Tlp | null {
   return TLP_LEVELS.findLast((level) => levels.includes(level)) ?? null;
 }
@@ -61,7 +65,9 @@ export function findTlp(text: string): Tlp | null {
   return strictestTlp(levels as Tlp[]);
 }
 
-export const ARTICLE_FORMATS = ['csv', 'blocklist'] as const;
+/** Only a current indicator counts against a value. A publisher may list one as `benign`. */
+export const INDICATOR_STATUSES = ['current', 'expired', 'revoked', 'benign'] as const;
+export type IndicatorStatus = (typeof INDICATOR_STATUSES)[number];
 
 export const REPUTATION_CLASSES = ['MALICIOUS', 'SUSPICIOUS', 'UNKNOWN', 'GOOD'] as const;
 

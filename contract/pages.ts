@@ -29,6 +29,8 @@ export const pages = {
   profile: (id: string) => `/intel/profiles/${segment(id)}`,
   articles: () => '/intel/articles',
   article: (guid: string) => `/intel/articles/${segment(guid)}`,
+  /** The form for a new article, or for one of the team's own. */
+  writeArticle: (guid?: string) => `/intel/articles/${guid ? `${segment(guid)}/edit` : 'new'}`,
   matches: () => '/intel/matches',
   inventory: (query?: Record<string, string | number | undefined>) =>
     withQuery('/inventory', query),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { EXPORT_FORMATS } from '#contract/exports.ts';
 import {
   download,
   isoTime,
@@ -12,7 +13,7 @@ import {
   success,
   tagList,
 } from '#contract/fields.ts';
-import { ARTICLE_FORMATS, INDICATOR_TYPES, TLP_LEVELS } from '#contract/intel.ts';
+import { INDICATOR_TYPES, TLP_LEVELS } from '#contract/intel.ts';
 import { defineRoutes } from '#contract/route.ts';
 import {
   articleLink,
@@ -80,7 +81,11 @@ export const articleDraft = z.object({
   published: startTime.optional(),
   link: z.url({ protocol: /^https?$/, error: 'Enter an http or https address' }).optional(),
   tags: tagList.default([]),
-  profiles: z.array(z.string()).max(50).default([]).describe('Ids of the profiles it is about'),
+  profiles: z
+    .array(z.string())
+    .max(50)
+    .default([])
+    .describe('Ids, names or aliases of the profiles it is about'),
   indicators: z.array(draftIndicator).max(MAX_BULK_ITEMS).default([]),
 });
 
@@ -173,7 +178,7 @@ export const articleRoutes = defineRoutes({
   'GET /api/v1/articles/:guid/export': {
     summary: 'An article’s indicators as a file that carries its TLP marking',
     access: 'viewer',
-    input: byGuid.extend({ format: z.enum(ARTICLE_FORMATS) }),
+    input: byGuid.extend({ format: z.enum(EXPORT_FORMATS) }),
     output: download,
   },
   'POST /api/v1/articles/extract': {

@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { isoTime, timeRange } from '#contract/fields.ts';
-import { INDICATOR_TYPES, MATCH_STATES, PROFILE_TYPES, TLP_LEVELS } from '#contract/intel.ts';
+import {
+  INDICATOR_STATUSES,
+  INDICATOR_TYPES,
+  MATCH_STATES,
+  PROFILE_TYPES,
+  TLP_LEVELS,
+} from '#contract/intel.ts';
 
 export const tlp = z.enum(TLP_LEVELS).nullable();
 /** Not every indicator is a value that can be looked up: a PDB path is plain text. */
@@ -34,6 +40,7 @@ export const coverage = z.object({
     .array(z.object({ type: z.enum(INDICATOR_TYPES), count: z.int() }))
     .describe('Indicators of which sensor logs say nothing'),
   machines: z.array(z.string()).describe('The first fifty'),
+  machineCount: z.int().describe('At least this many'),
   firstSeen: isoTime.nullable(),
   lastSeen: isoTime.nullable(),
   sensors: sensorsChecked,
@@ -44,6 +51,7 @@ export type Coverage = z.output<typeof coverage>;
 /** What own sensors saw of an indicator. */
 export const sighted = z.object({
   id: z.int(),
+  indicator: z.string().describe('The name, address or block that was looked for'),
   state: z.enum(MATCH_STATES),
   rank: z.enum(['high', 'low']),
   firstSeen: isoTime,
@@ -66,7 +74,7 @@ export const indicatorRow = z.object({
   note: z.string(),
   tags: z.array(z.string()),
   tlp,
-  status: z.enum(['current', 'expired', 'revoked']),
+  status: z.enum(INDICATOR_STATUSES),
   firstSeen: isoTime.nullable(),
   lastSeen: isoTime.nullable(),
   validUntil: isoTime.nullable(),

@@ -5,7 +5,6 @@ import { defineRoutes } from '#contract/route.ts';
 import { articleLink, sensorsChecked, sighted, tlp } from './intel-fields.ts';
 
 const match = sighted.extend({
-  indicator: z.string(),
   how: z.array(z.enum(MATCH_WAYS)),
   seenAs: z.array(z.string()).describe('The first ten names or addresses that were seen'),
   seenIn: z.array(z.enum(SIGHTING_WAYS)),

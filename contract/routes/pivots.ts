@@ -18,6 +18,10 @@ const sharing = z.object({
   count: z.int(),
   of: z.enum(['name', 'address', 'certificate', 'registration']).describe('What was counted'),
   capped: z.boolean().describe(`More than ${MOST_SHARERS} share it`),
+  warning: z
+    .string()
+    .optional()
+    .describe('A warning list that holds it, so sharing it means little'),
 });
 export type Sharing = z.output<typeof sharing>;
 

@@ -1,6 +1,11 @@
 import { z } from 'zod';
 import { anyValue, bulk, isoTime, pageOf, paging } from '#contract/fields.ts';
-import { INDICATOR_TYPES, MENTION_WAYS, REPUTATION_CLASSES } from '#contract/intel.ts';
+import {
+  INDICATOR_STATUSES,
+  INDICATOR_TYPES,
+  MENTION_WAYS,
+  REPUTATION_CLASSES,
+} from '#contract/intel.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { articleLink, profileLink, tlp } from './intel-fields.ts';
 
@@ -36,6 +41,7 @@ const malware = z.object({
   relation: z.enum(['itself', 'served', 'same report']),
   note: z.string(),
   article: articleLink,
+  tlp,
 });
 export type MalwareItem = z.output<typeof malware>;
 
@@ -63,7 +69,7 @@ const mention = z.object({
   value: z.string(),
   how: z.enum(MENTION_WAYS),
   note: z.string(),
-  status: z.enum(['current', 'expired', 'revoked']),
+  status: z.enum(INDICATOR_STATUSES),
   tlp,
   profiles: z.array(profileLink),
 });

@@ -42,16 +42,17 @@ function toAttribute(list: ValueList, value: ListedValue): Record<string, unknow
   // A MISP domain cannot hold a wildcard.
   const isWildcard = value.type === 'domain' && value.text.startsWith('*.');
   const [type, category] = ATTRIBUTES[isWildcard ? 'other' : value.type];
+  const isBenign = value.classification === 'non_malicious';
   return {
     uuid: uuidOfValue(list, value),
     type,
     category,
     value: type === 'AS' ? value.text.replace(/^AS/, '') : value.text,
     comment: value.note,
-    to_ids: !CONTEXT_ONLY.has(type) && value.classification !== 'non_malicious',
+    to_ids: !CONTEXT_ONLY.has(type) && !isBenign,
     distribution: AS_THE_EVENT,
     timestamp: toSeconds(Math.max(value.createdAt, list.modifiedAt ?? 0)),
-    Tag: toTags(value.tags, value.tlp),
+    Tag: toTags(isBenign ? [...new Set([...value.tags, 'benign'])] : value.tags, value.tlp),
   };
 }
 

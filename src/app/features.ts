@@ -3,6 +3,7 @@ import { bulkLookup } from '#src/features/bulk-lookup/feature.tsx';
 import { certificates } from '#src/features/certificates/feature.tsx';
 import { data } from '#src/features/data/feature.tsx';
 import { hosts } from '#src/features/hosts/feature.tsx';
+import { intel } from '#src/features/intel/feature.tsx';
 import { lookup } from '#src/features/lookup/feature.tsx';
 import { overview } from '#src/features/overview/feature.tsx';
 import { search } from '#src/features/search/feature.tsx';
@@ -18,6 +19,7 @@ export const features: Feature[] = [
   certificates,
   search,
   hosts,
+  intel,
   bulkLookup,
   data,
 ];

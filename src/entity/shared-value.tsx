@@ -3,6 +3,7 @@ import type { ComponentProps, ReactNode } from 'react';
 import { MAX_PIVOTS, type Pivot } from '#contract/pivots.ts';
 import type { Sharing } from '#contract/routes/pivots.ts';
 import { api } from '#src/api/client.ts';
+import { Badge } from '#src/ui/badge.tsx';
 import { countOf } from '#src/ui/format.ts';
 import { ValueLink } from './value-link.tsx';
 
@@ -61,6 +62,10 @@ export function SharedValue({ pivot, except, ...link }: SharedValueProps): React
       kind={isHost ? undefined : pivot.kind}
       attribute={pivot.attribute}
       {...link}
+      {...(data?.warning && {
+        common: true,
+        mark: <Badge title={`On the warning list “${data.warning}”`}>Common</Badge>,
+      })}
       {...(isError && { mark: failure })}
       shared={data ? data.count + Number(data.capped) : undefined}
       sharedWords={data ? inWords(data, except !== undefined) : undefined}

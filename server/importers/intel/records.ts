@@ -4,7 +4,7 @@ import type { IndicatorType, ProfileType, Tlp } from '#contract/intel.ts';
 /** A report, an event, a bundle, a list or a feed. It is sent before its indicators. */
 export interface ArticleRecord {
   guid: string;
-  /** A higher version replaces the article and its indicators; an equal one adds to them. */
+  /** When it was last modified. A higher version replaces the article; an equal one adds to it. */
   version: number;
   /** A `feed` grows with each file. An `announced` event is known only from a feed's manifest. */
   kind: 'report' | 'list' | 'feed' | 'own' | 'announced';

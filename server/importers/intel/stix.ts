@@ -62,6 +62,7 @@ function patternValues(indicator: JsonObject, sink: Sink): PatternParts['values'
 function detailsOf(object: JsonObject, index: BundleIndex): Partial<IndicatorRecord> {
   const { subjects, campaigns } = index.targetsOf(String(object.id));
   const labels = asTexts(object.labels).filter((label) => !findTlp(label));
+  if (asTexts(object.indicator_types).includes('benign')) labels.push('benign');
   return {
     note: asText(object.description) ?? asText(object.name),
     tags: [...labels.filter((label) => label !== 'malicious-activity'), ...campaigns],

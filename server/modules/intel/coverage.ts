@@ -50,12 +50,17 @@ async function describe(
 ): Promise<Coverage> {
   const seen = await seenIndicators(scope, holding);
   const matches = seen.map(({ match }) => match.finding);
+  const machines = [...new Set(matches.flatMap((match) => match.machines))].sort();
   return {
     total: sum(tallies),
     seen: new Set(seen.map(({ identity }) => identity)).size,
     revoked,
     unchecked: tallies.filter(({ checkable }) => !checkable),
-    machines: [...new Set(matches.flatMap(({ machines }) => machines))].slice(0, MOST_MACHINES),
+    machines: machines.slice(0, MOST_MACHINES),
+    machineCount: matches.reduce(
+      (most, each) => Math.max(most, each.machineCount),
+      machines.length,
+    ),
     firstSeen: isoOrNull(earliest(matches.map(({ firstSeen }) => firstSeen))),
     lastSeen: isoOrNull(latest(matches.map(({ lastSeen }) => lastSeen))),
     sensors: await describeSensors(scope),

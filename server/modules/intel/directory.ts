@@ -25,7 +25,7 @@ export class Directory {
       this.profiles.find((each) => each.id === id) ??
       named(({ entries }) => entries.map(({ name }) => name))[0] ??
       (aliased().length === 1 ? aliased()[0] : undefined);
-    if (!profile) throw notFound('The profile');
+    if (!profile) throw notFound(`The profile "${id.slice(0, 80)}"`);
     return profile;
   }
 

@@ -81,7 +81,7 @@ export async function saveArticle(
   const refs = named.flatMap(({ entries }) => entries.slice(0, 1));
   const record: ArticleRecord = {
     guid: earlier?.guid ?? randomUUID(),
-    version: (earlier?.version ?? 0) + 1,
+    version: Math.max(Date.now(), (earlier?.version ?? 0) + 1),
     kind: 'own',
     title: draft.title,
     summary: draft.summary,

@@ -1,4 +1,9 @@
-import { type IndicatorType, strictestTlp, type Tlp } from '#contract/intel.ts';
+import {
+  type IndicatorStatus,
+  type IndicatorType,
+  strictestTlp,
+  type Tlp,
+} from '#contract/intel.ts';
 import type { ArticleRecord } from '#server/importers/intel/records.ts';
 import type { visibleIndicators } from './scope.ts';
 import { isOsint, type Scope, sourceName } from './scope.ts';
@@ -18,7 +23,7 @@ export interface Statement {
   firstSeen: number | null;
   lastSeen: number | null;
   validUntil: number | null;
-  status: 'current' | 'expired' | 'revoked';
+  status: IndicatorStatus;
   /** Its own marking or its article's, whichever is stricter. */
   tlp: Tlp | null;
   osint: boolean;
@@ -39,6 +44,11 @@ export interface Statement {
 
 export type IndicatorQuery = ReturnType<typeof visibleIndicators>;
 
+function standingOf(tags: string[], validUntil: number | null): IndicatorStatus {
+  if (tags.some((tag) => tag.toLowerCase() === 'benign')) return 'benign';
+  return validUntil !== null && validUntil <= Date.now() ? 'expired' : 'current';
+}
+
 /** Runs a narrowed `visibleIndicators` query. */
 export async function readStatements(scope: Scope, query: IndicatorQuery): Promise<Statement[]> {
   const rows = await query
@@ -51,7 +61,6 @@ export async function readStatements(scope: Scope, query: IndicatorQuery): Promi
     ])
     .execute();
 
-  const now = Date.now();
   const articles = new Map<number, Statement['article']>();
   return rows.map((row) => {
     const { id, key, type, value, note, link, firstSeen, lastSeen, validUntil } = row;
@@ -69,7 +78,7 @@ export async function readStatements(scope: Scope, query: IndicatorQuery): Promi
     };
     articles.set(row.article, article);
     const tlp = strictestTlp([row.tlp, row.articleTlp]);
-    const standing = validUntil !== null && validUntil <= now ? 'expired' : 'current';
+    const tags = parseList(row.tags);
     return {
       id,
       key,
@@ -83,9 +92,9 @@ export async function readStatements(scope: Scope, query: IndicatorQuery): Promi
       article,
       tlp,
       checkable: row.checkable === 1,
-      tags: parseList(row.tags),
+      tags,
       samples: parseList(row.samples),
-      status: row.revoked || row.articleRevoked ? 'revoked' : standing,
+      status: row.revoked || row.articleRevoked ? 'revoked' : standingOf(tags, validUntil),
       osint: isOsint(scope, { source: row.source, kind, tlp }),
       source: sourceName(scope, row.source),
     };

@@ -16,6 +16,11 @@ export function isBenign({ role }: Warning): boolean {
   return role === 'benign' || role === 'parking';
 }
 
+/** What meets at a CDN, a parking page or a sinkhole is unrelated. A dynamic name has one owner. */
+export function isSharedByStrangers({ role }: Warning): boolean {
+  return role !== 'dynamic-dns';
+}
+
 /** The warning lists that hold each of these names, addresses, blocks or hashes, if any do. */
 export async function findWarnings(
   { db, sourceIds }: Scope,

@@ -94,6 +94,9 @@ function rankingReasons(indicator: string, statements: Statement[], warnings: Wa
   );
   return [
     ...warnings.filter(isBenign).map(({ name }) => `On the warning list “${name}”`),
+    ...(statements.every(({ status }) => status === 'benign')
+      ? ['Its publisher lists it as benign']
+      : []),
     ...(isLocal ? ['Not a public address, so the report is about another network'] : []),
     ...(isPathUnknown ? ['Only the address of a listed URL was seen; logs keep no paths'] : []),
   ];

@@ -1,5 +1,5 @@
-import { sql } from 'kysely';
 import { chunksOf, oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
 import type { Follower } from '#server/jobs/followers.ts';
 import { findSource } from '#server/modules/data/sources.ts';
 import { groupBy } from '#server/modules/intel/group-by.ts';
@@ -76,6 +76,11 @@ async function setProgress({ services, tenantId }: Scope, lastIndicator: number)
     .execute();
 }
 
+async function nextRaise(db: WorkspaceDb): Promise<number> {
+  const counted = db.updateTable('matchCounter').set((row) => ({ raised: row('raised', '+', 1) }));
+  return (await counted.returning('raised').executeTakeFirstOrThrow()).raised;
+}
+
 /** A match is raised when it is first found, and again for each new machine unless dismissed. */
 async function storeFindings(
   scope: Scope,
@@ -91,7 +96,7 @@ async function storeFindings(
         .set({
           state: 'new',
           foundAt: Date.now(),
-          raised: sql`(select coalesce(max(raised), 0) + 1 from matches)`,
+          raised: await nextRaise(db),
           machinesWhenRaised: finding.machineCount,
         })
         .execute();

@@ -36,9 +36,9 @@ export async function matchesByIndicator(scope: Scope): Promise<Map<number, Foun
 }
 
 export function toSighted({ id, state, finding }: FoundMatch): Sighted {
-  const { rank, machines, machineCount } = finding;
+  const { indicator, rank, machines, machineCount } = finding;
   const [firstSeen, lastSeen] = [toIsoTime(finding.firstSeen), toIsoTime(finding.lastSeen)];
-  return { id, state, rank, machines, machineCount, firstSeen, lastSeen };
+  return { id, indicator, state, rank, machines, machineCount, firstSeen, lastSeen };
 }
 
 function toWireMatch(match: FoundMatch): Match {

@@ -21,6 +21,8 @@ export interface MatchTable {
 declare module '#server/db/tables.ts' {
   interface WorkspaceTables {
     matches: MatchTable;
+    /** One row. It outlives the matches that it has numbered, so a cursor never misses one. */
+    matchCounter: { raised: number };
     matchProgress: { tenantId: number; lastIndicator: number };
     contactRetention: { tenantId: number; days: number };
   }
@@ -31,7 +33,7 @@ export const matchMigration: Migration = {
   name: '0061-matches',
   sql: `
     create table matches (
-      id integer primary key,
+      id integer primary key autoincrement,
       tenantId integer not null references tenants on delete cascade,
       key text not null,
       finding text,
@@ -43,6 +45,8 @@ export const matchMigration: Migration = {
       machinesWhenRaised integer not null default 0,
       unique (tenantId, key)
     );
+    create table matchCounter (raised integer not null);
+    insert into matchCounter values (0);
     create table matchProgress (
       tenantId integer primary key references tenants on delete cascade,
       lastIndicator integer not null

@@ -1,7 +1,8 @@
 import { setImmediate as letOthersIn } from 'node:timers/promises';
 import type { Sharing } from '#contract/routes/pivots.ts';
 import type { Module } from '#server/module.ts';
-import { visibleSources } from '#server/modules/data/sources.ts';
+import { scopeOf } from '#server/modules/intel/scope.ts';
+import { findWarnings, isSharedByStrangers } from '#server/modules/intel/warnings.ts';
 import { enrichAll } from '#server/modules/lookup/enrichment.ts';
 import { lookUpAll } from './bulk-lookup.ts';
 import { countSharers } from './counts.ts';
@@ -10,11 +11,17 @@ import { summarise } from './summary.ts';
 /** The lookups that draw on every kind of data. */
 export const pivotsModule: Module = {
   handlers: {
-    async 'POST /api/v1/pivots/counts'({ services: { workspace, sightings }, caller, input }) {
-      const { ids: sources } = await visibleSources(workspace, caller.tenantId);
+    async 'POST /api/v1/pivots/counts'({ services, caller, input }) {
+      const scope = await scopeOf(services, caller);
+      const view = { sightings: services.sightings, sources: scope.sourceIds };
+      const warnings = await findWarnings(
+        scope,
+        input.pivots.map(({ value }) => value),
+      );
       const results: Sharing[] = [];
       for (const { except, ...pivot } of input.pivots) {
-        results.push(await countSharers({ sightings, sources }, pivot, except));
+        const warning = warnings.get(pivot.value)?.find(isSharedByStrangers)?.name;
+        results.push({ ...(await countSharers(view, pivot, except)), warning });
         await letOthersIn();
       }
       return { results };

@@ -67,8 +67,8 @@ export function malwareOf(
   const item = (statement: Statement, sample: string, relation: MalwareItem['relation']) => {
     const collected = dateOf(statement) ?? statement.article.importedAt;
     const collectionDate = legacyPrefix ? toDay(collected) : toPlainTime(collected);
-    const { note, article } = statement;
-    return { ...origin(scope, statement), collectionDate, sample, relation, note, article };
+    const { note, article, tlp } = statement;
+    return { ...origin(scope, statement), collectionDate, sample, relation, note, article, tlp };
   };
   const samplesOf = (mention: Mention): MalwareItem[] => {
     if (isHash(mention)) return [item(mention, mention.value, 'itself')];

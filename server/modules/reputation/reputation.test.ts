@@ -123,6 +123,12 @@ test('malware is what a host served, or what the same report names', async () =>
   expect(legacy.results).toMatchObject([{ collectionDate: '2024-02-04' }]);
 });
 
+test('a pivot on a listed address says that sharing it means little', async () => {
+  const pivots = ['192.0.2.80', '203.0.113.9'].map((value) => ({ kind: 'address', value }));
+  const { results } = await analyst.call('POST /api/v1/pivots/counts', { pivots });
+  expect(results.map(({ warning }) => warning)).toEqual(['CDN ranges', undefined]);
+});
+
 test('warning lists set the flags, and an analyst’s own setting wins', async () => {
   const query = 'home.dyn.example';
   expect(await analyst.call('GET /pt/v2/actions/sinkhole', { query: '192.0.2.1' })).toEqual({

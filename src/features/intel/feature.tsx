@@ -1,0 +1,98 @@
+import { Newspaper, Radar, VenetianMask } from 'lucide-react';
+import { pages } from '#contract/pages.ts';
+import { VALUE_TYPES } from '#contract/values.ts';
+import { type Feature, lazyPart } from '#src/entity/feature.ts';
+import {
+  searchArticles,
+  searchProfiles,
+  useContactCount,
+  useMentionCount,
+  useNewMatchCount,
+} from './queries.ts';
+
+const section = 'Intelligence';
+const WriteArticlePage = lazyPart(() => import('./write-article-page.tsx'), 'WriteArticlePage');
+
+export const intel: Feature = {
+  nav: [
+    {
+      section,
+      order: 10,
+      label: 'Matches',
+      to: pages.matches(),
+      icon: Radar,
+      useCount: useNewMatchCount,
+    },
+    { section, order: 20, label: 'Articles', to: pages.articles(), icon: Newspaper },
+    { section, order: 30, label: 'Profiles', to: pages.profiles(), icon: VenetianMask },
+  ],
+  routes: [
+    { path: '/intel/matches', Page: lazyPart(() => import('./matches-page.tsx'), 'MatchesPage') },
+    {
+      path: '/intel/articles',
+      Page: lazyPart(() => import('./articles-page.tsx'), 'ArticlesPage'),
+    },
+    { path: '/intel/articles/new', Page: WriteArticlePage, access: 'analyst' },
+    {
+      path: '/intel/articles/:guid',
+      Page: lazyPart(() => import('./article-page.tsx'), 'ArticlePage'),
+    },
+    { path: '/intel/articles/:guid/edit', Page: WriteArticlePage, access: 'analyst' },
+    {
+      path: '/intel/profiles',
+      Page: lazyPart(() => import('./profiles-page.tsx'), 'ProfilesPage'),
+    },
+    {
+      path: '/intel/profiles/:id',
+      Page: lazyPart(() => import('./profile-page.tsx'), 'ProfilePage'),
+    },
+  ],
+  lookupPanels: [
+    {
+      order: 0,
+      types: ['domain', 'ip', 'cidr', 'url', 'email', 'hash'],
+      Content: lazyPart(() => import('./reputation-panel.tsx'), 'ReputationPanel'),
+    },
+  ],
+  lookupTabs: [
+    {
+      id: 'intel',
+      label: 'Intelligence',
+      order: 13,
+      types: VALUE_TYPES.filter((type) => type !== 'cve'),
+      useCount: useMentionCount,
+      Content: lazyPart(() => import('./intel-tab.tsx'), 'IntelTab'),
+    },
+    {
+      id: 'contacts',
+      label: 'Contacts',
+      order: 14,
+      types: ['domain', 'ip', 'cidr'],
+      useCount: useContactCount,
+      Content: lazyPart(() => import('./contacts-tab.tsx'), 'ContactsTab'),
+    },
+  ],
+  valueColumns: [
+    {
+      id: 'reputation',
+      header: 'Reputation',
+      order: 0,
+      types: VALUE_TYPES,
+      tables: ['bulk'],
+      Cell: lazyPart(() => import('./reputation-badge.tsx'), 'ReputationCell'),
+    },
+  ],
+  data: [
+    {
+      id: 'contacts',
+      label: 'Contacts',
+      order: 40,
+      Content: lazyPart(() => import('./contacts-section.tsx'), 'ContactsSection'),
+    },
+  ],
+  overview: [{ order: 10, Content: lazyPart(() => import('./matches-panel.tsx'), 'MatchesPanel') }],
+  searches: [
+    { heading: 'Profiles', icon: VenetianMask, search: searchProfiles },
+    { heading: 'Articles', icon: Newspaper, search: searchArticles },
+  ],
+};

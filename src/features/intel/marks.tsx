@@ -1,0 +1,133 @@
+import { Radar } from 'lucide-react';
+import { Fragment, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import { type Tlp, tlpLabel } from '#contract/intel.ts';
+import { pages } from '#contract/pages.ts';
+import type { IndicatorRow, ProfileLink } from '#contract/routes/intel-fields.ts';
+import { ValueLink } from '#src/entity/value-link.tsx';
+import { Badge, type Tone } from '#src/ui/badge.tsx';
+import { Absent } from '#src/ui/facts.tsx';
+import { capitalize, formatNumber, revealHidden } from '#src/ui/format.ts';
+
+const TLP_LOOKS: Record<Tlp, [Tone, meaning: string]> = {
+  clear: ['neutral', 'May be shared with anyone'],
+  green: ['success', 'May be shared within your community, but not in public'],
+  amber: ['warning', 'Only for your organization and its clients, on a need-to-know basis'],
+  'amber+strict': ['warning', 'Only for your organization, on a need-to-know basis'],
+  red: ['danger', 'Only for those who received it'],
+};
+
+export function TlpBadge({ tlp }: { tlp: Tlp | null }): ReactNode {
+  if (!tlp) return null;
+  const [tone, meaning] = TLP_LOOKS[tlp];
+  return (
+    <Badge tone={tone} title={meaning}>
+      {tlpLabel(tlp)}
+    </Badge>
+  );
+}
+
+export function StatusBadge({ status }: Pick<IndicatorRow, 'status'>): ReactNode {
+  return status !== 'current' && <Badge>{capitalize(status)}</Badge>;
+}
+
+/** "3 of 140". Nothing is drawn for none, since a list cannot say what was checked. */
+export function SeenBadge({
+  seen,
+  total,
+}: {
+  seen: number | undefined;
+  total?: number;
+}): ReactNode {
+  if (!seen) return <Absent />;
+  return (
+    <Badge tone="danger" icon={Radar}>
+      {formatNumber(seen)} {total !== undefined && total >= seen && `of ${formatNumber(total)}`}
+    </Badge>
+  );
+}
+
+/** Free text on one line of a table. */
+export function Clipped({
+  width = 'max-w-72',
+  children,
+}: {
+  width?: string;
+  children: string;
+}): ReactNode {
+  if (!children) return <Absent />;
+  return (
+    <span title={children} className={`block truncate ${width}`}>
+      {revealHidden(children)}
+    </span>
+  );
+}
+
+function More({ count, title }: { count: number; title?: string }): ReactNode {
+  if (count <= 0) return null;
+  return (
+    <span title={title} className="shrink-0 text-xs text-muted">
+      {' '}
+      +{formatNumber(count)}
+    </span>
+  );
+}
+
+export function ProfileLinks(props: { profiles: ProfileLink[]; limit?: number }): ReactNode {
+  const { profiles, limit = 2 } = props;
+  if (profiles.length === 0) return <Absent />;
+  const rest = profiles.slice(limit).map(({ title }) => title);
+  return (
+    <span>
+      {profiles.slice(0, limit).map(({ id, title }, index) => (
+        <Fragment key={id}>
+          {index > 0 && ', '}
+          <Link className="link" to={pages.profile(id)}>
+            {revealHidden(title)}
+          </Link>
+        </Fragment>
+      ))}
+      <More count={rest.length} title={rest.join(', ')} />
+    </span>
+  );
+}
+
+export function ArticleLinks({ articles }: Pick<IndicatorRow, 'articles'>): ReactNode {
+  const [first, ...rest] = articles;
+  if (!first) return <Absent />;
+  return (
+    <span className="flex items-center gap-1">
+      <Link
+        className="row-link max-w-56 truncate py-0.5"
+        title={first.title}
+        to={pages.article(first.guid)}
+      >
+        {revealHidden(first.title)}
+      </Link>
+      <More count={rest.length} title={rest.map(({ title }) => title).join('\n')} />
+    </span>
+  );
+}
+
+interface MachinesProps {
+  machines: string[];
+  count?: number;
+  limit?: number;
+}
+
+/** Each leads to what else that machine dealt with. */
+export function Machines({
+  machines,
+  count = machines.length,
+  limit = 1,
+}: MachinesProps): ReactNode {
+  if (count === 0) return <span className="text-muted">Not recorded</span>;
+  return (
+    <span className={limit > 1 ? 'flex flex-wrap items-center gap-x-1' : 'flex items-center gap-1'}>
+      {machines.slice(0, limit).map((machine) => (
+        <ValueLink key={machine} value={machine} to={pages.lookup(machine, 'contacts')} />
+      ))}
+      <More count={count - limit} title={machines.slice(limit).join(', ')} />
+    </span>
+  );
+}

@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import { pages } from '#contract/pages.ts';
+import { useRead } from '#src/api/hooks.ts';
+import { ValueLink } from '#src/entity/value-link.tsx';
+import { ButtonLink } from '#src/ui/button.tsx';
+import { countOf, formatNumber } from '#src/ui/format.ts';
+import { List, ListItem, Panel } from '#src/ui/panel.tsx';
+import { Loaded, State } from '#src/ui/states.tsx';
+import { Time } from '#src/ui/time.tsx';
+import { SeverityBadge } from '#src/ui/verdict.tsx';
+import { whilePending } from './queries.ts';
+import { describeSensors } from './sensors.tsx';
+
+const SHOWN = 6;
+
+export function MatchesPanel(): ReactNode {
+  const query = useRead('GET /api/v1/matches', { state: 'new', size: SHOWN }, whilePending);
+  const { data } = query;
+  // With either half missing there is nothing to match, and the overview says what to import.
+  if (data && (data.indicators === 0 || data.sensors.length === 0)) return null;
+  const action = (
+    <ButtonLink variant="ghost" size="small" to={pages.matches()}>
+      {data && data.total > SHOWN ? `Review all ${formatNumber(data.total)}` : 'Review matches'}
+    </ButtonLink>
+  );
+  return (
+    <Panel
+      flush
+      title="New matches"
+      description="Indicators that your sensors have seen"
+      actions={action}
+    >
+      <Loaded query={query}>
+        {({ results, sensors, indicators, pending }) =>
+          results.length === 0 ? (
+            <State
+              kind={pending ? 'not-checked' : 'nothing-found'}
+              title={pending ? 'Still checking' : 'No new matches'}
+            >
+              {countOf(indicators, 'indicator')} against {describeSensors(sensors)}.
+            </State>
+          ) : (
+            <List>
+              {results.map(({ id, indicator, rank, machineCount, lastSeen }) => (
+                <ListItem
+                  key={id}
+                  aside={
+                    <>
+                      {machineCount > 0 && `${countOf(machineCount, 'machine')} ·`}
+                      <Time value={lastSeen} age="only" />
+                    </>
+                  }
+                >
+                  <SeverityBadge severity={rank} />
+                  <ValueLink value={indicator} />
+                </ListItem>
+              ))}
+            </List>
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}

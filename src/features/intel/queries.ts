@@ -1,0 +1,58 @@
+import { addressScope } from '#contract/addresses.ts';
+import { pages } from '#contract/pages.ts';
+import { api } from '#src/api/client.ts';
+import { useRead } from '#src/api/hooks.ts';
+import type { PaletteSearch } from '#src/entity/feature.ts';
+import type { Subject } from '#src/entity/target.ts';
+import { useTimeRange } from '#src/entity/time-range.ts';
+
+const NEWS_POLL_MS = 60_000;
+const PENDING_POLL_MS = 500;
+const MOST_OFFERED = 5;
+const SEARCHABLE = /^.{2,200}$/;
+
+/** Asks again until matching has caught up. */
+export const whilePending = {
+  poll: ({ pending }: { pending: boolean }): number | false => pending && PENDING_POLL_MS,
+};
+
+export function useNewMatchCount(): number | undefined {
+  const input = { state: 'new', size: 1 } as const;
+  return useRead('GET /api/v1/matches', input, { poll: NEWS_POLL_MS }).data?.total;
+}
+
+export function useMentionCount({ text: query }: Subject): number | undefined {
+  return useRead('GET /api/v1/mentions', { query }).data?.total;
+}
+
+/** A private address is more likely one of our machines than something that they reached. */
+export function likelyRole({ type, text }: Subject): 'machine' | 'peer' {
+  const isAddress = type === 'ip' || type === 'cidr';
+  return isAddress && addressScope(text.split('/')[0] ?? text) === 'private' ? 'machine' : 'peer';
+}
+
+export function useContactCount(subject: Subject): number | undefined {
+  const [range] = useTimeRange();
+  const input = { query: subject.text, as: likelyRole(subject), size: 1, ...range };
+  return useRead('GET /api/v1/contacts', input, { keepPrevious: true }).data?.total;
+}
+
+export const searchProfiles: PaletteSearch['search'] = async (query, signal) => {
+  if (!SEARCHABLE.test(query)) return [];
+  const { results } = await api('GET /pt/v2/intel-profiles', { query, size: MOST_OFFERED }, signal);
+  return results.map(({ id, title, type, aliases }) => {
+    const alias = aliases.find((each) => each.toLowerCase().includes(query.toLowerCase()));
+    return { label: title, hint: alias ? `${type}, also ${alias}` : type, to: pages.profile(id) };
+  });
+};
+
+export const searchArticles: PaletteSearch['search'] = async (query, signal) => {
+  if (!SEARCHABLE.test(query)) return [];
+  const input = { query, size: MOST_OFFERED, values: false };
+  const { articles } = await api('GET /pt/v2/articles', input, signal);
+  return articles.map(({ guid, title, publisher, source }) => ({
+    label: title,
+    hint: publisher ?? source,
+    to: pages.article(guid),
+  }));
+};

@@ -1,0 +1,33 @@
+import { defang } from '#contract/defang.ts';
+import { strictestTlp, tlpLabel } from '#contract/intel.ts';
+import type { Reputation, ReputationRule } from '#contract/routes/reputation.ts';
+import { toPlainTime } from '#contract/time.ts';
+
+/** Evidence is free text, in which any word with a dot inside might become a link. */
+function defangWords(text: string): string {
+  return text.replace(/\S*[\p{L}\p{N}]\.[\p{L}\p{N}](?:\S*[^\s,.])?/gu, defang);
+}
+
+export function signedPoints(points: number): string {
+  return points < 0 ? `−${-points}` : `+${points}`;
+}
+
+function describeRule({ points, name, description, source, date }: ReputationRule): string {
+  const origin = [source, date?.slice(0, 10)].filter(Boolean).join(', ');
+  return defangWords(`${signedPoints(points)} ${name}: ${description}${origin && ` (${origin})`}`);
+}
+
+/** A verdict for a ticket: defanged, with its reasons, their sources and dates, and its marking. */
+export function summaryText(value: string, reputation: Reputation, now: number): string {
+  const { score, classification, rules, checked } = reputation;
+  const tlp = strictestTlp(rules.map((rule) => rule.tlp));
+  return [
+    ...(tlp ? [tlpLabel(tlp)] : []),
+    `${defang(value)}: ${classification}, score ${score} of 100`,
+    ...(rules.length > 0
+      ? rules.map(describeRule)
+      : ['No rule applies, which does not mean safe.']),
+    `Intelligence searched: ${defangWords(checked.join(', ')) || 'none'}`,
+    `As of ${toPlainTime(now).slice(0, 16)} UTC`,
+  ].join('\n');
+}
