@@ -93,7 +93,7 @@ async function measureBusyValues(server: BenchServer): Promise<void> {
       PAGES,
     );
   });
-  await reportLatency('busy tracker: hosts', TAB, async () => {
+  await reportLatency('busy tracker: its own page', { calls: 30, atMostMs: 1000 }, async () => {
     const input = { value: TRACKER, size: 25 };
     assert.equal(
       (await server.call('GET /pt/v2/trackers/:value/hosts', input)).totalRecords,

@@ -8,6 +8,7 @@ import type { Listing } from '#server/sightings/model.ts';
 import {
   attributesOf,
   pairsOf,
+  selectionOf,
   type Sought,
   withComponent,
   withCookie,
@@ -61,7 +62,7 @@ async function list<Row>(
   const sources = await visibleSources(services.workspace, caller.tenantId);
   const { start, end, page, size, sort, order, filter } = input;
   const { total, records } = await services.sightings.list(
-    { ...sought, sources: sources.ids },
+    await selectionOf(services.sightings, sources.ids, sought),
     { start, end, page, size, order, sort: SORTS[sort], contains: filter },
   );
   const results = records.map((record) => serialise(record, sources));
@@ -100,8 +101,13 @@ export const attributeHandlers: Handlers<typeof hostRoutes> = {
     list(call, attributesOf('component', call.input.query), toComponent),
   'GET /pt/v2/host-attributes/trackers': (call) =>
     list(call, attributesOf('tracker', call.input.query), toTracker),
-  'GET /pt/v2/host-attributes/cookies': (call) =>
-    list(call, attributesOf('cookie', call.input.query), toCookieOfHost),
+  'GET /pt/v2/host-attributes/cookies'(call) {
+    // Both kinds hold the same cookies. The store totals by attribute, and a shared address has
+    // far fewer cookie names than domains; but only the other kind sorts and filters by name.
+    const { query, filter, sort } = call.input;
+    const kind = filter || sort.startsWith('cookie') ? 'cookie' : 'cookie-domain';
+    return list(call, attributesOf(kind, query), toCookieOfHost);
+  },
   'GET /pt/v2/host-attributes/pairs': (call) =>
     list(call, pairsOf(call.input.query, call.input.direction), toPair),
 

@@ -49,6 +49,13 @@ describe('the attributes of a host', () => {
     ]);
   });
 
+  test('list cookies alike whichever way they are sorted or filtered', async () => {
+    const query = 'a.kit.example';
+    const plain = await rows('host-attributes/cookies', { query });
+    expect(await rows('host-attributes/cookies', { query, filter: 'GAT' })).toEqual(plain);
+    expect(await rows('host-attributes/cookies', { query, sort: 'cookieName' })).toEqual(plain);
+  });
+
   test('give pairs in either direction', async () => {
     const query = 'cdn.example.net';
     expect(await rows('host-attributes/pairs', { query, direction: 'children' })).toEqual([]);
@@ -130,6 +137,27 @@ test('guided pivots count the others that share a value, for this tenant only', 
     (await user.call('POST /api/v1/pivots/counts', { pivots })).results.map(({ count }) => count);
   expect(await counts(instance.viewer)).toEqual([1, 0, 2, 1, 1]);
   expect(await counts(instance.stranger)).toEqual([0, 0, 0, 0, 0]);
+});
+
+test('a busy name is listed with the names beneath it, once it has some', async () => {
+  const loading = (parent, children) => ({
+    ...page(parent, '', 1, ''),
+    header: {},
+    body: children.map((child) => `<img src="//${child}/">`).join(''),
+  });
+  const count = async () =>
+    (
+      await call('GET /pt/v2/host-attributes/pairs', {
+        query: 'busy.test',
+        direction: 'children',
+        size: 1,
+      })
+    ).totalRecords;
+  const many = Array.from({ length: 1600 }, (_, index) => `${index}.ads.test`);
+  await instance.analyst.upload(jsonLines(loading('busy.test', many)));
+  expect(await count()).toBe(1600);
+  await instance.analyst.upload(jsonLines(loading('www.busy.test', ['ads.test'])));
+  expect(await count()).toBe(1601);
 });
 
 test('counting stops at 500', async () => {

@@ -4,7 +4,7 @@ import type { Module } from '#server/module.ts';
 import { visibleSources } from '#server/modules/data/sources.ts';
 import { attributeHandlers } from './attribute-handlers.ts';
 import { readPorts } from './ports.ts';
-import { attributesOf, keysOfHost, pairsOf, type Sought } from './selections.ts';
+import { attributesOf, keysOfHost, pairsOf, selectionOf, type Sought } from './selections.ts';
 import { serviceHandlers } from './service-handlers.ts';
 
 export const hostsModule: Module = {
@@ -14,11 +14,11 @@ export const hostsModule: Module = {
   async summarise({ workspace, sightings }, caller, value) {
     const { ids: sources } = await visibleSources(workspace, caller.tenantId);
     const count = async (sought: Sought): Promise<number> =>
-      (await sightings.activity({ ...sought, sources })).total;
+      (await sightings.activity(await selectionOf(sightings, sources, sought))).total;
     const counts = {
       components: await count(attributesOf('component', value)),
       trackers: await count(attributesOf('tracker', value)),
-      cookies: await count(attributesOf('cookie', value)),
+      cookies: await count(attributesOf('cookie-domain', value)),
       host_pairs:
         (await count(pairsOf(value, 'children'))) + (await count(pairsOf(value, 'parents'))),
     };

@@ -5,8 +5,9 @@ import { invalid } from '#server/errors.ts';
 import { componentRange } from '#server/importers/hosts/components.ts';
 import { withoutWildcard } from '#server/modules/lookup/names.ts';
 import { hostOf } from '#server/modules/lookup/passive-dns.ts';
-import { beneath, hostKey, textKey, within } from '#server/sightings/keys.ts';
-import type { Selection } from '#server/sightings/model.ts';
+import { beneath, hostKey, keyType, textKey, within } from '#server/sightings/keys.ts';
+import type { Kind, Selection } from '#server/sightings/model.ts';
+import type { SightingsStore } from '#server/sightings/store.ts';
 
 /** A selection, before it is limited to the sources of one reader. */
 export type Sought = Omit<Selection, 'sources'>;
@@ -23,13 +24,32 @@ export function keysOfHost(query: Value): Selection['keys'] {
   return hasSubdomains ? { from: key, to: beneath(key).to } : [key];
 }
 
-export function attributesOf(kind: 'component' | 'tracker' | 'cookie', query: Value): Sought {
+export function attributesOf(kind: Kind, query: Value): Sought {
   return { kinds: [kind], side: 'subject', keys: keysOfHost(query) };
 }
 
 export function pairsOf(query: Value, direction: 'children' | 'parents'): Sought {
   const side = direction === 'children' ? 'subject' : 'value';
   return { kinds: ['pair'], side, keys: keysOfHost(query) };
+}
+
+/**
+ * Limits what is sought to some sources. The store keeps totals for one busy key but not for a
+ * range, so a busy name with nothing beneath it is asked for by itself.
+ */
+export async function selectionOf(
+  store: SightingsStore,
+  sources: readonly number[],
+  sought: Sought,
+): Promise<Selection> {
+  const selection = { ...sought, sources };
+  const { keys } = selection;
+  if (!('from' in keys) || keyType(keys.from) !== 'domain') return selection;
+
+  const alone = { ...selection, keys: [keys.from] };
+  if (await store.fewRows(alone)) return selection;
+  const others = await store.distinct({ ...selection, keys: beneath(keys.from) }, 'subject', 1);
+  return others.length === 0 ? alone : selection;
 }
 
 export function withComponent(name: string, version?: string): Sought {
