@@ -36,7 +36,7 @@ test('a new user sets up, uploads a log, looks a name up, pivots, tags, and find
     /192\.0\.2\.10.*2024-01-10 08:00:00 UTC.*2024-01-20 09:15:30 UTC.*zeek/,
   ]);
 
-  await page.getByRole('link', { name: '198.51.100.7' }).click();
+  await rowsOf(page, 'Resolutions').getByRole('link', { name: '198.51.100.7' }).click();
   await expect(rowsOf(page, 'Resolutions')).toHaveText([
     /blog\.example\.net/,
     /shop\.example\.com/,
