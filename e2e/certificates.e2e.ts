@@ -36,7 +36,7 @@ test('an address that a holder hid later leads to their other domain', async ({ 
   await page.goto('/lookup/lure.example?tab=whois');
   await expect(page.getByRole('region', { name: 'Contacts' })).toContainText(MARKUP);
   await expect(page.getByRole('region', { name: 'Contacts' })).toContainText('1 other');
-  await expect(rowsOf(page, 'Differences')).toHaveText([/Registrant e-mail/, /Admin e-mail/]);
+  await expect(rowsOf(page, 'Differences')).toHaveText([/^E-mail Registrant, Admin.*Not given$/]);
   await page.getByText('Version 1 from whois').click();
   await expect(page.getByText('Admin Email: domains@heron.example')).toBeVisible();
   await expectAccessible(page);

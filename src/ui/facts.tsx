@@ -5,7 +5,7 @@ const LAYOUTS = {
   /** Side by side, each label above its value: under a page's title. */
   row: 'flex flex-wrap gap-x-8 gap-y-3 [&_dt]:text-xs [&_dd]:min-h-6 [&_dd]:pt-0.5',
   /** One beneath another, labels on the left: the fields of a record. */
-  list: 'flex flex-col gap-2 *:grid *:gap-x-4 sm:*:grid-cols-[10rem_minmax(0,1fr)]',
+  list: 'flex flex-col gap-2 *:grid *:items-baseline *:gap-x-4 sm:*:grid-cols-[10rem_minmax(0,1fr)]',
 };
 
 export function Facts(props: { layout?: keyof typeof LAYOUTS; children: ReactNode }): ReactNode {

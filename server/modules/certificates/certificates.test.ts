@@ -160,6 +160,24 @@ test('paging through a very common value serves each certificate once', async ()
   expect(ids.size).toBe(520);
 });
 
+test('a certificate on very many servers is paged too', async () => {
+  const addresses = Array.from({ length: 520 }, (_, index) => `2001:db8::${index + 1}`);
+  const chain = { cert_chain_fps: [sha256Of(51)] };
+  await analyst.upload(addresses.map((address) => zeekSslLine(address, chain)).join(''));
+  const servers = (more) =>
+    analyst.call('GET /api/v1/certificates/:id/servers', { id: sha256Of(51), ...more });
+  const last = await servers({ page: 5, size: 100 });
+  expect([last.total, last.results.length]).toEqual([520, 20]);
+  expect((await servers({ filter: '::519' })).results).toMatchObject([{ server: '2001:db8::519' }]);
+});
+
+test('a keyword with too many matches says that its result is partial', async () => {
+  const names = Array.from({ length: 2100 }, (_, index) => `flood${index}.example`);
+  await analyst.upload(zeekX509Line({ fingerprint: sha256Of(61), 'san.dns': names }));
+  expect((await search('keyword', 'flood')).partial).toBe(true);
+  expect((await search('keyword', 'flood77')).partial).toBe(false);
+});
+
 test.each([
   ['', { query: sha1Of(99) }, 404, 'not found'],
   ['', { query: 'shop.example' }, 400, 'hash'],

@@ -8,7 +8,7 @@ import { keyText } from '#server/sightings/keys.ts';
 import { certificateHistory } from './history.ts';
 import type { KnownCertificate } from './join.ts';
 import { certificatesOfHost } from './of-host.ts';
-import { countPresenters, presentersOf } from './presentations.ts';
+import { countPresenters, pageOfPresenters } from './presentations.ts';
 import { readCertificate } from './read.ts';
 import { searchCertificates, searchedTexts } from './search.ts';
 import { toCertificateRecord } from './serialise.ts';
@@ -87,11 +87,9 @@ export const certificateHandlers = {
 
   async 'GET /api/v1/certificates/:id/servers'({ services, caller, input }) {
     const view = await openView(services, caller.tenantId);
-    const { id, start, end } = input;
-    const certificate = await readCertificate(view, id);
-    if (!certificate) throw notFound(`The certificate ${id}`);
-    const presenters = await presentersOf(view, [certificate], { start, end });
-    const page = pageInMemory(presenters, input, ({ server }) => [keyText(server)]);
+    const certificate = await readCertificate(view, input.id);
+    if (!certificate) throw notFound(`The certificate ${input.id}`);
+    const page = await pageOfPresenters(view, certificate, input);
     const results = page.results.map(({ server, port, count, ...seen }) => ({
       server: keyText(server),
       port,

@@ -16,16 +16,21 @@ import type { View } from './view.ts';
 
 type History = Omit<Output<'GET /pt/v2/ssl-certificate/history'>, 'success'>;
 
+function addressesByCertificate(presenters: readonly Presented[]): Map<string, Set<Key>> {
+  const addresses = new Map<string, Set<Key>>();
+  for (const { certificate, server } of presenters) {
+    if (keyType(server) !== 'ip') continue;
+    addresses.set(certificate.id, (addresses.get(certificate.id) ?? new Set<Key>()).add(server));
+  }
+  return addresses;
+}
+
 function toItem(
   { id, sha1, sha256 }: KnownCertificate,
   seen: Seen,
-  presenters: readonly Presented[],
+  addresses: Map<string, Set<Key>>,
 ): History['results'][number] {
-  const servers = new Set<Key>();
-  for (const { certificate, server } of presenters) {
-    if (certificate.id === id && keyType(server) === 'ip') servers.add(server);
-  }
-  const ipAddresses = [...servers].sort().map(keyText);
+  const ipAddresses = [...(addresses.get(id) ?? [])].sort().map(keyText);
   const [firstSeen, lastSeen] = [toDay(seen.firstSeen), toDay(seen.lastSeen)];
   return { id, sha1, sha256, firstSeen, lastSeen, ipAddresses };
 }
@@ -38,12 +43,15 @@ export async function certificateHistory(
 ): Promise<History> {
   if (query.type !== 'hash') {
     const { certificates, partial } = await presentedCertificates(view, query, period);
-    const presenters = await presentersOf(view, certificates, period);
-    return { partial, results: certificates.map((each) => toItem(each, each, presenters)) };
+    const addresses = addressesByCertificate(await presentersOf(view, certificates, period));
+    return { partial, results: certificates.map((each) => toItem(each, each, addresses)) };
   }
   const certificate = await readCertificate(view, query.text);
   if (!certificate) return { partial: false, results: [] };
   const presenters = await presentersOf(view, [certificate], period);
   const seen = presenters.reduce<Seen>(uniteSeen, presenters[0] ?? certificate);
-  return { partial: false, results: [toItem(certificate, seen, presenters)] };
+  return {
+    partial: false,
+    results: [toItem(certificate, seen, addressesByCertificate(presenters))],
+  };
 }

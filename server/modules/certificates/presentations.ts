@@ -1,3 +1,4 @@
+import { pageInMemory, type PageRequest } from '#server/http/paging.ts';
 import { type Key, type KeyRange, keyText } from '#server/sightings/keys.ts';
 import type { Filters, RecordPage, SeenRecord } from '#server/sightings/model.ts';
 import type { KnownCertificate } from './join.ts';
@@ -92,4 +93,27 @@ export async function presentersOf(
   );
   const { records } = await view.sightings.list(presentationsOf(view, [...byId.keys()]), period);
   return mergeRecords(records, byId);
+}
+
+/** Beyond this many records the store pages them, and a server known by two ids appears twice. */
+const MOST_MERGED = 500;
+
+export async function pageOfPresenters(
+  view: View,
+  certificate: KnownCertificate,
+  request: Period & PageRequest<'lastSeen' | 'firstSeen' | 'count'>,
+): Promise<{ total: number; results: Presented[] }> {
+  const [ids = []] = await presentedIds(view, [certificate]);
+  const selection = presentationsOf(view, ids);
+  const byId = new Map(ids.map((id) => [id, certificate]));
+  const { start, end, page, size, sort, order, filter } = request;
+
+  const listing = { start, end, page, size, sort, order, contains: filter };
+  const { total, records } = await view.sightings.list(selection, listing);
+  // An old Zeek gives a record for each connection, which say nothing until they are merged.
+  if (total > MOST_MERGED && ids.length === certificate.ids.length) {
+    return { total, results: records.flatMap((record) => mergeRecords([record], byId)) };
+  }
+  const all = await view.sightings.list(selection, { start, end });
+  return pageInMemory(mergeRecords(all.records, byId), request, ({ server }) => [keyText(server)]);
 }

@@ -4,11 +4,13 @@ import { useRead } from '#src/api/hooks.ts';
 import { type Subject, toTarget } from '#src/entity/target.ts';
 import { TimeRangePicker } from '#src/entity/time-range-picker.tsx';
 import { ValueButtons } from '#src/entity/value-buttons.tsx';
+import { ValueTags } from '#src/entity/value-tags.tsx';
 import { Fact, Facts } from '#src/ui/facts.tsx';
 import { LoadedPage, Page } from '#src/ui/page.tsx';
 import { Loaded, Skeleton } from '#src/ui/states.tsx';
 import { Time } from '#src/ui/time.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
+import { VerdictBadge } from '#src/ui/verdict.tsx';
 import { IdentityPanel, NamesPanel, PartyPanel } from './detail-panels.tsx';
 import { ServersSection } from './servers-section.tsx';
 import { CertificateBadges, titleOf } from './summary.tsx';
@@ -17,7 +19,29 @@ import { NoCertificate } from './tables.tsx';
 const CRUMBS = [{ label: 'Lookup' }, { label: 'Certificate' }];
 const LONGEST_TITLE = 80;
 
-function Details({ record }: { record: CertificateRecord }): ReactNode {
+/** Tags and verdicts are kept under the SHA-1 where it is known, as the API's artifacts are. */
+function Judgement({ hash }: { hash: string }): ReactNode {
+  const { data } = useRead('GET /pt/v2/enrichment', { query: hash, subdomains: false });
+  if (!data) return null;
+  return (
+    <>
+      <Fact label="Classification">
+        <VerdictBadge verdict={data.classification} />
+      </Fact>
+      <Fact label="Tags">
+        <ValueTags value={hash} tags={data.tags} />
+      </Fact>
+    </>
+  );
+}
+
+interface DetailsProps {
+  record: CertificateRecord;
+  /** The hash to show tags for, unless the page around it does. */
+  hash?: string | null;
+}
+
+function Details({ record, hash }: DetailsProps): ReactNode {
   return (
     <>
       <Facts layout="row">
@@ -34,6 +58,7 @@ function Details({ record }: { record: CertificateRecord }): ReactNode {
           <Time value={record.lastSeen} age />
         </Fact>
         <Fact label="Described by">{record.source.join(', ')}</Fact>
+        {hash && <Judgement hash={hash} />}
       </Facts>
       <div className="grid gap-4 lg:grid-cols-2">
         <PartyPanel record={record} party="subject" />
@@ -59,11 +84,14 @@ export function CertificatePage(): ReactNode {
           actions={
             <>
               <TimeRangePicker />
-              <ValueButtons targets={[toTarget(record.sha1 ?? record.id, 'certificate')]} />
+              <ValueButtons
+                targets={[toTarget(record.sha1 ?? record.id, 'certificate')]}
+                withTag={false}
+              />
             </>
           }
         >
-          <Details record={record} />
+          <Details record={record} hash={record.sha1 ?? record.sha256} />
         </Page>
       )}
     </LoadedPage>

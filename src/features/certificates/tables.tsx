@@ -3,35 +3,50 @@ import { CERTIFICATE_SEARCH_FIELDS, type CertificateSearchField } from '#contrac
 import type { CertificateRecord, HostCertificate } from '#contract/routes/certificates.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
+import { SharedValue } from '#src/entity/shared-value.tsx';
 import { RouteTable } from '#src/entity/tables.tsx';
 import type { Subject } from '#src/entity/target.ts';
 import { sourceColumn } from '#src/entity/value-columns.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
 import { Absent } from '#src/ui/facts.tsx';
 import { revealHidden, shorten } from '#src/ui/format.ts';
 import { State } from '#src/ui/states.tsx';
-import { type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { CertificateBadges, titleOf } from './summary.tsx';
 
 const LONGEST_TITLE = 40;
 const LONGEST_ISSUER = 32;
+const LONGEST_HASH = 12;
 const BY_DAY = { precision: 'day' } as const;
 
 const issuerOf = (row: CertificateRecord): string | null =>
   row.issuerCommonName ?? row.issuerOrganizationName;
 
+/** `except` is the host whose page this is, which is not counted among those that share one. */
+function subjectColumn(except?: string): Column<CertificateRecord> {
+  const cell = (row: CertificateRecord): ReactNode => (
+    <SharedValue
+      pivot={{ kind: 'certificate', value: row.id }}
+      except={except}
+      mark={<CertificateBadges record={row} />}
+    >
+      <span className="font-mono">{titleOf(row, LONGEST_TITLE)}</span>
+    </SharedValue>
+  );
+  return { id: 'subject', header: 'Subject', value: (row) => row.subjectCommonName, cell };
+}
+
+function drawHash(hash: string | null): ReactNode {
+  if (!hash) return <Absent />;
+  return (
+    <span className="font-mono" title={hash}>
+      {shorten(hash, LONGEST_HASH)}
+    </span>
+  );
+}
+
 const identityColumns: Column<CertificateRecord>[] = [
-  {
-    id: 'subject',
-    header: 'Subject',
-    value: (row) => row.subjectCommonName,
-    cell: (row) => (
-      <ValueLink kind="certificate" value={row.id} mark={<CertificateBadges record={row} />}>
-        <span className="font-mono">{titleOf(row, LONGEST_TITLE)}</span>
-      </ValueLink>
-    ),
-  },
+  { id: 'fingerprint', header: 'Fingerprint', cell: (row) => drawHash(row.sha1 ?? row.sha256) },
   {
     id: 'issuer',
     header: 'Issuer',
@@ -47,8 +62,8 @@ const identityColumns: Column<CertificateRecord>[] = [
     value: (row) => row.subjectAlternativeNames,
     cell: (row) => row.subjectAlternativeNames.length,
   },
-  numberColumn('servers', 'Presented by', (row) => row.serverCount, { sort: undefined }),
-  timeColumn('notBefore', 'Valid from', (row) => row.notBefore, { ...BY_DAY, sort: undefined }),
+  { id: 'servers', header: 'Presented by', value: (row) => row.serverCount, visible: false },
+  { id: 'notBefore', header: 'Valid from', value: (row) => row.notBefore, visible: false },
 ];
 
 const expiryColumn = timeColumn<CertificateRecord>(
@@ -84,7 +99,12 @@ const hostColumns: Column<HostCertificate>[] = [
   portColumn,
   ...seenColumns,
 ];
-const matchColumns = [...identityColumns, { ...expiryColumn, sort: undefined }, ...seenColumns];
+const matchColumns = [
+  subjectColumn(),
+  ...identityColumns,
+  { ...expiryColumn, sort: undefined },
+  ...seenColumns,
+];
 
 const table = {
   noun: 'certificate',
@@ -109,7 +129,7 @@ export function HostCertificatesTab({ subject: { text: query } }: { subject: Sub
       route="GET /api/v1/certificates"
       input={{ query }}
       label={`Certificates of ${query}`}
-      columns={hostColumns}
+      columns={[subjectColumn(query), ...hostColumns]}
       empty={<NoCertificate title="No certificate was seen here, and none names it" />}
     />
   );

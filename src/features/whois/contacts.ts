@@ -6,13 +6,17 @@ import {
 } from '#contract/registration.ts';
 import type { WhoisRecord } from '#contract/routes/whois.ts';
 
-export const ROLE_LABELS: Record<ContactRole, string> = {
+const ROLE_LABELS: Record<ContactRole, string> = {
   registrant: 'Registrant',
   admin: 'Admin',
   tech: 'Tech',
   billing: 'Billing',
   abuse: 'Abuse',
 };
+
+export function describeRoles(roles: ContactRole[]): string {
+  return roles.map((role) => ROLE_LABELS[role]).join(', ');
+}
 
 interface ContactRow {
   field: ContactField;

@@ -1,8 +1,8 @@
-import { CONTACT_ROLES, type RegistrationField } from '#contract/registration.ts';
+import { CONTACT_ROLES, type ContactRole, type RegistrationField } from '#contract/registration.ts';
 import type { WhoisRecord } from '#contract/routes/whois.ts';
-import { CONTACT_ROWS, ROLE_LABELS } from './contacts.ts';
+import { CONTACT_ROWS } from './contacts.ts';
 
-export interface ComparedField {
+interface ComparedField {
   label: string;
   /** How to draw a value: as a time, as a pivot on this field, or else as text. */
   kind?: 'time' | RegistrationField;
@@ -11,7 +11,7 @@ export interface ComparedField {
 
 const FIELDS: ComparedField[] = [
   { label: 'Registrar', kind: 'registrar', read: (record) => record.registrar },
-  { label: 'Name', read: (record) => record.label },
+  { label: 'Registry name', read: (record) => record.label },
   { label: 'Range', read: ({ range }) => range && `${range.first} – ${range.last}` },
   { label: 'Registered', kind: 'time', read: ({ dates }) => dates.registered },
   { label: 'Updated', kind: 'time', read: ({ dates }) => dates.updated },
@@ -19,27 +19,41 @@ const FIELDS: ComparedField[] = [
   { label: 'Status', read: (record) => record.domainStatus?.split(',') },
   { label: 'Name servers', kind: 'nameserver', read: (record) => record.nameServers },
   { label: 'WHOIS server', read: (record) => record.whoisServer },
-  ...CONTACT_ROLES.flatMap((role) =>
-    CONTACT_ROWS.map(({ field, label, pivot }): ComparedField => ({
-      label: `${ROLE_LABELS[role]} ${label.toLowerCase()}`,
-      kind: pivot,
-      read: (record) => record[role][field],
-    })),
-  ),
 ];
 
-export interface Difference extends ComparedField {
+export interface Difference extends Omit<ComparedField, 'read'> {
+  /** The contacts in which the field went the same way. */
+  roles: ContactRole[];
   before: string[];
   after: string[];
   changed: boolean;
 }
 
-/** Every field that either record has. */
-export function compareRecords(earlier: WhoisRecord, later: WhoisRecord): Difference[] {
-  return FIELDS.flatMap((field) => {
-    const before = [field.read(earlier) ?? []].flat();
-    const after = [field.read(later) ?? []].flat();
-    const changed = before.length !== after.length || before.some((old) => !after.includes(old));
-    return before.length + after.length > 0 ? [{ ...field, before, after, changed }] : [];
+function compareField(
+  { read, ...field }: ComparedField,
+  records: [WhoisRecord, WhoisRecord],
+): Difference {
+  const [before = [], after = []] = records.map((record) => [read(record) ?? []].flat());
+  const changed = before.length !== after.length || before.some((old) => !after.includes(old));
+  return { ...field, roles: [], before, after, changed };
+}
+
+function compareContacts(records: [WhoisRecord, WhoisRecord]): Difference[] {
+  return CONTACT_ROWS.flatMap(({ field, label, pivot: kind }) => {
+    const byValues = new Map<string, Difference>();
+    for (const role of CONTACT_ROLES) {
+      const found = compareField({ label, kind, read: (record) => record[role][field] }, records);
+      const values = JSON.stringify([found.before, found.after]);
+      byValues.set(values, { ...found, roles: [...(byValues.get(values)?.roles ?? []), role] });
+    }
+    return [...byValues.values()];
   });
+}
+
+/** Every field that either record has. */
+export function compareRecords(
+  ...records: [earlier: WhoisRecord, later: WhoisRecord]
+): Difference[] {
+  const all = [...FIELDS.map((field) => compareField(field, records)), ...compareContacts(records)];
+  return all.filter(({ before, after }) => before.length + after.length > 0);
 }

@@ -2,12 +2,12 @@ import { clsx } from 'clsx';
 import { Minus, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { WhoisRecord } from '#contract/routes/whois.ts';
-import { Absent } from '#src/ui/facts.tsx';
 import { countOf, revealHidden } from '#src/ui/format.ts';
 import { Checkbox, Select } from '#src/ui/inputs.tsx';
 import { Section } from '#src/ui/panel.tsx';
 import { Time } from '#src/ui/time.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
+import { describeRoles } from './contacts.ts';
 import { compareRecords, type Difference } from './differences.ts';
 import { WhoisValue } from './whois-value.tsx';
 
@@ -17,26 +17,28 @@ const SIDES = {
   after: { other: 'before', Icon: Plus, word: 'Added', color: 'text-success' },
 } as const;
 
-function drawValue({ kind }: Difference, value: string): ReactNode {
+function drawValue({ kind }: Difference, value: string, of: string): ReactNode {
   if (kind === 'time') return <Time value={value} precision="second" />;
-  return kind ? <WhoisValue field={kind} value={value} /> : revealHidden(value);
+  return kind ? <WhoisValue field={kind} value={value} of={of} /> : revealHidden(value);
 }
 
-function SideCell({ row, side }: { row: Difference; side: keyof typeof SIDES }): ReactNode {
+interface SideCellProps {
+  row: Difference;
+  side: keyof typeof SIDES;
+  of: string;
+}
+
+function SideCell({ row, side, of }: SideCellProps): ReactNode {
   const { other, Icon, word, color } = SIDES[side];
   return (
     <td className={clsx(CELL, 'border-l wrap-anywhere')}>
-      {row[side].length === 0 && (
-        <span className="pl-5">
-          <Absent />
-        </span>
-      )}
+      {row[side].length === 0 && <span className="pl-5 leading-6 text-muted">Not given</span>}
       {row[side].map((value) => (
         <div key={value} className="grid min-h-6 grid-cols-[1.25rem_minmax(0,1fr)] items-center">
           {!row[other].includes(value) && (
             <Icon aria-hidden={false} aria-label={word} className={clsx('size-3.5', color)} />
           )}
-          <span className="col-start-2">{drawValue(row, value)}</span>
+          <span className="col-start-2">{drawValue(row, value, of)}</span>
         </div>
       ))}
     </td>
@@ -83,7 +85,7 @@ export function History({ versions }: { versions: WhoisRecord[] }): ReactNode {
         <table aria-label="Differences" className="w-full min-w-160 table-fixed">
           <thead className="bg-surface-sunken">
             <tr>
-              <th className="w-48 px-3 text-left text-xs font-medium text-muted">Field</th>
+              <th className="w-48 lg:w-64 px-3 text-left text-xs font-medium text-muted">Field</th>
               {(['before', 'after'] as const).map((side) => (
                 <th key={side} className={clsx(CELL, 'border-l')}>
                   <Select
@@ -98,12 +100,12 @@ export function History({ versions }: { versions: WhoisRecord[] }): ReactNode {
           </thead>
           <tbody>
             {rows.map((row) => (
-              <tr key={row.label} className="border-t">
-                <th scope="row" className={clsx(CELL, 'leading-6 text-muted')}>
-                  {row.label}
+              <tr key={row.label + row.roles.join()} className="border-t">
+                <th scope="row" className={clsx(CELL, 'leading-6')}>
+                  {row.label} <span className="text-xs text-muted">{describeRoles(row.roles)}</span>
                 </th>
-                <SideCell row={row} side="before" />
-                <SideCell row={row} side="after" />
+                <SideCell row={row} side="before" of={after.resource} />
+                <SideCell row={row} side="after" of={after.resource} />
               </tr>
             ))}
           </tbody>

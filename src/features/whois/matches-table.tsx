@@ -54,7 +54,7 @@ const detailColumns: Column<WhoisMatch>[] = [
   }),
   pivotColumn('organization', (row) => row.organization),
   pivotColumn('email', (row) => row.contactEmail),
-  { id: 'registrar', header: 'Registrar', value: (row) => row.registrar },
+  { id: 'registrar', header: 'Registrar', value: (row) => row.registrar, visible: false },
   { id: 'nameServers', header: 'Name servers', value: (row) => row.nameServers, visible: false },
   { id: 'current', header: 'Current', value: (row) => row.current, visible: false },
   timeColumn('lastSeen', 'Last seen', (row) => row.lastSeen, { precision: 'day' }),

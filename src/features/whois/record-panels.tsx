@@ -5,7 +5,7 @@ import { Fact, Facts } from '#src/ui/facts.tsx';
 import { revealHidden } from '#src/ui/format.ts';
 import { Panel } from '#src/ui/panel.tsx';
 import { Time } from '#src/ui/time.tsx';
-import { condense, CONTACT_ROWS, ROLE_LABELS } from './contacts.ts';
+import { condense, CONTACT_ROWS, describeRoles } from './contacts.ts';
 import { WhoisValue } from './whois-value.tsx';
 
 const TYPE_LABELS = { domain: 'Domain', network: 'Network', as: 'AS' };
@@ -72,15 +72,13 @@ export function ContactsPanel({ record }: { record: WhoisRecord }): ReactNode {
         {rows.map(({ field, label, pivot, values }) => (
           <Fact key={field} label={label}>
             {values.map(([value, roles]) => (
-              <div key={value} className="flex flex-wrap items-center justify-between gap-x-3">
+              <div key={value} className="flex flex-wrap items-baseline justify-between gap-x-3">
                 {pivot ? (
                   <WhoisValue field={pivot} value={value} of={record.resource} />
                 ) : (
                   revealHidden(value)
                 )}
-                <span className="text-xs text-muted">
-                  {roles.map((role) => ROLE_LABELS[role]).join(', ')}
-                </span>
+                <span className="text-xs text-muted">{describeRoles(roles)}</span>
               </div>
             ))}
           </Fact>

@@ -43,7 +43,7 @@ function Versions({ versions }: { versions: WhoisRecord[] }): ReactNode {
   }
   return (
     <div className="flex flex-col gap-6">
-      <div className="grid gap-4 xl:grid-cols-2">
+      <div className="grid gap-4 xl:grid-cols-[5fr_7fr]">
         <RegistrationPanel record={latest} />
         <ContactsPanel record={latest} />
       </div>
