@@ -91,6 +91,6 @@ export const SIGHTING_LABELS: Record<SightingWay, string> = {
   answer: 'DNS answer',
   tls: 'TLS',
   http: 'HTTP',
-  out: 'Outbound connection',
-  in: 'Inbound connection',
+  out: 'Outbound',
+  in: 'Inbound',
 };

@@ -32,6 +32,7 @@ const importRecord = z.object({
     .describe('The first hundred'),
   error: z.string().nullable(),
   example: z.string().nullable().describe('A value from the file, to look up'),
+  article: z.string().nullable().describe('The guid of the first article with indicators in it'),
   createdBy: z.string(),
   createdAt: isoTime,
   finishedAt: isoTime.nullable(),

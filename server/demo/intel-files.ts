@@ -189,6 +189,19 @@ function secondReport(today: number): object {
   return { type: 'bundle', id: `bundle--${guidOf('bundle')}`, objects: [author, report, ...held] };
 }
 
+/** A report about somebody else, none of whose indicators the company has dealt with. */
+function otherReport(time: number, actor: string, info: string, names: string[]): DemoFile {
+  const Event = {
+    uuid: guidOf(info),
+    info,
+    date: toDay(time),
+    Orgc: { name: 'Example CERT' },
+    Tag: [{ name: 'tlp:green' }, { name: `misp-galaxy:threat-actor="${actor}"` }],
+    Attribute: names.map((value) => ({ type: 'domain', value, comment: 'Command server' })),
+  };
+  return { name: `${actor}.misp.json`, content: JSON.stringify({ Event }) };
+}
+
 /** A community list with the usual faults: an old entry, and a CDN that somebody mistook. */
 function communityList(today: number): string {
   const row = (value: string, note: string, days: number): string =>
@@ -214,6 +227,18 @@ export function intelFiles(today: number): DemoFile[] {
     { name: 'threat-actors.json', content: JSON.stringify(actorGalaxy()) },
     { name: 'false-invoices.misp.json', content: JSON.stringify(firstReport(today)) },
     { name: 'paper-heron.stix.json', content: JSON.stringify(secondReport(today)) },
+    otherReport(
+      daysAgo(today, 19),
+      'Copper Marten',
+      'Exposed file-transfer servers are sold within days',
+      ['marten-drop.dyn.example', 'mft-patches.test', 'transfer-status.example'],
+    ),
+    otherReport(
+      daysAgo(today, 240),
+      'Velvet Moth',
+      'Conference websites serve a false browser update',
+      ['conference-agenda.test', 'browser-refresh.example'],
+    ),
     { name: 'Community blocklist.csv', content: communityList(today) },
     warningList('Known sinkholes', 'cidr', [campaign.sinkhole]),
     warningList('Known dynamic DNS domains', 'hostname', ['.dyn.example']),

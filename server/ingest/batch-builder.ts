@@ -5,6 +5,7 @@ import {
   type ReportedSpan,
   type Sink,
 } from '#server/importers/importer.ts';
+import type { IndicatorRecord } from '#server/importers/intel/records.ts';
 import type { Batch, BatchDocument } from '#server/sightings/batch.ts';
 import { placeOf } from '#server/sightings/calendar.ts';
 import { type Key, keyText, keyType } from '#server/sightings/keys.ts';
@@ -48,6 +49,8 @@ export class BatchBuilder implements Sink {
   readonly warnings = new Set<string>();
   /** How many records it has been given in all. */
   total = 0;
+  /** The guid of the first article that it was given an indicator of. */
+  article: string | null = null;
 
   private readonly rows = new RowTable();
   private documents = new Map<string, BatchDocument>();
@@ -106,6 +109,7 @@ export class BatchBuilder implements Sink {
   }
 
   reference(type: string, record: unknown): void {
+    if (type === 'indicator') this.article ??= (record as IndicatorRecord).article.guid;
     const records = this.references.get(type) ?? [];
     records.push(record);
     this.references.set(type, records);

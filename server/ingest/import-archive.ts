@@ -19,7 +19,11 @@ const REPORT_EVERY_MS = 250;
 
 /** The account of an archive, with that of one more of its files added. */
 function withMember(whole: ImportAccount, name: string, part: ImportAccount): ImportAccount {
-  const sum = { ...whole, example: whole.example ?? part.example };
+  const sum = {
+    ...whole,
+    example: whole.example ?? part.example,
+    article: whole.article ?? part.article,
+  };
   for (const count of COUNTS) sum[count] += part[count];
   const sources = [...(whole.source?.split(', ') ?? []), part.source ?? []].flat();
   sum.source = [...new Set(sources)].join(', ') || null;

@@ -47,6 +47,7 @@ export function emptyAccount(): ImportAccount {
     rejections: [],
     error: null,
     example: null,
+    article: null,
   };
 }
 

@@ -31,7 +31,8 @@ export interface ParseTask {
 type Counts = Pick<ImportRecord, 'read' | 'rejected' | 'skipped' | 'known' | 'rejections'>;
 
 /** A batch, and the account of the whole file so far. */
-export interface ParsedBatch extends Counts, Pick<ImportRecord, 'warnings' | 'example'> {
+export interface ParsedBatch
+  extends Counts, Pick<ImportRecord, 'warnings' | 'example' | 'article'> {
   records: Records;
   segment: Segment | null;
   bytesRead: number;
@@ -103,6 +104,7 @@ class FileParser {
       segment: this.ledger.takeSegment(),
       warnings: [...this.sink.warnings, ...skips],
       example: this.sink.example,
+      article: this.sink.article,
       bytesRead: this.file.bytesRead(),
       failure,
     };

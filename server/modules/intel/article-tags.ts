@@ -29,9 +29,9 @@ export async function changeArticleTags(
   scope: Scope,
   actor: Actor,
   change: TagChange,
-  { guid, tags }: { guid: string; tags: string[] },
+  { guid: asked, tags }: { guid: string; tags: string[] },
 ): Promise<string[]> {
-  const { title } = await getArticle(scope, guid);
+  const { guid, title } = await getArticle(scope, asked);
   const { tenantId } = scope;
   await scope.services.workspace.transaction().execute(async (db) => {
     if (change !== 'add') {

@@ -29,10 +29,11 @@ export interface ArticleSearch {
   size?: number;
 }
 
+/** An import knows a feed's article only by the guid that its file gave, so that finds it too. */
 export async function getArticle(scope: Scope, guid: string): Promise<StoredArticle> {
   const article = await visibleArticles(scope)
     .selectAll()
-    .where('guid', '=', guid)
+    .where((where) => where.or({ guid, origin: guid }))
     .executeTakeFirst();
   if (!article) throw notFound('The article');
   return article;

@@ -7,6 +7,7 @@ import {
   listContacts,
   setContactRetention,
 } from './contacts.ts';
+import { seedDecisions } from './demo.ts';
 import { matchFollower } from './follower.ts';
 import { decideMatches, isMatchingBehind, listMatches } from './matches.ts';
 import { describeSensors } from './sensors.ts';
@@ -55,4 +56,5 @@ export const matchesModule: Module = {
   handlers,
   jobs: [expireContactsJob],
   followers: [matchFollower],
+  demo: { seed: seedDecisions },
 };

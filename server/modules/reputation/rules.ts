@@ -5,7 +5,6 @@ import { DAY_MS } from '#contract/time.ts';
 import { groupBy } from '#server/modules/intel/group-by.ts';
 import type { Mention } from '#server/modules/intel/mentions.ts';
 import type { MergedProfile } from '#server/modules/intel/merge-profiles.ts';
-import { dateOf } from '#server/modules/intel/statements.ts';
 import { isBenign } from '#server/modules/intel/warnings.ts';
 import type { Verdict } from '#server/modules/lookup/verdicts.ts';
 import type { Dossier } from './dossier.ts';
@@ -53,7 +52,7 @@ function citing(mention: Mention, name: string, points: number): Hit {
     description: how === 'exact' ? article.title : `${value}, in ${article.title}`,
     page: pages.article(article.guid),
     source: article.publisher ?? mention.source,
-    date: dateOf(mention),
+    date: article.published ?? mention.firstSeen,
     tlp,
   };
 }

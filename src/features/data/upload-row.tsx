@@ -1,9 +1,10 @@
 import { ArrowRight, FileText, X } from 'lucide-react';
 import { type FormEvent, type ReactNode, useId } from 'react';
-import { useRefreshAfter } from '#src/api/hooks.ts';
+import { pages } from '#contract/pages.ts';
+import { useRead, useRefreshAfter } from '#src/api/hooks.ts';
 import { pageOfTarget, toTarget } from '#src/entity/target.ts';
 import { Button, ButtonLink, IconButton } from '#src/ui/button.tsx';
-import { formatBytes, shorten } from '#src/ui/format.ts';
+import { formatBytes, formatNumber, shorten } from '#src/ui/format.ts';
 import { Input } from '#src/ui/inputs.tsx';
 import { Progress } from '#src/ui/progress.tsx';
 import { DetailsButton } from './import-dialog.tsx';
@@ -45,6 +46,18 @@ function SourceForm({ upload, alone, onStart }: UploadRowProps): ReactNode {
   );
 }
 
+/** Whoever drops in a report wants to know first whether it touches them. */
+function ArticleButton({ guid }: { guid: string }): ReactNode {
+  const coverage = useRead('GET /api/v1/articles/:guid/coverage', { guid }).data;
+  const isChecked = coverage && coverage.sensors.length > 0 && !coverage.pending;
+  return (
+    <ButtonLink icon={ArrowRight} to={pages.article(guid)} className="sm:ml-auto">
+      Open the article
+      {isChecked && `: ${formatNumber(coverage.seen)} of ${formatNumber(coverage.total)} seen here`}
+    </ButtonLink>
+  );
+}
+
 function Outcome({ importId }: { importId: number }): ReactNode {
   const { data: record, error } = useImport(importId);
   useRefreshAfter(!record || isActive(record));
@@ -66,6 +79,7 @@ function Outcome({ importId }: { importId: number }): ReactNode {
           </span>
         </p>
       )}
+      {record.state === 'done' && record.article && <ArticleButton guid={record.article} />}
       {example && (
         <ButtonLink
           icon={ArrowRight}

@@ -42,7 +42,7 @@ function describeChecks(coverage: Coverage): string {
     return 'There are no sensor logs yet. Zeek or Suricata logs would show which machines dealt with these.';
   }
   const types = unchecked.map(
-    ({ type, count }) => `${formatNumber(count)} ${INDICATOR_LABELS[type]}`,
+    ({ type, count }) => `${INDICATOR_LABELS[type]} (${formatNumber(count)})`,
   );
   return [
     `Checked against ${describeSensors(sensors)}.`,
@@ -87,13 +87,13 @@ function Answer({ coverage, action }: { coverage: Coverage; action?: ReactNode }
               <Time value={lastSeen} age />
             </Fact>
             <Fact label="Machines">
-              <span className="-mt-0.5 block">
+              <div className="-mt-0.5">
                 <Machines
                   machines={machines}
                   count={coverage.machineCount}
                   limit={MACHINES_SHOWN}
                 />
-              </span>
+              </div>
             </Fact>
           </Facts>
         )}

@@ -5,14 +5,18 @@ import { ExternalLink } from '#src/ui/external-link.tsx';
 import { formatNumber, shorten } from '#src/ui/format.ts';
 import { Markdown } from '#src/ui/markdown.tsx';
 
-const SHORT_TEXT = 900;
+const SHORT_TEXT = 500;
+const SHORTEST_OPENING = 100;
 const FEW_REFERENCES = 3;
 const LONGEST_LINK = 70;
 
-/** Whole paragraphs, so that no link or list is cut in two. */
+/** Whole paragraphs where that can be, so that no link or list is cut in two. */
 function opening(text: string): string {
-  const end = text.indexOf('\n\n', SHORT_TEXT / 2);
-  return text.slice(0, end > 0 && end < SHORT_TEXT * 2 ? end : SHORT_TEXT * 2);
+  const end = text.indexOf('\n\n', SHORTEST_OPENING);
+  if (end > 0 && end < SHORT_TEXT * 2) return text.slice(0, end);
+  return text.length < SHORT_TEXT * 2
+    ? text
+    : `${text.slice(0, text.lastIndexOf(' ', SHORT_TEXT))} …`;
 }
 
 /** A publisher's text and what it cites, folded where long. */
@@ -21,12 +25,12 @@ export function Description(props: { text: string; references: string[] }): Reac
   const [isOpen, setOpen] = useState(false);
   const short = text.length > SHORT_TEXT ? opening(text) : text;
   const hidden = references.length - FEW_REFERENCES;
-  const more = short === text ? `Show ${formatNumber(hidden)} more references` : 'Show all';
+  const more = short === text ? `Show ${formatNumber(hidden)} more references` : 'Read all';
   return (
     <div className="flex max-w-3xl min-w-0 flex-col items-start gap-2 empty:hidden">
       {text && (
         <div className="max-w-full">
-          <Markdown>{isOpen || short === text ? text : `${short} …`}</Markdown>
+          <Markdown>{isOpen ? text : short}</Markdown>
         </div>
       )}
       {references.length > 0 && (

@@ -122,12 +122,18 @@ export function Machines({
   limit = 1,
 }: MachinesProps): ReactNode {
   if (count === 0) return <span className="text-muted">Not recorded</span>;
+  const more = <More count={count - limit} title={machines.slice(limit).join(', ')} />;
   return (
-    <span className={limit > 1 ? 'flex flex-wrap items-center gap-x-1' : 'flex items-center gap-1'}>
-      {machines.slice(0, limit).map((machine) => (
-        <ValueLink key={machine} value={machine} to={pages.lookup(machine, 'contacts')} />
+    <ul className={limit > 1 ? 'flex flex-wrap' : undefined}>
+      {machines.slice(0, limit).map((machine, index) => (
+        <li key={machine}>
+          <ValueLink
+            value={machine}
+            to={pages.lookup(machine, 'contacts')}
+            mark={index === limit - 1 && more}
+          />
+        </li>
       ))}
-      <More count={count - limit} title={machines.slice(limit).join(', ')} />
-    </span>
+    </ul>
   );
 }

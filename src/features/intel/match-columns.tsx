@@ -20,7 +20,7 @@ import { SeverityBadge } from '#src/ui/verdict.tsx';
 import { ArticleLinks, Machines } from './marks.tsx';
 
 const WAY_LABELS: Record<MatchWay, string> = {
-  exact: 'exact match',
+  exact: 'exact',
   subdomain: 'subdomain',
   block: 'address in the block',
   'url-host': 'host of the URL',
@@ -67,7 +67,7 @@ export function Decisions(props: {
   });
 }
 
-/** `Exact match and subdomain (sso.example.com)` */
+/** `Exact and subdomain: sso.example.com` */
 function describeWay({ how, seenAs, indicator }: Match): string {
   const [other, ...more] = seenAs.filter((value) => value !== indicator);
   const ways = capitalize(how.map((way) => WAY_LABELS[way]).join(' and '));
@@ -94,13 +94,14 @@ function Indicator({ match }: { match: Match }): ReactNode {
 }
 
 function Seen({ match }: { match: Match }): ReactNode {
+  const ways = match.seenIn.map((way) => SIGHTING_LABELS[way]).join(', ');
   return (
-    <span className="flex flex-col py-1">
+    <div className="py-1">
       <Machines machines={match.machines} count={match.machineCount} />
-      <span className="max-w-52 text-xs whitespace-normal text-muted">
-        {match.seenIn.map((way) => SIGHTING_LABELS[way]).join(', ')}
-      </span>
-    </span>
+      <p className="max-w-44 truncate text-xs text-muted" title={ways}>
+        {ways}
+      </p>
+    </div>
   );
 }
 
@@ -127,7 +128,7 @@ export const matchColumns: Column<Match>[] = [
     sort: 'desc',
   },
   timeColumn('firstSeen', 'First seen', (row) => row.firstSeen, { precision: 'day' }),
-  timeColumn('lastSeen', 'Last seen', (row) => row.lastSeen),
+  timeColumn('lastSeen', 'Last seen', (row) => row.lastSeen, { precision: 'day' }),
   {
     id: 'articles',
     header: 'Named in',

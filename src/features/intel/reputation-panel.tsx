@@ -23,7 +23,6 @@ function pathOf(link: string): string {
 function Rule({ rule }: { rule: ReputationRule }): ReactNode {
   const { points, name, link, source, date, tlp } = rule;
   const description = revealHidden(rule.description);
-  const origin = [source, date?.slice(0, 10)].filter(Boolean).join(', ');
   return (
     <li className="flex gap-3">
       <span className="w-9 shrink-0 text-right font-medium tabular-nums">
@@ -38,7 +37,8 @@ function Rule({ rule }: { rule: ReputationRule }): ReactNode {
         ) : (
           <span className="text-muted">{description}</span>
         )}
-        {origin && <span className="text-muted"> · {revealHidden(origin)}</span>}{' '}
+        {source && <span className="text-muted"> · {revealHidden(source)}</span>}
+        {date && <span className="whitespace-nowrap text-muted"> · {date.slice(0, 10)}</span>}{' '}
         {isRestricted(tlp) && <TlpBadge tlp={tlp} />}
       </span>
     </li>
@@ -63,6 +63,11 @@ function Reasons({ rules, checked }: Reputation): ReactNode {
         : 'No intelligence has been imported yet.'}
     </p>
   );
+}
+
+function Limit({ score, rules }: Reputation): ReactNode {
+  const sum = rules.reduce((all, { points }) => all + points, 0);
+  return sum > score && <p className="text-xs text-muted">The points add up to {sum}</p>;
 }
 
 function SeenHere({ query }: { query: string }): ReactNode {
@@ -95,6 +100,7 @@ export function ReputationPanel({ value: { type, text } }: { value: Value }): Re
               </span>
               <ReputationBadge classification={reputation.classification} />
             </p>
+            <Limit {...reputation} />
           </div>
           <div className="min-w-0 flex-1 basis-80 md:border-l md:pl-4">
             <Reasons {...reputation} />
