@@ -3,11 +3,14 @@ import { accountRoutes } from './routes/account.ts';
 import { actionRoutes } from './routes/actions.ts';
 import { articleRoutes } from './routes/articles.ts';
 import { artifactRoutes } from './routes/artifacts.ts';
+import { attackSurfaceRoutes } from './routes/attack-surface.ts';
 import { authRoutes } from './routes/auth.ts';
 import { certificateRoutes } from './routes/certificates.ts';
+import { cveRoutes } from './routes/cves.ts';
 import { dataRoutes } from './routes/data.ts';
 import { dnsRoutes } from './routes/dns.ts';
 import { enrichmentRoutes } from './routes/enrichment.ts';
+import { findingRoutes } from './routes/findings.ts';
 import { hostRoutes } from './routes/hosts.ts';
 import { profileRoutes } from './routes/intel-profiles.ts';
 import { matchRoutes } from './routes/matches.ts';
@@ -40,6 +43,9 @@ export const routeGroups = {
   Actions: actionRoutes,
   'Seeds and discovery': seedRoutes,
   Vendors: vendorRoutes,
+  'Attack surface': attackSurfaceRoutes,
+  'Findings and triage': findingRoutes,
+  CVEs: cveRoutes,
   Projects: projectRoutes,
   'Artifacts and monitors': artifactRoutes,
   Account: accountRoutes,

@@ -3,6 +3,7 @@ import { demoModule } from '#server/demo/module.ts';
 import { jobsModule } from '#server/jobs/module.ts';
 import type { Module } from '#server/module.ts';
 import { accountModule } from './account/module.ts';
+import { attackSurfaceModule } from './attack-surface/module.ts';
 import { certificatesModule } from './certificates/module.ts';
 import { dataModule } from './data/module.ts';
 import { hostsModule } from './hosts/module.ts';
@@ -36,4 +37,5 @@ export const modules: readonly Module[] = [
   workspaceModule,
   projectsModule,
   inventoryModule,
+  attackSurfaceModule,
 ];

@@ -1,4 +1,5 @@
 import type { Feature } from '#src/entity/feature.ts';
+import { attackSurface } from '#src/features/attack-surface/feature.tsx';
 import { bulkLookup } from '#src/features/bulk-lookup/feature.tsx';
 import { certificates } from '#src/features/certificates/feature.tsx';
 import { data } from '#src/features/data/feature.tsx';
@@ -20,6 +21,7 @@ export const features: Feature[] = [
   search,
   hosts,
   intel,
+  attackSurface,
   bulkLookup,
   data,
 ];

@@ -12,10 +12,11 @@ const lastDays = (days: number): TimeRange => ({ start: toDay(Date.now() - (days
 
 interface RangeFormProps {
   range: TimeRange;
+  unset: string;
   onChoose: (range: TimeRange) => void;
 }
 
-function RangeForm({ range, onChoose }: RangeFormProps): ReactNode {
+function RangeForm({ range, unset, onChoose }: RangeFormProps): ReactNode {
   const id = useId();
   const [start, setStart] = useState(range.start?.slice(0, 10) ?? '');
   const [end, setEnd] = useState(range.end?.slice(0, 10) ?? '');
@@ -29,9 +30,9 @@ function RangeForm({ range, onChoose }: RangeFormProps): ReactNode {
     <form onSubmit={apply} className="flex flex-col gap-3">
       <div className="-m-1.5 grid grid-cols-2 *:justify-start *:px-1.5">
         <Button variant="ghost" onClick={() => onChoose({})}>
-          All time
+          {unset}
         </Button>
-        {PRESET_DAYS.map((days) => (
+        {PRESET_DAYS.filter((days) => unset !== `Last ${days} days`).map((days) => (
           <Button key={days} variant="ghost" onClick={() => onChoose(lastDays(days))}>
             Last {days} days
           </Button>
@@ -63,12 +64,13 @@ function RangeForm({ range, onChoose }: RangeFormProps): ReactNode {
   );
 }
 
-/** Goes among a page's actions. */
-export function TimeRangePicker(): ReactNode {
+/** Goes among a page's actions. `unset` names the period of a page that is never about all time. */
+export function TimeRangePicker({ unset = describeRange({}) }: { unset?: string }): ReactNode {
   const [range, setRange] = useTimeRange();
+  const label = range.start || range.end ? describeRange(range) : unset;
   const trigger = (
-    <Button icon={CalendarDays} aria-label={`Time range: ${describeRange(range)}`}>
-      <span className="max-w-56 truncate">{describeRange(range)}</span>
+    <Button icon={CalendarDays} aria-label={`Time range: ${label}`}>
+      <span className="max-w-56 truncate">{label}</span>
     </Button>
   );
   return (
@@ -76,6 +78,7 @@ export function TimeRangePicker(): ReactNode {
       {(close) => (
         <RangeForm
           range={range}
+          unset={unset}
           onChoose={(chosen) => {
             setRange(chosen);
             close();

@@ -1,0 +1,152 @@
+import { bit, type Bit, oneOf } from '#server/db/sql.ts';
+import { groupBy } from '#server/group-by.ts';
+import { CveMatcher } from '#server/modules/attack-surface/cves/matcher.ts';
+import { storedKinds } from '#server/modules/attack-surface/cves/read.ts';
+import type { Evidence } from '#server/modules/attack-surface/insights/evidence.ts';
+import { productKey } from '#server/modules/attack-surface/matching/products.ts';
+import type {
+  FindingFacts,
+  SoftwareRow,
+  SurfaceAsset,
+} from '#server/modules/attack-surface/tables.ts';
+import { visibleSources } from '#server/modules/data/sources.ts';
+import type { Services } from '#server/services.ts';
+import { type Key, keyType, nameKey } from '#server/sightings/keys.ts';
+import { assess } from './assess.ts';
+import { readCertificateEvidence } from './certificate-evidence.ts';
+import { readMentions } from './mentions.ts';
+import { readNameEvidence } from './name-evidence.ts';
+import { Observations } from './observations.ts';
+import { readScanEvidence } from './scan-evidence.ts';
+
+export interface Evaluation {
+  asset: SurfaceAsset;
+  checks: string;
+  evidenceAt: number | null;
+  facts: FindingFacts[];
+  software: SoftwareRow[];
+  links: { assetId: number; key: Key; owns: Bit }[];
+}
+
+function newestOf(evidence: Evidence): number | null {
+  const { services, components, certificates, registrations, dns, scannerFindings } = evidence;
+  const all = [services, components, certificates, registrations, dns, scannerFindings].flat();
+  return all.reduce((newest, { lastSeen }) => Math.max(newest, lastSeen), 0) || null;
+}
+
+/** Evaluates one tenant's assets, a batch at a time, against the data stored when it was opened. */
+export class Evaluator {
+  private constructor(
+    private readonly services: Services,
+    private readonly observations: Observations,
+    private readonly matcher: CveMatcher,
+    private readonly published: Evidence['published'],
+  ) {}
+
+  static async open(services: Services, tenantId: number): Promise<Evaluator> {
+    const sources = await visibleSources(services.workspace, tenantId);
+    const scope = { db: services.reference, sources: sources.ids };
+    const observations = new Observations(services.sightings, sources.all);
+    return new Evaluator(services, observations, new CveMatcher(scope), await storedKinds(scope));
+  }
+
+  /** Addresses come after all names, since they keep only what no name has claimed. */
+  async evaluate(assets: readonly SurfaceAsset[], now: number): Promise<Evaluation[]> {
+    const { observations, published } = this;
+    const keys = assets.map(({ key }) => key);
+    const nameEvidence = await readNameEvidence(observations, keys);
+    const targets = assets.map((asset) => ({ asset, key: asset.key, ...nameEvidence(asset.key) }));
+    const scans = await readScanEvidence(observations, targets);
+    const { owners, counted } = await this.readClaims(assets, scans.hostnames);
+    const ownerKeys = [...owners.values()].flat().map(({ name }) => name);
+    const certificatesOf = await readCertificateEvidence(observations, [
+      ...new Set([...keys, ...ownerKeys]),
+    ]);
+    const mentionsOf = await readMentions(this.services.reference, observations, keys, now);
+
+    const evaluations: Evaluation[] = [];
+    for (const target of targets) {
+      const { asset, key, kind, dns, registrations, addresses } = target;
+      const names = owners.get(`${asset.vendorId} ${key}`)?.map(({ name }) => name) ?? [];
+      const isClaimed = (hostname: string): boolean => counted.has(`${asset.vendorId} ${hostname}`);
+      const { coverage, related, ...scanned } = scans.of(target, isClaimed);
+      const evidence: Evidence = {
+        ...scanned,
+        name: asset.name,
+        kind,
+        now,
+        dns,
+        registrations,
+        published,
+        certificates: certificatesOf(key, coverage, names),
+        mentions: mentionsOf?.(key) ?? null,
+        cves: await this.matcher.cvesOf(scanned),
+      };
+      const { checks, findings } = assess(evidence);
+      const linked = [...new Set([...related, ...target.related])].filter((other) => other !== key);
+      evaluations.push({
+        asset,
+        checks: checks.join(),
+        evidenceAt: newestOf(evidence),
+        facts: findings,
+        software: await this.softwareOf(asset, evidence),
+        links: linked.map((other) => ({
+          assetId: asset.id,
+          key: other,
+          owns: bit(addresses.includes(other)),
+        })),
+      });
+    }
+    return evaluations;
+  }
+
+  /** The names that point at these addresses, and which of the host names are assets themselves. */
+  private async readClaims(assets: readonly SurfaceAsset[], hostnames: string[]) {
+    const db = this.services.workspace;
+    const tenantId = assets[0]?.tenantId ?? 0;
+    const addresses = assets.flatMap(({ key }) => (keyType(key) === 'ip' ? key : []));
+    const links = await db
+      .selectFrom('surfaceLinks as link')
+      .crossJoin('surfaceAssets as owner')
+      .whereRef('owner.id', '=', 'link.assetId')
+      .select(['link.key as address', 'owner.key as name', 'vendorId'])
+      .where(oneOf('link.key', addresses))
+      .where('owns', '=', 1)
+      .where('tenantId', '=', tenantId)
+      .execute();
+    const names = await db
+      .selectFrom('surfaceAssets')
+      .select(['vendorId', 'name'])
+      .where('tenantId', '=', tenantId)
+      .where(
+        oneOf(
+          'key',
+          hostnames.flatMap((name) => nameKey(name) ?? []),
+        ),
+      )
+      .execute();
+    return {
+      owners: groupBy(links, ({ vendorId, address }) => `${vendorId} ${address}`),
+      counted: new Set(names.map(({ vendorId, name }) => `${vendorId} ${name}`)),
+    };
+  }
+
+  /** The products with known CVEs that the asset runs, and whether their version was seen. */
+  private async softwareOf(asset: SurfaceAsset, { components }: Evidence): Promise<SoftwareRow[]> {
+    const running = components.filter(({ endedAt }) => endedAt === null);
+    const rows: SoftwareRow[] = [];
+    for (const [product, seen] of groupBy(running, (each) => productKey(each.product))) {
+      if (!(await this.matcher.hasCves(seen[0].product))) continue;
+      rows.push({
+        assetId: asset.id,
+        tenantId: asset.tenantId,
+        vendorId: asset.vendorId,
+        product,
+        label: seen[0].label,
+        versioned: bit(seen.some(({ version }) => version !== null)),
+        lastSeen: Math.max(...seen.map(({ lastSeen }) => lastSeen)),
+      });
+    }
+    return rows;
+  }
+}

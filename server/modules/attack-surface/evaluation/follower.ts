@@ -1,0 +1,152 @@
+import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { dayNumber } from '#contract/time.ts';
+import { chunksOf, oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { Follower } from '#server/jobs/followers.ts';
+import { recordTotals } from '#server/modules/attack-surface/findings/totals.ts';
+import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
+import { countedAssets, strayAssets } from '#server/modules/attack-surface/inventory.ts';
+import { visibleSources } from '#server/modules/data/sources.ts';
+import type { Services } from '#server/services.ts';
+import { type Key, keyType } from '#server/sightings/keys.ts';
+import { Evaluator } from './evaluator.ts';
+import { saveEvaluations } from './save.ts';
+import { assetsUsing, keysTouched } from './touched.ts';
+
+/** What one tenant has to have evaluated anew. */
+interface Work {
+  tenantId: number;
+  includeInternal: boolean;
+  sources: number[];
+  everything: boolean;
+  assetIds: Set<number>;
+}
+
+/** Certificates expire and rules change, so a new day or a new catalogue calls for a full run. */
+function basisAt(now: number): string {
+  return `${dayNumber(now)} ${catalogue.map(({ id }) => id).join()}`;
+}
+
+function hasRowsIn(table: 'assets' | 'surfaceAssets'): RawBuilder<SqlBool> {
+  return sql`exists (select 1 from ${sql.table(table)} as own where own.tenantId = tenants.id)`;
+}
+
+async function planWork(db: WorkspaceDb, basis: string): Promise<Work[]> {
+  const tenants = await db
+    .selectFrom('tenants')
+    .leftJoin('surfaceStates', 'tenantId', 'id')
+    .select(['id', 'includeInternal', 'basis'])
+    .where(({ or }) => or([hasRowsIn('assets'), hasRowsIn('surfaceAssets')]))
+    .execute();
+  return Promise.all(
+    tenants.map(async (tenant) => ({
+      tenantId: tenant.id,
+      includeInternal: tenant.includeInternal === 1,
+      sources: (await visibleSources(db, tenant.id)).ids,
+      everything: tenant.basis !== basis,
+      assetIds: new Set<number>(),
+    })),
+  );
+}
+
+async function linkedKeys(db: WorkspaceDb, assetIds: number[]): Promise<Key[]> {
+  const links = await db
+    .selectFrom('surfaceLinks')
+    .select('key')
+    .where(oneOf('assetId', assetIds))
+    .execute();
+  return links.map(({ key }) => key);
+}
+
+async function evaluateTenant(services: Services, work: Work, now: number): Promise<void> {
+  const db = services.workspace;
+  const { tenantId, everything, assetIds } = work;
+  const evaluator = await Evaluator.open(services, tenantId);
+  // An address keeps what no name claims, so it is affected by every name that comes, goes or moves.
+  const addresses = new Set<Key>();
+  const noteAddresses = async (ids: number[]): Promise<void> => {
+    if (!everything) for (const key of await linkedKeys(db, ids)) addresses.add(key);
+  };
+
+  for (const ids of chunksOf(await strayAssets(db, work), 200)) {
+    await noteAddresses(ids);
+    await db.deleteFrom('surfaceAssets').where(oneOf('id', ids)).execute();
+  }
+
+  const names = await countedAssets(
+    db,
+    work,
+    'names',
+    everything ? 'all' : { ids: [...assetIds], keys: [] },
+  );
+  for (const assets of chunksOf(names)) {
+    const ids = assets.map(({ id }) => id);
+    await noteAddresses(ids);
+    await saveEvaluations(db, await evaluator.evaluate(assets, now), now);
+    await noteAddresses(ids);
+  }
+
+  const touched = {
+    ids: [...assetIds],
+    keys: [...addresses].filter((key) => keyType(key) === 'ip'),
+  };
+  for (const assets of chunksOf(
+    await countedAssets(db, work, 'addresses', everything ? 'all' : touched),
+  )) {
+    await saveEvaluations(db, await evaluator.evaluate(assets, now), now);
+  }
+}
+
+/** A sighting that is only repeated is no news, yet it has to reopen what was marked fixed. */
+async function markedFixed(db: WorkspaceDb, tenantId: number): Promise<number[]> {
+  const query = db.selectFrom('findings').select('assetId').where('tenantId', '=', tenantId);
+  return (await query.where('status', '=', 'fixed').execute()).map(({ assetId }) => assetId);
+}
+
+async function finish(db: WorkspaceDb, tenantId: number, now: number): Promise<void> {
+  const basis = basisAt(now);
+  await recordTotals(db, tenantId, now);
+  await db
+    .insertInto('surfaceStates')
+    .values({ tenantId, basis })
+    .onConflict((existing) => existing.doUpdateSet({ basis }))
+    .execute();
+  await db
+    .deleteFrom('surfaceStates')
+    .where((where) => where.and({ tenantId, includeInternal: 0 }))
+    .where(
+      'tenantId',
+      'in',
+      db
+        .selectFrom('tenants')
+        .select('id')
+        .where(({ not }) => not(hasRowsIn('surfaceAssets'))),
+    )
+    .execute();
+}
+
+export const surfaceFollower: Follower = {
+  name: 'attack-surface',
+  async follow(services, allNews) {
+    const db = services.workspace;
+    const now = Date.now();
+    const plan = await planWork(db, basisAt(now));
+
+    for await (const news of allNews) {
+      for (const work of plan) {
+        const isVisible = work.sources.includes(news.source);
+        work.everything ||= news.revised || (isVisible && news.references.length > 0);
+        if (work.everything || !isVisible) continue;
+        const keys = await keysTouched(services, news, work.sources);
+        for (const id of await assetsUsing(db, work.tenantId, keys)) work.assetIds.add(id);
+      }
+    }
+
+    for (const work of plan) {
+      const { tenantId } = work;
+      for (const id of await markedFixed(db, tenantId)) work.assetIds.add(id);
+      await evaluateTenant(services, work, now);
+      await db.transaction().execute((transaction) => finish(transaction, tenantId, now));
+    }
+  },
+};

@@ -1,0 +1,84 @@
+import { splitName } from '#contract/domains.ts';
+import { dayNumber, readTime } from '#contract/time.ts';
+import type { Registration } from '#server/importers/registration/registration.ts';
+import type {
+  Evidence,
+  SeenRegistration,
+} from '#server/modules/attack-surface/insights/evidence.ts';
+import { type Key, keyText, keyType } from '#server/sightings/keys.ts';
+import type { Observations, SeenDocument } from './observations.ts';
+import { endDnsRecords } from './timeline.ts';
+
+export interface NameEvidence extends Pick<Evidence, 'kind' | 'dns' | 'registrations'> {
+  /** Where the name points now. An address points at itself. */
+  addresses: Key[];
+  /** The other names whose records were read. */
+  related: Key[];
+}
+
+const READ_TYPES = new Set(['A', 'AAAA', 'CNAME', 'TXT']);
+
+function kindOf(key: Key): Evidence['kind'] {
+  if (keyType(key) === 'ip') return 'address';
+  return splitName(keyText(key)).kind === 'domain' ? 'domain' : 'host';
+}
+
+/** Renewals only move the expiry later, so that orders records even when they carry no time. */
+function toRegistrations(documents: SeenDocument<Registration>[]): SeenRegistration[] {
+  const records = documents
+    .map(({ body, ...seen }) => ({
+      ...seen,
+      expires: readTime(body.expires),
+      statuses: body.statuses,
+    }))
+    .sort(
+      (a, b) => dayNumber(a.expires ?? 0) - dayNumber(b.expires ?? 0) || a.lastSeen - b.lastSeen,
+    );
+  return records.map((record, index) => {
+    const next = records[index + 1];
+    return { ...record, endedAt: next ? Math.max(record.lastSeen, next.firstSeen) : null };
+  });
+}
+
+/** What DNS and the registries say of each of these names or addresses. */
+export async function readNameEvidence(
+  observations: Observations,
+  keys: readonly Key[],
+): Promise<(key: Key) => NameEvidence> {
+  const kinds = new Map(keys.map((key) => [key, kindOf(key)]));
+  const names = keys.filter((key) => kinds.get(key) !== 'address');
+  const domains = keys.filter((key) => kinds.get(key) === 'domain');
+  const own = await observations.facts('dns', names);
+
+  function relatedTo(key: Key): Key[] {
+    const targets = own(key).flatMap(({ attribute, value }) =>
+      attribute === 'CNAME' ? value : [],
+    );
+    return [
+      ...new Set(kinds.get(key) === 'domain' ? [...targets, `${key}_dmarc.` as Key] : targets),
+    ];
+  }
+  const others = await observations.facts('dns', names.flatMap(relatedTo));
+  const registrations = await observations.documents<Registration>('registration', domains);
+
+  return (key) => {
+    const kind = kinds.get(key) ?? 'host';
+    const related = relatedTo(key);
+    const facts = [...own(key), ...related.flatMap(others)].filter(({ attribute }) =>
+      READ_TYPES.has(attribute),
+    );
+    const dns = endDnsRecords(
+      facts.map((fact) => ({
+        ...fact,
+        name: keyText(fact.subject),
+        type: fact.attribute,
+        value: keyText(fact.value),
+      })),
+    );
+    const pointedAt = facts.flatMap(({ subject, value }, index) =>
+      subject === key && keyType(value) === 'ip' && dns[index]?.endedAt === null ? value : [],
+    );
+    const addresses = kind === 'address' ? [key] : [...new Set(pointedAt)];
+    return { kind, dns, registrations: toRegistrations(registrations(key)), addresses, related };
+  };
+}

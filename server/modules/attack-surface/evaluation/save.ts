@@ -1,0 +1,93 @@
+import { setTimeout } from 'node:timers/promises';
+import { oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { storeFindings } from '#server/modules/attack-surface/findings/store.ts';
+import { digestOf, insertRows } from '#server/modules/attack-surface/write-rows.ts';
+import type { Evaluation } from './evaluator.ts';
+
+/** Keeps each transaction to some tens of milliseconds, so that edits never wait long for it. */
+const ROWS_PER_TRANSACTION = 1000;
+/** A waiting edit only polls for the lock, so it needs a gap in which to find it free. */
+const PAUSE_MS = 3;
+
+type Changed = Evaluation & { digest: string };
+
+async function write(
+  db: WorkspaceDb,
+  changed: Changed[],
+  known: Set<number>,
+  now: number,
+): Promise<void> {
+  const rows = changed.map(({ asset, checks, evidenceAt, digest }) => ({
+    ...asset,
+    checks,
+    evidenceAt,
+    digest,
+  }));
+  await insertRows(
+    db,
+    'surfaceAssets',
+    rows.filter(({ id }) => !known.has(id)),
+  );
+  for (const { id, checks, evidenceAt, digest } of rows.filter((row) => known.has(row.id))) {
+    await db
+      .updateTable('surfaceAssets')
+      .set({ checks, evidenceAt, digest })
+      .where('id', '=', id)
+      .execute();
+  }
+
+  const ofAssets = oneOf(
+    'assetId',
+    rows.map(({ id }) => id),
+  );
+  await db.deleteFrom('surfaceLinks').where(ofAssets).execute();
+  await insertRows(
+    db,
+    'surfaceLinks',
+    changed.flatMap(({ links }) => links),
+  );
+  await db.deleteFrom('surfaceSoftware').where(ofAssets).execute();
+  await insertRows(
+    db,
+    'surfaceSoftware',
+    changed.flatMap(({ software }) => software),
+  );
+  await storeFindings(db, changed, now);
+}
+
+/** Stores the evaluations that differ from what is stored. Most of a full run differ in nothing. */
+export async function saveEvaluations(
+  db: WorkspaceDb,
+  evaluations: Evaluation[],
+  now: number,
+): Promise<void> {
+  const stored = await db
+    .selectFrom('surfaceAssets')
+    .select(['id', 'digest'])
+    .where(
+      oneOf(
+        'id',
+        evaluations.map(({ asset }) => asset.id),
+      ),
+    )
+    .execute();
+  const digests = new Map(stored.map(({ id, digest }) => [id, digest]));
+  const known = new Set(digests.keys());
+
+  const batches: { changed: Changed[]; rows: number }[] = [];
+  for (const evaluation of evaluations) {
+    const digest = digestOf(evaluation);
+    if (digests.get(evaluation.asset.id) === digest) continue;
+    let batch = batches.at(-1);
+    if (!batch || batch.rows >= ROWS_PER_TRANSACTION) {
+      batches.push((batch = { changed: [], rows: 0 }));
+    }
+    batch.changed.push({ ...evaluation, digest });
+    batch.rows += 1 + evaluation.facts.length;
+  }
+  for (const { changed } of batches) {
+    await db.transaction().execute((transaction) => write(transaction, changed, known, now));
+    if (batches.length > 1) await setTimeout(PAUSE_MS);
+  }
+}

@@ -1,0 +1,147 @@
+import { DAY_MS } from '#contract/time.ts';
+import { readCpe } from '#server/importers/cpe.ts';
+import type { Product as ReportedProduct } from '#server/importers/hosts/products.ts';
+import { type Scan, type ScannedHost, showsClosed } from '#server/importers/hosts/scans.ts';
+import { componentsOf } from '#server/modules/attack-surface/insights/cve-hits.ts';
+import type {
+  Place,
+  Seen,
+  SeenComponent,
+  SeenDnsRecord,
+  SeenScannerFinding,
+} from '#server/modules/attack-surface/insights/evidence.ts';
+import {
+  exactVersion,
+  identify,
+  isSameProduct,
+} from '#server/modules/attack-surface/matching/products.ts';
+
+// Works out when each piece of evidence stopped being true. Only the times in the evidence count,
+// never the order in which it arrived, and only later evidence that could have shown it ends it.
+
+export interface Coverage extends Seen {
+  scan: Scan;
+  host: ScannedHost;
+}
+
+const HOUR_MS = 3_600_000;
+
+function earliest(times: (number | null)[]): number | null {
+  const known = times.filter((time) => time !== null);
+  return known.length > 0 ? Math.min(...known) : null;
+}
+
+/** When one of the rivals was first seen after the item's last sighting, if any was. */
+export function replacedAt(item: Seen, rivals: readonly Seen[], graceMs = 0): number | null {
+  const later = rivals.filter(({ lastSeen }) => lastSeen > item.lastSeen + graceMs);
+  return earliest(
+    later.map(({ firstSeen, lastSeen }) => (firstSeen > item.lastSeen ? firstSeen : lastSeen)),
+  );
+}
+
+/** When a complete scan, from the same side of the firewall, found the port no longer open. */
+export function closedAt(item: Seen & Place, coverage: readonly Coverage[]): number | null {
+  const { address, protocol, port } = item;
+  if (port === null) return null;
+  const shut = coverage.filter(
+    ({ scan, host, outside }) =>
+      outside === item.outside &&
+      (address === null || host.address === address) &&
+      showsClosed(scan, host, protocol, port),
+  );
+  return replacedAt(item, shut);
+}
+
+export function toComponent(
+  reported: ReportedProduct,
+  where: Seen & Place,
+  details: string | null,
+): SeenComponent {
+  const cpe = readCpe(reported.cpe ?? '');
+  const product = identify(cpe?.vendor ?? null, cpe?.product ?? reported.label);
+  const { firstSeen, lastSeen, endedAt, source, outside, address, protocol, port } = where;
+  return {
+    firstSeen,
+    lastSeen,
+    endedAt,
+    source,
+    outside,
+    address,
+    protocol,
+    port,
+    product,
+    label: product.known?.label ?? reported.label,
+    category: reported.category,
+    version: exactVersion(product, reported.version ?? cpe?.version ?? null),
+    banner: [reported.label, reported.version, details].filter(Boolean).join(' '),
+  };
+}
+
+/**
+ * Another version in the same place ends a version. `addresses` are the asset's present ones:
+ * servers behind one name may differ, but one that the name has left is replaced by any.
+ */
+export function endComponents(
+  components: SeenComponent[],
+  alongside: SeenComponent[],
+  addresses: ReadonlySet<string>,
+): SeenComponent[] {
+  const witnesses = [...components, ...alongside];
+  return components.map((item) => {
+    const isOwnPlace = (other: SeenComponent): boolean =>
+      (other.port === item.port || item.port === null) &&
+      (other.address === item.address ||
+        other.address === null ||
+        !addresses.has(item.address ?? ''));
+    const same = witnesses.filter(
+      (other) => isSameProduct(other.product, item.product) && isOwnPlace(other),
+    );
+    const rivals = same.filter(({ version }) => version !== null && version !== item.version);
+    // The pages of one site, fetched moments apart, may load different versions of a script.
+    const graceMs = item.category === 'JavaScript Library' ? HOUR_MS : 0;
+    // Software known with no port has gone once every port on which it was seen has closed.
+    const placed = item.port === null ? same.filter(({ port }) => port !== null) : [];
+    const isShut =
+      placed.length > 0 && placed.every(({ endedAt }) => (endedAt ?? 0) > item.lastSeen);
+    const shutAt = isShut ? Math.max(...placed.map(({ endedAt }) => endedAt ?? 0)) : null;
+    return {
+      ...item,
+      endedAt: earliest([item.endedAt, shutAt, replacedAt(item, rivals, graceMs)]),
+    };
+  });
+}
+
+/** A result that rests on a version ends when every version seen with it has been replaced. */
+export function endInference(
+  finding: SeenScannerFinding,
+  components: SeenComponent[],
+): number | null {
+  const grounds = componentsOf(finding, components).filter(
+    ({ firstSeen, lastSeen }) =>
+      firstSeen <= finding.lastSeen && lastSeen >= finding.lastSeen - DAY_MS,
+  );
+  if (!finding.inferred || grounds.length === 0 || grounds.some(({ endedAt }) => !endedAt)) {
+    return finding.endedAt;
+  }
+  return earliest([finding.endedAt, Math.max(...grounds.map(({ endedAt }) => endedAt ?? 0))]);
+}
+
+const MINUTE_MS = 60_000;
+const POINTERS = new Set(['A', 'AAAA', 'CNAME']);
+
+/** Whether a later answer that holds `other` would have held `record` too, were it still there. */
+function competes(record: SeenDnsRecord, other: SeenDnsRecord): boolean {
+  if (other.name !== record.name || (record.outside && !other.outside)) return false;
+  return other.type === record.type;
+}
+
+export function endDnsRecords(records: SeenDnsRecord[]): SeenDnsRecord[] {
+  return records.map((record) => {
+    // Addresses are handed out in turns, so one that is missing from an answer may be back soon.
+    const graceMs = POINTERS.has(record.type) ? DAY_MS : MINUTE_MS;
+    const rivals = records.filter(
+      (other) => other.value !== record.value && competes(record, other),
+    );
+    return { ...record, endedAt: replacedAt(record, rivals, graceMs) };
+  });
+}

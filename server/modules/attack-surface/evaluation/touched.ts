@@ -1,0 +1,50 @@
+import { oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { ALIAS } from '#server/importers/certificates/identity.ts';
+import type { Services } from '#server/services.ts';
+import type { Key } from '#server/sightings/keys.ts';
+import type { News } from '#server/sightings/model.ts';
+
+const EVIDENCE_KINDS = new Set(['dns', 'component', 'certificate']);
+
+/** The assets that have one of these keys, or that draw evidence from one. */
+export async function assetsUsing(
+  db: WorkspaceDb,
+  tenantId: number,
+  keys: readonly Key[],
+): Promise<number[]> {
+  const own = db
+    .selectFrom('surfaceAssets')
+    .select('id')
+    .where('tenantId', '=', tenantId)
+    .where(oneOf('key', keys));
+  const linked = db.selectFrom('surfaceLinks').select('assetId as id').where(oneOf('key', keys));
+  return (await own.union(linked).execute()).map(({ id }) => id);
+}
+
+/** The keys whose evidence a batch may have changed. */
+export async function keysTouched(
+  { sightings }: Services,
+  news: News,
+  sources: number[],
+): Promise<Key[]> {
+  const keys = new Set<Key>();
+  const certificates = new Set<Key>();
+  for (const { kind, subject, attribute, value } of news.facts) {
+    if (EVIDENCE_KINDS.has(kind)) keys.add(subject);
+    if (kind === 'certificate-field' && attribute === ALIAS) certificates.add(value);
+  }
+  for (const { kind, key } of news.documents) {
+    (kind === 'certificate' ? certificates : keys).add(key);
+  }
+
+  // A certificate's contents may arrive after the log that says who presented it.
+  const presenting = sightings.scan({
+    sources,
+    kinds: ['certificate'],
+    side: 'value',
+    keys: [...certificates],
+  });
+  for await (const rows of presenting) for (const { subject } of rows) keys.add(subject);
+  return [...keys];
+}

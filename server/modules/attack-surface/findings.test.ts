@@ -1,0 +1,243 @@
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { DAY_MS, toDay } from '#contract/time.ts';
+import { catchUp } from '#server/jobs/followers.ts';
+import { cpe, kevCatalogue, nucleiResult, nvdPage, nvdRecord } from '#testing/cve-files.ts';
+import { startInstance } from '#testing/instance.ts';
+import { addressOf, scanOf } from '#testing/surface.ts';
+import { raisedFindings } from './raised.ts';
+
+const NGINX = 'CVE-2024-1001';
+const SSH = 'CVE-2024-1002';
+const CVES = nvdPage(
+  nvdRecord(NGINX, 9.8, [cpe('a:f5:nginx', { versionEndExcluding: '1.20.1' })]),
+  nvdRecord(SSH, 8.1, [
+    cpe('a:openbsd:openssh', { versionStartIncluding: '8.5', versionEndExcluding: '9.8' }),
+  ]),
+);
+const OLD = { 443: 'f5:nginx:1.19.0' };
+const NEW = { 443: 'f5:nginx:1.20.1' };
+const EVERY_STATUS = ['open', 'dismissed', 'accepted', 'fixed', 'closed'];
+const TRIAGE = 'POST /api/v1/attack-surface/triage';
+
+let instance;
+let tenants = 0;
+beforeAll(async () => {
+  instance = await startInstance();
+});
+afterAll(() => instance.stop());
+afterEach(() => vi.useRealTimers());
+
+/** A new tenant, after these steps: each is a file to import, or a list of seeds. */
+async function tenantAfter(...steps) {
+  const user = await instance.addUser(`lead@${++tenants}.example`, 'admin', `Tenant ${tenants}`);
+  async function take(...more) {
+    for (const step of more) {
+      if (Array.isArray(step)) await user.call('POST /api/v1/inventory/seeds', { values: step });
+      else await user.upload(step);
+      await instance.settled();
+    }
+  }
+  const findings = async (input = {}) =>
+    (
+      await user.call('GET /api/v1/attack-surface/findings', {
+        status: EVERY_STATUS,
+        sort: 'asset',
+        order: 'asc',
+        ...input,
+      })
+    ).results;
+  const statuses = async () =>
+    (await findings()).map((each) => `${each.asset.name} ${each.status}`);
+  const decide = async (asset, decision) => {
+    const [{ id }] = await findings({ asset });
+    return user.call(TRIAGE, { targets: [{ finding: id }], ...decision });
+  };
+  const raised = async () =>
+    (await raisedFindings(instance.services.workspace, 0, 1000))
+      .filter(({ tenantId }) => tenantId === user.caller.tenantId)
+      .map(({ assetName, reason }) => `${assetName} ${reason}`);
+  await take(...steps);
+  return { ...user, take, findings, statuses, decide, raised };
+}
+
+const scanned = (...scans) => tenantAfter(['example.com'], CVES, ...scans);
+
+async function daysPass(days) {
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + days * DAY_MS });
+  await instance.settled();
+  await catchUp(instance.services);
+}
+
+test('the result is the same in any order of seeds, scans and CVE data', async () => {
+  const first = scanOf(1, { 'a.example.com': OLD, 'b.example.com': { ...OLD, 23: 'telnet' } });
+  const second = scanOf(9, { 'a.example.com': NEW, 'b.example.com': OLD });
+  const steps = [['example.com'], CVES, kevCatalogue([NGINX]), first, second];
+  const results = [];
+  for (const order of ['01234', '43210', '30412', '24031']) {
+    const tenant = await tenantAfter(...[...order].map((index) => steps[index]));
+    const rows = await tenant.findings();
+    const lasting = rows.map(({ asset, title, status, score, firstSeen, lastSeen, evidence }) =>
+      JSON.stringify([asset.name, title, status, score, firstSeen, lastSeen, evidence]),
+    );
+    results.push(lasting.sort());
+  }
+  expect(results[0].map((row) => JSON.parse(row).slice(0, 4))).toEqual([
+    ['a.example.com', NGINX, 'closed', 74],
+    ['b.example.com', NGINX, 'open', 74],
+    ['b.example.com', 'Telnet open on tcp/23', 'closed', null],
+  ]);
+  for (const result of results) expect(result).toEqual(results[0]);
+});
+
+test('a version with a distribution in its banner is potential, with the caveat', async () => {
+  const tenant = await scanned(
+    scanOf(1, { 'a.example.com': { 22: 'openbsd:openssh:9.6p1 Ubuntu 3ubuntu13.5' } }),
+  );
+  const [finding] = await tenant.findings({ cve: SSH });
+  expect(finding).toMatchObject({ certainty: 'potential', stale: true, fixedIn: '9.8' });
+  expect(finding.evidence[0].detail).toContain('9.6p1 Ubuntu 3ubuntu13.5');
+  expect(finding.evidence[0].note).toContain('backport');
+});
+
+test("a scanner's proof confirms the finding that the version suggested", async () => {
+  const tenant = await scanned(scanOf(1, { 'a.example.com': OLD }));
+  const proof = JSON.stringify([nucleiResult('a.example.com', NGINX)]);
+  await tenant.take(proof);
+  const [finding, ...others] = await tenant.findings();
+  expect(others).toEqual([]);
+  expect(finding).toMatchObject({
+    certainty: 'confirmed',
+    evidence: [{ source: 'nuclei' }, { source: 'nmap' }],
+  });
+  expect(await tenant.upload(proof)).toMatchObject({ added: 0 });
+});
+
+describe('closing', () => {
+  const host = 'a.example.com';
+  const hits = JSON.stringify([nucleiResult(host, 'robots', { severity: 'info' })]);
+
+  test.each([
+    ['a newer version', scanOf(2, { [host]: NEW }), 'closed'],
+    ['a newer version, seen by address', scanOf(2, { [addressOf(host)]: NEW }), 'closed'],
+    ['a complete scan that finds the port shut', scanOf(2, { [host]: {} }), 'closed'],
+    ['an interrupted scan', scanOf(2, { [host]: {} }, { cutAfter: '<host>' }), 'open'],
+    ['a scan of other ports', scanOf(2, { [host]: {} }).replace('1-1024', '22'), 'open'],
+    ['a scan that shows no version', scanOf(2, { [host]: { 443: 'f5:nginx' } }), 'open'],
+    ['an earlier scan', scanOf(0, { [host]: {} }), 'open'],
+    ['a file of hits', hits, 'open'],
+  ])('after %s', async (_, later, status) => {
+    const tenant = await scanned(scanOf(1, { [host]: OLD }), later);
+    expect(await tenant.statuses()).toEqual([`${host} ${status}`]);
+  });
+
+  test('a flaw that comes back reopens, and is raised again', async () => {
+    const tenant = await scanned(
+      ...[OLD, NEW, OLD].map((ports, day) => scanOf(day, { [host]: ports })),
+    );
+    expect(await tenant.statuses()).toEqual([`${host} open`]);
+    expect(await tenant.raised()).toEqual([`${host} new`, `${host} reopened`]);
+  });
+});
+
+describe('triage', () => {
+  const both = scanOf(1, { 'a.example.com': OLD, 'b.example.com': OLD });
+
+  test('survives the same file and a scan of another host, and raises nothing', async () => {
+    const tenant = await scanned(both);
+    await tenant.decide('a.example.com', { action: 'dismiss', reason: 'Backported' });
+    await tenant.take(
+      both,
+      scanOf(2, { 'c.example.com': NEW }),
+      scanOf(3, { 'a.example.com': OLD }),
+    );
+    expect(await tenant.statuses()).toEqual(['a.example.com dismissed', 'b.example.com open']);
+    expect(await tenant.raised()).toEqual(['b.example.com new']);
+    expect((await tenant.call('GET /pt/v2/attack-surface')).priorities.high.observationCount).toBe(
+      1,
+    );
+
+    await tenant.decide('a.example.com', { action: 'restore' });
+    expect((await tenant.call('GET /pt/v2/attack-surface')).priorities.high.observationCount).toBe(
+      2,
+    );
+  });
+
+  test('outlives the removal of the source, whose findings go', async () => {
+    const tenant = await scanned(both);
+    await tenant.decide('a.example.com', { action: 'accept', reason: 'Retired soon' });
+    const { results } = await tenant.call('GET /api/v1/sources');
+    await tenant.call(
+      'DELETE /api/v1/sources/:id',
+      results.find(({ name }) => name === 'nvd'),
+    );
+    await instance.settled();
+    expect(await tenant.statuses()).toEqual([]);
+    await tenant.take(CVES);
+    expect(await tenant.statuses()).toEqual(['a.example.com accepted', 'b.example.com open']);
+  });
+
+  test('a finding marked fixed reopens only when it is seen again', async () => {
+    const tenant = await scanned(both);
+    await tenant.decide('a.example.com', { action: 'fix' });
+    await tenant.take(both, scanOf(0, { 'a.example.com': OLD }));
+    expect(await tenant.statuses()).toContain('a.example.com fixed');
+    await tenant.take(scanOf(2, { 'a.example.com': OLD }));
+    expect(await tenant.statuses()).toContain('a.example.com open');
+  });
+
+  test.each([
+    [{ action: 'dismiss' }, 400, 'Give a reason'],
+    [{ action: 'accept', reason: 'x', expires: '2020-01-01' }, 400, 'in the past'],
+    [{ action: 'fix', targets: [{ finding: 999_999 }] }, 404, 'Finding 999999'],
+  ])('refuses %j', async (input, status, message) => {
+    const reply = await instance.analyst.request(TRIAGE, { targets: [{ finding: 1 }], ...input });
+    expect(reply).toMatchObject({ status, body: { message: expect.stringContaining(message) } });
+  });
+
+  test('as days pass, an acceptance runs out, fixes fall due and totals are recorded', async () => {
+    const tenant = await scanned(both);
+    const today = toDay(Date.now());
+    await tenant.decide('a.example.com', {
+      action: 'accept',
+      reason: 'One week',
+      expires: toDay(Date.now() + DAY_MS),
+    });
+    const [{ asset }] = await tenant.findings({ asset: 'b.example.com' });
+    await tenant.call(TRIAGE, {
+      targets: [{ asset: asset.uuid, fix: 'Upgrade nginx' }],
+      action: 'assign',
+      owner: 'Web',
+    });
+    const overdue = () => tenant.call('GET /api/v1/attack-surface/fixes', { overdue: true });
+    expect((await overdue()).total).toBe(0);
+
+    await daysPass(8);
+    expect((await overdue()).results.map(({ owner }) => owner)).toEqual([null, 'Web']);
+    expect((await tenant.call('GET /api/v1/attack-surface/summary')).trend).toEqual([
+      { day: today, high: 1, medium: 0, low: 0 },
+      { day: toDay(Date.now()), high: 2, medium: 0, low: 0 },
+    ]);
+
+    await tenant.take(scanOf(2, { 'a.example.com': NEW }));
+    const changes = await tenant.call('GET /api/v1/attack-surface/changes', {
+      start: toDay(Date.now()),
+    });
+    expect(changes).toMatchObject({ new: { high: 0 }, fixed: { high: 1 } });
+  });
+});
+
+test('only confirmed assets count, each once, and internal ones only when switched on', async () => {
+  const tenant = await scanned(scanOf(1, { 'a.example.com': OLD, 'stranger.example': OLD }));
+  expect(await tenant.statuses()).toEqual(['a.example.com open']);
+
+  await tenant.upload(scanOf(1, { '10.0.0.5': { ...OLD, 23: 'telnet' } }), {
+    source: 'office',
+    vantage: 'inside',
+  });
+  await tenant.take(['10.0.0.0/24']);
+  expect(await tenant.statuses()).toEqual(['a.example.com open']);
+  await tenant.call('PUT /api/v1/attack-surface/settings', { includeInternal: true });
+  await instance.settled();
+  // Its CVE counts; its Telnet port is no exposure, having been seen from inside.
+  expect(await tenant.statuses()).toEqual(['10.0.0.5 open', 'a.example.com open']);
+});

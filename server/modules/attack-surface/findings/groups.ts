@@ -1,0 +1,72 @@
+import { DAYS_TO_FIX } from '#contract/findings.ts';
+import { DAY_MS } from '#contract/time.ts';
+import { bit } from '#server/db/sql.ts';
+import { groupBy, type Some } from '#server/group-by.ts';
+import type { StoredComponent } from '#server/modules/attack-surface/evaluation/assess.ts';
+import type {
+  FindingFacts,
+  FindingState,
+  GroupRow,
+  SurfaceAsset,
+} from '#server/modules/attack-surface/tables.ts';
+
+type Member = FindingFacts & FindingState;
+
+export function dueAt({ raisedAt, priority }: Pick<Member, 'raisedAt' | 'priority'>): number {
+  return raisedAt + DAYS_TO_FIX[priority] * DAY_MS;
+}
+
+function toGroup(
+  asset: SurfaceAsset,
+  kind: GroupRow['kind'],
+  key: string,
+  members: Some<Member>,
+): GroupRow {
+  const [worst] = members;
+  const scores = members.flatMap(({ score }) => score ?? []);
+  return {
+    assetId: asset.id,
+    kind,
+    key,
+    tenantId: asset.tenantId,
+    vendorId: asset.vendorId,
+    assetName: asset.name,
+    priority: worst.priority,
+    urgency: worst.urgency,
+    score: scores.length > 0 ? Math.max(...scores) : null,
+    exploited: bit(members.some(({ exploited }) => exploited)),
+    certainty: members.some(({ certainty }) => certainty === 'confirmed')
+      ? 'confirmed'
+      : 'potential',
+    firstSeen: Math.min(...members.map(({ firstSeen }) => firstSeen)),
+    lastSeen: Math.max(...members.map(({ lastSeen }) => lastSeen)),
+    findings: members.length,
+    dueAt: Math.min(...members.map(dueAt)),
+    owner: members.find(({ owner }) => owner)?.owner ?? null,
+    category: null,
+    fix: worst.fix,
+  };
+}
+
+/** Rolls one asset's open findings up, so that no page has to count findings. */
+export function groupsOf(asset: SurfaceAsset, findings: readonly Member[]): GroupRow[] {
+  const open = findings
+    .filter(({ status }) => status === 'open')
+    .sort((a, b) => b.urgency - a.urgency);
+  const by = (kind: 'insight' | 'fix'): GroupRow[] =>
+    [...groupBy(open, (finding) => String(finding[kind]))].map(([key, members]) =>
+      toGroup(asset, kind, key, members),
+    );
+
+  const uses = open.flatMap((finding) =>
+    (JSON.parse(finding.components) as StoredComponent[]).map((component) => ({
+      component,
+      finding,
+    })),
+  );
+  const components = [...groupBy(uses, ({ component }) => component[0])].map(([name, group]) => {
+    const members = group.map(({ finding }) => finding) as Some<Member>;
+    return { ...toGroup(asset, 'component', name, members), category: group[0].component[1] };
+  });
+  return [...by('insight'), ...by('fix'), ...components];
+}

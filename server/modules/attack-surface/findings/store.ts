@@ -1,0 +1,101 @@
+import { oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { groupBy } from '#server/group-by.ts';
+import type {
+  FindingFacts,
+  FindingRow,
+  GroupRow,
+  RaiseReason,
+  SurfaceAsset,
+  TriageRow,
+} from '#server/modules/attack-surface/tables.ts';
+import { insertRows } from '#server/modules/attack-surface/write-rows.ts';
+import { groupsOf } from './groups.ts';
+import { nextState, raiseReason } from './status.ts';
+
+/** Without `facts`, the asset keeps its findings and only their triage is applied anew. */
+export interface AssetFindings {
+  asset: SurfaceAsset;
+  facts?: FindingFacts[];
+}
+
+type NewRow = Omit<FindingRow, 'id'>;
+
+/** Returns a way to find the triage of any finding of these assets, which are all one tenant's. */
+export async function readTriage(
+  db: WorkspaceDb,
+  assets: readonly Pick<SurfaceAsset, 'tenantId' | 'name'>[],
+): Promise<
+  (asset: Pick<SurfaceAsset, 'vendorId' | 'name'>, subject: string) => TriageRow | undefined
+> {
+  const rows = await db
+    .selectFrom('triage')
+    .selectAll()
+    .where('tenantId', '=', assets[0]?.tenantId ?? 0)
+    .where(
+      oneOf(
+        'asset',
+        assets.map(({ name }) => name),
+      ),
+    )
+    .execute();
+  const byId = new Map(rows.map((row) => [`${row.vendorId} ${row.asset} ${row.subject}`, row]));
+  return ({ vendorId, name }, subject) => byId.get(`${vendorId} ${name} ${subject}`);
+}
+
+function differs(row: NewRow, earlier: FindingRow): boolean {
+  return Object.entries(row).some(([field, value]) => earlier[field as keyof NewRow] !== value);
+}
+
+/** Brings the findings of some assets of one tenant up to date. Call it inside a transaction. */
+export async function storeFindings(
+  db: WorkspaceDb,
+  assets: readonly AssetFindings[],
+  now: number,
+): Promise<void> {
+  const ofAssets = oneOf(
+    'assetId',
+    assets.map(({ asset }) => asset.id),
+  );
+  const stored = await db.selectFrom('findings').selectAll().where(ofAssets).execute();
+  const storedByAsset = groupBy(stored, ({ assetId }) => assetId);
+  const triageOf = await readTriage(
+    db,
+    assets.map(({ asset }) => asset),
+  );
+
+  const added: NewRow[] = [];
+  const changed: FindingRow[] = [];
+  const gone = new Set(stored.map(({ id }) => id));
+  const groups: GroupRow[] = [];
+  const raised: { assetId: number; subject: string; reason: RaiseReason; at: number }[] = [];
+
+  for (const { asset, facts } of assets) {
+    const { id: assetId, tenantId, vendorId } = asset;
+    const before = new Map(storedByAsset.get(assetId)?.map((row) => [row.subject, row]));
+    const rows = (facts ?? [...before.values()]).map((each) => {
+      const { subject } = each;
+      const earlier = before.get(subject);
+      const state = nextState(each, triageOf(asset, subject), earlier, now);
+      const row = { ...each, ...state, assetId, tenantId, vendorId };
+      const reason = row.priority === 'high' && raiseReason(each, state.status, earlier);
+      if (reason) raised.push({ assetId, subject, reason, at: now });
+
+      if (!earlier) added.push(row);
+      else gone.delete(earlier.id);
+      if (earlier && differs(row, earlier)) changed.push({ ...earlier, ...row });
+      return row;
+    });
+    groups.push(...groupsOf(asset, rows));
+  }
+
+  await db
+    .deleteFrom('findings')
+    .where(oneOf('id', [...gone]))
+    .execute();
+  await insertRows(db, 'findings', changed, 'insert or replace');
+  await insertRows(db, 'findings', added);
+  await db.deleteFrom('findingGroups').where(ofAssets).execute();
+  await insertRows(db, 'findingGroups', groups);
+  await insertRows(db, 'raisedFindings', raised);
+}

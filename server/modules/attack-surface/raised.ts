@@ -1,0 +1,45 @@
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { RaiseReason, Surface } from './tables.ts';
+
+export interface RaisedFinding extends Surface {
+  /** Rises with time; pass the last one back as `afterId`. */
+  id: number;
+  reason: RaiseReason;
+  at: number;
+  assetName: string;
+  assetUuid: string;
+  title: string;
+  cve: string | null;
+  insight: number;
+  score: number | null;
+}
+
+/** High-priority findings in the order in which they were raised, if they are still open. */
+export function raisedFindings(
+  db: WorkspaceDb,
+  afterId: number,
+  limit: number,
+): Promise<RaisedFinding[]> {
+  return db
+    .selectFrom('raisedFindings as raised')
+    .innerJoin('findings', (join) =>
+      join
+        .onRef('findings.assetId', '=', 'raised.assetId')
+        .onRef('findings.subject', '=', 'raised.subject'),
+    )
+    .innerJoin('surfaceAssets as asset', 'asset.id', 'raised.assetId')
+    .select(['raised.id', 'reason', 'at', 'asset.tenantId', 'asset.vendorId'])
+    .select([
+      'asset.name as assetName',
+      'asset.uuid as assetUuid',
+      'title',
+      'cve',
+      'insight',
+      'score',
+    ])
+    .where('raised.id', '>', afterId)
+    .where('status', '=', 'open')
+    .orderBy('raised.id')
+    .limit(limit)
+    .execute();
+}

@@ -1,0 +1,179 @@
+import {
+  type Certainty,
+  FINDING_STATUSES,
+  type FindingStatus,
+  type Priority,
+} from '#contract/findings.ts';
+import type { Finding } from '#contract/routes/findings.ts';
+import { toIsoTime } from '#contract/time.ts';
+import type { Value } from '#contract/values.ts';
+import { contains, oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { PageRequest } from '#server/http/paging.ts';
+import { isoOrNull } from '#server/http/wire.ts';
+import type { EvidenceLine } from '#server/modules/attack-surface/evaluation/assess.ts';
+import { dueAt } from '#server/modules/attack-surface/findings/groups.ts';
+import { readTriage } from '#server/modules/attack-surface/findings/store.ts';
+import type {
+  FindingRow,
+  Surface,
+  SurfaceAsset,
+  TriageRow,
+} from '#server/modules/attack-surface/tables.ts';
+import { hostKey } from '#server/sightings/keys.ts';
+import { countRows, isStale, type Paged } from './rows.ts';
+
+export interface FindingFilters {
+  status?: FindingStatus[];
+  insight?: number;
+  priority?: Priority;
+  certainty?: Certainty;
+  cve?: Value;
+  asset?: string;
+  fix?: string;
+  change?: 'new' | 'fixed';
+  start?: number;
+  end?: number;
+  filter?: string;
+}
+
+type Sort = 'urgency' | 'asset' | 'title' | 'firstSeen' | 'lastSeen' | 'raisedAt';
+
+const STATUSES_OF_CHANGE = { new: FINDING_STATUSES, fixed: ['fixed', 'closed'] } as const;
+
+async function assetIdsOf(
+  db: WorkspaceDb,
+  { tenantId, vendorId }: Surface,
+  asset: string,
+): Promise<number[]> {
+  const key = hostKey(asset);
+  const all = db.selectFrom('surfaceAssets').select(['id', 'tenantId', 'vendorId']);
+  const byName = key ? await all.where((where) => where.and({ tenantId, key })).execute() : [];
+  const found = [...byName, ...(await all.where('uuid', '=', asset).execute())];
+  return found
+    .filter((row) => row.tenantId === tenantId && row.vendorId === vendorId)
+    .map(({ id }) => id);
+}
+
+/** The query comes wrapped, since a promise must not resolve to a query builder. */
+async function matchingFindings(db: WorkspaceDb, surface: Surface, filters: FindingFilters) {
+  const { tenantId, vendorId } = surface;
+  const { insight, priority, certainty, cve, asset, fix, change, start, end, filter } = filters;
+  const statuses = filters.status ?? (change ? STATUSES_OF_CHANGE[change] : ['open' as const]);
+  const scope = asset ? oneOf('assetId', await assetIdsOf(db, surface, asset)) : null;
+  const equal = Object.entries({ insight, priority, certainty, cve: cve?.text, fix });
+
+  let query = db
+    .selectFrom('findings')
+    .where((where) => scope ?? where.and({ tenantId, vendorId }))
+    .where('status', 'in', statuses)
+    .where((where) =>
+      where.and(Object.fromEntries(equal.filter(([, value]) => value !== undefined))),
+    );
+  const time = change === 'fixed' ? 'closedAt' : 'raisedAt';
+  if (start !== undefined) query = query.where(time, '>=', start);
+  if (end !== undefined) query = query.where(time, '<=', end);
+  if (filter) {
+    const named = db.selectFrom('surfaceAssets').select('id').where(contains('name', filter));
+    query = query.where((where) =>
+      where.or([where('assetId', 'in', named), contains('title', filter)]),
+    );
+  }
+  return { query };
+}
+
+function toDecision(triage: TriageRow | undefined): Finding['decision'] {
+  if (!triage?.decision) return null;
+  const { decision, reason, decidedBy, decidedAt, expiresAt } = triage;
+  return {
+    kind: decision,
+    reason,
+    by: decidedBy,
+    at: toIsoTime(decidedAt),
+    expiresAt: isoOrNull(expiresAt),
+  };
+}
+
+function toFinding(
+  row: FindingRow & Pick<SurfaceAsset, 'uuid' | 'name' | 'type'>,
+  triage: TriageRow | undefined,
+): Finding {
+  const evidence = JSON.parse(row.evidence) as EvidenceLine[];
+  return {
+    ...row,
+    asset: { uuid: row.uuid, name: row.name, type: row.type },
+    knownExploited: row.exploited === 1,
+    firstSeen: toIsoTime(row.firstSeen),
+    lastSeen: toIsoTime(row.lastSeen),
+    stale: row.status !== 'closed' && isStale(row.lastSeen),
+    raisedAt: toIsoTime(row.raisedAt),
+    dueAt: toIsoTime(dueAt(row)),
+    closedAt: isoOrNull(row.closedAt),
+    evidence: evidence.map(([detail, note, source, time]) => ({
+      detail,
+      note,
+      source,
+      lastSeen: toIsoTime(time),
+    })),
+    decision: toDecision(triage),
+  };
+}
+
+export async function listFindings(
+  db: WorkspaceDb,
+  surface: Surface,
+  options: FindingFilters & PageRequest<Sort>,
+): Promise<Paged<Finding>> {
+  const { page, size, sort, order } = options;
+  const { query } = await matchingFindings(db, surface, options);
+  // Only ids are sorted, which the index alone can give.
+  const sorted =
+    sort === 'asset'
+      ? query.orderBy(
+          (from) =>
+            from
+              .selectFrom('surfaceAssets')
+              .select('name')
+              .whereRef('surfaceAssets.id', '=', 'assetId'),
+          order,
+        )
+      : query.orderBy(sort, order);
+  const ids = await sorted
+    .select('id')
+    .orderBy('assetId', order)
+    .orderBy('id')
+    .limit(size)
+    .offset(page * size)
+    .execute();
+
+  const rows = await db
+    .selectFrom('findings')
+    .innerJoin('surfaceAssets as asset', 'asset.id', 'findings.assetId')
+    .selectAll('findings')
+    .select(['uuid', 'name', 'type'])
+    .where(
+      oneOf(
+        'findings.id',
+        ids.map(({ id }) => id),
+      ),
+    )
+    .execute();
+  const triageOf = await readTriage(db, rows);
+  const byId = new Map(rows.map((row) => [row.id, toFinding(row, triageOf(row, row.subject))]));
+  return { total: await countRows(query), results: ids.flatMap(({ id }) => byId.get(id) ?? []) };
+}
+
+export async function countByPriority(
+  db: WorkspaceDb,
+  surface: Surface,
+  filters: FindingFilters,
+): Promise<Record<Priority, number>> {
+  const { query } = await matchingFindings(db, surface, filters);
+  return query
+    .select(({ fn }) => [
+      fn.countAll<number>().filterWhere('priority', '=', 'high').as('high'),
+      fn.countAll<number>().filterWhere('priority', '=', 'medium').as('medium'),
+      fn.countAll<number>().filterWhere('priority', '=', 'low').as('low'),
+    ])
+    .executeTakeFirstOrThrow();
+}

@@ -1,0 +1,104 @@
+import type { Priority } from '#contract/findings.ts';
+import type { FindingGroup } from '#contract/routes/findings.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { contains, oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { groupBy } from '#server/group-by.ts';
+import type { PageRequest } from '#server/http/paging.ts';
+import type { EvidenceLine } from '#server/modules/attack-surface/evaluation/assess.ts';
+import type { Surface } from '#server/modules/attack-surface/tables.ts';
+import { countRows, isStale, type Paged } from './rows.ts';
+
+export interface GroupFilters {
+  kind: 'insight' | 'fix';
+  key?: string | undefined;
+  priority?: Priority | undefined;
+  overdue?: boolean | undefined;
+  component?: string | undefined;
+  filter?: string | undefined;
+}
+
+type Sort = 'urgency' | 'asset' | 'findings' | 'lastSeen' | 'firstSeen' | 'dueAt';
+
+const EXAMPLES = 3;
+
+function matchingGroups(db: WorkspaceDb, { tenantId, vendorId }: Surface, filters: GroupFilters) {
+  const { kind, key, priority, overdue, component, filter } = filters;
+  const groupsOf = (of: GroupFilters['kind'] | 'component') =>
+    db.selectFrom('findingGroups').where((where) => where.and({ tenantId, vendorId, kind: of }));
+
+  let query = groupsOf(kind);
+  if (key) query = query.where('key', '=', key);
+  if (priority) query = query.where('priority', '=', priority);
+  if (overdue !== undefined) query = query.where('dueAt', overdue ? '<' : '>=', Date.now());
+  if (filter) {
+    const columns = kind === 'fix' ? ['assetName', 'key', 'owner'] : ['assetName'];
+    query = query.where((where) => where.or(columns.map((column) => contains(column, filter))));
+  }
+  if (!component) return query;
+  const uses = groupsOf('component').select(['assetId', 'fix']).where('key', '=', component);
+  return query.where(({ eb, refTuple }) =>
+    eb(refTuple('assetId', 'key'), 'in', uses.$asTuple('assetId', 'fix')),
+  );
+}
+
+export function countGroups(
+  db: WorkspaceDb,
+  surface: Surface,
+  filters: GroupFilters,
+): Promise<number> {
+  return countRows(matchingGroups(db, surface, filters));
+}
+
+/** Observations (an insight on an asset) or fixes (a task on an asset), a page at a time. */
+export async function listGroups(
+  db: WorkspaceDb,
+  surface: Surface,
+  options: GroupFilters & PageRequest<Sort>,
+): Promise<Paged<FindingGroup & { key: string }>> {
+  const { kind, page, size, sort, order } = options;
+  const matching = matchingGroups(db, surface, options);
+  const shown = matching
+    .selectAll()
+    .orderBy(sort === 'asset' ? 'assetName' : sort, order)
+    .orderBy('assetName')
+    .orderBy('key')
+    .limit(size)
+    .offset(page * size);
+  const groups = await shown.execute();
+
+  const members = await db
+    .selectFrom('surfaceAssets as asset')
+    .crossJoin('findings')
+    .whereRef('findings.assetId', '=', 'asset.id')
+    .select(['assetId', 'uuid', 'type', 'insight', 'fix', 'title', 'evidence'])
+    .where(
+      oneOf(
+        'asset.id',
+        groups.map(({ assetId }) => assetId),
+      ),
+    )
+    .where('status', '=', 'open')
+    .orderBy('urgency', 'desc')
+    .orderBy('subject')
+    .execute();
+  const membersOf = groupBy(members, (member) => `${member.assetId} ${member[kind]}`);
+
+  const results = groups.flatMap((group) => {
+    const findings = membersOf.get(`${group.assetId} ${group.key}`);
+    if (!findings) return [];
+    const [{ uuid, type, evidence }] = findings;
+    return {
+      ...group,
+      asset: { uuid, type, name: group.assetName },
+      examples: findings.slice(0, EXAMPLES).map(({ title }) => title),
+      detail: (JSON.parse(evidence) as EvidenceLine[])[0]?.[0] ?? '',
+      knownExploited: group.exploited === 1,
+      firstSeen: toIsoTime(group.firstSeen),
+      lastSeen: toIsoTime(group.lastSeen),
+      stale: isStale(group.lastSeen),
+      dueAt: toIsoTime(group.dueAt),
+    };
+  });
+  return { total: await countRows(matching), results };
+}

@@ -1,0 +1,82 @@
+import { sql } from 'kysely';
+import type { ComponentRow } from '#contract/routes/attack-surface.ts';
+import type { UnknownVersion } from '#contract/routes/findings.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { contains, oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { pageInMemory, type PageRequest } from '#server/http/paging.ts';
+import { priorityOfUrgency } from '#server/modules/attack-surface/evaluation/assess.ts';
+import type { Surface } from '#server/modules/attack-surface/tables.ts';
+import { countRows, type Paged } from './rows.ts';
+
+const SEVERITIES = { high: 'HIGH', medium: 'MEDIUM', low: 'LOW' } as const;
+
+export async function listComponents(
+  db: WorkspaceDb,
+  { tenantId, vendorId }: Surface,
+  paging: PageRequest<'priorityScore' | 'count' | 'name'>,
+): Promise<Paged<ComponentRow>> {
+  const groups = await db
+    .selectFrom('findingGroups')
+    .select(({ fn }) => [
+      'key',
+      fn.countAll<number>().as('count'),
+      fn.max('urgency').as('urgency'),
+      fn.max('score').as('score'),
+      fn.max('exploited').as('exploited'),
+      fn.max('category').as('category'),
+    ])
+    .where((where) => where.and({ tenantId, vendorId, kind: 'component' }))
+    .groupBy('key')
+    .execute();
+  const rows = groups.map(({ key, count, urgency, score, exploited, category }) => ({
+    name: key,
+    type: category ?? '',
+    severity: SEVERITIES[priorityOfUrgency(urgency)],
+    count,
+    priorityScore: score ?? 0,
+    knownExploited: exploited === 1,
+  }));
+  return pageInMemory(rows, paging, ({ name }) => [name]);
+}
+
+function unversioned(db: WorkspaceDb, { tenantId, vendorId }: Surface) {
+  return db
+    .selectFrom('surfaceSoftware as software')
+    .where(sql<boolean>`software.tenantId = ${tenantId} and software.vendorId = ${vendorId}`)
+    .where('versioned', '=', 0);
+}
+
+export function countUnknownVersions(db: WorkspaceDb, surface: Surface): Promise<number> {
+  return countRows(unversioned(db, surface));
+}
+
+const SORT_COLUMNS = { asset: 'name', product: 'label', lastSeen: 'lastSeen' } as const;
+
+/** Without `products`, all those for which a CVE is stored. */
+export async function listUnknownVersions(
+  db: WorkspaceDb,
+  surface: Surface,
+  { page, size, sort, order, filter }: PageRequest<keyof typeof SORT_COLUMNS>,
+  products?: string[],
+): Promise<Paged<UnknownVersion>> {
+  let query = unversioned(db, surface).innerJoin('surfaceAssets as asset', 'asset.id', 'assetId');
+  if (products) query = query.where(oneOf('product', products));
+  if (filter) {
+    query = query.where((where) => where.or([contains('name', filter), contains('label', filter)]));
+  }
+  const rows = await query
+    .select(['uuid', 'name', 'type', 'label', 'lastSeen'])
+    .orderBy(SORT_COLUMNS[sort], order)
+    .orderBy('assetId')
+    .orderBy('product')
+    .limit(size)
+    .offset(page * size)
+    .execute();
+  const results = rows.map(({ label, lastSeen, ...asset }) => ({
+    asset,
+    product: label,
+    lastSeen: toIsoTime(lastSeen),
+  }));
+  return { total: await countRows(query), results };
+}

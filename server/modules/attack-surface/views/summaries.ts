@@ -1,0 +1,88 @@
+import { PRIORITIES, type Priority } from '#contract/findings.ts';
+import type { SurfaceSummary } from '#contract/routes/findings.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { groupBy } from '#server/group-by.ts';
+import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
+import type { NamedSurface } from '#server/modules/attack-surface/inventory.ts';
+
+export function byPriority(count: (priority: Priority) => number): Record<Priority, number> {
+  const [high = 0, medium = 0, low = 0] = PRIORITIES.map(count);
+  return { high, medium, low };
+}
+
+export function sumOf<Item>(items: readonly Item[], count: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + count(item), 0);
+}
+
+/** What was found on each of a tenant's surfaces, and how much of each could be checked. */
+export async function summarise(
+  db: WorkspaceDb,
+  surfaces: readonly NamedSurface[],
+): Promise<SurfaceSummary[]> {
+  const tenantId = surfaces[0]?.tenantId ?? 0;
+  const ofSurfaces = oneOf(
+    'vendorId',
+    surfaces.map(({ vendorId }) => vendorId),
+  );
+  const found = await db
+    .selectFrom('findingGroups')
+    .select(({ fn }) => ['vendorId', 'key', fn.countAll<number>().as('assets')])
+    .where((where) => where.and({ tenantId, kind: 'insight' }))
+    .where(ofSurfaces)
+    .groupBy(['vendorId', 'key'])
+    .execute();
+  const covered = await db
+    .selectFrom('surfaceAssets')
+    .select(({ fn }) => [
+      'vendorId',
+      'checks',
+      fn.countAll<number>().as('assets'),
+      fn.max('evidenceAt').as('newest'),
+    ])
+    .where('tenantId', '=', tenantId)
+    .where(ofSurfaces)
+    .groupBy(['vendorId', 'checks'])
+    .execute();
+  const observed = new Map(
+    found.map(({ vendorId, key, assets }) => [`${vendorId} ${key}`, assets]),
+  );
+  const coverage = groupBy(covered, ({ vendorId }) => vendorId);
+
+  return surfaces.map(({ vendorId, name, tier, owner }) => {
+    const groups = coverage.get(vendorId) ?? [];
+    const insights = catalogue.map(({ id, priority }) => ({
+      id,
+      priority,
+      observations: observed.get(`${vendorId} ${id}`) ?? 0,
+      checkedAssets: sumOf(groups, ({ checks, assets }) =>
+        checks.split(',').includes(String(id)) ? assets : 0,
+      ),
+    }));
+    const newest = Math.max(0, ...groups.map((group) => group.newest ?? 0));
+    return {
+      id: vendorId,
+      name,
+      tier,
+      owner,
+      assets: sumOf(groups, ({ assets }) => assets),
+      evidenceAt: newest > 0 ? toIsoTime(newest) : null,
+      checks: {
+        withData: insights.filter((each) => each.checkedAssets > 0).length,
+        total: insights.length,
+      },
+      observations: byPriority((level) =>
+        sumOf(insights, (each) => (each.priority === level ? each.observations : 0)),
+      ),
+      insights,
+    };
+  });
+}
+
+export async function summariseOne(
+  db: WorkspaceDb,
+  surface: NamedSurface,
+): Promise<SurfaceSummary> {
+  return (await summarise(db, [surface]))[0] as SurfaceSummary;
+}

@@ -1,0 +1,26 @@
+import { createHash } from 'node:crypto';
+import { CompiledQuery, type Insertable, type Kysely } from 'kysely';
+
+/**
+ * Inserts rows that all have the same fields in the same order. It reuses one statement, because
+ * building a query costs several times more than running it.
+ */
+export async function insertRows<Tables, Name extends keyof Tables & string>(
+  db: Kysely<Tables>,
+  table: Name,
+  rows: readonly Insertable<Tables[Name]>[],
+  verb: 'insert' | 'insert or replace' | 'insert or ignore' = 'insert',
+): Promise<void> {
+  const columns = Object.keys(rows[0] ?? {});
+  const text = `${verb} into ${table} (${columns.join()}) values (${columns.map(() => '?').join()})`;
+  await db.getExecutor().provideConnection(async (connection) => {
+    for (const row of rows) {
+      await connection.executeQuery(CompiledQuery.raw(text, Object.values(row)));
+    }
+  });
+}
+
+/** A short text that changes whenever the value does. */
+export function digestOf(value: unknown): string {
+  return createHash('sha1').update(JSON.stringify(value)).digest('base64url').slice(0, 16);
+}

@@ -1,0 +1,86 @@
+import { Clock, Flame } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type Certainty, type FindingStatus, STALE_AFTER_DAYS } from '#contract/findings.ts';
+import { DAY_MS } from '#contract/time.ts';
+import { Badge, type Tone } from '#src/ui/badge.tsx';
+import { Absent } from '#src/ui/facts.tsx';
+import { capitalize } from '#src/ui/format.ts';
+import { Time } from '#src/ui/time.tsx';
+
+const URGENT_SCORE = 80;
+const NOTABLE_SCORE = 50;
+
+export function ExploitedBadge(): ReactNode {
+  return (
+    <Badge tone="critical" icon={Flame}>
+      Known exploited
+    </Badge>
+  );
+}
+
+export function CertaintyBadge({ certainty }: { certainty: Certainty }): ReactNode {
+  if (certainty === 'confirmed') return <Badge tone="accent">Confirmed</Badge>;
+  return <Badge title="Inferred, and not proved by a scanner">Potential</Badge>;
+}
+
+export const STATUSES: Record<FindingStatus, { label: string; tone: Tone }> = {
+  open: { label: 'Open', tone: 'warning' },
+  dismissed: { label: 'Dismissed', tone: 'neutral' },
+  accepted: { label: 'Accepted', tone: 'neutral' },
+  fixed: { label: 'Marked fixed', tone: 'success' },
+  closed: { label: 'Closed by evidence', tone: 'success' },
+};
+
+export function StatusBadge({ status }: { status: FindingStatus }): ReactNode {
+  return <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>;
+}
+
+function scoreColor(score: number): string {
+  if (score >= URGENT_SCORE) return 'bg-severity-high';
+  return score >= NOTABLE_SCORE ? 'bg-severity-medium' : 'bg-severity-low';
+}
+
+/** A priority score, with a bar that makes a column of them readable at a glance. */
+export function Score({ score }: { score: number | null }): ReactNode {
+  if (score === null) return <Absent />;
+  return (
+    <span className="inline-flex items-center gap-2 align-middle">
+      <span className="w-6 text-right font-medium tabular-nums">{score}</span>
+      <span aria-hidden className="h-1.5 w-10 overflow-hidden rounded-full bg-border print:hidden">
+        <span className={`block h-full ${scoreColor(score)}`} style={{ width: `${score}%` }} />
+      </span>
+    </span>
+  );
+}
+
+export function isOld(time: string): boolean {
+  return Date.now() - Date.parse(time) > STALE_AFTER_DAYS * DAY_MS;
+}
+
+/** How old some evidence is, marked once it is stale. */
+export function EvidenceAge({ time, stale }: { time: string | null; stale?: boolean }): ReactNode {
+  if (time === null) return <span className="text-muted">No evidence</span>;
+  const age = <Time value={time} age="only" />;
+  if (!(stale ?? isOld(time))) return age;
+  return (
+    <Badge tone="warning" icon={Clock}>
+      Stale: {age}
+    </Badge>
+  );
+}
+
+export function Due({ time }: { time: string }): ReactNode {
+  const day = <Time value={time} precision="day" />;
+  if (Date.parse(time) >= Date.now()) return day;
+  return <span className="whitespace-nowrap text-danger">{day} · overdue</span>;
+}
+
+export function optionsOf(values: readonly string[]): { value: string; label: string }[] {
+  return values.map((value) => ({ value, label: capitalize(value) }));
+}
+
+/** A probability as a percentage that never rounds to "never" or "certainly". */
+export function formatChance(probability: number): string {
+  if (probability < 0.001) return '<0.1%';
+  return probability > 0.999 ? '>99.9%' : `${(probability * 100).toFixed(1)}%`;
+}

@@ -1,0 +1,102 @@
+import type { ReactNode } from 'react';
+import { CERTAINTIES, PRIORITIES } from '#contract/findings.ts';
+import { pages } from '#contract/pages.ts';
+import type { Finding } from '#contract/routes/findings.ts';
+import { ValueLink } from '#src/entity/value-link.tsx';
+import { useDialog } from '#src/ui/dialog-host.tsx';
+import { revealHidden } from '#src/ui/format.ts';
+import type { Column } from '#src/ui/table/columns.tsx';
+import type { Filter } from '#src/ui/table/table-state.ts';
+import { SeverityBadge } from '#src/ui/verdict.tsx';
+import { CertaintyBadge, EvidenceAge, ExploitedBadge, optionsOf, Score } from './badges.tsx';
+
+// Columns that findings, observations and fixes share.
+
+export const priorityFilter: Filter = {
+  name: 'priority',
+  label: 'Priority',
+  options: optionsOf(PRIORITIES),
+};
+export const certaintyFilter: Filter = {
+  name: 'certainty',
+  label: 'Certainty',
+  options: optionsOf(CERTAINTIES),
+};
+
+export const assetColumn: Column<Pick<Finding, 'asset'>> = {
+  id: 'asset',
+  header: 'Asset',
+  sort: 'asc',
+  value: ({ asset }) => asset.name,
+  cell: ({ asset }) => <ValueLink value={asset.name} to={pages.asset(asset.uuid)} />,
+};
+
+export const priorityColumn: Column<Pick<Finding, 'priority'>> = {
+  id: 'urgency',
+  header: 'Priority',
+  sort: 'desc',
+  value: ({ priority }) => priority,
+  cell: ({ priority }) => <SeverityBadge severity={priority} />,
+};
+
+export const scoreColumn: Column<Pick<Finding, 'score'>> = {
+  id: 'score',
+  header: 'Score',
+  value: ({ score }) => score,
+  cell: ({ score }) => <Score score={score} />,
+  visible: (page) => page.some(({ score }) => score !== null),
+};
+
+export const certaintyColumn: Column<Pick<Finding, 'certainty'>> = {
+  id: 'certainty',
+  header: 'Certainty',
+  value: ({ certainty }) => certainty,
+  cell: ({ certainty }) => <CertaintyBadge certainty={certainty} />,
+};
+
+export const ownerColumn: Column<Pick<Finding, 'owner'>> = {
+  id: 'owner',
+  header: 'Owner',
+  value: ({ owner }) => owner,
+  visible: (page) => page.some(({ owner }) => owner),
+};
+
+export const lastSeenColumn: Column<{ lastSeen: string; stale?: boolean }> = {
+  id: 'lastSeen',
+  header: 'Last seen',
+  sort: 'desc',
+  value: ({ lastSeen }) => lastSeen,
+  cell: ({ lastSeen, stale }) => <EvidenceAge time={lastSeen} stale={stale} />,
+};
+
+/** Drawn as a badge beside the row's name, and so only exported. */
+export const exploitedColumn: Column<Pick<Finding, 'knownExploited'>> = {
+  id: 'knownExploited',
+  header: 'Known exploited',
+  value: ({ knownExploited }) => knownExploited,
+  visible: false,
+};
+
+interface OpenerProps {
+  text: string;
+  knownExploited: boolean;
+  dialog: (close: () => void) => ReactNode;
+}
+
+/** A row's name, which opens its evidence. */
+export function Opener({ text, knownExploited, dialog }: OpenerProps): ReactNode {
+  const show = useDialog();
+  return (
+    <span className="flex items-center gap-2">
+      <button
+        type="button"
+        title={text}
+        className="row-link h-6 max-w-88 truncate"
+        onClick={() => show(dialog)}
+      >
+        {revealHidden(text)}
+      </button>
+      {knownExploited && <ExploitedBadge />}
+    </span>
+  );
+}

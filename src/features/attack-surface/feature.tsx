@@ -1,0 +1,80 @@
+import { Bug, Building2, ShieldAlert } from 'lucide-react';
+import { pages } from '#contract/pages.ts';
+import { api } from '#src/api/client.ts';
+import { type Feature, lazyPart, type PaletteSearch } from '#src/entity/feature.ts';
+
+const SECTION = 'Attack surface';
+const SUGGESTED_VENDORS = 5;
+const START_OF_CVE = /^(?:cve-?\d|\d{4}-\d)[\d-]{0,24}$/i;
+
+const findings = () => import('./findings-page.tsx');
+const panels = () => import('./overview-panels.tsx');
+
+const cveSearch: PaletteSearch = {
+  heading: 'CVEs',
+  icon: Bug,
+  async search(query, signal) {
+    if (!START_OF_CVE.test(query.trim())) return [];
+    const { results } = await api('GET /api/v1/cves', { query }, signal);
+    return results.map(({ id, description }) => ({
+      label: id,
+      hint: description.slice(0, 60),
+      to: pages.cve(id),
+    }));
+  },
+};
+
+const vendorSearch: PaletteSearch = {
+  heading: 'Vendors',
+  icon: Building2,
+  async search(filter, signal) {
+    if (filter.length > 100) return [];
+    const input = { filter, size: SUGGESTED_VENDORS };
+    const { vendors } = await api('GET /pt/v2/attack-surface/third-party', input, signal);
+    return vendors.map(({ id, name }) => ({ label: name, to: pages.attackSurface(id) }));
+  },
+};
+
+const PAGES = {
+  '': lazyPart(() => import('./priorities-page.tsx'), 'PrioritiesPage'),
+  '/observations': lazyPart(findings, 'ObservationsPage'),
+  '/insights/:id': lazyPart(() => import('./insight-page.tsx'), 'InsightPage'),
+  '/fixes': lazyPart(() => import('./fixes-page.tsx'), 'FixesPage'),
+  '/findings': lazyPart(findings, 'FindingsPage'),
+  '/cves': lazyPart(() => import('./cves-page.tsx'), 'CvesPage'),
+  '/cves/:id': lazyPart(() => import('./cve-page.tsx'), 'CvePage'),
+  '/components': lazyPart(() => import('./components-page.tsx'), 'ComponentsPage'),
+  '/changes': lazyPart(() => import('./changes-page.tsx'), 'ChangesPage'),
+  '/vendors': lazyPart(() => import('./vendors-page.tsx'), 'VendorsPage'),
+  '/report': lazyPart(() => import('./report-page.tsx'), 'ReportPage'),
+};
+
+export const attackSurface: Feature = {
+  nav: [
+    {
+      section: SECTION,
+      order: 10,
+      label: 'Priorities',
+      to: pages.attackSurface(),
+      icon: ShieldAlert,
+    },
+    { section: SECTION, order: 11, label: 'CVEs', to: pages.cves(), icon: Bug },
+    { section: SECTION, order: 12, label: 'Vendors', to: pages.vendors(), icon: Building2 },
+  ],
+  routes: Object.entries(PAGES).map(([path, Page]) => ({ path: `/attack-surface${path}`, Page })),
+  lookupTabs: [
+    {
+      id: 'cve',
+      label: 'Exposure',
+      order: 1,
+      types: ['cve'],
+      Content: lazyPart(() => import('./cve-tab.tsx'), 'CveTab'),
+    },
+  ],
+  overview: [
+    { order: 20, wide: true, Content: lazyPart(panels, 'PrioritiesPanel') },
+    { order: 21, Content: lazyPart(panels, 'TrendPanel') },
+    { order: 22, Content: lazyPart(panels, 'ExploitedPanel') },
+  ],
+  searches: [cveSearch, vendorSearch],
+};

@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import { pages } from '#contract/pages.ts';
+import type { Finding } from '#contract/routes/findings.ts';
+import { ValueLink } from '#src/entity/value-link.tsx';
+import { revealHidden } from '#src/ui/format.ts';
+import { Time } from '#src/ui/time.tsx';
+import { SeverityBadge } from '#src/ui/verdict.tsx';
+import { CertaintyBadge, EvidenceAge, ExploitedBadge, StatusBadge, STATUSES } from './badges.tsx';
+import type { Triaged } from './triage.tsx';
+
+export function triagedFindings(findings: Finding[]): Triaged {
+  return {
+    targets: findings.map(({ id }) => ({ finding: id })),
+    findings: findings.length,
+    statuses: findings.map(({ status }) => status),
+    owner: findings[0]?.owner,
+  };
+}
+
+function Decision({ finding: { decision, status } }: { finding: Finding }): ReactNode {
+  if (!decision) return null;
+  const { kind, by, at, expiresAt, reason } = decision;
+  const lapse = kind === 'fixed' ? 'It was seen again after that.' : 'That has run out.';
+  return (
+    <p className="wrap-anywhere">
+      {STATUSES[kind].label} by {by} on <Time value={at} precision="day" />
+      {expiresAt && ` until ${expiresAt.slice(0, 10)}`}
+      {reason ? `: “${reason}”` : '.'} {status === 'open' && lapse}
+    </p>
+  );
+}
+
+/** One finding with all its evidence. `menu` goes beside its title. */
+export function FindingDetails({
+  finding,
+  menu,
+}: {
+  finding: Finding;
+  menu?: ReactNode;
+}): ReactNode {
+  const { title, cve, priority, score, knownExploited, certainty, status, fixedIn, owner } =
+    finding;
+  return (
+    <article aria-label={title} className="flex flex-col gap-2">
+      <div className="flex flex-wrap items-center gap-1.5">
+        <h3 className="mr-1 min-w-0 font-medium wrap-anywhere">
+          {cve ? <ValueLink value={cve} to={pages.cve(cve)} /> : revealHidden(title)}
+        </h3>
+        <SeverityBadge severity={priority} />
+        {knownExploited && <ExploitedBadge />}
+        <CertaintyBadge certainty={certainty} />
+        {status !== 'open' && <StatusBadge status={status} />}
+        <span className="ml-auto flex items-center gap-3 text-muted">
+          {score !== null && <span>Score {score}</span>}
+          {fixedIn && <span>Fixed in {fixedIn}</span>}
+          {owner && <span>Owner: {owner}</span>}
+          {menu}
+        </span>
+      </div>
+      {finding.evidence.map(({ detail, note, source, lastSeen }) => (
+        <div key={detail} className="border-l-2 pl-3">
+          <p className="line-clamp-12 font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
+            {revealHidden(detail)}
+          </p>
+          <p className="text-xs leading-5 text-muted">
+            {source} · <Time value={lastSeen} /> · <EvidenceAge time={lastSeen} />{' '}
+            {note && `· ${note}`}
+          </p>
+        </div>
+      ))}
+      <Decision finding={finding} />
+    </article>
+  );
+}

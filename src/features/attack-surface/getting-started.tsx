@@ -1,0 +1,78 @@
+import { Check, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { pages } from '#contract/pages.ts';
+import { useCan } from '#src/api/session.ts';
+import { ImportButton } from '#src/entity/import-button.tsx';
+import { ButtonLink } from '#src/ui/button.tsx';
+import { Code } from '#src/ui/copy.tsx';
+import { Panel } from '#src/ui/panel.tsx';
+import type { Summary } from './surface.ts';
+
+interface StepProps {
+  number: number;
+  title: string;
+  done?: boolean;
+  action: ReactNode;
+  children: ReactNode;
+}
+
+function Step({ number, title, done, action, children }: StepProps): ReactNode {
+  return (
+    <li className="flex flex-wrap items-start gap-3 px-4 py-4">
+      <span className="grid size-6 place-items-center rounded-full bg-accent-soft font-medium text-accent">
+        {done ? <Check aria-label="Done" /> : number}
+      </span>
+      <div className="flex min-w-48 flex-1 flex-col gap-1.5 text-muted">
+        <h3 className="text-base font-medium text-text">{title}</h3>
+        {children}
+      </div>
+      {!done && action}
+    </li>
+  );
+}
+
+/** Stands in for a surface of which nothing could be checked yet. */
+export function GettingStarted({ summary }: { summary: Summary }): ReactNode {
+  const vendor = summary.id || undefined;
+  const addDomain = useCan('analyst') && (
+    <ButtonLink variant="primary" icon={Plus} to={pages.addSeed(vendor)}>
+      Add a domain
+    </ButtonLink>
+  );
+  return (
+    <Panel
+      title="Nothing has been checked yet"
+      description="Three steps lead to a ranked list of fixes"
+      flush
+      className="max-w-3xl"
+    >
+      <ol className="divide-y">
+        <Step
+          number={1}
+          title={vendor ? `Say what belongs to ${summary.name}` : 'Say what is yours'}
+          done={summary.assets > 0}
+          action={addDomain}
+        >
+          <p>
+            Hosts beneath a domain that you add are confirmed as they appear in your data. Only
+            confirmed assets are checked.
+          </p>
+        </Step>
+        <Step number={2} title="Import a scan" action={<ImportButton>Import a scan</ImportButton>}>
+          <p>Spoor reads nmap, httpx, nuclei, Nessus and more. Scan only what you may.</p>
+          <Code label="the command">nmap -sV -oX scan.xml www.example.com</Code>
+        </Step>
+        <Step
+          number={3}
+          title="Import CVE data"
+          action={<ImportButton>Import CVE data</ImportButton>}
+        >
+          <p>
+            NVD records say which versions are affected. CISA KEV and EPSS say which flaws attackers
+            use.
+          </p>
+        </Step>
+      </ol>
+    </Panel>
+  );
+}

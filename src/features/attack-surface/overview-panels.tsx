@@ -1,0 +1,96 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { pages } from '#contract/pages.ts';
+import { DAY_MS, toDay } from '#contract/time.ts';
+import { useRead } from '#src/api/hooks.ts';
+import { ImportButton } from '#src/entity/import-button.tsx';
+import { ButtonLink } from '#src/ui/button.tsx';
+import { countOf } from '#src/ui/format.ts';
+import { Panel } from '#src/ui/panel.tsx';
+import { Loaded, Skeleton, State } from '#src/ui/states.tsx';
+import { Time } from '#src/ui/time.tsx';
+import { TrendChart } from './charts.tsx';
+import { PriorityCards } from './priority-cards.tsx';
+import { REFRESH_MS } from './surface.ts';
+
+const TREND_DAYS = 90;
+const LISTED_CVES = 5;
+
+function useOwnSummary() {
+  const start = toDay(Date.now() - TREND_DAYS * DAY_MS);
+  return useRead('GET /api/v1/attack-surface/summary', { start }, { poll: REFRESH_MS });
+}
+
+export function PrioritiesPanel(): ReactNode {
+  const query = useOwnSummary();
+  if (query.data?.checks.withData === 0) return null;
+  return (
+    <Loaded query={query} skeleton={<Skeleton className="h-52" />}>
+      {(summary) => <PriorityCards summary={summary} />}
+    </Loaded>
+  );
+}
+
+export function TrendPanel(): ReactNode {
+  const { data } = useOwnSummary();
+  if (!data) return null;
+  const action = <ButtonLink to={pages.attackSurface()}>Set up your attack surface</ButtonLink>;
+  if (data.checks.withData > 0) {
+    return <TrendChart summary={data} title="Is our attack surface getting better?" />;
+  }
+  return (
+    <Panel title="Attack surface">
+      <State title="Nothing has been checked yet" action={action}>
+        Add a domain and import a scan to see what to fix first.
+      </State>
+    </Panel>
+  );
+}
+
+export function ExploitedPanel(): ReactNode {
+  const query = useRead('GET /api/v1/cves/exploited', {}, { poll: REFRESH_MS });
+  const summary = useOwnSummary();
+  if (!query.data?.results.length && !summary.data?.checks.withData) return null;
+  return (
+    <Panel title="Newly exploited CVEs" description="Open on our or our vendors' assets" flush>
+      <Loaded query={query}>
+        {({ results, kevImported }) => (
+          <>
+            {results.length === 0 && kevImported && (
+              <State kind="nothing-found" title="No known-exploited CVE is open" />
+            )}
+            {results.length === 0 && !kevImported && (
+              <State kind="not-checked" title="Not checked" action={<ImportButton />}>
+                Import CISA's KEV catalogue to learn which CVEs attackers use.
+              </State>
+            )}
+            <ul className="divide-y">
+              {results.slice(0, LISTED_CVES).map(({ id, name, added, ownAssets, vendors }) => (
+                <li key={id}>
+                  <Link
+                    to={pages.cve(id)}
+                    className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-4 px-4 py-1.5 -outline-offset-2 hover:bg-surface-sunken"
+                  >
+                    <span className="font-mono text-accent">{id}</span>
+                    <span className="text-right">
+                      {[
+                        ownAssets > 0 && `${ownAssets} of ours`,
+                        vendors > 0 && countOf(vendors, 'vendor'),
+                      ]
+                        .filter(Boolean)
+                        .join(' · ')}
+                    </span>
+                    <span className="truncate text-xs text-muted">{name}</span>
+                    <span className="text-right text-xs text-muted">
+                      Listed <Time value={added} age="only" />
+                    </span>
+                  </Link>
+                </li>
+              ))}
+            </ul>
+          </>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
