@@ -69,9 +69,13 @@ export function EvidenceAge({ time, stale }: { time: string | null; stale?: bool
   );
 }
 
+function isPast(time: string): boolean {
+  return Date.parse(time) < Date.now();
+}
+
 export function Due({ time }: { time: string }): ReactNode {
   const day = <Time value={time} precision="day" />;
-  if (Date.parse(time) >= Date.now()) return day;
+  if (!isPast(time)) return day;
   return <span className="whitespace-nowrap text-danger">{day} · overdue</span>;
 }
 

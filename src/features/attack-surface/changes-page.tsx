@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { PRIORITIES, type Priority } from '#contract/findings.ts';
-import { DAY_MS, toDay } from '#contract/time.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { TimeRangePicker } from '#src/entity/time-range-picker.tsx';
 import { describeRange, useTimeRange } from '#src/entity/time-range.ts';
@@ -12,7 +11,7 @@ import { TrendChart } from './charts.tsx';
 import { priorityFilter } from './columns.tsx';
 import { FindingsTable } from './findings-table.tsx';
 import { SurfacePage } from './surface-page.tsx';
-import { type Summary, surfacePage } from './surface.ts';
+import { dayBefore, type Summary, surfacePage } from './surface.ts';
 
 const USUAL_DAYS = 30;
 
@@ -21,8 +20,7 @@ type Period = { start: string; end?: string };
 /** The page's time range, or else the 30 days up to its end. */
 export function usePeriod(): Period {
   const [{ start, end }] = useTimeRange();
-  const last = end ? Date.parse(end.slice(0, 10)) : Date.now();
-  return { start: start ?? toDay(last - (USUAL_DAYS - 1) * DAY_MS), end };
+  return { start: start ?? dayBefore(USUAL_DAYS - 1, end), end };
 }
 
 export function withinPeriod(summary: Summary, { start }: Period): Summary {

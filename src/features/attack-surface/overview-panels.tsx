@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import { DAY_MS, toDay } from '#contract/time.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import { ButtonLink } from '#src/ui/button.tsx';
@@ -11,13 +10,13 @@ import { Loaded, Skeleton, State } from '#src/ui/states.tsx';
 import { Time } from '#src/ui/time.tsx';
 import { TrendChart } from './charts.tsx';
 import { PriorityCards } from './priority-cards.tsx';
-import { REFRESH_MS } from './surface.ts';
+import { dayBefore, REFRESH_MS } from './surface.ts';
 
 const TREND_DAYS = 90;
 const LISTED_CVES = 5;
 
 function useOwnSummary() {
-  const start = toDay(Date.now() - TREND_DAYS * DAY_MS);
+  const start = dayBefore(TREND_DAYS);
   return useRead('GET /api/v1/attack-surface/summary', { start }, { poll: REFRESH_MS });
 }
 

@@ -2,21 +2,28 @@ import { ArrowDownRight, ArrowUpRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { PRIORITIES, type Priority } from '#contract/findings.ts';
-import { DAY_MS, toDay } from '#contract/time.ts';
+import { DAY_MS } from '#contract/time.ts';
 import { capitalize, countOf, formatNumber } from '#src/ui/format.ts';
 import { SeverityBadge } from '#src/ui/verdict.tsx';
-import { type CountedInsight, type Summary, surfacePage, useCountedInsights } from './surface.ts';
+import {
+  type CountedInsight,
+  dayBefore,
+  type Summary,
+  surfacePage,
+  today,
+  useCountedInsights,
+} from './surface.ts';
 
 const COMPARED_DAYS = 30;
 const TOP_INSIGHTS = 3;
 
 /** The change since the oldest total of the last 30 days, if there is one before today. */
 function Movement({ summary, priority }: { summary: Summary; priority: Priority }): ReactNode {
-  const since = toDay(Date.now() - COMPARED_DAYS * DAY_MS);
-  const earlier = summary.trend.find(({ day }) => day >= since && day < toDay(Date.now()));
+  const since = dayBefore(COMPARED_DAYS);
+  const earlier = summary.trend.find(({ day }) => day >= since && day < today());
   if (!earlier) return null;
   const change = summary.observations[priority] - earlier[priority];
-  const period = `in ${countOf(Math.floor((Date.now() - Date.parse(earlier.day)) / DAY_MS), 'day')}`;
+  const period = `in ${countOf((Date.parse(today()) - Date.parse(earlier.day)) / DAY_MS, 'day')}`;
   if (change === 0) return <span className="text-xs text-muted">No change {period}</span>;
   const Icon = change > 0 ? ArrowUpRight : ArrowDownRight;
   return (

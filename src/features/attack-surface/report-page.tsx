@@ -1,6 +1,5 @@
 import { Printer } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { toDay } from '#contract/time.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { TimeRangePicker } from '#src/entity/time-range-picker.tsx';
 import { describeRange } from '#src/entity/time-range.ts';
@@ -16,7 +15,7 @@ import { cveColumns } from './cves-page.tsx';
 import { fixColumns } from './fixes-page.tsx';
 import { PriorityCards } from './priority-cards.tsx';
 import { SurfacePage } from './surface-page.tsx';
-import { type Summary, useCountedInsights } from './surface.ts';
+import { type Summary, today, useCountedInsights } from './surface.ts';
 import { vendorColumns, worstFirst } from './vendor-columns.tsx';
 
 const LISTED = 10;
@@ -87,7 +86,7 @@ function Report({ summary }: { summary: Summary }): ReactNode {
     <div className="flex max-w-5xl flex-col gap-5 [print-color-adjust:exact]">
       <div>
         <p className="text-base font-medium">
-          {summary.name} · {describeRange(period)} · as of {toDay(Date.now())}
+          {summary.name} · {describeRange(period)} · as of {today()}
         </p>
         <Coverage summary={summary} />
       </div>

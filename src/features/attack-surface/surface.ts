@@ -2,6 +2,7 @@ import { OWN_SURFACE } from '#contract/findings.ts';
 import { withQuery } from '#contract/pages.ts';
 import type { Output } from '#contract/routes.ts';
 import type { InsightInfo } from '#contract/routes/findings.ts';
+import { DAY_MS, toDay } from '#contract/time.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 
@@ -24,6 +25,15 @@ export function surfacePage(
   query: Record<string, string | number | undefined> = {},
 ): string {
   return withQuery(`/attack-surface${path}`, { vendor: vendor || undefined, ...query });
+}
+
+/** The UTC day so many days before today, or before another day. */
+export function dayBefore(days: number, from?: string): string {
+  return toDay((from ? Date.parse(from.slice(0, 10)) : Date.now()) - days * DAY_MS);
+}
+
+export function today(): string {
+  return dayBefore(0);
 }
 
 export function useInsights(): InsightInfo[] {

@@ -10,7 +10,6 @@ import type { ReactNode } from 'react';
 import { z } from 'zod';
 import type { FindingStatus } from '#contract/findings.ts';
 import type { TriageTarget } from '#contract/routes/findings.ts';
-import { toDay } from '#contract/time.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useDenied } from '#src/api/session.ts';
 import { Button } from '#src/ui/button.tsx';
@@ -19,6 +18,7 @@ import { TextareaField, TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
 import { countOf } from '#src/ui/format.ts';
 import { MenuItem, RowMenu } from '#src/ui/menu.tsx';
+import { today } from './surface.ts';
 
 const TRIAGE = 'POST /api/v1/attack-surface/triage';
 
@@ -66,7 +66,7 @@ function SetAsideDialog(props: DialogProps & { action: keyof typeof SET_ASIDE })
         name="expires"
         label="Until (UTC)"
         type="date"
-        min={toDay(Date.now())}
+        min={today()}
         hint="Optional. It reopens after this day."
       />
     </FormDialog>
