@@ -71,3 +71,20 @@ test('a source is removed after a confirmation that says how much, but not by an
     (await admin.call('GET /pt/v2/dns/passive', { query: 'shop.example.com' })).results,
   ).toEqual([]);
 });
+
+test('demo data is labelled while it is there, and goes in one step without what was imported', async ({
+  page,
+  admin,
+}) => {
+  const slowly = { timeout: 60_000 };
+  await page.goto('/');
+  await page.getByRole('button', { name: 'Load demo data' }).first().click();
+  await expect(page.getByRole('region', { name: 'Try a lookup' })).toBeVisible(slowly);
+  await admin.upload(SHOP_LOG);
+
+  await page.getByRole('button', { name: 'Remove demo data' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Remove demo data' }).click();
+  const sources = page.getByRole('region', { name: 'Latest data' }).getByRole('listitem');
+  await expect(sources).toHaveText([/^zeek/], slowly);
+  await expect(page.getByText('addresses in it are invented')).toBeHidden();
+});

@@ -145,7 +145,7 @@ export const dataRoutes = defineRoutes({
     access: 'viewer',
     input: nothing,
     output: z.object({
-      state: z.enum(['absent', 'loading', 'loaded']),
+      state: z.enum(['absent', 'loading', 'loaded', 'removing']),
       examples: z.array(z.object({ value: z.string(), description: z.string() })),
     }),
   },

@@ -8,7 +8,7 @@ declare module '#server/db/tables.ts' {
     tenants: {
       id: Generated<number>;
       name: string;
-      demo: Generated<'absent' | 'loading' | 'loaded'>;
+      demo: Generated<'absent' | 'loading' | 'loaded' | 'removing'>;
       createdAt: number;
     };
     users: {

@@ -8,7 +8,7 @@ import { runImport } from '#server/modules/data/imports.ts';
 import { dropSource } from '#server/modules/data/source-jobs.ts';
 import type { Services } from '#server/services.ts';
 
-type DemoState = 'absent' | 'loading' | 'loaded';
+type DemoState = 'absent' | 'loading' | 'loaded' | 'removing';
 
 /** The name under which the demo's imports, tags and the like are made. */
 export const DEMO_AUTHOR = 'demo';
@@ -76,6 +76,7 @@ export const removeDemoJob: JobDefinition<{ tenantId: number }> = {
     await catchUp(services);
     await setDemoState(services.workspace, tenantId, 'absent');
   },
+  onGivingUp: (services, { tenantId }) => setDemoState(services.workspace, tenantId, 'loaded'),
 };
 
 export function requestDemo(services: Services, caller: Caller): Promise<void> {
@@ -87,9 +88,9 @@ export function requestDemo(services: Services, caller: Caller): Promise<void> {
   });
 }
 
-/** The state stays as it is until the last of the data has gone. */
 export function requestDemoRemoval(services: Services, caller: Caller): Promise<void> {
   return services.workspace.transaction().execute(async (db) => {
+    await setDemoState(db, caller.tenantId, 'removing');
     await audit(db, caller, { action: 'demo.remove', target: 'Demo data' });
     await queueJob(db, removeDemoJob, { tenantId: caller.tenantId });
   });

@@ -119,7 +119,7 @@ export function ValueLink(props: ValueLinkProps): ReactNode {
         {children ?? <bdi dir="ltr">{shown}</bdi>}
       </Link>
       {unicode && (
-        <bdi className="shrink-1000 truncate text-muted">
+        <bdi className="max-w-max flex-1 truncate text-muted">
           {shorten(revealHidden(unicode), LONGEST_TEXT)}
         </bdi>
       )}

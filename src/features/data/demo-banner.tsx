@@ -6,19 +6,26 @@ import { useEdit, useRead, useRefreshAfter } from '#src/api/hooks.ts';
 import { useCan, useSession } from '#src/api/session.ts';
 import { useConfirm } from '#src/ui/confirm.tsx';
 
-const POLL_MS = 1000;
+const POLL_MS = 500;
+const LABELS = {
+  loading: 'Loading demo data…',
+  loaded: 'Demo data.',
+  removing: 'Removing demo data…',
+};
+
+const isChanging = (state: string): boolean => state === 'loading' || state === 'removing';
 
 export function useDemo(): UseQueryResult<Output<'GET /api/v1/demo'>> {
-  return useRead('GET /api/v1/demo', {}, { poll: ({ state }) => state === 'loading' && POLL_MS });
+  return useRead('GET /api/v1/demo', {}, { poll: ({ state }) => isChanging(state) && POLL_MS });
 }
 
 export function DemoBanner(): ReactNode {
   const hadDemo = useSession().data?.demo;
   const state = useDemo().data?.state ?? (hadDemo ? 'loaded' : 'absent');
-  const remove = useEdit('DELETE /api/v1/demo', 'Demo data removed');
+  const remove = useEdit('DELETE /api/v1/demo');
   const canRemove = useCan('admin');
   const confirm = useConfirm();
-  useRefreshAfter(state === 'loading');
+  useRefreshAfter(isChanging(state));
   if (state === 'absent') return null;
 
   const askToRemove = (): void =>
@@ -32,9 +39,7 @@ export function DemoBanner(): ReactNode {
     <div className="flex min-h-8 items-center gap-2 border-b bg-accent-soft px-4 text-xs md:px-6">
       <FlaskConical className="size-3.5 text-accent" />
       <p className="flex-1">
-        <strong className="font-semibold">
-          {state === 'loading' ? 'Loading demo data…' : 'Demo data.'}
-        </strong>{' '}
+        <strong className="font-semibold">{LABELS[state]}</strong>{' '}
         <span className="text-muted max-sm:hidden">
           The companies, names and addresses in it are invented.
         </span>

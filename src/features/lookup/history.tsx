@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { readTime, toDay } from '#contract/time.ts';
+import { readTime } from '#contract/time.ts';
 import { useRead } from '#src/api/hooks.ts';
 import type { Subject } from '#src/entity/target.ts';
 import { useTimeRange } from '#src/entity/time-range.ts';
@@ -71,7 +71,7 @@ export function History({ subject }: { subject: Subject }): ReactNode {
               last: readTime(record.lastSeen) ?? 0,
               muted: record.scope !== null && record.scope !== 'public',
             }))}
-            onSelect={({ first, last }) => setRange({ start: toDay(first), end: toDay(last) })}
+            onSelect={setRange}
           />
         )}
       </LoadedChart>

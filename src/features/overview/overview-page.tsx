@@ -10,11 +10,14 @@ export function OverviewPage(): ReactNode {
   const panels = useContributions('overview');
   return (
     <Page title="Overview" crumbs={[{ label: organization }]}>
-      <div className="grid grid-flow-dense gap-4 lg:grid-cols-2">
+      <div className="flex flex-wrap gap-4">
         {panels.map(({ Content, wide }, index) => (
           <div
             key={index}
-            className={clsx('grid min-w-0 grid-cols-1 empty:hidden', wide && 'lg:col-span-2')}
+            className={clsx(
+              'grid min-w-0 grow basis-full grid-cols-1 empty:hidden',
+              !wide && 'lg:basis-2/5',
+            )}
           >
             <Boundary>
               <Content />

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { DAY_MS, toDay, toPlainTime } from '#contract/time.ts';
-import { revealHidden } from '#src/ui/format.ts';
+import { revealHidden, shorten } from '#src/ui/format.ts';
 import { Tooltip } from '#src/ui/tooltip.tsx';
 import { ChartFrame } from './chart-frame.tsx';
 
@@ -20,9 +20,11 @@ interface TimelineProps {
   /** The heading of the labels, in the table. */
   subject: string;
   spans: readonly TimelineSpan[];
-  onSelect: (span: TimelineSpan) => void;
+  /** Gets whole UTC days, or times if the whole chart is shorter than a day. */
+  onSelect: (period: { start: string; end: string }) => void;
 }
 
+const LONGEST_LABEL = 32;
 const SUBGRID = 'col-span-2 grid grid-cols-subgrid';
 
 /** A bar for each thing, from first to last seen, over just the period that has data. */
@@ -37,8 +39,10 @@ export function Timeline({
   const start = Math.min(...spans.map((span) => span.first));
   const end = Math.max(...spans.map((span) => span.last));
   const share = (length: number): string => `${end > start ? (100 * length) / (end - start) : 0}%`;
+  const isBrief = end - start < DAY_MS;
   const tick = (time: number): string =>
-    end - start < DAY_MS ? `${toPlainTime(time).slice(11, 16)} UTC` : toDay(time);
+    isBrief ? `${toPlainTime(time).slice(11, 16)} UTC` : toDay(time);
+  const bound = isBrief ? toPlainTime : toDay;
   const table = {
     headers: [subject, 'First seen (UTC)', 'Last seen (UTC)'],
     rows: spans.map((span) => [span.label, toPlainTime(span.first), toPlainTime(span.last)]),
@@ -62,12 +66,12 @@ export function Timeline({
               <Tooltip content={`${toPlainTime(span.first)} to ${toPlainTime(span.last)} UTC`}>
                 <button
                   type="button"
-                  onClick={() => onSelect(span)}
+                  onClick={() => onSelect({ start: bound(span.first), end: bound(span.last) })}
                   className={clsx(SUBGRID, 'items-center rounded-sm text-left hover:bg-text/4')}
                 >
                   <span className="truncate font-mono text-xs max-sm:col-span-2 max-sm:py-1">
                     <span className="sr-only">Show the period of </span>
-                    {revealHidden(span.label)}
+                    {shorten(revealHidden(span.label), LONGEST_LABEL)}
                   </span>
                   <span className="relative col-start-2 h-2.5">
                     <span
@@ -87,8 +91,11 @@ export function Timeline({
           ))}
         </ul>
         <div className="col-start-2 flex justify-between text-xs whitespace-nowrap text-muted">
-          <span>{tick(start)}</span>
-          {end > start && <span className="max-sm:hidden">{tick((start + end) / 2)}</span>}
+          <span>
+            {isBrief && `${toDay(start)} `}
+            {tick(start)}
+          </span>
+          {!isBrief && <span className="max-sm:hidden">{tick((start + end) / 2)}</span>}
           {end > start && <span>{tick(end)}</span>}
         </div>
       </div>
