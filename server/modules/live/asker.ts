@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DAY_MS } from '#contract/time.ts';
+import type { Value } from '#contract/values.ts';
+import type { JsonObject } from '#server/importers/json.ts';
+import { openOutbound } from '#server/outbound/client.ts';
+import type { Outbound } from '#server/outbound/outbound.ts';
+import { type FaultState, ServiceFault } from '#server/providers/service.ts';
+import { perInstance, type Services } from '#server/services.ts';
+import { endedWith, keyOf, perMinuteOf, type ProviderSource, saveSource } from './catalogue.ts';
+import { asFault } from './faults.ts';
+import { Pace } from './pace.ts';
+
+export interface Reply {
+  state: 'found' | 'empty' | FaultState;
+  message: string | null;
+  items: JsonObject[];
+  retryAt: number | null;
+}
+
+const MINUTE_MS = 60_000;
+
+function paced(outbound: Outbound, takeTurn: () => Promise<void>): Outbound {
+  return {
+    http: (request) => takeTurn().then(() => outbound.http(request)),
+    exchange: (endpoint, text) => takeTurn().then(() => outbound.exchange(endpoint, text)),
+    certificate: (endpoint) => takeTurn().then(() => outbound.certificate(endpoint)),
+    dns: (name, type) => takeTurn().then(() => outbound.dns(name, type)),
+    withSocket: (endpoint, work) => takeTurn().then(() => outbound.withSocket(endpoint, work)),
+  };
+}
+
+/** Puts questions to providers at their rates. It lives on the serving thread, and only waits. */
+class Asker {
+  private readonly paces = new Map<string, Pace>();
+  private readonly remembered = new Map<string, { until: number; kept: unknown }>();
+  readonly stopping = new AbortController();
+
+  constructor(private readonly services: Services) {}
+
+  /** Without a key a provider counts by our address, so tenants then share one budget. */
+  paceOf(source: ProviderSource): Pace {
+    const { name, address, stored, service } = source;
+    // An admin who raises the rate has a plan to which the free daily quota does not apply.
+    const perMinute = perMinuteOf(source);
+    const rate = { perMinute, perDay: perMinute > service.perMinute ? undefined : service.perDay };
+    const id = [name, address, stored.sealedKey].join(' ');
+    const pace = this.paces.get(id) ?? new Pace(rate);
+    pace.rate = rate;
+    this.paces.set(id, pace);
+    return pace;
+  }
+
+  /** It never throws: the reply says how it ended. */
+  async ask(source: ProviderSource, subject: Value, reason: string): Promise<Reply> {
+    const { tenantId, name, kind, service, address } = source;
+    const pace = this.paceOf(source);
+    const { signal } = this.stopping;
+    const purpose = { tenantId, party: kind, service: name, subject: subject.text, reason, signal };
+    const outbound = paced(openOutbound(this.services, purpose), () => this.takeTurn(pace));
+    const { addresses } = this.services.config.outbound;
+    const key = keyOf(this.services, source);
+
+    let items: JsonObject[] = [];
+    try {
+      const call = { subject, address, addresses, key, outbound, remember: this.remember };
+      for await (const page of service.ask(call)) items = items.concat(page);
+      return { state: items.length > 0 ? 'found' : 'empty', message: null, items, retryAt: null };
+    } catch (error) {
+      const { state, message, retryAt: asked } = asFault(error, signal);
+      const now = Date.now();
+      const retryAt = state === 'rate-limited' ? Math.min(asked ?? now + MINUTE_MS, now + DAY_MS) : null;
+      // RDAP is many registries, and one's limit says nothing of the others.
+      if (retryAt && !service.topics.includes('registration')) pace.pauseUntil(retryAt);
+      return { state: items.length > 0 ? 'cut-short' : state, message, items, retryAt };
+    }
+  }
+
+  /** That a target does not answer says nothing of the health of a source. */
+  async recordHealth(source: ProviderSource, { state, message }: Reply): Promise<void> {
+    const worked = state === 'found' || state === 'empty' || state === 'cut-short';
+    if (!worked && source.kind === 'target') return;
+    await saveSource(this.services.workspace, source, endedWith(worked ? null : message));
+  }
+
+  private async takeTurn(pace: Pace): Promise<void> {
+    for (let now = Date.now(); pace.nextCallAt(now) > now; now = Date.now()) {
+      const at = pace.nextCallAt(now);
+      if (at - now > MINUTE_MS) throw new ServiceFault('rate-limited', 'Its quota is used up.', at);
+      await sleep(at - now, undefined, { signal: this.stopping.signal });
+    }
+    pace.countCall(Date.now());
+  }
+
+  private readonly remember = async <Kept>(name: string, load: () => Promise<Kept>) => {
+    const known = this.remembered.get(name);
+    if (known && known.until > Date.now()) return known.kept as Kept;
+    const kept = await load();
+    this.remembered.set(name, { until: Date.now() + DAY_MS, kept });
+    return kept;
+  };
+}
+
+export const askerOf = perInstance((services) => new Asker(services));

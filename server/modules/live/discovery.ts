@@ -1,0 +1,73 @@
+import { DAY_MS } from '#contract/time.ts';
+import { readValue } from '#contract/values.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { type Follower, requestCatchUp } from '#server/jobs/followers.ts';
+import type { Services } from '#server/services.ts';
+import { requestAnswers } from './requests.ts';
+
+const ASSETS_A_PAGE = 2000;
+/** A little under the period, or an answer from the last sweep would just still stand. */
+const FRESH_MS = { own: 0.8 * DAY_MS, vendor: 6.8 * DAY_MS };
+
+/** After a change of what may be asked. `db` may be the edit's transaction. */
+export async function requestSweep(db: WorkspaceDb, tenantId: number): Promise<void> {
+  await db.deleteFrom('liveSweeps').where('tenantId', '=', tenantId).execute();
+  await requestCatchUp(db);
+}
+
+async function askAboutAssets(services: Services, tenantId: number, since: number): Promise<void> {
+  for (let after = 0; ; ) {
+    const assets = await services.workspace
+      .selectFrom('assets')
+      .select(['id', 'name', 'vendorId'])
+      .where((where) => where.and({ tenantId, state: 'CONFIRMED', internal: 0 }))
+      .where('removedState', 'is', null)
+      .where('type', 'in', ['DOMAIN', 'HOST', 'IP_ADDRESS', 'IP_BLOCK', 'AS'])
+      .where('name', 'not like', '*%')
+      .where('revision', '>', since)
+      .where('id', '>', after)
+      .orderBy('id')
+      .limit(ASSETS_A_PAGE)
+      .execute();
+
+    for (const whose of ['own', 'vendor'] as const) {
+      const values = assets
+        .filter(({ vendorId }) => (vendorId === 0) === (whose === 'own'))
+        .flatMap(({ name }) => readValue(name) ?? []);
+      const reason = whose === 'own' ? 'Discovery of own assets' : 'Vendor review';
+      const freshMs = FRESH_MS[whose];
+      await requestAnswers(services, { tenantId, values, priority: 'discovery', reason, freshMs });
+    }
+    if (assets.length < ASSETS_A_PAGE) return;
+    after = assets.at(-1)?.id ?? after;
+  }
+}
+
+/** Asks about each confirmed asset as it appears, and goes over all of them once a day. */
+export const liveDiscovery: Follower = {
+  name: 'live-discovery',
+  async follow(services, news) {
+    // It works from the assets, but news is kept until every follower has read it.
+    for await (const _ of news);
+    if (services.config.offline) return;
+    const { workspace } = services;
+    const { latest } = await workspace
+      .selectFrom('assetRevision')
+      .select('latest')
+      .executeTakeFirstOrThrow();
+    const tenants = await workspace
+      .selectFrom('contactChoices')
+      .leftJoin('liveSweeps', 'liveSweeps.tenantId', 'contactChoices.tenantId')
+      .select(['contactChoices.tenantId', 'revision', 'sweptAt'])
+      .where('level', '!=', 'stored')
+      .execute();
+
+    for (const { tenantId, revision, sweptAt } of tenants) {
+      const isRecent = sweptAt !== null && Date.now() - sweptAt < DAY_MS;
+      if (isRecent && revision === latest) continue;
+      await askAboutAssets(services, tenantId, isRecent ? (revision ?? -1) : -1);
+      const sweep = { tenantId, revision: latest, sweptAt: isRecent ? sweptAt : Date.now() };
+      await workspace.replaceInto('liveSweeps').values(sweep).execute();
+    }
+  },
+};

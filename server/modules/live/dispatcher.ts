@@ -1,0 +1,155 @@
+import { readValue } from '#contract/values.ts';
+import { queueJob } from '#server/jobs/job.ts';
+import { logError } from '#server/log.ts';
+import type { Services } from '#server/services.ts';
+import { askerOf, type Reply } from './asker.ts';
+import { isProvider, liveSourcesOf, type ProviderSource } from './catalogue.ts';
+import { PRIORITIES, type Question, questionEvents, usableProviders } from './requests.ts';
+import { spoolReply, storeAnswersJob } from './store-answers.ts';
+import { findWithheld, mayOverride } from './withheld.ts';
+
+/** Jobs queue questions from other threads, and only the table tells of those. */
+const POLL_MS = 500;
+const MOST_ATTEMPTS = 3;
+
+/** Works through the queued questions, each provider's by itself, so that none holds up another. */
+export class Dispatcher {
+  private readonly underWay = new Set<Promise<void>>();
+  private dispatching: Promise<void> = Promise.resolve();
+  private isWoken = false;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly services: Services) {}
+
+  async start(): Promise<void> {
+    const { workspace } = this.services;
+    const cutOff = workspace.updateTable('answers').where('state', '=', 'asking');
+    await cutOff.set({ state: 'queued', dueAt: Date.now() }).execute();
+    const unstored = workspace.selectFrom('answers').select('id').where('state', '=', 'storing');
+    if (await unstored.executeTakeFirst()) await queueJob(workspace, storeAnswersJob, null);
+    questionEvents.on('queued', this.wake);
+    this.timer = setInterval(this.wake, POLL_MS);
+  }
+
+  async stop(): Promise<void> {
+    questionEvents.off('queued', this.wake);
+    clearInterval(this.timer);
+    askerOf(this.services).stopping.abort();
+    await this.dispatching;
+    await Promise.all(this.underWay);
+  }
+
+  private get isStopping(): boolean {
+    return askerOf(this.services).stopping.signal.aborted;
+  }
+
+  private readonly wake = (): void => {
+    if (this.isWoken || this.isStopping) return;
+    this.isWoken = true;
+    this.dispatching = this.dispatching
+      .then(() => new Promise((resolve) => setImmediate(resolve)))
+      .then(() => this.dispatch())
+      .catch((error) => logError('Providers could not be asked', error));
+  };
+
+  private async dispatch(): Promise<void> {
+    this.isWoken = false;
+    const { workspace } = this.services;
+    const tenants = await workspace
+      .selectFrom('contactChoices')
+      .select('tenantId')
+      .where(({ exists, selectFrom }) =>
+        exists(
+          selectFrom('answers')
+            .select('id')
+            .whereRef('answers.tenantId', '=', 'contactChoices.tenantId')
+            .where('dueAt', 'is not', null),
+        ),
+      )
+      .execute();
+
+    for (const { tenantId } of tenants) {
+      const usable = await usableProviders(this.services, tenantId);
+      for (const source of (await liveSourcesOf(this.services, tenantId)).filter(isProvider)) {
+        if (usable.some(({ name }) => name === source.name)) await this.startNext(source);
+        else await this.withdraw(source);
+      }
+    }
+  }
+
+  /** The provider was switched off, or the contact level lowered, while these waited. */
+  private async withdraw({ tenantId, name }: ProviderSource): Promise<void> {
+    await this.services.workspace
+      .deleteFrom('answers')
+      .where((where) => where.and({ tenantId, provider: name }))
+      .where('dueAt', 'is not', null)
+      .execute();
+  }
+
+  private async startNext(source: ProviderSource): Promise<void> {
+    const { workspace } = this.services;
+    const question = await workspace
+      .selectFrom('answers')
+      .selectAll()
+      .where((where) => where.and({ tenantId: source.tenantId, provider: source.name }))
+      .where('dueAt', '<=', Date.now())
+      .orderBy('priority')
+      .orderBy('id')
+      .limit(1)
+      .executeTakeFirst();
+    if (!question || this.isStopping) return;
+    const pace = askerOf(this.services).paceOf(source);
+    const group = question.priority === PRIORITIES.person ? 'people' : 'background';
+    if (!pace.hasRoom(Date.now(), group === 'background')) return;
+
+    const row = workspace.updateTable('answers').where('id', '=', question.id);
+    await row.set({ state: 'asking', dueAt: null }).execute();
+    pace.underWay[group]++;
+    const work = this.ask(source, question)
+      .catch(async (error) => {
+        logError('An answer could not be kept', error);
+        const message = 'Its answer could not be kept.';
+        await row.set({ state: 'failed', message, answeredAt: Date.now() }).execute();
+      })
+      .catch((error) => logError('A failure could not be recorded', error))
+      .finally(() => {
+        pace.underWay[group]--;
+        this.underWay.delete(work);
+        this.wake();
+      });
+    this.underWay.add(work);
+    this.wake();
+  }
+
+  private async ask(source: ProviderSource, question: Question): Promise<void> {
+    const { services } = this;
+    const subject = readValue(question.subject);
+    // A report may have marked it since it was queued.
+    const withheld = await findWithheld(services, question.tenantId, subject ? [subject] : []);
+    if (!subject || !mayOverride(withheld.get(subject.text), source.kind, question.anyway === 1)) {
+      await services.workspace.deleteFrom('answers').where('id', '=', question.id).execute();
+      return;
+    }
+    const reply = await askerOf(services).ask(source, subject, question.reason);
+    // Left as it is, it is asked again after the restart.
+    if (this.isStopping) return;
+    await askerOf(services).recordHealth(source, reply);
+    await this.keep(question, reply);
+  }
+
+  private async keep(question: Question, reply: Reply): Promise<void> {
+    const { workspace, config } = this.services;
+    const { state, message, items, retryAt } = reply;
+    const attempts = question.attempts + 1;
+    const ending = { message, attempts, records: items.length, answeredAt: Date.now() };
+    const row = workspace.updateTable('answers').where('id', '=', question.id);
+    if (items.length === 0) {
+      const dueAt = attempts < MOST_ATTEMPTS ? retryAt : null;
+      await row.set({ ...ending, state, dueAt }).execute();
+      return;
+    }
+    await spoolReply(config.dataDir, question.id, items);
+    await row.set({ ...ending, state: 'storing' }).execute();
+    await queueJob(workspace, storeAnswersJob, null);
+  }
+}

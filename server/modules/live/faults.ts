@@ -1,0 +1,12 @@
+import { asAppError, errorMessage } from '#server/errors.ts';
+import { logError } from '#server/log.ts';
+import { OutboundError } from '#server/outbound/outbound.ts';
+import { ServiceFault } from '#server/providers/service.ts';
+
+/** Whatever a provider or a feed threw, as a fault to show. One that nobody foresaw is logged too. */
+export function asFault(error: unknown, stopping?: AbortSignal): ServiceFault {
+  if (error instanceof ServiceFault) return error;
+  const isForeseen = error instanceof OutboundError || asAppError(error) || stopping?.aborted;
+  if (!isForeseen) logError('A live source failed', error);
+  return new ServiceFault('failed', errorMessage(error));
+}

@@ -1,0 +1,49 @@
+import { logError } from '#server/log.ts';
+import type { Module } from '#server/module.ts';
+import { answerHandlers } from './answer-handlers.ts';
+import { contactHandlers } from './contact-handlers.ts';
+import { liveDiscovery } from './discovery.ts';
+import { Dispatcher } from './dispatcher.ts';
+import { forgetMarks } from './marks.ts';
+import { askForScript } from './script-lookups.ts';
+import { sourceHandlers } from './source-handlers.ts';
+import { storeAnswersJob } from './store-answers.ts';
+import { liveMigration } from './tables.ts';
+import { queueDueUpdates, updateJobs } from './updates.ts';
+
+const SCHEDULE_MS = 10_000;
+
+export const liveModule: Module = {
+  migrations: [liveMigration],
+  handlers: { ...contactHandlers, ...answerHandlers, ...sourceHandlers },
+  jobs: [storeAnswersJob, updateJobs.feed, updateJobs.folder],
+  followers: [liveDiscovery],
+  beforeLookup: askForScript,
+
+  /** With its data gone, nothing that a source has said still stands. */
+  async dropSource({ workspace }, { tenantId, name }) {
+    await forgetMarks(workspace, { tenantId, name });
+    await workspace
+      .deleteFrom('answers')
+      .where((where) => where.and({ tenantId, provider: name }))
+      .where('state', 'in', ['found', 'cut-short'])
+      .execute();
+  },
+
+  async onServe(services) {
+    const dispatcher = new Dispatcher(services);
+    await dispatcher.start();
+    let scheduling: Promise<unknown> | null = null;
+    const timer = setInterval(() => {
+      scheduling ??= queueDueUpdates(services)
+        .catch((error) => logError('Feeds could not be scheduled', error))
+        .finally(() => (scheduling = null));
+    }, SCHEDULE_MS);
+
+    return async () => {
+      clearInterval(timer);
+      await scheduling;
+      await dispatcher.stop();
+    };
+  },
+};

@@ -1,0 +1,107 @@
+import { readdir, realpath } from 'node:fs/promises';
+import { isAbsolute, join, sep } from 'node:path';
+import type { Output } from '#contract/routes.ts';
+import type { liveRoutes, LiveSourceRecord } from '#contract/routes/live.ts';
+import type { Value } from '#contract/values.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import { conflict, invalid, notFound } from '#server/errors.ts';
+import { importers } from '#server/importers/registry.ts';
+import type { Handlers } from '#server/module.ts';
+import { contactOf, whyNoContact } from '#server/outbound/contact.ts';
+import { sealSecret } from '#server/outbound/secrets.ts';
+import type { Services } from '#server/services.ts';
+import { askerOf } from './asker.ts';
+import { isProvider, lacksKey, type ProviderSource, requireLiveSource } from './catalogue.ts';
+import { addSource, editSource, removeSource } from './edit-source.ts';
+import { sourceRecords } from './health.ts';
+import { explainFolderFailure } from './read-folder.ts';
+import { queueDueUpdates, queueUpdate, whyNoUpdate } from './updates.ts';
+
+const TEST_NAME: Value = { type: 'domain', text: 'example.com' };
+const TEST_ADDRESS: Value = { type: 'ip', text: '192.0.2.1', version: 4 };
+
+async function recordAfterEdit(
+  services: Services,
+  caller: Caller,
+  name: string,
+): Promise<LiveSourceRecord> {
+  await queueDueUpdates(services);
+  const record = (await sourceRecords(services, caller)).find((each) => each.name === name);
+  if (!record) throw notFound('The source');
+  return record;
+}
+
+async function checkFolder(path: string, dataDir: string): Promise<void> {
+  if (!isAbsolute(path)) throw invalid('Enter the full path, such as /var/log/zeek.', 'path');
+  await readdir(path).catch((error) => Promise.reject(invalid(explainFolderFailure(error), 'path')));
+  const [folder, data] = [join(await realpath(path), sep), join(await realpath(dataDir), sep)];
+  if (data.startsWith(folder) || folder.startsWith(data)) {
+    throw invalid('Choose a folder that is apart from Spoor’s own data folder.', 'path');
+  }
+}
+
+async function testProvider(
+  services: Services,
+  caller: Caller,
+  source: ProviderSource,
+): Promise<Output<'POST /api/v1/live-sources/:name/test'>> {
+  const held = source.enabled
+    ? whyNoContact(await contactOf(services, caller.tenantId), source.kind)
+    : 'It is switched off.';
+  if (held) return { state: 'not-asked', message: held };
+  if (lacksKey(services, source)) return { state: 'needs-key', message: 'No key is saved.' };
+
+  const subject = source.service.subjectOf(TEST_NAME) ? TEST_NAME : TEST_ADDRESS;
+  const reply = await askerOf(services).ask(source, subject, `Test by ${caller.username}`);
+  await askerOf(services).recordHealth(source, reply);
+  return { state: reply.state, message: reply.message ?? `It answered about ${subject.text}.` };
+}
+
+export const sourceHandlers = {
+  async 'GET /api/v1/live-sources'({ services, caller }) {
+    const results = await sourceRecords(services, caller);
+    return { total: results.length, results };
+  },
+
+  async 'POST /api/v1/feeds'({ services, caller, input }) {
+    const { name, address, format, everyHours, key } = input;
+    if (format && !importers.some((importer) => importer.name === format)) {
+      throw invalid(`"${format}" is no format that Spoor imports.`, 'format');
+    }
+    const sealedKey = key ? sealSecret(services.config.dataDir, key) : null;
+    const settings = { address, format: format || null, everyHours, sealedKey };
+    await addSource(services, caller, name, { ...settings, added: 'feed' });
+    return recordAfterEdit(services, caller, name);
+  },
+
+  async 'POST /api/v1/watched-folders'({ services, caller, input: { name, path } }) {
+    await checkFolder(path, services.config.dataDir);
+    await addSource(services, caller, name, { address: path, added: 'folder' });
+    return recordAfterEdit(services, caller, name);
+  },
+
+  async 'POST /api/v1/live-sources/:name'({ services, caller, input }) {
+    const source = await requireLiveSource(services, { ...caller, name: input.name });
+    await editSource(services, caller, source, input);
+    return recordAfterEdit(services, caller, source.name);
+  },
+
+  async 'DELETE /api/v1/live-sources/:name'({ services, caller, input: { name } }) {
+    await removeSource(services, caller, await requireLiveSource(services, { ...caller, name }));
+    return { success: true };
+  },
+
+  async 'POST /api/v1/live-sources/:name/test'({ services, caller, input: { name } }) {
+    const source = await requireLiveSource(services, { ...caller, name });
+    if (!isProvider(source)) throw invalid('A feed or a folder is tested by updating it.');
+    return testProvider(services, caller, source);
+  },
+
+  async 'POST /api/v1/live-sources/:name/run'({ services, caller, input: { name } }) {
+    const source = await requireLiveSource(services, { ...caller, name });
+    const held = await whyNoUpdate(services, source);
+    if (held) throw conflict(held);
+    await queueUpdate(services, source);
+    return recordAfterEdit(services, caller, source.name);
+  },
+} satisfies Partial<Handlers<typeof liveRoutes>>;

@@ -1,0 +1,79 @@
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Rejection } from '#server/importers/importer.ts';
+import type { JsonObject } from '#server/importers/json.ts';
+import { BatchBuilder } from '#server/ingest/batch-builder.ts';
+import { storeRecords } from '#server/ingest/store-records.ts';
+import { requestCatchUp } from '#server/jobs/followers.ts';
+import type { JobDefinition } from '#server/jobs/job.ts';
+import { ensureSource } from '#server/modules/data/sources.ts';
+import { providers } from '#server/providers/registry.ts';
+import { ServiceFault } from '#server/providers/service.ts';
+import type { Services } from '#server/services.ts';
+import { asFault } from './faults.ts';
+import type { Question } from './requests.ts';
+
+const spoolFolder = (dataDir: string): string => join(dataDir, 'answers');
+const spoolFile = (dataDir: string, id: number): string => join(spoolFolder(dataDir), `${id}.json`);
+
+/** Leaves a reply for the job below. It can be megabytes, too much for the workspace's lock. */
+export async function spoolReply(dataDir: string, id: number, items: JsonObject[]): Promise<void> {
+  await mkdir(spoolFolder(dataDir), { recursive: true, mode: 0o700 });
+  await writeFile(spoolFile(dataDir, id), JSON.stringify(items), { mode: 0o600 });
+}
+
+/** Returns what is missing from the answer, if anything. */
+async function storeAnswer(services: Services, question: Question): Promise<string | null> {
+  const { id, tenantId, subject, answeredAt } = question;
+  const provider = providers.find(({ name }) => name === question.provider);
+  if (!provider) throw new ServiceFault('failed', 'There is no such provider any more.');
+  const spooled = await readFile(spoolFile(services.config.dataDir, id), 'utf8');
+  const items = JSON.parse(spooled) as JsonObject[];
+  const time = answeredAt ?? Date.now();
+
+  const sink = new BatchBuilder({ contacts: false, now: time });
+  const read = provider.reader(sink, { subject, time, items });
+  const rejections: string[] = [];
+  for (const item of items) {
+    try {
+      read(item);
+    } catch (error) {
+      if (!(error instanceof Rejection)) throw error;
+      rejections.push(error.message);
+    }
+  }
+  if (rejections.length === items.length) {
+    throw new ServiceFault('failed', `None of its records could be read: ${rejections[0]}.`);
+  }
+
+  const { name, sourceKind: kind } = provider;
+  const source = await ensureSource(services.workspace, { tenantId, name, kind });
+  await storeRecords(services, source, sink.take());
+  if (question.message || rejections.length === 0) return question.message;
+  return `${rejections.length} of its records could not be read: ${rejections[0]}.`;
+}
+
+/** It has a lane of its own, so that a long import does not hold up a lookup. */
+export const storeAnswersJob: JobDefinition<null> = {
+  name: 'store-answers',
+  lane: 'answers',
+  async run(services) {
+    const { workspace, config } = services;
+    const waiting = await workspace
+      .selectFrom('answers')
+      .selectAll()
+      .where('state', '=', 'storing')
+      .orderBy('priority')
+      .execute();
+
+    for (const question of waiting) {
+      const ending = await storeAnswer(services, question).then(
+        (message) => ({ state: message ? ('cut-short' as const) : ('found' as const), message }),
+        (error) => ({ state: 'failed' as const, message: asFault(error).message }),
+      );
+      await rm(spoolFile(config.dataDir, question.id), { force: true });
+      await requestCatchUp(workspace);
+      await workspace.updateTable('answers').set(ending).where('id', '=', question.id).execute();
+    }
+  },
+};

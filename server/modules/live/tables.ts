@@ -1,0 +1,111 @@
+import type { Generated } from 'kysely';
+import type { AnswerState } from '#contract/live.ts';
+import type { Migration } from '#server/db/migrate.ts';
+import type { Bit } from '#server/db/sql.ts';
+
+declare module '#server/db/tables.ts' {
+  interface WorkspaceTables {
+    /** What a tenant has set of a provider, a feed or a folder, and how it last went. Null is the default. */
+    liveSources: {
+      tenantId: number;
+      name: string;
+      /** Of a source that is not built in. */
+      added: 'feed' | 'folder' | null;
+      format: string | null;
+      enabled: Bit | null;
+      termsAcceptedBy: string | null;
+      sealedKey: string | null;
+      address: string | null;
+      perMinute: number | null;
+      everyHours: number | null;
+      running: Generated<Bit>;
+      nextRunAt: number | null;
+      lastSuccessAt: number | null;
+      lastResult: string | null;
+      error: string | null;
+      errorAt: number | null;
+    };
+    /** How far a feed or a folder has been read, as JSON pairs. */
+    liveMarks: { tenantId: number; name: string; marks: string };
+    /** The latest question to a provider about a subject: both the queue and the cache. */
+    answers: {
+      id: Generated<number>;
+      tenantId: number;
+      provider: string;
+      subject: string;
+      state: AnswerState;
+      /** Set while it waits to be asked. */
+      dueAt: number | null;
+      priority: number;
+      /** A person chose to send it although it is withheld. */
+      anyway: Bit;
+      reason: string;
+      attempts: number;
+      message: string | null;
+      records: Generated<number>;
+      answeredAt: number | null;
+    };
+    touchedVendors: { vendorId: number; tenantId: number };
+    /** Up to which asset revision providers have been asked, and when about all assets. */
+    liveSweeps: { tenantId: number; revision: number; sweptAt: number };
+  }
+}
+
+export const liveMigration: Migration = {
+  database: 'workspace',
+  name: '0091-live-sources',
+  sql: `
+    create table liveSources (
+      tenantId integer not null references tenants on delete cascade,
+      name text not null collate nocase,
+      added text,
+      format text,
+      enabled integer,
+      termsAcceptedBy text,
+      sealedKey text,
+      address text,
+      perMinute integer,
+      everyHours integer,
+      running integer not null default 0,
+      nextRunAt integer,
+      lastSuccessAt integer,
+      lastResult text,
+      error text,
+      errorAt integer,
+      primary key (tenantId, name)
+    );
+    create table liveMarks (
+      tenantId integer not null references tenants on delete cascade,
+      name text not null collate nocase,
+      marks text not null,
+      primary key (tenantId, name)
+    );
+    create table answers (
+      id integer primary key autoincrement,
+      tenantId integer not null references tenants on delete cascade,
+      provider text not null collate nocase,
+      subject text not null,
+      state text not null,
+      dueAt integer,
+      priority integer not null,
+      anyway integer not null,
+      reason text not null,
+      attempts integer not null,
+      message text,
+      records integer not null default 0,
+      answeredAt integer,
+      unique (tenantId, subject, provider)
+    );
+    create index answersWaiting on answers (tenantId, provider, priority, id) where dueAt is not null;
+    create index answersByState on answers (state);
+    create table touchedVendors (
+      vendorId integer primary key references vendors on delete cascade,
+      tenantId integer not null references tenants on delete cascade
+    );
+    create table liveSweeps (
+      tenantId integer primary key references tenants on delete cascade,
+      revision integer not null,
+      sweptAt integer not null
+    );
+  `,
+};

@@ -1,0 +1,96 @@
+import { addressScope } from '#contract/addresses.ts';
+import { splitName } from '#contract/domains.ts';
+import { isRestricted } from '#contract/intel.ts';
+import { readValue, type Value } from '#contract/values.ts';
+import { oneOf } from '#server/db/sql.ts';
+import { tlpOfValues } from '#server/modules/intel/mentions.ts';
+import { isPublicAddress } from '#server/outbound/address-rules.ts';
+import type { Services } from '#server/services.ts';
+import { keyText, valueKey } from '#server/sightings/keys.ts';
+
+export interface Withholding {
+  reason: string;
+  /** Not even a person may send it to a third party. */
+  isPrivate: boolean;
+}
+
+const LOCAL_NAME = /\.(?:arpa|onion)$/;
+const RESERVED_NAME = /\.(?:example|test|invalid)$/;
+
+/** A URL or an e-mail address stands for its host: no path and no mailbox is ever sent. */
+export function hostOrSelf(value: Value): Value {
+  return ('host' in value && readValue(value.host)) || value;
+}
+
+function addressOf(value: Value): string | null {
+  if (value.type === 'cidr') return value.first;
+  return value.type === 'ip' ? value.text : null;
+}
+
+function isPrivate(value: Value): boolean {
+  const address = addressOf(value);
+  if (address) return addressScope(address) !== 'public';
+  if (value.type !== 'domain') return false;
+  return !splitName(value.text).knownSuffix || LOCAL_NAME.test(value.text);
+}
+
+function isInvented(value: Value): boolean {
+  const address = addressOf(value);
+  return address ? !isPublicAddress(address) : RESERVED_NAME.test(value.text);
+}
+
+async function internalAssets(
+  services: Services,
+  tenantId: number,
+  values: readonly Value[],
+): Promise<Set<string>> {
+  const rows = await services.workspace
+    .selectFrom('assets')
+    .select('key')
+    .where((where) => where.and({ tenantId, internal: 1 }))
+    .where(oneOf('key', values.map(valueKey)))
+    .execute();
+  return new Set(rows.map(({ key }) => keyText(key)));
+}
+
+/** Those of the values that are never sent automatically, by their text. */
+export async function findWithheld(
+  services: Services,
+  tenantId: number,
+  values: readonly Value[],
+): Promise<Map<string, Withholding>> {
+  const hosts = values.map(hostOrSelf);
+  const texts = [...new Set([...values, ...hosts].map(({ text }) => text))];
+  const markings = await tlpOfValues(services, tenantId, texts);
+  const internal = await internalAssets(services, tenantId, hosts);
+  const { demo } = await services.workspace
+    .selectFrom('tenants')
+    .select('demo')
+    .where('id', '=', tenantId)
+    .executeTakeFirstOrThrow();
+
+  function reasonFor(value: Value, host: Value): string | null {
+    const tlp = [value, host].map(({ text }) => markings.get(text) ?? null).find(isRestricted);
+    if (tlp) return `It is marked TLP:${tlp.toUpperCase()}.`;
+    if (internal.has(host.text)) return 'It is an internal asset.';
+    return demo !== 'absent' && isInvented(host) ? 'It is invented, like all demo data.' : null;
+  }
+
+  const withheld = new Map<string, Withholding>();
+  for (const value of values) {
+    const host = hostOrSelf(value);
+    const noun = host.type === 'domain' ? 'name' : 'address';
+    const reason = isPrivate(host) ? `It is a private ${noun}.` : reasonFor(value, host);
+    if (reason) withheld.set(value.text, { reason, isPrivate: isPrivate(host) });
+  }
+  return withheld;
+}
+
+/** Whether a withheld value may go to this party after all. */
+export function mayOverride(
+  withholding: Withholding | undefined,
+  party: 'provider' | 'target',
+  anyway: boolean,
+): boolean {
+  return !withholding || (anyway && (party === 'target' || !withholding.isPrivate));
+}

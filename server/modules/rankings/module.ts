@@ -1,0 +1,23 @@
+import { splitName } from '#contract/domains.ts';
+import type { Module } from '#server/module.ts';
+import { rankingsOf, writeRankings } from './rankings.ts';
+import { rankingsMigration } from './tables.ts';
+
+export const rankingsModule: Module = {
+  migrations: [rankingsMigration],
+  referenceWriters: { ranking: writeRankings },
+
+  handlers: {
+    async 'GET /api/v1/popularity'({ services, caller, input: { query } }) {
+      if (query.type !== 'domain') return { domain: null, rank: null };
+      const domain = splitName(query.text).primaryDomain;
+      const info = (await rankingsOf(services, caller.tenantId, [domain])).get(domain);
+      return { domain, rank: info?.current ? info.rank : null };
+    },
+  },
+
+  async dropSource({ reference }, { id }) {
+    await reference.deleteFrom('rankingLists').where('source', '=', id).execute();
+    await reference.deleteFrom('rankings').where('source', '=', id).execute();
+  },
+};

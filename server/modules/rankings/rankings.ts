@@ -1,0 +1,57 @@
+import { chunksOf, oneOf } from '#server/db/sql.ts';
+import type { Ranking } from '#server/importers/hosts/tranco.ts';
+import type { ReferenceWriter } from '#server/module.ts';
+import { visibleSources } from '#server/modules/data/sources.ts';
+import type { Services } from '#server/services.ts';
+
+export interface RankingInfo {
+  rank: number;
+  firstSeen: number;
+  lastSeen: number;
+  /** It is in the latest list. */
+  current: boolean;
+}
+
+export const writeRankings: ReferenceWriter<Ranking> = ({ reference }, { id: source }, rankings) =>
+  reference.transaction().execute(async (trx) => {
+    const now = Date.now();
+    if (rankings.some(({ rank }) => rank === 1)) {
+      await trx.replaceInto('rankingLists').values({ source, importedAt: now }).execute();
+    }
+    let added = 0;
+    for (const chunk of chunksOf(rankings)) {
+      const stored = await trx
+        .insertInto('rankings')
+        .values(chunk.map((ranking) => ({ ...ranking, source, firstSeen: now, lastSeen: now })))
+        .onConflict((existing) =>
+          existing.doUpdateSet(({ ref }) => ({ rank: ref('excluded.rank'), lastSeen: now })),
+        )
+        .returning('firstSeen')
+        .execute();
+      added += stored.filter(({ firstSeen }) => firstSeen === now).length;
+    }
+    return { added, merged: rankings.length - added };
+  });
+
+/** By exact name: a popular domain says nothing about a host beneath it. */
+export async function rankingsOf(
+  { workspace, reference }: Services,
+  tenantId: number,
+  names: readonly string[],
+): Promise<Map<string, RankingInfo>> {
+  const { ids } = await visibleSources(workspace, tenantId);
+  const rows = await reference
+    .selectFrom('rankingLists')
+    .innerJoin('rankings', 'rankings.source', 'rankingLists.source')
+    .select(['name', 'rank', 'firstSeen', 'lastSeen', 'importedAt'])
+    .where(oneOf('rankingLists.source', ids))
+    .where(oneOf('name', names))
+    .orderBy('lastSeen')
+    .execute();
+  return new Map(
+    rows.map(({ name, importedAt, ...info }) => [
+      name,
+      { ...info, current: info.lastSeen >= importedAt },
+    ]),
+  );
+}
