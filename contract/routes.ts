@@ -13,6 +13,7 @@ import { enrichmentRoutes } from './routes/enrichment.ts';
 import { findingRoutes } from './routes/findings.ts';
 import { hostRoutes } from './routes/hosts.ts';
 import { profileRoutes } from './routes/intel-profiles.ts';
+import { liveRoutes } from './routes/live.ts';
 import { matchRoutes } from './routes/matches.ts';
 import { memberRoutes } from './routes/members.ts';
 import { networkRoutes } from './routes/networks.ts';
@@ -52,6 +53,7 @@ export const routeGroups = {
   'Members and tenants': memberRoutes,
   'Brands, organizations and tags': workspaceRoutes,
   'Imports and sources': dataRoutes,
+  'Live sources': liveRoutes,
 };
 
 type Intersection<U> = (U extends unknown ? (each: U) => void : never) extends (

@@ -96,8 +96,11 @@ export interface Module {
     [Type in keyof ReferenceRecords]?: ReferenceWriter<ReferenceRecords[Type]>;
   };
   demo?: DemoPart;
-  /** Runs before the handler of a lookup, and may refuse it by throwing. */
-  beforeLookup?(services: Services, caller: Caller, lookup: Lookup): Promise<void>;
+  /**
+   * Runs before the handler of a lookup, and may refuse it by throwing. It returns which live
+   * sources gave no whole answer, if any, in plain ASCII.
+   */
+  beforeLookup?(services: Services, caller: Caller, lookup: Lookup): Promise<string | void>;
   /** Keyed by each value's text. Values of which it knows nothing are left out. */
   describeValues?(
     services: Services,

@@ -10,7 +10,11 @@ export async function useProviders(admin, names) {
     const enabled = names.includes(name);
     if (!enabled && !results.find((source) => source.name === name).enabled) continue;
     const settings = { acceptTerms: true, perMinute: 60_000, key: key && TEST_KEY };
-    await admin.call('POST /api/v1/live-sources/:name', { name, enabled, ...(enabled && settings) });
+    await admin.call('POST /api/v1/live-sources/:name', {
+      name,
+      enabled,
+      ...(enabled && settings),
+    });
   }
 }
 
@@ -36,7 +40,11 @@ export async function ask(instance, client, query, options = {}) {
 
 /** What is stored about a name or an address, as sorted `TYPE answer` lines. */
 export async function storedDns(client, query, options = {}) {
-  const { results } = await client.call('GET /pt/v2/dns/passive', { query, timeout: 0, ...options });
+  const { results } = await client.call('GET /pt/v2/dns/passive', {
+    query,
+    timeout: 0,
+    ...options,
+  });
   return results.map(({ recordType, resolve }) => `${recordType} ${resolve}`).sort();
 }
 

@@ -91,7 +91,10 @@ const key = z
   .trim()
   .max(4096)
   .regex(/^[ -~]*$/, 'A key holds only plain letters, digits and punctuation');
-const everyHours = z.int().min(1).max(24 * 31);
+const everyHours = z
+  .int()
+  .min(1)
+  .max(24 * 31);
 
 export const liveRoutes = defineRoutes({
   'GET /api/v1/contact': {

@@ -9,6 +9,7 @@ import type { Services } from '#server/services.ts';
 import { type DeclaredRoute, declaredRoutes } from './contract-routes.ts';
 import { checkOrigin } from './guards.ts';
 import { identify, sessionCookie, sessionTokenOf } from './identify.ts';
+import { unlessEmpty } from './incomplete.ts';
 import { readInput } from './read-input.ts';
 
 type Handler = (call: Call<JsonObject, Caller | Sensor | null>) => Promise<unknown>;
@@ -29,18 +30,22 @@ async function admit(
   return caller;
 }
 
+/** Returns which live sources gave no whole answer, or the empty string. */
 async function announceLookup(
   services: Services,
   caller: Caller | Sensor | null,
   { key, route }: DeclaredRoute,
   input: JsonObject,
   page: string | undefined,
-): Promise<void> {
-  if (!route.lookup || !caller || caller.via === 'sensor') return;
+): Promise<string> {
+  if (!route.lookup || !caller || caller.via === 'sensor') return '';
   const focus = asList(input[route.lookup]).map((item) => String(asObject(item).text ?? item));
+  let lacking = '';
   for (const module of services.modules) {
-    await module.beforeLookup?.(services, caller, { route: key, focus, input, page });
+    lacking +=
+      (await module.beforeLookup?.(services, caller, { route: key, focus, input, page })) ?? '';
   }
+  return lacking;
 }
 
 function sendResult(reply: FastifyReply, route: Route, result: unknown): FastifyReply {
@@ -68,7 +73,13 @@ function serveRoute(
     reply.header('cache-control', 'no-store, no-cache');
     const caller = await admit(request, services, route);
     const input = await readInput(request, route);
-    await announceLookup(services, caller, declared, input, request.headers.referer);
+    const lacking = await announceLookup(
+      services,
+      caller,
+      declared,
+      input,
+      request.headers.referer,
+    );
     const exchange: Exchange = {
       legacyPrefix: request.routeOptions.url?.startsWith('/v2/') ?? false,
       clientAddress: request.ip,
@@ -77,7 +88,9 @@ function serveRoute(
         void reply.header('set-cookie', sessionCookie(token, services.config)),
       body: request.raw,
     };
-    return sendResult(reply, route, await handler({ input, caller, services, exchange }));
+    const answering = handler({ input, caller, services, exchange });
+    if (lacking) reply.header('x-spoor-incomplete', lacking);
+    return sendResult(reply, route, await (lacking ? unlessEmpty(answering, lacking) : answering));
   }
 
   for (const { method, path } of [key, ...(route.aliases ?? [])].map(splitRouteKey)) {

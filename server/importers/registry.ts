@@ -13,6 +13,7 @@ import { ipToAs } from './hosts/ip-to-as.ts';
 import { masscan } from './hosts/masscan.ts';
 import { nmap } from './hosts/nmap.ts';
 import { shodan } from './hosts/shodan.ts';
+import { tranco } from './hosts/tranco.ts';
 import type { Importer } from './importer.ts';
 import { indicatorList } from './intel/indicator-list.ts';
 import { malwareBazaar } from './intel/malware-bazaar.ts';
@@ -56,6 +57,7 @@ export const importers: readonly Importer[] = [
   shodan,
   internetDb,
   ipToAs,
+  tranco,
   // DNS tools and services
   cof,
   dnsx,

@@ -2,6 +2,7 @@ import { authModule } from '#server/auth/module.ts';
 import { demoModule } from '#server/demo/module.ts';
 import { jobsModule } from '#server/jobs/module.ts';
 import type { Module } from '#server/module.ts';
+import { outboundModule } from '#server/outbound/module.ts';
 import { accountModule } from './account/module.ts';
 import { attackSurfaceModule } from './attack-surface/module.ts';
 import { certificatesModule } from './certificates/module.ts';
@@ -9,11 +10,13 @@ import { dataModule } from './data/module.ts';
 import { hostsModule } from './hosts/module.ts';
 import { intelModule } from './intel/module.ts';
 import { inventoryModule } from './inventory/module.ts';
+import { liveModule } from './live/module.ts';
 import { lookupModule } from './lookup/module.ts';
 import { matchesModule } from './matches/module.ts';
 import { networksModule } from './networks/module.ts';
 import { pivotsModule } from './pivots/module.ts';
 import { projectsModule } from './projects/module.ts';
+import { rankingsModule } from './rankings/module.ts';
 import { reputationModule } from './reputation/module.ts';
 import { whoisModule } from './whois/module.ts';
 import { workspaceModule } from './workspace/module.ts';
@@ -22,9 +25,11 @@ import { workspaceModule } from './workspace/module.ts';
 export const modules: readonly Module[] = [
   authModule,
   jobsModule,
+  outboundModule,
   dataModule,
   demoModule,
   networksModule,
+  rankingsModule,
   lookupModule,
   certificatesModule,
   whoisModule,
@@ -38,4 +43,5 @@ export const modules: readonly Module[] = [
   projectsModule,
   inventoryModule,
   attackSurfaceModule,
+  liveModule,
 ];

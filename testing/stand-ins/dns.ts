@@ -6,7 +6,8 @@ const TYPES = { A: 1, NS: 2, CNAME: 5, SOA: 6, PTR: 12, MX: 15, TXT: 16, AAAA: 2
 const [SERVER_FAILURE, NO_SUCH_NAME] = [2, 3];
 
 const words = (...numbers) => Buffer.from(numbers.flatMap((number) => [number >> 8, number & 255]));
-const counted = (text) => Buffer.concat([Buffer.from([Buffer.byteLength(text)]), Buffer.from(text)]);
+const counted = (text) =>
+  Buffer.concat([Buffer.from([Buffer.byteLength(text)]), Buffer.from(text)]);
 const wireName = (name) => Buffer.concat([...name.split('.'), ''].map(counted));
 
 function wireData(type, data) {

@@ -10,7 +10,9 @@ export const FAULTS = {
   429: { status: 429, headers: { 'retry-after': '120' }, body: '' },
   500: { status: 500, body: 'Internal Server Error' },
   'a cut-off body': { body: '{"data": [{"query": "cut', cutOff: true },
-  'HTML with 200': { body: '<!DOCTYPE html>\n<html><body>Sign in at wifi.example.com</body></html>' },
+  'HTML with 200': {
+    body: '<!DOCTYPE html>\n<html><body>Sign in at wifi.example.com</body></html>',
+  },
 };
 
 function send(response, { status = 200, headers = {}, body = '' as unknown, ...how }) {
@@ -40,7 +42,9 @@ export async function startWeb(tls = undefined) {
     send(response, chosen ?? { status: 404, body: '<html>Not found</html>' });
   }
 
-  const { port, stop } = await onLoopback(tls ? createTlsServer(tls, answer) : createServer(answer));
+  const { port, stop } = await onLoopback(
+    tls ? createTlsServer(tls, answer) : createServer(answer),
+  );
   return {
     port,
     stop,

@@ -4,7 +4,14 @@ export async function seedAccess({ admin, services }, secret) {
   await admin.call('POST /api/v1/feeds', { name, address: `https://${secret}.example/list.txt` });
   const { id } = await services.workspace
     .insertInto('vendors')
-    .values({ tenantId, name: `${secret} carrier`, tier: 'standard', owner: '', createdBy: '', createdAt: 0 })
+    .values({
+      tenantId,
+      name: `${secret} carrier`,
+      tier: 'standard',
+      owner: '',
+      createdBy: '',
+      createdAt: 0,
+    })
     .returning('id')
     .executeTakeFirstOrThrow();
   await services.workspace

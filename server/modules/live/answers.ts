@@ -36,10 +36,12 @@ export async function answersAbout(
   value: Value,
 ): Promise<ProviderAnswer[]> {
   const contact = await contactOf(services, tenantId);
-  const pairings = (await liveSourcesOf(services, tenantId)).filter(isProvider).flatMap((source) => {
-    const subject = source.enabled && source.service.subjectOf(hostOrSelf(value));
-    return subject ? [{ source, subject }] : [];
-  });
+  const pairings = (await liveSourcesOf(services, tenantId))
+    .filter(isProvider)
+    .flatMap((source) => {
+      const subject = source.enabled && source.service.subjectOf(hostOrSelf(value));
+      return subject ? [{ source, subject }] : [];
+    });
   const subjects = pairings.map(({ subject }) => subject);
   const questions = await questionsAbout(services.workspace, tenantId, subjects);
 

@@ -68,7 +68,8 @@ class Asker {
     } catch (error) {
       const { state, message, retryAt: asked } = asFault(error, signal);
       const now = Date.now();
-      const retryAt = state === 'rate-limited' ? Math.min(asked ?? now + MINUTE_MS, now + DAY_MS) : null;
+      const retryAt =
+        state === 'rate-limited' ? Math.min(asked ?? now + MINUTE_MS, now + DAY_MS) : null;
       // RDAP is many registries, and one's limit says nothing of the others.
       if (retryAt && !service.topics.includes('registration')) pace.pauseUntil(retryAt);
       return { state: items.length > 0 ? 'cut-short' : state, message, items, retryAt };

@@ -31,7 +31,9 @@ async function hasNoNetwork(db: WorkspaceDb, tenantId: number): Promise<boolean>
     .orderBy('at', 'desc')
     .limit(CALLS_JUDGED)
     .execute();
-  const areAllLost = calls.every(({ outcome }) => outcome === 'unreachable' || outcome === 'timeout');
+  const areAllLost = calls.every(
+    ({ outcome }) => outcome === 'unreachable' || outcome === 'timeout',
+  );
   return areAllLost && new Set(calls.map(({ destination }) => destination)).size > 1;
 }
 
@@ -93,7 +95,9 @@ export const contactHandlers = {
         .executeTakeFirst();
       if (!vendor) throw notFound('The vendor');
       await trx.deleteFrom('touchedVendors').where('vendorId', '=', id).execute();
-      if (touch) await trx.insertInto('touchedVendors').values({ vendorId: id, tenantId }).execute();
+      if (touch) {
+        await trx.insertInto('touchedVendors').values({ vendorId: id, tenantId }).execute();
+      }
       // The sweep queues again whatever is still allowed.
       await trx
         .deleteFrom('answers')

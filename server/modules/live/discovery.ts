@@ -16,7 +16,7 @@ export async function requestSweep(db: WorkspaceDb, tenantId: number): Promise<v
 }
 
 async function askAboutAssets(services: Services, tenantId: number, since: number): Promise<void> {
-  for (let after = 0; ; ) {
+  for (let after = 0; ;) {
     const assets = await services.workspace
       .selectFrom('assets')
       .select(['id', 'name', 'vendorId'])

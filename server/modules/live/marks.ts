@@ -21,7 +21,10 @@ export async function saveMarks(db: WorkspaceDb, id: SourceId, marks: Marks): Pr
 /** Makes the next run fetch everything. */
 export async function forgetMarks(db: WorkspaceDb, { tenantId, name }: SourceId): Promise<void> {
   const id = { tenantId, name };
-  await db.deleteFrom('liveMarks').where((where) => where.and(id)).execute();
+  await db
+    .deleteFrom('liveMarks')
+    .where((where) => where.and(id))
+    .execute();
   await db
     .updateTable('liveSources')
     .set({ lastSuccessAt: null, lastResult: null })

@@ -76,7 +76,9 @@ export async function readFolder(
 
   // A sensor writes many logs that Spoor has no use for, so those alone are no failure.
   const [failure] = failures;
-  if (failure && accounts.length === 0) return source.stored.lastSuccessAt ? {} : endedWith(failure);
+  if (failure && accounts.length === 0) {
+    return source.stored.lastSuccessAt ? {} : endedWith(failure);
+  }
   const passedOver = failure ? `; ${failures.length} passed over, such as ${failure}` : '';
   return { ...endedWith(null), lastResult: describeImports(accounts) + passedOver };
 }

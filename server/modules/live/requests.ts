@@ -135,7 +135,9 @@ async function enqueue(db: WorkspaceDb, request: AnswerRequest, all: Pairing[]):
   };
   await db
     .insertInto('answers')
-    .values(due.map(({ source, subject }) => ({ ...asking, tenantId, provider: source.name, subject })))
+    .values(
+      due.map(({ source, subject }) => ({ ...asking, tenantId, provider: source.name, subject })),
+    )
     .onConflict((existing) =>
       existing.doUpdateSet(asking).where('state', 'not in', ['asking', 'storing']),
     )

@@ -33,7 +33,9 @@ async function recordAfterEdit(
 
 async function checkFolder(path: string, dataDir: string): Promise<void> {
   if (!isAbsolute(path)) throw invalid('Enter the full path, such as /var/log/zeek.', 'path');
-  await readdir(path).catch((error) => Promise.reject(invalid(explainFolderFailure(error), 'path')));
+  await readdir(path).catch((error) =>
+    Promise.reject(invalid(explainFolderFailure(error), 'path')),
+  );
   const [folder, data] = [join(await realpath(path), sep), join(await realpath(dataDir), sep)];
   if (data.startsWith(folder) || folder.startsWith(data)) {
     throw invalid('Choose a folder that is apart from Spoor’s own data folder.', 'path');

@@ -60,7 +60,11 @@ function updateJob(name: string, lane: string): JobDefinition<SourceId> {
     deadlineMs: 12 * HOUR_MS,
     run: update,
     onGivingUp: ({ workspace }, id, reason) =>
-      changeRow(workspace, id, { ...endedWith(reason), running: 0, nextRunAt: Date.now() + HOUR_MS }),
+      changeRow(workspace, id, {
+        ...endedWith(reason),
+        running: 0,
+        nextRunAt: Date.now() + HOUR_MS,
+      }),
   };
 }
 
