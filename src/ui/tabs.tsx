@@ -8,9 +8,9 @@ import { Skeleton } from './states.tsx';
 import { useUrlState } from './use-url-state.ts';
 
 const BAR =
-  'fade-overflow flex gap-x-0.5 overflow-x-auto md:flex-wrap shadow-[inset_0_-1px_var(--border)] print:hidden';
+  'fade-overflow flex gap-x-0.5 not-has-[>:nth-child(10)]:gap-x-2 overflow-x-auto md:flex-wrap shadow-[inset_0_-1px_var(--border)] print:hidden';
 const TAB =
-  'flex h-9 shrink-0 items-center gap-1.5 border-b-2 border-transparent px-2 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-text aria-selected:border-accent aria-selected:text-text aria-[current=page]:border-accent aria-[current=page]:text-text';
+  'flex h-9 shrink-0 items-center gap-1 border-b-2 border-transparent px-1.5 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-text aria-selected:border-accent aria-selected:text-text aria-[current=page]:border-accent aria-[current=page]:text-text';
 
 /** The parameters that belong to a page; all others belong to the tab that is open. */
 const PAGE_PARAMS = ['start', 'end', 'vendor', 'query', 'value', 'attribute'];

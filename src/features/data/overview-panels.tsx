@@ -58,7 +58,7 @@ export function ExamplesPanel(): ReactNode {
   if (demo?.state !== 'loaded' || demo.examples.length === 0) return null;
   return (
     <Panel title="Try a lookup" description="Values from the demo's story" flush>
-      <ul className="grid gap-x-6 gap-y-3 px-4 py-3 sm:grid-cols-2 xl:grid-cols-3 2xl:grid-cols-4">
+      <ul className="grid gap-x-6 gap-y-3 px-4 py-3 sm:grid-cols-2 xl:grid-cols-[repeat(4,auto)]">
         {demo.examples.map(({ value, description }) => (
           <li key={value} className="min-w-0">
             <ValueLink value={value} to={pages.lookup(value)} />

@@ -58,6 +58,10 @@ export function dnsColumns(subject: Subject, group: RecordGroup): Column<DnsReco
     },
     networkColumn(subject.type !== 'ip'),
     { id: 'recordType', header: 'Type', value: (row) => row.recordType, sort: 'asc' },
+    ...seenColumns<DnsRecord>(),
+    numberColumn('count', 'Count', (row) => row.count),
+    sourceColumn(),
+    ...verdictColumns(answerValue),
     {
       id: 'via',
       header: 'Through CNAME',
@@ -65,9 +69,5 @@ export function dnsColumns(subject: Subject, group: RecordGroup): Column<DnsReco
       cell: (row) => (row.via ? <ValueLink value={row.via} /> : <Absent />),
       visible: (page) => page.some((row) => row.via),
     },
-    ...seenColumns<DnsRecord>(),
-    numberColumn('count', 'Count', (row) => row.count),
-    sourceColumn(),
-    ...verdictColumns(answerValue),
   ];
 }
