@@ -11,7 +11,7 @@ export const PIVOT_KINDS = [
   'pair-parent',
   'pair-child',
 ] as const;
-export type PivotKind = (typeof PIVOT_KINDS)[number];
+type PivotKind = (typeof PIVOT_KINDS)[number];
 
 export interface Pivot {
   kind: PivotKind;

@@ -3,7 +3,7 @@ import { productsInGenerator } from './banners.ts';
 import { type Product, product } from './products.ts';
 
 /** Something that a page loads or leads to. The URL may be relative. */
-export interface Reference {
+interface Reference {
   cause: string;
   url: string;
 }

@@ -215,6 +215,16 @@ test('the summary card counts what the lists hold', async () => {
   });
 });
 
+test('the summary card counts only the projects that the caller may read', async () => {
+  const query = 'a.kit.example';
+  const { analyst, viewer } = instance;
+  const { guid } = await analyst.call('PUT /pt/v2/project', { name: 'Kit', visibility: 'analyst' });
+  await analyst.call('PUT /pt/v2/artifact', { project: guid, query });
+  const count = async (user) =>
+    (await user.call('GET /pt/v2/cards/summary', { query })).data_summary.projects.count;
+  expect([await count(analyst), await count(viewer)]).toEqual([1, 0]);
+});
+
 test('bulk lookup says what is known of each value, in order', async () => {
   const values = ['hxxps://b.kit[.]example/x', 'unseen.example', '203.0.113.1', '203.0.113.0/24'];
   expect((await call('POST /api/v1/lookups', { values })).results).toMatchObject([

@@ -1,11 +1,19 @@
 import type { Module } from '#server/module.ts';
 import { artifactHandlers } from './artifact-handlers.ts';
+import { listArtifacts } from './artifacts.ts';
 import { projectsDemo } from './demo.ts';
 import { projectHandlers } from './project-handlers.ts';
+import { listProjects } from './projects.ts';
 import { projectsMigration } from './tables.ts';
 
 export const projectsModule: Module = {
   migrations: [projectsMigration],
   handlers: { ...projectHandlers, ...artifactHandlers },
   demo: projectsDemo,
+
+  async summarise({ workspace }, caller, value) {
+    const readable = await listProjects(workspace, caller, {});
+    const held = await listArtifacts(workspace, readable, { query: value.text });
+    return { projects: new Set(held.map(({ project }) => project)).size };
+  },
 };

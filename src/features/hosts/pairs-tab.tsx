@@ -3,11 +3,13 @@ import type { PairRecord } from '#contract/routes/hosts.ts';
 import { SharedValue } from '#src/entity/shared-value.tsx';
 import { RouteTable } from '#src/entity/tables.tsx';
 import type { Subject } from '#src/entity/target.ts';
+import { useTimeRange } from '#src/entity/time-range.ts';
 import { seenColumns, sourceColumn } from '#src/entity/value-columns.tsx';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { capitalize } from '#src/ui/format.ts';
 import { Section } from '#src/ui/panel.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';
+import { usePairCount } from './counts.ts';
 import { NothingStored } from './nothing-stored.tsx';
 import { causeLabel } from './words.ts';
 
@@ -65,17 +67,22 @@ function PairTable(props: { query: string; direction: keyof typeof DIRECTIONS })
         rowId={(row) => [row.parent, row.cause, row.child].join(' ')}
         rowValue={(row) => row[far]}
         sort={{ by: 'lastSeen', order: 'desc' }}
-        empty={
-          <NothingStored what={direction}>
-            Import a HAR capture of a page, or an HTTP log from Zeek or Suricata.
-          </NothingStored>
-        }
+        empty={<p className="p-3 text-muted">No {direction} in the stored data.</p>}
       />
     </Section>
   );
 }
 
 export function PairsTab({ subject }: { subject: Subject }): ReactNode {
+  const [{ start, end }] = useTimeRange();
+  if (usePairCount(subject) === 0 && !start && !end) {
+    return (
+      <NothingStored what="host pairs">
+        A pair is a host that redirects to another or loads something from it. Import a HAR capture
+        of a page, or an HTTP log from Zeek or Suricata.
+      </NothingStored>
+    );
+  }
   return (
     <>
       <PairTable query={subject.text} direction="parents" />

@@ -50,7 +50,7 @@ export function ServiceDialog(props: { service: ServiceRecord; onClose: () => vo
         )}
         {certificate && (
           <Fact label="Certificate">
-            <ValueLink value={certificate.id} to={`/certificates/${certificate.id}`} />
+            <ValueLink value={certificate.id} kind="certificate" />
           </Fact>
         )}
       </Facts>
