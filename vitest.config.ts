@@ -3,10 +3,20 @@ import { defineConfig } from 'vitest/config';
 const FOLDERS = '{contract,server,src,testing,scripts}';
 const SAMPLES = `${FOLDERS}/**/*.samples.test.ts`;
 const RELEASE = `${FOLDERS}/**/*.release.test.ts`;
+const REMOTE = `${FOLDERS}/**/*.remote.test.ts`;
+const CLUSTER = `${FOLDERS}/**/*.cluster.test.ts`;
+
+/** The tests of the store, which `own` runs on the embedded engine and `remote` on the others. */
+const STORE_SUITE = [
+  'server/sightings/store.test.ts',
+  'server/ingest/import.test.ts',
+  'server/modules/lookup/lookup.test.ts',
+  'server/demo/demo.test.ts',
+];
 
 // Test files share their modules: loading the server anew for each would take most of the run.
 // The zone is not UTC, so that a local time used by mistake shows.
-const shared = { isolate: false, env: { TZ: 'Europe/Paris' }, hookTimeout: 120_000 };
+const shared = { isolate: false, env: { TZ: 'Europe/Paris' }, hookTimeout: 300_000 };
 
 export default defineConfig({
   test: {
@@ -17,10 +27,12 @@ export default defineConfig({
           ...shared,
           name: 'own',
           include: [`${FOLDERS}/**/*.test.ts`],
-          exclude: [SAMPLES, RELEASE],
+          exclude: [SAMPLES, RELEASE, REMOTE, CLUSTER],
           testTimeout: 60_000,
         },
       },
+      { test: { ...shared, name: 'remote', include: [...STORE_SUITE, REMOTE], testTimeout: 300_000 } },
+      { test: { ...shared, name: 'cluster', include: [CLUSTER], testTimeout: 900_000 } },
       { test: { ...shared, name: 'samples', include: [SAMPLES], testTimeout: 180_000 } },
       {
         test: {

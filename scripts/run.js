@@ -1,6 +1,7 @@
 // Behind the npm scripts: sets the checkout up if need be, then does the task.
 import { spawn } from 'node:child_process';
 import { findBrowser } from './browser.js';
+import { startCluster, startPostgres } from './engines.js';
 import { build, checkNode, install, markInstalled } from './setup.js';
 import { environment, root, run } from './steps.js';
 
@@ -43,6 +44,19 @@ const tasks = {
     const options = await buildAndFindBrowser();
     run('vitest', ['run', '--project', 'samples'], options);
     run('playwright', ['test', '--project', 'samples'], options);
+  },
+
+  async 'test:postgres'() {
+    build();
+    run('vitest', ['run', '--project', 'remote', ...args], { env: await startPostgres() });
+  },
+
+  async 'test:cluster'() {
+    build();
+    const options = { env: await startCluster() };
+    run('vitest', ['run', '--project', 'remote', ...args], options);
+    // Last, because it kills a node.
+    run('vitest', ['run', '--project', 'cluster'], options);
   },
 
   async 'test:release'() {

@@ -1,5 +1,6 @@
 // Runs before anything is installed, so it imports only from Node.
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -33,4 +34,21 @@ export function step(title, work) {
   console.log(`\n▸ ${title}…`);
   work();
   console.log(`✓ ${title} (${Math.round((Date.now() - started) / 1000)} s)`);
+}
+
+export const isRoot = process.getuid?.() === 0;
+
+export function findOnPath(names) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+/** Installs a Debian package when run as root, and otherwise fails with the remedy. */
+export function installFromApt(name, remedy) {
+  if (!isRoot || !findOnPath(['apt-get'])) fail(remedy);
+  step(`Installing ${name}`, () => {
+    const options = { remedy, env: { DEBIAN_FRONTEND: 'noninteractive' } };
+    run('apt-get', ['update', '-qq'], options);
+    run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', name], options);
+  });
 }

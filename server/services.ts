@@ -4,7 +4,7 @@ import { migrate } from './db/migrate.ts';
 import { createPrivately, DATABASES, openConnection, queryBuilder } from './db/open.ts';
 import type { ReferenceDb, WorkspaceDb } from './db/tables.ts';
 import type { Module } from './module.ts';
-import { sightingsMigrations } from './sightings/schema.ts';
+import { sightingsMigrations } from './sightings/embedded/migrations.ts';
 import { openStore, type SightingsStore } from './sightings/store.ts';
 
 /** One thread's way into a data folder. */

@@ -5,6 +5,9 @@ import { splitRouteKey } from '#contract/route.ts';
 import { createApiKey, createUser, ensureTenant, loadCaller } from '#server/auth/users.ts';
 import { makeConfig } from '#server/config.ts';
 import { startServer } from '#server/serve.ts';
+import { modules } from '#server/modules/registry.ts';
+import { prepareDataFolder } from '#server/services.ts';
+import { chooseEngine } from './engine.ts';
 import { samplePath } from './read-file.ts';
 
 export const basic = (username, key) => `Basic ${btoa(`${username}:${key}`)}`;
@@ -66,6 +69,8 @@ export function clientOf(url, headers = {}) {
  */
 export async function startInstance(settings = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), 'spoor-test-'));
+  prepareDataFolder(dataDir, modules);
+  await chooseEngine(dataDir);
   const server = await startServer(makeConfig({ dataDir, ...settings }), {
     host: '127.0.0.1',
     port: 0,

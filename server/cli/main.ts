@@ -4,17 +4,20 @@ import { version } from '#server/paths.ts';
 import { demoCommand } from './demo.ts';
 import { importCommand } from './import.ts';
 import { lookupCommand } from './lookup.ts';
+import { moveSightingsCommand } from './move-sightings.ts';
+import { withSightingsUrl } from './options.ts';
 import { serveCommand } from './serve.ts';
 import { userCommand } from './user.ts';
 
 const program = new Command('spoor')
   .description('A self-hosted threat-intelligence and attack-surface dashboard')
   .version(version)
-  .addCommand(serveCommand)
+  .addCommand(withSightingsUrl(serveCommand))
   .addCommand(demoCommand)
   .addCommand(userCommand)
-  .addCommand(importCommand)
-  .addCommand(lookupCommand);
+  .addCommand(withSightingsUrl(importCommand))
+  .addCommand(withSightingsUrl(lookupCommand))
+  .addCommand(moveSightingsCommand);
 
 try {
   await program.parseAsync();

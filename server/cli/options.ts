@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { makeConfig } from '#server/config.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { invalid } from '#server/errors.ts';
 import { modules } from '#server/modules/registry.ts';
 import { openServices, prepareDataFolder, type Services } from '#server/services.ts';
+import { pointAtRemoteStore } from '#server/sightings/move.ts';
 
 export const FIRST_TENANT = 'My organization';
 /** How the audit log names whoever runs a command. */
@@ -23,7 +24,19 @@ export function setting(flags: string, description: string): Option {
 export const dataOption = (): Option => setting('--data <dir>', 'the data folder').default('data');
 export const orgOption = (): Option =>
   setting('--org <name>', 'the organization; needed only if there are several');
+export const sightingsUrlOption = (): Option =>
+  setting('--sightings-url <url>', 'keep sightings in PostgreSQL or CockroachDB; the data folder remembers it');
 export const jsonOption = (): Option => setting('--json', 'print JSON');
+
+/** Adds `--sightings-url`, which is saved in the data folder before the command runs. */
+export function withSightingsUrl(command: Command): Command {
+  return command.addOption(sightingsUrlOption()).hook('preAction', async () => {
+    const { data, sightingsUrl } = command.opts<{ data: string; sightingsUrl?: string }>();
+    if (!sightingsUrl) return;
+    prepareDataFolder(resolve(data), modules);
+    await pointAtRemoteStore(resolve(data), sightingsUrl);
+  });
+}
 
 export function readPort(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);

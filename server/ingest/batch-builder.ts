@@ -8,19 +8,18 @@ import {
 import type { IndicatorRecord } from '#server/importers/intel/records.ts';
 import type { Batch, BatchDocument } from '#server/sightings/batch.ts';
 import { placeOf } from '#server/sightings/calendar.ts';
-import { type Key, keyText, keyType } from '#server/sightings/keys.ts';
+import { type Key, keyText, keyType, storableText } from '#server/sightings/keys.ts';
 import { type Fact, SPAN } from '#server/sightings/model.ts';
 import { RowTable } from './row-table.ts';
 
-/** Larger batches merge more before they are written, but take the process past 512 MB. */
-const MOST_ROWS = 520_000;
 const MOST_ROW_BYTES = 36_000_000;
 const MOST_DOCUMENT_CHARACTERS = 8_000_000;
 /** Reference records are written in shorter transactions, since pages read that file too. */
 const MOST_REFERENCES = 5000;
 const MOST_NOTES = 50;
 const LATEST_TIME = Date.UTC(9999, 0);
-const MAX_ATTRIBUTE_LENGTH = 255;
+const MAX_ATTRIBUTE_BYTES = 255;
+const PLAIN_ATTRIBUTE = /^[ -~]{0,255}$/;
 
 /** What an importer or a provider yielded, ready for `storeRecords`. */
 export interface Records extends Pick<Batch, 'rows' | 'documents'> {
@@ -35,12 +34,8 @@ function checkTime(time: number): number {
 }
 
 function storable(fact: Fact): Fact {
-  const { attribute } = fact;
-  if (attribute.length <= MAX_ATTRIBUTE_LENGTH && !attribute.includes('\0')) return fact;
-  return {
-    ...fact,
-    attribute: attribute.slice(0, MAX_ATTRIBUTE_LENGTH).replaceAll('\0', '\ufffd'),
-  };
+  if (PLAIN_ATTRIBUTE.test(fact.attribute)) return fact;
+  return { ...fact, attribute: storableText(fact.attribute, MAX_ATTRIBUTE_BYTES) };
 }
 
 /** The sink behind every import: merges equal sightings in memory until a batch is taken. */
@@ -60,11 +55,11 @@ export class BatchBuilder implements Sink {
   private received = 0;
   private firstSubject: Key | null = null;
 
-  constructor(private readonly options: { contacts: boolean; now: number }) {}
+  constructor(private readonly options: { contacts: boolean; now: number; batchRows?: number }) {}
 
   get isFull(): boolean {
     return (
-      this.rows.size >= MOST_ROWS ||
+      this.rows.size >= (this.options.batchRows ?? Infinity) ||
       this.rows.bytesUsed >= MOST_ROW_BYTES ||
       this.characters >= MOST_DOCUMENT_CHARACTERS ||
       this.referenceCount >= MOST_REFERENCES

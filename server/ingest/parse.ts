@@ -149,12 +149,12 @@ class FileParser {
 /** The batches of a file. There is always a last one, which holds the final account. */
 export async function* parseFile(
   task: ParseTask,
-  store: Pick<SightingsStore, 'segmentChecks'>,
+  store: Pick<SightingsStore, 'segmentChecks' | 'batchRows'>,
   isWriterWaiting = (): boolean => true,
 ): AsyncGenerator<ParsedBatch, void> {
   const file = await openFile(task.input);
   const importer = chooseImporter(file.head, task.format);
-  const sink = new BatchBuilder(task);
+  const sink = new BatchBuilder({ ...task, batchRows: store.batchRows });
   const parser = new FileParser(
     file,
     sink,

@@ -74,5 +74,5 @@ test('the parents of a name come nearest first', () => {
 
 test('text is cut to a length, and mended so that a database returns it unchanged', () => {
   expect(keyText(textKey('a\0b'))).toBe('a\ufffdb');
-  expect(keyText(textKey(`${'a'.repeat(2047)}😀`))).toBe(`${'a'.repeat(2047)}\ufffd`);
+  expect(keyText(textKey(`${'a'.repeat(1999)}😀`))).toBe('a'.repeat(1999));
 });

@@ -1,3 +1,4 @@
+import { StringDecoder } from 'node:string_decoder';
 import ipaddr from 'ipaddr.js';
 import { readAddress } from '#contract/addresses.ts';
 import { readName } from '#contract/names.ts';
@@ -19,8 +20,8 @@ export interface KeyRange {
   to: Key;
 }
 
-/** Longer text is cut, so that one record cannot bloat the indexes. */
-const MAX_TEXT_LENGTH = 2048;
+/** Longer text is cut, so that a record fits an entry of PostgreSQL's indexes. */
+const MAX_TEXT_BYTES = 2000;
 const DIGIT_ZERO = '0'.charCodeAt(0);
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 
@@ -83,10 +84,14 @@ export function hostKey(text: string): Key | null {
   return nameKey(text) ?? addressKey(text);
 }
 
+/** Text as any engine stores it and reads it back: no NUL, no half of a character, and not too long. */
+export function storableText(text: string, maxBytes: number): string {
+  const bytes = Buffer.from(text.slice(0, maxBytes).replaceAll('\0', '\ufffd'));
+  return new StringDecoder().write(bytes.subarray(0, maxBytes));
+}
+
 export function textKey(text: string): Key {
-  // The round trip mends half a surrogate pair, which would read back as another key.
-  const stored = Buffer.from(text.slice(0, MAX_TEXT_LENGTH)).toString();
-  return `t${stored.replaceAll('\0', '\ufffd')}` as Key;
+  return `t${storableText(text, MAX_TEXT_BYTES)}` as Key;
 }
 
 export function valueKey(value: Value): Key {

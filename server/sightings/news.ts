@@ -1,4 +1,3 @@
-import type { Connection } from '#server/db/open.ts';
 import type { Key } from './keys.ts';
 import type { Kind, News } from './model.ts';
 import type { SightingsDb } from './schema.ts';
@@ -9,7 +8,7 @@ type NewFact = News['facts'][number];
 
 const PARTS_PER_FACT = 6;
 
-export function packFact({
+function packFact({
   kind,
   subject,
   attribute,
@@ -38,20 +37,23 @@ function unpackFacts(packed: Uint8Array): NewFact[] {
 
 type Rest = Pick<News, 'documents' | 'references' | 'revised'>;
 
-export function logNews(
-  connection: Connection,
-  news: Partial<Rest> & { source: number; packedFacts?: string },
-): void {
-  const { source, packedFacts = '', documents = [], references = [], revised = false } = news;
-  if (packedFacts.length + documents.length + references.length === 0 && !revised) return;
-  const rest: Rest = {
-    documents: documents.map(({ kind, key }) => ({ kind, key })),
-    references,
-    revised,
-  };
-  connection
-    .prepare('insert into news (source, facts, rest) values (?, ?, ?)')
-    .run(source, Buffer.from(packedFacts), JSON.stringify(rest));
+/** Call it inside a write. */
+export async function logNews(
+  db: SightingsDb,
+  news: Partial<Omit<News, 'id'>> & { source: number },
+): Promise<void> {
+  const { source, facts = [], documents = [], references = [], revised = false } = news;
+  if (facts.length + documents.length + references.length === 0 && !revised) return;
+  const rest: Rest = { documents: documents.map(({ kind, key }) => ({ kind, key })), references, revised };
+  const { lastNews: id } = await db
+    .updateTable('writer')
+    .set((writer) => ({ lastNews: writer('lastNews', '+', 1) }))
+    .returning('lastNews')
+    .executeTakeFirstOrThrow();
+  await db
+    .insertInto('news')
+    .values({ id, source, facts: Buffer.from(facts.map(packFact).join('')), rest: JSON.stringify(rest) })
+    .execute();
 }
 
 /** The first entry after a cursor, or null if there is none yet. */

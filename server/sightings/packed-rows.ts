@@ -22,20 +22,20 @@ export const FIELD = {
 export const NUMBERS_PER_ROW = 6;
 
 const TEXTS_PER_ROW = 4;
-const ROWS_UNPACKED_AT_ONCE = 500;
 
-export function* unpackRows({ text, numbers }: PackedRows, source: number): Iterable<Row> {
+/** The rows in lots, so that few are on the heap at once. */
+export function* unpackRows({ text, numbers }: PackedRows, source: number, lotSize: number): Iterable<Row[]> {
   const bytes = Buffer.from(text.buffer, text.byteOffset, text.length);
-  const field = (row: number, offset: number): number =>
-    numbers[row * NUMBERS_PER_ROW + offset] ?? 0;
+  const field = (row: number, offset: number): number => numbers[row * NUMBERS_PER_ROW + offset] ?? 0;
   const rowCount = numbers.length / NUMBERS_PER_ROW;
 
-  for (let first = 0; first < rowCount; first += ROWS_UNPACKED_AT_ONCE) {
-    const end = Math.min(first + ROWS_UNPACKED_AT_ONCE, rowCount);
+  for (let first = 0; first < rowCount; first += lotSize) {
+    const end = Math.min(first + lotSize, rowCount);
     const start = first === 0 ? 0 : field(first - 1, FIELD.textEnd);
     const texts = bytes.toString('utf8', start, field(end - 1, FIELD.textEnd)).split('\0');
+    const lot: Row[] = [];
     for (let row = first, at = 0; row < end; row++, at += TEXTS_PER_ROW) {
-      yield {
+      lot.push({
         subject: texts[at] as Key,
         kind: texts[at + 1] as Kind,
         attribute: texts[at + 2] ?? '',
@@ -46,7 +46,8 @@ export function* unpackRows({ text, numbers }: PackedRows, source: number): Iter
         lastSeen: field(row, FIELD.lastSeen),
         count: field(row, FIELD.count),
         days: field(row, FIELD.days),
-      };
+      });
     }
+    yield lot;
   }
 }

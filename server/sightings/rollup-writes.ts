@@ -1,7 +1,8 @@
-import type { Connection } from '#server/db/open.ts';
 import type { Key } from './keys.ts';
 import type { Fact, Kind, Row, Side } from './model.ts';
-import { factId } from './records.ts';
+import { groupRows } from './records.ts';
+import type { SightingsDb } from './schema.ts';
+import { scanRows } from './select.ts';
 import { countRecord, parseTally, type Tally, writeTally } from './tally.ts';
 
 /** A key with more rows than this is busy: it gets a rollup, and its rows are indexed by time. */
@@ -13,6 +14,8 @@ const BUSY_ROWS = 500;
  */
 const CHECK_EVERY = 53;
 
+const SIDES = ['subject', 'value'] as const;
+
 interface BusyKey {
   side: Side;
   key: Key;
@@ -20,111 +23,125 @@ interface BusyKey {
 }
 
 const idOf = ({ side, key, kind }: BusyKey): string => `${side}\0${kind}\0${key}`;
+const keyOf = (side: Side, fact: Fact): BusyKey => ({ side, key: fact[side], kind: fact.kind });
 
-function saveRollup(connection: Connection, { side, key, kind }: BusyKey, tally: Tally): void {
-  connection
-    .prepare('insert or replace into rollups (side, key, kind, tally) values (?, ?, ?, ?)')
-    .run(side, key, kind, writeTally(tally));
+async function saveRollup(db: SightingsDb, busy: BusyKey, counted: Tally): Promise<void> {
+  const tally = writeTally(counted);
+  await db
+    .insertInto('rollups')
+    .values({ ...busy, tally })
+    .onConflict((same) => same.columns(['side', 'key', 'kind']).doUpdateSet({ tally }))
+    .execute();
 }
 
-function buildRollup(connection: Connection, busy: BusyKey): void {
-  const rows = connection.prepare<[Key, Kind], Row>(
-    `select * from sightings where ${busy.side} = ? and kind = ?
-     order by subject, attribute, value`,
-  );
+async function buildRollup(db: SightingsDb, busy: BusyKey, sources: number[]): Promise<void> {
   const tally: Tally = new Map();
-  let record: Row[] = [];
-  for (const row of rows.iterate(busy.key, busy.kind)) {
-    if (record[0] && factId(record[0]) !== factId(row)) {
-      countRecord(tally, record);
-      record = [];
-    }
-    record.push(row);
+  // A record's rows may lie on two pages, so the last of each page waits for the next.
+  let unfinished: Row[] = [];
+  for await (const page of scanRows(db, { sources, side: busy.side, kinds: [busy.kind], keys: [busy.key] })) {
+    const records = groupRows([...unfinished, ...page]);
+    unfinished = records.pop() ?? [];
+    for (const record of records) countRecord(tally, record);
   }
-  countRecord(tally, record);
-  saveRollup(connection, busy, tally);
+  countRecord(tally, unfinished);
+  if (tally.size > 0) await saveRollup(db, busy, tally);
+  else await db.deleteFrom('rollups').where((where) => where.and(busy)).execute();
 }
 
-function busyKeys(connection: Connection): BusyKey[] {
-  return connection.prepare<[], BusyKey>('select side, key, kind from rollups').all();
+function busyKeys(db: SightingsDb): Promise<BusyKey[]> {
+  return db.selectFrom('rollups').select(['side', 'key', 'kind']).execute();
 }
 
-/** After rows were deleted, which a tally cannot follow. */
-export function rebuildRollups(connection: Connection): void {
-  for (const busy of busyKeys(connection)) buildRollup(connection, busy);
-  connection.exec(`delete from rollups where tally = '[]'`);
+async function allSources(db: SightingsDb): Promise<number[]> {
+  const totals = await db.selectFrom('sourceTotals').select('source').execute();
+  return totals.map(({ source }) => source);
+}
+
+/** After rows of a source were deleted, which a tally cannot follow. */
+export async function rebuildRollups(db: SightingsDb, source: number): Promise<void> {
+  const sources = await allSources(db);
+  for (const busy of await busyKeys(db)) {
+    const parts = [...(await readRollup(db, busy)).values()];
+    if (parts.some(({ seen }) => source in seen)) await buildRollup(db, busy, sources);
+  }
+}
+
+async function readRollup(db: SightingsDb, busy: BusyKey): Promise<Tally> {
+  const stored = db.selectFrom('rollups').select('tally').where((where) => where.and(busy));
+  return parseTally((await stored.executeTakeFirstOrThrow()).tally);
 }
 
 /** Keeps the rollups current through one batch. */
 export class RollupKeeper {
-  private readonly busy = { subject: new Map<Key, Kind[]>(), value: new Map<Key, Kind[]>() };
+  private readonly busy = { subject: new Map<Kind, Set<Key>>(), value: new Map<Kind, Set<Key>>() };
   private readonly changed = new Map<string, { busy: BusyKey; tally: Tally }>();
   private readonly suspects = new Map<string, BusyKey>();
   private untilCheck = 1 + Math.floor(Math.random() * CHECK_EVERY);
 
-  constructor(private readonly connection: Connection) {
-    for (const { side, key, kind } of busyKeys(connection)) {
-      this.busy[side].set(key, [...(this.busy[side].get(key) ?? []), kind]);
+  private constructor(
+    private readonly db: SightingsDb,
+    private readonly source: number,
+  ) {}
+
+  static async open(db: SightingsDb, source: number): Promise<RollupKeeper> {
+    const keeper = new RollupKeeper(db, source);
+    for (const { side, key, kind } of await busyKeys(db)) {
+      keeper.busy[side].set(kind, (keeper.busy[side].get(kind) ?? new Set<Key>()).add(key));
     }
+    return keeper;
   }
 
   isBusy(side: Side, fact: Fact): boolean {
-    // Hashing a key costs more than it seems, and most sides have no busy key at all.
-    if (this.busy[side].size === 0) return false;
-    return this.busy[side].get(fact[side])?.includes(fact.kind) ?? false;
+    return this.busy[side].get(fact.kind)?.has(fact[side]) ?? false;
+  }
+
+  /** Loads the rollups that these facts will change. */
+  async prepareFor(facts: readonly Fact[]): Promise<void> {
+    for (const side of SIDES) {
+      for (const fact of facts.filter((each) => this.isBusy(side, each))) {
+        const busy = keyOf(side, fact);
+        if (this.changed.has(idOf(busy))) continue;
+        this.changed.set(idOf(busy), { busy, tally: await readRollup(this.db, busy) });
+      }
+    }
   }
 
   /** Takes all the rows of a record, as they were and as they are now. */
-  recordChanged(fact: Fact, before: Row[], after: Row[]): void {
-    for (const side of ['subject', 'value'] as const) {
-      if (!this.isBusy(side, fact)) continue;
-      const tally = this.tallyOf({ side, key: fact[side], kind: fact.kind });
-      countRecord(tally, before, -1);
-      countRecord(tally, after, 1);
+  recordChanged(fact: Fact, before: readonly Row[], after: readonly Row[]): void {
+    for (const side of SIDES) {
+      const rollup = this.isBusy(side, fact) && this.changed.get(idOf(keyOf(side, fact)));
+      if (!rollup) continue;
+      countRecord(rollup.tally, before, -1);
+      countRecord(rollup.tally, after, 1);
     }
   }
 
   rowInserted(fact: Fact): void {
     if (--this.untilCheck > 0) return;
     this.untilCheck = CHECK_EVERY;
-    for (const side of ['subject', 'value'] as const) {
+    for (const side of SIDES) {
       // Every machine has thousands of contacts, and nothing charts them by machine.
       if (this.isBusy(side, fact) || (side === 'subject' && fact.kind === 'contact')) continue;
-      const suspect = { side, key: fact[side], kind: fact.kind };
-      this.suspects.set(idOf(suspect), suspect);
+      this.suspects.set(idOf(keyOf(side, fact)), keyOf(side, fact));
     }
   }
 
-  finish(): void {
-    for (const { busy, tally } of this.changed.values()) saveRollup(this.connection, busy, tally);
-    for (const side of ['subject', 'value'] as const) this.promoteSuspects(side);
+  async finish(): Promise<void> {
+    for (const { busy, tally } of this.changed.values()) await saveRollup(this.db, busy, tally);
+    for (const suspect of this.suspects.values()) await this.promoteIfBusy(suspect);
   }
 
-  private promoteSuspects(side: Side): void {
-    const ofKey = `where ${side} = ? and kind = ?`;
-    const flag = side === 'subject' ? 'busySubject' : 'busyValue';
-    const mark = this.connection.prepare(`update sightings set ${flag} = 1 ${ofKey}`);
-    const pastLimit = this.connection.prepare(
-      `select 1 from sightings ${ofKey} limit 1 offset ${BUSY_ROWS}`,
-    );
-    for (const suspect of this.suspects.values()) {
-      if (suspect.side !== side || !pastLimit.get(suspect.key, suspect.kind)) continue;
-      mark.run(suspect.key, suspect.kind);
-      buildRollup(this.connection, suspect);
-    }
-  }
-
-  private tallyOf(busy: BusyKey): Tally {
-    const known = this.changed.get(idOf(busy));
-    if (known) return known.tally;
-    const stored = this.connection
-      .prepare<BusyKey, string>(
-        'select tally from rollups where (side, key, kind) = (:side, :key, :kind)',
-      )
-      .pluck()
-      .get(busy);
-    const tally = parseTally(stored ?? '[]');
-    this.changed.set(idOf(busy), { busy, tally });
-    return tally;
+  private async promoteIfBusy(suspect: BusyKey): Promise<void> {
+    const { db } = this;
+    const { side, key, kind } = suspect;
+    const rows = db.selectFrom('sightings').select('kind').where(side, '=', key).where('kind', '=', kind);
+    if (!(await rows.limit(1).offset(BUSY_ROWS).executeTakeFirst())) return;
+    await db
+      .updateTable('sightings')
+      .set(side === 'subject' ? 'busySubject' : 'busyValue', 1)
+      .where(side, '=', key)
+      .where('kind', '=', kind)
+      .execute();
+    await buildRollup(db, suspect, [this.source, ...(await allSources(db))]);
   }
 }

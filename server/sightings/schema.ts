@@ -1,7 +1,7 @@
-import type { Generated, Kysely } from 'kysely';
-import type { Migration } from '#server/db/migrate.ts';
+import type { Kysely } from 'kysely';
 import type { Bit } from '#server/db/sql.ts';
 import type { Key } from './keys.ts';
+import type { TermFamily } from './keywords.ts';
 import type { Kind, Row, Side } from './model.ts';
 
 export interface SourceTotals {
@@ -24,92 +24,13 @@ export interface SightingsTables {
     lastSeen: number;
     body: string;
   };
+  terms: { family: TermFamily; key: Key };
+  /** One row. News are numbered from it, so that their order is that of their commits. */
+  writer: { lastNews: number };
   segments: { source: number; key: string; checks: Uint8Array };
-  news: { id: Generated<number>; source: number; facts: Uint8Array; rest: string };
+  news: { id: number; source: number; facts: Uint8Array; rest: string };
   sourceTotals: SourceTotals;
 }
 
 export type SightingsDb = Kysely<SightingsTables>;
 
-export const sightingsMigrations: Migration[] = [
-  {
-    database: 'sightings',
-    name: '0001-sightings',
-    sql: `
-      create table sightings (
-        subject text not null,
-        kind text not null,
-        attribute text not null,
-        value text not null,
-        source integer not null,
-        month integer not null,
-        firstSeen integer not null,
-        lastSeen integer not null,
-        count integer not null,
-        days integer not null,
-        busySubject integer not null,
-        busyValue integer not null,
-        primary key (subject, kind, attribute, value, source, month)
-      ) without rowid;
-      create index sightingsByValue on sightings (value, kind);
-
-      -- Only keys with many rows are indexed by time, so seeing any other again moves no index entry.
-      create index busySubjects on sightings (subject, kind, lastSeen) where busySubject = 1;
-      create index busyValues on sightings (value, kind, lastSeen) where busyValue = 1;
-
-      create table rollups (
-        side text not null,
-        key text not null,
-        kind text not null,
-        tally text not null,
-        primary key (side, key, kind)
-      );
-
-      create table documents (
-        kind text not null,
-        key text not null,
-        source integer not null,
-        hash text not null,
-        firstSeen integer not null,
-        lastSeen integer not null,
-        body text not null,
-        primary key (kind, key, source, hash)
-      );
-
-      create table terms (
-        family text not null,
-        key text not null,
-        primary key (family, key)
-      ) without rowid;
-      create table termBlocks (id integer primary key, keys text not null);
-      create virtual table nameTerms using fts5
-        (text, tokenize = trigram, detail = none, content = '', columnsize = 0);
-      create virtual table registrationTerms using fts5
-        (text, tokenize = trigram, detail = none, content = '', columnsize = 0);
-      create virtual table certificateTerms using fts5
-        (text, tokenize = trigram, detail = none, content = '', columnsize = 0);
-
-      create table segments (
-        source integer not null,
-        key text not null,
-        checks blob not null,
-        primary key (source, key)
-      );
-
-      create table news (
-        id integer primary key autoincrement,
-        source integer not null,
-        facts blob not null,
-        rest text not null
-      );
-
-      create table sourceTotals (
-        source integer primary key,
-        records integer not null,
-        firstSeen integer,
-        lastSeen integer,
-        updatedAt integer not null
-      );
-    `,
-  },
-];

@@ -1,10 +1,10 @@
 import { type RawBuilder, type SelectQueryBuilder, sql, type SqlBool } from 'kysely';
-import { oneOf } from '#server/db/sql.ts';
-import type { Key, KeyRange } from './keys.ts';
+import { among, anyOf, unindexed } from './engine.ts';
+import type { Key } from './keys.ts';
 import type { Row, Selection, Side } from './model.ts';
 import type { SightingsDb, SightingsTables } from './schema.ts';
 
-const ROW_COLUMNS = [
+export const ROW_COLUMNS = [
   'subject',
   'kind',
   'attribute',
@@ -24,14 +24,9 @@ const INDEX_ORDER = {
 
 const SCAN_PAGE_ROWS = 5000;
 
-export function matchKeys(column: string, keys: Selection['keys']): RawBuilder<SqlBool> {
+export function matchKeys(db: SightingsDb, column: string, keys: Selection['keys']): RawBuilder<SqlBool> {
   if ('from' in keys) return sql`${sql.ref(column)} between ${keys.from} and ${keys.to}`;
-  return oneOf(column, keys);
-}
-
-/** As a plain list: a filter that the planner must not take for a way into an index. */
-function among(column: string, values: readonly (string | number)[]): RawBuilder<SqlBool> {
-  return values.length === 0 ? sql`false` : sql`+${sql.ref(column)} in (${sql.join(values)})`;
+  return anyOf(db, column, keys);
 }
 
 export function rowQuery(
@@ -43,35 +38,27 @@ export function rowQuery(
   let query = db
     .selectFrom('sightings')
     .select(ROW_COLUMNS)
-    .where(matchKeys(side, keys))
+    .where(matchKeys(db, side, keys))
     .where('kind', 'in', kinds)
-    .where(among('source', sources));
-  if (attributes) query = query.where(among('attribute', attributes));
+    .where(among(db, 'source', sources));
+  if (attributes) query = query.where(among(db, 'attribute', attributes));
   if (exceptAttributes) query = query.where('attribute', 'not in', exceptAttributes);
   if (selection.subjects) {
     const [from, before] = selection.subjects === 'ip' ? ['4', '7'] : ['n', 'o'];
     // Beside a range of values, the planner would take this range for the better way in.
-    const subject = sql.raw('from' in keys ? '+subject' : 'subject');
+    const subject = 'from' in keys ? unindexed(db, 'subject') : sql.ref('subject');
     query = query.where(sql<SqlBool>`${subject} >= ${from} and ${subject} < ${before}`);
   }
   return query;
 }
 
-export async function selectOccupied(
+/** What a row must meet, whatever its keys. */
+export function rowCondition(
   db: SightingsDb,
-  { side, kinds, sources, attributes }: Omit<Selection, 'keys'> & { side: Side },
-  ranges: readonly KeyRange[],
-): Promise<number[]> {
-  const bounds = JSON.stringify(ranges.map(({ from, to }) => [from, to]));
-  const { rows } = await sql<{ position: number }>`
-    select asked.key as position from json_each(${bounds}) as asked
-    where exists (
-      select 1 from sightings
-      where ${sql.ref(`sightings.${side}`)} between asked.value ->> 0 and asked.value ->> 1
-        and ${among('kind', kinds)} and ${among('source', sources)}
-        and ${attributes ? among('attribute', attributes) : sql`true`}
-    )`.execute(db);
-  return rows.map(({ position }) => position);
+  { kinds, sources, attributes }: Omit<Selection, 'keys'>,
+): RawBuilder<SqlBool> {
+  const attribute = attributes ? among(db, 'attribute', attributes) : sql`true`;
+  return sql`${among(db, 'kind', kinds)} and ${among(db, 'source', sources)} and ${attribute}`;
 }
 
 export async function selectDistinct(
@@ -122,7 +109,7 @@ export async function isCrowded(
 ): Promise<boolean> {
   if (!('from' in selection.keys)) return false;
   for (const side of sidesOf(selection)) {
-    const inRange = db.selectFrom('sightings').select(side).where(matchKeys(side, selection.keys));
+    const inRange = db.selectFrom('sightings').select(side).where(matchKeys(db, side, selection.keys));
     if (await inRange.limit(1).offset(limit).executeTakeFirst()) return true;
   }
   return false;

@@ -1,11 +1,11 @@
 import type { Config } from '#server/config.ts';
-import { openConnection, queryBuilder } from '#server/db/open.ts';
 import { OnDemandWorker } from '#server/worker-calls.ts';
 import { startWorker } from '#server/workers.ts';
 import type { Batch } from './batch.ts';
 import { type DocumentSelection, selectDocuments } from './documents.ts';
 import type { Key, KeyRange } from './keys.ts';
-import { findTerms, type TermFamily, type TermMatches } from './keywords.ts';
+import type { TermFamily, TermMatches } from './keywords.ts';
+import { openEngine } from './open-engine.ts';
 import type {
   Activity,
   Filters,
@@ -21,8 +21,8 @@ import { logNews, nextNews } from './news.ts';
 import { answerFromRows, answerInFull, type Question } from './questions.ts';
 import { type Removal, removeData } from './remove.ts';
 import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
-import type { SightingsTables, SourceTotals } from './schema.ts';
-import { isCrowded, scanRows, selectDistinct, selectOccupied, selectRows } from './select.ts';
+import type { SourceTotals } from './schema.ts';
+import { isCrowded, scanRows, selectDistinct, rowCondition, selectRows } from './select.ts';
 import { writeBatch } from './write.ts';
 
 /** The only way to what was observed. Writes can take seconds, so only jobs and commands write. */
@@ -42,10 +42,13 @@ export interface SightingsStore {
     selection: Omit<Selection, 'keys'> & { side: Side },
     ranges: readonly KeyRange[],
   ): Promise<number[]>;
+  /** Keys of every source that contain a keyword. Read their rows to learn which a caller may see. */
   findTerms(family: TermFamily, keyword: string): Promise<TermMatches>;
   documents<Body>(selection: DocumentSelection): Promise<StoredDocument<Body>[]>;
   sourceTotals(): Promise<SourceTotals[]>;
 
+  /** The most rows that a batch should hold. */
+  batchRows: number;
   /** Returns how many of the batch's records are new to its source. */
   write(batch: Batch): Promise<number>;
   remove(removal: Removal): Promise<void>;
@@ -67,8 +70,8 @@ export function openStore({
   dataDir,
   threads,
 }: Pick<Config, 'dataDir' | 'threads'>): SightingsStore {
-  const connection = openConnection(dataDir, 'sightings');
-  const db = queryBuilder<SightingsTables>(connection);
+  const engine = openEngine(dataDir);
+  const { db } = engine;
   const readWorker = new OnDemandWorker<Question, RecordPage | Activity>(
     () => startWorker('sightings/read-worker', { workerData: dataDir }),
     READ_WORKER_IDLE_MS,
@@ -100,30 +103,32 @@ export function openStore({
     fewRows,
     distinct: (selection, side, limit) => selectDistinct(db, selection, side, limit),
     scan: (selection) => scanRows(db, selection),
-    occupied: (selection, ranges) => selectOccupied(db, selection, ranges),
-    findTerms: (family, keyword) => findTerms(db, family, keyword),
+    occupied: (selection, ranges) => engine.occupied(selection.side, ranges, rowCondition(db, selection)),
+    findTerms: (family, keyword) => engine.findTerms(family, keyword.toLowerCase().replaceAll('\0', ' ')),
     documents: (selection) => selectDocuments(db, selection),
     sourceTotals: () => db.selectFrom('sourceTotals').selectAll().execute(),
 
-    write: async (batch) => writeBatch(connection, batch),
-    remove: async (removal) => removeData(connection, removal),
+    batchRows: engine.batchRows,
+    write: (batch) => engine.write((transaction) => writeBatch(engine, transaction, batch)),
+    async remove(removal) {
+      await engine.write((transaction) => removeData(engine, transaction, removal));
+    },
     async segmentChecks(source, key) {
-      const segment = await db
-        .selectFrom('segments')
-        .select('checks')
-        .where((where) => where.and({ source, key }))
-        .executeTakeFirst();
+      const stored = db.selectFrom('segments').select('checks').where((where) => where.and({ source, key }));
+      const segment = await engine.patiently(() => stored.executeTakeFirst());
       return segment ? new Uint32Array(new Uint8Array(segment.checks).buffer) : null;
     },
 
     nextNews: (cursor) => nextNews(db, cursor),
-    announceRevision: async (source) => logNews(connection, { source, revised: true }),
+    async announceRevision(source) {
+      await engine.write((transaction) => logNews(transaction, { source, revised: true }).then(() => 0));
+    },
     async forgetNews(upTo) {
       await db.deleteFrom('news').where('id', '<=', upTo).execute();
     },
     async close() {
       await readWorker.stop();
-      connection.close();
+      await engine.close();
     },
   };
 }
