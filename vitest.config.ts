@@ -31,7 +31,14 @@ export default defineConfig({
           testTimeout: 60_000,
         },
       },
-      { test: { ...shared, name: 'remote', include: [...STORE_SUITE, REMOTE], testTimeout: 300_000 } },
+      {
+        test: {
+          ...shared,
+          name: 'remote',
+          include: [...STORE_SUITE, REMOTE],
+          testTimeout: 300_000,
+        },
+      },
       { test: { ...shared, name: 'cluster', include: [CLUSTER], testTimeout: 900_000 } },
       { test: { ...shared, name: 'samples', include: [SAMPLES], testTimeout: 180_000 } },
       {

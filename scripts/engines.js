@@ -54,18 +54,33 @@ function findPostgres() {
 }
 
 export async function startPostgres() {
-  if (!findPostgres()) installFromApt('postgresql', 'These tests need PostgreSQL, with initdb on PATH.');
+  if (!findPostgres()) {
+    installFromApt('postgresql', 'These tests need PostgreSQL, with initdb on PATH.');
+  }
   const programs = findPostgres();
   // PostgreSQL refuses to run as root.
   const idOf = (flag) => Number(execFileSync('id', [flag, 'nobody']));
   const { folder, succeeds, start } = workplace(isRoot ? { uid: idOf('-u'), gid: idOf('-g') } : {});
   const port = String(await freePort());
 
-  const created = succeeds(join(programs, 'initdb'), ['-D', 'data', '-U', 'spoor', '-A', 'trust', '-E', 'UTF8', '-N']);
+  const created = succeeds(join(programs, 'initdb'), [
+    '-D',
+    'data',
+    '-U',
+    'spoor',
+    '-A',
+    'trust',
+    '-E',
+    'UTF8',
+    '-N',
+  ]);
   if (!created) fail('initdb failed.');
   const listening = ['-h', '127.0.0.1', '-p', port, '-k', folder];
   start(join(programs, 'postgres'), ['-D', 'data', '-F', ...listening], { stopWith: 'SIGQUIT' });
-  await waitUntil(() => succeeds(join(programs, 'pg_isready'), ['-h', '127.0.0.1', '-p', port]), 'PostgreSQL');
+  await waitUntil(
+    () => succeeds(join(programs, 'pg_isready'), ['-h', '127.0.0.1', '-p', port]),
+    'PostgreSQL',
+  );
   return { SPOOR_TEST_SIGHTINGS_URL: `postgres://spoor@127.0.0.1:${port}/postgres` };
 }
 
@@ -74,9 +89,13 @@ function findCockroach() {
   const found = findOnPath(['cockroach']) ?? (existsSync(installed) && installed);
   if (found) return found;
   step('Installing CockroachDB from conda-forge', () =>
-    run('micromamba', ['create', '-y', '-q', '-p', COCKROACH_HOME, '-c', 'conda-forge', 'go-cockroach'], {
-      remedy: 'These tests need `cockroach` on PATH, or `micromamba` to install it.',
-    }),
+    run(
+      'micromamba',
+      ['create', '-y', '-q', '-p', COCKROACH_HOME, '-c', 'conda-forge', 'go-cockroach'],
+      {
+        remedy: 'These tests need `cockroach` on PATH, or `micromamba` to install it.',
+      },
+    ),
   );
   return installed;
 }
@@ -84,11 +103,19 @@ function findCockroach() {
 export async function startCluster() {
   const cockroach = findCockroach();
   const { succeeds, start } = workplace();
-  const nodes = [await freePort(), await freePort(), await freePort()].map((port) => `127.0.0.1:${port}`);
-  const env = { COCKROACH_SKIP_ENABLING_DIAGNOSTIC_REPORTING: 'true', COCKROACH_SKIP_UPDATE_CHECK: 'true' };
+  const nodes = [await freePort(), await freePort(), await freePort()].map(
+    (port) => `127.0.0.1:${port}`,
+  );
+  const env = {
+    COCKROACH_SKIP_ENABLING_DIAGNOSTIC_REPORTING: 'true',
+    COCKROACH_SKIP_UPDATE_CHECK: 'true',
+  };
   const pids = nodes.map((node, index) => {
     const place = [`--store=node${index}`, `--listen-addr=${node}`, '--http-addr=127.0.0.1:0'];
-    return start(cockroach, ['start', '--insecure', `--join=${nodes}`, ...place], { stopWith: 'SIGKILL', env });
+    return start(cockroach, ['start', '--insecure', `--join=${nodes}`, ...place], {
+      stopWith: 'SIGKILL',
+      env,
+    });
   });
 
   const client = ['--insecure', `--host=${nodes[0]}`];

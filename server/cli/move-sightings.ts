@@ -17,7 +17,9 @@ async function move({ data, sightingsUrl }: { data: string; sightingsUrl: string
   console.log('Moving the sightings. If this is cut off, run it again and it goes on.');
   const report = (table: string, rows: number): void =>
     console.log(`  ${table}: ${formatCount(rows)} rows copied and verified`);
-  await withLock(dataDir, 'import', () => moveSightings(dataDir, sightingsUrl, report)).finally(release);
+  await withLock(dataDir, 'import', () => moveSightings(dataDir, sightingsUrl, report)).finally(
+    release,
+  );
   console.log('Done. This data folder now uses that store, and its sightings.db can be deleted.');
 }
 

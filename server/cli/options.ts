@@ -25,7 +25,10 @@ export const dataOption = (): Option => setting('--data <dir>', 'the data folder
 export const orgOption = (): Option =>
   setting('--org <name>', 'the organization; needed only if there are several');
 export const sightingsUrlOption = (): Option =>
-  setting('--sightings-url <url>', 'keep sightings in PostgreSQL or CockroachDB; the data folder remembers it');
+  setting(
+    '--sightings-url <url>',
+    'keep sightings in PostgreSQL or CockroachDB; the data folder remembers it',
+  );
 export const jsonOption = (): Option => setting('--json', 'print JSON');
 
 /** Adds `--sightings-url`, which is saved in the data folder before the command runs. */

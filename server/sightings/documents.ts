@@ -33,7 +33,10 @@ export async function selectDocuments<Body>(
 }
 
 /** Returns how many of the documents are new to the source. */
-export async function writeDocuments(db: SightingsDb, { source, documents }: Batch): Promise<number> {
+export async function writeDocuments(
+  db: SightingsDb,
+  { source, documents }: Batch,
+): Promise<number> {
   let added = 0;
   for (const chunk of chunksOf(documents, 200)) {
     const rows = chunk.map((document) => ({
@@ -45,7 +48,13 @@ export async function writeDocuments(db: SightingsDb, { source, documents }: Bat
       .selectFrom('documents')
       .select(['kind', 'key', 'hash'])
       .where('kind', 'in', [...new Set(rows.map(({ kind }) => kind))])
-      .where(anyOf(db, 'key', rows.map(({ key }) => key)))
+      .where(
+        anyOf(
+          db,
+          'key',
+          rows.map(({ key }) => key),
+        ),
+      )
       .where(among(db, 'source', [source]))
       .execute();
     const known = new Set(held.map(({ kind, key, hash }) => kind + key + hash));

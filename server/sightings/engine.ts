@@ -23,7 +23,11 @@ export interface Engine {
   reindexTerms(db: SightingsDb): Promise<void>;
   findTerms(family: TermFamily, keyword: string): Promise<TermMatches>;
   /** The positions of the ranges that hold a row which meets the condition. */
-  occupied(side: Side, ranges: readonly KeyRange[], condition: RawBuilder<SqlBool>): Promise<number[]>;
+  occupied(
+    side: Side,
+    ranges: readonly KeyRange[],
+    condition: RawBuilder<SqlBool>,
+  ): Promise<number[]>;
   close(): Promise<void>;
 }
 

@@ -33,7 +33,7 @@ function ordered(db: SightingsDb, table: Table, order: 'asc' | 'desc') {
 async function* pagesOf(engine: Engine, table: Table, start?: AnyRow): AsyncIterable<AnyRow[]> {
   const { key, pageRows } = TABLES[table];
   const position = sql.join(key.map((column) => sql.ref(column)));
-  for (let last = start; ; ) {
+  for (let last = start; ;) {
     const reached = sql.join(key.map((column) => last?.[column]));
     const page = ordered(engine.db, table, 'asc')
       .where(last ? sql<SqlBool>`(${position}) > (${reached})` : sql<SqlBool>`true`)
@@ -45,10 +45,19 @@ async function* pagesOf(engine: Engine, table: Table, start?: AnyRow): AsyncIter
   }
 }
 
-async function insertRows(to: Engine, db: SightingsDb, table: Table, rows: AnyRow[]): Promise<number> {
+async function insertRows(
+  to: Engine,
+  db: SightingsDb,
+  table: Table,
+  rows: AnyRow[],
+): Promise<number> {
   if (table !== 'terms') await db.insertInto(table).values(rows).execute();
   for (const family of table === 'terms' ? TERM_FAMILIES : []) {
-    await to.addTerms(db, family, rows.filter((row) => row.family === family).map((row) => row.key as Key));
+    await to.addTerms(
+      db,
+      family,
+      rows.filter((row) => row.family === family).map((row) => row.key as Key),
+    );
   }
   return rows.length;
 }
@@ -75,7 +84,8 @@ async function digestOf(engine: Engine, table: Table): Promise<{ rows: number; d
 /** Returns how many rows both sides hold. */
 async function moveTable(from: Engine, to: Engine, table: Table): Promise<number> {
   const expected = await digestOf(from, table);
-  const hasArrived = async (): Promise<boolean> => (await digestOf(to, table)).digest === expected.digest;
+  const hasArrived = async (): Promise<boolean> =>
+    (await digestOf(to, table)).digest === expected.digest;
   await copyTable(from, to, table);
   if (await hasArrived()) return expected.rows;
 
@@ -83,7 +93,9 @@ async function moveTable(from: Engine, to: Engine, table: Table): Promise<number
   await sql`truncate ${sql.table(table)}`.execute(to.db);
   await copyTable(from, to, table);
   if (await hasArrived()) return expected.rows;
-  throw conflict(`The copy of ${table} differs from the original. The embedded store stays in use.`);
+  throw conflict(
+    `The copy of ${table} differs from the original. The embedded store stays in use.`,
+  );
 }
 
 function remoteAt(dataDir: string, url: string): RemoteStore {
@@ -103,9 +115,14 @@ export async function moveSightings(
 
   const [from, to] = [openEmbedded(dataDir), openPostgres(remote)];
   try {
-    const { lastNews } = await from.db.selectFrom('writer').select('lastNews').executeTakeFirstOrThrow();
+    const { lastNews } = await from.db
+      .selectFrom('writer')
+      .select('lastNews')
+      .executeTakeFirstOrThrow();
     await to.db.updateTable('writer').set({ lastNews }).execute();
-    for (const table of Object.keys(TABLES) as Table[]) onVerified(table, await moveTable(from, to, table));
+    for (const table of Object.keys(TABLES) as Table[]) {
+      onVerified(table, await moveTable(from, to, table));
+    }
     saveRemoteStore(dataDir, { ...remote, inUse: true });
   } finally {
     await Promise.all([from.close(), to.close()]);
@@ -117,10 +134,15 @@ export async function pointAtRemoteStore(dataDir: string, url: string): Promise<
   const remote = remoteAt(dataDir, url);
   if (!remote.inUse) {
     const embedded = openEmbedded(dataDir);
-    const { lastNews } = await embedded.db.selectFrom('writer').select('lastNews').executeTakeFirstOrThrow();
+    const { lastNews } = await embedded.db
+      .selectFrom('writer')
+      .select('lastNews')
+      .executeTakeFirstOrThrow();
     await embedded.close();
     if (lastNews > 0) {
-      throw conflict('This data folder holds sightings of its own. Run `spoor move-sightings` first.');
+      throw conflict(
+        'This data folder holds sightings of its own. Run `spoor move-sightings` first.',
+      );
     }
   }
   saveRemoteStore(dataDir, { ...remote, inUse: true });

@@ -8,14 +8,7 @@ type NewFact = News['facts'][number];
 
 const PARTS_PER_FACT = 6;
 
-function packFact({
-  kind,
-  subject,
-  attribute,
-  value,
-  firstSeen,
-  lastSeen,
-}: NewFact): string {
+function packFact({ kind, subject, attribute, value, firstSeen, lastSeen }: NewFact): string {
   return `${kind}\0${subject}\0${attribute}\0${value}\0${firstSeen}\0${lastSeen}\0`;
 }
 
@@ -44,7 +37,11 @@ export async function logNews(
 ): Promise<void> {
   const { source, facts = [], documents = [], references = [], revised = false } = news;
   if (facts.length + documents.length + references.length === 0 && !revised) return;
-  const rest: Rest = { documents: documents.map(({ kind, key }) => ({ kind, key })), references, revised };
+  const rest: Rest = {
+    documents: documents.map(({ kind, key }) => ({ kind, key })),
+    references,
+    revised,
+  };
   const { lastNews: id } = await db
     .updateTable('writer')
     .set((writer) => ({ lastNews: writer('lastNews', '+', 1) }))
@@ -52,7 +49,12 @@ export async function logNews(
     .executeTakeFirstOrThrow();
   await db
     .insertInto('news')
-    .values({ id, source, facts: Buffer.from(facts.map(packFact).join('')), rest: JSON.stringify(rest) })
+    .values({
+      id,
+      source,
+      facts: Buffer.from(facts.map(packFact).join('')),
+      rest: JSON.stringify(rest),
+    })
     .execute();
 }
 

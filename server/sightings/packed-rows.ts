@@ -24,9 +24,14 @@ export const NUMBERS_PER_ROW = 6;
 const TEXTS_PER_ROW = 4;
 
 /** The rows in lots, so that few are on the heap at once. */
-export function* unpackRows({ text, numbers }: PackedRows, source: number, lotSize: number): Iterable<Row[]> {
+export function* unpackRows(
+  { text, numbers }: PackedRows,
+  source: number,
+  lotSize: number,
+): Iterable<Row[]> {
   const bytes = Buffer.from(text.buffer, text.byteOffset, text.length);
-  const field = (row: number, offset: number): number => numbers[row * NUMBERS_PER_ROW + offset] ?? 0;
+  const field = (row: number, offset: number): number =>
+    numbers[row * NUMBERS_PER_ROW + offset] ?? 0;
   const rowCount = numbers.length / NUMBERS_PER_ROW;
 
   for (let first = 0; first < rowCount; first += lotSize) {

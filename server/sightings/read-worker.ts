@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { serveCalls } from '#server/worker-calls.ts';
-import { answerInFull, type Question } from './questions.ts';
 import { openEngine } from './open-engine.ts';
+import { answerInFull, type Question } from './questions.ts';
 
 const { db } = openEngine(workerData as string);
 

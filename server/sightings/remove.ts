@@ -21,7 +21,10 @@ function chosenBy(db: SightingsDb, { source, kinds, before }: Removal): RawBuild
 }
 
 async function countFacts(db: SightingsDb, source: number): Promise<number> {
-  const facts = db.selectFrom('sightings').select(['subject', 'kind', 'attribute', 'value']).distinct();
+  const facts = db
+    .selectFrom('sightings')
+    .select(['subject', 'kind', 'attribute', 'value'])
+    .distinct();
   const counted = db
     .selectFrom(facts.where('source', '=', source).as('facts'))
     .select(({ fn }) => fn.countAll<number>().as('count'));
@@ -52,11 +55,18 @@ async function pruneTerms(engine: Engine, db: SightingsDb): Promise<void> {
 }
 
 /** Call it inside a write. Returns how many rows and documents went. */
-export async function removeData(engine: Engine, db: SightingsDb, removal: Removal): Promise<number> {
+export async function removeData(
+  engine: Engine,
+  db: SightingsDb,
+  removal: Removal,
+): Promise<number> {
   const { source } = removal;
   const isWhole = !removal.kinds && removal.before === undefined;
   const remove = async (table: 'sightings' | 'documents'): Promise<number> =>
-    Number((await db.deleteFrom(table).where(chosenBy(db, removal)).executeTakeFirstOrThrow()).numDeletedRows);
+    Number(
+      (await db.deleteFrom(table).where(chosenBy(db, removal)).executeTakeFirstOrThrow())
+        .numDeletedRows,
+    );
 
   const heldBefore = isWhole ? 0 : await countFacts(db, source);
   const rows = await remove('sightings');

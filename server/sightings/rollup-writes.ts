@@ -38,14 +38,24 @@ async function buildRollup(db: SightingsDb, busy: BusyKey, sources: number[]): P
   const tally: Tally = new Map();
   // A record's rows may lie on two pages, so the last of each page waits for the next.
   let unfinished: Row[] = [];
-  for await (const page of scanRows(db, { sources, side: busy.side, kinds: [busy.kind], keys: [busy.key] })) {
+  for await (const page of scanRows(db, {
+    sources,
+    side: busy.side,
+    kinds: [busy.kind],
+    keys: [busy.key],
+  })) {
     const records = groupRows([...unfinished, ...page]);
     unfinished = records.pop() ?? [];
     for (const record of records) countRecord(tally, record);
   }
   countRecord(tally, unfinished);
   if (tally.size > 0) await saveRollup(db, busy, tally);
-  else await db.deleteFrom('rollups').where((where) => where.and(busy)).execute();
+  else {
+    await db
+      .deleteFrom('rollups')
+      .where((where) => where.and(busy))
+      .execute();
+  }
 }
 
 function busyKeys(db: SightingsDb): Promise<BusyKey[]> {
@@ -67,7 +77,10 @@ export async function rebuildRollups(db: SightingsDb, source: number): Promise<v
 }
 
 async function readRollup(db: SightingsDb, busy: BusyKey): Promise<Tally> {
-  const stored = db.selectFrom('rollups').select('tally').where((where) => where.and(busy));
+  const stored = db
+    .selectFrom('rollups')
+    .select('tally')
+    .where((where) => where.and(busy));
   return parseTally((await stored.executeTakeFirstOrThrow()).tally);
 }
 
@@ -134,7 +147,11 @@ export class RollupKeeper {
   private async promoteIfBusy(suspect: BusyKey): Promise<void> {
     const { db } = this;
     const { side, key, kind } = suspect;
-    const rows = db.selectFrom('sightings').select('kind').where(side, '=', key).where('kind', '=', kind);
+    const rows = db
+      .selectFrom('sightings')
+      .select('kind')
+      .where(side, '=', key)
+      .where('kind', '=', kind);
     if (!(await rows.limit(1).offset(BUSY_ROWS).executeTakeFirst())) return;
     await db
       .updateTable('sightings')

@@ -33,4 +33,3 @@ export interface SightingsTables {
 }
 
 export type SightingsDb = Kysely<SightingsTables>;
-

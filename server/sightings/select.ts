@@ -24,7 +24,11 @@ const INDEX_ORDER = {
 
 const SCAN_PAGE_ROWS = 5000;
 
-export function matchKeys(db: SightingsDb, column: string, keys: Selection['keys']): RawBuilder<SqlBool> {
+export function matchKeys(
+  db: SightingsDb,
+  column: string,
+  keys: Selection['keys'],
+): RawBuilder<SqlBool> {
   if ('from' in keys) return sql`${sql.ref(column)} between ${keys.from} and ${keys.to}`;
   return anyOf(db, column, keys);
 }
@@ -109,7 +113,10 @@ export async function isCrowded(
 ): Promise<boolean> {
   if (!('from' in selection.keys)) return false;
   for (const side of sidesOf(selection)) {
-    const inRange = db.selectFrom('sightings').select(side).where(matchKeys(db, side, selection.keys));
+    const inRange = db
+      .selectFrom('sightings')
+      .select(side)
+      .where(matchKeys(db, side, selection.keys));
     if (await inRange.limit(1).offset(limit).executeTakeFirst()) return true;
   }
   return false;

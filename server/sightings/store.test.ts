@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DAY_MS } from '#contract/time.ts';
-import { chooseEngine } from '#testing/engine.ts';
-import { openEngine } from './open-engine.ts';
 import { seededRandom } from '#server/demo/random.ts';
 import { BatchBuilder } from '#server/ingest/batch-builder.ts';
 import { prepareDataFolder } from '#server/services.ts';
+import { chooseEngine } from '#testing/engine.ts';
 import { addressKey, beneath, keyText, nameKey, textKey, within } from './keys.ts';
+import { openEngine } from './open-engine.ts';
 import { answerInFull } from './questions.ts';
 import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
 import { openStore } from './store.ts';
@@ -134,16 +134,25 @@ test('a scan yields every row once, across its pages', async () => {
 });
 
 test('ranges say whether they hold a row of these sources', async () => {
-  const ranges = ['quiet.example', 'busy.example', 'zzz.example'].map((name) => beneath(nameKey(name)));
+  const ranges = ['quiet.example', 'busy.example', 'zzz.example'].map((name) =>
+    beneath(nameKey(name)),
+  );
   const place = { kinds: ['dns'], side: 'subject' };
   expect(await store.occupied({ ...place, sources: [1] }, ranges)).toEqual([1]);
   expect(await store.occupied({ ...place, sources: [9] }, ranges)).toEqual([]);
 });
 
 test('an equal document is stored once with its times widened, and another is a new version', async () => {
-  const seen = (time, state) => (sink) => sink.document({ kind: 'service', key: BUSY, time, body: { state } });
-  expect([await write(4, seen(20, 'open')), await write(4, seen(10, 'open')), await write(4, seen(30, 'closed'))]).toEqual([1, 0, 1]);
-  expect(await store.documents({ kind: 'service', keys: [BUSY, FLUX], sources: [4] })).toMatchObject([
+  const seen = (time, state) => (sink) =>
+    sink.document({ kind: 'service', key: BUSY, time, body: { state } });
+  expect([
+    await write(4, seen(20, 'open')),
+    await write(4, seen(10, 'open')),
+    await write(4, seen(30, 'closed')),
+  ]).toEqual([1, 0, 1]);
+  expect(
+    await store.documents({ kind: 'service', keys: [BUSY, FLUX], sources: [4] }),
+  ).toMatchObject([
     { firstSeen: 30, lastSeen: 30, body: { state: 'closed' } },
     { firstSeen: 10, lastSeen: 20, body: { state: 'open' } },
   ]);
@@ -153,8 +162,12 @@ test('the longest record that an importer can yield is stored and found', async 
   const noise = (length) => seededRandom(String(length)).hex(length);
   const subject = nameKey(`${noise(63)}.${noise(62)}.${noise(61)}.${noise(55)}.example`);
   const value = textKey(`${noise(1999)}ü${noise(3000)}`);
-  await write(4, (sink) => sink.sighting({ kind: 'cookie', subject, attribute: noise(900), value, time: START }));
-  expect(await store.list({ sources: [4], kinds: ['cookie'], side: 'value', keys: [value] })).toMatchObject({ total: 1 });
+  await write(4, (sink) =>
+    sink.sighting({ kind: 'cookie', subject, attribute: noise(900), value, time: START }),
+  );
+  expect(
+    await store.list({ sources: [4], kinds: ['cookie'], side: 'value', keys: [value] }),
+  ).toMatchObject({ total: 1 });
 });
 
 test('a keyword matches literally, and a common one says that it is partial', async () => {

@@ -5,7 +5,6 @@ import type { Batch } from './batch.ts';
 import { type DocumentSelection, selectDocuments } from './documents.ts';
 import type { Key, KeyRange } from './keys.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
-import { openEngine } from './open-engine.ts';
 import type {
   Activity,
   Filters,
@@ -18,6 +17,7 @@ import type {
   StoredDocument,
 } from './model.ts';
 import { logNews, nextNews } from './news.ts';
+import { openEngine } from './open-engine.ts';
 import { answerFromRows, answerInFull, type Question } from './questions.ts';
 import { type Removal, removeData } from './remove.ts';
 import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
@@ -103,8 +103,10 @@ export function openStore({
     fewRows,
     distinct: (selection, side, limit) => selectDistinct(db, selection, side, limit),
     scan: (selection) => scanRows(db, selection),
-    occupied: (selection, ranges) => engine.occupied(selection.side, ranges, rowCondition(db, selection)),
-    findTerms: (family, keyword) => engine.findTerms(family, keyword.toLowerCase().replaceAll('\0', ' ')),
+    occupied: (selection, ranges) =>
+      engine.occupied(selection.side, ranges, rowCondition(db, selection)),
+    findTerms: (family, keyword) =>
+      engine.findTerms(family, keyword.toLowerCase().replaceAll('\0', ' ')),
     documents: (selection) => selectDocuments(db, selection),
     sourceTotals: () => db.selectFrom('sourceTotals').selectAll().execute(),
 
@@ -114,14 +116,19 @@ export function openStore({
       await engine.write((transaction) => removeData(engine, transaction, removal));
     },
     async segmentChecks(source, key) {
-      const stored = db.selectFrom('segments').select('checks').where((where) => where.and({ source, key }));
+      const stored = db
+        .selectFrom('segments')
+        .select('checks')
+        .where((where) => where.and({ source, key }));
       const segment = await engine.patiently(() => stored.executeTakeFirst());
       return segment ? new Uint32Array(new Uint8Array(segment.checks).buffer) : null;
     },
 
     nextNews: (cursor) => nextNews(db, cursor),
     async announceRevision(source) {
-      await engine.write((transaction) => logNews(transaction, { source, revised: true }).then(() => 0));
+      await engine.write((transaction) =>
+        logNews(transaction, { source, revised: true }).then(() => 0),
+      );
     },
     async forgetNews(upTo) {
       await db.deleteFrom('news').where('id', '<=', upTo).execute();

@@ -11,7 +11,11 @@ const ROWS_PER_LOT = 4000;
 
 type Written = Pick<SourceTotals, 'records' | 'firstSeen' | 'lastSeen'>;
 
-async function writeRows(engine: Engine, db: SightingsDb, { rows, source }: Batch): Promise<Written> {
+async function writeRows(
+  engine: Engine,
+  db: SightingsDb,
+  { rows, source }: Batch,
+): Promise<Written> {
   const written: Written = { records: 0, firstSeen: null, lastSeen: null };
   if (rows.numbers.length === 0) return written;
   const rollups = await RollupKeeper.open(db, source);
@@ -33,7 +37,11 @@ async function writeRows(engine: Engine, db: SightingsDb, { rows, source }: Batc
 }
 
 async function addToTotals(db: SightingsDb, source: number, written: Written): Promise<void> {
-  const held = await db.selectFrom('sourceTotals').selectAll().where('source', '=', source).executeTakeFirst();
+  const held = await db
+    .selectFrom('sourceTotals')
+    .selectAll()
+    .where('source', '=', source)
+    .executeTakeFirst();
   const times = [held?.firstSeen, held?.lastSeen, written.firstSeen, written.lastSeen].filter(
     (time) => typeof time === 'number',
   );

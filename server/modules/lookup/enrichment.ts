@@ -1,6 +1,7 @@
 import { splitName } from '#contract/domains.ts';
 import type { EnrichmentRecord } from '#contract/routes/enrichment.ts';
 import type { Value } from '#contract/values.ts';
+import { errorCode } from '#server/errors.ts';
 import { toMicroTime } from '#server/http/wire.ts';
 import type { ValueFacts } from '#server/module.ts';
 import type { Services } from '#server/services.ts';
@@ -49,6 +50,7 @@ export async function enrichAll(
   services: Services,
   tenantId: number,
   values: readonly Value[],
+  { evenIfStoreIsAway = false } = {},
 ): Promise<EnrichmentRecord[]> {
   const verdictOf = await loadVerdicts(
     services.workspace,
@@ -57,8 +59,11 @@ export async function enrichAll(
   );
   const descriptions: Map<string, ValueFacts>[] = [];
   for (const module of services.modules) {
-    if (module.describeValues) {
-      descriptions.push(await module.describeValues(services, tenantId, values));
+    try {
+      const described = await module.describeValues?.(services, tenantId, values);
+      if (described) descriptions.push(described);
+    } catch (error) {
+      if (!evenIfStoreIsAway || errorCode(error) !== 'unavailable') throw error;
     }
   }
   return values.map((value) => {

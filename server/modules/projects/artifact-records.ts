@@ -24,7 +24,8 @@ export async function loadDescriptions(
   const values = artifacts.flatMap(
     ({ type, query }) => (isValueType(type) && readValue(query)) || [],
   );
-  const enriched = await enrichAll(services, caller.tenantId, values);
+  // Projects stay usable without the sightings store; only the tags derived from it are missing.
+  const enriched = await enrichAll(services, caller.tenantId, values, { evenIfStoreIsAway: true });
   const byValue = new Map(enriched.map((record) => [record.queryValue, record]));
   return (artifact) => {
     const known = isValueType(artifact.type) ? byValue.get(artifact.query) : undefined;

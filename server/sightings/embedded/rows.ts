@@ -73,4 +73,3 @@ export function rowWriter(connection: Connection, rollups: RollupKeeper): (row: 
     return inOtherMonth.get(subject, kind, attribute, value, source, month) === undefined;
   };
 }
-

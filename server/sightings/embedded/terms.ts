@@ -2,7 +2,13 @@ import { sql } from 'kysely';
 import type { Connection } from '#server/db/open.ts';
 import { chunksOf } from '#server/db/sql.ts';
 import type { Key } from '#server/sightings/keys.ts';
-import { MOST_MATCHES, searchedText, TERM_FAMILIES, type TermFamily, type TermMatches } from '#server/sightings/keywords.ts';
+import {
+  MOST_MATCHES,
+  searchedText,
+  TERM_FAMILIES,
+  type TermFamily,
+  type TermMatches,
+} from '#server/sightings/keywords.ts';
 import type { SightingsDb } from '#server/sightings/schema.ts';
 
 /** Neighbouring names share most of their trigrams, so indexing them together saves most of the work. */
@@ -27,7 +33,9 @@ export function addTerms(connection: Connection, family: TermFamily, keys: Key[]
 
 export function reindexTerms(connection: Connection): void {
   const termsAfter = connection
-    .prepare<[string, string], Key>('select key from terms where family = ? and key > ? order by key limit 10000')
+    .prepare<[string, string], Key>(
+      'select key from terms where family = ? and key > ? order by key limit 10000',
+    )
     .pluck();
   connection.exec('delete from termBlocks');
   for (const family of TERM_FAMILIES) {
@@ -41,7 +49,11 @@ export function reindexTerms(connection: Connection): void {
 }
 
 /** The newest terms first. */
-export async function findTerms(db: SightingsDb, family: TermFamily, keyword: string): Promise<TermMatches> {
+export async function findTerms(
+  db: SightingsDb,
+  family: TermFamily,
+  keyword: string,
+): Promise<TermMatches> {
   const letters = Array.from(keyword);
   const trigrams = letters.slice(2).map((_, start) => letters.slice(start, start + 3).join(''));
   if (trigrams.length === 0) return { keys: [], partial: false };

@@ -36,10 +36,16 @@ async function patiently<Result>(work: () => Promise<Result>): Promise<Result> {
 }
 
 /** A commit can succeed and its answer be lost, so each write leaves its id for a retry to find. */
-async function writeOnce(db: SightingsDb, id: string, work: (db: SightingsDb) => Promise<number>): Promise<number> {
+async function writeOnce(
+  db: SightingsDb,
+  id: string,
+  work: (db: SightingsDb) => Promise<number>,
+): Promise<number> {
   // Holds every other writer back until the commit.
   await sql`update writer set id = 1`.execute(db);
-  const [done] = (await sql<{ result: number }>`select result from commits where id = ${id}`.execute(db)).rows;
+  const [done] = (
+    await sql<{ result: number }>`select result from commits where id = ${id}`.execute(db)
+  ).rows;
   if (done) return done.result;
   const result = await work(db);
   await sql`delete from commits where at < ${Date.now() - 2 * PATIENCE_MS}`.execute(db);
@@ -73,14 +79,19 @@ export function openPostgres({ url, owner }: RemoteStore): Engine {
     patiently,
     write(work) {
       const id = randomUUID();
-      return patiently(() => db.transaction().execute((transaction) => writeOnce(transaction, id, work)));
+      return patiently(() =>
+        db.transaction().execute((transaction) => writeOnce(transaction, id, work)),
+      );
     },
-    mergeRows: async (transaction, rows, rollups) => mergeRows(transaction, await ready(), rows, rollups),
+    mergeRows: async (transaction, rows, rollups) =>
+      mergeRows(transaction, await ready(), rows, rollups),
 
     async addTerms(transaction, family, keys) {
       for (const chunk of chunksOf(keys, 1000)) {
         const rows = chunk.map((key) => sql`(${family}, ${key}, ${searchedText(key)})`);
-        await sql`insert into terms values ${sql.join(rows)} on conflict (family, key) do nothing`.execute(transaction);
+        await sql`insert into terms values ${sql.join(rows)} on conflict (family, key) do nothing`.execute(
+          transaction,
+        );
       }
     },
     // The terms are their own index here.
@@ -91,7 +102,10 @@ export function openPostgres({ url, owner }: RemoteStore): Engine {
       const { rows } = await sql<{ key: Key }>`
         select key from terms where family = ${family} and text like ${pattern}
         limit ${MOST_MATCHES + 1}`.execute(db);
-      return { keys: rows.slice(0, MOST_MATCHES).map(({ key }) => key), partial: rows.length > MOST_MATCHES };
+      return {
+        keys: rows.slice(0, MOST_MATCHES).map(({ key }) => key),
+        partial: rows.length > MOST_MATCHES,
+      };
     },
 
     async occupied(side, ranges, condition) {
@@ -101,7 +115,9 @@ export function openPostgres({ url, owner }: RemoteStore): Engine {
           ([position, { from, to }]) => sql`(select ${sql.lit(position)} as found from sightings
             where ${sql.ref(side)} between ${from} and ${to} and ${condition} limit 1)`,
         );
-        const { rows } = await sql<{ found: number }>`${sql.join(probes, sql` union all `)}`.execute(db);
+        const { rows } = await sql<{
+          found: number;
+        }>`${sql.join(probes, sql` union all `)}`.execute(db);
         positions.push(...rows.map(({ found }) => found));
       }
       return positions.sort((a, b) => a - b);

@@ -5,14 +5,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { readRemoteStore, saveRemoteStore } from '#server/sightings/location.ts';
 import { addAdmin, spawnServer, spoor } from '#testing/command.ts';
 import { eveReply } from '#testing/dns-lines.ts';
 import { newDatabase } from '#testing/engine.ts';
-import { readRemoteStore, saveRemoteStore } from '#server/sightings/location.ts';
 import { nodeUrls } from './nodes.ts';
 
 const log = (names, prefix = 'h') =>
-  Array.from({ length: names }, (_, n) => eveReply(1_709_290_800 + n, [`${prefix}${n}.far.example`, 'A', '192.0.2.1'])).join('');
+  Array.from({ length: names }, (_, n) =>
+    eveReply(1_709_290_800 + n, [`${prefix}${n}.far.example`, 'A', '192.0.2.1']),
+  ).join('');
 
 function newFolder() {
   const dataDir = mkdtempSync(join(tmpdir(), 'spoor-remote-'));
@@ -32,7 +34,10 @@ async function relayedDatabase() {
     near.on('data', (bytes) => {
       if (!relay.losesNextCommit || !bytes.includes('commit\0')) return;
       relay.losesNextCommit = false;
-      far.unpipe(near).once('data', () => [near, far].forEach((socket) => socket.destroy())).resume();
+      far
+        .unpipe(near)
+        .once('data', () => [near, far].forEach((socket) => socket.destroy()))
+        .resume();
     });
     near.pipe(far).pipe(near);
   }).listen(0, '127.0.0.1');
@@ -56,15 +61,27 @@ test('with the store away, lookups fail plainly, the workspace goes on, and an i
   await admin.upload(log(1, 'first'));
 
   relay.cut();
-  const { status, body } = await admin.request('GET /pt/v2/dns/passive', { query: 'first0.far.example' });
-  expect([status, body.message]).toEqual([503, expect.stringContaining('sightings store cannot be reached')]);
-  const project = await admin.call('PUT /pt/v2/project', { name: 'Meanwhile', visibility: 'private' });
+  const { status, body } = await admin.request('GET /pt/v2/dns/passive', {
+    query: 'first0.far.example',
+  });
+  expect([status, body.message]).toEqual([
+    503,
+    expect.stringContaining('sightings store cannot be reached'),
+  ]);
+  const project = await admin.call('PUT /pt/v2/project', {
+    name: 'Meanwhile',
+    visibility: 'private',
+  });
   await admin.call('PUT /pt/v2/artifact', { project: project.guid, query: 'first0.far.example' });
-  expect((await admin.call('GET /pt/v2/artifact', { project: project.guid })).artifacts).toHaveLength(1);
+  expect(
+    (await admin.call('GET /pt/v2/artifact', { project: project.guid })).artifacts,
+  ).toHaveLength(1);
   await admin.call('GET /pt/v2/account/quota');
   await admin.call('GET /v0/workspace/tag/');
   const imported = admin.upload(log(50));
-  await vi.waitFor(() => expect(server.output()).toContain('Waiting for the sightings store'), { timeout: 30_000 });
+  await vi.waitFor(() => expect(server.output()).toContain('Waiting for the sightings store'), {
+    timeout: 30_000,
+  });
 
   Object.assign(relay, { isCut: false, losesNextCommit: true });
   expect(await imported).toMatchObject({ state: 'done', added: 50 });
@@ -76,10 +93,13 @@ test('with the store away, lookups fail plainly, the workspace goes on, and an i
 test('a move is verified, goes on where it stopped, and mends a copy that differs', async () => {
   const [dataDir, url] = [newFolder(), await newDatabase()];
   const data = ['--data', dataDir];
-  const lookUp = async () => JSON.parse((await spoor(['lookup', '192.0.2.1', '--json', ...data])).stdout).records;
+  const lookUp = async () =>
+    JSON.parse((await spoor(['lookup', '192.0.2.1', '--json', ...data])).stdout).records;
   await spoor(['import', '-', ...data], { input: log(3000) });
   const before = await lookUp();
-  expect((await spoor(['lookup', '192.0.2.1', '--sightings-url', url, ...data])).stderr).toContain('move-sightings');
+  expect((await spoor(['lookup', '192.0.2.1', '--sightings-url', url, ...data])).stderr).toContain(
+    'move-sightings',
+  );
 
   const move = () => spoor(['move-sightings', '--sightings-url', url, ...data]);
   await move();
@@ -90,12 +110,17 @@ test('a move is verified, goes on where it stopped, and mends a copy that differ
   await client.query(`delete from sightings where subject > 'nexample.far.h5'`);
   await client.query('update "sourceTotals" set records = 1').finally(() => client.end());
 
-  expect(await move()).toMatchObject({ status: 0, stdout: expect.stringContaining('sightings: 3,000 rows') });
+  expect(await move()).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('sightings: 3,000 rows'),
+  });
   rmSync(join(dataDir, 'sightings.db'));
   expect(await lookUp()).toEqual(before);
   const again = await spoor(['import', '-', '--json', ...data], { input: log(3001) });
   expect(JSON.parse(again.stdout)).toMatchObject({ known: 3000, added: 1 });
 
-  const other = await spoor(['import', '-', '--sightings-url', url, '--data', newFolder()], { input: log(1) });
+  const other = await spoor(['import', '-', '--sightings-url', url, '--data', newFolder()], {
+    input: log(1),
+  });
   expect(other.stderr).toContain('belongs to another data folder');
 });

@@ -69,11 +69,17 @@ export async function migrate(db: Kysely<unknown>, owner: string): Promise<Flavo
   )`.execute(db);
   const read = sql<{ owner: string; version: number }>`select owner, version from writer`;
   if ((await read.execute(db)).rows.length === 0) {
-    await sql`insert into writer values (1, ${owner}, 0, 0) on conflict (id) do nothing`.execute(db);
+    await sql`insert into writer values (1, ${owner}, 0, 0) on conflict (id) do nothing`.execute(
+      db,
+    );
   }
   const [writer] = (await read.execute(db)).rows;
-  if (writer?.owner !== owner) throw conflict('The sightings store belongs to another data folder.');
-  if (writer.version > MIGRATIONS.length) throw conflict('The sightings store was written by a newer Spoor.');
+  if (writer?.owner !== owner) {
+    throw conflict('The sightings store belongs to another data folder.');
+  }
+  if (writer.version > MIGRATIONS.length) {
+    throw conflict('The sightings store was written by a newer Spoor.');
+  }
 
   for (const [index, statementsFor] of MIGRATIONS.entries()) {
     if (index < writer.version) continue;

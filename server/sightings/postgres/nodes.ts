@@ -10,7 +10,8 @@ const AWAY_CODES = /^(?:08...|57P0.|53300|40003|XXUUU|58C..|E[A-Z_]+)$/;
 
 /** One address for each host of `postgres://user@host1:26257,host2:26257/database`. */
 export function nodeUrls(url: string): string[] {
-  const [, before, hosts = '', after] = /^(postgres(?:ql)?:\/\/(?:[^/]*@)?)([^/?]*)(.*)$/.exec(url) ?? [];
+  const [, before, hosts = '', after] =
+    /^(postgres(?:ql)?:\/\/(?:[^/]*@)?)([^/?]*)(.*)$/.exec(url) ?? [];
   if (!before) throw invalid('The address of the sightings store must begin with postgres://.');
   return hosts.split(',').map((host) => before + host + after);
 }
@@ -52,7 +53,12 @@ export async function connectToNodes(url: string): Promise<PostgresPool> {
   const types = new pg.TypeOverrides();
   types.setTypeParser(BIGINT, Number);
   const pools: Pool[] = nodeUrls(url).map((connectionString) =>
-    new pg.Pool({ connectionString, types, keepAlive: true, connectionTimeoutMillis: CONNECT_TIMEOUT_MS })
+    new pg.Pool({
+      connectionString,
+      types,
+      keepAlive: true,
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    })
       // An idle connection that breaks is dropped, and the next query opens another.
       .on('error', () => {}),
   );
@@ -61,7 +67,11 @@ export async function connectToNodes(url: string): Promise<PostgresPool> {
   return {
     async connect() {
       let failure: unknown;
-      for (let tried = 0, node = current; tried < pools.length; tried++, node = (node + 1) % pools.length) {
+      for (
+        let tried = 0, node = current;
+        tried < pools.length;
+        tried++, node = (node + 1) % pools.length
+      ) {
         try {
           const client = await (pools[node] as Pool).connect();
           current = node;

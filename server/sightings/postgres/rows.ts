@@ -10,9 +10,14 @@ import type { Flavour } from './migrations.ts';
 const ROWS_PER_STATEMENT = 1000;
 
 /** All the stored rows of these facts, by `factId`. */
-async function heldRows(db: SightingsDb, flavour: Flavour, facts: Row[]): Promise<Map<string, Row[]>> {
+async function heldRows(
+  db: SightingsDb,
+  flavour: Flavour,
+  facts: Row[],
+): Promise<Map<string, Row[]>> {
   const asked = facts.map(
-    ({ subject, kind, attribute, value }) => sql`(${subject}::text, ${kind}::text, ${attribute}::text, ${value}::text)`,
+    ({ subject, kind, attribute, value }) =>
+      sql`(${subject}::text, ${kind}::text, ${attribute}::text, ${value}::text)`,
   );
   // A table that is filling up has stale statistics, so each engine is made to use the key.
   const ofFact = sql`(held.subject, held.kind, held.attribute, held.value) = (asked.s, asked.k, asked.a, asked.v)`;
@@ -46,12 +51,14 @@ async function saveRows(db: SightingsDb, rows: Row[], rollups: RollupKeeper): Pr
     .insertInto('sightings')
     .values(flagged)
     .onConflict((same) =>
-      same.columns(['subject', 'kind', 'attribute', 'value', 'source', 'month']).doUpdateSet(({ ref }) => ({
-        firstSeen: ref('excluded.firstSeen'),
-        lastSeen: ref('excluded.lastSeen'),
-        count: ref('excluded.count'),
-        days: ref('excluded.days'),
-      })),
+      same
+        .columns(['subject', 'kind', 'attribute', 'value', 'source', 'month'])
+        .doUpdateSet(({ ref }) => ({
+          firstSeen: ref('excluded.firstSeen'),
+          lastSeen: ref('excluded.lastSeen'),
+          count: ref('excluded.count'),
+          days: ref('excluded.days'),
+        })),
     )
     .execute();
 }
@@ -65,7 +72,11 @@ export async function mergeRows(
 ): Promise<Row[]> {
   const newFacts: Row[] = [];
   for (const chunk of chunksOf(rows, ROWS_PER_STATEMENT)) {
-    const held = await heldRows(db, flavour, groupRows(chunk).map(([first]) => first));
+    const held = await heldRows(
+      db,
+      flavour,
+      groupRows(chunk).map(([first]) => first),
+    );
     const saved = chunk.map((row) => {
       const before = held.get(factId(row)) ?? [];
       const same = before.find(({ source, month }) => source === row.source && month === row.month);
