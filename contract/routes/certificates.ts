@@ -43,7 +43,6 @@ export const certificateRecord = z.object({
   fields: z
     .partialRecord(z.enum(CERTIFICATE_FIELDS), z.array(z.string()))
     .describe('Each value that can be searched for, by field'),
-  serverCount: z.int().describe('How many addresses and names presented it'),
   source: z.array(z.string()),
 });
 export type CertificateRecord = z.output<typeof certificateRecord>;

@@ -102,6 +102,13 @@ test.each([
 });
 
 test.each([
+  'The lure at hxxps://lure[.]example was new.\n\nDomain: lure.example\nRegistrar: Quickname',
+  'Domain: lure.example\nStatus: active\n\nDomain: other.example\nStatus: sinkholed',
+])("an analyst's notes are not taken for a registry's reply", async (text) => {
+  expect((await readContent(text)).format).toBe('indicator-list');
+});
+
+test.each([
   ['04.01.2022 09:26:15', '2022-01-04T09:26:15.000Z'],
   ['2022-01-04T09:26:15-0330', '2022-01-04T12:56:15.000Z'],
   ['2022-01-04 09:26:15 (UTC+8)', '2022-01-04T01:26:15.000Z'],

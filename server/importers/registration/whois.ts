@@ -93,16 +93,30 @@ export function readWhois(text: string): RegistryReply {
 
 const DETECTION_LENGTH = 32_768;
 const SHORT_REPLY_LENGTH = 500;
+const DEFANGED = /\w\[\.\]\w|hxxps?:/i;
+
+/** A list of indicators can have a domain and a status too. */
+function isTypical(reply: RegistryReply): boolean {
+  if (reply.outcome !== 'found') return false;
+  const { type, registrar, registered, expires, nameServers } = reply.registration;
+  return type !== 'domain' || Boolean(registrar ?? registered ?? expires ?? nameServers[0]);
+}
+
+function isRefusal({ outcome }: RegistryReply): boolean {
+  return outcome === 'not-found' || outcome === 'throttled';
+}
 
 function isWhois(head: FileHead): boolean {
   const text = head.text.slice(0, DETECTION_LENGTH);
   if (/^\s*(?:[{<]|\[\s*[{"])/.test(text)) return false;
-  const replies = readReplies(text).map(({ reply }) => reply.outcome);
-  if (replies.includes('found')) return true;
+  // A report may quote a registration, but no registry defangs.
+  if (DEFANGED.test(text)) return false;
+  const replies = readReplies(text).map(({ reply }) => reply);
+  if (replies.some(isTypical)) return true;
   // An article may mention a limit too, so a refusal has to look like a registry's.
   const looksLikeRegistry = text.length < SHORT_REPLY_LENGTH || /whois/i.test(text);
   const isShort = head.complete && head.text.length < DETECTION_LENGTH / 4;
-  return isShort && looksLikeRegistry && !replies.includes('unreadable');
+  return isShort && looksLikeRegistry && replies.every(isRefusal);
 }
 
 export const whois: EntryImporter = {

@@ -106,7 +106,7 @@ describe('one certificate that each file knows by another id', () => {
 
   test('is listed for who presented it and for what it names, within the time range', async () => {
     expect((await ofHost('192.0.2.8/29')).results).toMatchObject([
-      { presented: true, ports: [443], serverCount: 2 },
+      { presented: true, ports: [443] },
     ]);
     expect((await ofHost('www.shop.example')).results).toMatchObject([{ presented: false }]);
     expect((await ofHost('a.www.shop.example')).total).toBe(0);
@@ -143,7 +143,7 @@ test('certificates that share an issuer and a serial number but not a hash stay 
 
 test('a hash that was only presented is a record with nothing else in it', async () => {
   await analyst.upload(zeekSslLine('192.0.2.41', { cert_chain_fps: [sha256Of(41)] }));
-  expect(await record(sha256Of(41))).toMatchObject({ issuerCommonName: null, serverCount: 1 });
+  expect(await record(sha256Of(41))).toMatchObject({ issuerCommonName: null, source: ['zeek'] });
 });
 
 test('paging through a very common value serves each certificate once', async () => {
@@ -168,6 +168,7 @@ test('a certificate on very many servers is paged too', async () => {
     analyst.call('GET /api/v1/certificates/:id/servers', { id: sha256Of(51), ...more });
   const last = await servers({ page: 5, size: 100 });
   expect([last.total, last.results.length]).toEqual([520, 20]);
+  expect((await record(sha256Of(51))).lastSeen).toBe(Date.parse('2024-03-01T10:00:00Z'));
   expect((await servers({ filter: '::519' })).results).toMatchObject([{ server: '2001:db8::519' }]);
 });
 

@@ -8,7 +8,7 @@ import { keyText } from '#server/sightings/keys.ts';
 import { certificateHistory } from './history.ts';
 import type { KnownCertificate } from './join.ts';
 import { certificatesOfHost } from './of-host.ts';
-import { countPresenters, pageOfPresenters } from './presentations.ts';
+import { withPresentedTimes, pageOfPresenters } from './presentations.ts';
 import { readCertificate } from './read.ts';
 import { searchCertificates, searchedTexts } from './search.ts';
 import { toCertificateRecord } from './serialise.ts';
@@ -16,21 +16,12 @@ import { openView, type TenantView } from './view.ts';
 
 const KEYWORD_PAGE = { page: 0, size: 2000, sort: 'lastSeen', order: 'desc' } as const;
 
-/** Zeek describes a certificate once and then only refers to it, so presentations extend its times. */
-export async function toRecords(
+async function toRecords(
   view: TenantView,
   certificates: readonly KnownCertificate[],
 ): Promise<CertificateRecord[]> {
-  const presenters = await countPresenters(view, certificates);
-  return certificates.map((certificate, index) => {
-    const presented = presenters[index];
-    const firstSeen = Math.min(certificate.firstSeen, presented?.firstSeen ?? Infinity);
-    const lastSeen = Math.max(certificate.lastSeen, presented?.lastSeen ?? -Infinity);
-    return toCertificateRecord(
-      { ...certificate, firstSeen, lastSeen },
-      { serverCount: presented?.total ?? 0, source: view.namesOf(certificate.sources) },
-    );
-  });
+  const seen = await withPresentedTimes(view, certificates);
+  return seen.map((each) => toCertificateRecord(each, view.namesOf(each.sources)));
 }
 
 function hashTypeOf({ sha1, sha256 }: KnownCertificate): string {
@@ -76,12 +67,11 @@ export const certificateHandlers = {
     const { query, start, end } = input;
     const { certificates, partial } = await certificatesOfHost(view, query, { start, end });
     const page = pageInMemory(certificates, input, searchedTexts);
-    const presenters = await countPresenters(view, page.results);
-    const results = page.results.map(({ presented, ports, ...certificate }, index) => {
-      const serverCount = presenters[index]?.total ?? 0;
-      const source = view.namesOf(certificate.sources);
-      return { ...toCertificateRecord(certificate, { serverCount, source }), presented, ports };
-    });
+    const results = page.results.map(({ presented, ports, ...certificate }) => ({
+      ...toCertificateRecord(certificate, view.namesOf(certificate.sources)),
+      presented,
+      ports,
+    }));
     return { total: page.total, partial, results };
   },
 

@@ -16,6 +16,8 @@ import type { View } from './view.ts';
 
 type History = Omit<Output<'GET /pt/v2/ssl-certificate/history'>, 'success'>;
 
+const MOST_RECORDS = 5000;
+
 function addressesByCertificate(presenters: readonly Presented[]): Map<string, Set<Key>> {
   const addresses = new Map<string, Set<Key>>();
   for (const { certificate, server } of presenters) {
@@ -42,7 +44,10 @@ export async function certificateHistory(
   period: Period,
 ): Promise<History> {
   if (query.type !== 'hash') {
-    const { certificates, partial } = await presentedCertificates(view, query, period);
+    const { certificates, partial } = await presentedCertificates(view, query, {
+      ...period,
+      size: MOST_RECORDS,
+    });
     const addresses = addressesByCertificate(await presentersOf(view, certificates, period));
     return { partial, results: certificates.map((each) => toItem(each, each, addresses)) };
   }

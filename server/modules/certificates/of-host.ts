@@ -25,7 +25,7 @@ export interface CertificatesOfHost {
 }
 
 /** Joining happens in memory, so a host's older certificates give way to this many newer ones. */
-const MOST_RECORDS = 1000;
+const MOST_RECORDS = 300;
 
 function keysOf(value: Value): Key[] | KeyRange {
   return value.type === 'cidr' ? within(value) : [valueKey(value)];
@@ -35,9 +35,8 @@ function keysOf(value: Value): Key[] | KeyRange {
 export async function presentedCertificates(
   view: View,
   host: Value,
-  period: Period = {},
+  listing: Period & { size: number },
 ): Promise<CertificatesOfHost> {
-  const listing = { ...period, size: MOST_RECORDS };
   const { presented, partial } = await presentedBy(view, keysOf(host), listing);
   const byId = new Map<string, CertificateOfHost>();
   for (const { certificate, port, ...seen } of presented) {
@@ -59,7 +58,7 @@ export async function certificatesOfHost(
   host: Value,
   period: Period = {},
 ): Promise<CertificatesOfHost> {
-  const presented = await presentedCertificates(view, host, period);
+  const presented = await presentedCertificates(view, host, { ...period, size: MOST_RECORDS });
   const names = host.type === 'domain' ? [...namesCovering(host.text), `*.${host.text}`] : [];
   const naming = await view.sightings.list(
     {

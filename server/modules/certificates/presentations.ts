@@ -1,6 +1,6 @@
 import { pageInMemory, type PageRequest } from '#server/http/paging.ts';
 import { type Key, type KeyRange, keyText } from '#server/sightings/keys.ts';
-import type { Filters, RecordPage, SeenRecord } from '#server/sightings/model.ts';
+import type { Filters, SeenRecord } from '#server/sightings/model.ts';
 import type { KnownCertificate } from './join.ts';
 import { presentationsOf, presentedIds, readCertificates } from './read.ts';
 import type { View } from './view.ts';
@@ -66,17 +66,35 @@ export async function presentedBy(
   return { presented, partial: total > records.length };
 }
 
-/** How many addresses and names presented each of these, and over what period if any did. */
-export async function countPresenters(
+/** The first and last times that are stored under these ids, by id. */
+async function presentedTimes(view: View, ids: string[]): Promise<Map<string, number[]>> {
+  const times = new Map(ids.map((id): [string, number[]] => [id, []]));
+  const rows = await view.sightings.fewRows(presentationsOf(view, ids));
+  for (const row of rows ?? []) times.get(keyText(row.value))?.push(row.firstSeen, row.lastSeen);
+  if (rows) return times;
+
+  // Asked for alone, a busy id is answered from its rollup.
+  for (const id of ids) {
+    const { firstSeen, lastSeen } = await view.sightings.activity(presentationsOf(view, [id]));
+    if (firstSeen !== null && lastSeen !== null) times.set(id, [firstSeen, lastSeen]);
+  }
+  return times;
+}
+
+/** Zeek describes a certificate once and then only refers to it, so presentations extend its times. */
+export async function withPresentedTimes(
   view: View,
   certificates: readonly KnownCertificate[],
-): Promise<RecordPage[]> {
-  const counts: RecordPage[] = [];
-  for (const ids of await presentedIds(view, certificates)) {
-    const selection = presentationsOf(view, ids);
-    counts.push(await view.sightings.list(selection, { distinct: 'subject', size: 1 }));
-  }
-  return counts;
+): Promise<KnownCertificate[]> {
+  const times = await presentedTimes(
+    view,
+    certificates.flatMap(({ ids }) => ids),
+  );
+  return certificates.map((certificate) => {
+    const presented = certificate.ids.flatMap((id) => times.get(id) ?? []);
+    const firstSeen = Math.min(certificate.firstSeen, ...presented);
+    return { ...certificate, firstSeen, lastSeen: Math.max(certificate.lastSeen, ...presented) };
+  });
 }
 
 /** Who presented these certificates, newest first. */
@@ -95,6 +113,16 @@ export async function presentersOf(
   return mergeRecords(records, byId);
 }
 
+/** Usually one is left, which the store can then answer from a rollup. */
+async function idsInUse(view: View, ids: string[]): Promise<string[]> {
+  const used: string[] = [];
+  for (const id of ids) {
+    const [server] = await view.sightings.distinct(presentationsOf(view, [id]), 'subject', 1);
+    if (server) used.push(id);
+  }
+  return used;
+}
+
 /** Beyond this many records the store pages them, and a server known by two ids appears twice. */
 const MOST_MERGED = 500;
 
@@ -104,14 +132,15 @@ export async function pageOfPresenters(
   request: Period & PageRequest<'lastSeen' | 'firstSeen' | 'count'>,
 ): Promise<{ total: number; results: Presented[] }> {
   const [ids = []] = await presentedIds(view, [certificate]);
-  const selection = presentationsOf(view, ids);
+  // An old Zeek gives an id for each connection, whose records say nothing until they are merged.
+  const hasFileIds = ids.length > certificate.ids.length;
+  const selection = presentationsOf(view, hasFileIds ? ids : await idsInUse(view, ids));
   const byId = new Map(ids.map((id) => [id, certificate]));
   const { start, end, page, size, sort, order, filter } = request;
 
   const listing = { start, end, page, size, sort, order, contains: filter };
   const { total, records } = await view.sightings.list(selection, listing);
-  // An old Zeek gives a record for each connection, which say nothing until they are merged.
-  if (total > MOST_MERGED && ids.length === certificate.ids.length) {
+  if (total > MOST_MERGED && !hasFileIds) {
     return { total, results: records.flatMap((record) => mergeRecords([record], byId)) };
   }
   const all = await view.sightings.list(selection, { start, end });

@@ -14,6 +14,7 @@ import {
 } from '#server/importers/certificates/field-values.ts';
 import { readSerial } from '#server/importers/certificates/from-fields.ts';
 import { foldText } from '#server/importers/fold-text.ts';
+import { distinctSubjects } from '#server/sightings/distinct-subjects.ts';
 import { type Key, keyText, textKey } from '#server/sightings/keys.ts';
 import type { Selection } from '#server/sightings/model.ts';
 import type { KnownCertificate } from './join.ts';
@@ -36,7 +37,7 @@ export interface Found {
  * Up to this many matches are joined before they are paged. Beyond it the store pages them, and a
  * certificate that two files know by different ids can then appear twice.
  */
-const MOST_JOINED = 500;
+const MOST_JOINED = 250;
 const MOST_FILTERED = 2000;
 const SHORTEST_KEYWORD = 3;
 
@@ -98,7 +99,7 @@ export async function searchCertificates(view: View, search: Search): Promise<Fo
   }
 
   const { selection, partial } = await select(view, search);
-  const listing = { start, end, sort, order, distinct: 'subject' } as const;
+  const listing = { start, end, sort, order, distinct: distinctSubjects(selection) };
   const read = async (paging: { page?: number; size: number }): Promise<[number, string[]]> => {
     const { total, records } = await view.sightings.list(selection, { ...listing, ...paging });
     return [total, records.map(({ subject }) => keyText(subject))];

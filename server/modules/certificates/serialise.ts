@@ -24,7 +24,7 @@ function partyFields(certificate: KnownCertificate): Record<PartyKey, string | n
 
 export function toCertificateRecord(
   certificate: KnownCertificate,
-  extra: Pick<CertificateRecord, 'serverCount' | 'source'>,
+  source: string[],
 ): CertificateRecord {
   const { id, sha1, sha256, serial, version, notBefore, notAfter } = certificate;
   const fields: CertificateRecord['fields'] = {};
@@ -52,6 +52,6 @@ export function toCertificateRecord(
     selfSigned: isSelfSigned(certificate),
     precertificate: certificate.isPrecertificate,
     fields,
-    ...extra,
+    source,
   };
 }

@@ -8,6 +8,7 @@ import {
   registrationFieldValues,
 } from '#server/importers/registration/send-registration.ts';
 import type { View } from '#server/modules/certificates/view.ts';
+import { distinctSubjects } from '#server/sightings/distinct-subjects.ts';
 import type { Key } from '#server/sightings/keys.ts';
 import type { Listing, Selection } from '#server/sightings/model.ts';
 import { readVersions, type Version } from './read.ts';
@@ -47,7 +48,10 @@ export async function searchRegistrations(
   listing: Listing = {},
 ): Promise<{ total: number; partial: boolean; results: Match[] }> {
   const { selection, partial } = await selectRegistrations(view, field, query);
-  const found = await view.sightings.list(selection, { ...listing, distinct: 'subject' });
+  const found = await view.sightings.list(selection, {
+    ...listing,
+    distinct: distinctSubjects(selection),
+  });
   const subjects = found.records.map(({ subject }) => subject);
   const histories = await readVersions(view, subjects);
 

@@ -62,7 +62,6 @@ const identityColumns: Column<CertificateRecord>[] = [
     value: (row) => row.subjectAlternativeNames,
     cell: (row) => row.subjectAlternativeNames.length,
   },
-  { id: 'servers', header: 'Presented by', value: (row) => row.serverCount, visible: false },
   { id: 'notBefore', header: 'Valid from', value: (row) => row.notBefore, visible: false },
 ];
 
