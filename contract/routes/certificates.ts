@@ -14,7 +14,7 @@ const text = z.string().nullable();
 const epochTime = z.number().describe('Epoch milliseconds');
 const success = z.literal(true);
 
-export const PARTY_KEYS = PARTIES.flatMap((party) =>
+const PARTY_KEYS = PARTIES.flatMap((party) =>
   [...NAME_PARTS, 'Province' as const].map((part) => `${party}${part}` as const),
 );
 export type PartyKey = (typeof PARTY_KEYS)[number];

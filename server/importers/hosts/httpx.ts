@@ -1,5 +1,6 @@
 import { readAddress } from '#contract/addresses.ts';
 import { sendCertificate } from '#server/importers/certificates/send-certificate.ts';
+import { tlsxCertificate } from '#server/importers/certificates/tlsx.ts';
 import { type LineImporter, Rejection, type Sink } from '#server/importers/importer.ts';
 import { readsJsonLog } from '#server/importers/json-log.ts';
 import {
@@ -11,7 +12,7 @@ import {
   requireTime,
 } from '#server/importers/json.ts';
 import { type Headers, headerValues, readHeaders } from './banners.ts';
-import { addPage, analysePage, readSite, type Site } from './page.ts';
+import { addPage, analysePage, readSite } from './page.ts';
 import { product } from './products.ts';
 import { addResolution } from './services.ts';
 import { fingerprintTrackers } from './trackers.ts';
@@ -38,22 +39,6 @@ function addressOf(result: JsonObject): string | null {
   return candidates.map(readAddress).find((address) => address !== null) ?? null;
 }
 
-function addTls(sink: Sink, tls: JsonObject, site: Site, time: number): void {
-  const { sha1, sha256 } = asObject(tls.fingerprint_hash);
-  const certificate = {
-    encoded: asText(tls.certificate),
-    sha1,
-    sha256,
-    serial: tls.serial,
-    subject: tls.subject_dn,
-    issuer: tls.issuer_dn,
-    names: tls.subject_an,
-    notBefore: tls.not_before,
-    notAfter: tls.not_after,
-  };
-  sendCertificate(sink, certificate, { ...site, time });
-}
-
 function readResult(sink: Sink, result: JsonObject): void {
   if (result.failed === true) {
     sink.skip('the host did not answer');
@@ -78,7 +63,7 @@ function readResult(sink: Sink, result: JsonObject): void {
   for (const address of new Set([site.address, result.a, result.aaaa].flatMap(asTexts))) {
     addResolution(sink, site.host, address, time);
   }
-  if (result.tls) addTls(sink, asObject(result.tls), site, time);
+  if (result.tls) sendCertificate(sink, tlsxCertificate(asObject(result.tls)), { ...site, time });
 }
 
 export const httpx: LineImporter = {

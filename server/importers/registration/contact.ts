@@ -29,7 +29,7 @@ export function isTelephone(text: string): boolean {
 }
 
 /** A contact's value as it is kept; null for a placeholder or for what the field cannot hold. */
-export function readContactValue(field: ContactField, raw: string): string | null {
+function readContactValue(field: ContactField, raw: string): string | null {
   const text = raw.slice(0, LONGEST_VALUE).replace(/\s+/g, ' ').trim();
   // NA is also Namibia.
   if (isPlaceholder(text) && !(field === 'country' && text === 'NA')) return null;

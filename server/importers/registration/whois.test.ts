@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { openFile } from '#server/ingest/content.ts';
 import { readContent } from '#testing/read-file.ts';
 import { readRegistryDate } from './registry-date.ts';
-import { readWhois } from './whois.ts';
+import { readWhois, whois } from './whois.ts';
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}.txt`, import.meta.url), 'utf8');
 
@@ -105,7 +106,8 @@ test.each([
   'The lure at hxxps://lure[.]example was new.\n\nDomain: lure.example\nRegistrar: Quickname',
   'Domain: lure.example\nStatus: active\n\nDomain: other.example\nStatus: sinkholed',
 ])("an analyst's notes are not taken for a registry's reply", async (text) => {
-  expect((await readContent(text)).format).toBe('indicator-list');
+  const file = await openFile({ name: 'notes', bytes: Buffer.from(text) });
+  expect(whois.detect(file.head)).toBe(false);
 });
 
 test.each([

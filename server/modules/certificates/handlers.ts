@@ -16,7 +16,7 @@ import { openView, type TenantView } from './view.ts';
 
 const KEYWORD_PAGE = { page: 0, size: 2000, sort: 'lastSeen', order: 'desc' } as const;
 
-async function toRecords(
+export async function toRecords(
   view: TenantView,
   certificates: readonly KnownCertificate[],
 ): Promise<CertificateRecord[]> {

@@ -14,7 +14,7 @@ import { readCertificates } from './read.ts';
 import type { View } from './view.ts';
 
 /** For one that the host presented, the times and sources are those of that host alone. */
-export interface CertificateOfHost extends KnownCertificate {
+interface CertificateOfHost extends KnownCertificate {
   presented: boolean;
   ports: number[];
 }
