@@ -21,3 +21,6 @@ export const STALE_AFTER_DAYS = 30;
 
 /** Stands for the organization itself where a vendor's id is expected. */
 export const OWN_SURFACE = 0;
+
+/** This insight is checked on just those assets whose software could be compared with CVEs. */
+export const OTHER_CVES_INSIGHT = 105;

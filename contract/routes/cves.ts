@@ -7,7 +7,16 @@ const exposure = z.object({
   vendorID: z.int(),
   name: z.string(),
   answer: z
-    .enum(['yes', 'possibly', 'set-aside', 'verify-version', 'no-version-data', 'no', 'not-seen'])
+    .enum([
+      'yes',
+      'possibly',
+      'set-aside',
+      'verify-version',
+      'no-version-data',
+      'no',
+      'not-seen',
+      'not-checked',
+    ])
     .describe('`no`: only other versions were seen. `not-seen`: the product was not seen at all.'),
   assetCount: z.int().describe('Assets on which it is open'),
   unknownVersion: z.int().describe('Assets that run the product at an unknown version'),

@@ -27,6 +27,7 @@ const surfaceSummary = z.object({
   owner: z.string().nullable(),
   assets: z.int().describe('The confirmed domains, hosts and addresses that were evaluated'),
   evidenceAt: isoTime.nullable().describe('The newest evidence about any of them'),
+  scannedAt: isoTime.nullable().describe('The newest from a scan of ports or software'),
   checks: z.object({ withData: z.int(), total: z.int() }),
   observations: byPriority,
   insights: z.array(
@@ -56,6 +57,7 @@ const finding = z.object({
   priority,
   title: z.string(),
   cve: z.string().nullable(),
+  component: z.string().nullable().describe('The software that has the CVE'),
   score: z.int().nullable(),
   knownExploited: z.boolean(),
   certainty,

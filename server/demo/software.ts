@@ -43,16 +43,24 @@ const LISTENERS: Record<string, Listener[]> = {
   'larkspur.example': [nginx('1.28.0', { from: 120 })],
   'www.larkspur.example': [nginx('1.28.0', { from: 120 })],
   'portal.larkspur.example': [nginx('1.18.0', { to: 50 }), nginx('1.28.0', { from: 49 })],
-  'sso.larkspur.example': [nginx('1.28.0')],
+  'sso.larkspur.example': [
+    nginx('1.18.0', { to: 30 }),
+    nginx('1.28.0', { from: 29 }),
+    openSsh('7.4', { to: 80 }),
+  ],
   'api.larkspur.example': [nginx('1.20.0'), redis('6.0.16', { to: 70 })],
-  'mail.larkspur.example': [postfix(), nginx()],
+  'mail.larkspur.example': [postfix(), nginx(), remoteDesktop(undefined, { to: 80 })],
   'vpn.larkspur.example': [
     nginx('1.28.0'),
     openSsh('9.6p1 Ubuntu 3ubuntu13.5', { details: 'Ubuntu Linux; protocol 2.0' }),
   ],
   'files.larkspur.example': [proFtpd('1.3.5'), openSsh('8.4p1 Debian 5')],
-  'ns1.larkspur.example': [bind('9.18.33')],
-  'ns2.larkspur.example': [bind('9.18.33')],
+  'ns1.larkspur.example': [bind('9.18.33'), openSsh('7.4', { to: 50 })],
+  'ns2.larkspur.example': [
+    bind('9.18.33'),
+    openSsh('7.4', { to: 20 }),
+    mySql('5.7.32', { to: 100 }),
+  ],
   'legacy.larkspur.example': [
     openSsh('7.4'),
     apache('2.4.29', { port: 80, details: '(Ubuntu)' }),

@@ -130,10 +130,10 @@ test('components count assets, and an unknown version is listed apart', async ()
 });
 
 test.each([
-  [EXPLOITED, ['possibly', 'possibly', 'not-seen']],
-  [FIXED, ['verify-version', 'no', 'not-seen']],
+  [EXPLOITED, ['possibly', 'possibly', 'not-checked']],
+  [FIXED, ['verify-version', 'no', 'not-checked']],
   [UNANALYSED, ['no-version-data', 'no-version-data', 'no-version-data']],
-  [ELSEWHERE, ['not-seen', 'not-seen', 'not-seen']],
+  [ELSEWHERE, ['not-seen', 'not-seen', 'not-checked']],
 ])('%s gets an answer for us and for each vendor', async (cve, answers) => {
   expect((await article(cve)).exposure.map(({ answer }) => answer)).toEqual(answers);
 });

@@ -108,6 +108,7 @@ declare module '#server/db/tables.ts' {
       /** The ids of the insights that had data, joined by commas. */
       checks: string;
       evidenceAt: number | null;
+      scannedAt: number | null;
       digest: string;
     };
     /** Other keys whose evidence bears on an asset. A host `owns` the addresses that it points at. */
@@ -161,11 +162,12 @@ export const findingsMigration: Migration = {
       key text not null,
       checks text not null,
       evidenceAt integer,
+      scannedAt integer,
       digest text not null
     );
     create index surfaceAssetsByKey on surfaceAssets (tenantId, key);
     create index surfaceAssetsByUuid on surfaceAssets (uuid);
-    create index surfaceAssetsByChecks on surfaceAssets (tenantId, vendorId, checks, evidenceAt);
+    create index surfaceAssetsByChecks on surfaceAssets (tenantId, vendorId, checks, evidenceAt, scannedAt);
 
     create table surfaceLinks (
       ${OF_ASSET},

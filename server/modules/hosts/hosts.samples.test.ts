@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startInstance } from '#testing/instance.ts';
 import { samplePath } from '#testing/read-file.ts';
+import { shapeOf } from '#testing/shape.ts';
 
 let instance;
 beforeAll(async () => {
@@ -19,13 +20,6 @@ beforeAll(async () => {
   );
 });
 afterAll(() => instance.stop());
-
-/** The path and type of each value, going by the first item of each list. */
-function shapeOf(value, path = '') {
-  if (Array.isArray(value)) return value.slice(0, 1).flatMap((item) => shapeOf(item, `${path}[]`));
-  if (typeof value !== 'object' || value === null) return [`${path}: ${typeof value}`];
-  return Object.entries(value).flatMap(([key, item]) => shapeOf(item, `${path}.${key}`));
-}
 
 const PAGE = 'actualite-sportive.lalibre.be';
 

@@ -1,6 +1,7 @@
-import { Clock, Flame } from 'lucide-react';
+import { Flame } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Certainty, type FindingStatus, STALE_AFTER_DAYS } from '#contract/findings.ts';
+import type { SurfaceSummary } from '#contract/routes/findings.ts';
 import { DAY_MS } from '#contract/time.ts';
 import { Badge, type Tone } from '#src/ui/badge.tsx';
 import { Absent } from '#src/ui/facts.tsx';
@@ -8,12 +9,11 @@ import { capitalize } from '#src/ui/format.ts';
 import { Time } from '#src/ui/time.tsx';
 
 const URGENT_SCORE = 80;
-const NOTABLE_SCORE = 50;
 
-export function ExploitedBadge(): ReactNode {
+export function ExploitedBadge({ short }: { short?: boolean }): ReactNode {
   return (
-    <Badge tone="critical" icon={Flame}>
-      Known exploited
+    <Badge tone="critical" icon={Flame} title="In CISA's Known Exploited Vulnerabilities catalogue">
+      {short ? 'KEV' : 'Known exploited'}
     </Badge>
   );
 }
@@ -35,11 +35,6 @@ export function StatusBadge({ status }: { status: FindingStatus }): ReactNode {
   return <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>;
 }
 
-function scoreColor(score: number): string {
-  if (score >= URGENT_SCORE) return 'bg-severity-high';
-  return score >= NOTABLE_SCORE ? 'bg-severity-medium' : 'bg-severity-low';
-}
-
 /** A priority score, with a bar that makes a column of them readable at a glance. */
 export function Score({ score }: { score: number | null }): ReactNode {
   if (score === null) return <Absent />;
@@ -47,7 +42,10 @@ export function Score({ score }: { score: number | null }): ReactNode {
     <span className="inline-flex items-center gap-2 align-middle">
       <span className="w-6 text-right font-medium tabular-nums">{score}</span>
       <span aria-hidden className="h-1.5 w-10 overflow-hidden rounded-full bg-border print:hidden">
-        <span className={`block h-full ${scoreColor(score)}`} style={{ width: `${score}%` }} />
+        <span
+          className={`block h-full ${score >= URGENT_SCORE ? 'bg-severity-high' : 'bg-chart-6'}`}
+          style={{ width: `${score}%` }}
+        />
       </span>
     </span>
   );
@@ -58,14 +56,24 @@ export function isOld(time: string): boolean {
 }
 
 /** How old some evidence is, marked once it is stale. */
-export function EvidenceAge({ time, stale }: { time: string | null; stale?: boolean }): ReactNode {
-  if (time === null) return <span className="text-muted">No evidence</span>;
+export function EvidenceAge({ time, stale }: { time: string; stale?: boolean }): ReactNode {
   const age = <Time value={time} age="only" />;
   if (!(stale ?? isOld(time))) return age;
+  return <Badge tone="warning">Stale: {age}</Badge>;
+}
+
+/** Goes by the last scan where there was one: fresh DNS says nothing about old software. */
+export function DataAge({
+  scannedAt,
+  evidenceAt,
+}: Pick<SurfaceSummary, 'scannedAt' | 'evidenceAt'>): ReactNode {
+  const time = scannedAt ?? evidenceAt;
+  if (time === null) return <span className="text-muted">No data</span>;
   return (
-    <Badge tone="warning" icon={Clock}>
-      Stale: {age}
-    </Badge>
+    <span>
+      {scannedAt ? 'Scanned' : 'Never scanned; other data'} <Time value={time} age="only" />{' '}
+      {isOld(time) && <Badge tone="warning">Stale</Badge>}
+    </span>
   );
 }
 

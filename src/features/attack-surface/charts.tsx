@@ -7,8 +7,10 @@ import type { Series } from '#src/ui/charts/series.ts';
 import { capitalize } from '#src/ui/format.ts';
 import { type CountedInsight, type Summary, surfacePage, useCountedInsights } from './surface.ts';
 
-const RANKED_INSIGHTS = 8;
+const RANKED_INSIGHTS = 6;
 const SHORTEST_TREND_DAYS = 7;
+/** Up to here each day is a bar, so that even a single day shows. */
+const MOST_BARS = 45;
 
 export function prioritySeries<Row>(
   value: (row: Row, priority: Priority) => number | null,
@@ -46,10 +48,12 @@ export function TrendChart({
   title?: string;
 }): ReactNode {
   const navigate = useNavigate();
+  const days = everyDay(summary.trend);
   const isNew = summary.trend.length === 1;
   return (
     <Chart
-      kind="line"
+      kind={days.length > MOST_BARS ? 'area' : 'bar'}
+      stacked
       title={title}
       description={
         isNew
@@ -57,7 +61,7 @@ export function TrendChart({
           : 'Open observations each day, UTC'
       }
       empty="No totals were recorded in this period"
-      rows={everyDay(summary.trend)}
+      rows={days}
       category={{ label: 'Day', value: ({ day }) => day }}
       series={prioritySeries<TrendDay>(({ totals }, priority) => totals?.[priority] ?? null)}
       onSelect={({ day }) =>

@@ -79,24 +79,27 @@ export const exploitedColumn: Column<Pick<Finding, 'knownExploited'>> = {
 
 interface OpenerProps {
   text: string;
-  knownExploited: boolean;
+  /** Follows the text, muted. */
+  hint?: string | null;
+  knownExploited?: boolean;
   dialog: (close: () => void) => ReactNode;
 }
 
 /** A row's name, which opens its evidence. */
-export function Opener({ text, knownExploited, dialog }: OpenerProps): ReactNode {
+export function Opener({ text, hint, knownExploited, dialog }: OpenerProps): ReactNode {
   const show = useDialog();
   return (
     <span className="flex items-center gap-2">
       <button
         type="button"
         title={text}
-        className="row-link h-6 max-w-88 truncate"
+        className="row-link h-6 max-w-80 truncate"
         onClick={() => show(dialog)}
       >
         {revealHidden(text)}
       </button>
-      {knownExploited && <ExploitedBadge />}
+      {hint && <span className="max-w-44 truncate text-muted">{revealHidden(hint)}</span>}
+      {knownExploited && <ExploitedBadge short />}
     </span>
   );
 }

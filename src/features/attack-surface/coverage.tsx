@@ -1,21 +1,19 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { countOf } from '#src/ui/format.ts';
-import { EvidenceAge } from './badges.tsx';
+import { DataAge } from './badges.tsx';
 import { type Summary, surfacePage } from './surface.ts';
 
 /** What the numbers beside it rest on. */
 export function Coverage({ summary }: { summary: Summary }): ReactNode {
-  const { id, assets, checks, evidenceAt, unknownVersions } = summary;
+  const { id, assets, checks, unknownVersions } = summary;
   return (
     <p className="flex flex-wrap items-center gap-x-4 gap-y-1 text-muted">
       <span>{countOf(assets, ['confirmed name or address', 'confirmed names and addresses'])}</span>
       <span>
         {checks.withData} of {checks.total} checks had data
       </span>
-      <span>
-        Newest evidence: <EvidenceAge time={evidenceAt} />
-      </span>
+      <DataAge {...summary} />
       {unknownVersions > 0 && (
         <Link className="link" to={surfacePage(id, '/components', { tab: 'verify' })}>
           {countOf(unknownVersions, 'version')} to verify

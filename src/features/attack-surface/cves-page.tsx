@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { OTHER_CVES_INSIGHT } from '#contract/findings.ts';
 import { pages, withQuery } from '#contract/pages.ts';
 import type { CveRow } from '#contract/routes/attack-surface.ts';
 import { api } from '#src/api/client.ts';
@@ -15,9 +16,6 @@ import { ExploitedBadge, formatChance, Score } from './badges.tsx';
 import { certaintyColumn, certaintyFilter, exploitedColumn } from './columns.tsx';
 import { SurfacePage } from './surface-page.tsx';
 import { REFRESH_MS, type Summary, surfacePage } from './surface.ts';
-
-/** It is checked wherever versions and CVE records are both stored. */
-const OTHER_CVES_INSIGHT = 105;
 
 const EXPLOITED_FILTER = {
   name: 'knownExploited',

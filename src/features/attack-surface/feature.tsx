@@ -71,6 +71,12 @@ export const attackSurface: Feature = {
       Content: lazyPart(() => import('./cve-tab.tsx'), 'CveTab'),
     },
   ],
+  lookupPanels: [
+    {
+      types: ['domain', 'ip'],
+      Content: lazyPart(() => import('./open-findings.tsx'), 'OpenFindings'),
+    },
+  ],
   overview: [
     { order: 20, wide: true, Content: lazyPart(panels, 'PrioritiesPanel') },
     { order: 21, Content: lazyPart(panels, 'TrendPanel') },

@@ -40,8 +40,9 @@ export function FindingDetails({
 }): ReactNode {
   const { title, cve, priority, score, knownExploited, certainty, status, fixedIn, owner } =
     finding;
+  const notes = new Set(finding.evidence.flatMap(({ note }) => note ?? []));
   return (
-    <article aria-label={title} className="flex flex-col gap-2">
+    <article aria-label={title} className="flex flex-col gap-1.5">
       <div className="flex flex-wrap items-center gap-1.5">
         <h3 className="mr-1 min-w-0 font-medium wrap-anywhere">
           {cve ? <ValueLink value={cve} to={pages.cve(cve)} /> : revealHidden(title)}
@@ -50,23 +51,27 @@ export function FindingDetails({
         {knownExploited && <ExploitedBadge />}
         <CertaintyBadge certainty={certainty} />
         {status !== 'open' && <StatusBadge status={status} />}
-        <span className="ml-auto flex items-center gap-3 text-muted">
+        <span className="ml-auto flex flex-wrap items-center gap-x-3 text-muted">
           {score !== null && <span>Score {score}</span>}
           {fixedIn && <span>Fixed in {fixedIn}</span>}
           {owner && <span>Owner: {owner}</span>}
           {menu}
         </span>
       </div>
-      {finding.evidence.map(({ detail, note, source, lastSeen }) => (
-        <div key={detail} className="border-l-2 pl-3">
-          <p className="line-clamp-12 font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
+      {finding.evidence.map(({ detail, source, lastSeen }) => (
+        <div key={detail} className="flex flex-wrap justify-between gap-x-4 border-l-2 pl-3">
+          <p className="min-w-0 font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
             {revealHidden(detail)}
           </p>
           <p className="text-xs leading-5 text-muted">
-            {source} · <Time value={lastSeen} /> · <EvidenceAge time={lastSeen} />{' '}
-            {note && `· ${note}`}
+            {source} · <EvidenceAge time={lastSeen} />{' '}
           </p>
         </div>
+      ))}
+      {[...notes].map((note) => (
+        <p key={note} className="text-xs leading-5 text-muted">
+          {note}
+        </p>
       ))}
       <Decision finding={finding} />
     </article>

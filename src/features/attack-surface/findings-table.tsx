@@ -21,7 +21,7 @@ import { FindingDialog } from './findings-dialog.tsx';
 import { REFRESH_MS } from './surface.ts';
 import { TriageButtons, TriageMenu } from './triage.tsx';
 
-const COLUMNS: Column<Finding>[] = [
+const OF_ANY: Column<Finding>[] = [
   {
     id: 'title',
     header: 'Finding',
@@ -30,6 +30,7 @@ const COLUMNS: Column<Finding>[] = [
     cell: (row) => (
       <Opener
         text={row.title}
+        hint={row.component}
         knownExploited={row.knownExploited}
         dialog={(close) => <FindingDialog finding={row} onClose={close} />}
       />
@@ -38,6 +39,25 @@ const COLUMNS: Column<Finding>[] = [
   assetColumn,
   priorityColumn,
   scoreColumn,
+];
+
+/** On a CVE's own page, every row has the same title and score. */
+const OF_ONE_CVE: Column<Finding>[] = [
+  assetColumn,
+  {
+    id: 'seen',
+    header: 'What was seen',
+    cell: (row) => (
+      <Opener
+        text={row.evidence[0]?.detail ?? row.title}
+        dialog={(close) => <FindingDialog finding={row} onClose={close} />}
+      />
+    ),
+  },
+  { id: 'fixedIn', header: 'Fixed in', value: ({ fixedIn }) => fixedIn },
+];
+
+const SHARED_COLUMNS: Column<Finding>[] = [
   exploitedColumn,
   certaintyColumn,
   {
@@ -82,7 +102,8 @@ interface FindingsTableProps {
 
 export function FindingsTable({ input, empty, ...table }: FindingsTableProps): ReactNode {
   const columns = [
-    ...COLUMNS,
+    ...(input.cve ? OF_ONE_CVE : OF_ANY),
+    ...SHARED_COLUMNS,
     input.change ? DATE_COLUMNS[input.change] : lastSeenColumn,
     actionsColumn<Finding>((row) => (
       <TriageMenu label={`${row.title} on ${row.asset.name}`} {...triagedFindings([row])} />

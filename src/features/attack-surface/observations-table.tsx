@@ -69,7 +69,7 @@ export function ObservationsTable({ vendor, insight, empty }: ObservationsTableP
       cell: (row) => (
         <Opener
           text={describe(row)}
-          knownExploited={false}
+
           dialog={(close) => (
             <GroupDialog
               title={nameOf(row)}

@@ -83,7 +83,7 @@ function Report({ summary }: { summary: Summary }): ReactNode {
   const vendors = useRead('GET /api/v1/attack-surface/vendors', {});
 
   return (
-    <div className="flex max-w-5xl flex-col gap-5 [print-color-adjust:exact]">
+    <div className="flex flex-col gap-5 [print-color-adjust:exact]">
       <div>
         <p className="text-base font-medium">
           {summary.name} · {describeRange(period)} · as of {today()}

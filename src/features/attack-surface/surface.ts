@@ -1,4 +1,4 @@
-import { OWN_SURFACE } from '#contract/findings.ts';
+import { OWN_SURFACE, PRIORITIES } from '#contract/findings.ts';
 import { withQuery } from '#contract/pages.ts';
 import type { Output } from '#contract/routes.ts';
 import type { InsightInfo } from '#contract/routes/findings.ts';
@@ -51,6 +51,8 @@ export function useCountedInsights(summary: Pick<Summary, 'insights'>): CountedI
     })
     .sort(
       (a, b) =>
-        b.observations - a.observations || Math.sign(b.checkedAssets) - Math.sign(a.checkedAssets),
+        b.observations - a.observations ||
+        Math.sign(b.checkedAssets) - Math.sign(a.checkedAssets) ||
+        PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority),
     );
 }

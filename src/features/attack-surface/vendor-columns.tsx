@@ -5,8 +5,10 @@ import type { InsightInfo, SurfaceSummary } from '#contract/routes/findings.ts';
 import { Badge, type Tone } from '#src/ui/badge.tsx';
 import { capitalize, formatNumber } from '#src/ui/format.ts';
 import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
-import { EvidenceAge, isOld } from './badges.tsx';
+import { DataAge, isOld } from './badges.tsx';
 import { surfacePage } from './surface.ts';
+
+const ENOUGH_CHECKS = 2 / 3;
 
 /** Worst first. Not knowing ranks above anything but a known high priority. */
 const STANDINGS: { label: string; tone: Tone; applies: (vendor: SurfaceSummary) => boolean }[] = [
@@ -14,12 +16,12 @@ const STANDINGS: { label: string; tone: Tone; applies: (vendor: SurfaceSummary) 
   {
     label: 'Too little data',
     tone: 'warning',
-    applies: ({ checks }) => checks.withData < checks.total / 2,
+    applies: ({ checks }) => checks.withData < checks.total * ENOUGH_CHECKS,
   },
   {
     label: 'Data too old',
     tone: 'warning',
-    applies: ({ evidenceAt }) => !evidenceAt || isOld(evidenceAt),
+    applies: ({ scannedAt }) => !scannedAt || isOld(scannedAt),
   },
   {
     label: 'Needs attention',
@@ -117,11 +119,11 @@ export function vendorColumns(
       value: ({ checks }) => `${checks.withData} of ${checks.total} checks had data`,
     },
     {
-      id: 'evidenceAt',
-      header: 'Newest evidence',
+      id: 'scannedAt',
+      header: 'Data age',
       sort: 'asc',
-      value: ({ evidenceAt }) => evidenceAt,
-      cell: ({ evidenceAt }) => <EvidenceAge time={evidenceAt} />,
+      value: ({ scannedAt, evidenceAt }) => scannedAt ?? evidenceAt,
+      cell: (vendor) => <DataAge {...vendor} />,
     },
   ];
 }

@@ -28,6 +28,7 @@ const CONTRACT_COLUMNS: Column<SurfaceSummary>[] = [
 function VendorCharts({ vendors }: { vendors: SurfaceSummary[] }): ReactNode {
   const navigate = useNavigate();
   const isCut = vendors.length > CHARTED_VENDORS;
+  const allChecks = vendors[0]?.checks.total;
   const shared = {
     kind: 'ranking',
     stacked: true,
@@ -50,15 +51,9 @@ function VendorCharts({ vendors }: { vendors: SurfaceSummary[] }): ReactNode {
       <Chart
         {...shared}
         title="How much could be checked?"
-        description="Checks; few findings mean little without data"
-        series={[
-          { label: 'Had data', color: 'chart-1', value: ({ checks }) => checks.withData },
-          {
-            label: 'Not checked',
-            color: 'chart-6',
-            value: ({ checks }) => checks.total - checks.withData,
-          },
-        ]}
+        description={`Checks that had data, of ${allChecks}`}
+        outOf={allChecks}
+        series={[{ label: 'Checks that had data', value: ({ checks }) => checks.withData }]}
       />
     </div>
   );

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from 'recharts';
+import { Area, Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from 'recharts';
 import { formatNumber } from '#src/ui/format.ts';
 import { type PlotProps, seriesColor } from './series.ts';
 
@@ -58,7 +58,21 @@ export function Plot<Row>(props: PlotProps<Row> & { width: number; height: numbe
       {series.map((each, index) => {
         const color = seriesColor(each, index);
         const mark = { dataKey: `series${index}`, name: each.label, isAnimationActive: false };
-        if (kind !== 'line') {
+        if (kind === 'area') {
+          return (
+            <Area
+              key={each.label}
+              {...mark}
+              type="stepAfter"
+              stackId="all"
+              stroke={color}
+              strokeWidth={1.5}
+              fill={color}
+              fillOpacity={0.3}
+            />
+          );
+        }
+        if (kind === 'bar') {
           const stackId = stacked ? 'all' : undefined;
           return (
             <Bar

@@ -3,10 +3,11 @@ import { formatNumber } from '#src/ui/format.ts';
 import { type PlotProps, seriesColor } from './series.ts';
 
 /** A labelled bar for each row. Plain HTML, so that long labels fit and the keyboard can choose. */
-export function Ranking<Row>({ rows, category, series, onSelect }: PlotProps<Row>): ReactNode {
+export function Ranking<Row>(props: PlotProps<Row>): ReactNode {
+  const { rows, category, series, outOf = 1, onSelect } = props;
   const totalOf = (row: Row): number =>
     series.reduce((sum, each) => sum + (each.value(row) ?? 0), 0);
-  const highest = Math.max(1, ...rows.map(totalOf));
+  const highest = Math.max(outOf, ...rows.map(totalOf));
 
   function draw(row: Row): ReactNode {
     const isKnown = series.some((each) => each.value(row) !== null);

@@ -14,12 +14,14 @@ export interface Series<Row> {
 }
 
 export interface PlotProps<Row> {
-  /** `bar` and `line` run along the category; `ranking` has one stacked bar a row. */
-  kind: 'bar' | 'line' | 'ranking';
+  /** `bar`, `line` and the stacked `area` run along the category; `ranking` has one stacked bar a row. */
+  kind: 'bar' | 'line' | 'area' | 'ranking';
   rows: readonly Row[];
   category: { label: string; value: (row: Row) => string };
   series: readonly Series<Row>[];
   stacked?: boolean;
+  /** For a ranking: what a full bar stands for, if not the longest row. */
+  outOf?: number;
   onSelect?: (row: Row) => void;
 }
 

@@ -70,7 +70,8 @@ function mergeHits(all: Some<InsightHit>): FindingFacts {
     score: hit.cve?.score ?? null,
     exploited: bit(hit.cve?.knownExploited ?? false),
     certainty: hits.some(({ certainty }) => certainty === 'confirmed') ? 'confirmed' : 'potential',
-    fix: hit.fix,
+    // A flaw that a scanner proved is still mended by upgrading the software that has it.
+    fix: (hits.find(({ component }) => component) ?? hit).fix,
     fixedIn:
       hits
         .flatMap(({ fixedIn }) => fixedIn ?? [])

@@ -2,7 +2,7 @@ import { bit, type Bit, oneOf } from '#server/db/sql.ts';
 import { groupBy } from '#server/group-by.ts';
 import { CveMatcher } from '#server/modules/attack-surface/cves/matcher.ts';
 import { storedKinds } from '#server/modules/attack-surface/cves/read.ts';
-import type { Evidence } from '#server/modules/attack-surface/insights/evidence.ts';
+import type { Evidence, Seen } from '#server/modules/attack-surface/insights/evidence.ts';
 import { productKey } from '#server/modules/attack-surface/matching/products.ts';
 import type {
   FindingFacts,
@@ -23,15 +23,14 @@ export interface Evaluation {
   asset: SurfaceAsset;
   checks: string;
   evidenceAt: number | null;
+  scannedAt: number | null;
   facts: FindingFacts[];
   software: SoftwareRow[];
   links: { assetId: number; key: Key; owns: Bit }[];
 }
 
-function newestOf(evidence: Evidence): number | null {
-  const { services, components, certificates, registrations, dns, scannerFindings } = evidence;
-  const all = [services, components, certificates, registrations, dns, scannerFindings].flat();
-  return all.reduce((newest, { lastSeen }) => Math.max(newest, lastSeen), 0) || null;
+function newestOf(...lists: Seen[][]): number | null {
+  return lists.flat().reduce((newest, { lastSeen }) => Math.max(newest, lastSeen), 0) || null;
 }
 
 /** Evaluates one tenant's assets, a batch at a time, against the data stored when it was opened. */
@@ -83,11 +82,13 @@ export class Evaluator {
         cves: await this.matcher.cvesOf(scanned),
       };
       const { checks, findings } = assess(evidence);
+      const scanResults = [scanned.services, scanned.components, scanned.scannerFindings, coverage];
       const linked = [...new Set([...related, ...target.related])].filter((other) => other !== key);
       evaluations.push({
         asset,
         checks: checks.join(),
-        evidenceAt: newestOf(evidence),
+        evidenceAt: newestOf(...scanResults, evidence.certificates, registrations, dns),
+        scannedAt: newestOf(...scanResults),
         facts: findings,
         software: await this.softwareOf(asset, evidence),
         links: linked.map((other) => ({

@@ -18,10 +18,11 @@ async function write(
   known: Set<number>,
   now: number,
 ): Promise<void> {
-  const rows = changed.map(({ asset, checks, evidenceAt, digest }) => ({
+  const rows = changed.map(({ asset, checks, evidenceAt, scannedAt, digest }) => ({
     ...asset,
     checks,
     evidenceAt,
+    scannedAt,
     digest,
   }));
   await insertRows(
@@ -29,10 +30,12 @@ async function write(
     'surfaceAssets',
     rows.filter(({ id }) => !known.has(id)),
   );
-  for (const { id, checks, evidenceAt, digest } of rows.filter((row) => known.has(row.id))) {
+  for (const { id, checks, evidenceAt, scannedAt, digest } of rows.filter((row) =>
+    known.has(row.id),
+  )) {
     await db
       .updateTable('surfaceAssets')
-      .set({ checks, evidenceAt, digest })
+      .set({ checks, evidenceAt, scannedAt, digest })
       .where('id', '=', id)
       .execute();
   }

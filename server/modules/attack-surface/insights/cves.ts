@@ -1,3 +1,4 @@
+import { OTHER_CVES_INSIGHT } from '#contract/findings.ts';
 import { cveHit } from './cve-hits.ts';
 import type { CveRating, Evidence } from './evidence.ts';
 import type { Insight } from './insight.ts';
@@ -75,7 +76,7 @@ export const cveInsights: Insight[] = [
     check: cvesIn('severe'),
   },
   {
-    id: 105,
+    id: OTHER_CVES_INSIGHT,
     name: 'Other CVEs',
     priority: 'low',
     description:

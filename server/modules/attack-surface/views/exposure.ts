@@ -1,6 +1,7 @@
+import { OTHER_CVES_INSIGHT } from '#contract/findings.ts';
 import type { CveArticle, Exposure } from '#contract/routes/cves.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { oneOf } from '#server/db/sql.ts';
+import { contains, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { groupBy } from '#server/group-by.ts';
 import type { NamedSurface } from '#server/modules/attack-surface/inventory.ts';
@@ -65,6 +66,13 @@ export async function exposureTo(
     .where(oneOf('product', softwareKeys(named)))
     .groupBy(['product', 'vendorId', 'versioned'])
     .execute();
+  const withVersions = await db
+    .selectFrom('surfaceAssets')
+    .select('vendorId')
+    .distinct()
+    .where('tenantId', '=', tenantId)
+    .where(contains('checks', String(OTHER_CVES_INSIGHT)))
+    .execute();
   const comparable = new Set(softwareKeys(named.filter(({ ranges }) => ranges.length > 0)));
 
   return surfaces.map(({ vendorId, name }) => {
@@ -81,10 +89,13 @@ export async function exposureTo(
       ['no', running],
     ];
     const [answer, rows] = grounds.find(([, each]) => each.length > 0) ?? [];
+    const absence = withVersions.some((row) => row.vendorId === vendorId)
+      ? 'not-seen'
+      : 'not-checked';
     return {
       vendorID: vendorId,
       name,
-      answer: answer ?? (comparable.size > 0 ? 'not-seen' : 'no-version-data'),
+      answer: answer ?? (comparable.size > 0 ? absence : 'no-version-data'),
       assetCount: sumOf(open, ({ assets }) => assets),
       unknownVersion: sumOf(unknown, ({ assets }) => assets),
       lastSeen: rows ? toIsoTime(Math.max(...rows.map(({ lastSeen }) => lastSeen))) : null,

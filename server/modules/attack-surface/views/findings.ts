@@ -11,7 +11,10 @@ import { contains, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import type { PageRequest } from '#server/http/paging.ts';
 import { isoOrNull } from '#server/http/wire.ts';
-import type { EvidenceLine } from '#server/modules/attack-surface/evaluation/assess.ts';
+import type {
+  EvidenceLine,
+  StoredComponent,
+} from '#server/modules/attack-surface/evaluation/assess.ts';
 import { dueAt } from '#server/modules/attack-surface/findings/groups.ts';
 import { readTriage } from '#server/modules/attack-surface/findings/store.ts';
 import type {
@@ -102,6 +105,7 @@ function toFinding(
   return {
     ...row,
     asset: { uuid: row.uuid, name: row.name, type: row.type },
+    component: (JSON.parse(row.components) as StoredComponent[])[0]?.[0] ?? null,
     knownExploited: row.exploited === 1,
     firstSeen: toIsoTime(row.firstSeen),
     lastSeen: toIsoTime(row.lastSeen),

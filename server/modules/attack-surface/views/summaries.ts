@@ -1,9 +1,9 @@
 import { PRIORITIES, type Priority } from '#contract/findings.ts';
 import type { SurfaceSummary } from '#contract/routes/findings.ts';
-import { toIsoTime } from '#contract/time.ts';
 import { oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { groupBy } from '#server/group-by.ts';
+import { isoOrNull } from '#server/http/wire.ts';
 import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
 import type { NamedSurface } from '#server/modules/attack-surface/inventory.ts';
 
@@ -39,7 +39,8 @@ export async function summarise(
       'vendorId',
       'checks',
       fn.countAll<number>().as('assets'),
-      fn.max('evidenceAt').as('newest'),
+      fn.max('evidenceAt').as('evidenceAt'),
+      fn.max('scannedAt').as('scannedAt'),
     ])
     .where('tenantId', '=', tenantId)
     .where(ofSurfaces)
@@ -60,14 +61,16 @@ export async function summarise(
         checks.split(',').includes(String(id)) ? assets : 0,
       ),
     }));
-    const newest = Math.max(0, ...groups.map((group) => group.newest ?? 0));
+    const newest = (time: 'evidenceAt' | 'scannedAt'): string | null =>
+      isoOrNull(Math.max(0, ...groups.map((group) => group[time] ?? 0)) || null);
     return {
       id: vendorId,
       name,
       tier,
       owner,
       assets: sumOf(groups, ({ assets }) => assets),
-      evidenceAt: newest > 0 ? toIsoTime(newest) : null,
+      evidenceAt: newest('evidenceAt'),
+      scannedAt: newest('scannedAt'),
       checks: {
         withData: insights.filter((each) => each.checkedAssets > 0).length,
         total: insights.length,
