@@ -7,7 +7,9 @@ import { hosts } from '#src/features/hosts/feature.tsx';
 import { intel } from '#src/features/intel/feature.tsx';
 import { lookup } from '#src/features/lookup/feature.tsx';
 import { overview } from '#src/features/overview/feature.tsx';
+import { projects } from '#src/features/projects/feature.tsx';
 import { search } from '#src/features/search/feature.tsx';
+import { settings } from '#src/features/settings/feature.tsx';
 import { signIn } from '#src/features/sign-in/feature.tsx';
 import { whois } from '#src/features/whois/feature.tsx';
 
@@ -20,8 +22,10 @@ export const features: Feature[] = [
   certificates,
   search,
   hosts,
+  projects,
   intel,
   attackSurface,
   bulkLookup,
   data,
+  settings,
 ];

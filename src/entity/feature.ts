@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import { type ComponentType, createContext, lazy, use } from 'react';
 import type { Access } from '#contract/route.ts';
+import type { ProjectSummary } from '#contract/routes/projects.ts';
 import type { Value, ValueType } from '#contract/values.ts';
 import { mayAccess, useSession } from '#src/api/session.ts';
 import { revealLoadedCode } from '#src/ui/boundary.tsx';
@@ -88,6 +89,13 @@ export interface PageSection extends Contribution {
   Content: ComponentType;
 }
 
+/** A tab of a project's page, between its notes and its activity. */
+export interface ProjectTab extends Contribution {
+  id: string;
+  label: string;
+  Content: ComponentType<{ project: ProjectSummary }>;
+}
+
 export interface OverviewPanel extends Contribution {
   /** Spans both columns. */
   wide?: boolean;
@@ -116,6 +124,7 @@ export interface Feature {
   lookupButtons?: LookupPart[];
   valueActions?: ValueAction[];
   valueColumns?: ValueColumn[];
+  projectTabs?: ProjectTab[];
   settings?: PageSection[];
   data?: PageSection[];
   overview?: OverviewPanel[];

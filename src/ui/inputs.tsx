@@ -7,6 +7,11 @@ export interface Option {
   label: string;
 }
 
+/** Options whose labels are their values, such as tags. */
+export function plainOptions(values: readonly string[]): Option[] {
+  return values.map((value) => ({ value, label: value }));
+}
+
 const CONTROL =
   'w-full min-w-0 rounded-md border border-control bg-surface px-2.5 text-sm -outline-offset-1 placeholder:text-muted disabled:opacity-55 aria-invalid:border-danger';
 

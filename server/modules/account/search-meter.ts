@@ -69,8 +69,7 @@ class SearchMeter {
     }
     const subject = subjectOfPage(lookup);
     if (!subject) return Promise.resolve();
-    const about = subject.context === 'bulk' ? '' : subject.focus[0];
-    const visit = `${caller.userId} ${subject.context} ${about}`;
+    const visit = `${caller.userId} ${subject.identity}`;
     return this.inTurn(async () => {
       this.endOldVisits();
       if (!this.visits.delete(visit)) await this.admit(caller, 'web', subject);

@@ -15,27 +15,36 @@ function decode(segment: string): string {
   }
 }
 
+interface PageSubject {
+  /** Alike for all calls that belong to one lookup. */
+  identity: string;
+  focus: string[];
+  context: string;
+}
+
+function about(context: string, text: string | null | undefined): PageSubject | null {
+  return text ? { identity: `${context} ${text}`, focus: [text], context } : null;
+}
+
 /**
  * What the user is looking up when the dashboard makes this call, or null if the call only fills
  * in a page about something else. The page decides, because its tabs ask about many other values.
  */
-export function subjectOfPage({
-  page,
-  focus,
-}: Lookup): { focus: string[]; context: string } | null {
-  if (!page || !URL.canParse(page)) return { focus, context: 'lookup' };
-  const { pathname, searchParams } = new URL(page);
+export function subjectOfPage({ page, focus }: Lookup): PageSubject | null {
+  if (!page || !URL.canParse(page)) {
+    return { identity: `lookup ${focus[0]}`, focus, context: 'lookup' };
+  }
+  const { pathname, searchParams: params } = new URL(page);
   const [, context = '', ...rest] = pathname.split('/');
   switch (context) {
     case 'lookup':
-      return rest[0] ? { focus: [normalFocus(decode(rest.join('/')))], context } : null;
+      return about(context, normalFocus(decode(rest.join('/'))));
     case 'pivot':
-    case 'search': {
-      const text = searchParams.get('value') ?? searchParams.get('query');
-      return text ? { focus: [text], context } : null;
-    }
+      return about(context, params.get('value'));
+    case 'search':
+      return about(context, params.get('query'));
     case 'bulk':
-      return { focus, context };
+      return { identity: `bulk ${params.get('list') ?? params.get('values')}`, focus, context };
     default:
       return null;
   }

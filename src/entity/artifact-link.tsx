@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import { pages } from '#contract/pages.ts';
+import type { ArtifactRow } from '#contract/routes/artifacts.ts';
+import { Badge } from '#src/ui/badge.tsx';
+import { targetOfArtifact } from './artifact-target.ts';
+import { ValueLink } from './value-link.tsx';
+
+/** Nothing but a search finds these, as they do not say in which field they stood. */
+const SEARCHED = new Set(['whois_field', 'other', 'pdns_keyword']);
+
+export function ArtifactLink({ artifact }: { artifact: ArtifactRow }): ReactNode {
+  const { text, kind, attribute } = targetOfArtifact(artifact);
+  // Nearly every domain is registered, so that tag tells nothing here.
+  const marks = artifact.systemTags
+    .filter((tag) => tag !== 'registered')
+    .map((tag) => <Badge key={tag}>{tag.replaceAll('_', ' ')}</Badge>);
+  return (
+    <ValueLink
+      value={text}
+      kind={kind}
+      attribute={attribute}
+      to={SEARCHED.has(artifact.type) ? pages.search(text) : undefined}
+      mark={marks}
+    />
+  );
+}

@@ -1,0 +1,105 @@
+import { Radar, Tag, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { toast } from 'sonner';
+import { isMonitorable } from '#contract/artifacts.ts';
+import type { ArtifactRow } from '#contract/routes/artifacts.ts';
+import { useEdit } from '#src/api/hooks.ts';
+import { Button } from '#src/ui/button.tsx';
+import { useConfirm } from '#src/ui/confirm.tsx';
+import { useDialog } from '#src/ui/dialog-host.tsx';
+import { Dialog, DialogButtons } from '#src/ui/dialog.tsx';
+import { countOf, errorMessage } from '#src/ui/format.ts';
+import { Menu, MenuItem } from '#src/ui/menu.tsx';
+import { TagInput } from '#src/ui/tag-editor.tsx';
+import { checkEveryItem } from './bulk-outcome.ts';
+
+interface SelectionProps {
+  rows: ArtifactRow[];
+  suggestions: readonly string[];
+}
+
+function TagDialog({
+  rows,
+  suggestions,
+  onClose,
+}: SelectionProps & { onClose: () => void }): ReactNode {
+  const add = useEdit('POST /pt/v2/artifact/tag');
+  const remove = useEdit('DELETE /pt/v2/artifact/tag');
+  const [tags, setTags] = useState(() => [...new Set(rows.flatMap((row) => row.tags))]);
+  const artifact = rows.map(({ guid }) => guid);
+  return (
+    <Dialog
+      title={`Tag ${countOf(rows.length, 'artifact')}`}
+      description="A tag is added to all of them, or removed from all that have it."
+      onClose={onClose}
+    >
+      <TagInput
+        tags={tags}
+        suggestions={suggestions}
+        onAdd={async (added) => setTags((await add.submit({ artifact, tags: added })).user_tags)}
+        onRemove={async (tag) =>
+          setTags((await remove.submit({ artifact, tags: [tag] })).user_tags)
+        }
+      />
+      <DialogButtons>
+        <Button onClick={onClose}>Done</Button>
+      </DialogButtons>
+    </Dialog>
+  );
+}
+
+function MonitorMenu({ rows }: { rows: ArtifactRow[] }): ReactNode {
+  const change = useEdit('POST /pt/v2/artifact/bulk');
+  const fitting = rows.filter(({ type }) => isMonitorable(type));
+  const amount = countOf(fitting.length, 'artifact');
+
+  async function switchTo(monitor: boolean): Promise<void> {
+    const done = monitor ? 'Monitoring' : 'Stopped monitoring';
+    try {
+      const artifacts = fitting.map(({ guid }) => ({ artifact: guid, monitor }));
+      checkEveryItem(Object.values(await change.submit({ artifacts })), done);
+      toast.success(`${done} ${amount}`);
+    } catch (error) {
+      toast.error(errorMessage(error));
+    }
+  }
+
+  if (fitting.length === 0) return null;
+  return (
+    <Menu trigger={<Button icon={Radar}>Monitor</Button>}>
+      <MenuItem onSelect={() => switchTo(true)}>Monitor {amount}</MenuItem>
+      <MenuItem onSelect={() => switchTo(false)}>Stop monitoring</MenuItem>
+    </Menu>
+  );
+}
+
+/** What an editor of the project can do with selected artifacts. */
+export function SelectionButtons(props: SelectionProps & { clear: () => void }): ReactNode {
+  const { rows, clear } = props;
+  const remove = useEdit('DELETE /pt/v2/artifact/bulk');
+  const [show, confirm] = [useDialog(), useConfirm()];
+  const amount = countOf(rows.length, 'artifact');
+
+  const askToRemove = (): void =>
+    confirm({
+      title: `Remove ${amount}?`,
+      body: 'Their tags and monitors in this project go with them. Stored data and classifications stay.',
+      action: `Remove ${amount}`,
+      async run() {
+        const outcome = await remove.submit({ artifacts: rows.map(({ guid }) => guid) });
+        checkEveryItem(Object.values(outcome), 'Removed');
+        clear();
+      },
+    });
+  return (
+    <>
+      <Button icon={Tag} onClick={() => show((close) => <TagDialog {...props} onClose={close} />)}>
+        Tag
+      </Button>
+      <MonitorMenu rows={rows} />
+      <Button icon={Trash2} onClick={askToRemove}>
+        Remove
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,126 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { ARTIFACT_LABELS } from '#contract/artifacts.ts';
+import { CLASSIFICATIONS } from '#contract/classification.ts';
+import type { ArtifactRow } from '#contract/routes/artifacts.ts';
+import type { ProjectDetail } from '#contract/routes/projects.ts';
+import { useRead } from '#src/api/hooks.ts';
+import { ArtifactLink } from '#src/entity/artifact-link.tsx';
+import { targetOfArtifact } from '#src/entity/artifact-target.ts';
+import { RouteTable } from '#src/entity/tables.tsx';
+import { ValueButtons } from '#src/entity/value-buttons.tsx';
+import { Absent } from '#src/ui/facts.tsx';
+import { revealHidden } from '#src/ui/format.ts';
+import { plainOptions } from '#src/ui/inputs.tsx';
+import { State } from '#src/ui/states.tsx';
+import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { VERDICTS } from '#src/ui/verdict.tsx';
+import { ClassificationCell, MonitorCell, TagsCell } from './artifact-cells.tsx';
+import { SelectionButtons } from './artifact-selection.tsx';
+import { AddArtifactsButton } from './paste-dialog.tsx';
+import { whyNotFill } from './permissions.ts';
+
+const CLASSIFIED = [
+  ...CLASSIFICATIONS.map((value) => ({ value, label: VERDICTS[value].label })),
+  { value: 'none', label: VERDICTS[''].label },
+];
+const MONITORED = [
+  { value: 'true', label: 'On' },
+  { value: 'false', label: 'Off' },
+];
+
+function drawContext({ context, origin }: ArtifactRow): ReactNode {
+  if (!context) return <Absent />;
+  const text = revealHidden(context);
+  return (
+    <span className="block max-w-52 truncate" title={text}>
+      {origin ? (
+        <Link to={origin} className="py-1 underline-offset-2 hover:underline">
+          {text}
+        </Link>
+      ) : (
+        text
+      )}
+    </span>
+  );
+}
+
+function columnsFor(readOnly: boolean, suggestions: readonly string[]): Column<ArtifactRow>[] {
+  return [
+    {
+      id: 'query',
+      header: 'Value',
+      value: (row) => row.query,
+      cell: (row) => <ArtifactLink artifact={row} />,
+      sort: 'asc',
+    },
+    { id: 'type', header: 'Type', value: (row) => ARTIFACT_LABELS[row.type], sort: 'asc' },
+    {
+      id: 'classification',
+      header: 'Classification',
+      value: (row) => row.classification,
+      cell: (row) => <ClassificationCell artifact={row} />,
+    },
+    {
+      id: 'tags',
+      header: 'Tags',
+      value: (row) => row.tags,
+      cell: (row) => <TagsCell artifact={row} readOnly={readOnly} suggestions={suggestions} />,
+    },
+    {
+      id: 'monitor',
+      header: 'Monitor',
+      value: (row) => row.monitor,
+      cell: (row) => <MonitorCell artifact={row} readOnly={readOnly} />,
+      sort: 'desc',
+    },
+    { id: 'context', header: 'Found through', value: (row) => row.context, cell: drawContext },
+    {
+      id: 'creator',
+      header: 'Added by',
+      value: (row) => row.creator,
+      cell: ({ creator }) => <span title={creator}>{creator.replace(/@.*/, '')}</span>,
+      sort: 'asc',
+    },
+    timeColumn('created', 'Added', (row) => row.created, { precision: 'day' }),
+  ];
+}
+
+export function ArtifactsTab({ project }: { project: ProjectDetail }): ReactNode {
+  const input = { project: project.guid };
+  const tags = useRead('GET /api/v1/projects/:project/artifact-tags', input).data?.tags ?? [];
+  const readOnly = Boolean(whyNotFill(project));
+  const types = project.types.map(({ type, count }) => {
+    return { value: type, label: ARTIFACT_LABELS[type], count };
+  });
+  return (
+    <RouteTable
+      route="GET /api/v1/projects/:project/artifacts"
+      input={input}
+      noun="artifact"
+      columns={columnsFor(readOnly, tags)}
+      rowId={(row) => row.guid}
+      sort={{ by: 'created', order: 'desc' }}
+      filters={[
+        { name: 'type', label: 'Type', options: types, multiple: true },
+        { name: 'classification', label: 'Classification', options: CLASSIFIED },
+        { name: 'tag', label: 'Tag', options: plainOptions(tags) },
+        { name: 'monitor', label: 'Monitor', options: MONITORED },
+      ]}
+      bulkActions={({ rows, clear }) => (
+        <>
+          <ValueButtons targets={rows.map(targetOfArtifact)} withTag={false} />
+          {!readOnly && <SelectionButtons rows={rows} suggestions={tags} clear={clear} />}
+        </>
+      )}
+      empty={
+        <State
+          title="No artifacts yet"
+          action={!readOnly && <AddArtifactsButton project={project} />}
+        >
+          Paste a list or a report here, or choose “Add to project” on any value or selection.
+        </State>
+      }
+    />
+  );
+}
