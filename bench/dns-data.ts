@@ -87,3 +87,19 @@ export function manySightings(): Promise<string> {
     await spoor('import', log, '--no-contacts', '--data', dataDir);
   });
 }
+
+/** The same replies as Zeek's dns.log. */
+export function zeekLog(lines: number, records: number): Promise<string> {
+  return cachedFile(`zeek-${lines}-${records}.log`, function* () {
+    const connection = 'ts uid id.orig_h id.orig_p id.resp_h id.resp_p proto trans_id rtt';
+    const exchange =
+      'query qclass qclass_name qtype qtype_name rcode rcode_name AA TC RD RA Z answers TTLs rejected';
+    const tabbed = (line: string): string => `${line.replaceAll(' ', '\t')}\n`;
+    yield `#separator \\x09\n${tabbed('#path dns')}${tabbed(`#fields ${connection} ${exchange}`)}`;
+    for (const { time, client, name, address } of replies(lines, records)) {
+      const ends = `${client} ${1024 + (time % 60_000)} 192.168.0.53 53 udp ${time % 65_536}`;
+      const answer = `${name} 1 C_INTERNET 1 A 0 NOERROR F F T T 0 ${address} 300.000000 F`;
+      yield tabbed(`${(time / 1000).toFixed(6)} C${time.toString(36)} ${ends} 0.000870 ${answer}`);
+    }
+  });
+}
