@@ -16,6 +16,8 @@ const MOST_ROW_BYTES = 36_000_000;
 const MOST_DOCUMENT_CHARACTERS = 8_000_000;
 /** Reference records are written in shorter transactions, since pages read that file too. */
 const MOST_REFERENCES = 5000;
+/** Indicators are small, and each transaction of them rewrites most of an index, so fewer is faster. */
+const INDICATOR_WEIGHT = 0.25;
 const MOST_NOTES = 50;
 const LATEST_TIME = Date.UTC(9999, 0);
 const MAX_ATTRIBUTE_BYTES = 255;
@@ -108,7 +110,7 @@ export class BatchBuilder implements Sink {
     const records = this.references.get(type) ?? [];
     records.push(record);
     this.references.set(type, records);
-    this.referenceCount++;
+    this.referenceCount += type === 'indicator' ? INDICATOR_WEIGHT : 1;
     this.total++;
   }
 

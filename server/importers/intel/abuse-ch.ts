@@ -92,7 +92,9 @@ export async function* feedEntries(
       families.add(profile.ref);
       sink.reference('profile', { ...profile, aliases });
     }
-    for (const indicator of indicators) add({ ...indicator, subjects: asTexts(profile?.ref) });
+    for (const indicator of indicators) {
+      add(Object.assign(indicator, { subjects: asTexts(profile?.ref) }));
+    }
   }
 
   if (!isJson(file.head)) {

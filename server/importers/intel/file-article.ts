@@ -16,6 +16,7 @@ export function articleFiller(sink: Sink, record: ArticleRecord): (indicator: Li
   return (indicator) => {
     if (!isSent) sink.reference('article', record);
     isSent = true;
-    sink.reference('indicator', { ...indicator, article });
+    // Spreading, here and in the readers, would take a third of a large import's time.
+    sink.reference('indicator', Object.assign(indicator, { article }));
   };
 }

@@ -45,14 +45,27 @@ const TYPE_OF_LABEL: [RegExp, IndicatorType][] = [
 const UNSUPPORTED_LABEL = /^(?:file)?(?:name|path)$|mutex|regist(?:ry|key)|agent|ja3|jarm|imphash/;
 const KNOWN_LABEL = /domain|host|fqdn|^ip|addr|ur[li]|^(?:file)?hash|md5|sha|mail|cidr|^$/;
 
-/** The value column, or in a table with a column for each type, all of them. */
-function valueCells(row: Row): string[] {
-  const headings = (row.header ?? []).map(plainHeading);
+const typedColumnsOf = new WeakMap<string[], number[]>();
+
+/** None if the table has one column for every type of value. */
+function typedColumns(header: string[]): number[] {
+  const known = typedColumnsOf.get(header);
+  if (known) return known;
+  const headings = header.map(plainHeading);
   const hasOneColumn = headings.some(
     (each) => each === 'value' || INDICATOR_HEADINGS.includes(each),
   );
-  if (hasOneColumn) return [row.get('value')];
-  return row.cells.filter((cell, index) => cell && TYPED_HEADINGS.includes(headings[index] ?? ''));
+  const typed = headings.flatMap((heading, index) =>
+    TYPED_HEADINGS.includes(heading) ? index : [],
+  );
+  typedColumnsOf.set(header, hasOneColumn ? [] : typed);
+  return typedColumns(header);
+}
+
+function valueCells(row: Row): string[] {
+  const columns = typedColumns(row.header ?? []);
+  if (columns.length === 0) return [row.get('value')];
+  return columns.map((index) => row.cells[index] ?? '').filter(Boolean);
 }
 
 function readCells(row: Row, sink: Sink): TypedValue[] {
@@ -63,10 +76,11 @@ function readCells(row: Row, sink: Sink): TypedValue[] {
     const whole = readIndicator(cell, claimed);
     return whole ?? cell.split(/[\n,;|]+|\s{2,}/).flatMap((part) => readIndicator(part) ?? []);
   });
+  // The article lists its CVEs apart from its indicators.
+  if (found.length === 0 && readValue(cells[0] ?? '')?.type === 'cve') return [];
   const isUnknown = found.length === 0 && !claimed && !KNOWN_LABEL.test(label);
-  const isCve = readValue(cells[0] ?? '')?.type === 'cve';
-  if (UNSUPPORTED_LABEL.test(label) || isUnknown || isCve) {
-    sink.skip(`unsupported indicator type: ${row.get('type').slice(0, 40) || 'CVE'}`);
+  if (UNSUPPORTED_LABEL.test(label) || isUnknown) {
+    sink.skip(`unsupported indicator type: ${row.get('type').slice(0, 40)}`);
     return [];
   }
   if (found.length === 0) requireIndicator(cells[0] ?? '', claimed);
@@ -84,5 +98,5 @@ export function readListRow(row: Row, sink: Sink): Listed[] {
     validUntil: readListedDate(row.get('validUntil'), sink),
     tlp: row.get('tlp') === '' ? null : findTlp(`TLP:${row.get('tlp')}`),
   };
-  return found.map((indicator) => ({ ...indicator, ...details }));
+  return found.map((indicator) => Object.assign(indicator, details));
 }

@@ -106,7 +106,8 @@ function readAttribute(attribute: JsonObject, event: ArticleRecord, sink: Sink):
   for (const profile of profiles) sink.reference('profile', profile);
   for (const indicator of found) {
     sink.reference('indicator', {
-      ...indicator,
+      type: indicator.type,
+      value: indicator.value,
       article: { guid: event.guid, version: event.version },
       note: [asText(attribute.comment), ...context].filter(Boolean).join('; '),
       tags,

@@ -101,7 +101,7 @@ export function reportReader(style: {
     for (const value of values.filter((each) => !isPlaceholder(each))) {
       const indicator = toIndicator(value);
       if (indicator && isCited(value, line, words)) findings.references.push(indicator);
-      else if (indicator) findings.indicators.push({ ...indicator, note });
+      else if (indicator) findings.indicators.push(Object.assign(indicator, { note }));
     }
     for (const path of paths) findings.indicators.push({ type: 'pdb_path', value: path, note });
     return findings;

@@ -99,7 +99,9 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
     }
     const details = detailsOf(object, index);
     for (const article of articles) {
-      for (const each of found) sink.reference('indicator', { ...details, ...each, article });
+      for (const each of found) {
+        sink.reference('indicator', Object.assign({ article }, details, each));
+      }
     }
   }
 

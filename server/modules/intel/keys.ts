@@ -49,7 +49,8 @@ export function placeIndicator({ type, value }: TypedValue): Placement & { check
     return { key: textKey(value.toLowerCase()), prefix: null, checkable: false };
   }
   const isSuffix = type === 'domain' && splitName(value.replace(/^\*\./, '')).kind === 'suffix';
-  return { ...placeValue(value), checkable: !isSuffix };
+  const { key, prefix } = placeValue(value);
+  return { key, prefix, checkable: !isSuffix };
 }
 
 export function isBlockKey(key: string): boolean {

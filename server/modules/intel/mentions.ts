@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { MENTION_WAYS, type MentionWay, strictestTlp, type Tlp } from '#contract/intel.ts';
 import { readValue, type Value } from '#contract/values.ts';
 import { oneOf } from '#server/db/sql.ts';
@@ -6,6 +7,7 @@ import { groupBy } from './group-by.ts';
 import { isBlockKey, keysAbove, placeValue, prefixesIn } from './keys.ts';
 import { type Scope, scopeOf, visibleIndicators } from './scope.ts';
 import { readStatements, type Statement } from './statements.ts';
+import { INDEXED_VALUE } from './tables.ts';
 
 /** A statement as it bears on a value that was asked about. */
 export interface Mention extends Statement {
@@ -49,12 +51,10 @@ export async function findMentions(
 
   const keys = [...new Set(asked.flatMap(({ key, above }) => [key, ...above]))];
   const named = visibleIndicators(scope).where(oneOf('key', keys));
-  const sameUrl = named.where('type', '=', 'url').where(
-    oneOf(
-      'value',
-      urls.map((url) => url.normal),
-    ),
-  );
+  const wanted = JSON.stringify(urls.map((url) => url.normal));
+  const sameUrl = named
+    .where('type', '=', 'url')
+    .where(INDEXED_VALUE, 'in', sql<string>`(select value from json_each(${wanted}))`);
   const byKey = groupBy(
     await readStatements(scope, named.where('type', '!=', 'url')),
     (s) => s.key,

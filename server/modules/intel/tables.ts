@@ -1,4 +1,4 @@
-import type { Generated } from 'kysely';
+import { type Generated, sql } from 'kysely';
 import type { IndicatorType, Tlp } from '#contract/intel.ts';
 import type { Migration } from '#server/db/migrate.ts';
 import type { Bit } from '#server/db/sql.ts';
@@ -136,9 +136,11 @@ export const intelMigrations: Migration[] = [
         note text not null,
         link text,
         tags text,
-        samples text,
-        unique (key, type, value, article)
+        samples text
       );
+      -- The key of any other type holds the whole value, and repeating it would double the index.
+      create unique index indicatorsByKey
+        on indicators (key, type, iif(type in ('url', 'domain'), value, ''), article);
       create index indicatorsByArticle on indicators (article);
       create index indicatorsByRef on indicators (ref) where ref is not null;
       create index indicatorPrefixes on indicators (prefix) where prefix is not null;
@@ -222,6 +224,9 @@ export const intelMigrations: Migration[] = [
     `,
   },
 ];
+
+/** The third column of `indicatorsByKey`, which a query has to spell out to use it. */
+export const INDEXED_VALUE = sql<string>`iif(indicators.type in ('url', 'domain'), indicators.value, '')`;
 
 export function parseList(json: string | null): string[] {
   return json === null ? [] : (JSON.parse(json) as string[]);

@@ -4,8 +4,10 @@ import type { ReferenceDb } from '#server/db/tables.ts';
 import type { IndicatorRecord } from '#server/importers/intel/records.ts';
 import type { ReferenceWriter } from '#server/module.ts';
 import { placeIndicator } from './keys.ts';
+import { INDEXED_VALUE } from './tables.ts';
 
 const MAX_NOTE_LENGTH = 1000;
+const WRITER_CACHE_KIB = 64 * 1024;
 const COLUMNS = `key, type, value, article, checkable, prefix, firstSeen, lastSeen, validUntil,
   revoked, tlp, ref, modified, note, link, tags, samples`;
 const ROW = `(${COLUMNS.replace(/\w+/g, '?')})`;
@@ -88,8 +90,9 @@ async function linkProfiles(db: ReferenceDb, placed: Placed[]): Promise<void> {
   await sql`
     insert or ignore into indicatorProfiles
     select indicators.id, link.value ->> 4 from json_each(${json}) as link
-    cross join indicators on (indicators.key, indicators.type, indicators.value, article)
-      = (link.value ->> 0, link.value ->> 1, link.value ->> 2, link.value ->> 3)`.execute(db);
+    cross join indicators on indicators.key = link.value ->> 0 and indicators.type = link.value ->> 1
+      and ${INDEXED_VALUE} = iif(link.value ->> 1 in ('url', 'domain'), link.value ->> 2, '')
+      and +article = link.value ->> 3`.execute(db);
   await sql`
     insert or ignore into articleProfiles
     select distinct value ->> 3, value ->> 4, 0 from json_each(${json})`.execute(db);
@@ -122,7 +125,8 @@ export async function storeIndicators(
   for (const chunk of chunksOf(placed, 100)) {
     const rows = Array.from(chunk, () => ROW).join();
     const statement = `insert into indicators (${COLUMNS}) values ${rows} ${MERGE}`;
-    await db.executeQuery(CompiledQuery.raw(statement, chunk.flatMap(toRow)));
+    const values = ([] as unknown[]).concat(...chunk.map(toRow));
+    await db.executeQuery(CompiledQuery.raw(statement, values));
   }
   await linkProfiles(db, placed);
   await shareStatus(db, source, placed);
@@ -153,6 +157,7 @@ export const writeIndicators: ReferenceWriter<IndicatorRecord> = async (
   source,
   records,
 ) => {
+  await sql`pragma cache_size = ${sql.lit(-WRITER_CACHE_KIB)}`.execute(reference);
   const added = await reference
     .transaction()
     .execute((db) => storeIndicators(db, source.id, records));

@@ -7,7 +7,7 @@ import {
   listContacts,
   setContactRetention,
 } from './contacts.ts';
-import { seedDecisions } from './demo.ts';
+import { matchesDemo } from './demo.ts';
 import { matchFollower } from './follower.ts';
 import { decideMatches, isMatchingBehind, listMatches } from './matches.ts';
 import { describeSensors } from './sensors.ts';
@@ -56,5 +56,5 @@ export const matchesModule: Module = {
   handlers,
   jobs: [expireContactsJob],
   followers: [matchFollower],
-  demo: { seed: seedDecisions },
+  demo: matchesDemo,
 };
