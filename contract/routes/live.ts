@@ -10,6 +10,7 @@ import {
 } from '#contract/live.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { sourceName } from './data.ts';
+import { guid } from './projects.ts';
 
 const contact = z.object({
   level: z.enum(CONTACT_LEVELS).nullable().describe('Null until an admin has chosen'),
@@ -75,6 +76,7 @@ const outboundCall = z.object({
 });
 export type OutboundCall = z.output<typeof outboundCall>;
 
+const projectHold = z.object({ storedOnly: z.boolean() });
 const named = z.object({ name: z.string().max(64) });
 const webAddress = z
   .string()
@@ -123,6 +125,18 @@ export const liveRoutes = defineRoutes({
     access: 'admin',
     input: z.object({ id: z.int(), touch: z.boolean() }),
     output: success,
+  },
+  'GET /api/v1/contact/projects/:project': {
+    summary: 'Whether a project is held to stored data',
+    access: 'viewer',
+    input: z.object({ project: guid }),
+    output: projectHold,
+  },
+  'PUT /api/v1/contact/projects/:project': {
+    summary: 'Hold a project to stored data, so that its artifacts are never sent automatically',
+    access: 'analyst',
+    input: projectHold.extend({ project: guid }),
+    output: projectHold,
   },
   'GET /api/v1/outbound-log': {
     summary: 'What left in the last 90 days, to whom and why',

@@ -28,7 +28,14 @@ export async function seedAccess({ admin, services }, secret) {
     })
     .execute();
 
+  const { guid: project } = await admin.call('PUT /pt/v2/project', {
+    name: `${secret} case`,
+    visibility: 'private',
+  });
+
   return {
+    'GET /api/v1/contact/projects/:project': { project },
+    'PUT /api/v1/contact/projects/:project': { project, storedOnly: true },
     'PUT /api/v1/contact': { level: 'target' },
     'PUT /api/v1/contact/vendors/:id': { id, touch: true },
     'GET /api/v1/answers': { query: 'live.example' },

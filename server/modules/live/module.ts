@@ -4,6 +4,7 @@ import { answerHandlers } from './answer-handlers.ts';
 import { contactHandlers } from './contact-handlers.ts';
 import { liveDiscovery } from './discovery.ts';
 import { Dispatcher } from './dispatcher.ts';
+import { heldProjectHandlers } from './held-projects.ts';
 import { forgetMarks } from './marks.ts';
 import { askForScript } from './script-lookups.ts';
 import { sourceHandlers } from './source-handlers.ts';
@@ -15,7 +16,7 @@ const SCHEDULE_MS = 10_000;
 
 export const liveModule: Module = {
   migrations: [liveMigration],
-  handlers: { ...contactHandlers, ...answerHandlers, ...sourceHandlers },
+  handlers: { ...contactHandlers, ...heldProjectHandlers, ...answerHandlers, ...sourceHandlers },
   jobs: [storeAnswersJob, updateJobs.feed, updateJobs.folder],
   followers: [liveDiscovery],
   beforeLookup: askForScript,

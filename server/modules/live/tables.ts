@@ -45,6 +45,7 @@ declare module '#server/db/tables.ts' {
       records: Generated<number>;
       answeredAt: number | null;
     };
+    heldProjects: { projectId: number; tenantId: number };
     touchedVendors: { vendorId: number; tenantId: number };
     /** Up to which asset revision providers have been asked, and when about all assets. */
     liveSweeps: { tenantId: number; revision: number; sweptAt: number };
@@ -98,6 +99,10 @@ export const liveMigration: Migration = {
     );
     create index answersWaiting on answers (tenantId, provider, priority, id) where dueAt is not null;
     create index answersByState on answers (state);
+    create table heldProjects (
+      projectId integer primary key references projects on delete cascade,
+      tenantId integer not null references tenants on delete cascade
+    );
     create table touchedVendors (
       vendorId integer primary key references vendors on delete cascade,
       tenantId integer not null references tenants on delete cascade

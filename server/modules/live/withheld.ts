@@ -7,6 +7,7 @@ import { tlpOfValues } from '#server/modules/intel/mentions.ts';
 import { isPublicAddress } from '#server/outbound/address-rules.ts';
 import type { Services } from '#server/services.ts';
 import { keyText, valueKey } from '#server/sightings/keys.ts';
+import { heldArtifacts } from './held-projects.ts';
 
 export interface Withholding {
   reason: string;
@@ -20,6 +21,12 @@ const RESERVED_NAME = /\.(?:example|test|invalid)$/;
 /** A URL or an e-mail address stands for its host: no path and no mailbox is ever sent. */
 export function hostOrSelf(value: Value): Value {
   return ('host' in value && readValue(value.host)) || value;
+}
+
+/** All that asking about a value can reveal: some providers are asked about a host's domain. */
+function givenAway(value: Value): string[] {
+  const { type, text } = hostOrSelf(value);
+  return [value.text, text, ...(type === 'domain' ? [splitName(text).primaryDomain] : [])];
 }
 
 function addressOf(value: Value): string | null {
@@ -60,7 +67,8 @@ export async function findWithheld(
   values: readonly Value[],
 ): Promise<Map<string, Withholding>> {
   const hosts = values.map(hostOrSelf);
-  const texts = [...new Set([...values, ...hosts].map(({ text }) => text))];
+  const texts = [...new Set(values.flatMap(givenAway))];
+  const held = await heldArtifacts(services.workspace, tenantId, texts);
   const markings = await tlpOfValues(services, tenantId, texts);
   const internal = await internalAssets(services, tenantId, hosts);
   const { demo } = await services.workspace
@@ -70,8 +78,11 @@ export async function findWithheld(
     .executeTakeFirstOrThrow();
 
   function reasonFor(value: Value, host: Value): string | null {
-    const tlp = [value, host].map(({ text }) => markings.get(text) ?? null).find(isRestricted);
+    const tlp = givenAway(value).map((text) => markings.get(text) ?? null).find(isRestricted);
     if (tlp) return `It is marked TLP:${tlp.toUpperCase()}.`;
+    if (givenAway(value).some((text) => held.has(text))) {
+      return 'It is in a project that is held to stored data.';
+    }
     if (internal.has(host.text)) return 'It is an internal asset.';
     return demo !== 'absent' && isInvented(host) ? 'It is invented, like all demo data.' : null;
   }
