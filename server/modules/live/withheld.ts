@@ -78,7 +78,9 @@ export async function findWithheld(
     .executeTakeFirstOrThrow();
 
   function reasonFor(value: Value, host: Value): string | null {
-    const tlp = givenAway(value).map((text) => markings.get(text) ?? null).find(isRestricted);
+    const tlp = givenAway(value)
+      .map((text) => markings.get(text) ?? null)
+      .find(isRestricted);
     if (tlp) return `It is marked TLP:${tlp.toUpperCase()}.`;
     if (givenAway(value).some((text) => held.has(text))) {
       return 'It is in a project that is held to stored data.';

@@ -23,7 +23,12 @@ export function AskButton({ query, answers }: Props): ReactNode {
   if (!answers.withheld) {
     const wasAsked = thirdParties.some(({ state }) => state !== 'not-asked');
     return (
-      <Button size="small" icon={RefreshCw} busy={Boolean(ask.pending)} onClick={() => ask.run({ query, again: true })}>
+      <Button
+        size="small"
+        icon={RefreshCw}
+        busy={Boolean(ask.pending)}
+        onClick={() => ask.run({ query, again: true })}
+      >
         {wasAsked ? 'Ask again' : 'Ask now'}
       </Button>
     );

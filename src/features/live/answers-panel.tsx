@@ -44,9 +44,13 @@ function ProviderStates({ query, contact }: { query: string; contact: Contact })
     <section aria-label="Live sources" className="rounded-lg border px-3 py-1.5 text-xs">
       <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-1">
         <ul aria-live="polite" className="flex min-w-0 flex-1 basis-72 flex-wrap gap-x-5">
-          {shown?.map((answer) => <AnswerChip key={answer.provider} answer={answer} />)}
+          {shown?.map((answer) => (
+            <AnswerChip key={answer.provider} answer={answer} />
+          ))}
           {shown?.length === 0 && (
-            <li className="flex h-6 items-center text-muted">No provider for this is switched on.</li>
+            <li className="flex h-6 items-center text-muted">
+              No provider for this is switched on.
+            </li>
           )}
           {!data && !error && (
             <li className="flex h-6 items-center">
@@ -56,7 +60,11 @@ function ProviderStates({ query, contact }: { query: string; contact: Contact })
         </ul>
         <div className="flex flex-wrap items-center gap-2 print:hidden">
           <span className="mr-1 flex text-muted" title="For every lookup in this browser">
-            <Switch label="Stored data only" checked={isHeld} onChange={(event) => hold(event.target.checked)} />
+            <Switch
+              label="Stored data only"
+              checked={isHeld}
+              onChange={(event) => hold(event.target.checked)}
+            />
           </span>
           {data && <AskButton query={query} answers={data} />}
           {data && <TouchButton query={query} answers={data} allowed={mayTouch} />}

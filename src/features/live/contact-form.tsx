@@ -14,7 +14,11 @@ const EXPLANATIONS: Record<ContactLevel, string> = {
     'Spoor may also resolve a name and fetch its certificate and front page, which its owner can see. It does so on a click, for your own confirmed assets, or where you opt in.',
 };
 
-function LevelOption(props: { level: ContactLevel; checked: boolean; onChoose(): void }): ReactNode {
+function LevelOption(props: {
+  level: ContactLevel;
+  checked: boolean;
+  onChoose(): void;
+}): ReactNode {
   const { level, checked, onChoose } = props;
   const id = useId();
   return (
@@ -54,7 +58,12 @@ export function ContactForm({ current }: { current: ContactLevel | null }): Reac
     <form onSubmit={save} className="@container flex flex-col gap-3">
       <div role="radiogroup" aria-label="Contact level" className="grid gap-3 @3xl:grid-cols-3">
         {CONTACT_LEVELS.map((each) => (
-          <LevelOption key={each} level={each} checked={each === level} onChoose={() => setLevel(each)} />
+          <LevelOption
+            key={each}
+            level={each}
+            checked={each === level}
+            onChoose={() => setLevel(each)}
+          />
         ))}
       </div>
       {offersFeeds && (

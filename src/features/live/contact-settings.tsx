@@ -51,7 +51,10 @@ function VendorOptIns(): ReactNode {
         rowId={(row) => row.id}
         sort={{ by: 'name', order: 'asc' }}
         empty={
-          <State title="No vendors yet" action={<ButtonLink to={pages.addVendor()}>Add a vendor</ButtonLink>} />
+          <State
+            title="No vendors yet"
+            action={<ButtonLink to={pages.addVendor()}>Add a vendor</ButtonLink>}
+          />
         }
       />
     </Section>
@@ -75,7 +78,9 @@ export function ContactSettings(): ReactNode {
         <>
           <Section title="Contact level" description={describeChoice(contact)} actions={sources}>
             {contact.offline && (
-              <Notice>This server runs with --offline, so nothing leaves it whatever is chosen.</Notice>
+              <Notice>
+                This server runs with --offline, so nothing leaves it whatever is chosen.
+              </Notice>
             )}
             <ContactForm current={contact.level} />
           </Section>

@@ -5,8 +5,8 @@ import { readValue } from '#contract/values.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { Badge } from '#src/ui/badge.tsx';
-import { capitalize } from '#src/ui/format.ts';
 import { Absent } from '#src/ui/facts.tsx';
+import { capitalize } from '#src/ui/format.ts';
 import { State } from '#src/ui/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 
@@ -50,8 +50,16 @@ const columns: Column<OutboundCall>[] = [
 ];
 
 const filters = [
-  { name: 'party', label: 'Party', options: PARTIES.map((value) => ({ value, label: capitalize(value) })) },
-  { name: 'outcome', label: 'Outcome', options: CALL_OUTCOMES.map((value) => ({ value, label: OUTCOME_LABELS[value] })) },
+  {
+    name: 'party',
+    label: 'Party',
+    options: PARTIES.map((value) => ({ value, label: capitalize(value) })),
+  },
+  {
+    name: 'outcome',
+    label: 'Outcome',
+    options: CALL_OUTCOMES.map((value) => ({ value, label: OUTCOME_LABELS[value] })),
+  },
 ];
 
 export function OutboundLog(): ReactNode {

@@ -15,7 +15,10 @@ export function ChooseContactPanel(): ReactNode {
   const contact = useContact().data;
   if (!contact || contact.level !== null || contact.offline) return null;
   return (
-    <Panel title="May Spoor contact the outside?" description="Until you choose, nothing leaves this server.">
+    <Panel
+      title="May Spoor contact the outside?"
+      description="Until you choose, nothing leaves this server."
+    >
       <ContactForm current={null} />
     </Panel>
   );
@@ -23,7 +26,9 @@ export function ChooseContactPanel(): ReactNode {
 
 export function TroubledSourcesPanel(): ReactNode {
   const sources = useRead('GET /api/v1/live-sources', {}).data?.results ?? [];
-  const troubled = sources.filter(({ health }) => ['failing', 'stale', 'needs-key'].includes(health));
+  const troubled = sources.filter(({ health }) =>
+    ['failing', 'stale', 'needs-key'].includes(health),
+  );
   // With no network all of them fail, and the banner has said why.
   const noNetwork = useContact().data?.noNetwork;
   if (troubled.length === 0 || noNetwork) return null;

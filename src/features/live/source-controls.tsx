@@ -27,8 +27,9 @@ export function SourceSwitch({ source }: Props): ReactNode {
   const needsSetUp = (key?.required && !key.saved) || (terms && !termsAcceptedBy);
 
   function toggle(on: boolean): void {
-    if (on && needsSetUp) show((close) => <SourceDialog switchOn source={source} onClose={close} />);
-    else change.run({ name, enabled: on });
+    if (on && needsSetUp) {
+      show((close) => <SourceDialog switchOn source={source} onClose={close} />);
+    } else change.run({ name, enabled: on });
   }
   return (
     <Switch
@@ -68,7 +69,12 @@ function UpdateButton({ source: { name, label, health } }: Props): ReactNode {
   const update = useEdit('POST /api/v1/live-sources/:name/run');
   const busy = health === 'running' || Boolean(update.pending);
   return (
-    <Button size="small" busy={busy} aria-label={`Update ${label}`} onClick={() => update.run({ name })}>
+    <Button
+      size="small"
+      busy={busy}
+      aria-label={`Update ${label}`}
+      onClick={() => update.run({ name })}
+    >
       Update
     </Button>
   );
@@ -76,7 +82,10 @@ function UpdateButton({ source: { name, label, health } }: Props): ReactNode {
 
 export function SourceActions({ source }: Props): ReactNode {
   const { name, label, kind, custom, health } = source;
-  const remove = useEdit('DELETE /api/v1/live-sources/:name', `${label} ${custom ? 'removed' : 'reset'}`);
+  const remove = useEdit(
+    'DELETE /api/v1/live-sources/:name',
+    `${label} ${custom ? 'removed' : 'reset'}`,
+  );
   const confirm = useConfirm();
   const show = useDialog();
   if (!useMayChange(source)) return null;
@@ -95,7 +104,10 @@ export function SourceActions({ source }: Props): ReactNode {
       {!['off', 'held', 'needs-key'].includes(health) && <Trial source={source} />}
       <RowMenu label={`Actions for ${label}`}>
         {kind !== 'folder' && (
-          <MenuItem icon={Settings2} onSelect={() => show((close) => <SourceDialog source={source} onClose={close} />)}>
+          <MenuItem
+            icon={Settings2}
+            onSelect={() => show((close) => <SourceDialog source={source} onClose={close} />)}
+          >
             Settings
           </MenuItem>
         )}

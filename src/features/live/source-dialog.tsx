@@ -44,7 +44,8 @@ export function SourceDialog({ source, switchOn, onClose }: Props): ReactNode {
   };
   const description = (
     <>
-      {source.description} {source.website && <ExternalLink href={source.website}>Website</ExternalLink>}
+      {source.description}{' '}
+      {source.website && <ExternalLink href={source.website}>Website</ExternalLink>}
     </>
   );
 
@@ -79,7 +80,12 @@ export function SourceDialog({ source, switchOn, onClose }: Props): ReactNode {
         />
       )}
       {source.perMinute !== null && (
-        <TextField name="perMinute" type="number" label="Calls a minute" hint="Monitors and discovery use half of them at most." />
+        <TextField
+          name="perMinute"
+          type="number"
+          label="Calls a minute"
+          hint="Monitors and discovery use half of them at most."
+        />
       )}
       {source.everyHours !== null && (
         <TextField name="everyHours" type="number" label="Hours between updates" />

@@ -21,7 +21,9 @@ function HeldNotice(): ReactNode {
   const isAdmin = useCan('admin');
   if (!contact || reachesOut(contact)) return null;
   if (contact.offline) {
-    return <Notice>This server runs with --offline. Each feed can still be imported as a file.</Notice>;
+    return (
+      <Notice>This server runs with --offline. Each feed can still be imported as a file.</Notice>
+    );
   }
   const choose = isAdmin && (
     <ButtonLink size="small" to={pages.settings('contact')}>
@@ -33,29 +35,52 @@ function HeldNotice(): ReactNode {
 
 function Groups({ sources }: { sources: LiveSourceRecord[] }): ReactNode {
   const show = useDialog();
-  const ofKind = (kind: LiveKind): LiveSourceRecord[] => sources.filter((each) => each.kind === kind);
+  const ofKind = (kind: LiveKind): LiveSourceRecord[] =>
+    sources.filter((each) => each.kind === kind);
   const addFeed = (
-    <Button icon={Plus} disabledReason={useDenied('admin')} onClick={() => show((close) => <AddFeedDialog onClose={close} />)}>
+    <Button
+      icon={Plus}
+      disabledReason={useDenied('admin')}
+      onClick={() => show((close) => <AddFeedDialog onClose={close} />)}
+    >
       Add a feed
     </Button>
   );
   const addFolder = (
-    <Button icon={FolderPlus} disabledReason={useDenied('operator')} onClick={() => show((close) => <AddFolderDialog onClose={close} />)}>
+    <Button
+      icon={FolderPlus}
+      disabledReason={useDenied('operator')}
+      onClick={() => show((close) => <AddFolderDialog onClose={close} />)}
+    >
       Watch a folder
     </Button>
   );
   return (
     <>
-      <Section title="Providers" description="Asked about what you look up and about confirmed assets. Each learns what it is asked.">
+      <Section
+        title="Providers"
+        description="Asked about what you look up and about confirmed assets. Each learns what it is asked."
+      >
         <SourceList sources={ofKind('provider')} />
       </Section>
-      <Section title="Feeds" description="Downloaded on a schedule. They learn nothing of your lookups." actions={addFeed}>
+      <Section
+        title="Feeds"
+        description="Downloaded on a schedule. They learn nothing of your lookups."
+        actions={addFeed}
+      >
         <SourceList sources={ofKind('feed')} />
       </Section>
-      <Section title="Direct checks" description="They touch the target, so they need the highest contact level. Spoor scans no ports.">
+      <Section
+        title="Direct checks"
+        description="They touch the target, so they need the highest contact level. Spoor scans no ports."
+      >
         <SourceList sources={ofKind('target')} />
       </Section>
-      <Section title="Watched folders" description="A sensor’s logs on this server, read as they grow and rotate." actions={addFolder}>
+      <Section
+        title="Watched folders"
+        description="A sensor’s logs on this server, read as they grow and rotate."
+        actions={addFolder}
+      >
         {ofKind('folder').length > 0 && <SourceList sources={ofKind('folder')} />}
       </Section>
     </>
@@ -63,9 +88,14 @@ function Groups({ sources }: { sources: LiveSourceRecord[] }): ReactNode {
 }
 
 export function LiveSourcesSection(): ReactNode {
-  const query = useRead('GET /api/v1/live-sources', {}, {
-    poll: ({ results }) => (results.some(({ health }) => health === 'running') ? POLL_MS.busy : POLL_MS.idle),
-  });
+  const query = useRead(
+    'GET /api/v1/live-sources',
+    {},
+    {
+      poll: ({ results }) =>
+        results.some(({ health }) => health === 'running') ? POLL_MS.busy : POLL_MS.idle,
+    },
+  );
   return (
     <div className="flex flex-col gap-6">
       <HeldNotice />

@@ -11,7 +11,8 @@ export type Answers = Output<'GET /api/v1/answers'>;
 const POLL_MS = { underWay: 400, waiting: 2000 };
 
 function nextPoll({ results }: Answers): number | false {
-  const isBusy = ({ state, expectedAt }: ProviderAnswer): boolean => isUnderWay(state) && !expectedAt;
+  const isBusy = ({ state, expectedAt }: ProviderAnswer): boolean =>
+    isUnderWay(state) && !expectedAt;
   if (results.some(isBusy)) return POLL_MS.underWay;
   return results.some(({ expectedAt }) => expectedAt) && POLL_MS.waiting;
 }
