@@ -23,7 +23,7 @@ export function NoNetworkBanner(): ReactNode {
   if (!noNetwork) return null;
   return (
     <div
-      role="status"
+      aria-live="polite"
       className="flex min-h-8 flex-wrap items-center gap-x-4 border-b bg-warning/8 px-4 py-1 text-xs md:px-6 print:hidden"
     >
       <p className="flex flex-1 basis-64 items-center gap-2">

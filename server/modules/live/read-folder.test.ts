@@ -1,0 +1,62 @@
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { eveReply } from '#testing/dns-lines.ts';
+import { startInstance } from '#testing/instance.ts';
+import { liveSource } from '#testing/live.ts';
+import { queueDueUpdates } from './updates.ts';
+
+const line = (hour) => eveReply(`2024-03-01T0${hour}:00:00Z`, ['shop.example', 'A', '192.0.2.1']);
+let instance, folder;
+
+beforeAll(async () => {
+  instance = await startInstance({ offline: true });
+  folder = mkdtempSync(join(tmpdir(), 'spoor-watched-'));
+});
+afterAll(async () => {
+  await instance.stop();
+  rmSync(folder, { recursive: true, force: true });
+});
+
+async function timesSeen() {
+  await queueDueUpdates(instance.services);
+  await instance.settled();
+  const { results } = await instance.analyst.call('GET /pt/v2/dns/passive', { query: 'shop.example' });
+  return results[0]?.count;
+}
+
+test('a log is followed as it grows and rotates, and each line counts once', async () => {
+  const log = join(folder, 'eve.json');
+  writeFileSync(log, line(1) + line(2).slice(0, 40));
+  writeFileSync(join(folder, 'suricata.log'), 'Engine started; rules from rules.example.com\n');
+  await instance.operator.call('POST /api/v1/watched-folders', { name: 'edge', path: folder });
+  await instance.settled();
+  expect(await timesSeen()).toBe(1);
+  expect((await liveSource(instance.admin, 'edge')).lastResult).toContain('1 passed over, such as suricata.log');
+
+  appendFileSync(log, line(2).slice(40) + line(3));
+  expect(await timesSeen()).toBe(3);
+
+  mkdirSync(join(folder, '2024-03-01'));
+  writeFileSync(join(folder, '2024-03-01', 'eve.json.gz'), gzipSync([1, 2, 3, 4].map(line).join('')));
+  writeFileSync(log, line(5));
+  expect(await timesSeen()).toBe(5);
+  expect((await instance.analyst.call('GET /pt/v2/articles')).totalRecords).toBe(0);
+});
+
+test('a folder that goes missing fails visibly, and its data stays', async () => {
+  rmSync(folder, { recursive: true });
+  expect(await timesSeen()).toBe(5);
+  expect(await liveSource(instance.admin, 'edge')).toMatchObject({ health: 'failing', error: 'There is no such folder.' });
+});
+
+test('only the operator chooses folders, and never the data folder', async () => {
+  const { operator, admin, dataDir } = instance;
+  for (const path of ['logs', folder, dataDir]) {
+    const { body } = await operator.request('POST /api/v1/watched-folders', { name: 'other', path });
+    expect(body.fields).toHaveProperty('path');
+  }
+  expect((await admin.request('DELETE /api/v1/live-sources/:name', { name: 'edge' })).status).toBe(403);
+});
