@@ -52,6 +52,15 @@ export const endTime = timeBound('end');
 /** Spread into an input. Both ends are inclusive, and become epoch milliseconds. */
 export const timeRange = { start: startTime.optional(), end: endTime.optional() };
 
+/** Spread into the input of a lookup for which live providers are asked. */
+export const liveWait = {
+  timeout: z
+    .number()
+    .min(0)
+    .optional()
+    .describe('Seconds to wait for live providers: 7 unless given, and 0 for stored data only'),
+};
+
 export const pageNumber = z.int().min(0).default(0);
 export const pageSize = z.int().min(1).max(MAX_PAGE_SIZE);
 export const sortOrder = z.enum(['asc', 'desc']);

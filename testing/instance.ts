@@ -91,6 +91,7 @@ export async function startInstance(settings = {}) {
     url,
     dataDir,
     services,
+    server,
     addUser,
     operator: await addUser('operator@acme.example', 'admin'),
     admin: await addUser('admin@acme.example', 'admin'),

@@ -5,7 +5,7 @@ import {
   NAME_PARTS,
   PARTIES,
 } from '#contract/certificates.ts';
-import { day, isoTime, pageOf, paging, timeRange, valueOf } from '#contract/fields.ts';
+import { day, isoTime, liveWait, pageOf, paging, timeRange, valueOf } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { explainUnreadable, readValue } from '#contract/values.ts';
 import { keyword, keywordMatch } from './dns.ts';
@@ -92,7 +92,7 @@ export const certificateRoutes = defineRoutes({
       'The addresses that presented a certificate, or the certificates that a host presented',
     access: 'viewer',
     lookup: 'query',
-    input: z.object({ query: valueOf('hash', 'ip', 'cidr', 'domain'), ...timeRange }),
+    input: z.object({ query: valueOf('hash', 'ip', 'cidr', 'domain'), ...timeRange, ...liveWait }),
     output: z.object({
       success,
       partial,

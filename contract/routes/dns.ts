@@ -4,6 +4,7 @@ import { CLASSIFICATIONS } from '#contract/classification.ts';
 import {
   day,
   isoTime,
+  liveWait,
   pageOf,
   pageSize,
   paging,
@@ -25,7 +26,7 @@ const dnsQuery = z.object({
     .enum(['resolutions', 'other'])
     .optional()
     .describe('A and AAAA records, or all the other types'),
-  timeout: z.number().min(0).optional().describe('Seconds to wait for live sources'),
+  ...liveWait,
 });
 
 /** What the caller's organization has said about a value. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { anyValue, tagMeta, valueOf } from '#contract/fields.ts';
+import { anyValue, liveWait, tagMeta, valueOf } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { verdictFields } from './dns.ts';
 
@@ -41,7 +41,7 @@ export const enrichmentRoutes = defineRoutes({
     summary: 'Every name seen beneath a name',
     access: 'viewer',
     lookup: 'query',
-    input: z.object({ query: valueOf('domain') }),
+    input: z.object({ query: valueOf('domain'), ...liveWait }),
     output: z.object({
       success: z.literal(true),
       primaryDomain: z.string(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { day, paging, plainTime, timeRange, valueOf } from '#contract/fields.ts';
+import { day, liveWait, paging, plainTime, timeRange, valueOf } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
 
 /** Existing clients count on pages of this size. */
@@ -57,6 +57,7 @@ function attributesOfHost<Row extends z.ZodType, const Sort extends string>(
     lookup: 'query',
     input: z.object({
       query: hostQuery,
+      ...liveWait,
       ...timeRange,
       ...paging<'lastSeen' | 'firstSeen' | Sort>(['lastSeen', 'firstSeen', ...sorts], PAGE),
     }),

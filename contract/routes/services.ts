@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { paging, plainTime, timeRange } from '#contract/fields.ts';
+import { liveWait, paging, plainTime, timeRange } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { certificateRecord } from './certificates.ts';
 import { hostQuery, listOf } from './hosts.ts';
@@ -49,6 +49,7 @@ export const serviceRoutes = defineRoutes({
     lookup: 'query',
     input: z.object({
       query: hostQuery,
+      ...liveWait,
       ...timeRange,
       ...paging(['portNumber', 'address', 'status', 'name', 'firstSeen', 'lastSeen'], {
         size: 2000,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isoTime, paging, timeRange, valueOf } from '#contract/fields.ts';
+import { isoTime, liveWait, paging, timeRange, valueOf } from '#contract/fields.ts';
 import {
   CONTACT_FIELDS,
   CONTACT_ROLES,
@@ -74,6 +74,7 @@ export const whoisRoutes = defineRoutes({
       query: registered,
       history: z.boolean().default(false).describe('Every version, newest first'),
       compact_record: z.boolean().default(false),
+      ...liveWait,
     }),
     output: z.union([history, whoisRecord]),
   },

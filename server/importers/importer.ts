@@ -58,9 +58,16 @@ export interface FileHead {
   complete: boolean;
 }
 
+/** Marks a file as one download of a feed, which takes the place of those before it. */
+export interface Edition {
+  series: string;
+  time: number;
+}
+
 /** A file's decompressed content. Each method reads it anew from the start. */
 export interface FileContent {
   name: string;
+  edition?: Edition;
   head: FileHead;
   /** Decoded text in pieces, for formats that can be large. */
   chunks(): AsyncIterable<string>;

@@ -10,7 +10,8 @@ const CHUNK_BYTES = 64 * 1024;
 const HEAD_LINES = 200;
 
 /** A file on disk, or bytes in memory. `name` is only a label. */
-export type InputFile = { name: string } & ({ path: string } | { bytes: Uint8Array });
+export type InputFile = Pick<FileContent, 'name' | 'edition'> &
+  ({ path: string } | { bytes: Uint8Array });
 
 export interface OpenFile extends FileContent {
   /** Decompressed, but not decoded. */
@@ -124,6 +125,7 @@ export async function openFile(input: InputFile): Promise<OpenFile> {
 
   return {
     name: input.name,
+    edition: input.edition,
     head,
     byteChunks,
     chunks,

@@ -105,7 +105,9 @@ describe('the address rules', () => {
     ['other.example', false],
   ])('with %s on the allow-list, dial a private host: %s', async (entry, isAllowed) => {
     zone['hooks.example'] = ['10.1.2.3'];
-    await client({ allow: [entry] }).http({ url: 'http://hooks.example/' }).catch(() => null);
+    await client({ allow: [entry] })
+      .http({ url: 'http://hooks.example/' })
+      .catch(() => null);
     expect(dialled).toEqual(isAllowed ? ['10.1.2.3'] : []);
   });
 });
@@ -114,7 +116,9 @@ test('nothing is resolved or dialled offline, nor for a provider before an admin
   zone['api.example'] = () => expect.unreachable();
   const request = { url: 'http://api.example/' };
   await expect(client({}, { offline: true }).http(request)).rejects.toThrow('--offline');
-  await expect(client({}, { party: 'provider' }).http(request)).rejects.toThrow('No admin has chosen');
+  await expect(client({}, { party: 'provider' }).http(request)).rejects.toThrow(
+    'No admin has chosen',
+  );
   expect(dialled).toEqual([]);
 });
 
@@ -134,7 +138,12 @@ test.each([
   ['silence', FAULTS.timeout, { timeoutMs: 50 }, 'did not answer within 0.05 s'],
   ['a cut-off body', FAULTS['a cut-off body'], {}, 'was cut off'],
   ['a large body', { body: 'x'.repeat(3e6) }, {}, 'is larger than'],
-  ['a body that inflates', { headers: { 'content-encoding': 'gzip' }, body: gzipSync('x'.repeat(3e6)) }, {}, 'is larger than'],
+  [
+    'a body that inflates',
+    { headers: { 'content-encoding': 'gzip' }, body: gzipSync('x'.repeat(3e6)) },
+    {},
+    'is larger than',
+  ],
   ['endless redirects', { status: 302, headers: { location: '/' } }, {}, 'too many times'],
   ['a redirect to a file', { status: 302, headers: { location: 'file:///none' } }, {}, 'Only http'],
 ])('%s ends in an error that says so', async (_, reply, settings, message) => {

@@ -48,7 +48,10 @@ function expectedState(fault, { key }) {
 const faults = [...Object.keys(FAULTS).filter((fault) => fault !== '429'), '429'];
 
 test('a target that hangs, or a WHOIS server, is a failure', async () => {
-  Object.assign(internet.dns.zone, { 'silent.example': 'hang', 'shop.example': { A: ['127.0.0.1'] } });
+  Object.assign(internet.dns.zone, {
+    'silent.example': 'hang',
+    'shop.example': { A: ['127.0.0.1'] },
+  });
   internet.site.serve('/', FAULTS.timeout);
   await useProviders(admin, ['rdap', 'live-dns', 'live-tls', 'live-page']);
   const [silent, shop, whois] = await impatiently(() =>
@@ -59,7 +62,10 @@ test('a target that hangs, or a WHOIS server, is a failure', async () => {
     ]),
   );
   for (const answer of [silent['live-dns'], silent['live-tls'], shop['live-page'], whois.rdap]) {
-    expect(answer).toMatchObject({ state: 'failed', message: expect.stringContaining('did not answer') });
+    expect(answer).toMatchObject({
+      state: 'failed',
+      message: expect.stringContaining('did not answer'),
+    });
   }
   await useProviders(admin, names);
 });
@@ -106,5 +112,7 @@ test('after all those failures, no reply and no file holds a key', async () => {
   const files = readdirSync(instance.dataDir).filter((name) => name.includes('.db'));
   const contents = files.map((name) => readFileSync(join(instance.dataDir, name), 'latin1'));
   expect(contents.join()).toContain('known.example');
-  expect([JSON.stringify(replies), ...contents].filter((text) => text.includes('marker-key'))).toEqual([]);
+  expect(
+    [JSON.stringify(replies), ...contents].filter((text) => text.includes('marker-key')),
+  ).toEqual([]);
 });

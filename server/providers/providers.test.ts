@@ -67,10 +67,15 @@ const PASSIVE_DNS = {
     }),
   },
   urlscan: {
-    request: (name) => ({ query: { q: `page.domain:"${name}"` }, headers: { 'api-key': TEST_KEY } }),
+    request: (name) => ({
+      query: { q: `page.domain:"${name}"` },
+      headers: { 'api-key': TEST_KEY },
+    }),
     reply(name, { query }) {
       const isSecond = query.search_after === `${said.LAST.getTime()},${name}`;
-      const results = Array(isSecond ? 1 : 100).fill(said.urlscanRecord(name, isSecond ? TWO : ONE));
+      const results = Array(isSecond ? 1 : 100).fill(
+        said.urlscanRecord(name, isSecond ? TWO : ONE),
+      );
       return { body: { total: 101, has_more: false, results } };
     },
   },
@@ -89,7 +94,9 @@ test.each(Object.keys(PASSIVE_DNS))('%s gives resolutions, page by page', async 
   expect(await askOnly(provider, name)).toMatchObject({ state: 'found', message: null });
   expect(web.requests[0]).toMatchObject(request(name));
   expect(await storedDns(admin, name, { sources: provider })).toEqual([`A ${ONE}`, `A ${TWO}`]);
-  expect((await stored('dns/passive', name)).lastSeen).toContain(said.LAST.toISOString().slice(0, 10));
+  expect((await stored('dns/passive', name)).lastSeen).toContain(
+    said.LAST.toISOString().slice(0, 10),
+  );
 });
 
 test('every third party is told apart from failing when it knows nothing', async () => {
@@ -103,10 +110,17 @@ test('every third party is told apart from failing when it knows nothing', async
 });
 
 test('a reply with more pages than are fetched, or whose later page fails, is cut short and kept', async () => {
-  const page = (name) => ({ body: { data: [said.virusTotalRecord(name, ONE)], meta: { cursor: 'x' } } });
+  const page = (name) => ({
+    body: { data: [said.virusTotalRecord(name, ONE)], meta: { cursor: 'x' } },
+  });
   web.serve('/virustotal/domains/long', page('long.example'));
-  web.serve('/virustotal/domains/torn', ({ query }) => (query.cursor ? { status: 500 } : page('torn.example')));
-  expect(await askOnly('virustotal', 'long.example')).toMatchObject({ state: 'cut-short', message: expect.stringContaining('more than') });
+  web.serve('/virustotal/domains/torn', ({ query }) =>
+    query.cursor ? { status: 500 } : page('torn.example'),
+  );
+  expect(await askOnly('virustotal', 'long.example')).toMatchObject({
+    state: 'cut-short',
+    message: expect.stringContaining('more than'),
+  });
   expect(await askOnly('virustotal', 'torn.example')).toMatchObject({ state: 'cut-short' });
   expect(await storedDns(admin, 'torn.example')).toEqual([`A ${ONE}`]);
 });
@@ -119,7 +133,10 @@ test('records that cannot be read make a failure, not an empty answer', async ()
 test('crt.sh and Cert Spotter give subdomains', async () => {
   web.serve('/crt.sh/', { body: [said.crtShRecord('a.logs.example', 'b.logs.example')] });
   web.serve('/certspotter/', ({ query }) => ({
-    body: query.after === '2' ? [] : [said.certSpotterRecord(query.after ? '2' : '1', `c${query.after ?? ''}.logs.example`)],
+    body:
+      query.after === '2'
+        ? []
+        : [said.certSpotterRecord(query.after ? '2' : '1', `c${query.after ?? ''}.logs.example`)],
   }));
   await useProviders(admin, ['crt.sh', 'certspotter']);
   expect(await ask(instance, admin, 'logs.example')).toMatchObject({
@@ -144,9 +161,14 @@ test('Shodan and InternetDB give services', async () => {
 describe('registration', () => {
   test('comes from the registrar that the registry links to, for a host’s domain', async () => {
     const links = [{ rel: 'related', href: `${web.url}/registrar/domain/thin.example` }];
-    web.serve('/registry/domain/thin.example', { body: said.rdapDomain('thin.example', 'Thin', links) });
+    web.serve('/registry/domain/thin.example', {
+      body: said.rdapDomain('thin.example', 'Thin', links),
+    });
     web.serve('/registrar/', { body: said.rdapDomain('thin.example', 'Full Registrar') });
-    expect(await askOnly('rdap', 'www.thin.example')).toMatchObject({ state: 'found', subject: 'thin.example' });
+    expect(await askOnly('rdap', 'www.thin.example')).toMatchObject({
+      state: 'found',
+      subject: 'thin.example',
+    });
     expect((await stored('whois', 'thin.example')).registrar).toBe('Full Registrar');
   });
 
@@ -164,17 +186,20 @@ describe('registration', () => {
     ['empty', 'No match for "EMPTY.TEST".\n'],
     ['rate-limited', '% Query limit exceeded\n'],
     ['failed', ''],
-  ])('falls back to WHOIS where there is no RDAP server, and can end as %s', async (state, text) => {
-    const { whois } = internet;
-    const name = `${state}.test`;
-    // The stand-in plays the root first, and then the registry.
-    const replies = [`refer: ${whois.host}\n`, text];
-    Object.defineProperty(whois.answers, name, { get: () => replies.shift() });
-    expect((await askOnly('rdap', name)).state).toBe(state);
-    expect(whois.queries).toEqual([name, name]);
-    const { body } = await admin.request('GET /pt/v2/whois', { query: name, timeout: 0 });
-    expect(body.registrar).toBe(state === 'found' ? 'Plain Text Ltd' : undefined);
-  });
+  ])(
+    'falls back to WHOIS where there is no RDAP server, and can end as %s',
+    async (state, text) => {
+      const { whois } = internet;
+      const name = `${state}.test`;
+      // The stand-in plays the root first, and then the registry.
+      const replies = [`refer: ${whois.host}\n`, text];
+      Object.defineProperty(whois.answers, name, { get: () => replies.shift() });
+      expect((await askOnly('rdap', name)).state).toBe(state);
+      expect(whois.queries).toEqual([name, name]);
+      const { body } = await admin.request('GET /pt/v2/whois', { query: name, timeout: 0 });
+      expect(body.registrar).toBe(state === 'found' ? 'Plain Text Ltd' : undefined);
+    },
+  );
 });
 
 describe('touching', () => {
@@ -182,7 +207,13 @@ describe('touching', () => {
 
   test('resolves a domain’s records, an alias’s chain and an address’s name', async () => {
     Object.assign(internet.dns.zone, {
-      'zone.example': { A: [ONE], AAAA: ['2001:db8::1'], MX: ['mx.zone.example'], NS: ['ns.zone.example'], TXT: ['v=spf1 -all'] },
+      'zone.example': {
+        A: [ONE],
+        AAAA: ['2001:db8::1'],
+        MX: ['mx.zone.example'],
+        NS: ['ns.zone.example'],
+        TXT: ['v=spf1 -all'],
+      },
       '_dmarc.zone.example': { TXT: ['v=DMARC1; p=reject'] },
       'www.zone.example': { CNAME: ['edge.cdn.example'] },
       'edge.cdn.example': { A: [TWO] },
@@ -216,7 +247,9 @@ describe('touching', () => {
       query: 'shop.example',
       field: 'subjectCommonName',
     });
-    expect(results).toMatchObject([{ subjectAlternativeNames: ['shop.example', 'www.shop.example'] }]);
+    expect(results).toMatchObject([
+      { subjectAlternativeNames: ['shop.example', 'www.shop.example'] },
+    ]);
   });
 
   test('reads a front page, and follows a redirect only within its host', async () => {
@@ -225,16 +258,24 @@ describe('touching', () => {
     site.serve('/', { status: 302, headers: { location: '/home' } });
     site.serve('/home', {
       status: 302,
-      headers: { server: 'nginx/1.18.0', 'set-cookie': 'basket=1', location: 'https://pay.example/' },
+      headers: {
+        server: 'nginx/1.18.0',
+        'set-cookie': 'basket=1',
+        location: 'https://pay.example/',
+      },
       body: `<script src="https://cdn.test/a.js"></script><script>ga('create', 'UA-12345-6')</script>`,
     });
     expect((await touch('live-page', 'shop.example')).state).toBe('found');
 
-    const attributes = async (kind) => JSON.stringify(await stored(`host-attributes/${kind}`, 'shop.example'));
+    const attributes = async (kind) =>
+      JSON.stringify(await stored(`host-attributes/${kind}`, 'shop.example'));
     expect(await attributes('components')).toContain('1.18.0');
     expect(await attributes('cookies')).toContain('basket');
     expect(await attributes('trackers')).toMatch(/UA-12345/i);
-    const pairs = await admin.call('GET /pt/v2/host-attributes/pairs', { query: 'shop.example', direction: 'children' });
+    const pairs = await admin.call('GET /pt/v2/host-attributes/pairs', {
+      query: 'shop.example',
+      direction: 'children',
+    });
     expect(pairs.results.map(({ child }) => child).sort()).toEqual(['cdn.test', 'pay.example']);
     expect(dns.queries.map(({ name }) => name)).not.toContain('pay.example');
   });

@@ -8,7 +8,7 @@ export function StoredOnlySwitch(props: { project: string; disabled?: boolean })
   const { data } = useRead('GET /api/v1/contact/projects/:project', { project });
   const change = useEdit('PUT /api/v1/contact/projects/:project');
   return (
-    <span title="Its artifacts are never sent to providers automatically">
+    <span className="-mt-0.5 flex" title="Its artifacts are never sent to providers automatically">
       <Switch
         label="Stored data only"
         disabled={disabled || !data}

@@ -27,11 +27,11 @@ function describe(file: FileContent, text: string, title?: string | null): Artic
   const cited = lines.flatMap((line) => read(line).references).filter(({ type }) => type === 'url');
   const heading = /\.(?:md|adoc)$/i.test(file.name) ? /^[=#] (.+)$/m.exec(text)?.[1] : null;
   return {
-    guid: guidOf(text),
-    version: 0,
+    guid: guidOf(file.edition?.series ?? text),
+    version: file.edition?.time ?? 0,
     kind: 'list',
     title: title ?? heading ?? titleOfFile(file.name),
-    published: null,
+    published: file.edition?.time ?? null,
     tlp: findTlp(text),
     references: [...new Set(cited.map(({ value }) => value))].slice(0, MAX_REFERENCES),
     cves: cvesIn(text),

@@ -1,14 +1,13 @@
 import type { accountRoutes } from '#contract/routes/account.ts';
 import { audit } from '#server/auth/audit.ts';
 import type { Handlers } from '#server/module.ts';
-import { visibleSources } from '#server/modules/data/sources.ts';
 import { accountRecord, organizationRecord, quotaRecord } from './account-records.ts';
 import { loadDailyUse, loadHistory, loadTeamstream } from './activity.ts';
 import { classificationMap, pageOfClassified } from './classified.ts';
 import { addOwnKey, listOwnKeys, revokeKey } from './keys.ts';
 import { changeOwnPassword } from './passwords.ts';
 import { withSearchesStored } from './search-meter.ts';
-import { toAccountSource } from './source-records.ts';
+import { accountSources } from './source-records.ts';
 
 export const accountHandlers: Handlers<typeof accountRoutes> = {
   'GET /pt/v2/account': async ({ services, caller }) =>
@@ -27,8 +26,9 @@ export const accountHandlers: Handlers<typeof accountRoutes> = {
     pageOfClassified(services.workspace, caller.tenantId, input),
 
   async 'GET /pt/v2/account/sources'({ services, caller, input: { source } }) {
-    const sources = await visibleSources(services.workspace, caller.tenantId);
-    return { sources: sources.named(source ? [source] : []).all.map(toAccountSource) };
+    const all = await accountSources(services, caller);
+    const wanted = source?.toLowerCase();
+    return { sources: all.filter((each) => !wanted || each.source.toLowerCase() === wanted) };
   },
 
   async 'GET /api/v1/account/usage'({ services, caller: { tenantId, userId }, input }) {

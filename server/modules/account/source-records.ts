@@ -1,8 +1,13 @@
 import type { Output } from '#contract/routes.ts';
+import type { LiveSourceRecord } from '#contract/routes/live.ts';
 import type { SourceKind } from '#contract/sources.ts';
-import type { Source } from '#server/modules/data/sources.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import { type Source, visibleSources } from '#server/modules/data/sources.ts';
+import { sourceRecords } from '#server/modules/live/health.ts';
+import { providers } from '#server/providers/registry.ts';
+import type { Services } from '#server/services.ts';
 
-export type AccountSource = Output<'GET /pt/v2/account/sources'>['sources'][number];
+type AccountSource = Output<'GET /pt/v2/account/sources'>['sources'][number];
 
 const DESCRIPTIONS: Record<SourceKind, string> = {
   sensor: 'Observed by a sensor and imported',
@@ -11,7 +16,7 @@ const DESCRIPTIONS: Record<SourceKind, string> = {
   feed: 'Published by others',
 };
 
-export function toAccountSource({ name, kind }: Source): AccountSource {
+function toAccountSource({ name, kind }: Pick<Source, 'name' | 'kind'>): AccountSource {
   return {
     source: name,
     label: name,
@@ -27,4 +32,31 @@ export function toAccountSource({ name, kind }: Source): AccountSource {
     configuration: {},
     org_configuration: null,
   };
+}
+
+function fromProvider(provider: LiveSourceRecord): AccountSource {
+  const { name, label, description, website, health, key } = provider;
+  const topics = providers.find((each) => each.name === name)?.topics ?? [];
+  return {
+    ...toAccountSource({ name, kind: 'provider' }),
+    label,
+    description,
+    website: website ?? '',
+    type: topics.map((topic) => (topic === 'dns' ? 'pdns' : topic)),
+    active: !['off', 'needs-key', 'held'].includes(health),
+    controllable: true,
+    authRequired: key?.required ?? false,
+    auth: key?.saved ?? false,
+  };
+}
+
+/** The sources that hold data, and then every provider, whether or not it has been asked yet. */
+export async function accountSources(services: Services, caller: Caller): Promise<AccountSource[]> {
+  const askable = (await sourceRecords(services, caller)).filter(
+    ({ kind }) => kind === 'provider' || kind === 'target',
+  );
+  const stored = (await visibleSources(services.workspace, caller.tenantId)).all.filter(
+    ({ name }) => !askable.some((provider) => provider.name === name.toLowerCase()),
+  );
+  return [...stored.map(toAccountSource), ...askable.map(fromProvider)];
 }

@@ -18,7 +18,8 @@ let instance, internet, web, admin, analyst;
 const resolving = ({ path }) => ({
   body: { count: 1, data: [mnemonicRecord(path.split('/').at(-1), ADDRESS)] },
 });
-const askedOfMnemonic = () => web.requestsTo('/mnemonic/').map(({ path }) => path.split('/').at(-1));
+const askedOfMnemonic = () =>
+  web.requestsTo('/mnemonic/').map(({ path }) => path.split('/').at(-1));
 const choose = (level, feeds = false) => admin.call('PUT /api/v1/contact', { level, feeds });
 
 beforeAll(async () => {
@@ -50,7 +51,10 @@ async function tryEverything({ admin: client, ...rest }) {
 
 describe('nothing is dialled', () => {
   test('before an admin has chosen, or after choosing stored data', async () => {
-    const other = { ...instance, admin: await instance.addUser('admin@quiet.example', 'admin', 'Quiet') };
+    const other = {
+      ...instance,
+      admin: await instance.addUser('admin@quiet.example', 'admin', 'Quiet'),
+    };
     expect(await tryEverything(other)).toBe(0);
     await other.admin.call('PUT /api/v1/contact', { level: 'stored', feeds: true });
     expect(await tryEverything(other)).toBe(0);
@@ -75,11 +79,16 @@ describe('asking third parties', () => {
 
   test('a script’s lookup waits for the answer, which then stands, and the log says why it left', async () => {
     for (let times = 0; times < 2; times++) {
-      const { results } = await analyst.call('GET /pt/v2/dns/passive', { query: 'once.example', timeout: 60 });
+      const { results } = await analyst.call('GET /pt/v2/dns/passive', {
+        query: 'once.example',
+        timeout: 60,
+      });
       expect(results).toMatchObject([{ resolve: ADDRESS, source: ['mnemonic'] }]);
     }
     expect(askedOfMnemonic()).toEqual(['once.example']);
-    expect((await admin.call('GET /api/v1/outbound-log', { filter: 'once' })).results).toMatchObject([
+    expect(
+      (await admin.call('GET /api/v1/outbound-log', { filter: 'once' })).results,
+    ).toMatchObject([
       { service: 'mnemonic', subject: 'once.example', reason: `API lookup by ${analyst.email}` },
     ]);
     expect(await storedDns(instance.stranger, 'once.example')).toEqual([]);
@@ -96,8 +105,14 @@ describe('asking third parties', () => {
     let release;
     const released = new Promise((resolve) => (release = resolve));
     web.serve('/mnemonic/', (request) => released.then(() => resolving(request)));
-    const { status, body } = await analyst.request('GET /pt/v2/dns/passive', { query: 'slow.example', timeout: 0.05 });
-    expect([status, body.message]).toEqual([503, expect.stringContaining('mnemonic: no answer yet')]);
+    const { status, body } = await analyst.request('GET /pt/v2/dns/passive', {
+      query: 'slow.example',
+      timeout: 0.05,
+    });
+    expect([status, body.message]).toEqual([
+      503,
+      expect.stringContaining('mnemonic: no answer yet'),
+    ]);
     release();
     await answered(instance);
     expect(await storedDns(analyst, 'slow.example')).toEqual([`A ${ADDRESS}`]);
@@ -108,7 +123,12 @@ describe('asking third parties', () => {
     const released = new Promise((resolve) => (release = resolve));
     web.serve('/mnemonic/first', (request) => released.then(() => resolving(request)));
     const values = ['first.example', 'second.example'].map(readValue);
-    await requestAnswers(instance.services, { ...admin.caller, values, priority: 'monitor', reason: 'Monitor' });
+    await requestAnswers(instance.services, {
+      ...admin.caller,
+      values,
+      priority: 'monitor',
+      reason: 'Monitor',
+    });
     await expect.poll(askedOfMnemonic, { timeout: 20_000 }).toEqual(['first.example']);
     await analyst.call('GET /pt/v2/dns/passive', { query: 'person.example', timeout: 60 });
     release();
@@ -117,9 +137,17 @@ describe('asking third parties', () => {
   });
 
   test('a rate-limited question is asked again when the provider says', async () => {
-    const overQuota = { status: 402, body: { data: null, metaData: { millisUntilResourcesAvailable: 20 } } };
-    web.serve('/mnemonic/', (request) => (askedOfMnemonic().length === 1 ? overQuota : resolving(request)));
-    const { totalRecords } = await analyst.call('GET /pt/v2/dns/passive', { query: 'quota.example', timeout: 60 });
+    const overQuota = {
+      status: 402,
+      body: { data: null, metaData: { millisUntilResourcesAvailable: 20 } },
+    };
+    web.serve('/mnemonic/', (request) =>
+      askedOfMnemonic().length === 1 ? overQuota : resolving(request),
+    );
+    const { totalRecords } = await analyst.call('GET /pt/v2/dns/passive', {
+      query: 'quota.example',
+      timeout: 60,
+    });
     expect([totalRecords, askedOfMnemonic().length]).toEqual([1, 2]);
   });
 
@@ -128,22 +156,34 @@ describe('asking third parties', () => {
     expect(askedOfMnemonic()).toEqual(['path.example']);
   });
 
-  test.each(['10.1.2.3', 'fd00::1', 'nas.local', 'wiki.corp', 'printer.home.arpa', 'http://192.168.1.1/'])(
-    'the private %s is never sent, even on request',
-    async (query) => {
-      const reply = await analyst.call('POST /api/v1/answers', { query, anyway: true });
-      await answered(instance);
-      expect([reply.private, internet.calls()]).toEqual([true, 0]);
-    },
-  );
+  test.each([
+    '10.1.2.3',
+    'fd00::1',
+    'nas.local',
+    'wiki.corp',
+    'printer.home.arpa',
+    'http://192.168.1.1/',
+  ])('the private %s is never sent, even on request', async (query) => {
+    const reply = await analyst.call('POST /api/v1/answers', { query, anyway: true });
+    await answered(instance);
+    expect([reply.private, internet.calls()]).toEqual([true, 0]);
+  });
 
   test('a value marked amber, or in a held project, is sent only when an analyst insists', async () => {
     await admin.upload('TLP:AMBER\nmarked[.]example\n', { file: 'report.txt' });
-    const { guid: project } = await analyst.call('PUT /pt/v2/project', { name: 'Quiet', visibility: 'private' });
+    const { guid: project } = await analyst.call('PUT /pt/v2/project', {
+      name: 'Quiet',
+      visibility: 'private',
+    });
     await analyst.call('PUT /api/v1/contact/projects/:project', { project, storedOnly: true });
     await analyst.call('PUT /pt/v2/artifact', { project, query: 'case.example' });
 
-    for (const query of ['marked.example', 'www.marked.example', 'case.example', 'https://www.case.example/']) {
+    for (const query of [
+      'marked.example',
+      'www.marked.example',
+      'case.example',
+      'https://www.case.example/',
+    ]) {
       await analyst.call('GET /pt/v2/dns/passive', { query });
       expect((await ask(instance, analyst, query)).mnemonic.state).toBe('not-asked');
     }
@@ -156,7 +196,10 @@ describe('asking third parties', () => {
   });
 
   test('touching is refused at this level', async () => {
-    const { status } = await analyst.request('POST /api/v1/answers', { query: 'a.example', touch: true });
+    const { status } = await analyst.request('POST /api/v1/answers', {
+      query: 'a.example',
+      touch: true,
+    });
     expect(status).toBe(409);
   });
 });
@@ -164,17 +207,31 @@ describe('asking third parties', () => {
 describe('a provider’s settings', () => {
   test('need its terms accepted, and lose the key when it moves to another server', async () => {
     const name = 'virustotal';
-    expect((await admin.request(EDIT, { name, enabled: true })).body.fields).toHaveProperty('acceptTerms');
-    expect((await admin.call(EDIT, { name, enabled: true, acceptTerms: true })).health).toBe('needs-key');
+    expect((await admin.request(EDIT, { name, enabled: true })).body.fields).toHaveProperty(
+      'acceptTerms',
+    );
+    expect((await admin.call(EDIT, { name, enabled: true, acceptTerms: true })).health).toBe(
+      'needs-key',
+    );
     expect((await ask(instance, analyst, 'keyless.example'))[name].state).toBe('needs-key');
 
     await admin.call(EDIT, { name, key: 'k' });
     expect((await admin.call(`${EDIT}/test`, { name })).state).toBe('empty');
-    expect(await liveSource(analyst, name)).toMatchObject({ health: 'ok', address: null, key: { saved: true } });
+    expect(await liveSource(analyst, name)).toMatchObject({
+      health: 'ok',
+      address: null,
+      key: { saved: true },
+    });
     const { sources } = await analyst.call('GET /pt/v2/account/sources', { source: name });
-    expect(sources).toMatchObject([{ label: 'VirusTotal', active: true, auth: true, authMethod: { apiKey: '' } }]);
+    expect(sources).toMatchObject([
+      { label: 'VirusTotal', active: true, auth: true, authMethod: { apiKey: '' } },
+    ]);
 
-    const moved = await admin.call(EDIT, { name, enabled: false, address: 'https://elsewhere.example' });
+    const moved = await admin.call(EDIT, {
+      name,
+      enabled: false,
+      address: 'https://elsewhere.example',
+    });
     expect(moved.key.saved).toBe(false);
   });
 
@@ -183,7 +240,9 @@ describe('a provider’s settings', () => {
     for (const name of ['rdap', 'crt.sh', 'mnemonic']) {
       await stranger.call(EDIT, { name, address: `https://${name}.unresolved.test` });
     }
-    expect((await stranger.call('PUT /api/v1/contact', { level: 'third-parties' })).noNetwork).toBe(false);
+    expect((await stranger.call('PUT /api/v1/contact', { level: 'third-parties' })).noNetwork).toBe(
+      false,
+    );
     await ask(instance, stranger, 'anything.example');
     expect((await stranger.call('GET /api/v1/contact')).noNetwork).toBe(true);
   });
@@ -197,7 +256,10 @@ test('discovery asks about own and vendor assets, and touches a vendor only once
 
   await ask(instance, analyst, 'stranger.example');
   await admin.call('POST /api/v1/inventory/seeds', { values: ['ours.example'] });
-  const { id } = await admin.call('POST /api/v1/vendors', { name: 'Supplier', seeds: ['theirs.example'] });
+  const { id } = await admin.call('POST /api/v1/vendors', {
+    name: 'Supplier',
+    seeds: ['theirs.example'],
+  });
   await answered(instance);
   expect(web.requestsTo('/crt.sh').map(({ query }) => query.q)).toContain('%.theirs.example');
   expect(resolved()).toEqual(new Set(['ours.example', '_dmarc.ours.example', 'www.ours.example']));
@@ -220,7 +282,9 @@ test('a question that a restart cuts off is asked again', async () => {
   const config = makeConfig({ dataDir: first.dataDir, outbound: internet.outbound });
   const second = await startServer(config, { host: '127.0.0.1', port: 0 });
   await answered({ services: second.services, settled: () => second.jobs.settled() });
-  expect(await second.services.workspace.selectFrom('answers').select('state').execute()).toEqual([{ state: 'found' }]);
+  expect(await second.services.workspace.selectFrom('answers').select('state').execute()).toEqual([
+    { state: 'found' },
+  ]);
   await second.stop();
   rmSync(first.dataDir, { recursive: true });
 });

@@ -23,7 +23,9 @@ afterAll(async () => {
 async function timesSeen() {
   await queueDueUpdates(instance.services);
   await instance.settled();
-  const { results } = await instance.analyst.call('GET /pt/v2/dns/passive', { query: 'shop.example' });
+  const { results } = await instance.analyst.call('GET /pt/v2/dns/passive', {
+    query: 'shop.example',
+  });
   return results[0]?.count;
 }
 
@@ -34,13 +36,18 @@ test('a log is followed as it grows and rotates, and each line counts once', asy
   await instance.operator.call('POST /api/v1/watched-folders', { name: 'edge', path: folder });
   await instance.settled();
   expect(await timesSeen()).toBe(1);
-  expect((await liveSource(instance.admin, 'edge')).lastResult).toContain('1 passed over, such as suricata.log');
+  expect((await liveSource(instance.admin, 'edge')).lastResult).toContain(
+    '1 passed over, such as suricata.log',
+  );
 
   appendFileSync(log, line(2).slice(40) + line(3));
   expect(await timesSeen()).toBe(3);
 
   mkdirSync(join(folder, '2024-03-01'));
-  writeFileSync(join(folder, '2024-03-01', 'eve.json.gz'), gzipSync([1, 2, 3, 4].map(line).join('')));
+  writeFileSync(
+    join(folder, '2024-03-01', 'eve.json.gz'),
+    gzipSync([1, 2, 3, 4].map(line).join('')),
+  );
   writeFileSync(log, line(5));
   expect(await timesSeen()).toBe(5);
   expect((await instance.analyst.call('GET /pt/v2/articles')).totalRecords).toBe(0);
@@ -49,14 +56,22 @@ test('a log is followed as it grows and rotates, and each line counts once', asy
 test('a folder that goes missing fails visibly, and its data stays', async () => {
   rmSync(folder, { recursive: true });
   expect(await timesSeen()).toBe(5);
-  expect(await liveSource(instance.admin, 'edge')).toMatchObject({ health: 'failing', error: 'There is no such folder.' });
+  expect(await liveSource(instance.admin, 'edge')).toMatchObject({
+    health: 'failing',
+    error: 'There is no such folder.',
+  });
 });
 
 test('only the operator chooses folders, and never the data folder', async () => {
   const { operator, admin, dataDir } = instance;
   for (const path of ['logs', folder, dataDir]) {
-    const { body } = await operator.request('POST /api/v1/watched-folders', { name: 'other', path });
+    const { body } = await operator.request('POST /api/v1/watched-folders', {
+      name: 'other',
+      path,
+    });
     expect(body.fields).toHaveProperty('path');
   }
-  expect((await admin.request('DELETE /api/v1/live-sources/:name', { name: 'edge' })).status).toBe(403);
+  expect((await admin.request('DELETE /api/v1/live-sources/:name', { name: 'edge' })).status).toBe(
+    403,
+  );
 });

@@ -48,7 +48,11 @@ export async function runFeed(
     const reply = await outbound.http({ ...request, headers, saveTo: path });
     if (reply.status === NOT_MODIFIED) return;
     requireOk(reply, { keyed: Boolean(service.key) });
-    await importInput({ name: file, path });
+    await importInput({
+      name: file,
+      path,
+      edition: { series: `feed ${tenantId} ${name}`, time: now },
+    });
     const conditions = Object.entries(CONDITIONS).flatMap(([given, asked]) => {
       const value = headerOf(reply, given);
       return value ? [[asked, value]] : [];

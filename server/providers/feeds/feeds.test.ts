@@ -24,26 +24,46 @@ function mispReply({ path }) {
 
 const PUBLISHED = {
   'cisa-kev': ({ headers }) =>
-    headers['if-none-match'] === '"v1"' ? { status: 304 } : { headers: { etag: '"v1"' }, body: kevCatalogue([CVE]) },
-  epss: { body: gzipSync(`#model_version:v1,score_date:2024-05-01T00:00:00+0000\ncve,epss,percentile\n${CVE},0.5,0.9\n`) },
+    headers['if-none-match'] === '"v1"'
+      ? { status: 304 }
+      : { headers: { etag: '"v1"' }, body: kevCatalogue([CVE]) },
+  epss: {
+    body: gzipSync(
+      `#model_version:v1,score_date:2024-05-01T00:00:00+0000\ncve,epss,percentile\n${CVE},0.5,0.9\n`,
+    ),
+  },
   nvd: { body: gzipSync(nvdPage(nvdRecord(CVE, 9.8))) },
   attack: {
     body: {
       type: 'bundle',
-      objects: [{ type: 'intrusion-set', id: `intrusion-set--${OLD}`, name: 'Grey Heron', x_mitre_version: '1.0' }],
+      objects: [
+        {
+          type: 'intrusion-set',
+          id: `intrusion-set--${OLD}`,
+          name: 'Grey Heron',
+          x_mitre_version: '1.0',
+        },
+      ],
     },
   },
   'misp-galaxy': { body: { type: 'threat-actor', values: [{ uuid: NEW, value: 'Blue Heron' }] } },
-  'misp-warninglists': ({ path }) => ({ body: { name: path, version: 1, type: 'hostname', list: ['dyn.example'] } }),
+  'misp-warninglists': ({ path }) => ({
+    body: { name: path, version: 1, type: 'hostname', list: ['dyn.example'] },
+  }),
   'circl-osint': mispReply,
   threatfox: {
-    body: { query_status: 'ok', data: [{ ioc: 'fox.example', ioc_type: 'domain', malware_printable: 'Reedpipe' }] },
+    body: {
+      query_status: 'ok',
+      data: [{ ioc: 'fox.example', ioc_type: 'domain', malware_printable: 'Reedpipe' }],
+    },
   },
   urlhaus: {
     body: '# id,dateadded,url,url_status,last_online,threat,tags,urlhaus_link,reporter\n"1","2024-02-04 23:30:00","http://haus.example/a","online","","malware_download","","",""\n',
   },
   'ip-to-as': { body: gzipSync('192.0.2.0\t192.0.2.255\t64496\tNL\tEXAMPLE-NET\n') },
-  tranco: ({ path }) => ({ body: path.includes('daily_list_id') ? 'X5Y7N' : '1,first.example\r\n2,second.example\r\n' }),
+  tranco: ({ path }) => ({
+    body: path.includes('daily_list_id') ? 'X5Y7N' : '1,first.example\r\n2,second.example\r\n',
+  }),
 };
 
 async function update(name) {
@@ -51,7 +71,8 @@ async function update(name) {
   await instance.settled();
   return liveSource(admin, name);
 }
-const isListed = async (query) => (await admin.call('GET /pt/v2/articles/indicator', { query })).articles?.length ?? 0;
+const isListed = async (query) =>
+  (await admin.call('GET /pt/v2/articles/indicator', { query })).articles?.length ?? 0;
 
 async function whatIsStored() {
   const { reference } = instance.services;
@@ -82,21 +103,35 @@ test('the recommended choice starts the keyless feeds, and the others start when
   const others = ['threatfox', 'urlhaus', 'tranco'];
   expect(others.flatMap((name) => web.requestsTo(`/${name}`))).toEqual([]);
   for (const name of others) {
-    await admin.call(EDIT, { name, enabled: true, acceptTerms: true, key: name === 'tranco' ? undefined : 'k3y' });
+    await admin.call(EDIT, {
+      name,
+      enabled: true,
+      acceptTerms: true,
+      key: name === 'tranco' ? undefined : 'k3y',
+    });
   }
   await instance.settled();
 
   for (const { name } of feeds) {
     const { health, error, lastResult, nextRunAt } = await liveSource(admin, name);
-    expect.soft({ health, error, lastResult }, name).toEqual({ health: 'ok', error: null, lastResult: expect.stringMatching(/\d new/) });
+    expect
+      .soft({ health, error, lastResult }, name)
+      .toEqual({ health: 'ok', error: null, lastResult: expect.stringMatching(/\d new/) });
     expect.soft(Date.parse(nextRunAt), name).toBeGreaterThan(Date.now());
   }
   expect(web.requestsTo('/nvd/nvdcve-2.0-2002.json.gz')).toHaveLength(1);
   expect(web.requestsTo('/urlhaus')[0].path).toBe('/urlhaus/k3y/recent.csv');
-  expect(web.requestsTo('/threatfox')).toMatchObject([{ headers: { 'auth-key': 'k3y' }, body: '{"query":"get_iocs","days":7}' }]);
+  expect(web.requestsTo('/threatfox')).toMatchObject([
+    { headers: { 'auth-key': 'k3y' }, body: '{"query":"get_iocs","days":7}' },
+  ]);
   expect([await isListed('fox.example'), await isListed('event-1.example')]).toEqual([1, 1]);
-  expect((await admin.call('GET /pt/v2/enrichment', { query: '192.0.2.9' })).autonomousSystemNumber).toBe(64496);
-  expect(await admin.call('GET /api/v1/popularity', { query: 'www.second.example' })).toEqual({ domain: 'second.example', rank: 2 });
+  expect(
+    (await admin.call('GET /pt/v2/enrichment', { query: '192.0.2.9' })).autonomousSystemNumber,
+  ).toBe(64496);
+  expect(await admin.call('GET /api/v1/popularity', { query: 'www.second.example' })).toEqual({
+    domain: 'second.example',
+    rank: 2,
+  });
 });
 
 test('later runs fetch only what has changed', async () => {
@@ -126,22 +161,32 @@ test('a feed runs when its time has come, and is stale once it has missed severa
 });
 
 test('ThreatFox’s word for nothing is no failure', async () => {
-  web.serve('/threatfox', { body: { query_status: 'no_result', data: 'Your query did not yield any results' } });
+  web.serve('/threatfox', {
+    body: { query_status: 'no_result', data: 'Your query did not yield any results' },
+  });
   expect(await update('threatfox')).toMatchObject({ health: 'ok', lastResult: 'Nothing new' });
 });
 
 test('any URL is a feed, and a list that changes replaces its last edition', async () => {
   web.serve('/list', { body: 'gone.example\nstays.example\n' });
-  await admin.call('POST /api/v1/feeds', { name: 'Partner', address: `${web.url}/list`, key: 'Bearer t' });
+  await admin.call('POST /api/v1/feeds', {
+    name: 'Partner',
+    address: `${web.url}/list`,
+    key: 'Bearer t',
+  });
   await instance.settled();
   expect(web.requests[0].headers.authorization).toBe('Bearer t');
   expect(await isListed('gone.example')).toBe(1);
 
   web.serve('/list', { body: 'stays.example\nadded.example\n' });
   await update('Partner');
-  const listed = await Promise.all(['gone.example', 'stays.example', 'added.example'].map(isListed));
+  const listed = await Promise.all(
+    ['gone.example', 'stays.example', 'added.example'].map(isListed),
+  );
   expect(listed).toEqual([0, 1, 1]);
-  expect((await admin.request('POST /api/v1/feeds', { name: 'NVD', address: web.url })).status).toBe(409);
+  expect(
+    (await admin.request('POST /api/v1/feeds', { name: 'NVD', address: web.url })).status,
+  ).toBe(409);
 });
 
 test.each(Object.keys(FAULTS))('%s fails every feed, and the earlier data stays', async (fault) => {
@@ -153,14 +198,18 @@ test.each(Object.keys(FAULTS))('%s fails every feed, and the earlier data stays'
   const startedAt = Date.now();
   for (const name of [...feeds.map((feed) => feed.name), 'Partner']) {
     const { health, errorAt, lastSuccessAt } = await update(name);
-    expect.soft([health, Date.parse(errorAt) >= startedAt, Date.parse(lastSuccessAt) < startedAt], name).toEqual(['failing', true, true]);
+    expect
+      .soft([health, Date.parse(errorAt) >= startedAt, Date.parse(lastSuccessAt) < startedAt], name)
+      .toEqual(['failing', true, true]);
   }
   outbound.timeoutMs = usual;
   expect(await whatIsStored()).toEqual(before);
 });
 
 test('a file that was cut before it was sent is a failure too, and the next good run mends it', async () => {
-  const whole = gzipSync(nvdPage(...Array.from({ length: 50 }, (_, index) => nvdRecord(`CVE-2024-10${index + 10}`, 5))));
+  const whole = gzipSync(
+    nvdPage(...Array.from({ length: 50 }, (_, index) => nvdRecord(`CVE-2024-10${index + 10}`, 5))),
+  );
   web.serve('/nvd', { body: whole.subarray(0, -60) });
   expect((await update('nvd')).health).toBe('failing');
   web.serve('/nvd', { body: whole });

@@ -6,6 +6,7 @@ import type { ProjectDetail } from '#contract/routes/projects.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useUser } from '#src/api/session.ts';
 import { useContributions } from '#src/entity/feature.ts';
+import { StoredOnlySwitch } from '#src/entity/stored-only-switch.tsx';
 import { Badge } from '#src/ui/badge.tsx';
 import { Button, IconButton } from '#src/ui/button.tsx';
 import { useDialog } from '#src/ui/dialog-host.tsx';
@@ -90,6 +91,9 @@ function ProjectFacts({ project }: Props): ReactNode {
       {collaborators.length > 0 && <Fact label="Collaborators">{collaborators.join(', ')}</Fact>}
       {project.can_subscribe && <Fact label="Subscribers">{subscribers.join(', ')}</Fact>}
       <Fact label="Monitored">{formatNumber(project.monitored)}</Fact>
+      <Fact label="Live sources">
+        <StoredOnlySwitch project={guid} disabled={!project.can_edit} />
+      </Fact>
       <Fact label="Tags">
         <TagEditor
           subject={name}
