@@ -69,3 +69,44 @@ export const VENDOR_TIER_LABELS: Record<VendorTier, string> = {
 
 /** The vendor id of a tenant's own assets. */
 export const OWN = 0;
+
+/** The lists of timed values in an asset's details, in the order and words in which people read them. */
+export const TIMED_FIELDS = {
+  ipAddresses: 'Address',
+  cnames: 'Alias',
+  nameServers: 'Name server',
+  mailServers: 'Mail server',
+  titles: 'Page title',
+  netNames: 'Network name',
+  netRanges: 'Network range',
+  bgpPrefixes: 'Announced prefix',
+  asnNumbers: 'AS number',
+  asNames: 'AS name',
+  countries: 'Country',
+  names: 'Name',
+  organizations: 'Organization',
+  registrarNames: 'Registrar',
+  registrarCreatedAt: 'Registered',
+  registrarUpdatedAt: 'Registration updated',
+  registrarExpiresAt: 'Registration expires',
+  domainStatuses: 'Status',
+  whoisServers: 'WHOIS server',
+  registrantOrgs: 'Registrant organization',
+  registrantNames: 'Registrant',
+  registrantContacts: 'Registrant e-mail',
+  registrantPhones: 'Registrant telephone',
+  adminOrgs: 'Admin organization',
+  adminNames: 'Admin',
+  adminContacts: 'Admin e-mail',
+  adminPhones: 'Admin telephone',
+  technicalOrgs: 'Technical organization',
+  technicalNames: 'Technical contact',
+  technicalContacts: 'Technical e-mail',
+  technicalPhones: 'Technical telephone',
+} as const;
+export type TimedField = keyof typeof TIMED_FIELDS;
+
+/** A test of one field, or a group of filters. */
+export type AssetFilter =
+  | { name: string; operator: string; value?: unknown }
+  | { condition: string; value: AssetFilter[] };

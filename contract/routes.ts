@@ -13,6 +13,7 @@ import { enrichmentRoutes } from './routes/enrichment.ts';
 import { findingRoutes } from './routes/findings.ts';
 import { hostRoutes } from './routes/hosts.ts';
 import { profileRoutes } from './routes/intel-profiles.ts';
+import { inventoryRoutes } from './routes/inventory.ts';
 import { liveRoutes } from './routes/live.ts';
 import { matchRoutes } from './routes/matches.ts';
 import { memberRoutes } from './routes/members.ts';
@@ -42,6 +43,7 @@ export const routeGroups = {
   'Intel profiles': profileRoutes,
   'Matches and contacts': matchRoutes,
   Actions: actionRoutes,
+  Inventory: inventoryRoutes,
   'Seeds and discovery': seedRoutes,
   Vendors: vendorRoutes,
   'Attack surface': attackSurfaceRoutes,

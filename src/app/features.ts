@@ -5,6 +5,7 @@ import { certificates } from '#src/features/certificates/feature.tsx';
 import { data } from '#src/features/data/feature.tsx';
 import { hosts } from '#src/features/hosts/feature.tsx';
 import { intel } from '#src/features/intel/feature.tsx';
+import { inventory } from '#src/features/inventory/feature.tsx';
 import { lookup } from '#src/features/lookup/feature.tsx';
 import { overview } from '#src/features/overview/feature.tsx';
 import { projects } from '#src/features/projects/feature.tsx';
@@ -25,6 +26,7 @@ export const features: Feature[] = [
   projects,
   intel,
   attackSurface,
+  inventory,
   bulkLookup,
   data,
   settings,

@@ -13,7 +13,7 @@ const TAB =
   'flex h-9 shrink-0 items-center gap-1 border-b-2 border-transparent px-1.5 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-text aria-selected:border-accent aria-selected:text-text aria-[current=page]:border-accent aria-[current=page]:text-text';
 
 /** The parameters that belong to a page; all others belong to the tab that is open. */
-const PAGE_PARAMS = ['start', 'end', 'vendor', 'query', 'value', 'attribute'];
+const PAGE_PARAMS = ['start', 'end', 'vendor', 'range', 'query', 'value', 'attribute'];
 
 export function TabCount({ count }: { count: number | undefined }): ReactNode {
   if (count === undefined) return null;

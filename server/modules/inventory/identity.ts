@@ -6,6 +6,7 @@ import { readValue, type Value } from '#contract/values.ts';
 import { invalid } from '#server/errors.ts';
 import { foldText } from '#server/importers/fold-text.ts';
 import { type Key, keyText, nameKey, textKey, valueKey } from '#server/sightings/keys.ts';
+import { readType, shown } from './words.ts';
 
 /** What an asset or a seed is, apart from whose it is. */
 export interface Identity<Type extends SeedType = AssetType> {
@@ -16,6 +17,7 @@ export interface Identity<Type extends SeedType = AssetType> {
 /** The shortest prefixes that one owner plausibly holds. */
 const SHORTEST_PREFIX = { 4: 12, 6: 29 };
 const SHORTEST_PRIVATE_PREFIX = 8;
+const CERTIFICATE_ID = /^(?:serial|fields)-[\da-f]{24}$/;
 const ORGANIZATION = /^org(?:ani[sz]ation)?:\s*(\S.*)$/i;
 
 const TYPES_OF_VALUE: Record<Value['type'], AssetType[]> = {
@@ -45,10 +47,12 @@ export function ownersDomain(key: Key): Key | null {
   return domain && splitName(name).knownSuffix ? nameKey(domain) : null;
 }
 
-const quoted = (text: string): string => `"${text.length > 80 ? `${text.slice(0, 80)}…` : text}"`;
-
 /** An asset as people or clients name it. Without a type, the value decides. */
 export function readAsset(text: string, type?: AssetType): Identity {
+  // A certificate log gives no hash, so such a certificate is listed under its own id.
+  if (CERTIFICATE_ID.test(text) && (type ?? 'SSL_CERT') === 'SSL_CERT') {
+    return { type: 'SSL_CERT', key: textKey(text) };
+  }
   const value = readValue(type === 'AS' && /^\d+$/.test(text.trim()) ? `AS${text.trim()}` : text);
   const isWord = value?.type === 'domain' && !value.text.includes('.');
   const [usual, ...others] = value && !isWord ? TYPES_OF_VALUE[value.type] : [];
@@ -56,12 +60,16 @@ export function readAsset(text: string, type?: AssetType): Identity {
     const expected = type
       ? ASSET_TYPE_LABELS[type]
       : 'domain, host, address, block, AS number, URL, e-mail address or certificate hash';
-    throw invalid(`${quoted(text)} is not a valid ${expected}.`);
+    throw invalid(`${shown(text)} is not a valid ${expected}.`);
   }
   const key = valueKey(value);
   return value.type === 'domain' && type !== 'HOST'
     ? nameIdentity(key)
     : { type: usual === 'DOMAIN' ? 'HOST' : usual, key };
+}
+
+export function readGivenAsset({ name, type }: { name: string; type?: string }): Identity {
+  return readAsset(name, type ? readType(type) : undefined);
 }
 
 /** Refuses what, once approved, would make strangers' assets ours. */

@@ -59,6 +59,8 @@ interface AssetsTable extends Scope {
   externalMetadata: string | null;
   note: string | null;
   runId: number | null;
+  /** It came with the demo data, and goes with it. */
+  demo: Generated<Bit>;
   createdAt: number;
   updatedAt: number;
   /** Rises, over all tenants, when it is added or its states or internal mark change. */
@@ -172,6 +174,7 @@ export const inventoryMigration: Migration = {
       externalMetadata text,
       note text,
       runId integer,
+      demo integer not null default 0,
       createdAt integer not null,
       updatedAt integer not null,
       revision integer not null

@@ -1,6 +1,7 @@
 import type { Selectable } from 'kysely';
 import { OWN } from '#contract/inventory.ts';
 import { DAY_MS } from '#contract/time.ts';
+import { withLock } from '#server/db/lock.ts';
 import { oneOf } from '#server/db/sql.ts';
 import type { WorkspaceTables } from '#server/db/tables.ts';
 import type { Follower } from '#server/jobs/followers.ts';
@@ -118,3 +119,10 @@ export const discovery: Follower = {
     for (const watch of watches) await updateTenant(services, watch);
   },
 };
+
+/** Runs the discoveries that edits have asked for, without waiting for the other followers. */
+export function discoverNow(services: Services): Promise<void> {
+  return withLock(services.config.dataDir, 'followers', async () => {
+    for (const watch of await openWatches(services)) await updateTenant(services, watch);
+  });
+}

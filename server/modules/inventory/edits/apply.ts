@@ -1,0 +1,145 @@
+import { randomUUID } from 'node:crypto';
+import { type RawBuilder, sql } from 'kysely';
+import { oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { arrival, type Author, recordEvents } from '#server/modules/inventory/events.ts';
+import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
+import { nextRevision, requestDiscovery } from '#server/modules/inventory/inventories.ts';
+import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
+import type { Scope } from '#server/modules/inventory/tables.ts';
+import { keyText } from '#server/sightings/keys.ts';
+import type { Edit, LabelEdit } from './properties.ts';
+
+// Both edits here run inside their caller's transaction.
+
+function logEvents(
+  db: WorkspaceDb,
+  author: Author,
+  change: RawBuilder<unknown>,
+  rows: RawBuilder<unknown>,
+): Promise<unknown> {
+  return sql`
+    insert into assetEvents
+      (tenantId, vendorId, assetId, type, name, changedBy, at, reason, measure, property, oldValue, newValue)
+    select assets.tenantId, vendorId, assets.id, assets.type, assets.name,
+      ${author.changedBy}, ${author.at}, ${author.reason ?? null}, ${change}
+    from ${rows}
+  `.execute(db);
+}
+
+async function logColumn(
+  db: WorkspaceDb,
+  author: Author,
+  ids: number[],
+  name: string,
+  value: unknown,
+): Promise<void> {
+  const column = sql.ref(name);
+  const measure =
+    name === 'removedState'
+      ? sql`case when ${column} is null then 'removed' when ${value} is null then 'added' else 'changed' end`
+      : sql`'changed'`;
+  const change = sql`${measure}, ${name}, ${column}, ${value === null ? null : String(value)}`;
+  await logEvents(
+    db,
+    author,
+    change,
+    sql`assets where ${oneOf('id', ids)} and ${column} is not ${value}`,
+  );
+}
+
+async function editLabels(
+  db: WorkspaceDb,
+  author: Author,
+  ids: number[],
+  { kind, action, labels }: LabelEdit,
+): Promise<void> {
+  const given = oneOf(
+    'labels.id',
+    labels.map(({ id }) => id),
+  );
+  if (action !== 'ADD') {
+    const unwanted = action === 'REMOVE' ? given : sql`kind = ${kind} and not ${given}`;
+    const carried = sql`assets cross join assetLabels on assetId = assets.id cross join labels on labels.id = labelId
+      where ${oneOf('assets.id', ids)} and ${unwanted}`;
+    await logEvents(db, author, sql`'changed', ${kind}, labels.name, null`, carried);
+    await sql`delete from assetLabels where (assetId, labelId) in (select assetId, labelId from ${carried})`.execute(
+      db,
+    );
+  }
+  if (action === 'REMOVE') return;
+  const lacking = sql`assets cross join labels where ${oneOf('assets.id', ids)} and ${given}
+    and not exists (select 1 from assetLabels where assetId = assets.id and labelId = labels.id)`;
+  await logEvents(db, author, sql`'changed', ${kind}, null, labels.name`, lacking);
+  await sql`insert into assetLabels select assets.id, labels.id from ${lacking}`.execute(db);
+}
+
+/** Edits assets of one inventory and writes their history. A state set here is a decision that stands. */
+export async function applyEdit(
+  db: WorkspaceDb,
+  scope: Scope,
+  author: Author,
+  ids: number[],
+  { columns, labels }: Edit,
+): Promise<void> {
+  for (const [name, value] of Object.entries(columns)) {
+    await logColumn(db, author, ids, name, value);
+  }
+  for (const edit of labels) await editLabels(db, author, ids, edit);
+
+  const decides = 'state' in columns || 'removedState' in columns;
+  const decision = decides ? { decided: 1 as const, revision: await nextRevision(db) } : {};
+  await db
+    .updateTable('assets')
+    .set({ ...columns, ...decision, edited: 1, updatedAt: author.at })
+    .where(oneOf('id', ids))
+    .execute();
+  if (decides) await requestDiscovery(db, scope);
+}
+
+/** Adds those that are missing, in the state that the edit gives. Returns the ids of all. */
+export async function ensureAssets(
+  db: WorkspaceDb,
+  scope: Scope,
+  author: Author,
+  wanted: readonly Identity[],
+  { columns }: Edit,
+): Promise<{ ids: number[]; added: number }> {
+  const stored = await storedAssets(db, scope, wanted);
+  const ids = wanted.flatMap((asset) => stored.get(idOf(asset))?.id ?? []);
+  const missing = new Map(
+    wanted.filter((asset) => !stored.has(idOf(asset))).map((asset) => [idOf(asset), asset]),
+  );
+  if (missing.size === 0) return { ids, added: 0 };
+
+  const { state = 'CANDIDATE', removedState = null } = columns;
+  const stamps = { createdAt: author.at, updatedAt: author.at, revision: await nextRevision(db) };
+  const common = {
+    ...scope,
+    ...stamps,
+    state,
+    removedState,
+    rule: 'added',
+    decided: 1,
+    edited: 1,
+  } as const;
+  const added = await db
+    .insertInto('assets')
+    .values(
+      [...missing.values()].map(({ type, key }) => ({
+        ...common,
+        type,
+        key,
+        name: keyText(key),
+        uuid: randomUUID(),
+      })),
+    )
+    .returning(['id', 'type', 'name'])
+    .execute();
+  await recordEvents(
+    db,
+    added.map((asset) => arrival({ ...common, ...asset }, { ...author, reason: 'Added by hand' })),
+  );
+  await requestDiscovery(db, scope);
+  return { ids: [...ids, ...added.map(({ id }) => id)], added: added.length };
+}

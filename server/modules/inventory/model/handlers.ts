@@ -1,0 +1,111 @@
+import { ASSET_TYPE_LABELS, ASSET_TYPES, type AssetType } from '#contract/inventory.ts';
+import type { LabelKind } from '#contract/labels.ts';
+import type { Output } from '#contract/routes.ts';
+import type { inventoryRoutes } from '#contract/routes/inventory.ts';
+import { oneOf } from '#server/db/sql.ts';
+import { notFound } from '#server/errors.ts';
+import type { Call, Handlers } from '#server/module.ts';
+import { openView } from '#server/modules/certificates/view.ts';
+import { connectedTo } from '#server/modules/inventory/connections.ts';
+import { idOf, readAsset, readGivenAsset } from '#server/modules/inventory/identity.ts';
+import { openScope } from '#server/modules/inventory/inventories.ts';
+import { assetLabels } from '#server/modules/inventory/labels.ts';
+import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
+import type { Asset } from '#server/modules/inventory/tables.ts';
+import { type LabelRecord, toLabelRecord } from '#server/modules/workspace/label-records.ts';
+import { keyText } from '#server/sightings/keys.ts';
+import { readDataSet } from './data-sets.ts';
+import { briefRecords, detailedRecords, fullRecord } from './records.ts';
+import { toPage } from './wire.ts';
+
+type Connected = Output<'GET /v1/globalinventory/assets/:type/connected'>;
+
+async function namedAsset({
+  services,
+  caller,
+  input,
+}: Call<{ type: AssetType; name: string; vendor?: number }>): Promise<Asset> {
+  const db = services.workspace;
+  const wanted = readAsset(input.name, input.type);
+  const asset = (await storedAssets(db, await openScope(db, caller, input.vendor), [wanted])).get(
+    idOf(wanted),
+  );
+  if (!asset) throw notFound(`${ASSET_TYPE_LABELS[input.type]} ${keyText(wanted.key)}`);
+  return asset;
+}
+
+function listLabels(kind: LabelKind): (call: Call<unknown>) => Promise<LabelRecord[]> {
+  return async ({ services, caller }) =>
+    (await assetLabels(services.workspace, caller.tenantId))
+      .filter((label) => label.kind === kind)
+      .map(toLabelRecord);
+}
+
+export const modelHandlers = {
+  async 'GET /v1/globalinventory/assets/id/:uuid'({ services, caller, input }) {
+    const asset = await services.workspace
+      .selectFrom('assets')
+      .selectAll()
+      .where((where) => where.and({ tenantId: caller.tenantId, uuid: input.uuid.toLowerCase() }))
+      .executeTakeFirst();
+    if (!asset) throw notFound('The asset');
+    return fullRecord(services, asset, input);
+  },
+
+  'GET /v1/globalinventory/assets/:type': async (call) =>
+    fullRecord(call.services, await namedAsset(call), call.input),
+
+  async 'GET /v1/globalinventory/assets/:type/:set'(call) {
+    const { services, caller, input } = call;
+    return readDataSet(
+      await openView(services, caller.tenantId),
+      await namedAsset(call),
+      input.set,
+      input,
+    );
+  },
+
+  async 'GET /v1/globalinventory/assets/:type/connected'(call) {
+    const { services, caller, input } = call;
+    const db = services.workspace;
+    const isConnected = await connectedTo(
+      await openView(services, caller.tenantId),
+      await namedAsset(call),
+    );
+    const all = await db
+      .selectFrom('assets')
+      .select(['id', 'type'])
+      .where(isConnected)
+      .orderBy('key')
+      .execute();
+    const pages: Partial<Connected> = {};
+    for (const type of ASSET_TYPES) {
+      const ids = all.filter((asset) => asset.type === type).map(({ id }) => id);
+      const shown = ids.slice(input.page * input.size, (input.page + 1) * input.size);
+      const assets = await db
+        .selectFrom('assets')
+        .selectAll()
+        .where(oneOf('id', shown))
+        .orderBy('key')
+        .execute();
+      pages[type] = {
+        ...toPage(await briefRecords(db, assets), ids.length, input),
+        mark: null,
+        facets: [],
+      };
+    }
+    return pages as Connected;
+  },
+
+  async 'POST /v1/globalinventory/assets/bulk'({ services, caller, input }) {
+    const db = services.workspace;
+    const wanted = input.assets.map(readGivenAsset);
+    const stored = await storedAssets(db, await openScope(db, caller, input.vendor), wanted);
+    const assets = wanted.flatMap((asset) => stored.get(idOf(asset)) ?? []);
+    return detailedRecords(services, caller.tenantId, assets, input.recent);
+  },
+
+  'GET /v1/globalinventory/tags': listLabels('tag'),
+  'GET /v1/globalinventory/brands': listLabels('brand'),
+  'GET /v1/globalinventory/organizations': listLabels('organization'),
+} satisfies Partial<Handlers<typeof inventoryRoutes>>;

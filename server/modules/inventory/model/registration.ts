@@ -1,0 +1,109 @@
+import { createHash } from 'node:crypto';
+import { splitName } from '#contract/domains.ts';
+import { unicodeName } from '#contract/names.ts';
+import type { ContactRole } from '#contract/registration.ts';
+import { readTime } from '#contract/time.ts';
+import type { Contact } from '#server/importers/registration/registration.ts';
+import type { Version } from '#server/modules/whois/read.ts';
+import { valuesOver } from './wire.ts';
+
+const ROLES: [prefix: string, ContactRole][] = [
+  ['registrant', 'registrant'],
+  ['admin', 'admin'],
+  ['technical', 'tech'],
+];
+
+/** The timed fields that domains, blocks and AS numbers take from their registration's versions. */
+export function registrationFields(versions: readonly Version[]): Record<string, unknown> {
+  const ofContacts = ROLES.flatMap(([prefix, role]) => [
+    [`${prefix}Contacts`, valuesOver(versions, ({ contacts }) => contacts[role]?.email)],
+    [`${prefix}Names`, valuesOver(versions, ({ contacts }) => contacts[role]?.name)],
+    [`${prefix}Orgs`, valuesOver(versions, ({ contacts }) => contacts[role]?.organization)],
+    [`${prefix}Phones`, valuesOver(versions, ({ contacts }) => contacts[role]?.telephone)],
+  ]);
+  return {
+    ...Object.fromEntries(ofContacts),
+    registrarNames: valuesOver(versions, ({ registrar }) => registrar),
+    registrarCreatedAt: valuesOver(versions, ({ registered }) => readTime(registered)),
+    registrarUpdatedAt: valuesOver(versions, ({ updated }) => readTime(updated)),
+    detailedFromWhoisAt: versions[0]?.lastSeen ?? 0,
+  };
+}
+
+function toWhoisContact(contact: Contact = {}): Record<string, unknown> {
+  const {
+    email = '',
+    name = '',
+    organization = '',
+    street = '',
+    city = '',
+    state = '',
+    country = '',
+    fax = '',
+  } = contact;
+  const { postalCode: zip = '', telephone: phone = '' } = contact;
+  const address = [street, city, state, zip, country].filter(Boolean).join('\n');
+  return {
+    id: 0,
+    whoisContactID: 0,
+    email,
+    name,
+    organization,
+    street,
+    city,
+    state,
+    zip,
+    country,
+    phone,
+    fax,
+    address,
+  };
+}
+
+/** A domain's latest registration, as the inventory's clients read it. */
+export function toWhois(version: Version): Record<string, unknown> {
+  const { name, contacts, firstSeen, lastSeen } = version;
+  const everyone = Object.values(contacts);
+  const distinct = (field: keyof Contact): string[] => [
+    ...new Set(everyone.flatMap((each) => each[field] ?? [])),
+  ];
+  const expires = readTime(version.expires);
+  return {
+    id: 0,
+    whoisID: 0,
+    status: 'ACTIVE',
+    createdAt: firstSeen,
+    updatedAt: lastSeen,
+    auditCreatedAt: firstSeen,
+    auditUpdatedAt: lastSeen,
+    domain: name,
+    domainMd5: createHash('md5').update(name).digest('hex'),
+    domainUnicode: unicodeName(name) ?? name,
+    tld: splitName(name).suffix,
+    nameservers: version.nameServers,
+    whoisServer: version.whoisServer ?? '',
+    registrarIanaID: 0,
+    registrarName: version.registrar ?? '',
+    registrarEmail: contacts.abuse?.email ?? '',
+    registrarCreatedAt: readTime(version.registered),
+    registrarUpdatedAt: readTime(version.updated),
+    registrarExpiresAt: expires,
+    registrant: toWhoisContact(contacts.registrant),
+    admin: toWhoisContact(contacts.admin),
+    technical: toWhoisContact(contacts.tech),
+    billing: toWhoisContact(contacts.billing),
+    zone: toWhoisContact(),
+    contacts: everyone.map(toWhoisContact),
+    contactEmails: distinct('email'),
+    contactNames: distinct('name'),
+    contactOrganizations: distinct('organization'),
+    contactCountries: distinct('country'),
+    domainStatus: version.statuses.join(','),
+    expired: expires !== null && expires < Date.now(),
+    noRecord: false,
+    domainAvailable: false,
+    registrarParseCode: 0,
+    compositeParseCode: 0,
+    raw: version.rawText,
+  };
+}

@@ -1,0 +1,29 @@
+import type { AssetFilter, AssetState, RemovedState } from '#contract/inventory.ts';
+import type { Input } from '#contract/routes.ts';
+import type { AssetRecord } from '#contract/routes/asset-record.ts';
+
+type Update = Input<'POST /v1/globalinventory/update'>;
+
+export function exactly(assets: readonly AssetRecord[]): AssetFilter {
+  return { name: 'uuid', operator: 'IN', value: assets.map(({ uuid }) => uuid) };
+}
+
+/** The assets all belong to one inventory. */
+export function stateChange(
+  assets: readonly AssetRecord[],
+  state: AssetState | RemovedState,
+): Update {
+  return {
+    vendor: assets[0]?.vendor,
+    query: exactly(assets),
+    properties: [{ name: 'state', value: state }],
+  };
+}
+
+/** One value a line, or several between commas or spaces. An organization's name keeps its line. */
+export function splitValues(text: string): string[] {
+  const lines = text.split('\n').map((line) => line.trim());
+  return lines
+    .flatMap((line) => (/^org\w*:/i.test(line) ? line : line.split(/[\s,;]+/)))
+    .filter(Boolean);
+}
