@@ -81,6 +81,11 @@ test('redaction placeholders are neither fields nor pivots', async () => {
   ]);
 });
 
+test('a reply that gives nothing but a holder is still recognised', async () => {
+  const { format } = await readContent('Domain Name: heron.example\nRegistrant Name: Ada Example');
+  expect(format).toBe('whois');
+});
+
 test('replies saved one after another are each a record', async () => {
   const text = [fixture('handles'), fixture('network'), 'aut-num: AS64500\nas-name: HERON'];
   const { documents } = await readContent(text.join('\n'));

@@ -98,8 +98,11 @@ const DEFANGED = /\w\[\.\]\w|hxxps?:/i;
 /** A list of indicators can have a domain and a status too. */
 function isTypical(reply: RegistryReply): boolean {
   if (reply.outcome !== 'found') return false;
-  const { type, registrar, registered, expires, nameServers } = reply.registration;
-  return type !== 'domain' || Boolean(registrar ?? registered ?? expires ?? nameServers[0]);
+  const { type, registrar, registered, expires, nameServers, contacts } = reply.registration;
+  const hasContact = Object.values(contacts).some(({ name, email }) => name ?? email);
+  return (
+    type !== 'domain' || hasContact || Boolean(registrar ?? registered ?? expires ?? nameServers[0])
+  );
 }
 
 function isRefusal({ outcome }: RegistryReply): boolean {
