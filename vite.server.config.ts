@@ -3,6 +3,8 @@ import { defineConfig } from 'vite';
 // Every chunk lands beside the entries, so that `import.meta.url` finds the workers from any.
 export default defineConfig({
   publicDir: false,
+  // As hundreds of small files, these two took a third of every start.
+  ssr: { noExternal: ['kysely', 'zod'] },
   build: {
     ssr: true,
     target: 'node20',

@@ -1,5 +1,6 @@
 import { DAY_MS } from '#contract/time.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { untilWrite } from '#server/db/until-write.ts';
 import { AppError } from '#server/errors.ts';
 import { logError } from '#server/log.ts';
 import type { Services } from '#server/services.ts';
@@ -60,11 +61,14 @@ async function noteKeyUse(
 }
 
 async function findKeyHolder(db: WorkspaceDb, given: Credentials): Promise<Caller | Sensor | null> {
-  const key = await db
-    .selectFrom('apiKeys')
-    .select(['id', 'tenantId', 'userId', 'sourceId', 'name', 'lastUsedAt'])
-    .where('keyHash', '=', hashToken(given.secret))
-    .executeTakeFirst();
+  const keyHash = hashToken(given.secret);
+  const key = await untilWrite(db, `key ${keyHash}`, () =>
+    db
+      .selectFrom('apiKeys')
+      .select(['id', 'tenantId', 'userId', 'sourceId', 'name', 'lastUsedAt'])
+      .where('keyHash', '=', keyHash)
+      .executeTakeFirst(),
+  );
   if (!key) return null;
 
   let holder: Caller | Sensor | null = null;

@@ -1,6 +1,7 @@
 import type { Role } from '#contract/route.ts';
 import { bit } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { untilWrite } from '#server/db/until-write.ts';
 import { conflict } from '#server/errors.ts';
 import type { Caller } from './caller.ts';
 import { hashToken, newToken } from './secrets.ts';
@@ -74,13 +75,15 @@ export async function loadCaller(
   userId: number,
   via: Caller['via'],
 ): Promise<Caller | null> {
-  const user = await db
-    .selectFrom('users')
-    .innerJoin('tenants', 'tenants.id', 'users.tenantId')
-    .select(['tenantId', 'email as username', 'users.name', 'role', 'operator'])
-    .select('tenants.name as tenantName')
-    .where('users.id', '=', userId)
-    .where('active', '=', 1)
-    .executeTakeFirst();
+  const user = await untilWrite(db, `user ${userId}`, () =>
+    db
+      .selectFrom('users')
+      .innerJoin('tenants', 'tenants.id', 'users.tenantId')
+      .select(['tenantId', 'email as username', 'users.name', 'role', 'operator'])
+      .select('tenants.name as tenantName')
+      .where('users.id', '=', userId)
+      .where('active', '=', 1)
+      .executeTakeFirst(),
+  );
   return user ? { ...user, userId, via, operator: user.operator === 1 } : null;
 }

@@ -2,6 +2,7 @@ import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Kysely, type SqliteDatabase, SqliteDialect } from 'kysely';
+import { allowCaching } from './until-write.ts';
 
 export const DATABASES = ['workspace', 'sightings', 'reference'] as const;
 export type DatabaseName = (typeof DATABASES)[number];
@@ -53,5 +54,8 @@ function withStatementCache(connection: Connection): SqliteDatabase {
 
 /** A transaction holds the one connection: inside it, use only the transaction, or wait forever. */
 export function queryBuilder<Tables>(connection: Connection): Kysely<Tables> {
-  return new Kysely({ dialect: new SqliteDialect({ database: withStatementCache(connection) }) });
+  const dialect = new SqliteDialect({ database: withStatementCache(connection) });
+  const db = new Kysely<Tables>({ dialect });
+  allowCaching(db, connection);
+  return db;
 }

@@ -8,7 +8,6 @@ import {
   type SecureContext,
   type TLSSocket,
 } from 'node:tls';
-import { Client } from 'undici';
 import { splitName } from '#contract/domains.ts';
 import type { OutboundConfig } from '#server/config.ts';
 import { isPublicAddress, mayDial } from './address-rules.ts';
@@ -42,6 +41,8 @@ async function tunnel(proxy: string, { host, port }: Endpoint, line: Line): Prom
   const headers: Record<string, string> = { host: path };
   if (username) headers['proxy-authorization'] = `Basic ${credentials.toString('base64')}`;
 
+  // Loaded on first use: it would add a tenth to an idle server's memory.
+  const { Client } = await import('undici');
   const client = new Client(origin, { connect: { secureContext: trustOf(line.settings) } });
   try {
     const { statusCode, socket } = await client.connect({ path, headers, signal: line.signal });

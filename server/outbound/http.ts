@@ -1,6 +1,5 @@
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { Client } from 'undici';
 import { readBody, saveBody } from './body.ts';
 import { type Connection, dial, dialTls, type Line } from './dial.ts';
 import {
@@ -32,6 +31,8 @@ function connectTo(url: URL, request: HttpRequest, line: Line): Promise<Connecti
 export async function sendOnce(request: HttpRequest, line: Line): Promise<HttpReply> {
   const url = webUrl(request.url);
   const { socket, address } = await connectTo(url, request, line);
+  // Loaded on first use: it would add a tenth to an idle server's memory.
+  const { Client } = await import('undici');
   const client = new Client(url.origin, {
     connect: (_, done) => queueMicrotask(() => done(null, socket)),
     headersTimeout: line.settings.timeoutMs,

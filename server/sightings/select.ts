@@ -1,4 +1,10 @@
-import { type RawBuilder, type SelectQueryBuilder, sql, type SqlBool } from 'kysely';
+import {
+  type CompiledQuery,
+  type RawBuilder,
+  type SelectQueryBuilder,
+  sql,
+  type SqlBool,
+} from 'kysely';
 import { among, anyOf, unindexed } from './engine.ts';
 import type { Key } from './keys.ts';
 import type { Row, Selection, Side } from './model.ts';
@@ -84,6 +90,29 @@ function sidesOf({ side }: Selection): Side[] {
   return side === 'either' ? ['subject', 'value'] : [side];
 }
 
+const compiledByShape = new WeakMap<SightingsDb, Map<string, CompiledQuery<Row>>>();
+const MOST_SHAPES = 200;
+
+/** Building a query takes longer than running it, and lookups of one key differ only in the key. */
+function limitedRows(
+  db: SightingsDb,
+  selection: Selection,
+  side: Side,
+  limit: number,
+): CompiledQuery<Row> {
+  const compile = (): CompiledQuery<Row> => rowQuery(db, selection, side).limit(limit).compile();
+  const { keys, ...rest } = selection;
+  if ('from' in keys || keys.length !== 1) return compile();
+
+  const shapes = compiledByShape.get(db) ?? new Map<string, CompiledQuery<Row>>();
+  compiledByShape.set(db, shapes);
+  if (shapes.size >= MOST_SHAPES) shapes.clear();
+  const shape = JSON.stringify([rest, side, limit]);
+  const compiled = shapes.get(shape) ?? compile();
+  shapes.set(shape, compiled);
+  return { ...compiled, parameters: compiled.parameters.with(0, keys[0]) };
+}
+
 /** The rows of a selection, or null if there are more than `limit`. */
 export async function selectRows(
   db: SightingsDb,
@@ -93,7 +122,7 @@ export async function selectRows(
   let rows: Row[] = [];
   for (const side of sidesOf(selection)) {
     const room = limit + 1 - rows.length;
-    const found = await rowQuery(db, selection, side).limit(room).execute();
+    const found = (await db.executeQuery(limitedRows(db, selection, side, room))).rows;
     if (found.length === room) return null;
     const turned = selection.side === 'either' && side === 'value';
     rows = rows.concat(turned ? found.map(turnRow) : found);

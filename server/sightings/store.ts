@@ -1,4 +1,5 @@
 import type { Config } from '#server/config.ts';
+import { untilWrite } from '#server/db/until-write.ts';
 import { OnDemandWorker } from '#server/worker-calls.ts';
 import { startWorker } from '#server/workers.ts';
 import type { Batch } from './batch.ts';
@@ -45,7 +46,7 @@ export interface SightingsStore {
   /** Keys of every source that contain a keyword. Read their rows to learn which a caller may see. */
   findTerms(family: TermFamily, keyword: string): Promise<TermMatches>;
   documents<Body>(selection: DocumentSelection): Promise<StoredDocument<Body>[]>;
-  sourceTotals(): Promise<SourceTotals[]>;
+  sourceTotals(): Promise<readonly SourceTotals[]>;
 
   /** The most rows that a batch should hold. */
   batchRows: number;
@@ -108,7 +109,8 @@ export function openStore({
     findTerms: (family, keyword) =>
       engine.findTerms(family, keyword.toLowerCase().replaceAll('\0', ' ')),
     documents: (selection) => selectDocuments(db, selection),
-    sourceTotals: () => db.selectFrom('sourceTotals').selectAll().execute(),
+    sourceTotals: () =>
+      untilWrite(db, 'totals', () => db.selectFrom('sourceTotals').selectAll().execute()),
 
     batchRows: engine.batchRows,
     write: (batch) => engine.write((transaction) => writeBatch(engine, transaction, batch)),

@@ -1,12 +1,13 @@
 import { sql } from 'kysely';
-import { DAY_MS, dayNumber } from '#contract/time.ts';
+import type { QuotaAmounts, QuotaScope } from '#contract/quotas.ts';
+import { DAY_MS } from '#contract/time.ts';
 import type { Caller } from '#server/auth/caller.ts';
-import { chunksOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { untilWrite } from '#server/db/until-write.ts';
 import { logError } from '#server/log.ts';
 import type { Lookup } from '#server/module.ts';
 import { perInstance, type Services } from '#server/services.ts';
-import { loadAllowance } from './quotas.ts';
+import { Allowance, loadAllowance, quotaPeriod } from './quotas.ts';
 import type { SearchSource } from './tables.ts';
 import { normalFocus, subjectOfPage } from './web-lookup.ts';
 
@@ -29,25 +30,22 @@ interface Search {
 }
 
 async function storeSearches(db: WorkspaceDb, searches: readonly Search[]): Promise<void> {
-  for (const chunk of chunksOf(searches)) {
-    const uses = chunk.map(({ tenantId, userId, source, at }) => {
-      return { tenantId, userId, source, day: dayNumber(at), demo: 0 as const, count: 1 };
-    });
-    await db
-      .insertInto('searchUsage')
-      .values(uses)
-      .onConflict((existing) => existing.doUpdateSet({ count: sql`count + 1` }))
-      .execute();
-  }
-  const entries = searches.flatMap((search) =>
-    search.focus.map((focus) => ({ ...search, focus, demo: 0 as const })),
-  );
-  for (const chunk of chunksOf(entries)) {
-    await db.insertInto('searchHistory').values(chunk).execute();
-  }
+  // As JSON, in two statements: a script can make thousands of lookups a second.
+  const batch = sql`(select value as search from jsonb_each(${JSON.stringify(searches)}))`;
+  await sql`
+    insert into searchUsage (tenantId, userId, source, day, demo, count)
+    select search ->> 'tenantId', search ->> 'userId', search ->> 'source',
+      (search ->> 'at') / ${sql.lit(DAY_MS)}, 0, count(*)
+    from ${batch} group by 1, 2, 3, 4
+    on conflict do update set count = count + excluded.count`.execute(db);
+  const { numAffectedRows: listed = 0n } = await sql`
+    insert into searchHistory (tenantId, userId, source, focus, context, size, demo, at)
+    select search ->> 'tenantId', search ->> 'userId', search ->> 'source', focus.value,
+      search ->> 'context', search ->> 'size', 0, search ->> 'at'
+    from ${batch}, json_each(search, '$.focus') as focus`.execute(db);
   for (const tenantId of new Set(searches.map((search) => search.tenantId))) {
     const expired = db.selectFrom('searchHistory').select('id').where('tenantId', '=', tenantId);
-    const some = expired.where('at', '<', Date.now() - HISTORY_MS).limit(entries.length + 1000);
+    const some = expired.where('at', '<', Date.now() - HISTORY_MS).limit(Number(listed) + 1000);
     await db.deleteFrom('searchHistory').where('id', 'in', some).execute();
   }
 }
@@ -55,6 +53,7 @@ async function storeSearches(db: WorkspaceDb, searches: readonly Search[]): Prom
 /** Counts lookups against their quotas at once, and stores them in batches a second apart. */
 class SearchMeter {
   private unstored: Search[] = [];
+  private readonly unstoredCounts = new Map<string, number>();
   private readonly visits = new Map<string, number>();
   private turn: Promise<unknown> = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
@@ -85,6 +84,7 @@ class SearchMeter {
       if (this.unstored.length === 0) return;
       await this.db.transaction().execute((db) => storeSearches(db, this.unstored));
       this.unstored = [];
+      this.unstoredCounts.clear();
     }).catch((error) => logError('Lookups were not recorded', error));
   }
 
@@ -109,13 +109,25 @@ class SearchMeter {
     { focus, context }: Pick<Search, 'focus' | 'context'>,
   ): Promise<void> {
     const name = `search_${source}` as const;
-    const allowance = await loadAllowance(this.db, { tenantId, userId }, 'searches');
-    for (const search of this.unstored) {
-      if (search.tenantId !== tenantId || search.source !== source) continue;
-      allowance.counts.organization[name]++;
-      if (search.userId === userId) allowance.counts.user[name]++;
-    }
+    const stored = await untilWrite(this.db, `allowance ${userId} ${quotaPeriod().start}`, () =>
+      loadAllowance(this.db, { tenantId, userId }, 'searches'),
+    );
+    const counters = {
+      user: `user ${userId} ${source}`,
+      organization: `tenant ${tenantId} ${source}`,
+    };
+    const countOf = (scope: QuotaScope): QuotaAmounts => ({
+      ...stored.counts[scope],
+      [name]: stored.counts[scope][name] + (this.unstoredCounts.get(counters[scope]) ?? 0),
+    });
+    const allowance = new Allowance(
+      { user: countOf('user'), organization: countOf('organization') },
+      stored.limits,
+    );
     allowance.take(name);
+    for (const counter of Object.values(counters)) {
+      this.unstoredCounts.set(counter, (this.unstoredCounts.get(counter) ?? 0) + 1);
+    }
 
     const listed = focus.slice(0, LISTED_VALUES).map(normalFocus);
     const search = { tenantId, userId, source, context, focus: listed, size: focus.length };

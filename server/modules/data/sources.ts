@@ -2,6 +2,7 @@ import type { Selectable } from 'kysely';
 import type { SourceKind, Vantage } from '#contract/sources.ts';
 import { bit } from '#server/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
+import { untilWrite } from '#server/db/until-write.ts';
 
 /** Where stored data came from: the unit of provenance, access, retention and removal. */
 export interface Source {
@@ -31,7 +32,7 @@ export function toSource(row: Selectable<WorkspaceTables['sources']>): Source {
 export class VisibleSources {
   readonly ids: number[];
 
-  constructor(readonly all: Source[]) {
+  constructor(readonly all: readonly Source[]) {
     this.ids = all.map(({ id }) => id);
   }
 
@@ -52,15 +53,17 @@ export class VisibleSources {
   }
 }
 
-export async function visibleSources(db: WorkspaceDb, tenantId: number): Promise<VisibleSources> {
-  const rows = await db
-    .selectFrom('sources')
-    .selectAll()
-    .where((where) => where.or({ tenantId, shared: 1 }))
-    .where('removing', '=', 0)
-    .orderBy('name')
-    .execute();
-  return new VisibleSources(rows.map(toSource));
+export function visibleSources(db: WorkspaceDb, tenantId: number): Promise<VisibleSources> {
+  return untilWrite(db, `sources ${tenantId}`, async () => {
+    const rows = await db
+      .selectFrom('sources')
+      .selectAll()
+      .where((where) => where.or({ tenantId, shared: 1 }))
+      .where('removing', '=', 0)
+      .orderBy('name')
+      .execute();
+    return new VisibleSources(rows.map(toSource));
+  });
 }
 
 export async function findSource(db: WorkspaceDb, id: number): Promise<Source | null> {

@@ -6,6 +6,7 @@ import { DAY_MS } from '#contract/time.ts';
 import type { Value } from '#contract/values.ts';
 import { bit, chunksOf, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
+import { untilWrite } from '#server/db/until-write.ts';
 import { contactOf, whyNoContact } from '#server/outbound/contact.ts';
 import type { Services } from '#server/services.ts';
 import { keyText, valueKey } from '#server/sightings/keys.ts';
@@ -46,12 +47,14 @@ export async function usableProviders(
   services: Services,
   tenantId: number,
 ): Promise<ProviderSource[]> {
-  const contact = await contactOf(services, tenantId);
-  if (whyNoContact(contact, 'provider')) return [];
-  return (await liveSourcesOf(services, tenantId))
-    .filter(isProvider)
-    .filter((source) => source.enabled && !lacksKey(services, source))
-    .filter((source) => !whyNoContact(contact, source.kind));
+  return untilWrite(services.workspace, `providers ${tenantId}`, async () => {
+    const contact = await contactOf(services, tenantId);
+    if (whyNoContact(contact, 'provider')) return [];
+    return (await liveSourcesOf(services, tenantId))
+      .filter(isProvider)
+      .filter((source) => source.enabled && !lacksKey(services, source))
+      .filter((source) => !whyNoContact(contact, source.kind));
+  });
 }
 
 async function touchable(db: WorkspaceDb, tenantId: number, values: Value[]): Promise<Set<string>> {

@@ -1,8 +1,9 @@
+import { CompiledQuery, type Selectable } from 'kysely';
 import type { Classification } from '#contract/classification.ts';
 import { audit, describeTargets } from '#server/auth/audit.ts';
 import type { Actor } from '#server/auth/caller.ts';
 import { bit, chunksOf, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
 
 export type Flag = 'everCompromised' | 'dynamicDns' | 'sinkhole';
 
@@ -28,6 +29,15 @@ const NO_VERDICT: Verdict = {
 
 const toFlag = (stored: number | null): boolean | null => (stored === null ? null : stored === 1);
 
+type WorkspaceRow<Table extends keyof WorkspaceTables> = Selectable<WorkspaceTables[Table]>;
+
+/** Written out, because every lookup runs both and building them took longer than running them. */
+function ofValues(table: 'verdicts' | 'valueTags', tenantAndValues: unknown[]): CompiledQuery {
+  const order = table === 'valueTags' ? 'order by value, tag' : '';
+  const text = `select * from ${table} where tenantId = ? and value in (select value from json_each(?)) ${order}`;
+  return CompiledQuery.raw(text, tenantAndValues);
+}
+
 /** Reads many values at once, by their normal text, and returns a way to look each one up. */
 export async function loadVerdicts(
   db: WorkspaceDb,
@@ -36,10 +46,10 @@ export async function loadVerdicts(
 ): Promise<(value: string) => Verdict> {
   const verdicts = new Map<string, Verdict>();
   if (values.length === 0) return () => NO_VERDICT;
-  const chosen = oneOf('value', values);
+  const chosen = [tenantId, JSON.stringify(values)];
 
-  const rows = db.selectFrom('verdicts').selectAll().where('tenantId', '=', tenantId).where(chosen);
-  for (const row of await rows.execute()) {
+  for (const row of (await db.executeQuery<WorkspaceRow<'verdicts'>>(ofValues('verdicts', chosen)))
+    .rows) {
     verdicts.set(row.value, {
       classification: row.classification,
       everCompromised: toFlag(row.everCompromised),
@@ -48,15 +58,8 @@ export async function loadVerdicts(
       tags: [],
     });
   }
-  const tags = db
-    .selectFrom('valueTags')
-    .selectAll()
-    .where('tenantId', '=', tenantId)
-    .where(chosen);
-  for (const { value, tag, creator, createdAt } of await tags
-    .orderBy('value')
-    .orderBy('tag')
-    .execute()) {
+  const tags = await db.executeQuery<WorkspaceRow<'valueTags'>>(ofValues('valueTags', chosen));
+  for (const { value, tag, creator, createdAt } of tags.rows) {
     const verdict = verdicts.get(value) ?? { ...NO_VERDICT, tags: [] };
     verdict.tags.push({ tag, creator, createdAt });
     verdicts.set(value, verdict);

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import type { AddressNetwork } from '#contract/routes/networks.ts';
 import { chunksOf } from '#server/db/sql.ts';
 import type { ReferenceDb } from '#server/db/tables.ts';
+import { untilWrite } from '#server/db/until-write.ts';
 import type { AsRange } from '#server/importers/hosts/ip-to-as.ts';
 import type { ReferenceWriter } from '#server/module.ts';
 import { addressKey, type Key, keyText } from '#server/sightings/keys.ts';
@@ -38,8 +39,10 @@ export async function networksOf(
   sources: readonly number[],
   texts: readonly string[],
 ): Promise<Map<string, AddressNetwork>> {
-  const keys = [...new Set(texts)].flatMap((text) => addressKey(text) ?? []);
   const networks = new Map<string, AddressNetwork>();
+  const anyRange = () => db.selectFrom('asRanges').select('source').limit(1).executeTakeFirst();
+  if (!(await untilWrite(db, 'any AS range', anyRange))) return networks;
+  const keys = [...new Set(texts)].flatMap((text) => addressKey(text) ?? []);
   if (keys.length === 0) return networks;
 
   const { rows } = await sql<AsRange & { address: Key }>`
