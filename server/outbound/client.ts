@@ -31,14 +31,13 @@ export interface Purpose {
 
 interface Attempt<Result> {
   destination: string;
-  deadlineMs?: number;
   work(line: Line): Promise<Result>;
   describe?(result: Result): string;
 }
 
 const MAX_REDIRECTS = 5;
 const MAX_EXCHANGE_BYTES = 1024 ** 2;
-const DOWNLOAD_DEADLINE_MS = 30 * 60_000;
+const LONGEST_DOWNLOAD_MS = 30 * 60_000;
 
 const nameOf = ({ host, port }: Endpoint): string => `${bracketed(host)}:${port}`;
 
@@ -52,7 +51,7 @@ export function openOutbound(
   const settings = services.config.outbound;
 
   async function call<Result>(attempt: Attempt<Result>): Promise<Result> {
-    const { destination, deadlineMs = settings.timeoutMs } = attempt;
+    const { destination } = attempt;
     const refusal = whyNoContact(await contactOf(services, purpose.tenantId), purpose.party);
     if (refusal) throw new OutboundError('refused', refusal);
 
@@ -66,14 +65,16 @@ export function openOutbound(
 
     const ending = new AbortController();
     const signal = stopping ? AbortSignal.any([ending.signal, stopping]) : ending.signal;
-    const timer = setTimeout(() => ending.abort(), deadlineMs);
+    const timer = setTimeout(() => ending.abort(), settings.timeoutMs);
+    const lastExtension = Date.now() + LONGEST_DOWNLOAD_MS;
+    const extend = (): void => void (Date.now() < lastExtension && timer.refresh());
     try {
-      const result = await attempt.work({ settings, network, signal });
+      const result = await attempt.work({ settings, network, signal, extend });
       await entry.set({ outcome: 'answered', detail: attempt.describe?.(result) ?? '' }).execute();
       return result;
     } catch (error) {
       const failure = ending.signal.aborted
-        ? timedOut(destination, deadlineMs)
+        ? timedOut(destination, settings.timeoutMs)
         : explain(error, destination, settings.timeoutMs);
       await entry.set({ outcome: failure.outcome, detail: failure.message }).execute();
       throw failure;
@@ -86,7 +87,6 @@ export function openOutbound(
   async function http(request: HttpRequest, redirected = 0): Promise<HttpReply> {
     const reply = await call({
       destination: webUrl(request.url).host,
-      deadlineMs: request.saveTo ? DOWNLOAD_DEADLINE_MS : undefined,
       work: (line) => sendOnce(request, line),
       describe: ({ status }) => `HTTP ${status}`,
     });

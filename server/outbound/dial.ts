@@ -20,6 +20,8 @@ export interface Line {
   network: Network;
   /** Ends the call and all its connections. */
   signal: AbortSignal;
+  /** Starts the call's time anew, for a download that is still receiving. */
+  extend(): void;
 }
 
 export interface Connection {

@@ -27,6 +27,13 @@ function connectTo(url: URL, request: HttpRequest, line: Line): Promise<Connecti
     : dial(endpointOf(url, 80), line);
 }
 
+async function* extending(chunks: AsyncIterable<Buffer>, line: Line): AsyncIterable<Buffer> {
+  for await (const chunk of chunks) {
+    line.extend();
+    yield chunk;
+  }
+}
+
 /** One request on a connection of its own, so that each is checked anew. */
 export async function sendOnce(request: HttpRequest, line: Line): Promise<HttpReply> {
   const url = webUrl(request.url);
@@ -35,8 +42,9 @@ export async function sendOnce(request: HttpRequest, line: Line): Promise<HttpRe
   const { Client } = await import('undici');
   const client = new Client(url.origin, {
     connect: (_, done) => queueMicrotask(() => done(null, socket)),
-    headersTimeout: line.settings.timeoutMs,
-    bodyTimeout: line.settings.timeoutMs,
+    // The line keeps the time.
+    headersTimeout: 0,
+    bodyTimeout: 0,
   });
   try {
     const response = await client.request({
@@ -57,7 +65,7 @@ export async function sendOnce(request: HttpRequest, line: Line): Promise<HttpRe
         : response.body;
 
     if (request.saveTo && status === 200) {
-      await saveBody(chunks, { maxBytes: MAX_DOWNLOAD_BYTES }, request.saveTo);
+      await saveBody(extending(chunks, line), { maxBytes: MAX_DOWNLOAD_BYTES }, request.saveTo);
       return { status, headers, address, body: Buffer.alloc(0) };
     }
     const { maxBytes = MAX_REPLY_BYTES, truncate } = request;

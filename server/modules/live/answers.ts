@@ -49,18 +49,22 @@ export async function answersAbout(
   for (const pairing of pairings) {
     const { source, subject } = pairing;
     const question = questions.find((each) => isAbout(each, pairing));
+    const turn = question ? await expectedAt(services, source, question) : null;
+    // Once its pause is over, a rate-limited question is simply waiting again.
+    const isNext = question && question.dueAt !== null && turn === null;
     const needsKey = lacksKey(services, source);
+    const unasked = needsKey ? 'needs-key' : 'not-asked';
     const whyNotAsked = needsKey ? 'No key is saved.' : whyNoContact(contact, source.kind);
     answers.push({
       provider: source.name,
       label: source.service.label,
       touches: source.kind === 'target',
       subject,
-      state: question?.state ?? (needsKey ? 'needs-key' : 'not-asked'),
+      state: isNext ? 'queued' : (question?.state ?? unasked),
       message: question ? question.message : whyNotAsked,
       records: question?.records ?? 0,
       answeredAt: isoOrNull(question?.answeredAt),
-      expectedAt: isoOrNull(question && (await expectedAt(services, source, question))),
+      expectedAt: isoOrNull(turn),
     });
   }
   return answers;

@@ -35,8 +35,9 @@ beforeEach(() => {
 });
 
 async function tryEverything({ admin: client, ...rest }) {
+  await useProviders(client, ['rdap', 'crt.sh', 'mnemonic', 'live-dns', 'live-tls', 'live-page']);
   await client.call(EDIT, { name: 'cisa-kev', enabled: true });
-  await client.call('POST /api/v1/inventory/seeds', { values: ['quiet.test'] });
+  await client.call('POST /api/v1/inventory/seeds', { values: ['quiet.example'] });
   await client.request('GET /pt/v2/dns/passive', { query: 'quiet.example' });
   await client.request('GET /pt/v2/whois', { query: 'quiet.example' });
   for (const touch of [false, true]) {

@@ -196,8 +196,12 @@ test.each(Object.keys(FAULTS))('%s fails every feed, and the earlier data stays'
   if (fault === 'timeout') outbound.timeoutMs = 20;
   web.serve('/', FAULTS[fault]);
   const startedAt = Date.now();
-  for (const name of [...feeds.map((feed) => feed.name), 'Partner']) {
-    const { health, errorAt, lastSuccessAt } = await update(name);
+  const names = [...feeds.map((feed) => feed.name), 'Partner'];
+  for (const name of names) await admin.call(`${EDIT}/run`, { name });
+  await instance.settled();
+  const { results } = await admin.call('GET /api/v1/live-sources');
+  for (const name of names) {
+    const { health, errorAt, lastSuccessAt } = results.find((source) => source.name === name);
     expect
       .soft([health, Date.parse(errorAt) >= startedAt, Date.parse(lastSuccessAt) < startedAt], name)
       .toEqual(['failing', true, true]);
