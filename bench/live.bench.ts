@@ -63,7 +63,10 @@ export async function run(): Promise<void> {
   const file = join(scratchFolder(), 'records.json');
   writeFileSync(file, storedRecords());
   await spoor('import', file, '--data', dataDir);
-  const server = await serve(dataDir, ['--allow-outbound=127.0.0.1', `--source-addresses=${pairs}`]);
+  const server = await serve(dataDir, [
+    '--allow-outbound=127.0.0.1',
+    `--source-addresses=${pairs}`,
+  ]);
   await addUser(dataDir);
   const loadPage = await pageLoader(server);
 

@@ -54,14 +54,14 @@ export interface BenchServer {
 }
 
 /** Serves a data folder, with a new admin to call it as. */
-export async function serve(dataDir: string): Promise<BenchServer> {
+export async function serve(dataDir: string, flags = ['--offline']): Promise<BenchServer> {
   const user = ['user', 'add', `${randomUUID()}@example.com`, '--role', 'admin', '--json'];
   const { username, apiKey } = JSON.parse(
     (await spoor(...user, '--data', dataDir)).output,
   ) as Record<string, string>;
   const authorization = `Basic ${btoa(`${username}:${apiKey}`)}`;
 
-  const child = launch(['serve', '--data', dataDir, '--port', '0', '--offline']);
+  const child = launch(['serve', '--data', dataDir, '--port', '0', ...flags]);
   process.on('exit', () => child.kill());
   let url = '';
   for await (const line of createInterface(child.stdout)) {

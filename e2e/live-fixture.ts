@@ -18,7 +18,9 @@ export const SHOP_ADDRESS = '198.51.100.7';
 export function knowShop({ web }, address = SHOP_ADDRESS) {
   const data = [said.mnemonicRecord('shop.example', address)];
   web.serve('/mnemonic/shop.example', { body: { count: 1, data } });
-  web.serve('/registry/domain/shop.example', { body: said.rdapDomain('shop.example', 'Example Registrar') });
+  web.serve('/registry/domain/shop.example', {
+    body: said.rdapDomain('shop.example', 'Example Registrar'),
+  });
   web.serve('/crt.sh/', { body: [said.crtShRecord('shop.example', 'admin.shop.example')] });
   web.serve(`/internetdb/${address}`, { body: said.internetDbHost(address, 443, 3306) });
 }

@@ -39,7 +39,12 @@ test.each([
   ['otx', '89.35.39.84', 'providers/otx-pdns-ip.json', 'A jppost-ga.co'],
   ['virustotal', 'jppost-ge.top', 'providers/virustotal-domain-resolutions.json', 'A 193.148.69.9'],
   ['virustotal', '45.83.140.140', 'providers/virustotal-ip-resolutions.json', 'A jppost-ayu.top'],
-  ['urlscan', 'example.com', 'providers/urlscan-search.json', 'AAAA 2606:2800:220:1:248:1893:25c8:1946'],
+  [
+    'urlscan',
+    'example.com',
+    'providers/urlscan-search.json',
+    'AAAA 2606:2800:220:1:248:1893:25c8:1946',
+  ],
   ['peer', '195.123.228.14', 'providers/passivetotal-pdns.json', 'A oldertool.xyz'],
 ])('%s on %s', async (provider, query, sample, record) => {
   const answer = await replay(provider, query, bytes(sample), { data: [], results: [] });
@@ -75,7 +80,9 @@ test.each([
   ['AS13335', 'https://rdap.arin.net/registry/'],
   ['google.de', null],
 ])('IANA’s bootstrap files send %s to %s', async (query, server) => {
-  const outbound = { http: async ({ url }) => ({ status: 200, body: bytes(`rdap/bootstrap${url}`) }) };
+  const outbound = {
+    http: async ({ url }) => ({ status: 200, body: bytes(`rdap/bootstrap${url}`) }),
+  };
   const call = { subject: readValue(query), address: '', outbound, remember: (_, load) => load() };
   expect(await findRdapServer(call)).toBe(server);
 });
@@ -117,7 +124,12 @@ test.each([
 ])('the feed %s', async (name, sampleFor) => {
   web.serve(`/${name}`, ({ path }) => ({ body: bytes(sampleFor(path.split('/').at(-1))) }));
   const key = (await liveSource(admin, name)).key ? 'key' : undefined;
-  await admin.call('POST /api/v1/live-sources/:name', { name, enabled: true, acceptTerms: true, key });
+  await admin.call('POST /api/v1/live-sources/:name', {
+    name,
+    enabled: true,
+    acceptTerms: true,
+    key,
+  });
   await instance.settled();
   expect(await liveSource(admin, name)).toMatchObject({
     error: null,

@@ -6,6 +6,7 @@ import { data } from '#src/features/data/feature.tsx';
 import { hosts } from '#src/features/hosts/feature.tsx';
 import { intel } from '#src/features/intel/feature.tsx';
 import { inventory } from '#src/features/inventory/feature.tsx';
+import { live } from '#src/features/live/feature.tsx';
 import { lookup } from '#src/features/lookup/feature.tsx';
 import { overview } from '#src/features/overview/feature.tsx';
 import { projects } from '#src/features/projects/feature.tsx';
@@ -29,5 +30,6 @@ export const features: Feature[] = [
   inventory,
   bulkLookup,
   data,
+  live,
   settings,
 ];
