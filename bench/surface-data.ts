@@ -1,6 +1,7 @@
 import { cachedFile, scaled } from './harness.ts';
 
-export const HOSTS = scaled(100_000);
+/** Each host brings its address, which makes twice as many assets. */
+export const HOSTS = scaled(50_000);
 export const CVES = scaled(300_000);
 export const DOMAIN = 'bench.example';
 export const FIRST_SCAN = Date.UTC(2024, 2, 1) / 1000;

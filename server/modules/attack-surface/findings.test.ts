@@ -62,6 +62,23 @@ async function tenantAfter(...steps) {
 
 const scanned = (...scans) => tenantAfter(['example.com'], CVES, ...scans);
 
+const presented = (timestamp, fields) =>
+  JSON.stringify({
+    timestamp,
+    host: 'a.example.com',
+    port: '443',
+    probe_status: true,
+    tls_version: 'tls13',
+    issuer_cn: 'Example CA',
+    ...fields,
+  });
+const whoisUntil = (day) =>
+  `Domain Name: EXAMPLE.COM\nRegistrar: Example Registrar\nCreation Date: 2010-01-01T00:00:00Z\nRegistry Expiry Date: ${day}T00:00:00Z\n`;
+function txtOn(day, rdata, rrname = 'example.com') {
+  const time = Date.parse(day) / 1000;
+  return JSON.stringify({ rrname, rrtype: 'TXT', rdata, time_first: time, time_last: time });
+}
+
 async function daysPass(days) {
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + days * DAY_MS });
   await instance.settled();
@@ -224,6 +241,42 @@ describe('triage', () => {
     });
     expect(changes).toMatchObject({ new: { high: 0 }, fixed: { high: 1 } });
   });
+});
+
+test('a certificate, a registration, DNS and intelligence each reach their insight', async () => {
+  const titles = async () =>
+    (await tenant.findings({ status: ['open'] })).map(({ title }) => title).sort();
+  const tenant = await tenantAfter(
+    ['example.com'],
+    presented('2024-01-01', {
+      subject_cn: 'b.test',
+      not_after: '2023-01-01T00:00:00Z',
+      serial: '01',
+    }),
+    whoisUntil('2020-01-01'),
+    txtOn('2024-01-01', 'v=spf1 +all'),
+  );
+  await tenant.upload('a.example.com\n', { file: 'blocklist.txt', format: 'indicator-list' });
+  expect(await titles()).toEqual([
+    'Certificate expired on 2023-01-01',
+    'Certificate is for b.test, not a.example.com',
+    'Domain expired on 2020-01-01',
+    expect.stringContaining('Named in'),
+    'No DMARC record',
+    'SPF record ends in +all',
+  ]);
+
+  await tenant.take(
+    presented('2024-02-01', {
+      subject_cn: 'a.example.com',
+      not_after: '2099-01-01T00:00:00Z',
+      serial: '02',
+    }),
+    whoisUntil('2099-01-01'),
+    txtOn('2024-02-01', 'v=spf1 -all'),
+    txtOn('2024-02-01', 'v=DMARC1; p=reject', '_dmarc.example.com'),
+  );
+  expect(await titles()).toEqual([expect.stringContaining('Named in')]);
 });
 
 test('only confirmed assets count, each once, and internal ones only when switched on', async () => {

@@ -17,7 +17,8 @@ interface InsightHit {
   urgency: number;
 }
 
-const PRIORITY_URGENCY: Record<Priority, number> = { high: 3000, medium: 2000, low: 1000 };
+/** A finding's urgency is this plus its score, so that one index serves both. */
+export const PRIORITY_URGENCY: Record<Priority, number> = { high: 3000, medium: 2000, low: 1000 };
 /** Where a finding with no CVE sorts among those of its priority: below known-exploited ones. */
 const UNSCORED = 60;
 const MAX_EVIDENCE_LINES = 8;

@@ -68,9 +68,14 @@ export class Evaluator {
       const { asset, key, kind, dns, registrations, addresses } = target;
       const names = owners.get(`${asset.vendorId} ${key}`)?.map(({ name }) => name) ?? [];
       const isClaimed = (hostname: string): boolean => counted.has(`${asset.vendorId} ${hostname}`);
-      const { coverage, related, ...scanned } = scans.of(target, isClaimed);
+      const scanned = scans.of(target, isClaimed);
+      const { services, components, scannerFindings, scannedFromOutside, coverage, related } =
+        scanned;
       const evidence: Evidence = {
-        ...scanned,
+        services,
+        components,
+        scannerFindings,
+        scannedFromOutside,
         name: asset.name,
         kind,
         now,
@@ -82,7 +87,7 @@ export class Evaluator {
         cves: await this.matcher.cvesOf(scanned),
       };
       const { checks, findings } = assess(evidence);
-      const scanResults = [scanned.services, scanned.components, scanned.scannerFindings, coverage];
+      const scanResults = [services, components, scannerFindings, coverage.map(({ seen }) => seen)];
       const linked = [...new Set([...related, ...target.related])].filter((other) => other !== key);
       evaluations.push({
         asset,

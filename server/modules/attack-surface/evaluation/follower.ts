@@ -13,6 +13,9 @@ import { Evaluator } from './evaluator.ts';
 import { saveEvaluations } from './save.ts';
 import { assetsUsing, keysTouched } from './touched.ts';
 
+/** Short reads and writes in turn leave edits many gaps in which to take the workspace's lock. */
+const ASSETS_AT_ONCE = 100;
+
 /** What one tenant has to have evaluated anew. */
 interface Work {
   tenantId: number;
@@ -68,7 +71,7 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
     if (!everything) for (const key of await linkedKeys(db, ids)) addresses.add(key);
   };
 
-  for (const ids of chunksOf(await strayAssets(db, work), 200)) {
+  for (const ids of chunksOf(await strayAssets(db, work), ASSETS_AT_ONCE)) {
     await noteAddresses(ids);
     await db.deleteFrom('surfaceAssets').where(oneOf('id', ids)).execute();
   }
@@ -79,7 +82,7 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
     'names',
     everything ? 'all' : { ids: [...assetIds], keys: [] },
   );
-  for (const assets of chunksOf(names)) {
+  for (const assets of chunksOf(names, ASSETS_AT_ONCE)) {
     const ids = assets.map(({ id }) => id);
     await noteAddresses(ids);
     await saveEvaluations(db, await evaluator.evaluate(assets, now), now);
@@ -92,6 +95,7 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
   };
   for (const assets of chunksOf(
     await countedAssets(db, work, 'addresses', everything ? 'all' : touched),
+    ASSETS_AT_ONCE,
   )) {
     await saveEvaluations(db, await evaluator.evaluate(assets, now), now);
   }
@@ -100,7 +104,9 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
 /** A sighting that is only repeated is no news, yet it has to reopen what was marked fixed. */
 async function markedFixed(db: WorkspaceDb, tenantId: number): Promise<number[]> {
   const query = db.selectFrom('findings').select('assetId').where('tenantId', '=', tenantId);
-  return (await query.where('status', '=', 'fixed').execute()).map(({ assetId }) => assetId);
+  return (await query.where('status', '=', 'fixed').orderBy('cve').execute()).map(
+    ({ assetId }) => assetId,
+  );
 }
 
 async function finish(db: WorkspaceDb, tenantId: number, now: number): Promise<void> {

@@ -26,7 +26,7 @@ function kindOf(key: Key): Evidence['kind'] {
 /** Renewals only move the expiry later, so that orders records even when they carry no time. */
 function toRegistrations(documents: SeenDocument<Registration>[]): SeenRegistration[] {
   const records = documents
-    .map(({ body, ...seen }) => ({
+    .map(({ body, seen }) => ({
       ...seen,
       expires: readTime(body.expires),
       statuses: body.statuses,
@@ -68,12 +68,11 @@ export async function readNameEvidence(
       READ_TYPES.has(attribute),
     );
     const dns = endDnsRecords(
-      facts.map((fact) => ({
-        ...fact,
-        name: keyText(fact.subject),
-        type: fact.attribute,
-        value: keyText(fact.value),
-      })),
+      facts.map((fact) =>
+        Object.assign({ name: keyText(fact.subject), type: fact.attribute }, fact, {
+          value: keyText(fact.value),
+        }),
+      ),
     );
     const pointedAt = facts.flatMap(({ subject, value }, index) =>
       subject === key && keyType(value) === 'ip' && dns[index]?.endedAt === null ? value : [],

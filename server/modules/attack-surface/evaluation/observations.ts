@@ -6,7 +6,7 @@ import type { Fact, Kind } from '#server/sightings/model.ts';
 import type { SightingsStore } from '#server/sightings/store.ts';
 
 export type SeenFact = Seen & Fact;
-export type SeenDocument<Body> = Seen & { key: Key; body: Body };
+export type SeenDocument<Body> = { key: Key; seen: Seen; body: Body };
 
 /** What is stored under each key. A key with nothing gives an empty list. */
 export type ByKey<Item> = (key: Key) => Item[];
@@ -55,9 +55,11 @@ export class Observations {
 
   async documents<Body>(kind: string, keys: readonly Key[]): Promise<ByKey<SeenDocument<Body>>> {
     const stored = await this.sightings.documents<Body>({ kind, keys, sources: this.sources });
-    const documents = stored.map((each) =>
-      Object.assign(this.seen(each), { key: each.key, body: each.body }),
-    );
+    const documents = stored.map((each) => ({
+      key: each.key,
+      seen: this.seen(each),
+      body: each.body,
+    }));
     return byKey(documents, ({ key }) => key);
   }
 }

@@ -1,6 +1,5 @@
 import { addressScope } from '#contract/addresses.ts';
 import { componentKey, readComponent } from '#server/importers/hosts/components.ts';
-import type { Scan, ScannedHost } from '#server/importers/hosts/scans.ts';
 import type { Service } from '#server/importers/hosts/services.ts';
 import type { ScannerFinding, Target } from '#server/importers/scanners/finding.ts';
 import type {
@@ -8,8 +7,15 @@ import type {
   Seen,
   SeenComponent,
 } from '#server/modules/attack-surface/insights/evidence.ts';
-import { addressKey, type Key, keyText, keyType, textKey } from '#server/sightings/keys.ts';
-import type { ByKey, Observations, SeenDocument, SeenFact } from './observations.ts';
+import { addressKey, type Key, keyText, keyType } from '#server/sightings/keys.ts';
+import {
+  type ByKey,
+  byKey,
+  type Observations,
+  type SeenDocument,
+  type SeenFact,
+} from './observations.ts';
+import { readAddressScans } from './scan-coverage.ts';
 import { closedAt, type Coverage, endComponents, endInference, toComponent } from './timeline.ts';
 
 export interface ScanEvidence extends Pick<
@@ -51,8 +57,8 @@ function looseComponents(
   coverage: Coverage[],
 ): SeenComponent[] {
   const described = new Set(
-    services.flatMap(({ source, body }) =>
-      body.products.map((product) => `${source} ${body.port ?? ''} ${componentKey(product)}`),
+    services.flatMap(({ seen, body }) =>
+      body.products.map((product) => `${seen.source} ${body.port ?? ''} ${componentKey(product)}`),
     ),
   );
   return facts.flatMap((fact) => {
@@ -71,6 +77,17 @@ function looseComponents(
   });
 }
 
+function placed<Body extends Service | ScannerFinding>(
+  { seen, body }: SeenDocument<Body>,
+  coverage: Coverage[],
+): Seen & Body {
+  const item = Object.assign({}, seen, body);
+  item.endedAt = closedAt(item, coverage);
+  return item;
+}
+
+const isOpen = ({ body }: SeenDocument<Service>): boolean => body.state === 'open';
+
 /** What scans say of each of these assets. `hostnames` are all by which the addresses were reached. */
 export async function readScanEvidence(
   observations: Observations,
@@ -81,68 +98,65 @@ export async function readScanEvidence(
   const serviceDocuments = await observations.documents<Service>('service', keys);
   const findingDocuments = await observations.documents<ScannerFinding>('scanner-finding', ownKeys);
   const componentFacts = await observations.facts('component', ownKeys);
+  const unnamed = byKey(
+    keys.flatMap(serviceDocuments).filter(({ body }) => body.hostname === null),
+    ({ key }) => key,
+  );
 
   const targetsUnder = (key: Key): Target[] =>
     [...serviceDocuments(key), ...findingDocuments(key)].map(({ body }) => body);
-  const scannedAt = new Map(
-    assets.map(({ key, addresses }) => {
-      const reached = new Set(targetsUnder(key).map(({ address }) => address ?? ''));
-      return [
-        key,
-        [...new Set([...addresses, ...[...reached].flatMap((text) => addressKey(text) ?? [])])],
-      ];
-    }),
-  );
-  const allAddresses = [...new Set([...scannedAt.values()].flat())];
-  const hosts = await observations.documents<ScannedHost>('scanned-host', allAddresses);
-  const scanIds = new Set(allAddresses.flatMap(hosts).map(({ body }) => body.scan));
-  const scans = await observations.documents<Scan>('scan', [...scanIds].map(textKey));
-  const completeScans = new Map(
-    [...scanIds].map((id) => [id, scans(textKey(id)).find(({ body }) => body.complete)?.body]),
-  );
+  function addressesOf({ key, addresses }: Scanned): Key[] {
+    if (keyType(key) === 'ip') return [key];
+    const reached = new Set(targetsUnder(key).map(({ address }) => address ?? ''));
+    return [...new Set([...addresses, ...[...reached].flatMap((text) => addressKey(text) ?? [])])];
+  }
+  const scannedAt = new Map(assets.map((asset) => [asset.key, addressesOf(asset)]));
+  const addressScans = await readAddressScans(observations, [
+    ...new Set([...scannedAt.values()].flat()),
+  ]);
+
+  function softwareOf(
+    asset: Scanned,
+    services: (Seen & Service)[],
+    coverage: Coverage[],
+  ): SeenComponent[] {
+    const own = [
+      ...services.flatMap(componentsOfService),
+      ...looseComponents(componentFacts(asset.key), serviceDocuments(asset.key), coverage),
+    ];
+    if (own.length === 0) return own;
+    // A scan by address can show that a name's software was upgraded, and the other way round.
+    const alongside =
+      keyType(asset.key) === 'ip' ? serviceDocuments(asset.key) : asset.addresses.flatMap(unnamed);
+    const witnesses = alongside
+      .filter(isOpen)
+      .flatMap((each) => componentsOfService(placed(each, coverage)));
+    return endComponents(own, witnesses, () => asset.addresses.map(keyText));
+  }
 
   function of(asset: Scanned, isClaimed: IsClaimed): ScanEvidence {
-    const isName = keyType(asset.key) !== 'ip';
-    const related = [...(scannedAt.get(asset.key) ?? [])];
-    const visits = related.flatMap(hosts);
-    const coverage: Coverage[] = [];
-    for (const visit of visits) {
-      const scan = completeScans.get(visit.body.scan);
-      if (scan) coverage.push({ ...visit, scan, host: visit.body });
-      else related.push(textKey(visit.body.scan));
-    }
-    const withEnd = <Body extends Service | ScannerFinding>({
-      body,
-      ...seen
-    }: SeenDocument<Body>) => {
-      const item = Object.assign(seen, body);
-      return Object.assign(item, { endedAt: closedAt(item, coverage) });
+    const addresses = scannedAt.get(asset.key) ?? [];
+    const scans = addresses.flatMap((address) => addressScans.get(address) ?? []);
+    const coverage = scans.flatMap((each) => each.coverage);
+    const open = ownDocuments(serviceDocuments, asset, isClaimed).filter(isOpen);
+    const services = open.map((document) => {
+      const service = placed(document, coverage);
+      const exposed = service.outside && addressScope(service.address) === 'public';
+      return Object.assign(service, { exposed });
+    });
+    const components = softwareOf(asset, services, coverage);
+    const scannerFindings = ownDocuments(findingDocuments, asset, isClaimed).map((each) =>
+      placed(each, coverage),
+    );
+    for (const finding of scannerFindings) finding.endedAt = endInference(finding, components);
+    return {
+      services,
+      components,
+      scannerFindings,
+      coverage,
+      scannedFromOutside: scans.some(({ fromOutside }) => fromOutside),
+      related: [...addresses, ...scans.flatMap(({ unfinished }) => unfinished)],
     };
-
-    const open = ownDocuments(serviceDocuments, asset, isClaimed).filter(
-      ({ body }) => body.state === 'open',
-    );
-    const services = open.map(withEnd);
-    // A scan by address can show that a name's software was upgraded, and the other way round.
-    const alongside = asset.addresses
-      .flatMap(serviceDocuments)
-      .filter(({ body }) => body.state === 'open' && (body.hostname === null) === isName)
-      .map(withEnd);
-    const components = endComponents(
-      [
-        ...services.flatMap(componentsOfService),
-        ...looseComponents(componentFacts(asset.key), serviceDocuments(asset.key), coverage),
-      ],
-      alongside.flatMap(componentsOfService),
-      new Set(asset.addresses.map(keyText)),
-    );
-    const scannerFindings = ownDocuments(findingDocuments, asset, isClaimed)
-      .map(withEnd)
-      .map((finding) => ({ ...finding, endedAt: endInference(finding, components) }));
-    const scannedFromOutside = visits.some(
-      ({ outside, body }) => outside && addressScope(body.address) === 'public',
-    );
-    return { services, scannedFromOutside, components, scannerFindings, coverage, related };
   }
 
   const named = ownKeys.filter((key) => keyType(key) === 'ip').flatMap(targetsUnder);

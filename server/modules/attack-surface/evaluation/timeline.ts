@@ -19,7 +19,8 @@ import {
 // Works out when each piece of evidence stopped being true. Only the times in the evidence count,
 // never the order in which it arrived, and only later evidence that could have shown it ends it.
 
-export interface Coverage extends Seen {
+export interface Coverage {
+  seen: Seen;
   scan: Scan;
   host: ScannedHost;
 }
@@ -29,6 +30,10 @@ const HOUR_MS = 3_600_000;
 function earliest(times: (number | null)[]): number | null {
   const known = times.filter((time) => time !== null);
   return known.length > 0 ? Math.min(...known) : null;
+}
+
+function withEnd<Item extends Seen>(item: Item, endedAt: number | null): Item {
+  return endedAt === item.endedAt ? item : { ...item, endedAt };
 }
 
 /** When one of the rivals was first seen after the item's last sighting, if any was. */
@@ -44,12 +49,16 @@ export function closedAt(item: Seen & Place, coverage: readonly Coverage[]): num
   const { address, protocol, port } = item;
   if (port === null) return null;
   const shut = coverage.filter(
-    ({ scan, host, outside }) =>
-      outside === item.outside &&
+    ({ seen, scan, host }) =>
+      seen.lastSeen > item.lastSeen &&
+      seen.outside === item.outside &&
       (address === null || host.address === address) &&
       showsClosed(scan, host, protocol, port),
   );
-  return replacedAt(item, shut);
+  return replacedAt(
+    item,
+    shut.map(({ seen }) => seen),
+  );
 }
 
 export function toComponent(
@@ -84,7 +93,7 @@ export function toComponent(
 export function endComponents(
   components: SeenComponent[],
   alongside: SeenComponent[],
-  addresses: ReadonlySet<string>,
+  addresses: () => string[],
 ): SeenComponent[] {
   const witnesses = [...components, ...alongside];
   return components.map((item) => {
@@ -92,7 +101,7 @@ export function endComponents(
       (other.port === item.port || item.port === null) &&
       (other.address === item.address ||
         other.address === null ||
-        !addresses.has(item.address ?? ''));
+        !addresses().includes(item.address ?? ''));
     const same = witnesses.filter(
       (other) => isSameProduct(other.product, item.product) && isOwnPlace(other),
     );
@@ -104,10 +113,7 @@ export function endComponents(
     const isShut =
       placed.length > 0 && placed.every(({ endedAt }) => (endedAt ?? 0) > item.lastSeen);
     const shutAt = isShut ? Math.max(...placed.map(({ endedAt }) => endedAt ?? 0)) : null;
-    return {
-      ...item,
-      endedAt: earliest([item.endedAt, shutAt, replacedAt(item, rivals, graceMs)]),
-    };
+    return withEnd(item, earliest([item.endedAt, shutAt, replacedAt(item, rivals, graceMs)]));
   });
 }
 
@@ -142,6 +148,6 @@ export function endDnsRecords(records: SeenDnsRecord[]): SeenDnsRecord[] {
     const rivals = records.filter(
       (other) => other.value !== record.value && competes(record, other),
     );
-    return { ...record, endedAt: replacedAt(record, rivals, graceMs) };
+    return withEnd(record, replacedAt(record, rivals, graceMs));
   });
 }

@@ -66,7 +66,9 @@ export function groupsOf(asset: SurfaceAsset, findings: readonly Member[]): Grou
   );
   const components = [...groupBy(uses, ({ component }) => component[0])].map(([name, group]) => {
     const members = group.map(({ finding }) => finding) as Some<Member>;
-    return { ...toGroup(asset, 'component', name, members), category: group[0].component[1] };
+    return Object.assign(toGroup(asset, 'component', name, members), {
+      category: group[0].component[1],
+    });
   });
   return [...by('insight'), ...by('fix'), ...components];
 }

@@ -77,7 +77,7 @@ export async function storeFindings(
       const { subject } = each;
       const earlier = before.get(subject);
       const state = nextState(each, triageOf(asset, subject), earlier, now);
-      const row = { ...each, ...state, assetId, tenantId, vendorId };
+      const row = Object.assign({ assetId, tenantId, vendorId }, each, state);
       const reason = row.priority === 'high' && raiseReason(each, state.status, earlier);
       if (reason) raised.push({ assetId, subject, reason, at: now });
 

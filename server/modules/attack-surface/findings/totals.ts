@@ -2,11 +2,12 @@ import { sql } from 'kysely';
 import type { Priority } from '#contract/findings.ts';
 import { dayNumber } from '#contract/time.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { PRIORITY_URGENCY } from '#server/modules/attack-surface/evaluation/assess.ts';
 
 const countOf = (priority: Priority) => sql<number>`(
   select count(*) from findingGroups as g
   where g.tenantId = s.tenantId and g.kind = 'insight' and g.vendorId = s.vendorId
-    and g.priority = ${priority})`;
+    and g.urgency between ${PRIORITY_URGENCY[priority]} and ${PRIORITY_URGENCY[priority] + 100})`;
 
 /** Records today's observations of every surface that has assets. The day's last count stands. */
 export async function recordTotals(db: WorkspaceDb, tenantId: number, now: number): Promise<void> {

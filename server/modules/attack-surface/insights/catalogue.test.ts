@@ -49,7 +49,7 @@ const scanner = (severity) => ({
   ],
 });
 const service = (port, name, fields = {}) => ({
-  services: [{ ...seen, ...place, port, name, guessed: false, ...fields }],
+  services: [{ ...seen, ...place, port, name, guessed: false, exposed: true, ...fields }],
 });
 const registration = (days, statuses = []) => ({
   registrations: [{ ...seen, expires: inDays(days), statuses }],
@@ -120,9 +120,8 @@ describe.each(catalogue)('$name', ({ id }) => {
   test('is not checked without its data', () => expect(check(id, {})).toBeNull());
 });
 
-test('what was seen from inside, or at a private address, is no exposure', () => {
-  expect(check(301, service(3306, 'mysql', { outside: false }))).toBeNull();
-  expect(check(301, service(3306, 'mysql', { address: '10.0.0.5' }))).toBeNull();
+test('what was seen from inside is no exposure', () => {
+  expect(check(301, service(3306, 'mysql', { exposed: false }))).toBeNull();
   expect(check(602, address('10.0.0.5', { outside: false }))).toBeNull();
 });
 

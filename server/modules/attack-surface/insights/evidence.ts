@@ -23,6 +23,8 @@ export interface Place {
 export interface SeenService extends Seen, Place {
   name: string | null;
   guessed: boolean;
+  /** Seen from outside at a public address. A private one cannot have been, however its source is marked. */
+  exposed: boolean;
   banner: string | null;
   inferredCves: string[];
 }

@@ -1,4 +1,3 @@
-import { addressScope } from '#contract/addresses.ts';
 import type { SeenService } from './evidence.ts';
 import type { Hit, Insight } from './insight.ts';
 
@@ -29,16 +28,11 @@ function exposureHit(service: SeenService, [label, names]: Exposure): Hit {
   };
 }
 
-/** A private address cannot have been reached from the internet, whatever its source is marked. */
-function isPublic({ outside, address }: SeenService): boolean {
-  return outside && address !== null && addressScope(address) === 'public';
-}
-
 function exposed(...exposures: Exposure[]): Pick<Insight, 'check' | 'needs'> {
   return {
     needs: 'a port scan from outside your network',
     check({ services, scannedFromOutside }) {
-      const reachable = services.filter((service) => isPublic(service) && service.port !== null);
+      const reachable = services.filter((service) => service.exposed && service.port !== null);
       if (reachable.length === 0 && !scannedFromOutside) return null;
       return reachable.flatMap((service) => {
         const exposure = exposureOf(service, exposures);

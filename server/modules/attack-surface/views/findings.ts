@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import {
   type Certainty,
   FINDING_STATUSES,
@@ -130,6 +131,8 @@ export async function listFindings(
 ): Promise<Paged<Finding>> {
   const { page, size, sort, order } = options;
   const { query } = await matchingFindings(db, surface, options);
+  // The plus keeps the planner from walking every finding in order to find one CVE's.
+  const column = options.cve ? sql`+${sql.ref(sort)}` : sql.ref(sort);
   // Only ids are sorted, which the index alone can give.
   const sorted =
     sort === 'asset'
@@ -141,7 +144,7 @@ export async function listFindings(
               .whereRef('surfaceAssets.id', '=', 'assetId'),
           order,
         )
-      : query.orderBy(sort, order);
+      : query.orderBy(column, order);
   const ids = await sorted
     .select('id')
     .orderBy('assetId', order)

@@ -59,34 +59,37 @@ export async function listGroups(
   const { kind, page, size, sort, order } = options;
   const matching = matchingGroups(db, surface, options);
   const shown = matching
-    .selectAll()
+    .select(['assetId', 'key'])
     .orderBy(sort === 'asset' ? 'assetName' : sort, order)
     .orderBy('assetName')
     .orderBy('key')
     .limit(size)
     .offset(page * size);
-  const groups = await shown.execute();
+  // Only the keys are sorted, which the indexes alone can give.
+  const keys = await shown.execute();
+  const assetIds = keys.map(({ assetId }) => assetId);
+  const stored = db.selectFrom('findingGroups').selectAll().where(oneOf('assetId', assetIds));
+  const groups = groupBy(
+    await stored.where('kind', '=', kind).execute(),
+    (row) => `${row.assetId} ${row.key}`,
+  );
 
   const members = await db
     .selectFrom('surfaceAssets as asset')
     .crossJoin('findings')
     .whereRef('findings.assetId', '=', 'asset.id')
     .select(['assetId', 'uuid', 'type', 'insight', 'fix', 'title', 'evidence'])
-    .where(
-      oneOf(
-        'asset.id',
-        groups.map(({ assetId }) => assetId),
-      ),
-    )
+    .where(oneOf('asset.id', assetIds))
     .where('status', '=', 'open')
     .orderBy('urgency', 'desc')
     .orderBy('subject')
     .execute();
   const membersOf = groupBy(members, (member) => `${member.assetId} ${member[kind]}`);
 
-  const results = groups.flatMap((group) => {
-    const findings = membersOf.get(`${group.assetId} ${group.key}`);
-    if (!findings) return [];
+  const results = keys.flatMap(({ assetId, key }) => {
+    const [group] = groups.get(`${assetId} ${key}`) ?? [];
+    const findings = membersOf.get(`${assetId} ${key}`);
+    if (!group || !findings) return [];
     const [{ uuid, type, evidence }] = findings;
     return {
       ...group,
