@@ -11,7 +11,7 @@ function describe({ asn, name, country, cidr }: AddressNetwork): string {
   return [`AS${asn}`, name, country, cidr].filter((part) => part !== null).join(', ');
 }
 
-function NetworkCell({ network }: { network: AddressNetwork }): ReactNode {
+export function NetworkCell({ network }: { network: AddressNetwork }): ReactNode {
   const { asn, name, country } = network;
   const owner = [name && shorten(revealHidden(name), LONGEST_NAME), country].filter(Boolean);
   const mark = (

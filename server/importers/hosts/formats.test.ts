@@ -34,6 +34,23 @@ test('httpx gives the service, its products, fingerprints and certificate', asyn
   expect(result.rejections).toEqual([{ position: 'line 3', reason: 'url is missing' }]);
 });
 
+test('httpx does not credit a host with the software of the one that it redirects to', async () => {
+  const result = await readContent(
+    lines({
+      timestamp: '2024-03-01T10:00:00Z',
+      input: 'old.example',
+      url: 'http://old.example',
+      final_url: 'https://new.example/',
+      host: '192.0.2.5',
+      webserver: 'nginx/1.24.0',
+      failed: false,
+    }),
+  );
+  expect(factsOf(result, 'component')).toEqual(['new.example 443 nginx 1.24.0']);
+  expect(factsOf(result, 'service')).toEqual(['192.0.2.5 tcp 80']);
+  expect(factsOf(result, 'pair')).toEqual(['old.example redirect new.example']);
+});
+
 const BANNER = {
   _shodan: { module: 'ssh' },
   ip_str: '192.0.2.6',

@@ -12,7 +12,7 @@ import {
   requireTime,
 } from '#server/importers/json.ts';
 import { type Headers, headerValues, readHeaders } from './banners.ts';
-import { addPage, analysePage, readSite } from './page.ts';
+import { addPage, addPair, analysePage, readSite } from './page.ts';
 import { product } from './products.ts';
 import { addResolution } from './services.ts';
 import { fingerprintTrackers } from './trackers.ts';
@@ -25,7 +25,7 @@ function headersOf(result: JsonObject): Headers {
   }
   const summarised = {
     server: asText(result.webserver),
-    location: asText(result.location ?? result.final_url ?? result['final-url']),
+    location: asText(result.location),
   };
   for (const [name, value] of Object.entries(summarised)) {
     if (value && headerValues(headers, name).length === 0) headers.push([name, value]);
@@ -50,7 +50,14 @@ function readResult(sink: Sink, result: JsonObject): void {
   const time = requireTime(result.timestamp, 'timestamp');
   const site = { ...named, address: named.address ?? addressOf(result) };
 
-  const page = analysePage({ url, headers: headersOf(result), html: asText(result.body) });
+  // After a redirect to another host was followed, the result describes that host's page.
+  const finalUrl = asText(result.final_url ?? result['final-url']) ?? url;
+  const landing = readSite(finalUrl) ?? site;
+  const hasMoved = landing.host !== site.host;
+  if (hasMoved) addPair(sink, { parent: site.host, cause: 'redirect', child: landing.host }, time);
+
+  const html = asText(result.body);
+  const page = analysePage({ url: finalUrl, headers: headersOf(result), html });
   page.title = asText(result.title) ?? page.title;
   for (const technology of asTexts(result.tech ?? result.technologies)) {
     const [name = '', version] = technology.split(':');
@@ -59,7 +66,8 @@ function readResult(sink: Sink, result: JsonObject): void {
   const jarm = asText(result.jarm_hash ?? result.jarm);
   page.trackers.push(...fingerprintTrackers({ favicon: asText(result.favicon), jarm }));
 
-  addPage(sink, site, { ...page, tool: 'httpx' }, time);
+  addPage(sink, hasMoved ? landing : site, { ...page, tool: 'httpx' }, time);
+  if (hasMoved) addPage(sink, site, { ...analysePage({ url, headers: [] }), tool: 'httpx' }, time);
   for (const address of new Set([site.address, result.a, result.aaaa].flatMap(asTexts))) {
     addResolution(sink, site.host, address, time);
   }

@@ -26,6 +26,7 @@ export function ServersSection({ id }: { id: string }): ReactNode {
     <Section title="Presented by">
       <RouteTable
         route="GET /api/v1/certificates/:id/servers"
+        name="servers"
         input={{ id }}
         noun="server"
         label="Servers that presented it"

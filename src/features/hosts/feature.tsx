@@ -18,6 +18,15 @@ export const hosts: Feature = {
     { order: 20, types: ['domain'], Content: lazyPart(networks, 'LatestAddressFact') },
     { order: 10, types: ['asn'], Content: lazyPart(networks, 'OperatorFact') },
   ],
+  valueColumns: [
+    {
+      id: 'network',
+      header: 'Network',
+      types: ['ip'],
+      tables: ['addresses', 'servers'],
+      Cell: lazyPart(networks, 'AddressNetworkCell'),
+    },
+  ],
   lookupTabs: [
     {
       id: 'networks',

@@ -4,11 +4,13 @@ import { MOST_SHARERS } from '#contract/pivots.ts';
 import type { AnnouncedRange } from '#contract/routes/networks.ts';
 import type { Value } from '#contract/values.ts';
 import { useRead } from '#src/api/hooks.ts';
+import { NetworkCell } from '#src/entity/network-column.tsx';
 import { RouteTable } from '#src/entity/tables.tsx';
 import type { Subject } from '#src/entity/target.ts';
 import { ValueLink } from '#src/entity/value-link.tsx';
-import { Fact } from '#src/ui/facts.tsx';
+import { Absent, Fact } from '#src/ui/facts.tsx';
 import { revealHidden } from '#src/ui/format.ts';
+import { Skeleton } from '#src/ui/states.tsx';
 import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
 import { NothingStored } from './nothing-stored.tsx';
 
@@ -68,6 +70,20 @@ export function LatestAddressFact({ value }: { value: Value }): ReactNode {
       </span>
     </Fact>
   );
+}
+
+/** For tables whose own rows do not say where an address is routed. */
+export function AddressNetworkCell({ value, page }: { value: string; page: string[] }): ReactNode {
+  const { data, isError } = useRead('POST /api/v1/lookups', { values: page });
+  if (!data) {
+    return isError ? (
+      <span className="text-danger">Failed</span>
+    ) : (
+      <Skeleton className="h-4 w-24" />
+    );
+  }
+  const network = data.results.find((known) => known.value === value)?.network;
+  return network ? <NetworkCell network={network} /> : <Absent />;
 }
 
 export function OperatorFact({ value }: { value: Value }): ReactNode {

@@ -66,6 +66,7 @@ export function PivotFrame<Name extends Search>(props: PivotFrameProps<Name>): R
       <RouteTable
         route={`${route}/${holders}`}
         input={input}
+        name={holders}
         timeRange
         noun="record"
         label={`${capitalize(holders)} with ${title}`}
