@@ -33,6 +33,9 @@ demoTest('one name grows into the cluster behind it', async ({ page }) => {
   await link(page, 'UA-64511077-1').click();
   await expect(rowsOf(page, 'Hosts with')).toHaveCount(6);
   await expectAccessible(page);
+  await openTab(page, 'On addresses');
+  await expect(rowsOf(page, 'Addresses with').first()).toContainText('Offshore Racks');
+  await openTab(page, 'On hosts');
   await link(page, 'larkspur-benefits.example').click();
   await expectPageOf(page, 'larkspur-benefits.example');
 });
@@ -106,9 +109,14 @@ test('a dropped folder imports in one go', async ({ page, admin }, { outputDir }
   await expect(page.getByText('Drop logs, scans or reports')).toBeVisible();
   const browser = await page.context().newCDPSession(page);
   const data = { items: [], files: [`${outputDir}/scans`], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop']) {
-    await browser.send('Input.dispatchDragEvent', { type, x: 600, y: 400, data });
-  }
+  const drag = (type) => browser.send('Input.dispatchDragEvent', { type, x: 600, y: 400, data });
+  // A drop is lost if what lies under the pointer changes after its last move.
+  await expect(page.locator('[data-loading]')).toHaveCount(0);
+  await drag('dragEnter');
+  await drag('dragOver');
+  await expect(page.getByText('Drop to import')).toBeVisible();
+  await drag('dragOver');
+  await drag('drop');
   await page.getByRole('button', { name: 'Import all 2' }).click();
   const services = () => admin.call('GET /pt/v2/services', { query: '192.0.2.10' });
   await expect.poll(async () => (await services()).totalRecords).toBe(2);
