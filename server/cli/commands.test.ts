@@ -65,3 +65,16 @@ test('commands work beside a running server, and ask for --org once there are tw
   });
   expect((await spoor(['serve', '--port', '0', ...data])).stderr).toContain('already serving');
 });
+
+test('reset-password lets a locked-out operator sign in to a running server', async () => {
+  const dataDir = join(folder, 'locked-out');
+  const clientFor = await addAdmin(dataDir);
+  const server = await spawnServer(dataDir);
+  onTestFinished(() => server.kill());
+
+  const email = 'admin@acme.example';
+  const { stdout } = await spoor(['user', 'reset-password', email, '--data', dataDir]);
+  const [, password] = /Password +(\S+)/.exec(stdout);
+  const { user } = await clientFor(server).call('POST /api/v1/session', { email, password });
+  expect(user).toMatchObject({ email, operator: true });
+});

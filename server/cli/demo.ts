@@ -7,6 +7,8 @@ import { createApiKey, createUser, ensureTenant, loadCaller } from '#server/auth
 import { DEFAULT_PORT, makeConfig } from '#server/config.ts';
 import { loadDemo } from '#server/demo/demo.ts';
 import { company } from '#server/demo/story.ts';
+import { DEMO_LIMITS } from '#server/modules/account/demo.ts';
+import { changeTenant } from '#server/modules/account/tenants.ts';
 import { startServer } from '#server/serve.ts';
 import { readPort, setting, withServices } from './options.ts';
 import { stopOnSignal } from './terminal.ts';
@@ -30,7 +32,9 @@ async function serveDemo({ port }: { port: number }): Promise<void> {
     });
     apiKey = (await createApiKey(db, { tenantId, userId }, 'Demo')).key;
     const caller = await loadCaller(db, userId, 'session');
-    if (caller) await loadDemo(services, caller);
+    if (!caller) return;
+    await loadDemo(services, caller);
+    await changeTenant(db, caller, { id: tenantId, ...DEMO_LIMITS });
   });
 
   const config = makeConfig({ dataDir, demoSignIn, offline: true, threads: true });

@@ -17,11 +17,19 @@ export interface TagEditorProps {
   onRemove: (tag: string) => unknown;
 }
 
+interface TagInputProps extends TagEditorProps {
+  /** Told of the tags that have been typed but not yet added. */
+  onType?: (tags: string[]) => void;
+}
+
+const splitTags = (text: string): string[] => text.split(',').flatMap((tag) => tag.trim() || []);
+
 /** The editor itself, for a dialog or a form. Enter adds; commas separate several tags. */
-export function TagInput({ tags, suggestions = [], onAdd, onRemove }: TagEditorProps): ReactNode {
+export function TagInput(props: TagInputProps): ReactNode {
+  const { tags, suggestions = [], onAdd, onRemove, onType } = props;
   const [text, setText] = useState('');
   const [status, setStatus] = useState({ text: '', failed: false });
-  const typed = text.split(',').flatMap((tag) => tag.trim() || []);
+  const typed = splitTags(text);
   const offered = [...new Set([...suggestions, ...use(TagColorsContext).keys()])]
     .filter((tag) => !tags.includes(tag) && tag.toLowerCase().includes(text.trim().toLowerCase()))
     .slice(0, MAX_SUGGESTIONS);
@@ -60,7 +68,10 @@ export function TagInput({ tags, suggestions = [], onAdd, onRemove }: TagEditorP
           placeholder="Add a tag"
           autoComplete="off"
           value={text}
-          onChange={(event) => setText(event.target.value)}
+          onChange={({ target }) => {
+            setText(target.value);
+            onType?.(splitTags(target.value));
+          }}
           onKeyDown={addOnEnter}
         />
         <Button onClick={() => add(typed)}>Add</Button>

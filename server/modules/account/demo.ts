@@ -3,6 +3,17 @@ import type { DemoPart } from '#server/demo/demo-part.ts';
 import { seededRandom } from '#server/demo/random.ts';
 import { campaign, company, daysAgo } from '#server/demo/story.ts';
 
+/** For the throwaway demo, whose quota charts would be all but empty under the defaults. */
+export const DEMO_LIMITS = {
+  user: { search_web: 2000, search_api: 25_000, projects_private: 50, basic_monitors: 100 },
+  organization: {
+    search_web: 5000,
+    search_api: 100_000,
+    projects_private: 200,
+    basic_monitors: 500,
+  },
+};
+
 const DAYS = 60;
 const WEEKEND = new Set([0, 6]);
 

@@ -31,9 +31,9 @@ const MONITORED = [
 
 function drawContext({ context, origin }: ArtifactRow): ReactNode {
   if (!context) return <Absent />;
-  const text = revealHidden(context);
+  const text = revealHidden(context.replace(/^Lookup of /, ''));
   return (
-    <span className="block max-w-52 truncate" title={text}>
+    <span className="block max-w-36 truncate" title={context}>
       {origin ? (
         <Link to={origin} className="py-1 underline-offset-2 hover:underline">
           {text}

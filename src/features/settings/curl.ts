@@ -5,7 +5,8 @@ export function shellQuote(text: string): string {
 
 /** Without a key, the command reads it from `SPOOR_KEY`. */
 export function curlLine(path: string, user: string, key?: string, options = ''): string {
-  const credentials = key ? shellQuote(`${user}:${key}`) : `${shellQuote(`${user}:`)}"$SPOOR_KEY"`;
+  const escaped = user.replace(/["$`\\]/g, '\\$&');
+  const credentials = key ? shellQuote(`${user}:${key}`) : `"${escaped}:$SPOOR_KEY"`;
   const words = ['curl --user', credentials, options, shellQuote(location.origin + path)];
   return words.filter(Boolean).join(' ');
 }

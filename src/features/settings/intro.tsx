@@ -11,7 +11,7 @@ export function Intro({ text, action, children }: IntroProps): ReactNode {
   return (
     <div className="flex min-w-0 flex-col gap-3">
       <div className="flex min-h-8 flex-wrap items-center justify-between gap-x-4 gap-y-2">
-        <p className="max-w-2xl flex-[1_1_16rem] text-muted">{text}</p>
+        <p className="max-w-3xl flex-[1_1_16rem] text-muted">{text}</p>
         {action}
       </div>
       {children}

@@ -17,6 +17,7 @@ import { useUrlState } from '#src/ui/use-url-state.ts';
 import { Intro } from './intro.tsx';
 
 const NEARLY_FULL = 0.8;
+const REFRESH_MS = 5000;
 const PERIODS = ['30', '90', '365'];
 const PAIR = 'grid gap-4 xl:grid-cols-2';
 
@@ -88,11 +89,11 @@ function UseOverTime({ title, days }: { title: string; days: DayOfUse[] }): Reac
 export function QuotaSection(): ReactNode {
   const [params, change] = useUrlState();
   const days = PERIODS.find((period) => period === params.get('days')) ?? '30';
-  const quotas = useRead('GET /pt/v2/account/quota', {});
+  const quotas = useRead('GET /pt/v2/account/quota', {}, { poll: REFRESH_MS });
   const usage = useRead(
     'GET /api/v1/account/usage',
     { days: Number(days) },
-    { keepPrevious: true },
+    { keepPrevious: true, poll: REFRESH_MS },
   );
   const reset = quotas.data?.user.next_reset.slice(0, 10);
   const period = (

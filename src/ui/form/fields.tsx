@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { type ComponentProps, type ReactNode, useId } from 'react';
+import { type ComponentProps, type ReactNode, useId, useState } from 'react';
 import { type ControllerRenderProps, useController } from 'react-hook-form';
 import { capitalize } from '#src/ui/format.ts';
 import { Checkbox, Input, type Option, Select, Textarea } from '#src/ui/inputs.tsx';
@@ -94,18 +94,29 @@ export function CheckboxField(props: FieldProps): ReactNode {
   );
 }
 
-/** The value is a list of strings. */
+/** The value is a list of strings. A tag that is typed but not yet added counts too. */
 export function TagsField(props: FieldProps & { suggestions?: readonly string[] }): ReactNode {
+  const [typed, setTyped] = useState<string[]>([]);
   return (
     <Field {...props}>
-      {({ value, onChange }) => {
-        const tags: string[] = value ?? [];
+      {({ value = [], onChange }) => {
+        const added = (value as string[]).filter((tag) => !typed.includes(tag));
+        const set = (tags: string[], draft: string[]): void => {
+          setTyped(draft.filter((tag) => !tags.includes(tag)));
+          onChange([...new Set([...tags, ...draft])]);
+        };
         return (
           <TagInput
-            tags={tags}
+            tags={added}
             suggestions={props.suggestions}
-            onAdd={(added) => void onChange([...new Set([...tags, ...added])])}
-            onRemove={(removed) => void onChange(tags.filter((tag) => tag !== removed))}
+            onType={(draft) => set(added, draft)}
+            onAdd={(more) => set([...added, ...more], [])}
+            onRemove={(removed) =>
+              set(
+                added.filter((tag) => tag !== removed),
+                typed,
+              )
+            }
           />
         );
       }}

@@ -1,0 +1,143 @@
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { startSession } from '#server/auth/credentials.ts';
+import { clientOf, startInstance } from '#testing/instance.ts';
+import { quotaPeriod } from './quotas.ts';
+
+const PDNS = 'GET /pt/v2/dns/passive';
+let instance, user, colleague;
+let tenants = 0;
+
+beforeAll(async () => {
+  instance = await startInstance();
+});
+beforeEach(async () => {
+  const tenant = `Tenant ${++tenants}`;
+  user = await instance.addUser(`user@${tenants}.example`, 'analyst', tenant);
+  colleague = await instance.addUser(`colleague@${tenants}.example`, 'analyst', tenant);
+});
+afterEach(() => vi.useRealTimers());
+afterAll(() => instance.stop());
+
+const limit = (limits) =>
+  instance.operator.call('POST /api/v1/tenants/:id', { id: user.caller.tenantId, ...limits });
+const quota = () => user.call('GET /pt/v2/account/quota');
+
+/** Calls as the dashboard does from one of its pages. */
+async function dashboard() {
+  const token = await startSession(instance.services.workspace, user.caller.userId);
+  return (page) =>
+    clientOf(instance.url, { cookie: `spoor_session=${token}`, referer: instance.url + page });
+}
+
+describe('lookups', () => {
+  test('sent at once are admitted up to the limit exactly', async () => {
+    await limit({ user: { search_api: 3 } });
+    const replies = await Promise.all(
+      Array.from({ length: 8 }, () => user.request(PDNS, { query: 'a.example' })),
+    );
+    const refused = replies.filter(({ status }) => status === 429);
+    expect(refused).toHaveLength(5);
+    expect(refused[0].body.message).toMatch(/^quota exceeded for operation search_api/i);
+    expect(Number(refused[0].headers.get('retry-after'))).toBeGreaterThan(0);
+    expect((await quota()).user).toMatchObject({
+      counts: { search_api: 3, search_web: 0 },
+      limits: { search_api: 3 },
+    });
+    expect(await user.call('GET /pt/v2/account')).toMatchObject({
+      searchApiQuotaExceeded: true,
+      searchWebQuotaExceeded: false,
+    });
+  });
+
+  test('of all members count for the organization, until the month ends', async () => {
+    await limit({ organization: { search_api: 1 } });
+    await colleague.call(PDNS, { query: 'a.example' });
+    expect((await user.request(PDNS, { query: 'a.example' })).status).toBe(429);
+    expect(await quota()).toMatchObject({
+      user: { counts: { search_api: 0 } },
+      organization: { counts: { search_api: 1 } },
+    });
+    vi.useFakeTimers({ toFake: ['Date'], now: quotaPeriod().end });
+    expect((await user.request(PDNS, { query: 'a.example' })).status).toBe(200);
+  });
+
+  test('in the dashboard count once a page, and not at all where they decorate rows', async () => {
+    await limit({ user: { search_web: 2 } });
+    const on = await dashboard();
+    await on('/lookup/A%5B.%5Dexample').call(PDNS, { query: 'a.example' });
+    await on('/lookup/a.example?tab=dns&page=2').call('GET /pt/v2/enrichment', {
+      query: '192.0.2.1',
+    });
+    await on('/projects').call('GET /pt/v2/enrichment', { query: 'row.example' });
+    expect((await quota()).user.counts).toMatchObject({ search_web: 1, search_api: 0 });
+
+    await on('/lookup/b.example').call(PDNS, { query: 'b.example' });
+    expect((await on('/lookup/c.example').request(PDNS, { query: 'c.example' })).status).toBe(429);
+    expect(
+      (await on('/lookup/b.example?tab=dns').request(PDNS, { query: 'b.example' })).status,
+    ).toBe(200);
+  });
+
+  test('appear in the history, the teamstream and the daily use', async () => {
+    await (await dashboard())('/lookup/web.example').call(PDNS, { query: 'web.example' });
+    await user.call(PDNS, { query: 'API.example' });
+    await colleague.call(PDNS, { query: 'other.example' });
+    const history = async (input) => (await user.call('GET /pt/v2/account/history', input)).history;
+    expect(await history()).toMatchObject([
+      {
+        focus: 'api.example',
+        source: 'api',
+        type: 'search',
+        context: '/pt/v2/dns/passive',
+        username: user.email,
+      },
+      { focus: 'web.example', source: 'web' },
+    ]);
+    expect(await history({ source: 'web', focus: 'Web[.]example' })).toHaveLength(1);
+    expect(await history({ dt: '2001-01-01' })).toEqual([]);
+
+    await colleague.call('POST /pt/v2/actions/classification', {
+      query: 'other.example',
+      classification: 'malicious',
+    });
+    const { teamstream } = await user.call('GET /pt/v2/account/organization/teamstream', {
+      focus: 'other.example',
+    });
+    expect(teamstream.map(({ type }) => type).toSorted()).toEqual(['classify', 'search']);
+    expect(await user.call('GET /pt/v2/account/classifications')).toEqual({
+      malicious: ['other.example'],
+      suspicious: [],
+      non_malicious: [],
+    });
+    expect(await user.call('GET /api/v1/account/usage', { days: 1 })).toMatchObject({
+      user: [{ search_web: 1, search_api: 1 }],
+      organization: [{ search_web: 1, search_api: 2 }],
+    });
+  });
+});
+
+test('projects count by visibility, also when that changes', async () => {
+  await limit({ user: { projects_private: 1, projects_public: 0 } });
+  const { guid: project } = await user.call('PUT /pt/v2/project', { name: 'One' });
+  expect(
+    (await user.request('PUT /pt/v2/project', { name: 'Two', visibility: 'analyst' })).status,
+  ).toBe(429);
+  expect(
+    (await user.request('POST /pt/v2/project', { project, visibility: 'public' })).status,
+  ).toBe(429);
+  await user.call('DELETE /pt/v2/project', { project });
+  await user.call('PUT /pt/v2/project', { name: 'Two' });
+});
+
+test('a bulk call starts monitors until their quota is full, and reports the rest', async () => {
+  await limit({ user: { basic_monitors: 1 } });
+  const { guid: project } = await user.call('PUT /pt/v2/project', { name: 'Watch' });
+  const artifacts = ['a.example', 'b.example', 'keyword'].map((query) => ({
+    project,
+    query,
+    monitor: true,
+  }));
+  const answer = await user.call('PUT /pt/v2/artifact/bulk', { artifacts });
+  expect(answer["'b.example'"].error).toMatch('basic_monitors');
+  expect((await quota()).user.counts).toMatchObject({ basic_monitors: 1, keyword_monitors: 1 });
+});
