@@ -44,6 +44,8 @@ export const pages = {
   attackSurface: (vendor?: number) => withQuery('/attack-surface', { vendor }),
   cves: (vendor?: number) => withQuery('/attack-surface/cves', { vendor }),
   cve: (id: string) => `/attack-surface/cves/${id}`,
+  assetFindings: (asset: string, vendor?: number) =>
+    withQuery('/attack-surface/findings', { asset, vendor }),
   vendors: () => '/attack-surface/vendors',
   alerts: () => '/alerts',
   data: (section?: string) => (section ? `/data/${section}` : '/data'),

@@ -187,7 +187,12 @@ export const inventoryRoutes = defineRoutes({
     summary: 'The assets connected to one, a page for each type',
     access: 'viewer',
     input: z.object({ ...named, ...paged }),
-    output: z.record(z.enum(ASSET_TYPES), inventoryPage(assetRecord).extend(assetList)),
+    output: z.record(
+      z.enum(ASSET_TYPES),
+      inventoryPage(assetRecord.extend({ organization: z.array(organizationRecord) })).extend(
+        assetList,
+      ),
+    ),
   },
   'GET /v1/globalinventory/assets/:type/:set': {
     summary: 'What was seen on an asset',

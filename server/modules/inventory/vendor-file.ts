@@ -48,9 +48,19 @@ const TIER_WORDS: Record<VendorTier, RegExp> = {
   standard: /^(?:standard|low|normal|(?:tier|t)? ?[3-5])\b/i,
 };
 
+const NO_TIER = /^(?:n\/?a|none|tbd|unknown|[-–?]*)$/i;
+
+/** Names are compared, so a cell's line breaks and odd spaces must not make a second vendor. */
+function tidy(cell = ''): string {
+  return cell
+    .normalize('NFKC')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+}
+
 function readTier(text: string): VendorTier | undefined {
   const tier = VENDOR_TIERS.find((each) => TIER_WORDS[each].test(text));
-  if (tier || text === '') return tier;
+  if (tier || NO_TIER.test(text)) return tier;
   throw invalid(
     `"${text.slice(0, 40)}" is not a tier. Use critical, important or standard, or 1 to 3.`,
   );
@@ -68,7 +78,7 @@ function cellsOf(row: VendorRow): (string | undefined)[] {
 }
 
 function readVendor(row: VendorRow): NewVendor {
-  const [name = '', domains = '', tier = '', owner = ''] = cellsOf(row).map((cell) => cell?.trim());
+  const [name = '', domains = '', tier = '', owner = ''] = cellsOf(row).map(tidy);
   // A vendor list gives the website, and means the company's domain.
   const values = domains
     .split(/[\s,;|]+/)

@@ -1,11 +1,28 @@
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import { ASSET_TYPE_LABELS } from '#contract/inventory.ts';
+import { pages } from '#contract/pages.ts';
 import type { AssetRecord } from '#contract/routes/asset-record.ts';
+import { useRead } from '#src/api/hooks.ts';
 import { Fact, Facts } from '#src/ui/facts.tsx';
-import { capitalize } from '#src/ui/format.ts';
+import { capitalize, countOf } from '#src/ui/format.ts';
 import { TagList } from '#src/ui/tag.tsx';
 import { Time } from '#src/ui/time.tsx';
 import { namesOf, PriorityBadge, seenAt } from './asset-parts.tsx';
+
+function FindingsFact({ asset }: { asset: AssetRecord }): ReactNode {
+  const vendor = asset.vendor || undefined;
+  const input = { vendor, asset: asset.uuid, size: 1 };
+  const total = useRead('GET /api/v1/attack-surface/findings', input).data?.total;
+  if (!total) return null;
+  return (
+    <Fact label="Open findings">
+      <Link className="link" to={pages.assetFindings(asset.name, vendor)}>
+        {countOf(total, 'finding')}
+      </Link>
+    </Fact>
+  );
+}
 
 /** What stored data says of an asset, in a row. */
 export function SeenFacts({ asset }: { asset: AssetRecord }): ReactNode {
@@ -20,6 +37,7 @@ export function SeenFacts({ asset }: { asset: AssetRecord }): ReactNode {
         <Time value={seenAt(asset, 'lastSeen')} precision="day" age />
       </Fact>
       {asset.ports.length > 0 && <Fact label="Open ports">{asset.ports.join(', ')}</Fact>}
+      {asset.state === 'CONFIRMED' && <FindingsFact asset={asset} />}
     </Facts>
   );
 }

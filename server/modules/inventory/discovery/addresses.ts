@@ -3,13 +3,13 @@ import { DAY_MS } from '#contract/time.ts';
 import type { Service } from '#server/importers/hosts/services.ts';
 import { type Identity, nameIdentity } from '#server/modules/inventory/identity.ts';
 import { type Key, keyText } from '#server/sightings/keys.ts';
-import type { StoredDocument } from '#server/sightings/model.ts';
+import type { Row, StoredDocument } from '#server/sightings/model.ts';
 import { MOST_STRANGERS, type Pointer, type Pointers } from './pointers.ts';
 import type { Rule } from './rules.ts';
 import { type Area, areaOf, type Survey, visitRows } from './survey.ts';
 
-/** A scan says something of a name only if the name pointed to the address at about that time. */
-const SCAN_LEEWAY_MS = 30 * DAY_MS;
+/** A scan or an alias bears on a name's address only if both were seen at about the same time. */
+const LEEWAY_MS = 30 * DAY_MS;
 
 const NO_POINTERS: Pointers = { own: [], strangers: [] };
 
@@ -29,13 +29,26 @@ export async function addressesSeenIn(survey: Survey, area: Area): Promise<Set<K
   return seen;
 }
 
+function isAbout(a: Omit<Pointer, 'name'>, b: Pointer): boolean {
+  return a.firstSeen <= b.lastSeen + LEEWAY_MS && a.lastSeen >= b.firstSeen - LEEWAY_MS;
+}
+
 function wasScanned(host: Pointer, reports: readonly StoredDocument<Service>[]): boolean {
-  return reports.some(({ body, firstSeen, lastSeen }) => {
-    if (body.hostname) return body.hostname === keyText(host.name);
-    return (
-      firstSeen <= host.lastSeen + SCAN_LEEWAY_MS && lastSeen >= host.firstSeen - SCAN_LEEWAY_MS
-    );
+  return reports.some((report) => {
+    const { hostname } = report.body;
+    return hostname ? hostname === keyText(host.name) : isAbout(report, host);
   });
+}
+
+/** The times at which our names were aliases for other owners' names. */
+async function outsideAliases(survey: Survey, names: Iterable<Key>): Promise<Map<Key, Row[]>> {
+  const aliases = new Map<Key, Row[]>();
+  const rows = { side: 'subject', kinds: ['dns'], attributes: ['CNAME'] } as const;
+  await visitRows(survey, areaOf(names), rows, (row) => {
+    if (!survey.territory.isStranger(row.value)) return;
+    aliases.set(row.subject, [...(aliases.get(row.subject) ?? []), row]);
+  });
+  return aliases;
 }
 
 function claimThroughHost(
@@ -43,15 +56,21 @@ function claimThroughHost(
   key: Key,
   { own, strangers }: Pointers,
   reports: readonly StoredDocument<Service>[],
+  aliases: ReadonlyMap<Key, Row[]>,
 ): void {
   const scope = addressScope(keyText(key));
   if (scope !== 'public' && scope !== 'private') return;
   const hosts = own.filter(({ name }) => territory.isOwnHost(name));
-  const scanned = reports.length > 0 ? hosts.find((host) => wasScanned(host, reports)) : undefined;
-  const host = scanned ?? hosts[0];
+  // Many tools report the address at the end of an alias as if it were the name's own.
+  const direct = hosts.filter(
+    (host) => !aliases.get(host.name)?.some((alias) => isAbout(alias, host)),
+  );
+  const scanned = direct.find((host) => wasScanned(host, reports));
+  const host = scanned ?? direct[0] ?? hosts[0];
   if (!host) return;
 
   let rule: Rule = scanned ? 'scanned' : 'resolves';
+  if (direct.length === 0) rule = 'behind-alias';
   if (strangers.length > MOST_STRANGERS) rule = 'shared-address';
   if (scope === 'private') rule = 'private-address';
   const parent: Identity = { type: 'HOST', key: host.name };
@@ -85,13 +104,15 @@ export async function examineAddresses(
     const reports = new Map(outside.map((key): [Key, StoredDocument<Service>[]] => [key, []]));
     const stored = await sightings.documents<Service>({ kind: 'service', sources, keys: outside });
     for (const report of stored) reports.get(report.key)?.push(report);
+    const hosts = outside.flatMap((key) => pointers.get(key)?.own ?? []).map(({ name }) => name);
+    const aliases = await outsideAliases(survey, new Set(hosts));
 
     for (const key of keys) {
       claims.examined.add(key);
       const block = territory.ownerOfAddress(key);
       const names = pointers.get(key) ?? NO_POINTERS;
       if (block) claimInBlock(survey, key, block, names);
-      else claimThroughHost(survey, key, names, reports.get(key) ?? []);
+      else claimThroughHost(survey, key, names, reports.get(key) ?? [], aliases);
     }
   }
 }

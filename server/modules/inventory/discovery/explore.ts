@@ -71,7 +71,9 @@ export async function openSurvey(
   for (const asset of approved) rejected.delete(idOf(asset));
   const seeds = stored.filter(({ excluded }) => !excluded);
   const exclusions = stored.filter(({ excluded }) => excluded);
-  const given = [...seeds, ...approved].filter((anchor) => !rejected.has(idOf(anchor)));
+  const given = [...seeds.map((seed) => ({ ...seed, isSeed: true })), ...approved].filter(
+    (anchor) => !rejected.has(idOf(anchor)),
+  );
 
   const systems = given.flatMap(({ type, key }) => (type === 'AS' ? [{ type, key }] : []));
   const announced = await announcedBlocks(services, visible.ids, systems);

@@ -6,6 +6,7 @@ import { type Identity, nameIdentity, ownersDomain } from '#server/modules/inven
 import { readVersions } from '#server/modules/whois/read.ts';
 import { type Key, keyText, keyType, nameKey, textKey } from '#server/sightings/keys.ts';
 import { areaOf, type Survey, visitRows } from './survey.ts';
+import { type Anchor, compareKeys } from './territory.ts';
 
 /** Registrations are few, so they are examined together, under this one origin. */
 const ORIGIN = 'registrations';
@@ -92,6 +93,17 @@ async function followLead(survey: Survey, { field, text, parent }: Lead): Promis
   for (const key of sharing) claims.add({ ...registeredAsset(key), ...reason });
 }
 
+/** One lead for each value, from a seed if one has it, so that the chain from the seed is short. */
+function distinctLeads(leads: readonly Lead[], anchors: readonly Anchor[]): Iterable<Lead> {
+  const seeds = new Set(anchors.filter(({ isSeed }) => isSeed).map(({ key }) => key));
+  const rank = ({ parent, text }: Lead): string =>
+    `${seeds.has(parent.key) ? 0 : 1} ${parent.key} ${text}`;
+  const bestLast = leads.toSorted((a, b) => compareKeys(rank(b), rank(a)));
+  return new Map(
+    bestLast.map((lead) => [`${lead.field} ${registrationFieldKey(lead.field, lead.text)}`, lead]),
+  ).values();
+}
+
 /** Claims the contacts of our registrations, and what shares a registrant or a name server. */
 export async function examineRegistrations(survey: Survey): Promise<void> {
   const { anchors } = survey.territory;
@@ -119,8 +131,5 @@ export async function examineRegistrations(survey: Survey): Promise<void> {
     });
   });
 
-  const distinct = new Map(
-    leads.map((lead) => [`${lead.field} ${lead.text} ${lead.parent.key}`, lead]),
-  );
-  for (const lead of distinct.values()) await followLead(survey, lead);
+  for (const lead of distinctLeads(leads, anchors)) await followLead(survey, lead);
 }

@@ -67,6 +67,11 @@ export const RULES = {
     'HIGH',
     (host) => `Shared hosting: it serves ${host} and other owners’ domains`,
   ),
+  'behind-alias': rule(
+    'ASSOCIATED_THIRDPARTY',
+    'HIGH',
+    (host) => `${host} reaches it through an alias for another owner’s name`,
+  ),
   'hosting-certificate': rule(
     'ASSOCIATED_THIRDPARTY',
     'HIGH',

@@ -10,7 +10,12 @@ import {
   within,
 } from '#server/sightings/keys.ts';
 
-export interface OwnedRange extends KeyRange {
+/** A seed, or an asset that a person approved or that an approved AS announces. */
+export interface Anchor extends Identity<SeedType> {
+  isSeed?: boolean;
+}
+
+interface OwnedRange extends KeyRange {
   owner: Identity;
 }
 
@@ -56,7 +61,7 @@ export class Territory {
 
   /** `rejected` holds the ids of assets to which a person gave any state but approved. */
   constructor(
-    readonly anchors: readonly Identity<SeedType>[],
+    readonly anchors: readonly Anchor[],
     exclusions: readonly Identity<SeedType>[],
     private readonly rejected: ReadonlySet<string>,
   ) {

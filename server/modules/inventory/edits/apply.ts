@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type RawBuilder, sql } from 'kysely';
+import type { AssetState } from '#contract/inventory.ts';
 import { oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { arrival, type Author, recordEvents } from '#server/modules/inventory/events.ts';
@@ -74,6 +75,21 @@ async function editLabels(
   await sql`insert into assetLabels select assets.id, labels.id from ${lacking}`.execute(db);
 }
 
+/** Only approved assets and contacts lead to others, so dismissing a candidate changes nothing else. */
+async function bearsOnDiscovery(
+  db: WorkspaceDb,
+  ids: number[],
+  state?: AssetState,
+): Promise<boolean> {
+  if (state === 'CONFIRMED') return true;
+  const leading = db
+    .selectFrom('assets')
+    .select('id')
+    .where(oneOf('id', ids))
+    .where((where) => where.or({ state: 'CONFIRMED', type: 'CONTACT' }));
+  return (await leading.limit(1).executeTakeFirst()) !== undefined;
+}
+
 /** Edits assets of one inventory and writes their history. A state set here is a decision that stands. */
 export async function applyEdit(
   db: WorkspaceDb,
@@ -88,13 +104,15 @@ export async function applyEdit(
   for (const edit of labels) await editLabels(db, author, ids, edit);
 
   const decides = 'state' in columns || 'removedState' in columns;
+  if (decides && (await bearsOnDiscovery(db, ids, columns.state))) {
+    await requestDiscovery(db, scope);
+  }
   const decision = decides ? { decided: 1 as const, revision: await nextRevision(db) } : {};
   await db
     .updateTable('assets')
     .set({ ...columns, ...decision, edited: 1, updatedAt: author.at })
     .where(oneOf('id', ids))
     .execute();
-  if (decides) await requestDiscovery(db, scope);
 }
 
 /** Adds those that are missing, in the state that the edit gives. Returns the ids of all. */

@@ -88,11 +88,12 @@ export const modelHandlers = {
         .where(oneOf('id', shown))
         .orderBy('key')
         .execute();
-      pages[type] = {
-        ...toPage(await briefRecords(db, assets), ids.length, input),
-        mark: null,
-        facets: [],
-      };
+      // Clients read this one list under its singular name here.
+      const records = (await briefRecords(db, assets)).map((record) => ({
+        ...record,
+        organization: record.organizations,
+      }));
+      pages[type] = { ...toPage(records, ids.length, input), mark: null, facets: [] };
     }
     return pages as Connected;
   },
