@@ -60,6 +60,9 @@ test('a report that comes after the log says at once what was seen, and gives a 
     page.getByRole('menuitem', { name: 'Blocklist' }).click(),
   );
   expect(blocklist).toBe('# TLP:AMBER\nheron.example\nunseen.example\n');
+
+  await page.getByRole('button', { name: 'Look up all' }).click();
+  await expect(page.getByRole('row', { name: /heron\.example.*85.*Malicious/ })).toBeVisible();
 });
 
 test('a log that comes after the report raises matches, which are decided by keyboard', async ({
@@ -110,8 +113,15 @@ test('an alias leads to a profile, and its indicator to a verdict for a ticket',
 
   await reputation.getByRole('link', { name: /Seen here/ }).click();
   await expect(rowsOf(page, 'Contacts')).toHaveText([/10\.0\.0\.7.*DNS query.*c2\.heron\.example/]);
-  await page.goto('/bulk?values=heron.example%0Aother.example');
-  await expect(page.getByRole('row', { name: /heron\.example.*85.*Malicious/ })).toBeVisible();
+});
+
+test('a reputation that could not be loaded never looks clean', async ({ page }) => {
+  await page.route('**/pt/v2/reputation?*', (route) => route.fulfill({ body: 'cut of' }));
+  await page.goto('/lookup/heron.example');
+  await expect(page.getByRole('alert')).toContainText('This could not be loaded', {
+    timeout: 15_000,
+  });
+  await expect(page.getByText('No rule applies')).toHaveCount(0);
 });
 
 test('an analyst pastes a report, reviews what is found, and keeps the review when editing', async ({

@@ -8,6 +8,7 @@ const EXPECTED = ['domain bad.example', 'ip 192.0.2.7', `hash_sha256 ${SHA256}`]
 test.each([
   ['plain lines', `# see https://vendor.example/x\nBAD.example\n\n192.0.2.7 # relay\n${SHA256}`],
   ['one line', `bad[.]example, 192.0.2[.]7; ${SHA256.toUpperCase()}`],
+  ['a cited source', `# Sources\n# https://vendor.example/x\nbad.example\n192.0.2.7\n${SHA256}`],
   ['sections', `Domains\nbad.example\n\nAddresses\n192.0.2.7:443\n\nHashes\n${SHA256}`],
   ['a hosts file', `0.0.0.0 bad.example\n127.0.0.1 localhost\n192.0.2.7\n${SHA256}`],
   ['rows without a header', `domain,bad.example,C2\nip,192.0.2.7,relay\nsha256,${SHA256},loader`],
@@ -44,6 +45,12 @@ test.each([
     values: EXPECTED,
     rejections: [],
   });
+});
+
+test('a long list on one line loses nothing', async () => {
+  const names = Array.from({ length: 5000 }, (_, index) => `host-${index}[.]example`);
+  const { values } = await readIntel(names.join(','));
+  expect(values).toEqual(names.map((name) => `domain ${name.replace('[.]', '.')}`));
 });
 
 test('a URL on a shared site does not make the site an indicator', async () => {

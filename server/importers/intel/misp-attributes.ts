@@ -25,7 +25,7 @@ const TYPES: Record<string, IndicatorType> = {
   other: 'other',
 };
 
-export interface AttributeParts {
+interface AttributeParts {
   values: { text: string; type: IndicatorType }[];
   /** The half of a composite that is no indicator, such as `port 443`. */
   context: string[];

@@ -1,7 +1,7 @@
 import { type FileHead, UnreadableFile } from '#server/importers/importer.ts';
 
 /** A web page or a PDF, reduced to lines of text. Headings start with `= `. */
-export interface ReportDocument {
+interface ReportDocument {
   title: string | null;
   text: string;
 }

@@ -14,6 +14,8 @@ export interface LineFindings {
 }
 
 const MAX_NOTE_LENGTH = 200;
+const LONG_LINE = 2000;
+const PIECE = /.{1,1000}[^\s,;|]{0,8192}/gs;
 const DEFANGED = /\w ?[[({] ?(?:\.|dot) ?[\])}] ?\w|\bhxxps?\b|\[:(?:\/\/)?\]/i;
 const HEADING = /^(?:=+|#{1,6}) +(\S.*)$/;
 const CITING_HEADING = /^(?:\d+\.? )?(?:references?|sources?|further reading|links|about us)\W*$/i;
@@ -24,6 +26,7 @@ const CITING_WORDS =
 const COMMENT = /^(?:#|;|!|\/\/)/;
 const BULLET = /^(?:[-*•]|\d{1,4}[.)])\s+/;
 const PDB_PATH = /\b[a-z]:\\[^\n:*?"<>|]{1,260}?\.pdb\b/gi;
+const LONE_VALUE = /^(?=\S*\.)\w\S*\w$|^[0-9a-f]{24,}$/i;
 const FILE_NAME =
   /\.(?:exe|dll|sys|bat|vbs|js|jar|lnk|iso|bin|dat|tmp|log|txt|pdf|rtf|doc.?|xls.?|hta|html?|php|aspx?|png|jpg|rar|msi)$/i;
 const VERSION_NUMBER = /\b(?:version|ver\.?|v) ?\d+(?:\.\d+){3}\b/gi;
@@ -40,7 +43,7 @@ function isPlaceholder(value: Value): boolean {
 /** A value alone on its line needs no known suffix: lists hold .onion names and dead endings too. */
 function valuesIn(line: string): Value[] {
   const alone =
-    /^[\w.[\]-]+\.\]?[a-z]{2,}$/i.test(line) && !FILE_NAME.test(line) && readValue(line);
+    /^[\w.[\]-]{1,300}\.\]?[a-z]{2,}$/i.test(line) && !FILE_NAME.test(line) && readValue(line);
   return alone ? [alone] : findValues(line);
 }
 
@@ -67,8 +70,9 @@ export function reportReader(style: {
     const host = 'host' in value ? value.host : value.text;
     const hasLiveScheme = value.type !== 'url' || !/hxxp|\[:/i.test(line);
     if (usesDefanging(line) && !(hasLiveScheme && line.toLowerCase().includes(host))) return false;
-    if (COMMENT.test(line) || CITING_HEADING.test(heading)) return true;
+    if (COMMENT.test(line)) return true;
     if (value.type === 'ip' || value.type === 'cidr') return false;
+    if (CITING_HEADING.test(heading) && (value.type === 'url' || words.length > 0)) return true;
     if (style.defangs && style.isLaidOut) return true;
 
     const isInRemark = line.toLowerCase().indexOf(host) > `${line} #`.indexOf(' #');
@@ -79,7 +83,7 @@ export function reportReader(style: {
     return style.defangs ? cites || words.length > 2 : cites && value.type === 'url';
   }
 
-  return (written) => {
+  function readPiece(written: string): LineFindings {
     const line = written.trim().replace(BULLET, '');
     // `||example.com^` is how ad blockers list a name.
     const searched = line.replace(/^\|\|([^^]+)\^.*/, '$1').replace(VERSION_NUMBER, '');
@@ -91,11 +95,12 @@ export function reportReader(style: {
     if (values.length + paths.length === 0) {
       const isTitle = CITING_HEADING.test(line) || LISTING_HEADING.test(line);
       heading = HEADING.exec(line)?.[1] ?? (isTitle ? line : heading);
-      findings.isBroken =
-        !style.isLaidOut && /^\w\S*(?:\.|\[\.\])\S*\w$|^[0-9a-f]{24,}$/i.test(line);
+      findings.isBroken = !style.isLaidOut && LONE_VALUE.test(line);
       return findings;
     }
 
+    // In a blocklist, `# Sources` heads only the comments beneath it.
+    if (COMMENT.test(line)) heading = '';
     const words = wordsAround(searched);
     const note = (words.join(' ') || heading).slice(0, MAX_NOTE_LENGTH);
     for (const value of values.filter((each) => !isPlaceholder(each))) {
@@ -105,5 +110,16 @@ export function reportReader(style: {
     }
     for (const path of paths) findings.indicators.push({ type: 'pdb_path', value: path, note });
     return findings;
+  }
+
+  // Each value is weighed against its whole line, so a list on one line is read in pieces.
+  return (line) => {
+    if (line.length <= LONG_LINE) return readPiece(line);
+    const pieces = (line.match(PIECE) ?? []).map(readPiece);
+    return {
+      indicators: pieces.flatMap(({ indicators }) => indicators),
+      references: pieces.flatMap(({ references }) => references),
+      isBroken: false,
+    };
   };
 }

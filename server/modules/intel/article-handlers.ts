@@ -1,5 +1,6 @@
 import type { articleRoutes } from '#contract/routes/articles.ts';
 import type { Caller } from '#server/auth/caller.ts';
+import { groupBy } from '#server/group-by.ts';
 import { toOffsetTime } from '#server/http/wire.ts';
 import type { Call, Handlers } from '#server/module.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
@@ -8,7 +9,6 @@ import { changeArticleTags, tagsInUse } from './article-tags.ts';
 import { articleUrl, toWireArticles } from './article-wire.ts';
 import { countNotImported, getArticle, PUBLISHED, searchArticles } from './articles.ts';
 import { articleCoverage, seenIndicators } from './coverage.ts';
-import { groupBy } from './group-by.ts';
 import { countIndicators, heldByArticle, listIndicators } from './indicator-lists.ts';
 import { statementsNaming } from './mentions.ts';
 import { deleteArticle, extractIndicators, saveArticle } from './own-articles.ts';

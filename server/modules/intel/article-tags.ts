@@ -1,9 +1,9 @@
 import { audit } from '#server/auth/audit.ts';
 import type { Actor } from '#server/auth/caller.ts';
 import { oneOf } from '#server/db/sql.ts';
+import { groupBy } from '#server/group-by.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import { getArticle } from './articles.ts';
-import { groupBy } from './group-by.ts';
 import { type Scope, visibleArticles } from './scope.ts';
 import { parseList } from './tables.ts';
 

@@ -3,15 +3,15 @@ import { INDICATOR_TYPES } from '#contract/intel.ts';
 import { pages } from '#contract/pages.ts';
 import type { Article } from '#contract/routes/articles.ts';
 import { oneOf } from '#server/db/sql.ts';
+import { groupBy } from '#server/group-by.ts';
 import { isoOrNull, toOffsetTime } from '#server/http/wire.ts';
 import { ownTagsOf } from './article-tags.ts';
 import { isEditable, type StoredArticle } from './articles.ts';
 import { directoryOf, toProfileLink } from './directory.ts';
-import { groupBy } from './group-by.ts';
 import { isOsint, type Scope, sourceName } from './scope.ts';
 import { parseList } from './tables.ts';
 
-export interface WireOptions {
+interface WireOptions {
   legacyPrefix: boolean;
   /** How many values of each type to list. */
   mostValues: number;

@@ -17,7 +17,7 @@ const SORTS = {
   indicators: sql`(select sum(count) from indicatorCounts where article = articles.id)`,
 };
 
-export interface ArticleSearch {
+interface ArticleSearch {
   query?: string;
   tag?: string;
   profile?: string;

@@ -1,7 +1,7 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import { oneOf } from '#server/db/sql.ts';
+import { groupBy } from '#server/group-by.ts';
 import { directoryOf } from './directory.ts';
-import { groupBy } from './group-by.ts';
 import type { MergedProfile } from './merge-profiles.ts';
 import type { Scope } from './scope.ts';
 

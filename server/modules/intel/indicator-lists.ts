@@ -3,9 +3,9 @@ import { refang } from '#contract/defang.ts';
 import { type IndicatorType, strictestTlp } from '#contract/intel.ts';
 import type { IndicatorRow } from '#contract/routes/intel-fields.ts';
 import { contains, oneOf } from '#server/db/sql.ts';
+import { groupBy } from '#server/group-by.ts';
 import { isoOrNull } from '#server/http/wire.ts';
 import { matchesByIndicator, toSighted } from '#server/modules/matches/matches.ts';
-import { groupBy } from './group-by.ts';
 import { type Scope, visibleIndicators } from './scope.ts';
 import {
   articlesOf,
@@ -77,7 +77,7 @@ export function latest(times: (number | null)[]): number | null {
   return known.length > 0 ? Math.max(...known) : null;
 }
 
-export interface IndicatorListing {
+interface IndicatorListing {
   types?: IndicatorType[];
   source?: string;
   seen?: boolean;

@@ -19,7 +19,7 @@ import {
 // Indicators and warning lists are keyed as sightings are, so that either finds the other. A URL
 // goes under its host, and a block under `b`, the key of its first address and its prefix length.
 
-export interface Placement {
+interface Placement {
   key: string;
   prefix: number | null;
 }

@@ -1,6 +1,6 @@
 import type { ProfileType } from '#contract/intel.ts';
+import { groupBy } from '#server/group-by.ts';
 import type { ProfileRecord } from '#server/importers/intel/records.ts';
-import { groupBy } from './group-by.ts';
 
 export type Entry = ProfileRecord & { source: number };
 

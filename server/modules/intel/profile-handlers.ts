@@ -3,13 +3,13 @@ import { refang } from '#contract/defang.ts';
 import { INDICATOR_TYPES, type IndicatorType, strictestTlp } from '#contract/intel.ts';
 import type { Profile, profileRoutes, SpecFilters } from '#contract/routes/intel-profiles.ts';
 import { contains, oneOf } from '#server/db/sql.ts';
+import { groupBy } from '#server/group-by.ts';
 import { toOffsetTime } from '#server/http/wire.ts';
 import type { Handlers } from '#server/module.ts';
 import { articleUrl } from './article-wire.ts';
 import { profilesOfIndicators } from './attribution.ts';
 import { heldByProfile, profileCoverage, seenIndicators } from './coverage.ts';
 import { directoryOf } from './directory.ts';
-import { groupBy } from './group-by.ts';
 import {
   countIndicators,
   FIRST_KNOWN,

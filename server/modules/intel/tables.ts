@@ -31,7 +31,7 @@ export interface ArticleTable {
   summary: string;
 }
 
-export interface IndicatorTable {
+interface IndicatorTable {
   id: Generated<number>;
   /** See `keys.ts`. */
   key: string;

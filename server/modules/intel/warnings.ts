@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { oneOf } from '#server/db/sql.ts';
+import { groupBy } from '#server/group-by.ts';
 import type { WarningRole } from '#server/importers/intel/records.ts';
-import { groupBy } from './group-by.ts';
 import { isBlockKey, keysAbove, placeValue, prefixesIn } from './keys.ts';
 import type { Scope } from './scope.ts';
 

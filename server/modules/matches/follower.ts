@@ -1,8 +1,8 @@
 import { chunksOf, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { groupBy } from '#server/group-by.ts';
 import type { Follower } from '#server/jobs/followers.ts';
 import { findSource } from '#server/modules/data/sources.ts';
-import { groupBy } from '#server/modules/intel/group-by.ts';
 import { keysAbove, prefixesIn, rangeOfKey, textOfKey } from '#server/modules/intel/keys.ts';
 import { type Scope, scopeOf, visibleIndicators } from '#server/modules/intel/scope.ts';
 import { readStatements } from '#server/modules/intel/statements.ts';

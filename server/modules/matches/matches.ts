@@ -79,7 +79,7 @@ const SORTS = {
   indicator: field('indicator'),
 };
 
-export interface MatchListing {
+interface MatchListing {
   state?: MatchState;
   rank?: Finding['rank'];
   article?: string;

@@ -1,7 +1,7 @@
 import { addressScope } from '#contract/addresses.ts';
 import { DAY_MS } from '#contract/time.ts';
 import type { Value } from '#contract/values.ts';
-import { groupBy } from '#server/modules/intel/group-by.ts';
+import { groupBy } from '#server/group-by.ts';
 import { byCloseness, findMentions, type Mention } from '#server/modules/intel/mentions.ts';
 import type { Scope } from '#server/modules/intel/scope.ts';
 import { findWarnings, type Warning } from '#server/modules/intel/warnings.ts';

@@ -1,8 +1,8 @@
 import type { MalwareItem, OsintItem } from '#contract/routes/reputation.ts';
 import { toDay, toPlainTime } from '#contract/time.ts';
 import { oneOf } from '#server/db/sql.ts';
+import { groupBy } from '#server/group-by.ts';
 import { articleUrl } from '#server/modules/intel/article-wire.ts';
-import { groupBy } from '#server/modules/intel/group-by.ts';
 import type { Mention } from '#server/modules/intel/mentions.ts';
 import { isCurrent, type Scope, visibleIndicators } from '#server/modules/intel/scope.ts';
 import { dateOf, readStatements, type Statement } from '#server/modules/intel/statements.ts';

@@ -2,7 +2,7 @@ import type { MentionWay, Tlp } from '#contract/intel.ts';
 import { unicodeName } from '#contract/names.ts';
 import { pages } from '#contract/pages.ts';
 import { DAY_MS } from '#contract/time.ts';
-import { groupBy } from '#server/modules/intel/group-by.ts';
+import { groupBy } from '#server/group-by.ts';
 import type { Mention } from '#server/modules/intel/mentions.ts';
 import type { MergedProfile } from '#server/modules/intel/merge-profiles.ts';
 import { isBenign } from '#server/modules/intel/warnings.ts';

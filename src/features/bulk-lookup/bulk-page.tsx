@@ -2,6 +2,7 @@ import { Search } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { findValues } from '#contract/find-values.ts';
+import { listInLink, pageOfList } from '#src/entity/saved-list.ts';
 import { Button } from '#src/ui/button.tsx';
 import { countOf, formatNumber } from '#src/ui/format.ts';
 import { Textarea } from '#src/ui/inputs.tsx';
@@ -9,7 +10,6 @@ import { Notice } from '#src/ui/notice.tsx';
 import { Page } from '#src/ui/page.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { ResultsTable } from './results-table.tsx';
-import { listInLink, pageOfList } from './saved-list.ts';
 
 /** The contract's limit. Importing it from there would bring Zod along. */
 const MOST_VALUES = 10_000;

@@ -1,15 +1,22 @@
-import { ChevronDown, Download, PenLine, Trash } from 'lucide-react';
+import { ChevronDown, Download, ListChecks, PenLine, Trash } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
+import { toast } from 'sonner';
 import { EXPORT_FORMATS, EXPORT_LABELS } from '#contract/exports.ts';
 import { pages } from '#contract/pages.ts';
 import type { Article } from '#contract/routes/articles.ts';
+import { readValue } from '#contract/values.ts';
+import { api } from '#src/api/client.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
 import { download } from '#src/entity/download.ts';
+import { pageOfList } from '#src/entity/saved-list.ts';
 import { Button, ButtonLink } from '#src/ui/button.tsx';
 import { useConfirm } from '#src/ui/confirm.tsx';
+import { errorMessage } from '#src/ui/format.ts';
 import { Menu, MenuItem } from '#src/ui/menu.tsx';
+
+const MOST_LOOKED_UP = 1000;
 
 function OwnActions({ article: { guid, title } }: { article: Article }): ReactNode {
   const remove = useEdit('DELETE /api/v1/articles/:guid', 'Article deleted');
@@ -33,8 +40,26 @@ function OwnActions({ article: { guid, title } }: { article: Article }): ReactNo
   );
 }
 
+function LookUpAll({ guid }: { guid: string }): ReactNode {
+  const navigate = useNavigate();
+  async function lookUp(): Promise<void> {
+    const { indicators } = await api('GET /pt/v2/articles/:guid', { guid });
+    const values = indicators.flatMap((group) => group.values).filter(readValue);
+    await navigate(pageOfList(values));
+  }
+  return (
+    <Button
+      icon={ListChecks}
+      onClick={() => lookUp().catch((error) => toast.error(errorMessage(error)))}
+    >
+      Look up all
+    </Button>
+  );
+}
+
 export function ArticleActions({ article }: { article: Article }): ReactNode {
   const { guid, editable, indicators } = article;
+  const count = indicators.reduce((sum, group) => sum + group.count, 0);
   const trigger = (
     <Button icon={Download}>
       Export article <ChevronDown />
@@ -43,7 +68,8 @@ export function ArticleActions({ article }: { article: Article }): ReactNode {
   return (
     <>
       {useCan('analyst') && editable && <OwnActions article={article} />}
-      {indicators.length > 0 && (
+      {count > 0 && count <= MOST_LOOKED_UP && <LookUpAll guid={guid} />}
+      {count > 0 && (
         <Menu align="end" trigger={trigger}>
           {EXPORT_FORMATS.map((format) => (
             <MenuItem

@@ -58,7 +58,7 @@ function ArticleFacts({ article }: { article: Article }): ReactNode {
       <Fact label="Source">{source}</Fact>
       {profiles.length > 0 && (
         <Fact label="Profiles">
-          <ProfileLinks profiles={profiles} limit={5} />
+          <ProfileLinks profiles={profiles} limit={30} />
         </Fact>
       )}
       {cves.length > 0 && (

@@ -66,7 +66,9 @@ function columnsWith(seen: Record<string, number> = {}): Column<Article>[] {
       id: 'tags',
       header: 'Tags',
       value: (row) => row.tags,
-      cell: (row) => <TagList tags={row.tags} limit={2} />,
+      cell: (row) => (
+        <TagList tags={row.tags} limit={row.tags.slice(0, 2).join().length > 20 ? 1 : 2} />
+      ),
     },
     { id: 'tlp', header: 'TLP', value: (row) => row.tlp && tlpLabel(row.tlp), visible: false },
   ];

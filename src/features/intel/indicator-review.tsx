@@ -10,7 +10,7 @@ import { Panel } from '#src/ui/panel.tsx';
 import { Loaded, State } from '#src/ui/states.tsx';
 
 const TYPING_PAUSE_MS = 300;
-const LONGEST_VALUE = 60;
+const LONGEST_VALUE = 48;
 
 export type Candidate = DraftIndicator & { doubt: string | null };
 

@@ -7,7 +7,9 @@ import type { IndicatorRow, ProfileLink } from '#contract/routes/intel-fields.ts
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { Badge, type Tone } from '#src/ui/badge.tsx';
 import { Absent } from '#src/ui/facts.tsx';
-import { capitalize, formatNumber, revealHidden } from '#src/ui/format.ts';
+import { capitalize, formatNumber, revealHidden, shorten } from '#src/ui/format.ts';
+
+const LONGEST_NAME_IN_ROW = 20;
 
 const TLP_LOOKS: Record<Tlp, [Tone, meaning: string]> = {
   clear: ['neutral', 'May be shared with anyone'],
@@ -83,7 +85,7 @@ export function ProfileLinks(props: { profiles: ProfileLink[]; limit?: number })
         <Fragment key={id}>
           {index > 0 && ', '}
           <Link className="link" to={pages.profile(id)}>
-            {revealHidden(title)}
+            {shorten(revealHidden(title), limit > 2 ? Infinity : LONGEST_NAME_IN_ROW)}
           </Link>
         </Fragment>
       ))}

@@ -96,7 +96,7 @@ function ArticleForm({
             <TextareaField name="summary" label="Report" rows={14} hint="Plain text or Markdown" />
             <div className="grid gap-4 sm:grid-cols-2">
               <SelectField name="tlp" label="Marking" options={TLP_OPTIONS} />
-              <TextField name="link" label="Published at" placeholder="https://" />
+              <TextField name="link" label="Link to the original" placeholder="https://" />
             </div>
             <TextField
               name="profiles"
