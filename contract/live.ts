@@ -9,7 +9,7 @@ export const CONTACT_LABELS: Record<ContactLevel, string> = {
 };
 
 /** Who is at the other end of a call. A delivery goes where an admin has pointed it. */
-export const PARTIES = ['provider', 'feed', 'target', 'delivery'] as const;
+export const PARTIES = ['provider', 'feed', 'target', 'delivery', 'sign-in'] as const;
 export type Party = (typeof PARTIES)[number];
 
 export const CALL_OUTCOMES = [

@@ -17,6 +17,7 @@ export const pages = {
   /** Takes up an invitation or resets a password. A fragment reaches no server's log. */
   join: (token: string) => `/join#${token}`,
   signIn: (next?: string) => withQuery('/sign-in', { next }),
+  signOnReturn: () => '/sign-in/return',
   lookup: (value: string, tab?: string) => withQuery(`/lookup/${segment(value)}`, { tab }),
   /** Everything that shares a value that has no type of its own, such as a cookie's name. */
   pivot: (kind: string, value: string, attribute?: string) =>

@@ -23,6 +23,7 @@ import { projectRoutes } from './routes/projects.ts';
 import { reputationRoutes } from './routes/reputation.ts';
 import { seedRoutes } from './routes/seeds.ts';
 import { serviceRoutes } from './routes/services.ts';
+import { signInRoutes } from './routes/sign-in.ts';
 import { vendorRoutes } from './routes/vendors.ts';
 import { whoisRoutes } from './routes/whois.ts';
 import { workspaceRoutes } from './routes/workspace.ts';
@@ -30,6 +31,7 @@ import { workspaceRoutes } from './routes/workspace.ts';
 /** Every route, by the heading that it has in the API reference. */
 export const routeGroups = {
   'Sign-in': authRoutes,
+  'Single sign-on and codes': signInRoutes,
   'Passive DNS': dnsRoutes,
   WHOIS: whoisRoutes,
   Certificates: certificateRoutes,

@@ -10,7 +10,9 @@ const EXPECTED_IN_CONSOLE = /Failed to load resource: (?:.* status of 4\d\d|net:
 
 /** Fails a test on an uncaught error, a console error, a breach of the CSP or an outside request. */
 const watched = base.extend({
-  async context({ context, baseURL }, use) {
+  /** Loopback servers of the test's own that the browser is meant to visit. */
+  otherOrigins: ({}, use) => use([]),
+  async context({ context, baseURL, otherOrigins }, use) {
     const problems = [];
     context.on('weberror', (event) => problems.push(event.error().message));
     context.on('console', (message) => {
@@ -19,7 +21,9 @@ const watched = base.extend({
     });
     context.on('request', (request) => {
       const { origin, protocol } = new URL(request.url());
-      if (protocol.startsWith('http') && origin !== baseURL) problems.push(`Asked ${origin}`);
+      if (protocol.startsWith('http') && ![baseURL, ...otherOrigins].includes(origin)) {
+        problems.push(`Asked ${origin}`);
+      }
     });
     await context.addInitScript(() => {
       addEventListener('securitypolicyviolation', (event) =>

@@ -37,6 +37,13 @@ export interface Config {
   threads: boolean;
   /** Shown on the sign-in page of the throwaway demo. */
   demoSignIn: { email: string; password: string } | null;
+  sso: SsoConfig | null;
+}
+
+export interface SsoConfig {
+  issuer: string;
+  clientId: string;
+  clientSecret: string | null;
 }
 
 export const DEFAULT_PORT = 8420;
@@ -50,6 +57,7 @@ export function makeConfig(settings: Partial<Config> & { dataDir: string }): Con
     outbound: DEFAULT_OUTBOUND,
     threads: false,
     demoSignIn: null,
+    sso: null,
     ...settings,
   };
 }

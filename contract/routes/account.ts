@@ -33,7 +33,11 @@ const account = z.object({
   ...each(['jobRole', 'country', 'phoneNumber', 'stateOrRegion', 'monitorFrequency'], z.string()),
   ...each(['firstActive', 'lastActive'], day),
   ...each(['verified', 'enterpriseUser'], z.enum(['True', 'False'])),
-  ...each(['event_code', 'ssoIntegrationId', 'ssoAuthPartnerId'], z.null()),
+  ...each(['event_code', 'ssoAuthPartnerId'], z.null()),
+  ssoIntegrationId: z
+    .string()
+    .nullable()
+    .describe('The issuer through which the user has signed on'),
   ...each(['projectPrivateQuotaExceeded', 'projectPublicQuotaExceeded'], z.boolean()),
   ...each(['searchWebQuotaExceeded', 'searchApiQuotaExceeded'], z.boolean()),
   ...each(['admin', 'ssoSuccess', 'guest'], z.boolean()),

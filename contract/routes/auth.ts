@@ -17,6 +17,7 @@ export const session = z.object({
   user: signedInUser.nullable(),
   needsSetup: z.boolean().describe('No account exists yet'),
   demo: z.boolean().describe('The workspace holds demo data'),
+  singleSignOn: z.boolean().describe('An OpenID Connect provider is set up'),
   demoSignIn: z
     .object({ email: z.string(), password: z.string() })
     .nullable()
@@ -34,7 +35,15 @@ export const authRoutes = defineRoutes({
   'POST /api/v1/session': {
     summary: 'Sign in and receive a session cookie',
     access: 'public',
-    input: z.object({ email: z.string().max(320), password: z.string().max(1024) }),
+    input: z.object({
+      email: z.string().max(320),
+      password: z.string().max(1024),
+      code: z
+        .string()
+        .max(64)
+        .optional()
+        .describe('A one-time code, for an account that uses them'),
+    }),
     output: session,
   },
   'DELETE /api/v1/session': {

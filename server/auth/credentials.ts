@@ -18,7 +18,7 @@ export interface Credentials {
   address: string;
 }
 
-const accountOf = (username: string): string => username.trim().toLowerCase();
+export const accountOf = (username: string): string => username.trim().toLowerCase();
 
 /** Returns the id of the user. Unknown, deactivated and mistyped accounts get the same refusal. */
 export async function checkPassword(services: Services, given: Credentials): Promise<number> {

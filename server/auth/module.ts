@@ -1,10 +1,12 @@
 import type { authRoutes, Session } from '#contract/routes/auth.ts';
 import { demoState, requestDemo } from '#server/demo/demo.ts';
+import { invalid } from '#server/errors.ts';
 import { openApiDocument } from '#server/http/openapi.ts';
 import type { Exchange, Handlers, Module } from '#server/module.ts';
+import { spendCode, usesCodes } from '#server/modules/sign-in/codes.ts';
 import type { Services } from '#server/services.ts';
 import type { Caller } from './caller.ts';
-import { checkPassword, endSession, startSession } from './credentials.ts';
+import { accountOf, checkPassword, endSession, startSession } from './credentials.ts';
 import { createOperator } from './setup.ts';
 import { authMigration } from './tables.ts';
 import { hasUsers, loadCaller } from './users.ts';
@@ -21,6 +23,7 @@ export async function describeSession(services: Services, caller: Caller | null)
     },
     needsSetup: !caller && !(await hasUsers(services.workspace)),
     demo: caller !== null && (await demoState(services.workspace, caller.tenantId)) !== 'absent',
+    singleSignOn: services.config.sso !== null,
     demoSignIn: services.config.demoSignIn,
   };
 }
@@ -44,6 +47,11 @@ const handlers: Handlers<typeof authRoutes> = {
       secret: input.password,
       address: exchange.clientAddress,
     });
+    if (await usesCodes(services.workspace, userId)) {
+      if (!input.code) throw invalid('Enter the code from your authenticator app.', 'code');
+      const attempt = { account: accountOf(input.email), address: exchange.clientAddress };
+      await spendCode(services, userId, input.code, attempt);
+    }
     return describeSession(services, await signIn(services, exchange, userId));
   },
 

@@ -4,9 +4,10 @@ import { DEFAULT_PORT, makeConfig } from '#server/config.ts';
 import { startServer } from '#server/serve.ts';
 import { dataOption, readList, readPort, setting } from './options.ts';
 import { type OutboundOptions, outboundOptions, toOutboundConfig } from './outbound-options.ts';
+import { type SsoOptions, ssoOptions, toSsoConfig } from './sso-options.ts';
 import { stopOnSignal } from './terminal.ts';
 
-interface ServeOptions extends OutboundOptions {
+interface ServeOptions extends OutboundOptions, SsoOptions {
   data: string;
   host: string;
   port: number;
@@ -32,6 +33,7 @@ async function serve(options: ServeOptions): Promise<void> {
     trustedProxies,
     offline,
     outbound: toOutboundConfig(options),
+    sso: toSsoConfig(options),
     threads: true,
   });
   const server = await startServer(config, options);
@@ -63,4 +65,4 @@ export const serveCommand = new Command('serve')
   )
   .addOption(setting('--offline', 'forbid all outbound contact'))
   .action(serve);
-for (const option of outboundOptions()) serveCommand.addOption(option);
+for (const option of [...ssoOptions(), ...outboundOptions()]) serveCommand.addOption(option);

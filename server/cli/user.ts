@@ -1,13 +1,16 @@
 import { text } from 'node:stream/consumers';
 import { Command } from 'commander';
+import type { Selectable } from 'kysely';
 import { type Role, ROLES } from '#contract/route.ts';
 import { email as emailField, newPassword, tenantName } from '#contract/user-fields.ts';
 import { audit } from '#server/auth/audit.ts';
 import { hashPassword, newToken } from '#server/auth/secrets.ts';
 import { createApiKey, createUser, ensureTenant } from '#server/auth/users.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
 import { conflict, notFound } from '#server/errors.ts';
 import { parseInput } from '#server/http/read-input.ts';
 import { storePassword } from '#server/modules/account/passwords.ts';
+import { turnCodesOff } from '#server/modules/sign-in/codes.ts';
 import {
   chooseTenant,
   COMMAND_LINE,
@@ -61,6 +64,27 @@ async function addUser(
   });
 }
 
+async function findAccount(
+  db: WorkspaceDb,
+  email: string,
+): Promise<Selectable<WorkspaceTables['users']>> {
+  const user = await db
+    .selectFrom('users')
+    .selectAll()
+    .where('email', '=', email)
+    .executeTakeFirst();
+  if (!user) throw notFound(`The account ${email}`);
+  return user;
+}
+
+function resetCodes(address: string, { data }: Pick<AddOptions, 'data'>): Promise<void> {
+  return withServices(data, async ({ workspace }) => {
+    const user = await findAccount(workspace, parseInput(emailField, address));
+    await turnCodesOff(workspace, { tenantId: user.tenantId, username: COMMAND_LINE }, user);
+    console.log(`${user.email} can now sign in without a one-time code.`);
+  });
+}
+
 async function resetPassword(
   address: string,
   { data, passwordStdin }: Pick<AddOptions, 'data' | 'passwordStdin'>,
@@ -71,12 +95,7 @@ async function resetPassword(
 
   await withServices(data, ({ workspace }) =>
     workspace.transaction().execute(async (db) => {
-      const user = await db
-        .selectFrom('users')
-        .selectAll()
-        .where('email', '=', email)
-        .executeTakeFirst();
-      if (!user) throw notFound(`The account ${email}`);
+      const user = await findAccount(db, email);
       if (!user.active) {
         throw conflict(`${email} is deactivated. An admin must reactivate it first.`);
       }
@@ -114,3 +133,10 @@ userCommand
   .addOption(setting('--password-stdin', 'read the password from standard input'))
   .addOption(dataOption())
   .action(resetPassword);
+
+userCommand
+  .command('reset-codes')
+  .description("turn an account's one-time codes off")
+  .argument('<email>')
+  .addOption(dataOption())
+  .action(resetCodes);

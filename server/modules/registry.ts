@@ -18,6 +18,7 @@ import { pivotsModule } from './pivots/module.ts';
 import { projectsModule } from './projects/module.ts';
 import { rankingsModule } from './rankings/module.ts';
 import { reputationModule } from './reputation/module.ts';
+import { signInModule } from './sign-in/module.ts';
 import { whoisModule } from './whois/module.ts';
 import { workspaceModule } from './workspace/module.ts';
 
@@ -38,6 +39,7 @@ export const modules: readonly Module[] = [
   matchesModule,
   reputationModule,
   pivotsModule,
+  signInModule,
   accountModule,
   workspaceModule,
   projectsModule,

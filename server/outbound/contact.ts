@@ -19,7 +19,7 @@ export async function contactOf(services: Services, tenantId: number): Promise<C
 /** Why this party may not be called, or null if it may. */
 export function whyNoContact({ offline, level }: Contact, party: Party): string | null {
   if (offline) return 'Spoor was started with --offline.';
-  if (party === 'delivery') return null;
+  if (party === 'delivery' || party === 'sign-in') return null;
   if (level === null) return 'No admin has chosen yet whether Spoor may contact anyone.';
   if (level === 'stored') return 'This workspace uses stored data only.';
   if (party === 'target' && level !== 'target') return 'This workspace does not touch targets.';

@@ -7,6 +7,8 @@ import { hashToken } from '#server/auth/secrets.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { stableUuid } from '#server/exports/value-list.ts';
 import { visibleSources } from '#server/modules/data/sources.ts';
+import { usesCodes } from '#server/modules/sign-in/codes.ts';
+import { issuerOf } from '#server/modules/sign-in/identities.ts';
 import { type Allowance, loadAllowance, loadLimits, quotaPeriod } from './quotas.ts';
 
 // The spec's records describe a commercial service. What has no counterpart here is left empty.
@@ -15,7 +17,6 @@ import { type Allowance, loadAllowance, loadLimits, quotaPeriod } from './quotas
 const MONITOR_FREQUENCY = 'continuous';
 
 const FEATURES = {
-  two_factor_enabled: false,
   analyst_insights: true,
   analyst_projects: true,
   async_heatmap: true,
@@ -41,6 +42,7 @@ export async function accountRecord(
     .executeTakeFirstOrThrow();
   const allowance = await loadAllowance(db, caller, 'all');
   const sources = await visibleSources(db, caller.tenantId);
+  const issuer = await issuerOf(db, caller.userId);
   const [firstName = '', ...otherNames] = caller.name.split(/\s+/);
   return {
     username: caller.username,
@@ -59,7 +61,7 @@ export async function accountRecord(
     roles: caller.operator ? [caller.role, 'operator'] : [caller.role],
     approvedSources: sources.namesOf(sources.ids).join(', '),
     monitorFrequency: MONITOR_FREQUENCY,
-    features: FEATURES,
+    features: { ...FEATURES, two_factor_enabled: await usesCodes(db, caller.userId) },
     searchWebQuotaExceeded: allowance.spentScope('search_web') !== undefined,
     searchApiQuotaExceeded: allowance.spentScope('search_api') !== undefined,
     projectPrivateQuotaExceeded: allowance.spentScope('projects_private') !== undefined,
@@ -67,14 +69,14 @@ export async function accountRecord(
     verified: 'False',
     enterpriseUser: 'False',
     guest: false,
-    ssoSuccess: false,
+    ssoSuccess: issuer !== null,
     permissions: [],
     jobRole: '',
     country: '',
     phoneNumber: '',
     stateOrRegion: '',
     event_code: null,
-    ssoIntegrationId: null,
+    ssoIntegrationId: issuer,
     ssoAuthPartnerId: null,
   };
 }

@@ -1,6 +1,7 @@
 import type { memberRoutes } from '#contract/routes/members.ts';
 import { describeSession, signIn } from '#server/auth/module.ts';
 import type { Handlers } from '#server/module.ts';
+import { usesCodes } from '#server/modules/sign-in/codes.ts';
 import { pageOfAudit } from './audit-log.ts';
 import { addSensorKey, listSensorKeys, revokeKey } from './keys.ts';
 import { createLink, findLink, listInvitations, redeemLink, withdrawInvitation } from './links.ts';
@@ -35,6 +36,8 @@ export const memberHandlers: Handlers<typeof memberRoutes> = {
 
   async 'POST /api/v1/join'({ services, input, exchange }) {
     const userId = await redeemLink(services.workspace, input);
+    // A password link must not be a way round the second step.
+    if (await usesCodes(services.workspace, userId)) return describeSession(services, null);
     return describeSession(services, await signIn(services, exchange, userId));
   },
 

@@ -8,9 +8,23 @@ export const signIn: Feature = {
       Page: lazyPart(() => import('./sign-in-page.tsx'), 'SignInPage'),
     },
     {
+      path: '/sign-in/return',
+      access: 'public',
+      Page: lazyPart(() => import('./sign-on.tsx'), 'SignOnReturnPage'),
+    },
+    {
       path: '/setup',
       access: 'public',
       Page: lazyPart(() => import('./setup-page.tsx'), 'SetupPage'),
+    },
+  ],
+  settings: [
+    {
+      id: 'codes',
+      label: 'One-time codes',
+      group: 'Account',
+      order: 0.5,
+      Content: lazyPart(() => import('./codes-section.tsx'), 'CodesSection'),
     },
   ],
 };

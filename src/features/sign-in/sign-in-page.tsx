@@ -1,14 +1,15 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Navigate, useSearchParams } from 'react-router';
 import { z } from 'zod';
 import { pages } from '#contract/pages.ts';
-import { api } from '#src/api/client.ts';
+import { api, ApiError } from '#src/api/client.ts';
 import { useSession, useStartSession, useUser } from '#src/api/session.ts';
 import { Dialog } from '#src/ui/dialog.tsx';
 import { TextField } from '#src/ui/form/fields.tsx';
 import { Form } from '#src/ui/form/form.tsx';
 import { Notice } from '#src/ui/notice.tsx';
 import { PublicPage } from '#src/ui/public-page.tsx';
+import { SignOnButton } from './sign-on.tsx';
 import { WhereIsTheLink } from './where-is-the-link.tsx';
 
 const OWN_PAGE = /^\/(?![/\\])/;
@@ -16,6 +17,7 @@ const OWN_PAGE = /^\/(?![/\\])/;
 const credentials = z.object({
   email: z.string().trim().min(1, 'Enter your e-mail address'),
   password: z.string().min(1, 'Enter your password'),
+  code: z.string().optional(),
 });
 type Credentials = z.input<typeof credentials>;
 
@@ -26,9 +28,16 @@ interface SignInFormProps {
 
 function SignInForm({ defaults, onSignedIn }: SignInFormProps): ReactNode {
   const startSession = useStartSession();
+  const [needsCode, setNeedsCode] = useState(false);
 
-  async function signIn({ email, password }: Credentials): Promise<void> {
-    startSession(await api('POST /api/v1/session', { email: email.trim(), password }));
+  async function signIn({ email, password, code }: Credentials): Promise<void> {
+    try {
+      startSession(await api('POST /api/v1/session', { email: email.trim(), password, code }));
+    } catch (error) {
+      const asksForCode = error instanceof ApiError && error.fields?.code !== undefined;
+      if (needsCode || !asksForCode) throw error;
+      return setNeedsCode(true);
+    }
     onSignedIn?.();
   }
 
@@ -36,6 +45,14 @@ function SignInForm({ defaults, onSignedIn }: SignInFormProps): ReactNode {
     <Form schema={credentials} defaults={defaults} submit="Sign in" onSubmit={signIn} block>
       <TextField name="email" label="E-mail" type="email" autoComplete="username" />
       <TextField name="password" label="Password" type="password" autoComplete="current-password" />
+      {needsCode && (
+        <TextField
+          name="code"
+          label="One-time code"
+          autoComplete="one-time-code"
+          hint="From your authenticator app, or a recovery code."
+        />
+      )}
     </Form>
   );
 }
@@ -55,12 +72,14 @@ export function SignInPage(): ReactNode {
         </Notice>
       )}
       <SignInForm defaults={session?.demoSignIn ?? { email: '', password: '' }} />
+      {session?.singleSignOn && <SignOnButton next={next} />}
     </PublicPage>
   );
 }
 
 export function ExpiredDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { email } = useUser();
+  const offersSignOn = useSession().data?.singleSignOn;
   return (
     <Dialog
       title="Your sign-in has expired"
@@ -68,6 +87,7 @@ export function ExpiredDialog({ onClose }: { onClose: () => void }): ReactNode {
       onClose={onClose}
     >
       <SignInForm defaults={{ email, password: '' }} onSignedIn={onClose} />
+      {offersSignOn && <SignOnButton next={location.pathname + location.search} />}
     </Dialog>
   );
 }

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { nothing, success } from '#contract/fields.ts';
+import { defineRoutes } from '#contract/route.ts';
+import { session } from './auth.ts';
+
+const withCode = z.object({ code: z.string().trim().min(1, 'Enter a code').max(64) });
+
+export const signInRoutes = defineRoutes({
+  'POST /api/v1/sso/start': {
+    summary: 'Begin single sign-on: where to send the browser, and a ticket for it to keep',
+    access: 'public',
+    input: nothing,
+    output: z.object({ url: z.string(), ticket: z.string() }),
+  },
+  'POST /api/v1/sso/finish': {
+    summary: 'End single sign-on with the ticket and the query string that the provider sent back',
+    access: 'public',
+    input: z.object({ ticket: z.string().max(2048), query: z.string().max(8192) }),
+    output: session,
+  },
+  'GET /api/v1/account/codes': {
+    summary: 'Whether signing in with a password also needs a one-time code',
+    access: 'viewer',
+    input: nothing,
+    output: z.object({ enabled: z.boolean(), recoveryCodesLeft: z.int() }),
+  },
+  'PUT /api/v1/account/codes': {
+    summary: 'Get a new secret for an authenticator app; only from a browser session',
+    access: 'viewer',
+    input: nothing,
+    output: z.object({ setupKey: z.string(), uri: z.string() }),
+  },
+  'POST /api/v1/account/codes': {
+    summary: 'Turn one-time codes on with a first code, and receive the recovery codes once',
+    access: 'viewer',
+    input: withCode,
+    output: z.object({ recoveryCodes: z.array(z.string()) }),
+  },
+  'DELETE /api/v1/account/codes': {
+    summary: 'Turn one-time codes off, with a current code or a recovery code',
+    access: 'viewer',
+    input: withCode,
+    output: success,
+  },
+});

@@ -1,0 +1,39 @@
+import { InvalidArgumentError, type Option } from 'commander';
+import type { SsoConfig } from '#server/config.ts';
+import { invalid } from '#server/errors.ts';
+import { setting } from './options.ts';
+
+export interface SsoOptions {
+  oidcIssuer?: string;
+  oidcClientId?: string;
+  oidcClientSecret?: string;
+}
+
+function readIssuer(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : null;
+  const isLoopback = ['localhost', '127.0.0.1', '[::1]'].includes(url?.hostname ?? '');
+  if (url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback)) return text;
+  throw new InvalidArgumentError('Give the https address that the provider calls its issuer.');
+}
+
+export function ssoOptions(): Option[] {
+  return [
+    setting('--oidc-issuer <url>', 'an OpenID Connect provider to sign in with').argParser(
+      readIssuer,
+    ),
+    setting('--oidc-client-id <id>', "Spoor's client id there"),
+    setting('--oidc-client-secret <secret>', 'its secret; better given as the variable'),
+  ];
+}
+
+export function toSsoConfig({
+  oidcIssuer,
+  oidcClientId,
+  oidcClientSecret,
+}: SsoOptions): SsoConfig | null {
+  if (!oidcIssuer && !oidcClientId) return null;
+  if (!oidcIssuer || !oidcClientId) {
+    throw invalid('Give --oidc-issuer and --oidc-client-id together.');
+  }
+  return { issuer: oidcIssuer, clientId: oidcClientId, clientSecret: oidcClientSecret ?? null };
+}
