@@ -1,3 +1,4 @@
+import { sql, type SqlBool } from 'kysely';
 import { DAY_MS } from '#contract/time.ts';
 import { readValue } from '#contract/values.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
@@ -8,6 +9,13 @@ import { requestAnswers } from './requests.ts';
 const ASSETS_A_PAGE = 2000;
 /** A little under the period, or an answer from the last sweep would just still stand. */
 const FRESH_MS = { own: 0.8 * DAY_MS, vendor: 6.8 * DAY_MS };
+
+/** Such an address is confirmed only by a scan of it, which is what a provider may have. */
+const IS_ADDRESS_OF_CONFIRMED_HOST = sql<SqlBool>`(assets.type = 'IP_ADDRESS' and exists (
+  select 1 from assets as host
+  where host.tenantId = assets.tenantId and host.key = assets.parentKey
+    and host.vendorId = assets.vendorId and host.state = 'CONFIRMED' and host.removedState is null
+))`;
 
 /** After a change of what may be asked. `db` may be the edit's transaction. */
 export async function requestSweep(db: WorkspaceDb, tenantId: number): Promise<void> {
@@ -20,7 +28,8 @@ async function askAboutAssets(services: Services, tenantId: number, since: numbe
     const assets = await services.workspace
       .selectFrom('assets')
       .select(['id', 'name', 'vendorId'])
-      .where((where) => where.and({ tenantId, state: 'CONFIRMED', internal: 0 }))
+      .where((where) => where.and({ tenantId, internal: 0 }))
+      .where((where) => where('state', '=', 'CONFIRMED').or(IS_ADDRESS_OF_CONFIRMED_HOST))
       .where('removedState', 'is', null)
       .where('type', 'in', ['DOMAIN', 'HOST', 'IP_ADDRESS', 'IP_BLOCK', 'AS'])
       .where('name', 'not like', '*%')

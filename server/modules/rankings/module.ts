@@ -1,5 +1,6 @@
 import { splitName } from '#contract/domains.ts';
 import type { Module } from '#server/module.ts';
+import { visibleSources } from '#server/modules/data/sources.ts';
 import { rankingsOf, writeRankings } from './rankings.ts';
 import { rankingsMigration } from './tables.ts';
 
@@ -11,7 +12,8 @@ export const rankingsModule: Module = {
     async 'GET /api/v1/popularity'({ services, caller, input: { query } }) {
       if (query.type !== 'domain') return { domain: null, rank: null };
       const domain = splitName(query.text).primaryDomain;
-      const info = (await rankingsOf(services, caller.tenantId, [domain])).get(domain);
+      const { ids } = await visibleSources(services.workspace, caller.tenantId);
+      const info = (await rankingsOf(services.reference, ids, [domain])).get(domain);
       return { domain, rank: info?.current ? info.rank : null };
     },
   },

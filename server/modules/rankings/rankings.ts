@@ -1,8 +1,7 @@
 import { chunksOf, oneOf } from '#server/db/sql.ts';
+import type { ReferenceDb } from '#server/db/tables.ts';
 import type { Ranking } from '#server/importers/hosts/tranco.ts';
 import type { ReferenceWriter } from '#server/module.ts';
-import { visibleSources } from '#server/modules/data/sources.ts';
-import type { Services } from '#server/services.ts';
 
 export interface RankingInfo {
   rank: number;
@@ -35,16 +34,15 @@ export const writeRankings: ReferenceWriter<Ranking> = ({ reference }, { id: sou
 
 /** By exact name: a popular domain says nothing about a host beneath it. */
 export async function rankingsOf(
-  { workspace, reference }: Services,
-  tenantId: number,
+  reference: ReferenceDb,
+  sources: readonly number[],
   names: readonly string[],
 ): Promise<Map<string, RankingInfo>> {
-  const { ids } = await visibleSources(workspace, tenantId);
   const rows = await reference
     .selectFrom('rankingLists')
     .innerJoin('rankings', 'rankings.source', 'rankingLists.source')
     .select(['name', 'rank', 'firstSeen', 'lastSeen', 'importedAt'])
-    .where(oneOf('rankingLists.source', ids))
+    .where(oneOf('rankingLists.source', sources))
     .where(oneOf('name', names))
     .orderBy('lastSeen')
     .execute();
