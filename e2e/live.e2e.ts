@@ -57,7 +57,9 @@ test('an empty instance answers a lookup from providers, and builds an attack su
   await page.getByRole('dialog').getByRole('button', { name: 'Add' }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
   const findings = async () => (await page.request.get('/pt/v2/attack-surface')).json();
-  await expect.poll(findings, { timeout: 60_000 }).toMatchObject({ priorities: { high: { observationCount: 1 } } });
+  await expect
+    .poll(findings, { timeout: 60_000 })
+    .toMatchObject({ priorities: { high: { observationCount: 1 } } });
   await page.goto('/attack-surface');
   await expect(page.getByRole('region', { name: 'High priority' })).toContainText(
     'Databases open to the internet',
@@ -99,9 +101,15 @@ test('an admin touches a target by a deliberate click, adds a feed, and reads wh
 
   internet.web.serve('/partner', FAULTS['HTML with 200']);
   await page.getByRole('button', { name: 'Update Partner' }).click();
-  await expect(sourceOn(page, 'Partner')).toContainText('a web page instead of data. The earlier data stays.');
+  await expect(sourceOn(page, 'Partner')).toContainText(
+    'a web page instead of data. The earlier data stays.',
+  );
   await page.getByRole('link', { name: 'Outbound log' }).click();
-  await expect(rowsOf(page, 'Calls').last()).toContainText(/shop\.example.*Touched by ada@example\.com/);
+  await expect(rowsOf(page, 'Calls').last()).toContainText(
+    /shop\.example.*Touched by ada@example\.com/,
+  );
   await page.getByRole('link', { name: 'Overview' }).click();
-  await expect(page.getByRole('region', { name: 'Sources that need attention' })).toContainText('Partner');
+  await expect(page.getByRole('region', { name: 'Sources that need attention' })).toContainText(
+    'Partner',
+  );
 });

@@ -8,6 +8,7 @@ import { sightedKey } from '#server/modules/inventory/discovery/observe.ts';
 import { valueOfAsset } from '#server/modules/inventory/identity.ts';
 import { portsByKey } from '#server/modules/inventory/ports.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
+import { rankingsOf } from '#server/modules/rankings/rankings.ts';
 import { readHistory, readVersions, type Version } from '#server/modules/whois/read.ts';
 import { keyText } from '#server/sightings/keys.ts';
 import { certificateFields } from './certificates.ts';
@@ -51,6 +52,7 @@ const domain: Describe = async (view, asset) => {
   const versions = await versionsOf(view, asset);
   const nameServers = await dnsValues(view, asset.key, 'NS');
   const registered = valuesOver(versions, (version) => version.nameServers);
+  const rankings = await rankingsOf(view.reference, view.sources, [asset.name]);
   const authorities = await recordsOf(view, asset.key, 'dns', ['SOA']);
   return {
     ...registrationFields(versions),
@@ -71,7 +73,7 @@ const domain: Describe = async (view, asset) => {
     whoisId: 0,
     alexaRank: '',
     registrarIanaIds: [],
-    rankingInfos: [],
+    rankingInfos: [...rankings.values()].map((info) => ({ ...info, recent: info.current })),
     parkedDomain: [],
   };
 };
