@@ -8,7 +8,7 @@ import { api } from '#src/api/client.ts';
 import { QueryTable } from '#src/entity/tables.tsx';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { Absent } from '#src/ui/facts.tsx';
-import { capitalize, revealHidden } from '#src/ui/format.ts';
+import { capitalize, revealHidden, shorten } from '#src/ui/format.ts';
 import { State } from '#src/ui/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import type { TableParams } from '#src/ui/table/table-state.ts';
@@ -25,6 +25,7 @@ const TYPES: Record<string, string> = {
   tag: 'Tagged',
   flag: 'Flagged',
 };
+const LONGEST_LIST = 52;
 const NEWEST_FIRST = { by: 'dt', order: 'desc' } as const;
 
 const toOptions = (labels: Record<string, string>): { value: string; label: string }[] =>
@@ -49,7 +50,7 @@ function drawFocus({ focus, type }: AnyEntry): ReactNode {
   return type === 'search' ? (
     <ValueLink value={focus} to={pages.search(focus)} />
   ) : (
-    revealHidden(focus)
+    shorten(revealHidden(focus), LONGEST_LIST)
   );
 }
 

@@ -66,7 +66,7 @@ export function NewLabelsDialog({ kind, onClose }: DialogProps): ReactNode {
       onClose={onClose}
     >
       <TextareaField name="names" label="Names" hint="One on each line." />
-      {kind === 'tag' && <SelectField name="type" label="Labels" options={types} />}
+      {kind === 'tag' && <SelectField name="type" label="Applies to" options={types} />}
       {kind === 'tag' && <ColorField />}
     </FormDialog>
   );

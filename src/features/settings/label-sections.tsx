@@ -77,7 +77,12 @@ function LabelMenu({ kind, label }: { kind: LabelKind; label: LabelInUse }): Rea
 
 const tagColumns: Column<LabelInUse>[] = [
   { id: 'color', header: 'Colour', value: ({ color }) => color && colorName(color), sort: 'asc' },
-  { id: 'type', header: 'Labels', value: ({ type }) => type && TAG_TYPE_LABELS[type], sort: 'asc' },
+  {
+    id: 'type',
+    header: 'Applies to',
+    value: ({ type }) => type && TAG_TYPE_LABELS[type],
+    sort: 'asc',
+  },
 ];
 
 function columnsFor(kind: LabelKind, canEdit: boolean): Column<LabelInUse>[] {
