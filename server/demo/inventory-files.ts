@@ -19,7 +19,7 @@ export const MICROSITES: [name: string, address: string, from: number, to: numbe
   [`onboarding.${CAREERS}`, '192.0.2.66', 8, 1],
   [`photos.${CAREERS}`, '192.0.2.66', 8, 1],
   [`apprentices.${CAREERS}`, '192.0.2.67', 3, 1],
-  ['www.larkspur-open-day.example', '192.0.2.70', 15, 1],
+  ['larkspur-open-day.example', '192.0.2.70', 15, 1],
 ];
 
 /** Domains that nobody told security about: a name, its holder, its name server and its age in days. */

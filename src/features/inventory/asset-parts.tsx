@@ -95,7 +95,7 @@ export const reasonColumn: Column<AssetRecord> = {
   header: 'Reason',
   value: ({ reason }) => reason,
   cell: ({ reason }) => (
-    <span title={reason} className="block max-w-64 truncate text-muted">
+    <span title={reason} className="block max-w-56 2xl:max-w-96 truncate text-muted">
       {reason}
     </span>
   ),

@@ -32,17 +32,19 @@ function ApprovedCounts({ vendor }: { vendor: number | undefined }): ReactNode {
   if (error || data?.totalElements === 0) return null;
   const counts = data?.facets.find(({ name }) => name === 'type')?.values;
   return (
-    <Stats>
-      {ASSET_TYPES.map((type) => (
-        <Stat
-          key={type}
-          label={`${ASSET_TYPE_LABELS[type]}${type === 'IP_ADDRESS' ? 'es' : 's'}`}
-          value={counts && (counts.find(({ value }) => value === type)?.count ?? 0)}
-          hint="approved"
-          to={pages.inventory({ vendor, type, state: 'CONFIRMED' })}
-        />
-      ))}
-    </Stats>
+    <div className="max-sm:hidden">
+      <Stats>
+        {ASSET_TYPES.map((type) => (
+          <Stat
+            key={type}
+            label={`${ASSET_TYPE_LABELS[type]}${type === 'IP_ADDRESS' ? 'es' : 's'}`}
+            value={counts && (counts.find(({ value }) => value === type)?.count ?? 0)}
+            hint="approved"
+            to={pages.inventory({ vendor, type, state: 'CONFIRMED' })}
+          />
+        ))}
+      </Stats>
+    </div>
   );
 }
 

@@ -58,7 +58,14 @@ export function SavedSearches({ vendor, searches, open, filters }: SavedSearches
     });
 
   return (
-    <Menu align="end" trigger={<Button icon={Bookmark}>Saved searches</Button>}>
+    <Menu
+      align="end"
+      trigger={
+        <Button variant="ghost" icon={Bookmark} aria-label="Saved searches">
+          Saved
+        </Button>
+      }
+    >
       {searches.map(({ savedSearchID: id, savedSearchName }) => (
         <MenuChoice key={id} checked={id === open?.savedSearchID} onSelect={() => go(id)}>
           {savedSearchName}

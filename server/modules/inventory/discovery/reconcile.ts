@@ -21,7 +21,7 @@ import { observe, type Observed, UNSEEN } from './observe.ts';
 import { type Clock, derive, type Derived, differs, explain, type Finding } from './plan.ts';
 
 /** Few enough that an edit never waits long for the workspace. */
-const ASSETS_PER_TRANSACTION = 250;
+const ASSETS_PER_TRANSACTION = 125;
 
 export interface Run extends Clock {
   db: WorkspaceDb;

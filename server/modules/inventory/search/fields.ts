@@ -138,5 +138,7 @@ export const FIELDS: Record<string, Field> = {
   keystone: coded(sql`(rule = 'seed')`, readBit),
   enterprise: coded(sql`enterprise`, readBit),
   externalID: text(sql`externalID`),
-  uuid: coded(sql`uuid`, String),
+  // As a subquery it uses its own index, and no row is read for the assets that it leaves out.
+  uuid: (...test) =>
+    sql`assets.id in (select id from assets where ${coded(sql`uuid`, String)(...test)})`,
 };
