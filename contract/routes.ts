@@ -18,6 +18,7 @@ import { liveRoutes } from './routes/live.ts';
 import { matchRoutes } from './routes/matches.ts';
 import { memberRoutes } from './routes/members.ts';
 import { networkRoutes } from './routes/networks.ts';
+import { operationsRoutes } from './routes/operations.ts';
 import { pivotRoutes } from './routes/pivots.ts';
 import { projectRoutes } from './routes/projects.ts';
 import { reputationRoutes } from './routes/reputation.ts';
@@ -58,6 +59,7 @@ export const routeGroups = {
   'Brands, organizations and tags': workspaceRoutes,
   'Imports and sources': dataRoutes,
   'Live sources': liveRoutes,
+  Operations: operationsRoutes,
 };
 
 type Intersection<U> = (U extends unknown ? (each: U) => void : never) extends (

@@ -21,6 +21,15 @@ export const DEFAULT_OUTBOUND: OutboundConfig = {
   addresses: {},
 };
 
+export interface BackupConfig {
+  /** Null stands for `backups` in the data folder. */
+  folder: string | null;
+  everyHours: number | null;
+  keep: number;
+}
+
+export const DEFAULT_BACKUPS: BackupConfig = { folder: null, everyHours: null, keep: 7 };
+
 /** Plain data, so that it can be handed to worker threads. */
 export interface Config {
   dataDir: string;
@@ -33,6 +42,8 @@ export interface Config {
   /** Forbids all outbound contact. */
   offline: boolean;
   outbound: OutboundConfig;
+  backups: BackupConfig;
+  logRequests: boolean;
   /** False runs jobs and heavy reads on the calling thread, as commands and most tests do. */
   threads: boolean;
   /** Shown on the sign-in page of the throwaway demo. */
@@ -55,6 +66,8 @@ export function makeConfig(settings: Partial<Config> & { dataDir: string }): Con
     trustedProxies: [],
     offline: false,
     outbound: DEFAULT_OUTBOUND,
+    backups: DEFAULT_BACKUPS,
+    logRequests: false,
     threads: false,
     demoSignIn: null,
     sso: null,

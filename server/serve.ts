@@ -3,7 +3,7 @@ import { setupLink } from './auth/setup.ts';
 import type { Config } from './config.ts';
 import { tryLock } from './db/lock.ts';
 import { conflict, errorCode } from './errors.ts';
-import { createApp } from './http/app.ts';
+import { createApp, type TlsIdentity } from './http/app.ts';
 import { JobRunner } from './jobs/runner.ts';
 import { modules } from './modules/registry.ts';
 import { openServices, prepareDataFolder, type Services } from './services.ts';
@@ -13,6 +13,7 @@ export interface Listening {
   port: number;
   /** Without it, the address on which the server listens. */
   baseUrl?: string;
+  tls?: TlsIdentity;
 }
 
 export interface RunningServer {
@@ -26,9 +27,9 @@ export interface RunningServer {
 
 const GRACE_MS = 5000;
 
-function localUrl(host: string, port: number): string {
+function localUrl({ host, tls }: Listening, port: number): string {
   const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
-  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
+  return `${tls ? 'https' : 'http'}://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
 }
 
 /** Migrates the data folder, then serves the dashboard and the API and runs the jobs. */
@@ -38,7 +39,7 @@ export async function startServer(config: Config, listening: Listening): Promise
   if (!releaseFolder) throw conflict(`Another Spoor is already serving ${config.dataDir}.`);
 
   const services = openServices(config, modules);
-  const app = await createApp(services);
+  const app = await createApp(services, listening.tls);
   const jobs = new JobRunner(services);
   const moduleStops: (() => Promise<void>)[] = [];
 
@@ -67,7 +68,7 @@ export async function startServer(config: Config, listening: Listening): Promise
   }
 
   const { port } = app.server.address() as AddressInfo;
-  config.baseUrl = listening.baseUrl ?? localUrl(listening.host, port);
+  config.baseUrl = listening.baseUrl ?? localUrl(listening, port);
   await jobs.start();
   return { services, jobs, port, setupLink: await setupLink(services), stop };
 }

@@ -1,7 +1,15 @@
-import { mkdirSync } from 'node:fs';
+import { backUpBeforeUpgrade } from './backup/before-upgrade.ts';
+import { undoInterruptedRestore } from './backup/swap.ts';
 import type { Config } from './config.ts';
-import { migrate } from './db/migrate.ts';
-import { createPrivately, DATABASES, openConnection, queryBuilder } from './db/open.ts';
+import { migrate, type Migration, pendingMigrations } from './db/migrate.ts';
+import {
+  type Connection,
+  createDataFolder,
+  createPrivately,
+  DATABASES,
+  openConnection,
+  queryBuilder,
+} from './db/open.ts';
 import type { ReferenceDb, WorkspaceDb } from './db/tables.ts';
 import type { Module } from './module.ts';
 import { sightingsMigrations } from './sightings/embedded/migrations.ts';
@@ -17,19 +25,31 @@ export interface Services {
   close(): Promise<void>;
 }
 
+export function migrationsOf(modules: readonly Module[]): Migration[] {
+  return [...sightingsMigrations, ...modules.flatMap((module) => module.migrations ?? [])];
+}
+
 /** Creates the data folder if need be, and brings its databases up to this version. */
 export function prepareDataFolder(dataDir: string, modules: readonly Module[]): void {
-  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  const all = [...sightingsMigrations, ...modules.flatMap((module) => module.migrations ?? [])];
-  for (const name of DATABASES) {
-    createPrivately(dataDir, name);
-    const connection = openConnection(dataDir, name);
-    const migrations = all.filter(({ database }) => database === name);
-    try {
-      migrate(connection, migrations);
-    } finally {
-      connection.close();
+  createDataFolder(dataDir);
+  undoInterruptedRestore(dataDir);
+  const databases: { connection: Connection; migrations: Migration[] }[] = [];
+  try {
+    for (const name of DATABASES) {
+      createPrivately(dataDir, name);
+      const migrations = migrationsOf(modules).filter(({ database }) => database === name);
+      databases.push({ connection: openConnection(dataDir, name), migrations });
     }
+    // All are asked first, so that none is changed if any is too new.
+    const outdated = databases.filter(({ connection, migrations }) => {
+      const pending = pendingMigrations(connection, migrations).length;
+      const isNew = pending === migrations.length;
+      return pending > 0 && !isNew;
+    });
+    if (outdated.length > 0) backUpBeforeUpgrade(dataDir);
+    for (const { connection, migrations } of databases) migrate(connection, migrations);
+  } finally {
+    for (const { connection } of databases) connection.close();
   }
 }
 

@@ -5,14 +5,15 @@ import { text } from 'node:stream/consumers';
 import { packageRoot } from '#server/paths.ts';
 import { basic, clientOf } from './instance.ts';
 
-const launch = (args, env) =>
-  spawn(process.execPath, [join(packageRoot, 'bin', 'spoor.js'), ...args], {
-    env: { ...process.env, ...env },
-  });
+/** The built command of this checkout. A test may run another, or wrap this one. */
+export const BUILT = [process.execPath, join(packageRoot, 'bin', 'spoor.js')];
+
+const launch = ([program, ...first], args, env = {}) =>
+  spawn(program, [...first, ...args], { env: { ...process.env, ...env } });
 
 /** Runs the built command to its end. */
-export async function spoor(args, { input = '', env = {} } = {}) {
-  const child = launch(args, env);
+export async function spoor(args, { input = '', env = {}, command = BUILT } = {}) {
+  const child = launch(command, args, env);
   child.stdin.end(input);
   const [stdout, stderr, [status]] = await Promise.all([
     text(child.stdout),
@@ -39,8 +40,8 @@ export async function addAdmin(dataDir) {
 }
 
 /** Starts the built server as a process of its own, which a test may kill. */
-export async function spawnServer(dataDir, args = []) {
-  const child = launch(['serve', '--port', '0', '--data', dataDir, ...args]);
+export async function spawnServer(dataDir, args = [], command = BUILT) {
+  const child = launch(command, ['serve', '--port', '0', '--data', dataDir, ...args]);
   const exited = once(child, 'exit');
   let output = '';
   const url = await new Promise((resolve, reject) => {

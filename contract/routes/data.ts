@@ -10,6 +10,13 @@ export const sourceName = z
   .max(64)
   .regex(/^[^,\p{Cc}]+$/u, 'A source name holds no commas or control characters');
 
+export const retentionDays = z
+  .int('Enter a whole number of days')
+  .min(1, 'Keep at least one day')
+  .max(36_500)
+  .nullable()
+  .describe('Sightings last seen longer ago are deleted; null keeps them all');
+
 const fileName = z.string().trim().min(1).max(255).default('upload').describe('Only a label');
 const byId = z.object({ id: z.int() });
 
@@ -47,6 +54,7 @@ const sourceRecord = z.object({
   shared: z.boolean().describe('Every organization on the instance reads it'),
   demo: z.boolean(),
   contacts: z.boolean().describe('Keeps which of our machines dealt with a name or address'),
+  retentionDays,
   removing: z.boolean(),
   editable: z.boolean(),
   records: z.int(),
@@ -131,6 +139,7 @@ export const dataRoutes = defineRoutes({
       vantage: z.enum(VANTAGES).optional(),
       contacts: z.boolean().optional(),
       shared: z.boolean().optional(),
+      retentionDays: retentionDays.optional(),
     }),
     output: sourceRecord,
   },

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { asAppError, errorCode, errorMessage } from '#server/errors.ts';
 import { version } from '#server/paths.ts';
+import { backupCommand, restoreCommand } from './backup.ts';
 import { demoCommand } from './demo.ts';
 import { importCommand } from './import.ts';
 import { lookupCommand } from './lookup.ts';
@@ -8,6 +9,9 @@ import { moveSightingsCommand } from './move-sightings.ts';
 import { withSightingsUrl } from './options.ts';
 import { serveCommand } from './serve.ts';
 import { userCommand } from './user.ts';
+
+// Whatever any thread or library creates is for its owner alone.
+process.umask(0o077);
 
 const program = new Command('spoor')
   .description('A self-hosted threat-intelligence and attack-surface dashboard')
@@ -17,6 +21,8 @@ const program = new Command('spoor')
   .addCommand(userCommand)
   .addCommand(withSightingsUrl(importCommand))
   .addCommand(withSightingsUrl(lookupCommand))
+  .addCommand(backupCommand)
+  .addCommand(restoreCommand)
   .addCommand(moveSightingsCommand);
 
 try {

@@ -1,13 +1,21 @@
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { DEFAULT_PORT, makeConfig } from '#server/config.ts';
+import { logInfo } from '#server/log.ts';
+import { version } from '#server/paths.ts';
 import { startServer } from '#server/serve.ts';
+import {
+  type OperationsOptions,
+  operationsOptions,
+  readTlsIdentity,
+  toBackupConfig,
+} from './operations-options.ts';
 import { dataOption, readList, readPort, setting } from './options.ts';
 import { type OutboundOptions, outboundOptions, toOutboundConfig } from './outbound-options.ts';
 import { type SsoOptions, ssoOptions, toSsoConfig } from './sso-options.ts';
 import { stopOnSignal } from './terminal.ts';
 
-interface ServeOptions extends OutboundOptions, SsoOptions {
+interface ServeOptions extends OperationsOptions, OutboundOptions, SsoOptions {
   data: string;
   host: string;
   port: number;
@@ -34,10 +42,17 @@ async function serve(options: ServeOptions): Promise<void> {
     offline,
     outbound: toOutboundConfig(options),
     sso: toSsoConfig(options),
+    backups: toBackupConfig(options),
+    logRequests: options.logRequests ?? false,
     threads: true,
   });
-  const server = await startServer(config, options);
-  stopOnSignal(server.stop);
+  const server = await startServer(config, { ...options, tls: readTlsIdentity(options) });
+  logInfo('Started', { version, port: server.port, pid: process.pid });
+  stopOnSignal(async () => {
+    logInfo('Stopping');
+    await server.stop();
+    logInfo('Stopped');
+  });
 
   console.log(`\nSpoor is running at ${config.baseUrl}\nIts data is in ${config.dataDir}`);
   if (server.setupLink) {
@@ -65,4 +80,6 @@ export const serveCommand = new Command('serve')
   )
   .addOption(setting('--offline', 'forbid all outbound contact'))
   .action(serve);
-for (const option of [...ssoOptions(), ...outboundOptions()]) serveCommand.addOption(option);
+for (const option of [...operationsOptions(), ...ssoOptions(), ...outboundOptions()]) {
+  serveCommand.addOption(option);
+}

@@ -1,4 +1,4 @@
-import { closeSync, openSync } from 'node:fs';
+import { chmodSync, closeSync, mkdirSync, openSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Kysely, type SqliteDatabase, SqliteDialect } from 'kysely';
@@ -21,6 +21,13 @@ export function openConnection(dataDir: string, name: DatabaseName): Connection 
   connection.pragma('foreign_keys = ON');
   connection.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
   return connection;
+}
+
+/** One that holds other things already, or that is someone else's, keeps its mode. */
+export function createDataFolder(dataDir: string): void {
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const isOurs = statSync(dataDir).uid === process.getuid?.();
+  if (isOurs && readdirSync(dataDir).length === 0) chmodSync(dataDir, 0o700);
 }
 
 /** Creates a database's file, if it is missing, readable by its owner alone. */

@@ -9,6 +9,7 @@ import type { Services } from '#server/services.ts';
 import { serveApi } from './api.ts';
 import { sendFailure } from './failures.ts';
 import { checkHost } from './guards.ts';
+import { meterRequests } from './request-meter.ts';
 
 const DASHBOARD = join(packageRoot, 'dist', 'dashboard');
 const NOT_A_PAGE = /^\/+(?:api|pt|v\d|assets)(?:\/|$)/;
@@ -44,9 +45,15 @@ async function serveDashboard(app: FastifyInstance): Promise<void> {
   });
 }
 
-export async function createApp(services: Services): Promise<FastifyInstance> {
+export interface TlsIdentity {
+  cert: Buffer;
+  key: Buffer;
+}
+
+export async function createApp(services: Services, tls?: TlsIdentity): Promise<FastifyInstance> {
   const { config } = services;
   const app = fastify({
+    ...(tls && { https: tls }),
     trustProxy: config.trustedProxies.length > 0 && config.trustedProxies,
     connectionTimeout: IDLE_SOCKET_MS,
     frameworkErrors: sendFailure,
@@ -72,6 +79,7 @@ export async function createApp(services: Services): Promise<FastifyInstance> {
     checkHost(request, config);
   });
   app.setErrorHandler(sendFailure);
+  meterRequests(app, services);
 
   app.get('/healthz', async () => ({ status: 'ok' }));
   serveApi(app, services);

@@ -14,6 +14,7 @@ import { liveModule } from './live/module.ts';
 import { lookupModule } from './lookup/module.ts';
 import { matchesModule } from './matches/module.ts';
 import { networksModule } from './networks/module.ts';
+import { operationsModule } from './operations/module.ts';
 import { pivotsModule } from './pivots/module.ts';
 import { projectsModule } from './projects/module.ts';
 import { rankingsModule } from './rankings/module.ts';
@@ -46,4 +47,5 @@ export const modules: readonly Module[] = [
   inventoryModule,
   attackSurfaceModule,
   liveModule,
+  operationsModule,
 ];

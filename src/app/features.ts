@@ -13,6 +13,7 @@ import { projects } from '#src/features/projects/feature.tsx';
 import { search } from '#src/features/search/feature.tsx';
 import { settings } from '#src/features/settings/feature.tsx';
 import { signIn } from '#src/features/sign-in/feature.tsx';
+import { status } from '#src/features/status/feature.tsx';
 import { whois } from '#src/features/whois/feature.tsx';
 
 /** Every feature of the dashboard. */
@@ -32,4 +33,5 @@ export const features: Feature[] = [
   data,
   live,
   settings,
+  status,
 ];

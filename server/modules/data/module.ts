@@ -2,15 +2,16 @@ import { tryLock } from '#server/db/lock.ts';
 import type { Module } from '#server/module.ts';
 import { importHandlers } from './import-handlers.ts';
 import { failAbandonedImports } from './imports.ts';
+import { retentionJob } from './retention.ts';
 import { sourceHandlers } from './source-handlers.ts';
 import { removeSourceJob, reviseSourceJob } from './source-jobs.ts';
-import { dataMigration } from './tables.ts';
+import { dataMigration, retentionMigration } from './tables.ts';
 import { discardStrayUploads, importUploadJob } from './uploads.ts';
 
 export const dataModule: Module = {
-  migrations: [dataMigration],
+  migrations: [dataMigration, retentionMigration],
   handlers: { ...importHandlers, ...sourceHandlers },
-  jobs: [importUploadJob, removeSourceJob, reviseSourceJob],
+  jobs: [importUploadJob, removeSourceJob, reviseSourceJob, retentionJob],
 
   async onServe(services) {
     await discardStrayUploads(services);

@@ -57,14 +57,14 @@ export const sourceHandlers = {
     const { id, ...changes } = input;
     const before = await editableSource(services, caller, id);
     const source = { ...before, ...changes };
-    const { vantage, contacts, shared } = source;
+    const { vantage, contacts, shared, retentionDays } = source;
     if (shared !== before.shared && !caller.operator) {
       throw forbidden('Only the operator may share a source with other organizations.');
     }
     await services.workspace.transaction().execute(async (db) => {
       await db
         .updateTable('sources')
-        .set({ vantage, contacts: bit(contacts), shared: bit(shared) })
+        .set({ vantage, contacts: bit(contacts), shared: bit(shared), retentionDays })
         .where('id', '=', id)
         .execute();
       const detail = Object.entries(changes)

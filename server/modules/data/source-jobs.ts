@@ -2,6 +2,7 @@ import { withLock } from '#server/db/lock.ts';
 import { catchUp } from '#server/jobs/followers.ts';
 import type { JobDefinition } from '#server/jobs/job.ts';
 import type { Services } from '#server/services.ts';
+import { applyRetention } from './retention.ts';
 import { findSource } from './sources.ts';
 
 export async function dropSource(services: Services, id: number): Promise<void> {
@@ -23,11 +24,12 @@ export const removeSourceJob: JobDefinition<{ id: number }> = {
   },
 };
 
-/** After a change of a source's vantage or sharing, on which derived data depends. */
+/** After a change of a source's vantage, sharing or retention, on which derived data depends. */
 export const reviseSourceJob: JobDefinition<{ id: number }> = {
   name: 'revise-source',
   lane: 'data',
   async run(services, { id }) {
+    await applyRetention(services, id);
     await services.sightings.announceRevision(id);
     await catchUp(services);
   },

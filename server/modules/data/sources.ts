@@ -15,6 +15,7 @@ export interface Source {
   shared: boolean;
   demo: boolean;
   contacts: boolean;
+  retentionDays: number | null;
   removing: boolean;
 }
 

@@ -14,6 +14,7 @@ declare module '#server/db/tables.ts' {
       shared: Bit;
       demo: Bit;
       contacts: Generated<Bit>;
+      retentionDays: number | null;
       removing: Generated<Bit>;
       createdAt: number;
     };
@@ -65,4 +66,10 @@ export const dataMigration: Migration = {
     );
     create index importsByTenant on imports (tenantId, createdAt);
   `,
+};
+
+export const retentionMigration: Migration = {
+  database: 'workspace',
+  name: '0110-source-retention',
+  sql: 'alter table sources add column retentionDays integer',
 };

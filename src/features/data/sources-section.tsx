@@ -1,4 +1,4 @@
-import { Trash2 } from 'lucide-react';
+import { CalendarClock, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SourceRecord } from '#contract/routes/data.ts';
 import { useEdit } from '#src/api/hooks.ts';
@@ -7,10 +7,12 @@ import { ImportButton } from '#src/entity/import-button.tsx';
 import { RouteTable } from '#src/entity/tables.tsx';
 import { Badge } from '#src/ui/badge.tsx';
 import { useConfirm } from '#src/ui/confirm.tsx';
+import { useDialog } from '#src/ui/dialog-host.tsx';
 import { capitalize, countOf } from '#src/ui/format.ts';
 import { MenuChoice, MenuItem, MenuSeparator, RowMenu } from '#src/ui/menu.tsx';
 import { State } from '#src/ui/states.tsx';
 import { actionsColumn, type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { RetentionDialog } from './retention-dialog.tsx';
 
 const REMOVAL_POLL_MS = 500;
 
@@ -19,6 +21,7 @@ function SourceMenu({ source }: { source: SourceRecord }): ReactNode {
   const change = useEdit('POST /api/v1/sources/:id', 'Source saved');
   const remove = useEdit('DELETE /api/v1/sources/:id');
   const confirm = useConfirm();
+  const show = useDialog();
   const isOperator = useCan('operator');
   const denied =
     useDenied('admin') || (!source.editable && 'Only the operator changes a shared source');
@@ -61,6 +64,12 @@ function SourceMenu({ source }: { source: SourceRecord }): ReactNode {
             </MenuChoice>
           )}
           <MenuSeparator />
+          <MenuItem
+            icon={CalendarClock}
+            onSelect={() => show((close) => <RetentionDialog source={source} onClose={close} />)}
+          >
+            Set retention
+          </MenuItem>
         </>
       )}
       <MenuItem danger icon={Trash2} disabledReason={denied} onSelect={askToRemove}>
@@ -76,6 +85,7 @@ function drawName(source: SourceRecord): ReactNode {
       {source.name}
       {source.demo && <Badge tone="accent">Demo</Badge>}
       {source.shared && <Badge>Shared</Badge>}
+      {source.retentionDays !== null && <Badge>Keeps {countOf(source.retentionDays, 'day')}</Badge>}
       {source.removing && <Badge tone="warning">Being removed</Badge>}
     </span>
   );

@@ -1,0 +1,55 @@
+import type { Status } from '#contract/routes/operations.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { holdsSightings } from '#server/backup/files.ts';
+import { errorMessage } from '#server/errors.ts';
+import { isoOrNull } from '#server/http/wire.ts';
+import { version } from '#server/paths.ts';
+import type { Services } from '#server/services.ts';
+import { archiveFolder, listArchives } from './backups.ts';
+import { diskUse } from './disk.ts';
+import { jobStatuses } from './job-status.ts';
+
+/** The rest of the status matters most when the store is away, so that is reported, not thrown. */
+async function freshness(services: Services): Promise<Pick<Status, 'sources' | 'storeProblem'>> {
+  const rows = await services.workspace
+    .selectFrom('sources')
+    .innerJoin('tenants', 'tenants.id', 'sources.tenantId')
+    .select(['sources.id', 'sources.name', 'tenants.name as organization'])
+    .where('removing', '=', 0)
+    .orderBy('sources.name')
+    .execute();
+  try {
+    const allTotals = await services.sightings.sourceTotals();
+    const sources = rows.map((row) => {
+      const totals = allTotals.find(({ source }) => source === row.id);
+      return {
+        ...row,
+        records: totals?.records ?? 0,
+        lastSeen: isoOrNull(totals?.lastSeen),
+        updatedAt: isoOrNull(totals?.updatedAt),
+      };
+    });
+    return { sources, storeProblem: null };
+  } catch (error) {
+    return { sources: [], storeProblem: errorMessage(error) };
+  }
+}
+
+export async function readStatus(services: Services): Promise<Status> {
+  const { config } = services;
+  const archives = await listArchives(config);
+  return {
+    version,
+    startedAt: toIsoTime(Math.floor(performance.timeOrigin)),
+    memoryBytes: process.memoryUsage.rss(),
+    disk: await diskUse(config.dataDir),
+    jobs: await jobStatuses(services),
+    ...(await freshness(services)),
+    backups: {
+      ...config.backups,
+      folder: archiveFolder(config),
+      coversSightings: holdsSightings(config.dataDir),
+      archives: archives.map((each) => ({ ...each, createdAt: toIsoTime(each.createdAt) })),
+    },
+  };
+}
