@@ -9,7 +9,7 @@ import type { Vendor } from './tables.ts';
 
 // Each edit here runs inside its caller's transaction.
 
-export interface VendorFields {
+interface VendorFields {
   name: string;
   tier?: VendorTier;
   owner?: string;
@@ -31,11 +31,7 @@ export function vendorNamed(
     .executeTakeFirst();
 }
 
-export async function findVendor(
-  db: WorkspaceDb,
-  { tenantId }: Actor,
-  id: number,
-): Promise<Vendor> {
+async function findVendor(db: WorkspaceDb, { tenantId }: Actor, id: number): Promise<Vendor> {
   const vendor = await db
     .selectFrom('vendors')
     .selectAll()

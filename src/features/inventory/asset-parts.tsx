@@ -90,7 +90,7 @@ function labelColumn(id: 'tags' | 'brands' | 'organizations', header: string): C
   };
 }
 
-export const reasonColumn: Column<AssetRecord> = {
+const reasonColumn: Column<AssetRecord> = {
   id: 'reason',
   header: 'Reason',
   value: ({ reason }) => reason,

@@ -11,7 +11,7 @@ import { searchAssets } from './asset-search.ts';
 import { stateChange } from './edits.ts';
 import type { Decide } from './review-card.tsx';
 
-export const WAITING_STATES = ['CANDIDATE', 'CANDIDATE_INVESTIGATE'];
+const WAITING_STATES = ['CANDIDATE', 'CANDIDATE_INVESTIGATE'];
 const STRONGEST_FIRST = { page: 0, size: 100, sort: 'confidence', order: 'desc' } as const;
 
 interface ReviewQueue {

@@ -47,7 +47,7 @@ type AssetRow = TableRow<keyof typeof ASSET_LAYOUT.columns>;
 const PLAIN_COLUMNS = ['priority', 'primaryContact', 'externalID', 'note'] as const;
 
 /** Assets that get the same edit. */
-export interface AssetGroup {
+interface AssetGroup {
   edit: Edit;
   assets: Identity[];
 }

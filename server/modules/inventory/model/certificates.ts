@@ -20,7 +20,7 @@ const PARTS: [string, NamePart][] = [
   ['locale', 'LocalityName'],
 ];
 
-export interface CertificateFields {
+interface CertificateFields {
   [field: string]: unknown;
   id: string;
   sha1: string | null;

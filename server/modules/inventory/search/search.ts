@@ -29,7 +29,7 @@ const SORTS: Record<Search['sort'], RawBuilder<unknown>> = {
 };
 
 /** A cursor is the id of the last asset served, so edits between pages neither repeat nor skip one. */
-export function readMark(mark: string): number {
+function readMark(mark: string): number {
   if (mark === '*') return 0;
   if (/^\d{1,15}$/.test(mark)) return Number(mark);
   throw invalid('The mark must be * or the mark of an earlier page.', 'mark');
