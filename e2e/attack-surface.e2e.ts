@@ -60,6 +60,13 @@ test('a lead goes from nothing to a ranked list, and triages it', async ({
     /^# Upgrade nginx on a\.example\.com[^]*known exploited, fixed in 1\.20\.1/,
   );
 
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: `Triage ${CVE}` })
+    .click();
+  await page.getByRole('menuitem', { name: 'Mark fixed' }).click();
+  await expect(page.getByRole('dialog')).toContainText('No finding is open here any more');
+
   await page.goto(`/attack-surface/cves/${CVE}`);
   await expect(page.getByText(MARKUP)).toBeVisible();
 });

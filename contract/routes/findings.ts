@@ -116,6 +116,11 @@ export type Fix = z.output<typeof fix>;
 const unknownVersion = z.object({ asset, product: z.string(), lastSeen: isoTime });
 export type UnknownVersion = z.output<typeof unknownVersion>;
 
+const checkedAsset = surfaceSummary
+  .pick({ evidenceAt: true, scannedAt: true })
+  .extend({ asset, checks: z.int().describe('How many insights had data') });
+export type CheckedAsset = z.output<typeof checkedAsset>;
+
 const target = z.union([
   z.object({ finding: z.int() }),
   z.object({ asset: z.string(), insight: z.int() }).describe('Its open findings'),
@@ -149,6 +154,16 @@ export const findingRoutes = defineRoutes({
     access: 'viewer',
     input: nothing,
     output: pageOf(surfaceSummary),
+  },
+  'GET /api/v1/attack-surface/assets': {
+    summary: 'The assets that were evaluated, and how much is known of each',
+    access: 'viewer',
+    input: z.object({
+      vendor,
+      insight: z.int().min(100).optional().describe('Only those that had the data for it'),
+      ...paging(['asset', 'scannedAt'], { order: 'asc' }),
+    }),
+    output: pageOf(checkedAsset),
   },
   'GET /api/v1/attack-surface/observations': {
     summary: 'Each asset on which an insight holds',

@@ -24,7 +24,7 @@ export function Menu({ trigger, align = 'start', children }: MenuProps): ReactNo
           align={align}
           sideOffset={4}
           collisionPadding={8}
-          className="floating max-h-(--radix-popper-available-height) max-w-76 min-w-44 overflow-y-auto p-1"
+          className="floating z-60! max-h-(--radix-popper-available-height) max-w-76 min-w-44 overflow-y-auto p-1"
         >
           {children}
         </Radix.Content>

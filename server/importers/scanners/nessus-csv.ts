@@ -51,17 +51,28 @@ function requireRisk(text: string): Severity {
   throw new Rejection(`Risk is not None, Low, Medium, High or Critical: "${text.slice(0, 60)}"`);
 }
 
-function readItem({ get }: Row): NessusItem {
+/** A spreadsheet may have saved 443 as `443.0`. */
+function wholeNumber(text: string): string {
+  return text.replace(/[.,]0+$/, '');
+}
+
+function readScore(sink: Sink, text: string): number | null {
+  const score = readCvss(text.replace(',', '.'));
+  if (score === null && text !== '') sink.skip('CVSS score that is not a number from 0 to 10');
+  return score;
+}
+
+function readItem(sink: Sink, { get }: Row): NessusItem {
   return {
-    plugin: get('plugin'),
+    plugin: wholeNumber(get('plugin')),
     name: get('name') || `Plugin ${get('plugin')}`,
     severity: requireRisk(get('risk')),
-    port: requirePort(get('port') || 0) || null,
+    port: requirePort(wholeNumber(get('port')) || 0) || null,
     protocol: readProtocol(get('protocol')) ?? 'tcp',
     service: null,
     cves: get('cve').split(/[\s,;]+/),
     cwes: [],
-    cvss: readCvss((get('cvss3') || get('cvss2')).replace(',', '.')),
+    cvss: readScore(sink, get('cvss3') || get('cvss2')),
     cpes: get('cpe').match(/\S+/g) ?? [],
     description: get('description'),
     solution: get('solution'),
@@ -72,7 +83,7 @@ function readItem({ get }: Row): NessusItem {
 
 function readRow(sink: Sink, row: Row, time: number | null): void {
   const target = requireTarget(row.get('host'), row.get('address'));
-  addNessusItems(sink, target, [readItem(row)], time);
+  addNessusItems(sink, target, [readItem(sink, row)], time);
 }
 
 export const nessusCsv: EntryImporter = {

@@ -69,7 +69,7 @@ describe('Nessus', () => {
 
   test('the CSV export takes its time from the scan information', async () => {
     const result = await readContent(`Plugin ID,CVE,CVSS,Risk,Host,Protocol,Port,Name,Plugin Output
-1,CVE-2024-1001,6.1,Medium,192.0.2.1,tcp,443,Old TLS,"two
+1,CVE-2024-1001,6.1,Medium,192.0.2.1,tcp,443.0,Old TLS,"two
 lines"
 19506,,,None,192.0.2.1,tcp,0,Scan Information,Scan Start Date : 2024/5/1 9:30 CET
 2,,,Dire,192.0.2.1,tcp,443,Odd,`);

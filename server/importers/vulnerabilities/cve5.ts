@@ -3,7 +3,7 @@ import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import { asObject, asObjects, headHasKeys, type JsonObject } from '#server/importers/json.ts';
 import { readAffected, readConfigurations } from './applicability.ts';
-import { englishText, readCvss, referenceUrls } from './cve-fields.ts';
+import { englishText, optionalTime, readCvss, referenceUrls } from './cve-fields.ts';
 import { type CveRecord, readCwes, requireCveId } from './records.ts';
 
 function baseScore(metrics: JsonObject[], ...fields: string[]): number | null {
@@ -35,8 +35,8 @@ function readRecord(entry: JsonObject): CveRecord {
     cvss3: baseScore(metrics, 'cvssV3_1', 'cvssV3_0'),
     cvss4: baseScore(metrics, 'cvssV4_0'),
     reserved: readTime(metadata.dateReserved),
-    published: readTime(metadata.datePublished),
-    modified: readTime(metadata.dateUpdated),
+    published: optionalTime(metadata.datePublished, 'datePublished'),
+    modified: optionalTime(metadata.dateUpdated, 'dateUpdated'),
     exploitedSince: readTime(asObject(kev?.content).dateAdded),
     configurations: readConfigurations(all('cpeApplicability')),
     affected: readAffected(all('affected')),

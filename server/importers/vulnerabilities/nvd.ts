@@ -9,7 +9,7 @@ import {
   type JsonObject,
 } from '#server/importers/json.ts';
 import { readAffected, readConfigurations } from './applicability.ts';
-import { englishText, readCvss, referenceUrls } from './cve-fields.ts';
+import { englishText, optionalTime, readCvss, referenceUrls } from './cve-fields.ts';
 import { type CveRecord, readCwes, requireCveId } from './records.ts';
 
 /** NVD's own score where there is one: a secondary score may be listed before it. */
@@ -34,8 +34,8 @@ function readRecord(entry: JsonObject): CveRecord {
     cvss3: baseScore(metrics.cvssMetricV31, metrics.cvssMetricV30),
     cvss4: baseScore(metrics.cvssMetricV40),
     reserved: null,
-    published: readTime(cve.published),
-    modified: readTime(cve.lastModified),
+    published: optionalTime(cve.published, 'published'),
+    modified: optionalTime(cve.lastModified, 'lastModified'),
     exploitedSince: readTime(cve.cisaExploitAdd),
     configurations: readConfigurations(cve.configurations),
     affected: asObjects(cve.affected).flatMap(({ affectedData }) => readAffected(affectedData)),

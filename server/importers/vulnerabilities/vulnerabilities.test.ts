@@ -42,6 +42,11 @@ describe('NVD', () => {
     expect(cve.affected[0].versions).toEqual([{ range: { below: '3.2' }, affected: true }]);
   });
 
+  test('refuses a date that could mean two days', async () => {
+    const { rejections } = await readContent(nvdPage({ ...first, lastModified: '01/02/2024' }));
+    expect(rejections[0].reason).toBe('lastModified is not a time: "01/02/2024"');
+  });
+
   test('keeps the whole records of a cut file, and names a bad one', async () => {
     const page = nvdPage({ ...first, id: 'GHSA-1' }, second, first);
     const result = await readContent(page.slice(0, -80));

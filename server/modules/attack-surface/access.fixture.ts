@@ -24,7 +24,14 @@ export async function seedAccess({ analyst, settled }, secret) {
     'POST /api/v1/attack-surface/triage': { targets: [{ finding: results[0].id }], action: 'fix' },
     'PUT /api/v1/attack-surface/settings': { includeInternal: true },
   };
-  for (const path of ['summary', 'observations', 'fixes', 'findings', 'unknown-versions']) {
+  for (const path of [
+    'summary',
+    'assets',
+    'observations',
+    'fixes',
+    'findings',
+    'unknown-versions',
+  ]) {
     examples[`GET /api/v1/attack-surface/${path}`] = { vendor };
   }
   const paths = ['*priority/:level', '*insight/:insight', 'vuln-intel/*components'];

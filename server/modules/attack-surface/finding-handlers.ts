@@ -9,6 +9,7 @@ import { triage } from './findings/triage.ts';
 import { catalogue } from './insights/catalogue.ts';
 import { findSurface, vendorSurfaces } from './inventory.ts';
 import { namedProducts } from './matching/match.ts';
+import { listAssets } from './views/assets.ts';
 import { softwareKeys } from './views/exposure.ts';
 import { countByPriority, listFindings } from './views/findings.ts';
 import { countGroups, listGroups } from './views/groups.ts';
@@ -47,6 +48,10 @@ export const findingHandlers: Handlers<typeof findingRoutes> = {
   async 'GET /api/v1/attack-surface/vendors'({ caller, services: { workspace: db } }) {
     const results = await summarise(db, await vendorSurfaces(db, caller.tenantId));
     return { total: results.length, results };
+  },
+
+  async 'GET /api/v1/attack-surface/assets'({ input, caller, services: { workspace: db } }) {
+    return listAssets(db, await findSurface(db, caller, input.vendor), input);
   },
 
   async 'GET /api/v1/attack-surface/observations'({ input, caller, services: { workspace: db } }) {

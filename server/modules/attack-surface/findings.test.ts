@@ -127,6 +127,12 @@ test("a scanner's proof confirms the finding that the version suggested", async 
     evidence: [{ source: 'nuclei' }, { source: 'nmap' }],
   });
   expect(await tenant.upload(proof)).toMatchObject({ added: 0 });
+
+  // The proof is from day 168, so only the second of these upgrades comes after it.
+  await tenant.take(scanOf(2, { 'a.example.com': NEW }));
+  expect(await tenant.statuses()).toEqual(['a.example.com open']);
+  await tenant.take(scanOf(100, { 'a.example.com': OLD }), scanOf(200, { 'a.example.com': NEW }));
+  expect(await tenant.statuses()).toEqual(['a.example.com closed']);
 });
 
 describe('closing', () => {
@@ -145,6 +151,21 @@ describe('closing', () => {
   ])('after %s', async (_, later, status) => {
     const tenant = await scanned(scanOf(1, { [host]: OLD }), later);
     expect(await tenant.statuses()).toEqual([`${host} ${status}`]);
+  });
+
+  test("a provider's list of CVEs ends with the version that it was drawn from", async () => {
+    const reply = {
+      ip: '192.0.2.7',
+      ports: [443],
+      hostnames: [],
+      tags: [],
+      cpes: ['cpe:/a:f5:nginx:1.21.0'],
+      vulns: ['CVE-2024-9999'],
+    };
+    const tenant = await tenantAfter(['192.0.2.0/24'], JSON.stringify(reply));
+    expect(await tenant.statuses()).toEqual(['192.0.2.7 open']);
+    await tenant.take(JSON.stringify({ ...reply, cpes: ['cpe:/a:f5:nginx:1.28.0'], vulns: [] }));
+    expect(await tenant.statuses()).toEqual(['192.0.2.7 closed']);
   });
 
   test('a flaw that comes back reopens, and is raised again', async () => {

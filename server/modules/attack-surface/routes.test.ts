@@ -148,6 +148,15 @@ test('the article names the vendors that have the CVE', async () => {
   expect(results).toMatchObject([{ id: EXPLOITED, ownAssets: 3, vendors: 1 }]);
 });
 
+test('the assets behind the coverage can be listed', async () => {
+  const { assets, insights } = await analyst.call('GET /api/v1/attack-surface/summary');
+  const list = (input) => analyst.call('GET /api/v1/attack-surface/assets', input);
+  expect((await list({})).total).toBe(assets);
+  const { results } = await list({ insight: 101 });
+  expect(results.map(({ asset }) => asset.name[0])).toEqual(['a', 'b', 'c']);
+  expect(insights.find(({ id }) => id === 101).checkedAssets).toBe(3);
+});
+
 test('a vendor with no data is not checked, and is not healthy', async () => {
   const { results } = await analyst.call('GET /api/v1/attack-surface/vendors');
   expect(results[1]).toMatchObject({ name: 'Unknown', evidenceAt: null, checks: { withData: 0 } });

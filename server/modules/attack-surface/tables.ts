@@ -134,6 +134,7 @@ declare module '#server/db/tables.ts' {
 }
 
 const SURFACE = 'tenantId integer not null, vendorId integer not null';
+const OF_TENANT = 'tenantId integer not null references tenants on delete cascade';
 const OF_ASSET = 'assetId integer not null references surfaceAssets on delete cascade';
 const RANKED = `
   priority text not null,
@@ -155,7 +156,8 @@ export const findingsMigration: Migration = {
     );
     create table surfaceAssets (
       id integer primary key,
-      ${SURFACE},
+      ${OF_TENANT},
+      vendorId integer not null,
       uuid text not null,
       type text not null,
       name text not null,
@@ -234,7 +236,8 @@ export const findingsMigration: Migration = {
       (tenantId, kind, vendorId, urgency desc, assetName, priority, dueAt);
 
     create table triage (
-      ${SURFACE},
+      ${OF_TENANT},
+      vendorId integer not null,
       asset text not null,
       subject text not null,
       owner text,
@@ -257,7 +260,8 @@ export const findingsMigration: Migration = {
     create index raisedByAsset on raisedFindings (assetId);
 
     create table surfaceTotals (
-      ${SURFACE},
+      ${OF_TENANT},
+      vendorId integer not null,
       day integer not null,
       high integer not null,
       medium integer not null,

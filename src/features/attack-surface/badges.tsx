@@ -1,11 +1,12 @@
 import { Flame } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import { type Certainty, type FindingStatus, STALE_AFTER_DAYS } from '#contract/findings.ts';
 import type { SurfaceSummary } from '#contract/routes/findings.ts';
 import { DAY_MS } from '#contract/time.ts';
 import { Badge, type Tone } from '#src/ui/badge.tsx';
 import { Absent } from '#src/ui/facts.tsx';
-import { capitalize } from '#src/ui/format.ts';
+import { capitalize, countOf, formatNumber } from '#src/ui/format.ts';
 import { Time } from '#src/ui/time.tsx';
 
 const URGENT_SCORE = 80;
@@ -51,8 +52,20 @@ export function Score({ score }: { score: number | null }): ReactNode {
   );
 }
 
+export function CountLink({ count, to }: { count: number; to: string }): ReactNode {
+  return (
+    <Link className="link inline-block min-w-6" to={to}>
+      {formatNumber(count)}
+    </Link>
+  );
+}
+
+function daysSince(time: string): number {
+  return (Date.now() - Date.parse(time)) / DAY_MS;
+}
+
 export function isOld(time: string): boolean {
-  return Date.now() - Date.parse(time) > STALE_AFTER_DAYS * DAY_MS;
+  return daysSince(time) > STALE_AFTER_DAYS;
 }
 
 /** How old some evidence is, marked once it is stale. */
@@ -77,14 +90,21 @@ export function DataAge({
   );
 }
 
-function isPast(time: string): boolean {
-  return Date.parse(time) < Date.now();
-}
-
-export function Due({ time }: { time: string }): ReactNode {
-  const day = <Time value={time} precision="day" />;
-  if (!isPast(time)) return day;
-  return <span className="whitespace-nowrap text-danger">{day} · overdue</span>;
+export function Due({ time, prefix }: { time: string; prefix?: string }): ReactNode {
+  const late = daysSince(time);
+  if (late <= 0) {
+    return (
+      <>
+        {prefix}
+        <Time value={time} precision="day" />
+      </>
+    );
+  }
+  return (
+    <span title={`Due ${time.slice(0, 10)}`} className="whitespace-nowrap text-danger">
+      {countOf(Math.max(1, Math.floor(late)), 'day')} overdue
+    </span>
+  );
 }
 
 export function optionsOf(values: readonly string[]): { value: string; label: string }[] {

@@ -4,11 +4,11 @@ import type { Priority } from '#contract/findings.ts';
 import type { ComponentRow } from '#contract/routes/attack-surface.ts';
 import { api } from '#src/api/client.ts';
 import { QueryTable } from '#src/entity/tables.tsx';
-import { formatNumber, revealHidden } from '#src/ui/format.ts';
+import { revealHidden } from '#src/ui/format.ts';
 import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
 import { Tabs } from '#src/ui/tabs.tsx';
 import { SeverityBadge } from '#src/ui/verdict.tsx';
-import { ExploitedBadge } from './badges.tsx';
+import { CountLink, ExploitedBadge } from './badges.tsx';
 import { exploitedColumn } from './columns.tsx';
 import { NoCves, priorityScoreColumn } from './cves-page.tsx';
 import { SurfacePage } from './surface-page.tsx';
@@ -45,11 +45,7 @@ function columnsOf(vendor: number): Column<ComponentRow>[] {
     { ...priorityScoreColumn, header: 'Worst CVE' },
     exploitedColumn,
     numberColumn('count', 'Assets', ({ count }) => count, {
-      cell: (row) => (
-        <Link className="link inline-block min-w-6" to={linkTo(row)}>
-          {formatNumber(row.count)}
-        </Link>
-      ),
+      cell: (row) => <CountLink count={row.count} to={linkTo(row)} />,
     }),
   ];
 }

@@ -9,7 +9,9 @@ export function Coverage({ summary }: { summary: Summary }): ReactNode {
   const { id, assets, checks, unknownVersions } = summary;
   return (
     <p className="flex flex-wrap items-center gap-x-4 gap-y-1 text-muted">
-      <span>{countOf(assets, ['confirmed name or address', 'confirmed names and addresses'])}</span>
+      <Link className="link" to={surfacePage(id, '/assets')}>
+        {countOf(assets, 'confirmed asset')}
+      </Link>
       <span>
         {checks.withData} of {checks.total} checks had data
       </span>

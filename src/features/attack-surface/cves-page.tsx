@@ -1,6 +1,4 @@
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
-import { OTHER_CVES_INSIGHT } from '#contract/findings.ts';
 import { pages, withQuery } from '#contract/pages.ts';
 import type { CveRow } from '#contract/routes/attack-surface.ts';
 import { api } from '#src/api/client.ts';
@@ -12,10 +10,10 @@ import { formatNumber, revealHidden } from '#src/ui/format.ts';
 import { State } from '#src/ui/states.tsx';
 import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
-import { ExploitedBadge, formatChance, Score } from './badges.tsx';
+import { CountLink, ExploitedBadge, formatChance, Score } from './badges.tsx';
 import { certaintyColumn, certaintyFilter, exploitedColumn } from './columns.tsx';
 import { SurfacePage } from './surface-page.tsx';
-import { REFRESH_MS, type Summary, surfacePage } from './surface.ts';
+import { assetsCheckedForCves, REFRESH_MS, type Summary, surfacePage } from './surface.ts';
 
 const EXPLOITED_FILTER = {
   name: 'knownExploited',
@@ -62,12 +60,10 @@ export function cveColumns(vendor: number, certainty?: string): Column<CveRow>[]
     certaintyColumn,
     numberColumn('observationCount', 'Assets', (row) => row.observationCount, {
       cell: ({ cveId, observationCount }) => (
-        <Link
-          className="link inline-block min-w-6"
+        <CountLink
+          count={observationCount}
           to={surfacePage(vendor, '/findings', { cve: cveId, certainty })}
-        >
-          {formatNumber(observationCount)}
-        </Link>
+        />
       ),
     }),
   ];
@@ -86,7 +82,7 @@ const descriptionColumn: Column<CveRow> = {
 
 /** Why a list of CVEs or of vulnerable software is empty. */
 export function NoCves({ summary }: { summary: Summary }): ReactNode {
-  const checked = summary.insights.find(({ id }) => id === OTHER_CVES_INSIGHT)?.checkedAssets ?? 0;
+  const checked = assetsCheckedForCves(summary);
   if (checked === 0) {
     return (
       <State kind="not-checked" title="Not checked" action={<ImportButton />}>

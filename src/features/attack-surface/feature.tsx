@@ -37,6 +37,7 @@ const vendorSearch: PaletteSearch = {
 
 const PAGES = {
   '': lazyPart(() => import('./priorities-page.tsx'), 'PrioritiesPage'),
+  '/assets': lazyPart(() => import('./assets-page.tsx'), 'AssetsPage'),
   '/observations': lazyPart(findings, 'ObservationsPage'),
   '/insights/:id': lazyPart(() => import('./insight-page.tsx'), 'InsightPage'),
   '/fixes': lazyPart(() => import('./fixes-page.tsx'), 'FixesPage'),

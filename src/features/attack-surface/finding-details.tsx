@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import type { Finding } from '#contract/routes/findings.ts';
-import { ValueLink } from '#src/entity/value-link.tsx';
 import { revealHidden } from '#src/ui/format.ts';
 import { Time } from '#src/ui/time.tsx';
 import { SeverityBadge } from '#src/ui/verdict.tsx';
@@ -45,7 +45,13 @@ export function FindingDetails({
     <article aria-label={title} className="flex flex-col gap-1.5">
       <div className="flex flex-wrap items-center gap-1.5">
         <h3 className="mr-1 min-w-0 font-medium wrap-anywhere">
-          {cve ? <ValueLink value={cve} to={pages.cve(cve)} /> : revealHidden(title)}
+          {cve ? (
+            <Link className="link font-mono" to={pages.cve(cve)}>
+              {cve}
+            </Link>
+          ) : (
+            revealHidden(title)
+          )}
         </h3>
         <SeverityBadge severity={priority} />
         {knownExploited && <ExploitedBadge />}

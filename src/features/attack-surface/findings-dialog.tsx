@@ -67,7 +67,7 @@ export function GroupDialog({
   const total = query.data?.total ?? group.findings;
   const description = (
     <>
-      {countOf(total, 'open finding')} · Due <Due time={dueAt} />
+      {countOf(total, 'open finding')} · <Due time={dueAt} prefix="Due " />
     </>
   );
   return (

@@ -5,8 +5,9 @@ import { useCan } from '#src/api/session.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import { ButtonLink } from '#src/ui/button.tsx';
 import { Code } from '#src/ui/copy.tsx';
+import { Notice } from '#src/ui/notice.tsx';
 import { Panel } from '#src/ui/panel.tsx';
-import type { Summary } from './surface.ts';
+import { assetsCheckedForCves, type Summary } from './surface.ts';
 
 interface StepProps {
   number: number;
@@ -28,6 +29,19 @@ function Step({ number, title, done, action, children }: StepProps): ReactNode {
       </div>
       {!done && action}
     </li>
+  );
+}
+
+/** Says which of the steps is still to do, since without it the counts look better than they are. */
+export function MissingData({ summary }: { summary: Summary }): ReactNode {
+  if (assetsCheckedForCves(summary) > 0) return null;
+  const need = summary.scannedAt
+    ? 'That needs CVE records from NVD or the CVE list, and a scan that shows software versions.'
+    : 'No scan of these assets has been imported.';
+  return (
+    <Notice tone="warning" action={<ImportButton />}>
+      CVEs have not been checked. {need}
+    </Notice>
   );
 }
 

@@ -6,11 +6,15 @@ import { Badge } from '#src/ui/badge.tsx';
 import { countOf, formatNumber } from '#src/ui/format.ts';
 import type { Column } from '#src/ui/table/columns.tsx';
 import { SeverityBadge } from '#src/ui/verdict.tsx';
-import { optionsOf } from './badges.tsx';
+import { CountLink, optionsOf } from './badges.tsx';
 import { type CountedInsight, type Summary, surfacePage, useCountedInsights } from './surface.ts';
 
 function columnsOf({ id: vendor, assets }: Summary): Column<CountedInsight>[] {
   const linkTo = ({ id }: CountedInsight): string => surfacePage(vendor, `/insights/${id}`);
+  const describeData = ({ checkedAssets, needs }: CountedInsight): string =>
+    checkedAssets > 0
+      ? `${formatNumber(checkedAssets)} of ${countOf(assets, 'asset')} had data`
+      : `Needs ${needs}`;
   return [
     {
       id: 'name',
@@ -38,21 +42,25 @@ function columnsOf({ id: vendor, assets }: Summary): Column<CountedInsight>[] {
       cell(row) {
         if (row.checkedAssets === 0) return <Badge>Not checked</Badge>;
         if (row.observations === 0) return <span className="text-muted">0</span>;
-        return (
-          <Link className="row-link inline-block min-w-6" to={linkTo(row)}>
-            {formatNumber(row.observations)}
-          </Link>
-        );
+        return <CountLink count={row.observations} to={linkTo(row)} />;
       },
     },
     {
       id: 'coverage',
       header: 'Data',
       wrap: true,
-      value: ({ checkedAssets, needs }) =>
-        checkedAssets > 0
-          ? `${formatNumber(checkedAssets)} of ${countOf(assets, 'asset')} had data`
-          : `Needs ${needs}`,
+      value: describeData,
+      cell: (row) =>
+        row.checkedAssets === 0 ? (
+          describeData(row)
+        ) : (
+          <Link
+            className="text-muted hover:underline"
+            to={surfacePage(vendor, '/assets', { insight: row.id })}
+          >
+            {describeData(row)}
+          </Link>
+        ),
     },
   ];
 }

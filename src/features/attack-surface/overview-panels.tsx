@@ -10,7 +10,7 @@ import { Loaded, Skeleton, State } from '#src/ui/states.tsx';
 import { Time } from '#src/ui/time.tsx';
 import { TrendChart } from './charts.tsx';
 import { PriorityCards } from './priority-cards.tsx';
-import { dayBefore, REFRESH_MS } from './surface.ts';
+import { dayBefore, isBlank, REFRESH_MS } from './surface.ts';
 
 const TREND_DAYS = 90;
 const LISTED_CVES = 5;
@@ -22,7 +22,7 @@ function useOwnSummary() {
 
 export function PrioritiesPanel(): ReactNode {
   const query = useOwnSummary();
-  if (query.data?.checks.withData === 0) return null;
+  if (query.data && isBlank(query.data)) return null;
   return (
     <Loaded query={query} skeleton={<Skeleton className="h-52" />}>
       {(summary) => <PriorityCards summary={summary} />}
@@ -34,7 +34,7 @@ export function TrendPanel(): ReactNode {
   const { data } = useOwnSummary();
   if (!data) return null;
   const action = <ButtonLink to={pages.attackSurface()}>Set up your attack surface</ButtonLink>;
-  if (data.checks.withData > 0) {
+  if (!isBlank(data)) {
     return <TrendChart summary={data} title="Is our attack surface getting better?" />;
   }
   return (
@@ -49,7 +49,7 @@ export function TrendPanel(): ReactNode {
 export function ExploitedPanel(): ReactNode {
   const query = useRead('GET /api/v1/cves/exploited', {}, { poll: REFRESH_MS });
   const summary = useOwnSummary();
-  if (!query.data?.results.length && !summary.data?.checks.withData) return null;
+  if (!query.data?.results.length && (!summary.data || isBlank(summary.data))) return null;
   return (
     <Panel title="Newly exploited CVEs" description="Open on our or our vendors' assets" flush>
       <Loaded query={query}>

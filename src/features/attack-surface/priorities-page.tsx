@@ -13,6 +13,7 @@ import { Due, ExploitedBadge } from './badges.tsx';
 import { InsightChart, TrendChart } from './charts.tsx';
 import { Coverage } from './coverage.tsx';
 import { FixDialog } from './findings-dialog.tsx';
+import { MissingData } from './getting-started.tsx';
 import { InsightsTable } from './insights-table.tsx';
 import { PriorityCards } from './priority-cards.tsx';
 import { SurfacePage } from './surface-page.tsx';
@@ -79,7 +80,7 @@ function FixFirst({ summary }: { summary: Summary }): ReactNode {
                     {row.knownExploited && <ExploitedBadge />}
                     <span>{countOf(row.findings, 'finding')}</span>
                     <span>
-                      Due <Due time={row.dueAt} />
+                      <Due time={row.dueAt} prefix="Due " />
                     </span>
                   </span>
                 }
@@ -114,6 +115,7 @@ export function PrioritiesPage(): ReactNode {
               <Coverage summary={summary} />
               {summary.id === 0 && <InternalSwitch summary={summary} />}
             </div>
+            <MissingData summary={summary} />
             <PriorityCards summary={summary} />
             <div className="grid gap-4 lg:grid-cols-2">
               <InsightChart summary={summary} />

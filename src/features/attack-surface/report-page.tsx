@@ -17,6 +17,7 @@ import { PriorityCards } from './priority-cards.tsx';
 import { SurfacePage } from './surface-page.tsx';
 import { type Summary, today, useCountedInsights } from './surface.ts';
 import { vendorColumns, worstFirst } from './vendor-columns.tsx';
+import './report.css';
 
 const LISTED = 10;
 
@@ -40,10 +41,7 @@ function ReportTable<Row>({
   return (
     <Section title={title} description={description} className="break-inside-avoid">
       <div className="overflow-x-auto rounded-lg border [--header-top:0] print:overflow-visible">
-        <table
-          aria-label={title}
-          className="data-table print:text-xs print:[&_:is(td,th)]:px-1.5 print:[&_td]:whitespace-normal"
-        >
+        <table aria-label={title} className="data-table">
           <thead>
             <tr>
               {shown.map(({ id, header, align }) => (
@@ -83,7 +81,7 @@ function Report({ summary }: { summary: Summary }): ReactNode {
   const vendors = useRead('GET /api/v1/attack-surface/vendors', {});
 
   return (
-    <div className="flex flex-col gap-5 [print-color-adjust:exact]">
+    <div className="report flex flex-col gap-5">
       <div>
         <p className="text-base font-medium">
           {summary.name} · {describeRange(period)} · as of {today()}

@@ -12,7 +12,7 @@ import { Page } from '#src/ui/page.tsx';
 import { Loaded, Skeleton } from '#src/ui/states.tsx';
 import { LinkTabs } from '#src/ui/tabs.tsx';
 import { GettingStarted } from './getting-started.tsx';
-import { REFRESH_MS, type Summary, surfacePage, useVendor } from './surface.ts';
+import { isBlank, REFRESH_MS, type Summary, surfacePage, useVendor } from './surface.ts';
 
 const TABS = [
   ['', 'Priorities'],
@@ -68,7 +68,7 @@ export function SurfacePage({
   const query = useRead(
     'GET /api/v1/attack-surface/summary',
     { vendor, ...range },
-    { keepPrevious: true, poll: ({ checks }) => (checks.withData === 0 ? WAITING_MS : REFRESH_MS) },
+    { keepPrevious: true, poll: (summary) => (isBlank(summary) ? WAITING_MS : REFRESH_MS) },
   );
   const vendorCrumbs = [
     { label: 'Vendors', to: pages.vendors() },
@@ -96,9 +96,7 @@ export function SurfacePage({
     <Page {...header} title={title} heading={fullTitle} crumbs={crumbs} actions={allActions}>
       {!detail && <LinkTabs label="Attack surface" links={links} />}
       <Loaded query={query} skeleton={<Skeleton className="h-96" />}>
-        {(summary) =>
-          summary.checks.withData === 0 ? <GettingStarted summary={summary} /> : children(summary)
-        }
+        {(summary) => (isBlank(summary) ? <GettingStarted summary={summary} /> : children(summary))}
       </Loaded>
     </Page>
   );

@@ -1,4 +1,4 @@
-import { OWN_SURFACE, PRIORITIES } from '#contract/findings.ts';
+import { OTHER_CVES_INSIGHT, OWN_SURFACE, PRIORITIES } from '#contract/findings.ts';
 import { withQuery } from '#contract/pages.ts';
 import type { Output } from '#contract/routes.ts';
 import type { InsightInfo } from '#contract/routes/findings.ts';
@@ -7,6 +7,15 @@ import { useRead } from '#src/api/hooks.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 
 export type Summary = Output<'GET /api/v1/attack-surface/summary'>;
+
+/** Nothing is known about any asset, beyond its name. */
+export function isBlank({ evidenceAt, observations }: Summary): boolean {
+  return evidenceAt === null && PRIORITIES.every((priority) => observations[priority] === 0);
+}
+
+export function assetsCheckedForCves({ insights }: Summary): number {
+  return insights.find(({ id }) => id === OTHER_CVES_INSIGHT)?.checkedAssets ?? 0;
+}
 
 /** Evaluation runs in the background, so what is on screen asks again now and then. */
 export const REFRESH_MS = 15_000;

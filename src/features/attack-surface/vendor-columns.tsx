@@ -3,9 +3,9 @@ import { Link } from 'react-router';
 import { PRIORITIES, type Priority } from '#contract/findings.ts';
 import type { InsightInfo, SurfaceSummary } from '#contract/routes/findings.ts';
 import { Badge, type Tone } from '#src/ui/badge.tsx';
-import { capitalize, formatNumber } from '#src/ui/format.ts';
+import { capitalize } from '#src/ui/format.ts';
 import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
-import { DataAge, isOld } from './badges.tsx';
+import { CountLink, DataAge, isOld } from './badges.tsx';
 import { surfacePage } from './surface.ts';
 
 const ENOUGH_CHECKS = 2 / 3;
@@ -62,11 +62,7 @@ function countColumn(
   function cell(vendor: SurfaceSummary): ReactNode {
     const count = countOfInsights(vendor, insights);
     if (!count) return <span className="text-muted">{count ?? 'Not checked'}</span>;
-    return (
-      <Link className="link inline-block min-w-6" to={linkTo(vendor.id)}>
-        {formatNumber(count)}
-      </Link>
-    );
+    return <CountLink count={count} to={linkTo(vendor.id)} />;
   }
   return numberColumn(id, header, (vendor) => countOfInsights(vendor, insights), { cell });
 }
@@ -112,7 +108,9 @@ export function vendorColumns(
       },
     },
     ...counts,
-    numberColumn('assets', 'Assets', ({ assets }) => assets),
+    numberColumn('assets', 'Assets', ({ assets }) => assets, {
+      cell: ({ id, assets }) => <CountLink count={assets} to={surfacePage(id, '/assets')} />,
+    }),
     {
       id: 'checks',
       header: 'Coverage',

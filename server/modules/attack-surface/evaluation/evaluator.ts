@@ -18,6 +18,7 @@ import { readMentions } from './mentions.ts';
 import { readNameEvidence } from './name-evidence.ts';
 import { Observations } from './observations.ts';
 import { readScanEvidence } from './scan-evidence.ts';
+import { endReportedCves } from './timeline.ts';
 
 export interface Evaluation {
   asset: SurfaceAsset;
@@ -84,7 +85,7 @@ export class Evaluator {
         published,
         certificates: certificatesOf(key, coverage, names),
         mentions: mentionsOf?.(key) ?? null,
-        cves: await this.matcher.cvesOf(scanned),
+        cves: endReportedCves(await this.matcher.cvesOf(scanned), components),
       };
       const { checks, findings } = assess(evidence);
       const scanResults = [services, components, scannerFindings, coverage.map(({ seen }) => seen)];

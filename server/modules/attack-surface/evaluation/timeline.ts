@@ -1,9 +1,11 @@
 import { DAY_MS } from '#contract/time.ts';
+import { groupBy } from '#server/group-by.ts';
 import { readCpe } from '#server/importers/cpe.ts';
 import type { Product as ReportedProduct } from '#server/importers/hosts/products.ts';
 import { type Scan, type ScannedHost, showsClosed } from '#server/importers/hosts/scans.ts';
 import { componentsOf } from '#server/modules/attack-surface/insights/cve-hits.ts';
 import type {
+  CveEvidence,
   Place,
   Seen,
   SeenComponent,
@@ -126,10 +128,47 @@ export function endInference(
     ({ firstSeen, lastSeen }) =>
       firstSeen <= finding.lastSeen && lastSeen >= finding.lastSeen - DAY_MS,
   );
-  if (!finding.inferred || grounds.length === 0 || grounds.some(({ endedAt }) => !endedAt)) {
-    return finding.endedAt;
-  }
-  return earliest([finding.endedAt, Math.max(...grounds.map(({ endedAt }) => endedAt ?? 0))]);
+  return upgradedAt(finding, finding.inferred ? grounds : []);
+}
+
+/** When the last of these was replaced, if they all were after the report that rests on them. */
+function upgradedAt(report: Seen, grounds: readonly Seen[]): number | null {
+  const ends = grounds.map(({ endedAt }) => endedAt ?? -Infinity);
+  const isOver =
+    ends.length > 0 && Math.min(...ends) > -Infinity && Math.max(...ends) > report.lastSeen;
+  return earliest([report.endedAt, isOver ? Math.max(...ends) : null]);
+}
+
+/**
+ * A CVE that a scanner or a provider reported ends with the versions that are known to have it.
+ * Where no record names those, a provider's list ends with the versions that it was drawn from.
+ */
+export function endReportedCves(cves: CveEvidence[], components: SeenComponent[]): CveEvidence[] {
+  if (cves.every(({ by }) => by === 'version')) return cves;
+  const byId = groupBy(cves, ({ id }) => id);
+  return cves.map((cve) => {
+    if (cve.by === 'version') return cve;
+    const report = cve.by === 'scanner' ? cve.finding : cve.service;
+    const isThere = ({ port }: Place): boolean => report.port === null || port === report.port;
+    const affected = (byId.get(cve.id) ?? [])
+      .flatMap((each) => (each.by === 'version' ? each.component : []))
+      .filter(isThere);
+    if (cve.by === 'scanner') {
+      return { ...cve, finding: withEnd(cve.finding, upgradedAt(report, affected)) };
+    }
+
+    const listed = components.filter(
+      (each) =>
+        each.version &&
+        each.source === report.source &&
+        each.lastSeen === report.lastSeen &&
+        isThere(each),
+    );
+    return {
+      ...cve,
+      service: withEnd(cve.service, upgradedAt(report, affected.length > 0 ? affected : listed)),
+    };
+  });
 }
 
 const MINUTE_MS = 60_000;

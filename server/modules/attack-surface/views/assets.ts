@@ -1,0 +1,39 @@
+import type { CheckedAsset } from '#contract/routes/findings.ts';
+import { contains } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { PageRequest } from '#server/http/paging.ts';
+import { isoOrNull } from '#server/http/wire.ts';
+import type { Surface } from '#server/modules/attack-surface/tables.ts';
+import { countRows, type Paged } from './rows.ts';
+
+/** The assets that were evaluated: all, or those that had the data for one insight. */
+export async function listAssets(
+  db: WorkspaceDb,
+  { tenantId, vendorId }: Surface,
+  {
+    page,
+    size,
+    sort,
+    order,
+    filter,
+    insight,
+  }: PageRequest<'asset' | 'scannedAt'> & { insight?: number },
+): Promise<Paged<CheckedAsset>> {
+  let query = db.selectFrom('surfaceAssets').where((where) => where.and({ tenantId, vendorId }));
+  if (insight) query = query.where(contains('checks', String(insight)));
+  if (filter) query = query.where(contains('name', filter));
+  const rows = await query
+    .selectAll()
+    .orderBy(sort === 'asset' ? 'name' : sort, order)
+    .orderBy('id')
+    .limit(size)
+    .offset(page * size)
+    .execute();
+  const results = rows.map(({ checks, evidenceAt, scannedAt, ...asset }) => ({
+    asset,
+    checks: checks.split(',').filter(Boolean).length,
+    evidenceAt: isoOrNull(evidenceAt),
+    scannedAt: isoOrNull(scannedAt),
+  }));
+  return { total: await countRows(query), results };
+}
