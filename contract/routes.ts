@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { accountRoutes } from './routes/account.ts';
 import { actionRoutes } from './routes/actions.ts';
+import { alertRoutes } from './routes/alerts.ts';
 import { articleRoutes } from './routes/articles.ts';
 import { artifactRoutes } from './routes/artifacts.ts';
 import { attackSurfaceRoutes } from './routes/attack-surface.ts';
@@ -8,6 +9,7 @@ import { authRoutes } from './routes/auth.ts';
 import { certificateRoutes } from './routes/certificates.ts';
 import { cveRoutes } from './routes/cves.ts';
 import { dataRoutes } from './routes/data.ts';
+import { deliveryRoutes } from './routes/deliveries.ts';
 import { dnsRoutes } from './routes/dns.ts';
 import { enrichmentRoutes } from './routes/enrichment.ts';
 import { findingRoutes } from './routes/findings.ts';
@@ -59,6 +61,8 @@ export const routeGroups = {
   'Brands, organizations and tags': workspaceRoutes,
   'Imports and sources': dataRoutes,
   'Live sources': liveRoutes,
+  Alerts: alertRoutes,
+  'Alert delivery': deliveryRoutes,
   Operations: operationsRoutes,
 };
 

@@ -42,6 +42,7 @@ export async function loadDemo(services: Services, caller: Caller): Promise<void
   const today = dayNumber(Date.now()) * DAY_MS;
   const actor = { tenantId: caller.tenantId, username: DEMO_AUTHOR };
   const parts = services.modules.flatMap((module) => module.demo ?? []);
+  await setDemoState(services.workspace, caller.tenantId, 'loading');
   await clearDemo(services, caller.tenantId);
 
   for (const part of parts) {

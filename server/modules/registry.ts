@@ -4,6 +4,7 @@ import { jobsModule } from '#server/jobs/module.ts';
 import type { Module } from '#server/module.ts';
 import { outboundModule } from '#server/outbound/module.ts';
 import { accountModule } from './account/module.ts';
+import { alertsModule } from './alerts/module.ts';
 import { attackSurfaceModule } from './attack-surface/module.ts';
 import { certificatesModule } from './certificates/module.ts';
 import { dataModule } from './data/module.ts';
@@ -47,5 +48,6 @@ export const modules: readonly Module[] = [
   inventoryModule,
   attackSurfaceModule,
   liveModule,
+  alertsModule,
   operationsModule,
 ];

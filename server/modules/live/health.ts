@@ -6,6 +6,7 @@ import { type Contact, contactOf, whyNoContact } from '#server/outbound/contact.
 import type { Services } from '#server/services.ts';
 import {
   everyHoursOf,
+  type FeedSource,
   isProvider,
   keyOf,
   lacksKey,
@@ -18,6 +19,10 @@ export const HOUR_MS = 3_600_000;
 /** A feed is stale once it has missed this many updates. */
 const MISSED_RUNS = 2;
 
+export function staleTimeOf(feed: FeedSource, lastSuccessAt: number): number {
+  return lastSuccessAt + (MISSED_RUNS + 1) * everyHoursOf(feed) * HOUR_MS;
+}
+
 export function healthOf(services: Services, source: LiveSource, contact: Contact): Health {
   const { running, error, lastSuccessAt } = source.stored;
   if (!source.enabled) return 'off';
@@ -27,8 +32,7 @@ export function healthOf(services: Services, source: LiveSource, contact: Contac
   if (error) return 'failing';
   if (!lastSuccessAt) return 'unused';
   if (source.kind !== 'feed') return 'ok';
-  const staleAt = lastSuccessAt + (MISSED_RUNS + 1) * everyHoursOf(source) * HOUR_MS;
-  return Date.now() > staleAt ? 'stale' : 'ok';
+  return Date.now() > staleTimeOf(source, lastSuccessAt) ? 'stale' : 'ok';
 }
 
 export async function sourceRecords(

@@ -4,6 +4,7 @@ import type { QuotaName } from '#contract/quotas.ts';
 import type { Caller } from '#server/auth/caller.ts';
 import { bit } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { requestCatchUp } from '#server/jobs/followers.ts';
 import type { Parsed } from '#server/module.ts';
 import { loadAllowance } from '#server/modules/account/quotas.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
@@ -111,6 +112,8 @@ export async function changeProject(
   }
 
   await db.updateTable('projects').set(fields).where('id', '=', before.id).execute();
+  // Its monitors stop or start with it.
+  if (after.active !== before.active) await requestCatchUp(db);
   const done = describeChanges(before, after);
   if (tags) {
     await writeTags(db, before.id, 'replace', tags);

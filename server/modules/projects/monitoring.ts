@@ -3,6 +3,7 @@ import type { Caller } from '#server/auth/caller.ts';
 import { oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { invalid } from '#server/errors.ts';
+import { requestCatchUp } from '#server/jobs/followers.ts';
 import type { Allowance } from '#server/modules/account/quotas.ts';
 import type { Artifact } from './artifacts.ts';
 import { noteArtifacts } from './outcomes.ts';
@@ -31,4 +32,5 @@ export async function saveMonitors(
     const summarise = (names: string): string => `${verb} monitoring ${names}`;
     await noteArtifacts(db, caller, artifacts, 'artifact.monitor', summarise);
   }
+  if (all.length > 0) await requestCatchUp(db);
 }

@@ -1,0 +1,95 @@
+import type { alertRoutes, MonitorAlert } from '#contract/routes/alerts.ts';
+import { toPlainTime } from '#contract/time.ts';
+import { notFound } from '#server/errors.ts';
+import type { Handlers } from '#server/module.ts';
+import { findProject, visibleTo } from '#server/modules/projects/projects.ts';
+import { describeChange } from './delivery/messages.ts';
+import { decideAlerts, tagAlerts } from './edit-alerts.ts';
+import { listMonitors, openMonitor, setTouching } from './monitors/manage.ts';
+import { askAbout } from './monitors/refresh.ts';
+import { listAlerts, type StoredAlert } from './read-alerts.ts';
+
+const MOST_NOTIFICATIONS = 100;
+
+function byArtifact(found: StoredAlert[]): Record<string, MonitorAlert[]> {
+  const results: Record<string, MonitorAlert[]> = {};
+  for (const { alert, artifact } of found) {
+    const { change, subject, before, after, project } = alert;
+    if (!artifact || !project) continue;
+    const added = after.filter((value) => !before.includes(value));
+    (results[artifact.guid] ??= []).push({
+      change,
+      query: subject,
+      type: artifact.type,
+      result: (added.length > 0 ? added : after).join(', ') || alert.title,
+      datetime: toPlainTime(Date.parse(alert.createdAt)),
+      project: project.name,
+      projectGuid: project.guid,
+      tags: [...new Set([...artifact.tags, ...alert.tags])],
+      before,
+      after,
+    });
+  }
+  return results;
+}
+
+export const alertHandlers: Handlers<typeof alertRoutes> = {
+  async 'GET /api/v1/alerts'({ services, caller, input }) {
+    const { total, found } = await listAlerts(services.workspace, caller, input);
+    return { total, results: found.map(({ alert }) => alert) };
+  },
+
+  'POST /api/v1/alerts/state': async ({ services, caller, input }) => ({
+    changed: await services.workspace
+      .transaction()
+      .execute((db) => decideAlerts(db, caller, input)),
+  }),
+
+  async 'POST /api/v1/alerts/tags'({ services, caller, input }) {
+    await services.workspace.transaction().execute((db) => tagAlerts(db, caller, input));
+    return { success: true };
+  },
+
+  'GET /api/v1/monitors': ({ services, caller, input }) => listMonitors(services, caller, input),
+
+  async 'POST /api/v1/monitors/:artifact'({ services, caller, input }) {
+    await services.workspace.transaction().execute((db) => setTouching(db, caller, input));
+    return { success: true };
+  },
+
+  async 'POST /api/v1/monitors/:artifact/refresh'({ services, caller, input }) {
+    const monitor = await openMonitor(services.workspace, caller, input.artifact);
+    const pairings = await askAbout(services, [monitor], { priority: 'person', freshMs: 0 });
+    return { asked: pairings.map(({ source }) => source.service.label) };
+  },
+
+  async 'GET /pt/v2/monitor'({ services: { workspace }, caller, input }) {
+    if (input.project) await findProject(workspace, caller, input.project);
+    if (input.artifact) {
+      await workspace
+        .selectFrom('artifacts')
+        .innerJoin('projects', 'projects.id', 'artifacts.projectId')
+        .select('artifacts.id')
+        .where('artifacts.guid', '=', input.artifact)
+        .where(visibleTo(caller))
+        .executeTakeFirstOrThrow(() => notFound(`The artifact ${input.artifact}`));
+    }
+    const { total, found } = await listAlerts(workspace, caller, { ...input, kind: 'monitor' });
+    return { success: true, totalRecords: total, results: byArtifact(found) };
+  },
+
+  async 'GET /pt/v2/account/notifications'({ services, caller }) {
+    const listing = { state: 'new', subscribed: true, size: MOST_NOTIFICATIONS } as const;
+    const { found } = await listAlerts(services.workspace, caller, listing);
+    return {
+      notifications: found.map(({ alert }) => ({
+        username: caller.username,
+        headline: alert.title,
+        // Machines of ours are kept off the spec's routes.
+        content: alert.kind === 'match' ? '' : describeChange(alert).join('\n'),
+        generated: toPlainTime(Date.parse(alert.createdAt)),
+        type: 'alert' as const,
+      })),
+    };
+  },
+};

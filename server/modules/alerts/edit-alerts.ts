@@ -1,0 +1,88 @@
+import { sql } from 'kysely';
+import { audit, describeTargets } from '#server/auth/audit.ts';
+import type { Caller } from '#server/auth/caller.ts';
+import { oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { invalid } from '#server/errors.ts';
+import type { Parsed } from '#server/module.ts';
+import { type LabelUse, listLabels } from '#server/modules/workspace/labels.ts';
+import { visibleAlerts } from './read-alerts.ts';
+
+/** Alerts that the caller may not see are as good as none. */
+async function visibleIds(db: WorkspaceDb, caller: Caller, ids: number[]): Promise<number[]> {
+  const query = visibleAlerts(db, caller).where(oneOf('alerts.id', ids));
+  return (await query.select('alerts.id').execute()).map(({ id }) => id);
+}
+
+/** By number, since admins read the audit log but not every project. */
+const describeAlerts = (ids: number[]): string => describeTargets(ids.map((id) => `Alert ${id}`));
+
+/** Returns how many changed. Call it in a transaction. */
+export async function decideAlerts(
+  db: WorkspaceDb,
+  caller: Caller,
+  { ids, state }: Parsed<'POST /api/v1/alerts/state'>,
+): Promise<number> {
+  const changed = await db
+    .updateTable('alerts')
+    .set({ state, decidedBy: state === 'new' ? null : caller.username })
+    .where(oneOf('id', await visibleIds(db, caller, ids)))
+    .where('state', '!=', state)
+    .returning('id')
+    .execute();
+  if (changed.length === 0) return 0;
+  const target = describeAlerts(changed.map(({ id }) => id));
+  await audit(db, caller, { action: 'alert.decide', target, detail: state });
+  return changed.length;
+}
+
+export async function eventTagIds(
+  db: WorkspaceDb,
+  tenantId: number,
+  names: readonly string[],
+): Promise<number[]> {
+  const tags = (await listLabels(db, tenantId, 'tag')).filter(({ type }) => type === 'EVENT');
+  return names.map((name) => {
+    const tag = tags.find((each) => each.name.toLowerCase() === name.toLowerCase());
+    if (!tag) throw invalid(`There is no event tag "${name}". Create it in the settings first.`);
+    return tag.id;
+  });
+}
+
+/** Call it in a transaction. */
+export async function tagAlerts(
+  db: WorkspaceDb,
+  caller: Caller,
+  { add, remove, ...input }: Parsed<'POST /api/v1/alerts/tags'>,
+): Promise<void> {
+  const ids = await visibleIds(db, caller, input.ids);
+  const added = await eventTagIds(db, caller.tenantId, add);
+  const removed = await eventTagIds(db, caller.tenantId, remove);
+  if (ids.length === 0) return;
+
+  await db
+    .deleteFrom('alertTags')
+    .where(oneOf('alertId', ids))
+    .where(oneOf('labelId', removed))
+    .execute();
+  await sql`
+    insert or ignore into alertTags (alertId, labelId)
+    select alert.value, label.value
+    from json_each(${JSON.stringify(ids)}) as alert, json_each(${JSON.stringify(added)}) as label
+  `.execute(db);
+  const detail = [...add.map((name) => `+${name}`), ...remove.map((name) => `-${name}`)].join(' ');
+  await audit(db, caller, { action: 'alert.tag', target: describeAlerts(ids), detail });
+}
+
+export async function alertTagUses(
+  db: WorkspaceDb,
+  labelIds: readonly number[],
+): Promise<LabelUse[]> {
+  const rows = await db
+    .selectFrom('alertTags')
+    .select(({ fn }) => ['labelId', fn.countAll<number>().as('count')])
+    .where(oneOf('labelId', labelIds))
+    .groupBy('labelId')
+    .execute();
+  return rows.map((row) => ({ ...row, noun: 'alert' }));
+}

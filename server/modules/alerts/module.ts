@@ -1,0 +1,32 @@
+import type { Module } from '#server/module.ts';
+import { alertHandlers } from './alert-handlers.ts';
+import { deliveryHandlers } from './delivery/handlers.ts';
+import { deliveryJob, scheduleDelivery } from './delivery/job.ts';
+import { alertsDemo } from './demo.ts';
+import { alertTagUses } from './edit-alerts.ts';
+import { followMonitors } from './monitors/follower.ts';
+import { refreshJob, scheduleRefresh } from './monitors/refresh.ts';
+import { alertOnRaised } from './raised.ts';
+import { alertOnSilence } from './silence.ts';
+import { alertsMigration } from './tables.ts';
+
+export const alertsModule: Module = {
+  migrations: [alertsMigration],
+  handlers: { ...alertHandlers, ...deliveryHandlers },
+  jobs: [deliveryJob, refreshJob],
+  followers: [
+    {
+      name: 'alerts',
+      async follow(services, news) {
+        await followMonitors(services, news);
+        await alertOnRaised(services.workspace);
+        await alertOnSilence(services);
+        await scheduleRefresh(services.workspace);
+        await scheduleDelivery(services);
+      },
+    },
+  ],
+  labelUses: alertTagUses,
+  demo: alertsDemo,
+  onServe: scheduleDelivery,
+};

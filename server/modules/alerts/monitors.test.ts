@@ -1,0 +1,204 @@
+import { sql } from 'kysely';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { catchUp } from '#server/jobs/followers.ts';
+import { runImport } from '#server/modules/data/imports.ts';
+import { tlsxLine, whoisReply } from '#testing/certificate-lines.ts';
+import { startInstance } from '#testing/instance.ts';
+import { answered, useProviders } from '#testing/live.ts';
+import { startInternet } from '#testing/stand-ins/internet.ts';
+import { crtShRecord, mnemonicRecord } from '#testing/stand-ins/replies.ts';
+import { FAULTS } from '#testing/stand-ins/web.ts';
+import { cofLine, watch } from './alerts.fixture.ts';
+
+let internet, instance, analyst;
+beforeAll(async () => {
+  internet = await startInternet();
+  instance = await startInstance({ outbound: internet.outbound });
+  analyst = instance.analyst;
+});
+afterAll(() => Promise.all([instance.stop(), internet.stop()]));
+
+const changesOf = async (project) =>
+  (await project.alerts()).map(({ change, before, after }) => [change, before, after]).sort();
+
+describe('a monitor fed by imports', () => {
+  test('is quiet about its baseline, from whichever source, and about the past', async () => {
+    await analyst.upload(cofLine('a.example', 'A', '192.0.2.1'));
+    const project = await watch(instance, analyst, ['a.example']);
+    await analyst.upload(cofLine('a.example', 'A', '192.0.2.1', '2026-04-01'), {
+      source: 'second',
+    });
+    await analyst.upload(cofLine('a.example', 'A', '192.0.2.9', '2020-01-01'));
+    await instance.stranger.upload(cofLine('a.example', 'A', '192.0.2.66', '2026-05-01'));
+    expect(await project.alerts()).toEqual([]);
+
+    await analyst.upload(cofLine('a.example', 'A', '192.0.2.2', '2026-05-01'), { source: 'edge' });
+    await analyst.upload(cofLine('a.example', 'A', '192.0.2.2', '2026-05-02'), {
+      source: 'second',
+    });
+    expect(await project.alerts()).toMatchObject([
+      {
+        title: 'a.example has a new A record',
+        before: ['192.0.2.1'],
+        after: ['192.0.2.2'],
+        sources: ['edge'],
+      },
+    ]);
+    const { results } = await analyst.call('GET /api/v1/monitors', { project: project.guid });
+    expect(results).toMatchObject([
+      { alerts: 1, sources: expect.arrayContaining(['edge', 'second']) },
+    ]);
+  });
+
+  test('serves its alerts by artifact, as clients read them', async () => {
+    const { guid, name, artifacts } = await watch(instance, analyst, ['192.0.2.40']);
+    await analyst.upload(cofLine('b.example', 'A', '192.0.2.40'));
+    const alert = { change: 'resolution', query: '192.0.2.40', type: 'ip', result: 'b.example' };
+    for (const input of [{ project: guid }, { artifact: artifacts[0] }]) {
+      expect(await analyst.call('GET /pt/v2/monitor', input)).toMatchObject({
+        totalRecords: 1,
+        results: { [artifacts[0]]: [{ ...alert, project: name, projectGuid: guid, tags: [] }] },
+      });
+    }
+    const earlier = await analyst.call('GET /pt/v2/monitor', { project: guid, end: '2020-01-01' });
+    expect(earlier).toEqual({ success: true, totalRecords: 0, results: {} });
+  });
+
+  test('tells which fields of a registration changed, but not of one that was left out', async () => {
+    const record = { Registrar: 'Example Registrar', 'Name Server': 'ns1.c.example' };
+    await analyst.upload(whoisReply('c.example', { ...record, 'Registrant Organization': 'Acme' }));
+    const project = await watch(instance, analyst, ['www.c.example']);
+    const moved = { ...record, 'Name Server': 'ns1.other.test' };
+    await analyst.upload(whoisReply('c.example', moved, '2024-05-01T00:00:00Z'));
+    expect(await changesOf(project)).toEqual([
+      ['nameserver', ['ns1.c.example'], ['ns1.other.test']],
+    ]);
+  });
+
+  test('tells of a host’s new certificate once, and of a certificate’s new server', async () => {
+    const [old, fresh] = ['a'.repeat(40), 'b'.repeat(40)];
+    const line = (sha1, fields) =>
+      tlsxLine({
+        host: 'd.example',
+        subject_cn: 'd.example',
+        fingerprint_hash: { sha1 },
+        ...fields,
+      });
+    await analyst.upload(line(old));
+    const project = await watch(instance, analyst, ['d.example', old]);
+    await analyst.upload(line(fresh, { timestamp: '2024-06-01T00:00:00Z' }));
+    await analyst.upload(line(old, { host: '192.0.2.77', ip: '192.0.2.77' }));
+    expect(await changesOf(project)).toEqual([
+      ['certificate', [old], [fresh]],
+      ['certificate_server', [], ['192.0.2.77']],
+    ]);
+  });
+
+  test('finds a keyword in new names and registrations, and counts a flood', async () => {
+    await analyst.upload(cofLine('kestrel.example', 'A', '192.0.2.1'));
+    const project = await watch(instance, analyst, ['kestrel']);
+    await analyst.upload(
+      cofLine('kestrel.example', 'A', '192.0.2.3') + cofLine('my-kestrel.test', 'A', '192.0.2.3'),
+    );
+    await analyst.upload(
+      whoisReply('e.example', { Registrar: 'R', 'Registrant Organization': 'Kestrel Ltd' }),
+    );
+    expect(await changesOf(project)).toEqual([
+      ['keyword_match', [], ['e.example']],
+      ['keyword_match', [], ['my-kestrel.test']],
+    ]);
+
+    const flood = Array.from({ length: 80 }, (_, n) =>
+      cofLine(`kestrel${n}.test`, 'A', '192.0.2.3'),
+    );
+    await analyst.upload(flood.join(''));
+    const alerts = await project.alerts();
+    expect([alerts.length, alerts[0].title]).toEqual([53, '30 more results for kestrel']);
+  });
+
+  test('neither loses nor repeats an alert when it is cut off', async () => {
+    const { services } = instance;
+    const project = await watch(instance, analyst, ['f.example']);
+    const cutOff = (table) =>
+      sql.raw(
+        `create trigger cut before insert on ${table} begin select raise(abort, 'cut off'); end`,
+      );
+
+    await cutOff('monitorMarks').execute(services.workspace);
+    const input = { name: 'f.json', bytes: Buffer.from(cofLine('f.example', 'A', '192.0.2.5')) };
+    await runImport(services, { actor: analyst.caller, input, options: {}, deferCatchUp: true });
+    await expect(catchUp(services)).rejects.toThrow('cut off');
+    expect(await project.alerts()).toEqual([]);
+    await sql`drop trigger cut`.execute(services.workspace);
+
+    await cutOff('cursors').execute(services.workspace);
+    await expect(catchUp(services)).rejects.toThrow('cut off');
+    await sql`drop trigger cut`.execute(services.workspace);
+    await catchUp(services);
+    expect(await changesOf(project)).toEqual([['dns_a', [], ['192.0.2.5']]]);
+  });
+
+  test('stops with its project, and starts again from a new baseline', async () => {
+    const project = await watch(instance, analyst, ['g.example']);
+    await analyst.call('POST /pt/v2/project', { project: project.guid, active: false });
+    await analyst.upload(cofLine('g.example', 'A', '192.0.2.6'));
+    await analyst.call('POST /pt/v2/project', { project: project.guid, active: true });
+    await analyst.upload(cofLine('g.example', 'A', '192.0.2.7', '2026-06-01'));
+    expect(await changesOf(project)).toEqual([['dns_a', ['192.0.2.6'], ['192.0.2.7']]]);
+  });
+});
+
+describe('a monitor fed by providers', () => {
+  async function refresh({ artifacts: [artifact] }) {
+    await analyst.call('POST /api/v1/monitors/:artifact/refresh', { artifact });
+    await answered(instance);
+  }
+  const serve = (...data) =>
+    internet.web.serve('/mnemonic/', { body: { responseCode: 200, count: data.length, data } });
+
+  beforeAll(async () => {
+    await useProviders(instance.admin, ['mnemonic', 'crt.sh', 'live-dns']);
+    await instance.admin.call('PUT /api/v1/contact', { level: 'target' });
+  });
+
+  test('is quiet about a first answer and a failure, and tells of a changed one', async () => {
+    const first = mnemonicRecord('h.example', '192.0.2.8');
+    serve(first);
+    const project = await watch(instance, analyst, ['h.example']);
+    await answered(instance);
+    expect(internet.dns.queries).toEqual([]);
+    internet.web.serve('/mnemonic/', FAULTS['HTML with 200']);
+    await refresh(project);
+    expect(await project.alerts()).toEqual([]);
+    const [{ providers }] = (await analyst.call('GET /api/v1/monitors', { project: project.guid }))
+      .results;
+    expect(providers.map(({ state }) => state).sort()).toEqual(['empty', 'failed']);
+
+    const now = { firstSeenTimestamp: Date.now(), lastSeenTimestamp: Date.now() };
+    serve(first, { ...mnemonicRecord('h.example', '192.0.2.9'), ...now });
+    internet.web.serve('/crt.sh/', { body: [crtShRecord('h.example')] });
+    await refresh(project);
+    expect(await changesOf(project)).toEqual([
+      ['certificate_issued', [], [expect.any(String)]],
+      ['dns_a', ['192.0.2.8'], ['192.0.2.9']],
+    ]);
+  });
+
+  test('touches its target only once that is allowed', async () => {
+    internet.reset();
+    internet.dns.zone['i.example'] = { A: ['192.0.2.10'] };
+    const project = await watch(instance, analyst, ['i.example']);
+    await refresh(project);
+    expect(internet.dns.queries).toEqual([]);
+
+    await analyst.call('POST /api/v1/monitors/:artifact', {
+      artifact: project.artifacts[0],
+      touch: true,
+    });
+    await instance.settled();
+    await answered(instance);
+    internet.dns.zone['i.example'] = { A: ['192.0.2.11'] };
+    await refresh(project);
+    expect(await changesOf(project)).toEqual([['dns_a', ['192.0.2.10'], ['192.0.2.11']]]);
+  });
+});

@@ -1,0 +1,85 @@
+import { readValue } from '#contract/values.ts';
+import { foldText } from '#server/importers/fold-text.ts';
+import type { Registration } from '#server/importers/registration/registration.ts';
+import type { View } from '#server/modules/certificates/view.ts';
+import { readHistories, type Version } from '#server/modules/whois/read.ts';
+import type { Change } from './changes.ts';
+import type { Focus } from './focus.ts';
+
+interface Field {
+  label: string;
+  read(record: Registration): (string | null | undefined)[];
+}
+
+/** By the name of each change on the wire. Sources differ in whether a date has a time. */
+const FIELDS: Record<string, Field> = {
+  nameserver: { label: 'name servers', read: ({ nameServers }) => nameServers },
+  registrar: { label: 'registrar', read: ({ registrar }) => [registrar] },
+  registrant_organization: {
+    label: 'registrant organization',
+    read: ({ contacts }) => [contacts.registrant?.organization],
+  },
+  registrant_name: { label: 'registrant', read: ({ contacts }) => [contacts.registrant?.name] },
+  registrant_email: {
+    label: 'registrant e-mail',
+    read: ({ contacts }) => [contacts.registrant?.email],
+  },
+  status: { label: 'status', read: ({ statuses }) => statuses },
+  registered: { label: 'registration date', read: ({ registered }) => [registered?.slice(0, 10)] },
+  expiresAt: { label: 'expiry date', read: ({ expires }) => [expires?.slice(0, 10)] },
+  registrarUpdatedAt: { label: 'update date', read: ({ updated }) => [updated?.slice(0, 10)] },
+};
+
+/** The last value seen of each field. One that a reply leaves out or redacts has not changed. */
+export type RegistrationState = Record<string, string[]>;
+
+export function stateAfter(
+  known: RegistrationState | null,
+  record: Registration,
+): RegistrationState {
+  const given = Object.entries(FIELDS)
+    .map(([name, field]) => [name, field.read(record).flatMap((value) => value || [])] as const)
+    .filter(([, values]) => values.length > 0);
+  return { ...known, ...Object.fromEntries(given) };
+}
+
+/** WHOIS writes `clientHold` where RDAP writes `client hold`. */
+const comparable = (values: string[]): string =>
+  values
+    .map((value) => foldText(value).replace(/[\s.,]/g, ''))
+    .sort()
+    .join();
+
+export function registrationChanges(known: RegistrationState | null, latest: Version): Change[] {
+  const { name, sources, lastSeen: seenAt } = latest;
+  const state = stateAfter(known, latest);
+  const common = { sources, seenAt, tab: 'whois' };
+  if (!known) {
+    const after = [state.registrar, state.registered].flatMap((values) => values ?? []);
+    const title = `${name} has a registration`;
+    return [{ ...common, change: 'registered', title, content: 'text', before: [], after }];
+  }
+
+  const changes = Object.entries(FIELDS).flatMap(([change, { label }]): Change[] => {
+    const [before, after] = [known[change], state[change]];
+    if (!before || !after || comparable(before) === comparable(after)) return [];
+    const content = change === 'nameserver' ? 'hosts' : 'text';
+    return [
+      { ...common, change, title: `The ${label} of ${name} changed`, content, before, after },
+    ];
+  });
+  // The update date moves with every other change, and says something only by itself.
+  return changes.filter(({ change }) => change !== 'registrarUpdatedAt' || changes.length === 1);
+}
+
+/** The newest registration of each monitored name that has one. */
+export async function latestRegistrations(
+  view: View,
+  foci: readonly Focus[],
+): Promise<(focus: Focus) => Version | undefined> {
+  const values = foci.flatMap(
+    (focus) => (focus.registration && readValue(focus.monitor.query)) || [],
+  );
+  const histories = values.length > 0 ? await readHistories(view, values) : null;
+  return (focus) => (focus.registration ? histories?.get(focus.monitor.query)?.[0] : undefined);
+}

@@ -1,0 +1,81 @@
+import { KEYWORD_TYPE } from '#contract/artifacts.ts';
+import type { View } from '#server/modules/certificates/view.ts';
+import type { Key } from '#server/sightings/keys.ts';
+import { searchedText } from '#server/sightings/keywords.ts';
+import type { News } from '#server/sightings/model.ts';
+import { type Focus, keysOf, registrationKeysOf } from './focus.ts';
+import { type Lens, LENSES } from './lenses.ts';
+import type { Watched } from './monitor.ts';
+
+function file(index: Map<Key, Watched[]>, keys: Key[], monitor: Watched): void {
+  for (const key of keys) index.set(key, [...(index.get(key) ?? []), monitor]);
+}
+
+/** A name's key has its labels reversed, so only a part without dots is sure to appear in it. */
+function longestLabel(keyword: string): string {
+  const [label = ''] = keyword.split('.').sort((a, b) => b.length - a.length);
+  return label.replace(/[\\^$*+?()[\]{}|]/g, '\\$&');
+}
+
+/** One tenant's monitors, indexed so that a fact that concerns none costs a few probes. */
+export class WatchList {
+  /** The monitors that the news so far concerns. */
+  readonly touched = new Map<Watched, Focus>();
+  private readonly byKey = new Map<Key, Watched[]>();
+  private readonly byRegistration = new Map<Key, Watched[]>();
+  private readonly keywords: Watched[];
+  private readonly anyKeyword: RegExp;
+  private readonly lenses: Lens[];
+
+  private constructor(monitors: Watched[]) {
+    const types = new Set(monitors.map(({ type }) => type));
+    this.lenses = LENSES.filter((lens) => lens.types.some((type) => types.has(type)));
+    this.keywords = monitors.filter(({ type }) => type === KEYWORD_TYPE);
+    this.anyKeyword = new RegExp(this.keywords.map(({ query }) => longestLabel(query)).join('|'));
+  }
+
+  static async of(view: View, monitors: Watched[]): Promise<WatchList> {
+    const list = new WatchList(monitors);
+    for (const monitor of monitors.filter(({ type }) => type !== KEYWORD_TYPE)) {
+      file(list.byKey, await keysOf(view, monitor), monitor);
+      file(list.byRegistration, registrationKeysOf(monitor), monitor);
+    }
+    return list;
+  }
+
+  take({ facts, documents }: News): void {
+    for (const lens of this.lenses) {
+      for (const fact of facts) {
+        if (!lens.kinds.includes(fact.kind)) continue;
+        const key = fact[lens.side];
+        const monitors = lens.family ? this.keywordsIn(key) : this.byKey.get(key);
+        if (monitors) this.touch(monitors, lens, key);
+      }
+    }
+    for (const { kind, key } of documents) {
+      if (kind !== 'registration') continue;
+      for (const monitor of this.byRegistration.get(key) ?? []) {
+        this.focusOf(monitor).registration = true;
+      }
+    }
+  }
+
+  private keywordsIn(key: Key): Watched[] | undefined {
+    if (!this.anyKeyword.test(key)) return undefined;
+    const text = searchedText(key);
+    return this.keywords.filter(({ query }) => text.includes(query));
+  }
+
+  private touch(monitors: Watched[], lens: Lens, key: Key): void {
+    for (const monitor of monitors.filter(({ type }) => lens.types.includes(type))) {
+      const { keys } = this.focusOf(monitor);
+      keys.set(lens, (keys.get(lens) ?? new Set<Key>()).add(key));
+    }
+  }
+
+  private focusOf(monitor: Watched): Focus {
+    const focus = this.touched.get(monitor) ?? { monitor, keys: new Map(), registration: false };
+    this.touched.set(monitor, focus);
+    return focus;
+  }
+}

@@ -1,0 +1,162 @@
+import { pages, withQuery } from '#contract/pages.ts';
+import { oneOf } from '#server/db/sql.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import { groupBy, type Some } from '#server/group-by.ts';
+import { type RaisedFinding, raisedFindings } from '#server/modules/attack-surface/raised.ts';
+import { type FoundMatch, raisedMatches } from '#server/modules/matches/matches.ts';
+import { capped, type NewAlert, raiseAlerts } from './raise.ts';
+import { readList } from './tables.ts';
+
+// Alerts for what other modules raise: intelligence matches and high-priority findings.
+
+const READ_AT_ONCE = 2000;
+const MOST_LISTED = 20;
+
+export function matchAlert(
+  { id, tenantId, finding }: FoundMatch,
+  earlier: string[] = [],
+): NewAlert {
+  const { indicator, machines, machineCount, articles } = finding;
+  const who = machineCount > 1 ? `${machineCount} machines` : 'Your network';
+  return {
+    tenantId,
+    kind: 'match',
+    matchId: id,
+    change: 'intelligence_match',
+    subject: indicator,
+    title: `${who} dealt with the indicator ${indicator}`,
+    content: 'hosts',
+    before: earlier,
+    after: machines,
+    sources: articles.slice(0, 3).map(({ title }) => title),
+    link: withQuery(pages.matches(), { filter: indicator }),
+    seenAt: finding.lastSeen,
+  };
+}
+
+function findingsPage({ vendorId }: RaisedFinding, asset?: string): string {
+  return withQuery('/attack-surface/findings', { asset, vendor: vendorId || undefined });
+}
+
+/** One alert for all that one run found on one asset. */
+export function findingAlert(findings: Some<RaisedFinding>): NewAlert {
+  const [first] = findings;
+  const names = [...new Set(findings.map(({ cve, title }) => cve ?? title))];
+  const what = names.length > 1 ? `${names.length} high-priority findings` : names[0];
+  const verb = findings.every(({ reason }) => reason === 'reopened') ? 'back on' : 'on';
+  return {
+    tenantId: first.tenantId,
+    kind: 'finding',
+    change: `finding_${first.reason}`,
+    subject: first.assetName,
+    title: `${what} ${verb} ${first.assetName}`,
+    content: 'text',
+    before: [],
+    after: names.slice(0, MOST_LISTED),
+    sources: [],
+    link: findingsPage(first, first.assetName),
+    seenAt: first.at,
+  };
+}
+
+async function matchAlerts(db: WorkspaceDb, matches: FoundMatch[]): Promise<NewAlert[]> {
+  const earlier = await db
+    .selectFrom('alerts')
+    .select(['matchId', 'after'])
+    .where(
+      oneOf(
+        'matchId',
+        matches.map(({ id }) => id),
+      ),
+    )
+    .orderBy('id')
+    .execute();
+  const machinesOf = new Map(earlier.map(({ matchId, after }) => [matchId, readList(after)]));
+  const high = matches.filter(({ finding }) => finding.rank === 'high');
+  return [...groupBy(high, ({ tenantId }) => tenantId).values()].flatMap((ofTenant) =>
+    capped(
+      ofTenant.map((match) => matchAlert(match, machinesOf.get(match.id))),
+      (more) => ({ title: `${more} indicators were seen`, subject: '', link: pages.matches() }),
+    ),
+  );
+}
+
+async function findingAlerts(db: WorkspaceDb, findings: RaisedFinding[]): Promise<NewAlert[]> {
+  const assets = await db
+    .selectFrom('assets')
+    .select(['id', 'uuid'])
+    .where(
+      oneOf(
+        'uuid',
+        findings.map(({ assetUuid }) => assetUuid),
+      ),
+    )
+    .execute();
+  const idOf = new Map(assets.map(({ id, uuid }) => [uuid, id]));
+  const surfaces = groupBy(findings, ({ tenantId, vendorId }) => `${tenantId} ${vendorId}`);
+  return [...surfaces.values()].flatMap((ofSurface) =>
+    capped(
+      [...groupBy(ofSurface, ({ assetUuid }) => assetUuid)].map(([uuid, ofAsset]) => ({
+        ...findingAlert(ofAsset),
+        assetId: idOf.get(uuid),
+      })),
+      (more) => ({
+        title: `${more} assets have new high-priority findings`,
+        subject: '',
+        link: findingsPage(ofSurface[0]),
+      }),
+    ),
+  );
+}
+
+interface Stream<Item> {
+  kind: 'match' | 'finding';
+  read(db: WorkspaceDb, after: number, limit: number): Promise<Item[]>;
+  positionOf(item: Item): number;
+  toAlerts(db: WorkspaceDb, items: Item[]): Promise<NewAlert[]>;
+}
+
+async function follow<Item>(workspace: WorkspaceDb, stream: Stream<Item>): Promise<void> {
+  const { kind } = stream;
+  const progress = workspace
+    .selectFrom('alertProgress')
+    .select('position')
+    .where('kind', '=', kind);
+  for (;;) {
+    const { position } = await progress.executeTakeFirstOrThrow();
+    const items = await stream.read(workspace, position, READ_AT_ONCE);
+    const last = items.at(-1);
+    if (!last) return;
+
+    await workspace.transaction().execute(async (db) => {
+      // The demo brings a chosen few alerts of its own.
+      const loading = await db
+        .selectFrom('tenants')
+        .select('id')
+        .where('demo', '=', 'loading')
+        .execute();
+      const alerts = await stream.toAlerts(db, items);
+      await raiseAlerts(
+        db,
+        alerts.filter(({ tenantId }) => !loading.some(({ id }) => id === tenantId)),
+      );
+      const reached = { position: stream.positionOf(last) };
+      await db.updateTable('alertProgress').set(reached).where('kind', '=', kind).execute();
+    });
+  }
+}
+
+export async function alertOnRaised(db: WorkspaceDb): Promise<void> {
+  await follow<FoundMatch & { raised: number }>(db, {
+    kind: 'match',
+    read: raisedMatches,
+    positionOf: ({ raised }) => raised,
+    toAlerts: matchAlerts,
+  });
+  await follow(db, {
+    kind: 'finding',
+    read: raisedFindings,
+    positionOf: ({ id }) => id,
+    toAlerts: findingAlerts,
+  });
+}

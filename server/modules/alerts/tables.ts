@@ -1,0 +1,225 @@
+import type { Generated } from 'kysely';
+import type {
+  AlertContent,
+  AlertKind,
+  AlertState,
+  DeliveryState,
+  Frequency,
+  MailSecurity,
+  WebhookFormat,
+} from '#contract/alerts.ts';
+import type { Migration } from '#server/db/migrate.ts';
+import type { Bit } from '#server/db/sql.ts';
+
+/** A list of texts, as JSON. */
+type TextList = string;
+
+/** Exactly one of the two is set, until that recipient is deleted. */
+export interface Recipient {
+  webhookId: number | null;
+  userId: number | null;
+}
+
+declare module '#server/db/tables.ts' {
+  interface WorkspaceTables {
+    /** A monitored artifact whose baseline has been taken. */
+    monitors: {
+      artifactId: number;
+      startedAt: number;
+      /** Its keyword matched more than a baseline holds. */
+      partial: Bit;
+      /** The sources that have reported on it, if only that they know nothing. */
+      heard: TextList;
+      /** The `RegistrationState` that it last saw, as JSON. */
+      registration: string | null;
+      askedAt: Generated<number>;
+    };
+    /** What a monitor has seen, in its baseline or since. */
+    monitorMarks: { artifactId: number; mark: string };
+    touchingMonitors: { artifactId: number };
+    alerts: {
+      id: Generated<number>;
+      tenantId: number;
+      kind: AlertKind;
+      /** Names the occasion, for alerts whose cause is looked at again and again. */
+      occasion: string | null;
+      projectId: number | null;
+      artifactId: number | null;
+      matchId: number | null;
+      assetId: number | null;
+      change: string;
+      subject: string;
+      title: string;
+      content: AlertContent;
+      before: TextList;
+      after: TextList;
+      sources: TextList;
+      link: string;
+      state: Generated<AlertState>;
+      decidedBy: string | null;
+      demo: Generated<Bit>;
+      seenAt: number;
+      createdAt: number;
+    };
+    alertTags: { alertId: number; labelId: number };
+    /** How far the raised matches and findings have been read. */
+    alertProgress: { kind: AlertKind; position: number };
+    webhooks: {
+      id: Generated<number>;
+      tenantId: number;
+      name: string;
+      host: string;
+      sealedUrl: string;
+      sealedSecret: string;
+      format: WebhookFormat;
+      frequency: Frequency;
+      kinds: TextList;
+      enabled: Bit;
+    };
+    mailServers: {
+      tenantId: number;
+      host: string;
+      port: number;
+      security: MailSecurity;
+      username: string;
+      sealedPassword: string | null;
+      sender: string;
+    };
+    mailPreferences: { userId: number; frequency: Frequency; kinds: TextList };
+    /** An alert that waits to be bundled into a delivery. */
+    outbox: Recipient & { id: Generated<number>; tenantId: number; alertId: number; dueAt: number };
+    deliveries: Recipient & {
+      id: Generated<number>;
+      /** The same at each attempt, so that a receiver can drop a repeat. */
+      guid: string;
+      tenantId: number;
+      channel: 'webhook' | 'email';
+      recipient: string;
+      /** As JSON. A test has none. */
+      alertIds: string;
+      state: DeliveryState;
+      attempts: Generated<number>;
+      error: string | null;
+      dueAt: number | null;
+      createdAt: number;
+    };
+  }
+}
+
+const OF_TENANT = 'references tenants on delete cascade';
+const OF_ARTIFACT = 'references artifacts on delete cascade';
+
+export const alertsMigration: Migration = {
+  database: 'workspace',
+  name: '0100-alerts',
+  sql: `
+    create table monitors (
+      artifactId integer primary key ${OF_ARTIFACT},
+      startedAt integer not null,
+      partial integer not null,
+      heard text not null,
+      registration text,
+      askedAt integer not null default 0
+    );
+    create table monitorMarks (
+      artifactId integer not null ${OF_ARTIFACT},
+      mark text not null,
+      primary key (artifactId, mark)
+    ) without rowid;
+    create table touchingMonitors (artifactId integer primary key ${OF_ARTIFACT});
+    create table alerts (
+      id integer primary key autoincrement,
+      tenantId integer not null ${OF_TENANT},
+      kind text not null,
+      occasion text,
+      projectId integer references projects on delete cascade,
+      artifactId integer ${OF_ARTIFACT},
+      matchId integer references matches on delete cascade,
+      assetId integer references assets on delete cascade,
+      change text not null,
+      subject text not null,
+      title text not null,
+      content text not null,
+      before text not null,
+      after text not null,
+      sources text not null,
+      link text not null,
+      state text not null default 'new',
+      decidedBy text,
+      demo integer not null default 0,
+      seenAt integer not null,
+      createdAt integer not null
+    );
+    create unique index alertsByOccasion on alerts (tenantId, occasion) where occasion is not null;
+    create index alertsByState on alerts (tenantId, state, createdAt);
+    create index alertsByProject on alerts (projectId) where projectId is not null;
+    create index alertsByArtifact on alerts (artifactId, createdAt) where artifactId is not null;
+    create index alertsByMatch on alerts (matchId) where matchId is not null;
+    create index alertsByAsset on alerts (assetId) where assetId is not null;
+    create table alertTags (
+      alertId integer not null references alerts on delete cascade,
+      labelId integer not null references labels on delete cascade,
+      primary key (alertId, labelId)
+    ) without rowid;
+    create index alertTagsByLabel on alertTags (labelId);
+    create table alertProgress (kind text primary key, position integer not null);
+    insert into alertProgress values ('match', 0), ('finding', 0);
+    create table webhooks (
+      id integer primary key autoincrement,
+      tenantId integer not null ${OF_TENANT},
+      name text not null,
+      host text not null,
+      sealedUrl text not null,
+      sealedSecret text not null,
+      format text not null,
+      frequency text not null,
+      kinds text not null,
+      enabled integer not null
+    );
+    create table mailServers (
+      tenantId integer primary key ${OF_TENANT},
+      host text not null,
+      port integer not null,
+      security text not null,
+      username text not null,
+      sealedPassword text,
+      sender text not null
+    );
+    create table mailPreferences (
+      userId integer primary key references users on delete cascade,
+      frequency text not null,
+      kinds text not null
+    );
+    create table outbox (
+      id integer primary key autoincrement,
+      tenantId integer not null ${OF_TENANT},
+      alertId integer not null references alerts on delete cascade,
+      webhookId integer references webhooks on delete cascade,
+      userId integer references users on delete cascade,
+      dueAt integer not null
+    );
+    create index outboxByAlert on outbox (alertId);
+    create index outboxByTime on outbox (dueAt);
+    create table deliveries (
+      id integer primary key autoincrement,
+      guid text not null,
+      tenantId integer not null ${OF_TENANT},
+      channel text not null,
+      webhookId integer references webhooks on delete set null,
+      userId integer references users on delete set null,
+      recipient text not null,
+      alertIds text not null,
+      state text not null,
+      attempts integer not null default 0,
+      error text,
+      dueAt integer,
+      createdAt integer not null
+    );
+    create index deliveriesByTenant on deliveries (tenantId, createdAt);
+    create index deliveriesWaiting on deliveries (dueAt) where dueAt is not null;
+  `,
+};
+
+export function readList<Item extends string = string>(list: TextList): Item[] {
+  return JSON.parse(list) as Item[];
+}
