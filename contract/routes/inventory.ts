@@ -1,23 +1,14 @@
 import { z } from 'zod';
-import { bulk, day, nothing, pageNumber, sortOrder, startTime, success } from '#contract/fields.ts';
-import { ASSET_STATES, ASSET_TYPES, REMOVED_STATES } from '#contract/inventory.ts';
+import { bulk, nothing, sortOrder, success } from '#contract/fields.ts';
+import { ASSET_STATES, ASSET_TYPES } from '#contract/inventory.ts';
 import { defineRoutes } from '#contract/route.ts';
+import { assetType, inAnyCase, MOST_ASSETS_A_PAGE, paged, size } from './asset-fields.ts';
 import { assetRecord, dataPage, fullAssetRecord, inventoryPage } from './asset-record.ts';
+import { deltaRoutes } from './deltas.ts';
 import { vendorChoice as vendor } from './seeds.ts';
 import { importOutcome, tableFileName } from './vendors.ts';
 import { brandRecord, organizationRecord, tagRecord } from './workspace.ts';
 
-const MAX_PAGE_SIZE = 1000;
-
-const inAnyCase = <const Word extends string>(words: readonly Word[]) =>
-  z
-    .string()
-    .transform((text) => text.trim().toUpperCase())
-    .pipe(z.enum(words));
-
-const assetType = inAnyCase(ASSET_TYPES);
-const size = z.int().min(1).max(MAX_PAGE_SIZE).default(20);
-const paged = { page: pageNumber, size };
 const recent = z.boolean().default(false).describe('Keep only details seen in the last 30 days');
 const filters = z
   .unknown()
@@ -105,41 +96,6 @@ const task = z.object({
 });
 export type TaskRecord = z.output<typeof task>;
 
-const DELTA_RANGES = [1, 7, 30, 90, 365];
-const deltaRange = z
-  .int()
-  .refine((days) => DELTA_RANGES.includes(days), `must be one of ${DELTA_RANGES.join(', ')} days`);
-const deltaInput = z.object({
-  vendor,
-  date: startTime.optional().describe('The last day; today if left out'),
-  brand: z.string().optional(),
-  organization: z.string().optional(),
-  tag: z.string().optional(),
-});
-const delta = assetRecord
-  .pick({
-    name: true,
-    type: true,
-    description: true,
-    priority: true,
-    autoConfirmed: true,
-    enterprise: true,
-    hostExcluded: true,
-    keystone: true,
-  })
-  .extend({
-    id: z.int(),
-    uuid: z.string().nullable().describe('Null once the asset is no longer listed'),
-    state: z.enum(ASSET_STATES),
-    removedState: z.enum(REMOVED_STATES).optional(),
-    runDate: day,
-    measure: z.string(),
-    reason: z.string().nullable(),
-    changedBy: z.string(),
-  });
-export type Delta = z.output<typeof delta>;
-const movement = { added: z.int(), removed: z.int(), count: z.int() };
-
 export const inventoryRoutes = defineRoutes({
   'POST /v1/globalinventory/search': {
     summary: 'Search the assets, with counts by facet',
@@ -215,7 +171,7 @@ export const inventoryRoutes = defineRoutes({
   'POST /v1/globalinventory/assets/bulk': {
     summary: 'Several assets by name. Those not in the inventory are left out.',
     access: 'viewer',
-    input: z.object({ vendor, recent, assets: givenAssets.max(MAX_PAGE_SIZE) }),
+    input: z.object({ vendor, recent, assets: givenAssets.max(MOST_ASSETS_A_PAGE) }),
     output: z.array(assetRecord),
   },
   'POST /v1/globalinventory/assets/add': {
@@ -261,42 +217,7 @@ export const inventoryRoutes = defineRoutes({
     input: z.object({ id: z.string() }),
     output: task,
   },
-  'GET /v1/globalinventory/deltas': {
-    summary: 'The assets added, removed or changed in a period',
-    access: 'viewer',
-    input: deltaInput.extend({
-      ...paged,
-      type: assetType.optional(),
-      range: deltaRange.default(1),
-      measure: inAnyCase(['ADDED', 'REMOVED', 'CHANGED']).default('ADDED'),
-      filter: z.string().max(253).optional().describe('Text that the name contains'),
-    }),
-    output: inventoryPage(delta),
-  },
-  'GET /v1/globalinventory/deltas/summary': {
-    summary: 'How many assets of each type were added, removed and changed',
-    access: 'viewer',
-    input: deltaInput.extend({ range: deltaRange.optional() }),
-    output: z.array(
-      z.object({
-        runDate: day,
-        deltas: z.array(
-          z.object({
-            type: z.enum(ASSET_TYPES),
-            aggregations: z.array(
-              z.object({ ...movement, range: z.int(), changed: z.int(), difference: z.int() }),
-            ),
-          }),
-        ),
-      }),
-    ),
-  },
-  'GET /api/v1/inventory/changes': {
-    summary: 'Additions, removals and the size of the inventory, day by day',
-    access: 'viewer',
-    input: z.object({ vendor, range: deltaRange.default(30) }),
-    output: z.array(z.object({ day, ...movement })),
-  },
+  ...deltaRoutes,
   'GET /api/v1/inventory/find': {
     summary: 'A few assets of your own or of any vendor, by their name or a part of it',
     access: 'viewer',

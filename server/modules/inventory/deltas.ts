@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { ASSET_STATES, ASSET_TYPES, type AssetType } from '#contract/inventory.ts';
 import { LABEL_KINDS } from '#contract/labels.ts';
-import type { Delta, inventoryRoutes } from '#contract/routes/inventory.ts';
+import type { Delta, deltaRoutes } from '#contract/routes/deltas.ts';
 import { DAY_MS, dayNumber, toDay } from '#contract/time.ts';
 import { contains, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
@@ -176,4 +176,4 @@ export const deltaHandlers = {
     });
     return days.reverse();
   },
-} satisfies Partial<Handlers<typeof inventoryRoutes>>;
+} satisfies Handlers<typeof deltaRoutes>;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { ASSET_TYPE_LABELS } from '#contract/inventory.ts';
 import { pages } from '#contract/pages.ts';
 import type { Output } from '#contract/routes.ts';
-import type { Delta } from '#contract/routes/inventory.ts';
+import type { Delta } from '#contract/routes/deltas.ts';
 import { api } from '#src/api/client.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { QueryTable } from '#src/entity/tables.tsx';
