@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { readValue } from '#contract/values.ts';
 import { startInstance } from '#testing/instance.ts';
@@ -75,7 +75,7 @@ test('InternetDB and Shodan on recorded hosts', async () => {
 
 test.each([
   ['google.com', 'https://rdap.verisign.com/com/v1/'],
-  ['130.59.31.80', 'https://rdap.db.ripe.net/'],
+  ['193.0.6.1', 'https://rdap.db.ripe.net/'],
   ['2001:4860::1', 'https://rdap.arin.net/registry/'],
   ['AS13335', 'https://rdap.arin.net/registry/'],
   ['google.de', null],
@@ -118,7 +118,6 @@ test.each([
   ['attack', file('attack/G0016-APT29.json')],
   ['misp-galaxy', (name) => `misp/galaxy/${name}`],
   ['misp-warninglists', file('misp/warninglists/sinkholes.json')],
-  ['circl-osint', (name) => `misp/feed/${name}`],
   ['threatfox', file('abusech/threatfox-get-iocs.json')],
   ['urlhaus', file('abusech/urlhaus-country-feed.csv')],
 ])('the feed %s', async (name, sampleFor) => {
@@ -135,4 +134,17 @@ test.each([
     error: null,
     lastResult: expect.stringMatching(/^[\d,]+ read, [\d,]+ new$/),
   });
+});
+
+test('a MISP feed, of which only some events were recorded', async () => {
+  const isRecorded = ([uuid]) => existsSync(samplePath(`misp/feed/${uuid}.json`));
+  const manifest = Object.entries(json('misp/feed/manifest.json')).filter(isRecorded);
+  web.serve('/circl-osint/', ({ path }) => ({
+    body: bytes(`misp/feed/${path.split('/').at(-1)}`),
+  }));
+  web.serve('/circl-osint/manifest.json', { body: Object.fromEntries(manifest) });
+  await admin.call('POST /api/v1/live-sources/:name', { name: 'circl-osint', enabled: true });
+  await instance.settled();
+  expect((await liveSource(admin, 'circl-osint')).health).toBe('ok');
+  expect(web.requests).toHaveLength(4);
 });

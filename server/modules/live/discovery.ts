@@ -1,12 +1,15 @@
 import { sql, type SqlBool } from 'kysely';
 import { DAY_MS } from '#contract/time.ts';
 import { readValue } from '#contract/values.ts';
+import { oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { type Follower, requestCatchUp } from '#server/jobs/followers.ts';
+import { providers } from '#server/providers/registry.ts';
 import type { Services } from '#server/services.ts';
-import { requestAnswers } from './requests.ts';
+import { MOST_ATTEMPTS, PRIORITIES, requestAnswers } from './requests.ts';
 
 const ASSETS_A_PAGE = 2000;
+const RETRY_MS = 30 * 60_000;
 /** A little under the period, or an answer from the last sweep would just still stand. */
 const FRESH_MS = { own: 0.8 * DAY_MS, vendor: 6.8 * DAY_MS };
 
@@ -52,6 +55,24 @@ async function askAboutAssets(services: Services, tenantId: number, since: numbe
   }
 }
 
+/** Services such as crt.sh often fail once, and the next sweep may be a day away. */
+async function retryFailures(db: WorkspaceDb, tenantId: number): Promise<void> {
+  const thirdParties = providers.filter(({ party }) => party === 'provider');
+  await db
+    .updateTable('answers')
+    .set({ state: 'queued', dueAt: Date.now(), message: null })
+    .where((where) => where.and({ tenantId, state: 'failed', priority: PRIORITIES.discovery }))
+    .where(
+      oneOf(
+        'provider',
+        thirdParties.map(({ name }) => name),
+      ),
+    )
+    .where('attempts', '<', MOST_ATTEMPTS)
+    .where('answeredAt', '<', Date.now() - RETRY_MS)
+    .execute();
+}
+
 /** Asks about each confirmed asset as it appears, and goes over all of them once a day. */
 export const liveDiscovery: Follower = {
   name: 'live-discovery',
@@ -72,6 +93,7 @@ export const liveDiscovery: Follower = {
       .execute();
 
     for (const { tenantId, revision, sweptAt } of tenants) {
+      await retryFailures(workspace, tenantId);
       const isRecent = sweptAt !== null && Date.now() - sweptAt < DAY_MS;
       if (isRecent && revision === latest) continue;
       await askAboutAssets(services, tenantId, isRecent ? (revision ?? -1) : -1);

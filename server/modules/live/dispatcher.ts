@@ -1,16 +1,37 @@
+import { sql } from 'kysely';
 import { readValue } from '#contract/values.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
 import { queueJob } from '#server/jobs/job.ts';
 import { logError } from '#server/log.ts';
+import { providers } from '#server/providers/registry.ts';
 import type { Services } from '#server/services.ts';
 import { askerOf, type Reply } from './asker.ts';
-import { isProvider, liveSourcesOf, type ProviderSource } from './catalogue.ts';
-import { PRIORITIES, type Question, questionEvents, usableProviders } from './requests.ts';
+import type { ProviderSource, SourceId } from './catalogue.ts';
+import {
+  MOST_ATTEMPTS,
+  PRIORITIES,
+  type Question,
+  questionEvents,
+  usableProviders,
+} from './requests.ts';
 import { spoolReply, storeAnswersJob } from './store-answers.ts';
 import { findWithheld, mayOverride } from './withheld.ts';
 
 /** Jobs queue questions from other threads, and only the table tells of those. */
 const POLL_MS = 500;
-const MOST_ATTEMPTS = 3;
+
+/** The providers for which questions wait. It costs one probe each, however long the queues are. */
+async function waitingQueues(db: WorkspaceDb): Promise<SourceId[]> {
+  const names = JSON.stringify(providers.map(({ name }) => name));
+  const { rows } = await sql<SourceId>`
+    select choice.tenantId, listed.value as name
+    from contactChoices as choice, json_each(${names}) as listed
+    where exists (
+      select 1 from answers
+      where answers.tenantId = choice.tenantId and provider = listed.value and dueAt is not null
+    )`.execute(db);
+  return rows;
+}
 
 /** Works through the queued questions, each provider's by itself, so that none holds up another. */
 export class Dispatcher {
@@ -54,31 +75,18 @@ export class Dispatcher {
 
   private async dispatch(): Promise<void> {
     this.isWoken = false;
-    const { workspace } = this.services;
-    const tenants = await workspace
-      .selectFrom('contactChoices')
-      .select('tenantId')
-      .where(({ exists, selectFrom }) =>
-        exists(
-          selectFrom('answers')
-            .select('id')
-            .whereRef('answers.tenantId', '=', 'contactChoices.tenantId')
-            .where('dueAt', 'is not', null),
-        ),
-      )
-      .execute();
-
-    for (const { tenantId } of tenants) {
+    const queues = await waitingQueues(this.services.workspace);
+    for (const tenantId of new Set(queues.map((queue) => queue.tenantId))) {
       const usable = await usableProviders(this.services, tenantId);
-      for (const source of (await liveSourcesOf(this.services, tenantId)).filter(isProvider)) {
-        if (usable.some(({ name }) => name === source.name)) await this.startNext(source);
-        else await this.withdraw(source);
+      for (const queue of queues.filter((each) => each.tenantId === tenantId)) {
+        const source = usable.find(({ name }) => name === queue.name);
+        await (source ? this.startNext(source) : this.withdraw(queue));
       }
     }
   }
 
   /** The provider was switched off, or the contact level lowered, while these waited. */
-  private async withdraw({ tenantId, name }: ProviderSource): Promise<void> {
+  private async withdraw({ tenantId, name }: SourceId): Promise<void> {
     await this.services.workspace
       .deleteFrom('answers')
       .where((where) => where.and({ tenantId, provider: name }))
@@ -88,6 +96,8 @@ export class Dispatcher {
 
   private async startNext(source: ProviderSource): Promise<void> {
     const { workspace } = this.services;
+    const pace = askerOf(this.services).paceOf(source);
+    if (!pace.hasRoom(Date.now(), false)) return;
     const question = await workspace
       .selectFrom('answers')
       .selectAll()
@@ -98,7 +108,6 @@ export class Dispatcher {
       .limit(1)
       .executeTakeFirst();
     if (!question || this.isStopping) return;
-    const pace = askerOf(this.services).paceOf(source);
     const group = question.priority === PRIORITIES.person ? 'people' : 'background';
     if (!pace.hasRoom(Date.now(), group === 'background')) return;
 

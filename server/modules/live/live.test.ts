@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { readValue } from '#contract/values.ts';
 import { makeConfig } from '#server/config.ts';
+import { requestCatchUp } from '#server/jobs/followers.ts';
 import { startServer } from '#server/serve.ts';
 import { startInstance } from '#testing/instance.ts';
 import { answered, ask, liveSource, storedDns, useProviders } from '#testing/live.ts';
@@ -268,6 +269,25 @@ test('discovery asks about own and vendor assets, and touches a vendor only once
   await admin.call('PUT /api/v1/contact/vendors/:id', { id, touch: true });
   await answered(instance);
   expect(resolved()).toContain('www.theirs.example');
+});
+
+test('discovery asks again, later, a provider that failed', async () => {
+  const { workspace } = instance.services;
+  web.serve('/crt.sh/', FAULTS[500]);
+  await admin.call('POST /api/v1/inventory/seeds', { values: ['flaky.example'] });
+  await answered(instance);
+  expect(web.requestsTo('/crt.sh')).toHaveLength(1);
+
+  web.serve('/crt.sh/', { body: [] });
+  await workspace
+    .updateTable('answers')
+    .set({ answeredAt: 1 })
+    .where('state', '=', 'failed')
+    .execute();
+  await requestCatchUp(workspace);
+  await answered(instance);
+  const { results } = await admin.call('GET /api/v1/answers', { query: 'flaky.example' });
+  expect(results[0]).toMatchObject({ provider: 'crt.sh', state: 'empty' });
 });
 
 test('a question that a restart cuts off is asked again', async () => {

@@ -16,6 +16,9 @@ import { findWithheld, hostOrSelf, mayOverride } from './withheld.ts';
 /** People come before monitors, and monitors before discovery. */
 export const PRIORITIES = { person: 0, monitor: 1, discovery: 2 } as const;
 
+/** How often a question is put before it is left as failed. */
+export const MOST_ATTEMPTS = 3;
+
 export type Question = Selectable<WorkspaceTables['answers']>;
 
 export interface AnswerRequest {

@@ -41,7 +41,7 @@ function VendorOptIns(): ReactNode {
   return (
     <Section
       title="Vendors"
-      description="Vendors are reviewed through third parties. Spoor touches a vendor’s own hosts, once a week, only if you switch that on here."
+      description="Vendors are reviewed through third parties. Their hosts are touched only where you switch that on."
     >
       <RouteTable
         route="GET /api/v1/contact/vendors"

@@ -37,16 +37,16 @@ function SourceRow({ source }: { source: LiveSourceRecord }): ReactNode {
       <div className="min-w-0">
         <p className="flex flex-wrap items-center gap-x-2 font-medium">
           <span className="wrap-anywhere">{label}</span>
-          {key?.required && !key.saved && <Badge>Key</Badge>}
-          {terms && !termsAcceptedBy && <Badge title={terms}>Terms</Badge>}
+          {key?.required && !key.saved && <Badge>Needs a key</Badge>}
+          {terms && !termsAcceptedBy && <Badge title={terms}>Has terms</Badge>}
         </p>
         <p className="text-xs wrap-anywhere text-muted">
           {(custom && source.address) || source.description}
         </p>
         {error && enabled && (
           <p className="text-xs wrap-anywhere text-danger">
-            {error} {kind === 'feed' && source.lastSuccessAt && 'The earlier data stays. '}(
-            <Time value={errorAt} age="only" />)
+            Failed <Time value={errorAt} age="only" />. {error}
+            {kind === 'feed' && source.lastSuccessAt && ' The earlier data stays.'}
           </p>
         )}
       </div>
