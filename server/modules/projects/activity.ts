@@ -1,9 +1,10 @@
 import type { ProjectActivity } from '#contract/routes/projects.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { audit } from '#server/auth/audit.ts';
-import type { Actor } from '#server/auth/caller.ts';
+import type { Actor, Caller } from '#server/auth/caller.ts';
 import { contains } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { forbidden } from '#server/errors.ts';
 import type { PageRequest } from '#server/http/paging.ts';
 import type { Project } from './projects.ts';
 
@@ -37,11 +38,16 @@ export async function noteActivity(
   await auditProject(db, actor, project, action, summary);
 }
 
+/** It names staff, and values that were removed before the project was made public. */
 export async function pageOfActivity(
   db: WorkspaceDb,
+  caller: Caller,
   project: Project,
   { page, size, order, filter }: PageRequest<'at'>,
 ): Promise<{ total: number; results: ProjectActivity[] }> {
+  if (project.tenantId !== caller.tenantId) {
+    throw forbidden(`Only members of ${project.organization} may read this project's activity.`);
+  }
   let all = db.selectFrom('projectActivity').where('projectId', '=', project.id);
   if (filter) {
     all = all.where(({ or }) => or([contains('summary', filter), contains('actor', filter)]));

@@ -118,7 +118,7 @@ export const projectHandlers: Handlers<typeof projectRoutes> = {
   },
 
   'GET /api/v1/projects/:project/activity': async (call) =>
-    pageOfActivity(call.services.workspace, await named(call), call.input),
+    pageOfActivity(call.services.workspace, call.caller, await named(call), call.input),
 
   'GET /api/v1/projects/:project/notes': async (call) => ({
     results: await listNotes(call.services.workspace, await named(call)),

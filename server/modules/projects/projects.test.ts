@@ -160,6 +160,9 @@ describe('visibility', () => {
     ]) {
       expect.soft(await statusOf(stranger, ...write), write[0]).toBe(403);
     }
+    expect(await statusOf(stranger, 'GET /api/v1/projects/:project/activity', { project })).toBe(
+      403,
+    );
   });
 
   test('is for the creator or an admin to change, within the organization', async () => {

@@ -129,6 +129,12 @@ function Project({ project }: Props): ReactNode {
   const contributed = useContributions('projectTabs').map(({ id, label, Content }) => {
     return { id, label, content: <Content project={project} /> };
   });
+  const isOurs = project.can_subscribe;
+  const activity = {
+    id: 'activity',
+    label: 'Activity',
+    content: <ActivityTab guid={project.guid} />,
+  };
   const badges = (
     <>
       <VisibilityBadge visibility={project.visibility} />
@@ -172,7 +178,7 @@ function Project({ project }: Props): ReactNode {
             content: <NotesTab project={project} />,
           },
           ...contributed,
-          { id: 'activity', label: 'Activity', content: <ActivityTab guid={project.guid} /> },
+          ...(isOurs ? [activity] : []),
         ]}
       />
     </Page>
