@@ -2,9 +2,9 @@ import { sql } from 'kysely';
 import type { Actor } from '#server/auth/caller.ts';
 import { bit, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { groupBy } from '#server/group-by.ts';
 import type { TagChange, ValueTag } from '#server/modules/lookup/verdicts.ts';
 import type { StoredArtifact } from './artifacts.ts';
-import { groupBy } from './group-by.ts';
 
 export interface Tagging {
   artifact: StoredArtifact;
@@ -23,7 +23,8 @@ export async function loadArtifactTags(
     .orderBy('artifactId')
     .orderBy('tag')
     .execute();
-  return groupBy(rows, ({ artifactId }) => artifactId);
+  const tags = groupBy(rows, ({ artifactId }) => artifactId);
+  return (artifactId) => tags.get(artifactId) ?? [];
 }
 
 /** A row a tag, so that two people who add tags at once both keep theirs. */

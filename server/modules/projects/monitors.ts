@@ -1,12 +1,12 @@
 import { isMonitorable } from '#contract/artifacts.ts';
 import type { Caller } from '#server/auth/caller.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { groupBy } from '#server/group-by.ts';
 import { addArtifacts } from './add-artifacts.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
 import { listArtifacts } from './artifacts.ts';
 import { changeArtifacts } from './edit-artifacts.ts';
 import { createProject } from './edit-projects.ts';
-import { groupBy } from './group-by.ts';
 import { onlyOutcome } from './outcomes.ts';
 import { listProjects, type Project } from './projects.ts';
 
@@ -35,9 +35,8 @@ export async function listMonitors(
     monitored: true,
   });
   const tagsOf = await loadArtifactTags(db, artifacts);
-  const artifactsOf = groupBy(artifacts, ({ query }) => query);
-  return [...new Set(artifacts.map(({ query }) => query))].map((focus) => {
-    const tags = artifactsOf(focus).flatMap(({ id }) => tagsOf(id));
+  return [...groupBy(artifacts, ({ query }) => query)].map(([focus, alike]) => {
+    const tags = alike.flatMap(({ id }) => tagsOf(id));
     return { focus, tags: [...new Set(tags.map(({ tag }) => tag))] };
   });
 }

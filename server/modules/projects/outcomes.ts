@@ -2,9 +2,9 @@ import { describeTargets } from '#server/auth/audit.ts';
 import type { Caller } from '#server/auth/caller.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { AppError } from '#server/errors.ts';
+import { groupBy } from '#server/group-by.ts';
 import { noteActivity } from './activity.ts';
 import type { Artifact } from './artifacts.ts';
-import { groupBy } from './group-by.ts';
 
 /** What became of one item of a bulk call. */
 export type Outcome<Item> = Item | AppError;
@@ -43,9 +43,8 @@ export async function noteArtifacts(
   action: string,
   summarise: (names: string) => string,
 ): Promise<void> {
-  const artifactsOf = groupBy(artifacts, ({ project }) => project);
-  for (const project of new Set(artifacts.map((artifact) => artifact.project))) {
-    const names = describeTargets(artifactsOf(project).map(({ query }) => query.slice(0, 253)));
+  for (const [project, held] of groupBy(artifacts, (artifact) => artifact.project)) {
+    const names = describeTargets(held.map(({ query }) => query.slice(0, 253)));
     await noteActivity(db, caller, project, action, summarise(names));
   }
 }

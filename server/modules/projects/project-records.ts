@@ -3,8 +3,8 @@ import { toIsoTime } from '#contract/time.ts';
 import type { Caller } from '#server/auth/caller.ts';
 import { oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { groupBy } from '#server/group-by.ts';
 import { toMicroTime } from '#server/http/wire.ts';
-import { groupBy } from './group-by.ts';
 import { mayEdit, mayManage, type Project } from './projects.ts';
 
 /** Reads the tags, people and sizes of these projects, and returns a way to describe each. */
@@ -42,12 +42,12 @@ export async function loadSummaries(
     const isOurs = project.tenantId === caller.tenantId;
     // A public project shows its work to other organizations, but not its staff.
     const people = (part: string): string[] =>
-      isOurs ? membersOf(`${part} ${project.id}`).map(({ email }) => email) : [];
+      isOurs ? (membersOf.get(`${part} ${project.id}`) ?? []).map(({ email }) => email) : [];
     return {
       ...project,
       featured: project.featured === 1,
       active: project.active === 1,
-      tags: tagsOf(project.id).map(({ tag }) => tag),
+      tags: (tagsOf.get(project.id) ?? []).map(({ tag }) => tag),
       subscribers: people('subscriber'),
       collaborators: people('collaborator'),
       artifacts: sizeOf.get(project.id) ?? 0,
