@@ -187,6 +187,16 @@ describe('the network of an address', () => {
     expect(record.network).toMatchObject({ asn: 64_510, name: 'Cutprice', country: 'NL' });
   });
 
+  test.each([
+    ['203.0.113.64/26', '203.0.113.0/25', 64_510],
+    ['203.0.113.0/24', null, null],
+  ])('is given for the block %s only if it holds all of it', async (query, network, asn) => {
+    expect(await call('GET /pt/v2/enrichment', { query })).toMatchObject({
+      network,
+      autonomousSystemNumber: asn,
+    });
+  });
+
   test('follows the newer table', async () => {
     const table = (last, asn) => `198.51.100.${last - 127}\t198.51.100.${last}\t${asn}\tDE\tOld\n`;
     await instance.analyst.upload(table(127, 64_497) + table(255, 64_498));

@@ -10,10 +10,9 @@ import { blocksOf } from './blocks.ts';
 import { networksOf, writeRanges } from './ranges.ts';
 import { networksMigration } from './tables.ts';
 
-/** A block is routed as its first address is. */
-function addressOf(value: Value): string | null {
-  if (value.type === 'cidr') return value.first;
-  return value.type === 'ip' ? value.text : null;
+function endsOf(value: Value): string[] {
+  if (value.type === 'cidr') return [value.first, value.last];
+  return value.type === 'ip' ? [value.text] : [];
 }
 
 export const networksModule: Module = {
@@ -56,14 +55,14 @@ export const networksModule: Module = {
 
   async describeValues({ workspace, reference }, tenantId, values) {
     const { ids } = await visibleSources(workspace, tenantId);
-    const addresses = values.flatMap((value) => addressOf(value) ?? []);
-    const networks = await networksOf(reference, ids, addresses);
+    const networks = await networksOf(reference, ids, values.flatMap(endsOf));
 
     const described = new Map<string, ValueFacts>();
     for (const value of values) {
-      const address = addressOf(value);
-      if (address === null) continue;
-      const network = networks.get(address);
+      const ends = endsOf(value).map((address) => networks.get(address));
+      if (ends.length === 0) continue;
+      // A block that spans several networks is in none of them.
+      const network = ends[0]?.cidr === ends.at(-1)?.cidr ? ends[0] : undefined;
       described.set(value.text, {
         network: network?.cidr ?? null,
         autonomousSystemNumber: network?.asn ?? null,
