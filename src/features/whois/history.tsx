@@ -9,6 +9,7 @@ import { Time } from '#src/ui/time.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { describeRoles } from './contacts.ts';
 import { compareRecords, type Difference } from './differences.ts';
+import type { Version } from './versions.ts';
 import { WhoisValue } from './whois-value.tsx';
 
 const CELL = 'px-3 py-1.5 text-left align-top font-normal';
@@ -50,26 +51,20 @@ function describeVersion({ firstSeen, lastSeen, source }: WhoisRecord): string {
   return `${[...days].join(' to ')} · ${source.join(', ')}`;
 }
 
-/** Two versions side by side. They are numbered from the oldest, so that a link outlives new ones. */
-export function History({ versions }: { versions: WhoisRecord[] }): ReactNode {
+/** Two versions side by side: the newest two, unless others are chosen. */
+export function History({ versions }: { versions: Version[] }): ReactNode {
   const [params, change] = useUrlState();
-  const numberOf = (name: string, fallback: number): number => {
-    const number = Number(params.get(name));
-    return versions[versions.length - number] ? number : fallback;
-  };
-  const chosen = {
-    before: numberOf('before', versions.length - 1),
-    after: numberOf('after', versions.length),
-  };
-  const before = versions[versions.length - chosen.before];
-  const after = versions[versions.length - chosen.after];
+  const chosenAs = (side: string): Version | undefined =>
+    versions.find(({ number }) => String(number) === params.get(side));
+  const before = chosenAs('before') ?? versions[1];
+  const after = chosenAs('after') ?? versions[0];
   if (!before || !after) return null;
 
   const showsAll = params.has('unchanged');
   const rows = compareRecords(before, after).filter(({ changed }) => changed || showsAll);
-  const options = versions.map((version, index) => ({
-    value: String(versions.length - index),
-    label: `Version ${versions.length - index}: ${describeVersion(version)}`,
+  const options = versions.map((version) => ({
+    value: String(version.number),
+    label: `Version ${version.number}: ${describeVersion(version)}`,
   }));
   const toggle = (
     <Checkbox
@@ -91,7 +86,7 @@ export function History({ versions }: { versions: WhoisRecord[] }): ReactNode {
                   <Select
                     aria-label={side === 'before' ? 'Earlier version' : 'Later version'}
                     options={options}
-                    value={chosen[side]}
+                    value={{ before, after }[side].number}
                     onChange={({ target }) => change({ [side]: target.value }, { replace: true })}
                   />
                 </th>

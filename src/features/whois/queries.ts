@@ -3,15 +3,18 @@ import { useRead } from '#src/api/hooks.ts';
 import type { Subject } from '#src/entity/target.ts';
 import { useTimeRange } from '#src/entity/time-range.ts';
 import type { Loadable } from '#src/ui/states.tsx';
+import { versionsDuring } from './versions.ts';
 
-/** Newest first, and over all time: a registration holds until a later one replaces it. */
+/** Newest first, and over all time. */
 export function useVersions(query: string): Loadable<WhoisRecord[]> {
   const { data, error, refetch } = useRead('GET /pt/v2/whois', { query, history: true });
   return { data: data && ('results' in data ? data.results : [data]), error, refetch };
 }
 
 export function useVersionCount({ text }: Subject): number | undefined {
-  return useVersions(text).data?.length;
+  const [range] = useTimeRange();
+  const { data } = useVersions(text);
+  return data && versionsDuring(data, range).length;
 }
 
 export function useMatchCount({ type, text: query }: Subject): number | undefined {

@@ -2,6 +2,8 @@ import type { ReactNode } from 'react';
 import type { WhoisRecord } from '#contract/routes/whois.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import type { Subject } from '#src/entity/target.ts';
+import { describeRange, useTimeRange } from '#src/entity/time-range.ts';
+import { Button } from '#src/ui/button.tsx';
 import { Code } from '#src/ui/copy.tsx';
 import { Section } from '#src/ui/panel.tsx';
 import { Loaded, Skeleton, State } from '#src/ui/states.tsx';
@@ -9,14 +11,15 @@ import { Time } from '#src/ui/time.tsx';
 import { History } from './history.tsx';
 import { useVersions } from './queries.ts';
 import { ContactsPanel, RegistrationPanel } from './record-panels.tsx';
+import { type Version, versionsDuring } from './versions.ts';
 
-function RawReplies({ versions }: { versions: WhoisRecord[] }): ReactNode {
+function RawReplies({ versions }: { versions: Version[] }): ReactNode {
   return (
     <Section title="Raw replies">
-      {versions.map(({ rawText, lastSeen, source }, index) => (
-        <details key={versions.length - index}>
+      {versions.map(({ rawText, lastSeen, source, number }) => (
+        <details key={number}>
           <summary className="w-fit cursor-pointer py-0.5">
-            Version {versions.length - index}
+            Version {number}
             <span className="text-muted">
               {' '}
               from {source.join(', ')}, <Time value={lastSeen} />
@@ -31,8 +34,18 @@ function RawReplies({ versions }: { versions: WhoisRecord[] }): ReactNode {
   );
 }
 
-function Versions({ versions }: { versions: WhoisRecord[] }): ReactNode {
+function Versions({ records }: { records: WhoisRecord[] }): ReactNode {
+  const [range, setRange] = useTimeRange();
+  const versions = versionsDuring(records, range);
   const [latest] = versions;
+  if (!latest && records.length > 0) {
+    const action = <Button onClick={() => setRange({})}>Show all time</Button>;
+    return (
+      <State kind="no-match" title="Every stored registration is from a later time" action={action}>
+        {describeRange(range)}
+      </State>
+    );
+  }
   if (!latest) {
     return (
       <State title="No registration is stored for this" action={<ImportButton />}>
@@ -56,7 +69,7 @@ function Versions({ versions }: { versions: WhoisRecord[] }): ReactNode {
 export function WhoisTab({ subject }: { subject: Subject }): ReactNode {
   return (
     <Loaded query={useVersions(subject.text)} skeleton={<Skeleton className="h-72" />}>
-      {(versions) => <Versions versions={versions} />}
+      {(records) => <Versions records={records} />}
     </Loaded>
   );
 }
