@@ -80,7 +80,7 @@ interface ImporterBase {
   /** For `--format`. */
   name: string;
   label: string;
-  /** One sentence on how to produce such a file. */
+  /** One sentence on how to produce such a file, with any command in backticks. */
   howTo: string;
   /** Where its records go unless the user names a source. */
   source: { name: string; kind: SourceKind };

@@ -54,7 +54,7 @@ async function* pemEntries(chunks: AsyncIterable<string>, sink: Sink): AsyncIter
 export const certificateFile: EntryImporter = {
   name: 'x509',
   label: 'Certificates (PEM or DER)',
-  howTo: 'openssl s_client -showcerts -connect example.com:443 </dev/null > example.com.pem',
+  howTo: 'Run `openssl s_client -showcerts -connect example.com:443 </dev/null > example.com.pem`.',
   source: { name: 'certificates', kind: 'scan' },
   reads: 'entries',
   detect: (head) => isDer(head) || (BEGIN.test(head.text) && !/^\s*[<{]/.test(head.text)),

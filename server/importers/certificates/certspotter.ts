@@ -30,7 +30,7 @@ export const certSpotter: EntryImporter = {
   name: 'certspotter',
   label: 'Cert Spotter issuances',
   howTo:
-    "curl 'https://api.certspotter.com/v1/issuances?domain=example.com&expand=dns_names&expand=cert_der' > issuances.json",
+    "Run `curl 'https://api.certspotter.com/v1/issuances?domain=example.com&expand=dns_names&expand=cert_der' > issuances.json`.",
   source: { name: 'certspotter', kind: 'provider' },
   reads: 'entries',
   detect: (head) => headHasKeys(head, 'tbs_sha256', 'not_before'),

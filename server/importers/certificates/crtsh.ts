@@ -24,7 +24,7 @@ export function readCrtShEntry(sink: Sink, entry: JsonObject): void {
 export const crtSh: EntryImporter = {
   name: 'crtsh',
   label: 'crt.sh search',
-  howTo: "curl 'https://crt.sh/?q=example.com&output=json' > crtsh.json",
+  howTo: "Run `curl 'https://crt.sh/?q=example.com&output=json' > crtsh.json`.",
   source: { name: 'crt.sh', kind: 'provider' },
   reads: 'entries',
   detect: (head) => headHasKeys(head, 'issuer_name', 'name_value'),

@@ -47,7 +47,7 @@ function readResult(sink: Sink, result: JsonObject): void {
 export const tlsx: EntryImporter = {
   name: 'tlsx',
   label: 'tlsx',
-  howTo: 'tlsx -list hosts.txt -json -o tlsx.jsonl',
+  howTo: 'Run `tlsx -list hosts.txt -json -o tlsx.jsonl`.',
   source: { name: 'tlsx', kind: 'scan' },
   reads: 'entries',
   // httpx nests the same object in a result that has a URL.

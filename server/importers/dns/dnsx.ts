@@ -71,7 +71,7 @@ function isResult(result: JsonObject): boolean {
 export const dnsx: LineImporter = {
   name: 'dnsx',
   label: 'dnsx results',
-  howTo: 'Run dnsx -l names.txt -recon -json -o dnsx.jsonl.',
+  howTo: 'Run `dnsx -l names.txt -recon -json -o dnsx.jsonl`.',
   source: { name: 'dnsx', kind: 'scan' },
   detect: (head) => sampleObjects(head).some(isResult),
   ...readsJsonLog((sink) => (result) => readResult(sink, result)),

@@ -28,7 +28,7 @@ function isResult(result: JsonObject): boolean {
 export const subfinder: LineImporter = {
   name: 'subfinder',
   label: 'subfinder results',
-  howTo: 'Run subfinder -d example.com -oJ -o subfinder.jsonl.',
+  howTo: 'Run `subfinder -d example.com -oJ -o subfinder.jsonl`.',
   source: { name: 'subfinder', kind: 'scan' },
   reads: 'lines',
   detect: (head) => sampleObjects(head).some(isResult),

@@ -77,7 +77,7 @@ function readResult(sink: Sink, result: JsonObject): void {
 export const httpx: LineImporter = {
   name: 'httpx',
   label: 'httpx',
-  howTo: 'Run httpx -json -tech-detect -tls-grab -include-response -o httpx.jsonl.',
+  howTo: 'Run `httpx -json -tech-detect -tls-grab -include-response -o httpx.jsonl`.',
   source: { name: 'httpx', kind: 'scan' },
   detect: (head) =>
     headHasKeys(head, 'url', 'input') &&

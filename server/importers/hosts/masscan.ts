@@ -119,7 +119,7 @@ function detect(head: FileHead): boolean {
 export const masscan: EntryImporter = {
   name: 'masscan',
   label: 'masscan',
-  howTo: 'Run masscan --banners with -oJ, -oD, -oL, -oG or -oX.',
+  howTo: 'Run `masscan --banners` with `-oJ`, `-oD`, `-oL`, `-oG` or `-oX`.',
   source: { name: 'masscan', kind: 'scan' },
   reads: 'entries',
   detect,

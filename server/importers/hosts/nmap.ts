@@ -129,7 +129,7 @@ async function* entries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
 export const nmap: EntryImporter = {
   name: 'nmap',
   label: 'Nmap XML',
-  howTo: 'Run nmap -sV --script ssl-cert,http-title -oX scan.xml against your own hosts.',
+  howTo: 'Run `nmap -sV --script ssl-cert,http-title -oX scan.xml` against your own hosts.',
   source: { name: 'nmap', kind: 'scan' },
   reads: 'entries',
   detect: (head) => xmlRoot(head) === 'nmaprun' && !/scanner=.masscan/.test(head.text),

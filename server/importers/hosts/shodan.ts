@@ -87,7 +87,7 @@ export function readShodanBanner(sink: Sink, banner: JsonObject): void {
 export const shodan: EntryImporter = {
   name: 'shodan',
   label: 'Shodan',
-  howTo: 'Run shodan download, or save the API’s reply to a search or a host lookup.',
+  howTo: 'Run `shodan download`, or save the API’s reply to a search or a host lookup.',
   source: { name: 'shodan', kind: 'scan' },
   reads: 'entries',
   // A first banner with a large page or icon can push its other keys out of sight.

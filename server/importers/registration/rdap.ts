@@ -121,7 +121,7 @@ export function readRdap(reply: JsonObject): RegistryReply {
 export const rdap: EntryImporter = {
   name: 'rdap',
   label: 'RDAP reply',
-  howTo: 'curl -L https://rdap.org/domain/example.com > example.com.json',
+  howTo: 'Run `curl -L https://rdap.org/domain/example.com > example.com.json`.',
   source: { name: 'rdap', kind: 'provider' },
   reads: 'entries',
   detect: (head) => headHasKeys(head, 'rdapConformance') || headHasKeys(head, 'objectClassName'),

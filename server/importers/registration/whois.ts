@@ -125,7 +125,7 @@ function isWhois(head: FileHead): boolean {
 export const whois: EntryImporter = {
   name: 'whois',
   label: 'WHOIS text',
-  howTo: 'whois example.com > example.com.txt',
+  howTo: 'Run `whois example.com > example.com.txt`.',
   source: { name: 'whois', kind: 'provider' },
   reads: 'entries',
   detect: isWhois,

@@ -98,7 +98,7 @@ function readResult(sink: Sink, result: JsonObject): void {
 export const nuclei: EntryImporter = {
   name: 'nuclei',
   label: 'nuclei',
-  howTo: 'Run nuclei with -jsonl-export FILE or -json-export FILE.',
+  howTo: 'Run `nuclei` with `-jsonl-export FILE` or `-json-export FILE`.',
   source: { name: 'nuclei', kind: 'scan' },
   reads: 'entries',
   detect: (head) => headHasKeys(head, 'template-id') || headHasKeys(head, 'templateID', 'info'),

@@ -8,6 +8,16 @@ import { Section } from '#src/ui/panel.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';
 import { useFormats } from './formats.ts';
 
+/** Every second part stood between backticks. */
+function drawPart(text: string, index: number): ReactNode {
+  if (index % 2 === 0) return text;
+  return (
+    <code key={index} className="rounded bg-surface-hover px-1 font-mono text-xs">
+      {text}
+    </code>
+  );
+}
+
 const columns: Column<FormatRecord>[] = [
   {
     id: 'label',
@@ -22,7 +32,7 @@ const columns: Column<FormatRecord>[] = [
     id: 'howTo',
     header: 'How to get such a file',
     value: (row) => row.howTo,
-
+    cell: (row) => row.howTo.split('`').map(drawPart),
     wrap: true,
   },
 ];
