@@ -84,7 +84,7 @@ test('a pasted text becomes rows to classify and export', async ({ page, admin }
   await page.reload();
   await page.getByRole('button', { name: 'Export' }).click();
   const csv = await downloaded(page, () => page.getByRole('menuitem', { name: 'CSV' }).click());
-  expect(csv).toMatch(/"bad\.example","Domain","Seen",.*"suspicious"/);
+  expect(csv).toMatch(/"bad\.example","SUSPICIOUS",50,".+","Domain","Seen",.*"suspicious"/);
 });
 
 test('a list too long for a link survives a reload', async ({ page }) => {

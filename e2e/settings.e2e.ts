@@ -69,6 +69,12 @@ test('an admin invites a member, who joins and is then demoted and deactivated',
   await expect(rowsOf(page, 'Audit log').first()).toContainText('member.deactivate');
 });
 
+test('a viewer is told that the members are for admins', async ({ page, addUser }) => {
+  await signIn(page, await addUser('viewer'));
+  await page.goto('/settings/members');
+  await expect(page.getByText('You may not see this page')).toBeVisible();
+});
+
 test('a quota fills up on its chart until the API answers 429', async ({ page, admin, server }) => {
   const dialog = page.getByRole('dialog');
   const { organization } = await admin.call('GET /pt/v2/account');

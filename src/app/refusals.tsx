@@ -8,7 +8,7 @@ export function MissingPage(): ReactNode {
   return (
     <Page title="Page not found" crumbs={[]}>
       <State kind="missing" title="There is no page at this address" action={<HomeButton />}>
-        The link may be mistyped, or lead to something that your role does not include.
+        The link may be mistyped or out of date.
       </State>
     </Page>
   );

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { Navigate, NavLink, useParams } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import { useContributions } from '#src/entity/feature.ts';
+import { useContributions, useSectionAccess } from '#src/entity/feature.ts';
 import { Boundary } from '#src/ui/boundary.tsx';
 import { Page } from '#src/ui/page.tsx';
 import { Skeleton } from '#src/ui/states.tsx';
-import { MissingPage } from './refusals.tsx';
+import { Guarded, MissingPage } from './refusals.tsx';
 
 const GROUPS = ['Account', 'Workspace', 'Instance'] as const;
 
@@ -13,6 +13,7 @@ const GROUPS = ['Account', 'Workspace', 'Instance'] as const;
 export function SettingsPage(): ReactNode {
   const { section: id } = useParams();
   const sections = useContributions('settings');
+  const access = useSectionAccess(id);
   const groups = GROUPS.map((name) => ({
     name,
     members: sections.filter(({ group = 'Workspace' }) => group === name),
@@ -21,7 +22,13 @@ export function SettingsPage(): ReactNode {
   const first = groups[0]?.members[0];
   if (!id && first) return <Navigate replace to={pages.settings(first.id)} />;
   const open = sections.find((section) => section.id === id);
-  if (!open) return <MissingPage />;
+  if (!open) {
+    return (
+      <Guarded access={access ?? 'viewer'}>
+        <MissingPage />
+      </Guarded>
+    );
+  }
 
   return (
     <Page title={open.label} crumbs={[{ label: 'Settings', to: pages.settings() }]}>

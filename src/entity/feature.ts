@@ -5,6 +5,7 @@ import type { ProjectSummary } from '#contract/routes/projects.ts';
 import type { Value, ValueType } from '#contract/values.ts';
 import { mayAccess, useSession } from '#src/api/session.ts';
 import { revealLoadedCode } from '#src/ui/boundary.tsx';
+import type { ExportedField } from '#src/ui/table/columns.tsx';
 import type { Subject, Target } from './target.ts';
 
 interface Contribution {
@@ -77,6 +78,8 @@ export interface ValueColumn extends Contribution {
   tables?: readonly string[];
   /** `page` is alike for every cell, so a `useRead` of it makes one request. */
   Cell: ComponentType<{ value: string; page: string[] }>;
+  /** What an export holds in its place. */
+  fetchFields: (values: string[]) => Promise<ExportedField<string>[]>;
 }
 
 /** A page under /settings or /data. */
@@ -147,6 +150,12 @@ export function useContributions<Name extends Slot>(slot: Name): Filling<Name>[]
     .flatMap((feature): Filling<Name>[] => feature[slot] ?? [])
     .filter((each) => mayAccess(user, each.access))
     .toSorted((a, b) => (a.order ?? 50) - (b.order ?? 50));
+}
+
+/** What a section under /settings requires, whether or not the user has it. */
+export function useSectionAccess(id: string | undefined): Access | undefined {
+  const sections = use(FeaturesContext).flatMap((feature) => feature.settings ?? []);
+  return sections.find((section) => section.id === id)?.access;
 }
 
 /** A component that loads when first drawn: `lazyPart(() => import('./page.tsx'), 'DataPage')`. */

@@ -7,7 +7,7 @@ import { ValueLink } from './value-link.tsx';
 
 const LONGEST_NAME = 18;
 
-function describe({ asn, name, country, cidr }: AddressNetwork): string {
+export function describeNetwork({ asn, name, country, cidr }: AddressNetwork): string {
   return [`AS${asn}`, name, country, cidr].filter((part) => part !== null).join(', ');
 }
 
@@ -15,7 +15,7 @@ export function NetworkCell({ network }: { network: AddressNetwork }): ReactNode
   const { asn, name, country } = network;
   const owner = [name && shorten(revealHidden(name), LONGEST_NAME), country].filter(Boolean);
   const mark = (
-    <span className="text-muted" title={describe(network)}>
+    <span className="text-muted" title={describeNetwork(network)}>
       {owner.join(', ')}
     </span>
   );
@@ -29,7 +29,7 @@ export function networkColumn<Row extends { network: AddressNetwork | null }>(
   return {
     id: 'network',
     header: 'Network',
-    value: ({ network }) => network && describe(network),
+    value: ({ network }) => network && describeNetwork(network),
     cell: ({ network }) => (network ? <NetworkCell network={network} /> : <Absent />),
     visible: (page) => visible && page.some(({ network }) => network),
   };

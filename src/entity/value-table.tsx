@@ -1,5 +1,5 @@
 import { type ReactNode, Suspense } from 'react';
-import type { Column } from '#src/ui/table/columns.tsx';
+import type { Column, ExportedField } from '#src/ui/table/columns.tsx';
 import type { TableOptions } from '#src/ui/table/data-table.tsx';
 import { useContributions, type ValueColumn } from './feature.ts';
 import { type Target, toTarget } from './target.ts';
@@ -36,7 +36,16 @@ function contributedColumn<Row>(column: ValueColumn, targetsOf: TargetsOf<Row>):
     pageValues ??= valuesOf(page);
     return <Suspense>{value && <Cell value={value} page={pageValues} />}</Suspense>;
   }
-  return { id, header, cell, visible: (page) => valuesOf(page).length > 0 };
+
+  async function fetchFields(rows: readonly Row[]): Promise<ExportedField<Row>[]> {
+    const values = valuesOf(rows);
+    const fields = values.length > 0 ? await column.fetchFields(values) : [];
+    return fields.map((field) => ({
+      ...field,
+      value: (row) => valuesOf([row]).map(field.value)[0],
+    }));
+  }
+  return { id, header, cell, fetchFields, visible: (page) => valuesOf(page).length > 0 };
 }
 
 /** The columns and bulk actions of a table, with those that its `rowValue` brings. */

@@ -25,6 +25,7 @@ export const hosts: Feature = {
       types: ['ip'],
       tables: ['addresses', 'servers'],
       Cell: lazyPart(networks, 'AddressNetworkCell'),
+      fetchFields: async (values) => (await networks()).fetchNetworkFields(values),
     },
   ],
   lookupTabs: [

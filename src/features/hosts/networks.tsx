@@ -3,15 +3,17 @@ import { addressScope } from '#contract/addresses.ts';
 import { MOST_SHARERS } from '#contract/pivots.ts';
 import type { AnnouncedRange } from '#contract/routes/networks.ts';
 import type { Value } from '#contract/values.ts';
+import { api } from '#src/api/client.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { NetworkCell } from '#src/entity/network-column.tsx';
+import { inBulk } from '#src/api/in-bulk.ts';
+import { describeNetwork, NetworkCell } from '#src/entity/network-column.tsx';
 import { RouteTable } from '#src/entity/tables.tsx';
 import type { Subject } from '#src/entity/target.ts';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { Absent, Fact } from '#src/ui/facts.tsx';
 import { revealHidden } from '#src/ui/format.ts';
 import { Skeleton } from '#src/ui/states.tsx';
-import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
+import { type Column, type ExportedField, numberColumn } from '#src/ui/table/columns.tsx';
 import { NothingStored } from './nothing-stored.tsx';
 
 const countries = new Intl.DisplayNames('en', { type: 'region' });
@@ -84,6 +86,17 @@ export function AddressNetworkCell({ value, page }: { value: string; page: strin
   }
   const network = data.results.find((known) => known.value === value)?.network;
   return network ? <NetworkCell network={network} /> : <Absent />;
+}
+
+export async function fetchNetworkFields(addresses: string[]): Promise<ExportedField<string>[]> {
+  const known = await inBulk(
+    addresses,
+    async (values) => (await api('POST /api/v1/lookups', { values })).results,
+  );
+  const found = new Map(
+    known.map(({ value, network }) => [value, network && describeNetwork(network)]),
+  );
+  return [{ id: 'network', header: 'Network', value: (address) => found.get(address) }];
 }
 
 export function OperatorFact({ value }: { value: Value }): ReactNode {

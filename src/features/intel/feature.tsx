@@ -80,6 +80,8 @@ export const intel: Feature = {
       types: VALUE_TYPES,
       tables: ['bulk'],
       Cell: lazyPart(() => import('./reputation-badge.tsx'), 'ReputationCell'),
+      fetchFields: async (values) =>
+        (await import('./reputation-badge.tsx')).fetchReputationFields(values),
     },
   ],
   data: [

@@ -4,12 +4,20 @@ import { Absent } from '#src/ui/facts.tsx';
 import { formatNumber, revealHidden } from '#src/ui/format.ts';
 import { Time, type TimeProps } from '#src/ui/time.tsx';
 
+export interface ExportedField<Row> {
+  id: string;
+  header: string;
+  value: (row: Row) => Cell;
+}
+
 export interface Column<Row> {
   /** For a sortable column, the route's name for that sort. */
   id: string;
   header: string;
   /** What is exported, and what is drawn unless there is a `cell`. */
   value?: (row: Row) => Cell;
+  /** What is exported for a column whose cells fetch their own data. */
+  fetchFields?: (rows: readonly Row[]) => Promise<ExportedField<Row>[]>;
   /** Called, not mounted: put hooks in a component of their own. */
   cell?: (row: Row, page: readonly Row[]) => ReactNode;
   /** Makes it sortable; the first click sorts this way. */

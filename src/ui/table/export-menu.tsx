@@ -7,7 +7,7 @@ import { countOf, errorMessage, type Noun } from '#src/ui/format.ts';
 import { Menu, MenuItem, MenuLabel } from '#src/ui/menu.tsx';
 import { saveFile } from '#src/ui/save-file.ts';
 import type { Column } from './columns.tsx';
-import { rowsToCsv } from './rows.ts';
+import { rowsToCsv, rowsToJson } from './rows.ts';
 
 interface ExportMenuProps<Row> {
   name: string;
@@ -39,7 +39,7 @@ export function ExportMenu<Row>({
     setBusy(true);
     try {
       const rows = await loadAll();
-      const text = format === 'csv' ? rowsToCsv(columns, rows) : JSON.stringify(rows, null, 2);
+      const text = await (format === 'csv' ? rowsToCsv : rowsToJson)(columns, rows);
       saveFile(new File([text], fileName(name, format)));
       toast.success(`Exported ${countOf(rows.length, noun)}`);
     } catch (error) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadAllRows, rowsToCsv, selectRows } from './rows.ts';
+import { loadAllRows, rowsToCsv, rowsToJson, selectRows } from './rows.ts';
 
 const columns = [
   { id: 'name', header: 'Name', value: (row) => row.name },
@@ -29,8 +29,15 @@ test.each([3, 5])('an export reads every page once when the total says %i', asyn
   expect(await loadAllRows(load)).toEqual(rows);
 });
 
-test('an export holds every column that has a value, drawn or not', () => {
-  expect(rowsToCsv(columns, [rows[1]])).toBe(
+test('an export holds every column that has a value, drawn or not', async () => {
+  expect(await rowsToCsv(columns, [rows[1]])).toBe(
     '\ufeff"Name","Port","Tags"\r\n"host9",443,"web; tls"\r\n',
   );
+});
+
+test('an export holds the fields of a column that fetches its own', async () => {
+  const fetchFields = async () => [{ id: 'score', header: 'Score', value: (row) => row.port + 1 }];
+  const withFetched = [columns[0], { id: 'reputation', header: 'Reputation', fetchFields }];
+  expect(await rowsToCsv(withFetched, [rows[2]])).toBe('\ufeff"Name","Score"\r\n"Mail",26\r\n');
+  expect(JSON.parse(await rowsToJson(withFetched, [rows[2]]))).toEqual([{ ...rows[2], score: 26 }]);
 });

@@ -21,8 +21,29 @@ export async function loadAllRows<Row>(
   }
 }
 
-export function rowsToCsv<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string {
-  const exported = columns.filter((column) => column.value);
+export async function rowsToJson<Row>(
+  columns: readonly Column<Row>[],
+  rows: readonly Row[],
+): Promise<string> {
+  const fetched = await Promise.all(
+    columns.map(async (column) => column.fetchFields?.(rows) ?? []),
+  );
+  const fields = fetched.flat();
+  const records = rows.map((row) => ({
+    ...row,
+    ...Object.fromEntries(fields.map(({ id, value }) => [id, value(row) ?? null])),
+  }));
+  return JSON.stringify(records, null, 2);
+}
+
+export async function rowsToCsv<Row>(
+  columns: readonly Column<Row>[],
+  rows: readonly Row[],
+): Promise<string> {
+  const fields = await Promise.all(
+    columns.map(async (column) => column.fetchFields?.(rows) ?? [column]),
+  );
+  const exported = fields.flat().filter((field) => field.value);
   return toCsv(
     exported.map((column) => column.header),
     rows.map((row) => exported.map((column) => column.value?.(row))),
