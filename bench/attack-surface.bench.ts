@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Input, RouteName } from '#contract/routes.ts';
 import { cached, percentile, report, reportLatency, scratchFolder, timeMs } from './harness.ts';
-import { type BenchServer, editTimesDuring, serve, spoor } from './spoor.ts';
+import { type BenchServer, editTimesDuring, memoryMb, serve, spoor } from './spoor.ts';
 import {
   cveFile,
   cveId,
@@ -73,6 +73,7 @@ export async function run(): Promise<void> {
   assert.equal(findings, expectedFindings(0));
   const { assets } = await server.call('GET /api/v1/attack-surface/summary', {});
   report(`First evaluation: ${assets} assets, ${findings} findings`, (await first) / 1000, 's', 60);
+  report('  peak memory, discovery included', memoryMb(server.pid, 'VmHWM'), 'MB', 512);
   report('  edits meanwhile, p99', percentile(edits, 0.99), 'ms', 100);
 
   for (const [route, input] of Object.entries(PAGES)) {

@@ -12,7 +12,7 @@ const PRODUCTS = Math.ceil(CVES / 1500);
 const CVES_PER_PRODUCT = 100;
 const VERSIONS = 10;
 
-export const hostName = (index: number): string => `host-${index}.${DOMAIN}`;
+const hostName = (index: number): string => `host-${index}.${DOMAIN}`;
 export const cveId = (index: number): string => `CVE-2024-${100_000 + index}`;
 const minorOf = (host: number): number => Math.floor(host / PRODUCTS) % VERSIONS;
 

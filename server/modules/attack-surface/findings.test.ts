@@ -4,7 +4,7 @@ import { catchUp } from '#server/jobs/followers.ts';
 import { cpe, kevCatalogue, nucleiResult, nvdPage, nvdRecord } from '#testing/cve-files.ts';
 import { startInstance } from '#testing/instance.ts';
 import { addressOf, scanOf } from '#testing/surface.ts';
-import { raisedFindings } from './raised.ts';
+import { newTenant } from './tenant.fixture.ts';
 
 const NGINX = 'CVE-2024-1001';
 const SSH = 'CVE-2024-1002';
@@ -16,50 +16,16 @@ const CVES = nvdPage(
 );
 const OLD = { 443: 'f5:nginx:1.19.0' };
 const NEW = { 443: 'f5:nginx:1.20.1' };
-const EVERY_STATUS = ['open', 'dismissed', 'accepted', 'fixed', 'closed'];
 const TRIAGE = 'POST /api/v1/attack-surface/triage';
 
 let instance;
-let tenants = 0;
 beforeAll(async () => {
   instance = await startInstance();
 });
 afterAll(() => instance.stop());
 afterEach(() => vi.useRealTimers());
 
-/** A new tenant, after these steps: each is a file to import, or a list of seeds. */
-async function tenantAfter(...steps) {
-  const user = await instance.addUser(`lead@${++tenants}.example`, 'admin', `Tenant ${tenants}`);
-  async function take(...more) {
-    for (const step of more) {
-      if (Array.isArray(step)) await user.call('POST /api/v1/inventory/seeds', { values: step });
-      else await user.upload(step);
-      await instance.settled();
-    }
-  }
-  const findings = async (input = {}) =>
-    (
-      await user.call('GET /api/v1/attack-surface/findings', {
-        status: EVERY_STATUS,
-        sort: 'asset',
-        order: 'asc',
-        ...input,
-      })
-    ).results;
-  const statuses = async () =>
-    (await findings()).map((each) => `${each.asset.name} ${each.status}`);
-  const decide = async (asset, decision) => {
-    const [{ id }] = await findings({ asset });
-    return user.call(TRIAGE, { targets: [{ finding: id }], ...decision });
-  };
-  const raised = async () =>
-    (await raisedFindings(instance.services.workspace, 0, 1000))
-      .filter(({ tenantId }) => tenantId === user.caller.tenantId)
-      .map(({ assetName, reason }) => `${assetName} ${reason}`);
-  await take(...steps);
-  return { ...user, take, findings, statuses, decide, raised };
-}
-
+const tenantAfter = (...steps) => newTenant(instance, steps);
 const scanned = (...scans) => tenantAfter(['example.com'], CVES, ...scans);
 
 const presented = (timestamp, fields) =>

@@ -1,0 +1,40 @@
+import { raisedFindings } from './raised.ts';
+
+const EVERY_STATUS = ['open', 'dismissed', 'accepted', 'fixed', 'closed'];
+let tenants = 0;
+
+/** A new tenant, after these steps: each is a file to import, or a list of seeds. */
+export async function newTenant(instance, steps) {
+  const user = await instance.addUser(`lead@${++tenants}.example`, 'admin', `Tenant ${tenants}`);
+  async function take(...more) {
+    for (const step of more) {
+      if (Array.isArray(step)) await user.call('POST /api/v1/inventory/seeds', { values: step });
+      else await user.upload(step);
+      await instance.settled();
+    }
+  }
+  const findings = async (input = {}) =>
+    (
+      await user.call('GET /api/v1/attack-surface/findings', {
+        status: EVERY_STATUS,
+        sort: 'asset',
+        order: 'asc',
+        ...input,
+      })
+    ).results;
+  const statuses = async () =>
+    (await findings()).map((each) => `${each.asset.name} ${each.status}`);
+  const decide = async (asset, decision) => {
+    const [{ id }] = await findings({ asset });
+    return user.call('POST /api/v1/attack-surface/triage', {
+      targets: [{ finding: id }],
+      ...decision,
+    });
+  };
+  const raised = async () =>
+    (await raisedFindings(instance.services.workspace, 0, 1000))
+      .filter(({ tenantId }) => tenantId === user.caller.tenantId)
+      .map(({ assetName, reason }) => `${assetName} ${reason}`);
+  await take(...steps);
+  return { ...user, take, findings, statuses, decide, raised };
+}
