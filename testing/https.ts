@@ -12,9 +12,9 @@ export function httpsIdentity(folder, name) {
   writeFileSync(keyFile, key);
 
   /** Calls that name at a port on loopback. */
-  const send = (port, path, { method = 'GET', headers = {}, body = '' } = {}) =>
+  const send = (port, path, { headers = {}, body = '', ...rest } = {}) =>
     new Promise((resolve, reject) => {
-      const options = { host: '127.0.0.1', port, path, method, ca: cert, servername: name };
+      const options = { host: '127.0.0.1', port, path, ca: cert, servername: name, ...rest };
       request({ ...options, agent: false, headers: { host: name, ...headers } }, async (reply) =>
         resolve({ status: reply.statusCode, headers: reply.headers, text: await text(reply) }),
       )

@@ -1,7 +1,11 @@
 import { z } from 'zod';
+import { MAX_BULK_ITEMS } from '#contract/fields.ts';
+import { invalid } from '#server/errors.ts';
 
 const TRUE_WORDS = new Set(['true', '1', 'yes', 'on']);
 const FALSE_WORDS = new Set(['false', '0', 'no', 'off']);
+/** A schema checks every item before it counts them, and millions of faults exhaust the memory. */
+const MAX_CHECKED_ITEMS = 10 * MAX_BULK_ITEMS;
 
 type Schema = z.core.$ZodType;
 
@@ -58,7 +62,11 @@ export function loosen(outer: Schema, value: unknown, inQuery: boolean): unknown
   const schema = innermost(outer);
   if (value === null || value === undefined) return value;
   if (schema instanceof z.ZodArray) {
-    return toList(value, inQuery).map((item) => loosen(schema.element, item, inQuery));
+    const list = toList(value, inQuery);
+    if (list.length > MAX_CHECKED_ITEMS) {
+      throw invalid(`A list holds ${list.length.toLocaleString('en')} items; split the call.`);
+    }
+    return list.map((item) => loosen(schema.element, item, inQuery));
   }
   if (schema instanceof z.ZodBoolean) return toBoolean(value);
   if (schema instanceof z.ZodNumber && typeof value === 'string') {

@@ -5,7 +5,7 @@ import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Actor } from '#server/auth/caller.ts';
-import { AppError } from '#server/errors.ts';
+import { AppError, asAppError } from '#server/errors.ts';
 import { describeSize, LIMITS } from '#server/importers/limits.ts';
 import { type JobDefinition, queueJob } from '#server/jobs/job.ts';
 import type { Services } from '#server/services.ts';
@@ -53,7 +53,15 @@ export const importUploadJob: JobDefinition<UploadJob> = {
       .where('state', 'in', ['queued', 'running'])
       .executeTakeFirst();
     const input = { name: file, path: join(folderOf(services), upload) };
-    if (waiting) await runImport(services, { id, actor, input, options });
+    try {
+      if (waiting) await runImport(services, { id, actor, input, options });
+    } catch (error) {
+      const failure = asAppError(error);
+      if (failure?.code !== 'storage_full') throw error;
+      // Even saying that it failed takes room, which only the upload itself can give back.
+      await discardUpload(services, upload);
+      await failImports(services.workspace, [id], failure.message);
+    }
     await discardUpload(services, upload);
   },
   async onGivingUp(services, { id, upload }, reason) {
