@@ -48,7 +48,8 @@ export const pages = {
   assetFindings: (asset: string, vendor?: number) =>
     withQuery('/attack-surface/findings', { asset, vendor }),
   vendors: () => '/attack-surface/vendors',
-  alerts: () => '/alerts',
+  /** The inbox, with one alert open if it is given. */
+  alerts: (alert?: number) => withQuery('/alerts', { alert }),
   data: (section?: string) => (section ? `/data/${section}` : '/data'),
   settings: (section?: string) => (section ? `/settings/${section}` : '/settings'),
 };

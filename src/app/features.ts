@@ -1,4 +1,5 @@
 import type { Feature } from '#src/entity/feature.ts';
+import { alerts } from '#src/features/alerts/feature.tsx';
 import { attackSurface } from '#src/features/attack-surface/feature.tsx';
 import { bulkLookup } from '#src/features/bulk-lookup/feature.tsx';
 import { certificates } from '#src/features/certificates/feature.tsx';
@@ -20,6 +21,7 @@ import { whois } from '#src/features/whois/feature.tsx';
 export const features: Feature[] = [
   signIn,
   overview,
+  alerts,
   lookup,
   whois,
   certificates,

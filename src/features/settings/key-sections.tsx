@@ -14,12 +14,12 @@ import { useDialog } from '#src/ui/dialog-host.tsx';
 import { TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
 import { Section } from '#src/ui/panel.tsx';
+import { useShowSecret } from '#src/ui/show-secret.tsx';
 import { State } from '#src/ui/states.tsx';
 import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { Time } from '#src/ui/time.tsx';
 import { curlLine } from './curl.ts';
 import { Intro } from './intro.tsx';
-import { useShowSecret } from './secrets.tsx';
 
 type RevokeRoute = 'DELETE /api/v1/account/keys/:id' | 'DELETE /api/v1/sensor-keys/:id';
 

@@ -1,5 +1,5 @@
 import { defang } from '#contract/defang.ts';
-import { pages, withQuery } from '#contract/pages.ts';
+import { pages } from '#contract/pages.ts';
 import type { Alert } from '#contract/routes/alerts.ts';
 import { readValue } from '#contract/values.ts';
 
@@ -30,7 +30,7 @@ function disarm(text: string): string {
 }
 
 function alertUrl(baseUrl: string, { id }: Alert): string {
-  return baseUrl + withQuery(pages.alerts(), { alert: id });
+  return baseUrl + pages.alerts(id);
 }
 
 function detailsOf(alert: Alert): string[] {

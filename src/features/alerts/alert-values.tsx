@@ -1,0 +1,43 @@
+import type { ReactNode } from 'react';
+import type { Alert } from '#contract/routes/alerts.ts';
+import { ValueLink } from '#src/entity/value-link.tsx';
+import { Absent } from '#src/ui/facts.tsx';
+import { revealHidden, shorten } from '#src/ui/format.ts';
+
+const MOST_IN_ROW = 2;
+const LONGEST_IN_ROW = 36;
+
+interface Props {
+  alert: Alert;
+  side: 'before' | 'after';
+  /** Every value, in full. */
+  full?: boolean;
+}
+
+/** One side of a change. Values that the other side lacks come first. */
+export function AlertValues({ alert, side, full }: Props): ReactNode {
+  const other = alert[side === 'before' ? 'after' : 'before'];
+  const values = alert[side].toSorted(
+    (a, b) => Number(other.includes(a)) - Number(other.includes(b)),
+  );
+  if (values.length === 0) return <Absent />;
+  const shown = full ? values : values.slice(0, MOST_IN_ROW);
+
+  function draw(value: string): ReactNode {
+    if (alert.content === 'text') {
+      return revealHidden(full ? value : shorten(value, LONGEST_IN_ROW));
+    }
+    const kind = alert.content === 'certificates' ? 'certificate' : undefined;
+    return <ValueLink value={value} kind={kind} full={full} />;
+  }
+  return (
+    <ul className={full ? 'wrap-anywhere' : 'py-1'}>
+      {shown.map((value) => (
+        <li key={value}>{draw(value)}</li>
+      ))}
+      {values.length > shown.length && (
+        <li className="text-xs text-muted">and {values.length - shown.length} more</li>
+      )}
+    </ul>
+  );
+}

@@ -1,0 +1,41 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { pages } from '#contract/pages.ts';
+import { ButtonLink } from '#src/ui/button.tsx';
+import { formatNumber, revealHidden } from '#src/ui/format.ts';
+import { List, Panel } from '#src/ui/panel.tsx';
+import { Time } from '#src/ui/time.tsx';
+import { KindIcon } from './kind-icon.tsx';
+import { useNewAlerts } from './queries.ts';
+
+export function AlertsPanel(): ReactNode {
+  const { total = 0, results = [] } = useNewAlerts().data ?? {};
+  if (total === 0) return null;
+
+  const all = (
+    <ButtonLink variant="ghost" size="small" to={pages.alerts()}>
+      {total > results.length ? `All ${formatNumber(total)}` : 'Inbox'}
+    </ButtonLink>
+  );
+  return (
+    <Panel title="New alerts" actions={all} flush>
+      <List>
+        {results.map(({ id, kind, title, createdAt }) => (
+          <li key={id} className="flex min-h-9 items-center gap-2 px-4 py-1.5">
+            <KindIcon kind={kind} />
+            <Link
+              to={pages.alerts(id)}
+              title={title}
+              className="min-w-0 flex-1 truncate hover:underline"
+            >
+              {revealHidden(title)}
+            </Link>
+            <span className="shrink-0 text-muted">
+              <Time value={createdAt} age="only" />
+            </span>
+          </li>
+        ))}
+      </List>
+    </Panel>
+  );
+}

@@ -1,0 +1,21 @@
+import { Eye, type LucideIcon, Radar, RadioTower, Rss, ShieldAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ALERT_KIND_LABELS, type AlertKind } from '#contract/alerts.ts';
+
+const LOOKS: Record<AlertKind, { Icon: LucideIcon; color: string }> = {
+  monitor: { Icon: Eye, color: 'text-muted' },
+  match: { Icon: Radar, color: 'text-danger' },
+  finding: { Icon: ShieldAlert, color: 'text-danger' },
+  sensor: { Icon: RadioTower, color: 'text-warning' },
+  feed: { Icon: Rss, color: 'text-warning' },
+};
+
+export function KindIcon({ kind }: { kind: AlertKind }): ReactNode {
+  const { Icon, color } = LOOKS[kind];
+  return (
+    <span title={ALERT_KIND_LABELS[kind]} className={`flex h-5 shrink-0 items-center ${color}`}>
+      <Icon />
+      <span className="sr-only">{ALERT_KIND_LABELS[kind]}:</span>
+    </span>
+  );
+}
