@@ -1,4 +1,3 @@
-import type { ReactNode } from 'react';
 import type { OneTimeLink } from '#contract/routes/members.ts';
 import { Code } from '#src/ui/copy.tsx';
 import { useShowSecret } from '#src/ui/show-secret.tsx';
