@@ -63,7 +63,10 @@ export const liveWait = {
 
 export const pageNumber = z.int().min(0).default(0);
 /** Clients ask for absurd sizes to mean "all", so one past the limit is lowered and not refused. */
-export const pageSize = z.int().min(1).overwrite((size) => Math.min(size, MAX_PAGE_SIZE));
+export const pageSize = z
+  .int()
+  .min(1)
+  .overwrite((size) => Math.min(size, MAX_PAGE_SIZE));
 export const sortOrder = z.enum(['asc', 'desc']);
 
 /** Spread into the input of a route that a data table reads. The first sort is the default. */

@@ -25,9 +25,17 @@ export async function startPopulated() {
   const send = (method, path, body = undefined, headers = {}) =>
     new Promise((resolve, reject) => {
       const sent = body === undefined ? '' : JSON.stringify(body);
-      const all = { ...instance.admin.headers, 'content-length': Buffer.byteLength(sent), ...headers };
+      const all = {
+        ...instance.admin.headers,
+        'content-length': Buffer.byteLength(sent),
+        ...headers,
+      };
       request(instance.url, { method, path, headers: all }, async (response) =>
-        resolve({ status: response.statusCode, headers: response.headers, body: await json(response) }),
+        resolve({
+          status: response.statusCode,
+          headers: response.headers,
+          body: await json(response),
+        }),
       )
         .on('error', reject)
         .end(sent);

@@ -34,7 +34,9 @@ export function mismatches(value, shape, path = 'reply') {
   if (!object(shape)) return value === shape ? [] : wrong;
   if (!object(value)) return wrong;
   if (shape['*']) return mismatches(Object.values(value), [shape['*']], path);
-  return Object.entries(shape).flatMap(([name, field]) => mismatches(value[name], field, `${path}.${name}`));
+  return Object.entries(shape).flatMap(([name, field]) =>
+    mismatches(value[name], field, `${path}.${name}`),
+  );
 }
 
 const seen = all(TIME, 'firstSeen lastSeen');
@@ -49,7 +51,11 @@ export const artifact = {
   tag_meta: object,
   links: all(/^\//, 'self project tag'),
 };
-export const artifactTags = { ...all(texts, 'user_tags tags system_tags'), tag_meta: tagMeta, success: true };
+export const artifactTags = {
+  ...all(texts, 'user_tags tags system_tags'),
+  tag_meta: tagMeta,
+  success: true,
+};
 
 export const project = {
   ...all(text, 'name description owner organization creator'),
@@ -62,8 +68,14 @@ export const project = {
 };
 
 export const account = {
-  ...all(text, 'username firstName lastName fullName organization suppliedOrganization jobRole country'),
-  ...all(text, 'phoneNumber stateOrRegion accountStatus user_id user_hash monitorFrequency approvedSources'),
+  ...all(
+    text,
+    'username firstName lastName fullName organization suppliedOrganization jobRole country',
+  ),
+  ...all(
+    text,
+    'phoneNumber stateOrRegion accountStatus user_id user_hash monitorFrequency approvedSources',
+  ),
   ...all(DAY, 'firstActive lastActive'),
   ...all(/^(True|False)$/, 'verified enterpriseUser'),
   ...all(present, 'event_code ssoIntegrationId ssoAuthPartnerId workspaceId'),
@@ -84,16 +96,23 @@ export const organization = {
   ...all(flag, 'active hasVendorCreds'),
   ...all(text, 'id status name lastActive'),
   ...all(list, 'acceptableDomains inactiveMembers'),
-  ...all(present, 'seats features showTeamSearchHistory defaultDomains disabledMembers usersNotSignedUpYet sources'),
+  ...all(
+    present,
+    'seats features showTeamSearchHistory defaultDomains disabledMembers usersNotSignedUpYet sources',
+  ),
   registered: TIME,
   admins: [text],
 };
 
-const COUNTED = 'basic_monitors keyword_monitors projects_private projects_public search_api search_web';
+const COUNTED =
+  'basic_monitors keyword_monitors projects_private projects_public search_api search_web';
 export const quota = {
   counts: all(integer, COUNTED),
   freebies: all(integer, 'search_api search_web'),
-  limits: { ...all(integer, `${COUNTED} monitor_results create_crawls crawl_submissions`), monitor_frequency: text },
+  limits: {
+    ...all(integer, `${COUNTED} monitor_results create_crawls crawl_submissions`),
+    monitor_frequency: text,
+  },
   ...all(text, 'last_reset next_reset organization owner'),
   guid: UUID,
   username: orNull(text),
@@ -108,7 +127,11 @@ export const source = {
   configuration: object,
   org_configuration: present,
 };
-export const historyEntry = { ...all(text, 'focus context username source type'), dt: TIME, guid: present };
+export const historyEntry = {
+  ...all(text, 'focus context username source type'),
+  dt: TIME,
+  guid: present,
+};
 export const teamEntry = { ...historyEntry, context: integer, additional: object };
 
 export const article = {
@@ -118,13 +141,18 @@ export const article = {
   tags: texts,
   indicators: [{ type: text, count: integer, values: [text], source: text }],
 };
-export const threatIndicator = { ...all(text, 'value type source guid link'), publishedDate: OFFSET_TIME, tags: texts };
+export const threatIndicator = {
+  ...all(text, 'value type source guid link'),
+  publishedDate: OFFSET_TIME,
+  tags: texts,
+};
 export const profile = {
   ...all(text, 'id title'),
   ...all(LINK, 'link indicators'),
   ...all(integer, 'osintIndicatorsCount providerIndicatorsCount'),
   aliases: texts,
-  tags: (tags) => list(tags) && tags.every((tag) => text(tag.label) && orNull(text)(tag.countryCode)),
+  tags: (tags) =>
+    list(tags) && tags.every((tag) => text(tag.label) && orNull(text)(tag.countryCode)),
 };
 export const profileIndicator = {
   ...all(text, 'id profileId type value category'),
@@ -140,9 +168,22 @@ export const enrichment = {
   tags: [text],
   tag_meta: tagMeta,
 };
-export const malware = { collectionDate: /^\d{4}-\d\d-\d\d/, ...all(text, 'sample source sourceUrl') };
-export const osint = { derived: flag, inReport: [text], ...all(text, 'source sourceUrl'), tags: texts };
-export const bulkOsint = { derived: flag, in_report: [text], ...all(text, 'source source_url'), tags: texts };
+export const malware = {
+  collectionDate: /^\d{4}-\d\d-\d\d/,
+  ...all(text, 'sample source sourceUrl'),
+};
+export const osint = {
+  derived: flag,
+  inReport: [text],
+  ...all(text, 'source sourceUrl'),
+  tags: texts,
+};
+export const bulkOsint = {
+  derived: flag,
+  in_report: [text],
+  ...all(text, 'source source_url'),
+  tags: texts,
+};
 
 export const whois = {
   ...all(text, 'domain whoisServer registrar name organization telephone contactEmail'),
@@ -167,7 +208,11 @@ export const certificate = {
   ...all(CERTIFICATE_TIME, 'issueDate expirationDate'),
   ...all(orNull(text), NAME_PARTS.replace(/\w+/g, 'issuer$& subject$&')),
 };
-export const certificateSighting = { sha1: text, ...all(DAY, 'firstSeen lastSeen'), ipAddresses: [text] };
+export const certificateSighting = {
+  sha1: text,
+  ...all(DAY, 'firstSeen lastSeen'),
+  ipAddresses: [text],
+};
 
 export const listOf = (record) => ({ totalRecords: integer, success: true, results: [record] });
 export const component = { ...all(text, 'label category'), version: orNull(text), ...seen };
@@ -176,15 +221,30 @@ export const tracker = { ...all(text, 'attributeType attributeValue'), ...seen }
 export const cookie = { ...all(text, 'cookieDomain cookieName hostname'), ...seen };
 export const hostCookie = { ...cookie, ...all(DAY, 'firstSeen lastSeen') };
 
-export const surface = { id: integer, name: text, priorities: all({ observationCount: integer, link: LINK }, 'high medium low') };
+export const surface = {
+  id: integer,
+  name: text,
+  priorities: all({ observationCount: integer, link: LINK }, 'high medium low'),
+};
 export const priority = {
   ...all(integer, 'activeInsightCount totalInsightCount totalObservations'),
   insights: [{ ...all(text, 'name description'), observationCount: integer, link: LINK }],
 };
 export const paged = { ...all(integer, 'totalCount totalPages'), nextPage: orNull(LINK) };
 export const assetPage = { ...paged, assets: [{ ...all(text, 'type name'), ...seen }] };
-export const componentPage = { ...paged, vulnerableComponents: [{ ...all(text, 'name type severity'), count: integer }] };
+export const componentPage = {
+  ...paged,
+  vulnerableComponents: [{ ...all(text, 'name type severity'), count: integer }],
+};
 export const cvePage = {
   ...paged,
-  cves: [{ cveId: text, cwes: list, priorityScore: Number.isFinite, observationCount: integer, cveLink: LINK }],
+  cves: [
+    {
+      cveId: text,
+      cwes: list,
+      priorityScore: Number.isFinite,
+      observationCount: integer,
+      cveLink: LINK,
+    },
+  ],
 };

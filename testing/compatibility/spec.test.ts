@@ -12,8 +12,14 @@ afterAll(() => instance.stop());
 /** Calls a route, checks its reply against the shape, and returns it. */
 async function check(route, body, shape) {
   const [method, path] = route.split(' ');
-  const reply = await instance.send(method, path, body, body && { 'content-type': 'application/json' });
-  const problems = reply.status === 200 ? is.mismatches(reply.body, shape) : [JSON.stringify(reply.body)];
+  const reply = await instance.send(
+    method,
+    path,
+    body,
+    body && { 'content-type': 'application/json' },
+  );
+  const problems =
+    reply.status === 200 ? is.mismatches(reply.body, shape) : [JSON.stringify(reply.body)];
   expect.soft([...new Set(problems)].slice(0, 5), route).toEqual([]);
   return reply.body;
 }
@@ -25,11 +31,19 @@ test('a shape notices a missing field, a wrong type and an empty list', () => {
 
 test.each(['brand', 'organization', 'tag'])('/v0/workspace/%s/', async (collection) => {
   const path = `/v0/workspace/${collection}/`;
-  const items = (item) => ({ [`${collection}s`]: [collection === 'tag' ? { type: 'EVENT', ...item } : item] });
+  const items = (item) => ({
+    [`${collection}s`]: [collection === 'tag' ? { type: 'EVENT', ...item } : item],
+  });
   const listed = [{ id: is.integer, name: is.text, status: 'ACTIVE' }];
   await check(`POST ${path}`, items({ name: 'First', color: 'dark gray' }), listed);
-  const [{ id }] = await check(`PUT ${path}`, items({ name: 'First', changedName: 'Second' }), listed);
-  expect(await check(`GET ${path}`, undefined, listed)).toContainEqual(expect.objectContaining({ id, name: 'Second' }));
+  const [{ id }] = await check(
+    `PUT ${path}`,
+    items({ name: 'First', changedName: 'Second' }),
+    listed,
+  );
+  expect(await check(`GET ${path}`, undefined, listed)).toContainEqual(
+    expect.objectContaining({ id, name: 'Second' }),
+  );
   await check(`DELETE ${path}`, { [`${collection}s`]: [{ id }] }, [{ id }]);
 });
 
@@ -39,12 +53,21 @@ describe.each(['/pt/v2', '/v2'])('under %s', (prefix) => {
   const ok = (shape) => ({ ...shape, success: true });
 
   test('projects and artifacts', async () => {
-    const draft = { name: `Case ${prefix}`, visibility: 'private', description: 'About', tags: ['a'] };
+    const draft = {
+      name: `Case ${prefix}`,
+      visibility: 'private',
+      description: 'About',
+      tags: ['a'],
+    };
     const { guid: project } = await send('PUT /project', draft, ok(is.project));
     await send('POST /project', { project, featured: true }, { ...is.project, featured: true });
     await get('/project?featured=true&visibility=private', ok({ results: [is.project] }));
 
-    const { guid: artifact } = await send('PUT /artifact', { project, query: LURE }, ok(is.artifact));
+    const { guid: artifact } = await send(
+      'PUT /artifact',
+      { project, query: LURE },
+      ok(is.artifact),
+    );
     const updated = { ...is.artifact, success: { monitor: true, tags: true } };
     await send('POST /artifact', { artifact, monitor: true, tags: ['kept'] }, updated);
     await get(`/artifact?artifact=${artifact}`, is.artifact);
@@ -58,9 +81,17 @@ describe.each(['/pt/v2', '/v2'])('under %s', (prefix) => {
     }
     await get('/account/monitors', { monitors: [{ focus: is.text, tags: is.texts }] });
 
-    const created = await send('PUT /artifact/bulk', { artifacts: [{ project, query: SERVER }] }, is.keyed(ok(is.artifact)));
+    const created = await send(
+      'PUT /artifact/bulk',
+      { artifacts: [{ project, query: SERVER }] },
+      is.keyed(ok(is.artifact)),
+    );
     const [second] = Object.keys(created);
-    await send('POST /artifact/bulk', { artifacts: [{ artifact: second, monitor: true, tags: ['b'] }] }, is.keyed(updated));
+    await send(
+      'POST /artifact/bulk',
+      { artifacts: [{ artifact: second, monitor: true, tags: ['b'] }] },
+      is.keyed(updated),
+    );
     const unknown = '00000000-0000-4000-8000-000000000000';
     await send(
       'DELETE /account/artifact/bulk',
@@ -68,28 +99,58 @@ describe.each(['/pt/v2', '/v2'])('under %s', (prefix) => {
       { [second]: is.artifact, [`'${unknown}'`]: { success: false, error: is.text } },
     );
     await send('DELETE /artifact', { artifact }, is.artifact);
-    await send('DELETE /project', { project }, { ...is.project, tags: (tags) => tags.length === 0 });
+    await send(
+      'DELETE /project',
+      { project },
+      { ...is.project, tags: (tags) => tags.length === 0 },
+    );
   });
 
   test('actions', async () => {
     const query = LURE;
     for (const method of ['PUT', 'POST', 'DELETE']) {
-      await send(`${method} /actions/tags`, { query, tags: [method === 'PUT' ? 'phishing' : 'x'] }, { tags: [is.text] });
+      await send(
+        `${method} /actions/tags`,
+        { query, tags: [method === 'PUT' ? 'phishing' : 'x'] },
+        { tags: [is.text] },
+      );
     }
     await get(`/actions/tags?query=${query}`, { tags: ['phishing'] });
-    const tagged = { focus: is.text, user_tags: [is.text], system_tags: is.texts, tags: [is.text], tag_meta: is.object, username: is.text };
+    const tagged = {
+      focus: is.text,
+      user_tags: [is.text],
+      system_tags: is.texts,
+      tags: [is.text],
+      tag_meta: is.object,
+      username: is.text,
+    };
     await get('/actions/tags/search?query=phishing', { results: [tagged] });
 
     const malicious = { classification: 'malicious' };
     await send('POST /actions/classification', { query, ...malicious }, malicious);
     await get(`/actions/classification?query=${query}`, malicious);
-    await send('POST /actions/bulk/classification?queries=a.example,b.example&classification=malicious', undefined, malicious);
-    await get('/actions/bulk/classification?query=a.example,b.example', ok({ results: { 'b.example': malicious } }));
+    await send(
+      'POST /actions/bulk/classification?queries=a.example,b.example&classification=malicious',
+      undefined,
+      malicious,
+    );
+    await get(
+      '/actions/bulk/classification?query=a.example,b.example',
+      ok({ results: { 'b.example': malicious } }),
+    );
     await get(`/actions/ever-compromised?query=${query}`, { everCompromised: false });
     await get(`/actions/monitor?query=${query}`, { monitor: is.flag });
-    await send('POST /actions/dynamic-dns', { query: 'a.example', status: true }, { dynamicDns: true });
+    await send(
+      'POST /actions/dynamic-dns',
+      { query: 'a.example', status: true },
+      { dynamicDns: true },
+    );
     await get('/actions/dynamic-dns?query=a.example', { dynamicDns: true });
-    await send('POST /actions/sinkhole', { query: '192.0.2.251', status: true }, { sinkhole: true });
+    await send(
+      'POST /actions/sinkhole',
+      { query: '192.0.2.251', status: true },
+      { sinkhole: true },
+    );
     await get('/actions/sinkhole?query=192.0.2.251', { sinkhole: true });
   });
 
@@ -97,10 +158,19 @@ describe.each(['/pt/v2', '/v2'])('under %s', (prefix) => {
     await get(`/enrichment?query=${LURE}`, { ...is.enrichment, subdomains: [is.text] });
     await get(`/enrichment/malware?query=${LURE}`, ok({ results: [is.malware] }));
     await get(`/enrichment/osint?query=${LURE}`, ok({ results: [is.osint] }));
-    await get(`/enrichment/subdomains?query=${LURE}`, ok({ primaryDomain: LURE, subdomains: [is.text], queryValue: LURE }));
+    await get(
+      `/enrichment/subdomains?query=${LURE}`,
+      ok({ primaryDomain: LURE, subdomains: [is.text], queryValue: LURE }),
+    );
     await get(`/enrichment/bulk?query=${LURE},a.example`, { results: { [LURE]: is.enrichment } });
-    await get(`/enrichment/bulk/malware?query=${LURE}`, ok({ results: { [LURE]: { hasMalware: true, results: [is.malware] } } }));
-    await get(`/enrichment/bulk/osint?query=${LURE}`, ok({ results: { [LURE]: { hasOsint: true, results: [is.bulkOsint] } } }));
+    await get(
+      `/enrichment/bulk/malware?query=${LURE}`,
+      ok({ results: { [LURE]: { hasMalware: true, results: [is.malware] } } }),
+    );
+    await get(
+      `/enrichment/bulk/osint?query=${LURE}`,
+      ok({ results: { [LURE]: { hasOsint: true, results: [is.bulkOsint] } } }),
+    );
   });
 
   test('passive DNS, WHOIS and certificates', async () => {
@@ -113,39 +183,70 @@ describe.each(['/pt/v2', '/v2'])('under %s', (prefix) => {
       lastSeen: is.text,
       results: [is.dnsRecord],
     });
-    await get(`/dns/passive/unique?query=${LURE}`, { ...asked, total: is.integer, results: [is.text], frequency: [is.list] });
+    await get(`/dns/passive/unique?query=${LURE}`, {
+      ...asked,
+      total: is.integer,
+      results: [is.text],
+      frequency: [is.list],
+    });
     await get('/dns/search/keyword?query=larkspur', found);
 
     await get('/whois?query=larkspur.example', is.whois);
     await get(`/whois?query=${LURE}&history=true`, { results: [{ domain: LURE }] });
     await get('/whois/search/keyword?query=heron', found);
-    await get('/whois/search?query=domains@heron-post.test&field=email', { results: [{ domain: is.text, registrar: is.text }] });
+    await get('/whois/search?query=domains@heron-post.test&field=email', {
+      results: [{ domain: is.text, registrar: is.text }],
+    });
 
-    const { results } = await get(`/ssl-certificate/history?query=${SERVER}`, ok({ results: [is.certificateSighting] }));
-    const { issuerCommonName } = await get(`/ssl-certificate?query=${results[0].sha1}`, ok(is.certificate));
-    await get(`/ssl-certificate/history?query=${results[0].sha1}`, ok({ results: [is.certificateSighting] }));
+    const { results } = await get(
+      `/ssl-certificate/history?query=${SERVER}`,
+      ok({ results: [is.certificateSighting] }),
+    );
+    const { issuerCommonName } = await get(
+      `/ssl-certificate?query=${results[0].sha1}`,
+      ok(is.certificate),
+    );
+    await get(
+      `/ssl-certificate/history?query=${results[0].sha1}`,
+      ok({ results: [is.certificateSighting] }),
+    );
     await get('/ssl-certificate/search/keyword?query=larkspur-login', ok(found));
     const search = `/ssl-certificate/search?field=issuerCommonName&page=0&query=${encodeURIComponent(issuerCommonName)}`;
-    await get(search, ok({ queryValue: is.text, results: [{ issuerCommonName, serialNumber: is.text }] }));
+    await get(
+      search,
+      ok({ queryValue: is.text, results: [{ issuerCommonName, serialNumber: is.text }] }),
+    );
   });
 
   test('host attributes', async () => {
     const hostname = is.text;
-    await get(`/host-attributes/components?query=${LURE}`, is.listOf({ ...is.component, hostname }));
+    await get(
+      `/host-attributes/components?query=${LURE}`,
+      is.listOf({ ...is.component, hostname }),
+    );
     await get(`/host-attributes/pairs?query=${LURE}&direction=children`, is.listOf(is.pair));
     await get(`/host-attributes/trackers?query=${LURE}`, is.listOf({ ...is.tracker, hostname }));
     await get(`/host-attributes/cookies?query=${LURE}`, is.listOf(is.hostCookie));
-    for (const [side, entity] of [['hosts', { hostname }], ['addresses', { address: is.text }]]) {
+    for (const [side, entity] of [
+      ['hosts', { hostname }],
+      ['addresses', { address: is.text }],
+    ]) {
       const sorted = `${side}?sort=firstSeen&order=asc`;
       await get(`/components/nginx/${sorted}`, is.listOf({ ...is.component, ...entity }));
       await get(`/cookies/domain/bare.example/${sorted}`, is.listOf(is.cookie));
       await get(`/cookies/name/sid/${sorted}`, is.listOf(is.cookie));
-      await get(`/trackers/UA-1234567-1/${side}`, is.listOf({ ...is.tracker, entity: is.text, ...entity }));
+      await get(
+        `/trackers/UA-1234567-1/${side}`,
+        is.listOf({ ...is.tracker, entity: is.text, ...entity }),
+      );
     }
   });
 
   test('articles and profiles', async () => {
-    const { articles } = await get('/articles', ok({ articles: [is.article], totalRecords: is.integer }));
+    const { articles } = await get(
+      '/articles',
+      ok({ articles: [is.article], totalRecords: is.integer }),
+    );
     await get(`/articles/${articles[0].guid}`, is.article);
     const indicators = ok({ indicators: [is.threatIndicator], totalRecords: is.integer });
     await get(`/articles/indicators?articleGuid=${articles[0].guid}`, indicators);
@@ -164,14 +265,26 @@ describe.each(['/pt/v2', '/v2'])('under %s', (prefix) => {
 
   test('the attack surface, ours and a vendor’s', async () => {
     await get('/attack-surface', is.surface);
-    const { vendors } = await get('/attack-surface/third-party?page=0&size=25', { ...is.paged, vendors: [is.surface] });
-    const [{ id }] = vendors.sort((a, b) => b.priorities.high.observationCount - a.priorities.high.observationCount);
+    const { vendors } = await get('/attack-surface/third-party?page=0&size=25', {
+      ...is.paged,
+      vendors: [is.surface],
+    });
+    const [{ id }] = vendors.sort(
+      (a, b) => b.priorities.high.observationCount - a.priorities.high.observationCount,
+    );
     await get(`/attack-surface/third-party/${id}`, is.surface);
 
     for (const whose of ['', `/third-party/${id}`]) {
-      for (const level of ['low', 'medium']) await get(`/attack-surface${whose}/priority/${level}`, is.priority);
+      for (const level of ['low', 'medium']) {
+        await get(`/attack-surface${whose}/priority/${level}`, is.priority);
+      }
       const { insights } = await get(`/attack-surface${whose}/priority/high`, is.priority);
-      const [, insight] = /(\d+)\?/.exec(insights.find(({ observationCount }) => observationCount > 0).link.split('/').at(-1));
+      const [, insight] = /(\d+)\?/.exec(
+        insights
+          .find(({ observationCount }) => observationCount > 0)
+          .link.split('/')
+          .at(-1),
+      );
       await get(`/attack-surface${whose}/insight/${insight}?page=0&size=25`, is.assetPage);
       await get(`/attack-surface/vuln-intel${whose}/components`, is.componentPage);
       const { cves } = await get(`/attack-surface/vuln-intel${whose}/cves`, is.cvePage);
@@ -188,9 +301,16 @@ describe.each(['/pt/v2', '/v2'])('under %s', (prefix) => {
     await get('/account', is.account);
     await get('/account/history?source=api', { history: [is.historyEntry] });
     await get('/account/organization', is.organization);
-    await get('/account/quota', { organization: is.quota, user: { ...is.quota, quotas: { account_type: is.text } } });
+    await get('/account/quota', {
+      organization: is.quota,
+      user: { ...is.quota, quotas: { account_type: is.text } },
+    });
     await get('/account/sources', { sources: [is.source] });
     await get('/account/organization/teamstream', { teamstream: [is.teamEntry] });
-    await get('/account/classifications', { malicious: [is.text], non_malicious: is.texts, suspicious: is.texts });
+    await get('/account/classifications', {
+      malicious: [is.text],
+      non_malicious: is.texts,
+      suspicious: is.texts,
+    });
   });
 });
