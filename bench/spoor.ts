@@ -14,7 +14,9 @@ import { packageRoot } from '#server/paths.ts';
 import { timeMs } from './harness.ts';
 
 function launch(args: string[]): ChildProcess & { stdout: Readable } {
-  const command = [join(packageRoot, 'bin', 'spoor.js'), ...args];
+  const profiles = process.env.SPOOR_BENCH_PROFILES;
+  const profiling = profiles ? ['--cpu-prof', `--cpu-prof-dir=${profiles}`] : [];
+  const command = [...profiling, join(packageRoot, 'bin', 'spoor.js'), ...args];
   return spawn(process.execPath, command, { stdio: ['ignore', 'pipe', 'inherit'] });
 }
 

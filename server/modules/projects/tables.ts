@@ -121,6 +121,8 @@ export const projectsMigration: Migration = {
     create unique index artifactsByQuery on artifacts (projectId, query, type);
     create index artifactsByProject on artifacts (projectId);
     create index artifactsByType on artifacts (projectId, type);
+    create index artifactsByCreator on artifacts (projectId, creator);
+    create index artifactsByMonitor on artifacts (projectId, (monitoredBy is not null));
     create index monitoredArtifacts on artifacts (projectId, monitoredBy, type)
       where monitoredBy is not null;
     create table artifactTags (
