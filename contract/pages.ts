@@ -26,6 +26,11 @@ export const pages = {
   bulkLookup: () => '/bulk',
   projects: () => '/projects',
   project: (guid: string) => `/projects/${guid}`,
+  graph: (value: string, kind?: string, attribute?: string) =>
+    withQuery('/graph', { value, kind, attribute }),
+  /** A saved graph, or a new one of the artifacts. */
+  projectGraph: (guid: string, id: number | 'new', range?: { start?: string; end?: string }) =>
+    withQuery(`/projects/${guid}/graphs/${id}`, range),
   profiles: () => '/intel/profiles',
   profile: (id: string) => `/intel/profiles/${segment(id)}`,
   articles: () => '/intel/articles',

@@ -13,6 +13,7 @@ import { deliveryRoutes } from './routes/deliveries.ts';
 import { dnsRoutes } from './routes/dns.ts';
 import { enrichmentRoutes } from './routes/enrichment.ts';
 import { findingRoutes } from './routes/findings.ts';
+import { graphRoutes } from './routes/graph.ts';
 import { hostRoutes } from './routes/hosts.ts';
 import { profileRoutes } from './routes/intel-profiles.ts';
 import { inventoryRoutes } from './routes/inventory.ts';
@@ -56,6 +57,7 @@ export const routeGroups = {
   CVEs: cveRoutes,
   Projects: projectRoutes,
   'Artifacts and monitors': artifactRoutes,
+  'Investigation graph': graphRoutes,
   Account: accountRoutes,
   'Members and tenants': memberRoutes,
   'Brands, organizations and tags': workspaceRoutes,

@@ -8,6 +8,7 @@ import { alertsModule } from './alerts/module.ts';
 import { attackSurfaceModule } from './attack-surface/module.ts';
 import { certificatesModule } from './certificates/module.ts';
 import { dataModule } from './data/module.ts';
+import { graphModule } from './graph/module.ts';
 import { hostsModule } from './hosts/module.ts';
 import { intelModule } from './intel/module.ts';
 import { inventoryModule } from './inventory/module.ts';
@@ -45,6 +46,7 @@ export const modules: readonly Module[] = [
   accountModule,
   workspaceModule,
   projectsModule,
+  graphModule,
   inventoryModule,
   attackSurfaceModule,
   liveModule,

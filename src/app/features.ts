@@ -4,6 +4,7 @@ import { attackSurface } from '#src/features/attack-surface/feature.tsx';
 import { bulkLookup } from '#src/features/bulk-lookup/feature.tsx';
 import { certificates } from '#src/features/certificates/feature.tsx';
 import { data } from '#src/features/data/feature.tsx';
+import { graph } from '#src/features/graph/feature.tsx';
 import { hosts } from '#src/features/hosts/feature.tsx';
 import { intel } from '#src/features/intel/feature.tsx';
 import { inventory } from '#src/features/inventory/feature.tsx';
@@ -28,6 +29,7 @@ export const features: Feature[] = [
   search,
   hosts,
   projects,
+  graph,
   intel,
   attackSurface,
   inventory,

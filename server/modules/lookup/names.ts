@@ -7,7 +7,7 @@ import type { Kind, Listing, RecordPage } from '#server/sightings/model.ts';
 import type { SightingsStore } from '#server/sightings/store.ts';
 
 /** Every kind that shows a name to exist. A contact does not: it may have gone unanswered. */
-const NAMING_KINDS: Kind[] = [
+export const NAMING_KINDS: Kind[] = [
   'dns',
   'name',
   'certificate',

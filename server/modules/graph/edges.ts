@@ -1,0 +1,89 @@
+import { setImmediate as letOthersIn } from 'node:timers/promises';
+import { type GraphNode, nodeId, type NodeType } from '#contract/graph.ts';
+import type { GraphEdge } from '#contract/routes/graph.ts';
+import { readValue } from '#contract/values.ts';
+import { groupBy } from '#server/group-by.ts';
+import { isoOrNull } from '#server/http/wire.ts';
+import type { View } from '#server/modules/certificates/view.ts';
+import { hostKey, type Key, within } from '#server/sightings/keys.ts';
+import type { Filters } from '#server/sightings/model.ts';
+import { keysOf, parentOf, RECORDED, type RecordedRelation } from './relations.ts';
+
+interface KeyedNode {
+  node: GraphNode;
+  keys: Key[];
+}
+
+function idsByKey(nodes: readonly KeyedNode[], types: readonly NodeType[]): Map<Key, string> {
+  const fitting = nodes.filter(({ node }) => types.includes(node.type));
+  return new Map(fitting.flatMap(({ node, keys }) => keys.map((key) => [key, nodeId(node)])));
+}
+
+async function recordedEdges(
+  { sightings, sources }: View,
+  nodes: readonly KeyedNode[],
+  relation: RecordedRelation,
+  filters: Filters,
+): Promise<GraphEdge[]> {
+  const { rows, subjects, values } = RECORDED[relation];
+  const [starts, ends] = [idsByKey(nodes, subjects), idsByKey(nodes, values)];
+  if (starts.size === 0 || ends.size === 0) return [];
+
+  // Read from the subjects: a name has a few addresses, while an address may have a million names.
+  const { records } = await sightings.list(
+    { ...rows, sources, side: 'subject', keys: [...starts.keys()] },
+    { ...filters, others: [...ends.keys()] },
+  );
+  const byEnds = groupBy(records, ({ subject, value }) => `${subject}\0${ends.get(value)}`);
+  return [...byEnds.values()].flatMap((group) => {
+    const [first] = group;
+    const [from, to] = first ? [starts.get(first.subject), ends.get(first.value)] : [];
+    if (!from || !to || from === to) return [];
+    const firstSeen = isoOrNull(Math.min(...group.map((record) => record.firstSeen)));
+    const lastSeen = isoOrNull(Math.max(...group.map((record) => record.lastSeen)));
+    return { from, to, relation, firstSeen, lastSeen };
+  });
+}
+
+function partsOf(whole: GraphNode, nodes: readonly GraphNode[]): GraphNode[] {
+  const block = whole.type === 'cidr' ? readValue(whole.value) : null;
+  if (block?.type === 'cidr') {
+    const { from, to } = within(block);
+    return nodes.filter(({ type, value }) => {
+      const key = type === 'ip' && hostKey(value);
+      return key && key >= from && key <= to;
+    });
+  }
+  return nodes.filter(({ type, value }) =>
+    type === 'domain'
+      ? whole.type === 'domain' && value.endsWith(`.${whole.value}`)
+      : parentOf({ type, value })?.value === whole.value,
+  );
+}
+
+/** Every tie between these nodes, not only those by which they were found. */
+export async function findEdges(
+  view: View,
+  nodes: readonly GraphNode[],
+  filters: Filters,
+): Promise<GraphEdge[]> {
+  const keyed: KeyedNode[] = [];
+  const edges: GraphEdge[] = [];
+  for (const node of nodes) {
+    keyed.push({ node, keys: await keysOf(view, node) });
+    for (const part of partsOf(node, nodes)) {
+      edges.push({
+        from: nodeId(part),
+        to: nodeId(node),
+        relation: 'part',
+        firstSeen: null,
+        lastSeen: null,
+      });
+    }
+    await letOthersIn();
+  }
+  for (const relation of Object.keys(RECORDED) as RecordedRelation[]) {
+    edges.push(...(await recordedEdges(view, keyed, relation, filters)));
+  }
+  return edges;
+}

@@ -1,0 +1,68 @@
+import type { Caller } from '#server/auth/caller.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { Call, Module } from '#server/module.ts';
+import { openView } from '#server/modules/certificates/view.ts';
+import { findProject, openProject, type Project } from '#server/modules/projects/projects.ts';
+import { graphDemo } from './demo.ts';
+import { describeNodes } from './describe.ts';
+import { findEdges } from './edges.ts';
+import { countRelations, findNeighbours } from './neighbours.ts';
+import { createGraph, deleteGraph, findGraph, listGraphs, replaceGraph } from './saved-graphs.ts';
+import { graphsMigration } from './tables.ts';
+
+function edit<Detail, Result>(
+  { services, caller, input }: Call<{ project: string }>,
+  change: (db: WorkspaceDb, caller: Caller, project: Project, detail: Detail) => Promise<Result>,
+  detail: Detail,
+): Promise<Result> {
+  return services.workspace
+    .transaction()
+    .execute(async (db) =>
+      change(db, caller, await openProject(db, caller, input.project), detail),
+    );
+}
+
+export const graphModule: Module = {
+  migrations: [graphsMigration],
+  demo: graphDemo,
+  handlers: {
+    async 'POST /api/v1/graph'({ services, caller, input: { nodes, ...range } }) {
+      const view = await openView(services, caller.tenantId);
+      return {
+        nodes: await describeNodes(services, caller, nodes),
+        edges: await findEdges(view, nodes, range),
+      };
+    },
+
+    async 'POST /api/v1/graph/relations'({ services, caller, input: { node, ...range } }) {
+      return {
+        results: await countRelations(await openView(services, caller.tenantId), node, range),
+      };
+    },
+
+    async 'POST /api/v1/graph/neighbours'({ services, caller, input }) {
+      const { node, start, end, filter: contains, ...way } = input;
+      const view = await openView(services, caller.tenantId);
+      const { total, results } = await findNeighbours(view, node, way, { start, end, contains });
+      return { total, results: await describeNodes(services, caller, results) };
+    },
+
+    async 'GET /api/v1/projects/:project/graphs'({ services: { workspace }, caller, input }) {
+      return {
+        results: await listGraphs(workspace, await findProject(workspace, caller, input.project)),
+      };
+    },
+
+    async 'GET /api/v1/projects/:project/graphs/:id'({ services: { workspace }, caller, input }) {
+      return findGraph(workspace, await findProject(workspace, caller, input.project), input.id);
+    },
+
+    'POST /api/v1/projects/:project/graphs': (call) => edit(call, createGraph, call.input),
+    'PUT /api/v1/projects/:project/graphs/:id': (call) => edit(call, replaceGraph, call.input),
+
+    async 'DELETE /api/v1/projects/:project/graphs/:id'(call) {
+      await edit(call, deleteGraph, call.input.id);
+      return { success: true };
+    },
+  },
+};

@@ -1,0 +1,38 @@
+import type { Generated } from 'kysely';
+import type { Migration } from '#server/db/migrate.ts';
+
+declare module '#server/db/tables.ts' {
+  interface WorkspaceTables {
+    graphs: {
+      id: Generated<number>;
+      projectId: number;
+      name: string;
+      /** `PlacedNode[]` as JSON. Edges are not kept: each reader gets those of their own data. */
+      nodes: string;
+      startAt: number | null;
+      endAt: number | null;
+      version: Generated<number>;
+      savedBy: string;
+      savedAt: number;
+    };
+  }
+}
+
+export const graphsMigration: Migration = {
+  database: 'workspace',
+  name: '0120-graphs',
+  sql: `
+    create table graphs (
+      id integer primary key autoincrement,
+      projectId integer not null references projects on delete cascade,
+      name text not null,
+      nodes text not null,
+      startAt integer,
+      endAt integer,
+      version integer not null default 1,
+      savedBy text not null,
+      savedAt integer not null
+    );
+    create index graphsByProject on graphs (projectId);
+  `,
+};
