@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expectAccessible } from './checks.ts';
-import { expect, test } from './fixtures.ts';
+import { demoTest, expect, test } from './fixtures.ts';
 
 test('the palette reads a pasted value, and reaches pages, recent lookups and the actions of a page', async ({
   page,
@@ -25,6 +25,34 @@ test('the palette reads a pasted value, and reaches pages, recent lookups and th
   await page.keyboard.press('Control+k');
   await expect(page.getByRole('group', { name: 'Recent lookups' })).toContainText('192.0.2.10');
   await expectAccessible(page);
+});
+
+demoTest('the palette finds each kind of object', async ({ page }) => {
+  await page.goto('/');
+  await expect(page.getByRole('heading', { name: 'Needs your attention' })).toBeVisible();
+  await page.keyboard.press('Control+k');
+  for (const [text, group, option] of [
+    ['brand wa', 'Projects', 'Brand watch'],
+    ['grey her', 'Profiles', 'Grey Heron'],
+    ['paper heron', 'Articles', 'Paper Heron'],
+    ['vpn.lark', 'Assets', 'vpn.larkspur.example'],
+    ['quayside', 'Vendors', 'Quayside Customs'],
+    ['cve-20', 'CVEs', 'CVE-20'],
+  ]) {
+    await page.getByRole('combobox').fill(text);
+    await expect(page.getByRole('group', { name: group })).toContainText(option);
+  }
+});
+
+demoTest("a domain's tabs fit one line, and a phone shows the open one", async ({ page }) => {
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.goto('/lookup/larkspur.example', { waitUntil: 'networkidle' });
+  const last = page.getByRole('tab').last();
+  expect((await page.getByRole('tablist').boundingBox()).height).toBeLessThan(40);
+  await expect(last).toBeInViewport({ ratio: 0.99 });
+  await last.click();
+  await page.setViewportSize({ width: 320, height: 2000 });
+  await expect(last).toBeInViewport({ ratio: 0.99 });
 });
 
 test('the theme follows the system until one is chosen, and holds before the app has loaded', async ({

@@ -52,7 +52,11 @@ function commandsOnPage(): PaletteCommand[] {
       }));
   return [
     ...read('[data-page-actions] :is(a, button)', Zap),
-    ...read('main [role=tab][aria-selected=false]', PanelTop, 'Tab').map((tab) => ({
+    ...read(
+      'main [role=tab][aria-selected=false], [data-link-tabs] a:not([aria-current])',
+      PanelTop,
+      'Tab',
+    ).map((tab) => ({
       ...tab,
       label: tab.label.replace(TRAILING_COUNT, ''),
       minor: true,

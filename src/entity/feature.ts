@@ -100,7 +100,9 @@ export interface ProjectTab extends Contribution {
 }
 
 export interface OverviewPanel extends Contribution {
-  /** Spans both columns. */
+  /** Where on the page it stands: among what needs attention, unless given. */
+  band?: 'start' | 'attention' | 'surface' | 'recent';
+  /** Takes a whole row. */
   wide?: boolean;
   Content: ComponentType;
 }

@@ -1,19 +1,40 @@
 import { clsx } from 'clsx';
 import { Tabs as Radix } from 'radix-ui';
-import type { ReactNode } from 'react';
-import { NavLink } from 'react-router';
+import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
+import { NavLink, useLocation } from 'react-router';
 import { Boundary } from './boundary.tsx';
 import { formatNumber } from './format.ts';
 import { Skeleton } from './states.tsx';
 import { useUrlState } from './use-url-state.ts';
 
-const BAR =
-  'fade-overflow flex gap-x-0.5 not-has-[>:nth-child(10)]:gap-x-2 overflow-x-auto md:flex-wrap shadow-[inset_0_-1px_var(--border)] print:hidden';
+// A bar of twelve tabs or more closes up, so that a domain's still fit one line of a laptop.
+const BAR = clsx(
+  'fade-overflow relative flex overflow-x-auto shadow-[inset_0_-1px_var(--border)] md:max-[90rem]:flex-wrap print:hidden',
+  'not-has-[>:nth-child(12)]:gap-x-2 min-[90rem]:max-[100rem]:has-[>:nth-child(12)]:*:px-1',
+);
 const TAB =
   'flex h-9 shrink-0 items-center gap-1 border-b-2 border-transparent px-1.5 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-text aria-selected:border-accent aria-selected:text-text aria-[current=page]:border-accent aria-[current=page]:text-text';
 
 /** The parameters that belong to a page; all others belong to the tab that is open. */
 const PAGE_PARAMS = ['start', 'end', 'vendor', 'range', 'query', 'value', 'attribute'];
+
+/** Keeps the open tab in the middle of a bar that scrolls, also as counts arrive and widen it. */
+function useOpenTabInView<Bar extends HTMLElement>(
+  open: string | undefined,
+): RefObject<Bar | null> {
+  const ref = useRef<Bar>(null);
+  useEffect(() => {
+    const bar = ref.current;
+    const tab = bar?.querySelector<HTMLElement>('[aria-selected=true], [aria-current=page]');
+    if (!bar || !tab || !open) return undefined;
+    const observer = new ResizeObserver(() => {
+      bar.scrollLeft = tab.offsetLeft - (bar.clientWidth - tab.offsetWidth) / 2;
+    });
+    for (const element of [bar, ...bar.children]) observer.observe(element);
+    return () => observer.disconnect();
+  }, [open]);
+  return ref;
+}
 
 export function TabCount({ count }: { count: number | undefined }): ReactNode {
   if (count === undefined) return null;
@@ -40,6 +61,7 @@ export interface Tab {
 export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode {
   const [params, change] = useUrlState();
   const open = tabs.find((tab) => tab.id === params.get('tab')) ?? tabs[0];
+  const bar = useOpenTabInView<HTMLDivElement>(open?.id);
   if (!open) return null;
 
   function select(id: string): void {
@@ -49,7 +71,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode
 
   return (
     <Radix.Root value={open.id} onValueChange={select} activationMode="manual" className="min-w-0">
-      <Radix.List aria-label={label} className={BAR}>
+      <Radix.List ref={bar} aria-label={label} className={BAR}>
         {tabs.map((tab) => (
           <Radix.Trigger key={tab.id} value={tab.id} className={TAB}>
             {tab.label} <TabCount count={tab.count} />
@@ -75,8 +97,9 @@ interface LinkTabsProps {
 
 /** Looks like tabs, but each is a page with a path of its own. */
 export function LinkTabs({ label, links }: LinkTabsProps): ReactNode {
+  const bar = useOpenTabInView(useLocation().pathname);
   return (
-    <nav aria-label={label} className={BAR}>
+    <nav ref={bar} data-link-tabs aria-label={label} className={BAR}>
       {links.map((link) => (
         <NavLink key={link.to} to={link.to} end className={TAB}>
           {link.label} <TabCount count={link.count} />

@@ -79,9 +79,9 @@ export const attackSurface: Feature = {
     },
   ],
   overview: [
-    { order: 20, wide: true, Content: lazyPart(panels, 'PrioritiesPanel') },
-    { order: 21, Content: lazyPart(panels, 'TrendPanel') },
-    { order: 22, Content: lazyPart(panels, 'ExploitedPanel') },
+    { band: 'surface', order: 20, wide: true, Content: lazyPart(panels, 'PrioritiesPanel') },
+    { band: 'surface', order: 21, Content: lazyPart(panels, 'TrendPanel') },
+    { band: 'surface', order: 22, Content: lazyPart(panels, 'ExploitedPanel') },
   ],
   searches: [cveSearch, vendorSearch],
 };

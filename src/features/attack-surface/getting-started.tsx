@@ -1,4 +1,4 @@
-import { Check, Plus } from 'lucide-react';
+import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import { useCan } from '#src/api/session.ts';
@@ -7,30 +7,8 @@ import { ButtonLink } from '#src/ui/button.tsx';
 import { Code } from '#src/ui/copy.tsx';
 import { Notice } from '#src/ui/notice.tsx';
 import { Panel } from '#src/ui/panel.tsx';
+import { Step } from '#src/ui/step.tsx';
 import { assetsCheckedForCves, type Summary } from './surface.ts';
-
-interface StepProps {
-  number: number;
-  title: string;
-  done?: boolean;
-  action: ReactNode;
-  children: ReactNode;
-}
-
-function Step({ number, title, done, action, children }: StepProps): ReactNode {
-  return (
-    <li className="flex flex-wrap items-start gap-3 px-4 py-4">
-      <span className="grid size-6 place-items-center rounded-full bg-accent-soft font-medium text-accent">
-        {done ? <Check aria-label="Done" /> : number}
-      </span>
-      <div className="flex min-w-48 flex-1 flex-col gap-1.5 text-muted">
-        <h3 className="text-base font-medium text-text">{title}</h3>
-        {children}
-      </div>
-      {!done && action}
-    </li>
-  );
-}
 
 /** Says which of the steps is still to do, since without it the counts look better than they are. */
 export function MissingData({ summary }: { summary: Summary }): ReactNode {

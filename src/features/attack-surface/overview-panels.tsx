@@ -3,7 +3,6 @@ import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
-import { ButtonLink } from '#src/ui/button.tsx';
 import { countOf } from '#src/ui/format.ts';
 import { Panel } from '#src/ui/panel.tsx';
 import { Loaded, Skeleton, State } from '#src/ui/states.tsx';
@@ -32,18 +31,8 @@ export function PrioritiesPanel(): ReactNode {
 
 export function TrendPanel(): ReactNode {
   const { data } = useOwnSummary();
-  if (!data) return null;
-  const action = <ButtonLink to={pages.attackSurface()}>Set up your attack surface</ButtonLink>;
-  if (!isBlank(data)) {
-    return <TrendChart summary={data} title="Is our attack surface getting better?" />;
-  }
-  return (
-    <Panel title="Attack surface">
-      <State title="Nothing has been checked yet" action={action}>
-        Add a domain and import a scan to see what to fix first.
-      </State>
-    </Panel>
-  );
+  if (!data?.checks.withData) return null;
+  return <TrendChart summary={data} />;
 }
 
 export function ExploitedPanel(): ReactNode {

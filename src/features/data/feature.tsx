@@ -31,16 +31,16 @@ export const data: Feature = {
   ],
   overview: [
     {
-      order: 0,
-      wide: true,
-      Content: lazyPart(() => import('./overview-panels.tsx'), 'StartPanel'),
-    },
-    {
+      band: 'start',
       order: 5,
       wide: true,
       Content: lazyPart(() => import('./overview-panels.tsx'), 'ExamplesPanel'),
     },
-    { order: 80, Content: lazyPart(() => import('./overview-panels.tsx'), 'SourcesPanel') },
+    {
+      band: 'recent',
+      order: 80,
+      Content: lazyPart(() => import('./overview-panels.tsx'), 'SourcesPanel'),
+    },
   ],
   banners: [{ Content: DemoBanner }, { access: 'analyst', Content: DropAnywhere }],
 };

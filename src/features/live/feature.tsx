@@ -49,6 +49,7 @@ export const live: Feature = {
   ],
   overview: [
     {
+      band: 'start',
       order: -1,
       wide: true,
       access: 'admin',

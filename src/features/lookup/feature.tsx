@@ -42,5 +42,11 @@ export const lookup: Feature = {
       Content: lazyPart(() => import('./name-tabs.tsx'), 'NamesTab'),
     },
   ],
-  overview: [{ order: 70, Content: lazyPart(() => import('./recent-panel.tsx'), 'RecentPanel') }],
+  overview: [
+    {
+      band: 'recent',
+      order: 70,
+      Content: lazyPart(() => import('./recent-panel.tsx'), 'RecentPanel'),
+    },
+  ],
 };

@@ -4,11 +4,10 @@ import { VALUE_LABELS } from '#contract/values.ts';
 import { useRecentLookups } from '#src/entity/recent-lookups.ts';
 import { readSubject } from '#src/entity/target.ts';
 import { ValueLink } from '#src/entity/value-link.tsx';
-import { Key } from '#src/ui/badge.tsx';
 import { capitalize } from '#src/ui/format.ts';
 import { List, ListItem, Panel } from '#src/ui/panel.tsx';
 
-const SHOWN = 6;
+const SHOWN = 5;
 
 function typeLabel(text: string): string {
   const { type } = readSubject(text);
@@ -17,15 +16,9 @@ function typeLabel(text: string): string {
 
 export function RecentPanel(): ReactNode {
   const recent = useRecentLookups().slice(0, SHOWN);
+  if (recent.length === 0) return null;
   return (
     <Panel title="Recent lookups" flush>
-      {recent.length === 0 && (
-        <p className="grid h-full place-items-center px-4 py-8 text-center text-muted">
-          <span>
-            Press <Key>/</Key> and paste a value, defanged or not.
-          </span>
-        </p>
-      )}
       <List>
         {recent.map((text) => (
           <ListItem key={text} aside={typeLabel(text)}>

@@ -1,22 +1,36 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { useUser } from '#src/api/session.ts';
-import { useContributions } from '#src/entity/feature.ts';
+import { type OverviewPanel, useContributions } from '#src/entity/feature.ts';
 import { Boundary } from '#src/ui/boundary.tsx';
 import { Page } from '#src/ui/page.tsx';
+import { Checklist } from './checklist.tsx';
 
-export function OverviewPage(): ReactNode {
-  const { organization } = useUser();
-  const panels = useContributions('overview');
+const BANDS = [
+  { id: 'start', heading: null },
+  { id: 'attention', heading: 'Needs your attention' },
+  { id: 'surface', heading: 'Attack surface' },
+  { id: 'recent', heading: 'Recent work' },
+] as const;
+
+interface BandProps {
+  heading: string | null;
+  panels: OverviewPanel[];
+}
+
+/** Panels share a row evenly. A band whose panels all draw nothing is hidden with its heading. */
+function Band({ heading, panels }: BandProps): ReactNode {
   return (
-    <Page title="Overview" crumbs={[{ label: organization }]}>
+    <div className="flex flex-col gap-2 not-has-[[data-panel]>*]:hidden">
+      {heading && <h2 className="text-base font-semibold">{heading}</h2>}
       <div className="flex flex-wrap gap-4">
         {panels.map(({ Content, wide }, index) => (
           <div
             key={index}
+            data-panel
             className={clsx(
-              'grid min-w-0 grow basis-full grid-cols-1 empty:hidden',
-              !wide && 'lg:basis-2/5',
+              'grid min-w-0 grow grid-cols-1 empty:hidden',
+              wide ? 'basis-full' : 'basis-88',
             )}
           >
             <Boundary>
@@ -25,6 +39,23 @@ export function OverviewPage(): ReactNode {
           </div>
         ))}
       </div>
+    </div>
+  );
+}
+
+export function OverviewPage(): ReactNode {
+  const { organization } = useUser();
+  const panels = useContributions('overview');
+  return (
+    <Page title="Overview" crumbs={[{ label: organization }]}>
+      <Checklist />
+      {BANDS.map(({ id, heading }) => (
+        <Band
+          key={id}
+          heading={heading}
+          panels={panels.filter(({ band = 'attention' }) => band === id)}
+        />
+      ))}
     </Page>
   );
 }

@@ -21,7 +21,13 @@ export const projects: Feature = {
     },
   ],
   lookupFacts: [{ order: 90, Content: lazyPart(() => import('./glances.tsx'), 'ProjectsFact') }],
-  overview: [{ order: 65, Content: lazyPart(() => import('./glances.tsx'), 'RecentProjects') }],
+  overview: [
+    {
+      band: 'recent',
+      order: 65,
+      Content: lazyPart(() => import('./glances.tsx'), 'RecentProjects'),
+    },
+  ],
   searches: [
     {
       heading: 'Projects',

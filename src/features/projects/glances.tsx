@@ -10,7 +10,7 @@ import { List, ListItem, Panel } from '#src/ui/panel.tsx';
 import { Loaded } from '#src/ui/states.tsx';
 import { Time } from '#src/ui/time.tsx';
 
-const RECENT = 6;
+const RECENT = 5;
 const LONGEST_VALUE = 2000;
 
 /** The projects that hold the value of a lookup page. */
@@ -35,6 +35,7 @@ export function ProjectsFact({ value }: { value: Value }): ReactNode {
 
 export function RecentProjects(): ReactNode {
   const query = useRead('GET /api/v1/projects', { size: RECENT });
+  if (query.data?.total === 0) return null;
   const all = (
     <ButtonLink variant="ghost" size="small" to={pages.projects()}>
       All projects
@@ -43,30 +44,24 @@ export function RecentProjects(): ReactNode {
   return (
     <Panel title="Recent projects" actions={all} flush>
       <Loaded query={query}>
-        {({ results }) =>
-          results.length === 0 ? (
-            <p className="grid h-full place-items-center px-4 py-8 text-center text-muted">
-              Choose “Add to project” on any value to keep what you find.
-            </p>
-          ) : (
-            <List>
-              {results.map(({ guid, name, artifacts, updated }) => (
-                <ListItem
-                  key={guid}
-                  aside={
-                    <span>
-                      {countOf(artifacts, 'artifact')} · <Time value={updated} age="only" />
-                    </span>
-                  }
-                >
-                  <Link to={pages.project(guid)} className="row-link truncate">
-                    {name}
-                  </Link>
-                </ListItem>
-              ))}
-            </List>
-          )
-        }
+        {({ results }) => (
+          <List>
+            {results.map(({ guid, name, artifacts, updated }) => (
+              <ListItem
+                key={guid}
+                aside={
+                  <span>
+                    {countOf(artifacts, 'artifact')} · <Time value={updated} age="only" />
+                  </span>
+                }
+              >
+                <Link to={pages.project(guid)} className="row-link truncate">
+                  {name}
+                </Link>
+              </ListItem>
+            ))}
+          </List>
+        )}
       </Loaded>
     </Panel>
   );
