@@ -20,7 +20,7 @@ interface Told extends Pick<Change, 'change' | 'title' | 'before' | 'after' | 't
 }
 
 const KEYWORD = 'larkspur';
-/** The team has dealt with what is older. */
+/** The team has dealt with what is older, apart from the campaign's last move. */
 const OPEN_DAYS = 14;
 const EVERYTHING = Number.MAX_SAFE_INTEGER;
 
@@ -98,7 +98,7 @@ async function seedMonitorAlerts(db: WorkspaceDb, tenantId: number, today: numbe
 }
 
 function asDemo(alert: NewAlert, today: number): NewAlert {
-  const isOpen = alert.seenAt > daysAgo(today, OPEN_DAYS);
+  const isOpen = alert.seenAt > daysAgo(today, OPEN_DAYS) || alert.before.length > 0;
   const decided = isOpen ? {} : { state: 'acknowledged' as const, decidedBy: DEMO_AUTHOR };
   return { ...alert, ...decided, demo: 1, createdAt: alert.seenAt };
 }

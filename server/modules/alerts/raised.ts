@@ -43,13 +43,13 @@ export function findingAlert(findings: Some<RaisedFinding>): NewAlert {
   const [first] = findings;
   const names = [...new Set(findings.map(({ cve, title }) => cve ?? title))];
   const what = names.length > 1 ? `${names.length} high-priority findings` : names[0];
-  const verb = findings.every(({ reason }) => reason === 'reopened') ? 'back on' : 'on';
+  const again = findings.every(({ reason }) => reason === 'reopened') ? ', open again' : '';
   return {
     tenantId: first.tenantId,
     kind: 'finding',
     change: `finding_${first.reason}`,
     subject: first.assetName,
-    title: `${what} ${verb} ${first.assetName}`,
+    title: `${first.assetName}: ${what}${again}`,
     content: 'text',
     before: [],
     after: names.slice(0, MOST_LISTED),

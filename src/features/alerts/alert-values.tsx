@@ -2,10 +2,9 @@ import type { ReactNode } from 'react';
 import type { Alert } from '#contract/routes/alerts.ts';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { Absent } from '#src/ui/facts.tsx';
-import { revealHidden, shorten } from '#src/ui/format.ts';
+import { revealHidden } from '#src/ui/format.ts';
 
 const MOST_IN_ROW = 2;
-const LONGEST_IN_ROW = 36;
 
 interface Props {
   alert: Alert;

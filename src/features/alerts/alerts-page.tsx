@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { pages } from '#contract/pages.ts';
 import type { ProjectSummary } from '#contract/routes/projects.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
-import { useDenied } from '#src/api/session.ts';
+import { useDenied, useUser } from '#src/api/session.ts';
 import { Button, ButtonLink } from '#src/ui/button.tsx';
 import { useDialog } from '#src/ui/dialog-host.tsx';
 import { TextField } from '#src/ui/form/fields.tsx';
@@ -96,7 +96,7 @@ export function AlertsPage(): ReactNode {
   return (
     <Page
       title="Alerts"
-      crumbs={[]}
+      crumbs={[{ label: useUser().organization }]}
       description="The inbox holds what is new in the workspace and in the projects that you subscribe to."
       actions={actions}
     >

@@ -59,6 +59,7 @@ function columnsFor(input: AlertInput): Column<Alert>[] {
     ...(['before', 'after'] as const).map((side) => ({
       id: side,
       header: capitalize(side),
+      visible: (page: readonly Alert[]) => page.some((row) => row[side].length > 0),
       value: (row: Alert) => row[side],
       cell: (row: Alert) => <AlertValues alert={row} side={side} />,
     })),

@@ -37,7 +37,7 @@ function MailDialog({ server, onClose }: { server: MailServer; onClose: () => vo
   return (
     <FormDialog
       title="Mail server"
-      description="For a private address, the operator must start Spoor with --allow-outbound."
+      description="A private address needs the server’s --allow-outbound."
       schema={deliveryRoutes['PUT /api/v1/mail-server'].input}
       defaults={{ ...BLANK, ...server }}
       submit="Save"

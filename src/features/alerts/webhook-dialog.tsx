@@ -64,7 +64,7 @@ export function WebhookDialog(props: { webhook?: WebhookRecord; onClose: () => v
         hint={
           webhook
             ? `Leave it empty to keep the one at ${webhook.host}.`
-            : 'For a private address, the operator must start Spoor with --allow-outbound.'
+            : 'A private address needs the server’s --allow-outbound.'
         }
       />
       <SelectField name="format" label="Format" options={formats} />
