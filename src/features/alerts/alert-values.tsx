@@ -24,7 +24,7 @@ export function AlertValues({ alert, side, full }: Props): ReactNode {
 
   function draw(value: string): ReactNode {
     if (alert.content === 'text') {
-      return revealHidden(full ? value : shorten(value, LONGEST_IN_ROW));
+      return <div className={full ? undefined : 'max-w-64 truncate'}>{revealHidden(value)}</div>;
     }
     const kind = alert.content === 'certificates' ? 'certificate' : undefined;
     return <ValueLink value={value} kind={kind} full={full} />;
