@@ -1,6 +1,9 @@
 export const SOURCE_KINDS = ['sensor', 'scan', 'provider', 'feed'] as const;
 export type SourceKind = (typeof SOURCE_KINDS)[number];
 
+/** Holds the articles that an organization writes. They are not imported, so not counted as records. */
+export const TEAM_SOURCE = 'team';
+
 /** Where the observer stood: inside our network, or on the internet. */
 export const VANTAGES = ['inside', 'outside'] as const;
 export type Vantage = (typeof VANTAGES)[number];

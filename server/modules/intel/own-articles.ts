@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { findTlp } from '#contract/intel.ts';
 import type { Output } from '#contract/routes.ts';
 import type { articleDraft } from '#contract/routes/articles.ts';
+import { TEAM_SOURCE } from '#contract/sources.ts';
 import { audit } from '#server/auth/audit.ts';
 import type { Caller } from '#server/auth/caller.ts';
 import type { ReferenceDb } from '#server/db/tables.ts';
@@ -22,8 +23,6 @@ import { storeIndicators } from './write-indicators.ts';
 
 type Draft = z.output<typeof articleDraft>;
 type Extraction = Output<'POST /api/v1/articles/extract'>;
-
-const TEAM_SOURCE = 'team';
 
 /** What a pasted report holds. References and benign values are listed too, each with its doubt. */
 export async function extractIndicators(scope: Scope, text: string): Promise<Extraction> {

@@ -1,6 +1,7 @@
 import { CalendarClock, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SourceRecord } from '#contract/routes/data.ts';
+import { TEAM_SOURCE } from '#contract/sources.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useCan, useDenied } from '#src/api/session.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
@@ -16,8 +17,14 @@ import { RetentionDialog } from './retention-dialog.tsx';
 
 const REMOVAL_POLL_MS = 500;
 
+function describeContents({ name, records }: SourceRecord): string {
+  if (name !== TEAM_SOURCE) return `Its ${countOf(records, 'record')}`;
+  const imported = records > 0 ? ` and ${countOf(records, 'imported record')}` : '';
+  return `Every article that your team has written${imported}`;
+}
+
 function SourceMenu({ source }: { source: SourceRecord }): ReactNode {
-  const { id, name, records } = source;
+  const { id, name } = source;
   const change = useEdit('POST /api/v1/sources/:id', 'Source saved');
   const remove = useEdit('DELETE /api/v1/sources/:id');
   const confirm = useConfirm();
@@ -30,7 +37,7 @@ function SourceMenu({ source }: { source: SourceRecord }): ReactNode {
   const askToRemove = (): void =>
     confirm({
       title: `Remove ${name}?`,
-      body: `Its ${countOf(records, 'record')} will be deleted for good. Other sources, tags and classifications stay.`,
+      body: `${describeContents(source)} will be deleted for good. Other sources, tags and classifications stay.`,
       action: 'Remove source',
       run: () => remove.submit({ id }),
     });
