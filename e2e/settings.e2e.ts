@@ -69,9 +69,9 @@ test('an admin invites a member, who joins and is then demoted and deactivated',
   await expect(rowsOf(page, 'Audit log').first()).toContainText('member.deactivate');
 });
 
-test('a viewer is told that the members are for admins', async ({ page, addUser }) => {
+test('a viewer is told that the audit log is for admins', async ({ page, addUser }) => {
   await signIn(page, await addUser('viewer'));
-  await page.goto('/settings/members');
+  await page.goto('/settings/audit');
   await expect(page.getByText('You may not see this page')).toBeVisible();
 });
 
