@@ -46,6 +46,21 @@ test('an unknown or empty file is refused before it is sent, and a repeat says t
   await expect(chosen.last()).toContainText('Already imported; nothing changed');
 });
 
+test('a bare list of names is imported in the format that the user chooses', async ({ page }) => {
+  await page.goto('/data');
+  const names = asFile('names.txt', 'a.example.com\nb.example.com\n');
+  await page.getByLabel('Files to import').setInputFiles(names);
+  await page.getByRole('button', { name: 'Choose the format' }).click();
+  await page.getByRole('combobox', { name: 'Format' }).selectOption('subfinder');
+  await page.getByRole('button', { name: 'Use this format' }).click();
+  await expect(page.getByRole('textbox', { name: 'Source' })).toHaveValue('subfinder');
+
+  await page.getByRole('button', { name: 'Import', exact: true }).click();
+  await expect(rowsOf(page, 'Imports')).toHaveText([/names\.txt.*Imported.*subfinder/]);
+  await page.goto('/lookup/example.com?tab=subdomains');
+  await expect(page.getByRole('link', { name: 'b.example.com' })).toBeVisible();
+});
+
 test('a source is removed after a confirmation that says how much, but not by an analyst', async ({
   page,
   admin,

@@ -7,6 +7,7 @@ import { Button, ButtonLink, IconButton } from '#src/ui/button.tsx';
 import { formatBytes, formatNumber, shorten } from '#src/ui/format.ts';
 import { Input } from '#src/ui/inputs.tsx';
 import { Progress } from '#src/ui/progress.tsx';
+import { FormatChoice } from './format-choice.tsx';
 import { DetailsButton } from './import-dialog.tsx';
 import { describeOutcome, ImportStatus, isActive, useImport } from './import-status.tsx';
 import { changeUpload, dismissUpload, type Upload } from './uploads.ts';
@@ -97,6 +98,8 @@ function Outcome({ importId }: { importId: number }): ReactNode {
 export function UploadRow(props: UploadRowProps): ReactNode {
   const { id, file, format, stage } = props.upload;
   const isRecognised = stage.name !== 'detecting' && stage.name !== 'refused';
+  const mayChoose =
+    stage.name === 'refused' ? file.size > 0 : stage.name === 'ready' && format !== null;
   return (
     <li className="flex items-center gap-3 py-2.5 pr-2 pl-4">
       <FileText className="text-muted max-sm:hidden" />
@@ -107,6 +110,7 @@ export function UploadRow(props: UploadRowProps): ReactNode {
             {formatBytes(file.size)}
             {isRecognised && ` · ${format?.label ?? 'Archive'}`}
             {stage.name === 'detecting' && ' · Reading…'}
+            {mayChoose && <FormatChoice upload={props.upload} />}
           </p>
           {'problem' in stage && stage.problem && (
             <p className="mt-1 text-danger">{stage.problem}</p>

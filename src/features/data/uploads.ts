@@ -16,6 +16,8 @@ export interface Upload {
   file: File;
   /** Null for an archive, each of whose files has a format of its own. */
   format: FormatRecord | null;
+  /** The user's choice, which stands in for detection. */
+  isFormatChosen?: boolean;
   source: string;
   stage: Stage;
 }
@@ -41,6 +43,13 @@ export function useUploads(): Upload[] {
 
 export function changeUpload(id: number, changes: Partial<Upload>): void {
   publish(uploads.map((each) => (each.id === id ? { ...each, ...changes } : each)));
+}
+
+/** A source that the user has typed stays. */
+export function chooseFormat(before: Upload, format: FormatRecord): void {
+  const isDefault = before.source === (before.format?.source ?? '');
+  const source = isDefault ? format.source : before.source;
+  changeUpload(before.id, { format, isFormatChosen: true, source, stage: { name: 'ready' } });
 }
 
 export function dismissUpload(id: number): void {
@@ -78,7 +87,13 @@ export function addUploads(files: File[]): void {
   for (const each of added) void detect(each);
 }
 
-export async function startUpload({ id, file, source }: Upload): Promise<void> {
+export async function startUpload({
+  id,
+  file,
+  source,
+  format,
+  isFormatChosen,
+}: Upload): Promise<void> {
   const sending = new AbortController();
   const { signal } = sending;
   const onProgress = (progress: number): void =>
@@ -86,7 +101,11 @@ export async function startUpload({ id, file, source }: Upload): Promise<void> {
 
   onProgress(0);
   try {
-    const input = { file: file.name, source: source.trim() || undefined };
+    const input = {
+      file: file.name,
+      source: source.trim() || undefined,
+      format: isFormatChosen ? format?.name : undefined,
+    };
     const record = await upload('POST /api/v1/imports', input, file, { onProgress, signal });
     changeUpload(id, { stage: { name: 'sent', importId: record.id } });
   } catch (error) {

@@ -84,8 +84,9 @@ export function NotesTab({ project }: { project: ProjectSummary }): ReactNode {
   const notes = useRead('GET /api/v1/projects/:project/notes', { project: project.guid });
   const add = useEdit('POST /api/v1/projects/:project/notes');
   const isReadOnly = Boolean(whyNotFill(project));
-  if (isReadOnly && notes.data?.results.length === 0)
+  if (isReadOnly && notes.data?.results.length === 0) {
     return <State icon={StickyNote} title="No notes" />;
+  }
   return (
     <div className="flex max-w-3xl flex-col gap-5">
       {!isReadOnly && (
