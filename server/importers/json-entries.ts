@@ -43,7 +43,7 @@ class ObjectSplitter {
   split(chunk: string): string[] {
     const objects: string[] = [];
     let start = 0;
-    for (let index = 0; index < chunk.length; index++) {
+    for (let index = this.firstToRead(chunk); index < chunk.length; index++) {
       const character = chunk[index];
       if (this.inString) {
         this.inString = this.escaped || character !== '"';
@@ -74,6 +74,13 @@ class ObjectSplitter {
     }
     this.before = (this.before + chunk.slice(-KEY_LOOKBEHIND)).slice(-KEY_LOOKBEHIND);
     return objects;
+  }
+
+  /** Skips what lies in the middle of a long string, such as the body of a download. */
+  private firstToRead(chunk: string): number {
+    if (!this.inString || this.escaped) return 0;
+    const marks = [chunk.indexOf('"'), chunk.indexOf('\\')].filter((index) => index >= 0);
+    return Math.min(chunk.length, ...marks);
   }
 
   private openArray(chunk: string, index: number): void {

@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { createGunzip, type Gunzip } from 'node:zlib';
 import { DETECTION_BYTES } from '#contract/sources.ts';
@@ -30,6 +31,12 @@ export function checkExpansion(expanded: number, stored: number): void {
     const ratio = LIMITS.expansionRatio;
     throw new UnreadableFile(`The file expands more than ${ratio} times, as no real data does.`);
   }
+}
+
+function checkWholeSize(bytes: number): void {
+  if (bytes <= LIMITS.documentBytes) return;
+  const limit = describeSize(LIMITS.documentBytes);
+  throw new UnreadableFile(`A file of this format is read whole, and may be ${limit} at most.`);
 }
 
 /** Ends the input only once all of it is inflated: zlib drops the output of a step that fails. */
@@ -117,10 +124,14 @@ export async function openFile(input: InputFile): Promise<OpenFile> {
   }
 
   async function bytes(): Promise<Uint8Array> {
-    const whole = await firstBytes(byteChunks(), LIMITS.documentBytes);
-    if (whole.length <= LIMITS.documentBytes) return whole;
-    const limit = describeSize(LIMITS.documentBytes);
-    throw new UnreadableFile(`A file of this format is read whole, and may be ${limit} at most.`);
+    if ('path' in input) checkWholeSize((await stat(input.path)).size);
+    const taken: Uint8Array[] = [];
+    let length = 0;
+    for await (const chunk of byteChunks()) {
+      checkWholeSize((length += chunk.length));
+      taken.push(chunk);
+    }
+    return Buffer.concat(taken);
   }
 
   return {

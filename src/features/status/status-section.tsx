@@ -53,8 +53,8 @@ export function StatusSection(): ReactNode {
       {(status) => (
         <>
           <Section
-            title="Status"
-            description="The whole instance, across organizations. Prometheus can read the same at /api/v1/metrics."
+            title="This instance"
+            description="Across all organizations. Prometheus can read the same at /api/v1/metrics."
           >
             <Summary status={status} />
             <div className="grid gap-4 lg:grid-cols-2">
