@@ -1,23 +1,23 @@
 import { chmodSync, closeSync, mkdirSync, openSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isMainThread } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
-import { Kysely, type SqliteDatabase, SqliteDialect } from 'kysely';
+import { Kysely, SqliteDialect } from 'kysely';
+import { BUSY_TIMEOUT_MS, TurnTakingDriver } from './driver.ts';
 import { allowCaching } from './until-write.ts';
 
 export const DATABASES = ['workspace', 'sightings', 'reference'] as const;
 export type DatabaseName = (typeof DATABASES)[number];
 export type Connection = Sqlite.Database;
 
-const BUSY_TIMEOUT_MS = 30_000;
 const WAL_LIMIT_BYTES = 64 * 1024 * 1024;
-const CACHED_STATEMENTS = 300;
 
 export function openConnection(dataDir: string, name: DatabaseName): Connection {
   const path = join(dataDir, `${name}.db`);
   const connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
   connection.pragma('journal_mode = WAL');
-  // What people decide must survive a power cut. Imported data can be imported again.
-  connection.pragma(`synchronous = ${name === 'workspace' ? 'FULL' : 'NORMAL'}`);
+  // What people decide must survive a power cut. What is imported, or what a job derives, can be made again.
+  connection.pragma(`synchronous = ${name === 'workspace' && isMainThread ? 'FULL' : 'NORMAL'}`);
   connection.pragma('foreign_keys = ON');
   connection.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
   return connection;
@@ -40,28 +40,10 @@ export function createPrivately(dataDir: string, name: DatabaseName): void {
   }
 }
 
-function withStatementCache(connection: Connection): SqliteDatabase {
-  const statements = new Map<string, Sqlite.Statement>();
-  return {
-    close: () => void connection.close(),
-    prepare(text) {
-      // A deferred transaction fails at its first write if another thread wrote meanwhile.
-      const source = text === 'begin' ? 'begin immediate' : text;
-      // After a full disk SQLite has rolled back by itself, and saying so would hide the cause.
-      if (text === 'rollback' && !connection.inTransaction) return connection.prepare('select 1');
-      const cached = statements.get(source);
-      if (cached && !cached.busy) return cached;
-      if (statements.size >= CACHED_STATEMENTS) statements.clear();
-      const statement = connection.prepare(source);
-      statements.set(source, statement);
-      return statement;
-    },
-  };
-}
-
 /** A transaction holds the one connection: inside it, use only the transaction, or wait forever. */
 export function queryBuilder<Tables>(connection: Connection): Kysely<Tables> {
-  const dialect = new SqliteDialect({ database: withStatementCache(connection) });
+  const dialect = new SqliteDialect({ database: connection });
+  dialect.createDriver = () => new TurnTakingDriver(connection);
   const db = new Kysely<Tables>({ dialect });
   allowCaching(db, connection);
   return db;

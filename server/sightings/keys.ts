@@ -109,8 +109,9 @@ export function keyText(key: Key): string {
   const body = key.slice(1);
   if (key[0] === 't') return body;
   if (key[0] === 'n') return body.slice(0, -1).split('.').reverse().join('.');
-  const bytes = Buffer.from(body, 'hex');
-  return key[0] === '4' ? bytes.join('.') : ipaddr.fromByteArray([...bytes]).toString();
+  if (key[0] === '6') return ipaddr.fromByteArray([...Buffer.from(body, 'hex')]).toString();
+  const bits = Number.parseInt(body, 16);
+  return `${bits >>> 24}.${(bits >>> 16) & 255}.${(bits >>> 8) & 255}.${bits & 255}`;
 }
 
 /** Every name beneath this one, without the name itself. */

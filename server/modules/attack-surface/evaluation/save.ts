@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers/promises';
 import { oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { storeFindings } from '#server/modules/attack-surface/findings/store.ts';
@@ -7,8 +6,6 @@ import type { Evaluation } from './evaluator.ts';
 
 /** Keeps each transaction to some tens of milliseconds, so that edits never wait long for it. */
 const ROWS_PER_TRANSACTION = 1000;
-/** A waiting edit only polls for the lock, so it needs a gap in which to find it free. */
-const PAUSE_MS = 3;
 
 type Changed = Evaluation & { digest: string };
 
@@ -91,6 +88,5 @@ export async function saveEvaluations(
   }
   for (const { changed } of batches) {
     await db.transaction().execute((transaction) => write(transaction, changed, known, now));
-    if (batches.length > 1) await setTimeout(PAUSE_MS);
   }
 }

@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Database, Statement } from 'better-sqlite3';
+import { type SqliteDatabase, SqliteDriver } from 'kysely';
+import { errorCode } from '#server/errors.ts';
+
+export const BUSY_TIMEOUT_MS = 30_000;
+
+const CACHED_STATEMENTS = 300;
+const RETRY_MS = 1;
+/** After a transaction longer than this, the lock is left free for as long, if it was not already. */
+const TURN_MS = 3;
+
+function withStatementCache(connection: Database): SqliteDatabase {
+  const statements = new Map<string, Statement>();
+  return {
+    close: () => void connection.close(),
+    prepare(text) {
+      const cached = statements.get(text);
+      if (cached && !cached.busy) return cached;
+      if (statements.size >= CACHED_STATEMENTS) statements.clear();
+      const statement = connection.prepare(text);
+      statements.set(text, statement);
+      return statement;
+    },
+  };
+}
+
+/**
+ * Lets writers take turns. SQLite's own wait for the lock blocks the thread and backs off to
+ * 100 ms, so an edit would miss every gap between the transactions of a job.
+ */
+export class TurnTakingDriver extends SqliteDriver {
+  private beganAt = 0;
+  private restsUntil = 0;
+
+  constructor(private readonly connection: Database) {
+    super({ database: withStatementCache(connection) });
+  }
+
+  override async beginTransaction(): Promise<void> {
+    if (performance.now() < this.restsUntil) await sleep(TURN_MS);
+    const deadline = performance.now() + BUSY_TIMEOUT_MS;
+    while (!this.tryToBegin(deadline)) await sleep(RETRY_MS);
+    this.beganAt = performance.now();
+  }
+
+  override async commitTransaction(): Promise<void> {
+    this.connection.exec('commit');
+    const now = performance.now();
+    this.restsUntil = now - this.beganAt > TURN_MS ? now + TURN_MS : 0;
+  }
+
+  /** After a full disk SQLite has rolled back by itself, and saying so would hide the cause. */
+  override async rollbackTransaction(): Promise<void> {
+    if (this.connection.inTransaction) this.connection.exec('rollback');
+  }
+
+  /** Immediate, since a deferred transaction fails at its first write if another wrote meanwhile. */
+  private tryToBegin(deadline: number): boolean {
+    try {
+      this.connection.exec('pragma busy_timeout = 0; begin immediate');
+      return true;
+    } catch (error) {
+      if (!errorCode(error).startsWith('SQLITE_BUSY') || performance.now() > deadline) throw error;
+      return false;
+    } finally {
+      this.connection.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    }
+  }
+}
