@@ -2,6 +2,7 @@ import { defineConfig } from '@playwright/test';
 import { launchOptions } from './e2e/browser.ts';
 
 const SAMPLES = '*.samples.e2e.ts';
+const RELEASE = '*.release.e2e.ts';
 
 export default defineConfig({
   testDir: 'e2e',
@@ -19,7 +20,8 @@ export default defineConfig({
     screenshot: 'only-on-failure',
   },
   projects: [
-    { name: 'own', testMatch: '*.e2e.ts', testIgnore: SAMPLES },
+    { name: 'own', testMatch: '*.e2e.ts', testIgnore: [SAMPLES, RELEASE] },
     { name: 'samples', testMatch: SAMPLES },
+    { name: 'release', testMatch: RELEASE },
   ],
 });

@@ -60,7 +60,15 @@ const tasks = {
   },
 
   async 'test:release'() {
-    run('vitest', ['run', '--project', 'release', ...args], await buildAndFindBrowser());
+    const options = await buildAndFindBrowser();
+    run('vitest', ['run', '--project', 'release', ...args], options);
+    if (args.length === 0) run('playwright', ['test', '--project', 'release'], options);
+  },
+
+  async screenshots() {
+    const pages = ['/', '/lookup/larkspur-login.example', '/attack-surface'];
+    const where = ['--out', 'docs/images', '--views', 'light'];
+    run('tsx', ['scripts/screenshots.ts', ...where, ...pages], await buildAndFindBrowser());
   },
 
   async bench() {
