@@ -9,6 +9,13 @@ import { Guarded, MissingPage } from './refusals.tsx';
 
 const GROUPS = ['Account', 'Workspace', 'Instance'] as const;
 
+/** On a phone the sections form one row that scrolls sideways. */
+function centreInRow(link: HTMLElement | null): void {
+  if (!link) return;
+  const row = link.closest('nav');
+  row?.scrollTo({ left: link.offsetLeft - (row.clientWidth - link.offsetWidth) / 2 });
+}
+
 /** The frame around the sections that features contribute. */
 export function SettingsPage(): ReactNode {
   const { section: id } = useParams();
@@ -35,13 +42,18 @@ export function SettingsPage(): ReactNode {
       <div className="flex gap-x-8 gap-y-4 max-lg:flex-col">
         <nav
           aria-label="Settings"
-          className="flex shrink-0 gap-4 max-lg:overflow-x-auto max-lg:border-b max-lg:pb-2 lg:w-44 lg:flex-col"
+          className="relative flex shrink-0 gap-4 max-lg:overflow-x-auto max-lg:border-b max-lg:pb-2 lg:w-44 lg:flex-col"
         >
           {groups.map(({ name, members }) => (
             <div key={name} className="flex gap-0.5 lg:flex-col">
               <p className="px-2 pb-1 text-xs text-muted max-lg:hidden">{name}</p>
               {members.map((section) => (
-                <NavLink key={section.id} to={pages.settings(section.id)} className="nav-link">
+                <NavLink
+                  key={section.id}
+                  ref={section === open ? centreInRow : undefined}
+                  to={pages.settings(section.id)}
+                  className="nav-link"
+                >
                   {section.label}
                 </NavLink>
               ))}
