@@ -90,6 +90,7 @@ export const assetRecord = z.object({
   confidence: z.string(),
   reason: z.string().describe('Why it is listed'),
   autoConfirmed: z.boolean(),
+  decided: z.boolean().describe('A person set its state, so discovery leaves that alone'),
   keystone: z.boolean().describe('It is a seed'),
   wildcard: z.boolean(),
   internal: z.boolean(),

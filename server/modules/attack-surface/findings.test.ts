@@ -119,6 +119,19 @@ describe('closing', () => {
     expect(await tenant.statuses()).toEqual([`${host} ${status}`]);
   });
 
+  test('a result with no address stands until its port is shut on every server', async () => {
+    const onSecond = (scan) => scan.replaceAll(addressOf(host), '2001:db8:6::1');
+    const tenant = await tenantAfter(
+      ['example.com'],
+      JSON.stringify([nucleiResult(host, 'open-admin')]),
+      scanOf(200, { [host]: { 443: 'https' } }),
+      onSecond(scanOf(201, { [host]: { 80: 'http' } })),
+    );
+    expect(await tenant.statuses()).toEqual([`${host} open`]);
+    await tenant.take(scanOf(202, { [host]: {} }));
+    expect(await tenant.statuses()).toEqual([`${host} closed`]);
+  });
+
   test("a provider's list of CVEs ends with the version that it was drawn from", async () => {
     const reply = {
       ip: '192.0.2.7',
@@ -216,6 +229,8 @@ describe('triage', () => {
     expect((await overdue()).total).toBe(0);
 
     await daysPass(8);
+    const reopened = (await tenant.raised()).filter((each) => each.endsWith('reopened'));
+    expect(reopened).toEqual(['a.example.com reopened']);
     expect((await overdue()).results.map(({ owner }) => owner)).toEqual([null, 'Web']);
     expect((await tenant.call('GET /api/v1/attack-surface/summary')).trend).toEqual([
       { day: today, high: 1, medium: 0, low: 0 },

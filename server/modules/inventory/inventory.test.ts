@@ -258,3 +258,13 @@ describe('edits', () => {
     ]);
   });
 });
+
+test('a decision that is taken back no longer binds discovery', async () => {
+  await setProperty(admin, blog, 'state', 'CANDIDATE');
+  await instance.settled();
+  expect(await get('/assets/host', blog)).toMatchObject({ state: 'CANDIDATE', decided: true });
+
+  await setProperty(admin, blog, 'decided', false);
+  await instance.settled();
+  expect(await get('/assets/host', blog)).toMatchObject({ state: 'CONFIRMED', decided: false });
+});

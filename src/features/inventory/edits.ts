@@ -20,6 +20,17 @@ export function stateChange(
   };
 }
 
+/** Puts an asset back as it was, so that a decision taken back no longer binds discovery. */
+export function restoration(asset: AssetRecord): Update {
+  return {
+    ...stateChange([asset], asset.state),
+    properties: [
+      { name: 'state', value: asset.state },
+      { name: 'decided', value: asset.decided },
+    ],
+  };
+}
+
 /** One value a line, or several between commas or spaces. An organization's name keeps its line. */
 export function splitValues(text: string): string[] {
   const lines = text.split('\n').map((line) => line.trim());

@@ -8,7 +8,7 @@ import { errorMessage } from '#src/ui/format.ts';
 import type { Loadable } from '#src/ui/states.tsx';
 import { titleOf } from './asset-parts.tsx';
 import { searchAssets } from './asset-search.ts';
-import { stateChange } from './edits.ts';
+import { restoration, stateChange } from './edits.ts';
 import type { Decide } from './review-card.tsx';
 
 const WAITING_STATES = ['CANDIDATE', 'CANDIDATE_INVESTIGATE'];
@@ -49,8 +49,13 @@ export function useReviewQueue(vendor: number | undefined): ReviewQueue {
   const choose = (candidate: AssetRecord | undefined): void =>
     candidate && setChosen(candidate.uuid);
 
-  function send(asset: AssetRecord, state: Parameters<Decide>[0], onFailure?: () => void): void {
-    update.submit(stateChange([asset], state)).then(
+  function send(
+    asset: AssetRecord,
+    state: Parameters<Decide>[0],
+    edit: ReturnType<typeof stateChange>,
+    onFailure?: () => void,
+  ): void {
+    update.submit(edit).then(
       () => toast.success(`${titleOf(asset)}: ${STATE_LABELS[state]}`, { id: 'review' }),
       (error: unknown) => {
         toast.error(errorMessage(error));
@@ -64,14 +69,16 @@ export function useReviewQueue(vendor: number | undefined): ReviewQueue {
     const decision = { asset: current, leaves: !WAITING_STATES.includes(state) };
     setDecisions([...decisions, decision]);
     choose(candidates[position + 1] ?? candidates[position - 1]);
-    send(current, state, () => setDecisions((all) => all.filter((each) => each !== decision)));
+    send(current, state, stateChange([current], state), () =>
+      setDecisions((all) => all.filter((each) => each !== decision)),
+    );
   };
 
   const last = decisions.at(-1)?.asset;
   const undo = (asset: AssetRecord): void => {
     setDecisions(decisions.slice(0, -1));
     choose(asset);
-    send(asset, asset.state);
+    send(asset, asset.state, restoration(asset));
   };
 
   return {

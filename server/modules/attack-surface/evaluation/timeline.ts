@@ -47,7 +47,7 @@ export function replacedAt(item: Seen, rivals: readonly Seen[], graceMs = 0): nu
 }
 
 /** When a complete scan, from the same side of the firewall, found the port no longer open. */
-export function closedAt(item: Seen & Place, coverage: readonly Coverage[]): number | null {
+function foundShutAt(item: Seen & Place, coverage: readonly Coverage[]): number | null {
   const { address, protocol, port } = item;
   if (port === null) return null;
   const shut = coverage.filter(
@@ -61,6 +61,27 @@ export function closedAt(item: Seen & Place, coverage: readonly Coverage[]): num
     item,
     shut.map(({ seen }) => seen),
   );
+}
+
+/**
+ * Evidence that names no address may come from any server behind the name, so it stands until
+ * the port is shut on each one that had it open then or since.
+ */
+export function closedAt(item: Seen & Place, coverage: readonly Coverage[]): number | null {
+  const shutAt = foundShutAt(item, coverage);
+  if (shutAt === null || item.address !== null) return shutAt;
+  const ends = coverage
+    .filter(
+      ({ seen, host }) =>
+        seen.outside === item.outside &&
+        seen.lastSeen >= item.lastSeen - DAY_MS &&
+        host.open.includes(`${item.protocol}/${item.port}`),
+    )
+    .map(({ seen, host }) => {
+      const lastSeen = Math.max(seen.lastSeen, item.lastSeen);
+      return foundShutAt({ ...item, lastSeen, address: host.address }, coverage);
+    });
+  return ends.every((end) => end !== null) ? Math.max(shutAt, ...ends) : null;
 }
 
 export function toComponent(

@@ -44,6 +44,12 @@ export function nextState(
   };
 }
 
+/** Whether a decision has just run out. That is worth an alert, but moves no due date. */
+export function hasLapsed(triage: TriageRow | undefined, earlier: Earlier, now: number): boolean {
+  if (!triage || earlier?.status !== triage.decision) return false;
+  return (triage.expiresAt ?? Infinity) <= now;
+}
+
 /** Why an open finding is news, if it is. One that a person restores is not. */
 export function raiseReason(
   facts: FindingFacts,

@@ -11,7 +11,7 @@ import type {
 } from '#server/modules/attack-surface/tables.ts';
 import { insertRows } from '#server/modules/attack-surface/write-rows.ts';
 import { groupsOf } from './groups.ts';
-import { nextState, raiseReason } from './status.ts';
+import { hasLapsed, nextState, raiseReason } from './status.ts';
 
 /** Without `facts`, the asset keeps its findings and only their triage is applied anew. */
 export interface AssetFindings {
@@ -76,10 +76,12 @@ export async function storeFindings(
     const rows = (facts ?? [...before.values()]).map((each) => {
       const { subject } = each;
       const earlier = before.get(subject);
-      const state = nextState(each, triageOf(asset, subject), earlier, now);
+      const triage = triageOf(asset, subject);
+      const state = nextState(each, triage, earlier, now);
       const row = Object.assign({ assetId, tenantId, vendorId }, each, state);
-      const reason = row.priority === 'high' && raiseReason(each, state.status, earlier);
-      if (reason) raised.push({ assetId, subject, reason, at: now });
+      const isBack = state.status === 'open' && hasLapsed(triage, earlier, now);
+      const reason = isBack ? 'reopened' : raiseReason(each, state.status, earlier);
+      if (reason && row.priority === 'high') raised.push({ assetId, subject, reason, at: now });
 
       if (!earlier) added.push(row);
       else gone.delete(earlier.id);

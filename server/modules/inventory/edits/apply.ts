@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type RawBuilder, sql } from 'kysely';
 import type { AssetState } from '#contract/inventory.ts';
-import { oneOf } from '#server/db/sql.ts';
+import { bit, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { arrival, type Author, recordEvents } from '#server/modules/inventory/events.ts';
 import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
@@ -96,18 +96,20 @@ export async function applyEdit(
   scope: Scope,
   author: Author,
   ids: number[],
-  { columns, labels }: Edit,
+  { columns, labels, decided }: Edit,
 ): Promise<void> {
   for (const [name, value] of Object.entries(columns)) {
     await logColumn(db, author, ids, name, value);
   }
   for (const edit of labels) await editLabels(db, author, ids, edit);
 
-  const decides = 'state' in columns || 'removedState' in columns;
-  if (decides && (await bearsOnDiscovery(db, ids, columns.state))) {
+  const decides = 'state' in columns || 'removedState' in columns || decided !== undefined;
+  if (decides && (decided === false || (await bearsOnDiscovery(db, ids, columns.state)))) {
     await requestDiscovery(db, scope);
   }
-  const decision = decides ? { decided: 1 as const, revision: await nextRevision(db) } : {};
+  const decision = decides
+    ? { decided: bit(decided ?? true), revision: await nextRevision(db) }
+    : {};
   await db
     .updateTable('assets')
     .set({ ...columns, ...decision, edited: 1, updatedAt: author.at })

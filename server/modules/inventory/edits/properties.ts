@@ -25,6 +25,7 @@ const PROPERTIES = [
   'removedState',
   'priority',
   'enterprise',
+  'decided',
   ...LABEL_PROPERTIES,
   ...TEXT_PROPERTIES,
 ] as const;
@@ -46,6 +47,8 @@ export interface LabelEdit {
 export interface Edit {
   columns: Columns;
   labels: LabelEdit[];
+  /** False hands the state back to discovery. Unless given, setting a state decides it. */
+  decided?: boolean;
 }
 
 /** A label by name or by id. Ids may come as text, so a name is tried first. */
@@ -102,6 +105,10 @@ export function readEdit(properties: readonly Property[], known: readonly Label[
     const name = PROPERTIES.find((each) => each.toLowerCase() === given.toLowerCase());
     if (!name) {
       throw invalid(`${shown(given)} is not a property. Use one of ${PROPERTIES.join(', ')}.`);
+    }
+    if (name === 'decided') {
+      edit.decided = Boolean(readBit(value));
+      continue;
     }
     const kind = LABEL_PROPERTIES.find((each) => each === name);
     if (kind) {

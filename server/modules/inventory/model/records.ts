@@ -55,6 +55,7 @@ export function toRecord(asset: Asset, labels: readonly Label[] = []): AssetReco
     confidence: asset.decided && state === 'CONFIRMED' ? 'ABSOLUTE' : RULES[asset.rule].confidence,
     reason: explain(asset),
     autoConfirmed: state === 'CONFIRMED' && !asset.decided && asset.rule !== 'seed',
+    decided: asset.decided === 1,
     keystone: asset.rule === 'seed',
     wildcard: name.startsWith('*.'),
     internal: asset.internal === 1,
