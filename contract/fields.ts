@@ -61,7 +61,14 @@ export const liveWait = {
     .describe('Seconds to wait for live providers: 7 unless given, and 0 for stored data only'),
 };
 
-export const pageNumber = z.int().min(0).default(0);
+/** Past the end of any list, yet with an offset that a database takes. */
+const LAST_PAGE = 1_000_000_000;
+
+export const pageNumber = z
+  .int()
+  .min(0)
+  .overwrite((page) => Math.min(page, LAST_PAGE))
+  .default(0);
 /** Clients ask for absurd sizes to mean "all", so one past the limit is lowered and not refused. */
 export const pageSize = z
   .int()

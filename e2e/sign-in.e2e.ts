@@ -20,8 +20,10 @@ test('signing out and in again leads back to the page that was asked for', async
   await page.keyboard.press('Enter');
   await expect(page).toHaveURL('/lookup/example.com?tab=subdomains');
 
-  await page.goto('/sign-in?next=//elsewhere.example');
-  await expect(page).toHaveURL('/');
+  for (const next of ['//elsewhere.example', '/%09/elsewhere.example']) {
+    await page.goto(`/sign-in?next=${next}`);
+    await expect(page).toHaveURL('/');
+  }
 });
 
 test('an expired sign-in is renewed over the page, which keeps what was typed', async ({

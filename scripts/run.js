@@ -71,6 +71,10 @@ const tasks = {
     run('tsx', ['scripts/screenshots.ts', ...where, ...pages], await buildAndFindBrowser());
   },
 
+  fuzz() {
+    run('tsx', ['testing/fuzz/main.ts', ...args]);
+  },
+
   async bench() {
     run('tsx', ['bench/main.ts', ...args], await buildAndFindBrowser());
   },

@@ -1,13 +1,9 @@
-import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { createApiKey } from '#server/auth/users.ts';
 import { ensureSource } from '#server/modules/data/sources.ts';
-import { basic, clientOf, startInstance } from '#testing/instance.ts';
+import { basic, clientOf } from '#testing/instance.ts';
+import { SECRET, startPopulated } from '#testing/populated.ts';
 import { declaredRoutes } from './contract-routes.ts';
-
-// Each module has an `access.fixture.ts`. It fills the first tenant with data that holds the word
-// below, and returns for each of its routes an input that aims at that data but lacks the word.
-const SECRET = 'confidential';
 
 const ADMITTED = {
   public: ['anonymous', 'sensor', 'viewer', 'analyst', 'admin', 'operator'],
@@ -20,25 +16,14 @@ const ADMITTED = {
 
 let instance;
 let callers;
-const examples = {};
+let examples;
+let send;
 const reads = declaredRoutes.filter(({ method }) => method === 'GET');
 const writes = declaredRoutes.filter(({ method }) => method !== 'GET');
 const guarded = declaredRoutes.filter(({ route }) => route.access !== 'public');
 
-const send = (caller, { key, route }, options = {}) =>
-  caller.request(key, examples[key] ?? {}, { ...options, file: route.upload ? 'x' : undefined });
-
 beforeAll(async () => {
-  instance = await startInstance({ offline: true });
-  const server = new URL('..', import.meta.url);
-  const fixtures = readdirSync(server, { recursive: true }).filter((file) =>
-    file.endsWith('access.fixture.ts'),
-  );
-  for (const file of fixtures.sort()) {
-    const { seedAccess } = await import(new URL(file, server).pathname);
-    Object.assign(examples, await seedAccess(instance, SECRET));
-    await instance.settled();
-  }
+  ({ instance, examples, send } = await startPopulated());
   const { tenantId } = instance.admin.caller;
   const source = await ensureSource(instance.services.workspace, {
     tenantId,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MAX_BULK_ITEMS } from '#contract/fields.ts';
 import { invalid } from '#server/errors.ts';
+import { asWord } from '#server/importers/json.ts';
 
 const TRUE_WORDS = new Set(['true', '1', 'yes', 'on']);
 const FALSE_WORDS = new Set(['false', '0', 'no', 'off']);
@@ -35,7 +36,7 @@ function toList(value: unknown, inQuery: boolean): unknown[] {
 }
 
 function toBoolean(value: unknown): unknown {
-  const word = String(value).toLowerCase();
+  const word = asWord(value).toLowerCase();
   if (TRUE_WORDS.has(word)) return true;
   return FALSE_WORDS.has(word) ? false : value;
 }

@@ -21,6 +21,11 @@ export function asText(value: unknown): string | null {
   return typeof value === 'string' && value !== '' ? value : null;
 }
 
+/** A value as a word to compare. `String` would throw on an object with a `toString` key. */
+export function asWord(value: unknown): string {
+  return typeof value === 'object' ? '' : String(value);
+}
+
 export function asNumber(value: unknown): number | null {
   const number = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
   return typeof number === 'number' && Number.isFinite(number) ? number : null;

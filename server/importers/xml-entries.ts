@@ -45,6 +45,11 @@ class ElementCollector {
 
   constructor(wanted: readonly string[]) {
     const { parser, open } = this;
+    // A damaged file can have a fault at each byte, and a real Error records a stack for each.
+    parser.makeError = (fault) => ({
+      name: 'XmlFault',
+      message: `${parser.line}:${parser.column}: ${fault}`,
+    });
     parser.on('doctype', (doctype) => {
       if (!doctype.includes('<!ENTITY')) return;
       throw new UnreadableFile('The file declares XML entities, which Spoor refuses to expand.');

@@ -104,3 +104,22 @@ test('a job that keeps throwing is retried, then fails visibly, and never holds 
   expect(events).toEqual(['ran', 'no luck']);
   expect(await failing.execute()).toEqual([{ state: 'failed', attempts: 3, error: 'no luck' }]);
 });
+
+test('a job that runs past its deadline is stopped, and says so', async () => {
+  const instance = await startInstance();
+  onTestFinished(() => instance.stop());
+  const quiet = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => quiet.mockRestore());
+  const { workspace: db, config } = instance.services;
+  // No thread starts within a millisecond.
+  const job = { name: 'slow', lane: 'test', deadlineMs: 1 };
+  const lane = new Lane({ ...instance.services, config: { ...config, threads: true } }, [job]);
+  onTestFinished(() => lane.stop());
+
+  await queueJob(db, job, null);
+  await lane.wake();
+  const stored = db.selectFrom('jobs').select(['state', 'error']).where('name', '=', 'slow');
+  expect(await stored.execute()).toEqual([
+    { state: 'queued', error: 'It ran past its deadline of 0.001 s.' },
+  ]);
+});

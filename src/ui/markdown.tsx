@@ -2,14 +2,13 @@ import type { ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import { Link } from 'react-router';
 import remarkGfm from 'remark-gfm';
+import { isOwnPath } from '#contract/own-path.ts';
 import { ExternalLink } from './external-link.tsx';
 import './markdown.css';
 
-const OWN_PAGE = /^\/(?![/\\])/;
-
 const components: Components = {
   a({ href = '', children, node }) {
-    if (OWN_PAGE.test(href)) {
+    if (isOwnPath(href)) {
       return (
         <Link to={href} className="link">
           {children}

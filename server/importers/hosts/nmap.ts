@@ -35,7 +35,8 @@ function targetsIn(command: string): string[] {
   return words.filter(
     (word, index) =>
       index > 0 &&
-      /^[\w:][\w.:/,*-]*[.:][\w.:/,*-]+$/.test(word) &&
+      /^[\w:][\w.:/,*-]+$/.test(word) &&
+      /.[.:]./.test(word) &&
       !TAKES_VALUE.test(words[index - 1] ?? ''),
   );
 }

@@ -1,7 +1,7 @@
 import { findTlp, strictestTlp, type Tlp } from '#contract/intel.ts';
 import { readTime } from '#contract/time.ts';
 import { type Entry, Rejection, type Sink } from '#server/importers/importer.ts';
-import { asObject, asObjects, asText, type JsonObject } from '#server/importers/json.ts';
+import { asObject, asObjects, asText, asWord, type JsonObject } from '#server/importers/json.ts';
 import { cvesIn, readIndicator, requireIndicator, webLinks } from './indicator-values.ts';
 import { attributeParts } from './misp-attributes.ts';
 import { clusterProfile, typeOfGalaxy } from './misp-galaxy.ts';
@@ -36,7 +36,7 @@ function labelsOf(holder: JsonObject): Labels {
     if (value && !isDescribed) clusters.push({ type: galaxy, value });
   }
   for (const cluster of clusters) {
-    const type = typeOfGalaxy(String(cluster.type));
+    const type = typeOfGalaxy(asWord(cluster.type));
     if (!type || !asText(cluster.value)?.trim()) continue;
     const profile = clusterProfile(type, cluster);
     labels.profiles.push({ ...profile, ref: clusterUuid(cluster) ?? profile.ref });
@@ -75,7 +75,7 @@ function toArticle(event: JsonObject, attributes: JsonObject[], labels: Labels):
   const texts = [...valuesOf(isAnalysis), ...reports.flatMap((each) => asText(each.content) ?? [])];
   const flaws = valuesOf(({ type }) => type === 'vulnerability');
   return {
-    guid: asText(event.uuid)?.toLowerCase() ?? guidOf(`${title} ${String(event.date)}`),
+    guid: asText(event.uuid)?.toLowerCase() ?? guidOf(`${title} ${asWord(event.date)}`),
     version: readTime(event.timestamp) ?? 0,
     kind: 'report',
     title,

@@ -1,6 +1,6 @@
 import { findTlp, strictestTlp, type Tlp } from '#contract/intel.ts';
 import { readTime } from '#contract/time.ts';
-import { asObject, asText, asTexts, type JsonObject } from '#server/importers/json.ts';
+import { asObject, asText, asTexts, asWord, type JsonObject } from '#server/importers/json.ts';
 import { cvesIn } from './indicator-values.ts';
 import { type ArticleRecord, subjectsAmong } from './records.ts';
 import { isProfileId, linksOf, modifiedAt, uuidOf } from './stix-objects.ts';
@@ -47,7 +47,7 @@ export class BundleIndex {
   hasIndicators = false;
 
   learn(object: JsonObject): void {
-    const [id, type] = [String(object.id), String(object.type)];
+    const [id, type] = [asWord(object.id), asWord(object.type)];
     if (type === 'report' || type === 'grouping') this.learnReport(id, object);
     else if (type === 'relationship') this.learnRelationship(object);
     else if (type === 'marking-definition') this.learnMarking(id, object);
@@ -68,7 +68,7 @@ export class BundleIndex {
 
   private learnRelationship(object: JsonObject): void {
     if (object.revoked === true) return;
-    const [from, target] = [String(object.source_ref), String(object.target_ref)];
+    const [from, target] = [asWord(object.source_ref), asWord(object.target_ref)];
     const to = this.sharedIds.get(target) ?? target;
     if (object.relationship_type === 'attributed-to') this.attributed.add(from, to);
     if (object.relationship_type !== 'indicates') return;
@@ -137,7 +137,7 @@ export class BundleIndex {
       kind: 'report',
       title: asText(report.name) ?? 'Untitled report',
       summary,
-      publisher: this.names.get(String(report.created_by_ref)),
+      publisher: this.names.get(asWord(report.created_by_ref)),
       published: readTime(report.published) ?? readTime(report.created),
       tlp: this.tlpOf(report),
       tags: [...labels.filter((label) => !findTlp(label)), ...this.namesOf(refs, 'campaign')],

@@ -1,6 +1,6 @@
 import type { ProfileType } from '#contract/intel.ts';
 import { readTime } from '#contract/time.ts';
-import { asObjects, asText, asTexts, type JsonObject } from '#server/importers/json.ts';
+import { asObjects, asText, asTexts, asWord, type JsonObject } from '#server/importers/json.ts';
 import { webLinks } from './indicator-values.ts';
 import type { ProfileRecord, RelationRecord } from './records.ts';
 
@@ -9,7 +9,7 @@ const PROFILE_ID = /^(?:intrusion-set|threat-actor|malware|tool)--/;
 
 /** `malware--<uuid>` without its type. */
 export function uuidOf(id: unknown): string {
-  return String(id).replace(/^.*--/, '');
+  return asWord(id).replace(/^.*--/, '');
 }
 
 export function isProfileId(id: string): boolean {
@@ -39,7 +39,7 @@ export function toProfile(object: JsonObject, bundle: string): ProfileRecord | n
   const name = asText(object.name)?.trim();
   if (!name) return null;
   const attackId = asObjects(object.external_references)
-    .filter(({ source_name }) => /^mitre-.*attack$/.test(String(source_name)))
+    .filter(({ source_name }) => /^mitre-.*attack$/.test(asWord(source_name)))
     .flatMap(({ external_id }) => asTexts(external_id));
   const traits = [
     object.primary_motivation,
@@ -66,7 +66,7 @@ export function toProfile(object: JsonObject, bundle: string): ProfileRecord | n
 /** Null unless the relationship joins two profiles. */
 export function toRelation(object: JsonObject): RelationRecord | null {
   const kind = RELATIONS.find((each) => each === object.relationship_type);
-  const [from, to] = [String(object.source_ref), String(object.target_ref)];
+  const [from, to] = [asWord(object.source_ref), asWord(object.target_ref)];
   if (!kind || !isProfileId(from) || !isProfileId(to)) return null;
   const [modified, revoked] = [modifiedAt(object), isWithdrawn(object)];
   return { from: uuidOf(from), to: uuidOf(to), kind, modified, revoked };

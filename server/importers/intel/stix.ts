@@ -9,7 +9,7 @@ import {
   type Sink,
 } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import { asObject, asText, asTexts, type JsonObject } from '#server/importers/json.ts';
+import { asObject, asText, asTexts, asWord, type JsonObject } from '#server/importers/json.ts';
 import { titleOfFile } from './file-article.ts';
 import { readIndicator, requireIndicator } from './indicator-values.ts';
 import { guidOf, type IndicatorRecord } from './records.ts';
@@ -42,7 +42,7 @@ function observedValues(object: JsonObject): PatternParts['values'] {
     ...hashes.map(([algorithm, hash]) => [`hashes.${algorithm}`, hash] as const),
   ];
   return fields.flatMap(([field, value]) => {
-    const [type, text] = [typeOfPath(`${String(object.type)}:${field}`), asText(value)];
+    const [type, text] = [typeOfPath(`${asWord(object.type)}:${field}`), asText(value)];
     return type && text ? { type, text } : [];
   });
 }
@@ -60,7 +60,7 @@ function patternValues(indicator: JsonObject, sink: Sink): PatternParts['values'
 }
 
 function detailsOf(object: JsonObject, index: BundleIndex): Partial<IndicatorRecord> {
-  const { subjects, campaigns } = index.targetsOf(String(object.id));
+  const { subjects, campaigns } = index.targetsOf(asWord(object.id));
   const labels = asTexts(object.labels).filter((label) => !findTlp(label));
   if (asTexts(object.indicator_types).includes('benign')) labels.push('benign');
   return {
@@ -71,7 +71,7 @@ function detailsOf(object: JsonObject, index: BundleIndex): Partial<IndicatorRec
     validUntil: readTime(object.valid_until),
     revoked: object.revoked === true,
     tlp: index.tlpOf(object),
-    identity: { ref: String(object.id), modified: modifiedAt(object) },
+    identity: { ref: asWord(object.id), modified: modifiedAt(object) },
     subjects,
   };
 }
@@ -91,7 +91,7 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
       if (!indicator) sink.skip(`a pattern holds an invalid ${type}`);
       return indicator ?? [];
     });
-    const articles = index.articlesOf(String(object.id));
+    const articles = index.articlesOf(asWord(object.id));
     if (articles.length === 0) {
       if (!looseIsSent) sink.reference('article', loose);
       looseIsSent = true;

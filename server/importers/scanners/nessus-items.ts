@@ -29,7 +29,7 @@ export const NO_ZONE_WARNING = 'Nessus gave its times without a zone, so they we
 const CPE_LIST_PLUGIN = '45590';
 const RESTS_ON_VERSION =
   /according to (?:its|the|their)\b|self-reported|version number|(?:installed|fixed|reported) version\s*:|remote package installed|\bversion of .{1,120}\b(?:prior to|earlier than|older than)/is;
-const VERSION_LINE = /^\s*(?:installed |reported )?version\s*:\s*(\d\S*)/gim;
+const VERSION_LINE = /^[ \t]*(?:installed |reported )?version\s*:\s*(\d\S*)/gim;
 /** Nessus's names for services, where they are not nmap's. */
 const SERVICE_NAMES: Record<string, string> = {
   www: 'http',

@@ -11,11 +11,12 @@ import {
   STATE_LABELS,
 } from '#contract/inventory.ts';
 import { invalid } from '#server/errors.ts';
+import { asWord } from '#server/importers/json.ts';
 
 // Clients and spreadsheets send codes or display names, in any case.
 
 const plain = (text: unknown): string =>
-  String(text)
+  asWord(text)
     .toLowerCase()
     .replace(/[^a-z0-9]/g, '');
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { readArtifact, type TypedQuery } from '#contract/artifacts.ts';
+import { isOwnPath } from '#contract/own-path.ts';
 import type { Caller } from '#server/auth/caller.ts';
 import { oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
@@ -15,9 +16,6 @@ import { checkOpen, listProjects, type Project } from './projects.ts';
 
 export type NewArtifact = Parsed<'PUT /pt/v2/artifact'>;
 type Checked = Omit<NewArtifact, 'project' | 'type'> & TypedQuery & { project: Project };
-
-/** Only a path on this instance: `//host` and `/\host` would lead a browser elsewhere. */
-const OWN_PATH = /^\/(?![/\\])[^\s\\]*$/;
 
 const keyOf = ({ project, type, query }: TypedQuery & { project: Project }): string =>
   `${project.id} ${type} ${query}`;
@@ -36,7 +34,7 @@ async function check(
     checkOpen(caller, project);
     const read = readArtifact(item.query, item.type);
     if ('problem' in read) throw invalid(`${read.problem}.`, 'query');
-    return { ...item, ...read, project, origin: OWN_PATH.test(item.origin) ? item.origin : '' };
+    return { ...item, ...read, project, origin: isOwnPath(item.origin) ? item.origin : '' };
   });
 }
 

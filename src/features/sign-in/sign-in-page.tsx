@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Navigate, useSearchParams } from 'react-router';
 import { z } from 'zod';
+import { isOwnPath } from '#contract/own-path.ts';
 import { pages } from '#contract/pages.ts';
 import { api, ApiError } from '#src/api/client.ts';
 import { useSession, useStartSession, useUser } from '#src/api/session.ts';
@@ -11,8 +12,6 @@ import { Notice } from '#src/ui/notice.tsx';
 import { PublicPage } from '#src/ui/public-page.tsx';
 import { SignOnButton } from './sign-on.tsx';
 import { WhereIsTheLink } from './where-is-the-link.tsx';
-
-const OWN_PAGE = /^\/(?![/\\])/;
 
 const credentials = z.object({
   email: z.string().trim().min(1, 'Enter your e-mail address'),
@@ -62,7 +61,7 @@ export function SignInPage(): ReactNode {
   const next = useSearchParams()[0].get('next') ?? '';
 
   if (isPending) return null;
-  if (session?.user) return <Navigate replace to={OWN_PAGE.test(next) ? next : pages.home()} />;
+  if (session?.user) return <Navigate replace to={isOwnPath(next) ? next : pages.home()} />;
   if (session?.needsSetup) return <WhereIsTheLink />;
   return (
     <PublicPage title="Sign in">

@@ -1,6 +1,7 @@
 import type { LabelKind } from '#contract/labels.ts';
 import type { Property } from '#contract/routes/inventory.ts';
 import { invalid } from '#server/errors.ts';
+import { asWord } from '#server/importers/json.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
 import {
   isRemoval,
@@ -58,7 +59,7 @@ export function findLabel(
   given: unknown,
 ): Label | undefined {
   const ofKind = known.filter((label) => label.kind === kind);
-  const text = String(given).trim().toLowerCase();
+  const text = asWord(given).trim().toLowerCase();
   const named =
     typeof given === 'number' ? undefined : ofKind.find(({ name }) => name.toLowerCase() === text);
   return named ?? ofKind.find(({ id }) => String(id) === text);

@@ -4,6 +4,7 @@ import { DAY_MS, dayNumber, readTime } from '#contract/time.ts';
 import { readValue } from '#contract/values.ts';
 import { invalid } from '#server/errors.ts';
 import { product } from '#server/importers/hosts/products.ts';
+import { asWord } from '#server/importers/json.ts';
 import {
   readBit,
   readPriority,
@@ -30,7 +31,7 @@ const EXPIRY_BANDS: Record<string, [from: number, to: number]> = {
 };
 
 function readMoment(value: unknown): number {
-  const [, count, unit = ''] = RELATIVE_TIME.exec(String(value).trim()) ?? [];
+  const [, count, unit = ''] = RELATIVE_TIME.exec(asWord(value).trim()) ?? [];
   if (count) return Date.now() - Number(count) * (DAYS_IN[unit.toLowerCase()] ?? 0) * DAY_MS;
   const time = value === 0 ? 0 : readTime(value);
   if (time !== null) return time;
@@ -38,7 +39,7 @@ function readMoment(value: unknown): number {
 }
 
 function readPort(value: unknown): number {
-  if (/^\d{1,5}$/.test(String(value))) return Number(value);
+  if (/^\d{1,5}$/.test(asWord(value))) return Number(value);
   throw invalid(`${shown(value)} is not a port.`);
 }
 
@@ -72,7 +73,7 @@ function time(column: RawBuilder<unknown>): Field {
       return compare(sql`${column} / ${sql.lit(DAY_MS)}`, test, times.map(dayNumber));
     }
     // An upper end includes the whole of the day that it names.
-    const isDay = test !== 'GTE' && DATE_ONLY.test(String(values.at(-1)));
+    const isDay = test !== 'GTE' && DATE_ONLY.test(asWord(values.at(-1)));
     return compare(column, test, isDay ? times.with(-1, (times.at(-1) ?? 0) + DAY_MS - 1) : times);
   };
 }
@@ -81,7 +82,7 @@ const expiry: Field = (test, values, tenantId) => {
   const bands = values.map(
     (value) =>
       Object.entries(EXPIRY_BANDS).find(
-        ([name]) => name.toLowerCase() === String(value).toLowerCase(),
+        ([name]) => name.toLowerCase() === asWord(value).toLowerCase(),
       )?.[1],
   );
   if (test !== 'EQ' || !bands.every((band) => band !== undefined)) {

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { AppError, invalid } from '#server/errors.ts';
-import { isObject, type JsonObject } from '#server/importers/json.ts';
+import { asWord, isObject, type JsonObject } from '#server/importers/json.ts';
 import type { Scope } from '#server/modules/inventory/tables.ts';
 import { isRemoval, readStatus, shown } from '#server/modules/inventory/words.ts';
 import { FIELDS } from './fields.ts';
@@ -38,7 +38,7 @@ class FilterReader {
   }
 
   private readGroup({ condition, value }: JsonObject): Condition {
-    const word = String(condition).toUpperCase();
+    const word = asWord(condition).toUpperCase();
     if (word !== 'AND' && word !== 'OR') {
       throw invalid(`${shown(condition)} is not a condition. Use AND or OR.`, 'filters');
     }
@@ -50,7 +50,7 @@ class FilterReader {
 
   private readLeaf({ name, operator, value }: JsonObject): Condition {
     const known = Object.entries(FIELDS).find(
-      ([each]) => each.toLowerCase() === String(name).toLowerCase(),
+      ([each]) => each.toLowerCase() === asWord(name).toLowerCase(),
     );
     if (!known) {
       throw invalid(

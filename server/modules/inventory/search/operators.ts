@@ -1,5 +1,6 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import { invalid } from '#server/errors.ts';
+import { asWord } from '#server/importers/json.ts';
 import { shown } from '#server/modules/inventory/words.ts';
 
 export type Condition = RawBuilder<SqlBool>;
@@ -26,7 +27,7 @@ const OPERATORS = new Map<string, { test: Test; negated?: boolean }>([
 const MOST_ALTERNATIVES = 200;
 
 export function readOperator(given: unknown): { test: Test; negated?: boolean } {
-  const operator = OPERATORS.get(String(given).toUpperCase());
+  const operator = OPERATORS.get(asWord(given).toUpperCase());
   if (operator) return operator;
   throw invalid(
     `${shown(given)} is not an operator. Use one of ${[...OPERATORS.keys()].join(', ')}.`,
@@ -66,7 +67,7 @@ export function compare(
   }
   if (isTextTest(test)) {
     return anyOf(
-      values.map((value) => sql`${column} like ${likePattern(test, String(value))} escape '\\'`),
+      values.map((value) => sql`${column} like ${likePattern(test, asWord(value))} escape '\\'`),
     );
   }
   const needed = test === 'BETWEEN' ? 2 : 1;
