@@ -46,7 +46,13 @@ const certificate = {
   notBefore: time.nullable(),
   notAfter: time.nullable(),
 };
-const component = timed.extend({ webComponentName: z.string(), webComponentVersion: z.string() });
+const component = timed.extend({
+  webComponentName: z.string(),
+  webComponentVersion: z.string(),
+  cves: z.array(
+    z.object({ name: z.string(), cvssScore: z.number().nullable(), cweID: z.string() }),
+  ),
+});
 const service = timed.extend({
   port: z.int(),
   protocol: z.string(),

@@ -101,6 +101,15 @@ test("a scanner's proof confirms the finding that the version suggested", async 
   expect(await tenant.statuses()).toEqual(['a.example.com closed']);
 });
 
+test('an asset lists each CVE under the component that has it', async () => {
+  const name = 'a.example.com';
+  const tenant = await scanned(scanOf(1, { [name]: { ...OLD, 22: 'openbsd:openssh:9.9' } }));
+  const { asset } = await tenant.call('GET /v1/globalinventory/assets/host', { name });
+  const cves = [{ name: NGINX, cvssScore: 9.8, cweID: 'CWE-20' }];
+  expect(asset.services.map(({ webComponents }) => webComponents[0].cves)).toEqual([[], cves]);
+  expect(asset.webComponents.flatMap((component) => component.cves)).toEqual(cves);
+});
+
 describe('closing', () => {
   const host = 'a.example.com';
   const hits = JSON.stringify([nucleiResult(host, 'robots', { severity: 'info' })]);

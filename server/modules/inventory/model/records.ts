@@ -13,6 +13,7 @@ import type { Asset } from '#server/modules/inventory/tables.ts';
 import { type LabelRecord, toLabelRecord } from '#server/modules/workspace/label-records.ts';
 import type { Label } from '#server/modules/workspace/labels.ts';
 import type { Services } from '#server/services.ts';
+import { addComponentCves } from './component-cves.ts';
 import { DATA_SETS, readDataSet } from './data-sets.ts';
 import { basicDetails, periodOf, readDetails } from './details.ts';
 
@@ -112,10 +113,9 @@ export async function detailedRecords(
   const labels = await labelsOf(services.workspace, assets);
   const records: AssetRecord[] = [];
   for (const asset of assets) {
-    records.push({
-      ...toRecord(asset, labels.get(asset.id)),
-      asset: await readDetails(view, asset, recentOnly),
-    });
+    const details = await readDetails(view, asset, recentOnly);
+    await addComponentCves(services, asset, details);
+    records.push({ ...toRecord(asset, labels.get(asset.id)), asset: details });
     // A page may hold a thousand, and other requests should not wait for them all.
     await setImmediate();
   }
