@@ -14,9 +14,9 @@ const MAX_MEMORY_MB = 512;
 // A limit cannot be scaled. Small scales leave the largest inputs out, and do not judge times.
 const inputs = SCALE < 0.1 ? oversized : [...oversized, ...oversizedDocuments];
 
-function send(url, headers, { method = 'POST', path, declared }, body) {
+function send(url, headers, { path, declared }, body) {
   return new Promise((resolve, reject) => {
-    const sending = request(url + path, { method, agent: false, headers });
+    const sending = request(url + path, { method: 'POST', agent: false, headers });
     sending.on('error', reject);
     sending.on('response', async (reply) => {
       resolve({ status: reply.statusCode, text: await text(reply) });

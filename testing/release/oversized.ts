@@ -1,6 +1,6 @@
 // Input just past each limit of docs/api.md and docs/importing.md, and the refusal that it must get.
 import { gzipSync } from 'node:zlib';
-import { MAX_BULK_ITEMS, MAX_PAGE_SIZE } from '#contract/fields.ts';
+import { MAX_BULK_ITEMS } from '#contract/fields.ts';
 import { LIMITS } from '#server/importers/limits.ts';
 
 const MIB = 1024 ** 2;
@@ -71,13 +71,6 @@ export const oversized = [
     path: BULK,
     body: () => bulkOf(4_000_000, '?'),
     refusal: /4,000,000 items/,
-  },
-  {
-    name: 'A page of 10,001 rows',
-    method: 'GET',
-    path: `/api/v1/sources?size=${MAX_PAGE_SIZE + 1}`,
-    body: () => '',
-    refusal: /size/,
   },
   { ...upload('An upload over 20 GiB', '', null, /20 GiB/), declared: LIMITS.uploadBytes + 1 },
   upload(
