@@ -61,6 +61,16 @@ function partsOf(whole: GraphNode, nodes: readonly GraphNode[]): GraphNode[] {
   );
 }
 
+/** What a web page gives is stored for both its name and its address. One line says it. */
+function withoutEchoes(edges: readonly GraphEdge[]): GraphEdge[] {
+  const ties = new Set(edges.map(({ from, relation, to }) => `${from} ${relation} ${to}`));
+  const resolutions = groupBy(edges.filter(({ relation }) => relation === 'resolution'), ({ to }) => to);
+  return edges.filter(({ from, relation, to }) => {
+    if (relation !== 'tracker' && relation !== 'cookie') return true;
+    return !resolutions.get(from)?.some((name) => ties.has(`${name.from} ${relation} ${to}`));
+  });
+}
+
 /** Every tie between these nodes, not only those by which they were found. */
 export async function findEdges(
   view: View,
@@ -85,5 +95,5 @@ export async function findEdges(
   for (const relation of Object.keys(RECORDED) as RecordedRelation[]) {
     edges.push(...(await recordedEdges(view, keyed, relation, filters)));
   }
-  return edges;
+  return withoutEchoes(edges);
 }

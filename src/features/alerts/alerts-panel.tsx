@@ -4,13 +4,15 @@ import { pages } from '#contract/pages.ts';
 import { ButtonLink } from '#src/ui/button.tsx';
 import { formatNumber, revealHidden } from '#src/ui/format.ts';
 import { List, Panel } from '#src/ui/panel.tsx';
+import { Failed } from '#src/ui/states.tsx';
 import { Time } from '#src/ui/time.tsx';
 import { KindIcon } from './kind-icon.tsx';
 import { useNewAlerts } from './queries.ts';
 
 export function AlertsPanel(): ReactNode {
-  const { total = 0, results = [] } = useNewAlerts().data ?? {};
-  if (total === 0) return null;
+  const { data, error, refetch } = useNewAlerts();
+  const { total = 0, results = [] } = data ?? {};
+  if (total === 0 && !error) return null;
 
   const all = (
     <ButtonLink variant="ghost" size="small" to={pages.alerts()}>
@@ -19,6 +21,7 @@ export function AlertsPanel(): ReactNode {
   );
   return (
     <Panel title="New alerts" actions={all} flush>
+      {error && <Failed error={error} retry={refetch} />}
       <List>
         {results.map(({ id, kind, title, createdAt }) => (
           <li key={id} className="flex min-h-9 items-center gap-2 px-4 py-1.5">

@@ -40,13 +40,7 @@ function everyDay(trend: Summary['trend']): TrendDay[] {
   });
 }
 
-export function TrendChart({
-  summary,
-  title = 'Is it getting better?',
-}: {
-  summary: Summary;
-  title?: string;
-}): ReactNode {
+export function TrendChart({ summary }: { summary: Summary }): ReactNode {
   const navigate = useNavigate();
   const days = everyDay(summary.trend);
   const isNew = summary.trend.length === 1;
@@ -54,7 +48,7 @@ export function TrendChart({
     <Chart
       kind={days.length > MOST_BARS ? 'area' : 'bar'}
       stacked
-      title={title}
+      title="Is it getting better?"
       description={
         isNew
           ? 'Open observations; a total is recorded each day'

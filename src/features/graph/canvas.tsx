@@ -2,6 +2,7 @@ import {
   Background,
   ConnectionMode,
   type Edge,
+  MarkerType,
   type NodeChange,
   Panel,
   Position,
@@ -15,12 +16,15 @@ import { nodeId, RELATIONS } from '#contract/graph.ts';
 import type { GraphEdge } from '#contract/routes/graph.ts';
 import { IconButton } from '#src/ui/button.tsx';
 import { VERDICTS } from '#src/ui/verdict.tsx';
+import { Arc } from './arc.tsx';
 import { NODE_SIZE } from './layout.ts';
 import { type Card, NodeCard } from './node-card.tsx';
 import { NODE_LOOKS, type ShownNode } from './node-parts.tsx';
 import './canvas.css';
 
 const NODE_TYPES = { card: NodeCard };
+const EDGE_TYPES = { arc: Arc };
+const ARROW = { type: MarkerType.Arrow, color: 'var(--accent)' };
 const FIT = { maxZoom: 1, padding: 0.06 };
 const KEYS_HINT = 'Press Enter to see its relations, then the arrow keys to move it.';
 const ARIA_LABELS = {
@@ -54,12 +58,13 @@ function toLine({ from, to, relation }: GraphEdge, cards: Map<string, Card>): Ed
     id: `${from} ${relation} ${to}`,
     source: from,
     target: to,
-    type: isStacked ? 'smoothstep' : 'default',
+    type: isStacked ? 'arc' : 'default',
     sourceHandle: isStacked || distance > 0 ? Position.Right : Position.Left,
     targetHandle: isStacked || distance < 0 ? Position.Right : Position.Left,
     selected,
     selectable: false,
-    label: selected && !isStacked ? RELATIONS[relation].verb : undefined,
+    markerEnd: selected ? ARROW : undefined,
+    label: selected ? RELATIONS[relation].verb : undefined,
     ariaLabel: `${start.data.node.value} ${RELATIONS[relation].verb} ${end.data.node.value}`,
   };
 }
@@ -102,12 +107,12 @@ export function Canvas({ nodes, edges, selected, onSelect, onMove }: CanvasProps
   }
 
   return (
-    <div className="graph-canvas h-[max(24rem,100dvh-14.5rem)] overflow-hidden rounded-lg border max-lg:h-96">
+    <div className="graph-canvas h-[max(24rem,100dvh-15rem)] overflow-hidden rounded-lg border max-lg:h-96">
       <ReactFlow
         aria-label="Graph"
         nodes={cards}
         edges={edges.flatMap((edge) => toLine(edge, byId))}
-        nodeTypes={NODE_TYPES}
+        nodeTypes={NODE_TYPES} edgeTypes={EDGE_TYPES}
         onNodesChange={follow}
         connectionMode={ConnectionMode.Loose}
         nodesConnectable={false}

@@ -11,7 +11,8 @@ interface History {
 
 export interface Draft {
   nodes: PlacedNode[];
-  change: (nodes: PlacedNode[]) => void;
+  /** Applied to the nodes as they are by then, since a reply may come late. */
+  change: (edit: (nodes: PlacedNode[]) => PlacedNode[]) => void;
   /** Absent when there is no step to take. */
   undo?: () => void;
   redo?: () => void;
@@ -23,6 +24,14 @@ function readHistory(key: string): History | null {
   } catch {
     return null;
   }
+}
+
+function withStep(history: History, edit: Parameters<Draft['change']>[0]): History {
+  const before = history.steps[history.at] ?? [];
+  const after = edit(before);
+  if (JSON.stringify(after) === JSON.stringify(before)) return history;
+  const steps = [...history.steps.slice(0, history.at + 1), after].slice(-MOST_STEPS);
+  return { steps, at: steps.length - 1 };
 }
 
 /** A graph's nodes with their history. The tab keeps both through a reload or a visit elsewhere. */
@@ -41,10 +50,7 @@ export function useDraft(name: string, initial: PlacedNode[]): Draft {
 
   return {
     nodes: steps[at] ?? initial,
-    change(nodes) {
-      const kept = [...steps.slice(0, at + 1), nodes].slice(-MOST_STEPS);
-      setHistory({ steps: kept, at: kept.length - 1 });
-    },
+    change: (edit) => setHistory((latest) => withStep(latest, edit)),
     undo: at > 0 ? () => setHistory({ steps, at: at - 1 }) : undefined,
     redo: at < steps.length - 1 ? () => setHistory({ steps, at: at + 1 }) : undefined,
   };

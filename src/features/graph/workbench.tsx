@@ -28,20 +28,19 @@ export function Workbench({ draft }: { draft: Draft }): ReactNode {
   const selected = nodes.find((node) => nodeId(node) === selectedId) ?? nodes[0];
 
   function add(added: GraphNode[]): void {
-    const grown = addNodes(draft.nodes, added, selected);
-    if (grown.length > nodes.length) draft.change(grown);
-    if (grown.length === MAX_NODES) {
+    draft.change((all) => addNodes(all, added, selected));
+    if (nodes.length + added.length > MAX_NODES) {
       toast(`A graph holds ${MAX_NODES} nodes. Remove some to add more.`);
     }
   }
 
   function remove(ids: string[]): void {
-    draft.change(draft.nodes.filter((node) => !ids.includes(nodeId(node))));
+    draft.change((all) => all.filter((node) => !ids.includes(nodeId(node))));
     inspector.current?.focus({ preventScroll: true });
   }
 
   function move(id: string, place: { x: number; y: number }): void {
-    draft.change(draft.nodes.map((node) => (nodeId(node) === id ? { ...node, ...place } : node)));
+    draft.change((all) => all.map((node) => (nodeId(node) === id ? { ...node, ...place } : node)));
   }
 
   function expand(id: string): void {
@@ -82,7 +81,7 @@ export function Workbench({ draft }: { draft: Draft }): ReactNode {
           ref={inspector}
           tabIndex={-1}
           aria-label="Selected node"
-          className="overflow-y-auto rounded-lg border outline-none lg:h-[max(27.25rem,100dvh-11.25rem)]"
+          className="overflow-y-auto rounded-lg border outline-none lg:h-[max(27.25rem,100dvh-11.75rem)]"
         >
           {selected ? (
             <Inspector
