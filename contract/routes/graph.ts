@@ -24,7 +24,10 @@ const seen = { firstSeen: isoTime.nullable(), lastSeen: isoTime.nullable() };
 
 const describedNode = node.extend({
   classification: verdictFields.classification,
-  caption: z.string().nullable().describe("An address's network, or a certificate's subject"),
+  caption: z
+    .string()
+    .nullable()
+    .describe("An address's network, a certificate's subject or a WHOIS field"),
   common: z.string().nullable().describe('Why sharing it means little, if so'),
 });
 export type DescribedNode = z.output<typeof describedNode>;

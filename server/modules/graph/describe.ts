@@ -1,6 +1,7 @@
 import { setImmediate as letOthersIn } from 'node:timers/promises';
 import type { GraphNode, NodeType } from '#contract/graph.ts';
 import { MOST_SHARERS } from '#contract/pivots.ts';
+import { REGISTRATION_FIELD_LABELS, REGISTRATION_FIELDS } from '#contract/registration.ts';
 import type { DescribedNode } from '#contract/routes/graph.ts';
 import { readValue } from '#contract/values.ts';
 import type { Caller } from '#server/auth/caller.ts';
@@ -16,6 +17,11 @@ import { keysOf, RECORDED } from './relations.ts';
 const FREE_TEXT = new Set<NodeType>(['tracker', 'cookie', 'whois']);
 /** What resolvers answer for the names that they block. */
 const NOWHERE = new Set(['0.0.0.0', '127.0.0.1', '::', '::1']);
+
+function fieldLabel({ field }: GraphNode): string | undefined {
+  const known = REGISTRATION_FIELDS.find((each) => each === field);
+  return known && `WHOIS ${REGISTRATION_FIELD_LABELS[known].toLowerCase()}`;
+}
 
 async function isWidelyShared(view: View, node: GraphNode): Promise<boolean> {
   const keys = await keysOf(view, node);
@@ -63,7 +69,11 @@ export async function describeNodes<Node extends GraphNode>(
     described.push({
       ...node,
       classification: record?.classification ?? '',
-      caption: network ?? certificates.get(node.value)?.subject.CommonName?.[0] ?? null,
+      caption:
+        network ??
+        fieldLabel(node) ??
+        certificates.get(node.value)?.subject.CommonName?.[0] ??
+        null,
       common: await whyCommon(node),
     });
     await letOthersIn();

@@ -64,7 +64,10 @@ function partsOf(whole: GraphNode, nodes: readonly GraphNode[]): GraphNode[] {
 /** What a web page gives is stored for both its name and its address. One line says it. */
 function withoutEchoes(edges: readonly GraphEdge[]): GraphEdge[] {
   const ties = new Set(edges.map(({ from, relation, to }) => `${from} ${relation} ${to}`));
-  const resolutions = groupBy(edges.filter(({ relation }) => relation === 'resolution'), ({ to }) => to);
+  const resolutions = groupBy(
+    edges.filter(({ relation }) => relation === 'resolution'),
+    ({ to }) => to,
+  );
   return edges.filter(({ from, relation, to }) => {
     if (relation !== 'tracker' && relation !== 'cookie') return true;
     return !resolutions.get(from)?.some((name) => ties.has(`${name.from} ${relation} ${to}`));

@@ -69,6 +69,16 @@ function toLine({ from, to, relation }: GraphEdge, cards: Map<string, Card>): Ed
   };
 }
 
+/** A fan of like lines needs its words once. */
+function labelledOnce(lines: Edge[]): Edge[] {
+  const said = new Set<ReactNode>();
+  return lines.map((line) => {
+    if (said.has(line.label)) return { ...line, label: undefined };
+    said.add(line.label);
+    return line;
+  });
+}
+
 interface CanvasProps {
   nodes: ShownNode[];
   edges: GraphEdge[];
@@ -111,8 +121,9 @@ export function Canvas({ nodes, edges, selected, onSelect, onMove }: CanvasProps
       <ReactFlow
         aria-label="Graph"
         nodes={cards}
-        edges={edges.flatMap((edge) => toLine(edge, byId))}
-        nodeTypes={NODE_TYPES} edgeTypes={EDGE_TYPES}
+        edges={labelledOnce(edges.flatMap((edge) => toLine(edge, byId)))}
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
         onNodesChange={follow}
         connectionMode={ConnectionMode.Loose}
         nodesConnectable={false}

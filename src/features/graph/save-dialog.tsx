@@ -5,7 +5,8 @@ import { z } from 'zod';
 import type { PlacedNode } from '#contract/graph.ts';
 import { pages } from '#contract/pages.ts';
 import { api } from '#src/api/client.ts';
-import { useEdit, useRead } from '#src/api/hooks.ts';
+import { useEdit } from '#src/api/hooks.ts';
+import { useOpenProjects } from '#src/entity/open-projects.ts';
 import { useTimeRange } from '#src/entity/time-range.ts';
 import { Dialog } from '#src/ui/dialog.tsx';
 import { SelectField, TextField } from '#src/ui/form/fields.tsx';
@@ -36,7 +37,7 @@ interface SaveDialogProps {
 }
 
 export function SaveDialog({ nodes, onClose, ...given }: SaveDialogProps): ReactNode {
-  const list = useRead('GET /api/v1/projects', { size: 10_000 });
+  const list = useOpenProjects();
   const save = useEdit('POST /api/v1/projects/:project/graphs', 'Graph saved');
   const [[range], navigate] = [useTimeRange(), useNavigate()];
   // Kept, so that trying again after a refusal creates no second project.
@@ -53,8 +54,7 @@ export function SaveDialog({ nodes, onClose, ...given }: SaveDialogProps): React
   return (
     <Dialog title="Save the graph in a project" onClose={onClose}>
       <Loaded query={list} skeleton={<Skeleton className="h-44" />}>
-        {({ results }) => {
-          const open = results.filter((project) => project.can_edit);
+        {(open) => {
           const project = (open.find(({ guid }) => guid === given.project) ?? open[0])?.guid ?? NEW;
           return (
             <Form

@@ -6,9 +6,9 @@ import { z } from 'zod';
 import { pages } from '#contract/pages.ts';
 import type { ProjectSummary } from '#contract/routes/projects.ts';
 import { api } from '#src/api/client.ts';
-import { useRead } from '#src/api/hooks.ts';
 import { artifactOfTarget } from '#src/entity/artifact-target.ts';
 import type { TargetDialogProps } from '#src/entity/feature.ts';
+import { useOpenProjects } from '#src/entity/open-projects.ts';
 import { Dialog } from '#src/ui/dialog.tsx';
 import { SelectField, TextField } from '#src/ui/form/fields.tsx';
 import { Form } from '#src/ui/form/form.tsx';
@@ -60,7 +60,7 @@ function ProjectFields({ projects }: { projects: ProjectSummary[] }): ReactNode 
 }
 
 export function AddToProject({ targets, onClose }: TargetDialogProps): ReactNode {
-  const list = useRead('GET /api/v1/projects', { size: 10_000 });
+  const list = useOpenProjects();
   const [add, navigate] = [useAddArtifacts(), useNavigate()];
   const [pivot] = useState(currentPivot);
   // Kept, so that trying again after a refusal creates no second project.
@@ -81,8 +81,7 @@ export function AddToProject({ targets, onClose }: TargetDialogProps): ReactNode
   return (
     <Dialog title={`Add ${what} to a project`} onClose={onClose}>
       <Loaded query={list} skeleton={<Skeleton className="h-72" />}>
-        {({ results }) => {
-          const projects = results.filter((project) => project.can_edit);
+        {(projects) => {
           const project = projects[0]?.guid ?? NEW;
           return (
             <Form
