@@ -83,9 +83,9 @@ async function measureFirstLoad(page: Page): Promise<void> {
       response.body().then((body) => gzipSync(body).length),
     );
   });
-  const html = (await (await page.goto('/', { waitUntil: 'networkidle' }))?.text()) ?? '';
+  const html = (await (await page.goto('/'))?.text()) ?? '';
+  await page.getByRole('region', { name: 'Latest data' }).getByText('suricata').waitFor();
   page.removeAllListeners('response');
-  await page.getByRole('heading', { name: 'Overview' }).waitFor();
 
   const weigh = async (paths: string[]): Promise<number> =>
     (await Promise.all(paths.map(async (path) => (await sizes.get(path)) ?? 0))).reduce(
