@@ -89,7 +89,7 @@ export function openPostgres({ url, owner }: RemoteStore): Engine {
     async addTerms(transaction, family, keys) {
       for (const chunk of chunksOf(keys, 1000)) {
         const rows = chunk.map((key) => sql`(${family}, ${key}, ${searchedText(key)})`);
-        await sql`insert into terms values ${sql.join(rows)} on conflict (family, key) do nothing`.execute(
+        await sql`insert into terms values ${sql.join(rows)} on conflict ("family", key) do nothing`.execute(
           transaction,
         );
       }
@@ -100,7 +100,7 @@ export function openPostgres({ url, owner }: RemoteStore): Engine {
     async findTerms(family, keyword) {
       const pattern = `%${keyword.replace(/[\\%_]/g, '\\$&')}%`;
       const { rows } = await sql<{ key: Key }>`
-        select key from terms where family = ${family} and text like ${pattern}
+        select key from terms where "family" = ${family} and text like ${pattern}
         limit ${MOST_MATCHES + 1}`.execute(db);
       return {
         keys: rows.slice(0, MOST_MATCHES).map(({ key }) => key),

@@ -34,7 +34,7 @@ function firstSchema(flavour: Flavour): string[] {
       primary key (kind, key, source, hash)
     )`,
     `create table if not exists terms (
-      family ${key}, key ${key}, text text not null, primary key (family, key)
+      "family" ${key}, key ${key}, text text not null, primary key ("family", key)
     )`,
     ...(isCluster
       ? []
