@@ -38,7 +38,6 @@ export type Relation = keyof typeof RELATIONS;
 export const RELATION_NAMES = Object.keys(RELATIONS) as Relation[];
 
 export const DIRECTIONS = ['out', 'in'] as const;
-export type Direction = (typeof DIRECTIONS)[number];
 
 export const MAX_NODES = 300;
 /** How many neighbours one reply offers, however many there are. */

@@ -45,11 +45,6 @@ const LONG_AGO = 900;
 const stay = (address: string, from = LONG_AGO, to = 0): Stay => ({ address, from, to });
 const host = (name: string, role: string, ...stays: Stay[]): StoryHost => ({ name, role, stays });
 
-/** Where a host points now, or last did. */
-export function latestAddress({ stays }: StoryHost): string {
-  return stays.findLast(({ address }) => !address.includes(':'))?.address ?? '';
-}
-
 export const company = {
   name: 'Larkspur Freight',
   domain: 'larkspur.example',

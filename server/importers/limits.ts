@@ -11,7 +11,7 @@ export const LIMITS = {
   archiveFiles: 1_000_000,
   lineLength: 16 * MIB,
   /** A file, or one JSON value in it, that has to be held in memory whole. */
-  documentBytes: 128 * MIB,
+  documentBytes: 64 * MIB,
   nesting: 200,
 };
 

@@ -1,7 +1,7 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
-import { Button, IconButton } from './button.tsx';
+import { IconButton } from './button.tsx';
 import { revealHidden } from './format.ts';
 
 /** Browsers offer the clipboard only over HTTPS and on localhost; a plain LAN address needs this. */
@@ -25,21 +25,6 @@ export async function copyText(text: string, done = 'Copied'): Promise<void> {
   } catch {
     toast.error('The browser did not allow copying');
   }
-}
-
-interface CopyButtonProps {
-  text: string;
-  /** The confirmation. */
-  done?: string;
-  children: ReactNode;
-}
-
-export function CopyButton({ text, done, children }: CopyButtonProps): ReactNode {
-  return (
-    <Button icon={Copy} onClick={() => copyText(text, done)}>
-      {children}
-    </Button>
-  );
 }
 
 /** A command, a key or a raw record, of one line or many, with a button that copies it. */

@@ -109,16 +109,16 @@ export const oversized = [
 
 export const oversizedDocuments = [
   upload(
-    'A JSON value over 128 MiB',
+    'A JSON value over 64 MiB',
     'har',
     () => around(`${HAR}{"a":"`, pastDocument(), '"}]}}'),
-    /128 MiB/,
+    /64 MiB/,
   ),
   upload(
-    'An XML element over 128 MiB',
+    'An XML element over 64 MiB',
     'nmap',
     () => around(`${NMAP}<host>`, pastDocument(), '</host></nmaprun>'),
-    /128 MiB/,
+    /64 MiB/,
   ),
-  upload('A whole file over 128 MiB', 'whois', () => pastDocument('remarks: a\n'), /128 MiB/),
+  upload('A whole file over 64 MiB', 'whois', () => pastDocument('remarks: a\n'), /64 MiB/),
 ];
