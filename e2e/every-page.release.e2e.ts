@@ -42,7 +42,7 @@ test('every page that the demo links to is accessible in both themes and fits a 
   // The map grows as it is walked.
   for (const href of queue.values()) {
     await page.goto(href);
-    await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+    await expect(page.locator('h1')).toBeVisible();
     await page.waitForLoadState('networkidle');
     await checkView(href);
     for (const tab of (await page.getByRole('tab').all()).slice(1)) {

@@ -24,6 +24,7 @@ function workplace(user = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'spoor-engine-'));
   if (user.uid) chownSync(folder, user.uid, user.gid);
   const stops = [];
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
   process.on('exit', () => {
     for (const stop of stops) stop();
     rmSync(folder, { recursive: true, force: true, maxRetries: 10 });

@@ -14,8 +14,8 @@ import { type Flavour, migrate } from './migrations.ts';
 import { connectToNodes } from './nodes.ts';
 import { mergeRows } from './rows.ts';
 
-/** A cluster handles large transactions badly, and a retry repeats the whole of one. */
-const BATCH_ROWS = 10_000;
+/** A cluster restarts a transaction that lasts over half a minute, and would do so forever. */
+const BATCH_ROWS = 2000;
 const RANGES_PER_STATEMENT = 200;
 const RETRY_MS = 500;
 const PATIENCE_MS = DAY_MS;

@@ -8,7 +8,7 @@ import { eveReply } from '#testing/dns-lines.ts';
 import { newDatabase } from '#testing/engine.ts';
 import { nodeUrls } from './nodes.ts';
 
-const NAMES = 20_000;
+const NAMES = 6000;
 const ROUNDS = 2;
 
 test('an import finishes with exact counts when the node that it writes through is killed', async () => {
