@@ -1,6 +1,9 @@
 import { defineConfig } from '@playwright/test';
 import { launchOptions } from './e2e/browser.ts';
 
+/** What `npm test` has time for. `.ci/run` runs the other files too. */
+const JOURNEYS =
+  '{first-run,lookup,hosts,projects,intel,alerts,inventory,attack-surface,settings}.e2e.ts';
 const SAMPLES = '*.samples.e2e.ts';
 const RELEASE = '*.release.e2e.ts';
 
@@ -20,7 +23,8 @@ export default defineConfig({
     screenshot: 'only-on-failure',
   },
   projects: [
-    { name: 'own', testMatch: '*.e2e.ts', testIgnore: [SAMPLES, RELEASE] },
+    { name: 'journeys', testMatch: JOURNEYS },
+    { name: 'details', testMatch: '*.e2e.ts', testIgnore: [JOURNEYS, SAMPLES, RELEASE] },
     { name: 'samples', testMatch: SAMPLES },
     { name: 'release', testMatch: RELEASE },
   ],

@@ -37,7 +37,11 @@ const tasks = {
   async test() {
     const options = await buildAndFindBrowser();
     run('vitest', ['run', '--project', 'own'], options);
-    run('playwright', ['test', '--project', 'own'], options);
+    run('playwright', ['test', '--project', 'journeys'], options);
+  },
+
+  async 'test:pages'() {
+    run('playwright', ['test', '--project', 'details', ...args], await buildAndFindBrowser());
   },
 
   async 'test:samples'() {
