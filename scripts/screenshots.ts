@@ -23,6 +23,8 @@ const { values: options, positionals: shots } = parseArgs({
 
 async function settle(page: Page): Promise<void> {
   await page.waitForLoadState('networkidle');
+  // Panels begin to load only once their code has arrived.
+  await page.waitForTimeout(1500);
   await page.waitForFunction(() => !document.querySelector('[data-loading]'));
 }
 

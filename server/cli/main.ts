@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { asAppError, errorCode, errorMessage } from '#server/errors.ts';
 import { version } from '#server/paths.ts';
@@ -12,6 +13,9 @@ import { userCommand } from './user.ts';
 
 // Whatever any thread or library creates is for its owner alone.
 process.umask(0o077);
+
+// On a machine with much memory, V8 lets a heap reach four times its live size between collections.
+setFlagsFromString('--heap-growing-percent=40');
 
 const program = new Command('spoor')
   .description('A self-hosted threat-intelligence and attack-surface dashboard')

@@ -130,6 +130,19 @@ export async function selectRows(
   return rows;
 }
 
+/** Whether one side alone has more rows than this. It reads only an index. */
+export async function hasMoreRows(
+  db: SightingsDb,
+  selection: Selection,
+  limit: number,
+): Promise<boolean> {
+  for (const side of sidesOf(selection)) {
+    const rows = rowQuery(db, selection, side).clearSelect().select('kind');
+    if (await rows.limit(1).offset(limit).executeTakeFirst()) return true;
+  }
+  return false;
+}
+
 function turnRow(row: Row): Row {
   return { ...row, subject: row.value, value: row.subject };
 }

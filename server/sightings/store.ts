@@ -23,7 +23,14 @@ import { answerFromRows, answerInFull, type Question } from './questions.ts';
 import { type Removal, removeData } from './remove.ts';
 import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
 import type { SourceTotals } from './schema.ts';
-import { isCrowded, scanRows, selectDistinct, rowCondition, selectRows } from './select.ts';
+import {
+  hasMoreRows,
+  isCrowded,
+  scanRows,
+  selectDistinct,
+  rowCondition,
+  selectRows,
+} from './select.ts';
 import { writeBatch } from './write.ts';
 
 /** The only way to what was observed. Writes can take seconds, so only jobs and commands write. */
@@ -64,7 +71,11 @@ export interface SightingsStore {
 
 /** Reading and merging this many rows takes a few milliseconds. */
 const FEW_ROWS = 1500;
+/** Most keys have fewer. For any other, counting first saves reading rows only to drop them. */
+const HANDFUL_OF_ROWS = 100;
 const CROWDED_RANGE_ROWS = 20_000;
+/** Its rows all live until the answer, so with little room for new objects it mostly copies them. */
+const READ_WORKER_MEMORY = { maxYoungGenerationSizeMb: 96 };
 const READ_WORKER_IDLE_MS = 20_000;
 
 export function openStore({
@@ -74,13 +85,21 @@ export function openStore({
   const engine = openEngine(dataDir);
   const { db } = engine;
   const readWorker = new OnDemandWorker<Question, RecordPage | Activity>(
-    () => startWorker('sightings/read-worker', { workerData: dataDir }),
+    () =>
+      startWorker('sightings/read-worker', {
+        workerData: dataDir,
+        resourceLimits: READ_WORKER_MEMORY,
+      }),
     READ_WORKER_IDLE_MS,
   );
 
   async function fewRows(selection: Selection): Promise<Row[] | null> {
     if (await isCrowded(db, selection, CROWDED_RANGE_ROWS)) return null;
-    return selectRows(db, selection, FEW_ROWS);
+    const handful = await selectRows(db, selection, HANDFUL_OF_ROWS);
+    if (handful) return handful;
+    return (await hasMoreRows(db, selection, FEW_ROWS))
+      ? null
+      : selectRows(db, selection, FEW_ROWS);
   }
 
   async function answer<Answer extends RecordPage | Activity>(

@@ -1,7 +1,10 @@
 import { dayNumber } from '#contract/time.ts';
+import { createApiKey } from '#server/auth/users.ts';
+import type { WorkspaceDb } from '#server/db/tables.ts';
 import type { DemoPart } from '#server/demo/demo-part.ts';
 import { seededRandom } from '#server/demo/random.ts';
 import { campaign, company, daysAgo } from '#server/demo/story.ts';
+import { visibleSources } from '#server/modules/data/sources.ts';
 
 /** For the throwaway demo, whose quota charts would be all but empty under the defaults. */
 export const DEMO_LIMITS = {
@@ -28,8 +31,16 @@ const TRAIL = [
   company.domain,
 ];
 
+/** Nobody is shown the key, and it goes with its source. */
+async function addSensorKey(db: WorkspaceDb, tenantId: number): Promise<void> {
+  const { all } = await visibleSources(db, tenantId);
+  const sensor = all.find(({ demo, kind }) => demo && kind === 'sensor');
+  if (sensor) await createApiKey(db, { tenantId, sourceId: sensor.id }, 'Head office');
+}
+
 export const accountDemo: DemoPart = {
   async seed({ workspace }, { tenantId, userId }, today) {
+    await addSensorKey(workspace, tenantId);
     const random = seededRandom('lookups');
     const owner = { tenantId, userId, demo: 1 } as const;
     const usage = Array.from({ length: DAYS }, (_, index) => index + 1).flatMap((age) => {
