@@ -44,6 +44,18 @@ export async function run(): Promise<void> {
     assert.equal(await openLookup(BUSY_ADDRESS), BUSY_NAMES);
   });
 
+  const search = (query: string) => server.call('GET /api/v1/names', { query });
+  await reportLatency('A rare keyword', { calls: 200, atMostMs: 100 }, async (index) => {
+    assert.ok((await search(nameOf(someRecord(index)).split('.')[1] ?? '')).total >= 10);
+  });
+  await reportLatency(
+    'A keyword in a tenth of all names',
+    { calls: 100, atMostMs: 100 },
+    async () => {
+      assert.ok((await search('login')).partial);
+    },
+  );
+
   const heavyReads = (async () => {
     for (const [label, listing] of Object.entries(OTHER_LISTINGS)) {
       const read = () =>

@@ -7,7 +7,7 @@ import { addTerms, findTerms, reindexTerms } from './terms.ts';
 
 /** Larger batches merge more before they are written, but take the process past 512 MB. */
 const BATCH_ROWS = 520_000;
-const WRITER_CACHE_KIB = 40 * 1024;
+const WRITER_CACHE_KIB = 28 * 1024;
 
 /** `sightings.db` in the data folder. Its one connection is the transaction's too. */
 export function openEmbedded(dataDir: string): Engine {
