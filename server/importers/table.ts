@@ -31,6 +31,7 @@ interface Header<Column extends string> {
 
 const SEPARATORS = [',', ';', '\t', '|'];
 const MAX_TITLE_ROWS = 50;
+const NOT_A_TABLE = /^\s*[[{<]|\0/;
 
 /** What is left of a heading when case, spaces and punctuation are set aside. */
 export function plainHeading(heading: string): string {
@@ -83,7 +84,8 @@ function chooseSeparator<Column extends string>(head: FileHead, layout: TableLay
     const rows = firstRows(head, separator);
     const header = findHeader(rows, layout);
     const splitRows = rows.filter((cells) => cells.length > 1).length;
-    return { separator, header, score: (header?.indexes.size ?? 0) * MAX_TITLE_ROWS + splitRows };
+    const score = (header?.indexes.size ?? 0) * MAX_TITLE_ROWS + splitRows;
+    return { separator, header, rows, score };
   });
   return tried.reduce((best, each) => (each.score > best.score ? each : best));
 }
@@ -93,8 +95,16 @@ export function headerOf<Column extends string>(
   head: FileHead,
   layout: TableLayout<Column>,
 ): string[] | null {
-  if (/^\s*[[{<]|\0/.test(head.text)) return null;
+  if (NOT_A_TABLE.test(head.text)) return null;
   return chooseSeparator(head, layout).header?.cells ?? null;
+}
+
+/** The first rows of a text file, titles included, for detecting a table that has no header. */
+export function headRows<Column extends string>(
+  head: FileHead,
+  layout: TableLayout<Column>,
+): string[][] {
+  return NOT_A_TABLE.test(head.text) ? [] : chooseSeparator(head, layout).rows;
 }
 
 export function hasHeader<Column extends string>(

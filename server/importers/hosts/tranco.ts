@@ -1,10 +1,13 @@
 import { readName } from '#contract/names.ts';
 import { type EntryImporter, type FileHead, Rejection } from '#server/importers/importer.ts';
-import { splitLines } from '#server/importers/lines.ts';
+import { announcesIndicators } from '#server/importers/intel/list-detection.ts';
+import { headRows, tableRows } from '#server/importers/table.ts';
 
 export interface Ranking {
   name: string;
   rank: number;
+  /** It is the first sound row, with which a new list takes the place of the last. */
+  opensList: boolean;
 }
 
 declare module '#server/importers/importer.ts' {
@@ -13,20 +16,33 @@ declare module '#server/importers/importer.ts' {
   }
 }
 
-const ROW = /^"?(\d{1,8})"?[,;\t]"?([^\s",;]+)"?\s*$/;
-const HEADER = /^"?rank"?[,;\t]/i;
+const LAYOUT = {
+  columns: { rank: ['rank'], domain: ['domain', 'name'] },
+  required: ['rank', 'domain'],
+} as const;
+const NAMES_A_RANKING = /tranco|top-?1m/i;
+/** A spreadsheet may have saved 12 as `12.0`. */
+const RANK = /^[1-9]\d{0,7}(?:\.0+)?$/;
+const ROWS_TO_JUDGE = 10;
 
-function readRanking(line: string): Ranking | null {
-  const [, rank, text = ''] = ROW.exec(line) ?? [];
-  const name = readName(text);
-  return name ? { name, rank: Number(rank) } : null;
+function readRow(cells: string[]): Omit<Ranking, 'opensList'> | null {
+  const [first = '', second = '', ...others] = cells.filter(Boolean);
+  const [rank, text] = RANK.test(first) ? [first, second] : [second, first];
+  const name = others.length === 0 && RANK.test(rank) ? readName(text) : null;
+  return name?.includes('.') ? { name, rank: Number(rank) } : null;
 }
 
-/** A numbered list of indicators looks the same, so a short file has to be named like a ranking. */
-function detect({ name, lines, complete }: FileHead): boolean {
-  const first = lines.filter((line) => !HEADER.test(line)).slice(0, 10);
-  const isRanked = first.every((line, index) => readRanking(line)?.rank === index + 1);
-  return first.length > 0 && isRanked && (!complete || /tranco|top-?1m/i.test(name));
+/** A numbered list of indicators looks the same, so a short file has to say that it is a ranking. */
+function detect(head: FileHead): boolean {
+  const label = [head.name, ...head.lines.slice(0, 3)].join('\n');
+  if (announcesIndicators(label) || (head.complete && !NAMES_A_RANKING.test(label))) return false;
+
+  const rows = headRows(head, LAYOUT).filter((cells) => cells.some(Boolean));
+  const ranks = rows.map((cells) => readRow(cells)?.rank ?? 0);
+  const judged = ranks.slice(ranks.findIndex(Boolean)).slice(0, ROWS_TO_JUDGE);
+  const [top = 0] = judged;
+  const inOrder = judged.filter((rank, index) => rank === top + index);
+  return top > 0 && top <= 2 && inOrder.length > judged.length / 2;
 }
 
 export const tranco: EntryImporter = {
@@ -38,18 +54,15 @@ export const tranco: EntryImporter = {
   reads: 'entries',
   detect,
   async *entries(file, sink) {
-    let number = 0;
-    for await (const lines of splitLines(file.chunks())) {
-      for (const line of lines) {
-        number++;
-        if (line.trim() === '' || HEADER.test(line)) continue;
-        const read = (): void => {
-          const ranking = readRanking(line);
-          if (!ranking) throw new Rejection('not a rank and a domain');
-          sink.reference('ranking', ranking);
-        };
-        yield { position: `line ${number}`, read };
-      }
+    let soundRows = 0;
+    for await (const { position, cells, header, get } of tableRows(file, LAYOUT)) {
+      const row = readRow(header ? [get('rank'), get('domain')] : cells);
+      const opensList = row !== null && ++soundRows === 1;
+      const read = (): void => {
+        if (!row) throw new Rejection('not a rank and a domain');
+        sink.reference('ranking', { name: row.name, rank: row.rank, opensList });
+      };
+      yield { position, read };
     }
   },
 };

@@ -17,6 +17,11 @@ test.each([
     `Heron IOCs;\n\nTYPE;Indicator\nDomain;bad(.)example\n;\nIP;192.0.2.7\nHash;${SHA256}`,
   ],
   ['a column for each type', `Domain\tIP address\tSHA-256\nbad.example\t192.0.2.7\t${SHA256}`],
+  ['a JSON array', JSON.stringify(['bad.example', '192.0.2[.]7', SHA256], null, 2)],
+  [
+    'dated rows that name a threat',
+    ['bad.example', '192.0.2.7', SHA256].map((each) => `2024-02-04 23:30:00,${each},C2`).join('\n'),
+  ],
   [
     'a workbook',
     workbook({
@@ -45,6 +50,39 @@ test.each([
     values: EXPECTED,
     rejections: [],
   });
+});
+
+test('an ad blocker’s list gives only what it blocks outright', async () => {
+  const { values, skipped, rejections } = await readIntel(
+    [
+      '||bad.example^',
+      '||worse.example^$all,important',
+      '||files.example/a.exe^$all',
+      '@@||good.example^',
+      '||video.example^$domain=news.example',
+      'news.example##.banner',
+    ].join('\n'),
+  );
+  expect(values).toEqual([
+    'domain bad.example',
+    'domain worse.example',
+    'url http://files.example/a.exe',
+  ]);
+  expect([skipped.length, rejections]).toEqual([3, []]);
+});
+
+test('a JSON array names its bad entries, and gives what is whole when cut off', async () => {
+  const result = await readIntel('["a.example", null, "b.example", "c.example", "d.exam');
+  expect(result.values).toEqual(['domain a.example', 'domain b.example', 'domain c.example']);
+  expect(result.rejections).toMatchObject([{ position: 'entry 2' }]);
+  expect(result.warnings).toEqual(['The array is cut off or damaged after entry 4.']);
+});
+
+test('a table of names and addresses is a list if its file name says so', async () => {
+  const table = 'bad.example,192.0.2.7,Reedpipe\n';
+  const { values } = await readIntel(table, { name: 'heron-iocs.csv' });
+  expect(values).toEqual(['domain bad.example', 'ip 192.0.2.7']);
+  await expect(readIntel(table)).rejects.toThrow('not one that Spoor reads');
 });
 
 test('a long list on one line loses nothing', async () => {
@@ -90,6 +128,8 @@ test.each([
     '1707089400.1\tC1\t10.0.0.1\t5353\t10.0.0.53\t53\tudp\tgood.example\n',
   ],
   ['a table of queries', 'time,client,domain\n2024-02-04 23:30:00,10.0.0.1,good.example\n'],
+  ['a filter’s log', '2024-02-04 23:30:00,10.0.0.1,bad.example,malware\n'],
+  ['an array of words', '["red", "green", "see good.example"]'],
   ['a ranking', '1,good.example\n2,fine.example\n'],
   ['a letter', 'Dear all,\nthe new site is at www.good.example from Monday.\nRegards\n'],
   ['broken JSON', '{"query": "good.example"\n'],

@@ -11,7 +11,8 @@ import { splitLines } from '#server/importers/lines.ts';
 import { headerOf, tableRows } from '#server/importers/table.ts';
 import { isWorkbook } from '#server/importers/workbook.ts';
 import { articleFiller, type Listed, titleOfFile } from './file-article.ts';
-import { cvesIn } from './indicator-values.ts';
+import { cvesIn, requireIndicator } from './indicator-values.ts';
+import { isJsonList, readJsonList } from './json-list.ts';
 import { isIndicatorList } from './list-detection.ts';
 import { LIST_LAYOUT, readListRow } from './list-table.ts';
 import { type ArticleRecord, guidOf } from './records.ts';
@@ -42,6 +43,7 @@ type Add = (indicator: Listed) => void;
 
 function sendLine(findings: LineFindings, line: string, add: Add, sink: Sink): void {
   if (findings.isBroken) throw new Rejection(`not a valid indicator: ${line.trim().slice(0, 80)}`);
+  if (findings.isNarrowRule) sink.skip('an ad blocker’s rule that blocks no whole name or URL');
   findings.indicators.forEach(add);
   findings.references.forEach(() => sink.skip('cited as a reference, so not an indicator'));
 }
@@ -90,25 +92,36 @@ async function* textEntries(file: FileContent, sink: Sink): AsyncIterable<Entry>
       number++;
       const findings = readLine(line);
       found += findings.indicators.length;
-      if (!findings.isBroken && findings.indicators.length + findings.references.length === 0) {
-        continue;
-      }
+      const hasValues = findings.indicators.length + findings.references.length > 0;
+      if (!hasValues && !findings.isBroken && !findings.isNarrowRule) continue;
       yield { position: `line ${number}`, read: () => sendLine(findings, line, add, sink) };
     }
   }
   if (found === 0) throw new UnreadableFile('No indicators were found in the file.');
 }
 
+async function* arrayEntries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
+  const text = await file.text();
+  const { items, isWhole } = readJsonList(text);
+  const add = articleFiller(sink, { ...describe(file, text), references: [] });
+  for (const [index, item] of items.entries()) {
+    yield { position: `entry ${index + 1}`, read: () => add(requireIndicator(item)) };
+  }
+  if (!isWhole) sink.warn(`The array is cut off or damaged after entry ${items.length}.`);
+}
+
 export const indicatorList: EntryImporter = {
   name: 'indicator-list',
   label: 'Indicator list or report',
-  howTo: 'Save it as it was published: text, CSV, xlsx, HTML or PDF, defanged or not.',
+  howTo:
+    'Save it as it was published: text, CSV, a JSON array, xlsx, HTML or PDF, defanged or not.',
   source: { name: 'indicator-lists', kind: 'feed' },
   reads: 'entries',
   detect: isIndicatorList,
 
   entries(file, sink) {
     const { head } = file;
+    if (isJsonList(head.text)) return arrayEntries(file, sink);
     // A lone "Domains" is as likely the first of several sections as the header of a table.
     const columns = isPdf(head) ? 0 : (headerOf(head, LIST_LAYOUT)?.length ?? 0);
     const isProse =

@@ -1,7 +1,10 @@
+import { addressScope } from '#contract/addresses.ts';
 import { findValues } from '#contract/find-values.ts';
 import type { FileHead } from '#server/importers/importer.ts';
-import { headerOf, plainHeading } from '#server/importers/table.ts';
+import { headerOf, headRows, plainHeading } from '#server/importers/table.ts';
 import { isWorkbook } from '#server/importers/workbook.ts';
+import { isAdblockRule } from './adblock-rules.ts';
+import { isJsonList, readJsonList } from './json-list.ts';
 import { INDICATOR_HEADINGS, LIST_LAYOUT } from './list-table.ts';
 import { isHtml, isPdf } from './report-documents.ts';
 import { usesDefanging } from './report-text.ts';
@@ -11,19 +14,33 @@ const KNOWN_HEADINGS = new Set<string>(Object.values(LIST_LAYOUT.columns).flat()
 const TYPE_WORD = /^(?:domain|host(?:name)?|ip(?:v[46])?|url|md5|sha-?\d+|e-?mail)\W+/i;
 const CLOCK_TIME = /\d\d:\d\d:\d\d|\b1\d{9}\b/;
 const JSON_FIELD = /^(?:.*\n)?\s*[[{][\s{]*"\w+"\s*:/;
+const NAMES_A_THREAT =
+  /\b(?:malware|malicious|phishing|ransomware|trojan|botnet|backdoor|stealer|c2|c&c|cnc)\b/i;
 const MAX_NOTE_WORDS = 12;
+const LINES_TO_JUDGE = 200;
+
+export function announcesIndicators(text: string): boolean {
+  return SAYS_SO.test(text);
+}
+
+function holdsIndicator(text: string): boolean {
+  return findValues(text).some(({ type }) => type !== 'cve');
+}
+
+function areMostTrue(answers: boolean[]): boolean {
+  return answers.length > 0 && answers.filter(Boolean).length >= answers.length * 0.6;
+}
 
 /** A line of a list leads with a value. So do some logs, but those have times and further hosts. */
 function isListLine(line: string): boolean {
+  if (isAdblockRule(line)) return true;
   const [listed = ''] = line.split(/\s[#;]/);
   const words = listed
     .replace(/^\s*(?:[-*•]|\d{1,4}[.)])\s+/, '')
     .replace(TYPE_WORD, '')
     .split(/[\s,;|"^]+/)
     .filter(Boolean);
-  const isValue = words
-    .slice(0, 100)
-    .map((word) => findValues(word).some(({ type }) => type !== 'cve'));
+  const isValue = words.slice(0, 100).map(holdsIndicator);
   if (isValue.length > 0 && isValue.every(Boolean)) return true;
   const leadsAlone = isValue.lastIndexOf(true) === 0;
   return leadsAlone && words.length <= MAX_NOTE_WORDS && !CLOCK_TIME.test(listed);
@@ -39,6 +56,25 @@ function isIndicatorTable(head: FileHead, header: string[]): boolean {
 }
 
 /**
+ * A table with no header, whose name or rows say what it holds. A log can name threats too, but
+ * has a client beside each, and a link beside a value is more likely its source than a threat.
+ */
+function isBareTable(head: FileHead): boolean {
+  const isAnnounced = SAYS_SO.test(head.name);
+  const rows = headRows(head, LIST_LAYOUT).filter((cells) => cells.some(Boolean));
+  const isListed = rows.map((cells) => {
+    const values = cells.flatMap(findValues).filter(({ type }) => type !== 'cve');
+    if (values.some(({ type, text }) => type === 'ip' && addressScope(text) === 'private')) {
+      return false;
+    }
+    if (values.length > 1) return isAnnounced && values.every(({ type }) => type !== 'url');
+    const namesThreat = cells.some((cell) => !holdsIndicator(cell) && NAMES_A_THREAT.test(cell));
+    return cells.length > 1 && values.length === 1 && (isAnnounced || namesThreat);
+  });
+  return areMostTrue(isListed);
+}
+
+/**
  * Whether a file is meant as a list of indicators. Nearly any text holds a name or an address, and
  * a log that was taken for a list would accuse every host in it, so the file has to show it.
  */
@@ -51,9 +87,14 @@ export function isIndicatorList(head: FileHead): boolean {
     );
   }
   if (JSON_FIELD.test(head.text)) return false;
+  if (isJsonList(head.text)) {
+    const items = readJsonList(head.text).items.slice(0, LINES_TO_JUDGE);
+    return areMostTrue(items.map((item) => !item.trim().includes(' ') && holdsIndicator(item)));
+  }
   if (/^\s*(?:[{<]|\[\s*[{"[]|#separator)|\0/.test(head.text)) return false;
 
   const lines = head.lines.filter((line) => !/^\s*(?:[#;!]|\/\/)/.test(line));
+  if (areMostTrue(lines.map(isAdblockRule))) return true;
   if (findValues(head.text.slice(0, 65_536)).length === 0) return usesDefanging(head.text);
   const header = headerOf(head, LIST_LAYOUT);
   if (header && header.length > 1) return isIndicatorTable(head, header);
@@ -63,5 +104,5 @@ export function isIndicatorList(head: FileHead): boolean {
   // A short list may be mostly title, so what stands above the first value is not counted.
   const isListed = lines.map(isListLine);
   const body = isListed.slice(Math.min(Math.max(isListed.indexOf(true), 0), 5));
-  return body.length > 0 && body.filter(Boolean).length >= body.length * 0.6;
+  return areMostTrue(body) || isBareTable(head);
 }

@@ -2,6 +2,7 @@ import { addressScope } from '#contract/addresses.ts';
 import { refang } from '#contract/defang.ts';
 import { findValues } from '#contract/find-values.ts';
 import { readValue, type Value } from '#contract/values.ts';
+import { blockedByRule, isAdblockRule } from './adblock-rules.ts';
 import { toIndicator } from './indicator-values.ts';
 import type { TypedValue } from './records.ts';
 
@@ -11,6 +12,8 @@ export interface LineFindings {
   references: TypedValue[];
   /** The line looks like a single value, but is none. */
   isBroken: boolean;
+  /** An ad blocker's exception, or a rule of its that blocks less than a whole name or URL. */
+  isNarrowRule?: boolean;
 }
 
 const MAX_NOTE_LENGTH = 200;
@@ -84,13 +87,15 @@ export function reportReader(style: {
   }
 
   function readPiece(written: string): LineFindings {
-    const line = written.trim().replace(BULLET, '');
-    // `||example.com^` is how ad blockers list a name.
-    const searched = line.replace(/^\|\|([^^]+)\^.*/, '$1').replace(VERSION_NUMBER, '');
+    const plain = written.trim().replace(BULLET, '');
+    const line = isAdblockRule(plain) ? blockedByRule(plain) : plain;
+    const findings: LineFindings = { indicators: [], references: [], isBroken: false };
+    if (line === null) return { ...findings, isNarrowRule: true };
+
+    const searched = line.replace(VERSION_NUMBER, '');
     const paths = line.includes('\\') ? (line.match(PDB_PATH) ?? []) : [];
     const rest = paths.length > 0 ? searched.replace(PDB_PATH, '') : searched;
     const values = style.isLaidOut ? findValues(rest) : valuesIn(rest);
-    const findings: LineFindings = { indicators: [], references: [], isBroken: false };
 
     if (values.length + paths.length === 0) {
       const isTitle = CITING_HEADING.test(line) || LISTING_HEADING.test(line);
@@ -114,7 +119,7 @@ export function reportReader(style: {
 
   // Each value is weighed against its whole line, so a list on one line is read in pieces.
   return (line) => {
-    if (line.length <= LONG_LINE) return readPiece(line);
+    if (line.length <= LONG_LINE || isAdblockRule(line)) return readPiece(line);
     const pieces = (line.match(PIECE) ?? []).map(readPiece);
     return {
       indicators: pieces.flatMap(({ indicators }) => indicators),

@@ -14,14 +14,16 @@ export interface RankingInfo {
 export const writeRankings: ReferenceWriter<Ranking> = ({ reference }, { id: source }, rankings) =>
   reference.transaction().execute(async (trx) => {
     const now = Date.now();
-    if (rankings.some(({ rank }) => rank === 1)) {
+    if (rankings.some(({ opensList }) => opensList)) {
       await trx.replaceInto('rankingLists').values({ source, importedAt: now }).execute();
     }
     let added = 0;
     for (const chunk of chunksOf(rankings)) {
       const stored = await trx
         .insertInto('rankings')
-        .values(chunk.map((ranking) => ({ ...ranking, source, firstSeen: now, lastSeen: now })))
+        .values(
+          chunk.map(({ name, rank }) => ({ name, rank, source, firstSeen: now, lastSeen: now })),
+        )
         .onConflict((existing) =>
           existing.doUpdateSet(({ ref }) => ({ rank: ref('excluded.rank'), lastSeen: now })),
         )

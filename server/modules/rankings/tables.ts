@@ -1,10 +1,9 @@
 import type { Migration } from '#server/db/migrate.ts';
-import type { Ranking } from '#server/importers/hosts/tranco.ts';
 
 declare module '#server/db/tables.ts' {
   interface ReferenceTables {
     /** A domain's latest rank, and when it was first and last in an imported list. */
-    rankings: Ranking & { source: number; firstSeen: number; lastSeen: number };
+    rankings: { source: number; name: string; rank: number; firstSeen: number; lastSeen: number };
     /** When the import of a source's latest list began. */
     rankingLists: { source: number; importedAt: number };
   }
