@@ -8,6 +8,7 @@ const chain = readFileSync(new URL('fixtures/chain.pem', import.meta.url), 'utf8
 // The hashes are those that openssl prints.
 const SHA1 = 'c5a25cc8ea7aeb38ed797939cde73fc2282a5a5e';
 const SHA256 = '316839a2f8a8c5b73c82023e3b5f8a11c3f10dc73c02278da1fffd3d91413764';
+const der = new X509Certificate(chain).raw;
 
 test('a PEM chain gives each certificate with its fields', async () => {
   const { format, documents } = await readContent(chain);
@@ -44,7 +45,9 @@ test('its host names become known names, without the wildcard', async () => {
 });
 
 test.each([
-  ['DER', new X509Certificate(chain).raw, 1],
+  ['DER', der, 1],
+  ['DER files joined, with a line end', Buffer.concat([der, der, Buffer.from('\r\n')]), 2],
+  ['base64 with no BEGIN line', der.toString('base64'), 1],
   ['Windows line ends', chain.replaceAll('\n', '\r\n'), 2],
   ['UTF-16', Buffer.from('\ufeff' + chain, 'utf16le'), 2],
   ['the output of s_client', 'CONNECTED(00000003)\n---\n' + chain + '---\nDONE\n', 2],
@@ -67,6 +70,13 @@ test('a cut-off file gives what is whole, with a warning', async () => {
   const { documents, warnings } = await readContent(chain.slice(0, -200));
   expect(documents).toHaveLength(1);
   expect(warnings).toEqual([expect.stringContaining('ends early')]);
+});
+
+test.each([
+  ['PEM', '-----BEGIN PKCS7-----\nMIIB\n-----END PKCS7-----\n'],
+  ['DER', Buffer.from('3082010006092a864886f70d010702a082', 'hex')],
+])('a PKCS #7 bundle in %s says how to convert it', async (form, content) => {
+  await expect(readContent(content)).rejects.toThrow(`pkcs7 -print_certs -inform ${form}`);
 });
 
 test('a private key is left out, and the user is told', async () => {

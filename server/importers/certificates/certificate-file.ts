@@ -4,19 +4,27 @@ import {
   type FileHead,
   Rejection,
   type Sink,
+  UnreadableFile,
 } from '#server/importers/importer.ts';
 import { splitLines } from '#server/importers/lines.ts';
+import { splitCertificates, startsCertificate } from './der.ts';
 import { sendCertificate } from './send-certificate.ts';
 
 const BEGIN = /^\s*-----BEGIN (?:TRUSTED |X509 )?CERTIFICATE-----/m;
 const END = /-----END [A-Z0-9 ]+-----/;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----/;
-const SEQUENCE = 0x30;
-const TWO_LENGTH_BYTES = 0x82;
+/** DER in base64 with no BEGIN line, as key vaults and SAML settings give it. */
+const BARE_BASE64 = /^\s*MII[A-Za-z0-9+/=\s]+$/;
+const PKCS7_SIGNED_DATA = Buffer.from('06092a864886f70d010702', 'hex');
 
-/** A certificate is a long sequence that opens with another. */
-function isDer({ bytes }: FileHead): boolean {
-  return bytes[0] === SEQUENCE && bytes[1] === TWO_LENGTH_BYTES && bytes[4] === SEQUENCE;
+function isPkcs7({ bytes, text }: FileHead): boolean {
+  const start = Buffer.from(bytes.subarray(0, 16));
+  return start.includes(PKCS7_SIGNED_DATA) || /^\s*-----BEGIN PKCS7-----/.test(text);
+}
+
+function detect(head: FileHead): boolean {
+  const isPem = BEGIN.test(head.text) && !/^\s*[<{]/.test(head.text);
+  return isPem || startsCertificate(head.bytes) || BARE_BASE64.test(head.text) || isPkcs7(head);
 }
 
 function entry(sink: Sink, position: string, encoded: string | Uint8Array): Entry {
@@ -57,9 +65,22 @@ export const certificateFile: EntryImporter = {
   howTo: 'Run `openssl s_client -showcerts -connect example.com:443 </dev/null > example.com.pem`.',
   source: { name: 'certificates', kind: 'scan' },
   reads: 'entries',
-  detect: (head) => isDer(head) || (BEGIN.test(head.text) && !/^\s*[<{]/.test(head.text)),
+  detect,
   async *entries(file, sink) {
-    if (isDer(file.head)) yield entry(sink, 'certificate 1', await file.bytes());
-    else yield* pemEntries(file.chunks(), sink);
+    if (isPkcs7(file.head)) {
+      const form = file.head.text.includes('-----BEGIN') ? 'PEM' : 'DER';
+      throw new UnreadableFile(
+        `This is a PKCS #7 bundle. Convert it: openssl pkcs7 -print_certs -inform ${form} -in FILE`,
+      );
+    } else if (startsCertificate(file.head.bytes)) {
+      let number = 0;
+      for (const der of splitCertificates(Buffer.from(await file.bytes()))) {
+        yield entry(sink, `certificate ${++number}`, der);
+      }
+    } else if (BARE_BASE64.test(file.head.text)) {
+      yield entry(sink, 'certificate 1', await file.text());
+    } else {
+      yield* pemEntries(file.chunks(), sink);
+    }
   },
 };

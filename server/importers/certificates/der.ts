@@ -41,6 +41,24 @@ function elementAt(der: Buffer, offset: number): Element {
   return { tag, start, end: start + der.readUIntBE(offset + 2, length & 0x7f) };
 }
 
+const SEQUENCE = 0x30;
+const TWO_LENGTH_BYTES = 0x82;
+
+/** A certificate is a long sequence that opens with another. */
+export function startsCertificate(bytes: Uint8Array): boolean {
+  return bytes[0] === SEQUENCE && bytes[1] === TWO_LENGTH_BYTES && bytes[4] === SEQUENCE;
+}
+
+/** Each of the certificates that stand one after another, as `cat` leaves them. */
+export function* splitCertificates(der: Buffer): Iterable<Buffer> {
+  let rest = der;
+  while (startsCertificate(rest)) {
+    const { end } = elementAt(rest, 0);
+    yield rest.subarray(0, end);
+    rest = rest.subarray(end);
+  }
+}
+
 /** Takes a certificate that has already been parsed, and so is well formed. */
 export function readDerDetails(der: Buffer): {
   version: number;
