@@ -41,6 +41,8 @@ export interface Sink {
   warn(message: string): void;
 }
 
+export const ENDS_EARLY = 'The file ends early; only its whole entries were read.';
+
 /** Throw it to reject one line or entry. The rest of the file imports. */
 export class Rejection extends Error {}
 

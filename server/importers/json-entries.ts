@@ -1,4 +1,5 @@
 import {
+  ENDS_EARLY,
   type Entry,
   type FileContent,
   type FileHead,
@@ -136,5 +137,5 @@ export async function* jsonEntries(
       yield { position: `entry ${++number}`, read: () => read(parseObject(text)) };
     }
   }
-  if (splitter.endsEarly) sink.warn('The file ends early; only its whole entries were read.');
+  if (splitter.endsEarly) sink.warn(ENDS_EARLY);
 }

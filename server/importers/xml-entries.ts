@@ -1,5 +1,5 @@
 import { SaxesParser } from 'saxes';
-import { type FileContent, type FileHead, UnreadableFile } from './importer.ts';
+import { ENDS_EARLY, type FileContent, type FileHead, UnreadableFile } from './importer.ts';
 import { describeSize, LIMITS } from './limits.ts';
 
 export interface XmlElement {
@@ -17,8 +17,17 @@ export interface XmlEntry {
 
 const PROLOG = /^(?:\s|<\?[^>]*>|<!--[^]*?-->|<!DOCTYPE[^>[]*(?:\[[^]*?\]\s*)?>)*/;
 /** Scanners copy control characters out of banners, and append one run's file to another's. */
-const HARMLESS_FAULTS =
-  /disallowed character\.|malformed character entity|malformed comment|only one root|XML declaration|expected one of|doctype declaration|text data outside of root|processing instructions are not allowed/;
+const HARMLESS_FAULTS = [
+  'disallowed character.',
+  'malformed character entity',
+  'malformed comment',
+  'only one root',
+  'XML declaration',
+  'expected one of',
+  'doctype declaration',
+  'text data outside of root',
+  'processing instructions are not allowed',
+];
 
 /** The name of a file's root element, for detection. */
 export function xmlRoot(head: FileHead): string | null {
@@ -55,7 +64,7 @@ class ElementCollector {
       throw new UnreadableFile('The file declares XML entities, which Spoor refuses to expand.');
     });
     parser.on('error', ({ message }) => {
-      if (HARMLESS_FAULTS.test(message) || this.fault !== null) return;
+      if (this.fault !== null || HARMLESS_FAULTS.some((fault) => message.includes(fault))) return;
       this.fault = message;
       // Another element's end tag closes an unfinished one before the parser complains.
       if (parser.position === this.lastEnd) this.whole.pop();
@@ -115,7 +124,5 @@ export async function* xmlEntries(
       return;
     }
   }
-  if (collector.open.length > 0) {
-    sink.warn('The file ends early; only its whole entries were read.');
-  }
+  if (collector.open.length > 0) sink.warn(ENDS_EARLY);
 }

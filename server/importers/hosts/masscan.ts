@@ -1,6 +1,7 @@
 import { readTime } from '#contract/time.ts';
 import { sendCertificate } from '#server/importers/certificates/send-certificate.ts';
 import {
+  ENDS_EARLY,
   type Entry,
   type EntryImporter,
   type FileContent,
@@ -15,7 +16,9 @@ import { splitLines } from '#server/importers/lines.ts';
 import { xmlEntries, xmlRoot } from '#server/importers/xml-entries.ts';
 import { productsInBanner, productsInHeaders, readHeaders } from './banners.ts';
 import { fromJson, fromLine, fromXml, LIST_LINE, type MasscanRecord } from './masscan-records.ts';
+import { followRun, type MasscanRun } from './masscan-run.ts';
 import { addPageTraits, analysePage, siteUrl } from './page.ts';
+import { addScan } from './scans.ts';
 import {
   addNames,
   addService,
@@ -26,6 +29,7 @@ import {
 } from './services.ts';
 
 const PINGS = new Set(['icmp', 'arp']);
+const HEADING = /^\s*# ?masscan\b/i;
 const BINARY_MARK = 'masscan/1.';
 
 /** masscan reports the parts of one answer as records of their own. */
@@ -79,37 +83,53 @@ async function* withoutTrailer(file: FileContent): AsyncIterable<string> {
   }
 }
 
-async function* entries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
-  const addAll = (records: MasscanRecord[]): void => {
-    for (const record of records) addRecord(sink, record);
-  };
-  let number = 0;
+type Add = (records: MasscanRecord[]) => void;
 
+async function* textEntries(run: MasscanRun, sink: Sink, add: Add): AsyncIterable<Entry> {
+  const hasHeading = HEADING.test(run.file.head.text);
+  let number = 0;
+  for await (const lines of splitLines(run.file.chunks())) {
+    // What is left of a cut line can look sound, with a shorter time or version.
+    if (hasHeading && run.stopsInLine()) break;
+    for (const line of lines.map((each) => each.trim())) {
+      number++;
+      if (line === '' || line.startsWith('#')) continue;
+      yield { position: `line ${number}`, read: () => add([fromLine(line)]) };
+    }
+  }
+  if (hasHeading && !run.isComplete()) sink.warn(ENDS_EARLY);
+}
+
+async function* entries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
   if (file.head.text.startsWith(BINARY_MARK)) {
     throw new UnreadableFile(
       'This is masscan’s binary form. Convert it: masscan --readscan FILE -oJ scan.json',
     );
-  } else if (xmlRoot(file.head) !== null) {
-    for await (const { element } of xmlEntries(file, sink, ['host'])) {
-      yield { position: `host ${++number}`, read: () => addAll(fromXml(element)) };
+  }
+  const run = followRun(file);
+  let first: MasscanRecord | undefined;
+  const add: Add = (records) => {
+    for (const record of records) addRecord(sink, record);
+    first ??= records[0];
+  };
+
+  if (xmlRoot(file.head) !== null) {
+    let number = 0;
+    for await (const { element } of xmlEntries(run.file, sink, ['host'])) {
+      yield { position: `host ${++number}`, read: () => add(fromXml(element)) };
     }
   } else if (/^\s*[[{]/.test(file.head.text)) {
-    const json = { ...file, chunks: () => withoutTrailer(file) };
-    yield* jsonEntries(json, sink, (object) => addAll(fromJson(object)));
+    const json = { ...file, chunks: () => withoutTrailer(run.file) };
+    yield* jsonEntries(json, sink, (object) => add(fromJson(object)));
   } else {
-    for await (const lines of splitLines(file.chunks())) {
-      for (const line of lines.map((each) => each.trim())) {
-        number++;
-        if (line === '' || line.startsWith('#')) continue;
-        yield { position: `line ${number}`, read: () => addRecord(sink, fromLine(line)) };
-      }
-    }
+    yield* textEntries(run, sink, add);
   }
+  if (first) addScan(sink, run.describe(first), readTime(first.time));
 }
 
 function detect(head: FileHead): boolean {
   if (xmlRoot(head) === 'nmaprun') return /scanner=.masscan/.test(head.text);
-  const isText = /^\s*# ?masscan\b/i.test(head.text) || LIST_LINE.test(head.lines[0] ?? '');
+  const isText = HEADING.test(head.text) || LIST_LINE.test(head.lines[0] ?? '');
   const isJson =
     headHasKeys(head, 'ip', 'port', 'proto') &&
     (headHasKeys(head, 'ports') || headHasKeys(head, 'rec_type'));

@@ -14,7 +14,7 @@ export interface Scan {
   targets: string[];
   /** The ports that were probed, such as `1-1024,3306`. */
   ports: Partial<Record<Protocol, string>>;
-  /** It ran to its end, and the file is whole. */
+  /** The file is whole, and says that the scan ran to its end. */
   complete: boolean;
   /** The file lists only what was found, so absence from it proves nothing. */
   hitsOnly: boolean;

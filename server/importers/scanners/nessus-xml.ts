@@ -1,6 +1,7 @@
 import { readTime } from '#contract/time.ts';
+import { addScan, type Scan, scanId } from '#server/importers/hosts/scans.ts';
 import { readProtocol, requirePort } from '#server/importers/hosts/services.ts';
-import type { EntryImporter, Sink } from '#server/importers/importer.ts';
+import type { Entry, EntryImporter, FileContent, Sink } from '#server/importers/importer.ts';
 import { readCvss } from '#server/importers/vulnerabilities/cve-fields.ts';
 import { readCwes } from '#server/importers/vulnerabilities/records.ts';
 import {
@@ -46,14 +47,43 @@ function readHostTime(sink: Sink, tag: (name: string) => string | null): number 
   return Date.parse(`${written} UTC`) || null;
 }
 
-function readHost(sink: Sink, host: XmlElement): void {
+/** Returns when the host was scanned. */
+function readHost(sink: Sink, host: XmlElement): number | null {
   const tags = childrenNamed(childNamed(host, 'HostProperties'), 'tag');
   const tag = (name: string): string | null =>
     tags.find(({ attributes }) => attributes.name === name)?.text.trim() ?? null;
   // `host-fqdn` may be a reverse lookup, which names the hosting company and not the target.
   const target = requireTarget(host.attributes.name ?? null, tag('host-ip'));
   const items = childrenNamed(host, 'ReportItem').map(readItem);
-  addNessusItems(sink, target, items, readHostTime(sink, tag));
+  const time = readHostTime(sink, tag);
+  addNessusItems(sink, target, items, time);
+  return time;
+}
+
+/** Nessus does not say whether a run was stopped, so none counts as complete. */
+function describeScan(preferences: Map<string, string>, time: number | null): Scan {
+  const targets = preferences.get('TARGET')?.match(/[^\s,]+/g) ?? [];
+  const range = preferences.get('port_range')?.replace(/^all$/, '1-65535') ?? '';
+  // `default` stands for a list that the file does not hold.
+  const ports = /^[\d,-]+$/.test(range) ? { tcp: range } : {};
+  const id = scanId('nessus', time, ...targets.slice(0, 100));
+  return { id, tool: 'nessus', targets, ports, complete: false, hitsOnly: true };
+}
+
+async function* entries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
+  const preferences = new Map<string, string>();
+  const times: (number | null)[] = [];
+  let number = 0;
+  for await (const { element } of xmlEntries(file, sink, ['preference', 'ReportHost'])) {
+    const text = (name: string): string => childNamed(element, name)?.text.trim() ?? '';
+    if (element.name === 'ReportHost') {
+      yield { position: `host ${++number}`, read: () => times.push(readHost(sink, element)) };
+    } else if (text('name') === 'TARGET' || text('name') === 'port_range') {
+      preferences.set(text('name'), text('value'));
+    }
+  }
+  const [start] = times;
+  if (start !== undefined) addScan(sink, describeScan(preferences, start), start);
 }
 
 export const nessusXml: EntryImporter = {
@@ -63,10 +93,5 @@ export const nessusXml: EntryImporter = {
   source: { name: 'nessus', kind: 'scan' },
   reads: 'entries',
   detect: (head) => xmlRoot(head) === 'NessusClientData_v2',
-  async *entries(file, sink) {
-    let number = 0;
-    for await (const { element } of xmlEntries(file, sink, ['ReportHost'])) {
-      yield { position: `host ${++number}`, read: () => readHost(sink, element) };
-    }
-  },
+  entries,
 };

@@ -67,6 +67,18 @@ describe('Nessus', () => {
     expect(result.warnings).toHaveLength(2);
   });
 
+  test('keeps the targets and ports of the scan', async () => {
+    const { documents } = await readContent(`<NessusClientData_v2><Policy>
+      <preference><name>TARGET</name><value>a.example, 192.0.2.0/28</value></preference>
+      <preference><name>port_range</name><value>1-1024,8443</value></preference>
+      </Policy><Report>${host}</Report></NessusClientData_v2>`);
+    expect(documents.find(({ kind }) => kind === 'scan').body).toMatchObject({
+      targets: ['a.example', '192.0.2.0/28'],
+      ports: { tcp: '1-1024,8443' },
+      hitsOnly: true,
+    });
+  });
+
   test('the CSV export takes its time from the scan information', async () => {
     const result = await readContent(`Plugin ID,CVE,CVSS,Risk,Host,Protocol,Port,Name,Plugin Output
 1,CVE-2024-1001,6.1,Medium,192.0.2.1,tcp,443.0,Old TLS,"two
