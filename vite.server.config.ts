@@ -12,6 +12,7 @@ export default defineConfig({
     rolldownOptions: {
       input: [
         'server/cli/main.ts',
+        'server/heavy/heavy-worker.ts',
         'server/jobs/job-worker.ts',
         'server/ingest/parse-worker.ts',
         'server/sightings/read-worker.ts',

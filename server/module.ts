@@ -89,6 +89,11 @@ export type ReferenceWriter<Record> = (
 export interface Module {
   migrations?: readonly Migration[];
   handlers?: Partial<Handlers<Contract>>;
+  /**
+   * Its handlers keep nothing in memory and use neither session nor request body, so a heavy
+   * request may be answered in another thread.
+   */
+  movable?: true;
   jobs?: readonly JobDefinition[];
   /** Keep derived data current. They run in the registry's order after each import. */
   followers?: readonly Follower[];

@@ -11,6 +11,7 @@ import {
   queryBuilder,
 } from './db/open.ts';
 import type { ReferenceDb, WorkspaceDb } from './db/tables.ts';
+import type { Work } from './heavy/limits.ts';
 import type { Module } from './module.ts';
 import { sightingsMigrations } from './sightings/embedded/migrations.ts';
 import { openStore, type SightingsStore } from './sightings/store.ts';
@@ -22,6 +23,8 @@ export interface Services {
   workspace: WorkspaceDb;
   reference: ReferenceDb;
   sightings: SightingsStore;
+  /** Present while a read runs on the main thread. Use it through `heavy/weigh.ts`. */
+  weigh?(work: Work, count: (enough: number) => Promise<number>): Promise<void>;
   close(): Promise<void>;
 }
 

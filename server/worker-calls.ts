@@ -2,9 +2,14 @@ import type { MessagePort, Worker } from 'node:worker_threads';
 import type { ErrorCode } from '#contract/route.ts';
 import { AppError, asAppError, errorMessage } from './errors.ts';
 
-type Reply<Result> =
-  | { id: number; result: Result }
-  | { id: number; failure: { code: ErrorCode | null; message: string; stack?: string } };
+interface Failure {
+  code: ErrorCode | undefined;
+  message: string;
+  details?: AppError['details'];
+  stack?: string;
+}
+
+type Reply<Result> = { id: number; result: Result } | { id: number; failure: Failure };
 
 /** The worker's half: answers each call of an `OnDemandWorker`. */
 export function serveCalls<Request, Result>(
@@ -18,8 +23,8 @@ export function serveCalls<Request, Result>(
       port.postMessage({ id, result }, movedInsteadOfCopied(result));
     } catch (error) {
       const stack = error instanceof Error ? error.stack : undefined;
-      const code = asAppError(error)?.code ?? null;
-      port.postMessage({ id, failure: { code, message: errorMessage(error), stack } });
+      const { code, details } = asAppError(error) ?? {};
+      port.postMessage({ id, failure: { code, message: errorMessage(error), details, stack } });
     }
   });
 }
@@ -78,9 +83,9 @@ export class OnDemandWorker<Request, Result> {
     if (this.waiting.size === 0) this.idleTimer = setTimeout(() => void this.stop(), this.idleMs);
     if ('result' in reply) return waiting?.resolve(reply.result);
 
-    const { code, message, stack } = reply.failure;
+    const { code, message, details, stack } = reply.failure;
     waiting?.reject(
-      Object.assign(code ? new AppError(code, message) : new Error(message), { stack }),
+      Object.assign(code ? new AppError(code, message, details) : new Error(message), { stack }),
     );
   }
 }

@@ -2,7 +2,11 @@ import { basename } from 'node:path';
 import { Worker, type WorkerOptions } from 'node:worker_threads';
 
 /** Each is also an entry in `vite.server.config.ts`. */
-type WorkerName = 'jobs/job-worker' | 'ingest/parse-worker' | 'sightings/read-worker';
+type WorkerName =
+  | 'heavy/heavy-worker'
+  | 'jobs/job-worker'
+  | 'ingest/parse-worker'
+  | 'sightings/read-worker';
 
 /** By default each thread would keep three times as much for short-lived objects. */
 const resourceLimits = { maxYoungGenerationSizeMb: 16 };

@@ -1,18 +1,16 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { download } from '#contract/fields.ts';
 import { type Route, splitRouteKey } from '#contract/route.ts';
 import { type Caller, refusal, type Sensor } from '#server/auth/caller.ts';
 import { AppError, forbidden } from '#server/errors.ts';
+import { Dispatcher } from '#server/heavy/dispatcher.ts';
 import { asList, asObject, type JsonObject } from '#server/importers/json.ts';
-import type { Call, Exchange } from '#server/module.ts';
+import type { Exchange } from '#server/module.ts';
 import type { Services } from '#server/services.ts';
+import { sendAnswer } from './answer.ts';
 import { type DeclaredRoute, declaredRoutes } from './contract-routes.ts';
 import { checkOrigin } from './guards.ts';
 import { identify, sessionCookie, sessionTokenOf } from './identify.ts';
-import { unlessEmpty } from './incomplete.ts';
 import { readInput } from './read-input.ts';
-
-type Handler = (call: Call<JsonObject, Caller | Sensor | null>) => Promise<unknown>;
 
 async function admit(
   request: FastifyRequest,
@@ -48,26 +46,14 @@ async function announceLookup(
   return lacking;
 }
 
-function sendResult(reply: FastifyReply, route: Route, result: unknown): FastifyReply {
-  // Parsing drops every field that the contract does not list, so no secret leaves by accident.
-  if (route.output !== download) {
-    return reply.type('application/json').send(JSON.stringify(route.output.parse(result)));
-  }
-  const { fileName, type, body } = download.parse(result);
-  const safeName = fileName.replace(/[^\w.-]+/g, '-');
-  return reply
-    .type(type)
-    .header('content-disposition', `attachment; filename="${safeName}"`)
-    .send(body);
-}
-
 function serveRoute(
   app: FastifyInstance,
   services: Services,
   declared: DeclaredRoute,
-  handler: Handler,
+  dispatcher: Dispatcher,
 ): void {
   const { key, route } = declared;
+  const answerTo = dispatcher.answererOf(declared);
 
   async function answer(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
     reply.header('cache-control', 'no-store, no-cache');
@@ -88,9 +74,8 @@ function serveRoute(
         void reply.header('set-cookie', sessionCookie(token, services.config)),
       body: request.raw,
     };
-    const answering = handler({ input, caller, services, exchange });
     if (lacking) reply.header('x-spoor-incomplete', lacking);
-    return sendResult(reply, route, await (lacking ? unlessEmpty(answering, lacking) : answering));
+    return sendAnswer(reply, await answerTo({ input, caller, services, exchange }, lacking));
   }
 
   for (const { method, path } of [key, ...(route.aliases ?? [])].map(splitRouteKey)) {
@@ -101,12 +86,7 @@ function serveRoute(
 
 /** Serves every route of the contract with the handler that a module gives for it. */
 export function serveApi(app: FastifyInstance, services: Services): void {
-  const handlers = new Map(
-    services.modules.flatMap((module) => Object.entries(module.handlers ?? {})),
-  );
-  for (const declared of declaredRoutes) {
-    const handler = handlers.get(declared.key) as Handler | undefined;
-    if (!handler) throw new Error(`No module handles ${declared.key}`);
-    serveRoute(app, services, declared, handler);
-  }
+  const dispatcher = new Dispatcher(services);
+  app.addHook('onClose', () => dispatcher.stop());
+  for (const declared of declaredRoutes) serveRoute(app, services, declared, dispatcher);
 }

@@ -3,13 +3,12 @@ import { audit } from '#server/auth/audit.ts';
 import type { Handlers } from '#server/module.ts';
 import { accountRecord, organizationRecord, quotaRecord } from './account-records.ts';
 import { loadDailyUse, loadHistory, loadTeamstream } from './activity.ts';
-import { classificationMap, pageOfClassified } from './classified.ts';
 import { addOwnKey, listOwnKeys, revokeKey } from './keys.ts';
 import { changeOwnPassword } from './passwords.ts';
 import { withSearchesStored } from './search-meter.ts';
 import { accountSources } from './source-records.ts';
 
-export const accountHandlers: Handlers<typeof accountRoutes> = {
+export const accountHandlers: Partial<Handlers<typeof accountRoutes>> = {
   'GET /pt/v2/account': async ({ services, caller }) =>
     accountRecord(await withSearchesStored(services), caller),
   'GET /pt/v2/account/organization': ({ services, caller }) =>
@@ -20,10 +19,6 @@ export const accountHandlers: Handlers<typeof accountRoutes> = {
     loadHistory(await withSearchesStored(services), caller, input),
   'GET /pt/v2/account/organization/teamstream': async ({ services, caller, input }) =>
     loadTeamstream(await withSearchesStored(services), caller, input),
-  'GET /pt/v2/account/classifications': ({ services, caller, input }) =>
-    classificationMap(services.workspace, caller.tenantId, input),
-  'GET /api/v1/account/classified': ({ services, caller, input }) =>
-    pageOfClassified(services.workspace, caller.tenantId, input),
 
   async 'GET /pt/v2/account/sources'({ services, caller, input: { source } }) {
     const all = await accountSources(services, caller);

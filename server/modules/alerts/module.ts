@@ -11,6 +11,7 @@ import { alertOnSilence } from './silence.ts';
 import { alertsMigration } from './tables.ts';
 
 export const alertsModule: Module = {
+  movable: true,
   migrations: [alertsMigration],
   handlers: { ...alertHandlers, ...deliveryHandlers },
   jobs: [deliveryJob, refreshJob],

@@ -1,4 +1,5 @@
-import type { Module } from '#server/module.ts';
+import { weighedBy, weighRows } from '#server/heavy/weigh.ts';
+import type { Call, Module } from '#server/module.ts';
 import { cveHandlers } from './cve-handlers.ts';
 import { cvesMigration } from './cves/tables.ts';
 import { dropCves, writeCves, writeEpss, writeKev } from './cves/write.ts';
@@ -9,9 +10,17 @@ import { expireTriageJob } from './findings/triage.ts';
 import { specHandlers } from './spec-handlers.ts';
 import { findingsMigration } from './tables.ts';
 
+function scanOfSurface({ services, caller }: Call<unknown>): Promise<void> {
+  const assets = services.workspace
+    .selectFrom('surfaceAssets')
+    .where('tenantId', '=', caller.tenantId);
+  return weighRows(services, 'scanned', assets);
+}
+
 export const attackSurfaceModule: Module = {
+  movable: true,
   migrations: [cvesMigration, findingsMigration],
-  handlers: { ...specHandlers, ...findingHandlers, ...cveHandlers },
+  handlers: weighedBy(scanOfSurface, { ...specHandlers, ...findingHandlers, ...cveHandlers }),
   jobs: [expireTriageJob],
   followers: [surfaceFollower],
   referenceWriters: { cve: writeCves, kev: writeKev, epss: writeEpss },

@@ -3,6 +3,7 @@ import type { Module } from '#server/module.ts';
 import { certificateHandlers } from './handlers.ts';
 
 export const certificatesModule: Module = {
+  movable: true,
   handlers: certificateHandlers,
   demo: { files: certificateFiles },
 };

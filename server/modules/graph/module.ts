@@ -23,6 +23,7 @@ function edit<Detail, Result>(
 }
 
 export const graphModule: Module = {
+  movable: true,
   migrations: [graphsMigration],
   demo: graphDemo,
   handlers: {

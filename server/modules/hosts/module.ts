@@ -8,6 +8,7 @@ import { attributesOf, keysOfHost, pairsOf, selectionOf, type Sought } from './s
 import { serviceHandlers } from './service-handlers.ts';
 
 export const hostsModule: Module = {
+  movable: true,
   handlers: { ...attributeHandlers, ...serviceHandlers },
   demo: { files: (today) => [...scanFiles(today), ...kitFiles(today)] },
 

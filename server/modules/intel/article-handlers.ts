@@ -1,6 +1,7 @@
 import type { articleRoutes } from '#contract/routes/articles.ts';
 import type { Caller } from '#server/auth/caller.ts';
 import { groupBy } from '#server/group-by.ts';
+import { weighRows } from '#server/heavy/weigh.ts';
 import { toOffsetTime } from '#server/http/wire.ts';
 import type { Call, Handlers } from '#server/module.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
@@ -14,6 +15,7 @@ import { statementsNaming } from './mentions.ts';
 import { deleteArticle, extractIndicators, saveArticle } from './own-articles.ts';
 import { isCurrent, scopeOf, visibleIndicators } from './scope.ts';
 import { readStatements } from './statements.ts';
+import { weighArticles } from './weights.ts';
 
 const VALUES_IN_LIST = 1000;
 const VALUES_IN_ARTICLE = 10_000;
@@ -59,6 +61,7 @@ export const articleHandlers: Handlers<typeof articleRoutes> = {
     const { articleGuid, startDate, page, size } = input;
     let query = visibleIndicators(scope).where(isCurrent());
     if (articleGuid) query = query.where('article', '=', (await getArticle(scope, articleGuid)).id);
+    await weighRows(services, 'sorted', query);
     if (startDate !== undefined) query = query.where(PUBLISHED, '>=', startDate);
 
     const sorted = query.orderBy(PUBLISHED).orderBy('article').orderBy('indicators.id');
@@ -103,12 +106,16 @@ export const articleHandlers: Handlers<typeof articleRoutes> = {
 
   async 'GET /api/v1/articles/:guid/indicators'({ services, caller, input }) {
     const scope = await scopeOf(services, caller);
-    return listIndicators(scope, heldByArticle((await getArticle(scope, input.guid)).id), input);
+    const { id } = await getArticle(scope, input.guid);
+    await weighArticles(scope, 'sorted', [id]);
+    return listIndicators(scope, heldByArticle(id), input);
   },
 
   async 'GET /api/v1/articles/:guid/export'({ services, caller, input }) {
     const scope = await scopeOf(services, caller);
-    return exportArticle(scope, await getArticle(scope, input.guid), input.format);
+    const article = await getArticle(scope, input.guid);
+    await weighArticles(scope, 'records', [article.id]);
+    return exportArticle(scope, article, input.format);
   },
 
   'POST /api/v1/articles/extract': async ({ services, caller, input }) =>

@@ -10,6 +10,7 @@ import { isEditable, type StoredArticle } from './articles.ts';
 import { directoryOf, toProfileLink } from './directory.ts';
 import { isOsint, type Scope, sourceName } from './scope.ts';
 import { parseList } from './tables.ts';
+import { weighArticles } from './weights.ts';
 
 interface WireOptions {
   legacyPrefix: boolean;
@@ -57,6 +58,8 @@ export async function toWireArticles(
   articles: StoredArticle[],
   { legacyPrefix, mostValues }: WireOptions,
 ): Promise<Article[]> {
+  const ids = articles.map(({ id }) => id);
+  if (mostValues > 0) await weighArticles(scope, 'sorted', ids);
   const directory = await directoryOf(scope);
   const ownTags = await ownTagsOf(
     scope,
@@ -65,12 +68,7 @@ export async function toWireArticles(
   const links = await scope.db
     .selectFrom('articleProfiles')
     .selectAll()
-    .where(
-      oneOf(
-        'article',
-        articles.map(({ id }) => id),
-      ),
-    )
+    .where(oneOf('article', ids))
     .orderBy('isSubject', 'desc')
     .execute();
   const linksOf = groupBy(links, ({ article }) => article);

@@ -1,6 +1,7 @@
 import { type Selectable, sql, type SqlBool } from 'kysely';
 import { contains, oneOf } from '#server/db/sql.ts';
 import { notFound } from '#server/errors.ts';
+import { weighCount, weighRows } from '#server/heavy/weigh.ts';
 import { directoryOf } from './directory.ts';
 import { statementsNaming } from './mentions.ts';
 import { type Scope, visibleArticles } from './scope.ts';
@@ -67,6 +68,7 @@ export async function searchArticles(
   search: ArticleSearch,
 ): Promise<{ total: number; articles: StoredArticle[] }> {
   const { sort = 'published', order = 'desc', page = 0 } = search;
+  if (!search.ids) await weighRows(scope.services, 'sorted', scope.db.selectFrom('articles'));
   let query = visibleArticles(scope);
   if (search.query) query = query.where(await matchesQuery(scope, search.query));
   if (search.tag) query = query.where(await hasTag(scope, search.tag));
@@ -81,6 +83,7 @@ export async function searchArticles(
   const counted = query.select((row) => row.fn.countAll<number>().as('total'));
   const { total } = await counted.executeTakeFirstOrThrow();
   const size = search.size ?? total;
+  await weighCount(scope.services, 'queries', Math.min(size, total));
   const sorted = query.selectAll().orderBy(SORTS[sort], order).orderBy('id', order);
   return {
     total,

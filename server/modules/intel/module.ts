@@ -37,6 +37,7 @@ async function describeValues(services: Services, tenantId: number, values: read
 }
 
 export const intelModule: Module = {
+  movable: true,
   migrations: intelMigrations,
   handlers: { ...articleHandlers, ...profileHandlers },
   // An article is stored before its indicators, and a list before its entries.

@@ -4,6 +4,7 @@ import { INDICATOR_TYPES, type IndicatorType, strictestTlp } from '#contract/int
 import type { Profile, profileRoutes, SpecFilters } from '#contract/routes/intel-profiles.ts';
 import { contains, oneOf } from '#server/db/sql.ts';
 import { groupBy } from '#server/group-by.ts';
+import { weighCount } from '#server/heavy/weigh.ts';
 import { toOffsetTime } from '#server/http/wire.ts';
 import type { Handlers } from '#server/module.ts';
 import { articleUrl } from './article-wire.ts';
@@ -23,6 +24,7 @@ import { type MergedProfile, plainName } from './merge-profiles.ts';
 import { articleCounts, describeProfile, toWireProfile } from './profiles.ts';
 import { isCurrent, osintCondition, type Scope, scopeOf, sourceName } from './scope.ts';
 import { articlesOf, dateOf, type Statement } from './statements.ts';
+import { weighProfiles } from './weights.ts';
 
 const NAME_ORDER = new Intl.Collator('en', { numeric: true });
 
@@ -50,6 +52,8 @@ function closeness({ title, aliases }: MergedProfile, query: string): number {
 }
 
 async function toWireProfiles(scope: Scope, profiles: MergedProfile[]): Promise<Profile[]> {
+  await weighCount(scope.services, 'queries', profiles.length);
+  await weighProfiles(scope, profiles);
   const counts = await articleCounts(scope);
   return Promise.all(profiles.map((each) => toWireProfile(scope, each, counts.get(each))));
 }
@@ -82,7 +86,9 @@ function toWireIndicator(
 }
 
 async function profileOf(scope: Scope, { id }: { id: string }): Promise<MergedProfile> {
-  return (await directoryOf(scope)).get(id);
+  const profile = (await directoryOf(scope)).get(id);
+  await weighProfiles(scope, [profile]);
+  return profile;
 }
 
 export const profileHandlers: Handlers<typeof profileRoutes> = {

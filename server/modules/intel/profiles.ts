@@ -3,6 +3,7 @@ import { pages } from '#contract/pages.ts';
 import type { Profile, ProfileDetail } from '#contract/routes/intel-profiles.ts';
 import { oneOf } from '#server/db/sql.ts';
 import { groupBy } from '#server/group-by.ts';
+import { weighRows } from '#server/heavy/weigh.ts';
 import { heldByProfile } from './coverage.ts';
 import { directoryOf, toProfileLink } from './directory.ts';
 import { IDENTITY, indicatorsIn } from './indicator-lists.ts';
@@ -19,6 +20,7 @@ const countryNames = new Intl.DisplayNames('en', { type: 'region' });
 
 /** How many articles name each profile that any does. */
 export async function articleCounts(scope: Scope): Promise<Map<MergedProfile, number>> {
+  await weighRows(scope.services, 'sorted', scope.db.selectFrom('articleProfiles'));
   const directory = await directoryOf(scope);
   const links = await scope.db
     .selectFrom('articleProfiles')

@@ -1,4 +1,5 @@
-import type { Module } from '#server/module.ts';
+import { weighedBy, weighRows } from '#server/heavy/weigh.ts';
+import type { Call, Module } from '#server/module.ts';
 import { deltaHandlers } from './deltas.ts';
 import { inventoryDemo } from './demo.ts';
 import { discovery } from './discovery/follower.ts';
@@ -10,15 +11,20 @@ import { seedHandlers } from './seed-handlers.ts';
 import { inventoryMigration } from './tables.ts';
 import { vendorHandlers } from './vendor-handlers.ts';
 
+function scanOfAssets({ services, caller }: Call<unknown>): Promise<void> {
+  const assets = services.workspace.selectFrom('assets').where('tenantId', '=', caller.tenantId);
+  return weighRows(services, 'scanned', assets);
+}
+
 export const inventoryModule: Module = {
+  movable: true,
   migrations: [inventoryMigration],
   handlers: {
     ...seedHandlers,
     ...vendorHandlers,
-    ...searchHandlers,
+    ...weighedBy(scanOfAssets, { ...searchHandlers, ...deltaHandlers }),
     ...modelHandlers,
     ...editHandlers,
-    ...deltaHandlers,
   },
   followers: [discovery],
   labelUses,

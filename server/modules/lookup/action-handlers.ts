@@ -50,7 +50,7 @@ export const actionHandlers: Handlers<typeof actionRoutes> = {
   'DELETE /pt/v2/actions/tags': tagging('remove'),
 
   async 'GET /pt/v2/actions/tags/search'({ services, caller, input: { query: tag } }) {
-    const texts = await valuesTagged(services.workspace, caller.tenantId, tag);
+    const texts = await valuesTagged(services, caller.tenantId, tag);
     const values = texts.flatMap((text) => readValue(text) ?? []);
     const results = (await enrichAll(services, caller.tenantId, values)).map((record) => ({
       focus: record.queryValue,

@@ -25,9 +25,7 @@ async function updateTimes(services: Services): Promise<Map<number, number>> {
 }
 
 async function keysTagged(services: Services, tenantId: number, tag: string): Promise<Key[]> {
-  return (await valuesTagged(services.workspace, tenantId, tag)).flatMap(
-    (text) => hostKey(text) ?? [],
-  );
+  return (await valuesTagged(services, tenantId, tag)).flatMap((text) => hostKey(text) ?? []);
 }
 
 export const dnsHandlers = {

@@ -3,14 +3,16 @@ import { dnsFiles } from '#server/demo/dns-files.ts';
 import { campaign } from '#server/demo/story.ts';
 import type { Module } from '#server/module.ts';
 import { actionHandlers } from './action-handlers.ts';
+import { classifiedHandlers } from './classified.ts';
 import { dnsHandlers } from './dns-handlers.ts';
 import { nameHandlers } from './name-handlers.ts';
 import { lookupMigration } from './tables.ts';
 import { changeTags, setVerdict } from './verdicts.ts';
 
 export const lookupModule: Module = {
+  movable: true,
   migrations: [lookupMigration],
-  handlers: { ...dnsHandlers, ...nameHandlers, ...actionHandlers },
+  handlers: { ...dnsHandlers, ...nameHandlers, ...actionHandlers, ...classifiedHandlers },
   demo: {
     files: dnsFiles,
     async seed({ workspace }, { tenantId }) {

@@ -4,6 +4,8 @@ import { audit, describeTargets } from '#server/auth/audit.ts';
 import type { Actor } from '#server/auth/caller.ts';
 import { bit, chunksOf, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
+import { weighRows } from '#server/heavy/weigh.ts';
+import type { Services } from '#server/services.ts';
 
 export type Flag = 'everCompromised' | 'dynamicDns' | 'sinkhole';
 
@@ -145,15 +147,15 @@ export function changeTags(
 }
 
 export async function valuesTagged(
-  db: WorkspaceDb,
+  services: Services,
   tenantId: number,
   tag: string,
 ): Promise<string[]> {
-  const rows = await db
+  const tagged = services.workspace
     .selectFrom('valueTags')
     .select('value')
-    .where((where) => where.and({ tenantId, tag }))
-    .orderBy('value')
-    .execute();
+    .where((where) => where.and({ tenantId, tag }));
+  await weighRows(services, 'records', tagged);
+  const rows = await tagged.orderBy('value').execute();
   return rows.map(({ value }) => value);
 }

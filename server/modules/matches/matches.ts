@@ -8,6 +8,7 @@ import { audit } from '#server/auth/audit.ts';
 import type { Actor } from '#server/auth/caller.ts';
 import { oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { weighRows } from '#server/heavy/weigh.ts';
 import { textOfKey } from '#server/modules/intel/keys.ts';
 import { type Scope, visibleIndicators } from '#server/modules/intel/scope.ts';
 import type { Finding } from './finding.ts';
@@ -31,6 +32,7 @@ function matchesOf({ services, tenantId }: Scope) {
 
 /** The match of each indicator that own sensors have seen, by the indicator's id. */
 export async function matchesByIndicator(scope: Scope): Promise<Map<number, FoundMatch>> {
+  await weighRows(scope.services, 'records', matchesOf(scope));
   const matches = (await matchesOf(scope).selectAll().execute()).map(parseMatch);
   return new Map(matches.flatMap((match) => match.finding.indicatorIds.map((id) => [id, match])));
 }
@@ -93,6 +95,7 @@ interface MatchListing {
 export async function listMatches(scope: Scope, listing: MatchListing) {
   const { state, rank, article, filter, sort, order, page, size } = listing;
   let query = matchesOf(scope);
+  await weighRows(scope.services, 'sorted', query);
   if (rank) query = query.where(field('rank'), '=', rank);
   if (article) query = query.where(sql<SqlBool>`instr(${field('articles')}, ${`"${article}"`})`);
   if (filter) {

@@ -52,6 +52,7 @@ const handlers: Handlers<typeof matchRoutes> = {
 };
 
 export const matchesModule: Module = {
+  movable: true,
   migrations: [matchMigration],
   handlers,
   jobs: [expireContactsJob],

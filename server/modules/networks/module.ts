@@ -16,6 +16,7 @@ function endsOf(value: Value): string[] {
 }
 
 export const networksModule: Module = {
+  movable: true,
   migrations: [networksMigration],
   referenceWriters: { 'as-range': writeRanges },
 

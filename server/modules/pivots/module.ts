@@ -10,6 +10,7 @@ import { summarise } from './summary.ts';
 
 /** The lookups that draw on every kind of data. */
 export const pivotsModule: Module = {
+  movable: true,
   handlers: {
     async 'POST /api/v1/pivots/counts'({ services, caller, input }) {
       const scope = await scopeOf(services, caller);

@@ -7,6 +7,7 @@ import {
 } from '#contract/routes/artifacts.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { notFound } from '#server/errors.ts';
+import { weighRows } from '#server/heavy/weigh.ts';
 import type { Call, Handlers, Parsed } from '#server/module.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import { addArtifacts } from './add-artifacts.ts';
@@ -18,7 +19,7 @@ import {
   toArtifactRow,
   toArtifactTags,
 } from './artifact-records.ts';
-import { type Artifact, listArtifacts, loadArtifacts } from './artifacts.ts';
+import { type Artifact, listArtifacts, loadArtifacts, matchingArtifacts } from './artifacts.ts';
 import { keyByGuid, nameOfItem, readItems } from './bulk-items.ts';
 import {
   changeArtifacts,
@@ -76,10 +77,11 @@ const tagging =
   };
 
 async function findArtifacts({
-  services: { workspace },
+  services,
   caller,
   input,
 }: Call<Parsed<'GET /pt/v2/artifact'>>): Promise<Artifact[]> {
+  const { workspace } = services;
   const { artifact, project, owner, query } = input;
   if (artifact !== undefined) {
     return [(await loadArtifacts(workspace, caller, [artifact]))(artifact)];
@@ -91,7 +93,10 @@ async function findArtifacts({
   const guids = project === undefined ? undefined : [project];
   const projects = await listProjects(workspace, caller, { guids, owner, organization });
   const creator = input.creator === 'me' ? caller.username : input.creator;
-  return listArtifacts(workspace, projects, { ...input, creator });
+  const filter = { ...input, creator };
+  const work = input.size ? 'scanned' : 'records';
+  await weighRows(services, work, matchingArtifacts(workspace, projects, filter));
+  return listArtifacts(workspace, projects, filter);
 }
 
 export const artifactHandlers: Handlers<typeof artifactRoutes> = {
@@ -161,18 +166,13 @@ export const artifactHandlers: Handlers<typeof artifactRoutes> = {
   },
 
   'GET /pt/v2/account/monitors': async ({ services, caller }) => ({
-    monitors: await listMonitors(services.workspace, caller),
+    monitors: await listMonitors(services, caller),
   }),
 
   async 'GET /api/v1/projects/:project/artifacts'(call) {
     const { services, caller, input } = call;
     const project = await findProject(services.workspace, caller, input.project);
-    const { total, artifacts } = await pageOfArtifacts(
-      services.workspace,
-      caller,
-      [project],
-      input,
-    );
+    const { total, artifacts } = await pageOfArtifacts(services, caller, [project], input);
     return { total, results: (await describe(call, artifacts)).map(toArtifactRow) };
   },
 
@@ -185,7 +185,7 @@ export const artifactHandlers: Handlers<typeof artifactRoutes> = {
   async 'GET /api/v1/artifacts'(call) {
     const { services, caller, input } = call;
     const projects = await listProjects(services.workspace, caller);
-    const { total, artifacts } = await pageOfArtifacts(services.workspace, caller, projects, input);
+    const { total, artifacts } = await pageOfArtifacts(services, caller, projects, input);
     const results = (await describe(call, artifacts)).map((artifact) => ({
       ...toArtifactRow(artifact),
       project: artifact.project.guid,

@@ -2,7 +2,9 @@ import { sql } from 'kysely';
 import type { Caller } from '#server/auth/caller.ts';
 import { contains, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { weighRows } from '#server/heavy/weigh.ts';
 import type { Parsed } from '#server/module.ts';
+import type { Services } from '#server/services.ts';
 import { type Artifact, spellingsOf, withProjects } from './artifacts.ts';
 import type { Project } from './projects.ts';
 
@@ -18,14 +20,16 @@ const ORDERS = {
 };
 
 export async function pageOfArtifacts(
-  db: WorkspaceDb,
+  services: Services,
   caller: Caller,
   projects: readonly Project[],
   { page, size, sort, order, filter, type, classification, monitor, tag }: PageQuery,
 ): Promise<{ total: number; artifacts: Artifact[] }> {
+  const db = services.workspace;
   const projectIds = projects.map(({ id }) => id);
   const inProjects = oneOf('projectId', projectIds);
   let all = db.selectFrom('artifacts').where(inProjects);
+  await weighRows(services, 'scanned', all);
   if (filter) {
     const spellings = new Set(spellingsOf(filter));
     all = all.where(({ or }) => or([...spellings].map((text) => contains('query', text))));

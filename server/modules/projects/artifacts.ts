@@ -56,18 +56,27 @@ export interface ArtifactFilter {
   size?: number;
 }
 
-/** The artifacts of these projects, oldest first. */
-export async function listArtifacts(
+export function matchingArtifacts(
   db: WorkspaceDb,
   projects: readonly Project[],
-  { query, type, creator, monitored, page = 0, size }: ArtifactFilter = {},
-): Promise<Artifact[]> {
+  { query, type, creator, monitored }: ArtifactFilter = {},
+) {
   const ids = projects.map(({ id }) => id);
   let rows = db.selectFrom('artifacts').selectAll().where(oneOf('projectId', ids));
   if (query !== undefined) rows = rows.where('query', 'in', spellingsOf(query));
   if (type) rows = rows.where('type', '=', type);
   if (creator) rows = rows.where('creator', '=', creator.toLowerCase());
   if (monitored) rows = rows.where('monitoredBy', 'is not', null);
+  return rows;
+}
+
+/** The artifacts of these projects, oldest first. */
+export async function listArtifacts(
+  db: WorkspaceDb,
+  projects: readonly Project[],
+  { page = 0, size, ...filter }: ArtifactFilter = {},
+): Promise<Artifact[]> {
+  let rows = matchingArtifacts(db, projects, filter);
   if (size) {
     rows = rows
       .orderBy('id')

@@ -7,6 +7,7 @@ import { listProjects } from './projects.ts';
 import { projectsMigration } from './tables.ts';
 
 export const projectsModule: Module = {
+  movable: true,
   migrations: [projectsMigration],
   handlers: { ...projectHandlers, ...artifactHandlers },
   demo: projectsDemo,

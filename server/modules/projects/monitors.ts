@@ -2,9 +2,11 @@ import { isMonitorable } from '#contract/artifacts.ts';
 import type { Caller } from '#server/auth/caller.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { groupBy } from '#server/group-by.ts';
+import { weighRows } from '#server/heavy/weigh.ts';
+import type { Services } from '#server/services.ts';
 import { addArtifacts } from './add-artifacts.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
-import { listArtifacts } from './artifacts.ts';
+import { listArtifacts, matchingArtifacts } from './artifacts.ts';
 import { changeArtifacts } from './edit-artifacts.ts';
 import { createProject } from './edit-projects.ts';
 import { onlyOutcome } from './outcomes.ts';
@@ -28,12 +30,13 @@ export async function isMonitored(
 }
 
 export async function listMonitors(
-  db: WorkspaceDb,
+  services: Services,
   caller: Caller,
 ): Promise<{ focus: string; tags: string[] }[]> {
-  const artifacts = await listArtifacts(db, await watchingProjects(db, caller), {
-    monitored: true,
-  });
+  const db = services.workspace;
+  const projects = await watchingProjects(db, caller);
+  await weighRows(services, 'records', matchingArtifacts(db, projects, { monitored: true }));
+  const artifacts = await listArtifacts(db, projects, { monitored: true });
   const tagsOf = await loadArtifactTags(db, artifacts);
   return [...groupBy(artifacts, ({ query }) => query)].map(([focus, alike]) => {
     const tags = alike.flatMap(({ id }) => tagsOf(id));

@@ -1,11 +1,12 @@
 import type { ProjectRecord, projectRoutes } from '#contract/routes/projects.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { exportValues } from '#server/exports/export-values.ts';
+import { weighCount, weighRows } from '#server/heavy/weigh.ts';
 import { pageInMemory } from '#server/http/paging.ts';
 import type { Call, Handlers, Parsed } from '#server/module.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import { pageOfActivity } from './activity.ts';
-import { listArtifacts } from './artifacts.ts';
+import { listArtifacts, matchingArtifacts } from './artifacts.ts';
 import { changeProject, changeProjectTags, createProject, deleteProject } from './edit-projects.ts';
 import { toValueList } from './export-project.ts';
 import { setSubscription } from './members.ts';
@@ -55,6 +56,7 @@ export const projectHandlers: Handlers<typeof projectRoutes> = {
       return { ...record, results: [record] };
     }
     const projects = await listProjects(services.workspace, caller, input);
+    await weighCount(services, 'records', projects.length);
     const summaries = projects.map(await loadSummaries(services.workspace, caller, projects));
     const results = summaries.map((summary) => toProjectRecord(summary, exchange.legacyPrefix));
     return { results, success: true };
@@ -113,7 +115,10 @@ export const projectHandlers: Handlers<typeof projectRoutes> = {
   },
 
   async 'GET /api/v1/projects/:project/export'(call) {
-    const list = await toValueList(call.services.workspace, call.caller, await named(call));
+    const { services, caller } = call;
+    const project = await named(call);
+    await weighRows(services, 'records', matchingArtifacts(services.workspace, [project]));
+    const list = await toValueList(services.workspace, caller, project);
     return exportValues(call.input.format, { ...list, tlp: call.input.tlp });
   },
 

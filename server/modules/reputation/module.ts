@@ -105,6 +105,7 @@ const handlers: Handlers<typeof reputationRoutes> = {
 };
 
 export const reputationModule: Module = {
+  movable: true,
   handlers,
 
   async summarise(services, caller, value) {

@@ -5,6 +5,7 @@ import { whoisHandlers } from './handlers.ts';
 import { readHistories } from './read.ts';
 
 export const whoisModule: Module = {
+  movable: true,
   handlers: whoisHandlers,
   demo: { files: registrationFiles },
 

@@ -4,6 +4,7 @@ import type { Output } from '#contract/routes.ts';
 import type { inventoryRoutes } from '#contract/routes/inventory.ts';
 import { oneOf } from '#server/db/sql.ts';
 import { notFound } from '#server/errors.ts';
+import { weighRows } from '#server/heavy/weigh.ts';
 import type { Call, Handlers } from '#server/module.ts';
 import { openView } from '#server/modules/certificates/view.ts';
 import { connectedTo } from '#server/modules/inventory/connections.ts';
@@ -72,12 +73,9 @@ export const modelHandlers = {
       await openView(services, caller.tenantId),
       await namedAsset(call),
     );
-    const all = await db
-      .selectFrom('assets')
-      .select(['id', 'type'])
-      .where(isConnected)
-      .orderBy('key')
-      .execute();
+    const connected = db.selectFrom('assets').select(['id', 'type']).where(isConnected);
+    await weighRows(services, 'sorted', connected);
+    const all = await connected.orderBy('key').execute();
     const pages: Partial<Connected> = {};
     for (const type of ASSET_TYPES) {
       const ids = all.filter((asset) => asset.type === type).map(({ id }) => id);

@@ -1,10 +1,11 @@
 import { CLASSIFICATIONS } from '#contract/classification.ts';
-import type { Output } from '#contract/routes.ts';
+import type { Contract, Output } from '#contract/routes.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { contains } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
-import type { Parsed } from '#server/module.ts';
-import { loadVerdicts, verdictFields } from '#server/modules/lookup/verdicts.ts';
+import { weighRows } from '#server/heavy/weigh.ts';
+import type { Handlers, Parsed } from '#server/module.ts';
+import { loadVerdicts, verdictFields } from './verdicts.ts';
 
 type Verdict = (typeof CLASSIFICATIONS)[number];
 
@@ -17,7 +18,7 @@ function classified(db: WorkspaceDb, tenantId: number, only: Verdict | '' | unde
     .where('classification', 'in', wanted);
 }
 
-export async function classificationMap(
+async function classificationMap(
   db: WorkspaceDb,
   tenantId: number,
   { classification: only }: Parsed<'GET /pt/v2/account/classifications'>,
@@ -30,7 +31,7 @@ export async function classificationMap(
   return map;
 }
 
-export async function pageOfClassified(
+async function pageOfClassified(
   db: WorkspaceDb,
   tenantId: number,
   { page, size, sort, order, filter, classification }: Parsed<'GET /api/v1/account/classified'>,
@@ -57,3 +58,17 @@ export async function pageOfClassified(
   }));
   return { total, results };
 }
+
+export const classifiedHandlers = {
+  async 'GET /pt/v2/account/classifications'({ services, caller: { tenantId }, input }) {
+    const db = services.workspace;
+    await weighRows(services, 'sorted', classified(db, tenantId, input.classification));
+    return classificationMap(db, tenantId, input);
+  },
+
+  async 'GET /api/v1/account/classified'({ services, caller: { tenantId }, input }) {
+    const db = services.workspace;
+    await weighRows(services, 'sorted', classified(db, tenantId, input.classification));
+    return pageOfClassified(db, tenantId, input);
+  },
+} satisfies Partial<Handlers<Contract>>;

@@ -1,0 +1,64 @@
+import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { eveReply } from '#testing/dns-lines.ts';
+import { startInstance } from '#testing/instance.ts';
+import { MOST } from './limits.ts';
+import { HeavyThreads } from './threads.ts';
+
+const BUSY = '192.0.2.1';
+const names = Array.from({ length: MOST.records + 1 }, (_, index) => `h${index}.busy.example`);
+let instance, moved, project;
+
+beforeAll(async () => {
+  instance = await startInstance({ threads: true, offline: true });
+  await instance.analyst.upload(
+    names.map((name) => eveReply('2024-03-01T10:00:00Z', [name, 'A', BUSY])).join('\n'),
+  );
+  project = (await instance.analyst.call('PUT /pt/v2/project', { name: 'Large' })).guid;
+  moved = vi.spyOn(HeavyThreads.prototype, 'answer');
+});
+afterEach(() => moved.mockClear());
+afterAll(async () => {
+  moved.mockRestore();
+  await instance.stop();
+});
+
+const movedRoutes = () => moved.mock.calls.map(([{ route }]) => route);
+
+test('an unpaged list of a busy address leaves the main thread, and holds what its pages do', async () => {
+  const route = 'GET /pt/v2/dns/passive';
+  const pageOf = (page) => instance.viewer.call(route, { query: BUSY, page, size: MOST.records });
+  const pages = [await pageOf(0), await pageOf(1)];
+  expect((await instance.viewer.call(route, { query: names[0] })).totalRecords).toBe(1);
+  expect(movedRoutes()).toEqual([]);
+
+  const whole = await instance.viewer.call(route, { query: BUSY });
+  expect(whole).toEqual({ ...pages[0], results: pages.flatMap(({ results }) => results) });
+  expect(whole.results).toHaveLength(names.length);
+  expect((await instance.stranger.call(route, { query: BUSY, size: 10_000 })).results).toEqual([]);
+  expect(movedRoutes()).toEqual([route, route]);
+});
+
+test('a large bulk edit is made once, and its project lists and exports off the main thread', async () => {
+  const { analyst } = instance;
+  const artifacts = names.map((query) => ({ project, query }));
+  const added = await analyst.call('PUT /pt/v2/artifact/bulk', { artifacts });
+  expect(Object.values(added).filter(({ success }) => success)).toHaveLength(names.length);
+
+  const listed = await analyst.call('GET /pt/v2/artifact', { project });
+  expect(listed.artifacts.map(({ query }) => query)).toEqual(names);
+  const route = 'GET /api/v1/projects/:project/export';
+  const file = await analyst.request(route, { project, format: 'blocklist' });
+  expect(file.text).toBe(`${names.join('\n')}\n`);
+  expect(file.headers.get('content-disposition')).toBe('attachment; filename="large.txt"');
+  expect(movedRoutes()).toEqual(['PUT /pt/v2/artifact/bulk', 'GET /pt/v2/artifact', route]);
+});
+
+test('a refusal in the other thread reaches the caller whole', async () => {
+  const route = 'GET /pt/v2/whois/search';
+  const asked = { field: 'keyword', query: 'ab' };
+  const here = await instance.viewer.request(route, asked);
+  const there = await instance.viewer.request(route, { ...asked, size: 10_000 });
+  expect(movedRoutes()).toEqual([route]);
+  expect(there).toMatchObject({ status: 400, body: here.body });
+  expect(there.body.fields).toHaveProperty('query');
+});
