@@ -14,7 +14,7 @@ export const MOST = {
   /** Items of a bulk call, and keys whose documents are read. */
   items: 1000,
   /** Rows that SQLite sorts or groups. */
-  sorted: 20_000,
+  sorted: 10_000,
   /** Entries of an index that SQLite passes over. */
   scanned: 200_000,
 };
