@@ -19,6 +19,8 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     // Far from UTC, so that a local time used by mistake shows.
     timezoneId: 'America/Los_Angeles',
+    // Axe would judge the contrast of a toast that is fading.
+    contextOptions: { reducedMotion: 'reduce' },
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
   },

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
+import { settled } from './settled.ts';
 
 async function violations(page, rules) {
   const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
@@ -12,16 +13,18 @@ async function violations(page, rules) {
 
 /** Axe finds nothing wrong with what is on screen, overlays included, in either theme. */
 export async function expectAccessible(page) {
-  await expect(page.locator('[data-loading]')).toHaveCount(0);
+  await settled(page);
   expect(await violations(page)).toEqual([]);
   await page.emulateMedia({ colorScheme: 'dark' });
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+  await settled(page);
   expect(await violations(page, ['color-contrast', 'link-in-text-block'])).toEqual([]);
   await page.emulateMedia({ colorScheme: 'light' });
 }
 
 /** At 320 px the page does not scroll sideways. */
 export async function expectFitsPhone(page) {
+  await settled(page);
   const before = page.viewportSize();
   await page.setViewportSize({ width: 320, height: 640 });
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);

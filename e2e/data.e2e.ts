@@ -1,12 +1,13 @@
 import { expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { asFile, SHOP_LOG } from './dns-logs.ts';
 import { expect, signIn, test } from './fixtures.ts';
+import { settled } from './settled.ts';
 
 test('a file dropped on any page is imported under its own source, and its bad line is named', async ({
   page,
 }) => {
   await page.goto('/');
-  await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible();
+  await settled(page);
   const dataTransfer = await page.evaluateHandle((content) => {
     const transfer = new DataTransfer();
     transfer.items.add(new File([content], 'dns.log'));

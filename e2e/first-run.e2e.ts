@@ -42,6 +42,7 @@ test('a new user sets up, uploads a log, looks a name up, pivots, tags, and find
     /shop\.example\.com/,
   ]);
   await page.getByRole('button', { name: 'Add tag' }).click();
+  await expect(page.getByRole('textbox', { name: 'Tag' })).toBeFocused();
   await page.keyboard.type('shared host\n');
   await expect(page.getByText('Saved', { exact: true })).toBeVisible();
 

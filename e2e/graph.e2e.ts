@@ -1,6 +1,7 @@
 import { expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { CROWDED_LOG, SHOP_LOG, zeekDnsLog } from './dns-logs.ts';
 import { expect, test } from './fixtures.ts';
+import { settled } from './settled.ts';
 
 const MOVES = zeekDnsLog(
   ['2024-03-02T10:00:00Z', 'shop.example.com', 'A', '203.0.113.9'],
@@ -40,6 +41,7 @@ test('a graph grows from a lookup by keyboard, and is kept in a project', async 
 
   await page.keyboard.press('z');
   await expect(cards).toHaveCount(4);
+  await settled(page);
   await page.reload();
   await button('Redo').click();
   await expect(cards).toHaveCount(5);

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { nmapHost, nmapPort, nmapRun } from '#testing/nmap-xml.ts';
 import { downloaded, expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { demoTest, expect, test } from './fixtures.ts';
+import { settled } from './settled.ts';
 
 const link = (page, name) =>
   page.getByRole('main').getByRole('link', { name, exact: true }).first();
@@ -24,6 +25,7 @@ demoTest('one name grows into the cluster behind it', async ({ page }) => {
 
   let countRequests = 0;
   await expect(page.getByRole('table', { name: 'Resolutions' })).toContainText('Shared with');
+  await settled(page);
   page.on('request', (request) => (countRequests += Number(request.url().endsWith('/counts'))));
   await openTab(page, 'Trackers');
   const shared = page.getByText("Shared with 5 other names in this workspace's data");
@@ -111,7 +113,7 @@ test('a dropped folder imports in one go', async ({ page, admin }, { outputDir }
   const data = { items: [], files: [`${outputDir}/scans`], dragOperationsMask: 1 };
   const drag = (type) => browser.send('Input.dispatchDragEvent', { type, x: 600, y: 400, data });
   // A drop is lost if what lies under the pointer changes after its last move.
-  await expect(page.locator('[data-loading]')).toHaveCount(0);
+  await settled(page);
   await drag('dragEnter');
   await drag('dragOver');
   await expect(page.getByText('Drop to import')).toBeVisible();

@@ -2,9 +2,17 @@ import { ESTATE } from '#testing/inventory.ts';
 import { expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { asFile } from './dns-logs.ts';
 import { expect, test } from './fixtures.ts';
+import { settled } from './settled.ts';
 
 const openTab = (page, name) =>
   page.getByRole('navigation', { name: 'Inventory' }).getByRole('link', { name }).click();
+
+async function discoveryEnded(page, admin) {
+  const status = () => admin.call('GET /api/v1/inventory/status');
+  await expect.poll(status, { timeout: 30_000 }).toMatchObject({ discovering: false });
+  await expect(page.getByText('Discovering', { exact: true })).toBeHidden();
+  await settled(page);
+}
 
 test('a lead goes from a domain to a reviewed, labelled inventory', async ({ page, admin }) => {
   for (const file of ESTATE) await admin.upload(file);
@@ -17,6 +25,7 @@ test('a lead goes from a domain to a reviewed, labelled inventory', async ({ pag
   await dialog.getByLabel('Seeds').fill('example.com\n192.0.2.0/25');
   await dialog.getByRole('button', { name: 'Add' }).click();
   await expect(rowsOf(page, 'Seeds')).toHaveCount(2);
+  await discoveryEnded(page, admin);
 
   await openTab(page, 'Review');
   const card = page.getByRole('region', { name: 'Candidate under review' });
@@ -69,6 +78,7 @@ test('a lead goes from a domain to a reviewed, labelled inventory', async ({ pag
   await expect(dialog).toContainText('This removes 5 assets');
   await dialog.getByRole('button', { name: 'Remove' }).click();
   await expect(rowsOf(page, 'Seeds')).toHaveCount(1);
+  await discoveryEnded(page, admin);
   await openTab(page, 'Changes');
   await page.getByRole('tab', { name: 'Removed' }).click();
   await expect(rowsOf(page, 'Assets removed').filter({ hasText: 'promo.example' })).toContainText(

@@ -2,6 +2,7 @@ import { cofSpan, eveReply } from '#testing/dns-lines.ts';
 import { expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { SHOP_LOG, zeekDnsLog } from './dns-logs.ts';
 import { expect, signIn, test } from './fixtures.ts';
+import { settled } from './settled.ts';
 
 const TIME = '2024-02-04T23:30:00Z';
 const LONGEST_NAME = `${['a', 'b', 'c'].map((letter) => letter.repeat(63)).join('.')}.${'d'.repeat(49)}.example.com`;
@@ -111,6 +112,7 @@ test('a value is copied defanged, classified and flagged, and a viewer only sees
   await page.reload();
   await expect(page.getByText('Sinkhole', { exact: true })).toBeVisible();
   await expect(rowsOf(page, 'Resolutions')).toContainText(['Malicious']);
+  await settled(page);
   await expect(
     page.getByRole('button', { name: /Classify|flag|tag/ }).filter({ hasNotText: /^Tag$/ }),
   ).toHaveCount(0);
@@ -130,6 +132,7 @@ test('no data, nothing found and a failure each look like what they are', async 
   await page.route('**/dns/passive?*', (route) => route.abort());
   await page.goto('/lookup/shop.example.com');
   await expect(page.getByRole('alert').first()).toContainText('The server cannot be reached');
+  await settled(page);
   await expect(page.getByText('No resolutions')).toBeHidden();
   await page.unrouteAll();
   await page.getByRole('button', { name: 'Retry' }).last().click();

@@ -2,6 +2,7 @@ import { company } from '#server/demo/story.ts';
 import { loadCorpus } from '#testing/fuzz/corpus.ts';
 import { zip } from '#testing/office-files.ts';
 import { expect, test } from './fixtures.ts';
+import { settled, visit } from './settled.ts';
 
 const MARKUP = '<img src=x data-planted>';
 const IN_XML = MARKUP.replace('<', '&lt;');
@@ -43,9 +44,6 @@ test('markup in collected text stays text on every page and tab that shows it', 
   const showingIt = new Set();
 
   async function inspect(address) {
-    await page.waitForFunction(
-      () => document.querySelector('main h1') && !document.querySelector('[data-loading]'),
-    );
     const { elements, text, links } = await page.evaluate(() => ({
       elements: document.querySelectorAll('[data-planted]').length,
       text: document.body.textContent,
@@ -63,16 +61,12 @@ test('markup in collected text stays text on every page and tab that shows it', 
 
   await page.goto('/');
   for (const address of waiting) {
-    // As a link does it, since loading the app anew would take most of the time.
-    await page.evaluate((to) => {
-      history.pushState(null, '', to);
-      dispatchEvent(new PopStateEvent('popstate'));
-      return new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
-    }, address);
+    await visit(page, address);
     await inspect(address);
     for (const tab of (await page.locator('[role=tab]').all()).slice(1)) {
       await tab.dispatchEvent('mousedown', { button: 0 });
       await expect(tab).toHaveAttribute('aria-selected', 'true');
+      await settled(page);
       await inspect(address);
     }
   }

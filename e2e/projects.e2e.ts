@@ -67,6 +67,7 @@ test('a selection of artifacts is tagged and removed', async ({ page, admin }) =
   await expect(rows).toHaveText([/b\.example/, /a\.example/]);
   await page.getByLabel('Select all on this page').check();
   await button(selection, 'Tag').click();
+  await expect(dialog.getByRole('textbox', { name: 'Tag' })).toBeFocused();
   await page.keyboard.type('stale\n');
   await button(dialog, 'Done').click();
   await expect(rows).toHaveText([/stale/, /stale/]);

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { accountOf } from './accounts.ts';
 import { expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { expect, signIn, test } from './fixtures.ts';
+import { settled } from './settled.ts';
 
 const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 
@@ -58,6 +59,7 @@ test('an admin invites a member, who joins and is then demoted and deactivated',
   await signIn(page, admin);
   await page.goto('/settings/members');
   await choose(page, email, 'Viewer', 'menuitemradio');
+  await expect(rowsOf(page, 'Members').last()).toContainText('Viewer');
   await choose(page, email, 'Deactivate');
   await button(dialog, 'Deactivate').click();
   await expect(rowsOf(page, 'Members').last()).toHaveText(/Deactivated.*Viewer/);
@@ -88,6 +90,7 @@ test('a quota fills up on its chart until the API answers 429', async ({ page, a
   await signIn(page, admin);
   await page.goto('/settings/api-keys');
   await button(page, 'New key').click();
+  await expect(dialog.getByLabel('Name')).toBeFocused();
   await page.keyboard.type('Script\n');
   const key = await dialog.getByText(/^[\da-f]{64}$/).textContent();
   const script = accountOf(server.url, { ...admin, key });
@@ -95,6 +98,7 @@ test('a quota fills up on its chart until the API answers 429', async ({ page, a
 
   await page.goto('/lookup/a.example');
   await page.getByRole('tab', { name: 'Subdomains' }).click();
+  await settled(page);
   await lookUp();
   await page.goto('/settings/quotas');
   const chart = page.getByRole('region', { name: 'Your use' });

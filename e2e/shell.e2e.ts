@@ -1,18 +1,21 @@
 import { gzipSync } from 'node:zlib';
 import { expectAccessible } from './checks.ts';
 import { demoTest, expect, test } from './fixtures.ts';
+import { settled } from './settled.ts';
 
 test('the palette reads a pasted value, and reaches pages, recent lookups and the actions of a page', async ({
   page,
 }) => {
   async function choose(text, option) {
+    await settled(page);
     await page.keyboard.press('Control+k');
     await page.getByRole('combobox').fill(text);
+    await settled(page);
     await expect(page.getByRole('option', { selected: true })).toContainText(option);
     await page.keyboard.press('Enter');
+    await expect(page.getByRole('dialog')).toBeHidden();
   }
   await page.goto('/');
-  await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible();
 
   await choose(' 192.0.2[.]10 ', 'Look up 192.0.2.10');
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('192.0.2.10');
@@ -22,6 +25,7 @@ test('the palette reads a pasted value, and reaches pages, recent lookups and th
 
   await choose('formats', 'Formats');
   await expect(page).toHaveURL('/data/formats');
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Data');
   await page.keyboard.press('Control+k');
   await expect(page.getByRole('group', { name: 'Recent lookups' })).toContainText('192.0.2.10');
   await expectAccessible(page);
@@ -46,7 +50,8 @@ demoTest('the palette finds each kind of object', async ({ page }) => {
 
 demoTest("a domain's tabs fit one line, and a phone shows the open one", async ({ page }) => {
   await page.setViewportSize({ width: 1440, height: 900 });
-  await page.goto('/lookup/larkspur.example', { waitUntil: 'networkidle' });
+  await page.goto('/lookup/larkspur.example');
+  await settled(page);
   const last = page.getByRole('tab').last();
   expect((await page.getByRole('tablist').boundingBox()).height).toBeLessThan(40);
   await expect(last).toBeInViewport({ ratio: 0.99 });
@@ -77,6 +82,7 @@ test('single-key shortcuts can be turned off, and a phone gets a drawer', async 
   await page.keyboard.press('?');
   await page.getByRole('switch', { name: 'Use single-key shortcuts' }).uncheck();
   await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog')).toBeHidden();
   await page.keyboard.press('/');
   await expect(page.getByRole('searchbox')).not.toBeFocused();
 

@@ -1,4 +1,5 @@
 import { demoTest, expect, test } from './fixtures.ts';
+import { settled } from './settled.ts';
 
 test('signing out and in again leads back to the page that was asked for', async ({
   page,
@@ -33,6 +34,7 @@ test('an expired sign-in is renewed over the page, which keeps what was typed', 
   await page.goto('/lookup/example.com');
   await page.getByRole('button', { name: 'Add tag' }).click();
   await page.getByRole('textbox', { name: 'Tag' }).fill('half done');
+  await settled(page);
   await page.context().clearCookies();
   await page.keyboard.press('Enter');
 

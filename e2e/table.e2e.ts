@@ -3,6 +3,7 @@ import { eveReply } from '#testing/dns-lines.ts';
 import { downloaded, rowsOf } from './checks.ts';
 import { CROWDED_LOG } from './dns-logs.ts';
 import { expect, test } from './fixtures.ts';
+import { settled } from './settled.ts';
 
 function exportAs(page, format) {
   return downloaded(page, async () => {
@@ -82,6 +83,8 @@ test('rows are selected, tagged and opened by keyboard', async ({ page, admin })
   await expect(rows).toHaveText([/www59.*cluster/, /odd57.*cluster/]);
   await expect(selection).toBeHidden();
 
+  await expect(page.getByRole('menu')).toBeHidden();
+  await settled(page);
   await page.keyboard.type('jj\n');
   await expect(page).toHaveURL('/lookup/odd57.example.org');
 });

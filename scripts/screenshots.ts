@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { type BrowserContextOptions, chromium, type Page } from '@playwright/test';
 import { launchOptions } from '#e2e/browser.ts';
 import { serveDemo } from '#e2e/server.ts';
+import { settled } from '#e2e/settled.ts';
 
 const VIEWS: Record<string, BrowserContextOptions> = {
   light: { viewport: { width: 1440, height: 900 }, colorScheme: 'light' },
@@ -21,22 +22,15 @@ const { values: options, positionals: shots } = parseArgs({
   },
 });
 
-async function settle(page: Page): Promise<void> {
-  await page.waitForLoadState('networkidle');
-  // Panels begin to load only once their code has arrived.
-  await page.waitForTimeout(1500);
-  await page.waitForFunction(() => !document.querySelector('[data-loading]'));
-}
-
 /** A shot is a path, then any texts to click in turn: `/data > Sources`. */
 async function photograph(page: Page, shot: string, view: string): Promise<void> {
   const [path = '/', ...clicks] = shot.split(' > ');
   await page.goto(path);
-  await settle(page);
+  await settled(page);
   for (const text of clicks) {
     await page.getByText(text).or(page.getByLabel(text)).filter({ visible: true }).first().click();
     await page.waitForTimeout(500);
-    await settle(page);
+    await settled(page);
   }
   const name = shot.replace(/\W+/g, '-').replace(/^-|-$/g, '').slice(0, 80) || 'home';
   const file = join(options.out, `${name}-${view}.png`);

@@ -5,7 +5,7 @@ import {
   useQueryClient,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import { useEffect, useRef } from 'react';
+import { useCallback, useEffect, useRef } from 'react';
 import type { Input, Output, RouteName } from '#contract/routes.ts';
 import { api } from './client.ts';
 
@@ -45,17 +45,23 @@ export function useRead<Name extends RouteName>(
 /** Reads again all that is on screen, and forgets the rest. */
 export function useRefresh(): () => Promise<void> {
   const client = useQueryClient();
-  return () => client.invalidateQueries();
+  return useCallback(async () => {
+    // A first load that is under way may have read too early, and would not be repeated.
+    await client.cancelQueries({
+      predicate: (query) => query.state.data === undefined && !query.isStatic(),
+    });
+    await client.invalidateQueries();
+  }, [client]);
 }
 
 /** Refreshes the screen when background work that was seen under way has ended. */
 export function useRefreshAfter(working: boolean): void {
-  const client = useQueryClient();
+  const refresh = useRefresh();
   const wasWorking = useRef(working);
   useEffect(() => {
-    if (wasWorking.current && !working) void client.invalidateQueries();
+    if (wasWorking.current && !working) void refresh();
     wasWorking.current = working;
-  }, [client, working]);
+  }, [refresh, working]);
 }
 
 export interface Edit<Name extends RouteName> {

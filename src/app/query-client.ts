@@ -30,3 +30,11 @@ export const queryClient = new QueryClient({
     },
   }),
 });
+
+// Not all that loads has a skeleton, so `data-fetching` tells tests and scripts that more is to come.
+const fetching = new Set<string>();
+queryClient.getQueryCache().subscribe(({ type, query }) => {
+  if (type !== 'removed' && query.state.fetchStatus === 'fetching') fetching.add(query.queryHash);
+  else fetching.delete(query.queryHash);
+  document.documentElement.toggleAttribute('data-fetching', fetching.size > 0);
+});

@@ -34,7 +34,11 @@ function contributedColumn<Row>(column: ValueColumn, targetsOf: TargetsOf<Row>):
   function cell(row: Row, page: readonly Row[]): ReactNode {
     const [value] = valuesOf([row]);
     pageValues ??= valuesOf(page);
-    return <Suspense>{value && <Cell value={value} page={pageValues} />}</Suspense>;
+    return (
+      <Suspense fallback={<template data-loading />}>
+        {value && <Cell value={value} page={pageValues} />}
+      </Suspense>
+    );
   }
 
   async function fetchFields(rows: readonly Row[]): Promise<ExportedField<Row>[]> {

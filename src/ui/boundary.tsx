@@ -36,6 +36,7 @@ export class Boundary extends Component<BoundaryProps, { error?: Error }> {
     const { error } = this.state;
     // A browser never fetches a failed module again, so only a reload can help.
     if (error) return <Failed error={error} retry={() => location.reload()} />;
-    return <Suspense fallback={this.props.fallback}>{this.props.children}</Suspense>;
+    const { fallback = <template data-loading />, children } = this.props;
+    return <Suspense fallback={fallback}>{children}</Suspense>;
   }
 }

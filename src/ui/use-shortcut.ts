@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react';
+import { useEffectEvent, useLayoutEffect } from 'react';
 import { readStored } from './stored.ts';
 
 const TAKES_KEYS =
@@ -13,7 +13,8 @@ export function useShortcut(key: string, run: (event: KeyboardEvent) => void): v
     run(event);
   });
 
-  useEffect(() => {
+  // Before the first paint, so that a key works as soon as its page can be seen.
+  useLayoutEffect(() => {
     document.addEventListener('keydown', onKeyDown);
     return () => document.removeEventListener('keydown', onKeyDown);
   }, []);

@@ -1,10 +1,10 @@
-import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
 import { isUnderWay } from '#contract/live.ts';
 import type { Output } from '#contract/routes.ts';
 import type { ProviderAnswer } from '#contract/routes/live.ts';
 import { api } from '#src/api/client.ts';
-import { useRead } from '#src/api/hooks.ts';
+import { useRead, useRefresh } from '#src/api/hooks.ts';
 
 export type Answers = Output<'GET /api/v1/answers'>;
 
@@ -36,16 +36,14 @@ export function useAnswers(query: string, asks: boolean): { data?: Answers; erro
   const following = useRead('GET /api/v1/answers', { query }, { enabled, poll: nextPoll });
   const data = following.data ?? asking.data;
 
-  const client = useQueryClient();
+  const refresh = useRefresh();
   const endings = data && endingsOf(data);
   const shown = useRef(endings);
   useEffect(() => {
     const hasChanged = shown.current !== undefined && shown.current !== endings;
     shown.current = endings;
-    if (!hasChanged) return;
-    // A first load that is under way may have read the store too early, and would not be repeated.
-    void client.cancelQueries().then(() => client.invalidateQueries());
-  }, [client, endings]);
+    if (hasChanged) void refresh();
+  }, [refresh, endings]);
 
   return { data, error: following.error ?? asking.error };
 }

@@ -21,7 +21,7 @@ interface BandProps {
 /** Panels share a row evenly. A band whose panels all draw nothing is hidden with its heading. */
 function Band({ heading, panels }: BandProps): ReactNode {
   return (
-    <div className="flex flex-col gap-2 not-has-[[data-panel]>*]:hidden">
+    <div className="flex flex-col gap-2 not-has-[[data-panel]>:not(template)]:hidden">
       {heading && <h2 className="text-base font-semibold">{heading}</h2>}
       <div className="flex flex-wrap gap-4">
         {panels.map(({ Content, wide }, index) => (
@@ -29,7 +29,7 @@ function Band({ heading, panels }: BandProps): ReactNode {
             key={index}
             data-panel
             className={clsx(
-              'grid min-w-0 grow grid-cols-1 empty:hidden',
+              'grid min-w-0 grow grid-cols-1 not-has-[>:not(template)]:hidden',
               wide ? 'basis-full' : 'basis-88',
             )}
           >
