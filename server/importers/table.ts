@@ -114,13 +114,23 @@ export function hasHeader<Column extends string>(
   return headerOf(head, layout) !== null;
 }
 
-async function* csvRecords(file: FileContent, separator: string): AsyncIterable<string[]> {
-  const parser = parse(csvOptions(separator));
+async function* csvRecords(
+  file: FileContent,
+  separator: string,
+  width: number,
+): AsyncIterable<string[]> {
+  // The parser builds an error for each row that differs in width from the first, which triples
+  // its time on a file with a title. So it first gets an empty row of the usual width.
+  async function* chunks(): AsyncIterable<string> {
+    yield `${Array(width).fill('""').join(separator)}\n`;
+    yield* file.chunks();
+  }
+  const parser = parse({ ...csvOptions(separator), from: 2 });
   try {
-    yield* pipeline(Readable.from(file.chunks()), parser, () => {});
+    yield* pipeline(Readable.from(chunks()), parser, () => {});
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    throw new UnreadableFile(`Row ${parser.info.records + 1} is not valid CSV: ${error.message}`);
+    throw new UnreadableFile(`Row ${parser.info.records} is not valid CSV: ${error.message}`);
   }
 }
 
@@ -153,8 +163,9 @@ export async function* tableRows<Column extends string>(
   layout: TableLayout<Column>,
 ): AsyncIterable<TableRow<Column>> {
   if (!isWorkbook(file.head)) {
-    const { separator, header } = chooseSeparator(file.head, layout);
-    yield* dataRows(csvRecords(file, separator), header);
+    const { separator, header, rows } = chooseSeparator(file.head, layout);
+    const width = rows.at(-1)?.length ?? 1;
+    yield* dataRows(csvRecords(file, separator, width), header);
     return;
   }
   for (const { name, rows } of await readWorkbook(await file.bytes())) {
