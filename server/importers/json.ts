@@ -83,8 +83,13 @@ export function headObjects(head: FileHead): JsonObject[] {
   });
 }
 
+/** A tool's banner may stand above its lines of JSON. */
+export function isJson(head: FileHead): boolean {
+  return /^\s*[[{]/.test(head.text) || headObjects(head).length > head.lines.length / 2;
+}
+
 /** Whether a file is JSON and has all these keys near its start, however it is laid out. */
 export function headHasKeys(head: FileHead, ...keys: string[]): boolean {
   const hasKey = (key: string): boolean => new RegExp(`"${key}"\\s*:`).test(head.text);
-  return /^\s*[[{]/.test(head.text) && keys.every(hasKey);
+  return keys.every(hasKey) && isJson(head);
 }

@@ -53,6 +53,10 @@ export function sendCertificate(
   const certificate = parsed ?? certificateFromFields(input);
   if (!certificate) return null;
 
+  if (input.notAfter && certificate.notAfter === null) {
+    sink.skip('a certificate’s expiry that is not a date such as 2024-02-04T23:30:00');
+  }
+
   const { time } = seen;
   const [id, ...aliases] = idsOf(certificate);
   const subject = textKey(id);

@@ -11,7 +11,7 @@ import {
   UnreadableFile,
 } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import { headHasKeys } from '#server/importers/json.ts';
+import { headHasKeys, isJson } from '#server/importers/json.ts';
 import { splitLines } from '#server/importers/lines.ts';
 import { xmlEntries, xmlRoot } from '#server/importers/xml-entries.ts';
 import { productsInBanner, productsInHeaders, readHeaders } from './banners.ts';
@@ -118,7 +118,7 @@ async function* entries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
     for await (const { element } of xmlEntries(run.file, sink, ['host'])) {
       yield { position: `host ${++number}`, read: () => add(fromXml(element)) };
     }
-  } else if (/^\s*[[{]/.test(file.head.text)) {
+  } else if (isJson(file.head)) {
     const json = { ...file, chunks: () => withoutTrailer(run.file) };
     yield* jsonEntries(json, sink, (object) => add(fromJson(object)));
   } else {
@@ -130,10 +130,10 @@ async function* entries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
 function detect(head: FileHead): boolean {
   if (xmlRoot(head) === 'nmaprun') return /scanner=.masscan/.test(head.text);
   const isText = HEADING.test(head.text) || LIST_LINE.test(head.lines[0] ?? '');
-  const isJson =
+  const hasPorts =
     headHasKeys(head, 'ip', 'port', 'proto') &&
     (headHasKeys(head, 'ports') || headHasKeys(head, 'rec_type'));
-  return isText || isJson || head.text.startsWith(BINARY_MARK);
+  return isText || hasPorts || head.text.startsWith(BINARY_MARK);
 }
 
 export const masscan: EntryImporter = {

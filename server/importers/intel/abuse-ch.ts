@@ -1,6 +1,13 @@
-import type { Entry, FileContent, FileHead, Sink } from '#server/importers/importer.ts';
+import type { Entry, FileContent, Sink } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import { asObjects, asText, asTexts, isObject, type JsonObject } from '#server/importers/json.ts';
+import {
+  asObjects,
+  asText,
+  asTexts,
+  isObject,
+  isJson,
+  type JsonObject,
+} from '#server/importers/json.ts';
 import { plainHeading, type TableLayout, tableRows } from '#server/importers/table.ts';
 import { readListedDate } from './dates.ts';
 import { articleFiller, type Listed } from './file-article.ts';
@@ -48,10 +55,6 @@ export interface Feed {
   layout: TableLayout<string>;
   isRecord(object: JsonObject): boolean;
   read(record: FeedRecord): { indicators: Listed[]; family?: string | null; aliases?: string[] };
-}
-
-function isJson(head: FileHead): boolean {
-  return /^\s*[[{]/.test(head.text);
 }
 
 /** Replies and dumps nest their records in several ways: under `data`, `urls`, a host or an id. */

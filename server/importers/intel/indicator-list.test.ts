@@ -17,6 +17,7 @@ test.each([
     `Heron IOCs;\n\nTYPE;Indicator\nDomain;bad(.)example\n;\nIP;192.0.2.7\nHash;${SHA256}`,
   ],
   ['a column for each type', `Domain\tIP address\tSHA-256\nbad.example\t192.0.2.7\t${SHA256}`],
+  ['columns of its own', `value,entity_type,Owner\nbad.example,host\n192.0.2.7,ip\n${SHA256},hash`],
   ['a JSON array', JSON.stringify(['bad.example', '192.0.2[.]7', SHA256], null, 2)],
   [
     'dated rows that name a threat',

@@ -50,7 +50,8 @@ function isIndicatorTable(head: FileHead, header: string[]): boolean {
   const headings = header.map(plainHeading).filter(Boolean);
   if (headings.some((heading) => INDICATOR_HEADINGS.includes(heading))) return true;
   const isLog = headings.some((heading) => /time|client|^src|source(?:ip|addr)/.test(heading));
-  if (headings[0] === 'value' && headings.includes('type') && !isLog) return true;
+  const hasType = headings.some((heading) => LIST_LAYOUT.columns.type.includes(heading));
+  if (headings[0] === 'value' && hasType && !isLog) return true;
   const isAllKnown = headings.every((heading) => KNOWN_HEADINGS.has(heading));
   return isAllKnown || SAYS_SO.test(head.name) || usesDefanging(head.text);
 }

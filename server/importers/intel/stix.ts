@@ -9,7 +9,14 @@ import {
   type Sink,
 } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import { asObject, asText, asTexts, asWord, type JsonObject } from '#server/importers/json.ts';
+import {
+  asObject,
+  asText,
+  asTexts,
+  asWord,
+  isJson,
+  type JsonObject,
+} from '#server/importers/json.ts';
 import { titleOfFile } from './file-article.ts';
 import { readIndicator, requireIndicator } from './indicator-values.ts';
 import { guidOf, type IndicatorRecord } from './records.ts';
@@ -30,7 +37,7 @@ const CONTEXT_TYPES = new Set([
 ]);
 
 function isStix(head: FileHead): boolean {
-  if (!/^\s*[[{]/.test(head.text) || !/"type"\s*:/.test(head.text)) return false;
+  if (!isJson(head) || !/"type"\s*:/.test(head.text)) return false;
   return STIX_ID.test(head.text) && /"(?:objects|spec_version|created)"\s*:/.test(head.text);
 }
 

@@ -8,10 +8,20 @@ import { readWhoisFields, type WhoisField } from './whois-fields.ts';
 import { LABELS } from './whois-labels.ts';
 import { readWhoisRecord } from './whois-record.ts';
 
-const THROTTLED =
-  /limit (?:reached|exceeded)|quota .{0,60}exceeded|exceeded .{0,40}(?:limit|quota|queries)|too many (?:requests|queries|connections)|requests of this client are not permitted/i;
-const NOT_FOUND =
-  /^[\s%#]*(?:error:?\d*:? ?)?(?:no match\b|(?:domain )?not found\b|no (?:entries|data|objects?|matching \w+) found|no matching record|the queried object does not exist|\S+ is free$)/im;
+const THROTTLED = [
+  /limit (?:reached|exceeded)/i,
+  /quota .{0,60}exceeded|exceeded .{0,40}(?:limit|quota|queries)/i,
+  /too many (?:requests|queries|connections)/i,
+  /requests of this client are not permitted/i,
+];
+const NO_MATCH_WORDS = [
+  /no match(?:\b|ing record)/,
+  /(?:domain )?not found\b/,
+  /no (?:entries|data|objects?|matching \w+) found/,
+  /the queried object does not exist/,
+  /\S+ is free$/,
+].map(({ source }) => source);
+const NOT_FOUND = new RegExp(`^[\\s%#]*(?:error:?\\d*:? ?)?(?:${NO_MATCH_WORDS.join('|')})`, 'im');
 const FREE_STATUS = /^(?:\d+ )?(?:free|available|no object found|not registered)\b/i;
 const ANSWERED_AT =
   /(?:last update of whois database:|whois lookup made at|^last updated on(?= \d))(.*)|^%\s+(\d{4}-\d\d-\d\dT\S+)/im;
@@ -67,7 +77,7 @@ const NO_RECORD = { outcome: 'not-found', reason: 'the registry has no such reco
 
 function refusal(text: string): RegistryReply {
   if (NOT_FOUND.test(text)) return NO_RECORD;
-  return THROTTLED.test(text)
+  return THROTTLED.some((words) => words.test(text))
     ? { outcome: 'throttled', reason: 'the registry refused: too many queries' }
     : { outcome: 'unreadable', reason: 'no registration was found in this text' };
 }

@@ -27,8 +27,11 @@ export interface NessusItem {
 export const NO_ZONE_WARNING = 'Nessus gave its times without a zone, so they were read as UTC.';
 
 const CPE_LIST_PLUGIN = '45590';
-const RESTS_ON_VERSION =
-  /according to (?:its|the|their)\b|self-reported|version number|(?:installed|fixed|reported) version\s*:|remote package installed|\bversion of .{1,120}\b(?:prior to|earlier than|older than)/is;
+const RESTS_ON_VERSION = [
+  /according to (?:its|the|their)\b|self-reported|version number/i,
+  /(?:installed|fixed|reported) version\s*:|remote package installed/i,
+  /\bversion of .{1,120}\b(?:prior to|earlier than|older than)/i,
+];
 const VERSION_LINE = /^[ \t]*(?:installed |reported )?version\s*:\s*(\d\S*)/gim;
 /** Nessus's names for services, where they are not nmap's. */
 const SERVICE_NAMES: Record<string, string> = {
@@ -97,6 +100,7 @@ export function addNessusItems(
   for (const item of items) {
     if (item.severity === 'info') continue;
     const solution = unwrap(item.solution);
+    const account = unwrap(`${item.description} ${item.output}`);
     const finding = {
       ...target,
       tool: 'nessus',
@@ -108,9 +112,7 @@ export function addNessusItems(
       cves: item.cves.flatMap((id) => readCveId(id) ?? []),
       cwes: item.cwes,
       cvss: item.cvss,
-      inferred:
-        item.flaggedPotential ||
-        RESTS_ON_VERSION.test(unwrap(`${item.description} ${item.output}`)),
+      inferred: item.flaggedPotential || RESTS_ON_VERSION.some((words) => words.test(account)),
       cpe: item.cpes[0] ?? null,
       solution: solution === 'n/a' ? null : shorten(solution),
       output: shorten(item.output.replace(/^[ \t]+/gm, '')),

@@ -26,6 +26,13 @@ describe('nuclei', () => {
     expect(lines.documents[0].time).toBe(Date.UTC(2024, 4, 1, 10, 0, 0, 123));
   });
 
+  test('a banner above the lines is rejected alone', async () => {
+    const lines = [proved, fromBanner].map((each) => JSON.stringify(each));
+    const result = await readContent(['nuclei v3.3.0', ...lines].join('\n'));
+    expect(result.rejections).toMatchObject([{ position: 'line 1' }]);
+    expect(bodies(result, 'scanner-finding', 'a.example')).toHaveLength(2);
+  });
+
   test('a template that did not match is no finding, and a bad host is named', async () => {
     const results = [
       { ...proved, 'matcher-status': false },

@@ -131,3 +131,11 @@ test('a flow dates from its start', async () => {
   };
   expect((await readContent(jsonLines(flow))).sightings[0].time).toBe(TIME);
 });
+
+test('a certificate whose expiry cannot be read is kept, with a note', async () => {
+  const tls = { fingerprint: 'ab'.repeat(20), notafter: '01/02/2024' };
+  const event = { timestamp: '2024-02-04T12:00:00Z', event_type: 'tls', tls };
+  const { documents, skipped } = await readContent(JSON.stringify(event));
+  expect(documents).toMatchObject([{ body: { notAfter: null } }]);
+  expect(skipped).toEqual([expect.stringContaining('expiry')]);
+});

@@ -1,7 +1,7 @@
 import { readTime } from '#contract/time.ts';
 import { type EntryImporter, Rejection } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import { asText, headHasKeys, type JsonObject } from '#server/importers/json.ts';
+import { asText, headHasKeys, isJson, type JsonObject } from '#server/importers/json.ts';
 import { hasHeader, tableRows } from '#server/importers/table.ts';
 import { type EpssRecord, requireCveId } from './records.ts';
 
@@ -48,7 +48,7 @@ export const epss: EntryImporter = {
         /epss_scores-(\d{4}-\d\d-\d\d)/.exec(file.name)?.[1],
     );
     const read = (entry: JsonObject): void => sink.reference('epss', readRecord(entry, fileDate));
-    if (headHasKeys(file.head)) {
+    if (isJson(file.head)) {
       yield* jsonEntries(file, sink, read, ['data']);
       return;
     }
