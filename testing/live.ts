@@ -1,7 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { providers } from '#server/providers/registry.ts';
+import { startInstance } from './instance.ts';
+import { startInternet } from './stand-ins/internet.ts';
 
 export const TEST_KEY = 'marker-user:marker-key';
+
+/** An instance whose only internet is the stand-ins. Stopping it stops them too. */
+export async function startConnected() {
+  const internet = await startInternet();
+  const instance = await startInstance({ outbound: internet.outbound });
+  const stop = () => instance.stop().then(internet.stop);
+  return { instance: { ...instance, stop }, internet, web: internet.web, admin: instance.admin };
+}
 
 /** Switches on exactly these providers, each with a key if it takes one, and with no rate to wait for. */
 export async function useProviders(admin, names) {

@@ -1,9 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startInstance } from '#testing/instance.ts';
-import { ask, liveSource, storedDns, useProviders } from '#testing/live.ts';
-import { startInternet } from '#testing/stand-ins/internet.ts';
+import { ask, liveSource, startConnected, storedDns, useProviders } from '#testing/live.ts';
 import { mnemonicRecord } from '#testing/stand-ins/replies.ts';
 import { FAULTS } from '#testing/stand-ins/web.ts';
 import { providers } from './registry.ts';
@@ -15,15 +13,13 @@ const names = thirdParties.map(({ name }) => name);
 let instance, internet, admin;
 
 beforeAll(async () => {
-  internet = await startInternet();
-  instance = await startInstance({ outbound: internet.outbound });
-  ({ admin } = instance);
+  ({ instance, internet, admin } = await startConnected());
   await admin.call('PUT /api/v1/contact', { level: 'target' });
   await useProviders(admin, names);
   internet.web.serve('/mnemonic/', { body: { count: 1, data: [mnemonicRecord(NAME, ADDRESS)] } });
   await ask(instance, admin, NAME);
 });
-afterAll(() => instance.stop().then(internet.stop));
+afterAll(() => instance.stop());
 
 async function impatiently(work) {
   const { outbound } = instance.services.config;

@@ -1,10 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { readValue } from '#contract/values.ts';
-import { startInstance } from '#testing/instance.ts';
-import { ask, liveSource, storedDns, useProviders } from '#testing/live.ts';
+import { ask, liveSource, startConnected, storedDns, useProviders } from '#testing/live.ts';
 import { samplePath } from '#testing/read-file.ts';
-import { startInternet } from '#testing/stand-ins/internet.ts';
 import { findRdapServer } from './rdap-bootstrap.ts';
 
 // The recordings are served from loopback, and names resolve only through the stand-in, so no
@@ -15,13 +13,10 @@ const json = (name) => JSON.parse(bytes(name).toString());
 let instance, internet, admin, web;
 
 beforeAll(async () => {
-  internet = await startInternet();
-  instance = await startInstance({ outbound: internet.outbound });
-  ({ admin } = instance);
-  ({ web } = internet);
+  ({ instance, internet, web, admin } = await startConnected());
   await admin.call('PUT /api/v1/contact', { level: 'third-parties' });
 });
-afterAll(() => instance.stop().then(internet.stop));
+afterAll(() => instance.stop());
 beforeEach(() => internet.reset());
 
 /** Serves a recording once; any further page is an empty one. */

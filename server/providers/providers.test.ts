@@ -1,7 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { startInstance } from '#testing/instance.ts';
-import { ask, storedDns, TEST_KEY, useProviders } from '#testing/live.ts';
-import { startInternet } from '#testing/stand-ins/internet.ts';
+import { ask, startConnected, storedDns, TEST_KEY, useProviders } from '#testing/live.ts';
 import * as said from '#testing/stand-ins/replies.ts';
 import { providers } from './registry.ts';
 
@@ -11,13 +9,10 @@ const [ONE, TWO] = ['198.51.100.1', '198.51.100.2'];
 let instance, internet, admin, web;
 
 beforeAll(async () => {
-  internet = await startInternet();
-  instance = await startInstance({ outbound: internet.outbound });
-  ({ admin } = instance);
-  ({ web } = internet);
+  ({ instance, internet, web, admin } = await startConnected());
   await admin.call('PUT /api/v1/contact', { level: 'target' });
 });
-afterAll(() => instance.stop().then(internet.stop));
+afterAll(() => instance.stop());
 beforeEach(() => internet.reset());
 
 async function askOnly(provider, query, options = {}) {

@@ -1,7 +1,6 @@
-import { request } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { jsonLines } from '#testing/facts.ts';
 import { startInstance } from '#testing/instance.ts';
+import { sendExactly } from './send-exactly.ts';
 
 /** The demo, and a page served by a bare address, which the demo lacks. */
 export async function startPopulated() {
@@ -21,25 +20,5 @@ export async function startPopulated() {
     }),
   );
 
-  /** Sends exactly what it is given, as `fetch` will not: a body on GET, and no content type. */
-  const send = (method, path, body = undefined, headers = {}) =>
-    new Promise((resolve, reject) => {
-      const sent = body === undefined ? '' : JSON.stringify(body);
-      const all = {
-        ...instance.admin.headers,
-        'content-length': Buffer.byteLength(sent),
-        ...headers,
-      };
-      request(instance.url, { method, path, headers: all }, async (response) =>
-        resolve({
-          status: response.statusCode,
-          headers: response.headers,
-          body: await json(response),
-        }),
-      )
-        .on('error', reject)
-        .end(sent);
-    });
-
-  return { ...instance, send };
+  return { ...instance, send: (...request) => sendExactly(instance, ...request) };
 }

@@ -200,7 +200,8 @@ export const dnsRecord = {
 };
 
 const NAME_PARTS =
-  'CommonName OrganizationName OrganizationUnitName Country StateOrProvinceName Province LocalityName StreetAddress EmailAddress GivenName Surname SerialNumber';
+  'CommonName OrganizationName OrganizationUnitName Country StateOrProvinceName Province ' +
+  'LocalityName StreetAddress EmailAddress GivenName Surname SerialNumber';
 export const certificate = {
   sha1: /^[0-9a-f]{40}$/,
   fingerprint: /^([0-9a-f]{2}:)+[0-9a-f]{2}$/,

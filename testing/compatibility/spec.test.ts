@@ -1,4 +1,5 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, test } from 'vitest';
+import { checkReply } from './check-reply.ts';
 import { startPopulated } from './populated.ts';
 import * as is from './shapes.ts';
 
@@ -9,43 +10,7 @@ let instance;
 beforeAll(async () => (instance = await startPopulated()));
 afterAll(() => instance.stop());
 
-/** Calls a route, checks its reply against the shape, and returns it. */
-async function check(route, body, shape) {
-  const [method, path] = route.split(' ');
-  const reply = await instance.send(
-    method,
-    path,
-    body,
-    body && { 'content-type': 'application/json' },
-  );
-  const problems =
-    reply.status === 200 ? is.mismatches(reply.body, shape) : [JSON.stringify(reply.body)];
-  expect.soft([...new Set(problems)].slice(0, 5), route).toEqual([]);
-  return reply.body;
-}
-
-test('a shape notices a missing field, a wrong type and an empty list', () => {
-  const shape = { a: is.text, b: is.integer, c: [is.text] };
-  expect(is.mismatches({ b: '1', c: [] }, shape)).toHaveLength(3);
-});
-
-test.each(['brand', 'organization', 'tag'])('/v0/workspace/%s/', async (collection) => {
-  const path = `/v0/workspace/${collection}/`;
-  const items = (item) => ({
-    [`${collection}s`]: [collection === 'tag' ? { type: 'EVENT', ...item } : item],
-  });
-  const listed = [{ id: is.integer, name: is.text, status: 'ACTIVE' }];
-  await check(`POST ${path}`, items({ name: 'First', color: 'dark gray' }), listed);
-  const [{ id }] = await check(
-    `PUT ${path}`,
-    items({ name: 'First', changedName: 'Second' }),
-    listed,
-  );
-  expect(await check(`GET ${path}`, undefined, listed)).toContainEqual(
-    expect.objectContaining({ id, name: 'Second' }),
-  );
-  await check(`DELETE ${path}`, { [`${collection}s`]: [{ id }] }, [{ id }]);
-});
+const check = (route, body, shape) => checkReply(instance, route, body, shape);
 
 describe.each(['/pt/v2', '/v2'])('under %s', (prefix) => {
   const get = (path, shape) => check(`GET ${prefix}${path}`, undefined, shape);

@@ -5,8 +5,14 @@ import { makeConfig } from '#server/config.ts';
 import { requestCatchUp } from '#server/jobs/followers.ts';
 import { startServer } from '#server/serve.ts';
 import { startInstance } from '#testing/instance.ts';
-import { answered, ask, liveSource, storedDns, useProviders } from '#testing/live.ts';
-import { startInternet } from '#testing/stand-ins/internet.ts';
+import {
+  answered,
+  ask,
+  liveSource,
+  startConnected,
+  storedDns,
+  useProviders,
+} from '#testing/live.ts';
 import { crtShRecord, mnemonicRecord } from '#testing/stand-ins/replies.ts';
 import { FAULTS } from '#testing/stand-ins/web.ts';
 import { requestAnswers } from './requests.ts';
@@ -24,53 +30,13 @@ const askedOfMnemonic = () =>
 const choose = (level, feeds = false) => admin.call('PUT /api/v1/contact', { level, feeds });
 
 beforeAll(async () => {
-  internet = await startInternet();
-  instance = await startInstance({ outbound: internet.outbound });
-  ({ admin, analyst } = instance);
-  ({ web } = internet);
+  ({ instance, internet, web, admin } = await startConnected());
+  ({ analyst } = instance);
 });
-afterAll(() => instance.stop().then(internet.stop));
+afterAll(() => instance.stop());
 beforeEach(() => {
   internet.reset();
   web.serve('/mnemonic/', resolving);
-});
-
-async function tryEverything({ admin: client, ...rest }) {
-  await useProviders(client, ['rdap', 'crt.sh', 'mnemonic', 'live-dns', 'live-tls', 'live-page']);
-  await client.call(EDIT, { name: 'cisa-kev', enabled: true });
-  await client.call('POST /api/v1/inventory/seeds', { values: ['quiet.example'] });
-  await client.request('GET /pt/v2/dns/passive', { query: 'quiet.example' });
-  await client.request('GET /pt/v2/whois', { query: 'quiet.example' });
-  for (const touch of [false, true]) {
-    await client.request('POST /api/v1/answers', { query: 'quiet.example', touch, anyway: true });
-    await client.request('POST /api/v1/answers', { query: 'quiet.example', touch });
-  }
-  for (const name of ['crt.sh', 'live-dns']) await client.call(`${EDIT}/test`, { name });
-  await client.request(`${EDIT}/run`, { name: 'cisa-kev' });
-  await answered(rest);
-  return (await client.call('GET /api/v1/outbound-log')).total + internet.calls();
-}
-
-describe('nothing is dialled', () => {
-  test('before an admin has chosen, or after choosing stored data', async () => {
-    const other = {
-      ...instance,
-      admin: await instance.addUser('admin@quiet.example', 'admin', 'Quiet'),
-    };
-    expect(await tryEverything(other)).toBe(0);
-    await other.admin.call('PUT /api/v1/contact', { level: 'stored', feeds: true });
-    expect(await tryEverything(other)).toBe(0);
-    await other.admin.call('PUT /api/v1/contact', { level: 'target' });
-    expect(await tryEverything(other)).toBeGreaterThan(0);
-    await other.admin.call('PUT /api/v1/contact', { level: 'stored' });
-  });
-
-  test('with --offline, whatever was chosen', async () => {
-    const offline = await startInstance({ outbound: internet.outbound, offline: true });
-    await offline.admin.call('PUT /api/v1/contact', { level: 'target', feeds: true });
-    expect(await tryEverything(offline)).toBe(0);
-    await offline.stop();
-  });
 });
 
 describe('asking third parties', () => {

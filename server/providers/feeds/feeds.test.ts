@@ -2,9 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { queueDueUpdates } from '#server/modules/live/updates.ts';
 import { kevCatalogue, nvdPage, nvdRecord } from '#testing/cve-files.ts';
-import { startInstance } from '#testing/instance.ts';
-import { liveSource } from '#testing/live.ts';
-import { startInternet } from '#testing/stand-ins/internet.ts';
+import { liveSource, startConnected } from '#testing/live.ts';
 import { FAULTS } from '#testing/stand-ins/web.ts';
 import { feeds } from './registry.ts';
 
@@ -58,7 +56,9 @@ const PUBLISHED = {
     },
   },
   urlhaus: {
-    body: '# id,dateadded,url,url_status,last_online,threat,tags,urlhaus_link,reporter\n"1","2024-02-04 23:30:00","http://haus.example/a","online","","malware_download","","",""\n',
+    body:
+      '# id,dateadded,url,url_status,last_online,threat,tags,urlhaus_link,reporter\n' +
+      '"1","2024-02-04 23:30:00","http://haus.example/a","online","","malware_download","","",""\n',
   },
   'ip-to-as': { body: gzipSync('192.0.2.0\t192.0.2.255\t64496\tNL\tEXAMPLE-NET\n') },
   tranco: ({ path }) => ({
@@ -89,12 +89,9 @@ function publish() {
 }
 
 beforeAll(async () => {
-  internet = await startInternet();
-  instance = await startInstance({ outbound: internet.outbound });
-  ({ admin } = instance);
-  ({ web } = internet);
+  ({ instance, internet, web, admin } = await startConnected());
 });
-afterAll(() => instance.stop().then(internet.stop));
+afterAll(() => instance.stop());
 beforeEach(publish);
 
 test('the recommended choice starts the keyless feeds, and the others start when switched on', async () => {
