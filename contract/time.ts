@@ -1,5 +1,7 @@
 /** Inside Spoor a time is epoch milliseconds, and a day is a UTC day. */
 export const DAY_MS = 86_400_000;
+export const HOUR_MS = 3_600_000;
+export const MINUTE_MS = 60_000;
 
 const WRITTEN_TIME =
   /^([1-9]\d{3})[-/](\d\d)[-/](\d\d)(?:[T +](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,3})\d*)?)?)?\s*(?:Z|UTC|GMT|([+-])([01]\d):?([0-5]\d)?(?: [a-z]{3,5})?)?$/i;
@@ -58,4 +60,14 @@ export function toDay(time: number): string {
 /** Days since 1970-01-01. */
 export function dayNumber(time: number): number {
   return Math.floor(time / DAY_MS);
+}
+
+export function earliest(times: (number | null)[]): number | null {
+  const known = times.filter((time) => time !== null);
+  return known.length > 0 ? Math.min(...known) : null;
+}
+
+export function latest(times: (number | null)[]): number | null {
+  const known = times.filter((time) => time !== null);
+  return known.length > 0 ? Math.max(...known) : null;
 }

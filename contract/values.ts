@@ -111,3 +111,8 @@ export function explainUnreadable(text: string, types: readonly ValueType[] = []
   const shown = text.length > 80 ? `${text.slice(0, 80)}…` : text;
   return `"${shown}" is not a valid ${expected}`;
 }
+
+/** The host of a URL or an e-mail address; any other value as it is. */
+export function hostOrSelf(value: Value): Value {
+  return 'host' in value ? (readValue(value.host) ?? value) : value;
+}

@@ -1,3 +1,4 @@
+import { zeekLog } from '#server/demo/zeek-log.ts';
 import { eveReply } from '#testing/dns-lines.ts';
 
 const ZEEK_FIELDS = [
@@ -15,22 +16,19 @@ const ZEEK_FIELDS = [
 
 /** A Zeek dns.log. Each row is `[time, name, type, answer]`. */
 export function zeekDnsLog(...rows) {
-  const header = ['#separator \\x09', '#path\tdns', ['#fields', ...ZEEK_FIELDS].join('\t')];
-  const lines = rows.map(([time, name, type, answer], index) =>
-    [
-      Date.parse(time) / 1000,
-      `C${index}`,
-      '10.0.0.5',
-      50000,
-      '10.0.0.1',
-      53,
-      name,
-      type,
-      'NOERROR',
-      answer,
-    ].join('\t'),
-  );
-  return `${[...header, ...lines].join('\n')}\n`;
+  const lines = rows.map(([time, name, type, answer], index) => [
+    Date.parse(time) / 1000,
+    `C${index}`,
+    '10.0.0.5',
+    50000,
+    '10.0.0.1',
+    53,
+    name,
+    type,
+    'NOERROR',
+    answer,
+  ]);
+  return zeekLog('dns', ZEEK_FIELDS, lines);
 }
 
 /** shop.example.com moved once, late in a UTC day, and shares its new address with a blog. */

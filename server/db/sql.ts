@@ -1,4 +1,4 @@
-import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { type RawBuilder, type SelectQueryBuilder, sql, type SqlBool } from 'kysely';
 
 /** `column in (…)` for a list of any length, bound as one value. */
 export function oneOf(column: string, values: readonly (string | number)[]): RawBuilder<SqlBool> {
@@ -9,6 +9,13 @@ export function oneOf(column: string, values: readonly (string | number)[]): Raw
 /** The column holds this text, in any ASCII case. Wildcards in the text match only themselves. */
 export function contains(column: string, text: string): RawBuilder<SqlBool> {
   return sql`${sql.ref(column)} like ${`%${text.replace(/[\\%_]/g, '\\$&')}%`} escape '\\'`;
+}
+
+export async function countRows<Tables, Name extends keyof Tables>(
+  query: SelectQueryBuilder<Tables, Name, object>,
+): Promise<number> {
+  const counted = query.select(({ fn }) => fn.countAll<number>().as('total'));
+  return ((await counted.executeTakeFirstOrThrow()) as { total: number }).total;
 }
 
 /** SQLite has no booleans. */

@@ -4,21 +4,12 @@ import type { DemoFile } from './demo-part.ts';
 import { officeVisits, type Visit } from './office-traffic.ts';
 import { passiveDnsHistory } from './passive-dns-history.ts';
 import { campaign, daysAgo, office } from './story.ts';
+import { zeekLog } from './zeek-log.ts';
 
 /** The office added a Suricata sensor beside Zeek this many days ago. */
 const SURICATA_DAYS = 45;
 
 const isIpv6 = (address: string): boolean => address.includes(':');
-
-function zeekLog(path: string, fields: string[], rows: (string | number)[][]): string {
-  const header = [
-    ['#separator \\x09'],
-    ['#set_separator', ','],
-    ['#path', path],
-    ['#fields', ...fields],
-  ];
-  return [...header, ...rows].map((cells) => `${cells.join('\t')}\n`).join('');
-}
 
 function zeekDns(visits: Visit[]): string {
   const fields = [

@@ -13,7 +13,11 @@ const AMBER = 'marking-definition--f88d31f6-486f-44da-b317-01333bde0b82';
 const ACTORS = [
   {
     value: campaign.actor,
-    description: `${campaign.actor} is a criminal group that phishes freight forwarders and their payroll suppliers in order to divert payments. It registers look-alike domains in batches, reuses one certificate across its servers, and moves to a new hosting provider about every ten weeks.`,
+    description:
+      `${campaign.actor} is a criminal group that phishes freight forwarders and their ` +
+      'payroll suppliers in order to divert payments. It registers look-alike domains in ' +
+      'batches, reuses one certificate across its servers, and moves to a new hosting ' +
+      'provider about every ten weeks.',
     meta: {
       synonyms: ['Ashen Wader', 'TA-0113', 'UNC-Heron'],
       country: 'AQ',
@@ -63,7 +67,9 @@ function firstReport(today: number): object {
     to_ids: true,
     first_seen: toIsoTime(daysAgo(today, days)),
   });
-  const summary = `${campaign.actor} is sending false invoices to freight forwarders. The links lead to copies of each target's sign-in page, made with the Mirrorpond kit.`;
+  const summary =
+    `${campaign.actor} is sending false invoices to freight forwarders. The links lead to` +
+    " copies of each target's sign-in page, made with the Mirrorpond kit.";
   return {
     Event: {
       uuid: guidOf('first-report'),
@@ -93,7 +99,8 @@ function firstReport(today: number): object {
   };
 }
 
-const SECOND_SUMMARY = `${campaign.actor} has moved its **${campaign.name}** campaign to a new hosting provider, and now follows a stolen sign-in with the ${campaign.malware} backdoor.
+const SECOND_SUMMARY = `${campaign.actor} has moved its **${campaign.name}** campaign to a new hosting provider, \
+and now follows a stolen sign-in with the ${campaign.malware} backdoor.
 
 ## What changed
 

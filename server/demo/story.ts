@@ -1,9 +1,7 @@
-import { DAY_MS, dayNumber } from '#contract/time.ts';
+import { DAY_MS, dayNumber, HOUR_MS } from '#contract/time.ts';
 
 // The facts that every demo file is written from. All of it is invented, under reserved names,
 // addresses and AS numbers. Periods are in days before today.
-
-const HOUR_MS = 3_600_000;
 
 /** The time at `hour` UTC, `days` before today. Negative days lie ahead. */
 export function daysAgo(today: number, days: number, hour = 0): number {

@@ -1,17 +1,13 @@
-import ipaddr from 'ipaddr.js';
 import { splitName } from '#contract/domains.ts';
+import { HOUR_MS } from '#contract/time.ts';
 import { observeAnswer } from '#server/importers/dns-answers.ts';
+import { requireAddress, reverseName } from '#server/importers/hosts/services.ts';
 import type { JsonObject } from '#server/importers/json.ts';
 import type { DnsType, Outbound } from '#server/outbound/outbound.ts';
+import { keyText } from '#server/sightings/keys.ts';
 import { nameOrAddress, type Provider } from './provider.ts';
 
 const LONGEST_CHAIN = 8;
-
-function reverseName(address: string): string {
-  const bytes = ipaddr.parse(address).toByteArray();
-  if (bytes.length === 4) return `${bytes.toReversed().join('.')}.in-addr.arpa`;
-  return `${Buffer.from(bytes).toString('hex').split('').toReversed().join('.')}.ip6.arpa`;
-}
 
 async function records(outbound: Outbound, name: string, type: DnsType): Promise<JsonObject[]> {
   return (await outbound.dns(name, type)).map((data) => ({ name, type, data }));
@@ -50,13 +46,13 @@ export const directDns: Provider = {
   sourceKind: 'scan',
   topics: ['dns'],
   perMinute: 1200,
-  freshMs: 60 * 60_000,
+  freshMs: HOUR_MS,
   subjectOf: nameOrAddress,
 
   // All or nothing, since a missing record is a finding too.
   async *ask({ subject, outbound }) {
     yield subject.type === 'ip'
-      ? await records(outbound, reverseName(subject.text), 'PTR')
+      ? await records(outbound, keyText(reverseName(requireAddress(subject.text))), 'PTR')
       : await recordsOfName(outbound, subject.text);
   },
 

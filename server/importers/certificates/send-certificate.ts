@@ -1,5 +1,6 @@
 import type { Sink } from '#server/importers/importer.ts';
-import { addressKey, hostKey, nameKey, textKey } from '#server/sightings/keys.ts';
+import { addNames } from '#server/importers/known-names.ts';
+import { addressKey, hostKey, textKey } from '#server/sightings/keys.ts';
 import { type Certificate, hostNamesOf } from './certificate.ts';
 import { certificateFieldKey, certificateFieldValues } from './field-values.ts';
 import { certificateFromFields, type LooseFields } from './from-fields.ts';
@@ -37,10 +38,8 @@ export function sendAlias(sink: Sink, id: string, alias: string, time: number | 
 
 function sendHostNames(sink: Sink, certificate: Certificate, time: number | null): void {
   const names = new Set(hostNamesOf(certificate).map((name) => name.replace(/^\*\./, '')));
-  for (const name of names) {
-    const key = name.includes('.') ? nameKey(name) : null;
-    if (key) sink.sighting({ kind: 'name', subject: key, attribute: '', value: key, time });
-  }
+  const qualified = [...names].filter((name) => name.includes('.'));
+  addNames(sink, qualified, time);
 }
 
 /** Sends a certificate, its fields, its names and who presented it. Returns its id; null if unreadable. */

@@ -2,14 +2,14 @@ import { observeAnswer } from '#server/importers/dns-answers.ts';
 import { type LineImporter, Rejection, type Sink } from '#server/importers/importer.ts';
 import { parseLogLine, sampleObjects } from '#server/importers/json-log.ts';
 import { asText, type JsonObject } from '#server/importers/json.ts';
+import { addNames } from '#server/importers/known-names.ts';
 import { addressKey, nameKey } from '#server/sightings/keys.ts';
 
 function readResult(sink: Sink, result: JsonObject): void {
   const name = asText(result.host);
   if (name === null) throw new Rejection('host is missing');
-  const key = nameKey(name);
-  if (!key) throw new Rejection(`"${name.slice(0, 80)}" is not a DNS name`);
-  sink.sighting({ kind: 'name', subject: key, attribute: '', value: key, time: null });
+  if (!nameKey(name)) throw new Rejection(`"${name.slice(0, 80)}" is not a DNS name`);
+  addNames(sink, [name], null);
 
   const data = asText(result.ip);
   if (data) observeAnswer(sink, { name, type: data.includes(':') ? 'AAAA' : 'A', data }, null);

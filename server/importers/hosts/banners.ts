@@ -1,3 +1,4 @@
+import { asObjects, asText } from '#server/importers/json.ts';
 import { type Product, product } from './products.ts';
 
 /** Header names are in lower case. */
@@ -10,6 +11,14 @@ export function readHeaders(reply: string): Headers {
     const [, name, value = ''] = /^\s*([\w-]+):(.*)$/.exec(line) ?? [];
     return name ? [[name.toLowerCase(), value.trim()]] : [];
   });
+}
+
+/** Headers as HAR and Suricata list them: objects with a `name` and a `value`. */
+export function listedHeaders(list: unknown): Headers {
+  return asObjects(list).map(({ name, value }) => [
+    asText(name)?.toLowerCase() ?? '',
+    asText(value) ?? '',
+  ]);
 }
 
 export function headerValues(headers: Headers, wanted: string): string[] {

@@ -14,7 +14,7 @@ import {
   type JsonObject,
   requireTime,
 } from '#server/importers/json.ts';
-import { type Headers, headerValues } from './banners.ts';
+import { type Headers, headerValues, listedHeaders } from './banners.ts';
 import { productsInUrl } from './html.ts';
 import { addPage, addPair, analysePage, readSite, type Site } from './page.ts';
 import { addResolution } from './services.ts';
@@ -44,16 +44,9 @@ const CAUSES: [kind: RegExp, cause: string][] = [
   [/json|xml/, 'xmlhttprequest'],
 ];
 
-function headersOf(message: JsonObject): Headers {
-  return asObjects(message.headers).map(({ name, value }) => [
-    asText(name)?.toLowerCase() ?? '',
-    asText(value) ?? '',
-  ]);
-}
-
 /** The reply's headers, with what some browsers move out of them put back. */
 function replyHeaders(response: JsonObject): Headers {
-  const headers = headersOf(response);
+  const headers = listedHeaders(response.headers);
   const lacks = (name: string): boolean => headerValues(headers, name).length === 0;
   const redirect = asText(response.redirectURL);
   if (redirect && lacks('location')) headers.push(['location', redirect]);
@@ -81,7 +74,7 @@ function readExchange(entry: JsonObject): Exchange | null {
   const address = readAddress(asText(entry.serverIPAddress) ?? '');
   // Behind a local proxy, every host seems to live at the proxy's address.
   const isReal = address !== null && ['public', 'private'].includes(addressScope(address));
-  const sent = headersOf(request);
+  const sent = listedHeaders(request.headers);
   const content = asObject(response.content);
   const wanted = headerValues(sent, 'sec-fetch-dest')[0] ?? asText(entry['_resourceType']);
   return {

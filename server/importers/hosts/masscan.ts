@@ -12,6 +12,7 @@ import {
 } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import { headHasKeys, isJson } from '#server/importers/json.ts';
+import { addNames } from '#server/importers/known-names.ts';
 import { splitLines } from '#server/importers/lines.ts';
 import { xmlEntries, xmlRoot } from '#server/importers/xml-entries.ts';
 import { productsInBanner, productsInHeaders, readHeaders } from './banners.ts';
@@ -19,14 +20,7 @@ import { fromJson, fromLine, fromXml, LIST_LINE, type MasscanRecord } from './ma
 import { followRun, type MasscanRun } from './masscan-run.ts';
 import { addPageTraits, analysePage, siteUrl } from './page.ts';
 import { addScan } from './scans.ts';
-import {
-  addNames,
-  addService,
-  readProtocol,
-  requireAddress,
-  requirePort,
-  type Service,
-} from './services.ts';
+import { addService, readProtocol, requireAddress, requirePort, type Service } from './services.ts';
 
 const PINGS = new Set(['icmp', 'arp']);
 const HEADING = /^\s*# ?masscan\b/i;

@@ -121,10 +121,3 @@ export function addPointer(sink: Sink, address: string, name: string, time: numb
   const value = nameKey(name);
   if (value) sink.sighting({ kind: 'dns', subject, attribute: 'PTR', value, time });
 }
-
-/** Records names that a tool lists beside an address without saying how they are tied to it. */
-export function addNames(sink: Sink, names: readonly string[], time: number | null): void {
-  for (const key of names.map(nameKey)) {
-    if (key) sink.sighting({ kind: 'name', subject: key, attribute: '', value: key, time });
-  }
-}

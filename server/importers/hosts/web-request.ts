@@ -1,9 +1,9 @@
 import { observeRequest, type Peers } from '#server/importers/contacts.ts';
 import type { Sink } from '#server/importers/importer.ts';
+import { addNames } from '#server/importers/known-names.ts';
 import type { Headers } from './banners.ts';
 import { addComponents } from './components.ts';
 import { addPageTraits, addPair, analysePage, readSite, siteUrl } from './page.ts';
-import { addNames } from './services.ts';
 import { trackersIn } from './trackers.ts';
 
 /** One HTTP request, as a network sensor logs it. */

@@ -1,4 +1,4 @@
-import { readTime, toDay, toIsoTime } from '#contract/time.ts';
+import { HOUR_MS, readTime, toDay, toIsoTime } from '#contract/time.ts';
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const MONTH = `(?<month>${MONTHS.join('|')})[a-z]*`;
@@ -38,7 +38,6 @@ const ZONES: Record<string, number> = {
   PDT: -7,
   PST: -8,
 };
-const HOUR_MS = 3_600_000;
 
 function readDay(text: string): string | null {
   for (const form of DATE_FORMS) {

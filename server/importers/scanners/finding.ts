@@ -1,5 +1,6 @@
 import { addResolution, type Protocol } from '#server/importers/hosts/services.ts';
 import { Rejection, type Sink } from '#server/importers/importer.ts';
+import { addNames } from '#server/importers/known-names.ts';
 import { addressKey, hostKey, keyText, keyType, nameKey } from '#server/sightings/keys.ts';
 
 export const SEVERITIES = ['info', 'low', 'medium', 'high', 'critical'] as const;
@@ -55,8 +56,7 @@ export function requireTarget(host: string | null, reached: string | null): Targ
 
 /** Records that the target exists, so that discovery finds it. */
 export function addTarget(sink: Sink, { hostname, address }: Target, time: number | null): void {
-  const name = nameKey(hostname ?? '');
-  if (name) sink.sighting({ kind: 'name', subject: name, attribute: '', value: name, time });
+  if (hostname) addNames(sink, [hostname], time);
   if (hostname && address) addResolution(sink, hostname, address, time);
 }
 

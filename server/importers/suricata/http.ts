@@ -1,19 +1,14 @@
-import type { Headers } from '#server/importers/hosts/banners.ts';
+import { type Headers, listedHeaders } from '#server/importers/hosts/banners.ts';
 import { addWebRequest } from '#server/importers/hosts/web-request.ts';
-import { asNumber, asObject, asObjects, asText, type JsonObject } from '#server/importers/json.ts';
+import { asNumber, asObject, asText, type JsonObject } from '#server/importers/json.ts';
 import { type EveEvent, readPeers } from './event.ts';
 
 /** The fields in which `extended` and `custom` logging put single headers. */
 const HEADER_FIELDS = { redirect: 'location', server: 'server', set_cookie: 'set-cookie' };
 
 function replyHeaders(http: JsonObject): Headers {
-  const dumped = asObjects(http.response_headers);
-  if (dumped.length > 0) {
-    return dumped.map(({ name, value }) => [
-      asText(name)?.toLowerCase() ?? '',
-      asText(value) ?? '',
-    ]);
-  }
+  const dumped = listedHeaders(http.response_headers);
+  if (dumped.length > 0) return dumped;
   return Object.entries(HEADER_FIELDS).flatMap(([field, name]): Headers => {
     const value = asText(http[field]);
     return value ? [[name, value]] : [];

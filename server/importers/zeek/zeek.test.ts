@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { zeekLog } from '#server/demo/zeek-log.ts';
 import { jsonLines, statements } from '#testing/facts.ts';
 import { readContent } from '#testing/read-file.ts';
 
@@ -7,16 +8,7 @@ const FIELDS = ['ts', 'id.orig_h', 'id.resp_h', 'id.resp_p', 'query', 'qtype_nam
 const ROW = ['1707048000.250000', '10.0.0.5', '10.0.0.53', '53', 'a.example', 'A', '192.0.2.1'];
 const OBJECT = { ts: 1707048000.25, trans_id: 1, query: 'a.example', answers: ['192.0.2.1'] };
 
-function tsv(path, fields, ...rows) {
-  const header = [
-    ['#separator \\x09'],
-    ['#set_separator', ','],
-    ['#path', path],
-    ['#fields', ...fields],
-  ];
-  return [...header, ...rows].map((cells) => `${cells.join('\t')}\n`).join('');
-}
-
+const tsv = (path, fields, ...rows) => zeekLog(path, fields, rows);
 const readReply = (type, answers, query = 'a.example', port = '53') =>
   readContent(tsv('dns', FIELDS, [...ROW.slice(0, 3), port, query, type, answers]));
 

@@ -1,6 +1,6 @@
 import type { Output } from '#contract/routes.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { contains } from '#server/db/sql.ts';
+import { contains, countRows } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import type { Parsed } from '#server/module.ts';
 
@@ -16,9 +16,7 @@ export async function pageOfAudit(
   if (end !== undefined) all = all.where('at', '<=', end);
   if (actor) all = all.where('actor', '=', actor);
   if (filter) all = all.where(({ or }) => or(SEARCHED.map((column) => contains(column, filter))));
-  const { total } = await all
-    .select(({ fn }) => fn.countAll<number>().as('total'))
-    .executeTakeFirstOrThrow();
+  const total = await countRows(all);
   const rows = await all
     .selectAll()
     .orderBy('at', order)

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import type { dataRoutes, FormatRecord, ImportRecord } from '#contract/routes/data.ts';
 import { DETECTION_BYTES } from '#contract/sources.ts';
 import type { Caller, Sensor } from '#server/auth/caller.ts';
-import { contains } from '#server/db/sql.ts';
+import { contains, countRows } from '#server/db/sql.ts';
 import { conflict, errorMessage, forbidden, invalid, notFound } from '#server/errors.ts';
 import { readBody } from '#server/http/read-input.ts';
 import { type Importer, UnreadableFile } from '#server/importers/importer.ts';
@@ -102,12 +102,9 @@ export const importHandlers = {
       .limit(size)
       .offset(page * size)
       .execute();
-    const count = async (query: typeof all): Promise<number> =>
-      (await query.select(({ fn }) => fn.countAll<number>().as('count')).executeTakeFirstOrThrow())
-        .count;
     return {
-      total: await count(matching),
-      active: await count(all.where('state', 'in', ['queued', 'running'])),
+      total: await countRows(matching),
+      active: await countRows(all.where('state', 'in', ['queued', 'running'])),
       results: rows.map(toImportRecord),
     };
   },

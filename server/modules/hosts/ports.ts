@@ -1,4 +1,5 @@
 import { DAY_MS } from '#contract/time.ts';
+import { groupBy } from '#server/group-by.ts';
 import type { Product } from '#server/importers/hosts/products.ts';
 import { type Scan, type ScannedHost, showsClosed } from '#server/importers/hosts/scans.ts';
 import type { PortState, Protocol, Service } from '#server/importers/hosts/services.ts';
@@ -55,8 +56,7 @@ async function applyLaterScans(
   const versions = await store.documents<Scan>({ sources, kind: 'scan', keys: ids });
   const scans = new Map(versions.flatMap(({ body }) => (body.complete ? [[body.id, body]] : [])));
 
-  const hostsAt = new Map<Key, typeof hosts>();
-  for (const host of hosts) hostsAt.set(host.key, [...(hostsAt.get(host.key) ?? []), host]);
+  const hostsAt = groupBy(hosts, ({ key }) => key);
   for (const port of ports) {
     const closing = hostsAt.get(port.key)?.find(({ body, lastSeen }) => {
       const scan = scans.get(body.scan);

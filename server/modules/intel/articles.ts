@@ -1,5 +1,5 @@
 import { type Selectable, sql, type SqlBool } from 'kysely';
-import { contains, oneOf } from '#server/db/sql.ts';
+import { contains, countRows, oneOf } from '#server/db/sql.ts';
 import { notFound } from '#server/errors.ts';
 import { weighCount, weighRows } from '#server/heavy/weigh.ts';
 import { directoryOf } from './directory.ts';
@@ -80,8 +80,7 @@ export async function searchArticles(
     query = query.where('id', 'in', naming.select('article'));
   }
 
-  const counted = query.select((row) => row.fn.countAll<number>().as('total'));
-  const { total } = await counted.executeTakeFirstOrThrow();
+  const total = await countRows(query);
   const size = search.size ?? total;
   await weighCount(scope.services, 'queries', Math.min(size, total));
   const sorted = query.selectAll().orderBy(SORTS[sort], order).orderBy('id', order);

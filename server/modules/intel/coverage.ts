@@ -1,20 +1,14 @@
 import { sql, type SqlBool } from 'kysely';
 import type { IndicatorType } from '#contract/intel.ts';
 import type { Coverage } from '#contract/routes/intel-fields.ts';
+import { earliest, latest } from '#contract/time.ts';
 import { oneOf } from '#server/db/sql.ts';
 import { isoOrNull } from '#server/http/wire.ts';
 import { isMatchingBehind, matchesByIndicator } from '#server/modules/matches/matches.ts';
 import { describeSensors } from '#server/modules/matches/sensors.ts';
 import type { StoredArticle } from './articles.ts';
 import { belongsTo } from './attribution.ts';
-import {
-  earliest,
-  heldByArticle,
-  type Holding,
-  IDENTITY,
-  indicatorsIn,
-  latest,
-} from './indicator-lists.ts';
+import { heldByArticle, type Holding, IDENTITY, indicatorsIn } from './indicator-lists.ts';
 import type { MergedProfile } from './merge-profiles.ts';
 import { type Scope, visibleIndicators } from './scope.ts';
 

@@ -2,6 +2,7 @@ import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import { refang } from '#contract/defang.ts';
 import { type IndicatorType, strictestTlp } from '#contract/intel.ts';
 import type { IndicatorRow } from '#contract/routes/intel-fields.ts';
+import { earliest, latest } from '#contract/time.ts';
 import { contains, oneOf } from '#server/db/sql.ts';
 import { groupBy } from '#server/group-by.ts';
 import { isoOrNull } from '#server/http/wire.ts';
@@ -65,16 +66,6 @@ export async function pageOfIndicators(
   );
   statements.sort((a, b) => (place.get(a.id) ?? 0) - (place.get(b.id) ?? 0));
   return [...groupBy(statements, ({ type, value }) => `${type} ${value}`).values()];
-}
-
-export function earliest(times: (number | null)[]): number | null {
-  const known = times.filter((time) => time !== null);
-  return known.length > 0 ? Math.min(...known) : null;
-}
-
-export function latest(times: (number | null)[]): number | null {
-  const known = times.filter((time) => time !== null);
-  return known.length > 0 ? Math.max(...known) : null;
 }
 
 interface IndicatorListing {

@@ -1,12 +1,11 @@
 import type { ProviderAnswer } from '#contract/routes/live.ts';
-import type { Value } from '#contract/values.ts';
+import { hostOrSelf, type Value } from '#contract/values.ts';
 import { isoOrNull } from '#server/http/wire.ts';
 import { contactOf, whyNoContact } from '#server/outbound/contact.ts';
 import type { Services } from '#server/services.ts';
 import { askerOf } from './asker.ts';
 import { isProvider, lacksKey, liveSourcesOf, type ProviderSource } from './catalogue.ts';
 import { isAbout, PRIORITIES, type Question, questionsAbout } from './requests.ts';
-import { hostOrSelf } from './withheld.ts';
 
 /** When a waiting question's turn will come. Null if it is not waiting, or its turn is now. */
 async function expectedAt(

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DAY_MS } from '#contract/time.ts';
+import { DAY_MS, MINUTE_MS } from '#contract/time.ts';
 import type { Value } from '#contract/values.ts';
 import type { JsonObject } from '#server/importers/json.ts';
 import { openOutbound } from '#server/outbound/client.ts';
@@ -16,8 +16,6 @@ export interface Reply {
   items: JsonObject[];
   retryAt: number | null;
 }
-
-const MINUTE_MS = 60_000;
 
 function paced(outbound: Outbound, takeTurn: () => Promise<void>): Outbound {
   return {

@@ -3,7 +3,7 @@ import type { Output } from '#contract/routes.ts';
 import type { liveRoutes } from '#contract/routes/live.ts';
 import { DAY_MS, toIsoTime } from '#contract/time.ts';
 import { audit } from '#server/auth/audit.ts';
-import { contains } from '#server/db/sql.ts';
+import { contains, countRows } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { notFound } from '#server/errors.ts';
 import { pageInMemory } from '#server/http/paging.ts';
@@ -119,9 +119,7 @@ export const contactHandlers = {
     if (filter) {
       calls = calls.where((where) => where.or(SEARCHED.map((column) => contains(column, filter))));
     }
-    const { total } = await calls
-      .select(({ fn }) => fn.countAll<number>().as('total'))
-      .executeTakeFirstOrThrow();
+    const total = await countRows(calls);
     const rows = await calls
       .selectAll()
       .orderBy('at', order)

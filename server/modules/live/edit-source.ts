@@ -1,3 +1,4 @@
+import { HOUR_MS } from '#contract/time.ts';
 import { audit } from '#server/auth/audit.ts';
 import type { Caller } from '#server/auth/caller.ts';
 import { bit } from '#server/db/sql.ts';
@@ -14,7 +15,6 @@ import {
   type SourceId,
 } from './catalogue.ts';
 import { requestSweep } from './discovery.ts';
-import { HOUR_MS } from './health.ts';
 import { forgetMarks } from './marks.ts';
 
 type Edit = Parsed<'POST /api/v1/live-sources/:name'>;

@@ -1,5 +1,6 @@
 import type { Health } from '#contract/live.ts';
 import type { LiveSourceRecord } from '#contract/routes/live.ts';
+import { HOUR_MS } from '#contract/time.ts';
 import { type Caller, hasRole } from '#server/auth/caller.ts';
 import { isoOrNull } from '#server/http/wire.ts';
 import { type Contact, contactOf, whyNoContact } from '#server/outbound/contact.ts';
@@ -15,7 +16,6 @@ import {
   perMinuteOf,
 } from './catalogue.ts';
 
-export const HOUR_MS = 3_600_000;
 /** A feed is stale once it has missed this many updates. */
 const MISSED_RUNS = 2;
 

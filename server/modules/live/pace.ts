@@ -1,6 +1,5 @@
-import { DAY_MS } from '#contract/time.ts';
+import { DAY_MS, MINUTE_MS } from '#contract/time.ts';
 
-const MINUTE_MS = 60_000;
 const MOST_AT_ONCE = 3;
 
 export interface Rate {

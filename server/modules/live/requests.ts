@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Selectable } from 'kysely';
 import type { Topic } from '#contract/live.ts';
 import { DAY_MS } from '#contract/time.ts';
-import type { Value } from '#contract/values.ts';
+import { hostOrSelf, type Value } from '#contract/values.ts';
 import { bit, chunksOf, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
 import { untilWrite } from '#server/db/until-write.ts';
@@ -11,7 +11,7 @@ import { contactOf, whyNoContact } from '#server/outbound/contact.ts';
 import type { Services } from '#server/services.ts';
 import { keyText, valueKey } from '#server/sightings/keys.ts';
 import { isProvider, lacksKey, liveSourcesOf, type ProviderSource } from './catalogue.ts';
-import { findWithheld, hostOrSelf, mayOverride } from './withheld.ts';
+import { findWithheld, mayOverride } from './withheld.ts';
 
 /** People come before monitors, and monitors before discovery. */
 export const PRIORITIES = { person: 0, monitor: 1, discovery: 2 } as const;

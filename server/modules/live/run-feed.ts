@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { DAY_MS } from '#contract/time.ts';
+import { DAY_MS, HOUR_MS } from '#contract/time.ts';
 import { type InputFile, openFile } from '#server/ingest/content.ts';
 import type { ImportAccount } from '#server/ingest/import-file.ts';
 import { openOutbound } from '#server/outbound/client.ts';
@@ -10,7 +10,6 @@ import { ServiceFault } from '#server/providers/service.ts';
 import type { Services } from '#server/services.ts';
 import { endedWith, everyHoursOf, type FeedSource, keyOf, type SourceChange } from './catalogue.ts';
 import { asFault } from './faults.ts';
-import { HOUR_MS } from './health.ts';
 import { describeImports, importInto } from './import-into.ts';
 import type { Marks } from './marks.ts';
 

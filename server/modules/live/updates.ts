@@ -1,3 +1,4 @@
+import { HOUR_MS } from '#contract/time.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { requestCatchUp } from '#server/jobs/followers.ts';
 import { type JobDefinition, queueJob } from '#server/jobs/job.ts';
@@ -12,7 +13,6 @@ import {
   type SourceChange,
   type SourceId,
 } from './catalogue.ts';
-import { HOUR_MS } from './health.ts';
 import { loadMarks, saveMarks } from './marks.ts';
 import { hasFolderChanged, readFolder } from './read-folder.ts';
 import { runFeed } from './run-feed.ts';

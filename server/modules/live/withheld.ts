@@ -1,7 +1,7 @@
 import { addressScope } from '#contract/addresses.ts';
 import { splitName } from '#contract/domains.ts';
 import { isRestricted } from '#contract/intel.ts';
-import { readValue, type Value } from '#contract/values.ts';
+import { hostOrSelf, type Value } from '#contract/values.ts';
 import { oneOf } from '#server/db/sql.ts';
 import { tlpOfValues } from '#server/modules/intel/mentions.ts';
 import { isPublicAddress } from '#server/outbound/address-rules.ts';
@@ -17,11 +17,6 @@ export interface Withholding {
 
 const LOCAL_NAME = /\.(?:arpa|onion)$/;
 const RESERVED_NAME = /\.(?:example|test|invalid)$/;
-
-/** A URL or an e-mail address stands for its host: no path and no mailbox is ever sent. */
-export function hostOrSelf(value: Value): Value {
-  return ('host' in value && readValue(value.host)) || value;
-}
 
 /** All that asking about a value can reveal: some providers are asked about a host's domain. */
 function givenAway(value: Value): string[] {

@@ -1,7 +1,7 @@
 import { CLASSIFICATIONS } from '#contract/classification.ts';
 import type { Contract, Output } from '#contract/routes.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { contains } from '#server/db/sql.ts';
+import { contains, countRows } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { weighRows } from '#server/heavy/weigh.ts';
 import type { Handlers, Parsed } from '#server/module.ts';
@@ -38,9 +38,7 @@ async function pageOfClassified(
 ): Promise<Output<'GET /api/v1/account/classified'>> {
   let all = classified(db, tenantId, classification);
   if (filter) all = all.where(contains('value', filter));
-  const { total } = await all
-    .select(({ fn }) => fn.countAll<number>().as('total'))
-    .executeTakeFirstOrThrow();
+  const total = await countRows(all);
   const rows = await all
     .selectAll()
     .$narrowType<{ classification: Verdict }>()

@@ -1,5 +1,6 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { HOUR_MS } from '#contract/time.ts';
 import { ARCHIVE_NAME, archiveName, writeBackup } from '#server/backup/backup.ts';
 import { backupsFolder, holdsSightings } from '#server/backup/files.ts';
 import type { Config } from '#server/config.ts';
@@ -7,7 +8,6 @@ import { type JobDefinition, queueJob } from '#server/jobs/job.ts';
 import { logError, logInfo } from '#server/log.ts';
 import type { Services } from '#server/services.ts';
 
-const HOUR_MS = 3_600_000;
 const CHECK_MS = 10 * 60_000;
 
 export interface Archive {
