@@ -14,6 +14,17 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // React alone is most of the default. What counts is the first load, which a test weighs.
     chunkSizeWarningLimit: 700,
+    // Each icon that two pages share would otherwise be a request of its own.
+    rolldownOptions: {
+      output: {
+        codeSplitting: {
+          groups: [
+            { name: 'shell', tags: ['$initial'] },
+            { name: 'icons', test: /lucide-react/ },
+          ],
+        },
+      },
+    },
     // The first browsers with light-dark(), on which the tokens are built.
     cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
   },

@@ -1,9 +1,7 @@
 import { z } from 'zod';
+import { MAX_BULK_ITEMS, MAX_PAGE_SIZE } from './limits.ts';
 import { readTime } from './time.ts';
 import { explainUnreadable, readValue, type Value, type ValueType } from './values.ts';
-
-export const MAX_PAGE_SIZE = 10_000;
-export const MAX_BULK_ITEMS = 10_000;
 
 export const nothing = z.object({});
 export const success = z.object({ success: z.literal(true) });

@@ -3,7 +3,6 @@ import { EXPORT_FORMATS } from '#contract/exports.ts';
 import {
   download,
   isoTime,
-  MAX_BULK_ITEMS,
   nothing,
   pageNumber,
   pageOf,
@@ -14,6 +13,7 @@ import {
   tagList,
 } from '#contract/fields.ts';
 import { INDICATOR_TYPES, TLP_LEVELS } from '#contract/intel.ts';
+import { MAX_BULK_ITEMS } from '#contract/limits.ts';
 import { defineRoutes } from '#contract/route.ts';
 import {
   articleLink,

@@ -28,10 +28,21 @@ const CONTENT_SECURITY_POLICY = {
   frameAncestors: ["'none'"],
 };
 
+/** An asset's name changes with its content. Browsers ask for the icon at every change of page. */
+function cachingOf(path: string): string {
+  if (path.startsWith(join(DASHBOARD, 'assets'))) return 'public, max-age=31536000, immutable';
+  return path.endsWith('.svg') ? 'public, max-age=86400' : 'no-cache';
+}
+
 async function serveDashboard(app: FastifyInstance): Promise<void> {
   const isBuilt = existsSync(join(DASHBOARD, 'index.html'));
   if (isBuilt) {
-    await app.register(staticFiles, { root: DASHBOARD, wildcard: false, preCompressed: true });
+    await app.register(staticFiles, {
+      root: DASHBOARD,
+      wildcard: false,
+      cacheControl: false,
+      setHeaders: (response, path) => response.setHeader('cache-control', cachingOf(path)),
+    });
   }
   app.setNotFoundHandler((request, reply) => {
     const path = request.url.split('?')[0] ?? '';

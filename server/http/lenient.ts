@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_BULK_ITEMS } from '#contract/fields.ts';
+import { MAX_BULK_ITEMS } from '#contract/limits.ts';
 import { invalid } from '#server/errors.ts';
 import { asWord } from '#server/importers/json.ts';
 

@@ -1,4 +1,4 @@
-import { MAX_BULK_ITEMS } from '#contract/fields.ts';
+import { MAX_BULK_ITEMS } from '#contract/limits.ts';
 
 /** Makes as many calls, one after another, as the limit on a bulk call demands. */
 export async function inBulk<Item, Result>(

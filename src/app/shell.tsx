@@ -9,6 +9,7 @@ import { useDialog } from '#src/ui/dialog-host.tsx';
 import { Modal } from '#src/ui/dialog.tsx';
 import { PageSkeleton } from '#src/ui/page.tsx';
 import { useShortcut } from '#src/ui/use-shortcut.ts';
+import { preloadLookup } from './preload.ts';
 import { SearchBox } from './search-box.tsx';
 import { MODIFIER_KEY, ShortcutsDialog } from './shortcuts-dialog.tsx';
 import { Sidebar } from './sidebar.tsx';
@@ -65,6 +66,8 @@ export function Shell(): ReactNode {
   const banners = useContributions('banners');
   const show = useDialog();
   useShortcut('?', () => show((close) => <ShortcutsDialog onClose={close} />));
+
+  useEffect(preloadLookup, []);
 
   // A new page takes focus, as it would after a full load, so that screen readers announce it.
   const main = useRef<HTMLElement>(null);

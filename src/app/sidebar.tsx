@@ -5,6 +5,7 @@ import { pages } from '#contract/pages.ts';
 import { NAV_SECTIONS, type NavItem, useContributions } from '#src/entity/feature.ts';
 import { formatNumber } from '#src/ui/format.ts';
 import { Logo } from '#src/ui/logo.tsx';
+import { preloadPage } from './preload.ts';
 import { UserMenu } from './user-menu.tsx';
 
 const SETTINGS: NavItem = {
@@ -59,6 +60,8 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }): ReactNode 
                   key={item.to}
                   to={item.to}
                   onClick={onNavigate}
+                  onPointerEnter={() => preloadPage(item.to)}
+                  onFocus={() => preloadPage(item.to)}
                   aria-current={item === current ? 'page' : undefined}
                   className="nav-link"
                 >

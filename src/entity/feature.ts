@@ -1,10 +1,18 @@
 import type { LucideIcon } from 'lucide-react';
-import { type ComponentType, createContext, lazy, use } from 'react';
+import {
+  type ComponentType,
+  createContext,
+  createElement,
+  lazy,
+  type ReactNode,
+  use,
+  useState,
+} from 'react';
 import type { Access } from '#contract/route.ts';
 import type { ProjectSummary } from '#contract/routes/projects.ts';
 import type { Value, ValueType } from '#contract/values.ts';
 import { mayAccess, useSession } from '#src/api/session.ts';
-import { revealLoadedCode } from '#src/ui/boundary.tsx';
+import { MissingCode, revealLoadedCode } from '#src/ui/boundary.tsx';
 import type { ExportedField } from '#src/ui/table/columns.tsx';
 import type { Subject, Target } from './target.ts';
 
@@ -160,14 +168,35 @@ export function useSectionAccess(id: string | undefined): Access | undefined {
   return sections.find((section) => section.id === id)?.access;
 }
 
+const loaders = new WeakMap<object, () => Promise<unknown>>();
+
 /** A component that loads when first drawn: `lazyPart(() => import('./page.tsx'), 'DataPage')`. */
 export function lazyPart<Module, Name extends keyof Module>(
   load: () => Promise<Module>,
   name: Name,
 ): Module[Name] {
-  return lazy(async () => {
-    const module = await load();
+  let loaded: ComponentType | undefined;
+  const loadOnce = async (): Promise<ComponentType> =>
+    (loaded ??= (await load())[name] as ComponentType);
+  const waiting = lazy(async () => {
+    const component = await loadOnce().catch((cause: unknown) => {
+      throw new MissingCode(undefined, { cause });
+    });
     revealLoadedCode();
-    return { default: module[name] as ComponentType };
-  }) as Module[Name];
+    return { default: component };
+  });
+
+  function Part(props: object): ReactNode {
+    // `lazy` shows a fallback once even for code that is there.
+    const [component] = useState(() => loaded ?? waiting);
+    return createElement(component, props);
+  }
+  loaders.set(Part, loadOnce);
+  return Part as Module[Name];
+}
+
+/** Fetches the code of a `lazyPart` ahead of its use. A failure shows if the part is drawn. */
+export function preloadPart(part: object | undefined): void {
+  const load = part && loaders.get(part);
+  load?.().catch(() => {});
 }

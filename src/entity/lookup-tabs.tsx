@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { TabCount, Tabs } from '#src/ui/tabs.tsx';
+import { AfterRows } from './after-rows.tsx';
 import { type LookupTab, useContributions } from './feature.ts';
 import type { Subject } from './target.ts';
 
@@ -19,7 +20,12 @@ export function LookupTabs({ subject }: { subject: Subject }): ReactNode {
       id,
       label: (
         <>
-          {label} {useCount && <Count subject={subject} useCount={useCount} />}
+          {label}{' '}
+          {useCount && (
+            <AfterRows>
+              <Count subject={subject} useCount={useCount} />
+            </AfterRows>
+          )}
         </>
       ),
       content: <Content subject={subject} />,

@@ -1,5 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { MAX_PAGE_SIZE } from '#contract/limits.ts';
 import type { Input, Output, RouteName } from '#contract/routes.ts';
 import { api } from '#src/api/client.ts';
 import { type Poll, pollInterval } from '#src/api/hooks.ts';
@@ -13,9 +14,6 @@ import {
 } from '#src/ui/table/table-state.ts';
 import { describeRange, type TimeRange, useTimeRange } from './time-range.ts';
 import { useValueTable, type ValueTableOptions } from './value-table.tsx';
-
-/** The contract's largest page. Importing it from there would bring Zod along. */
-const EXPORT_PAGE_SIZE = 10_000;
 
 type TableProps<Row> = ValueTableOptions<Row> & TableStateOptions;
 
@@ -40,7 +38,7 @@ interface QueryTableProps<Row> extends TableProps<Row>, ServerOptions<Row> {
 
 /** A table over any paged query, for a route whose input or reply has a shape of its own. */
 export function QueryTable<Row extends object>(props: QueryTableProps<Row>): ReactNode {
-  const { queryKey, load, timeRange, poll, maxSize = EXPORT_PAGE_SIZE, chips = [] } = props;
+  const { queryKey, load, timeRange, poll, maxSize = MAX_PAGE_SIZE, chips = [] } = props;
   const state = useStateOf(props);
   const [range, setRange] = useTimeRange();
   const params: TableParams & TimeRange = { ...state.params, ...(timeRange && range) };

@@ -1,4 +1,5 @@
 import { type ReactNode, Suspense } from 'react';
+import { Unseen } from '#src/ui/states.tsx';
 import type { Column, ExportedField } from '#src/ui/table/columns.tsx';
 import type { TableOptions } from '#src/ui/table/data-table.tsx';
 import { useContributions, type ValueColumn } from './feature.ts';
@@ -35,9 +36,7 @@ function contributedColumn<Row>(column: ValueColumn, targetsOf: TargetsOf<Row>):
     const [value] = valuesOf([row]);
     pageValues ??= valuesOf(page);
     return (
-      <Suspense fallback={<template data-loading />}>
-        {value && <Cell value={value} page={pageValues} />}
-      </Suspense>
+      <Suspense fallback={<Unseen />}>{value && <Cell value={value} page={pageValues} />}</Suspense>
     );
   }
 

@@ -1,5 +1,6 @@
 import { Component, type ReactNode, Suspense } from 'react';
-import { Failed } from './states.tsx';
+import { toast } from 'sonner';
+import { Failed, Unseen } from './states.tsx';
 
 const codeArrivals = new EventTarget();
 
@@ -8,9 +9,25 @@ export function revealLoadedCode(): void {
   setTimeout(() => codeArrivals.dispatchEvent(new Event('load')));
 }
 
+/** Fires `retry` before a part that threw is drawn again. */
+export const partFailures = new EventTarget();
+
+export class MissingCode extends Error {
+  override message = 'The server could not be reached, or Spoor was updated meanwhile.';
+}
+
+/** Without a server, a reload would trade the dashboard for the browser's error page. */
+async function reloadIfServed(): Promise<void> {
+  const response = await fetch('/', { method: 'HEAD' }).catch(() => null);
+  if (response?.ok) location.reload();
+  else toast.error('The server still cannot be reached', { id: 'unreachable' });
+}
+
 interface BoundaryProps {
   /** Drawn while the children's code loads. */
   fallback?: ReactNode;
+  /** Puts the account of a failure where the children would have put themselves. */
+  frame?: (failure: ReactNode) => ReactNode;
   children: ReactNode;
 }
 
@@ -24,6 +41,13 @@ export class Boundary extends Component<BoundaryProps, { error?: Error }> {
 
   private readonly redraw = (): void => this.forceUpdate();
 
+  private readonly retry = (): void => {
+    // A browser never fetches a failed module again, so there only a reload can help.
+    if (this.state.error instanceof MissingCode) return void reloadIfServed();
+    partFailures.dispatchEvent(new Event('retry'));
+    this.setState({ error: undefined });
+  };
+
   override componentDidMount(): void {
     codeArrivals.addEventListener('load', this.redraw);
   }
@@ -34,9 +58,13 @@ export class Boundary extends Component<BoundaryProps, { error?: Error }> {
 
   override render(): ReactNode {
     const { error } = this.state;
-    // A browser never fetches a failed module again, so only a reload can help.
-    if (error) return <Failed error={error} retry={() => location.reload()} />;
-    const { fallback = <template data-loading />, children } = this.props;
-    return <Suspense fallback={fallback}>{children}</Suspense>;
+    const { fallback = <Unseen />, frame, children } = this.props;
+    if (!error) return <Suspense fallback={fallback}>{children}</Suspense>;
+
+    const fault = new Error(`The dashboard met a fault of its own: ${error.message}`);
+    const failure = (
+      <Failed error={error instanceof MissingCode ? error : fault} retry={this.retry} />
+    );
+    return frame ? frame(failure) : failure;
   }
 }

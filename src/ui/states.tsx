@@ -107,9 +107,17 @@ export function Skeleton({ className = 'h-24' }: { className?: string }): ReactN
   return (
     <span
       data-loading
-      className={clsx('block animate-pulse rounded bg-surface-hover', className)}
+      className={clsx(
+        'block animate-pulse [animation-delay:500ms] rounded bg-surface-hover',
+        className,
+      )}
     />
   );
+}
+
+/** Stands for a part that is still to come, and may turn out to draw nothing. */
+export function Unseen(): ReactNode {
+  return <template data-loading />;
 }
 
 /** The part of a query's result that decides what is drawn. */

@@ -1,6 +1,6 @@
 // Input just past each limit of docs/api.md and docs/importing.md, and the refusal that it must get.
 import { gzipSync } from 'node:zlib';
-import { MAX_BULK_ITEMS } from '#contract/fields.ts';
+import { MAX_BULK_ITEMS } from '#contract/limits.ts';
 import { LIMITS } from '#server/importers/limits.ts';
 
 const MIB = 1024 ** 2;

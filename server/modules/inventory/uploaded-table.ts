@@ -1,4 +1,4 @@
-import { MAX_BULK_ITEMS } from '#contract/fields.ts';
+import { MAX_BULK_ITEMS } from '#contract/limits.ts';
 import { AppError, errorMessage, invalid } from '#server/errors.ts';
 import { type TableLayout, type TableRow, tableRows } from '#server/importers/table.ts';
 import { openFile } from '#server/ingest/content.ts';

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { readTime } from '#contract/time.ts';
 import { useRead } from '#src/api/hooks.ts';
+import { AfterRows } from '#src/entity/after-rows.tsx';
 import type { Subject } from '#src/entity/target.ts';
 import { useTimeRange } from '#src/entity/time-range.ts';
 import { Heatmap } from '#src/ui/charts/heatmap.tsx';
@@ -11,6 +12,7 @@ import { answerHeader } from './dns-columns.tsx';
 import { useActivity } from './queries.ts';
 
 const TIMELINE_ROWS = 6;
+const CHART_SKELETON = <Skeleton className="h-57.5 rounded-lg" />;
 
 interface LoadedChartProps<Data> {
   query: Loadable<Data>;
@@ -20,7 +22,7 @@ interface LoadedChartProps<Data> {
 /** Holds a chart's place in the grid, whatever its state. The table below tells of stale data. */
 function LoadedChart<Data>({ query, children }: LoadedChartProps<Data>): ReactNode {
   if (query.data) return children(query.data);
-  if (!query.error) return <Skeleton className="h-57.5 rounded-lg" />;
+  if (!query.error) return CHART_SKELETON;
   return (
     <div className="rounded-lg border">
       <Failed error={query.error} retry={query.refetch} />
@@ -28,8 +30,7 @@ function LoadedChart<Data>({ query, children }: LoadedChartProps<Data>): ReactNo
   );
 }
 
-/** When a value resolved, and to what. Both charts cover all time, and set the page's range. */
-export function History({ subject }: { subject: Subject }): ReactNode {
+function Charts({ subject }: { subject: Subject }): ReactNode {
   const query = subject.text;
   const [range, setRange] = useTimeRange();
   const activity = useActivity(query, 'resolutions');
@@ -38,12 +39,10 @@ export function History({ subject }: { subject: Subject }): ReactNode {
     group: 'resolutions',
     size: TIMELINE_ROWS,
   });
-  // With nothing to chart, the table below says it all.
-  if (activity.data?.total === 0) return null;
 
   const header = answerHeader(subject, 'resolutions');
   return (
-    <div className="grid gap-4 xl:grid-cols-2">
+    <>
       <LoadedChart query={activity}>
         {({ days, spans }) => (
           <Heatmap
@@ -75,6 +74,26 @@ export function History({ subject }: { subject: Subject }): ReactNode {
           />
         )}
       </LoadedChart>
+    </>
+  );
+}
+
+/** When a value resolved, and to what. Both charts cover all time, and set the page's range. */
+export function History({ subject }: { subject: Subject }): ReactNode {
+  // With nothing to chart, the table below says it all.
+  if (useActivity(subject.text, 'resolutions').data?.total === 0) return null;
+  return (
+    <div className="grid gap-4 xl:grid-cols-2">
+      <AfterRows
+        fallback={
+          <>
+            {CHART_SKELETON}
+            {CHART_SKELETON}
+          </>
+        }
+      >
+        <Charts subject={subject} />
+      </AfterRows>
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { addressScope } from '#contract/addresses.ts';
 import { unicodeName } from '#contract/names.ts';
 import { type Value, VALUE_LABELS } from '#contract/values.ts';
 import { useRead } from '#src/api/hooks.ts';
+import { AfterRows } from '#src/entity/after-rows.tsx';
 import { useContributions } from '#src/entity/feature.ts';
 import { LookupTabs } from '#src/entity/lookup-tabs.tsx';
 import { ScopeBadge } from '#src/entity/scope-badge.tsx';
@@ -114,7 +115,9 @@ export function ValuePage({ value }: { value: Value }): ReactNode {
             {type === 'domain' && record.primaryDomain && record.primaryDomain !== text && (
               <ParentFact label="Domain" value={record.primaryDomain} />
             )}
-            <ContributedParts slot="lookupFacts" value={value} />
+            <AfterRows>
+              <ContributedParts slot="lookupFacts" value={value} />
+            </AfterRows>
             <FlagsFact value={value} record={record} />
             <Fact label="Tags">
               <span className="-mt-0.5 block">

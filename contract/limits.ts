@@ -1,0 +1,3 @@
+// Apart from the schemas, so that the dashboard can have them without Zod.
+export const MAX_PAGE_SIZE = 10_000;
+export const MAX_BULK_ITEMS = 10_000;
