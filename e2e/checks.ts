@@ -4,7 +4,11 @@ import { expect } from '@playwright/test';
 import { settled } from './settled.ts';
 
 async function violations(page, rules) {
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+  // Sending axe's source again would take longer than most checks do.
+  const axeSource = (await page.evaluate(() => 'axe' in window)) ? 'undefined' : undefined;
+  const axe = new AxeBuilder({ page, axeSource })
+    .setLegacyMode()
+    .options({ resultTypes: ['violations'] });
   const { violations } = await (rules ? axe.withRules(rules) : axe).analyze();
   return violations.flatMap(({ id, nodes }) =>
     nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),

@@ -12,7 +12,9 @@ const EXPECTED_IN_CONSOLE = /Failed to load resource: (?:.* status of 4\d\d|net:
 const watched = base.extend({
   /** Loopback servers of the test's own that the browser is meant to visit. */
   otherOrigins: ({}, use) => use([]),
-  async context({ context, baseURL, otherOrigins }, use) {
+  /** An error that the test provokes in the page. */
+  expectedError: [null, { option: true }],
+  async context({ context, baseURL, otherOrigins, expectedError }, use) {
     const problems = [];
     context.on('weberror', (event) => problems.push(event.error().message));
     context.on('console', (message) => {
@@ -31,7 +33,7 @@ const watched = base.extend({
       );
     });
     await use(context);
-    expect(problems).toEqual([]);
+    expect(problems.filter((problem) => !expectedError?.test(problem))).toEqual([]);
   },
 });
 

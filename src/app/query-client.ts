@@ -1,6 +1,7 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { toast } from 'sonner';
 import { ApiError } from '#src/api/client.ts';
+import { partFailures } from '#src/ui/boundary.tsx';
 
 const FRESH_MS = 15_000;
 
@@ -13,13 +14,34 @@ function noticeExpiry(error: Error): void {
   }
 }
 
-export const queryClient = new QueryClient({
+/** A proxy answers for a server that is away. */
+function isUnreachable(error: Error | null): boolean {
+  return error instanceof ApiError && ['unreachable', 'unavailable'].includes(error.code);
+}
+
+const cutOff = new WeakSet<object>();
+
+export const queryClient: QueryClient = new QueryClient({
   defaultOptions: {
     // The server is often on this machine, so being offline is no reason to hold a request back.
     queries: { networkMode: 'always', staleTime: FRESH_MS, retry: false },
     mutations: { networkMode: 'always' },
   },
-  queryCache: new QueryCache({ onError: noticeExpiry }),
+  queryCache: new QueryCache({
+    onError(error, query) {
+      noticeExpiry(error);
+      if (isUnreachable(error)) cutOff.add(query);
+    },
+    onSuccess(_data, query) {
+      // The server is back, so one Retry does for all.
+      if (!cutOff.delete(query)) return;
+      void queryClient.refetchQueries({
+        type: 'active',
+        fetchStatus: 'idle',
+        predicate: ({ state }) => isUnreachable(state.error),
+      });
+    },
+  }),
   mutationCache: new MutationCache({
     onSuccess(_reply, _input, _context, { meta }) {
       if (typeof meta?.done === 'string') toast.success(meta.done);
@@ -30,6 +52,9 @@ export const queryClient = new QueryClient({
     },
   }),
 });
+
+// A part that threw has let go of its replies, and one of those may be the cause.
+partFailures.addEventListener('retry', () => queryClient.removeQueries({ type: 'inactive' }));
 
 // Not all that loads has a skeleton, so `data-fetching` tells tests and scripts that more is to come.
 const fetching = new Set<string>();

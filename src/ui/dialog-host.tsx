@@ -1,6 +1,7 @@
 import { createContext, type ReactNode, use, useCallback, useState } from 'react';
 import { useLocation } from 'react-router';
 import { Boundary } from './boundary.tsx';
+import { Dialog } from './dialog.tsx';
 
 type RenderDialog = (close: () => void) => ReactNode;
 type ShowDialog = (render: RenderDialog) => void;
@@ -30,11 +31,19 @@ export function DialogHost({ children }: { children: ReactNode }): ReactNode {
   return (
     <DialogContext value={show}>
       {children}
-      {dialogs.map(({ key, render }) => (
-        <Boundary key={key}>
-          {render(() => setDialogs((open) => open.filter((dialog) => dialog.key !== key)))}
-        </Boundary>
-      ))}
+      {dialogs.map(({ key, render }) => {
+        const close = (): void => setDialogs((open) => open.filter((dialog) => dialog.key !== key));
+        const frame = (failure: ReactNode): ReactNode => (
+          <Dialog title="Something went wrong" onClose={close}>
+            {failure}
+          </Dialog>
+        );
+        return (
+          <Boundary key={key} frame={frame}>
+            {render(close)}
+          </Boundary>
+        );
+      })}
     </DialogContext>
   );
 }
