@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database, Statement } from 'better-sqlite3';
-import { type SqliteDatabase, SqliteDriver } from 'kysely';
+import { SqliteDriver } from 'kysely';
 import { errorCode } from '#server/errors.ts';
 
 export const BUSY_TIMEOUT_MS = 30_000;
@@ -10,19 +10,18 @@ const RETRY_MS = 1;
 /** After a transaction longer than this, the lock is left free for as long, if it was not already. */
 const TURN_MS = 3;
 
-function withStatementCache(connection: Database): SqliteDatabase {
-  const statements = new Map<string, Statement>();
-  return {
-    close: () => void connection.close(),
-    prepare(text) {
-      const cached = statements.get(text);
-      if (cached && !cached.busy) return cached;
-      if (statements.size >= CACHED_STATEMENTS) statements.clear();
-      const statement = connection.prepare(text);
-      statements.set(text, statement);
-      return statement;
-    },
-  };
+const statementsOf = new WeakMap<Database, Map<string, Statement>>();
+
+/** A statement, which is compiled once for each connection. */
+export function prepared<Result>(connection: Database, text: string): Statement<unknown[], Result> {
+  const statements = statementsOf.get(connection) ?? new Map<string, Statement>();
+  let statement = statements.get(text);
+  if (!statement || statement.busy) {
+    if (statements.size >= CACHED_STATEMENTS) statements.clear();
+    statement = connection.prepare(text);
+    statementsOf.set(connection, statements.set(text, statement));
+  }
+  return statement as Statement<unknown[], Result>;
 }
 
 /**
@@ -34,7 +33,9 @@ export class TurnTakingDriver extends SqliteDriver {
   private restsUntil = 0;
 
   constructor(private readonly connection: Database) {
-    super({ database: withStatementCache(connection) });
+    super({
+      database: { close: () => connection.close(), prepare: (text) => prepared(connection, text) },
+    });
   }
 
   override async beginTransaction(): Promise<void> {

@@ -15,6 +15,8 @@ const WAL_LIMIT_BYTES = 64 * 1024 * 1024;
 export function openConnection(dataDir: string, name: DatabaseName): Connection {
   const path = join(dataDir, `${name}.db`);
   const connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
+  // A batch touches most pages of a large store, and larger ones halve the cost of that.
+  if (name === 'sightings') connection.pragma('page_size = 16384');
   connection.pragma('journal_mode = WAL');
   // What people decide must survive a power cut. What is imported, or what a job derives, can be made again.
   connection.pragma(`synchronous = ${name === 'workspace' && isMainThread ? 'FULL' : 'NORMAL'}`);

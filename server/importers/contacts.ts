@@ -50,6 +50,7 @@ export function observeRequest(
   time: number,
   count = 1,
 ): void {
+  if (sink.dropsContacts) return;
   const client = readEnd(peers.client);
   const value = hostKey(name);
   if (!client || !value) return;

@@ -31,6 +31,8 @@ export interface ReferenceRecords {}
 
 /** Where an importer or a provider puts what it reads. */
 export interface Sink {
+  /** When it is set, an importer may spare itself working contacts out. */
+  readonly dropsContacts?: boolean;
   sighting(observation: Observation): void;
   span(span: ReportedSpan): void;
   document(document: ObservedDocument): void;

@@ -12,7 +12,7 @@ import { type Key, keyText, keyType, storableText } from '#server/sightings/keys
 import { type Fact, SPAN } from '#server/sightings/model.ts';
 import { RowTable } from './row-table.ts';
 
-const MOST_ROW_BYTES = 36_000_000;
+const MOST_ROW_BYTES = 60_000_000;
 const MOST_DOCUMENT_CHARACTERS = 8_000_000;
 /** Reference records are written in shorter transactions, since pages read that file too. */
 const MOST_REFERENCES = 5000;
@@ -59,6 +59,10 @@ export class BatchBuilder implements Sink {
 
   constructor(private readonly options: { contacts: boolean; now: number; batchRows?: number }) {}
 
+  get dropsContacts(): boolean {
+    return !this.options.contacts;
+  }
+
   get isFull(): boolean {
     return (
       this.rows.size >= (this.options.batchRows ?? Infinity) ||
@@ -74,7 +78,7 @@ export class BatchBuilder implements Sink {
   }
 
   sighting(observation: Observation): void {
-    if (observation.kind === 'contact' && !this.options.contacts) return;
+    if (observation.kind === 'contact' && this.dropsContacts) return;
     const time = checkTime(observation.time ?? this.options.now);
     const { month, dayBit } = placeOf(time);
     this.rows.add(this.receive(observation), month, time, time, observation.count ?? 1, dayBit);

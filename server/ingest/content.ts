@@ -8,6 +8,8 @@ import { describeSize, LIMITS } from '#server/importers/limits.ts';
 import { detectEncoding, type Encoding, textDecoder } from './decode.ts';
 
 const CHUNK_BYTES = 64 * 1024;
+/** Each read is handed to another thread and back, which costs more than reading a chunk. */
+const READ_BYTES = 8 * CHUNK_BYTES;
 const HEAD_LINES = 200;
 
 /** A file on disk, or bytes in memory. `name` is only a label. */
@@ -102,7 +104,7 @@ export async function openFile(input: InputFile): Promise<OpenFile> {
 
   function stored(): Readable {
     if ('bytes' in input) return Readable.from([Buffer.from(input.bytes)], { objectMode: false });
-    const stream = createReadStream(input.path, { highWaterMark: CHUNK_BYTES });
+    const stream = createReadStream(input.path, { highWaterMark: READ_BYTES });
     bytesRead = () => stream.bytesRead;
     return stream;
   }
@@ -120,7 +122,11 @@ export async function openFile(input: InputFile): Promise<OpenFile> {
 
   async function* chunks(): AsyncIterable<string> {
     const decode = textDecoder(encoding);
-    for await (const chunk of byteChunks()) yield decode(chunk);
+    for await (const read of byteChunks()) {
+      for (let at = 0; at < read.length; at += CHUNK_BYTES) {
+        yield decode(read.subarray(at, at + CHUNK_BYTES));
+      }
+    }
   }
 
   async function bytes(): Promise<Uint8Array> {

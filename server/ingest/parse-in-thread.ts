@@ -1,3 +1,4 @@
+import { releaseRows } from '#server/sightings/packed-rows.ts';
 import { OnDemandWorker } from '#server/worker-calls.ts';
 import { startWorker } from '#server/workers.ts';
 import type { ParsedBatch, ParseTask } from './parse.ts';
@@ -22,6 +23,7 @@ export async function* parseInThread(task: ParseTask, dataDir: string): AsyncIte
       // Handled when awaited; until then, and if the caller stops early, it must not crash us.
       coming.catch(() => {});
       yield next.value;
+      releaseRows(next.value.records.rows);
     }
   } finally {
     await worker.stop();

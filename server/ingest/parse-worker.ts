@@ -1,4 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
+import { buffersOf } from '#server/sightings/packed-rows.ts';
 import { openStore } from '#server/sightings/store.ts';
 import { serveCalls } from '#server/worker-calls.ts';
 import { parseFile, type ParseTask } from './parse.ts';
@@ -14,6 +15,5 @@ const batches = parseFile(task, store, () => Atomics.load(writerWaiting, 0) === 
 serveCalls(
   parentPort,
   () => batches.next(),
-  ({ done, value }) =>
-    done ? [] : [value.records.rows.text.buffer, value.records.rows.numbers.buffer],
+  ({ done, value }) => (done ? [] : buffersOf(value.records.rows)),
 );

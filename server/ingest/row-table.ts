@@ -1,7 +1,8 @@
 import { type Fact, SPAN } from '#server/sightings/model.ts';
 import { FIELD, NUMBERS_PER_ROW, type PackedRows } from '#server/sightings/packed-rows.ts';
+import { orderRows } from './row-order.ts';
 
-const FIRST_CAPACITY = 128;
+const FIRST_CAPACITY = 256;
 /** Pages that are never written cost nothing, while each outgrown buffer lingers until collected. */
 const GROWTH = 16;
 const BYTES_PER_ROW = 80;
@@ -35,41 +36,15 @@ export class RowTable {
     numbers[at + FIELD.days] = (numbers[at + FIELD.days] ?? 0) | days;
   }
 
-  /** Empties the table. The rows come sorted, so that the writer walks its index once. */
+  /** Empties the table. The rows come with their order, so that the writer walks its index once. */
   take(): PackedRows {
-    const order = Array.from({ length: this.size }, (_, row) => row);
-    order.sort(this.rowComparison());
-
-    const text = new Uint8Array(this.bytesUsed);
-    const numbers = new Float64Array(this.size * NUMBERS_PER_ROW);
-    let end = 0;
-    order.forEach((row, place) => {
-      for (let at = this.startOf(row), stop = this.startOf(row + 1); at < stop; at++) {
-        text[end++] = this.text[at] ?? 0;
-      }
-      for (let field = 0; field < NUMBERS_PER_ROW; field++) {
-        numbers[place * NUMBERS_PER_ROW + field] = this.numbers[row * NUMBERS_PER_ROW + field] ?? 0;
-      }
-      numbers[place * NUMBERS_PER_ROW + FIELD.textEnd] = end;
-    });
-
+    const { text, numbers } = this;
+    const starts = new Uint32Array(this.size + 1).map((_, row) => this.startOf(row));
+    this.text = Buffer.alloc(FIRST_CAPACITY * BYTES_PER_ROW);
+    this.numbers = new Float64Array(FIRST_CAPACITY * NUMBERS_PER_ROW);
     this.size = this.bytesUsed = 0;
     this.slots.fill(0);
-    return { text, numbers };
-  }
-
-  /** Four bytes at a time. It may read into the next row, which only orders equal facts. */
-  private rowComparison(): (a: number, b: number) => number {
-    const view = new DataView(this.text.buffer, this.text.byteOffset, this.text.length);
-    const starts = Uint32Array.from({ length: this.size + 1 }, (_, row) => this.startOf(row));
-    return (a, b) => {
-      const stop = starts[a + 1] ?? 0;
-      for (let left = starts[a] ?? 0, right = starts[b] ?? 0; left < stop; left += 4, right += 4) {
-        const difference = view.getUint32(left) - view.getUint32(right);
-        if (difference !== 0) return difference;
-      }
-      return 0;
-    };
+    return { text, numbers, order: orderRows(text, starts) };
   }
 
   private startOf(row: number): number {
@@ -87,11 +62,14 @@ export class RowTable {
 
     const { slots, hash } = this;
     let slot = firstSlot(slots, hash);
-    for (; slots[slot + 1] !== 0; slot = (slot + 2) % slots.length) {
+    for (; slots[slot + 1] !== 0; slot = (slot + 2) & (slots.length - 1)) {
       const row = (slots[slot + 1] ?? 0) - 1;
       if (slots[slot] === hash && this.isBeingAdded(row, month)) return row;
     }
-    this.numbers.set([this.end, month, Infinity, -Infinity, 0, 0], this.size * NUMBERS_PER_ROW);
+    const at = this.size * NUMBERS_PER_ROW;
+    this.numbers[at + FIELD.textEnd] = this.end;
+    this.numbers[at + FIELD.month] = month;
+    this.numbers[at + FIELD.firstSeen] = Infinity;
     this.bytesUsed = this.end;
     slots[slot] = hash;
     slots[slot + 1] = ++this.size;
@@ -131,12 +109,12 @@ export class RowTable {
       this.text.copy(text, 0, 0, this.bytesUsed);
       this.text = text;
     }
-    if (this.size * NUMBERS_PER_ROW < this.numbers.length) return;
-
-    const numbers = new Float64Array(this.numbers.length * GROWTH);
-    numbers.set(this.numbers);
-    this.numbers = numbers;
-    this.slots = enlarged(this.slots);
+    if (this.size * NUMBERS_PER_ROW === this.numbers.length) {
+      const numbers = new Float64Array(this.numbers.length * GROWTH);
+      numbers.set(this.numbers);
+      this.numbers = numbers;
+    }
+    if (this.size * 4 === this.slots.length) this.slots = doubled(this.slots);
   }
 }
 
@@ -144,8 +122,8 @@ function firstSlot(slots: Int32Array, hash: number): number {
   return ((hash ^ (hash >>> 15)) << 1) & (slots.length - 1);
 }
 
-function enlarged(slots: Int32Array): Int32Array<ArrayBuffer> {
-  const larger = new Int32Array(slots.length * GROWTH);
+function doubled(slots: Int32Array): Int32Array<ArrayBuffer> {
+  const larger = new Int32Array(slots.length * 2);
   for (let from = 0; from < slots.length; from += 2) {
     if (slots[from + 1] === 0) continue;
     let slot = firstSlot(larger, slots[from] ?? 0);

@@ -17,6 +17,8 @@ export interface Engine {
   patiently<Result>(read: () => Promise<Result>): Promise<Result>;
   /** Stores rows of one source, and returns those whose fact is new to it. */
   mergeRows(db: SightingsDb, rows: Row[], rollups: RollupKeeper): Promise<Row[]>;
+  /** Called after the last rows of a batch. Until then, they may not be found by their value. */
+  indexValues(db: SightingsDb): Promise<void>;
   /** Indexes those of the keys that are not yet known. */
   addTerms(db: SightingsDb, family: TermFamily, keys: Key[]): Promise<void>;
   /** Called after terms were deleted. */
@@ -34,6 +36,12 @@ export interface Engine {
 type Values = readonly (string | number)[];
 
 const isEmbedded = (db: SightingsDb): boolean => db.getExecutor().adapter instanceof SqliteAdapter;
+
+/** Where to read rows that are found by one side. */
+export function rowsBy(db: SightingsDb, side: Side): 'sightings' {
+  // The view has the table's columns.
+  return (side === 'value' && isEmbedded(db) ? 'sightingsByValue' : 'sightings') as 'sightings';
+}
 
 /** A column as a mere filter, which SQLite's planner must not take for a way into an index. */
 export function unindexed(db: SightingsDb, column: string): RawBuilder<unknown> {

@@ -61,10 +61,16 @@ function ipv6Key(address: string): Key {
   return `6${before}${after.padStart(32 - before.length, '0')}` as Key;
 }
 
+/** A line of a log gives one name several times: in its question, and in each answer. */
+let lastName: { text: string; key: Key | null } = { text: '', key: null };
+
 /** Null when the text is no DNS name. */
 export function nameKey(text: string): Key | null {
-  const name = readName(text);
-  return name === null ? null : reverseLabels(name);
+  if (text !== lastName.text) {
+    const name = readName(text);
+    lastName = { text, key: name === null ? null : reverseLabels(name) };
+  }
+  return lastName.key;
 }
 
 /** Also takes `192.0.2.1`: programs do ask for that as a name, and some resolvers answer it. */

@@ -4,11 +4,13 @@ import type { Kind, Row } from './model.ts';
 /**
  * Rows outside the JavaScript heap, at a fifth of the memory and with nothing to collect. `text`
  * holds each row's subject, kind, attribute and value in UTF-8, each ended by a NUL. `numbers`
- * holds the fields below for each row in turn.
+ * holds the fields below for each row in turn. Both may have room to spare.
  */
 export interface PackedRows {
   text: Uint8Array<ArrayBuffer>;
   numbers: Float64Array<ArrayBuffer>;
+  /** The number of each row, sorted by their texts. */
+  order: Uint32Array<ArrayBuffer>;
 }
 
 export const FIELD = {
@@ -23,34 +25,52 @@ export const NUMBERS_PER_ROW = 6;
 
 const TEXTS_PER_ROW = 4;
 
-/** The rows in lots, so that few are on the heap at once. */
-export function* unpackRows(
-  { text, numbers }: PackedRows,
-  source: number,
-  lotSize: number,
-): Iterable<Row[]> {
-  const bytes = Buffer.from(text.buffer, text.byteOffset, text.length);
-  const field = (row: number, offset: number): number =>
-    numbers[row * NUMBERS_PER_ROW + offset] ?? 0;
-  const rowCount = numbers.length / NUMBERS_PER_ROW;
+/** The memory of the rows, for moving them to another thread. */
+export function buffersOf({ text, numbers, order }: PackedRows): ArrayBuffer[] {
+  return [text.buffer, numbers.buffer, order.buffer];
+}
 
-  for (let first = 0; first < rowCount; first += lotSize) {
-    const end = Math.min(first + lotSize, rowCount);
-    const start = first === 0 ? 0 : field(first - 1, FIELD.textEnd);
-    const texts = bytes.toString('utf8', start, field(end - 1, FIELD.textEnd)).split('\0');
+/** Gives the memory back now. Left to the collector, several batches would linger. */
+export function releaseRows(rows: PackedRows): void {
+  structuredClone(null, { transfer: buffersOf(rows) });
+}
+
+/** The texts of some rows. Decoding them together is several times faster than one by one. */
+function textsOf({ text, numbers }: PackedRows, rows: Uint32Array): string[] {
+  const endOf = (row: number): number =>
+    row < 0 ? 0 : (numbers[row * NUMBERS_PER_ROW + FIELD.textEnd] ?? 0);
+  const length = rows.reduce((sum, row) => sum + endOf(row) - endOf(row - 1), 0);
+  const gathered = Buffer.allocUnsafe(length);
+  let end = 0;
+  for (const row of rows) {
+    for (let at = endOf(row - 1), stop = endOf(row); at < stop; at++) {
+      gathered[end++] = text[at] ?? 0;
+    }
+  }
+  return gathered.toString().split('\0');
+}
+
+/** The rows in order and in lots, so that few are on the heap at once. */
+export function* unpackRows(packed: PackedRows, source: number, lotSize: number): Iterable<Row[]> {
+  const { numbers, order } = packed;
+  for (let first = 0; first < order.length; first += lotSize) {
+    const rows = order.subarray(first, first + lotSize);
+    const texts = textsOf(packed, rows);
     const lot: Row[] = [];
-    for (let row = first, at = 0; row < end; row++, at += TEXTS_PER_ROW) {
+    for (const row of rows) {
+      const textAt = lot.length * TEXTS_PER_ROW;
+      const at = row * NUMBERS_PER_ROW;
       lot.push({
-        subject: texts[at] as Key,
-        kind: texts[at + 1] as Kind,
-        attribute: texts[at + 2] ?? '',
-        value: texts[at + 3] as Key,
+        subject: texts[textAt] as Key,
+        kind: texts[textAt + 1] as Kind,
+        attribute: texts[textAt + 2] ?? '',
+        value: texts[textAt + 3] as Key,
         source,
-        month: field(row, FIELD.month),
-        firstSeen: field(row, FIELD.firstSeen),
-        lastSeen: field(row, FIELD.lastSeen),
-        count: field(row, FIELD.count),
-        days: field(row, FIELD.days),
+        month: numbers[at + FIELD.month] ?? 0,
+        firstSeen: numbers[at + FIELD.firstSeen] ?? 0,
+        lastSeen: numbers[at + FIELD.lastSeen] ?? 0,
+        count: numbers[at + FIELD.count] ?? 0,
+        days: numbers[at + FIELD.days] ?? 0,
       });
     }
     yield lot;

@@ -1,5 +1,5 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
-import { among, type Engine } from './engine.ts';
+import { among, type Engine, rowsBy } from './engine.ts';
 import type { Kind } from './model.ts';
 import { logNews } from './news.ts';
 import { rebuildRollups } from './rollup-writes.ts';
@@ -46,10 +46,11 @@ async function lowerTotals(db: SightingsDb, source: number, removed: number): Pr
 
 /** Forgets the terms that no sighting holds any more. */
 async function pruneTerms(engine: Engine, db: SightingsDb): Promise<void> {
+  const byValue = sql.table(rowsBy(db, 'value'));
   const { numDeletedRows } = await db
     .deleteFrom('terms')
     .where(sql<SqlBool>`not exists (select 1 from sightings where subject = terms.key)`)
-    .where(sql<SqlBool>`not exists (select 1 from sightings where value = terms.key)`)
+    .where(sql<SqlBool>`not exists (select 1 from ${byValue} where value = terms.key)`)
     .executeTakeFirstOrThrow();
   if (numDeletedRows > 0) await engine.reindexTerms(db);
 }

@@ -50,7 +50,7 @@ async function newestRecords(
 ): Promise<Row[] | null> {
   const ties =
     side === 'value' ? (['subject', 'attribute'] as const) : (['attribute', 'value'] as const);
-  const newestFirst = rowQuery(db, selection, side)
+  const newestFirst = rowQuery(db, selection, side, 'sightings')
     .where(side === 'value' ? 'busyValue' : 'busySubject', '=', sql.lit(1))
     .orderBy('lastSeen', 'desc')
     .orderBy(ties[0], 'desc')

@@ -1,3 +1,5 @@
+import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { rowsBy } from './engine.ts';
 import type { Key } from './keys.ts';
 import type { Fact, Kind, Row, Side } from './model.ts';
 import { groupRows } from './records.ts';
@@ -24,6 +26,8 @@ interface BusyKey {
 
 const idOf = ({ side, key, kind }: BusyKey): string => `${side}\0${kind}\0${key}`;
 const keyOf = (side: Side, fact: Fact): BusyKey => ({ side, key: fact[side], kind: fact.kind });
+/** A fact's texts are slices of its whole lot, which they would keep alive. */
+const keptKeyOf = (side: Side, fact: Fact): BusyKey => structuredClone(keyOf(side, fact));
 
 async function saveRollup(db: SightingsDb, busy: BusyKey, counted: Tally): Promise<void> {
   const tally = writeTally(counted);
@@ -56,6 +60,21 @@ async function buildRollup(db: SightingsDb, busy: BusyKey, sources: number[]): P
       .where((where) => where.and(busy))
       .execute();
   }
+}
+
+function isRowOf(db: SightingsDb, { side, key, kind }: BusyKey): RawBuilder<SqlBool> {
+  const ofKey = sql<SqlBool>`${sql.ref(side)} = ${key} and kind = ${kind}`;
+  const table = rowsBy(db, side);
+  if (table === 'sightings') return ofKey;
+  const columns = sql`subject, kind, attribute, value, source, month`;
+  return sql`(${columns}) in (select ${columns} from ${sql.table(table)} where ${ofKey})`;
+}
+
+async function isBusyNow(db: SightingsDb, { side, key, kind }: BusyKey): Promise<boolean> {
+  const { rows } = await sql`
+    select 1 from ${sql.table(rowsBy(db, side))} where ${sql.raw(side)} = ${key} and kind = ${kind}
+    limit 1 offset ${sql.lit(BUSY_ROWS)}`.execute(db);
+  return rows.length > 0;
 }
 
 function busyKeys(db: SightingsDb): Promise<BusyKey[]> {
@@ -112,8 +131,8 @@ export class RollupKeeper {
   async prepareFor(facts: readonly Fact[]): Promise<void> {
     for (const side of SIDES) {
       for (const fact of facts.filter((each) => this.isBusy(side, each))) {
-        const busy = keyOf(side, fact);
-        if (this.changed.has(idOf(busy))) continue;
+        if (this.changed.has(idOf(keyOf(side, fact)))) continue;
+        const busy = keptKeyOf(side, fact);
         this.changed.set(idOf(busy), { busy, tally: await readRollup(this.db, busy) });
       }
     }
@@ -135,30 +154,26 @@ export class RollupKeeper {
     for (const side of SIDES) {
       // Every machine has thousands of contacts, and nothing charts them by machine.
       if (this.isBusy(side, fact) || (side === 'subject' && fact.kind === 'contact')) continue;
-      this.suspects.set(idOf(keyOf(side, fact)), keyOf(side, fact));
+      const suspect = keptKeyOf(side, fact);
+      this.suspects.set(idOf(suspect), suspect);
     }
   }
 
   async finish(): Promise<void> {
     for (const { busy, tally } of this.changed.values()) await saveRollup(this.db, busy, tally);
-    for (const suspect of this.suspects.values()) await this.promoteIfBusy(suspect);
+    // In order, so that neighbours share the pages that are read for them.
+    for (const [, suspect] of [...this.suspects].sort(([a], [b]) => (a < b ? -1 : 1))) {
+      if (await isBusyNow(this.db, suspect)) await this.promote(suspect);
+    }
   }
 
-  private async promoteIfBusy(suspect: BusyKey): Promise<void> {
+  private async promote(busy: BusyKey): Promise<void> {
     const { db } = this;
-    const { side, key, kind } = suspect;
-    const rows = db
-      .selectFrom('sightings')
-      .select('kind')
-      .where(side, '=', key)
-      .where('kind', '=', kind);
-    if (!(await rows.limit(1).offset(BUSY_ROWS).executeTakeFirst())) return;
     await db
       .updateTable('sightings')
-      .set(side === 'subject' ? 'busySubject' : 'busyValue', 1)
-      .where(side, '=', key)
-      .where('kind', '=', kind)
+      .set(busy.side === 'subject' ? 'busySubject' : 'busyValue', 1)
+      .where(isRowOf(db, busy))
       .execute();
-    await buildRollup(db, suspect, [this.source, ...(await allSources(db))]);
+    await buildRollup(db, busy, [this.source, ...(await allSources(db))]);
   }
 }

@@ -5,7 +5,7 @@ import {
   sql,
   type SqlBool,
 } from 'kysely';
-import { among, anyOf, unindexed } from './engine.ts';
+import { among, anyOf, rowsBy, unindexed } from './engine.ts';
 import type { Key } from './keys.ts';
 import type { Row, Selection, Side } from './model.ts';
 import type { SightingsDb, SightingsTables } from './schema.ts';
@@ -43,10 +43,11 @@ export function rowQuery(
   db: SightingsDb,
   selection: Selection,
   side: Side,
+  table = rowsBy(db, side),
 ): SelectQueryBuilder<SightingsTables, 'sightings', Row> {
   const { keys, kinds, sources, attributes, exceptAttributes } = selection;
   let query = db
-    .selectFrom('sightings')
+    .selectFrom(table)
     .select(ROW_COLUMNS)
     .where(matchKeys(db, side, keys))
     .where('kind', 'in', kinds)
@@ -156,7 +157,7 @@ export async function isCrowded(
   if (!('from' in selection.keys)) return false;
   for (const side of sidesOf(selection)) {
     const inRange = db
-      .selectFrom('sightings')
+      .selectFrom(rowsBy(db, side))
       .select(side)
       .where(matchKeys(db, side, selection.keys));
     if (await inRange.limit(1).offset(limit).executeTakeFirst()) return true;

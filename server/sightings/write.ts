@@ -7,7 +7,8 @@ import { unpackRows } from './packed-rows.ts';
 import { RollupKeeper } from './rollup-writes.ts';
 import type { SightingsDb, SourceTotals } from './schema.ts';
 
-const ROWS_PER_LOT = 4000;
+/** Few enough to be garbage before the collector would move them. */
+const ROWS_PER_LOT = 1000;
 
 type Written = Pick<SourceTotals, 'records' | 'firstSeen' | 'lastSeen'>;
 
@@ -17,7 +18,7 @@ async function writeRows(
   { rows, source }: Batch,
 ): Promise<Written> {
   const written: Written = { records: 0, firstSeen: null, lastSeen: null };
-  if (rows.numbers.length === 0) return written;
+  if (rows.order.length === 0) return written;
   const rollups = await RollupKeeper.open(db, source);
 
   for (const lot of unpackRows(rows, source, ROWS_PER_LOT)) {
@@ -32,6 +33,7 @@ async function writeRows(
       written.lastSeen = Math.max(written.lastSeen ?? 0, lastSeen);
     }
   }
+  await engine.indexValues(db);
   await rollups.finish();
   return written;
 }

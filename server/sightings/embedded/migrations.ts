@@ -20,7 +20,26 @@ export const sightingsMigrations: Migration[] = [
         busyValue integer not null,
         primary key (subject, kind, attribute, value, source, month)
       ) without rowid;
-      create index sightingsByValue on sightings (value, kind);
+
+      -- An index would be filled in the order of subjects, at a page read and written for each row.
+      -- This table is filled once a batch, in its own order.
+      create table valueIndex (
+        value text not null,
+        kind text not null,
+        subject text not null,
+        attribute text not null,
+        source integer not null,
+        month integer not null,
+        primary key (value, kind, subject, attribute, source, month)
+      ) without rowid;
+      create view sightingsByValue as
+        select * from valueIndex
+        left join sightings using (subject, kind, attribute, value, source, month);
+      create trigger unindexValue after delete on sightings begin
+        delete from valueIndex
+        where (value, kind, subject, attribute, source, month)
+          = (old.value, old.kind, old.subject, old.attribute, old.source, old.month);
+      end;
 
       -- Only keys with many rows are indexed by time, so seeing any other again moves no index entry.
       create index busySubjects on sightings (subject, kind, lastSeen) where busySubject = 1;

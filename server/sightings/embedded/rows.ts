@@ -1,3 +1,4 @@
+import { prepared } from '#server/db/driver.ts';
 import type { Connection } from '#server/db/open.ts';
 import { type Bit, bit } from '#server/db/sql.ts';
 import { type Row, SPAN } from '#server/sightings/model.ts';
@@ -10,20 +11,19 @@ const OF_FACT = 'subject = ? and kind = ? and attribute = ? and value = ?';
 /** Returns a function that stores a row, and says whether its fact is new to its source. */
 export function rowWriter(connection: Connection, rollups: RollupKeeper): (row: Row) => boolean {
   const merge = (count: string) =>
-    connection.prepare(
+    prepared(connection, 
       `update sightings
        set firstSeen = min(firstSeen, ?), lastSeen = max(lastSeen, ?), count = ${count}, days = days | ?
        where ${OF_FACT} and source = ? and month = ?`,
     );
   const mergeObserved = merge('count + ?');
   const mergeSpan = merge('max(count, ?)');
-  const insert = connection.prepare(
+  const insert = prepared(connection, 
     'insert or ignore into sightings values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
   );
-  const inOtherMonth = connection
-    .prepare(`select 1 from sightings where ${OF_FACT} and source = ? and month <> ?`)
+  const inOtherMonth = prepared(connection, `select 1 from sightings where ${OF_FACT} and source = ? and month <> ?`)
     .pluck();
-  const rowsOf = connection.prepare<unknown[], Row>(`select * from sightings where ${OF_FACT}`);
+  const rowsOf = prepared<Row>(connection, `select * from sightings where ${OF_FACT}`);
 
   function tryUpdate(row: Row): boolean {
     const { subject, kind, attribute, value, source, month, firstSeen, lastSeen, count, days } =

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { prepared } from '#server/db/driver.ts';
 import type { Connection } from '#server/db/open.ts';
 import { chunksOf } from '#server/db/sql.ts';
 import type { Key } from '#server/sightings/keys.ts';
@@ -16,8 +17,8 @@ const TERMS_PER_BLOCK = 16;
 const MOST_BLOCKS = 2000;
 
 function indexTerms(connection: Connection, family: TermFamily, keys: Key[]): void {
-  const addBlock = connection.prepare('insert into termBlocks (keys) values (?)');
-  const index = connection.prepare(`insert into ${family}Terms (rowid, text) values (?, ?)`);
+  const addBlock = prepared(connection, 'insert into termBlocks (keys) values (?)');
+  const index = prepared(connection, `insert into ${family}Terms (rowid, text) values (?, ?)`);
   for (const block of chunksOf(keys, TERMS_PER_BLOCK)) {
     const { lastInsertRowid } = addBlock.run(block.join('\0'));
     index.run(BigInt(lastInsertRowid), block.map(searchedText).join('\n'));
@@ -25,15 +26,14 @@ function indexTerms(connection: Connection, family: TermFamily, keys: Key[]): vo
 }
 
 export function addTerms(connection: Connection, family: TermFamily, keys: Key[]): void {
-  const insert = connection.prepare<[string, string], Key>(
+  const insert = prepared<Key>(connection, 
     'insert or ignore into terms select ?, value from json_each(?) returning key',
   );
   indexTerms(connection, family, insert.pluck().all(family, JSON.stringify(keys)));
 }
 
 export function reindexTerms(connection: Connection): void {
-  const termsAfter = connection
-    .prepare<[string, string], Key>(
+  const termsAfter = prepared<Key>(connection, 
       'select key from terms where family = ? and key > ? order by key limit 10000',
     )
     .pluck();

@@ -76,6 +76,7 @@ export function openPostgres({ url, owner }: RemoteStore): Engine {
   return {
     db,
     batchRows: BATCH_ROWS,
+    indexValues: async () => {},
     patiently,
     write(work) {
       const id = randomUUID();
