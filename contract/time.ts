@@ -47,9 +47,14 @@ export function toIsoTime(time: number): string {
   return new Date(time).toISOString();
 }
 
+const pad = (number: number): string => (number < 10 ? `0${number}` : `${number}`);
+
 /** `2026-03-04 17:20:00` */
 export function toPlainTime(time: number): string {
-  return toIsoTime(time).slice(0, 19).replace('T', ' ');
+  // A reply holds thousands, and `toISOString` takes five times as long.
+  const date = new Date(time);
+  const day = `${date.getUTCFullYear()}-${pad(date.getUTCMonth() + 1)}-${pad(date.getUTCDate())}`;
+  return `${day} ${pad(date.getUTCHours())}:${pad(date.getUTCMinutes())}:${pad(date.getUTCSeconds())}`;
 }
 
 /** `2026-03-04` */

@@ -37,6 +37,8 @@ const HASH_BY_LENGTH: Record<number, HashAlgorithm> = {
 const MAX_AS_NUMBER = 2 ** 32 - 1;
 const MAX_PORT = 65_535;
 const WRAPPED = /^(?:"(.*)"|'(.*)'|<(.*)>|“(.*)”|`(.*)`)$/s;
+/** Most values, and nothing but a name or an address can be written so. */
+const PLAIN_HOST = /^[a-z0-9-]+(?:\.[a-z0-9-]+)+$/;
 const SCHEME = /^(?:https?|ftps?|wss?):\/\//i;
 
 function readHash(text: string): Value | null {
@@ -61,15 +63,23 @@ function readCidr(text: string): Value | null {
   return block && { type: 'cidr', text: block.cidr, first: block.first, last: block.last };
 }
 
+function asAddress(text: string): Value | null {
+  const address = readAddress(text);
+  return address ? { type: 'ip', text: address, version: address.includes(':') ? 6 : 4 } : null;
+}
+
+function asName(text: string): Value | null {
+  const name = readName(text);
+  return name ? { type: 'domain', text: name } : null;
+}
+
 /** A name or an address, with any port dropped. */
 function readHost(text: string): Value | null {
   const [, host = text, port = 0] = /^(\[.+\]|[^:]+):(\d{1,5})$/.exec(text) ?? [];
   if (Number(port) > MAX_PORT) return null;
   // East Asian keyboards type full-width digits and their own full stop.
-  const address = readAddress(host.normalize('NFKC').replaceAll('。', '.').replace(/\.$/, ''));
-  if (address) return { type: 'ip', text: address, version: address.includes(':') ? 6 : 4 };
-  const name = readName(host);
-  return name ? { type: 'domain', text: name } : null;
+  const narrow = host.normalize('NFKC').replaceAll('。', '.').replace(/\.$/, '');
+  return asAddress(narrow) ?? asName(host);
 }
 
 function readEmail(text: string): Value | null {
@@ -96,6 +106,7 @@ const READERS = [readHash, readCve, readAsNumber, readCidr, readHost, readEmail,
 
 /** Types and normalises a value as people type, paste or defang it. Null if it is none. */
 export function readValue(input: string): Value | null {
+  if (PLAIN_HOST.test(input)) return asAddress(input) ?? asName(input);
   const text = refang(input).trim().replace(WRAPPED, '$1$2$3$4$5').trim();
   for (const read of READERS) {
     const value = read(text);

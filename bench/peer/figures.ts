@@ -17,10 +17,11 @@ export function diskMb(folder: string): number {
   return sizes.reduce((total, blocks) => total + blocks * 512, 0) / 1024 ** 2;
 }
 
-/** The load comes first, so that both servers are warm when their latency is taken. */
+/** A first round of load is not counted: it warms the server's caches, and Node's compiler. */
 export async function lookupFigures(target: Target, workload: Workload): Promise<Figures> {
   const figures: Figures = {};
   for (const by of ['name', 'address'] as const) {
+    await lookupsPerSecond(target, by, workload);
     figures[lookupRate(by)] = await lookupsPerSecond(target, by, workload);
     figures[lookupP99(by)] = await checkedLatencyMs(target, by, workload);
   }

@@ -1,4 +1,4 @@
-import { createHash, randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import { hash as digest, randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 
 const SCRYPT = { N: 2 ** 15, r: 8, p: 3 };
 const HASH_BYTES = 32;
@@ -10,7 +10,7 @@ export function newToken(): string {
 
 /** Tokens are too random to guess, so a fast hash is enough. */
 export function hashToken(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
+  return digest('sha256', token);
 }
 
 function derive(password: string, salt: Buffer, cost: typeof SCRYPT): Promise<Buffer> {

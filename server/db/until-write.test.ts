@@ -1,9 +1,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { openConnection, queryBuilder } from './open.ts';
-import { untilWrite } from './until-write.ts';
+import { checkOnceThisTurn, untilWrite } from './until-write.ts';
 
 test('a read is remembered until this connection or another writes', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'spoor-cache-'));
@@ -26,4 +27,11 @@ test('a read is remembered until this connection or another writes', async () =>
   expect(await count()).toEqual([2, 1]);
   ours.exec("insert into notes values ('ours')");
   expect(await count()).toEqual([3, 2]);
+
+  checkOnceThisTurn();
+  await count();
+  theirs.exec("insert into notes values ('theirs')");
+  expect(await count()).toEqual([3, 2]);
+  await nextTurn();
+  expect(await count()).toEqual([4, 3]);
 });

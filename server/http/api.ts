@@ -11,6 +11,7 @@ import { type DeclaredRoute, declaredRoutes } from './contract-routes.ts';
 import { checkOrigin } from './guards.ts';
 import { identify, sessionCookie, sessionTokenOf } from './identify.ts';
 import { readInput } from './read-input.ts';
+import { nextRound } from './rounds.ts';
 
 async function admit(
   request: FastifyRequest,
@@ -57,6 +58,7 @@ function serveRoute(
 
   async function answer(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
     reply.header('cache-control', 'no-store, no-cache');
+    await nextRound();
     const caller = await admit(request, services, route);
     const input = await readInput(request, route);
     const lacking = await announceLookup(

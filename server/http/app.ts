@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import helmet from '@fastify/helmet';
 import staticFiles from '@fastify/static';
 import fastify, { type FastifyInstance } from 'fastify';
 import { AppError } from '#server/errors.ts';
@@ -10,23 +9,11 @@ import { serveApi } from './api.ts';
 import { sendFailure } from './failures.ts';
 import { checkHost } from './guards.ts';
 import { meterRequests } from './request-meter.ts';
+import { SECURITY_HEADERS } from './security-headers.ts';
 
 const DASHBOARD = join(packageRoot, 'dist', 'dashboard');
 const NOT_A_PAGE = /^\/+(?:api|pt|v\d|assets)(?:\/|$)/;
 const IDLE_SOCKET_MS = 5 * 60_000;
-
-const CONTENT_SECURITY_POLICY = {
-  defaultSrc: ["'none'"],
-  scriptSrc: ["'self'"],
-  // Dialogs and toasts add style elements of their own. No collected text ever reaches one.
-  styleSrc: ["'self'", "'unsafe-inline'"],
-  imgSrc: ["'self'", 'data:'],
-  fontSrc: ["'self'"],
-  connectSrc: ["'self'"],
-  baseUri: ["'none'"],
-  formAction: ["'self'"],
-  frameAncestors: ["'none'"],
-};
 
 /** An asset's name changes with its content. Browsers ask for the icon at every change of page. */
 function cachingOf(path: string): string {
@@ -75,19 +62,14 @@ export async function createApp(services: Services, tls?: TlsIdentity): Promise<
     },
   });
 
-  await app.register(helmet, {
-    contentSecurityPolicy: { useDefaults: false, directives: CONTENT_SECURITY_POLICY },
-    referrerPolicy: { policy: 'same-origin' },
-    // Whether a whole name is HTTPS-only is for its owner to say, in their proxy.
-    strictTransportSecurity: false,
-  });
-
   // Bodies are read by `read-input.ts`, after the caller is admitted and whatever their label.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', (_request, _body, done) => done(null));
-  app.addHook('onRequest', async (request) => {
+  app.addHook('onRequest', (request, reply, done) => {
+    reply.headers(SECURITY_HEADERS);
     delete request.raw.headers['content-type'];
     checkHost(request, config);
+    done();
   });
   app.setErrorHandler(sendFailure);
   meterRequests(app, services);

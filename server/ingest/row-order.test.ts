@@ -3,25 +3,23 @@ import { expect, test } from 'vitest';
 import { textKey } from '#server/sightings/keys.ts';
 import { unpackRows } from '#server/sightings/packed-rows.ts';
 import { factId } from '#server/sightings/records.ts';
-import { checkProperty } from '#testing/property.ts';
+import { forAll } from '#testing/property.ts';
 import { RowTable } from './row-table.ts';
 
 const key = fc.string({ unit: fc.constantFrom('a', 'b', 'é', '😀'), maxLength: 9 }).map(textKey);
 const fact = fc.record({ subject: key, attribute: fc.constantFrom('', 'A'), value: key });
 
 test('rows come out once each, in the order of their bytes', () => {
-  checkProperty(
-    fc.property(fc.array(fact, { maxLength: 600, size: 'max' }), (given) => {
-      const facts = given.map((each) => ({ ...each, kind: 'dns' }));
-      const table = new RowTable();
-      for (const each of facts) table.add(each, 1, 5, 5, 1, 1);
-      const rows = [...unpackRows(table.take(), 1, 100)].flat();
+  forAll(fc.array(fact, { maxLength: 80, size: 'max' }), (given) => {
+    const facts = given.map((each) => ({ ...each, kind: 'dns' }));
+    const table = new RowTable();
+    for (const each of facts) table.add(each, 1, 5, 5, 1, 1);
+    const rows = [...unpackRows(table.take(), 1, 16)].flat();
 
-      const expected = [...new Set(facts.map(factId))].sort((a, b) =>
-        Buffer.compare(Buffer.from(a), Buffer.from(b)),
-      );
-      expect(rows.map(factId)).toEqual(expected);
-      expect(rows.reduce((sum, { count }) => sum + count, 0)).toBe(facts.length);
-    }),
-  );
+    const expected = [...new Set(facts.map(factId))].sort((a, b) =>
+      Buffer.compare(Buffer.from(a), Buffer.from(b)),
+    );
+    expect(rows.map(factId)).toEqual(expected);
+    expect(rows.reduce((sum, { count }) => sum + count, 0)).toBe(facts.length);
+  });
 });

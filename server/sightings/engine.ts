@@ -58,3 +58,9 @@ export function anyOf(db: SightingsDb, column: string, values: Values): RawBuild
   if (isEmbedded(db) || values.length === 1) return oneOf(column, values);
   return sql`${sql.ref(column)} = any(${sql.val(values)})`;
 }
+
+/** The one parameter that `anyOf` binds. */
+export function boundList(db: SightingsDb, values: Values): unknown {
+  if (values.length === 1) return values[0];
+  return isEmbedded(db) ? JSON.stringify(values) : values;
+}

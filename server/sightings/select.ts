@@ -5,7 +5,7 @@ import {
   sql,
   type SqlBool,
 } from 'kysely';
-import { among, anyOf, rowsBy, unindexed } from './engine.ts';
+import { among, anyOf, boundList, rowsBy, unindexed } from './engine.ts';
 import type { Key } from './keys.ts';
 import type { Row, Selection, Side } from './model.ts';
 import type { SightingsDb, SightingsTables } from './schema.ts';
@@ -94,24 +94,36 @@ function sidesOf({ side }: Selection): Side[] {
 const compiledByShape = new WeakMap<SightingsDb, Map<string, CompiledQuery<Row>>>();
 const MOST_SHAPES = 200;
 
-/** Building a query takes longer than running it, and lookups of one key differ only in the key. */
+/** Building a query takes longer than running it, and lookups differ only in their keys. */
 function limitedRows(
   db: SightingsDb,
   selection: Selection,
   side: Side,
   limit: number,
 ): CompiledQuery<Row> {
-  const compile = (): CompiledQuery<Row> => rowQuery(db, selection, side).limit(limit).compile();
-  const { keys, ...rest } = selection;
-  if ('from' in keys || keys.length !== 1) return compile();
+  const compile = (): CompiledQuery<Row> =>
+    // SQLite compiles a statement anew whenever its limit is bound.
+    rowQuery(db, selection, side).limit(sql.lit(limit)).compile();
+  const { keys, sources, kinds, attributes, exceptAttributes, subjects } = selection;
+  if ('from' in keys) return compile();
 
   const shapes = compiledByShape.get(db) ?? new Map<string, CompiledQuery<Row>>();
   compiledByShape.set(db, shapes);
   if (shapes.size >= MOST_SHAPES) shapes.clear();
-  const shape = JSON.stringify([rest, side, limit]);
+  const isOneKey = keys.length === 1;
+  const shape = JSON.stringify([
+    sources,
+    kinds,
+    attributes,
+    exceptAttributes,
+    subjects,
+    side,
+    limit,
+    isOneKey,
+  ]);
   const compiled = shapes.get(shape) ?? compile();
   shapes.set(shape, compiled);
-  return { ...compiled, parameters: compiled.parameters.with(0, keys[0]) };
+  return { ...compiled, parameters: compiled.parameters.with(0, boundList(db, keys)) };
 }
 
 /** The rows of a selection, or null if there are more than `limit`. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { addressScope } from '#contract/addresses.ts';
 import type { DnsRecord, dnsRoutes } from '#contract/routes/dns.ts';
 import { DAY_MS, toDay, toPlainTime } from '#contract/time.ts';
@@ -47,13 +47,15 @@ export const dnsHandlers = {
       others: tag === undefined ? undefined : await keysTagged(services, tenantId, tag),
     });
     const answers = found.records.map((record) => keyText(record[far]));
+    const asked = found.records.map((record) => keyText(record[lookup.side]));
     const verdictOf = await loadVerdicts(services.workspace, tenantId, answers);
     const updatedAt = await updateTimes(services);
-    const addresses = found.records.map(({ value }) => keyText(value));
+    const addresses = far === 'value' ? answers : asked;
     const networks = await networksOf(services.reference, visible.ids, addresses);
 
-    function toDnsRecord(record: SeenRecord): DnsRecord {
-      const resolve = keyText(record[far]);
+    function toDnsRecord(record: SeenRecord, index: number): DnsRecord {
+      const resolve = answers[index] ?? '';
+      const address = addresses[index] ?? '';
       const via = found.viaOf(record);
       return {
         firstSeen: toPlainTime(record.firstSeen),
@@ -61,16 +63,16 @@ export const dnsHandlers = {
         collected: toPlainTime(
           Math.max(...record.sources.map((source) => updatedAt.get(source) ?? 0)),
         ),
-        value: keyText(record[lookup.side]),
+        value: asked[index] ?? '',
         resolve,
         resolveType: resolveTypeOf(record[far]),
         recordType: record.attribute,
-        recordHash: createHash('sha256').update(factId(record)).digest('hex'),
+        recordHash: hash('sha256', factId(record)),
         source: sources.namesOf(record.sources),
         count: record.count,
         via: via && keyText(via),
-        scope: keyType(record.value) === 'ip' ? addressScope(keyText(record.value)) : null,
-        network: networks.get(keyText(record.value)) ?? null,
+        scope: keyType(record.value) === 'ip' ? addressScope(address) : null,
+        network: networks.get(address) ?? null,
         ...verdictFields(verdictOf(resolve)),
       };
     }

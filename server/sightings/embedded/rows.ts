@@ -11,18 +11,22 @@ const OF_FACT = 'subject = ? and kind = ? and attribute = ? and value = ?';
 /** Returns a function that stores a row, and says whether its fact is new to its source. */
 export function rowWriter(connection: Connection, rollups: RollupKeeper): (row: Row) => boolean {
   const merge = (count: string) =>
-    prepared(connection, 
+    prepared(
+      connection,
       `update sightings
        set firstSeen = min(firstSeen, ?), lastSeen = max(lastSeen, ?), count = ${count}, days = days | ?
        where ${OF_FACT} and source = ? and month = ?`,
     );
   const mergeObserved = merge('count + ?');
   const mergeSpan = merge('max(count, ?)');
-  const insert = prepared(connection, 
+  const insert = prepared(
+    connection,
     'insert or ignore into sightings values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
   );
-  const inOtherMonth = prepared(connection, `select 1 from sightings where ${OF_FACT} and source = ? and month <> ?`)
-    .pluck();
+  const inOtherMonth = prepared(
+    connection,
+    `select 1 from sightings where ${OF_FACT} and source = ? and month <> ?`,
+  ).pluck();
   const rowsOf = prepared<Row>(connection, `select * from sightings where ${OF_FACT}`);
 
   function tryUpdate(row: Row): boolean {

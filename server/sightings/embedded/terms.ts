@@ -26,17 +26,18 @@ function indexTerms(connection: Connection, family: TermFamily, keys: Key[]): vo
 }
 
 export function addTerms(connection: Connection, family: TermFamily, keys: Key[]): void {
-  const insert = prepared<Key>(connection, 
+  const insert = prepared<Key>(
+    connection,
     'insert or ignore into terms select ?, value from json_each(?) returning key',
   );
   indexTerms(connection, family, insert.pluck().all(family, JSON.stringify(keys)));
 }
 
 export function reindexTerms(connection: Connection): void {
-  const termsAfter = prepared<Key>(connection, 
-      'select key from terms where family = ? and key > ? order by key limit 10000',
-    )
-    .pluck();
+  const termsAfter = prepared<Key>(
+    connection,
+    'select key from terms where family = ? and key > ? order by key limit 10000',
+  ).pluck();
   connection.exec('delete from termBlocks');
   for (const family of TERM_FAMILIES) {
     connection.exec(`insert into ${family}Terms (${family}Terms) values ('delete-all')`);
