@@ -62,3 +62,18 @@ test('a refusal in the other thread reaches the caller whole', async () => {
   expect(there).toMatchObject({ status: 400, body: here.body });
   expect(there.body.fields).toHaveProperty('query');
 });
+
+test('a large project is deleted whole, and only by those who may', async () => {
+  const { analyst, viewer } = instance;
+  const { guid } = await analyst.call('PUT /pt/v2/project', { name: 'Doomed' });
+  const artifacts = names.map((query) => ({ project: guid, query }));
+  await analyst.call('PUT /pt/v2/artifact/bulk', { artifacts });
+  const colleague = await instance.addUser('colleague@acme.example', 'analyst');
+  const held = async () =>
+    (await viewer.call('GET /api/v1/projects/:project', { project: guid })).artifacts;
+
+  expect((await colleague.request('DELETE /pt/v2/project', { project: guid })).status).toBe(403);
+  expect(await held()).toBe(names.length);
+  await analyst.call('DELETE /pt/v2/project', { project: guid });
+  expect((await viewer.request('GET /pt/v2/project', { project: guid })).status).toBe(404);
+});

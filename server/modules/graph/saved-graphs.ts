@@ -7,7 +7,7 @@ import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
 import { conflict, notFound } from '#server/errors.ts';
 import { isoOrNull } from '#server/http/wire.ts';
 import { noteActivity } from '#server/modules/projects/activity.ts';
-import type { Project } from '#server/modules/projects/projects.ts';
+import { creditOf, type Project } from '#server/modules/projects/projects.ts';
 
 type Graphs = WorkspaceTables['graphs'];
 
@@ -18,9 +18,10 @@ interface Content {
   end?: number;
 }
 
-function toRecord(row: Selectable<Graphs>): SavedGraph {
+function toRecord(project: Project, row: Selectable<Graphs>): SavedGraph {
   return {
     ...row,
+    savedBy: creditOf(project, row.savedBy),
     nodes: JSON.parse(row.nodes) as PlacedNode[],
     start: isoOrNull(row.startAt),
     end: isoOrNull(row.endAt),
@@ -43,7 +44,9 @@ function toRow(caller: Caller, project: Project, content: Content): Insertable<G
 export async function listGraphs(db: WorkspaceDb, project: Project): Promise<GraphSummary[]> {
   const graphs = db.selectFrom('graphs').selectAll().where('projectId', '=', project.id);
   const rows = await graphs.orderBy('savedAt', 'desc').execute();
-  return rows.map(toRecord).map(({ nodes, ...graph }) => ({ ...graph, size: nodes.length }));
+  return rows
+    .map((row) => toRecord(project, row))
+    .map(({ nodes, ...graph }) => ({ ...graph, size: nodes.length }));
 }
 
 export async function findGraph(
@@ -57,7 +60,7 @@ export async function findGraph(
     .where((where) => where.and({ id, projectId: project.id }))
     .executeTakeFirst();
   if (!row) throw notFound(`Graph ${id}`);
-  return toRecord(row);
+  return toRecord(project, row);
 }
 
 export async function createGraph(
@@ -72,7 +75,7 @@ export async function createGraph(
     .returningAll()
     .executeTakeFirstOrThrow();
   await noteActivity(db, caller, project, 'graph.save', `Saved the graph ${content.name}`);
-  return toRecord(row);
+  return toRecord(project, row);
 }
 
 export async function replaceGraph(

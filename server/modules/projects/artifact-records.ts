@@ -9,6 +9,7 @@ import type { ValueTag } from '#server/modules/lookup/verdicts.ts';
 import type { Services } from '#server/services.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
 import type { Artifact } from './artifacts.ts';
+import { creditOf } from './projects.ts';
 
 export interface Described extends Artifact, Pick<ArtifactRow, 'classification' | 'systemTags'> {
   tags: ValueTag[];
@@ -31,7 +32,10 @@ export async function loadDescriptions(
     const known = isValueType(artifact.type) ? byValue.get(artifact.query) : undefined;
     return {
       ...artifact,
-      tags: tagsOf(artifact.id),
+      tags: tagsOf(artifact.id).map((tag) => ({
+        ...tag,
+        creator: creditOf(artifact.project, tag.creator),
+      })),
       systemTags: known?.system_tags ?? [],
       classification: known?.classification ?? '',
     };

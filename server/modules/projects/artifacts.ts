@@ -4,7 +4,7 @@ import type { Caller } from '#server/auth/caller.ts';
 import { oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
 import { AppError } from '#server/errors.ts';
-import { listProjects, type Project } from './projects.ts';
+import { creditOf, listProjects, type Project } from './projects.ts';
 
 export type StoredArtifact = Selectable<WorkspaceTables['artifacts']>;
 
@@ -20,7 +20,7 @@ export function withProjects(
   const byId = new Map(projects.map((project) => [project.id, project]));
   return rows.flatMap((row) => {
     const project = byId.get(row.projectId);
-    return project ? { ...row, project } : [];
+    return project ? { ...row, project, creator: creditOf(project, row.creator) } : [];
   });
 }
 
@@ -61,7 +61,8 @@ export function matchingArtifacts(
   projects: readonly Project[],
   { query, type, creator, monitored }: ArtifactFilter = {},
 ) {
-  const ids = projects.map(({ id }) => id);
+  const searched = creator ? projects.filter(({ foreign }) => !foreign) : projects;
+  const ids = searched.map(({ id }) => id);
   let rows = db.selectFrom('artifacts').selectAll().where(oneOf('projectId', ids));
   if (query !== undefined) rows = rows.where('query', 'in', spellingsOf(query));
   if (type) rows = rows.where('type', '=', type);

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate as letOthersIn } from 'node:timers/promises';
 import type { Visibility } from '#contract/projects.ts';
 import type { QuotaName } from '#contract/quotas.ts';
 import type { Caller } from '#server/auth/caller.ts';
@@ -11,6 +12,8 @@ import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import { auditProject, describeTagChange, noteActivity } from './activity.ts';
 import { dropExcludedSubscribers, setCollaborators } from './members.ts';
 import { checkEditable, checkManageable, findProject, type Project } from './projects.ts';
+
+const ARTIFACTS_A_STEP = 1000;
 
 // Call each of these in a transaction.
 
@@ -139,6 +142,23 @@ export async function changeProjectTags(
   await writeTags(db, project.id, change, tags);
   await noteActivity(db, caller, project, 'project.tag', describeTagChange(change, tags));
   return project;
+}
+
+/** Empties a large project in steps, so that deleting it holds the write lock only for a moment. */
+export async function shrinkProject(
+  db: WorkspaceDb,
+  caller: Caller,
+  project: Project,
+): Promise<void> {
+  checkManageable(caller, project);
+  const held = db.selectFrom('artifacts').select('id').where('projectId', '=', project.id);
+  const step = held.limit(ARTIFACTS_A_STEP);
+  while (await held.limit(1).offset(ARTIFACTS_A_STEP).executeTakeFirst()) {
+    await db
+      .transaction()
+      .execute((each) => each.deleteFrom('artifacts').where('id', 'in', step).execute());
+    await letOthersIn();
+  }
 }
 
 export async function deleteProject(

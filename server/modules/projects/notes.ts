@@ -5,7 +5,7 @@ import type { Caller } from '#server/auth/caller.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
 import { forbidden, notFound } from '#server/errors.ts';
 import { noteActivity } from './activity.ts';
-import { mayManage, type Project } from './projects.ts';
+import { creditOf, mayManage, type Project } from './projects.ts';
 
 // Each note is a row with one author, so two people never overwrite each other.
 
@@ -15,7 +15,8 @@ const toRecord = (note: Note): ProjectNote => ({ ...note, created: toIsoTime(not
 
 export async function listNotes(db: WorkspaceDb, project: Project): Promise<ProjectNote[]> {
   const notes = db.selectFrom('projectNotes').selectAll().where('projectId', '=', project.id);
-  return (await notes.orderBy('id', 'desc').execute()).map(toRecord);
+  const rows = await notes.orderBy('id', 'desc').execute();
+  return rows.map((note) => toRecord({ ...note, author: creditOf(project, note.author) }));
 }
 
 async function findNote(db: WorkspaceDb, project: Project, id: number): Promise<Note> {

@@ -7,7 +7,13 @@ import type { Call, Handlers, Parsed } from '#server/module.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import { pageOfActivity } from './activity.ts';
 import { listArtifacts, matchingArtifacts } from './artifacts.ts';
-import { changeProject, changeProjectTags, createProject, deleteProject } from './edit-projects.ts';
+import {
+  changeProject,
+  changeProjectTags,
+  createProject,
+  deleteProject,
+  shrinkProject,
+} from './edit-projects.ts';
 import { toValueList } from './export-project.ts';
 import { setSubscription } from './members.ts';
 import { addNote, deleteNote, listNotes, rewriteNote } from './notes.ts';
@@ -68,7 +74,9 @@ export const projectHandlers: Handlers<typeof projectRoutes> = {
     recordAfter(call, (db) => changeProject(db, call.caller, call.input)),
 
   async 'DELETE /pt/v2/project'(call) {
-    const record = await recordOf(call, await named(call));
+    const project = await named(call);
+    const record = await recordOf(call, project);
+    await shrinkProject(call.services.workspace, call.caller, project);
     await call.services.workspace
       .transaction()
       .execute(async (db) =>

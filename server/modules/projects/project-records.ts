@@ -39,8 +39,7 @@ export async function loadSummaries(
   const sizeOf = new Map(sizes.map(({ projectId, count }) => [projectId, count]));
 
   return (project) => {
-    const isOurs = project.tenantId === caller.tenantId;
-    // A public project shows its work to other organizations, but not its staff.
+    const isOurs = !project.foreign;
     const people = (part: string): string[] =>
       isOurs ? (membersOf.get(`${part} ${project.id}`) ?? []).map(({ email }) => email) : [];
     return {

@@ -165,6 +165,44 @@ describe('visibility', () => {
     );
   });
 
+  test('names the organization to another tenant wherever it would name a person', async () => {
+    const { guid: project } = await create('Credited', { visibility: 'public' });
+    const { guid: artifact } = await analyst.call('PUT /pt/v2/artifact', {
+      project,
+      query: 'credited.example',
+      tags: ['kit'],
+    });
+    await analyst.call('POST /api/v1/projects/:project/notes', { project, text: 'Seen' });
+    const { id } = await analyst.call('POST /api/v1/projects/:project/graphs', {
+      project,
+      name: 'Map',
+      nodes: [{ type: 'domain', value: 'credited.example', x: 0, y: 0 }],
+    });
+    for (const read of [
+      ['GET /pt/v2/project', { project }],
+      ['GET /api/v1/projects', {}],
+      ['GET /api/v1/project-facets', {}],
+      ['GET /pt/v2/artifact', { project }],
+      ['GET /pt/v2/artifact/tag', { artifact }],
+      ['GET /api/v1/artifacts', { tag: 'kit' }],
+      ['GET /api/v1/projects/:project/artifacts', { project }],
+      ['GET /api/v1/projects/:project/notes', { project }],
+      ['GET /api/v1/projects/:project/graphs', { project }],
+      ['GET /api/v1/projects/:project/graphs/:id', { project, id }],
+      ['GET /api/v1/projects/:project/export', { project, format: 'csv' }],
+    ]) {
+      expect.soft((await analyst.request(...read)).text, read[0]).toContain(analyst.email);
+      const { text } = await stranger.request(...read);
+      expect.soft(text, read[0]).toContain('"Acme"');
+      expect.soft(text, read[0]).not.toContain('@acme.example');
+    }
+    for (const guess of [{ creator: analyst.email }, { owner: analyst.email }]) {
+      expect((await stranger.call('GET /pt/v2/project', guess)).results).toEqual([]);
+      const found = await stranger.call('GET /pt/v2/artifact', { project, ...guess });
+      expect(found.artifacts).toEqual([]);
+    }
+  });
+
   test('is for the creator or an admin to change, within the organization', async () => {
     const { guid: project } = await create('Shared');
     await colleague.call('POST /pt/v2/project', { project, name: 'Renamed' });

@@ -9,6 +9,16 @@ export interface Project extends Selectable<WorkspaceTables['projects']> {
   creator: string;
   organization: string;
   owner: string;
+  /** It is another organization's, and public. */
+  foreign: boolean;
+}
+
+/** A public project shows its work to other organizations, but not its staff. */
+export function creditOf(
+  project: Pick<Project, 'foreign' | 'organization'>,
+  person: string,
+): string {
+  return project.foreign ? project.organization : person;
 }
 
 /** The condition on `projects` for those that a user may read. Every read goes through it. */
@@ -40,27 +50,30 @@ export async function listProjects(
   { ids, guids, owner, creator, organization, visibility, featured }: ProjectFilter = {},
 ): Promise<Project[]> {
   const person = (name: string): string => (name === 'me' ? caller.username : name.toLowerCase());
+  // The name that the caller is shown, so that no filter can confirm a guessed address.
+  const shownCreator = sql<string>`iif(projects.tenantId = ${caller.tenantId}, users.email, tenants.name)`;
   let query = db
     .selectFrom('projects')
     .innerJoin('users', 'users.id', 'projects.creatorId')
     .innerJoin('tenants', 'tenants.id', 'projects.tenantId')
     .selectAll('projects')
-    .select(['users.email as creator', 'tenants.name as organization'])
+    .select([shownCreator.as('creator'), 'tenants.name as organization'])
     .where(visibleTo(caller))
     .orderBy('projects.id');
   if (ids) query = query.where(oneOf('projects.id', ids));
   if (guids) query = query.where(oneOf('projects.guid', guids));
-  if (creator) query = query.where('users.email', '=', person(creator));
+  if (creator) query = query.where(sql`lower(${shownCreator})`, '=', person(creator));
   if (organization) query = query.where('tenants.name', '=', organization);
   if (visibility) query = query.where('visibility', '=', visibility);
   if (featured !== undefined) query = query.where('featured', '=', bit(featured));
   if (owner) {
     query = query.where((where) =>
-      where.or({ 'users.email': person(owner), 'tenants.name': owner }),
+      where.or([where(shownCreator, '=', person(owner)), where('tenants.name', '=', owner)]),
     );
   }
   return (await query.execute()).map((row) => ({
     ...row,
+    foreign: row.tenantId !== caller.tenantId,
     owner: row.visibility === 'analyst' ? row.creator : row.organization,
   }));
 }
