@@ -26,7 +26,11 @@ const quota = () => user.call('GET /pt/v2/account/quota');
 async function dashboard() {
   const token = await startSession(instance.services.workspace, user.caller.userId);
   return (page) =>
-    clientOf(instance.url, { cookie: `spoor_session=${token}`, referer: instance.url + page });
+    clientOf(instance.url, {
+      cookie: `spoor_session=${token}`,
+      origin: instance.url,
+      referer: instance.url + page,
+    });
 }
 
 describe('lookups', () => {
@@ -67,8 +71,9 @@ describe('lookups', () => {
     await on('/lookup/A%5B.%5Dexample').call(PDNS, { query: 'a.example' });
     await on('/lookup/a.example?tab=dns&page=2').call('GET /pt/v2/enrichment', {
       query: '192.0.2.1',
+      subdomains: false,
     });
-    await on('/projects').call('GET /pt/v2/enrichment', { query: 'row.example' });
+    await on('/projects').call('POST /api/v1/lookups', { values: ['row.example'] });
     expect((await quota()).user.counts).toMatchObject({ search_web: 1, search_api: 0 });
 
     await on('/lookup/b.example').call(PDNS, { query: 'b.example' });
@@ -76,6 +81,21 @@ describe('lookups', () => {
     expect(
       (await on('/lookup/b.example?tab=dns').request(PDNS, { query: 'b.example' })).status,
     ).toBe(200);
+  });
+
+  test('of a session count by what they ask, whatever page they claim to come from', async () => {
+    await limit({ user: { search_web: 3 } });
+    const on = await dashboard();
+    await on('/projects').call(PDNS, { query: 'a.example' });
+    await on('/lookup/a.example').call(PDNS, { query: 'b.example' });
+    await on('/lookup/a.example').call('GET /pt/v2/enrichment', { query: 'c.example' });
+    for (const page of ['/projects', '/lookup/a.example', '/bulk?list=1', '']) {
+      expect((await on(page).request(PDNS, { query: 'd.example' })).status).toBe(429);
+    }
+    const { cookie } = on('').headers;
+    const bare = clientOf(instance.url, { cookie });
+    expect((await bare.request(PDNS, { query: 'd.example' })).status).toBe(429);
+    expect((await bare.request(PDNS, { query: 'b.example' })).status).toBe(200);
   });
 
   test('appear in the history, the teamstream and the daily use', async () => {

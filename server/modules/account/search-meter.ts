@@ -9,10 +9,10 @@ import type { Lookup } from '#server/module.ts';
 import { perInstance, type Services } from '#server/services.ts';
 import { Allowance, loadAllowance, quotaPeriod } from './quotas.ts';
 import type { SearchSource } from './tables.ts';
-import { normalFocus, subjectOfPage } from './web-lookup.ts';
+import { normalFocus, webLookupOf } from './web-lookup.ts';
 
 const WRITE_DELAY_MS = 1000;
-/** A dashboard lookup is over once its page has made no call for this long. */
+/** A dashboard lookup is over once nothing has asked about its value for this long. */
 const VISIT_MS = 15 * 60_000;
 /** Of a bulk lookup, the history lists this many values. */
 const LISTED_VALUES = 20;
@@ -66,7 +66,7 @@ class SearchMeter {
       const context = lookup.route.replace(/^\w+ /, '');
       return this.inTurn(() => this.admit(caller, 'api', { focus: lookup.focus, context }));
     }
-    const subject = subjectOfPage(lookup);
+    const subject = webLookupOf(lookup);
     if (!subject) return Promise.resolve();
     const visit = `${caller.userId} ${subject.identity}`;
     return this.inTurn(async () => {

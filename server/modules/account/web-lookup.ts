@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { refang } from '#contract/defang.ts';
 import { readValue } from '#contract/values.ts';
 import type { Lookup } from '#server/module.ts';
@@ -15,37 +16,52 @@ function decode(segment: string): string {
   }
 }
 
-interface PageSubject {
+interface WebLookup {
   /** Alike for all calls that belong to one lookup. */
   identity: string;
   focus: string[];
   context: string;
 }
 
-function about(context: string, text: string | null | undefined): PageSubject | null {
-  return text ? { identity: `${context} ${text}`, focus: [text], context } : null;
+/** The tabs of a URL's page ask about its host. */
+function identityOf(text: string): string {
+  const value = readValue(text);
+  return value?.type === 'url' ? value.host : normalFocus(text).toLowerCase();
+}
+
+/** A bulk lookup's values are too many to keep for the length of a visit. */
+function digest(texts: string[]): string {
+  return createHash('sha256').update(JSON.stringify(texts)).digest('base64');
+}
+
+/** What kind of page of the dashboard this is, and the value that it is about, if any. */
+function readPage(page: string | undefined): { kind: string; subject: string | null } | null {
+  if (!page || !URL.canParse(page)) return null;
+  const { pathname, searchParams: params } = new URL(page);
+  const [, kind = '', ...rest] = pathname.split('/');
+  if (kind === 'lookup') return { kind, subject: decode(rest.join('/')) };
+  if (kind === 'pivot') return { kind, subject: params.get('value') };
+  return { kind, subject: kind === 'search' ? params.get('query') : null };
+}
+
+/** These give the tags and the network beside a value in any table, and list none of its records. */
+function onlyLabels({ route, input }: Lookup): boolean {
+  if (route === 'GET /pt/v2/enrichment') return input.subdomains === false;
+  return route === 'POST /api/v1/lookups' || route === 'POST /api/v1/reputation';
 }
 
 /**
- * What the user is looking up when the dashboard makes this call, or null if the call only fills
- * in a page about something else. The page decides, because its tabs ask about many other values.
+ * The lookup that a session's call belongs to, or null if it only labels a page's rows. What is
+ * asked decides. The page, which the client is free to misstate, only words the history's entry.
  */
-export function subjectOfPage({ page, focus }: Lookup): PageSubject | null {
-  if (!page || !URL.canParse(page)) {
-    return { identity: `lookup ${focus[0]}`, focus, context: 'lookup' };
+export function webLookupOf(lookup: Lookup): WebLookup | null {
+  const page = readPage(lookup.page);
+  if (page && page.kind !== 'bulk' && onlyLabels(lookup)) return null;
+
+  const { focus } = lookup;
+  const identity = digest(focus.map(identityOf));
+  if (page?.subject && digest([identityOf(page.subject)]) === identity) {
+    return { identity, focus: [page.subject], context: page.kind };
   }
-  const { pathname, searchParams: params } = new URL(page);
-  const [, context = '', ...rest] = pathname.split('/');
-  switch (context) {
-    case 'lookup':
-      return about(context, normalFocus(decode(rest.join('/'))));
-    case 'pivot':
-      return about(context, params.get('value'));
-    case 'search':
-      return about(context, params.get('query'));
-    case 'bulk':
-      return { identity: `bulk ${params.get('list') ?? params.get('values')}`, focus, context };
-    default:
-      return null;
-  }
+  return { identity, focus, context: page?.kind === 'bulk' ? 'bulk' : 'lookup' };
 }
