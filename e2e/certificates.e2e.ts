@@ -49,6 +49,19 @@ test('an address that a holder hid later leads to their other domain', async ({ 
   ]);
 });
 
+test("the header's registration is the one in force during the time range", async ({
+  page,
+  admin,
+}) => {
+  const moved = { ...HOLDER, Registrar: 'Slowname' };
+  await admin.upload(whoisReply('lure.example', moved, '2024-08-01T00:00:00Z'));
+  await page.goto('/lookup/lure.example');
+  await expect(page.getByText('Slowname')).toBeVisible();
+  await page.goto('/lookup/lure.example?start=2024-04-01&end=2024-05-01');
+  await expect(page.getByText('Quickname')).toBeVisible();
+  await expect(page.getByText('Slowname')).toBeHidden();
+});
+
 test("a certificate's organization leads to another certificate and its server", async ({
   page,
 }) => {

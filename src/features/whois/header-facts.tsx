@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react';
 import { DAY_MS, readTime } from '#contract/time.ts';
 import type { Value } from '#contract/values.ts';
+import { useTimeRange } from '#src/entity/time-range.ts';
 import { Badge } from '#src/ui/badge.tsx';
 import { Fact } from '#src/ui/facts.tsx';
 import { revealHidden } from '#src/ui/format.ts';
 import { Time } from '#src/ui/time.tsx';
 import { useVersions } from './queries.ts';
+import { versionsDuring } from './versions.ts';
 
 const NEW_FOR_DAYS = 30;
 
@@ -14,7 +16,8 @@ function isNew(registered: string): boolean {
 }
 
 export function RegistrationFacts({ value }: { value: Value }): ReactNode {
-  const [latest] = useVersions(value.text).data ?? [];
+  const [range] = useTimeRange();
+  const [latest] = versionsDuring(useVersions(value.text).data ?? [], range);
   if (latest?.type !== 'domain') return null;
   const { registered } = latest.dates;
   return (
