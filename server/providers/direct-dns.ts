@@ -1,16 +1,35 @@
 import { splitName } from '#contract/domains.ts';
 import { HOUR_MS } from '#contract/time.ts';
-import { observeAnswer } from '#server/importers/dns-answers.ts';
+import { readValue } from '#contract/values.ts';
+import { groupBy } from '#server/group-by.ts';
+import { type Answer, answerFact, observeAnswer } from '#server/importers/dns-answers.ts';
+import { type Resolution, RESOLUTION } from '#server/importers/dns-resolution.ts';
 import { requireAddress, reverseName } from '#server/importers/hosts/services.ts';
+import type { Sink } from '#server/importers/importer.ts';
 import type { JsonObject } from '#server/importers/json.ts';
 import type { DnsType, Outbound } from '#server/outbound/outbound.ts';
-import { keyText } from '#server/sightings/keys.ts';
+import { keyText, nameKey } from '#server/sightings/keys.ts';
 import { nameOrAddress, type Provider } from './provider.ts';
 
 const LONGEST_CHAIN = 8;
 
+type Question = [name: string, type: DnsType];
+
 async function records(outbound: Outbound, name: string, type: DnsType): Promise<JsonObject[]> {
   return (await outbound.dns(name, type)).map((data) => ({ name, type, data }));
+}
+
+/** What is asked about a name once its aliases have led to `owner`. */
+function questionsAfter(name: string, owner: string): Question[] {
+  const questions: Question[] = [
+    [owner, 'A'],
+    [owner, 'AAAA'],
+  ];
+  if (owner === name) questions.push([name, 'MX'], [name, 'TXT']);
+  if (owner === name && splitName(name).kind === 'domain') {
+    questions.push([name, 'NS'], [name, 'SOA'], [`_dmarc.${name}`, 'TXT']);
+  }
+  return questions;
 }
 
 async function recordsOfName(outbound: Outbound, name: string): Promise<JsonObject[]> {
@@ -24,16 +43,33 @@ async function recordsOfName(outbound: Outbound, name: string): Promise<JsonObje
     owner = String(alias.data);
   }
 
-  const questions: [string, DnsType][] = [
-    [owner, 'A'],
-    [owner, 'AAAA'],
-  ];
-  if (owner === name) questions.push([name, 'MX'], [name, 'TXT']);
-  if (owner === name && splitName(name).kind === 'domain') {
-    questions.push([name, 'NS'], [name, 'SOA'], [`_dmarc.${name}`, 'TXT']);
-  }
+  const questions = questionsAfter(name, owner);
   const found = await Promise.all(questions.map((question) => records(outbound, ...question)));
   return [...aliases, ...found.flat()];
+}
+
+/** Stores the whole answer of each name that was asked about, with the types that it lacks. */
+function sendResolutions(sink: Sink, name: string, found: Answer[], time: number): void {
+  const targets = found.filter(({ type }) => type === 'CNAME').map(({ data }) => data);
+  const chain = [name, ...targets];
+  const questions = [
+    ...chain.slice(0, LONGEST_CHAIN).map((link): Question => [link, 'CNAME']),
+    ...questionsAfter(name, chain.at(-1) ?? name),
+  ];
+  for (const [owner, asked] of groupBy(questions, ([each]) => each)) {
+    const body: Resolution = {};
+    for (const [, type] of asked) {
+      const records = found.filter((record) => record.name === owner && record.type === type);
+      const facts = records.flatMap((record) => answerFact(sink, record) ?? []);
+      body[type] = facts.map(({ value }) => keyText(value)).sort();
+    }
+    const key = nameKey(owner);
+    if (key) sink.document({ kind: RESOLUTION, key, time, body });
+  }
+}
+
+function toAnswer({ name, type, data }: JsonObject): Answer {
+  return { name: String(name), type: String(type), data: String(data) };
 }
 
 export const directDns: Provider = {
@@ -47,6 +83,7 @@ export const directDns: Provider = {
   topics: ['dns'],
   perMinute: 1200,
   freshMs: HOUR_MS,
+  keepsEmpty: true,
   subjectOf: nameOrAddress,
 
   // All or nothing, since a missing record is a finding too.
@@ -56,8 +93,10 @@ export const directDns: Provider = {
       : await recordsOfName(outbound, subject.text);
   },
 
-  reader: (sink, answer) => (item) => {
-    const record = { name: String(item.name), type: String(item.type), data: String(item.data) };
-    observeAnswer(sink, record, answer.time);
+  reader(sink, { subject, items, time }) {
+    if (readValue(subject)?.type === 'domain') {
+      sendResolutions(sink, subject, items.map(toAnswer), time);
+    }
+    return (item) => observeAnswer(sink, toAnswer(item), time);
   },
 };

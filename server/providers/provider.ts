@@ -36,6 +36,8 @@ export interface Provider extends OutsideService {
   perDay?: number;
   /** How long an answer stands. A day unless given. */
   freshMs?: number;
+  /** An empty answer proves absence, so it is read and stored too. */
+  keepsEmpty?: true;
   /** What it would be asked about a name, an address, a block or an AS, if anything. */
   subjectOf(value: Value): string | null;
   /** Yields the reply's records a page at a time. None at all means that nothing is known. */

@@ -201,4 +201,42 @@ describe('a monitor fed by providers', () => {
     await refresh(project);
     expect(await changesOf(project)).toEqual([['dns_a', ['192.0.2.10'], ['192.0.2.11']]]);
   });
+
+  test('that touches tells once of a record that goes or comes back, and not of a failure', async () => {
+    const { zone } = internet.dns;
+    zone['j.example'] = { A: ['192.0.2.1', '192.0.2.2'], MX: ['mx.j.example'] };
+    const project = await watch(instance, analyst, ['j.example']);
+    const [artifact] = project.artifacts;
+    await analyst.call('POST /api/v1/monitors/:artifact', { artifact, touch: true });
+    await instance.settled();
+    await answered(instance);
+    let told = 0;
+    async function alertsAfter(records) {
+      zone['j.example'] = records;
+      await refresh(project);
+      const alerts = (await project.alerts()).sort((a, b) => a.id - b.id).slice(told);
+      told += alerts.length;
+      return alerts.map(({ title, before, after }) => [title, before, after]);
+    }
+
+    expect(await alertsAfter('fail')).toEqual([]);
+    expect(await alertsAfter({ A: ['192.0.2.1'], MX: ['mx.j.example'] })).toEqual([]);
+    expect(await alertsAfter({ A: ['192.0.2.1'] })).toEqual([
+      ['j.example has lost its MX records', ['mx.j.example'], []],
+    ]);
+    expect(await alertsAfter({ A: ['192.0.2.1'] })).toEqual([]);
+    expect(await alertsAfter({ A: ['192.0.2.3'] })).toEqual([
+      ['j.example has a new A record', expect.any(Array), ['192.0.2.3']],
+    ]);
+    expect(await alertsAfter({ A: ['192.0.2.1'] })).toEqual([
+      ['j.example has an earlier A record again', ['192.0.2.3'], ['192.0.2.1']],
+    ]);
+    expect(await alertsAfter({})).toEqual([
+      ['j.example has lost its A records', ['192.0.2.1'], []],
+    ]);
+
+    const later = await watch(instance, analyst, ['j.example'], { name: 'Started later' });
+    expect(await alertsAfter({})).toEqual([]);
+    expect(await later.alerts()).toEqual([]);
+  });
 });

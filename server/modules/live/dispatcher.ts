@@ -152,7 +152,8 @@ export class Dispatcher {
     const attempts = question.attempts + 1;
     const ending = { message, attempts, records: items.length, answeredAt: Date.now() };
     const row = workspace.updateTable('answers').where('id', '=', question.id);
-    if (items.length === 0) {
+    const provider = providers.find(({ name }) => name === question.provider);
+    if (items.length === 0 && !(state === 'empty' && provider?.keepsEmpty)) {
       const dueAt = attempts < MOST_ATTEMPTS ? retryAt : null;
       await row.set({ ...ending, state, dueAt }).execute();
       return;

@@ -42,7 +42,7 @@ async function storeAnswer(services: Services, question: Question): Promise<stri
       rejections.push(error.message);
     }
   }
-  if (rejections.length === items.length) {
+  if (items.length > 0 && rejections.length === items.length) {
     throw new ServiceFault('failed', `None of its records could be read: ${rejections[0]}.`);
   }
 
@@ -67,8 +67,9 @@ export const storeAnswersJob: JobDefinition<null> = {
       .execute();
 
     for (const question of waiting) {
+      const whole = question.records === 0 ? ('empty' as const) : ('found' as const);
       const ending = await storeAnswer(services, question).then(
-        (message) => ({ state: message ? ('cut-short' as const) : ('found' as const), message }),
+        (message) => ({ state: message ? ('cut-short' as const) : whole, message }),
         (error) => ({ state: 'failed' as const, message: asFault(error).message }),
       );
       await rm(spoolFile(config.dataDir, question.id), { force: true });

@@ -7,6 +7,7 @@ import { marksOf, saveMarks } from './marks.ts';
 import { monitoredArtifacts, type Watched, WATCHED_COLUMNS } from './monitor.ts';
 import { observe } from './observe.ts';
 import { latestRegistrations, stateAfter } from './registration.ts';
+import { latestTurns } from './resolutions.ts';
 import { type MonitorView, openMonitorView } from './view.ts';
 
 const MONITORS_AT_ONCE = 200;
@@ -17,6 +18,7 @@ async function takeBaselines(db: WorkspaceDb, view: MonitorView, all: Watched[])
   for (const monitor of all) foci.push(await wholeFocus(view, monitor));
   const observationsOf = await observe(view, foci);
   const registrationOf = await latestRegistrations(view, foci);
+  const turnOf = await latestTurns(view, foci);
 
   const baselines = foci.map((focus) => {
     const [observations, registration] = [observationsOf(focus), registrationOf(focus)];
@@ -28,7 +30,7 @@ async function takeBaselines(db: WorkspaceDb, view: MonitorView, all: Watched[])
       heard: JSON.stringify(view.namesOf([...new Set(sources)])),
       registration: registration ? JSON.stringify(stateAfter(null, registration)) : null,
     };
-    return { row, marks: marksOf(focus.monitor, observations) };
+    return { row, marks: marksOf(focus.monitor, [observations, turnOf(focus) ?? []].flat()) };
   });
 
   await saveMarks(

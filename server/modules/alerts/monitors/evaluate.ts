@@ -9,7 +9,7 @@ import type { Version } from '#server/modules/whois/read.ts';
 import { providers } from '#server/providers/registry.ts';
 import { type Change, findChanges } from './changes.ts';
 import type { Focus } from './focus.ts';
-import { loadMarks, type Mark, marksOf, saveMarks } from './marks.ts';
+import { loadMarks, type Mark, type Marked, marksOf, saveMarks } from './marks.ts';
 import type { Watched } from './monitor.ts';
 import { type Observation, observe } from './observe.ts';
 import {
@@ -18,6 +18,7 @@ import {
   type RegistrationState,
   stateAfter,
 } from './registration.ts';
+import { changesOfTurn, latestTurns, type Turn } from './resolutions.ts';
 import type { MonitorView } from './view.ts';
 
 type MonitorRow = Selectable<WorkspaceTables['monitors']>;
@@ -25,7 +26,8 @@ type MonitorRow = Selectable<WorkspaceTables['monitors']>;
 interface Evidence {
   observations: Observation[];
   registration: Version | undefined;
-  knows(observation: Observation): boolean;
+  turn: Turn | undefined;
+  knows(observation: Marked): boolean;
 }
 
 interface Verdict {
@@ -51,7 +53,7 @@ export function monitorAlert(monitor: Watched, found: Change, sources: string[])
 
 function judge(view: MonitorView, monitor: Watched, row: MonitorRow, evidence: Evidence): Verdict {
   const { artifactId, query } = monitor;
-  const { observations, registration, knows } = evidence;
+  const { observations, registration, turn, knows } = evidence;
   const heard = readList(row.heard);
   const isFirstAnswer = (sources: number[]): boolean =>
     view
@@ -66,6 +68,8 @@ function judge(view: MonitorView, monitor: Watched, row: MonitorRow, evidence: E
     isFirstAnswer,
   };
   const { changes, told } = findChanges(knowledge, observations);
+  const turns = turn && !knows(turn) ? [turn] : [];
+  changes.push(...turns.flatMap((each) => changesOfTurn(query, each, observations)));
   const known = JSON.parse(row.registration ?? 'null') as RegistrationState | null;
   if (registration && (known || !isFirstAnswer(registration.sources))) {
     changes.push(...registrationChanges(known, registration));
@@ -89,7 +93,7 @@ function judge(view: MonitorView, monitor: Watched, row: MonitorRow, evidence: E
       monitor,
       observations.filter((each) => !knows(each) && !told.has(each)),
     ),
-    toldMarks: marksOf(monitor, told),
+    toldMarks: marksOf(monitor, [...told, ...turns]),
     update: update.heard === row.heard && update.registration === row.registration ? null : update,
   };
 }
@@ -128,6 +132,7 @@ export async function evaluate(db: WorkspaceDb, view: MonitorView, foci: Focus[]
   const isMarked = await loadMarks(db, ids);
   const observationsOf = await observe(view, foci);
   const registrationOf = await latestRegistrations(view, foci);
+  const turnOf = await latestTurns(view, foci);
 
   const verdicts = foci.flatMap((focus) => {
     const row = rows.get(focus.monitor.artifactId);
@@ -135,6 +140,7 @@ export async function evaluate(db: WorkspaceDb, view: MonitorView, foci: Focus[]
     return judge(view, focus.monitor, row, {
       observations: observationsOf(focus),
       registration: registrationOf(focus),
+      turn: turnOf(focus),
       knows: (observation) => isMarked(row.artifactId, observation),
     });
   });

@@ -35,19 +35,21 @@ const reading = (change: string, content: AlertContent, key: Fact['value']): Rea
   result: keyText(key),
 });
 
-export const LENSES: readonly Lens[] = [
-  {
-    types: ['domain'],
-    kinds: ['dns'],
-    side: 'subject',
-    replaces: true,
-    read({ attribute, value }) {
-      if (RESTLESS_RECORD.test(attribute)) return null;
-      const content = keyType(value) === 'text' ? 'text' : 'hosts';
-      return reading(`dns_${attribute.toLowerCase()}`, content, value);
-    },
-    title: (query, { change }) => `${query} has a new ${change.slice(4).toUpperCase()} record`,
+export const OWN_RECORDS: Lens = {
+  types: ['domain'],
+  kinds: ['dns'],
+  side: 'subject',
+  replaces: true,
+  read({ attribute, value }) {
+    if (RESTLESS_RECORD.test(attribute)) return null;
+    const content = keyType(value) === 'text' ? 'text' : 'hosts';
+    return reading(`dns_${attribute.toLowerCase()}`, content, value);
   },
+  title: (query, { change }) => `${query} has a new ${change.slice(4).toUpperCase()} record`,
+};
+
+export const LENSES: readonly Lens[] = [
+  OWN_RECORDS,
   {
     types: ['domain', 'ip'],
     kinds: ['certificate'],

@@ -4,9 +4,12 @@ import type { WorkspaceDb } from '#server/db/tables.ts';
 import type { Watched } from './monitor.ts';
 import type { Observation } from './observe.ts';
 
+/** It is known if any of its marks is. */
+export type Marked = Pick<Observation, 'marks'>;
+
 export type Mark = [artifactId: number, mark: string];
 
-export function marksOf({ artifactId }: Watched, observations: Iterable<Observation>): Mark[] {
+export function marksOf({ artifactId }: Watched, observations: Iterable<Marked>): Mark[] {
   return [...observations].flatMap(({ marks }) => marks.map((mark): Mark => [artifactId, mark]));
 }
 
@@ -24,7 +27,7 @@ export async function saveMarks(db: WorkspaceDb, marks: readonly Mark[]): Promis
 export async function loadMarks(
   db: WorkspaceDb,
   artifactIds: readonly number[],
-): Promise<(artifactId: number, observation: Observation) => boolean> {
+): Promise<(artifactId: number, observation: Marked) => boolean> {
   const query = db.selectFrom('monitorMarks').selectAll().where(oneOf('artifactId', artifactIds));
   const known = new Set((await query.execute()).map((row) => `${row.artifactId} ${row.mark}`));
   return (artifactId, { marks }) => marks.some((mark) => known.has(`${artifactId} ${mark}`));

@@ -1,10 +1,11 @@
 import { KEYWORD_TYPE } from '#contract/artifacts.ts';
+import { RESOLUTION } from '#server/importers/dns-resolution.ts';
 import type { View } from '#server/modules/certificates/view.ts';
 import type { Key } from '#server/sightings/keys.ts';
 import { searchedText } from '#server/sightings/keywords.ts';
 import type { News } from '#server/sightings/model.ts';
 import { type Focus, keysOf, registrationKeysOf } from './focus.ts';
-import { type Lens, LENSES } from './lenses.ts';
+import { type Lens, LENSES, OWN_RECORDS } from './lenses.ts';
 import type { Watched } from './monitor.ts';
 
 function file(index: Map<Key, Watched[]>, keys: Key[], monitor: Watched): void {
@@ -53,6 +54,8 @@ export class WatchList {
       }
     }
     for (const { kind, key } of documents) {
+      // An answer that brings no new record may still have lost one.
+      if (kind === RESOLUTION) this.touch(this.byKey.get(key) ?? [], OWN_RECORDS, key);
       if (kind !== 'registration') continue;
       for (const monitor of this.byRegistration.get(key) ?? []) {
         this.focusOf(monitor).registration = true;

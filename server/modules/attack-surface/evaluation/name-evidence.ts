@@ -1,5 +1,6 @@
 import { splitName } from '#contract/domains.ts';
 import { dayNumber, readTime } from '#contract/time.ts';
+import { type Resolution, RESOLUTION } from '#server/importers/dns-resolution.ts';
 import type { Registration } from '#server/importers/registration/registration.ts';
 import type {
   Evidence,
@@ -40,6 +41,11 @@ function toRegistrations(documents: SeenDocument<Registration>[]): SeenRegistrat
   });
 }
 
+function absencesIn({ key, body, seen }: SeenDocument<Resolution>) {
+  const lacking = Object.entries(body).filter(([, values]) => values.length === 0);
+  return lacking.map(([type]) => ({ ...seen, name: keyText(key), type }));
+}
+
 /** What DNS and the registries say of each of these names or addresses. */
 export async function readNameEvidence(
   observations: Observations,
@@ -59,6 +65,10 @@ export async function readNameEvidence(
     ];
   }
   const others = await observations.facts('dns', names.flatMap(relatedTo));
+  const resolutions = await observations.documents<Resolution>(RESOLUTION, [
+    ...names,
+    ...names.flatMap(relatedTo),
+  ]);
   const registrations = await observations.documents<Registration>('registration', domains);
 
   return (key) => {
@@ -73,6 +83,7 @@ export async function readNameEvidence(
           value: keyText(fact.value),
         }),
       ),
+      [key, ...related].flatMap(resolutions).flatMap(absencesIn),
     );
     const pointedAt = facts.flatMap(({ subject, value }, index) =>
       subject === key && keyType(value) === 'ip' && dns[index]?.endedAt === null ? value : [],

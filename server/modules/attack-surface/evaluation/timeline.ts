@@ -192,22 +192,27 @@ export function endReportedCves(cves: CveEvidence[], components: SeenComponent[]
   });
 }
 
+type DnsAbsence = Omit<SeenDnsRecord, 'value'>;
+
 const MINUTE_MS = 60_000;
 const POINTERS = new Set(['A', 'AAAA', 'CNAME']);
 
 /** Whether a later answer that holds `other` would have held `record` too, were it still there. */
-function competes(record: SeenDnsRecord, other: SeenDnsRecord): boolean {
+function competes(record: SeenDnsRecord, other: DnsAbsence): boolean {
   if (other.name !== record.name || (record.outside && !other.outside)) return false;
   return other.type === record.type;
 }
 
-export function endDnsRecords(records: SeenDnsRecord[]): SeenDnsRecord[] {
+/** `absences` are the times when a name was asked for a type of record, and had none. */
+export function endDnsRecords(records: SeenDnsRecord[], absences: DnsAbsence[]): SeenDnsRecord[] {
   return records.map((record) => {
     // Addresses are handed out in turns, so one that is missing from an answer may be back soon.
     const graceMs = POINTERS.has(record.type) ? DAY_MS : MINUTE_MS;
     const rivals = records.filter(
       (other) => other.value !== record.value && competes(record, other),
     );
-    return withEnd(record, replacedAt(record, rivals, graceMs));
+    const denials = absences.filter((absence) => competes(record, absence));
+    const ends = [replacedAt(record, rivals, graceMs), replacedAt(record, denials)];
+    return withEnd(record, earliest(ends));
   });
 }
