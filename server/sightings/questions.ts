@@ -1,5 +1,6 @@
 import { AppError } from '#server/errors.ts';
 import type { Activity, Filters, Listing, RecordPage, Row, Selection } from './model.ts';
+import { newestSubjects } from './newest-subjects.ts';
 import { filterGroups, listRows } from './records.ts';
 import type { SightingsDb } from './schema.ts';
 import { selectRows } from './select.ts';
@@ -30,6 +31,10 @@ export async function answerInFull(
   db: SightingsDb,
   question: Question,
 ): Promise<RecordPage | Activity> {
+  if (question.type === 'list') {
+    const page = await newestSubjects(db, question.selection, question.options);
+    if (page) return page;
+  }
   const rows = await selectRows(db, question.selection, MOST_ROWS);
   if (rows) return answerFromRows(rows, question);
   throw new AppError(

@@ -9,7 +9,7 @@ import { parseTally, readTally } from './tally.ts';
 const DEEPEST_RECORD = 1000;
 const MOST_ROWS_WALKED = 20_000;
 
-function isUnfiltered({ start, end, contains, others }: Filters): boolean {
+export function isUnfiltered({ start, end, contains, others }: Filters): boolean {
   return start === undefined && end === undefined && !contains && !others;
 }
 
@@ -42,7 +42,7 @@ export async function rolledUpActivity(
 }
 
 /** One row of each of the newest records, found by walking the index by time. */
-async function newestRecords(
+export async function newestRecords(
   db: SightingsDb,
   selection: Selection,
   side: Side,

@@ -8,9 +8,12 @@ import { BatchBuilder } from '#server/ingest/batch-builder.ts';
 import { prepareDataFolder } from '#server/services.ts';
 import { chooseEngine } from '#testing/engine.ts';
 import { addressKey, beneath, keyText, nameKey, textKey, within } from './keys.ts';
+import { newestSubjects } from './newest-subjects.ts';
 import { openEngine } from './open-engine.ts';
 import { answerInFull } from './questions.ts';
+import { listRows } from './records.ts';
 import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
+import { selectRows } from './select.ts';
 import { openStore } from './store.ts';
 
 const dataDir = mkdtempSync(join(tmpdir(), 'spoor-store-'));
@@ -92,6 +95,39 @@ describe('the rollups of a busy key equal a count of its rows', () => {
       await expectRollupsToAgreeWithRows({ ...bySubject(sources), attributes: ['NS'] });
     },
   );
+});
+
+test('the newest subjects of busy and rare values are those that merging every row gives', async () => {
+  const [common, ...rare] = ['common', 'rare 0', 'rare 1'].map(textKey);
+  await write(9, (sink) => {
+    for (let holder = 0; holder < 900; holder++) {
+      const fact = { kind: 'registration', subject: nameKey(`d${holder}.holder.test`) };
+      const timeOf = (cycle) => START + (holder % cycle) * DAY_MS;
+      sink.sighting({ ...fact, attribute: 'name', value: common, time: timeOf(50) });
+      sink.sighting({ ...fact, attribute: 'organization', value: common, time: timeOf(45) });
+      if (holder % 3 > 0) continue;
+      sink.sighting({ ...fact, attribute: 'email', value: rare[holder % 2], time: timeOf(53) });
+    }
+  });
+  const all = { sources: [9], kinds: ['registration'], side: 'value', keys: [common, ...rare] };
+  const narrower = [
+    { keys: rare },
+    { keys: [common] },
+    { attributes: ['email'] },
+    { sources: [1] },
+  ];
+  for (const selection of [all, ...narrower.map((part) => ({ ...all, ...part }))]) {
+    const rows = await selectRows(db, selection, 10_000);
+    for (const page of [0, 3]) {
+      const listing = { distinct: 'subject', page, size: 25 };
+      const merged = listRows(rows, selection, listing);
+      // A merged record keeps the attribute and value of any one of its rows.
+      const anyOne = { attribute: expect.any(String), value: expect.any(String) };
+      const records = merged.records.map((record) => ({ ...record, ...anyOne }));
+      expect(await newestSubjects(db, selection, listing)).toEqual({ ...merged, records });
+    }
+  }
+  await store.remove({ source: 9 });
 });
 
 test('a listing that no rollup answers comes from the read worker, the same', async () => {
