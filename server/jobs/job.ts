@@ -12,12 +12,22 @@ export interface JobDefinition<Payload = never> {
   /** Queues it, with a null payload, this often. */
   everyMs?: number;
   run(services: Services, payload: Payload): Promise<void>;
-  /** Called once when its last attempt has failed, so that the failure shows where people look. */
+  /** Called when its last attempt has failed, so that the failure shows where people look. */
   onGivingUp?(services: Services, payload: Payload, reason: string): Promise<void>;
 }
 
-/** Lets a runner on this thread start a job at once instead of at its next look at the table. */
-export const jobEvents = new EventEmitter<{ queued: [] }>().setMaxListeners(0);
+export interface StuckLane {
+  dataDir: string;
+  lane: string | undefined;
+  error: unknown;
+}
+
+export const jobEvents = new EventEmitter<{
+  /** Lets a runner on this thread start a job at once instead of at its next look at the table. */
+  queued: [];
+  /** A lane could not even record a job's state, as on a full disk. It repeats while that lasts. */
+  stuck: [StuckLane];
+}>().setMaxListeners(0);
 
 /** Queues a job unless the same one is already waiting. `db` may be the transaction of an edit. */
 export async function queueJob<Payload>(

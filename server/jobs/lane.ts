@@ -1,10 +1,10 @@
 import { DAY_MS } from '#contract/time.ts';
-import { errorMessage } from '#server/errors.ts';
+import { asAppError, errorMessage } from '#server/errors.ts';
 import { logError } from '#server/log.ts';
 import type { Services } from '#server/services.ts';
 import { OnDemandWorker } from '#server/worker-calls.ts';
 import { startWorker } from '#server/workers.ts';
-import { type JobCall, type JobDefinition, runJob } from './job.ts';
+import { type JobCall, type JobDefinition, jobEvents, runJob } from './job.ts';
 
 const MAX_ATTEMPTS = 3;
 const RETRY_DELAY_MS = 15_000;
@@ -32,7 +32,7 @@ export class Lane {
   /** Resolves when nothing is due any more. */
   wake(): Promise<void> {
     return (this.draining ??= this.drain()
-      .catch((error) => logError('Jobs could not be run', error))
+      .catch((error) => this.reportStuck(error))
       .finally(() => (this.draining = null)));
   }
 
@@ -40,6 +40,12 @@ export class Lane {
     this.stopped = true;
     await this.worker.stop();
     await this.draining;
+  }
+
+  private reportStuck(error: unknown): void {
+    logError('Jobs could not be run', error);
+    const { dataDir } = this.services.config;
+    jobEvents.emit('stuck', { dataDir, lane: this.definitions[0]?.lane, error });
   }
 
   private async drain(): Promise<void> {
@@ -83,8 +89,22 @@ export class Lane {
         await row.set({ state: 'queued', error: reason, runAt }).execute();
         return;
       }
+      await this.giveUp(job, definition, reason);
       await row.set({ state: 'failed', error: reason, finishedAt: Date.now() }).execute();
+    }
+  }
+
+  private async giveUp(
+    job: Job,
+    definition: JobDefinition<unknown>,
+    reason: string,
+  ): Promise<void> {
+    try {
       await definition.onGivingUp?.(this.services, JSON.parse(job.payload), reason);
+    } catch (error) {
+      // With no room to say that it failed, the job stays unfinished until there is.
+      if (asAppError(error)?.code === 'storage_full') throw error;
+      logError(`The failure of the job ${job.name} could not be shown`, error);
     }
   }
 

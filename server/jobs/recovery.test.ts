@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sql } from 'kysely';
@@ -72,6 +72,66 @@ test('a full database refuses an edit with its cause, keeps reading, and recover
   });
   await capPages(1_000_000);
   await analyst.call('POST /api/v1/tags', many);
+});
+
+test('an upload that waits is told when the disk stays full, and imports once there is room', async () => {
+  const instance = await startInstance();
+  onTestFinished(() => instance.stop());
+  const quiet = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => quiet.mockRestore());
+  const { analyst, services } = instance;
+  const run = (text) => sql.raw(text).execute(services.workspace);
+  // There is room to accept the upload, but none to note that its job has started.
+  await run('create table ballast (bytes)');
+  await run(`create trigger fill before update on jobs begin
+    insert into ballast values (zeroblob(50000000)); end`);
+  await run('pragma max_page_count = 2000');
+
+  const file = eveReply('2024-03-01T10:00:00Z', ['held.example', 'A', '192.0.2.1']);
+  const reply = await analyst.request('POST /api/v1/imports', { wait: true }, { file });
+  expect(reply).toMatchObject({
+    status: 507,
+    body: { message: expect.stringMatching(/held up.*full/) },
+  });
+
+  await run('drop trigger fill');
+  await instance.settled();
+  expect((await analyst.call('GET /api/v1/imports')).results).toMatchObject([
+    { state: 'done', read: 1 },
+  ]);
+});
+
+test('a job whose failure finds no room to be shown is given up again later', async () => {
+  const instance = await startInstance();
+  onTestFinished(() => instance.stop());
+  const quiet = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => quiet.mockRestore());
+  const full = Object.assign(new Error('full'), { code: 'SQLITE_FULL' });
+  const onGivingUp = vi.fn().mockRejectedValueOnce(full);
+  const job = { name: 'cramped', lane: 'test', run: () => Promise.reject(full), onGivingUp };
+  const db = instance.services.workspace;
+  const lane = new Lane({ ...instance.services, modules: [{ jobs: [job] }] }, [job]);
+  const stored = db.selectFrom('jobs').select('state').where('name', '=', job.name);
+
+  await queueJob(db, job, null);
+  await db.updateTable('jobs').set({ attempts: 2 }).where('name', '=', job.name).execute();
+  await lane.wake();
+  expect(await stored.execute()).toEqual([{ state: 'running' }]);
+  await lane.wake();
+  expect(await stored.execute()).toEqual([{ state: 'failed' }]);
+  expect(onGivingUp).toHaveBeenCalledTimes(2);
+});
+
+test('an upload’s file name is only a label', async () => {
+  const instance = await startInstance();
+  onTestFinished(() => instance.stop());
+  const listing = () => readdirSync(instance.dataDir, { recursive: true }).join('\n');
+  const log = eveReply('2024-03-01T10:00:00Z', ['named.example', 'A', '192.0.2.1']);
+  for (const file of ['../planted.json', '../workspace.db']) {
+    expect(await instance.analyst.upload(log, { file })).toMatchObject({ state: 'done', read: 1 });
+  }
+  expect(listing()).not.toContain('planted');
+  expect(listing()).toContain('workspace.db');
 });
 
 test('a job that keeps throwing is retried, then fails visibly, and never holds up the next', async () => {

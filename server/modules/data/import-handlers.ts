@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { dataRoutes, FormatRecord, ImportRecord } from '#contract/routes/data.ts';
 import { DETECTION_BYTES } from '#contract/sources.ts';
@@ -16,9 +15,7 @@ import type { Services } from '#server/services.ts';
 import { toImportRecord } from './imports.ts';
 import { findSource } from './sources.ts';
 import { acceptUpload } from './uploads.ts';
-
-const WAIT_POLL_MS = 25;
-const isUnderWay = ({ state }: ImportRecord): boolean => state === 'queued' || state === 'running';
+import { isUnderWay, waitForImport } from './wait-for-import.ts';
 
 function toFormatRecord({ name, label, howTo, source }: Importer): FormatRecord {
   return { name, label, howTo, source: source.name, kind: source.kind };
@@ -60,13 +57,13 @@ export const importHandlers = {
     }
 
     const id = await acceptUpload(services, caller, exchange.body, options);
-    let record = await findImport(services, caller, id);
-    if (!wait) return record;
+    if (!wait) return findImport(services, caller, id);
     exchange.body.socket.setTimeout?.(0);
-    while (isUnderWay(record) && !exchange.body.socket.destroyed) {
-      await sleep(WAIT_POLL_MS);
-      record = await findImport(services, caller, id);
-    }
+    const record = await waitForImport(
+      services,
+      () => findImport(services, caller, id),
+      exchange.body.socket,
+    );
     if (record.error) throw invalid(`${record.file}: ${record.error}`);
     return record;
   },
