@@ -25,6 +25,8 @@ export interface Services {
   sightings: SightingsStore;
   /** Present while a read runs on the main thread. Use it through `heavy/weigh.ts`. */
   weigh?(work: Work, count: (enough: number) => Promise<number>): Promise<void>;
+  /** The services of which these are a limited copy. */
+  original?: Services;
   close(): Promise<void>;
 }
 
@@ -79,7 +81,8 @@ export function perInstance<State>(
   create: (services: Services) => State,
 ): (services: Services) => State {
   const states = new WeakMap<Services, State>();
-  return (services) => {
+  return (given) => {
+    const services = given.original ?? given;
     const state = states.get(services) ?? create(services);
     states.set(services, state);
     return state;

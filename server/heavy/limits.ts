@@ -54,6 +54,7 @@ function limitStore(store: SightingsStore): SightingsStore {
 export function limitServices(services: Services): Services {
   return {
     ...services,
+    original: services,
     sightings: limitStore(services.sightings),
     async weigh(work, count) {
       if ((await count(MOST[work] + 1)) > MOST[work]) throw new TooHeavy();

@@ -102,6 +102,15 @@ describe('a member', () => {
     expect((await viewer.call('GET /pt/v2/account')).roles).toEqual(['viewer']);
   });
 
+  test('who is demoted is refused at the very next request', async () => {
+    const member = await instance.addUser('demoted@acme.example', 'analyst');
+    const edit = () =>
+      member.request('POST /pt/v2/actions/tags', { query: 'a.example', tags: ['x'] });
+    expect((await edit()).status).toBe(200);
+    await admin.call('POST /api/v1/members/:id', { id: idOf(member), role: 'viewer' });
+    expect((await edit()).status).toBe(403);
+  });
+
   test.each([{ role: 'viewer' }, { active: false }])(
     'who is the last admin refuses %o',
     async (change) => {
