@@ -57,6 +57,8 @@ const monitor = z.object({
   ),
   alerts: z.int(),
   lastAlertAt: isoTime.nullable(),
+  lastSuccessAt: isoTime.nullable().describe('When a provider last answered about it'),
+  late: z.boolean().describe('One of its providers has not answered for two days'),
 });
 export type MonitorRecord = z.output<typeof monitor>;
 

@@ -29,6 +29,7 @@ const answer = z.object({
   message: z.string().nullable(),
   records: z.int(),
   answeredAt: isoTime.nullable(),
+  succeededAt: isoTime.nullable().describe('When it last answered without failing'),
   expectedAt: isoTime.nullable().describe('When it will be asked, if it has to wait'),
 });
 export type ProviderAnswer = z.output<typeof answer>;

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { catchUp } from '#server/jobs/followers.ts';
 import { runImport } from '#server/modules/data/imports.ts';
 import { tlsxLine, whoisReply } from '#testing/certificate-lines.ts';
@@ -238,5 +238,24 @@ describe('a monitor fed by providers', () => {
     const later = await watch(instance, analyst, ['j.example'], { name: 'Started later' });
     expect(await alertsAfter({})).toEqual([]);
     expect(await later.alerts()).toEqual([]);
+  });
+
+  test('keeps its last success through a failure, and is late two days after it', async () => {
+    internet.reset();
+    const project = await watch(instance, analyst, ['k.example']);
+    await answered(instance);
+    const health = async () =>
+      (await analyst.call('GET /api/v1/monitors', { project: project.guid })).results[0];
+    const { lastSuccessAt } = await health();
+    expect(lastSuccessAt).not.toBeNull();
+
+    for (const path of ['/mnemonic/', '/crt.sh/']) {
+      internet.web.serve(path, FAULTS['HTML with 200']);
+    }
+    await refresh(project);
+    expect(await health()).toMatchObject({ lastSuccessAt, late: false });
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 49 * 3_600_000 });
+    onTestFinished(() => vi.useRealTimers());
+    expect(await health()).toMatchObject({ lastSuccessAt, late: true });
   });
 });

@@ -63,6 +63,7 @@ export async function answersAbout(
       message: question ? question.message : whyNotAsked,
       records: question?.records ?? 0,
       answeredAt: isoOrNull(question?.answeredAt),
+      succeededAt: isoOrNull(question?.succeededAt),
       expectedAt: isoOrNull(turn),
     });
   }

@@ -155,7 +155,8 @@ export class Dispatcher {
     const provider = providers.find(({ name }) => name === question.provider);
     if (items.length === 0 && !(state === 'empty' && provider?.keepsEmpty)) {
       const dueAt = attempts < MOST_ATTEMPTS ? retryAt : null;
-      await row.set({ ...ending, state, dueAt }).execute();
+      const succeededAt = state === 'empty' ? ending.answeredAt : question.succeededAt;
+      await row.set({ ...ending, state, dueAt, succeededAt }).execute();
       return;
     }
     await spoolReply(config.dataDir, question.id, items);

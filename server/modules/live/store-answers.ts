@@ -69,7 +69,11 @@ export const storeAnswersJob: JobDefinition<null> = {
     for (const question of waiting) {
       const whole = question.records === 0 ? ('empty' as const) : ('found' as const);
       const ending = await storeAnswer(services, question).then(
-        (message) => ({ state: message ? ('cut-short' as const) : whole, message }),
+        (message) => ({
+          state: message ? ('cut-short' as const) : whole,
+          message,
+          succeededAt: question.answeredAt,
+        }),
         (error) => ({ state: 'failed' as const, message: asFault(error).message }),
       );
       await rm(spoolFile(config.dataDir, question.id), { force: true });

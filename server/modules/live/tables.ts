@@ -44,6 +44,8 @@ declare module '#server/db/tables.ts' {
       message: string | null;
       records: Generated<number>;
       answeredAt: number | null;
+      /** When it last had an answer, which a later failure leaves as it is. */
+      succeededAt: number | null;
     };
     heldProjects: { projectId: number; tenantId: number };
     touchedVendors: { vendorId: number; tenantId: number };
@@ -95,6 +97,7 @@ export const liveMigration: Migration = {
       message text,
       records integer not null default 0,
       answeredAt integer,
+      succeededAt integer,
       unique (tenantId, subject, provider)
     );
     create index answersWaiting on answers (tenantId, provider, priority, id) where dueAt is not null;

@@ -44,6 +44,11 @@ function FedBy({ monitor }: Props): ReactNode {
           {label + lookOf(state).note}
         </Badge>
       ))}
+      {monitor.late && (
+        <Badge tone="warning" title="A provider has not answered for two days">
+          Late
+        </Badge>
+      )}
     </div>
   );
 }
@@ -143,6 +148,10 @@ export function MonitorsTable({ project }: { project?: string }): ReactNode {
       cell: (row) => <TouchSwitch monitor={row} />,
       visible: mayTouch,
     },
+    timeColumn('lastSuccessAt', 'Last answer', (row) => row.lastSuccessAt, {
+      age: 'only',
+      sort: undefined,
+    }),
     numberColumn('alerts', 'Alerts', (row) => row.alerts),
     timeColumn('lastAlertAt', 'Last alert', (row) => row.lastAlertAt, { age: 'only' }),
     actionsColumn((row) => <MonitorMenu monitor={row} />),

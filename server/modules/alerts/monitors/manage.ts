@@ -1,6 +1,8 @@
 import { sql } from 'kysely';
 import { refang } from '#contract/defang.ts';
 import type { MonitorRecord } from '#contract/routes/alerts.ts';
+import type { ProviderAnswer } from '#contract/routes/live.ts';
+import { DAY_MS, readTime } from '#contract/time.ts';
 import { readValue } from '#contract/values.ts';
 import type { Caller } from '#server/auth/caller.ts';
 import { contains } from '#server/db/sql.ts';
@@ -56,13 +58,25 @@ export async function setTouching(
 }
 
 /** The providers that are asked about a monitored value, or were. */
-async function providersOf(
-  services: Services,
-  monitor: Watched,
-): Promise<MonitorRecord['providers']> {
+async function providersOf(services: Services, monitor: Watched): Promise<ProviderAnswer[]> {
   const value = ['domain', 'ip'].includes(monitor.type) ? readValue(monitor.query) : null;
   const answers = value ? await answersAbout(services, monitor.tenantId, value) : [];
   return answers.filter(({ state }) => state !== 'not-asked');
+}
+
+/** Providers are asked daily, so one missed day may be chance. */
+const LATE_MS = 2 * DAY_MS;
+
+function healthOf(
+  providers: readonly ProviderAnswer[],
+  startedAt: number | null,
+): Pick<MonitorRecord, 'lastSuccessAt' | 'late'> {
+  const successes = providers.map(({ succeededAt }) => readTime(succeededAt) ?? 0);
+  const dueSince = (success: number): number => Math.max(success, startedAt ?? Infinity);
+  return {
+    lastSuccessAt: isoOrNull(Math.max(0, ...successes) || null),
+    late: successes.some((success) => Date.now() - dueSince(success) > LATE_MS),
+  };
 }
 
 const OWN_ALERTS = sql`from alerts where alerts.artifactId = artifacts.id`;
@@ -94,14 +108,16 @@ export async function listMonitors(
 
   const results: MonitorRecord[] = [];
   for (const row of rows) {
+    const providers = await providersOf(services, row);
     results.push({
       ...row,
+      ...healthOf(providers, row.startedAt),
       project: { guid: row.guid, name: row.name },
       startedAt: isoOrNull(row.startedAt),
       lastAlertAt: isoOrNull(row.lastAlertAt),
       touch: row.touching !== null,
       sources: readList(row.heard ?? '[]').sort(),
-      providers: await providersOf(services, row),
+      providers,
     });
   }
   return { total, results };
