@@ -10,9 +10,9 @@ const layout = {
 
 const open = (content) => openFile({ name: 'list', bytes: Buffer.from(content) });
 
-async function read(content) {
+async function read(content, warn = expect.unreachable) {
   const rows = [];
-  for await (const row of tableRows(await open(content), layout)) {
+  for await (const row of tableRows(await open(content), layout, { warn })) {
     rows.push([row.get('host'), row.get('note')]);
   }
   return rows;
@@ -40,7 +40,14 @@ test('tells a table from other text', async () => {
   expect(hasHeader((await open('a.example\nb.example')).head, layout)).toBe(false);
 });
 
-test('names the row where a quote is left open, and a damaged workbook', async () => {
-  await expect(read('hosts\na.example\n"b.example\nc.example')).rejects.toThrow(/^Row 3 /);
+test('a file that ends inside a quote gives the rows above it, and names that row', async () => {
+  const warnings = [];
+  const rows = await read('hosts\na.example\n"b.example\nc.example', (text) => warnings.push(text));
+  expect(rows).toEqual([['a.example', '']]);
+  expect(warnings).toEqual([expect.stringContaining('Row 3 opens')]);
+});
+
+test('a damaged row, or a damaged workbook, is named', async () => {
+  await expect(read('hosts\na.example\n"b" c\nd.example')).rejects.toThrow(/^Row 3 /);
   await expect(read(workbook({ One: ROWS }).subarray(0, 200))).rejects.toThrow(/damaged/);
 });

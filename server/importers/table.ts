@@ -2,7 +2,7 @@ import { pipeline, Readable } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseWhole } from 'csv-parse/sync';
 import { findValues } from '#contract/find-values.ts';
-import { type FileContent, type FileHead, UnreadableFile } from './importer.ts';
+import { type FileContent, type FileHead, type Sink, UnreadableFile } from './importer.ts';
 import { LIMITS } from './limits.ts';
 import { isWorkbook, readWorkbook } from './workbook.ts';
 
@@ -31,6 +31,8 @@ interface Header<Column extends string> {
 
 const SEPARATORS = [',', ';', '\t', '|'];
 const MAX_TITLE_ROWS = 50;
+/** Looking for values in a cell is slow, and a list on one line has thousands of cells. */
+const CELLS_TO_JUDGE = 200;
 const NOT_A_TABLE = /^\s*[[{<]|\0/;
 
 /** What is left of a heading when case, spaces and punctuation are set aside. */
@@ -63,7 +65,8 @@ function findHeader<Column extends string>(
     }
     if (!layout.required.every((column) => indexes.has(column))) continue;
     // In `domain,example.com` the first cell only looks like a heading.
-    if (cells.some((cell) => !cell.includes(' ') && findValues(cell).length > 0)) continue;
+    const judged = cells.slice(0, CELLS_TO_JUDGE);
+    if (judged.some((cell) => !cell.includes(' ') && findValues(cell).length > 0)) continue;
     // A title can be a heading too, such as "Indicators" above "Type, Value".
     const isTitle = cells.filter(Boolean).length === 1;
     const below = isTitle ? findHeader(rows.slice(row + 1, MAX_TITLE_ROWS), layout) : null;
@@ -104,7 +107,8 @@ export function headRows<Column extends string>(
   head: FileHead,
   layout: TableLayout<Column>,
 ): string[][] {
-  return NOT_A_TABLE.test(head.text) ? [] : chooseSeparator(head, layout).rows;
+  if (NOT_A_TABLE.test(head.text)) return [];
+  return chooseSeparator(head, layout).rows.map((cells) => cells.slice(0, CELLS_TO_JUDGE));
 }
 
 export function hasHeader<Column extends string>(
@@ -118,6 +122,7 @@ async function* csvRecords(
   file: FileContent,
   separator: string,
   width: number,
+  sink: Pick<Sink, 'warn'>,
 ): AsyncIterable<string[]> {
   // The parser builds an error for each row that differs in width from the first, which triples
   // its time on a file with a title. So it first gets an empty row of the usual width.
@@ -125,7 +130,13 @@ async function* csvRecords(
     yield `${Array(width).fill('""').join(separator)}\n`;
     yield* file.chunks();
   }
-  const parser = parse({ ...csvOptions(separator), from: 2 });
+  function onFault(error: CsvError | undefined): undefined {
+    if (error?.code !== 'CSV_QUOTE_NOT_CLOSED') throw error;
+    const row = parser.info.records;
+    sink.warn(`Row ${row} opens a quote that is never closed, so nothing from there on is read.`);
+  }
+  const faults = { skip_records_with_error: true, on_skip: onFault };
+  const parser = parse({ ...csvOptions(separator), ...faults, from: 2 });
   try {
     yield* pipeline(Readable.from(chunks()), parser, () => {});
   } catch (error) {
@@ -161,11 +172,12 @@ async function* dataRows<Column extends string>(
 export async function* tableRows<Column extends string>(
   file: FileContent,
   layout: TableLayout<Column>,
+  sink: Pick<Sink, 'warn'>,
 ): AsyncIterable<TableRow<Column>> {
   if (!isWorkbook(file.head)) {
     const { separator, header, rows } = chooseSeparator(file.head, layout);
     const width = rows.at(-1)?.length ?? 1;
-    yield* dataRows(csvRecords(file, separator, width), header);
+    yield* dataRows(csvRecords(file, separator, width, sink), header);
     return;
   }
   for (const { name, rows } of await readWorkbook(await file.bytes())) {

@@ -10,7 +10,7 @@ import { splitLines } from '#server/importers/lines.ts';
 import { splitCertificates, startsCertificate } from './der.ts';
 import { sendCertificate } from './send-certificate.ts';
 
-const BEGIN = /^\s*-----BEGIN (?:TRUSTED |X509 )?CERTIFICATE-----/m;
+const BEGIN = /^[^\S\n]*-----BEGIN (?:TRUSTED |X509 )?CERTIFICATE-----/m;
 const END = /-----END [A-Z0-9 ]+-----/;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----/;
 /** DER in base64 with no BEGIN line, as key vaults and SAML settings give it. */

@@ -55,7 +55,7 @@ export const tranco: EntryImporter = {
   detect,
   async *entries(file, sink) {
     let soundRows = 0;
-    for await (const { position, cells, header, get } of tableRows(file, LAYOUT)) {
+    for await (const { position, cells, header, get } of tableRows(file, LAYOUT, sink)) {
       const row = readRow(header ? [get('rank'), get('domain')] : cells);
       const opensList = row !== null && ++soundRows === 1;
       const read = (): void => {

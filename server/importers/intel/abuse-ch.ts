@@ -101,7 +101,7 @@ export async function* feedEntries(
   }
 
   if (!isJson(file.head)) {
-    for await (const { position, cells, header } of tableRows(file, feed.layout)) {
+    for await (const { position, cells, header } of tableRows(file, feed.layout, sink)) {
       const fields = (header ?? []).map((name, index): [string, unknown] => [name, cells[index]]);
       yield { position, read: () => read(fields) };
     }

@@ -49,14 +49,14 @@ function sendLine(findings: LineFindings, line: string, add: Add, sink: Sink): v
 }
 
 async function* tableEntries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
-  const text = isWorkbook(file.head) ? await workbookText(file) : file.head.text;
+  const text = isWorkbook(file.head) ? await workbookText(file, sink) : file.head.text;
   // A marking in a row is that row's alone.
   const [above = ''] = text.split(/^.*[,;|\t]"?tlp"?(?:[,;|\t].*)?$/im, 1);
   const article = { ...describe(file, text), references: [], tlp: findTlp(above) };
   const add = articleFiller(sink, article);
   const readLine = reportReader({ defangs: false });
 
-  for await (const row of tableRows(file, LIST_LAYOUT)) {
+  for await (const row of tableRows(file, LIST_LAYOUT, sink)) {
     if (row.header) {
       yield { position: row.position, read: () => readListRow(row, sink).forEach(add) };
       continue;
@@ -68,9 +68,10 @@ async function* tableEntries(file: FileContent, sink: Sink): AsyncIterable<Entry
 }
 
 /** Every row, titles included, which a layout that no header can satisfy leaves in. */
-async function workbookText(file: FileContent): Promise<string> {
+async function workbookText(file: FileContent, sink: Sink): Promise<string> {
   const lines: string[] = [];
-  for await (const { cells } of tableRows(file, { columns: { none: [] }, required: ['none'] })) {
+  const layout = { columns: { none: [] }, required: ['none'] } as const;
+  for await (const { cells } of tableRows(file, layout, sink)) {
     if (lines.push(cells.join('\t')) === 2000) break;
   }
   return lines.join('\n');

@@ -21,7 +21,7 @@ const NO_MATCH_WORDS = [
   /the queried object does not exist/,
   /\S+ is free$/,
 ].map(({ source }) => source);
-const NOT_FOUND = new RegExp(`^[\\s%#]*(?:error:?\\d*:? ?)?(?:${NO_MATCH_WORDS.join('|')})`, 'im');
+const NOT_FOUND = new RegExp(`^[ \\t%#]*(?:error:?\\d*:? ?)?(?:${NO_MATCH_WORDS.join('|')})`, 'im');
 const FREE_STATUS = /^(?:\d+ )?(?:free|available|no object found|not registered)\b/i;
 const ANSWERED_AT =
   /(?:last update of whois database:|whois lookup made at|^last updated on(?= \d))(.*)|^%\s+(\d{4}-\d\d-\d\dT\S+)/im;

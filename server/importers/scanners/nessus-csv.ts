@@ -35,9 +35,9 @@ type Row = TableRow<keyof typeof LAYOUT.columns>;
 const SCAN_START = /Scan Start Date : (\d{4})\/(\d\d?)\/(\d\d?) (\d\d?:\d\d)/;
 
 /** The export has no column of times; only the plugin "Nessus Scan Information" gives one. */
-async function readScanTimes(file: FileContent): Promise<Map<string, number | null>> {
+async function readScanTimes(file: FileContent, sink: Sink): Promise<Map<string, number | null>> {
   const times = new Map<string, number | null>();
-  for await (const row of tableRows(file, LAYOUT)) {
+  for await (const row of tableRows(file, LAYOUT, sink)) {
     const [, year, month = '', day = '', clock] = SCAN_START.exec(row.get('output')) ?? [];
     const date = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
     if (year) times.set(row.get('host'), readTime(`${date} ${clock}`));
@@ -94,9 +94,9 @@ export const nessusCsv: EntryImporter = {
   reads: 'entries',
   detect: (head) => /plugin/i.test(head.text) && hasHeader(head, LAYOUT),
   async *entries(file, sink) {
-    const times = await readScanTimes(file);
+    const times = await readScanTimes(file, sink);
     if (times.size > 0) sink.warn(NO_ZONE_WARNING);
-    for await (const row of tableRows(file, LAYOUT)) {
+    for await (const row of tableRows(file, LAYOUT, sink)) {
       const time = times.get(row.get('host')) ?? null;
       yield { position: row.position, read: () => readRow(sink, row, time) };
     }

@@ -52,7 +52,7 @@ export const epss: EntryImporter = {
       yield* jsonEntries(file, sink, read, ['data']);
       return;
     }
-    for await (const { position, get } of tableRows(file, LAYOUT)) {
+    for await (const { position, get } of tableRows(file, LAYOUT, sink)) {
       if (get('cve').startsWith('#')) continue;
       const scores = { epss: get('epss'), percentile: get('percentile') };
       yield { position, read: () => read({ cve: get('cve'), date: get('date'), ...scores }) };

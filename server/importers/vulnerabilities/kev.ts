@@ -46,7 +46,7 @@ function readRecord(entry: JsonObject, released: number | null): KevRecord {
 }
 
 async function* csvEntries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
-  for await (const row of tableRows(file, LAYOUT)) {
+  for await (const row of tableRows(file, LAYOUT, sink)) {
     const entry = Object.fromEntries(FIELDS.map((field) => [field, row.get(field)]));
     yield { position: row.position, read: () => sink.reference('kev', readRecord(entry, null)) };
   }

@@ -5,6 +5,10 @@ import { openFile } from '#server/ingest/content.ts';
 
 export const MAX_TABLE_BYTES = 8 * 1024 ** 2;
 
+function refuse(problem: string): never {
+  throw new Error(problem);
+}
+
 /** The rows of a CSV or xlsx file that is small enough to read within a request. */
 export async function readTable<Column extends string>(
   file: { name: string; bytes: Uint8Array },
@@ -12,7 +16,7 @@ export async function readTable<Column extends string>(
 ): Promise<TableRow<Column>[]> {
   const rows: TableRow<Column>[] = [];
   try {
-    for await (const row of tableRows(await openFile(file), layout)) {
+    for await (const row of tableRows(await openFile(file), layout, { warn: refuse })) {
       if (rows.push(row) <= MAX_BULK_ITEMS) continue;
       const limit = MAX_BULK_ITEMS.toLocaleString('en');
       throw new AppError('too_large', `${file.name} holds more than ${limit} rows. Split it.`);
