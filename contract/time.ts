@@ -3,8 +3,10 @@ export const DAY_MS = 86_400_000;
 export const HOUR_MS = 3_600_000;
 export const MINUTE_MS = 60_000;
 
-const WRITTEN_TIME =
-  /^([1-9]\d{3})[-/](\d\d)[-/](\d\d)(?:[T +](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,3})\d*)?)?)?\s*(?:Z|UTC|GMT|([+-])([01]\d):?([0-5]\d)?(?: [a-z]{3,5})?)?$/i;
+const DATE = /([1-9]\d{3})[-/](\d\d)[-/](\d\d)/.source;
+const CLOCK = /[T +](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,3})\d*)?)?/.source;
+const ZONE = /Z|UTC|GMT|([+-])([01]\d):?([0-5]\d)?(?: [a-z]{3,5})?/.source;
+const WRITTEN_TIME = new RegExp(`^${DATE}(?:${CLOCK})?\\s*(?:${ZONE})?$`, 'i');
 // A short run of digits is more likely a year or a date, unless it has a log's six decimals.
 const EPOCH = /^(?:\d{9,19}(?:\.\d+)?|\d+\.\d{6}|\d\.\d+e\+?\d\d?)$/i;
 const YEAR_5138_IN_SECONDS = 1e11;

@@ -30,8 +30,9 @@ const COMMENT = /^(?:#|;|!|\/\/)/;
 const BULLET = /^(?:[-*•]|\d{1,4}[.)])\s+/;
 const PDB_PATH = /\b[a-z]:\\[^\n:*?"<>|]{1,260}?\.pdb\b/gi;
 const LONE_VALUE = /^(?=\S*\.)\w\S*\w$|^[0-9a-f]{24,}$/i;
-const FILE_NAME =
-  /\.(?:exe|dll|sys|bat|vbs|js|jar|lnk|iso|bin|dat|tmp|log|txt|pdf|rtf|doc.?|xls.?|hta|html?|php|aspx?|png|jpg|rar|msi)$/i;
+const PROGRAM_ENDINGS = 'exe|dll|sys|bat|vbs|js|jar|lnk|hta|msi|php|aspx?';
+const DATA_ENDINGS = 'iso|bin|dat|tmp|log|txt|pdf|rtf|doc.?|xls.?|html?|png|jpg|rar';
+const FILE_NAME = new RegExp(`\\.(?:${PROGRAM_ENDINGS}|${DATA_ENDINGS})$`, 'i');
 const VERSION_NUMBER = /\b(?:version|ver\.?|v) ?\d+(?:\.\d+){3}\b/gi;
 
 export function usesDefanging(text: string): boolean {
