@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { anyOf, unindexed } from './engine.ts';
+import { anyOf } from './engine.ts';
 import type { Key } from './keys.ts';
 import type { Listing, RecordPage, Selection } from './model.ts';
 import { listRows } from './records.ts';
@@ -33,23 +33,26 @@ async function ofOtherValues(
   db: SightingsDb,
   selection: Selection,
   wanted: number,
-): Promise<Newest> {
-  const subjects = await rowQuery(db, selection, 'value')
+): Promise<Newest & { total: number }> {
+  const merged = rowQuery(db, selection, 'value')
     .clearSelect()
-    .select([
-      'subject',
-      sql<number>`max("lastSeen")`.as('newest'),
-      sql<number>`min(min("firstSeen")) over ()`.as('earliest'),
-    ])
-    .groupBy('subject')
-    .orderBy('newest', 'desc')
-    .orderBy('subject', 'desc')
-    .limit(wanted)
-    .execute();
-  return {
-    subjects: subjects.map(({ subject, newest }) => ({ subject, lastSeen: newest })),
-    firstSeen: subjects[0]?.earliest ?? null,
-  };
+    .select(({ fn }) => ['subject', fn.max('lastSeen').as('last'), fn.min('firstSeen').as('first')])
+    .groupBy('subject');
+  const { rows } = await sql<{ subject: Key; lastSeen: number; firstSeen: number; total: number }>`
+    with merged as ${merged}
+    select subject, "last" as "lastSeen",
+      (select min("first") from merged) as "firstSeen", (select count(*) from merged) as total
+    from merged order by "last" desc, subject desc limit ${wanted}`.execute(db);
+  return { subjects: rows, firstSeen: rows[0]?.firstSeen ?? null, total: rows[0]?.total ?? 0 };
+}
+
+/** Through a subquery, SQLite reads only the index by value. */
+async function countSubjects(db: SightingsDb, selection: Selection): Promise<number> {
+  const subjects = rowQuery(db, selection, 'value').clearSelect().select('subject').distinct();
+  const counted = db
+    .selectFrom(subjects.as('subjects'))
+    .select(db.fn.countAll<number>().as('total'));
+  return (await counted.executeTakeFirstOrThrow()).total;
 }
 
 /**
@@ -77,7 +80,8 @@ export async function newestSubjects(
     .execute();
   const busy = new Set(rollups.map(({ key }) => key));
   const others = keys.filter((key) => !busy.has(key));
-  const parts = [await ofOtherValues(db, { ...selection, keys: others }, wanted)];
+  const rest = await ofOtherValues(db, { ...selection, keys: others }, wanted);
+  const parts: Newest[] = [rest];
   for (const key of busy) {
     const part = await ofBusyValue(db, { ...selection, keys: [key] }, wanted);
     if (!part) return null;
@@ -91,10 +95,7 @@ export async function newestSubjects(
   const values = new Set(keys);
   const rows = await rowQuery(db, { ...selection, keys: shown }, 'subject').execute();
   const matching = rows.filter(({ value }) => values.has(value));
-  const { total } = await rowQuery(db, selection, side)
-    .clearSelect()
-    .select(sql<number>`count(distinct ${unindexed(db, 'subject')})`.as('total'))
-    .executeTakeFirstOrThrow();
+  const total = busy.size > 0 ? await countSubjects(db, selection) : rest.total;
   return {
     total,
     firstSeen: total > 0 ? Math.min(...parts.map(({ firstSeen }) => firstSeen ?? Infinity)) : null,

@@ -105,14 +105,13 @@ export async function searchCertificates(view: View, search: Search): Promise<Fo
     return [total, records.map(({ subject }) => keyText(subject))];
   };
 
-  const [total, ids] = await read({ size: filter ? MOST_FILTERED : MOST_JOINED });
-  if (total > ids.length && !filter) {
-    const isAmongFirst = (page + 1) * size <= ids.length;
-    const shown = isAmongFirst
-      ? ids.slice(page * size, (page + 1) * size)
-      : (await read({ page, size }))[1];
-    return { total, partial, certificates: [...(await readCertificates(view, shown)).values()] };
+  if (!filter) {
+    const [total, shown] = await read({ page, size });
+    if (total > MOST_JOINED) {
+      return { total, partial, certificates: [...(await readCertificates(view, shown)).values()] };
+    }
   }
+  const [total, ids] = await read({ size: filter ? MOST_FILTERED : MOST_JOINED });
   const joined = new Set((await readCertificates(view, ids)).values());
   const kept = pageInMemory([...joined], search, searchedTexts);
   return { total: kept.total, partial: partial || total > ids.length, certificates: kept.results };
