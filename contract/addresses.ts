@@ -6,8 +6,6 @@ const OCTET = '(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)';
 const NORMAL_IPV4 = new RegExp(`^${OCTET}(?:\\.${OCTET}){3}$`);
 const DOTTED_QUAD = /^\d{1,3}(?:\.\d{1,3}){3}$/;
 const MAPPED_PREFIX_BITS = 96;
-/** With brackets and a zone. The library's patterns are quadratic in the length of a text. */
-const LONGEST_IPV6 = 100;
 
 function parseAddress(text: string): Address | null {
   if (DOTTED_QUAD.test(text)) {
@@ -15,7 +13,7 @@ function parseAddress(text: string): Address | null {
     const octets = text.split('.').map(Number);
     return octets.every((octet) => octet <= 255) ? new ipaddr.IPv4(octets) : null;
   }
-  if (text.length > LONGEST_IPV6 || text.indexOf(':') === text.lastIndexOf(':')) return null;
+  if (text.indexOf(':') === text.lastIndexOf(':')) return null;
   const bare = text.replace(/^\[(.*)\]$/, '$1').replace(/%[\w.-]+$/, '');
   try {
     const address = ipaddr.IPv6.parse(bare);

@@ -83,7 +83,8 @@ function readHost(text: string): Value | null {
 }
 
 function readEmail(text: string): Value | null {
-  const [, mailbox, domain = ''] = /^(?:mailto:)?([^\s@/:<>"]{1,64})@(.+\..+)$/i.exec(text) ?? [];
+  const [, mailbox, domain = ''] =
+    /^(?:mailto:)?([^\s@/:<>"]{1,64})@([^.]+\..+)$/i.exec(text) ?? [];
   const host = readName(domain);
   if (!mailbox || !host) return null;
   return { type: 'email', text: `${mailbox.toLowerCase()}@${host}`, host };
@@ -92,7 +93,7 @@ function readEmail(text: string): Value | null {
 function readUrl(text: string): Value | null {
   const hasScheme = SCHEME.test(text);
   // Without a scheme, 192.0.2.0/33 is a mistyped block and not a page.
-  const isBarePage = /^[^\s/]+\.[^\s/]+\/\S*$/.test(text) && !/^[\d.]+\/\d+$/.test(text);
+  const isBarePage = /^[^\s/.]+\.[^\s/]+\/\S*$/.test(text) && !/^[\d.]+\/\d+$/.test(text);
   const address = hasScheme ? text : `http://${text}`;
   if ((!hasScheme && !isBarePage) || !URL.canParse(address)) return null;
   const url = new URL(address);
