@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { Search } from 'lucide-react';
 import { type FormEvent, type ReactNode, useRef, useState } from 'react';
 import { useNavigate } from 'react-router';
@@ -39,7 +40,11 @@ export function SearchBox(): ReactNode {
           value={text}
           onChange={(event) => setText(event.target.value)}
           onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
-          className="peer h-8 w-full truncate rounded-md border border-border-strong bg-surface-sunken pr-2 pl-8 -outline-offset-1 placeholder:text-muted focus:bg-surface"
+          className={clsx(
+            'peer h-8 w-full truncate rounded-md border border-border-strong',
+            'bg-surface-sunken pr-2 pl-8 -outline-offset-1 placeholder:text-muted',
+            'focus:bg-surface',
+          )}
         />
         <span className="pointer-events-none absolute top-1.5 right-1.5 flex peer-focus:hidden max-sm:hidden">
           <Key>/</Key>

@@ -1,14 +1,16 @@
 import type { ReactNode } from 'react';
+import { ARTIFACT_LABELS } from '#contract/artifacts.ts';
 import { pages } from '#contract/pages.ts';
 import type { ArtifactRow } from '#contract/routes/artifacts.ts';
 import { Badge } from '#src/ui/badge.tsx';
+import type { Column } from '#src/ui/table/columns.tsx';
 import { targetOfArtifact } from './artifact-target.ts';
 import { ValueLink } from './value-link.tsx';
 
 /** Nothing but a search finds these, as they do not say in which field they stood. */
 const SEARCHED = new Set(['whois_field', 'other', 'pdns_keyword']);
 
-export function ArtifactLink({ artifact }: { artifact: ArtifactRow }): ReactNode {
+function ArtifactLink({ artifact }: { artifact: ArtifactRow }): ReactNode {
   const { text, kind, attribute } = targetOfArtifact(artifact);
   // Nearly every domain is registered, so that tag tells nothing here.
   const marks = artifact.systemTags
@@ -24,3 +26,15 @@ export function ArtifactLink({ artifact }: { artifact: ArtifactRow }): ReactNode
     />
   );
 }
+
+/** The columns with which every table of artifacts begins. */
+export const artifactValueColumns: Column<ArtifactRow>[] = [
+  {
+    id: 'query',
+    header: 'Value',
+    value: (row) => row.query,
+    cell: (row) => <ArtifactLink artifact={row} />,
+    sort: 'asc',
+  },
+  { id: 'type', header: 'Type', value: (row) => ARTIFACT_LABELS[row.type], sort: 'asc' },
+];

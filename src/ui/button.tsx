@@ -11,7 +11,9 @@ const VARIANTS = {
   danger: 'bg-danger-solid text-on-solid hover:brightness-95',
 };
 const BASE =
-  'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap select-none disabled:opacity-45 aria-disabled:cursor-not-allowed aria-disabled:opacity-55 print:hidden';
+  'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium ' +
+  'whitespace-nowrap select-none disabled:opacity-45 aria-disabled:cursor-not-allowed ' +
+  'aria-disabled:opacity-55 print:hidden';
 
 interface Look {
   variant?: keyof typeof VARIANTS;

@@ -13,7 +13,9 @@ export function plainOptions(values: readonly string[]): Option[] {
 }
 
 const CONTROL =
-  'w-full min-w-0 rounded-md border border-control bg-surface px-2.5 text-sm -outline-offset-1 placeholder:text-muted disabled:opacity-55 aria-invalid:border-danger';
+  'w-full min-w-0 rounded-md border border-control bg-surface px-2.5 text-sm ' +
+  '-outline-offset-1 placeholder:text-muted disabled:opacity-55 ' +
+  'aria-invalid:border-danger';
 
 export function Input({ className, ...props }: ComponentProps<'input'>): ReactNode {
   return <input {...props} className={clsx(CONTROL, 'h-8', className)} />;

@@ -6,7 +6,9 @@ import { Link } from 'react-router';
 import { IconButton } from './button.tsx';
 
 const ITEM =
-  'flex min-h-8 cursor-pointer items-center gap-2 rounded-md px-2 py-1 outline-none select-none data-disabled:cursor-not-allowed data-disabled:text-muted data-highlighted:bg-surface-hover';
+  'flex min-h-8 cursor-pointer items-center gap-2 rounded-md px-2 py-1 outline-none ' +
+  'select-none data-disabled:cursor-not-allowed data-disabled:text-muted ' +
+  'data-highlighted:bg-surface-hover';
 
 interface MenuProps {
   /** A button. */

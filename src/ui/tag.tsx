@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { X } from 'lucide-react';
 import { createContext, type ReactNode, use } from 'react';
 import { revealHidden } from './format.ts';
@@ -25,7 +26,13 @@ export function Tag({ name, color, onRemove }: TagProps): ReactNode {
   const lentColor = use(TagColorsContext).get(name);
   const shownColor = color ?? lentColor;
   return (
-    <span className="inline-flex h-5 max-w-48 shrink-0 items-center gap-1.5 rounded-full border border-border-strong px-2 align-middle text-xs whitespace-nowrap has-[button]:h-6">
+    <span
+      className={clsx(
+        'inline-flex h-5 max-w-48 shrink-0 items-center gap-1.5 rounded-full border',
+        'border-border-strong px-2 align-middle text-xs whitespace-nowrap',
+        'has-[button]:h-6',
+      )}
+    >
       {shownColor && <TagDot color={shownColor} />}
       <span className="truncate" title={name}>
         {revealHidden(name)}

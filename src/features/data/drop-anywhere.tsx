@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { FileUp } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useNavigate } from 'react-router';
@@ -37,7 +38,13 @@ export function DropAnywhere(): ReactNode {
 
   if (!dragging) return null;
   return (
-    <div className="pointer-events-none fixed inset-2 z-50 flex items-center justify-center gap-2 rounded-xl border-2 border-dashed border-accent bg-accent-soft/90 text-lg font-medium text-accent">
+    <div
+      className={clsx(
+        'pointer-events-none fixed inset-2 z-50 flex items-center justify-center',
+        'gap-2 rounded-xl border-2 border-dashed border-accent bg-accent-soft/90',
+        'text-lg font-medium text-accent',
+      )}
+    >
       <FileUp />
       Drop to import
     </div>

@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { type ReactNode, useState } from 'react';
 import type { FieldValues, DefaultValues } from 'react-hook-form';
 import { toast } from 'sonner';
@@ -22,7 +23,11 @@ export function FileField({ label, hint }: { label: string; hint: string }): Rea
           type="file"
           accept=".csv,.tsv,.txt,.xlsx"
           onChange={(event) => onChange(event.target.files?.[0] ?? null)}
-          className="text-muted file:mr-3 file:h-8 file:rounded-md file:border file:border-border-strong file:bg-surface-raised file:px-3 file:font-medium file:text-text hover:file:bg-surface-hover"
+          className={clsx(
+            'text-muted file:mr-3 file:h-8 file:rounded-md file:border',
+            'file:border-border-strong file:bg-surface-raised file:px-3 file:font-medium',
+            'file:text-text hover:file:bg-surface-hover',
+          )}
         />
       )}
     </Field>

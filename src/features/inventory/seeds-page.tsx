@@ -86,7 +86,10 @@ function Archiving(): ReactNode {
   return (
     <Section
       title="Archiving"
-      description="For your assets and your vendors’ alike. An archived asset returns when it is seen again. Seeds, and assets whose state someone set, are left alone."
+      description={
+        'For your assets and your vendors’ alike. An archived asset returns when it ' +
+        'is seen again. Seeds, and assets whose state someone set, are left alone.'
+      }
     >
       <Loaded query={status} skeleton={<Skeleton className="h-8 w-72" />}>
         {({ archiveAfterDays }) => {

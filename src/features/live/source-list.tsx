@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import type { LiveSourceRecord } from '#contract/routes/live.ts';
 import { Badge } from '#src/ui/badge.tsx';
@@ -31,7 +32,10 @@ function SourceRow({ source }: { source: LiveSourceRecord }): ReactNode {
   return (
     <li
       aria-label={label}
-      className="grid grid-cols-[auto_minmax(0,1fr)_auto] items-center gap-x-3 gap-y-1 px-4 py-2 lg:grid-cols-[auto_minmax(0,1fr)_6.5rem_minmax(0,16rem)_6.5rem]"
+      className={clsx(
+        'grid grid-cols-[auto_minmax(0,1fr)_auto] items-center gap-x-3 gap-y-1 px-4',
+        'py-2 lg:grid-cols-[auto_minmax(0,1fr)_6.5rem_minmax(0,16rem)_6.5rem]',
+      )}
     >
       <SourceSwitch source={source} />
       <div className="min-w-0">

@@ -5,7 +5,7 @@ import { CLASSIFICATIONS } from '#contract/classification.ts';
 import type { ArtifactRow } from '#contract/routes/artifacts.ts';
 import type { ProjectDetail } from '#contract/routes/projects.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { ArtifactLink } from '#src/entity/artifact-link.tsx';
+import { artifactValueColumns } from '#src/entity/artifact-link.tsx';
 import { targetOfArtifact } from '#src/entity/artifact-target.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
 import { ValueButtons } from '#src/entity/value-buttons.tsx';
@@ -47,14 +47,7 @@ function drawContext({ context, origin }: ArtifactRow): ReactNode {
 
 function columnsFor(readOnly: boolean, suggestions: readonly string[]): Column<ArtifactRow>[] {
   return [
-    {
-      id: 'query',
-      header: 'Value',
-      value: (row) => row.query,
-      cell: (row) => <ArtifactLink artifact={row} />,
-      sort: 'asc',
-    },
-    { id: 'type', header: 'Type', value: (row) => ARTIFACT_LABELS[row.type], sort: 'asc' },
+    ...artifactValueColumns,
     {
       id: 'classification',
       header: 'Classification',

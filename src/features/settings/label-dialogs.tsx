@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { z } from 'zod';
 import { type LabelKind, TAG_COLORS, TAG_TYPES, type TagType } from '#contract/labels.ts';
@@ -26,7 +27,11 @@ function ColorField(): ReactNode {
           {TAG_COLORS.map((color) => (
             <label
               key={color}
-              className="relative flex h-8 items-center gap-2 rounded-md border px-2 text-xs whitespace-nowrap has-checked:border-accent has-checked:bg-accent-soft has-checked:font-medium"
+              className={clsx(
+                'relative flex h-8 items-center gap-2 rounded-md border px-2 text-xs',
+                'whitespace-nowrap has-checked:border-accent has-checked:bg-accent-soft',
+                'has-checked:font-medium',
+              )}
             >
               <input
                 type="radio"

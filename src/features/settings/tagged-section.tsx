@@ -1,10 +1,9 @@
 import { Tag as TagIcon } from 'lucide-react';
 import type { FormEvent, ReactNode } from 'react';
 import { Link } from 'react-router';
-import { ARTIFACT_LABELS } from '#contract/artifacts.ts';
 import { pages, withQuery } from '#contract/pages.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { ArtifactLink } from '#src/entity/artifact-link.tsx';
+import { artifactValueColumns } from '#src/entity/artifact-link.tsx';
 import { ListTable, RouteTable, type RowOf } from '#src/entity/tables.tsx';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { useTagSuggestions, ValueTags } from '#src/entity/value-tags.tsx';
@@ -37,14 +36,7 @@ const valueColumns: Column<RowOf<'GET /pt/v2/actions/tags/search'>>[] = [
 ];
 
 const artifactColumns: Column<RowOf<'GET /api/v1/artifacts'>>[] = [
-  {
-    id: 'query',
-    header: 'Value',
-    value: (row) => row.query,
-    cell: (row) => <ArtifactLink artifact={row} />,
-    sort: 'asc',
-  },
-  { id: 'type', header: 'Type', value: (row) => ARTIFACT_LABELS[row.type], sort: 'asc' },
+  ...artifactValueColumns,
   {
     id: 'tags',
     header: 'Tags',
