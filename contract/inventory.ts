@@ -13,11 +13,11 @@ export type AssetType = (typeof ASSET_TYPES)[number];
 export const ASSET_TYPE_LABELS: Record<AssetType, string> = {
   DOMAIN: 'Domain',
   HOST: 'Host',
-  IP_ADDRESS: 'IP Address',
-  IP_BLOCK: 'IP Block',
-  AS: 'ASN',
+  IP_ADDRESS: 'IP address',
+  IP_BLOCK: 'Address block',
+  AS: 'AS number',
   PAGE: 'Page',
-  SSL_CERT: 'SSL Cert',
+  SSL_CERT: 'Certificate',
   CONTACT: 'Contact',
 };
 
@@ -34,11 +34,11 @@ export const REMOVED_STATES = ['DISMISSED', 'ARCHIVED'] as const;
 export type RemovedState = (typeof REMOVED_STATES)[number];
 
 export const STATE_LABELS: Record<AssetState | RemovedState, string> = {
-  CONFIRMED: 'Approved Inventory',
+  CONFIRMED: 'Approved',
   CANDIDATE: 'Candidate',
-  CANDIDATE_INVESTIGATE: 'Requires Investigation',
-  ASSOCIATED_THIRDPARTY: 'Dependencies',
-  ASSOCIATED_PARTNER: 'Monitor Only',
+  CANDIDATE_INVESTIGATE: 'To investigate',
+  ASSOCIATED_THIRDPARTY: 'Dependency',
+  ASSOCIATED_PARTNER: 'Monitor only',
   DISMISSED: 'Dismissed',
   ARCHIVED: 'Archived',
 };

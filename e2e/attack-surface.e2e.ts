@@ -99,8 +99,13 @@ demoTest('a CVE in the news: are we or our suppliers exposed?', async ({ page })
   await supplier.getByRole('link', { name: '1 asset' }).click();
   await expect(rowsOf(page, 'Findings')).toContainText(['quayside-customs.example']);
 
-  await page.goto('/lookup/CVE-2099-1021');
+  await page.getByRole('searchbox', { name: 'Search', exact: true }).fill('cve-2099-1021');
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL('/attack-surface/cves/CVE-2099-1021');
   await expect(page.getByText('This CVE has no version data')).toBeVisible();
+
+  await page.goto('/attack-surface/cves/CVE-2099-9999');
+  await expect(page.getByRole('tabpanel')).toContainText('Not checked');
 });
 
 demoTest('suppliers are compared, and one gets a report', async ({ page }) => {

@@ -76,7 +76,7 @@ test("a certificate's organization leads to another certificate and its server",
   await page.getByRole('link', { name: 'other.example' }).click();
   await expect(page.getByRole('link', { name: '192.0.2.2' })).toBeVisible();
 
-  await page.goto(`/lookup/${'b2'.repeat(20)}?tab=certificates`);
+  await page.goto(`/lookup/${'b2'.repeat(20)}`);
   await expect(page.getByRole('region', { name: 'Subject' })).toContainText('other.example');
 });
 

@@ -118,9 +118,7 @@ test('an alias leads to a profile, and its indicator to a verdict for a ticket',
 test('a reputation that could not be loaded never looks clean', async ({ page }) => {
   await page.route('**/pt/v2/reputation?*', (route) => route.fulfill({ body: 'cut of' }));
   await page.goto('/lookup/heron.example');
-  await expect(page.getByRole('alert')).toContainText('This could not be loaded', {
-    timeout: 15_000,
-  });
+  await expect(page.getByRole('alert')).toContainText('Its reputation could not be loaded');
   await expect(page.getByText('No rule applies')).toHaveCount(0);
 });
 
@@ -146,4 +144,7 @@ test('an analyst pastes a report, reviews what is found, and keeps the review wh
 
   await page.getByRole('link', { name: 'Edit', exact: true }).click();
   await expect(page.getByText('1 of 3 kept')).toBeVisible();
+  expect((await admin.call('GET /api/v1/sources')).results).toContainEqual(
+    expect.objectContaining({ name: 'team', records: 2 }),
+  );
 });

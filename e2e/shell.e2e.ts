@@ -93,6 +93,13 @@ test('single-key shortcuts can be turned off, and a phone gets a drawer', async 
   await expect(page.getByRole('dialog')).toBeHidden();
 });
 
+test('a browser may keep the scripts, but not the page that names them', async ({ request }) => {
+  const page = await request.get('/projects');
+  const script = await request.get(/\/assets\/[^"]+\.js/.exec(await page.text())[0]);
+  expect(page.headers()['cache-control']).toBe('no-cache');
+  expect(script.headers()['cache-control']).toContain('immutable');
+});
+
 test('the first load holds less than 250 kB of gzipped JavaScript', async ({ request }) => {
   const html = await (await request.get('/')).text();
   const scripts = [...html.matchAll(/"(\/[^"]+\.js)"/g)].map(([, path]) => request.get(path));

@@ -45,14 +45,14 @@ export function SettingsPage(): ReactNode {
           className="relative flex shrink-0 gap-4 max-lg:overflow-x-auto max-lg:border-b max-lg:pb-2 lg:w-44 lg:flex-col"
         >
           {groups.map(({ name, members }) => (
-            <div key={name} className="flex gap-0.5 lg:flex-col">
+            <div key={name} className="flex gap-px lg:flex-col">
               <p className="px-2 pb-1 text-xs text-muted max-lg:hidden">{name}</p>
               {members.map((section) => (
                 <NavLink
                   key={section.id}
                   ref={section === open ? centreInRow : undefined}
                   to={pages.settings(section.id)}
-                  className="nav-link"
+                  className="nav-link lg:h-7"
                 >
                   {section.label}
                 </NavLink>

@@ -33,6 +33,7 @@ export function toTarget(text: string, kind?: string, attribute?: string): Targe
 /** The page about a target. */
 export function pageOfTarget({ text, type, kind, attribute }: Target): string {
   if (kind) return pages.pivot(kind, text, attribute);
+  if (type === 'cve') return pages.cve(text);
   return pages.lookup(type === 'domain' && !text.includes('.') ? `${text}.` : text);
 }
 

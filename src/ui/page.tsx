@@ -73,7 +73,7 @@ export function Page(props: PageProps): ReactNode {
             </div>
           )}
         </div>
-        {description && <div className="mt-1 max-w-3xl text-muted">{description}</div>}
+        {description && <div className="mt-1 max-w-3xl text-muted max-sm:mt-2">{description}</div>}
       </header>
       {children}
     </div>

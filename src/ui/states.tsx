@@ -88,15 +88,18 @@ export function Failed({ error, retry }: FailureProps): ReactNode {
   );
 }
 
-/** Above data that stays on screen although its refresh failed. */
-export function Stale({ error, retry }: FailureProps): ReactNode {
-  const action = (
+function SmallRetry({ retry }: Pick<FailureProps, 'retry'>): ReactNode {
+  return (
     <Button size="small" onClick={() => retry()}>
       Retry
     </Button>
   );
+}
+
+/** Above data that stays on screen although its refresh failed. */
+export function Stale({ error, retry }: FailureProps): ReactNode {
   return (
-    <Notice tone="warning" action={action}>
+    <Notice tone="warning" action={<SmallRetry retry={retry} />}>
       This may be out of date. {errorMessage(error)}
     </Notice>
   );
@@ -130,14 +133,22 @@ export interface Loadable<Data> {
 interface LoadedProps<Data> {
   query: Loadable<Data>;
   skeleton?: ReactNode;
+  /** For a slim part without a title: its failure is one line that starts with this. */
+  name?: string;
   children: (data: Data) => ReactNode;
 }
 
 /** Draws a query's data, or that it is loading, failed, stale, forbidden or missing. */
-export function Loaded<Data>({ query, skeleton, children }: LoadedProps<Data>): ReactNode {
+export function Loaded<Data>({ query, skeleton, name, children }: LoadedProps<Data>): ReactNode {
   const { data, error, refetch } = query;
   if (data === undefined) {
-    return error ? <Failed error={error} retry={refetch} /> : (skeleton ?? <Skeleton />);
+    if (!error) return skeleton ?? <Skeleton />;
+    if (!name) return <Failed error={error} retry={refetch} />;
+    return (
+      <Notice tone="danger" action={<SmallRetry retry={refetch} />}>
+        {name} could not be loaded. {errorMessage(error)}
+      </Notice>
+    );
   }
   return (
     <>

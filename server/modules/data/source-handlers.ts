@@ -1,4 +1,6 @@
+import { sql } from 'kysely';
 import type { dataRoutes, SourceRecord } from '#contract/routes/data.ts';
+import { TEAM_SOURCE } from '#contract/sources.ts';
 import { audit } from '#server/auth/audit.ts';
 import { type Caller, hasRole } from '#server/auth/caller.ts';
 import { bit } from '#server/db/sql.ts';
@@ -16,6 +18,17 @@ function mayEdit(caller: Caller, source: Source): boolean {
   return source.tenantId === caller.tenantId && hasRole(caller, 'admin');
 }
 
+/** The team's articles and their indicators come through no import, so no totals count them. */
+async function countWritten({ reference }: Services, source: number): Promise<number> {
+  const { records } = await reference
+    .selectFrom('articles')
+    .leftJoin('indicators', 'indicators.article', 'articles.id')
+    .select(sql<number>`count(distinct articles.id) + count(indicators.id)`.as('records'))
+    .where('articles.source', '=', source)
+    .executeTakeFirstOrThrow();
+  return records;
+}
+
 async function sourceRecords(services: Services, caller: Caller): Promise<SourceRecord[]> {
   const rows = await services.workspace
     .selectFrom('sources')
@@ -23,12 +36,14 @@ async function sourceRecords(services: Services, caller: Caller): Promise<Source
     .where((where) => where.or({ tenantId: caller.tenantId, shared: 1 }))
     .execute();
   const allTotals = await services.sightings.sourceTotals();
+  const team = rows.find((row) => row.name === TEAM_SOURCE && row.tenantId === caller.tenantId);
+  const teamRecords = team ? await countWritten(services, team.id) : 0;
   return rows.map(toSource).map((source) => {
     const totals = allTotals.find((each) => each.source === source.id);
     return {
       ...source,
       editable: mayEdit(caller, source),
-      records: totals?.records ?? 0,
+      records: totals?.records ?? (source.id === team?.id ? teamRecords : 0),
       firstSeen: isoOrNull(totals?.firstSeen),
       lastSeen: isoOrNull(totals?.lastSeen),
       updatedAt: isoOrNull(totals?.updatedAt),

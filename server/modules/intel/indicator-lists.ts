@@ -106,7 +106,8 @@ export async function listIndicators(
   const query = listing.seen ? narrowed.where(isSeen) : narrowed;
 
   const field = {
-    seen: isSeen,
+    // Of the unseen, those that a log could have shown come first.
+    seen: sql`2 * (${isSeen}) + checkable`,
     value: sql`value`,
     type: sql`type`,
     firstSeen: sql`coalesce(firstSeen, published)`,

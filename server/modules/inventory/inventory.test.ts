@@ -191,7 +191,7 @@ describe('edits', () => {
     const refused = await admin.request(`POST ${API}/assets/add`, { assets });
     expect([refused.status, refused.body.error]).toEqual([
       400,
-      'assets.1: "300.1.1.1" is not a valid IP Address.',
+      'assets.1: "300.1.1.1" is not a valid IP address.',
     ]);
     expect(await assetNames(admin, leaf('type', 'EQ', 'AS'))).toEqual([]);
 

@@ -38,6 +38,7 @@ function reader<Code extends string>(
 }
 
 export const readType = reader<AssetType>('an asset type', ASSET_TYPES, ASSET_TYPE_LABELS, {
+  asn: 'AS',
   ip: 'IP_ADDRESS',
   ipv4: 'IP_ADDRESS',
   ipv6: 'IP_ADDRESS',
@@ -51,7 +52,6 @@ export const readType = reader<AssetType>('an asset type', ASSET_TYPES, ASSET_TY
   mailserver: 'HOST',
   url: 'PAGE',
   email: 'CONTACT',
-  certificate: 'SSL_CERT',
   sslcertificate: 'SSL_CERT',
 });
 
@@ -61,8 +61,9 @@ export const readStatus = reader<AssetState | RemovedState>(
   [...ASSET_STATES, ...REMOVED_STATES],
   STATE_LABELS,
   {
-    approved: 'CONFIRMED',
-    dependency: 'ASSOCIATED_THIRDPARTY',
+    approvedinventory: 'CONFIRMED',
+    requiresinvestigation: 'CANDIDATE_INVESTIGATE',
+    dependencies: 'ASSOCIATED_THIRDPARTY',
   },
 );
 

@@ -56,7 +56,7 @@ export function AlertTagMenu({ alerts }: Pick<Props, 'alerts'>): ReactNode {
 
   const ids = alerts.map(({ id }) => id);
   return (
-    <Menu trigger={<Button icon={Tag}>Event tags</Button>}>
+    <Menu trigger={<Button icon={Tag}>Edit tags</Button>}>
       {names.map((name) => {
         const checked = alerts.every(({ tags }) => tags.includes(name));
         const toggle = (): void => change.run({ ids, [checked ? 'remove' : 'add']: [name] });

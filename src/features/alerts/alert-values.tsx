@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Alert } from '#contract/routes/alerts.ts';
+import { readValue } from '#contract/values.ts';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { Absent } from '#src/ui/facts.tsx';
 import { revealHidden } from '#src/ui/format.ts';
@@ -23,7 +24,7 @@ export function AlertValues({ alert, side, full }: Props): ReactNode {
   const shown = full ? values : values.slice(0, MOST_IN_ROW);
 
   function draw(value: string): ReactNode {
-    if (alert.content === 'text') {
+    if (alert.content === 'text' && readValue(value)?.type !== 'cve') {
       return <div className={full ? undefined : 'max-w-64 truncate'}>{revealHidden(value)}</div>;
     }
     const kind = alert.content === 'certificates' ? 'certificate' : undefined;

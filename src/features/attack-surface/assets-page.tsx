@@ -25,7 +25,7 @@ export function AssetsPage(): ReactNode {
     <SurfacePage
       detail
       title="Checked assets"
-      description="The confirmed names and addresses, and how much is known of each."
+      description="The approved names and addresses, and how much is known of each."
     >
       {({ id }) => (
         <RouteTable

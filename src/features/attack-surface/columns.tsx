@@ -93,7 +93,7 @@ export function Opener({ text, hint, knownExploited, dialog }: OpenerProps): Rea
       <button
         type="button"
         title={text}
-        className="row-link h-6 max-w-80 truncate"
+        className="row-link h-6 max-w-80 truncate in-data-fills:max-w-none"
         onClick={() => show(dialog)}
       >
         {revealHidden(text)}

@@ -10,7 +10,7 @@ export function Coverage({ summary }: { summary: Summary }): ReactNode {
   return (
     <p className="flex flex-wrap items-center gap-x-4 gap-y-1 text-muted">
       <Link className="link" to={surfacePage(id, '/assets')}>
-        {countOf(assets, 'confirmed asset')}
+        {countOf(assets, ['approved name or address', 'approved names and addresses'])}
       </Link>
       <span>
         {checks.withData} of {checks.total} checks had data

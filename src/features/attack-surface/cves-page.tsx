@@ -6,9 +6,9 @@ import { ImportButton } from '#src/entity/import-button.tsx';
 import { QueryTable } from '#src/entity/tables.tsx';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { Absent } from '#src/ui/facts.tsx';
-import { formatNumber, revealHidden } from '#src/ui/format.ts';
+import { formatNumber } from '#src/ui/format.ts';
 import { State } from '#src/ui/states.tsx';
-import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
+import { type Column, numberColumn, proseColumn } from '#src/ui/table/columns.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { CountLink, ExploitedBadge, formatChance, Score } from './badges.tsx';
 import { certaintyColumn, certaintyFilter, exploitedColumn } from './columns.tsx';
@@ -69,16 +69,12 @@ export function cveColumns(vendor: number, certainty?: string): Column<CveRow>[]
   ];
 }
 
-const descriptionColumn: Column<CveRow> = {
-  id: 'description',
-  header: 'Description',
-  value: ({ description }) => description,
-  cell: ({ description }) => (
-    <span title={description} className="block max-w-104 truncate text-muted">
-      {revealHidden(description) || 'No record of this CVE is stored'}
-    </span>
-  ),
-};
+const descriptionColumn = proseColumn<CveRow>(
+  'description',
+  'Description',
+  ({ description }) => description || 'No record of this CVE is stored',
+  { value: ({ description }) => description },
+);
 
 /** Why a list of CVEs or of vulnerable software is empty. */
 export function NoCves({ summary }: { summary: Summary }): ReactNode {

@@ -47,6 +47,7 @@ const OF_ONE_CVE: Column<Finding>[] = [
   {
     id: 'seen',
     header: 'What was seen',
+    fills: true,
     cell: (row) => (
       <Opener
         text={row.evidence[0]?.detail ?? row.title}

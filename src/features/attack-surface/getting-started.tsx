@@ -36,7 +36,6 @@ export function GettingStarted({ summary }: { summary: Summary }): ReactNode {
       title="Nothing has been checked yet"
       description="Three steps lead to a ranked list of fixes"
       flush
-      className="max-w-3xl"
     >
       <ol className="divide-y">
         <Step
@@ -46,8 +45,8 @@ export function GettingStarted({ summary }: { summary: Summary }): ReactNode {
           action={addDomain}
         >
           <p>
-            Hosts beneath a domain that you add are confirmed as they appear in your data. Only
-            confirmed assets are checked.
+            Hosts beneath a domain that you add are approved as they appear in your data. Only
+            approved assets are checked.
           </p>
         </Step>
         <Step number={2} title="Import a scan" action={<ImportButton>Import a scan</ImportButton>}>

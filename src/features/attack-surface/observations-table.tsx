@@ -2,8 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Observation } from '#contract/routes/findings.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { revealHidden } from '#src/ui/format.ts';
-import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { actionsColumn, type Column, timeColumn, proseColumn } from '#src/ui/table/columns.tsx';
 import {
   assetColumn,
   certaintyColumn,
@@ -49,16 +48,7 @@ export function ObservationsTable({ vendor, insight, empty }: ObservationsTableP
       </Link>
     ),
   };
-  const evidence: Column<Observation> = {
-    id: 'evidence',
-    header: 'Evidence',
-    value: ({ detail }) => detail,
-    cell: ({ detail }) => (
-      <span title={detail} className="block max-w-72 truncate text-muted">
-        {revealHidden(detail)}
-      </span>
-    ),
-  };
+  const evidence = proseColumn<Observation>('evidence', 'Evidence', ({ detail }) => detail);
   const columns: Column<Observation>[] = [
     assetColumn,
     {

@@ -20,8 +20,8 @@ export function OpenFindings({ value }: { value: Value }): ReactNode {
   );
   return (
     <Notice tone={worst.priority === 'high' ? 'warning' : 'info'} action={action}>
-      This asset of ours has {countOf(data.total, 'open finding')}. The most urgent is of{' '}
-      {worst.priority} priority: {worst.title}.
+      This asset of ours has {countOf(data.total, 'open finding')}
+      {data.total > 1 ? '. The most urgent is' : ','} of {worst.priority} priority: {worst.title}.
     </Notice>
   );
 }

@@ -4,7 +4,6 @@ import { useNavigate } from 'react-router';
 import { OWN_SURFACE } from '#contract/findings.ts';
 import { pages } from '#contract/pages.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { useUser } from '#src/api/session.ts';
 import { useTimeRange } from '#src/entity/time-range.ts';
 import { ButtonLink } from '#src/ui/button.tsx';
 import { Select } from '#src/ui/inputs.tsx';
@@ -26,12 +25,11 @@ const TABS = [
 const WAITING_MS = 1500;
 
 function SurfacePicker(): ReactNode {
-  const { organization } = useUser();
   const vendor = useVendor();
   const navigate = useNavigate();
   const vendors = useRead('GET /api/v1/attack-surface/vendors', {}).data?.results ?? [];
   if (vendors.length === 0) return null;
-  const surfaces = [{ id: OWN_SURFACE, name: `${organization} (ours)` }, ...vendors];
+  const surfaces = [{ id: OWN_SURFACE, name: 'Our own assets' }, ...vendors];
   return (
     <Select
       aria-label="Whose attack surface"

@@ -6,7 +6,7 @@ import { RouteTable } from '#src/entity/tables.tsx';
 import { Badge } from '#src/ui/badge.tsx';
 import { formatNumber, shorten } from '#src/ui/format.ts';
 import { State } from '#src/ui/states.tsx';
-import { type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { type Column, numberColumn, timeColumn, proseColumn } from '#src/ui/table/columns.tsx';
 import { useFormatLabel } from './formats.ts';
 import { DetailsButton } from './import-dialog.tsx';
 import { IMPORT_LOOKS, ImportStatus, isActive, PROGRESS_POLL_MS } from './import-status.tsx';
@@ -35,7 +35,11 @@ export function ImportsSection(): ReactNode {
       id: 'file',
       header: 'File',
       value: (row) => row.file,
-      cell: (row) => <DetailsButton record={row}>{shorten(row.file, 40)}</DetailsButton>,
+      cell: (row) => (
+        <DetailsButton record={row}>
+          {shorten(row.file.split(/[/\\]/).at(-1) ?? '', 36)}
+        </DetailsButton>
+      ),
       sort: 'asc',
     },
     {
@@ -44,7 +48,7 @@ export function ImportsSection(): ReactNode {
       value: (row) => row.state,
       cell: (row) => <ImportStatus record={row} />,
     },
-    { id: 'format', header: 'Format', value: (row) => formatLabel(row.format) },
+    proseColumn('format', 'Format or failure', (row) => row.error ?? formatLabel(row.format) ?? ''),
     { id: 'source', header: 'Source', value: (row) => row.source },
     numberColumn('read', 'Read', (row) => row.read),
     numberColumn('added', 'New', (row) => row.added),

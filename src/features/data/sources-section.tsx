@@ -18,9 +18,8 @@ import { RetentionDialog } from './retention-dialog.tsx';
 const REMOVAL_POLL_MS = 500;
 
 function describeContents({ name, records }: SourceRecord): string {
-  if (name !== TEAM_SOURCE) return `Its ${countOf(records, 'record')}`;
-  const imported = records > 0 ? ` and ${countOf(records, 'imported record')}` : '';
-  return `Every article that your team has written${imported}`;
+  const all = `Its ${countOf(records, 'record')}`;
+  return name === TEAM_SOURCE ? `${all}, with every article that your team has written,` : all;
 }
 
 function SourceMenu({ source }: { source: SourceRecord }): ReactNode {

@@ -1,7 +1,7 @@
 import { type GraphNode, MAX_NODES, nodeId, type PlacedNode } from '#contract/graph.ts';
 
 export const NODE_SIZE = { width: 248, height: 48 };
-const COLUMN = 340;
+const COLUMN = 380;
 const ROW = 64;
 
 /** The free place in a column that is nearest to a height. */

@@ -19,7 +19,7 @@ function Title({ article }: { article: Article }): ReactNode {
   return (
     <span className="flex items-center gap-2">
       <Link
-        className="row-link max-w-80 truncate py-0.5"
+        className="row-link truncate py-0.5"
         title={article.title}
         to={pages.article(article.guid)}
       >
@@ -38,6 +38,7 @@ function columnsWith(seen: Record<string, number> = {}): Column<Article>[] {
       header: 'Title',
       value: (row) => row.title,
       cell: (row) => <Title article={row} />,
+      fills: true,
       sort: 'asc',
     },
     {

@@ -13,7 +13,7 @@ import type { IndicatorRow } from '#contract/routes/intel-fields.ts';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { Badge } from '#src/ui/badge.tsx';
 import { countOf } from '#src/ui/format.ts';
-import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { type Column, timeColumn, proseColumn } from '#src/ui/table/columns.tsx';
 import type { Filter } from '#src/ui/table/table-state.ts';
 import { Time } from '#src/ui/time.tsx';
 import { Clipped, StatusBadge, TlpBadge } from './marks.tsx';
@@ -86,13 +86,9 @@ export function indicatorTable(tlp: Tlp | null, more: Column<IndicatorRow>[] = [
       cell: (row) => <SeenCell row={row} />,
       sort: 'desc',
     },
-    {
-      id: 'note',
-      header: 'Note',
-      value: (row) => row.note,
-      cell: (row) => <Clipped width="max-w-64">{row.note}</Clipped>,
+    proseColumn('note', 'Note', (row) => row.note, {
       visible: (page) => page.some((row) => row.note),
-    },
+    }),
     timeColumn('firstSeen', 'Reported', (row) => row.firstSeen, { precision: 'day' }),
     timeColumn('validUntil', 'Valid until', (row) => row.validUntil, {
       precision: 'day',

@@ -1,4 +1,4 @@
-import { Check, EyeOff, type LucideIcon, Undo2 } from 'lucide-react';
+import { Check, type LucideIcon, Undo2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import {
   MATCH_STATES,
@@ -29,7 +29,7 @@ const WAY_LABELS: Record<MatchWay, string> = {
 const DECISIONS: Record<MatchState, { verb: string; icon: LucideIcon }> = {
   new: { verb: 'Reopen', icon: Undo2 },
   acknowledged: { verb: 'Acknowledge', icon: Check },
-  dismissed: { verb: 'Dismiss', icon: EyeOff },
+  dismissed: { verb: 'Dismiss', icon: X },
 };
 
 /** A button for each state that any of the matches is not in. `compact` is for a single row. */

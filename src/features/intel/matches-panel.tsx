@@ -5,7 +5,7 @@ import { ValueLink } from '#src/entity/value-link.tsx';
 import { ButtonLink } from '#src/ui/button.tsx';
 import { countOf, formatNumber } from '#src/ui/format.ts';
 import { List, ListItem, Panel } from '#src/ui/panel.tsx';
-import { Loaded, State } from '#src/ui/states.tsx';
+import { Loaded } from '#src/ui/states.tsx';
 import { Time } from '#src/ui/time.tsx';
 import { SeverityBadge } from '#src/ui/verdict.tsx';
 import { whilePending } from './queries.ts';
@@ -33,12 +33,13 @@ export function MatchesPanel(): ReactNode {
       <Loaded query={query}>
         {({ results, sensors, indicators, pending }) =>
           results.length === 0 ? (
-            <State
-              kind={pending ? 'not-checked' : 'nothing-found'}
-              title={pending ? 'Still checking' : 'No new matches'}
-            >
-              {countOf(indicators, 'indicator')} against {describeSensors(sensors)}.
-            </State>
+            <p className="px-4 py-3 text-muted">
+              <span className="font-medium text-text">
+                {pending ? 'Still checking' : 'No new matches'}.
+              </span>{' '}
+              {pending ? 'Checking' : 'Checked'} {countOf(indicators, 'indicator')} against{' '}
+              {describeSensors(sensors)}.
+            </p>
           ) : (
             <List>
               {results.map(({ id, indicator, rank, machineCount, lastSeen }) => (

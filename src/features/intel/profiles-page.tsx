@@ -10,9 +10,9 @@ import { RouteTable } from '#src/entity/tables.tsx';
 import { capitalize, revealHidden } from '#src/ui/format.ts';
 import { Page } from '#src/ui/page.tsx';
 import { State } from '#src/ui/states.tsx';
-import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
+import { type Column, numberColumn, proseColumn } from '#src/ui/table/columns.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
-import { Clipped, SeenBadge } from './marks.tsx';
+import { SeenBadge } from './marks.tsx';
 
 const typeFilter = {
   name: 'type',
@@ -43,12 +43,9 @@ function columnsWith(filter: string, seen: Record<string, number> = {}): Column<
       ),
     },
     { id: 'type', header: 'Type', value: (row) => capitalize(row.type), sort: 'asc' },
-    {
-      id: 'aliases',
-      header: 'Also known as',
+    proseColumn('aliases', 'Also known as', (row) => aliasesFor(row, filter), {
       value: (row) => row.aliases,
-      cell: (row) => <Clipped width="max-w-96">{aliasesFor(row, filter)}</Clipped>,
-    },
+    }),
     {
       id: 'country',
       header: 'Country',

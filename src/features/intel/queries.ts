@@ -5,6 +5,7 @@ import { useRead } from '#src/api/hooks.ts';
 import type { PaletteSearch } from '#src/entity/feature.ts';
 import type { Subject } from '#src/entity/target.ts';
 import { useTimeRange } from '#src/entity/time-range.ts';
+import { capitalize } from '#src/ui/format.ts';
 
 const NEWS_POLL_MS = 60_000;
 const PENDING_POLL_MS = 500;
@@ -42,7 +43,8 @@ export const searchProfiles: PaletteSearch['search'] = async (query, signal) => 
   const { results } = await api('GET /pt/v2/intel-profiles', { query, size: MOST_OFFERED }, signal);
   return results.map(({ id, title, type, aliases }) => {
     const alias = aliases.find((each) => each.toLowerCase().includes(query.toLowerCase()));
-    return { label: title, hint: alias ? `${type}, also ${alias}` : type, to: pages.profile(id) };
+    const hint = capitalize(alias ? `${type}, also ${alias}` : type);
+    return { label: title, hint, to: pages.profile(id) };
   });
 };
 

@@ -49,9 +49,11 @@ function Reasons({ rules, checked }: Reputation): ReactNode {
   if (rules.length > 0) {
     return (
       <ul aria-label="Reasons" className="flex flex-col gap-1">
-        {rules.map((rule, index) => (
-          <Rule key={index} rule={rule} />
-        ))}
+        {rules
+          .toSorted((a, b) => b.points - a.points)
+          .map((rule, index) => (
+            <Rule key={index} rule={rule} />
+          ))}
       </ul>
     );
   }
@@ -85,7 +87,7 @@ export function ReputationPanel({ value: { type, text } }: { value: Value }): Re
   const copy = (reputation: Reputation): Promise<void> =>
     copyText(summaryText(text, reputation, Date.now()), 'Copied the summary, defanged');
   return (
-    <Loaded query={query} skeleton={<Skeleton className="h-19" />}>
+    <Loaded query={query} name="Its reputation" skeleton={<Skeleton className="h-19" />}>
       {(reputation) => (
         <section
           aria-label="Reputation"

@@ -15,7 +15,7 @@ import { Badge, type Tone } from '#src/ui/badge.tsx';
 import { Absent } from '#src/ui/facts.tsx';
 import { shorten } from '#src/ui/format.ts';
 import type { Option } from '#src/ui/inputs.tsx';
-import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { type Column, timeColumn, proseColumn } from '#src/ui/table/columns.tsx';
 import { TagList } from '#src/ui/tag.tsx';
 
 const STATE_TONES: Partial<Record<AssetState | RemovedState, Tone>> = {
@@ -72,10 +72,15 @@ export function titleOf({
   return type === 'SSL_CERT' ? description : name;
 }
 
-export function AssetLink({ asset }: { asset: AssetRecord }): ReactNode {
+export function AssetLink({ asset, full }: { asset: AssetRecord; full?: boolean }): ReactNode {
   const title = titleOf(asset);
   return (
-    <ValueLink value={asset.name} to={pages.asset(asset.uuid)} mark={<AssetMarks asset={asset} />}>
+    <ValueLink
+      value={asset.name}
+      full={full}
+      to={pages.asset(asset.uuid)}
+      mark={<AssetMarks asset={asset} />}
+    >
       {title === asset.name ? undefined : shorten(title, LONGEST_DESCRIPTION)}
     </ValueLink>
   );
@@ -89,17 +94,6 @@ function labelColumn(id: 'tags' | 'brands' | 'organizations', header: string): C
     visible: (page) => page.some((asset) => asset[id].length > 0),
   };
 }
-
-const reasonColumn: Column<AssetRecord> = {
-  id: 'reason',
-  header: 'Reason',
-  value: ({ reason }) => reason,
-  cell: ({ reason }) => (
-    <span title={reason} className="block max-w-56 2xl:max-w-96 truncate text-muted">
-      {reason}
-    </span>
-  ),
-};
 
 export const assetColumns: Column<AssetRecord>[] = [
   {
@@ -125,7 +119,7 @@ export const assetColumns: Column<AssetRecord>[] = [
     cell: (asset) => <PriorityBadge asset={asset} />,
     visible: (page) => page.some(({ priority }) => priority !== 'NONE'),
   },
-  reasonColumn,
+  proseColumn('reason', 'Reason', ({ reason }) => reason),
   {
     ...labelColumn('tags', 'Tags'),
     cell: ({ tags }) => <TagList tags={namesOf(tags)} limit={1} />,

@@ -117,7 +117,7 @@ const columns: Column<Evidence>[] = [
 export function EvidenceTable({ asset }: { asset: AssetRecord }): ReactNode {
   return (
     <ListTable<Evidence & { id: number }>
-      noun="observation"
+      noun="record"
       label="Evidence"
       rows={evidenceOf(asset.asset).map((row, id) => ({ ...row, id }))}
       columns={columns}

@@ -66,7 +66,7 @@ export function ReviewCard({
     >
       <div className="flex flex-col gap-3">
         <h2 aria-live="polite" className="flex flex-wrap items-center gap-2 text-lg">
-          <AssetLink asset={candidate} /> <StateBadge asset={candidate} />
+          <AssetLink asset={candidate} full /> <StateBadge asset={candidate} />
         </h2>
         <SeenFacts asset={candidate} />
         <div className="flex flex-wrap gap-2">

@@ -36,7 +36,7 @@ export function AddVendorDialog({ onClose }: { onClose: () => void }): ReactNode
   const add = useEdit('POST /api/v1/vendors', 'Vendor added');
   return (
     <FormDialog
-      title="Add vendor"
+      title="Add a vendor"
       description="Its assets are discovered as yours are, and are kept apart from them."
       schema={newVendorSchema}
       defaults={{ name: '', seeds: '', tier: 'standard', owner: '' }}

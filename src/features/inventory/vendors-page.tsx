@@ -117,7 +117,7 @@ export function VendorsPage(): ReactNode {
             disabledReason={denied}
             onClick={() => setAdding('vendor')}
           >
-            Add vendor
+            Add a vendor
           </Button>
         </>
       }

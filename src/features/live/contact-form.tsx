@@ -11,7 +11,7 @@ const EXPLANATIONS: Record<ContactLevel, string> = {
   'third-parties':
     'Lookups also ask registries, certificate logs and passive DNS. They learn what you look up; its owner does not.',
   target:
-    'Spoor may also resolve a name and fetch its certificate and front page, which its owner can see. It does so on a click, for your own confirmed assets, or where you opt in.',
+    'Spoor may also resolve a name and fetch its certificate and front page, which its owner can see. It does so on a click, for your own approved assets, or where you opt in.',
 };
 
 function LevelOption(props: {

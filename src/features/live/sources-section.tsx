@@ -59,7 +59,7 @@ function Groups({ sources }: { sources: LiveSourceRecord[] }): ReactNode {
     <>
       <Section
         title="Providers"
-        description="Asked about what you look up and about confirmed assets. Each learns what it is asked."
+        description="Asked about what you look up and about approved assets. Each learns what it is asked."
       >
         <SourceList sources={ofKind('provider')} />
       </Section>

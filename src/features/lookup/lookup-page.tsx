@@ -47,7 +47,7 @@ export function LookupPage(): ReactNode {
   const { search } = useLocation();
   const { email } = useUser();
   const subject = readSubject(asked);
-  const address = pageOfSubject(subject);
+  const address = subject.type === 'cve' ? pages.lookup(subject.text) : pageOfSubject(subject);
   // One value has one address, however it was spelt.
   const isNormal = subject.type === 'keyword' || address === pages.lookup(asked);
 

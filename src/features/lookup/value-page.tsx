@@ -107,7 +107,11 @@ export function ValuePage({ value }: { value: Value }): ReactNode {
       badges={badges}
       actions={actions}
     >
-      <Loaded query={enrichment} skeleton={<Skeleton className="h-10" />}>
+      <Loaded
+        query={enrichment}
+        name="Its classification and tags"
+        skeleton={<Skeleton className="h-10" />}
+      >
         {(record) => (
           <Facts layout="row">
             {['domain', 'ip', 'cidr'].includes(type) && <SeenFacts query={text} />}

@@ -87,7 +87,7 @@ function Results({ query, scope }: SearchProps): ReactNode {
   if (text.length < KEYWORD_LENGTH.min) {
     return <State kind="not-checked" title="A keyword needs at least three characters" />;
   }
-  return <LookupTabs subject={{ type: 'keyword', text }} />;
+  return <LookupTabs key={text} subject={{ type: 'keyword', text }} />;
 }
 
 export function SearchPage(): ReactNode {

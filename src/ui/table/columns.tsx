@@ -25,6 +25,8 @@ export interface Column<Row> {
   align?: 'right';
   /** Long text wraps instead of widening the table. */
   wrap?: boolean;
+  /** Takes the room that the other columns leave. Its cell must `truncate`. */
+  fills?: boolean;
   /** Keeps the header for screen readers only. */
   hideHeader?: boolean;
   /** Whether to draw it for this page of rows. It is exported either way. */
@@ -67,4 +69,19 @@ export function numberColumn<Row>(
 /** The last column, for a `RowMenu` or a small button. */
 export function actionsColumn<Row>(cell: (row: Row) => ReactNode): Column<Row> {
   return { id: 'actions', header: 'Actions', hideHeader: true, align: 'right', cell };
+}
+
+/** Free text on one line, as much of it as there is room for. A table has one at most. */
+export function proseColumn<Row>(
+  id: string,
+  header: string,
+  value: (row: Row) => string,
+  options: Partial<Column<Row>> = {},
+): Column<Row> {
+  const cell = (row: Row): ReactNode => (
+    <span title={value(row)} className="block truncate text-muted">
+      {revealHidden(value(row)) || <Absent />}
+    </span>
+  );
+  return { id, header, value, cell, fills: true, ...options };
 }

@@ -137,6 +137,7 @@ export function TableGrid<Row extends object>(props: TableGridProps<Row>): React
                   key={column.id}
                   data-align={column.align}
                   data-wrap={column.wrap}
+                  data-fills={column.fills}
                   data-pin={index === 0 ? 'first' : undefined}
                 >
                   {drawCell(column, row.original, page)}

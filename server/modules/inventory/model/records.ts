@@ -20,8 +20,13 @@ import { basicDetails, periodOf, readDetails } from './details.ts';
 const MOST_HISTORY = 500;
 const LABEL_PROPERTIES = new Set(['tag', 'brand', 'organization']);
 
+/** As existing clients know them. */
 const LABELS = {
   ...ASSET_TYPE_LABELS,
+  IP_ADDRESS: 'IP Address',
+  IP_BLOCK: 'IP Block',
+  AS: 'ASN',
+  SSL_CERT: 'SSL Cert',
   Expired: 'Expired',
   Expires30: 'Expires in 30 days',
   Expires60: 'Expires in 60 days',
