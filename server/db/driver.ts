@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database, Statement } from 'better-sqlite3';
-import { SqliteDriver } from 'kysely';
+import { SqliteDriver, type SqliteStatement } from 'kysely';
 import { errorCode } from '#server/errors.ts';
 
 export const BUSY_TIMEOUT_MS = 30_000;
@@ -24,6 +24,28 @@ export function prepared<Result>(connection: Database, text: string): Statement<
   return statement as Statement<unknown[], Result>;
 }
 
+const columnsOf = new WeakMap<Statement, string[]>();
+
+/** Rows are read as lists and given their names here, which is much faster than in the driver. */
+function readRows(statement: Statement, parameters: readonly unknown[]): object[] {
+  const names = columnsOf.get(statement) ?? statement.columns().map(({ name }) => name);
+  columnsOf.set(statement, names);
+  return (statement.raw().all(parameters) as unknown[][]).map((values) => {
+    const row: Record<string, unknown> = {};
+    names.forEach((name, column) => (row[name] = values[column]));
+    return row;
+  });
+}
+
+function forKysely(statement: Statement): SqliteStatement {
+  return {
+    reader: statement.reader,
+    all: (parameters) => readRows(statement, parameters),
+    run: (parameters) => statement.run(parameters),
+    iterate: (parameters) => statement.raw(false).iterate(parameters),
+  };
+}
+
 /**
  * Lets writers take turns. SQLite's own wait for the lock blocks the thread and backs off to
  * 100 ms, so an edit would miss every gap between the transactions of a job.
@@ -34,7 +56,10 @@ export class TurnTakingDriver extends SqliteDriver {
 
   constructor(private readonly connection: Database) {
     super({
-      database: { close: () => connection.close(), prepare: (text) => prepared(connection, text) },
+      database: {
+        close: () => connection.close(),
+        prepare: (text) => forKysely(prepared(connection, text)),
+      },
     });
   }
 

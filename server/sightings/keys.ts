@@ -25,7 +25,7 @@ const MAX_TEXT_BYTES = 2000;
 const DIGIT_ZERO = '0'.charCodeAt(0);
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 
-// This and `ipv4Key` run for every line of a log, where `split` would cost as much as parsing it.
+// These three run for every line of a log, where `split` would cost as much as parsing it.
 function reverseLabels(name: string): Key {
   let key = 'n';
   for (let end = name.length; end > 0;) {
@@ -34,6 +34,15 @@ function reverseLabels(name: string): Key {
     end = dot;
   }
   return key as Key;
+}
+
+function restoreLabels(reversed: string): string {
+  let end = reversed.indexOf('.');
+  let name = reversed.slice(0, end);
+  for (let start = end + 1; (end = reversed.indexOf('.', start)) >= 0; start = end + 1) {
+    name = reversed.slice(start, end + 1) + name;
+  }
+  return name;
 }
 
 function ipv4Key(address: string): Key {
@@ -114,7 +123,7 @@ export function keyType(key: Key): 'domain' | 'ip' | 'text' {
 export function keyText(key: Key): string {
   const body = key.slice(1);
   if (key[0] === 't') return body;
-  if (key[0] === 'n') return body.slice(0, -1).split('.').reverse().join('.');
+  if (key[0] === 'n') return restoreLabels(body);
   if (key[0] === '6') return ipaddr.fromByteArray([...Buffer.from(body, 'hex')]).toString();
   const bits = Number.parseInt(body, 16);
   return `${bits >>> 24}.${(bits >>> 16) & 255}.${(bits >>> 8) & 255}.${bits & 255}`;
