@@ -23,7 +23,9 @@ test('a file dropped on any page is imported under its own source, and its bad l
   await expect(rowsOf(page, 'Imports')).toHaveText([/dns\.log.*branch office/]);
 
   await chosen.getByRole('button', { name: 'Details' }).click();
-  await expect(page.getByRole('region', { name: 'Rejected lines' })).toContainText(/line 8.*cut/);
+  await expect(page.getByRole('region', { name: 'Rejected lines' })).toContainText(
+    new RegExp(`line ${SHOP_LOG.split('\n').length}.*cut`),
+  );
   await expectAccessible(page);
 });
 
