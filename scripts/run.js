@@ -80,7 +80,9 @@ const tasks = {
   },
 
   async bench() {
-    run('tsx', ['bench/main.ts', ...args], await buildAndFindBrowser());
+    const { env } = await buildAndFindBrowser();
+    if (args.includes('postgres')) Object.assign(env, await startPostgres());
+    run('tsx', ['bench/main.ts', ...args], { env });
   },
 };
 

@@ -54,7 +54,10 @@ export class TurnTakingDriver extends SqliteDriver {
   private beganAt = 0;
   private restsUntil = 0;
 
-  constructor(private readonly connection: Database) {
+  constructor(
+    private readonly connection: Database,
+    private readonly patienceMs = BUSY_TIMEOUT_MS,
+  ) {
     super({
       database: {
         close: () => connection.close(),
@@ -65,7 +68,7 @@ export class TurnTakingDriver extends SqliteDriver {
 
   override async beginTransaction(): Promise<void> {
     if (performance.now() < this.restsUntil) await sleep(TURN_MS);
-    const deadline = performance.now() + BUSY_TIMEOUT_MS;
+    const deadline = performance.now() + this.patienceMs;
     while (!this.tryToBegin(deadline)) await sleep(RETRY_MS);
     this.beganAt = performance.now();
   }

@@ -43,9 +43,9 @@ export function createPrivately(dataDir: string, name: DatabaseName): void {
 }
 
 /** A transaction holds the one connection: inside it, use only the transaction, or wait forever. */
-export function queryBuilder<Tables>(connection: Connection): Kysely<Tables> {
+export function queryBuilder<Tables>(connection: Connection, patienceMs?: number): Kysely<Tables> {
   const dialect = new SqliteDialect({ database: connection });
-  dialect.createDriver = () => new TurnTakingDriver(connection);
+  dialect.createDriver = () => new TurnTakingDriver(connection, patienceMs);
   const db = new Kysely<Tables>({ dialect });
   allowCaching(db, connection);
   return db;

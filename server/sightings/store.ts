@@ -152,7 +152,17 @@ export function openStore({
       );
     },
     async forgetNews(upTo) {
-      await db.deleteFrom('news').where('id', '<=', upTo).execute();
+      const oldest = await db
+        .selectFrom('news')
+        .select('id')
+        .orderBy('id')
+        .limit(1)
+        .executeTakeFirst();
+      if (!oldest || oldest.id > upTo) return;
+      await engine.write(async (transaction) => {
+        await transaction.deleteFrom('news').where('id', '<=', upTo).execute();
+        return 0;
+      });
     },
     async close() {
       await readWorker.stop();

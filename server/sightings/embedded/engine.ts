@@ -10,6 +10,8 @@ import { indexNotedRows, noteNewRows } from './value-index.ts';
 const BATCH_ROWS = 1_040_000;
 /** Batches write in the order of each index, so more would not be used twice. */
 const CACHE_KIB = 8 * 1024;
+/** In a large store, the batch of another import can take minutes. */
+const WAIT_FOR_WRITER_MS = 60 * 60_000;
 
 /** `sightings.db` in the data folder. Its one connection is the transaction's too. */
 export function openEmbedded(dataDir: string): Engine {
@@ -17,7 +19,7 @@ export function openEmbedded(dataDir: string): Engine {
   connection.pragma(`cache_size = -${CACHE_KIB}`);
   connection.function('least', (a, b) => Math.min(Number(a), Number(b)));
   connection.function('greatest', (a, b) => Math.max(Number(a), Number(b)));
-  const db = queryBuilder<SightingsTables>(connection);
+  const db = queryBuilder<SightingsTables>(connection, WAIT_FOR_WRITER_MS);
 
   return {
     db,
