@@ -35,6 +35,13 @@ test('`__proto__` as a key or a value is only a word', async () => {
   expect(Object.keys(Object.prototype)).toEqual([]);
 });
 
+test('an object where a number belongs is not converted', async () => {
+  for (const file of corpus) {
+    const odd = '"$1":{"toString":0}';
+    await attempt(file, file.bytes.toString().replace(/"(version|status)": ?\d+/g, odd));
+  }
+});
+
 test('every XML format refuses entity declarations', async () => {
   const xml = corpus.filter(({ name }) => /\.(xml|nessus)$/.test(name));
   expect(new Set(xml.map(({ format }) => format))).toEqual(new Set(['nmap', 'nessus']));

@@ -8,6 +8,7 @@ import {
 } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import {
+  asNumber,
   asObject,
   asObjects,
   asText,
@@ -84,7 +85,7 @@ function readExchange(entry: JsonObject): Exchange | null {
     pageId: asText(entry.pageref) ?? '',
     referrer: readSite(headerValues(sent, 'referer')[0] ?? ''),
     kind: `${wanted ?? ''} ${asText(content.mimeType) ?? ''}`.trim(),
-    answered: Number(response.status) > 0,
+    answered: (asNumber(response.status) ?? 0) > 0,
     headers: replyHeaders(response),
     html: htmlOf(content),
   };

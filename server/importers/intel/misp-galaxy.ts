@@ -1,6 +1,7 @@
 import type { ProfileType } from '#contract/intel.ts';
 import { type EntryImporter, Rejection, UnreadableFile } from '#server/importers/importer.ts';
 import {
+  asNumber,
   asObject,
   asObjects,
   asText,
@@ -64,7 +65,7 @@ export const mispGalaxy: EntryImporter = {
         ...profile,
         ref,
         catalogue: `MISP galaxy ${galaxyType}`,
-        modified: Number(galaxy.version) || 0,
+        modified: asNumber(galaxy.version) ?? 0,
         revoked: cluster.revoked === true,
       });
       for (const related of asObjects(cluster.related)) {

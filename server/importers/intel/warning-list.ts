@@ -1,6 +1,6 @@
 import { readValue } from '#contract/values.ts';
 import { type EntryImporter, Rejection, UnreadableFile } from '#server/importers/importer.ts';
-import { asText, asTexts, headHasKeys } from '#server/importers/json.ts';
+import { asNumber, asText, asTexts, headHasKeys } from '#server/importers/json.ts';
 import { readJsonDocument } from './json-document.ts';
 import type { WarningEntryRecord, WarningRole } from './records.ts';
 
@@ -20,6 +20,9 @@ function readEntry(text: string, type: string, name: string): Omit<WarningEntryR
   return { value: value?.text ?? text, match: coversSubdomains ? 'beneath' : 'exact' };
 }
 
+const SIMPLE_FIELD = /\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*"|\d+|\[[^\]]*\])\s*,/.source;
+const OPENS_A_LIST = new RegExp(String.raw`^\s*\{(?:${SIMPLE_FIELD})*\s*"list"\s*:\s*\[\s*["\]]`);
+
 export const warningList: EntryImporter = {
   name: 'misp-warninglist',
   label: 'MISP warning list',
@@ -28,9 +31,7 @@ export const warningList: EntryImporter = {
   reads: 'entries',
   // The keys are sorted, so in a long file only these two come before the list's end.
   detect: (head) =>
-    /^\s*\{(?:\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*"|\d+|\[[^\]]*\])\s*,)*\s*"list"\s*:\s*\[\s*["\]]/.test(
-      head.text,
-    ) &&
+    OPENS_A_LIST.test(head.text) &&
     (headHasKeys(head, 'description') || headHasKeys(head, 'name', 'version')),
 
   async *entries(file, sink) {
@@ -38,7 +39,7 @@ export const warningList: EntryImporter = {
     const name = asText(document.name);
     if (!name) throw new UnreadableFile('The warning list has no name.');
     const type = asText(document.type) ?? 'string';
-    const list = { name, version: Number(document.version) || 0 };
+    const list = { name, version: asNumber(document.version) ?? 0 };
     const role = ROLE_OF_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? 'benign';
     const description = asText(document.description) ?? '';
 
