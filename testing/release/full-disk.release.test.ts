@@ -57,8 +57,10 @@ test('on a full disk edits are refused clearly, reads go on, and writes resume',
   expect((await admin.call('GET /api/v1/status')).disk.freeBytes).toBeLessThan(64 * 1024);
 
   makeRoom();
-  expect((await tag('after.example')).status).toBe(200);
-  expect(await admin.upload(log)).toMatchObject({ state: 'done', read: 100 });
+  const resumed = await tag('after.example');
+  expect(resumed.status).toBe(200);
+  const imported = await admin.upload(log);
+  expect(imported).toMatchObject({ state: 'done', read: 100 });
   const { results } = await admin.call('GET /pt/v2/actions/tags/search', { query: 'kept' });
   expect(results.map(({ focus }) => focus).sort()).toEqual(
     [...acknowledged, 'after.example'].sort(),
@@ -67,6 +69,7 @@ test('on a full disk edits are refused clearly, reads go on, and writes resume',
     'Edits acknowledged before the first refusal, all kept': acknowledged.length,
     'Lookups answered while it was full': READS,
     Refusal: `${reply.status} ${reply.body.message}`,
+    'With room again': `an edit gave ${resumed.status}, and an import ended ${imported.state}`,
   });
 });
 

@@ -51,6 +51,10 @@ async function expectToWork(folder) {
   expect((await admin.upload(dnsLog(10, 10), { source: 'by-job' })).state).toBe('done');
   expect((await admin.call('GET /api/v1/status')).version).toBe(version);
 
+  // A heavy request needs a thread of its own from the package.
+  const whole = await admin.call('GET /pt/v2/dns/passive', { query: '10.0.0.0/8', size: 10_000 });
+  expect(whole.totalRecords).toBe(100);
+
   const page = await (await fetch(server.url)).text();
   const script = await fetch(new URL(/src="(\/assets\/[^"]+\.js)"/.exec(page)[1], server.url));
   expect(script.headers.get('content-type')).toContain('javascript');

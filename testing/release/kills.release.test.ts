@@ -79,14 +79,18 @@ test(`${KILLS} kills during edits and imports lose nothing`, async () => {
     }
   }
 
+  const lost = [];
   for (const [round, edits] of editsByRound) {
-    expect(await lostEdits(adminOf(server), round, edits)).toEqual([]);
+    lost.push(...(await lostEdits(adminOf(server), round, edits)));
   }
+  expect(lost).toEqual([]);
   const edits = [...editsByRound.values()].flat().length;
   expect(Math.min(edits, importsCut)).toBeGreaterThan(0);
   printFigures('Kills', {
     'Kills, each followed by an integrity check and a repeated import': KILLS,
     'Of those, before the import had answered': importsCut,
     'Edits acknowledged, and found afterwards': edits,
+    'Edits lost': lost.length,
+    'Rows of a clean import, which each repeated one equalled': clean.rows.length,
   });
 });

@@ -47,13 +47,14 @@ test('input past each stated limit is refused quickly, while others are answered
       slowestMs = Math.max(slowestMs, await timeMs(() => admin.call('GET /api/v1/sources')));
     } while (!(await Promise.race([refusing, sleep(50)])));
 
-    const [ms, peakMb] = [await refusing, memoryMb(server.pid, 'VmHWM')];
+    const [ms, soFarMb] = [await refusing, memoryMb(server.pid, 'VmHWM')];
     figures[input.name] =
-      `${reply.status} in ${ms.toFixed(0)} ms; others waited up to ${slowestMs.toFixed(0)} ms; peak so far ${peakMb.toFixed(0)} MB`;
+      `${reply.status} in ${ms.toFixed(0)} ms; others waited up to ${slowestMs.toFixed(0)} ms; peak so far ${soFarMb.toFixed(0)} MB`;
     expect.soft([400, 413], input.name).toContain(reply.status);
     expect.soft(reply.text, input.name).toMatch(input.refusal);
     if (SCALE >= 1) expect.soft(Math.max(ms, slowestMs), input.name).toBeLessThan(MAX_MS);
   }
-  printFigures('Input past each limit', figures);
-  expect(memoryMb(server.pid, 'VmHWM')).toBeLessThan(MAX_MEMORY_MB);
+  const peakMb = memoryMb(server.pid, 'VmHWM');
+  printFigures('Input past each limit', { ...figures, 'Peak memory, MB': peakMb.toFixed(0) });
+  expect(peakMb).toBeLessThan(MAX_MEMORY_MB);
 });

@@ -87,7 +87,7 @@ test(`${USERS} users beside imports get no failure, and memory stays flat`, asyn
   );
   printFigures(`${USERS} users for ${DURATION_MS / 1000} s`, {
     Requests: times.length,
-    'Not 200': failures.length,
+    'Not 200, a 5xx or any other': failures.length,
     'Median and p99, ms': [0.5, 0.99]
       .map((share) => percentile(times, share).toFixed(0))
       .join(', '),

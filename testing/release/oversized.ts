@@ -115,6 +115,12 @@ export const oversizedDocuments = [
     /64 MiB/,
   ),
   upload(
+    'The same, made of many small values',
+    'har',
+    () => around(`${HAR}{"a":[`, pastDocument('"a",[1],'), '1]}]}}'),
+    /64 MiB/,
+  ),
+  upload(
     'An XML element over 64 MiB',
     'nmap',
     () => around(`${NMAP}<host>`, pastDocument(), '</host></nmaprun>'),
