@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { addressScope, readAddress, readBlock } from './addresses.ts';
+import { addressScope, cidrsAround, readAddress, readBlock } from './addresses.ts';
 
 test.each([
   ['192.000.002.010', '192.0.2.10'],
@@ -39,4 +39,14 @@ test.each([
   ['192.0.2.1', 'public'],
 ])('%s is %s', (address, scope) => {
   expect(addressScope(address)).toBe(scope);
+});
+
+test.each([
+  ['203.0.113.201', 32],
+  ['2001:db8:0:ff::a0:1', 128],
+])('the blocks around %s are spelt as each is read', (address, bits) => {
+  const read = Array.from({ length: bits + 1 }, (_, step) =>
+    readBlock(`${address}/${bits - step}`),
+  );
+  expect(cidrsAround(address)).toEqual(read.map(({ cidr }) => cidr));
 });

@@ -53,6 +53,26 @@ export function readBlock(text: string): Block | null {
   return { cidr: `${first}/${prefix}`, first, last, version, prefix };
 }
 
+/** Every block that holds an address, smallest first, as `readBlock` spells it. */
+export function cidrsAround(text: string): string[] {
+  const address = parseAddress(text);
+  if (!address) return [];
+  const bytes = address.toByteArray();
+  let first = address.toString();
+  const cidrs = [`${first}/${bytes.length * 8}`];
+  for (let prefix = bytes.length * 8 - 1; prefix >= 0; prefix--) {
+    const [index, bit] = [prefix >> 3, 0x80 >> (prefix & 7)];
+    const byte = bytes[index] ?? 0;
+    // Spelling an IPv6 address is slow, and most of its bits are clear already.
+    if (byte & bit) {
+      bytes[index] = byte ^ bit;
+      first = ipaddr.fromByteArray(bytes).toString();
+    }
+    cidrs.push(`${first}/${prefix}`);
+  }
+  return cidrs;
+}
+
 /** `blocked` is what filtering resolvers answer in place of the real address. */
 export const ADDRESS_SCOPES = ['public', 'private', 'loopback', 'blocked', 'special'] as const;
 export type AddressScope = (typeof ADDRESS_SCOPES)[number];

@@ -1,17 +1,10 @@
-import { type Block, readAddress, readBlock } from '#contract/addresses.ts';
+import { cidrsAround, readAddress, readBlock } from '#contract/addresses.ts';
 import { readName } from '#contract/names.ts';
 import { addressKey } from '#server/sightings/keys.ts';
 import type { Registration } from './registration.ts';
 
 /** What a registration is for. */
 export type Subject = Pick<Registration, 'type' | 'name' | 'range'>;
-
-/** Every block that holds an address, smallest first. */
-export function blocksAround(address: string): Block[] {
-  const bits = address.includes(':') ? 128 : 32;
-  const prefixes = Array.from({ length: bits + 1 }, (_, index) => bits - index);
-  return prefixes.flatMap((prefix) => readBlock(`${address}/${prefix}`) ?? []);
-}
 
 export function rangeHolds(range: { first: string; last: string }, address: string): boolean {
   const [first, key, last] = [range.first, address, range.last].map(addressKey);
@@ -46,7 +39,9 @@ export function networkSubject(text: string): Subject | null {
   const range = readRange(text);
   if (!range) return null;
   const { first, last } = range;
-  const block = blocksAround(first).find((candidate) => rangeHolds(candidate, last));
+  const block = cidrsAround(first)
+    .flatMap((cidr) => readBlock(cidr) ?? [])
+    .find((candidate) => rangeHolds(candidate, last));
   if (!block || !rangeHolds(range, last)) return null;
   return { type: 'network', name: block.cidr, range: { first, last } };
 }

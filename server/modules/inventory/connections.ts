@@ -1,6 +1,6 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { cidrsAround } from '#contract/addresses.ts';
 import { oneOf } from '#server/db/sql.ts';
-import { blocksAround } from '#server/importers/registration/subject.ts';
 import { presentersOf } from '#server/modules/certificates/presentations.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
 import type { View } from '#server/modules/certificates/view.ts';
@@ -33,7 +33,7 @@ async function neighbours(view: View, { type, key, name }: Asset): Promise<Key[]
     ...records.map(({ value }) => value),
     ...certificates.map(({ sha1, id }) => textKey(sha1 ?? id)),
     ...(keyType(key) === 'domain' ? parentKeys(key) : []),
-    ...(keyType(key) === 'ip' ? blocksAround(name).map(({ cidr }) => textKey(cidr)) : []),
+    ...(keyType(key) === 'ip' ? cidrsAround(name).map((cidr) => textKey(cidr)) : []),
   ];
 }
 

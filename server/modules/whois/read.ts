@@ -1,7 +1,8 @@
+import { cidrsAround } from '#contract/addresses.ts';
 import { splitName } from '#contract/domains.ts';
 import { readValue, type Value } from '#contract/values.ts';
 import type { Registration } from '#server/importers/registration/registration.ts';
-import { blocksAround, rangeHolds } from '#server/importers/registration/subject.ts';
+import { rangeHolds } from '#server/importers/registration/subject.ts';
 import type { View } from '#server/modules/certificates/view.ts';
 import { type Key, nameKey, parentKeys, textKey } from '#server/sightings/keys.ts';
 import type { StoredDocument } from '#server/sightings/model.ts';
@@ -55,7 +56,7 @@ function candidateKeys(value: Value): Key[] {
   if (value.type === 'asn') return [textKey(value.text)];
   if (value.type === 'ip' || value.type === 'cidr') {
     const first = value.type === 'ip' ? value.text : value.first;
-    return blocksAround(first).map(({ cidr }) => textKey(cidr));
+    return cidrsAround(first).map(textKey);
   }
   const key = value.type === 'domain' ? nameKey(value.text) : null;
   if (!key) return [];

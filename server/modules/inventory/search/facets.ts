@@ -25,6 +25,8 @@ const GROUPED = [
   'components',
 ] as const;
 const MOST_VALUES = 50;
+/** Up to so many, fetching each labelled asset is quicker than finding all matches in an index. */
+const FEW_LABELLED = 30_000;
 
 interface LabelCount {
   kind: LabelKind;
@@ -37,12 +39,16 @@ async function countLabels(
   tenantId: number,
   query: AssetQuery,
 ): Promise<LabelCount[]> {
-  // Finding the matches in an index is much quicker than fetching the row of each labelled asset.
+  const labelled = sql`labels cross join assetLabels on labelId = labels.id
+    where labels.tenantId = ${tenantId}`;
+  const many = await sql`select 1 from ${labelled} limit 1 offset ${FEW_LABELLED}`.execute(db);
+  const isListed =
+    many.rows.length > 0
+      ? sql`+assetId in (select id from assets where ${listedBy(query)})`
+      : sql`exists (select 1 from assets not indexed where assets.id = assetId and ${listedBy(query)})`;
   const { rows } = await sql<LabelCount>`
     select kind, labels.name as label, count(*) as count
-    from labels cross join assetLabels on labelId = labels.id
-    where labels.tenantId = ${tenantId} and +assetId in (select id from assets where ${listedBy(query)})
-    group by labels.id
+    from ${labelled} and ${isListed} group by labels.id
   `.execute(db);
   return rows;
 }
