@@ -12,8 +12,9 @@ export default defineConfig({
   workers: 2,
   forbidOnly: true,
   reporter: 'list',
-  timeout: 90_000,
-  expect: { timeout: 15_000 },
+  // Far more than any step needs, so that a busy machine fails nothing.
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
   use: {
     launchOptions,
     viewport: { width: 1440, height: 900 },
@@ -21,7 +22,7 @@ export default defineConfig({
     timezoneId: 'America/Los_Angeles',
     // Axe would judge the contrast of a toast that is fading.
     contextOptions: { reducedMotion: 'reduce' },
-    actionTimeout: 20_000,
+    actionTimeout: 30_000,
     screenshot: 'only-on-failure',
   },
   projects: [

@@ -53,9 +53,7 @@ test('a changed answer about a monitored domain reaches the inbox, a webhook and
   await page.getByRole('button', { name: 'Start monitoring' }).click();
   const monitor = async () =>
     (await (await page.request.get('/api/v1/monitors')).json()).results[0];
-  await expect
-    .poll(monitor, { timeout: 30_000 })
-    .toMatchObject({ alerts: 0, sources: ['crt.sh', 'mnemonic', 'rdap'] });
+  await expect.poll(monitor).toMatchObject({ alerts: 0, sources: ['crt.sh', 'mnemonic', 'rdap'] });
   await page.reload();
   await expect(rowsOf(page, 'Monitors')).toHaveText([/shop\.example.*mnemonic/]);
 
@@ -66,9 +64,7 @@ test('a changed answer about a monitored domain reaches the inbox, a webhook and
   await page.getByRole('menuitem', { name: 'Ask providers now' }).click();
 
   const hooks = () => internet.web.requestsTo('/hook').map(({ body }) => JSON.parse(body).alerts);
-  await expect
-    .poll(hooks, { timeout: 30_000 })
-    .toMatchObject([[{ before: [SHOP_ADDRESS], after: [NEW_ADDRESS] }]]);
+  await expect.poll(hooks).toMatchObject([[{ before: [SHOP_ADDRESS], after: [NEW_ADDRESS] }]]);
   await expect.poll(() => smtp.mails).toMatchObject([{ to: 'ada@example.com' }]);
 
   await page.goto('/alerts');

@@ -9,7 +9,7 @@ const openTab = (page, name) =>
 
 async function discoveryEnded(page, admin) {
   const status = () => admin.call('GET /api/v1/inventory/status');
-  await expect.poll(status, { timeout: 30_000 }).toMatchObject({ discovering: false });
+  await expect.poll(status).toMatchObject({ discovering: false });
   await expect(page.getByText('Discovering', { exact: true })).toBeHidden();
   await settled(page);
 }

@@ -32,7 +32,6 @@ test('markup in collected text stays text on every page and tab that shows it', 
   page,
   admin,
 }) => {
-  test.slow();
   const files = (await loadCorpus())
     .map((file) => [file.name, plantMarkup(file)])
     .filter(([, content]) => content?.includes('data-planted'));

@@ -24,7 +24,7 @@ test('the operator reads the status and makes a backup', async ({ page, server }
   const backups = page.getByRole('region', { name: 'Backups' });
   await expect(backups).toContainText('There is no backup yet');
   await backups.getByRole('button', { name: 'Back up now' }).click();
-  await expect(backups.getByRole('listitem')).toHaveCount(1, { timeout: 30_000 });
+  await expect(backups.getByRole('listitem')).toHaveCount(1);
   await expect(page.getByRole('row', { name: /^Backup Idle/ })).toBeVisible();
   await expectAccessible(page);
 });
