@@ -3,7 +3,7 @@ import { setupLink } from './auth/setup.ts';
 import type { Config } from './config.ts';
 import { tryLock } from './db/lock.ts';
 import { conflict, errorCode } from './errors.ts';
-import { createApp, type TlsIdentity } from './http/app.ts';
+import type { TlsIdentity } from './http/app.ts';
 import { JobRunner } from './jobs/runner.ts';
 import { modules } from './modules/registry.ts';
 import { openServices, prepareDataFolder, type Services } from './services.ts';
@@ -34,6 +34,8 @@ function localUrl({ host, tls }: Listening, port: number): string {
 
 /** Migrates the data folder, then serves the dashboard and the API and runs the jobs. */
 export async function startServer(config: Config, listening: Listening): Promise<RunningServer> {
+  // Loaded only now, so that other commands start without the web server.
+  const { createApp } = await import('./http/app.ts');
   prepareDataFolder(config.dataDir, modules);
   const releaseFolder = tryLock(config.dataDir, 'server');
   if (!releaseFolder) throw conflict(`Another Spoor is already serving ${config.dataDir}.`);

@@ -147,7 +147,7 @@ export function parentKeys(name: Key): Key[] {
   const parents: Key[] = [];
   for (let dot = name.indexOf('.'); dot < name.length - 1; dot = name.indexOf('.', dot + 1)) {
     if (dot < 0) break;
-    parents.unshift(name.slice(0, dot + 1) as Key);
+    parents.push(name.slice(0, dot + 1) as Key);
   }
-  return parents;
+  return parents.reverse();
 }

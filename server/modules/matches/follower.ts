@@ -1,5 +1,5 @@
 import { chunksOf, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { ReferenceDb, WorkspaceDb } from '#server/db/tables.ts';
 import { groupBy } from '#server/group-by.ts';
 import type { Follower } from '#server/jobs/followers.ts';
 import { findSource } from '#server/modules/data/sources.ts';
@@ -17,6 +17,7 @@ import { EVIDENCE, ownSensors } from './sensors.ts';
 // the same way whichever came first.
 
 const INDICATORS_AT_ONCE = 20_000;
+const FEW_INDICATORS = 50_000;
 
 function checkableIndicators(scope: Scope) {
   return visibleIndicators(scope).where('checkable', '=', 1);
@@ -29,14 +30,29 @@ async function noteCandidates({ services, tenantId }: Scope, keys: string[]): Pr
   }
 }
 
-async function matchNewSightings(scope: Scope, { facts }: News): Promise<void> {
-  const seen = new Set<string>();
-  for (const fact of facts) {
-    for (const { kinds, side } of EVIDENCE) if (kinds.includes(fact.kind)) seen.add(fact[side]);
-  }
+/** Of every tenant. Null if there are so many that only the database should hold them. */
+async function fewIndicatorKeys(db: ReferenceDb, lastId: number): Promise<Set<string> | null> {
+  if (lastId > FEW_INDICATORS) return null;
+  const rows = await db.selectFrom('indicators').select('key').execute();
+  return new Set(rows.map(({ key }) => key));
+}
+
+async function matchNewSightings(
+  scope: Scope,
+  { facts }: News,
+  worthAsking: Set<string> | null,
+): Promise<void> {
   const prefixes = await prefixesIn(scope.db, 'indicators');
-  const keys = new Set(seen);
-  for (const key of seen) for (const wider of keysAbove(key, prefixes)) keys.add(wider);
+  const keys = new Set<string>();
+  for (const fact of facts) {
+    for (const { kinds, side } of EVIDENCE) {
+      if (!kinds.includes(fact.kind)) continue;
+      for (const key of [fact[side], ...keysAbove(fact[side], prefixes)]) {
+        if (worthAsking?.has(key) ?? true) keys.add(key);
+      }
+    }
+  }
+  if (keys.size === 0) return;
 
   const named = checkableIndicators(scope).where(oneOf('key', [...keys]));
   const found = await named.select('key').distinct().execute();
@@ -147,11 +163,14 @@ export const matchFollower: Follower = {
   async follow(services, news) {
     const upTo = await lastIndicatorId(services.reference);
 
+    let worthAsking: Set<string> | null = null;
     let isRevised = false;
     for await (const each of news) {
       isRevised ||= each.revised;
       const source = upTo > 0 ? await findSource(services.workspace, each.source) : null;
-      if (source?.kind === 'sensor') await matchNewSightings(await scopeOf(services, source), each);
+      if (source?.kind !== 'sensor') continue;
+      worthAsking ??= await fewIndicatorKeys(services.reference, upTo);
+      await matchNewSightings(await scopeOf(services, source), each, worthAsking);
     }
 
     const tenants = services.workspace.selectFrom('tenants').select('id as tenantId');
