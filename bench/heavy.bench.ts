@@ -201,7 +201,8 @@ export async function run(): Promise<void> {
         time: Date.UTC(2024, 2, 1),
         client: '192.168.1.1',
         name: `host-${host}.${DOMAIN}`,
-        address: `192.0.2.${host % 250}`,
+        // Four hosts an address: many more would be taken for a wildcard.
+        address: `198.18.${host >> 10}.${(host >> 2) & 255}`,
       }),
     ),
   );
