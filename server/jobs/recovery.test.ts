@@ -18,6 +18,15 @@ const longLog = () =>
     eveReply(1_709_290_800 + line, [`h${line % NAMES}.long.example`, 'A', '192.0.2.1']),
   ).join('');
 
+/** An instance whose failing jobs print nothing. */
+async function startSilently() {
+  const instance = await startInstance();
+  onTestFinished(() => instance.stop());
+  const quiet = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => quiet.mockRestore());
+  return instance;
+}
+
 test('an import survives a cancel and a killed server, and so does an acknowledged edit', async () => {
   const dataDir = mkdtempSync(join(tmpdir(), 'spoor-recovery-'));
   const asAdmin = await addAdmin(dataDir);
@@ -75,10 +84,7 @@ test('a full database refuses an edit with its cause, keeps reading, and recover
 });
 
 test('an upload that waits is told when the disk stays full, and imports once there is room', async () => {
-  const instance = await startInstance();
-  onTestFinished(() => instance.stop());
-  const quiet = vi.spyOn(console, 'error').mockImplementation(() => {});
-  onTestFinished(() => quiet.mockRestore());
+  const instance = await startSilently();
   const { analyst, services } = instance;
   const run = (text) => sql.raw(text).execute(services.workspace);
   // There is room to accept the upload, but none to note that its job has started.
@@ -102,10 +108,7 @@ test('an upload that waits is told when the disk stays full, and imports once th
 });
 
 test('a job whose failure finds no room to be shown is given up again later', async () => {
-  const instance = await startInstance();
-  onTestFinished(() => instance.stop());
-  const quiet = vi.spyOn(console, 'error').mockImplementation(() => {});
-  onTestFinished(() => quiet.mockRestore());
+  const instance = await startSilently();
   const full = Object.assign(new Error('full'), { code: 'SQLITE_FULL' });
   const onGivingUp = vi.fn().mockRejectedValueOnce(full);
   const job = { name: 'cramped', lane: 'test', run: () => Promise.reject(full), onGivingUp };
@@ -135,10 +138,7 @@ test('an upload’s file name is only a label', async () => {
 });
 
 test('a job that keeps throwing is retried, then fails visibly, and never holds up the next', async () => {
-  const instance = await startInstance();
-  onTestFinished(() => instance.stop());
-  const quiet = vi.spyOn(console, 'error').mockImplementation(() => {});
-  onTestFinished(() => quiet.mockRestore());
+  const instance = await startSilently();
   const events = [];
   const jobs = [
     {
@@ -166,10 +166,7 @@ test('a job that keeps throwing is retried, then fails visibly, and never holds 
 });
 
 test('a job that runs past its deadline is stopped, and says so', async () => {
-  const instance = await startInstance();
-  onTestFinished(() => instance.stop());
-  const quiet = vi.spyOn(console, 'error').mockImplementation(() => {});
-  onTestFinished(() => quiet.mockRestore());
+  const instance = await startSilently();
   const { workspace: db, config } = instance.services;
   // No thread starts within a millisecond.
   const job = { name: 'slow', lane: 'test', deadlineMs: 1 };
