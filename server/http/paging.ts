@@ -1,3 +1,7 @@
+import { type SelectQueryBuilder, sql } from 'kysely';
+import { toIsoTime } from '#contract/time.ts';
+import { countRows } from '#server/db/sql.ts';
+
 export interface PageRequest<Sort> {
   page: number;
   size: number;
@@ -25,4 +29,19 @@ export function pageInMemory<Row>(
     .filter((row) => !wanted || searched(row).some((text) => text?.toLowerCase().includes(wanted)))
     .sort((a, b) => direction * compareFields(a[sort], b[sort]));
   return { total: matching.length, results: matching.slice(page * size, (page + 1) * size) };
+}
+
+/** A page of a table that is a log, in the order of its rows' times. */
+export async function pageOfLog<Tables, Name extends keyof Tables, Row extends { at: number }>(
+  query: SelectQueryBuilder<Tables, Name, Row>,
+  { page, size, order }: Pick<PageRequest<never>, 'page' | 'size' | 'order'>,
+): Promise<{ total: number; results: (Omit<Row, 'at'> & { at: string })[] }> {
+  const total = await countRows(query.clearSelect());
+  const rows: Row[] = await query
+    .orderBy(sql.ref('at'), order)
+    .orderBy(sql.ref('id'), order)
+    .limit(size)
+    .offset(page * size)
+    .execute();
+  return { total, results: rows.map((row) => ({ ...row, at: toIsoTime(row.at) })) };
 }

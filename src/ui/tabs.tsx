@@ -10,10 +10,15 @@ import { useUrlState } from './use-url-state.ts';
 // On a laptop, twelve tabs or more share out what room there is, so that a domain's fit one line.
 const BAR = clsx(
   'fade-overflow relative flex overflow-x-auto shadow-[inset_0_-1px_var(--border)] md:max-[90rem]:flex-wrap print:hidden',
-  'gap-x-2 min-[90rem]:max-[100rem]:has-[>:nth-child(12)]:gap-x-0 min-[90rem]:max-[100rem]:has-[>:nth-child(12)]:*:grow min-[90rem]:max-[100rem]:has-[>:nth-child(12)]:*:px-1',
+  'gap-x-2 min-[90rem]:max-[100rem]:has-[>:nth-child(12)]:gap-x-0 ' +
+    'min-[90rem]:max-[100rem]:has-[>:nth-child(12)]:*:grow ' +
+    'min-[90rem]:max-[100rem]:has-[>:nth-child(12)]:*:px-1',
 );
 const TAB =
-  'flex h-9 shrink-0 items-center justify-center gap-1 border-b-2 border-transparent px-1.5 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-text aria-selected:border-accent aria-selected:text-text aria-[current=page]:border-accent aria-[current=page]:text-text';
+  'flex h-9 shrink-0 items-center justify-center gap-1 border-b-2 border-transparent ' +
+  'px-1.5 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-text ' +
+  'aria-selected:border-accent aria-selected:text-text ' +
+  'aria-[current=page]:border-accent aria-[current=page]:text-text';
 
 /** The parameters that belong to a page; all others belong to the tab that is open. */
 const PAGE_PARAMS = ['start', 'end', 'vendor', 'range', 'query', 'value', 'attribute'];

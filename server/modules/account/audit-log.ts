@@ -1,7 +1,7 @@
 import type { Output } from '#contract/routes.ts';
-import { toIsoTime } from '#contract/time.ts';
-import { contains, countRows } from '#server/db/sql.ts';
+import { contains } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { pageOfLog } from '#server/http/paging.ts';
 import type { Parsed } from '#server/module.ts';
 
 const SEARCHED = ['actor', 'action', 'target', 'detail'];
@@ -16,13 +16,5 @@ export async function pageOfAudit(
   if (end !== undefined) all = all.where('at', '<=', end);
   if (actor) all = all.where('actor', '=', actor);
   if (filter) all = all.where(({ or }) => or(SEARCHED.map((column) => contains(column, filter))));
-  const total = await countRows(all);
-  const rows = await all
-    .selectAll()
-    .orderBy('at', order)
-    .orderBy('id', order)
-    .limit(size)
-    .offset(page * size)
-    .execute();
-  return { total, results: rows.map((row) => ({ ...row, at: toIsoTime(row.at) })) };
+  return pageOfLog(all.selectAll(), { page, size, order });
 }

@@ -3,7 +3,7 @@ import { refang } from '#contract/defang.ts';
 import type { Alert } from '#contract/routes/alerts.ts';
 import { toIsoTime } from '#contract/time.ts';
 import type { Caller } from '#server/auth/caller.ts';
-import { contains } from '#server/db/sql.ts';
+import { contains, countRows } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import type { Parsed } from '#server/module.ts';
 import { visibleTo } from '#server/modules/projects/projects.ts';
@@ -106,9 +106,7 @@ export async function listAlerts(
   const { sort = 'createdAt', order = 'desc', page = 0, size, subscribed } = listing;
   const visible = visibleAlerts(db, reader);
   const query = narrow(subscribed ? visible.where(isSubscribed(reader)) : visible, listing);
-  const { total } = await query
-    .select(({ fn }) => fn.countAll<number>().as('total'))
-    .executeTakeFirstOrThrow();
+  const total = await countRows(query);
   const sorted = query.orderBy(`alerts.${sort}`, order).orderBy('alerts.id', 'desc');
   return { total, found: await loadAlerts(sorted.limit(size).offset(page * size)) };
 }

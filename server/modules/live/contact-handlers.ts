@@ -1,12 +1,12 @@
 import { CONTACT_LABELS } from '#contract/live.ts';
 import type { Output } from '#contract/routes.ts';
 import type { liveRoutes } from '#contract/routes/live.ts';
-import { DAY_MS, toIsoTime } from '#contract/time.ts';
+import { DAY_MS } from '#contract/time.ts';
 import { audit } from '#server/auth/audit.ts';
-import { contains, countRows } from '#server/db/sql.ts';
+import { contains } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { notFound } from '#server/errors.ts';
-import { pageInMemory } from '#server/http/paging.ts';
+import { pageInMemory, pageOfLog } from '#server/http/paging.ts';
 import { isoOrNull } from '#server/http/wire.ts';
 import type { Handlers } from '#server/module.ts';
 import { feeds } from '#server/providers/feeds/registry.ts';
@@ -119,14 +119,6 @@ export const contactHandlers = {
     if (filter) {
       calls = calls.where((where) => where.or(SEARCHED.map((column) => contains(column, filter))));
     }
-    const total = await countRows(calls);
-    const rows = await calls
-      .selectAll()
-      .orderBy('at', order)
-      .orderBy('id', order)
-      .limit(size)
-      .offset(page * size)
-      .execute();
-    return { total, results: rows.map((row) => ({ ...row, at: toIsoTime(row.at) })) };
+    return pageOfLog(calls.selectAll(), { page, size, order });
   },
 } satisfies Partial<Handlers<typeof liveRoutes>>;

@@ -28,6 +28,10 @@ async function keysTagged(services: Services, tenantId: number, tag: string): Pr
   return (await valuesTagged(services, tenantId, tag)).flatMap((text) => hostKey(text) ?? []);
 }
 
+async function sourcesNamed(services: Services, tenantId: number, names?: string[]) {
+  return (await visibleSources(services.workspace, tenantId)).named(names);
+}
+
 export const dnsHandlers = {
   async 'GET /pt/v2/dns/passive'({ services, caller: { tenantId }, input }) {
     const visible = await visibleSources(services.workspace, tenantId);
@@ -89,9 +93,7 @@ export const dnsHandlers = {
   },
 
   async 'GET /pt/v2/dns/passive/unique'({ services, caller, input }) {
-    const sources = (await visibleSources(services.workspace, caller.tenantId)).named(
-      input.sources,
-    );
+    const sources = await sourcesNamed(services, caller.tenantId, input.sources);
     const lookup = new DnsLookup(services.sightings, sources, input);
     const far = otherSide(lookup.side);
     const { records } = await lookup.list({
@@ -115,9 +117,7 @@ export const dnsHandlers = {
   },
 
   async 'GET /api/v1/dns/activity'({ services, caller, input }) {
-    const sources = (await visibleSources(services.workspace, caller.tenantId)).named(
-      input.sources,
-    );
+    const sources = await sourcesNamed(services, caller.tenantId, input.sources);
     const lookup = new DnsLookup(services.sightings, sources, input);
     const activity = await lookup.activity({ start: input.start, end: input.end });
     const updatedAt = await updateTimes(services);

@@ -1,11 +1,10 @@
 import type { ProjectActivity } from '#contract/routes/projects.ts';
-import { toIsoTime } from '#contract/time.ts';
 import { audit } from '#server/auth/audit.ts';
 import type { Actor, Caller } from '#server/auth/caller.ts';
 import { contains } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { forbidden } from '#server/errors.ts';
-import type { PageRequest } from '#server/http/paging.ts';
+import { pageOfLog, type PageRequest } from '#server/http/paging.ts';
 import type { Project } from './projects.ts';
 
 /** Admins read the audit log but not every project, so it tells nothing of a personal one. */
@@ -52,16 +51,7 @@ export async function pageOfActivity(
   if (filter) {
     all = all.where(({ or }) => or([contains('summary', filter), contains('actor', filter)]));
   }
-  const { total } = await all
-    .select(({ fn }) => fn.countAll<number>().as('total'))
-    .executeTakeFirstOrThrow();
-  const rows = await all
-    .selectAll()
-    .orderBy('id', order)
-    .limit(size)
-    .offset(page * size)
-    .execute();
-  return { total, results: rows.map((row) => ({ ...row, at: toIsoTime(row.at) })) };
+  return pageOfLog(all.selectAll(), { page, size, order });
 }
 
 const TAG_VERBS = { add: 'Added', remove: 'Removed', replace: 'Set' };

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Caller } from '#server/auth/caller.ts';
-import { contains, oneOf } from '#server/db/sql.ts';
+import { contains, countRows, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { weighRows } from '#server/heavy/weigh.ts';
 import type { Parsed } from '#server/module.ts';
@@ -51,9 +51,7 @@ export async function pageOfArtifacts(
         : all.where('query', 'in', verdicts.where('classification', '=', classification));
   }
 
-  const { total } = await all
-    .select(({ fn }) => fn.countAll<number>().as('total'))
-    .executeTakeFirstOrThrow();
+  const total = await countRows(all);
   const ordering = ORDERS[sort].map((term) => sql.raw(`${term} ${order}`));
   // Sorting ids alone is several times quicker than sorting whole rows.
   const chosen = await all

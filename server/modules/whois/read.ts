@@ -1,6 +1,6 @@
 import { cidrsAround } from '#contract/addresses.ts';
 import { splitName } from '#contract/domains.ts';
-import { readValue, type Value } from '#contract/values.ts';
+import { hostOrSelf, type Value } from '#contract/values.ts';
 import type { Registration } from '#server/importers/registration/registration.ts';
 import { rangeHolds } from '#server/importers/registration/subject.ts';
 import type { View } from '#server/modules/certificates/view.ts';
@@ -68,11 +68,6 @@ function candidateKeys(value: Value): Key[] {
 function covers({ range }: Version, value: Value): boolean {
   const ends = value.type === 'cidr' ? [value.first, value.last] : [value.text];
   return range === null || ends.every((end) => rangeHolds(range, end));
-}
-
-/** A URL or an e-mail address stands for its host. */
-function hostOrSelf(value: Value): Value {
-  return 'host' in value ? (readValue(value.host) ?? value) : value;
 }
 
 /**

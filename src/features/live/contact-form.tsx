@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { type FormEvent, type ReactNode, useId, useState } from 'react';
 import { CONTACT_LABELS, CONTACT_LEVELS, type ContactLevel } from '#contract/live.ts';
 import { useEdit } from '#src/api/hooks.ts';
@@ -11,7 +12,9 @@ const EXPLANATIONS: Record<ContactLevel, string> = {
   'third-parties':
     'Lookups also ask registries, certificate logs and passive DNS. They learn what you look up; its owner does not.',
   target:
-    'Spoor may also resolve a name and fetch its certificate and front page, which its owner can see. It does so on a click, for your own approved assets, or where you opt in.',
+    'Spoor may also resolve a name and fetch its certificate and front page, which its ' +
+    'owner can see. It does so on a click, for your own approved assets, or where you ' +
+    'opt in.',
 };
 
 function LevelOption(props: {
@@ -22,7 +25,13 @@ function LevelOption(props: {
   const { level, checked, onChoose } = props;
   const id = useId();
   return (
-    <label className="grid cursor-pointer grid-cols-[auto_1fr] content-start items-center gap-x-2 gap-y-1 rounded-lg border border-border-strong p-3 hover:bg-surface-hover has-checked:border-accent-solid has-checked:bg-accent-soft">
+    <label
+      className={clsx(
+        'grid cursor-pointer grid-cols-[auto_1fr] content-start items-center gap-x-2',
+        'gap-y-1 rounded-lg border border-border-strong p-3 hover:bg-surface-hover',
+        'has-checked:border-accent-solid has-checked:bg-accent-soft',
+      )}
+    >
       <input
         type="radio"
         name="level"

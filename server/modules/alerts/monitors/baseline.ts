@@ -1,6 +1,7 @@
 import { bit, chunksOf, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { groupBy } from '#server/group-by.ts';
+import { openView, type TenantView } from '#server/modules/certificates/view.ts';
 import type { Services } from '#server/services.ts';
 import { wholeFocus } from './focus.ts';
 import { marksOf, saveMarks } from './marks.ts';
@@ -8,11 +9,10 @@ import { monitoredArtifacts, type Watched, WATCHED_COLUMNS } from './monitor.ts'
 import { observe } from './observe.ts';
 import { latestRegistrations, stateAfter } from './registration.ts';
 import { latestTurns } from './resolutions.ts';
-import { type MonitorView, openMonitorView } from './view.ts';
 
 const MONITORS_AT_ONCE = 200;
 
-async function takeBaselines(db: WorkspaceDb, view: MonitorView, all: Watched[]): Promise<void> {
+async function takeBaselines(db: WorkspaceDb, view: TenantView, all: Watched[]): Promise<void> {
   const startedAt = Date.now();
   const foci = [];
   for (const monitor of all) foci.push(await wholeFocus(view, monitor));
@@ -77,7 +77,7 @@ export async function startAndStopMonitors(services: Services): Promise<void> {
     .where('monitors.artifactId', 'is', null)
     .execute();
   for (const [tenantId, monitors] of groupBy(starting, (monitor) => monitor.tenantId)) {
-    const view = await openMonitorView(services, tenantId);
+    const view = await openView(services, tenantId);
     for (const some of chunksOf(monitors, MONITORS_AT_ONCE)) await takeBaselines(db, view, some);
   }
 }

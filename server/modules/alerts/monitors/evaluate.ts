@@ -5,6 +5,7 @@ import { oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
 import { capped, type NewAlert, raiseAlerts } from '#server/modules/alerts/raise.ts';
 import { readList } from '#server/modules/alerts/tables.ts';
+import type { TenantView } from '#server/modules/certificates/view.ts';
 import type { Version } from '#server/modules/whois/read.ts';
 import { providers } from '#server/providers/registry.ts';
 import { type Change, findChanges } from './changes.ts';
@@ -19,7 +20,6 @@ import {
   stateAfter,
 } from './registration.ts';
 import { changesOfTurn, latestTurns, type Turn } from './resolutions.ts';
-import type { MonitorView } from './view.ts';
 
 type MonitorRow = Selectable<WorkspaceTables['monitors']>;
 
@@ -51,7 +51,7 @@ export function monitorAlert(monitor: Watched, found: Change, sources: string[])
   return { ...about, kind: 'monitor', change, title, content, before, after, sources, seenAt };
 }
 
-function judge(view: MonitorView, monitor: Watched, row: MonitorRow, evidence: Evidence): Verdict {
+function judge(view: TenantView, monitor: Watched, row: MonitorRow, evidence: Evidence): Verdict {
   const { artifactId, query } = monitor;
   const { observations, registration, turn, knows } = evidence;
   const heard = readList(row.heard);
@@ -126,7 +126,7 @@ async function saveVerdicts(db: WorkspaceDb, all: Verdict[]): Promise<void> {
 }
 
 /** Compares what is stored with what these monitors know. Doing so again raises nothing more. */
-export async function evaluate(db: WorkspaceDb, view: MonitorView, foci: Focus[]): Promise<void> {
+export async function evaluate(db: WorkspaceDb, view: TenantView, foci: Focus[]): Promise<void> {
   const ids = foci.map(({ monitor }) => monitor.artifactId);
   const rows = new Map((await loadRows(db, ids)).map((row) => [row.artifactId, row]));
   const isMarked = await loadMarks(db, ids);

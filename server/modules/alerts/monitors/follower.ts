@@ -1,11 +1,11 @@
 import { chunksOf } from '#server/db/sql.ts';
 import { groupBy } from '#server/group-by.ts';
+import { openView, type TenantView } from '#server/modules/certificates/view.ts';
 import type { Services } from '#server/services.ts';
 import type { News } from '#server/sightings/model.ts';
 import { startAndStopMonitors } from './baseline.ts';
 import { evaluate } from './evaluate.ts';
 import { monitoredArtifacts, WATCHED_COLUMNS } from './monitor.ts';
-import { type MonitorView, openMonitorView } from './view.ts';
 import { WatchList } from './watch-list.ts';
 
 const MONITORS_AT_ONCE = 100;
@@ -13,14 +13,14 @@ const MONITORS_AT_ONCE = 100;
 interface Watcher {
   tenantId: number;
   list: WatchList;
-  view: MonitorView;
+  view: TenantView;
 }
 
 async function openWatchers(services: Services): Promise<Watcher[]> {
   const all = await monitoredArtifacts(services.workspace).select(WATCHED_COLUMNS).execute();
   const watchers: Watcher[] = [];
   for (const [tenantId, monitors] of groupBy(all, (monitor) => monitor.tenantId)) {
-    const view = await openMonitorView(services, tenantId);
+    const view = await openView(services, tenantId);
     watchers.push({ tenantId, view, list: await WatchList.of(view, monitors) });
   }
   return watchers;
@@ -39,7 +39,7 @@ export async function followMonitors(
     for (const watcher of watchers) {
       // A provider's first answer creates its source, and may do so while this runs.
       if (!sources.has(news.source)) {
-        watcher.view = await openMonitorView(services, watcher.tenantId);
+        watcher.view = await openView(services, watcher.tenantId);
       }
       if (watcher.view.sources.includes(news.source)) watcher.list.take(news);
     }

@@ -5,7 +5,7 @@ import type { ProviderAnswer } from '#contract/routes/live.ts';
 import { DAY_MS, readTime } from '#contract/time.ts';
 import { readValue } from '#contract/values.ts';
 import type { Caller } from '#server/auth/caller.ts';
-import { contains } from '#server/db/sql.ts';
+import { contains, countRows } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { notFound } from '#server/errors.ts';
 import { isoOrNull } from '#server/http/wire.ts';
@@ -90,9 +90,7 @@ export async function listMonitors(
   if (project) query = query.where('projects.guid', '=', project);
   if (filter) query = query.where(contains('artifacts.query', refang(filter)));
 
-  const { total } = await query
-    .select(({ fn }) => fn.countAll<number>().as('total'))
-    .executeTakeFirstOrThrow();
+  const total = await countRows(query);
   const rows = await query
     .leftJoin('touchingMonitors as touching', 'touching.artifactId', 'artifacts.id')
     .select(WATCHED_COLUMNS)

@@ -1,4 +1,4 @@
-import { DAY_MS } from '#contract/time.ts';
+import { DAY_MS, earliest, HOUR_MS, MINUTE_MS } from '#contract/time.ts';
 import { groupBy } from '#server/group-by.ts';
 import { readCpe } from '#server/importers/cpe.ts';
 import type { Product as ReportedProduct } from '#server/importers/hosts/products.ts';
@@ -25,13 +25,6 @@ export interface Coverage {
   seen: Seen;
   scan: Scan;
   host: ScannedHost;
-}
-
-const HOUR_MS = 3_600_000;
-
-function earliest(times: (number | null)[]): number | null {
-  const known = times.filter((time) => time !== null);
-  return known.length > 0 ? Math.min(...known) : null;
 }
 
 function withEnd<Item extends Seen>(item: Item, endedAt: number | null): Item {
@@ -194,7 +187,6 @@ export function endReportedCves(cves: CveEvidence[], components: SeenComponent[]
 
 type DnsAbsence = Omit<SeenDnsRecord, 'value'>;
 
-const MINUTE_MS = 60_000;
 const POINTERS = new Set(['A', 'AAAA', 'CNAME']);
 
 /** Whether a later answer that holds `other` would have held `record` too, were it still there. */

@@ -89,7 +89,9 @@ export const certificateInsights: Insight[] = [
     name: 'Expired certificates',
     priority: 'medium',
     description:
-      'The host presents a certificate that is past its end date. Browsers refuse it, people learn to click through the warning, and it often marks a system that **nobody looks after**.',
+      'The host presents a certificate that is past its end date. Browsers refuse it, ' +
+      'people learn to click through the warning, and it often marks a system that ' +
+      '**nobody looks after**.',
     remediation:
       'Install a current certificate and automate its renewal, or retire the host if it is no longer needed.',
     ...served({ flaw: 'expired', canTell: hasExpiry, test: expired }),
@@ -108,7 +110,8 @@ export const certificateInsights: Insight[] = [
     name: 'Self-signed certificates',
     priority: 'medium',
     description:
-      'No authority vouches for the certificate, so clients cannot tell this host from an impostor. It is often the **factory default** of an appliance or a test system.',
+      'No authority vouches for the certificate, so clients cannot tell this host from an ' +
+      'impostor. It is often the **factory default** of an appliance or a test system.',
     remediation:
       'Install a certificate from an authority that clients trust, or take the service off the internet.',
     ...served({
@@ -123,7 +126,8 @@ export const certificateInsights: Insight[] = [
     name: 'Weak certificates',
     priority: 'medium',
     description:
-      'The certificate has an RSA or DSA key under **2048 bits** or an elliptic-curve key under 224, or is signed with **MD5 or SHA-1**. Current clients reject these.',
+      'The certificate has an RSA or DSA key under **2048 bits** or an elliptic-curve key ' +
+      'under 224, or is signed with **MD5 or SHA-1**. Current clients reject these.',
     remediation:
       'Make a new key (RSA 2048 or P-256 at least) and get a certificate signed with SHA-256.',
     ...served({
@@ -137,7 +141,9 @@ export const certificateInsights: Insight[] = [
     name: 'Certificates for the wrong name',
     priority: 'medium',
     description:
-      "The certificate does not cover the name under which it is served. The name may point at **someone else's server**, or at a default site that was never set up for it.",
+      'The certificate does not cover the name under which it is served. The name may ' +
+      "point at **someone else's server**, or at a default site that was never set up for " +
+      'it.',
     remediation:
       'Check that the name points where it should. Then add it to the certificate, or remove its DNS record.',
     ...served({

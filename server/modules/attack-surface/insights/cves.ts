@@ -40,7 +40,9 @@ export const cveInsights: Insight[] = [
     name: 'Known-exploited CVEs',
     priority: 'high',
     description:
-      "These CVEs are in CISA's **Known Exploited Vulnerabilities** catalogue: attackers have used them against real systems. They come before everything else, whatever their CVSS score.",
+      "These CVEs are in CISA's **Known Exploited Vulnerabilities** catalogue: attackers " +
+      'have used them against real systems. They come before everything else, whatever ' +
+      'their CVSS score.',
     remediation: `${UPGRADE}\n4. Look through the host's logs for signs of intrusion while it was exposed.`,
     needs: `${VERSIONS}, CVE records and the KEV catalogue`,
     check: cvesIn('exploited', 'kev'),
@@ -50,7 +52,8 @@ export const cveInsights: Insight[] = [
     name: 'Critical CVEs',
     priority: 'high',
     description:
-      'CVEs with a CVSS base score of **9.0 or more** that are not known to be exploited. Most can be used over the network with no account, and give control of the service.',
+      'CVEs with a CVSS base score of **9.0 or more** that are not known to be exploited. ' +
+      'Most can be used over the network with no account, and give control of the service.',
     remediation: UPGRADE,
     needs: `${VERSIONS}, and CVE records`,
     check: cvesIn('critical'),

@@ -4,8 +4,27 @@ import type { Evidence, SeenDnsRecord } from './evidence.ts';
 import { checkEach, type Hit, type Insight } from './insight.ts';
 
 /** Services at which anyone can register a name that its last user gave up. */
-const CLAIMABLE =
-  /\.(?:azurewebsites\.net|cloudapp\.(?:net|azure\.com)|trafficmanager\.net|azureedge\.net|blob\.core\.windows\.net|elasticbeanstalk\.com|s3[\w.-]*\.amazonaws\.com|herokuapp\.com|herokudns\.com|github\.io|bitbucket\.io|ghost\.io|surge\.sh|pantheonsite\.io)$/;
+const CLAIMABLE = [
+  'azurewebsites.net',
+  'cloudapp.net',
+  'cloudapp.azure.com',
+  'trafficmanager.net',
+  'azureedge.net',
+  'blob.core.windows.net',
+  'elasticbeanstalk.com',
+  'herokuapp.com',
+  'herokudns.com',
+  'github.io',
+  'bitbucket.io',
+  'ghost.io',
+  'surge.sh',
+  'pantheonsite.io',
+];
+const S3_BUCKET = /\.s3[\w.-]*\.amazonaws\.com$/;
+
+function isClaimable(name: string): boolean {
+  return S3_BUCKET.test(name) || CLAIMABLE.some((service) => name.endsWith(`.${service}`));
+}
 
 const isAddress = ({ type }: SeenDnsRecord): boolean => type === 'A' || type === 'AAAA';
 
@@ -17,7 +36,7 @@ function dangling(alias: SeenDnsRecord, { dns }: Evidence): Hit | null {
   );
   if (answers.some(({ lastSeen }) => lastSeen > alias.lastSeen - DAY_MS)) return null;
   // A file of CNAMEs alone shows no addresses either, so there has to be more to go on.
-  if (answers.length === 0 && !CLAIMABLE.test(alias.value)) return null;
+  if (answers.length === 0 && !isClaimable(alias.value)) return null;
   return {
     subject: `cname:${alias.value}`,
     title: `CNAME to ${alias.value}, which has no address`,
@@ -36,7 +55,9 @@ export const dnsInsights: Insight[] = [
     name: 'Dangling CNAMEs',
     priority: 'high',
     description:
-      'The name is an alias for one that no longer resolves, or for one at a hosting service where no address has been seen. Whoever registers that target **takes over the name**, and can get certificates for it.',
+      'The name is an alias for one that no longer resolves, or for one at a hosting ' +
+      'service where no address has been seen. Whoever registers that target **takes over ' +
+      'the name**, and can get certificates for it.',
     remediation: 'Delete the CNAME record, or claim its target again.',
     needs: 'CNAME records, from dnsx or a sensor',
     check(evidence) {
@@ -50,7 +71,9 @@ export const dnsInsights: Insight[] = [
     name: 'Private addresses in public DNS',
     priority: 'low',
     description:
-      'A name that anyone can resolve points at a private or loopback address. That **maps the internal network** for outsiders, and on another network it leads to a stranger’s machine.',
+      'A name that anyone can resolve points at a private or loopback address. That **maps ' +
+      'the internal network** for outsiders, and on another network it leads to a ' +
+      'stranger’s machine.',
     remediation: 'Move the record to an internal zone that public resolvers cannot query.',
     needs: 'DNS answers seen from outside your network',
     check: ({ dns, name }) =>

@@ -63,7 +63,9 @@ export const endOfLife: Insight = {
   name: 'End-of-life software',
   priority: 'low',
   description:
-    'Its makers no longer support this version, so new flaws in it **will not be fixed**, and often are not even given a CVE. A distribution or a paid plan may still supply patches.',
+    'Its makers no longer support this version, so new flaws in it **will not be ' +
+    'fixed**, and often are not even given a CVE. A distribution or a paid plan may ' +
+    'still supply patches.',
   remediation:
     'Move to a supported release. If you pay for extended support, accept the finding until the day that it ends.',
   needs: 'a scan that shows the version of a product whose support dates Spoor knows',

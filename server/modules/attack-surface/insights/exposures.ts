@@ -51,8 +51,13 @@ export const exposureInsights: Insight[] = [
     name: 'Databases open to the internet',
     priority: 'high',
     description:
-      'A database accepts connections from the internet. Automated attacks find these within hours, guess passwords, then copy or wipe the data. Several kinds ask for **no password by default**.',
-    remediation: `1. Bind the database to a private address, or allow only the machines that need it.\n2. Change its passwords and check its logs.\n3. ${RESCAN}`,
+      'A database accepts connections from the internet. Automated attacks find these ' +
+      'within hours, guess passwords, then copy or wipe the data. Several kinds ask for ' +
+      '**no password by default**.',
+    remediation:
+      '1. Bind the database to a private address, or allow only the machines that need it.\n' +
+      '2. Change its passwords and check its logs.\n' +
+      `3. ${RESCAN}`,
     ...exposed(
       ['MySQL', ['mysql', 'mysqlx'], ['tcp/3306']],
       ['PostgreSQL', ['postgresql'], ['tcp/5432']],
@@ -71,7 +76,9 @@ export const exposureInsights: Insight[] = [
     name: 'Remote administration open to the internet',
     priority: 'high',
     description:
-      'Remote desktop or a management interface can be reached from the internet. One guessed or stolen password gives **control of the machine**, and this is a common way in for ransomware.',
+      'Remote desktop or a management interface can be reached from the internet. One ' +
+      'guessed or stolen password gives **control of the machine**, and this is a common ' +
+      'way in for ransomware.',
     remediation: `1. Put the service behind a VPN or a gateway that asks for a second factor.\n2. Check its sign-in log.\n3. ${RESCAN}`,
     ...exposed(
       ['Remote Desktop', ['ms-wbt-server', 'rdp'], ['tcp/3389']],
@@ -115,7 +122,8 @@ export const exposureInsights: Insight[] = [
     name: 'SSH open to the internet',
     priority: 'low',
     description:
-      'SSH is sound when it is up to date and takes keys only, but every open server draws constant password guessing, and each one is another to patch in a hurry.',
+      'SSH is sound when it is up to date and takes keys only, but every open server draws ' +
+      'constant password guessing, and each one is another to patch in a hurry.',
     remediation:
       'Allow keys only, and limit the port to a VPN or a bastion host. If it is meant to be public, **accept** the finding with that reason.',
     ...exposed(['SSH', ['ssh'], ['tcp/22']]),

@@ -5,9 +5,13 @@ export const namedInIntelligence: Insight = {
   name: 'Assets named in threat intelligence',
   priority: 'high',
   description:
-    'A report or a feed lists this asset as an **indicator**. It may be compromised and serving an attacker, or be named only as a target. Either way, others who use that list may be blocking it.',
+    'A report or a feed lists this asset as an **indicator**. It may be compromised and ' +
+    'serving an attacker, or be named only as a target. Either way, others who use that ' +
+    'list may be blocking it.',
   remediation:
-    '1. Read the report to learn why the asset is in it.\n2. If it was abused, treat that as an incident.\n3. Ask the publisher to remove it, then mark the finding fixed.',
+    '1. Read the report to learn why the asset is in it.\n' +
+    '2. If it was abused, treat that as an incident.\n' +
+    '3. Ask the publisher to remove it, then mark the finding fixed.',
   needs: 'threat reports or indicator feeds',
   check: ({ mentions }) =>
     mentions?.map((mention) => ({

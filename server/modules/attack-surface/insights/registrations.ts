@@ -31,7 +31,8 @@ export const registrationInsights: Insight[] = [
     name: 'Expired domains',
     priority: 'high',
     description:
-      'The registration has run out. After a short grace period **anyone can buy the domain**, and with it its mail, its password resets and the trust of its visitors.',
+      'The registration has run out. After a short grace period **anyone can buy the ' +
+      'domain**, and with it its mail, its password resets and the trust of its visitors.',
     remediation:
       'Renew it at once. If it was given up on purpose, remove what still refers to it and dismiss the asset.',
     needs: NEEDS,

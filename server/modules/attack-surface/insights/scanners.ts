@@ -6,7 +6,9 @@ import { checkEach, type Insight } from './insight.ts';
 function resultsOf(...severities: Severity[]): Pick<Insight, 'check' | 'needs' | 'remediation'> {
   return {
     remediation:
-      "Follow the scanner's advice, which is in each finding's evidence. A scanner's file lists only what it found, so a later one closes nothing: **mark the finding fixed**, and it reopens if it is reported again.",
+      "Follow the scanner's advice, which is in each finding's evidence. A scanner's file " +
+      'lists only what it found, so a later one closes nothing: **mark the finding ' +
+      'fixed**, and it reopens if it is reported again.',
     needs: 'results from nuclei or Nessus',
     check: (evidence) =>
       checkEach(evidence.scannerFindings, (finding) => {

@@ -1,10 +1,10 @@
 import type { CheckedAsset } from '#contract/routes/findings.ts';
-import { contains } from '#server/db/sql.ts';
+import { contains, countRows } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import type { PageRequest } from '#server/http/paging.ts';
 import { isoOrNull } from '#server/http/wire.ts';
 import type { Surface } from '#server/modules/attack-surface/tables.ts';
-import { countRows, type Paged } from './rows.ts';
+import type { Paged } from './rows.ts';
 
 /** The assets that were evaluated: all, or those that had the data for one insight. */
 export async function listAssets(

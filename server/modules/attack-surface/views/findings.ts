@@ -8,7 +8,7 @@ import {
 import type { Finding } from '#contract/routes/findings.ts';
 import { toIsoTime } from '#contract/time.ts';
 import type { Value } from '#contract/values.ts';
-import { contains, oneOf } from '#server/db/sql.ts';
+import { contains, countRows, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import type { PageRequest } from '#server/http/paging.ts';
 import { isoOrNull } from '#server/http/wire.ts';
@@ -25,7 +25,7 @@ import type {
   TriageRow,
 } from '#server/modules/attack-surface/tables.ts';
 import { hostKey } from '#server/sightings/keys.ts';
-import { countRows, isStale, type Paged } from './rows.ts';
+import { isStale, type Paged } from './rows.ts';
 
 export interface FindingFilters {
   status?: FindingStatus[];

@@ -1,13 +1,13 @@
 import type { Priority } from '#contract/findings.ts';
 import type { FindingGroup } from '#contract/routes/findings.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { contains, oneOf } from '#server/db/sql.ts';
+import { contains, countRows, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
 import { groupBy } from '#server/group-by.ts';
 import type { PageRequest } from '#server/http/paging.ts';
 import type { EvidenceLine } from '#server/modules/attack-surface/evaluation/assess.ts';
 import type { Surface } from '#server/modules/attack-surface/tables.ts';
-import { countRows, isStale, type Paged } from './rows.ts';
+import { isStale, type Paged } from './rows.ts';
 
 export interface GroupFilters {
   kind: 'insight' | 'fix';

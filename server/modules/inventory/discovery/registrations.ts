@@ -17,8 +17,33 @@ const OWNER_ROLES = ['registrant', 'admin', 'tech'] as const;
 const MOST_SHARING = { email: 200, organization: 200, nameserver: 5 };
 const PRIVACY_SERVICE =
   /privacy|proxy|redact|protect|withheld|masked|anonym|whoisguard|not disclosed|^abuse@|^n\/?a$|^none$/i;
-const DNS_HOSTER =
-  /awsdns|azure-dns|cloudflare|domaincontrol|googledomains|registrar-servers|nsone|akam\.net|ultradns|dynect|dnsimple|dnsmadeeasy|digitalocean|linode|gandi|ovh\.|hetzner|ui-dns|wixdns|worldnic|name\.com|parking|cscdns|markmonitor/;
+/** Parts of the names of name servers that many unrelated domains share. */
+const DNS_HOSTERS = [
+  'awsdns',
+  'azure-dns',
+  'cloudflare',
+  'domaincontrol',
+  'googledomains',
+  'registrar-servers',
+  'nsone',
+  'akam.net',
+  'ultradns',
+  'dynect',
+  'dnsimple',
+  'dnsmadeeasy',
+  'digitalocean',
+  'linode',
+  'gandi',
+  'ovh.',
+  'hetzner',
+  'ui-dns',
+  'wixdns',
+  'worldnic',
+  'name.com',
+  'parking',
+  'cscdns',
+  'markmonitor',
+];
 
 const RULE_OF_FIELD = {
   email: 'registrant-email',
@@ -71,7 +96,8 @@ async function followLead(survey: Survey, { field, text, parent }: Lead): Promis
   const { territory, claims } = survey;
   const value = registrationFieldKey(field, text);
   // Our own name servers are followed as hosts.
-  if (field === 'nameserver' && (DNS_HOSTER.test(text) || !territory.isStranger(value))) return;
+  const isHosted = DNS_HOSTERS.some((part) => text.includes(part));
+  if (field === 'nameserver' && (isHosted || !territory.isStranger(value))) return;
 
   const sharing = new Set<Key>();
   const rows = {
