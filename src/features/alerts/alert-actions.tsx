@@ -1,18 +1,13 @@
-import { Check, type LucideIcon, Tag, Undo2, X } from 'lucide-react';
+import { Tag } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ALERT_STATES, type AlertState } from '#contract/alerts.ts';
+import { ALERT_STATES } from '#contract/alerts.ts';
 import { pages } from '#contract/pages.ts';
 import type { Alert } from '#contract/routes/alerts.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
+import { DECISIONS } from '#src/entity/decisions.ts';
 import { Button, IconButton } from '#src/ui/button.tsx';
 import { Menu, MenuChoice, MenuItem, MenuSeparator } from '#src/ui/menu.tsx';
-
-const DECISIONS: Record<AlertState, { verb: string; icon: LucideIcon }> = {
-  new: { verb: 'Reopen', icon: Undo2 },
-  acknowledged: { verb: 'Acknowledge', icon: Check },
-  dismissed: { verb: 'Dismiss', icon: X },
-};
 
 interface Props {
   alerts: Alert[];

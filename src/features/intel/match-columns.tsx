@@ -1,16 +1,10 @@
-import { Check, type LucideIcon, Undo2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import {
-  MATCH_STATES,
-  type MatchState,
-  type MatchWay,
-  SIGHTING_LABELS,
-  tlpLabel,
-} from '#contract/intel.ts';
+import { MATCH_STATES, type MatchWay, SIGHTING_LABELS, tlpLabel } from '#contract/intel.ts';
 import { pages } from '#contract/pages.ts';
 import type { Match } from '#contract/routes/matches.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
+import { DECISIONS } from '#src/entity/decisions.ts';
 import { ValueLink } from '#src/entity/value-link.tsx';
 import { Badge } from '#src/ui/badge.tsx';
 import { Button, IconButton } from '#src/ui/button.tsx';
@@ -24,12 +18,6 @@ const WAY_LABELS: Record<MatchWay, string> = {
   subdomain: 'subdomain',
   block: 'address in the block',
   'url-host': 'host of the URL',
-};
-
-const DECISIONS: Record<MatchState, { verb: string; icon: LucideIcon }> = {
-  new: { verb: 'Reopen', icon: Undo2 },
-  acknowledged: { verb: 'Acknowledge', icon: Check },
-  dismissed: { verb: 'Dismiss', icon: X },
 };
 
 /** A button for each state that any of the matches is not in. `compact` is for a single row. */
