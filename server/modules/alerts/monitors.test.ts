@@ -240,6 +240,25 @@ describe('a monitor fed by providers', () => {
     expect(await later.alerts()).toEqual([]);
   });
 
+  test('tells of a lost MX record, though an alias of the name is resolved in between', async () => {
+    const { zone } = internet.dns;
+    zone['m.example'] = { A: ['192.0.2.1'], MX: ['mx.m.example'] };
+    zone['www.m.example'] = { CNAME: ['m.example'] };
+    const projects = [];
+    for (const name of ['m.example', 'www.m.example']) {
+      const project = await watch(instance, analyst, [name]);
+      const [artifact] = project.artifacts;
+      await analyst.call('POST /api/v1/monitors/:artifact', { artifact, touch: true });
+      await instance.settled();
+      await answered(instance);
+      projects.push(project);
+    }
+    const [domain, alias] = projects;
+    zone['m.example'] = { A: ['192.0.2.1'] };
+    for (const project of [domain, alias, domain]) await refresh(project);
+    expect(await changesOf(domain)).toEqual([['dns_mx', ['mx.m.example'], []]]);
+  });
+
   test('keeps its last success through a failure, and is late two days after it', async () => {
     internet.reset();
     const project = await watch(instance, analyst, ['k.example']);

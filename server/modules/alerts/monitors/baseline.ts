@@ -18,7 +18,7 @@ async function takeBaselines(db: WorkspaceDb, view: TenantView, all: Watched[]):
   for (const monitor of all) foci.push(await wholeFocus(view, monitor));
   const observationsOf = await observe(view, foci);
   const registrationOf = await latestRegistrations(view, foci);
-  const turnOf = await latestTurns(view, foci);
+  const turnsOf = await latestTurns(view, foci);
 
   const baselines = foci.map((focus) => {
     const [observations, registration] = [observationsOf(focus), registrationOf(focus)];
@@ -30,7 +30,7 @@ async function takeBaselines(db: WorkspaceDb, view: TenantView, all: Watched[]):
       heard: JSON.stringify(view.namesOf([...new Set(sources)])),
       registration: registration ? JSON.stringify(stateAfter(null, registration)) : null,
     };
-    return { row, marks: marksOf(focus.monitor, [observations, turnOf(focus) ?? []].flat()) };
+    return { row, marks: marksOf(focus.monitor, [...observations, ...turnsOf(focus)]) };
   });
 
   await saveMarks(

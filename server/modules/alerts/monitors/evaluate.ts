@@ -26,7 +26,7 @@ type MonitorRow = Selectable<WorkspaceTables['monitors']>;
 interface Evidence {
   observations: Observation[];
   registration: Version | undefined;
-  turn: Turn | undefined;
+  turns: Turn[];
   knows(observation: Marked): boolean;
 }
 
@@ -53,7 +53,7 @@ export function monitorAlert(monitor: Watched, found: Change, sources: string[])
 
 function judge(view: TenantView, monitor: Watched, row: MonitorRow, evidence: Evidence): Verdict {
   const { artifactId, query } = monitor;
-  const { observations, registration, turn, knows } = evidence;
+  const { observations, registration, knows } = evidence;
   const heard = readList(row.heard);
   const isFirstAnswer = (sources: number[]): boolean =>
     view
@@ -68,7 +68,7 @@ function judge(view: TenantView, monitor: Watched, row: MonitorRow, evidence: Ev
     isFirstAnswer,
   };
   const { changes, told } = findChanges(knowledge, observations);
-  const turns = turn && !knows(turn) ? [turn] : [];
+  const turns = evidence.turns.filter((turn) => !knows(turn));
   changes.push(...turns.flatMap((each) => changesOfTurn(query, each, observations)));
   const known = JSON.parse(row.registration ?? 'null') as RegistrationState | null;
   if (registration && (known || !isFirstAnswer(registration.sources))) {
@@ -132,7 +132,7 @@ export async function evaluate(db: WorkspaceDb, view: TenantView, foci: Focus[])
   const isMarked = await loadMarks(db, ids);
   const observationsOf = await observe(view, foci);
   const registrationOf = await latestRegistrations(view, foci);
-  const turnOf = await latestTurns(view, foci);
+  const turnsOf = await latestTurns(view, foci);
 
   const verdicts = foci.flatMap((focus) => {
     const row = rows.get(focus.monitor.artifactId);
@@ -140,7 +140,7 @@ export async function evaluate(db: WorkspaceDb, view: TenantView, foci: Focus[])
     return judge(view, focus.monitor, row, {
       observations: observationsOf(focus),
       registration: registrationOf(focus),
-      turn: turnOf(focus),
+      turns: turnsOf(focus),
       knows: (observation) => isMarked(row.artifactId, observation),
     });
   });
