@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { eveReply } from '#testing/dns-lines.ts';
 import { startInstance } from '#testing/instance.ts';
@@ -63,7 +64,7 @@ test('a refusal in the other thread reaches the caller whole', async () => {
   expect(there.body.fields).toHaveProperty('query');
 });
 
-test('a large project is deleted whole, and only by those who may', async () => {
+test('a large project is deleted whole, only by those who may, and never unaudited', async () => {
   const { analyst, viewer } = instance;
   const { guid } = await analyst.call('PUT /pt/v2/project', { name: 'Doomed' });
   const artifacts = names.map((query) => ({ project: guid, query }));
@@ -74,6 +75,17 @@ test('a large project is deleted whole, and only by those who may', async () => 
 
   expect((await colleague.request('DELETE /pt/v2/project', { project: guid })).status).toBe(403);
   expect(await held()).toBe(names.length);
+
+  const db = instance.services.workspace;
+  const quiet = vi.spyOn(console, 'error').mockImplementation(() => {});
+  await sql`create trigger noAudit before insert on audit begin select raise(fail, 'refused'); end`.execute(
+    db,
+  );
+  expect((await analyst.request('DELETE /pt/v2/project', { project: guid })).status).toBe(500);
+  await sql`drop trigger noAudit`.execute(db);
+  quiet.mockRestore();
+  expect(await held()).toBe(names.length);
+
   await analyst.call('DELETE /pt/v2/project', { project: guid });
   expect((await viewer.request('GET /pt/v2/project', { project: guid })).status).toBe(404);
 });

@@ -153,7 +153,13 @@ export async function shrinkProject(
   checkManageable(caller, project);
   const held = db.selectFrom('artifacts').select('id').where('projectId', '=', project.id);
   const step = held.limit(ARTIFACTS_A_STEP);
-  while (await held.limit(1).offset(ARTIFACTS_A_STEP).executeTakeFirst()) {
+  const beyondStep = held.limit(1).offset(ARTIFACTS_A_STEP);
+  if (!(await beyondStep.executeTakeFirst())) return;
+  // A deletion that is cut off must still show who took the artifacts.
+  await db
+    .transaction()
+    .execute((each) => noteActivity(each, caller, project, 'project.delete', 'Began to delete it'));
+  while (await beyondStep.executeTakeFirst()) {
     await db
       .transaction()
       .execute((each) => each.deleteFrom('artifacts').where('id', 'in', step).execute());
