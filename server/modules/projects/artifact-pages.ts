@@ -1,7 +1,8 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Caller } from '#server/auth/caller.ts';
 import { contains, countRows, oneOf } from '#server/db/sql.ts';
 import type { WorkspaceDb } from '#server/db/tables.ts';
+import { groupBy } from '#server/group-by.ts';
 import { weighRows } from '#server/heavy/weigh.ts';
 import type { Parsed } from '#server/module.ts';
 import type { Services } from '#server/services.ts';
@@ -10,14 +11,27 @@ import type { Project } from './projects.ts';
 
 type PageQuery = Omit<Parsed<'GET /api/v1/projects/:project/artifacts'>, 'project'>;
 
+/** The name that the caller is shown, since even an order would tell of a hidden one. */
+function shownCreator(projects: readonly Project[]): RawBuilder<unknown> {
+  const theirs = projects.filter(({ foreign }) => foreign);
+  const cases = [...groupBy(theirs, ({ organization }) => organization)].map(([name, held]) => {
+    const ids = held.map(({ id }) => id);
+    return sql`when ${oneOf('projectId', ids)} then ${name}`;
+  });
+  return cases.length === 0 ? sql`creator` : sql`case ${sql.join(cases, sql` `)} else creator end`;
+}
+
 /** Ids rise with time, and settle ties so that pages never overlap. */
-const ORDERS = {
-  created: ['id'],
-  query: ['query', 'type', 'id'],
-  type: ['type', 'id'],
-  creator: ['creator', 'id'],
-  monitor: ['(monitoredBy is not null)', 'id'],
-};
+function orderingOf(sort: PageQuery['sort'], projects: readonly Project[]): RawBuilder<unknown>[] {
+  const terms = {
+    created: [],
+    query: [sql`query`, sql`type`],
+    type: [sql`type`],
+    creator: [shownCreator(projects)],
+    monitor: [sql`(monitoredBy is not null)`],
+  };
+  return [...terms[sort], sql`id`];
+}
 
 export async function pageOfArtifacts(
   services: Services,
@@ -52,7 +66,7 @@ export async function pageOfArtifacts(
   }
 
   const total = await countRows(all);
-  const ordering = ORDERS[sort].map((term) => sql.raw(`${term} ${order}`));
+  const ordering = orderingOf(sort, projects).map((term) => sql`${term} ${sql.raw(order)}`);
   // Sorting ids alone is several times quicker than sorting whole rows.
   const chosen = await all
     .select('id')

@@ -203,6 +203,19 @@ describe('visibility', () => {
     }
   });
 
+  test('lets another tenant sort by no hidden creator', async () => {
+    const { guid: project } = await create('Sorted', { visibility: 'public' });
+    await colleague.call('PUT /pt/v2/artifact', { project, query: 'first.example' });
+    await analyst.call('PUT /pt/v2/artifact', { project, query: 'second.example' });
+    async function byCreator(reader) {
+      const input = { project, sort: 'creator', order: 'asc' };
+      const { results } = await reader.call('GET /api/v1/projects/:project/artifacts', input);
+      return results.map(({ query }) => query);
+    }
+    expect(await byCreator(viewer)).toEqual(['second.example', 'first.example']);
+    expect(await byCreator(stranger)).toEqual(['first.example', 'second.example']);
+  });
+
   test('is for the creator or an admin to change, within the organization', async () => {
     const { guid: project } = await create('Shared');
     await colleague.call('POST /pt/v2/project', { project, name: 'Renamed' });
