@@ -177,24 +177,28 @@ export async function isCrowded(
   return false;
 }
 
+/** SQLite seeks only by the columns after those that are fixed, and else reads a key from its start. */
+function rowsAfter(last: Row, side: Side, { keys, kinds }: Selection): RawBuilder<SqlBool> {
+  const isOneKey = !('from' in keys) && keys.length === 1;
+  const [, , ...withinKind] = INDEX_ORDER[side];
+  const columns = isOneKey && kinds.length === 1 ? withinKind : INDEX_ORDER[side];
+  const position = sql.join(columns.map((column) => sql.ref(column)));
+  return sql`(${position}) > (${sql.join(columns.map((column) => last[column]))})`;
+}
+
 /** Any number of rows, a page at a time, in the order of the keys. */
 export async function* scanRows(
   db: SightingsDb,
   selection: Selection & { side: Side },
 ): AsyncIterable<Row[]> {
   const { side } = selection;
-  const columns = INDEX_ORDER[side];
-  const position = sql.join(columns.map((column) => sql.ref(column)));
   let keys = selection.keys;
   let last: Row | undefined;
 
   for (;;) {
     let query = rowQuery(db, { ...selection, keys }, side).limit(SCAN_PAGE_ROWS);
-    for (const column of columns) query = query.orderBy(column);
-    if (last) {
-      const reached = sql.join(columns.map((column) => last?.[column]));
-      query = query.where(sql<SqlBool>`(${position}) > (${reached})`);
-    }
+    for (const column of INDEX_ORDER[side]) query = query.orderBy(column);
+    if (last) query = query.where(rowsAfter(last, side, { ...selection, keys }));
     const rows = await query.execute();
     if (rows.length > 0) yield rows;
     last = rows[SCAN_PAGE_ROWS - 1];
