@@ -92,6 +92,7 @@ export const pivotRoutes = defineRoutes({
   'POST /api/v1/lookups': {
     summary: 'What is stored about each of many values',
     access: 'viewer',
+    lookup: 'values',
     input: z.object({ values: bulk(anyValue) }),
     output: z.object({ results: z.array(knownValue).describe('In the order asked') }),
   },

@@ -86,6 +86,7 @@ export const reputationRoutes = defineRoutes({
   'POST /api/v1/reputation': {
     summary: 'The reputation of many values, keyed by their normal form',
     access: 'viewer',
+    lookup: 'queries',
     input: z.object({ queries: bulk(anyValue) }),
     output: z.object({ results: z.record(z.string(), reputation) }),
   },

@@ -98,6 +98,17 @@ describe('lookups', () => {
     expect((await bare.request(PDNS, { query: 'b.example' })).status).toBe(200);
   });
 
+  test('of a pasted list count once, and the scores beside its rows not at all', async () => {
+    const onBulkPage = (await dashboard())('/bulk?list=1');
+    const values = ['a.example', 'b.example'];
+    await onBulkPage.call('POST /api/v1/lookups', { values });
+    await onBulkPage.call('POST /api/v1/lookups', { values });
+    await onBulkPage.call('POST /api/v1/reputation', { queries: values.slice(1) });
+    await user.call('POST /api/v1/lookups', { values });
+    await user.call('POST /api/v1/reputation', { queries: values });
+    expect((await quota()).user.counts).toMatchObject({ search_web: 1, search_api: 2 });
+  });
+
   test('appear in the history, the teamstream and the daily use', async () => {
     await (await dashboard())('/lookup/web.example').call(PDNS, { query: 'web.example' });
     await user.call(PDNS, { query: 'API.example' });

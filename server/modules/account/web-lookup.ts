@@ -45,9 +45,11 @@ function readPage(page: string | undefined): { kind: string; subject: string | n
 }
 
 /** These give the tags and the network beside a value in any table, and list none of its records. */
-function onlyLabels({ route, input }: Lookup): boolean {
+function onlyLabels({ route, input }: Lookup, pageKind: string): boolean {
   if (route === 'GET /pt/v2/enrichment') return input.subdomains === false;
-  return route === 'POST /api/v1/lookups' || route === 'POST /api/v1/reputation';
+  // The bulk lookup's own rows come from this route.
+  if (route === 'POST /api/v1/lookups') return pageKind !== 'bulk';
+  return route === 'POST /api/v1/reputation';
 }
 
 /**
@@ -56,7 +58,7 @@ function onlyLabels({ route, input }: Lookup): boolean {
  */
 export function webLookupOf(lookup: Lookup): WebLookup | null {
   const page = readPage(lookup.page);
-  if (page && page.kind !== 'bulk' && onlyLabels(lookup)) return null;
+  if (page && onlyLabels(lookup, page.kind)) return null;
 
   const { focus } = lookup;
   const identity = digest(focus.map(identityOf));
