@@ -3,7 +3,7 @@ import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { eveReply } from '#testing/dns-lines.ts';
 import { startInstance } from '#testing/instance.ts';
 import { MOST } from './limits.ts';
-import { HeavyThreads } from './threads.ts';
+import { HeavyThreads, MOST_CALLS_OF_USER } from './threads.ts';
 
 const BUSY = '192.0.2.1';
 const names = Array.from({ length: MOST.records + 1 }, (_, index) => `h${index}.busy.example`);
@@ -62,6 +62,18 @@ test('a refusal in the other thread reaches the caller whole', async () => {
   expect(movedRoutes()).toEqual([route]);
   expect(there).toMatchObject({ status: 400, body: here.body });
   expect(there.body.fields).toHaveProperty('query');
+});
+
+test('one user cannot line up heavy requests without end, and others are still served', async () => {
+  const threads = new HeavyThreads(instance.services.config);
+  const answer = (userId) => threads.answer({ route: 'none', caller: { userId } });
+  const outcomes = Promise.allSettled([
+    ...Array.from({ length: MOST_CALLS_OF_USER + 1 }, () => answer(1)),
+    answer(2),
+  ]);
+  await threads.stop();
+  const refused = (await outcomes).map(({ reason }) => reason.code === 'too_many_requests');
+  expect(refused).toEqual([...Array(MOST_CALLS_OF_USER).fill(false), true, false]);
 });
 
 test('a large project is deleted whole, only by those who may, and never unaudited', async () => {
