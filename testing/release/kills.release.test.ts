@@ -40,6 +40,13 @@ function contentOf(dataDir, name) {
     'select records from sourceTotals where source = ?',
     id,
   );
+  const [{ indexed }] = readRows(
+    dataDir,
+    'sightings',
+    'select count(lastSeen) as indexed from sightingsByValue where source = ?',
+    id,
+  );
+  expect(indexed, 'rows that can be found by their value').toBe(rows.length);
   return { totals, rows: rows.map((row) => JSON.stringify({ ...row, source: 0 })).sort() };
 }
 
