@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
+import { anyOf } from './engine.ts';
 import type { Activity, Filters, Listing, RecordPage, Row, Selection, Side } from './model.ts';
-import { groupRows, listRows } from './records.ts';
+import { factId, groupRows, listRows } from './records.ts';
 import type { SightingsDb } from './schema.ts';
 import { rowQuery } from './select.ts';
 import { parseTally, readTally } from './tally.ts';
@@ -64,6 +65,23 @@ export async function newestRecords(
   return null;
 }
 
+/** They share their busy side, so asking for every combination of their parts reads little more. */
+async function rowsOfRecords(
+  db: SightingsDb,
+  selection: Selection,
+  records: Row[],
+): Promise<Row[]> {
+  const all = <Part extends 'attribute' | Side>(part: Part): Row[Part][] => [
+    ...new Set(records.map((record) => record[part])),
+  ];
+  const rows = await rowQuery(db, { ...selection, keys: all('subject') }, 'subject')
+    .where(anyOf(db, 'attribute', all('attribute')))
+    .where(anyOf(db, 'value', all('value')))
+    .execute();
+  const wanted = new Set(records.map(factId));
+  return rows.filter((row) => wanted.has(factId(row)));
+}
+
 /** An early page of one busy key, newest first; null for any other listing. */
 export async function rolledUpPage(
   db: SightingsDb,
@@ -83,14 +101,6 @@ export async function rolledUpPage(
 
   const newest = await newestRecords(db, selection, side, wanted);
   if (!newest) return null;
-  const shown = newest.slice(page * size);
-  const rows: Row[] = [];
-  for (const record of shown) {
-    const keys = [record.subject];
-    const ofRecord = rowQuery(db, { ...selection, keys }, 'subject')
-      .where('attribute', '=', record.attribute)
-      .where('value', '=', record.value);
-    rows.push(...(await ofRecord.execute()));
-  }
+  const rows = await rowsOfRecords(db, selection, newest.slice(page * size));
   return { total, firstSeen, lastSeen, records: listRows(rows, selection).records };
 }

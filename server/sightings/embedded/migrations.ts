@@ -63,6 +63,7 @@ export const sightingsMigrations: Migration[] = [
         body text not null,
         primary key (kind, key, source, hash)
       );
+      create index documentsByTime on documents (kind, key, lastSeen desc, hash);
 
       create table terms (
         family text not null,

@@ -33,6 +33,7 @@ function firstSchema(flavour: Flavour): string[] {
       "firstSeen" bigint not null, "lastSeen" bigint not null, body text not null,
       primary key (kind, key, source, hash)
     )`,
+    'create index if not exists documents_by_time on documents (kind, key, "lastSeen" desc, hash)',
     `create table if not exists terms (
       "family" ${key}, key ${key}, text text not null, primary key ("family", key)
     )`,
