@@ -37,9 +37,8 @@ test('on a full disk edits are refused clearly, reads go on, and writes resume',
   const { admin, fill, makeRoom } = await serveOnSmallDisk();
   const tag = (query) => admin.request('POST /pt/v2/actions/tags', { query, tags: ['kept'] });
   const log = dnsLog(100, 100);
-  fill(0);
+  fill(256 * 1024);
 
-  // The write-ahead log may have room of its own for a while.
   const acknowledged = [];
   let reply;
   while (acknowledged.length < 5000) {
@@ -50,6 +49,7 @@ test('on a full disk edits are refused clearly, reads go on, and writes resume',
   }
   const refusal = { status: 507, body: { message: expect.stringMatching(FULL) } };
   expect(reply).toMatchObject(refusal);
+  expect(acknowledged.length).toBeGreaterThan(0);
   expect(await admin.request('POST /api/v1/imports', {}, { file: log })).toMatchObject(refusal);
   for (let read = 0; read < READS; read++) {
     expect((await admin.call('GET /pt/v2/dns/passive', SHOP)).results).toHaveLength(1);

@@ -7,8 +7,10 @@ import { scratchFolder } from '#testing/scratch.ts';
 import { dnsLog, printFigures, readRows, seededRandom } from './support.ts';
 
 const KILLS = scaled(100);
-/** Large enough to be parsed in a thread and written in several batches. */
-const LOG = dnsLog(16_000, 1000);
+/** Large enough to be parsed in a thread and written in two batches. */
+const LOG = dnsLog(150_000, 1000);
+/** A restarted server imports more slowly, and some kills should come after the end. */
+const LATEST_KILL = 1.6;
 
 /** Tags one name after another until the server is gone, and returns those acknowledged. */
 async function editUntilKilled(admin, tag) {
@@ -70,7 +72,7 @@ test(`${KILLS} kills during edits and imports lose nothing`, async () => {
       .upload(LOG, { source: round })
       .catch(() => importsCut++);
     const editing = editUntilKilled(adminOf(server), round);
-    await sleep(random() * importMs);
+    await sleep(random() * importMs * LATEST_KILL);
     await server.kill('SIGKILL');
     await importing;
     editsByRound.set(round, await editing);
