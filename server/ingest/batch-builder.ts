@@ -12,7 +12,9 @@ import { type Key, keyText, keyType, storableText } from '#server/sightings/keys
 import { type Fact, SPAN } from '#server/sightings/model.ts';
 import { RowTable } from './row-table.ts';
 
-const MOST_ROW_BYTES = 60_000_000;
+/** A batch of longer rows holds fewer, so that it takes no more memory. */
+const BYTES_PER_ROW = 58;
+const SMALL_BATCH_BYTES = 8_000_000;
 const MOST_DOCUMENT_CHARACTERS = 8_000_000;
 /** Reference records are written in shorter transactions, since pages read that file too. */
 const MOST_REFERENCES = 5000;
@@ -64,9 +66,10 @@ export class BatchBuilder implements Sink {
   }
 
   get isFull(): boolean {
+    const { batchRows = Infinity } = this.options;
     return (
-      this.rows.size >= (this.options.batchRows ?? Infinity) ||
-      this.rows.bytesUsed >= MOST_ROW_BYTES ||
+      this.rows.size >= batchRows ||
+      this.rows.bytesUsed >= Math.max(batchRows * BYTES_PER_ROW, SMALL_BATCH_BYTES) ||
       this.characters >= MOST_DOCUMENT_CHARACTERS ||
       this.referenceCount >= MOST_REFERENCES
     );

@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import { isMainThread } from 'node:worker_threads';
 import type { ImportRecord } from '#contract/routes/data.ts';
 import { asAppError, errorCode, errorMessage } from '#server/errors.ts';
 import { type Importer, UnreadableFile } from '#server/importers/importer.ts';
@@ -13,6 +14,8 @@ import { storeRecords } from './store-records.ts';
 
 /** Below this, starting a thread takes longer than parsing. */
 const THREAD_FROM_BYTES = 4 * 1024 ** 2;
+/** A job shares the 512 MB of a process with the server, where the command has them alone. */
+const SHARE_BESIDE_SERVER = 0.6;
 
 export const ALREADY_KNOWN = 'Everything in this file is already known, so nothing changed.';
 
@@ -64,7 +67,15 @@ async function importInto(
   account.source = source.name;
 
   const contacts = request.contacts && source.contacts && source.kind === 'sensor';
-  const task = { input, format: importer.name, source: source.id, contacts, now: Date.now() };
+  const batchRows = services.sightings.batchRows * (isMainThread ? 1 : SHARE_BESIDE_SERVER);
+  const task = {
+    input,
+    format: importer.name,
+    source: source.id,
+    contacts,
+    now: Date.now(),
+    batchRows,
+  };
   const batches =
     size < THREAD_FROM_BYTES
       ? parseFile(task, services.sightings)

@@ -26,6 +26,7 @@ export interface ParseTask {
   source: number;
   contacts: boolean;
   now: number;
+  batchRows: number;
 }
 
 type Counts = Pick<ImportRecord, 'read' | 'rejected' | 'skipped' | 'known' | 'rejections'>;
@@ -149,12 +150,12 @@ class FileParser {
 /** The batches of a file. There is always a last one, which holds the final account. */
 export async function* parseFile(
   task: ParseTask,
-  store: Pick<SightingsStore, 'segmentChecks' | 'batchRows'>,
+  store: Pick<SightingsStore, 'segmentChecks'>,
   isWriterWaiting = (): boolean => true,
 ): AsyncGenerator<ParsedBatch, void> {
   const file = await openFile(task.input);
   const importer = chooseImporter(file.head, task.format);
-  const sink = new BatchBuilder({ ...task, batchRows: store.batchRows });
+  const sink = new BatchBuilder(task);
   const parser = new FileParser(
     file,
     sink,
