@@ -12,10 +12,10 @@ export default defineConfig({
     rolldownOptions: {
       input: [
         'server/cli/main.ts',
-        'server/heavy/heavy-worker.ts',
-        'server/jobs/job-worker.ts',
-        'server/ingest/parse-worker.ts',
-        'server/sightings/read-worker.ts',
+        'server/platform/heavy/heavy-worker.ts',
+        'server/platform/jobs/job-worker.ts',
+        'server/store/ingest/parse-worker.ts',
+        'server/store/sightings/read-worker.ts',
       ],
       output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
     },

@@ -8,8 +8,8 @@ const CLUSTER = `${FOLDERS}/**/*.cluster.test.ts`;
 
 /** The tests of the store, which `own` runs on the embedded engine and `remote` on the others. */
 const STORE_SUITE = [
-  'server/sightings/store.test.ts',
-  'server/ingest/import.test.ts',
+  'server/store/sightings/store.test.ts',
+  'server/store/ingest/import.test.ts',
   'server/modules/lookup/lookup.test.ts',
   'server/demo/demo.test.ts',
 ];

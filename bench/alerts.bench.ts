@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chunksOf } from '#server/db/sql.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
 import { addressOf, eveLog, nameOf } from './dns-data.ts';
 import { report, scaled, scratchFolder, timeMs } from './harness.ts';
 import { type BenchServer, serve, spoor } from './spoor.ts';

@@ -11,7 +11,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
-import { packageRoot } from '#server/paths.ts';
+import { packageRoot } from '#server/platform/paths.ts';
 
 export const SCALE = Number(process.env.SPOOR_BENCH_SCALE ?? 1);
 const CACHE = process.env.SPOOR_BENCH_CACHE ?? join(packageRoot, 'bench', '.cache');

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EXPORT_FORMATS } from '#contract/exports.ts';
+import { EXPORT_FORMATS } from '#contract/terms/exports.ts';
 import {
   BUSY_ADDRESS,
   BUSY_NAMES,

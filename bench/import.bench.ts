@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ImportRecord } from '#contract/routes/data.ts';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
 import { eveLog } from './dns-data.ts';
 import { parseFloorSeconds } from './floor.ts';
 import { percentile, report, scaled, scratchFolder } from './harness.ts';

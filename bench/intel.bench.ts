@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ImportRecord } from '#contract/routes/data.ts';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
 import { eveLog, MANY_RECORDS, manySightings, nameOf } from './dns-data.ts';
 import {
   cachedFile,

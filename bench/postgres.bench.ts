@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import pg from 'pg';
-import type { ImportRecord } from '#contract/routes/data.ts';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
 import { addressOf, eveLog, nameOf } from './dns-data.ts';
 import { report, reportLatency, scaled, scratchFolder } from './harness.ts';
 import { serve, spoor } from './spoor.ts';

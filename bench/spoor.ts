@@ -10,7 +10,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { splitRouteKey } from '#contract/route.ts';
 import type { Input, Output, RouteName } from '#contract/routes.ts';
-import { packageRoot } from '#server/paths.ts';
+import { packageRoot } from '#server/platform/paths.ts';
 import { timeMs } from './harness.ts';
 
 function launch(args: string[]): ChildProcess & { stdout: Readable } {

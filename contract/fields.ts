@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MAX_BULK_ITEMS, MAX_PAGE_SIZE } from './limits.ts';
 import { readTime } from './time.ts';
-import { explainUnreadable, readValue, type Value, type ValueType } from './values.ts';
+import { explainUnreadable, readValue, type Value, type ValueType } from './values/values.ts';
 
 export const nothing = z.object({});
 export const success = z.object({ success: z.literal(true) });

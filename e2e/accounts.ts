@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { hashPassword } from '#server/auth/secrets.ts';
-import { createApiKey, createUser, ensureTenant } from '#server/auth/users.ts';
-import { openConnection, queryBuilder } from '#server/db/open.ts';
+import { hashPassword } from '#server/platform/auth/secrets.ts';
+import { createApiKey, createUser, ensureTenant } from '#server/platform/auth/users.ts';
+import { openConnection, queryBuilder } from '#server/platform/db/open.ts';
 import { basic, clientOf } from '#testing/instance.ts';
 
 const PASSWORD = 'correct horse battery';

@@ -1,5 +1,5 @@
 import { galaxy, mispEvent, uuid, warningList } from '#server/importers/intel/intel.fixture.ts';
-import { asks, connects } from '#server/modules/matches/sensor.fixture.ts';
+import { asks, connects } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { downloaded, expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { asFile } from './dns-logs.ts';
 import { expect, test } from './fixtures.ts';

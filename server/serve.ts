@@ -1,12 +1,12 @@
 import type { AddressInfo } from 'node:net';
-import { setupLink } from './auth/setup.ts';
-import type { Config } from './config.ts';
-import { tryLock } from './db/lock.ts';
-import { conflict, errorCode } from './errors.ts';
-import type { TlsIdentity } from './http/app.ts';
-import { JobRunner } from './jobs/runner.ts';
+import { setupLink } from '#server/platform/auth/setup.ts';
+import type { Config } from '#server/platform/config.ts';
+import { tryLock } from '#server/platform/db/lock.ts';
+import { conflict, errorCode } from '#server/platform/errors.ts';
+import type { TlsIdentity } from '#server/platform/http/app.ts';
+import { JobRunner } from '#server/platform/jobs/runner.ts';
+import { openServices, prepareDataFolder, type Services } from '#server/platform/services.ts';
 import { modules } from './modules/registry.ts';
-import { openServices, prepareDataFolder, type Services } from './services.ts';
 
 export interface Listening {
   host: string;
@@ -35,7 +35,7 @@ function localUrl({ host, tls }: Listening, port: number): string {
 /** Migrates the data folder, then serves the dashboard and the API and runs the jobs. */
 export async function startServer(config: Config, listening: Listening): Promise<RunningServer> {
   // Loaded only now, so that other commands start without the web server.
-  const { createApp } = await import('./http/app.ts');
+  const { createApp } = await import('#server/platform/http/app.ts');
   prepareDataFolder(config.dataDir, modules);
   const releaseFolder = tryLock(config.dataDir, 'server');
   if (!releaseFolder) throw conflict(`Another Spoor is already serving ${config.dataDir}.`);

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { packageRoot } from '#server/paths.ts';
+import { packageRoot } from '#server/platform/paths.ts';
 import { basic, clientOf } from './instance.ts';
 
 /** The built command of this checkout. A test may run another, or wrap this one. */

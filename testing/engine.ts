@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import pg from 'pg';
-import { pointAtRemoteStore } from '#server/sightings/move.ts';
-import { nodeUrls } from '#server/sightings/postgres/nodes.ts';
+import { pointAtRemoteStore } from '#server/store/sightings/move.ts';
+import { nodeUrls } from '#server/store/sightings/postgres/nodes.ts';
 
 /** Set by `npm run test:postgres` and `npm run test:cluster`, which start that server. */
 const serverUrl = process.env.SPOOR_TEST_SIGHTINGS_URL;

@@ -1,5 +1,5 @@
-import { readComponent } from '#server/importers/hosts/components.ts';
-import { textKey } from '#server/sightings/keys.ts';
+import { readComponent } from '#server/records/components.ts';
+import { textKey } from '#server/store/sightings/keys.ts';
 
 function shownValue({ kind, value }) {
   if (kind !== 'component') return value;

@@ -2,11 +2,11 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { splitRouteKey } from '#contract/route.ts';
-import { createApiKey, createUser, ensureTenant, loadCaller } from '#server/auth/users.ts';
-import { makeConfig } from '#server/config.ts';
 import { modules } from '#server/modules/registry.ts';
+import { createApiKey, createUser, ensureTenant, loadCaller } from '#server/platform/auth/users.ts';
+import { makeConfig } from '#server/platform/config.ts';
+import { prepareDataFolder } from '#server/platform/services.ts';
 import { startServer } from '#server/serve.ts';
-import { prepareDataFolder } from '#server/services.ts';
 import { chooseEngine } from './engine.ts';
 import { samplePath } from './read-file.ts';
 

@@ -4,7 +4,7 @@ import { nameOf } from '#bench/dns-data.ts';
 import { cachedFile, scratchFolder } from '#bench/harness.ts';
 import { memoryMb, serve, spoor } from '#bench/spoor.ts';
 import type { Output } from '#contract/routes.ts';
-import type { ImportRecord } from '#contract/routes/data.ts';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
 import { diskMb, type Figures, IMPORT_RATE, lookupFigures } from './figures.ts';
 import type { Target, Workload } from './queries.ts';
 

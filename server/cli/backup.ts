@@ -1,11 +1,15 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command } from 'commander';
-import { archiveName, writeBackup } from '#server/backup/backup.ts';
-import { backupsFolder, holdsSightings, SIGHTINGS_NOT_COVERED } from '#server/backup/files.ts';
-import { restoreBackup } from '#server/backup/restore.ts';
 import { modules } from '#server/modules/registry.ts';
-import { migrationsOf } from '#server/services.ts';
+import { archiveName, writeBackup } from '#server/platform/backup/backup.ts';
+import {
+  backupsFolder,
+  holdsSightings,
+  SIGHTINGS_NOT_COVERED,
+} from '#server/platform/backup/files.ts';
+import { restoreBackup } from '#server/platform/backup/restore.ts';
+import { migrationsOf } from '#server/platform/services.ts';
 import { dataOption } from './options.ts';
 
 function archivePath(dataDir: string, target: string | undefined): string {

@@ -1,13 +1,13 @@
 import { Command } from 'commander';
-import { sourceName } from '#contract/routes/data.ts';
-import { type Vantage, VANTAGES } from '#contract/sources.ts';
-import { ensureTenant } from '#server/auth/users.ts';
-import { invalid } from '#server/errors.ts';
-import { parseInput } from '#server/http/read-input.ts';
+import { sourceName } from '#contract/routes/data/data.ts';
+import { type Vantage, VANTAGES } from '#contract/terms/sources.ts';
 import { importers } from '#server/importers/registry.ts';
-import type { ImportAccount } from '#server/ingest/import-file.ts';
 import { catchUpAfterImport, runImport } from '#server/modules/data/imports.ts';
-import type { Services } from '#server/services.ts';
+import { ensureTenant } from '#server/platform/auth/users.ts';
+import { invalid } from '#server/platform/errors.ts';
+import { parseInput } from '#server/platform/http/read-input.ts';
+import type { Services } from '#server/platform/services.ts';
+import type { ImportAccount } from '#server/store/ingest/import-file.ts';
 import { inputFiles } from './input-files.ts';
 import {
   chooseTenant,

@@ -3,7 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { InputFile } from '#server/ingest/content.ts';
+import type { InputFile } from '#server/store/ingest/content.ts';
 
 /** Importers read a file more than once, so a pipe is saved first. */
 async function savedPipe(name: string, pipe: AsyncIterable<unknown>): Promise<InputFile> {

@@ -1,15 +1,15 @@
 import { Command } from 'commander';
 import { anyValue } from '#contract/fields.ts';
 import { toPlainTime } from '#contract/time.ts';
-import type { Value } from '#contract/values.ts';
-import { invalid } from '#server/errors.ts';
-import { parseInput } from '#server/http/read-input.ts';
-import { type VisibleSources, visibleSources } from '#server/modules/data/sources.ts';
+import type { Value } from '#contract/values/values.ts';
 import { enrich } from '#server/modules/lookup/enrichment.ts';
 import { DnsLookup, hostOf } from '#server/modules/lookup/passive-dns.ts';
-import type { Services } from '#server/services.ts';
-import { keyText, valueKey, within } from '#server/sightings/keys.ts';
-import type { Kind, SeenRecord } from '#server/sightings/model.ts';
+import { invalid } from '#server/platform/errors.ts';
+import { parseInput } from '#server/platform/http/read-input.ts';
+import type { Services } from '#server/platform/services.ts';
+import { keyText, valueKey, within } from '#server/store/sightings/keys.ts';
+import type { Kind, SeenRecord } from '#server/store/sightings/model.ts';
+import { type VisibleSources, visibleSources } from '#server/store/sources/sources.ts';
 import { chooseTenant, dataOption, jsonOption, orgOption, withServices } from './options.ts';
 import { formatCount, printable, printTable } from './terminal.ts';
 

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
-import { asAppError, errorCode, errorMessage } from '#server/errors.ts';
-import { version } from '#server/paths.ts';
+import { asAppError, errorCode, errorMessage } from '#server/platform/errors.ts';
+import { version } from '#server/platform/paths.ts';
 import { backupCommand, restoreCommand } from './backup.ts';
 import { demoCommand } from './demo.ts';
 import { importCommand } from './import.ts';

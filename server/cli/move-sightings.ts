@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { tryLock, withLock } from '#server/db/lock.ts';
-import { conflict } from '#server/errors.ts';
 import { modules } from '#server/modules/registry.ts';
-import { prepareDataFolder } from '#server/services.ts';
-import { moveSightings } from '#server/sightings/move.ts';
+import { tryLock, withLock } from '#server/platform/db/lock.ts';
+import { conflict } from '#server/platform/errors.ts';
+import { prepareDataFolder } from '#server/platform/services.ts';
+import { moveSightings } from '#server/store/sightings/move.ts';
 import { dataOption, sightingsUrlOption } from './options.ts';
 import { formatCount } from './terminal.ts';
 

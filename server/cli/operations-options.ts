@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createSecureContext } from 'node:tls';
 import { InvalidArgumentError, type Option } from 'commander';
-import { type BackupConfig, DEFAULT_BACKUPS } from '#server/config.ts';
-import { errorMessage, invalid } from '#server/errors.ts';
-import type { TlsIdentity } from '#server/http/app.ts';
+import { type BackupConfig, DEFAULT_BACKUPS } from '#server/platform/config.ts';
+import { errorMessage, invalid } from '#server/platform/errors.ts';
+import type { TlsIdentity } from '#server/platform/http/app.ts';
 import { setting } from './options.ts';
 
 export interface OperationsOptions {

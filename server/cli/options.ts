@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { makeConfig } from '#server/config.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { invalid } from '#server/errors.ts';
 import { modules } from '#server/modules/registry.ts';
-import { openServices, prepareDataFolder, type Services } from '#server/services.ts';
-import { pointAtRemoteStore } from '#server/sightings/move.ts';
+import { makeConfig } from '#server/platform/config.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { invalid } from '#server/platform/errors.ts';
+import { openServices, prepareDataFolder, type Services } from '#server/platform/services.ts';
+import { pointAtRemoteStore } from '#server/store/sightings/move.ts';
 
 export const FIRST_TENANT = 'My organization';
 /** How the audit log names whoever runs a command. */

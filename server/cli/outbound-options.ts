@@ -2,9 +2,9 @@ import { X509Certificate } from 'node:crypto';
 import { Resolver } from 'node:dns';
 import { readFileSync } from 'node:fs';
 import { InvalidArgumentError, type Option } from 'commander';
-import { DEFAULT_OUTBOUND, type OutboundConfig } from '#server/config.ts';
-import { errorMessage } from '#server/errors.ts';
-import { readAllowance } from '#server/outbound/address-rules.ts';
+import { DEFAULT_OUTBOUND, type OutboundConfig } from '#server/platform/config.ts';
+import { errorMessage } from '#server/platform/errors.ts';
+import { readAllowance } from '#server/platform/outbound/address-rules.ts';
 import { readList, setting } from './options.ts';
 
 export interface OutboundOptions {

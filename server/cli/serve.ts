@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
-import { DEFAULT_PORT, makeConfig } from '#server/config.ts';
-import { logInfo } from '#server/log.ts';
-import { version } from '#server/paths.ts';
+import { DEFAULT_PORT, makeConfig } from '#server/platform/config.ts';
+import { logInfo } from '#server/platform/log.ts';
+import { version } from '#server/platform/paths.ts';
 import { startServer } from '#server/serve.ts';
 import {
   type OperationsOptions,

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Option } from 'commander';
-import type { SsoConfig } from '#server/config.ts';
-import { invalid } from '#server/errors.ts';
+import type { SsoConfig } from '#server/platform/config.ts';
+import { invalid } from '#server/platform/errors.ts';
 import { setting } from './options.ts';
 
 export interface SsoOptions {

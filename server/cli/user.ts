@@ -3,14 +3,14 @@ import { Command } from 'commander';
 import type { Selectable } from 'kysely';
 import { type Role, ROLES } from '#contract/route.ts';
 import { email as emailField, newPassword, tenantName } from '#contract/user-fields.ts';
-import { audit } from '#server/auth/audit.ts';
-import { hashPassword, newToken } from '#server/auth/secrets.ts';
-import { createApiKey, createUser, ensureTenant } from '#server/auth/users.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { conflict, notFound } from '#server/errors.ts';
-import { parseInput } from '#server/http/read-input.ts';
 import { storePassword } from '#server/modules/account/passwords.ts';
 import { turnCodesOff } from '#server/modules/sign-in/codes.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import { hashPassword, newToken } from '#server/platform/auth/secrets.ts';
+import { createApiKey, createUser, ensureTenant } from '#server/platform/auth/users.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { conflict, notFound } from '#server/platform/errors.ts';
+import { parseInput } from '#server/platform/http/read-input.ts';
 import {
   chooseTenant,
   COMMAND_LINE,

@@ -1,6 +1,6 @@
-import type { Vantage } from '#contract/sources.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import type { Services } from '#server/services.ts';
+import type { Vantage } from '#contract/terms/sources.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { Services } from '#server/platform/services.ts';
 
 /** Read by the real importers, into a source whose name gains the prefix `demo-`. */
 export interface DemoFile {

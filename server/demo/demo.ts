@@ -1,12 +1,12 @@
 import { DAY_MS, dayNumber } from '#contract/time.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { catchUp } from '#server/jobs/followers.ts';
-import { type JobDefinition, queueJob } from '#server/jobs/job.ts';
 import { runImport } from '#server/modules/data/imports.ts';
 import { dropSource } from '#server/modules/data/source-jobs.ts';
-import type { Services } from '#server/services.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { catchUp } from '#server/platform/jobs/followers.ts';
+import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
+import type { Services } from '#server/platform/services.ts';
 
 type DemoState = 'absent' | 'loading' | 'loaded' | 'removing';
 

@@ -1,5 +1,5 @@
-import { addressScope } from '#contract/addresses.ts';
 import { toIsoTime } from '#contract/time.ts';
+import { addressScope } from '#contract/values/addresses.ts';
 import type { DemoFile } from './demo-part.ts';
 import { officeVisits, type Visit } from './office-traffic.ts';
 import { passiveDnsHistory } from './passive-dns-history.ts';

@@ -1,5 +1,5 @@
 import { toDay, toIsoTime } from '#contract/time.ts';
-import { guidOf } from '#server/importers/intel/records.ts';
+import { guidOf } from '#server/records/intel.ts';
 import type { DemoFile } from './demo-part.ts';
 import { seededRandom } from './random.ts';
 import { campaign, daysAgo } from './story.ts';

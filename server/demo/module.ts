@@ -1,4 +1,4 @@
-import type { Module } from '#server/module.ts';
+import type { Module } from '#server/platform/module.ts';
 import { demoState, loadDemoJob, removeDemoJob, requestDemo, requestDemoRemoval } from './demo.ts';
 import { demoExamples } from './examples.ts';
 

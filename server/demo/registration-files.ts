@@ -1,5 +1,5 @@
-import { readBlock } from '#contract/addresses.ts';
 import { toIsoTime } from '#contract/time.ts';
+import { readBlock } from '#contract/values/addresses.ts';
 import { campaign, company, daysAgo, suppliers } from './story.ts';
 
 type Holder = Record<string, string>;

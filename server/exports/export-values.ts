@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import type { ExportFormat } from '#contract/exports.ts';
 import type { download } from '#contract/fields.ts';
+import type { ExportFormat } from '#contract/terms/exports.ts';
 import { toMisp } from './misp.ts';
 import { toBlocklist, toJson, toTable } from './plain.ts';
 import { toStix } from './stix.ts';

@@ -1,4 +1,4 @@
-import type { Tlp } from '#contract/intel.ts';
+import type { Tlp } from '#contract/terms/intel.ts';
 import { toDay } from '#contract/time.ts';
 import { type ListedValue, stableUuid, uuidOfValue, type ValueList } from './value-list.ts';
 

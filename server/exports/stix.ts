@@ -1,4 +1,4 @@
-import type { IndicatorType, Tlp } from '#contract/intel.ts';
+import type { IndicatorType, Tlp } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { type ListedValue, stableUuid, tlpOf, uuidOfValue, type ValueList } from './value-list.ts';
 

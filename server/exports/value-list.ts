@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Classification } from '#contract/classification.ts';
-import { type IndicatorType, strictestTlp, type Tlp } from '#contract/intel.ts';
+import type { Classification } from '#contract/terms/classification.ts';
+import { type IndicatorType, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
 
 export interface ListedValue {
   text: string;

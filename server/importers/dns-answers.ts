@@ -1,5 +1,11 @@
-import { addressKey, type Key, nameKey, queriedNameKey, textKey } from '#server/sightings/keys.ts';
-import type { Fact } from '#server/sightings/model.ts';
+import {
+  addressKey,
+  type Key,
+  nameKey,
+  queriedNameKey,
+  textKey,
+} from '#server/store/sightings/keys.ts';
+import type { Fact } from '#server/store/sightings/model.ts';
 import type { Sink } from './importer.ts';
 
 /** One resource record, as a log or a provider spells it. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openFile } from '#server/ingest/content.ts';
+import { openFile } from '#server/store/ingest/content.ts';
 import { jsonEntries } from './json-entries.ts';
 
 async function readEntries(text, { under = [], pieceLength = text.length } = {}) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openFile } from '#server/ingest/content.ts';
+import { openFile } from '#server/store/ingest/content.ts';
 import { workbook } from '#testing/office-files.ts';
 import { hasHeader, tableRows } from './table.ts';
 

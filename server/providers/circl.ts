@@ -1,5 +1,5 @@
 import { cofReader } from '#server/importers/dns/cof.ts';
-import { headerOf } from '#server/outbound/outbound.ts';
+import { headerOf } from '#server/platform/outbound/outbound.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
 import { isWebPage, parseJson, requireList, requireOk, unexpected } from './replies.ts';
 import { basicAuthorization, joinPath, ServiceFault } from './service.ts';

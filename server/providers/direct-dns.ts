@@ -1,14 +1,14 @@
-import { splitName } from '#contract/domains.ts';
 import { HOUR_MS } from '#contract/time.ts';
-import { readValue } from '#contract/values.ts';
-import { groupBy } from '#server/group-by.ts';
+import { splitName } from '#contract/values/domains.ts';
+import { readValue } from '#contract/values/values.ts';
 import { type Answer, answerFact, observeAnswer } from '#server/importers/dns-answers.ts';
-import { type Resolution, RESOLUTION } from '#server/importers/dns-resolution.ts';
-import { requireAddress, reverseName } from '#server/importers/hosts/services.ts';
 import type { Sink } from '#server/importers/importer.ts';
 import type { JsonObject } from '#server/importers/json.ts';
-import type { DnsType, Outbound } from '#server/outbound/outbound.ts';
-import { keyText, nameKey } from '#server/sightings/keys.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import type { DnsType, Outbound } from '#server/platform/outbound/outbound.ts';
+import { type Resolution, RESOLUTION } from '#server/records/dns-resolution.ts';
+import { requireAddress, reverseName } from '#server/records/services.ts';
+import { keyText, nameKey } from '#server/store/sightings/keys.ts';
 import { nameOrAddress, type Provider } from './provider.ts';
 
 const LONGEST_CHAIN = 8;

@@ -1,5 +1,5 @@
-import { splitName } from '#contract/domains.ts';
-import type { Value } from '#contract/values.ts';
+import { splitName } from '#contract/values/domains.ts';
+import type { Value } from '#contract/values/values.ts';
 import { asNumber } from '#server/importers/json.ts';
 import { sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, type Provider } from './provider.ts';

@@ -1,4 +1,4 @@
-import { readAddress } from '#contract/addresses.ts';
+import { readAddress } from '#contract/values/addresses.ts';
 import { asNumber, asText } from '#server/importers/json.ts';
 import { addressRecordType, sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';

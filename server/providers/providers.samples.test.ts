@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { readValue } from '#contract/values.ts';
+import { readValue } from '#contract/values/values.ts';
 import { ask, liveSource, startConnected, storedDns, useProviders } from '#testing/live.ts';
 import { samplePath } from '#testing/read-file.ts';
 import { findRdapServer } from './rdap-bootstrap.ts';

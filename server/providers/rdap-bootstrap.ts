@@ -1,5 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import type { Value } from '#contract/values.ts';
+import type { Value } from '#contract/values/values.ts';
 import { asList, asTexts } from '#server/importers/json.ts';
 import type { ProviderCall } from './provider.ts';
 import { jsonObject, requireOk, unexpected } from './replies.ts';

@@ -1,8 +1,8 @@
-import type { Value } from '#contract/values.ts';
+import type { Value } from '#contract/values/values.ts';
 import { asObjects, asText, type JsonObject } from '#server/importers/json.ts';
 import { readRdap } from '#server/importers/registration/rdap.ts';
-import type { Registration, RegistryReply } from '#server/importers/registration/registration.ts';
 import { sendRegistration } from '#server/importers/registration/send-registration.ts';
+import type { Registration, RegistryReply } from '#server/records/registration.ts';
 import { type Provider, type ProviderCall, registeredDomain } from './provider.ts';
 import { findRdapServer } from './rdap-bootstrap.ts';
 import { isUnknown, jsonObject, requireOk } from './replies.ts';

@@ -1,5 +1,5 @@
 import { asObjects, isObject, type JsonObject } from '#server/importers/json.ts';
-import { type HttpReply, retryTimeOf } from '#server/outbound/outbound.ts';
+import { type HttpReply, retryTimeOf } from '#server/platform/outbound/outbound.ts';
 import { ServiceFault } from './service.ts';
 
 export function isWebPage(start: string): boolean {

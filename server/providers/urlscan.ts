@@ -1,8 +1,8 @@
-import { addComponents } from '#server/importers/hosts/components.ts';
 import { addPair, analysePage, readSite } from '#server/importers/hosts/page.ts';
 import { Rejection } from '#server/importers/importer.ts';
 import { asList, asNumber, asObject, asText, requireTime } from '#server/importers/json.ts';
 import { addNames } from '#server/importers/known-names.ts';
+import { addComponents } from '#server/records/components.ts';
 import { addressRecordType, sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
 import { jsonObject, requireList, requireOk } from './replies.ts';

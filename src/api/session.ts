@@ -1,6 +1,6 @@
 import { useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
 import { type Access, ROLES } from '#contract/route.ts';
-import type { Session, SignedInUser } from '#contract/routes/auth.ts';
+import type { Session, SignedInUser } from '#contract/routes/workspace/auth.ts';
 import { api } from './client.ts';
 
 const SESSION_KEY = ['session'];

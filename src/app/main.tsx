@@ -6,7 +6,7 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { RouterProvider } from 'react-router/dom';
 import { FeaturesContext } from '#src/entity/feature.ts';
-import { Toasts } from '#src/ui/toasts.tsx';
+import { Toasts } from '#src/ui/overlays/toasts.tsx';
 import { features } from './features.ts';
 import { queryClient } from './query-client.ts';
 import { router } from './router.tsx';

@@ -3,12 +3,12 @@ import { Command } from 'cmdk';
 import { Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router';
-import { VALUE_LABELS } from '#contract/values.ts';
+import { VALUE_LABELS } from '#contract/values/values.ts';
 import { type PaletteSearch, useContributions } from '#src/entity/feature.ts';
-import { pageOfSubject, readSubject } from '#src/entity/target.ts';
-import { Key } from '#src/ui/badge.tsx';
-import { Modal } from '#src/ui/dialog.tsx';
-import { capitalize, revealHidden } from '#src/ui/format.ts';
+import { pageOfSubject, readSubject } from '#src/entity/value/target.ts';
+import { Modal } from '#src/ui/overlays/dialog.tsx';
+import { Key } from '#src/ui/text/badge.tsx';
+import { capitalize, revealHidden } from '#src/ui/text/format.ts';
 import { type PaletteCommand, useCommandGroups } from './palette-commands.tsx';
 
 const MIN_SEARCH_LENGTH = 2;

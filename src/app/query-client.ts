@@ -1,7 +1,7 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { toast } from 'sonner';
 import { ApiError } from '#src/api/client.ts';
-import { partFailures } from '#src/ui/boundary.tsx';
+import { partFailures } from '#src/ui/layout/boundary.tsx';
 
 const FRESH_MS = 15_000;
 

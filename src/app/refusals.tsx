@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Access } from '#contract/route.ts';
 import { useDenied } from '#src/api/session.ts';
-import { Page } from '#src/ui/page.tsx';
-import { HomeButton, State } from '#src/ui/states.tsx';
+import { Page } from '#src/ui/layout/page.tsx';
+import { HomeButton, State } from '#src/ui/layout/states.tsx';
 
 export function MissingPage(): ReactNode {
   return (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { createBrowserRouter, Outlet, type RouteObject, ScrollRestoration } from 'react-router';
 import type { PageRoute } from '#src/entity/feature.ts';
-import { Boundary } from '#src/ui/boundary.tsx';
+import { Boundary } from '#src/ui/layout/boundary.tsx';
 import { features } from './features.ts';
 import { Guarded, MissingPage } from './refusals.tsx';
 import { SettingsPage } from './settings-page.tsx';

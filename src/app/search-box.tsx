@@ -2,8 +2,8 @@ import { clsx } from 'clsx';
 import { Search } from 'lucide-react';
 import { type FormEvent, type ReactNode, useRef, useState } from 'react';
 import { useNavigate } from 'react-router';
-import { pageOfSubject, readSubject } from '#src/entity/target.ts';
-import { Key } from '#src/ui/badge.tsx';
+import { pageOfSubject, readSubject } from '#src/entity/value/target.ts';
+import { Key } from '#src/ui/text/badge.tsx';
 import { useShortcut } from '#src/ui/use-shortcut.ts';
 
 export function SearchBox(): ReactNode {

@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { Navigate, NavLink, useParams } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { useContributions, useSectionAccess } from '#src/entity/feature.ts';
-import { Boundary } from '#src/ui/boundary.tsx';
-import { Page } from '#src/ui/page.tsx';
-import { Skeleton } from '#src/ui/states.tsx';
+import { Boundary } from '#src/ui/layout/boundary.tsx';
+import { Page } from '#src/ui/layout/page.tsx';
+import { Skeleton } from '#src/ui/layout/states.tsx';
 import { Guarded, MissingPage } from './refusals.tsx';
 
 const GROUPS = ['Account', 'Workspace', 'Instance'] as const;

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { Key } from '#src/ui/badge.tsx';
-import { Dialog } from '#src/ui/dialog.tsx';
-import { Switch } from '#src/ui/inputs.tsx';
+import { Switch } from '#src/ui/controls/inputs.tsx';
+import { Dialog } from '#src/ui/overlays/dialog.tsx';
 import { useStored, writeStored } from '#src/ui/stored.ts';
+import { Key } from '#src/ui/text/badge.tsx';
 
 export const MODIFIER_KEY = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘' : 'Ctrl';
 

@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { Link, useLocation } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { NAV_SECTIONS, type NavItem, useContributions } from '#src/entity/feature.ts';
-import { formatNumber } from '#src/ui/format.ts';
-import { Logo } from '#src/ui/logo.tsx';
+import { Logo } from '#src/ui/layout/logo.tsx';
+import { formatNumber } from '#src/ui/text/format.ts';
 import { preloadPage } from './preload.ts';
 import { UserMenu } from './user-menu.tsx';
 

@@ -1,7 +1,7 @@
 import { Monitor, Moon, Sun, SunMoon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { IconButton } from '#src/ui/button.tsx';
-import { Menu, MenuChoice } from '#src/ui/menu.tsx';
+import { IconButton } from '#src/ui/controls/button.tsx';
+import { Menu, MenuChoice } from '#src/ui/overlays/menu.tsx';
 import { useStored, writeStored } from '#src/ui/stored.ts';
 
 /** public/theme.js applies the stored choice. */

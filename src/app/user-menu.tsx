@@ -5,9 +5,9 @@ import { pages } from '#contract/pages.ts';
 import { api } from '#src/api/client.ts';
 import { useUser } from '#src/api/session.ts';
 import { useContributions } from '#src/entity/feature.ts';
-import { useDialog } from '#src/ui/dialog-host.tsx';
-import { capitalize, errorMessage } from '#src/ui/format.ts';
-import { Menu, MenuItem, MenuLabel, MenuSeparator } from '#src/ui/menu.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
+import { Menu, MenuItem, MenuLabel, MenuSeparator } from '#src/ui/overlays/menu.tsx';
+import { capitalize, errorMessage } from '#src/ui/text/format.ts';
 import { ShortcutsDialog } from './shortcuts-dialog.tsx';
 
 /** Loads the sign-in page afresh, so that nothing of the user's stays in memory. */

@@ -1,6 +1,6 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, startTransition, useEffect, useState } from 'react';
-import { Unseen } from '#src/ui/states.tsx';
+import { Unseen } from '#src/ui/layout/states.tsx';
 
 const CHECK_MS = 20;
 const LONGEST_WAIT_MS = 400;

@@ -9,12 +9,12 @@ import {
   useState,
 } from 'react';
 import type { Access } from '#contract/route.ts';
-import type { ProjectSummary } from '#contract/routes/projects.ts';
-import type { Value, ValueType } from '#contract/values.ts';
+import type { ProjectSummary } from '#contract/routes/casework/projects.ts';
+import type { Value, ValueType } from '#contract/values/values.ts';
 import { mayAccess, useSession } from '#src/api/session.ts';
-import { MissingCode, revealLoadedCode } from '#src/ui/boundary.tsx';
+import { MissingCode, revealLoadedCode } from '#src/ui/layout/boundary.tsx';
 import type { ExportedField } from '#src/ui/table/columns.tsx';
-import type { Subject, Target } from './target.ts';
+import type { Subject, Target } from './value/target.ts';
 
 interface Contribution {
   /** Hidden from users who lack it. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { AddressScope } from '#contract/addresses.ts';
-import { Badge } from '#src/ui/badge.tsx';
+import type { AddressScope } from '#contract/values/addresses.ts';
+import { Badge } from '#src/ui/text/badge.tsx';
 
 const SCOPES = {
   private: { label: 'Private', title: 'Reachable only inside a network' },

@@ -12,8 +12,8 @@ import {
   type TableStateOptions,
   useTableState,
 } from '#src/ui/table/table-state.ts';
-import { describeRange, type TimeRange, useTimeRange } from './time-range.ts';
-import { useValueTable, type ValueTableOptions } from './value-table.tsx';
+import { describeRange, type TimeRange, useTimeRange } from './lookup/time-range.ts';
+import { useValueTable, type ValueTableOptions } from './value/value-table.tsx';
 
 type TableProps<Row> = ValueTableOptions<Row> & TableStateOptions;
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
-import { openApiDocument } from '#server/http/openapi.ts';
+import { openApiDocument } from '#server/platform/http/openapi.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { breakingChanges } from './breaking-changes.ts';
 import { filesOf, openRelease, recordedVersions } from './releases.ts';

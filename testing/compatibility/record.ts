@@ -2,15 +2,15 @@
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { scratchFolder } from '#bench/harness.ts';
-import { hashPassword } from '#server/auth/secrets.ts';
-import { createUser, ensureTenant, loadCaller } from '#server/auth/users.ts';
-import { writeBackup } from '#server/backup/backup.ts';
 import { withServices } from '#server/cli/options.ts';
-import { makeConfig } from '#server/config.ts';
 import { loadDemo } from '#server/demo/demo.ts';
 import { company } from '#server/demo/story.ts';
-import { openApiDocument } from '#server/http/openapi.ts';
-import { version } from '#server/paths.ts';
+import { hashPassword } from '#server/platform/auth/secrets.ts';
+import { createUser, ensureTenant, loadCaller } from '#server/platform/auth/users.ts';
+import { writeBackup } from '#server/platform/backup/backup.ts';
+import { makeConfig } from '#server/platform/config.ts';
+import { openApiDocument } from '#server/platform/http/openapi.ts';
+import { version } from '#server/platform/paths.ts';
 import { startServer } from '#server/serve.ts';
 import { ACCOUNT, filesOf, openRelease } from './releases.ts';
 

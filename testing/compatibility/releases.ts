@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { restoreBackup } from '#server/backup/restore.ts';
-import { makeConfig } from '#server/config.ts';
-import { DATABASES, openConnection } from '#server/db/open.ts';
 import { modules } from '#server/modules/registry.ts';
-import { packageRoot } from '#server/paths.ts';
+import { restoreBackup } from '#server/platform/backup/restore.ts';
+import { makeConfig } from '#server/platform/config.ts';
+import { DATABASES, openConnection } from '#server/platform/db/open.ts';
+import { packageRoot } from '#server/platform/paths.ts';
+import { migrationsOf, prepareDataFolder } from '#server/platform/services.ts';
 import { startServer } from '#server/serve.ts';
-import { migrationsOf, prepareDataFolder } from '#server/services.ts';
 import { clientOf } from '#testing/instance.ts';
 
 const FIXTURES = join(packageRoot, 'testing', 'compatibility', 'fixtures');

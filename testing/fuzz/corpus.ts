@@ -1,9 +1,9 @@
 import { X509Certificate } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { openFile } from '#server/ingest/content.ts';
-import { chooseImporter } from '#server/ingest/detect.ts';
 import { modules } from '#server/modules/registry.ts';
+import { openFile } from '#server/store/ingest/content.ts';
+import { chooseImporter } from '#server/store/ingest/detect.ts';
 import { smallFiles } from './small-files.ts';
 
 const DEMO_DAY = Date.UTC(2024, 4, 1);

@@ -1,18 +1,18 @@
-import { findValues } from '#contract/find-values.ts';
 import { readTime } from '#contract/time.ts';
-import { readValue } from '#contract/values.ts';
+import { findValues } from '#contract/values/find-values.ts';
+import { readValue } from '#contract/values/values.ts';
 import { readDistinguishedName } from '#server/importers/certificates/distinguished-name.ts';
-import { readCpe } from '#server/importers/cpe.ts';
 import { productsInBanner, readHeaders, storableBanner } from '#server/importers/hosts/banners.ts';
 import { analysePage } from '#server/importers/hosts/page.ts';
 import { UnreadableFile } from '#server/importers/importer.ts';
-import { readPattern } from '#server/importers/intel/stix-pattern.ts';
-import { parseFile } from '#server/ingest/parse.ts';
-import { redact } from '#server/log.ts';
+import { readPattern } from '#server/importers/intel/stix/stix-pattern.ts';
 import {
   compareVersions,
   upstreamVersion,
 } from '#server/modules/attack-surface/matching/versions.ts';
+import { redact } from '#server/platform/log.ts';
+import { readCpe } from '#server/records/cpe.ts';
+import { parseFile } from '#server/store/ingest/parse.ts';
 import { loadCorpus } from './corpus.ts';
 
 const NOTHING_STORED = { segmentChecks: async () => [] };

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { create as createTar } from 'tar';
 import { expect, onTestFinished, test } from 'vitest';
-import { packageRoot, version } from '#server/paths.ts';
+import { packageRoot, version } from '#server/platform/paths.ts';
 import { spawnServer, spoor } from '#testing/command.ts';
 import { basic, clientOf } from '#testing/instance.ts';
 import { exposedIn, scratchFolder } from '#testing/scratch.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { scaled, timeMs } from '#bench/harness.ts';
-import { DATABASES } from '#server/db/open.ts';
+import { DATABASES } from '#server/platform/db/open.ts';
 import { addAdmin, spawnServer } from '#testing/command.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { dnsLog, printFigures, readRows, seededRandom } from './support.ts';

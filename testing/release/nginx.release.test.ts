@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { packageRoot } from '#server/paths.ts';
+import { packageRoot } from '#server/platform/paths.ts';
 import { spawnServer, spoor } from '#testing/command.ts';
 import { httpsIdentity } from '#testing/https.ts';
 import { scratchFolder } from '#testing/scratch.ts';

@@ -1,4 +1,4 @@
-import { DEFAULT_OUTBOUND } from '#server/config.ts';
+import { DEFAULT_OUTBOUND } from '#server/platform/config.ts';
 import { feeds } from '#server/providers/feeds/registry.ts';
 import { providers } from '#server/providers/registry.ts';
 import { selfSigned } from './certificate.ts';

@@ -1,8 +1,8 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { isSelfSigned } from '#server/records/certificate.ts';
 import { readContent } from '#testing/read-file.ts';
-import { isSelfSigned } from './certificate.ts';
 
 const chain = readFileSync(new URL('fixtures/chain.pem', import.meta.url), 'utf8');
 // The hashes are those that openssl prints.

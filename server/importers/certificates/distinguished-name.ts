@@ -1,6 +1,6 @@
-import { NAME_PARTS, type NamePart } from '#contract/certificates.ts';
+import { NAME_PARTS, type NamePart } from '#contract/terms/certificates.ts';
 import { asTexts } from '#server/importers/json.ts';
-import type { DistinguishedName } from './certificate.ts';
+import type { DistinguishedName } from '#server/records/certificate.ts';
 
 const OTHER_SPELLINGS: Record<NamePart, string[]> = {
   CommonName: ['cn'],

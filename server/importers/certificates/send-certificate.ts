@@ -1,10 +1,10 @@
 import type { Sink } from '#server/importers/importer.ts';
 import { addNames } from '#server/importers/known-names.ts';
-import { addressKey, hostKey, textKey } from '#server/sightings/keys.ts';
-import { type Certificate, hostNamesOf } from './certificate.ts';
-import { certificateFieldKey, certificateFieldValues } from './field-values.ts';
+import { certificateFieldKey, certificateFieldValues } from '#server/records/certificate-fields.ts';
+import { ALIAS, idsOf } from '#server/records/certificate-identity.ts';
+import { type Certificate, hostNamesOf } from '#server/records/certificate.ts';
+import { addressKey, hostKey, textKey } from '#server/store/sightings/keys.ts';
 import { certificateFromFields, type LooseFields } from './from-fields.ts';
-import { ALIAS, idsOf } from './identity.ts';
 import { parseCertificate } from './x509.ts';
 
 /** When a certificate was seen and, if a server presented it, which server. */

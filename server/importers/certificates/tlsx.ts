@@ -1,4 +1,3 @@
-import { addResolution } from '#server/importers/hosts/services.ts';
 import { type EntryImporter, Rejection, type Sink } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import {
@@ -9,6 +8,7 @@ import {
   type JsonObject,
   requireTime,
 } from '#server/importers/json.ts';
+import { addResolution } from '#server/records/services.ts';
 import { type CertificateInput, sendCertificate } from './send-certificate.ts';
 
 /** A certificate as tlsx describes it, and as httpx does under `tls`. */

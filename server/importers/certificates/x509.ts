@@ -1,5 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import type { Certificate } from './certificate.ts';
+import type { Certificate } from '#server/records/certificate.ts';
 import { readDerDetails } from './der.ts';
 import { certificateFromFields } from './from-fields.ts';
 

@@ -1,4 +1,4 @@
-import { readName } from '#contract/names.ts';
+import { readName } from '#contract/values/names.ts';
 import { answerFact } from '#server/importers/dns-answers.ts';
 import { type LineImporter, Rejection, type Sink } from '#server/importers/importer.ts';
 import { readsJsonLog, sampleObjects } from '#server/importers/json-log.ts';

@@ -1,4 +1,4 @@
-import { addressScope, readAddress } from '#contract/addresses.ts';
+import { addressScope, readAddress } from '#contract/values/addresses.ts';
 import {
   type Entry,
   type EntryImporter,
@@ -15,10 +15,10 @@ import {
   type JsonObject,
   requireTime,
 } from '#server/importers/json.ts';
+import { addResolution } from '#server/records/services.ts';
 import { type Headers, headerValues, listedHeaders } from './banners.ts';
 import { productsInUrl } from './html.ts';
 import { addPage, addPair, analysePage, readSite, type Site } from './page.ts';
-import { addResolution } from './services.ts';
 import { trackersIn } from './trackers.ts';
 
 /** One request and its reply. */

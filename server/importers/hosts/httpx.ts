@@ -1,4 +1,4 @@
-import { readAddress } from '#contract/addresses.ts';
+import { readAddress } from '#contract/values/addresses.ts';
 import { sendCertificate } from '#server/importers/certificates/send-certificate.ts';
 import { tlsxCertificate } from '#server/importers/certificates/tlsx.ts';
 import { type LineImporter, Rejection, type Sink } from '#server/importers/importer.ts';
@@ -11,10 +11,10 @@ import {
   type JsonObject,
   requireTime,
 } from '#server/importers/json.ts';
+import { product } from '#server/records/products.ts';
+import { addResolution } from '#server/records/services.ts';
 import { type Headers, headerValues, readHeaders } from './banners.ts';
 import { addPage, addPair, analysePage, readSite } from './page.ts';
-import { product } from './products.ts';
-import { addResolution } from './services.ts';
 import { fingerprintTrackers } from './trackers.ts';
 
 function headersOf(result: JsonObject): Headers {

@@ -1,7 +1,7 @@
 import type { FileContent } from '#server/importers/importer.ts';
 import { asText } from '#server/importers/json.ts';
+import { type Scan, scanId } from '#server/records/scans.ts';
 import type { MasscanRecord } from './masscan-records.ts';
-import { type Scan, scanId } from './scans.ts';
 
 /** What a masscan file says of its run. No form names the targets, and only `-oG` the ports. */
 export interface MasscanRun {

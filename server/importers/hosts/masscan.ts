@@ -15,12 +15,18 @@ import { headHasKeys, isJson } from '#server/importers/json.ts';
 import { addNames } from '#server/importers/known-names.ts';
 import { splitLines } from '#server/importers/lines.ts';
 import { xmlEntries, xmlRoot } from '#server/importers/xml-entries.ts';
+import { addScan } from '#server/records/scans.ts';
+import {
+  addService,
+  readProtocol,
+  requireAddress,
+  requirePort,
+  type Service,
+} from '#server/records/services.ts';
 import { productsInBanner, productsInHeaders, readHeaders } from './banners.ts';
 import { fromJson, fromLine, fromXml, LIST_LINE, type MasscanRecord } from './masscan-records.ts';
 import { followRun, type MasscanRun } from './masscan-run.ts';
 import { addPageTraits, analysePage, siteUrl } from './page.ts';
-import { addScan } from './scans.ts';
-import { addService, readProtocol, requireAddress, requirePort, type Service } from './services.ts';
 
 const PINGS = new Set(['icmp', 'arp']);
 const HEADING = /^\s*# ?masscan\b/i;

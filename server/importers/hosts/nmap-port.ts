@@ -1,4 +1,6 @@
 import { childNamed, childrenNamed, type XmlElement } from '#server/importers/xml-entries.ts';
+import { type Product, product, productOfCpe } from '#server/records/products.ts';
+import type { PortState, Service } from '#server/records/services.ts';
 import {
   type Headers,
   productsInBanner,
@@ -6,8 +8,6 @@ import {
   readHeaders,
   unescapeBanner,
 } from './banners.ts';
-import { type Product, product, productOfCpe } from './products.ts';
-import type { PortState, Service } from './services.ts';
 
 const CATEGORY_OF_SERVICE: [names: RegExp, category: string][] = [
   [/^http/, 'Server'],

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { showsClosed } from '#server/records/scans.ts';
 import { bodiesOf, factsOf } from '#testing/host-facts.ts';
 import { nmapHost, nmapPort, nmapRun, SCAN_START } from '#testing/nmap-xml.ts';
 import { readContent } from '#testing/read-file.ts';
-import { showsClosed } from './scans.ts';
 
 const APACHE = `<service name="http" product="Apache httpd" version="2.4.7" extrainfo="(Ubuntu)" method="probed">
 <cpe>cpe:/a:apache:http_server:2.4.7</cpe></service>`;

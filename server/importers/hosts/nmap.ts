@@ -1,5 +1,5 @@
-import { readAddress } from '#contract/addresses.ts';
 import { readTime } from '#contract/time.ts';
+import { readAddress } from '#contract/values/addresses.ts';
 import { sendCertificate } from '#server/importers/certificates/send-certificate.ts';
 import type { Entry, EntryImporter, FileContent, Sink } from '#server/importers/importer.ts';
 import {
@@ -9,9 +9,7 @@ import {
   xmlEntries,
   xmlRoot,
 } from '#server/importers/xml-entries.ts';
-import { describePort, headersOf, scriptOf, scriptValue, stateOf } from './nmap-port.ts';
-import { addPageTraits, analysePage, siteUrl } from './page.ts';
-import { addScan, addScannedHost, type Scan, scanId } from './scans.ts';
+import { addScan, addScannedHost, type Scan, scanId } from '#server/records/scans.ts';
 import {
   addPointer,
   addResolution,
@@ -19,7 +17,9 @@ import {
   readProtocol,
   requireAddress,
   requirePort,
-} from './services.ts';
+} from '#server/records/services.ts';
+import { describePort, headersOf, scriptOf, scriptValue, stateOf } from './nmap-port.ts';
+import { addPageTraits, analysePage, siteUrl } from './page.ts';
 
 interface Run {
   scan: Scan;

@@ -1,11 +1,11 @@
-import { readName } from '#contract/names.ts';
+import { readName } from '#contract/values/names.ts';
 import type { Sink } from '#server/importers/importer.ts';
-import { hostKey, keyText, textKey } from '#server/sightings/keys.ts';
+import { addComponents } from '#server/records/components.ts';
+import { distinctProducts, type Product } from '#server/records/products.ts';
+import { addService, type ServiceReport } from '#server/records/services.ts';
+import { hostKey, keyText, textKey } from '#server/store/sightings/keys.ts';
 import { type Headers, headerValues, productsInHeaders } from './banners.ts';
-import { addComponents } from './components.ts';
 import { readHtml } from './html.ts';
-import { distinctProducts, type Product } from './products.ts';
-import { addService, type ServiceReport } from './services.ts';
 import { type Tracker, trackersIn } from './trackers.ts';
 
 /** Where a page was served from. */

@@ -10,10 +10,10 @@ import {
   requireTime,
 } from '#server/importers/json.ts';
 import { addNames } from '#server/importers/known-names.ts';
+import { type Product, product, productOfCpe } from '#server/records/products.ts';
+import { addService, readProtocol, requireAddress, requirePort } from '#server/records/services.ts';
 import { productsInBanner, readHeaders } from './banners.ts';
 import { addPageTraits, analysePage, siteUrl } from './page.ts';
-import { type Product, product, productOfCpe } from './products.ts';
-import { addService, readProtocol, requireAddress, requirePort } from './services.ts';
 import { fingerprintTrackers } from './trackers.ts';
 
 /** Shodan's modules, where nmap has another word for the protocol. */

@@ -1,4 +1,4 @@
-import { readName } from '#contract/names.ts';
+import { readName } from '#contract/values/names.ts';
 import { type EntryImporter, type FileHead, Rejection } from '#server/importers/importer.ts';
 import { announcesIndicators } from '#server/importers/intel/list-detection.ts';
 import { headRows, tableRows } from '#server/importers/table.ts';

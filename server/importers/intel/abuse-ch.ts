@@ -9,10 +9,10 @@ import {
   type JsonObject,
 } from '#server/importers/json.ts';
 import { plainHeading, type TableLayout, tableRows } from '#server/importers/table.ts';
+import { guidOf, mentionOf } from '#server/records/intel.ts';
 import { readListedDate } from './dates.ts';
 import { articleFiller, type Listed } from './file-article.ts';
 import { readJsonDocument } from './json-document.ts';
-import { guidOf, mentionOf } from './records.ts';
 
 // What ThreatFox, URLhaus and MalwareBazaar have in common.
 

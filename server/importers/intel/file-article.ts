@@ -1,5 +1,5 @@
 import type { Sink } from '#server/importers/importer.ts';
-import type { ArticleRecord, IndicatorRecord } from './records.ts';
+import type { ArticleRecord, IndicatorRecord } from '#server/records/intel.ts';
 
 export type Listed = Omit<IndicatorRecord, 'article'>;
 

@@ -1,4 +1,4 @@
-import { findTlp } from '#contract/intel.ts';
+import { findTlp } from '#contract/terms/intel.ts';
 import {
   type Entry,
   type EntryImporter,
@@ -10,12 +10,12 @@ import {
 import { splitLines } from '#server/importers/lines.ts';
 import { headerOf, tableRows } from '#server/importers/table.ts';
 import { isWorkbook } from '#server/importers/workbook.ts';
+import { type ArticleRecord, guidOf } from '#server/records/intel.ts';
 import { articleFiller, type Listed, titleOfFile } from './file-article.ts';
 import { cvesIn, requireIndicator } from './indicator-values.ts';
 import { isJsonList, readJsonList } from './json-list.ts';
 import { isIndicatorList } from './list-detection.ts';
 import { LIST_LAYOUT, readListRow } from './list-table.ts';
-import { type ArticleRecord, guidOf } from './records.ts';
 import { isHtml, isPdf, readHtml, readPdf } from './report-documents.ts';
 import { type LineFindings, reportReader, usesDefanging } from './report-text.ts';
 

@@ -1,8 +1,8 @@
-import type { IndicatorType } from '#contract/intel.ts';
-import { INDICATOR_LABELS } from '#contract/intel.ts';
-import { readValue, type Value } from '#contract/values.ts';
+import type { IndicatorType } from '#contract/terms/intel.ts';
+import { INDICATOR_LABELS } from '#contract/terms/intel.ts';
+import { readValue, type Value } from '#contract/values/values.ts';
 import { Rejection } from '#server/importers/importer.ts';
-import type { TypedValue } from './records.ts';
+import type { TypedValue } from '#server/records/intel.ts';
 
 const MAX_VALUE_LENGTH = 8192;
 

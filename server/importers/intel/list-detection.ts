@@ -1,5 +1,5 @@
-import { addressScope } from '#contract/addresses.ts';
-import { findValues } from '#contract/find-values.ts';
+import { addressScope } from '#contract/values/addresses.ts';
+import { findValues } from '#contract/values/find-values.ts';
 import type { FileHead } from '#server/importers/importer.ts';
 import { headerOf, headRows, plainHeading } from '#server/importers/table.ts';
 import { isWorkbook } from '#server/importers/workbook.ts';

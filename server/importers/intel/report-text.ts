@@ -1,10 +1,10 @@
-import { addressScope } from '#contract/addresses.ts';
-import { refang } from '#contract/defang.ts';
-import { findValues } from '#contract/find-values.ts';
-import { readValue, type Value } from '#contract/values.ts';
+import { addressScope } from '#contract/values/addresses.ts';
+import { refang } from '#contract/values/defang.ts';
+import { findValues } from '#contract/values/find-values.ts';
+import { readValue, type Value } from '#contract/values/values.ts';
+import type { TypedValue } from '#server/records/intel.ts';
 import { blockedByRule, isAdblockRule } from './adblock-rules.ts';
 import { toIndicator } from './indicator-values.ts';
-import type { TypedValue } from './records.ts';
 
 export interface LineFindings {
   indicators: (TypedValue & { note: string })[];

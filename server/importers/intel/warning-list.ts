@@ -1,8 +1,8 @@
-import { readValue } from '#contract/values.ts';
+import { readValue } from '#contract/values/values.ts';
 import { type EntryImporter, Rejection, UnreadableFile } from '#server/importers/importer.ts';
 import { asNumber, asText, asTexts, headHasKeys } from '#server/importers/json.ts';
+import type { WarningEntryRecord, WarningRole } from '#server/records/intel.ts';
 import { readJsonDocument } from './json-document.ts';
-import type { WarningEntryRecord, WarningRole } from './records.ts';
 
 const ROLE_OF_NAME: [RegExp, WarningRole][] = [
   [/dynamic[ -]?dns/i, 'dynamic-dns'],

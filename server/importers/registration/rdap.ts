@@ -1,6 +1,6 @@
-import { readName } from '#contract/names.ts';
-import type { ContactRole } from '#contract/registration.ts';
+import type { ContactRole } from '#contract/terms/registration.ts';
 import { readTime } from '#contract/time.ts';
+import { readName } from '#contract/values/names.ts';
 import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import {
@@ -11,8 +11,8 @@ import {
   headHasKeys,
   type JsonObject,
 } from '#server/importers/json.ts';
+import type { Registration, RegistryReply } from '#server/records/registration.ts';
 import { tidyContacts } from './contact.ts';
-import type { Registration, RegistryReply } from './registration.ts';
 import { readRegistryDate } from './registry-date.ts';
 import { sendReply } from './send-registration.ts';
 import {

@@ -1,7 +1,7 @@
-import type { ContactField } from '#contract/registration.ts';
+import type { ContactField } from '#contract/terms/registration.ts';
 import { asList, asObject, asText, asTexts, type JsonObject } from '#server/importers/json.ts';
+import type { Contact } from '#server/records/registration.ts';
 import { addToContact } from './contact.ts';
-import type { Contact } from './registration.ts';
 
 /** What each position of a structured address holds (RFC 6350, section 6.3.1). */
 const ADDRESS_PARTS: ContactField[] = [

@@ -1,6 +1,6 @@
-import type { ContactRole } from '#contract/registration.ts';
+import type { ContactRole } from '#contract/terms/registration.ts';
+import type { Contact, Registration } from '#server/records/registration.ts';
 import { addToContact, findEmail, isTelephone, tidyContacts } from './contact.ts';
-import type { Contact, Registration } from './registration.ts';
 import type { WhoisField } from './whois-fields.ts';
 import { contactFieldOf, LABELS, splitRole } from './whois-labels.ts';
 

@@ -1,4 +1,4 @@
-import type { ContactField, ContactRole } from '#contract/registration.ts';
+import type { ContactField, ContactRole } from '#contract/terms/registration.ts';
 
 // WHOIS has no standard layout. These patterns match labels in lower case, with every run of
 // punctuation turned into one space.

@@ -1,6 +1,6 @@
-import { readName } from '#contract/names.ts';
+import { readName } from '#contract/values/names.ts';
+import type { Registration } from '#server/records/registration.ts';
 import { isPlaceholder } from './contact.ts';
-import type { Registration } from './registration.ts';
 import { readRegistryDate } from './registry-date.ts';
 import { regionalRegistry, type Subject } from './subject.ts';
 import { readWhoisContacts } from './whois-contacts.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { openFile } from '#server/ingest/content.ts';
+import { openFile } from '#server/store/ingest/content.ts';
 import { readContent } from '#testing/read-file.ts';
 import { readRegistryDate } from './registry-date.ts';
 import { readWhois, whois } from './whois.ts';

@@ -1,6 +1,6 @@
 import { readTime } from '#contract/time.ts';
 import type { EntryImporter, FileHead } from '#server/importers/importer.ts';
-import type { Registration, RegistryReply } from './registration.ts';
+import type { Registration, RegistryReply } from '#server/records/registration.ts';
 import { readRegistryDate } from './registry-date.ts';
 import { sendReply } from './send-registration.ts';
 import { asSubject, domainSubject, networkSubject, type Subject } from './subject.ts';

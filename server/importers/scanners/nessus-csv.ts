@@ -1,5 +1,4 @@
 import { readTime } from '#contract/time.ts';
-import { readProtocol, requirePort } from '#server/importers/hosts/services.ts';
 import {
   type EntryImporter,
   type FileContent,
@@ -8,7 +7,8 @@ import {
 } from '#server/importers/importer.ts';
 import { hasHeader, type TableRow, tableRows } from '#server/importers/table.ts';
 import { readCvss } from '#server/importers/vulnerabilities/cve-fields.ts';
-import { readSeverity, requireTarget, type Severity } from './finding.ts';
+import { readSeverity, requireTarget, type Severity } from '#server/records/scanner-finding.ts';
+import { readProtocol, requirePort } from '#server/records/services.ts';
 import { addNessusItems, type NessusItem, NO_ZONE_WARNING } from './nessus-items.ts';
 
 const LAYOUT = {

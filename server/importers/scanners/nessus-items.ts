@@ -1,9 +1,15 @@
-import { addComponents } from '#server/importers/hosts/components.ts';
-import { type Product, productOfCpe } from '#server/importers/hosts/products.ts';
-import { addService, type Protocol } from '#server/importers/hosts/services.ts';
 import type { Sink } from '#server/importers/importer.ts';
-import { readCveId } from '#server/importers/vulnerabilities/records.ts';
-import { addScannerFinding, addTarget, type Severity, shorten, type Target } from './finding.ts';
+import { addComponents } from '#server/records/components.ts';
+import { type Product, productOfCpe } from '#server/records/products.ts';
+import {
+  addScannerFinding,
+  addTarget,
+  type Severity,
+  shorten,
+  type Target,
+} from '#server/records/scanner-finding.ts';
+import { addService, type Protocol } from '#server/records/services.ts';
+import { readCveId } from '#server/records/vulnerabilities.ts';
 
 /** One result of one plugin, from either kind of export. */
 export interface NessusItem {

@@ -1,9 +1,6 @@
 import { readTime } from '#contract/time.ts';
-import { addScan, type Scan, scanId } from '#server/importers/hosts/scans.ts';
-import { readProtocol, requirePort } from '#server/importers/hosts/services.ts';
 import type { Entry, EntryImporter, FileContent, Sink } from '#server/importers/importer.ts';
 import { readCvss } from '#server/importers/vulnerabilities/cve-fields.ts';
-import { readCwes } from '#server/importers/vulnerabilities/records.ts';
 import {
   childNamed,
   childrenNamed,
@@ -11,7 +8,10 @@ import {
   xmlEntries,
   xmlRoot,
 } from '#server/importers/xml-entries.ts';
-import { requireTarget, SEVERITIES } from './finding.ts';
+import { requireTarget, SEVERITIES } from '#server/records/scanner-finding.ts';
+import { addScan, type Scan, scanId } from '#server/records/scans.ts';
+import { readProtocol, requirePort } from '#server/records/services.ts';
+import { readCwes } from '#server/records/vulnerabilities.ts';
 import { addNessusItems, type NessusItem, NO_ZONE_WARNING } from './nessus-items.ts';
 
 function readItem(element: XmlElement): NessusItem {

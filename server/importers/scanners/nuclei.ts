@@ -1,4 +1,3 @@
-import { addService } from '#server/importers/hosts/services.ts';
 import { type EntryImporter, Rejection, type Sink } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import {
@@ -11,8 +10,15 @@ import {
   requireTime,
 } from '#server/importers/json.ts';
 import { readCvss } from '#server/importers/vulnerabilities/cve-fields.ts';
-import { readCveId, readCwes } from '#server/importers/vulnerabilities/records.ts';
-import { addScannerFinding, addTarget, readSeverity, requireTarget, shorten } from './finding.ts';
+import {
+  addScannerFinding,
+  addTarget,
+  readSeverity,
+  requireTarget,
+  shorten,
+} from '#server/records/scanner-finding.ts';
+import { addService } from '#server/records/services.ts';
+import { readCveId, readCwes } from '#server/records/vulnerabilities.ts';
 
 const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };
 /** These templates ask somebody other than the host, so they say nothing about its ports. */

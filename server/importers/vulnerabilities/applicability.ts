@@ -1,12 +1,12 @@
-import { readCpe } from '#server/importers/cpe.ts';
 import { asObjects, asText, asTexts, type JsonObject } from '#server/importers/json.ts';
+import { readCpe } from '#server/records/cpe.ts';
 import type {
   AffectedProduct,
   Configuration,
   CpeMatch,
   VersionRange,
   VersionStatement,
-} from './records.ts';
+} from '#server/records/vulnerabilities.ts';
 import { readBounds, readVersionText } from './version-text.ts';
 
 const BOUND_FIELDS = [

@@ -2,9 +2,9 @@ import { readTime } from '#contract/time.ts';
 import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import { asObject, asObjects, headHasKeys, type JsonObject } from '#server/importers/json.ts';
+import { type CveRecord, readCwes, requireCveId } from '#server/records/vulnerabilities.ts';
 import { readAffected, readConfigurations } from './applicability.ts';
 import { englishText, optionalTime, readCvss, referenceUrls } from './cve-fields.ts';
-import { type CveRecord, readCwes, requireCveId } from './records.ts';
 
 function baseScore(metrics: JsonObject[], ...fields: string[]): number | null {
   const scores = metrics.flatMap((metric) =>

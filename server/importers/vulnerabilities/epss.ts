@@ -3,7 +3,7 @@ import { type EntryImporter, Rejection } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import { asText, headHasKeys, isJson, type JsonObject } from '#server/importers/json.ts';
 import { hasHeader, tableRows } from '#server/importers/table.ts';
-import { type EpssRecord, requireCveId } from './records.ts';
+import { type EpssRecord, requireCveId } from '#server/records/vulnerabilities.ts';
 
 const LAYOUT = {
   columns: {

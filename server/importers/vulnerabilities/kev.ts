@@ -9,7 +9,7 @@ import {
   requireTime,
 } from '#server/importers/json.ts';
 import { hasHeader, tableRows } from '#server/importers/table.ts';
-import { type KevRecord, readCwes, requireCveId } from './records.ts';
+import { type KevRecord, readCwes, requireCveId } from '#server/records/vulnerabilities.ts';
 
 const FIELDS = [
   'cveID',

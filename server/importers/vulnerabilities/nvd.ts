@@ -8,9 +8,9 @@ import {
   isObject,
   type JsonObject,
 } from '#server/importers/json.ts';
+import { type CveRecord, readCwes, requireCveId } from '#server/records/vulnerabilities.ts';
 import { readAffected, readConfigurations } from './applicability.ts';
 import { englishText, optionalTime, readCvss, referenceUrls } from './cve-fields.ts';
-import { type CveRecord, readCwes, requireCveId } from './records.ts';
 
 /** NVD's own score where there is one: a secondary score may be listed before it. */
 function baseScore(...lists: unknown[]): number | null {

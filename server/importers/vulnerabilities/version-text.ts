@@ -1,4 +1,4 @@
-import type { VersionRange } from './records.ts';
+import type { VersionRange } from '#server/records/vulnerabilities.ts';
 
 const VERSION = String.raw`v?(\d[\w.+-]*?)`;
 const WILDCARD_END = /\.[*x]$/i;

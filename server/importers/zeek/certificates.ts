@@ -1,5 +1,4 @@
 import { readFingerprint } from '#server/importers/certificates/from-fields.ts';
-import { ZEEK_FILE } from '#server/importers/certificates/identity.ts';
 import {
   sendAlias,
   sendCertificate,
@@ -7,6 +6,7 @@ import {
 } from '#server/importers/certificates/send-certificate.ts';
 import { observeRequest } from '#server/importers/contacts.ts';
 import { Rejection } from '#server/importers/importer.ts';
+import { ZEEK_FILE } from '#server/records/certificate-identity.ts';
 import { readFlag, readPeers, type ZeekLog } from './log.ts';
 
 // ssl.log says who presented a certificate and x509.log what is in it. They refer to each other

@@ -1,6 +1,6 @@
-import type { accountRoutes } from '#contract/routes/account.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Handlers } from '#server/module.ts';
+import type { accountRoutes } from '#contract/routes/workspace/account.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Handlers } from '#server/platform/module.ts';
 import { accountRecord, organizationRecord, quotaRecord } from './account-records.ts';
 import { loadDailyUse, loadHistory, loadTeamstream } from './activity.ts';
 import { addOwnKey, listOwnKeys, revokeKey } from './keys.ts';

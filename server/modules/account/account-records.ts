@@ -1,14 +1,14 @@
-import type { QuotaAmounts, QuotaScope } from '#contract/quotas.ts';
 import type { Output } from '#contract/routes.ts';
-import type { QuotaRecord } from '#contract/routes/account.ts';
+import type { QuotaRecord } from '#contract/routes/workspace/account.ts';
+import type { QuotaAmounts, QuotaScope } from '#contract/terms/quotas.ts';
 import { toDay, toPlainTime } from '#contract/time.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { hashToken } from '#server/auth/secrets.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
 import { stableUuid } from '#server/exports/value-list.ts';
-import { visibleSources } from '#server/modules/data/sources.ts';
 import { usesCodes } from '#server/modules/sign-in/codes.ts';
 import { issuerOf } from '#server/modules/sign-in/identities.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { hashToken } from '#server/platform/auth/secrets.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 import { type Allowance, loadAllowance, loadLimits, quotaPeriod } from './quotas.ts';
 
 // The spec's records describe a commercial service. What has no counterpart here is left empty.

@@ -1,10 +1,10 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { DayOfUse, HistoryEntry, TeamEntry } from '#contract/routes/account.ts';
+import type { DayOfUse, HistoryEntry, TeamEntry } from '#contract/routes/workspace/account.ts';
 import { DAY_MS, dayNumber, toDay, toPlainTime } from '#contract/time.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { contains } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import type { Parsed } from '#server/module.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { contains } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { Parsed } from '#server/platform/module.ts';
 import { normalFocus } from './web-lookup.ts';
 
 type ActivityFilter = Parsed<'GET /pt/v2/account/organization/teamstream'>;

@@ -1,8 +1,8 @@
 import type { Output } from '#contract/routes.ts';
-import { contains } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { pageOfLog } from '#server/http/paging.ts';
-import type { Parsed } from '#server/module.ts';
+import { contains } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { pageOfLog } from '#server/platform/http/paging.ts';
+import type { Parsed } from '#server/platform/module.ts';
 
 const SEARCHED = ['actor', 'action', 'target', 'detail'];
 

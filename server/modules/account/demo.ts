@@ -1,10 +1,10 @@
 import { dayNumber } from '#contract/time.ts';
-import { createApiKey } from '#server/auth/users.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
 import type { DemoPart } from '#server/demo/demo-part.ts';
 import { seededRandom } from '#server/demo/random.ts';
 import { campaign, company, daysAgo } from '#server/demo/story.ts';
-import { visibleSources } from '#server/modules/data/sources.ts';
+import { createApiKey } from '#server/platform/auth/users.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 
 /** For the throwaway demo, whose quota charts would be all but empty under the defaults. */
 export const DEMO_LIMITS = {

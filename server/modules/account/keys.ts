@@ -1,14 +1,14 @@
 import { sql } from 'kysely';
-import type { ApiKey } from '#contract/routes/account.ts';
-import type { SensorKey } from '#contract/routes/members.ts';
+import type { ApiKey } from '#contract/routes/workspace/account.ts';
+import type { SensorKey } from '#contract/routes/workspace/members.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { createApiKey } from '#server/auth/users.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { forbidden, notFound } from '#server/errors.ts';
-import { isoOrNull } from '#server/http/wire.ts';
-import { ensureSource } from '#server/modules/data/sources.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { createApiKey } from '#server/platform/auth/users.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { forbidden, notFound } from '#server/platform/errors.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import { ensureSource } from '#server/store/sources/sources.ts';
 
 type NewKey = ReturnType<typeof createApiKey>;
 type KeyRow = Pick<ApiKey, 'id' | 'name'> & { createdAt: number; lastUsedAt: number | null };

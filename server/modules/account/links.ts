@@ -1,14 +1,14 @@
 import type { Selectable } from 'kysely';
 import { pages } from '#contract/pages.ts';
 import type { Role } from '#contract/route.ts';
-import type { Invitation, OneTimeLink } from '#contract/routes/members.ts';
+import type { Invitation, OneTimeLink } from '#contract/routes/workspace/members.ts';
 import { DAY_MS, toIsoTime } from '#contract/time.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Actor } from '#server/auth/caller.ts';
-import { hashPassword, hashToken, newToken } from '#server/auth/secrets.ts';
-import { checkEmailIsFree, createUser } from '#server/auth/users.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { AppError, notFound } from '#server/errors.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import { hashPassword, hashToken, newToken } from '#server/platform/auth/secrets.ts';
+import { checkEmailIsFree, createUser } from '#server/platform/auth/users.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { AppError, notFound } from '#server/platform/errors.ts';
 import { storePassword } from './passwords.ts';
 
 const INVITATION_MS = 7 * DAY_MS;

@@ -1,7 +1,7 @@
-import type { memberRoutes } from '#contract/routes/members.ts';
-import { describeSession, signIn } from '#server/auth/module.ts';
-import type { Handlers } from '#server/module.ts';
+import type { memberRoutes } from '#contract/routes/workspace/members.ts';
 import { usesCodes } from '#server/modules/sign-in/codes.ts';
+import { describeSession, signIn } from '#server/platform/auth/module.ts';
+import type { Handlers } from '#server/platform/module.ts';
 import { pageOfAudit } from './audit-log.ts';
 import { addSensorKey, listSensorKeys, revokeKey } from './keys.ts';
 import { createLink, findLink, listInvitations, redeemLink, withdrawInvitation } from './links.ts';

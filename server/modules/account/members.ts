@@ -1,12 +1,12 @@
-import type { Member, OneTimeLink } from '#contract/routes/members.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { bit } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { conflict, forbidden, notFound } from '#server/errors.ts';
-import { isoOrNull } from '#server/http/wire.ts';
-import type { Parsed } from '#server/module.ts';
-import type { Services } from '#server/services.ts';
+import type { Member, OneTimeLink } from '#contract/routes/workspace/members.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { bit } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { conflict, forbidden, notFound } from '#server/platform/errors.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import type { Parsed } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
 import { createLink } from './links.ts';
 
 export async function listMembers(db: WorkspaceDb, tenantId: number): Promise<Member[]> {

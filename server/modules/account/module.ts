@@ -1,4 +1,4 @@
-import type { Module } from '#server/module.ts';
+import type { Module } from '#server/platform/module.ts';
 import { accountHandlers } from './account-handlers.ts';
 import { accountDemo } from './demo.ts';
 import { memberHandlers } from './member-handlers.ts';

@@ -1,11 +1,11 @@
-import { audit } from '#server/auth/audit.ts';
-import type { Actor } from '#server/auth/caller.ts';
-import { checkPassword } from '#server/auth/credentials.ts';
-import { signIn } from '#server/auth/module.ts';
-import { hashPassword } from '#server/auth/secrets.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { AppError, invalid } from '#server/errors.ts';
-import type { Call, Parsed } from '#server/module.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import { checkPassword } from '#server/platform/auth/credentials.ts';
+import { signIn } from '#server/platform/auth/module.ts';
+import { hashPassword } from '#server/platform/auth/secrets.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { AppError, invalid } from '#server/platform/errors.ts';
+import type { Call, Parsed } from '#server/platform/module.ts';
 
 /** Also ends the user's sessions and voids their reset links. Call it in a transaction. */
 export async function storePassword(

@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
-import { startSession } from '#server/auth/credentials.ts';
+import { startSession } from '#server/platform/auth/credentials.ts';
 import { clientOf, startInstance } from '#testing/instance.ts';
 import { quotaPeriod } from './quotas.ts';
 

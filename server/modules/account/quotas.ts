@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { KEYWORD_TYPE } from '#contract/artifacts.ts';
+import { KEYWORD_TYPE } from '#contract/terms/artifacts.ts';
 import {
   QUOTA_LABELS,
   QUOTA_NAMES,
@@ -7,10 +7,10 @@ import {
   type QuotaAmounts,
   type QuotaName,
   type QuotaScope,
-} from '#contract/quotas.ts';
+} from '#contract/terms/quotas.ts';
 import { dayNumber, toDay } from '#contract/time.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { AppError } from '#server/errors.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { AppError } from '#server/platform/errors.ts';
 
 export type ByScope = Record<QuotaScope, QuotaAmounts>;
 

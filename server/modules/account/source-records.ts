@@ -1,11 +1,11 @@
 import type { Output } from '#contract/routes.ts';
-import type { LiveSourceRecord } from '#contract/routes/live.ts';
-import type { SourceKind } from '#contract/sources.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { type Source, visibleSources } from '#server/modules/data/sources.ts';
+import type { LiveSourceRecord } from '#contract/routes/data/live.ts';
+import type { SourceKind } from '#contract/terms/sources.ts';
 import { sourceRecords } from '#server/modules/live/health.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { Services } from '#server/platform/services.ts';
 import { providers } from '#server/providers/registry.ts';
-import type { Services } from '#server/services.ts';
+import { type Source, visibleSources } from '#server/store/sources/sources.ts';
 
 type AccountSource = Output<'GET /pt/v2/account/sources'>['sources'][number];
 

@@ -1,12 +1,12 @@
 import type { Generated } from 'kysely';
-import type { QuotaName, QuotaScope } from '#contract/quotas.ts';
 import type { Role } from '#contract/route.ts';
-import type { Migration } from '#server/db/migrate.ts';
-import type { Bit } from '#server/db/sql.ts';
+import type { QuotaName, QuotaScope } from '#contract/terms/quotas.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
+import type { Bit } from '#server/platform/db/sql.ts';
 
 export type SearchSource = 'web' | 'api';
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
     /** Only the limits that the operator has set. */
     quotaLimits: { tenantId: number; scope: QuotaScope; name: QuotaName; value: number };

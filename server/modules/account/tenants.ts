@@ -1,13 +1,13 @@
-import { QUOTA_NAMES, QUOTA_SCOPES } from '#contract/quotas.ts';
-import type { OneTimeLink, Tenant } from '#contract/routes/members.ts';
+import type { OneTimeLink, Tenant } from '#contract/routes/workspace/members.ts';
+import { QUOTA_NAMES, QUOTA_SCOPES } from '#contract/terms/quotas.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { ensureTenant } from '#server/auth/users.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { conflict, notFound } from '#server/errors.ts';
-import type { Parsed } from '#server/module.ts';
-import type { Services } from '#server/services.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { ensureTenant } from '#server/platform/auth/users.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { conflict, notFound } from '#server/platform/errors.ts';
+import type { Parsed } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
 import { createLink } from './links.ts';
 import { loadCounts, loadLimits } from './quotas.ts';
 

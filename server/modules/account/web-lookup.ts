@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { refang } from '#contract/defang.ts';
-import { readValue } from '#contract/values.ts';
-import type { Lookup } from '#server/module.ts';
+import { refang } from '#contract/values/defang.ts';
+import { readValue } from '#contract/values/values.ts';
+import type { Lookup } from '#server/platform/module.ts';
 
 /** The value or keyword in its one spelling, as the history holds it. */
 export function normalFocus(text: string): string {

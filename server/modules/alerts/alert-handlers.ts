@@ -1,8 +1,8 @@
-import type { alertRoutes, MonitorAlert } from '#contract/routes/alerts.ts';
+import type { alertRoutes, MonitorAlert } from '#contract/routes/casework/alerts.ts';
 import { toPlainTime } from '#contract/time.ts';
-import { notFound } from '#server/errors.ts';
-import type { Handlers } from '#server/module.ts';
 import { findProject, visibleTo } from '#server/modules/projects/projects.ts';
+import { notFound } from '#server/platform/errors.ts';
+import type { Handlers } from '#server/platform/module.ts';
 import { describeChange } from './delivery/messages.ts';
 import { decideAlerts, tagAlerts } from './edit-alerts.ts';
 import { listMonitors, openMonitor, setTouching } from './monitors/manage.ts';

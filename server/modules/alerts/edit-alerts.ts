@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
-import { audit, describeTargets } from '#server/auth/audit.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { invalid } from '#server/errors.ts';
-import type { Parsed } from '#server/module.ts';
 import { type LabelUse, listLabels } from '#server/modules/workspace/labels.ts';
+import { audit, describeTargets } from '#server/platform/auth/audit.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { invalid } from '#server/platform/errors.ts';
+import type { Parsed } from '#server/platform/module.ts';
 import { visibleAlerts } from './read-alerts.ts';
 
 /** Alerts that the caller may not see are as good as none. */

@@ -1,4 +1,4 @@
-import type { Module } from '#server/module.ts';
+import type { Module } from '#server/platform/module.ts';
 import { alertHandlers } from './alert-handlers.ts';
 import { deliveryHandlers } from './delivery/handlers.ts';
 import { deliveryJob, scheduleDelivery } from './delivery/job.ts';

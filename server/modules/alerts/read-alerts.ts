@@ -1,12 +1,12 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
-import { refang } from '#contract/defang.ts';
-import type { Alert } from '#contract/routes/alerts.ts';
+import type { Alert } from '#contract/routes/casework/alerts.ts';
 import { toIsoTime } from '#contract/time.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { contains, countRows } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import type { Parsed } from '#server/module.ts';
+import { refang } from '#contract/values/defang.ts';
 import { visibleTo } from '#server/modules/projects/projects.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { contains, countRows } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { Parsed } from '#server/platform/module.ts';
 import { readList } from './tables.ts';
 
 export type Reader = Pick<Caller, 'tenantId' | 'userId'>;

@@ -2,8 +2,8 @@ import { pages } from '#contract/pages.ts';
 import { DAY_MS, toPlainTime } from '#contract/time.ts';
 import { everyHoursOf, liveSourcesOf } from '#server/modules/live/catalogue.ts';
 import { healthOf, staleTimeOf } from '#server/modules/live/health.ts';
-import { contactOf } from '#server/outbound/contact.ts';
-import type { Services } from '#server/services.ts';
+import { contactOf } from '#server/platform/outbound/contact.ts';
+import type { Services } from '#server/platform/services.ts';
 import { type NewAlert, raiseAlerts } from './raise.ts';
 
 const SENSOR_SILENCE_MS = DAY_MS;

@@ -7,9 +7,9 @@ import type {
   Frequency,
   MailSecurity,
   WebhookFormat,
-} from '#contract/alerts.ts';
-import type { Migration } from '#server/db/migrate.ts';
-import type { Bit } from '#server/db/sql.ts';
+} from '#contract/terms/alerts.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
+import type { Bit } from '#server/platform/db/sql.ts';
 
 /** A list of texts, as JSON. */
 type TextList = string;
@@ -20,7 +20,7 @@ export interface Recipient {
   userId: number | null;
 }
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
     /** A monitored artifact whose baseline has been taken. */
     monitors: {

@@ -1,10 +1,10 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
-import { OWN_SURFACE } from '#contract/findings.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { notFound } from '#server/errors.ts';
-import type { Key } from '#server/sightings/keys.ts';
+import { OWN_SURFACE } from '#contract/terms/findings.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { notFound } from '#server/platform/errors.ts';
+import type { Key } from '#server/store/sightings/keys.ts';
 import type { Surface, SurfaceAsset } from './tables.ts';
 
 // All that this module reads of the inventory.

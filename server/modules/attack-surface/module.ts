@@ -1,5 +1,5 @@
-import { weighedBy, weighRows } from '#server/heavy/weigh.ts';
-import type { Call, Module } from '#server/module.ts';
+import { weighedBy, weighRows } from '#server/platform/heavy/weigh.ts';
+import type { Call, Module } from '#server/platform/module.ts';
 import { cveHandlers } from './cve-handlers.ts';
 import { cvesMigration } from './cves/tables.ts';
 import { dropCves, writeCves, writeEpss, writeKev } from './cves/write.ts';

@@ -1,4 +1,4 @@
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { RaiseReason, Surface } from './tables.ts';
 
 export interface RaisedFinding extends Surface {

@@ -1,9 +1,9 @@
-import { OWN_SURFACE, type Priority } from '#contract/findings.ts';
 import { withQuery } from '#contract/pages.ts';
 import type { Output } from '#contract/routes.ts';
-import type { Finding, SurfaceSummary } from '#contract/routes/findings.ts';
+import type { Finding, SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
+import { OWN_SURFACE, type Priority } from '#contract/terms/findings.ts';
 import { toPlainTime } from '#contract/time.ts';
-import type { PageRequest } from '#server/http/paging.ts';
+import type { PageRequest } from '#server/platform/http/paging.ts';
 import { catalogue } from './insights/catalogue.ts';
 
 type AssetPage = Output<'GET /pt/v2/attack-surface/insight/:insight'>;

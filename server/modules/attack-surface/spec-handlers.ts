@@ -1,7 +1,7 @@
-import type { attackSurfaceRoutes } from '#contract/routes/attack-surface.ts';
-import { notFound } from '#server/errors.ts';
-import { pageInMemory } from '#server/http/paging.ts';
-import type { Call, Handlers, Parsed } from '#server/module.ts';
+import type { attackSurfaceRoutes } from '#contract/routes/attack-surface/attack-surface.ts';
+import { notFound } from '#server/platform/errors.ts';
+import { pageInMemory } from '#server/platform/http/paging.ts';
+import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
 import { cveScope, readCves } from './cves/read.ts';
 import { catalogue } from './insights/catalogue.ts';
 import { findSurface, type NamedSurface, vendorSurfaces } from './inventory.ts';

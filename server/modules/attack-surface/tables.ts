@@ -1,8 +1,8 @@
 import type { Generated } from 'kysely';
-import type { Certainty, Decision, FindingStatus, Priority } from '#contract/findings.ts';
-import type { Migration } from '#server/db/migrate.ts';
-import type { Bit } from '#server/db/sql.ts';
-import type { Key } from '#server/sightings/keys.ts';
+import type { Certainty, Decision, FindingStatus, Priority } from '#contract/terms/findings.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
+import type { Bit } from '#server/platform/db/sql.ts';
+import type { Key } from '#server/store/sightings/keys.ts';
 
 /** Whose attack surface: a tenant's own (vendor 0), or that of one of its vendors. */
 export interface Surface {
@@ -96,7 +96,7 @@ export interface SoftwareRow extends Surface {
 
 export type RaiseReason = 'new' | 'reopened' | 'escalated';
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
     surfaceStates: {
       tenantId: number;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { CompiledQuery, type Insertable, type Kysely } from 'kysely';
-import { chunksOf } from '#server/db/sql.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
 
 const ROWS_PER_STATEMENT = 20;
 

@@ -1,10 +1,10 @@
 import type { Contract } from '#contract/routes.ts';
-import type { CertificateRecord } from '#contract/routes/certificates.ts';
+import type { CertificateRecord } from '#contract/routes/lookup/certificates.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { notFound } from '#server/errors.ts';
-import { pageInMemory } from '#server/http/paging.ts';
-import type { Handlers } from '#server/module.ts';
-import { keyText } from '#server/sightings/keys.ts';
+import { notFound } from '#server/platform/errors.ts';
+import { pageInMemory } from '#server/platform/http/paging.ts';
+import type { Handlers } from '#server/platform/module.ts';
+import { keyText } from '#server/store/sightings/keys.ts';
 import { certificateHistory } from './history.ts';
 import type { KnownCertificate } from './join.ts';
 import { certificatesOfHost } from './of-host.ts';

@@ -1,7 +1,7 @@
-import type { Certificate, DistinguishedName } from '#server/importers/certificates/certificate.ts';
-import { idsOf, issuerAndSerialId } from '#server/importers/certificates/identity.ts';
-import { keyText } from '#server/sightings/keys.ts';
-import type { StoredDocument } from '#server/sightings/model.ts';
+import { idsOf, issuerAndSerialId } from '#server/records/certificate-identity.ts';
+import type { Certificate, DistinguishedName } from '#server/records/certificate.ts';
+import { keyText } from '#server/store/sightings/keys.ts';
+import type { StoredDocument } from '#server/store/sightings/model.ts';
 
 export type Description = StoredDocument<Certificate>;
 

@@ -1,5 +1,5 @@
 import { certificateFiles } from '#server/demo/certificate-files.ts';
-import type { Module } from '#server/module.ts';
+import type { Module } from '#server/platform/module.ts';
 import { certificateHandlers } from './handlers.ts';
 
 export const certificatesModule: Module = {

@@ -1,5 +1,5 @@
-import type { Value } from '#contract/values.ts';
-import { namesCovering } from '#server/importers/certificates/certificate.ts';
+import type { Value } from '#contract/values/values.ts';
+import { namesCovering } from '#server/records/certificate.ts';
 import {
   hostKey,
   type Key,
@@ -7,7 +7,7 @@ import {
   keyText,
   valueKey,
   within,
-} from '#server/sightings/keys.ts';
+} from '#server/store/sightings/keys.ts';
 import type { KnownCertificate } from './join.ts';
 import { type Period, presentedBy, uniteSeen } from './presentations.ts';
 import { readCertificates } from './read.ts';

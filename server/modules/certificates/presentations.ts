@@ -1,6 +1,6 @@
-import { pageInMemory, type PageRequest } from '#server/http/paging.ts';
-import { type Key, type KeyRange, keyText } from '#server/sightings/keys.ts';
-import type { Filters, SeenRecord } from '#server/sightings/model.ts';
+import { pageInMemory, type PageRequest } from '#server/platform/http/paging.ts';
+import { type Key, type KeyRange, keyText } from '#server/store/sightings/keys.ts';
+import type { Filters, SeenRecord } from '#server/store/sightings/model.ts';
 import type { KnownCertificate } from './join.ts';
 import { presentationsOf, presentedIds, readCertificates } from './read.ts';
 import type { View } from './view.ts';

@@ -2,21 +2,18 @@ import {
   CERTIFICATE_FIELDS,
   type CertificateField,
   type CertificateSearchField,
-} from '#contract/certificates.ts';
-import { refang } from '#contract/defang.ts';
+} from '#contract/terms/certificates.ts';
 import { readTime, toDay } from '#contract/time.ts';
-import { readValue } from '#contract/values.ts';
-import { invalid } from '#server/errors.ts';
-import { pageInMemory, type PageRequest } from '#server/http/paging.ts';
-import {
-  certificateFieldKey,
-  certificateFieldValues,
-} from '#server/importers/certificates/field-values.ts';
+import { refang } from '#contract/values/defang.ts';
+import { readValue } from '#contract/values/values.ts';
 import { readSerial } from '#server/importers/certificates/from-fields.ts';
-import { foldText } from '#server/importers/fold-text.ts';
-import { distinctSubjects } from '#server/sightings/distinct-subjects.ts';
-import { type Key, keyText, textKey } from '#server/sightings/keys.ts';
-import type { Selection } from '#server/sightings/model.ts';
+import { invalid } from '#server/platform/errors.ts';
+import { pageInMemory, type PageRequest } from '#server/platform/http/paging.ts';
+import { certificateFieldKey, certificateFieldValues } from '#server/records/certificate-fields.ts';
+import { foldText } from '#server/records/fold-text.ts';
+import { distinctSubjects } from '#server/store/sightings/distinct-subjects.ts';
+import { type Key, keyText, textKey } from '#server/store/sightings/keys.ts';
+import type { Selection } from '#server/store/sightings/model.ts';
 import type { KnownCertificate } from './join.ts';
 import type { Period } from './presentations.ts';
 import { readCertificate, readCertificates } from './read.ts';

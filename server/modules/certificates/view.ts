@@ -1,6 +1,6 @@
-import { visibleSources } from '#server/modules/data/sources.ts';
-import type { Services } from '#server/services.ts';
-import type { SightingsStore } from '#server/sightings/store.ts';
+import type { Services } from '#server/platform/services.ts';
+import type { SightingsStore } from '#server/store/sightings/store.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 
 /** The store, and the sources in it that the reader may see. */
 export interface View {

@@ -1,20 +1,20 @@
 import type { Selectable } from 'kysely';
-import type { ImportRecord } from '#contract/routes/data.ts';
-import type { Vantage } from '#contract/sources.ts';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
+import type { Vantage } from '#contract/terms/sources.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Actor } from '#server/auth/caller.ts';
-import { withLock } from '#server/db/lock.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { errorMessage } from '#server/errors.ts';
-import { isoOrNull } from '#server/http/wire.ts';
-import type { InputFile } from '#server/ingest/content.ts';
-import { importFileOrArchive } from '#server/ingest/import-archive.ts';
-import { emptyAccount, type ImportAccount } from '#server/ingest/import-file.ts';
-import { catchUp, requestCatchUp } from '#server/jobs/followers.ts';
-import { logError } from '#server/log.ts';
-import type { Services } from '#server/services.ts';
-import { ensureSource } from './sources.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import { withLock } from '#server/platform/db/lock.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { errorMessage } from '#server/platform/errors.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import { catchUp, requestCatchUp } from '#server/platform/jobs/followers.ts';
+import { logError } from '#server/platform/log.ts';
+import type { Services } from '#server/platform/services.ts';
+import type { InputFile } from '#server/store/ingest/content.ts';
+import { importFileOrArchive } from '#server/store/ingest/import-archive.ts';
+import { emptyAccount, type ImportAccount } from '#server/store/ingest/import-file.ts';
+import { ensureSource } from '#server/store/sources/sources.ts';
 
 export interface ImportOptions {
   source?: string;

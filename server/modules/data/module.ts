@@ -1,5 +1,5 @@
-import { tryLock } from '#server/db/lock.ts';
-import type { Module } from '#server/module.ts';
+import { tryLock } from '#server/platform/db/lock.ts';
+import type { Module } from '#server/platform/module.ts';
 import { importHandlers } from './import-handlers.ts';
 import { failAbandonedImports } from './imports.ts';
 import { retentionJob } from './retention.ts';

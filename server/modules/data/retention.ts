@@ -1,9 +1,9 @@
 import { DAY_MS } from '#contract/time.ts';
-import { withLock } from '#server/db/lock.ts';
-import { catchUp } from '#server/jobs/followers.ts';
-import type { JobDefinition } from '#server/jobs/job.ts';
-import type { Services } from '#server/services.ts';
-import { findSource } from './sources.ts';
+import { withLock } from '#server/platform/db/lock.ts';
+import { catchUp } from '#server/platform/jobs/followers.ts';
+import type { JobDefinition } from '#server/platform/jobs/job.ts';
+import type { Services } from '#server/platform/services.ts';
+import { findSource } from '#server/store/sources/sources.ts';
 
 /** Deletes the sightings and documents of a source that are past its retention, if it has one. */
 export function applyRetention(services: Services, id: number): Promise<void> {

@@ -1,17 +1,17 @@
 import { sql } from 'kysely';
-import type { dataRoutes, SourceRecord } from '#contract/routes/data.ts';
-import { TEAM_SOURCE } from '#contract/sources.ts';
-import { audit } from '#server/auth/audit.ts';
-import { type Caller, hasRole } from '#server/auth/caller.ts';
-import { bit } from '#server/db/sql.ts';
-import { forbidden, notFound } from '#server/errors.ts';
-import { pageInMemory } from '#server/http/paging.ts';
-import { isoOrNull } from '#server/http/wire.ts';
-import { queueJob } from '#server/jobs/job.ts';
-import type { Handlers } from '#server/module.ts';
-import type { Services } from '#server/services.ts';
+import type { dataRoutes, SourceRecord } from '#contract/routes/data/data.ts';
+import { TEAM_SOURCE } from '#contract/terms/sources.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import { type Caller, hasRole } from '#server/platform/auth/caller.ts';
+import { bit } from '#server/platform/db/sql.ts';
+import { forbidden, notFound } from '#server/platform/errors.ts';
+import { pageInMemory } from '#server/platform/http/paging.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import { queueJob } from '#server/platform/jobs/job.ts';
+import type { Handlers } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
+import { type Source, toSource } from '#server/store/sources/sources.ts';
 import { removeSourceJob, reviseSourceJob } from './source-jobs.ts';
-import { type Source, toSource } from './sources.ts';
 
 function mayEdit(caller: Caller, source: Source): boolean {
   if (source.shared) return caller.operator;

@@ -1,9 +1,9 @@
-import { withLock } from '#server/db/lock.ts';
-import { catchUp } from '#server/jobs/followers.ts';
-import type { JobDefinition } from '#server/jobs/job.ts';
-import type { Services } from '#server/services.ts';
+import { withLock } from '#server/platform/db/lock.ts';
+import { catchUp } from '#server/platform/jobs/followers.ts';
+import type { JobDefinition } from '#server/platform/jobs/job.ts';
+import type { Services } from '#server/platform/services.ts';
+import { findSource } from '#server/store/sources/sources.ts';
 import { applyRetention } from './retention.ts';
-import { findSource } from './sources.ts';
 
 export async function dropSource(services: Services, id: number): Promise<void> {
   await withLock(services.config.dataDir, 'import', async () => {

@@ -1,9 +1,9 @@
 import type { Generated } from 'kysely';
-import type { ImportState, SourceKind, Vantage } from '#contract/sources.ts';
-import type { Migration } from '#server/db/migrate.ts';
-import type { Bit } from '#server/db/sql.ts';
+import type { ImportState, SourceKind, Vantage } from '#contract/terms/sources.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
+import type { Bit } from '#server/platform/db/sql.ts';
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
     sources: {
       id: Generated<number>;

@@ -4,11 +4,11 @@ import { mkdir, readdir, rm } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { Actor } from '#server/auth/caller.ts';
-import { AppError, asAppError } from '#server/errors.ts';
 import { describeSize, LIMITS } from '#server/importers/limits.ts';
-import { type JobDefinition, queueJob } from '#server/jobs/job.ts';
-import type { Services } from '#server/services.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import { AppError, asAppError } from '#server/platform/errors.ts';
+import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
+import type { Services } from '#server/platform/services.ts';
 import { failImports, type ImportOptions, recordImport, runImport } from './imports.ts';
 
 const folderOf = ({ config }: Services): string => join(config.dataDir, 'uploads');

@@ -1,9 +1,9 @@
 import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ImportRecord } from '#contract/routes/data.ts';
-import { AppError, asAppError } from '#server/errors.ts';
-import { jobEvents, type StuckLane } from '#server/jobs/job.ts';
-import type { Services } from '#server/services.ts';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
+import { AppError, asAppError } from '#server/platform/errors.ts';
+import { jobEvents, type StuckLane } from '#server/platform/jobs/job.ts';
+import type { Services } from '#server/platform/services.ts';
 import { importUploadJob } from './uploads.ts';
 
 const POLL_MS = 25;

@@ -1,4 +1,4 @@
-import type { GraphNode, PlacedNode } from '#contract/graph.ts';
+import type { GraphNode, PlacedNode } from '#contract/terms/graph.ts';
 import type { DemoPart } from '#server/demo/demo-part.ts';
 import { campaign } from '#server/demo/story.ts';
 import { listProjects } from '#server/modules/projects/projects.ts';

@@ -1,16 +1,16 @@
 import { setImmediate as letOthersIn } from 'node:timers/promises';
-import type { GraphNode, NodeType } from '#contract/graph.ts';
-import { MOST_SHARERS } from '#contract/pivots.ts';
-import { REGISTRATION_FIELD_LABELS, REGISTRATION_FIELDS } from '#contract/registration.ts';
-import type { DescribedNode } from '#contract/routes/graph.ts';
-import { readValue } from '#contract/values.ts';
-import type { Caller } from '#server/auth/caller.ts';
+import type { DescribedNode } from '#contract/routes/lookup/graph.ts';
+import type { GraphNode, NodeType } from '#contract/terms/graph.ts';
+import { MOST_SHARERS } from '#contract/terms/pivots.ts';
+import { REGISTRATION_FIELD_LABELS, REGISTRATION_FIELDS } from '#contract/terms/registration.ts';
+import { readValue } from '#contract/values/values.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
 import type { View } from '#server/modules/certificates/view.ts';
+import { findWarnings, isSharedByStrangers } from '#server/modules/intel/indicators/warnings.ts';
 import { scopeOf } from '#server/modules/intel/scope.ts';
-import { findWarnings, isSharedByStrangers } from '#server/modules/intel/warnings.ts';
 import { enrichAll } from '#server/modules/lookup/enrichment.ts';
-import type { Services } from '#server/services.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { Services } from '#server/platform/services.ts';
 import { keysOf, RECORDED } from './relations.ts';
 
 /** A cookie called `session.id` is no domain, so no verdict or list speaks of it. */

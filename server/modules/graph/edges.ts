@@ -1,12 +1,12 @@
 import { setImmediate as letOthersIn } from 'node:timers/promises';
-import { type GraphNode, nodeId, type NodeType } from '#contract/graph.ts';
-import type { GraphEdge } from '#contract/routes/graph.ts';
-import { readValue } from '#contract/values.ts';
-import { groupBy } from '#server/group-by.ts';
-import { isoOrNull } from '#server/http/wire.ts';
+import type { GraphEdge } from '#contract/routes/lookup/graph.ts';
+import { type GraphNode, nodeId, type NodeType } from '#contract/terms/graph.ts';
+import { readValue } from '#contract/values/values.ts';
 import type { View } from '#server/modules/certificates/view.ts';
-import { hostKey, type Key, within } from '#server/sightings/keys.ts';
-import type { Filters } from '#server/sightings/model.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import { hostKey, type Key, within } from '#server/store/sightings/keys.ts';
+import type { Filters } from '#server/store/sightings/model.ts';
 import { keysOf, parentOf, RECORDED, type RecordedRelation } from './relations.ts';
 
 interface KeyedNode {

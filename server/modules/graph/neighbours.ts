@@ -1,19 +1,19 @@
-import { splitName } from '#contract/domains.ts';
+import type { Way } from '#contract/routes/lookup/graph.ts';
 import {
   DIRECTIONS,
   type GraphNode,
   MOST_OFFERED,
   nodeId,
   RELATION_NAMES,
-} from '#contract/graph.ts';
-import type { Way } from '#contract/routes/graph.ts';
-import { readValue } from '#contract/values.ts';
-import { isoOrNull } from '#server/http/wire.ts';
+} from '#contract/terms/graph.ts';
+import { splitName } from '#contract/values/domains.ts';
+import { readValue } from '#contract/values/values.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
 import type { View } from '#server/modules/certificates/view.ts';
 import { NAMING_KINDS } from '#server/modules/lookup/names.ts';
-import { beneath, valueKey, within } from '#server/sightings/keys.ts';
-import { type Filters, otherSide, type Selection } from '#server/sightings/model.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import { beneath, valueKey, within } from '#server/store/sightings/keys.ts';
+import { type Filters, otherSide, type Selection } from '#server/store/sightings/model.ts';
 import { keysOf, nodeOfKey, parentOf, RECORDED } from './relations.ts';
 
 interface SeenNode extends GraphNode {

@@ -1,13 +1,13 @@
 import type { Insertable, Selectable } from 'kysely';
-import type { PlacedNode } from '#contract/graph.ts';
-import type { GraphSummary, SavedGraph } from '#contract/routes/graph.ts';
+import type { GraphSummary, SavedGraph } from '#contract/routes/lookup/graph.ts';
+import type { PlacedNode } from '#contract/terms/graph.ts';
 import { toIsoTime } from '#contract/time.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { conflict, notFound } from '#server/errors.ts';
-import { isoOrNull } from '#server/http/wire.ts';
 import { noteActivity } from '#server/modules/projects/activity.ts';
 import { creditOf, type Project } from '#server/modules/projects/projects.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { conflict, notFound } from '#server/platform/errors.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
 
 type Graphs = WorkspaceTables['graphs'];
 

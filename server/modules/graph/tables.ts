@@ -1,7 +1,7 @@
 import type { Generated } from 'kysely';
-import type { Migration } from '#server/db/migrate.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
     graphs: {
       id: Generated<number>;

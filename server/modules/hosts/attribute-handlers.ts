@@ -1,10 +1,10 @@
-import type { hostRoutes } from '#contract/routes/hosts.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { readComponent } from '#server/importers/hosts/components.ts';
-import type { Handlers, Parsed } from '#server/module.ts';
-import { visibleSources } from '#server/modules/data/sources.ts';
-import type { Services } from '#server/services.ts';
-import type { Listing } from '#server/sightings/model.ts';
+import type { hostRoutes } from '#contract/routes/lookup/hosts.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { Handlers, Parsed } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
+import { readComponent } from '#server/records/components.ts';
+import type { Listing } from '#server/store/sightings/model.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 import {
   attributesOf,
   pairsOf,

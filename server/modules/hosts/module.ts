@@ -1,7 +1,7 @@
 import { kitFiles } from '#server/demo/kit-files.ts';
 import { scanFiles } from '#server/demo/scan-files.ts';
-import type { Module } from '#server/module.ts';
-import { visibleSources } from '#server/modules/data/sources.ts';
+import type { Module } from '#server/platform/module.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 import { attributeHandlers } from './attribute-handlers.ts';
 import { readPorts } from './ports.ts';
 import { attributesOf, keysOfHost, pairsOf, selectionOf, type Sought } from './selections.ts';

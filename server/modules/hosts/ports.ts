@@ -1,11 +1,11 @@
 import { DAY_MS } from '#contract/time.ts';
-import { groupBy } from '#server/group-by.ts';
-import type { Product } from '#server/importers/hosts/products.ts';
-import { type Scan, type ScannedHost, showsClosed } from '#server/importers/hosts/scans.ts';
-import type { PortState, Protocol, Service } from '#server/importers/hosts/services.ts';
-import { addressKey, type Key, textKey } from '#server/sightings/keys.ts';
-import type { Selection, StoredDocument } from '#server/sightings/model.ts';
-import type { SightingsStore } from '#server/sightings/store.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import type { Product } from '#server/records/products.ts';
+import { type Scan, type ScannedHost, showsClosed } from '#server/records/scans.ts';
+import type { PortState, Protocol, Service } from '#server/records/services.ts';
+import { addressKey, type Key, textKey } from '#server/store/sightings/keys.ts';
+import type { Selection, StoredDocument } from '#server/store/sightings/model.ts';
+import type { SightingsStore } from '#server/store/sightings/store.ts';
 
 export type Report = StoredDocument<Service>;
 

@@ -1,13 +1,13 @@
-import { splitName } from '#contract/domains.ts';
-import { readName } from '#contract/names.ts';
-import type { Value } from '#contract/values.ts';
-import { invalid } from '#server/errors.ts';
-import { componentRange } from '#server/importers/hosts/components.ts';
+import { splitName } from '#contract/values/domains.ts';
+import { readName } from '#contract/values/names.ts';
+import type { Value } from '#contract/values/values.ts';
 import { withoutWildcard } from '#server/modules/lookup/names.ts';
 import { hostOf } from '#server/modules/lookup/passive-dns.ts';
-import { beneath, hostKey, keyType, textKey, within } from '#server/sightings/keys.ts';
-import type { Kind, Selection } from '#server/sightings/model.ts';
-import type { SightingsStore } from '#server/sightings/store.ts';
+import { invalid } from '#server/platform/errors.ts';
+import { componentRange } from '#server/records/components.ts';
+import { beneath, hostKey, keyType, textKey, within } from '#server/store/sightings/keys.ts';
+import type { Kind, Selection } from '#server/store/sightings/model.ts';
+import type { SightingsStore } from '#server/store/sightings/store.ts';
 
 /** A selection, before it is limited to the sources of one reader. */
 export type Sought = Omit<Selection, 'sources'>;

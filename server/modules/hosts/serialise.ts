@@ -3,12 +3,12 @@ import type {
   CookieRecord,
   PairRecord,
   TrackerRecord,
-} from '#contract/routes/hosts.ts';
+} from '#contract/routes/lookup/hosts.ts';
 import { toDay, toPlainTime } from '#contract/time.ts';
-import { readComponent } from '#server/importers/hosts/components.ts';
-import type { VisibleSources } from '#server/modules/data/sources.ts';
-import { type Key, keyText, keyType } from '#server/sightings/keys.ts';
-import type { SeenRecord } from '#server/sightings/model.ts';
+import { readComponent } from '#server/records/components.ts';
+import { type Key, keyText, keyType } from '#server/store/sightings/keys.ts';
+import type { SeenRecord } from '#server/store/sightings/model.ts';
+import type { VisibleSources } from '#server/store/sources/sources.ts';
 
 export type Serialiser<Row> = (record: SeenRecord, sources: VisibleSources) => Row;
 

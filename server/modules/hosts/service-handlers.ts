@@ -1,11 +1,11 @@
-import type { ServiceRecord, serviceRoutes } from '#contract/routes/services.ts';
+import type { ServiceRecord, serviceRoutes } from '#contract/routes/lookup/services.ts';
 import { toPlainTime } from '#contract/time.ts';
-import { pageInMemory } from '#server/http/paging.ts';
-import type { Handlers } from '#server/module.ts';
 import { toRecords } from '#server/modules/certificates/handlers.ts';
 import { presentedBy } from '#server/modules/certificates/presentations.ts';
 import { openView, type TenantView } from '#server/modules/certificates/view.ts';
-import { keyText } from '#server/sightings/keys.ts';
+import { pageInMemory } from '#server/platform/http/paging.ts';
+import type { Handlers } from '#server/platform/module.ts';
+import { keyText } from '#server/store/sightings/keys.ts';
 import { type Port, productsOf, readPorts, type Report } from './ports.ts';
 import { keysOfHost } from './selections.ts';
 

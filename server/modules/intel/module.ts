@@ -1,20 +1,20 @@
-import type { Value } from '#contract/values.ts';
+import type { Value } from '#contract/values/values.ts';
 import { intelFiles } from '#server/demo/intel-files.ts';
-import type { Module, ValueFacts } from '#server/module.ts';
-import type { Services } from '#server/services.ts';
-import { articleHandlers } from './article-handlers.ts';
-import { profileHandlers } from './profile-handlers.ts';
+import type { Module, ValueFacts } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
+import { articleHandlers } from './articles/article-handlers.ts';
+import { writeArticles } from './articles/write-articles.ts';
+import { findWarnings } from './indicators/warnings.ts';
+import { writeIndicators } from './indicators/write-indicators.ts';
+import { profileHandlers } from './profiles/profile-handlers.ts';
 import { scopeOf } from './scope.ts';
 import { intelMigrations } from './tables.ts';
-import { findWarnings } from './warnings.ts';
-import { writeArticles } from './write-articles.ts';
 import {
   writeProfiles,
   writeRelations,
   writeWarningEntries,
   writeWarningLists,
 } from './write-catalogues.ts';
-import { writeIndicators } from './write-indicators.ts';
 
 async function describeValues(services: Services, tenantId: number, values: readonly Value[]) {
   const scope = await scopeOf(services, { tenantId });

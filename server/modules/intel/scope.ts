@@ -1,9 +1,9 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
-import { isRestricted, type Tlp } from '#contract/intel.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { ReferenceDb } from '#server/db/tables.ts';
-import { type VisibleSources, visibleSources } from '#server/modules/data/sources.ts';
-import type { Services } from '#server/services.ts';
+import { isRestricted, type Tlp } from '#contract/terms/intel.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { ReferenceDb } from '#server/platform/db/tables.ts';
+import type { Services } from '#server/platform/services.ts';
+import { type VisibleSources, visibleSources } from '#server/store/sources/sources.ts';
 import type { ArticleTable } from './tables.ts';
 
 /** The intelligence that one tenant may read. Every query of it starts from here. */

@@ -1,13 +1,13 @@
 import { type Generated, sql } from 'kysely';
-import type { IndicatorType, Tlp } from '#contract/intel.ts';
-import type { Migration } from '#server/db/migrate.ts';
-import type { Bit } from '#server/db/sql.ts';
+import type { IndicatorType, Tlp } from '#contract/terms/intel.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
+import type { Bit } from '#server/platform/db/sql.ts';
 import type {
   ArticleRecord,
   RelationRecord,
   WarningEntryRecord,
   WarningRole,
-} from '#server/importers/intel/records.ts';
+} from '#server/records/intel.ts';
 
 // Lists of text are stored as JSON.
 
@@ -55,7 +55,7 @@ interface IndicatorTable {
   samples: string | null;
 }
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface ReferenceTables {
     articles: ArticleTable;
     indicators: IndicatorTable;

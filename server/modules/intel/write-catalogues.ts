@@ -1,14 +1,14 @@
-import { bit, chunksOf } from '#server/db/sql.ts';
-import type { ReferenceDb } from '#server/db/tables.ts';
+import { bit, chunksOf } from '#server/platform/db/sql.ts';
+import type { ReferenceDb } from '#server/platform/db/tables.ts';
+import type { ReferenceWriter } from '#server/platform/module.ts';
 import type {
   ProfileRecord,
   RelationRecord,
   WarningEntryRecord,
   WarningListRecord,
-} from '#server/importers/intel/records.ts';
-import type { ReferenceWriter } from '#server/module.ts';
-import { textKey } from '#server/sightings/keys.ts';
-import { placeValue } from './keys.ts';
+} from '#server/records/intel.ts';
+import { textKey } from '#server/store/sightings/keys.ts';
+import { placeValue } from './indicators/keys.ts';
 
 /** Above the size of any mention, so that a catalogue's entry always outranks one. */
 const CATALOGUED = 1e9;

@@ -1,10 +1,10 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
-import { cidrsAround } from '#contract/addresses.ts';
-import { oneOf } from '#server/db/sql.ts';
+import { cidrsAround } from '#contract/values/addresses.ts';
 import { presentersOf } from '#server/modules/certificates/presentations.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
 import type { View } from '#server/modules/certificates/view.ts';
-import { type Key, keyText, keyType, parentKeys, textKey } from '#server/sightings/keys.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import { type Key, keyText, keyType, parentKeys, textKey } from '#server/store/sightings/keys.ts';
 import { rangeWithin } from './model/data-sets.ts';
 import type { Asset } from './tables.ts';
 

@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
-import { ASSET_STATES, ASSET_TYPES, type AssetType } from '#contract/inventory.ts';
-import { LABEL_KINDS } from '#contract/labels.ts';
-import type { Delta, deltaRoutes } from '#contract/routes/deltas.ts';
+import type { Delta, deltaRoutes } from '#contract/routes/attack-surface/deltas.ts';
+import { ASSET_STATES, ASSET_TYPES, type AssetType } from '#contract/terms/inventory.ts';
+import { LABEL_KINDS } from '#contract/terms/labels.ts';
 import { DAY_MS, dayNumber, toDay } from '#contract/time.ts';
-import { contains, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import type { Call, Handlers, Parsed } from '#server/module.ts';
+import { contains, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
 import { openScope } from './inventories.ts';
 import { toRecord } from './model/records.ts';
 import { toPage } from './model/wire.ts';

@@ -1,13 +1,13 @@
 import { type RawBuilder, sql } from 'kysely';
-import { OWN, type VendorTier } from '#contract/inventory.ts';
-import { LABEL_KINDS } from '#contract/labels.ts';
-import type { Property } from '#contract/routes/inventory.ts';
-import type { Actor } from '#server/auth/caller.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { Property } from '#contract/routes/attack-surface/inventory.ts';
+import { OWN, type VendorTier } from '#contract/terms/inventory.ts';
+import { LABEL_KINDS } from '#contract/terms/labels.ts';
 import type { DemoPart } from '#server/demo/demo-part.ts';
 import { DEMO_AUTHOR } from '#server/demo/demo.ts';
 import { inventoryFiles, MICROSITES } from '#server/demo/inventory-files.ts';
 import { company, daysAgo, suppliers } from '#server/demo/story.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { discoverNow } from './discovery/follower.ts';
 import { applyEdit } from './edits/apply.ts';
 import { findLabel, readEdit } from './edits/properties.ts';

@@ -1,6 +1,6 @@
 import type { Insertable } from 'kysely';
-import { chunksOf } from '#server/db/sql.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Asset, Measure } from './tables.ts';
 
 export type AssetEvent = Insertable<WorkspaceTables['assetEvents']>;

@@ -1,11 +1,11 @@
 import { parse } from 'tldts';
-import { addressScope, readBlock } from '#contract/addresses.ts';
-import { splitName } from '#contract/domains.ts';
-import { ASSET_TYPE_LABELS, type AssetType, type SeedType } from '#contract/inventory.ts';
-import { readValue, type Value } from '#contract/values.ts';
-import { invalid } from '#server/errors.ts';
-import { foldText } from '#server/importers/fold-text.ts';
-import { type Key, keyText, nameKey, textKey, valueKey } from '#server/sightings/keys.ts';
+import { ASSET_TYPE_LABELS, type AssetType, type SeedType } from '#contract/terms/inventory.ts';
+import { addressScope, readBlock } from '#contract/values/addresses.ts';
+import { splitName } from '#contract/values/domains.ts';
+import { readValue, type Value } from '#contract/values/values.ts';
+import { invalid } from '#server/platform/errors.ts';
+import { foldText } from '#server/records/fold-text.ts';
+import { type Key, keyText, nameKey, textKey, valueKey } from '#server/store/sightings/keys.ts';
 import { readType, shown } from './words.ts';
 
 /** What an asset or a seed is, apart from whose it is. */

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
-import { OWN } from '#contract/inventory.ts';
-import type { Actor } from '#server/auth/caller.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { notFound } from '#server/errors.ts';
-import { requestCatchUp } from '#server/jobs/followers.ts';
+import { OWN } from '#contract/terms/inventory.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { notFound } from '#server/platform/errors.ts';
+import { requestCatchUp } from '#server/platform/jobs/followers.ts';
 import type { Scope } from './tables.ts';
 
 /** The caller's own inventory, or that of a vendor of theirs. */

@@ -1,6 +1,6 @@
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
 import { type Label, type LabelUse, listLabels } from '#server/modules/workspace/labels.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 
 /** The labels that assets can carry. EVENT tags are for alerts. */
 export async function assetLabels(db: WorkspaceDb, tenantId: number): Promise<Label[]> {

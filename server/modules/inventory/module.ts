@@ -1,5 +1,5 @@
-import { weighedBy, weighRows } from '#server/heavy/weigh.ts';
-import type { Call, Module } from '#server/module.ts';
+import { weighedBy, weighRows } from '#server/platform/heavy/weigh.ts';
+import type { Call, Module } from '#server/platform/module.ts';
 import { deltaHandlers } from './deltas.ts';
 import { inventoryDemo } from './demo.ts';
 import { discovery } from './discovery/follower.ts';

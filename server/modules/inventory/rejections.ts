@@ -1,4 +1,4 @@
-import { AppError } from '#server/errors.ts';
+import { AppError } from '#server/platform/errors.ts';
 
 export interface Rejected {
   /** Where it stood, such as `row 12`. */

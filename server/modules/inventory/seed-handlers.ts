@@ -1,9 +1,9 @@
-import { OWN } from '#contract/inventory.ts';
-import type { seedRoutes } from '#contract/routes/seeds.ts';
+import type { seedRoutes } from '#contract/routes/attack-surface/seeds.ts';
+import { OWN } from '#contract/terms/inventory.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { audit } from '#server/auth/audit.ts';
-import { pageInMemory } from '#server/http/paging.ts';
-import type { Handlers } from '#server/module.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import { pageInMemory } from '#server/platform/http/paging.ts';
+import type { Handlers } from '#server/platform/module.ts';
 import { idOf } from './identity.ts';
 import { openScope, requestDiscovery } from './inventories.ts';
 import { broughtInBy } from './lineage.ts';

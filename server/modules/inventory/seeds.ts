@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { SeedType } from '#contract/inventory.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Actor } from '#server/auth/caller.ts';
-import { bit } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { invalid, notFound } from '#server/errors.ts';
-import { keyText } from '#server/sightings/keys.ts';
+import type { SeedType } from '#contract/terms/inventory.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import { bit } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { invalid, notFound } from '#server/platform/errors.ts';
+import { keyText } from '#server/store/sightings/keys.ts';
 import { arrival, recordEvents, stateChanges } from './events.ts';
 import { type Identity, idOf, readSeed, requireOwnable } from './identity.ts';
 import { nextRevision, requestDiscovery } from './inventories.ts';

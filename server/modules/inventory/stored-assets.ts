@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type Identity, idOf } from './identity.ts';
 import type { Asset, Scope } from './tables.ts';
 

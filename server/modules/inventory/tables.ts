@@ -6,11 +6,11 @@ import type {
   RemovedState,
   SeedType,
   VendorTier,
-} from '#contract/inventory.ts';
-import type { Migration } from '#server/db/migrate.ts';
-import type { Bit } from '#server/db/sql.ts';
-import type { WorkspaceTables } from '#server/db/tables.ts';
-import type { Key } from '#server/sightings/keys.ts';
+} from '#contract/terms/inventory.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
+import type { Bit } from '#server/platform/db/sql.ts';
+import type { WorkspaceTables } from '#server/platform/db/tables.ts';
+import type { Key } from '#server/store/sightings/keys.ts';
 import type { Rule } from './discovery/rules.ts';
 
 /** One inventory: a tenant's own, whose vendor id is 0, or that of one of its vendors. */
@@ -67,7 +67,7 @@ interface AssetsTable extends Scope {
   revision: number;
 }
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
     assets: AssetsTable;
     assetLabels: { assetId: number; labelId: number };

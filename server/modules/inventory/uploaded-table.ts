@@ -1,7 +1,7 @@
 import { MAX_BULK_ITEMS } from '#contract/limits.ts';
-import { AppError, errorMessage, invalid } from '#server/errors.ts';
 import { type TableLayout, type TableRow, tableRows } from '#server/importers/table.ts';
-import { openFile } from '#server/ingest/content.ts';
+import { AppError, errorMessage, invalid } from '#server/platform/errors.ts';
+import { openFile } from '#server/store/ingest/content.ts';
 
 export const MAX_TABLE_BYTES = 8 * 1024 ** 2;
 

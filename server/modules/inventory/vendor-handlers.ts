@@ -1,9 +1,9 @@
-import { VENDOR_TIERS } from '#contract/inventory.ts';
-import type { vendorRoutes } from '#contract/routes/vendors.ts';
-import { chunksOf } from '#server/db/sql.ts';
-import { pageInMemory } from '#server/http/paging.ts';
-import { readBody } from '#server/http/read-input.ts';
-import type { Handlers } from '#server/module.ts';
+import type { vendorRoutes } from '#contract/routes/attack-surface/vendors.ts';
+import { VENDOR_TIERS } from '#contract/terms/inventory.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
+import { pageInMemory } from '#server/platform/http/paging.ts';
+import { readBody } from '#server/platform/http/read-input.ts';
+import type { Handlers } from '#server/platform/module.ts';
 import { addSeeds, readSeeds } from './seeds.ts';
 import { MAX_TABLE_BYTES, readTable } from './uploaded-table.ts';
 import { readVendorRows, VENDOR_LAYOUT } from './vendor-file.ts';

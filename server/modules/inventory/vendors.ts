@@ -1,8 +1,8 @@
-import type { SeedType, VendorTier } from '#contract/inventory.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Actor } from '#server/auth/caller.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { conflict, notFound } from '#server/errors.ts';
+import type { SeedType, VendorTier } from '#contract/terms/inventory.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { conflict, notFound } from '#server/platform/errors.ts';
 import type { Identity } from './identity.ts';
 import { addSeeds } from './seeds.ts';
 import type { Vendor } from './tables.ts';

@@ -9,9 +9,9 @@ import {
   REMOVED_STATES,
   type RemovedState,
   STATE_LABELS,
-} from '#contract/inventory.ts';
-import { invalid } from '#server/errors.ts';
+} from '#contract/terms/inventory.ts';
 import { asWord } from '#server/importers/json.ts';
+import { invalid } from '#server/platform/errors.ts';
 
 // Clients and spreadsheets send codes or display names, in any case.
 

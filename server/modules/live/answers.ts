@@ -1,8 +1,8 @@
-import type { ProviderAnswer } from '#contract/routes/live.ts';
-import { hostOrSelf, type Value } from '#contract/values.ts';
-import { isoOrNull } from '#server/http/wire.ts';
-import { contactOf, whyNoContact } from '#server/outbound/contact.ts';
-import type { Services } from '#server/services.ts';
+import type { ProviderAnswer } from '#contract/routes/data/live.ts';
+import { hostOrSelf, type Value } from '#contract/values/values.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import { contactOf, whyNoContact } from '#server/platform/outbound/contact.ts';
+import type { Services } from '#server/platform/services.ts';
 import { askerOf } from './asker.ts';
 import { isProvider, lacksKey, liveSourcesOf, type ProviderSource } from './catalogue.ts';
 import { isAbout, PRIORITIES, type Question, questionsAbout } from './requests.ts';

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY_MS, MINUTE_MS } from '#contract/time.ts';
-import type { Value } from '#contract/values.ts';
+import type { Value } from '#contract/values/values.ts';
 import type { JsonObject } from '#server/importers/json.ts';
-import { openOutbound } from '#server/outbound/client.ts';
-import type { Outbound } from '#server/outbound/outbound.ts';
+import { openOutbound } from '#server/platform/outbound/client.ts';
+import type { Outbound } from '#server/platform/outbound/outbound.ts';
+import { perInstance, type Services } from '#server/platform/services.ts';
 import { type FaultState, ServiceFault } from '#server/providers/service.ts';
-import { perInstance, type Services } from '#server/services.ts';
 import { endedWith, keyOf, perMinuteOf, type ProviderSource, saveSource } from './catalogue.ts';
 import { asFault } from './faults.ts';
 import { Pace } from './pace.ts';

@@ -1,14 +1,14 @@
 import type { Selectable, Updateable } from 'kysely';
-import type { LiveKind } from '#contract/live.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { notFound } from '#server/errors.ts';
-import { openSecret } from '#server/outbound/secrets.ts';
+import type { LiveKind } from '#contract/terms/live.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { notFound } from '#server/platform/errors.ts';
+import { openSecret } from '#server/platform/outbound/secrets.ts';
+import type { Services } from '#server/platform/services.ts';
 import type { Feed } from '#server/providers/feeds/feed.ts';
 import { customFeed, feeds } from '#server/providers/feeds/registry.ts';
 import type { Provider } from '#server/providers/provider.ts';
 import { providers } from '#server/providers/registry.ts';
 import type { OutsideService } from '#server/providers/service.ts';
-import type { Services } from '#server/services.ts';
 
 type Row = Selectable<WorkspaceTables['liveSources']>;
 export type SourceChange = Updateable<WorkspaceTables['liveSources']>;

@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
-import { readValue } from '#contract/values.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { queueJob } from '#server/jobs/job.ts';
-import { logError } from '#server/log.ts';
+import { readValue } from '#contract/values/values.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { queueJob } from '#server/platform/jobs/job.ts';
+import { logError } from '#server/platform/log.ts';
+import type { Services } from '#server/platform/services.ts';
 import { providers } from '#server/providers/registry.ts';
-import type { Services } from '#server/services.ts';
 import { askerOf, type Reply } from './asker.ts';
 import type { ProviderSource, SourceId } from './catalogue.ts';
 import {

@@ -1,12 +1,12 @@
 import { HOUR_MS } from '#contract/time.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { bit } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { conflict, forbidden, invalid } from '#server/errors.ts';
-import type { Parsed } from '#server/module.ts';
-import { sealSecret } from '#server/outbound/secrets.ts';
-import type { Services } from '#server/services.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { bit } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { conflict, forbidden, invalid } from '#server/platform/errors.ts';
+import type { Parsed } from '#server/platform/module.ts';
+import { sealSecret } from '#server/platform/outbound/secrets.ts';
+import type { Services } from '#server/platform/services.ts';
 import {
   findLiveSource,
   type LiveSource,

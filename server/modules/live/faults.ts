@@ -1,6 +1,6 @@
-import { asAppError, errorMessage } from '#server/errors.ts';
-import { logError } from '#server/log.ts';
-import { OutboundError } from '#server/outbound/outbound.ts';
+import { asAppError, errorMessage } from '#server/platform/errors.ts';
+import { logError } from '#server/platform/log.ts';
+import { OutboundError } from '#server/platform/outbound/outbound.ts';
 import { ServiceFault } from '#server/providers/service.ts';
 
 /** Whatever a provider or a feed threw, as a fault to show. One that nobody foresaw is logged too. */

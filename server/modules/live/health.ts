@@ -1,10 +1,10 @@
-import type { Health } from '#contract/live.ts';
-import type { LiveSourceRecord } from '#contract/routes/live.ts';
+import type { LiveSourceRecord } from '#contract/routes/data/live.ts';
+import type { Health } from '#contract/terms/live.ts';
 import { HOUR_MS } from '#contract/time.ts';
-import { type Caller, hasRole } from '#server/auth/caller.ts';
-import { isoOrNull } from '#server/http/wire.ts';
-import { type Contact, contactOf, whyNoContact } from '#server/outbound/contact.ts';
-import type { Services } from '#server/services.ts';
+import { type Caller, hasRole } from '#server/platform/auth/caller.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import { type Contact, contactOf, whyNoContact } from '#server/platform/outbound/contact.ts';
+import type { Services } from '#server/platform/services.ts';
 import {
   everyHoursOf,
   type FeedSource,

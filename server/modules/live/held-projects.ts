@@ -1,9 +1,9 @@
-import type { liveRoutes } from '#contract/routes/live.ts';
-import { audit } from '#server/auth/audit.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import type { Handlers } from '#server/module.ts';
+import type { liveRoutes } from '#contract/routes/data/live.ts';
 import { checkEditable, findProject } from '#server/modules/projects/projects.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { Handlers } from '#server/platform/module.ts';
 
 /** Those of the texts that are artifacts of a project that is held to stored data. */
 export async function heldArtifacts(

@@ -1,4 +1,4 @@
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { SourceId } from './catalogue.ts';
 
 /** How far a feed or a watched folder has been read. */

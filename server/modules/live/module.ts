@@ -1,16 +1,16 @@
-import { logError } from '#server/log.ts';
-import type { Module } from '#server/module.ts';
+import { logError } from '#server/platform/log.ts';
+import type { Module } from '#server/platform/module.ts';
 import { answerHandlers } from './answer-handlers.ts';
 import { contactHandlers } from './contact-handlers.ts';
 import { liveDiscovery } from './discovery.ts';
 import { Dispatcher } from './dispatcher.ts';
+import { queueDueUpdates, updateJobs } from './feeds/updates.ts';
 import { heldProjectHandlers } from './held-projects.ts';
 import { forgetMarks } from './marks.ts';
 import { askForScript } from './script-lookups.ts';
 import { sourceHandlers } from './source-handlers.ts';
 import { storeAnswersJob } from './store-answers.ts';
 import { liveMigration } from './tables.ts';
-import { queueDueUpdates, updateJobs } from './updates.ts';
 
 const SCHEDULE_MS = 10_000;
 

@@ -1,15 +1,15 @@
 import { EventEmitter } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Selectable } from 'kysely';
-import type { Topic } from '#contract/live.ts';
+import type { Topic } from '#contract/terms/live.ts';
 import { DAY_MS } from '#contract/time.ts';
-import { hostOrSelf, type Value } from '#contract/values.ts';
-import { bit, chunksOf, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { untilWrite } from '#server/db/until-write.ts';
-import { contactOf, whyNoContact } from '#server/outbound/contact.ts';
-import type { Services } from '#server/services.ts';
-import { keyText, valueKey } from '#server/sightings/keys.ts';
+import { hostOrSelf, type Value } from '#contract/values/values.ts';
+import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { untilWrite } from '#server/platform/db/until-write.ts';
+import { contactOf, whyNoContact } from '#server/platform/outbound/contact.ts';
+import type { Services } from '#server/platform/services.ts';
+import { keyText, valueKey } from '#server/store/sightings/keys.ts';
 import { isProvider, lacksKey, liveSourcesOf, type ProviderSource } from './catalogue.ts';
 import { findWithheld, mayOverride } from './withheld.ts';
 

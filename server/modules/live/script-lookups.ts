@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isUnderWay, type Topic } from '#contract/live.ts';
-import type { ProviderAnswer } from '#contract/routes/live.ts';
-import { readValue } from '#contract/values.ts';
-import type { Caller } from '#server/auth/caller.ts';
+import type { ProviderAnswer } from '#contract/routes/data/live.ts';
+import { isUnderWay, type Topic } from '#contract/terms/live.ts';
+import { readValue } from '#contract/values/values.ts';
 import { asNumber, asTexts } from '#server/importers/json.ts';
-import type { Lookup } from '#server/module.ts';
-import type { Services } from '#server/services.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { Lookup } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
 import { answersAbout } from './answers.ts';
 import { requestAnswers } from './requests.ts';
 

@@ -1,9 +1,9 @@
 import type { Generated } from 'kysely';
-import type { AnswerState } from '#contract/live.ts';
-import type { Migration } from '#server/db/migrate.ts';
-import type { Bit } from '#server/db/sql.ts';
+import type { AnswerState } from '#contract/terms/live.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
+import type { Bit } from '#server/platform/db/sql.ts';
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
     /** What a tenant has set of a provider, a feed or a folder, and how it last went. Null is the default. */
     liveSources: {

@@ -1,12 +1,12 @@
-import { addressScope } from '#contract/addresses.ts';
-import { splitName } from '#contract/domains.ts';
-import { isRestricted } from '#contract/intel.ts';
-import { hostOrSelf, type Value } from '#contract/values.ts';
-import { oneOf } from '#server/db/sql.ts';
-import { tlpOfValues } from '#server/modules/intel/mentions.ts';
-import { isPublicAddress } from '#server/outbound/address-rules.ts';
-import type { Services } from '#server/services.ts';
-import { keyText, valueKey } from '#server/sightings/keys.ts';
+import { isRestricted } from '#contract/terms/intel.ts';
+import { addressScope } from '#contract/values/addresses.ts';
+import { splitName } from '#contract/values/domains.ts';
+import { hostOrSelf, type Value } from '#contract/values/values.ts';
+import { tlpOfValues } from '#server/modules/intel/indicators/mentions.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import { isPublicAddress } from '#server/platform/outbound/address-rules.ts';
+import type { Services } from '#server/platform/services.ts';
+import { keyText, valueKey } from '#server/store/sightings/keys.ts';
 import { heldArtifacts } from './held-projects.ts';
 
 export interface Withholding {

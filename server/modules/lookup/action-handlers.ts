@@ -1,8 +1,8 @@
 import { anyValue } from '#contract/fields.ts';
-import type { actionRoutes } from '#contract/routes/actions.ts';
-import { readValue } from '#contract/values.ts';
-import { parseInput } from '#server/http/read-input.ts';
-import type { Call, Handlers, Parsed } from '#server/module.ts';
+import type { actionRoutes } from '#contract/routes/lookup/actions.ts';
+import { readValue } from '#contract/values/values.ts';
+import { parseInput } from '#server/platform/http/read-input.ts';
+import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
 import { enrich, enrichAll } from './enrichment.ts';
 import {
   changeTags,

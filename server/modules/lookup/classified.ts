@@ -1,10 +1,10 @@
-import { CLASSIFICATIONS } from '#contract/classification.ts';
 import type { Contract, Output } from '#contract/routes.ts';
+import { CLASSIFICATIONS } from '#contract/terms/classification.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { contains, countRows } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { weighRows } from '#server/heavy/weigh.ts';
-import type { Handlers, Parsed } from '#server/module.ts';
+import { contains, countRows } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { weighRows } from '#server/platform/heavy/weigh.ts';
+import type { Handlers, Parsed } from '#server/platform/module.ts';
 import { loadVerdicts, verdictFields } from './verdicts.ts';
 
 type Verdict = (typeof CLASSIFICATIONS)[number];

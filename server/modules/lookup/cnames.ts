@@ -1,8 +1,8 @@
-import { placeOf } from '#server/sightings/calendar.ts';
-import { type Key, keyType } from '#server/sightings/keys.ts';
-import { otherSide, type Row, type Side, SPAN } from '#server/sightings/model.ts';
-import { factId, groupRows } from '#server/sightings/records.ts';
-import type { SightingsStore } from '#server/sightings/store.ts';
+import { placeOf } from '#server/store/sightings/calendar.ts';
+import { type Key, keyType } from '#server/store/sightings/keys.ts';
+import { otherSide, type Row, type Side, SPAN } from '#server/store/sightings/model.ts';
+import { factId, groupRows } from '#server/store/sightings/records.ts';
+import type { SightingsStore } from '#server/store/sightings/store.ts';
 
 /** Resolvers give up at about this depth too. */
 const LONGEST_CHAIN = 8;

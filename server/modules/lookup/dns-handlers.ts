@@ -1,16 +1,16 @@
 import { hash } from 'node:crypto';
-import { addressScope } from '#contract/addresses.ts';
-import type { DnsRecord, dnsRoutes } from '#contract/routes/dns.ts';
+import type { DnsRecord, dnsRoutes } from '#contract/routes/lookup/dns.ts';
 import { DAY_MS, toDay, toPlainTime } from '#contract/time.ts';
-import { readValue } from '#contract/values.ts';
-import { isoOrNull, plainOrNull } from '#server/http/wire.ts';
-import type { Handlers } from '#server/module.ts';
-import { visibleSources } from '#server/modules/data/sources.ts';
+import { addressScope } from '#contract/values/addresses.ts';
+import { readValue } from '#contract/values/values.ts';
 import { networksOf } from '#server/modules/networks/ranges.ts';
-import type { Services } from '#server/services.ts';
-import { hostKey, type Key, keyText, keyType } from '#server/sightings/keys.ts';
-import { otherSide, type SeenRecord } from '#server/sightings/model.ts';
-import { factId } from '#server/sightings/records.ts';
+import { isoOrNull, plainOrNull } from '#server/platform/http/wire.ts';
+import type { Handlers } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
+import { hostKey, type Key, keyText, keyType } from '#server/store/sightings/keys.ts';
+import { otherSide, type SeenRecord } from '#server/store/sightings/model.ts';
+import { factId } from '#server/store/sightings/records.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 import { DnsLookup } from './passive-dns.ts';
 import { loadVerdicts, valuesTagged, verdictFields } from './verdicts.ts';
 

@@ -1,10 +1,10 @@
-import { splitName } from '#contract/domains.ts';
-import type { EnrichmentRecord } from '#contract/routes/enrichment.ts';
-import type { Value } from '#contract/values.ts';
-import { errorCode } from '#server/errors.ts';
-import { toMicroTime } from '#server/http/wire.ts';
-import type { ValueFacts } from '#server/module.ts';
-import type { Services } from '#server/services.ts';
+import type { EnrichmentRecord } from '#contract/routes/lookup/enrichment.ts';
+import { splitName } from '#contract/values/domains.ts';
+import type { Value } from '#contract/values/values.ts';
+import { errorCode } from '#server/platform/errors.ts';
+import { toMicroTime } from '#server/platform/http/wire.ts';
+import type { ValueFacts } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
 import { loadVerdicts, type ValueTag, type Verdict, verdictFields } from './verdicts.ts';
 
 export function toTagMeta(tags: readonly ValueTag[]): EnrichmentRecord['tag_meta'] {

@@ -1,7 +1,7 @@
 import { DEMO_AUTHOR } from '#server/demo/demo.ts';
 import { dnsFiles } from '#server/demo/dns-files.ts';
 import { campaign } from '#server/demo/story.ts';
-import type { Module } from '#server/module.ts';
+import type { Module } from '#server/platform/module.ts';
 import { actionHandlers } from './action-handlers.ts';
 import { classifiedHandlers } from './classified.ts';
 import { dnsHandlers } from './dns-handlers.ts';

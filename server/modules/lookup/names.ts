@@ -1,10 +1,10 @@
-import { refang } from '#contract/defang.ts';
-import { readName } from '#contract/names.ts';
-import type { Value } from '#contract/values.ts';
-import type { VisibleSources } from '#server/modules/data/sources.ts';
-import { beneath, keyText, valueKey } from '#server/sightings/keys.ts';
-import type { Kind, Listing, RecordPage } from '#server/sightings/model.ts';
-import type { SightingsStore } from '#server/sightings/store.ts';
+import { refang } from '#contract/values/defang.ts';
+import { readName } from '#contract/values/names.ts';
+import type { Value } from '#contract/values/values.ts';
+import { beneath, keyText, valueKey } from '#server/store/sightings/keys.ts';
+import type { Kind, Listing, RecordPage } from '#server/store/sightings/model.ts';
+import type { SightingsStore } from '#server/store/sightings/store.ts';
+import type { VisibleSources } from '#server/store/sources/sources.ts';
 
 /** Every kind that shows a name to exist. A contact does not: it may have gone unanswered. */
 export const NAMING_KINDS: Kind[] = [

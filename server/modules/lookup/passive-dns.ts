@@ -1,7 +1,6 @@
-import { readValue, type Value } from '#contract/values.ts';
-import { invalid } from '#server/errors.ts';
-import type { VisibleSources } from '#server/modules/data/sources.ts';
-import { hostKey, type Key, within } from '#server/sightings/keys.ts';
+import { readValue, type Value } from '#contract/values/values.ts';
+import { invalid } from '#server/platform/errors.ts';
+import { hostKey, type Key, within } from '#server/store/sightings/keys.ts';
 import type {
   Activity,
   Filters,
@@ -10,10 +9,11 @@ import type {
   SeenRecord,
   Selection,
   Side,
-} from '#server/sightings/model.ts';
-import { activityOfRows } from '#server/sightings/questions.ts';
-import { factId, listRows } from '#server/sightings/records.ts';
-import type { SightingsStore } from '#server/sightings/store.ts';
+} from '#server/store/sightings/model.ts';
+import { activityOfRows } from '#server/store/sightings/questions.ts';
+import { factId, listRows } from '#server/store/sightings/records.ts';
+import type { SightingsStore } from '#server/store/sightings/store.ts';
+import type { VisibleSources } from '#server/store/sources/sources.ts';
 import { followCnames, type FollowedRow } from './cnames.ts';
 
 const ADDRESS_TYPES = ['A', 'AAAA'];

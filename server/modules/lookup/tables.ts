@@ -1,9 +1,9 @@
 import type { Generated } from 'kysely';
-import type { Classification } from '#contract/classification.ts';
-import type { Migration } from '#server/db/migrate.ts';
-import type { Bit } from '#server/db/sql.ts';
+import type { Classification } from '#contract/terms/classification.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
+import type { Bit } from '#server/platform/db/sql.ts';
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
     valueTags: { tenantId: number; value: string; tag: string; creator: string; createdAt: number };
     /** A null flag has not been set by anyone, so what the data says decides it. */

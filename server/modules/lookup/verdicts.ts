@@ -1,11 +1,11 @@
 import { CompiledQuery, type Selectable } from 'kysely';
-import type { Classification } from '#contract/classification.ts';
-import { audit, describeTargets } from '#server/auth/audit.ts';
-import type { Actor } from '#server/auth/caller.ts';
-import { bit, chunksOf, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { weighRows } from '#server/heavy/weigh.ts';
-import type { Services } from '#server/services.ts';
+import type { Classification } from '#contract/terms/classification.ts';
+import { audit, describeTargets } from '#server/platform/auth/audit.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { weighRows } from '#server/platform/heavy/weigh.ts';
+import type { Services } from '#server/platform/services.ts';
 
 export type Flag = 'everCompromised' | 'dynamicDns' | 'sinkhole';
 

@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
-import type { AddressNetwork } from '#contract/routes/networks.ts';
-import { chunksOf } from '#server/db/sql.ts';
-import type { ReferenceDb } from '#server/db/tables.ts';
-import { untilWrite } from '#server/db/until-write.ts';
+import type { AddressNetwork } from '#contract/routes/lookup/networks.ts';
 import type { AsRange } from '#server/importers/hosts/ip-to-as.ts';
-import type { ReferenceWriter } from '#server/module.ts';
-import { addressKey, type Key, keyText } from '#server/sightings/keys.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
+import type { ReferenceDb } from '#server/platform/db/tables.ts';
+import { untilWrite } from '#server/platform/db/until-write.ts';
+import type { ReferenceWriter } from '#server/platform/module.ts';
+import { addressKey, type Key, keyText } from '#server/store/sightings/keys.ts';
 import { blocksOf } from './blocks.ts';
 
 /** A range replaces those of its source that start inside it, so a newer table wins. */

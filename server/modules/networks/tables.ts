@@ -1,7 +1,7 @@
-import type { Migration } from '#server/db/migrate.ts';
 import type { AsRange } from '#server/importers/hosts/ip-to-as.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface ReferenceTables {
     asRanges: AsRange & { source: number };
   }

@@ -1,12 +1,12 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HOUR_MS } from '#contract/time.ts';
-import { ARCHIVE_NAME, archiveName, writeBackup } from '#server/backup/backup.ts';
-import { backupsFolder, holdsSightings } from '#server/backup/files.ts';
-import type { Config } from '#server/config.ts';
-import { type JobDefinition, queueJob } from '#server/jobs/job.ts';
-import { logError, logInfo } from '#server/log.ts';
-import type { Services } from '#server/services.ts';
+import { ARCHIVE_NAME, archiveName, writeBackup } from '#server/platform/backup/backup.ts';
+import { backupsFolder, holdsSightings } from '#server/platform/backup/files.ts';
+import type { Config } from '#server/platform/config.ts';
+import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
+import { logError, logInfo } from '#server/platform/log.ts';
+import type { Services } from '#server/platform/services.ts';
 
 const CHECK_MS = 10 * 60_000;
 

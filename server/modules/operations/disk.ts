@@ -1,7 +1,7 @@
 import { lstat, readdir, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Status } from '#contract/routes/operations.ts';
-import { DATABASES } from '#server/db/open.ts';
+import type { Status } from '#contract/routes/workspace/operations.ts';
+import { DATABASES } from '#server/platform/db/open.ts';
 
 const PARTS = [...DATABASES, 'backups', 'uploads'];
 

@@ -1,5 +1,5 @@
-import type { Status } from '#contract/routes/operations.ts';
-import type { RequestCounts } from '#server/http/request-meter.ts';
+import type { Status } from '#contract/routes/workspace/operations.ts';
+import type { RequestCounts } from '#server/platform/http/request-meter.ts';
 
 export const METRICS_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
 

@@ -1,8 +1,8 @@
-import type { operationsRoutes } from '#contract/routes/operations.ts';
-import { audit } from '#server/auth/audit.ts';
-import { requestCounts } from '#server/http/request-meter.ts';
-import { queueJob } from '#server/jobs/job.ts';
-import type { Handlers, Module } from '#server/module.ts';
+import type { operationsRoutes } from '#contract/routes/workspace/operations.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import { requestCounts } from '#server/platform/http/request-meter.ts';
+import { queueJob } from '#server/platform/jobs/job.ts';
+import type { Handlers, Module } from '#server/platform/module.ts';
 import { backupJob, scheduleBackups } from './backups.ts';
 import { formatMetrics, METRICS_TYPE } from './metrics.ts';
 import { readStatus } from './status.ts';

@@ -1,10 +1,10 @@
-import type { Status } from '#contract/routes/operations.ts';
+import type { Status } from '#contract/routes/workspace/operations.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { holdsSightings } from '#server/backup/files.ts';
-import { errorMessage } from '#server/errors.ts';
-import { isoOrNull } from '#server/http/wire.ts';
-import { version } from '#server/paths.ts';
-import type { Services } from '#server/services.ts';
+import { holdsSightings } from '#server/platform/backup/files.ts';
+import { errorMessage } from '#server/platform/errors.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import { version } from '#server/platform/paths.ts';
+import type { Services } from '#server/platform/services.ts';
 import { archiveFolder, listArchives } from './backups.ts';
 import { diskUse } from './disk.ts';
 import { jobStatuses } from './job-status.ts';

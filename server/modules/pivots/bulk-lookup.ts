@@ -1,17 +1,17 @@
 import { setImmediate as letOthersIn } from 'node:timers/promises';
-import type { KnownValue } from '#contract/routes/pivots.ts';
-import type { Value } from '#contract/values.ts';
-import { chunksOf } from '#server/db/sql.ts';
-import { isoOrNull } from '#server/http/wire.ts';
+import type { KnownValue } from '#contract/routes/lookup/pivots.ts';
+import type { Value } from '#contract/values/values.ts';
 import type { View } from '#server/modules/certificates/view.ts';
-import { visibleSources } from '#server/modules/data/sources.ts';
 import { enrichAll } from '#server/modules/lookup/enrichment.ts';
 import { hostOf } from '#server/modules/lookup/passive-dns.ts';
 import { networksOf } from '#server/modules/networks/ranges.ts';
-import type { Services } from '#server/services.ts';
-import { type Key, keyText, valueKey, within } from '#server/sightings/keys.ts';
-import type { Kind, RecordPage, Selection } from '#server/sightings/model.ts';
-import { listRows } from '#server/sightings/records.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import type { Services } from '#server/platform/services.ts';
+import { type Key, keyText, valueKey, within } from '#server/store/sightings/keys.ts';
+import type { Kind, RecordPage, Selection } from '#server/store/sightings/model.ts';
+import { listRows } from '#server/store/sightings/records.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 
 const KEYS_A_QUERY = 50;
 const NEWEST = { size: 1 };

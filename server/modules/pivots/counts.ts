@@ -1,9 +1,7 @@
-import { CERTIFICATE_FIELDS } from '#contract/certificates.ts';
-import { MOST_SHARERS, type Pivot } from '#contract/pivots.ts';
-import { REGISTRATION_FIELDS } from '#contract/registration.ts';
-import type { Sharing } from '#contract/routes/pivots.ts';
-import { invalid } from '#server/errors.ts';
-import { certificateFieldKey } from '#server/importers/certificates/field-values.ts';
+import type { Sharing } from '#contract/routes/lookup/pivots.ts';
+import { CERTIFICATE_FIELDS } from '#contract/terms/certificates.ts';
+import { MOST_SHARERS, type Pivot } from '#contract/terms/pivots.ts';
+import { REGISTRATION_FIELDS } from '#contract/terms/registration.ts';
 import { registrationFieldKey } from '#server/importers/registration/send-registration.ts';
 import {
   presentationsOf,
@@ -19,8 +17,10 @@ import {
   withCookieDomain,
   withTracker,
 } from '#server/modules/hosts/selections.ts';
-import { hostKey, type Key, keyText, textKey } from '#server/sightings/keys.ts';
-import { otherSide, type Side } from '#server/sightings/model.ts';
+import { invalid } from '#server/platform/errors.ts';
+import { certificateFieldKey } from '#server/records/certificate-fields.ts';
+import { hostKey, type Key, keyText, textKey } from '#server/store/sightings/keys.ts';
+import { otherSide, type Side } from '#server/store/sightings/model.ts';
 
 function fieldAmong<Field extends string>(fields: readonly Field[], name?: string): Field {
   const field = fields.find((each) => each === name);

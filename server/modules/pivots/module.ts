@@ -1,9 +1,9 @@
 import { setImmediate as letOthersIn } from 'node:timers/promises';
-import type { Sharing } from '#contract/routes/pivots.ts';
-import type { Module } from '#server/module.ts';
+import type { Sharing } from '#contract/routes/lookup/pivots.ts';
+import { findWarnings, isSharedByStrangers } from '#server/modules/intel/indicators/warnings.ts';
 import { scopeOf } from '#server/modules/intel/scope.ts';
-import { findWarnings, isSharedByStrangers } from '#server/modules/intel/warnings.ts';
 import { enrichAll } from '#server/modules/lookup/enrichment.ts';
+import type { Module } from '#server/platform/module.ts';
 import { lookUpAll } from './bulk-lookup.ts';
 import { countSharers } from './counts.ts';
 import { summarise } from './summary.ts';

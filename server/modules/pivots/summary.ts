@@ -1,17 +1,17 @@
 import { pages } from '#contract/pages.ts';
 import type { Output } from '#contract/routes.ts';
-import { SUMMARY_COUNTS, type SummaryCounts } from '#contract/routes/pivots.ts';
-import type { Value } from '#contract/values.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { readComponent } from '#server/importers/hosts/components.ts';
-import { reverseName } from '#server/importers/hosts/services.ts';
+import { SUMMARY_COUNTS, type SummaryCounts } from '#contract/routes/lookup/pivots.ts';
+import type { Value } from '#contract/values/values.ts';
 import { certificatesOfHost } from '#server/modules/certificates/of-host.ts';
-import { type VisibleSources, visibleSources } from '#server/modules/data/sources.ts';
 import { DnsLookup } from '#server/modules/lookup/passive-dns.ts';
 import { networksOf } from '#server/modules/networks/ranges.ts';
 import { readHistory } from '#server/modules/whois/read.ts';
-import type { Services } from '#server/services.ts';
-import { keyText, valueKey } from '#server/sightings/keys.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { Services } from '#server/platform/services.ts';
+import { readComponent } from '#server/records/components.ts';
+import { reverseName } from '#server/records/services.ts';
+import { keyText, valueKey } from '#server/store/sightings/keys.ts';
+import { type VisibleSources, visibleSources } from '#server/store/sources/sources.ts';
 
 type Summary = Output<'GET /pt/v2/cards/summary'>;
 

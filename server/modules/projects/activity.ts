@@ -1,10 +1,10 @@
-import type { ProjectActivity } from '#contract/routes/projects.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Actor, Caller } from '#server/auth/caller.ts';
-import { contains } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { forbidden } from '#server/errors.ts';
-import { pageOfLog, type PageRequest } from '#server/http/paging.ts';
+import type { ProjectActivity } from '#contract/routes/casework/projects.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Actor, Caller } from '#server/platform/auth/caller.ts';
+import { contains } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { forbidden } from '#server/platform/errors.ts';
+import { pageOfLog, type PageRequest } from '#server/platform/http/paging.ts';
 import type { Project } from './projects.ts';
 
 /** Admins read the audit log but not every project, so it tells nothing of a personal one. */

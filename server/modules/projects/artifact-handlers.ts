@@ -4,12 +4,12 @@ import {
   type artifactRoutes,
   type ArtifactTags,
   newArtifact,
-} from '#contract/routes/artifacts.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { notFound } from '#server/errors.ts';
-import { weighRows } from '#server/heavy/weigh.ts';
-import type { Call, Handlers, Parsed } from '#server/module.ts';
+} from '#contract/routes/casework/artifacts.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { notFound } from '#server/platform/errors.ts';
+import { weighRows } from '#server/platform/heavy/weigh.ts';
+import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
 import { addArtifacts } from './add-artifacts.ts';
 import { artifactTagsOf, pageOfArtifacts } from './artifact-pages.ts';
 import {

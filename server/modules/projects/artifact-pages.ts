@@ -1,11 +1,11 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Caller } from '#server/auth/caller.ts';
-import { contains, countRows, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { groupBy } from '#server/group-by.ts';
-import { weighRows } from '#server/heavy/weigh.ts';
-import type { Parsed } from '#server/module.ts';
-import type { Services } from '#server/services.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { contains, countRows, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import { weighRows } from '#server/platform/heavy/weigh.ts';
+import type { Parsed } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
 import { type Artifact, spellingsOf, withProjects } from './artifacts.ts';
 import type { Project } from './projects.ts';
 

@@ -1,12 +1,16 @@
-import { isMonitorable, isValueType } from '#contract/artifacts.ts';
-import type { ArtifactRecord, ArtifactRow, ArtifactTags } from '#contract/routes/artifacts.ts';
+import type {
+  ArtifactRecord,
+  ArtifactRow,
+  ArtifactTags,
+} from '#contract/routes/casework/artifacts.ts';
+import { isMonitorable, isValueType } from '#contract/terms/artifacts.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { readValue } from '#contract/values.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { toMicroTime } from '#server/http/wire.ts';
+import { readValue } from '#contract/values/values.ts';
 import { enrichAll, toTagMeta } from '#server/modules/lookup/enrichment.ts';
 import type { ValueTag } from '#server/modules/lookup/verdicts.ts';
-import type { Services } from '#server/services.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { toMicroTime } from '#server/platform/http/wire.ts';
+import type { Services } from '#server/platform/services.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
 import type { Artifact } from './artifacts.ts';
 import { creditOf } from './projects.ts';

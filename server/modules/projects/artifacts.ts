@@ -1,9 +1,9 @@
 import type { Selectable } from 'kysely';
-import { readArtifact } from '#contract/artifacts.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { AppError } from '#server/errors.ts';
+import { readArtifact } from '#contract/terms/artifacts.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { AppError } from '#server/platform/errors.ts';
 import { creditOf, listProjects, type Project } from './projects.ts';
 
 export type StoredArtifact = Selectable<WorkspaceTables['artifacts']>;

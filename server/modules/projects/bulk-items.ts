@@ -1,9 +1,9 @@
 import type { z } from 'zod';
-import type { FailedItem } from '#contract/routes/artifacts.ts';
-import { AppError } from '#server/errors.ts';
-import { loosen } from '#server/http/lenient.ts';
-import { parseInput } from '#server/http/read-input.ts';
+import type { FailedItem } from '#contract/routes/casework/artifacts.ts';
 import { asObject } from '#server/importers/json.ts';
+import { AppError } from '#server/platform/errors.ts';
+import { loosen } from '#server/platform/http/lenient.ts';
+import { parseInput } from '#server/platform/http/read-input.ts';
 import { attemptEach, type Outcome } from './outcomes.ts';
 
 /** Reads each item of a bulk call by itself. */

@@ -1,9 +1,9 @@
 import { pages } from '#contract/pages.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
 import type { DemoPart } from '#server/demo/demo-part.ts';
 import { campaign, company, daysAgo, suppliers } from '#server/demo/story.ts';
-import type { Parsed } from '#server/module.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { Parsed } from '#server/platform/module.ts';
 import { addArtifacts, type NewArtifact } from './add-artifacts.ts';
 import { changeProject, createProject } from './edit-projects.ts';
 import { addNote } from './notes.ts';

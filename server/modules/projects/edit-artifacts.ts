@@ -1,10 +1,10 @@
-import type { Caller } from '#server/auth/caller.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { invalid } from '#server/errors.ts';
-import type { Parsed } from '#server/module.ts';
 import { loadAllowance } from '#server/modules/account/quotas.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { invalid } from '#server/platform/errors.ts';
+import type { Parsed } from '#server/platform/module.ts';
 import { describeTagChange } from './activity.ts';
 import { type Tagging, writeArtifactTags } from './artifact-tags.ts';
 import { type Artifact, loadArtifacts, spellingsOf } from './artifacts.ts';

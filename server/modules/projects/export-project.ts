@@ -1,9 +1,9 @@
-import type { ArtifactType } from '#contract/artifacts.ts';
-import { INDICATOR_TYPES } from '#contract/intel.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { ArtifactType } from '#contract/terms/artifacts.ts';
+import { INDICATOR_TYPES } from '#contract/terms/intel.ts';
 import type { ListedValue, ValueList } from '#server/exports/value-list.ts';
 import { loadVerdicts } from '#server/modules/lookup/verdicts.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
 import { listArtifacts } from './artifacts.ts';
 import { loadSummaries } from './project-records.ts';

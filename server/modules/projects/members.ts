@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import type { Caller } from '#server/auth/caller.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { forbidden, invalid } from '#server/errors.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { forbidden, invalid } from '#server/platform/errors.ts';
 import { noteActivity } from './activity.ts';
 import { findProject, type Project } from './projects.ts';
 

@@ -1,4 +1,4 @@
-import type { Module } from '#server/module.ts';
+import type { Module } from '#server/platform/module.ts';
 import { artifactHandlers } from './artifact-handlers.ts';
 import { listArtifacts } from './artifacts.ts';
 import { projectsDemo } from './demo.ts';

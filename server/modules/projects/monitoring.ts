@@ -1,10 +1,10 @@
-import { isMonitorable, KEYWORD_TYPE, type TypedQuery } from '#contract/artifacts.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { invalid } from '#server/errors.ts';
-import { requestCatchUp } from '#server/jobs/followers.ts';
+import { isMonitorable, KEYWORD_TYPE, type TypedQuery } from '#contract/terms/artifacts.ts';
 import type { Allowance } from '#server/modules/account/quotas.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { invalid } from '#server/platform/errors.ts';
+import { requestCatchUp } from '#server/platform/jobs/followers.ts';
 import type { Artifact } from './artifacts.ts';
 import { noteArtifacts } from './outcomes.ts';
 

@@ -1,9 +1,9 @@
-import { isMonitorable } from '#contract/artifacts.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { groupBy } from '#server/group-by.ts';
-import { weighRows } from '#server/heavy/weigh.ts';
-import type { Services } from '#server/services.ts';
+import { isMonitorable } from '#contract/terms/artifacts.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import { weighRows } from '#server/platform/heavy/weigh.ts';
+import type { Services } from '#server/platform/services.ts';
 import { addArtifacts } from './add-artifacts.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
 import { listArtifacts, matchingArtifacts } from './artifacts.ts';

@@ -1,9 +1,9 @@
 import type { Selectable } from 'kysely';
-import type { ProjectNote } from '#contract/routes/projects.ts';
+import type { ProjectNote } from '#contract/routes/casework/projects.ts';
 import { toIsoTime } from '#contract/time.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { forbidden, notFound } from '#server/errors.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { forbidden, notFound } from '#server/platform/errors.ts';
 import { noteActivity } from './activity.ts';
 import { creditOf, mayManage, type Project } from './projects.ts';
 

@@ -1,10 +1,10 @@
-import type { ProjectRecord, projectRoutes } from '#contract/routes/projects.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { ProjectRecord, projectRoutes } from '#contract/routes/casework/projects.ts';
 import { exportValues } from '#server/exports/export-values.ts';
-import { weighCount, weighRows } from '#server/heavy/weigh.ts';
-import { pageInMemory } from '#server/http/paging.ts';
-import type { Call, Handlers, Parsed } from '#server/module.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { weighCount, weighRows } from '#server/platform/heavy/weigh.ts';
+import { pageInMemory } from '#server/platform/http/paging.ts';
+import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
 import { pageOfActivity } from './activity.ts';
 import { listArtifacts, matchingArtifacts } from './artifacts.ts';
 import {

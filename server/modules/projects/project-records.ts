@@ -1,10 +1,14 @@
-import type { ProjectDetail, ProjectRecord, ProjectSummary } from '#contract/routes/projects.ts';
+import type {
+  ProjectDetail,
+  ProjectRecord,
+  ProjectSummary,
+} from '#contract/routes/casework/projects.ts';
 import { toIsoTime } from '#contract/time.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { groupBy } from '#server/group-by.ts';
-import { toMicroTime } from '#server/http/wire.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import { toMicroTime } from '#server/platform/http/wire.ts';
 import { mayEdit, mayManage, type Project } from './projects.ts';
 
 /** Reads the tags, people and sizes of these projects, and returns a way to describe each. */

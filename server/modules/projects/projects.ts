@@ -1,9 +1,9 @@
 import { type RawBuilder, type Selectable, sql, type SqlBool } from 'kysely';
-import type { Visibility } from '#contract/projects.ts';
-import { type Caller, hasRole } from '#server/auth/caller.ts';
-import { bit, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { conflict, forbidden, notFound } from '#server/errors.ts';
+import type { Visibility } from '#contract/terms/projects.ts';
+import { type Caller, hasRole } from '#server/platform/auth/caller.ts';
+import { bit, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { conflict, forbidden, notFound } from '#server/platform/errors.ts';
 
 export interface Project extends Selectable<WorkspaceTables['projects']> {
   creator: string;

@@ -1,10 +1,10 @@
 import type { Generated } from 'kysely';
-import type { ArtifactType } from '#contract/artifacts.ts';
-import type { Visibility } from '#contract/projects.ts';
-import type { Migration } from '#server/db/migrate.ts';
-import type { Bit } from '#server/db/sql.ts';
+import type { ArtifactType } from '#contract/terms/artifacts.ts';
+import type { Visibility } from '#contract/terms/projects.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
+import type { Bit } from '#server/platform/db/sql.ts';
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
     projects: {
       id: Generated<number>;

@@ -1,6 +1,6 @@
-import { splitName } from '#contract/domains.ts';
-import type { Module } from '#server/module.ts';
-import { visibleSources } from '#server/modules/data/sources.ts';
+import { splitName } from '#contract/values/domains.ts';
+import type { Module } from '#server/platform/module.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 import { rankingsOf, writeRankings } from './rankings.ts';
 import { rankingsMigration } from './tables.ts';
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { tranco } from '#server/importers/hosts/tranco.ts';
-import { openFile } from '#server/ingest/content.ts';
+import { openFile } from '#server/store/ingest/content.ts';
 import { startInstance } from '#testing/instance.ts';
 
 let instance;

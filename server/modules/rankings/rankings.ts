@@ -1,7 +1,7 @@
-import { chunksOf, oneOf } from '#server/db/sql.ts';
-import type { ReferenceDb } from '#server/db/tables.ts';
 import type { Ranking } from '#server/importers/hosts/tranco.ts';
-import type { ReferenceWriter } from '#server/module.ts';
+import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import type { ReferenceDb } from '#server/platform/db/tables.ts';
+import type { ReferenceWriter } from '#server/platform/module.ts';
 
 export interface RankingInfo {
   rank: number;

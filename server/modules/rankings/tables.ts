@@ -1,6 +1,6 @@
-import type { Migration } from '#server/db/migrate.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface ReferenceTables {
     /** A domain's latest rank, and when it was first and last in an imported list. */
     rankings: { source: number; name: string; rank: number; firstSeen: number; lastSeen: number };

@@ -1,6 +1,6 @@
 import { TOTP } from 'otpauth';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { hashPassword } from '#server/auth/secrets.ts';
+import { hashPassword } from '#server/platform/auth/secrets.ts';
 import { clientOf, startInstance } from '#testing/instance.ts';
 
 // These tests follow one account, and so run in order.

@@ -1,12 +1,12 @@
 import { Secret, TOTP } from 'otpauth';
-import { audit } from '#server/auth/audit.ts';
-import type { Actor, Caller } from '#server/auth/caller.ts';
-import { hashToken, newToken } from '#server/auth/secrets.ts';
-import { type Attempt, throttleOf } from '#server/auth/throttle.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { conflict, invalid } from '#server/errors.ts';
-import { openSecret, sealSecret } from '#server/outbound/secrets.ts';
-import type { Services } from '#server/services.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Actor, Caller } from '#server/platform/auth/caller.ts';
+import { hashToken, newToken } from '#server/platform/auth/secrets.ts';
+import { type Attempt, throttleOf } from '#server/platform/auth/throttle.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { conflict, invalid } from '#server/platform/errors.ts';
+import { openSecret, sealSecret } from '#server/platform/outbound/secrets.ts';
+import type { Services } from '#server/platform/services.ts';
 
 const RECOVERY_CODES = 10;
 const RECOVERY_CODE_LENGTH = 20;

@@ -1,7 +1,7 @@
-import { audit } from '#server/auth/audit.ts';
-import { createUser } from '#server/auth/users.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { forbidden } from '#server/errors.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import { createUser } from '#server/platform/auth/users.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { forbidden } from '#server/platform/errors.ts';
 import type { Identity } from './provider.ts';
 
 /** With invitations from two organizations, only a link can say which one is meant. */

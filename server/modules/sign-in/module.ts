@@ -1,8 +1,8 @@
-import type { signInRoutes } from '#contract/routes/sign-in.ts';
-import { describeSession, signIn } from '#server/auth/module.ts';
-import { type Attempt, throttleOf } from '#server/auth/throttle.ts';
-import { invalid } from '#server/errors.ts';
-import type { Call, Handlers, Module } from '#server/module.ts';
+import type { signInRoutes } from '#contract/routes/workspace/sign-in.ts';
+import { describeSession, signIn } from '#server/platform/auth/module.ts';
+import { type Attempt, throttleOf } from '#server/platform/auth/throttle.ts';
+import { invalid } from '#server/platform/errors.ts';
+import type { Call, Handlers, Module } from '#server/platform/module.ts';
 import { newAppSecret, spendCode, turnCodesOff, turnCodesOn, usesCodes } from './codes.ts';
 import { userOf } from './identities.ts';
 import { beginSignOn, finishSignOn } from './provider.ts';

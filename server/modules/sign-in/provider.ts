@@ -1,11 +1,11 @@
 import type * as OpenId from 'openid-client';
 import { pages } from '#contract/pages.ts';
-import type { SsoConfig } from '#server/config.ts';
-import { AppError, errorMessage, notFound } from '#server/errors.ts';
-import { openOutbound } from '#server/outbound/client.ts';
-import { OutboundError } from '#server/outbound/outbound.ts';
-import { openSecret, sealSecret } from '#server/outbound/secrets.ts';
-import { perInstance, type Services } from '#server/services.ts';
+import type { SsoConfig } from '#server/platform/config.ts';
+import { AppError, errorMessage, notFound } from '#server/platform/errors.ts';
+import { openOutbound } from '#server/platform/outbound/client.ts';
+import { OutboundError } from '#server/platform/outbound/outbound.ts';
+import { openSecret, sealSecret } from '#server/platform/outbound/secrets.ts';
+import { perInstance, type Services } from '#server/platform/services.ts';
 
 const TICKET_MS = 10 * 60_000;
 

@@ -1,6 +1,6 @@
-import type { Migration } from '#server/db/migrate.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
     /** `lastStep` is null until a first code has proved that the app is set up. */
     codeSecrets: { userId: number; sealed: string; lastStep: number | null };

@@ -1,11 +1,11 @@
-import { cidrsAround } from '#contract/addresses.ts';
-import { splitName } from '#contract/domains.ts';
-import { hostOrSelf, type Value } from '#contract/values.ts';
-import type { Registration } from '#server/importers/registration/registration.ts';
+import { cidrsAround } from '#contract/values/addresses.ts';
+import { splitName } from '#contract/values/domains.ts';
+import { hostOrSelf, type Value } from '#contract/values/values.ts';
 import { rangeHolds } from '#server/importers/registration/subject.ts';
 import type { View } from '#server/modules/certificates/view.ts';
-import { type Key, nameKey, parentKeys, textKey } from '#server/sightings/keys.ts';
-import type { StoredDocument } from '#server/sightings/model.ts';
+import type { Registration } from '#server/records/registration.ts';
+import { type Key, nameKey, parentKeys, textKey } from '#server/store/sightings/keys.ts';
+import type { StoredDocument } from '#server/store/sightings/model.ts';
 
 /** A registration as it stood over a period. */
 export interface Version extends Registration {

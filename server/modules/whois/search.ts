@@ -1,16 +1,16 @@
-import { refang } from '#contract/defang.ts';
-import type { RegistrationField, RegistrationSearchField } from '#contract/registration.ts';
-import { readValue } from '#contract/values.ts';
-import { invalid } from '#server/errors.ts';
-import { foldText } from '#server/importers/fold-text.ts';
+import type { RegistrationField, RegistrationSearchField } from '#contract/terms/registration.ts';
+import { refang } from '#contract/values/defang.ts';
+import { readValue } from '#contract/values/values.ts';
 import {
   registrationFieldKey,
   registrationFieldValues,
 } from '#server/importers/registration/send-registration.ts';
 import type { View } from '#server/modules/certificates/view.ts';
-import { distinctSubjects } from '#server/sightings/distinct-subjects.ts';
-import type { Key } from '#server/sightings/keys.ts';
-import type { Listing, Selection } from '#server/sightings/model.ts';
+import { invalid } from '#server/platform/errors.ts';
+import { foldText } from '#server/records/fold-text.ts';
+import { distinctSubjects } from '#server/store/sightings/distinct-subjects.ts';
+import type { Key } from '#server/store/sightings/keys.ts';
+import type { Listing, Selection } from '#server/store/sightings/model.ts';
 import { readVersions, type Version } from './read.ts';
 
 export interface Match {

@@ -1,13 +1,13 @@
+import type { WhoisRecord } from '#contract/routes/lookup/whois.ts';
 import {
   CONTACT_FIELDS,
   CONTACT_ROLES,
   type ContactField,
   type ContactRole,
-} from '#contract/registration.ts';
-import type { WhoisRecord } from '#contract/routes/whois.ts';
+} from '#contract/terms/registration.ts';
 import { readTime, toDay, toIsoTime } from '#contract/time.ts';
-import { toOffsetTime } from '#server/http/wire.ts';
-import { foldText } from '#server/importers/fold-text.ts';
+import { toOffsetTime } from '#server/platform/http/wire.ts';
+import { foldText } from '#server/records/fold-text.ts';
 import type { Version } from './read.ts';
 
 type Compact = NonNullable<WhoisRecord['compact']>;

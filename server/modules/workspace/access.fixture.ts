@@ -1,4 +1,4 @@
-import { LABEL_KINDS } from '#contract/labels.ts';
+import { LABEL_KINDS } from '#contract/terms/labels.ts';
 
 export async function seedAccess({ admin }, secret) {
   const examples = { 'GET /api/v1/labels': { kind: 'tag' } };

@@ -1,4 +1,4 @@
-import { LABEL_KINDS, type LabelKind } from '#contract/labels.ts';
+import { LABEL_KINDS, type LabelKind } from '#contract/terms/labels.ts';
 import type { DemoPart } from '#server/demo/demo-part.ts';
 import { DEMO_AUTHOR } from '#server/demo/demo.ts';
 import { createLabels, type NewLabel } from './edit-labels.ts';

@@ -4,13 +4,13 @@ import {
   TAG_COLORS,
   type TagColor,
   type TagType,
-} from '#contract/labels.ts';
-import { audit, describeTargets } from '#server/auth/audit.ts';
-import type { Actor } from '#server/auth/caller.ts';
-import { bit, chunksOf, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { invalid } from '#server/errors.ts';
-import type { Services } from '#server/services.ts';
+} from '#contract/terms/labels.ts';
+import { audit, describeTargets } from '#server/platform/auth/audit.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { invalid } from '#server/platform/errors.ts';
+import type { Services } from '#server/platform/services.ts';
 import { type LabelChoice, LabelIndex } from './label-index.ts';
 import { type Label, listLabels, withUses } from './labels.ts';
 

@@ -1,6 +1,6 @@
-import type { LabelKind } from '#contract/labels.ts';
-import type { workspaceRoutes } from '#contract/routes/workspace.ts';
-import type { Call, Handlers } from '#server/module.ts';
+import type { workspaceRoutes } from '#contract/routes/workspace/workspace.ts';
+import type { LabelKind } from '#contract/terms/labels.ts';
+import type { Call, Handlers } from '#server/platform/module.ts';
 import { changeLabels, createLabels, deleteLabels } from './edit-labels.ts';
 import { toLabelRecord } from './label-records.ts';
 import { listLabels, withUses } from './labels.ts';

@@ -1,5 +1,5 @@
-import { type LabelKind, TAG_TYPES, type TagType } from '#contract/labels.ts';
-import { conflict, invalid, notFound } from '#server/errors.ts';
+import { type LabelKind, TAG_TYPES, type TagType } from '#contract/terms/labels.ts';
+import { conflict, invalid, notFound } from '#server/platform/errors.ts';
 import type { Label } from './labels.ts';
 
 /** How a request points at a label. The id wins where both are given. */

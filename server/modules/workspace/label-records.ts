@@ -1,5 +1,9 @@
 import type { z } from 'zod';
-import type { brandRecord, organizationRecord, tagRecord } from '#contract/routes/workspace.ts';
+import type {
+  brandRecord,
+  organizationRecord,
+  tagRecord,
+} from '#contract/routes/workspace/workspace.ts';
 import type { Label } from './labels.ts';
 
 /** The fields of all three wire forms. A route's output picks those of its own. */

@@ -1,7 +1,7 @@
 import type { Selectable } from 'kysely';
-import type { LabelKind } from '#contract/labels.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import type { Module } from '#server/module.ts';
+import type { LabelKind } from '#contract/terms/labels.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import type { Module } from '#server/platform/module.ts';
 
 export type Label = Selectable<WorkspaceTables['labels']>;
 

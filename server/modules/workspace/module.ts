@@ -1,4 +1,4 @@
-import type { Module } from '#server/module.ts';
+import type { Module } from '#server/platform/module.ts';
 import { workspaceDemo } from './demo.ts';
 import { workspaceHandlers } from './handlers.ts';
 import { workspaceMigration } from './tables.ts';

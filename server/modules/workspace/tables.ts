@@ -1,9 +1,9 @@
 import type { Generated } from 'kysely';
-import type { LabelKind, TagColor, TagType } from '#contract/labels.ts';
-import type { Migration } from '#server/db/migrate.ts';
-import type { Bit } from '#server/db/sql.ts';
+import type { LabelKind, TagColor, TagType } from '#contract/terms/labels.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
+import type { Bit } from '#server/platform/db/sql.ts';
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
     /** Brands, organizations and tags. Only a tag has a type and a colour. */
     labels: {

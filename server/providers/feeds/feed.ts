@@ -1,4 +1,4 @@
-import type { HttpRequest, Outbound } from '#server/outbound/outbound.ts';
+import type { HttpRequest, Outbound } from '#server/platform/outbound/outbound.ts';
 import { type OutsideService, ServiceFault } from '#server/providers/service.ts';
 
 export interface FeedCall {

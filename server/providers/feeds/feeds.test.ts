@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { queueDueUpdates } from '#server/modules/live/updates.ts';
+import { queueDueUpdates } from '#server/modules/live/feeds/updates.ts';
 import { kevCatalogue, nvdPage, nvdRecord } from '#testing/cve-files.ts';
 import { liveSource, startConnected } from '#testing/live.ts';
 import { FAULTS } from '#testing/stand-ins/web.ts';

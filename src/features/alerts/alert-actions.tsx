@@ -1,13 +1,13 @@
 import { Tag } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ALERT_STATES } from '#contract/alerts.ts';
 import { pages } from '#contract/pages.ts';
-import type { Alert } from '#contract/routes/alerts.ts';
+import type { Alert } from '#contract/routes/casework/alerts.ts';
+import { ALERT_STATES } from '#contract/terms/alerts.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
-import { DECISIONS } from '#src/entity/decisions.ts';
-import { Button, IconButton } from '#src/ui/button.tsx';
-import { Menu, MenuChoice, MenuItem, MenuSeparator } from '#src/ui/menu.tsx';
+import { DECISIONS } from '#src/entity/value/decisions.ts';
+import { Button, IconButton } from '#src/ui/controls/button.tsx';
+import { Menu, MenuChoice, MenuItem, MenuSeparator } from '#src/ui/overlays/menu.tsx';
 
 interface Props {
   alerts: Alert[];

@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { ALERT_KIND_LABELS } from '#contract/alerts.ts';
 import { pages } from '#contract/pages.ts';
-import type { Alert } from '#contract/routes/alerts.ts';
+import type { Alert } from '#contract/routes/casework/alerts.ts';
+import { ALERT_KIND_LABELS } from '#contract/terms/alerts.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { ButtonLink } from '#src/ui/button.tsx';
-import { Dialog, DialogButtons } from '#src/ui/dialog.tsx';
-import { Fact, Facts } from '#src/ui/facts.tsx';
-import { capitalize, revealHidden } from '#src/ui/format.ts';
-import { Loaded, State } from '#src/ui/states.tsx';
-import { TagList } from '#src/ui/tag.tsx';
-import { Time } from '#src/ui/time.tsx';
+import { ButtonLink } from '#src/ui/controls/button.tsx';
+import { Fact, Facts } from '#src/ui/layout/facts.tsx';
+import { Loaded, State } from '#src/ui/layout/states.tsx';
+import { Dialog, DialogButtons } from '#src/ui/overlays/dialog.tsx';
+import { capitalize, revealHidden } from '#src/ui/text/format.ts';
+import { TagList } from '#src/ui/text/tag.tsx';
+import { Time } from '#src/ui/text/time.tsx';
 import { AlertDecisions, AlertTagMenu } from './alert-actions.tsx';
 import { AlertValues } from './alert-values.tsx';
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Alert } from '#contract/routes/alerts.ts';
-import { readValue } from '#contract/values.ts';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Absent } from '#src/ui/facts.tsx';
-import { revealHidden } from '#src/ui/format.ts';
+import type { Alert } from '#contract/routes/casework/alerts.ts';
+import { readValue } from '#contract/values/values.ts';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
+import { revealHidden } from '#src/ui/text/format.ts';
 
 const MOST_IN_ROW = 2;
 

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import { ButtonLink } from '#src/ui/button.tsx';
-import { formatNumber, revealHidden } from '#src/ui/format.ts';
-import { List, Panel } from '#src/ui/panel.tsx';
-import { Failed } from '#src/ui/states.tsx';
-import { Time } from '#src/ui/time.tsx';
+import { ButtonLink } from '#src/ui/controls/button.tsx';
+import { List, Panel } from '#src/ui/layout/panel.tsx';
+import { Failed } from '#src/ui/layout/states.tsx';
+import { formatNumber, revealHidden } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
 import { KindIcon } from './kind-icon.tsx';
 import { useNewAlerts } from './queries.ts';
 

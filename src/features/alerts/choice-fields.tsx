@@ -7,9 +7,9 @@ import {
   DIGEST_HOUR,
   FREQUENCIES,
   type Frequency,
-} from '#contract/alerts.ts';
+} from '#contract/terms/alerts.ts';
+import { Checkbox } from '#src/ui/controls/inputs.tsx';
 import { SelectField } from '#src/ui/form/fields.tsx';
-import { Checkbox } from '#src/ui/inputs.tsx';
 
 export const FREQUENCY_LABELS: Record<Frequency, string> = {
   immediate: 'At once',

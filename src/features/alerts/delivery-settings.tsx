@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
-import { DELIVERY_STATES, type DeliveryState } from '#contract/alerts.ts';
-import type { DeliveryRecord } from '#contract/routes/deliveries.ts';
+import type { DeliveryRecord } from '#contract/routes/casework/deliveries.ts';
+import { DELIVERY_STATES, type DeliveryState } from '#contract/terms/alerts.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { Badge, type Tone } from '#src/ui/badge.tsx';
-import { Button } from '#src/ui/button.tsx';
-import { capitalize, countOf, formatAge } from '#src/ui/format.ts';
-import { Notice } from '#src/ui/notice.tsx';
-import { Section } from '#src/ui/panel.tsx';
-import { State } from '#src/ui/states.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { actionsColumn, type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { Badge, type Tone } from '#src/ui/text/badge.tsx';
+import { capitalize, countOf, formatAge } from '#src/ui/text/format.ts';
 import { MailSection } from './mail-section.tsx';
 import { WebhooksSection } from './webhooks-section.tsx';
 

@@ -1,6 +1,6 @@
 import { Eye, type LucideIcon, Radar, RadioTower, Rss, ShieldAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ALERT_KIND_LABELS, type AlertKind } from '#contract/alerts.ts';
+import { ALERT_KIND_LABELS, type AlertKind } from '#contract/terms/alerts.ts';
 
 const LOOKS: Record<AlertKind, { Icon: LucideIcon; color: string }> = {
   monitor: { Icon: Eye, color: 'text-muted' },

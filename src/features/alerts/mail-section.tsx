@@ -1,18 +1,18 @@
 import { Send } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { MAIL_SECURITIES, type MailSecurity } from '#contract/alerts.ts';
 import type { Output } from '#contract/routes.ts';
-import { deliveryRoutes } from '#contract/routes/deliveries.ts';
+import { deliveryRoutes } from '#contract/routes/casework/deliveries.ts';
+import { MAIL_SECURITIES, type MailSecurity } from '#contract/terms/alerts.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useUser } from '#src/api/session.ts';
-import { Button } from '#src/ui/button.tsx';
-import { useConfirm } from '#src/ui/confirm.tsx';
-import { useDialog } from '#src/ui/dialog-host.tsx';
-import { Fact, Facts } from '#src/ui/facts.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
 import { SelectField, TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
-import { Section } from '#src/ui/panel.tsx';
-import { Loaded } from '#src/ui/states.tsx';
+import { Fact, Facts } from '#src/ui/layout/facts.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
+import { Loaded } from '#src/ui/layout/states.tsx';
+import { useConfirm } from '#src/ui/overlays/confirm.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { reportTest } from './report-test.ts';
 
 type MailServer = Output<'GET /api/v1/mail-server'>['server'];

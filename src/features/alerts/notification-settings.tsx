@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
-import { deliveryRoutes } from '#contract/routes/deliveries.ts';
+import { deliveryRoutes } from '#contract/routes/casework/deliveries.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useCan, useUser } from '#src/api/session.ts';
-import { ButtonLink } from '#src/ui/button.tsx';
+import { ButtonLink } from '#src/ui/controls/button.tsx';
 import { Form } from '#src/ui/form/form.tsx';
-import { Notice } from '#src/ui/notice.tsx';
-import { Section } from '#src/ui/panel.tsx';
-import { Loaded } from '#src/ui/states.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
+import { Loaded } from '#src/ui/layout/states.tsx';
 import { ChoiceFields } from './choice-fields.tsx';
 
 const SAVE = 'PUT /api/v1/account/alert-mail';

@@ -1,5 +1,5 @@
 import { toast } from 'sonner';
-import { errorMessage } from '#src/ui/format.ts';
+import { errorMessage } from '#src/ui/text/format.ts';
 
 /** Says how a test delivery went. */
 export function reportTest(test: Promise<{ error: string | null }>, arrived: string): void {

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { z } from 'zod';
-import { ALERT_KINDS, type WebhookFormat, WEBHOOK_FORMATS } from '#contract/alerts.ts';
-import { deliveryRoutes, type WebhookRecord } from '#contract/routes/deliveries.ts';
+import { deliveryRoutes, type WebhookRecord } from '#contract/routes/casework/deliveries.ts';
+import { ALERT_KINDS, type WebhookFormat, WEBHOOK_FORMATS } from '#contract/terms/alerts.ts';
 import { useEdit } from '#src/api/hooks.ts';
-import { Code } from '#src/ui/copy.tsx';
+import { Code } from '#src/ui/controls/copy.tsx';
 import { SelectField, TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
-import { useShowSecret } from '#src/ui/show-secret.tsx';
+import { useShowSecret } from '#src/ui/overlays/show-secret.tsx';
 import { ChoiceFields } from './choice-fields.tsx';
 
 export const FORMAT_LABELS: Record<WebhookFormat, string> = {

@@ -1,13 +1,13 @@
 import { Flame } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { type Certainty, type FindingStatus, STALE_AFTER_DAYS } from '#contract/findings.ts';
-import type { SurfaceSummary } from '#contract/routes/findings.ts';
+import type { SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
+import { type Certainty, type FindingStatus, STALE_AFTER_DAYS } from '#contract/terms/findings.ts';
 import { DAY_MS } from '#contract/time.ts';
-import { Badge, type Tone } from '#src/ui/badge.tsx';
-import { Absent } from '#src/ui/facts.tsx';
-import { capitalize, countOf, formatNumber } from '#src/ui/format.ts';
-import { Time } from '#src/ui/time.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
+import { Badge, type Tone } from '#src/ui/text/badge.tsx';
+import { capitalize, countOf, formatNumber } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
 
 const URGENT_SCORE = 80;
 

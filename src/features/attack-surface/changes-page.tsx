@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
-import { PRIORITIES, type Priority } from '#contract/findings.ts';
+import { PRIORITIES, type Priority } from '#contract/terms/findings.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { TimeRangePicker } from '#src/entity/time-range-picker.tsx';
-import { describeRange, useTimeRange } from '#src/entity/time-range.ts';
-import { Section } from '#src/ui/panel.tsx';
-import { Stat, Stats } from '#src/ui/stat.tsx';
-import { Loaded } from '#src/ui/states.tsx';
-import { Tabs } from '#src/ui/tabs.tsx';
+import { TimeRangePicker } from '#src/entity/lookup/time-range-picker.tsx';
+import { describeRange, useTimeRange } from '#src/entity/lookup/time-range.ts';
+import { Section } from '#src/ui/layout/panel.tsx';
+import { Loaded } from '#src/ui/layout/states.tsx';
+import { Tabs } from '#src/ui/layout/tabs.tsx';
+import { Stat, Stats } from '#src/ui/text/stat.tsx';
 import { TrendChart } from './charts.tsx';
 import { priorityFilter } from './columns.tsx';
-import { FindingsTable } from './findings-table.tsx';
+import { FindingsTable } from './findings/findings-table.tsx';
 import { SurfacePage } from './surface-page.tsx';
 import { dayBefore, type Summary, surfacePage } from './surface.ts';
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import { PRIORITIES, type Priority } from '#contract/findings.ts';
+import { PRIORITIES, type Priority } from '#contract/terms/findings.ts';
 import { DAY_MS, toDay } from '#contract/time.ts';
 import { Chart } from '#src/ui/charts/chart.tsx';
 import type { Series } from '#src/ui/charts/series.ts';
-import { capitalize } from '#src/ui/format.ts';
+import { capitalize } from '#src/ui/text/format.ts';
 import { type CountedInsight, type Summary, surfacePage, useCountedInsights } from './surface.ts';
 
 const RANKED_INSIGHTS = 6;

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import { CERTAINTIES, PRIORITIES } from '#contract/findings.ts';
 import { pages } from '#contract/pages.ts';
-import type { Finding } from '#contract/routes/findings.ts';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { useDialog } from '#src/ui/dialog-host.tsx';
-import { revealHidden } from '#src/ui/format.ts';
+import type { Finding } from '#contract/routes/attack-surface/findings.ts';
+import { CERTAINTIES, PRIORITIES } from '#contract/terms/findings.ts';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';
 import type { Filter } from '#src/ui/table/table-state.ts';
-import { SeverityBadge } from '#src/ui/verdict.tsx';
+import { revealHidden } from '#src/ui/text/format.ts';
+import { SeverityBadge } from '#src/ui/text/verdict.tsx';
 import { CertaintyBadge, EvidenceAge, ExploitedBadge, optionsOf, Score } from './badges.tsx';
 
 // Columns that findings, observations and fixes share.

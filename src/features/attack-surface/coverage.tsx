@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { countOf } from '#src/ui/format.ts';
+import { countOf } from '#src/ui/text/format.ts';
 import { DataAge } from './badges.tsx';
 import { type Summary, surfacePage } from './surface.ts';
 

@@ -7,7 +7,7 @@ const SECTION = 'Attack surface';
 const SUGGESTED_VENDORS = 5;
 const START_OF_CVE = /^(?:cve-?\d|\d{4}-\d)[\d-]{0,24}$/i;
 
-const findings = () => import('./findings-page.tsx');
+const findings = () => import('./findings/findings-page.tsx');
 const panels = () => import('./overview-panels.tsx');
 
 const cveSearch: PaletteSearch = {
@@ -36,17 +36,17 @@ const vendorSearch: PaletteSearch = {
 };
 
 const PAGES = {
-  '': lazyPart(() => import('./priorities-page.tsx'), 'PrioritiesPage'),
+  '': lazyPart(() => import('./priorities/priorities-page.tsx'), 'PrioritiesPage'),
   '/assets': lazyPart(() => import('./assets-page.tsx'), 'AssetsPage'),
   '/observations': lazyPart(findings, 'ObservationsPage'),
-  '/insights/:id': lazyPart(() => import('./insight-page.tsx'), 'InsightPage'),
-  '/fixes': lazyPart(() => import('./fixes-page.tsx'), 'FixesPage'),
+  '/insights/:id': lazyPart(() => import('./priorities/insight-page.tsx'), 'InsightPage'),
+  '/fixes': lazyPart(() => import('./findings/fixes-page.tsx'), 'FixesPage'),
   '/findings': lazyPart(findings, 'FindingsPage'),
-  '/cves': lazyPart(() => import('./cves-page.tsx'), 'CvesPage'),
-  '/cves/:id': lazyPart(() => import('./cve-page.tsx'), 'CvePage'),
-  '/components': lazyPart(() => import('./components-page.tsx'), 'ComponentsPage'),
+  '/cves': lazyPart(() => import('./cves/cves-page.tsx'), 'CvesPage'),
+  '/cves/:id': lazyPart(() => import('./cves/cve-page.tsx'), 'CvePage'),
+  '/components': lazyPart(() => import('./cves/components-page.tsx'), 'ComponentsPage'),
   '/changes': lazyPart(() => import('./changes-page.tsx'), 'ChangesPage'),
-  '/vendors': lazyPart(() => import('./vendors-page.tsx'), 'VendorsPage'),
+  '/vendors': lazyPart(() => import('./vendors/vendors-page.tsx'), 'VendorsPage'),
   '/report': lazyPart(() => import('./report-page.tsx'), 'ReportPage'),
 };
 
@@ -69,13 +69,13 @@ export const attackSurface: Feature = {
       label: 'Exposure',
       order: 1,
       types: ['cve'],
-      Content: lazyPart(() => import('./cve-tab.tsx'), 'CveTab'),
+      Content: lazyPart(() => import('./cves/cve-tab.tsx'), 'CveTab'),
     },
   ],
   lookupPanels: [
     {
       types: ['domain', 'ip'],
-      Content: lazyPart(() => import('./open-findings.tsx'), 'OpenFindings'),
+      Content: lazyPart(() => import('./findings/open-findings.tsx'), 'OpenFindings'),
     },
   ],
   overview: [

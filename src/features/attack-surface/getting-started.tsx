@@ -3,11 +3,11 @@ import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import { useCan } from '#src/api/session.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
-import { ButtonLink } from '#src/ui/button.tsx';
-import { Code } from '#src/ui/copy.tsx';
-import { Notice } from '#src/ui/notice.tsx';
-import { Panel } from '#src/ui/panel.tsx';
-import { Step } from '#src/ui/step.tsx';
+import { ButtonLink } from '#src/ui/controls/button.tsx';
+import { Code } from '#src/ui/controls/copy.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
+import { Panel } from '#src/ui/layout/panel.tsx';
+import { Step } from '#src/ui/layout/step.tsx';
 import { assetsCheckedForCves, type Summary } from './surface.ts';
 
 /** Says which of the steps is still to do, since without it the counts look better than they are. */

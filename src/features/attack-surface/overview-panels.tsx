@@ -3,12 +3,12 @@ import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
-import { countOf } from '#src/ui/format.ts';
-import { Panel } from '#src/ui/panel.tsx';
-import { Loaded, Skeleton, State } from '#src/ui/states.tsx';
-import { Time } from '#src/ui/time.tsx';
+import { Panel } from '#src/ui/layout/panel.tsx';
+import { Loaded, Skeleton, State } from '#src/ui/layout/states.tsx';
+import { countOf } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
 import { TrendChart } from './charts.tsx';
-import { PriorityCards } from './priority-cards.tsx';
+import { PriorityCards } from './priorities/priority-cards.tsx';
 import { dayBefore, isBlank, REFRESH_MS } from './surface.ts';
 
 const TREND_DAYS = 90;

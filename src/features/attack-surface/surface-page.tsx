@@ -1,15 +1,15 @@
 import { Printer } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import { OWN_SURFACE } from '#contract/findings.ts';
 import { pages } from '#contract/pages.ts';
+import { OWN_SURFACE } from '#contract/terms/findings.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { useTimeRange } from '#src/entity/time-range.ts';
-import { ButtonLink } from '#src/ui/button.tsx';
-import { Select } from '#src/ui/inputs.tsx';
-import { Page } from '#src/ui/page.tsx';
-import { Loaded, Skeleton } from '#src/ui/states.tsx';
-import { LinkTabs } from '#src/ui/tabs.tsx';
+import { useTimeRange } from '#src/entity/lookup/time-range.ts';
+import { ButtonLink } from '#src/ui/controls/button.tsx';
+import { Select } from '#src/ui/controls/inputs.tsx';
+import { Page } from '#src/ui/layout/page.tsx';
+import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
+import { LinkTabs } from '#src/ui/layout/tabs.tsx';
 import { GettingStarted } from './getting-started.tsx';
 import { isBlank, REFRESH_MS, type Summary, surfacePage, useVendor } from './surface.ts';
 

@@ -1,13 +1,13 @@
 import { Search } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { useNavigate } from 'react-router';
-import { findValues } from '#contract/find-values.ts';
+import { findValues } from '#contract/values/find-values.ts';
 import { listInLink, pageOfList } from '#src/entity/saved-list.ts';
-import { Button } from '#src/ui/button.tsx';
-import { countOf, formatNumber } from '#src/ui/format.ts';
-import { Textarea } from '#src/ui/inputs.tsx';
-import { Notice } from '#src/ui/notice.tsx';
-import { Page } from '#src/ui/page.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Textarea } from '#src/ui/controls/inputs.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
+import { Page } from '#src/ui/layout/page.tsx';
+import { countOf, formatNumber } from '#src/ui/text/format.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { ResultsTable } from './results-table.tsx';
 

@@ -1,6 +1,6 @@
-import { findValues } from '#contract/find-values.ts';
+import { findValues } from '#contract/values/find-values.ts';
 import { pageOfList } from '#src/entity/saved-list.ts';
-import { formatNumber } from '#src/ui/format.ts';
+import { formatNumber } from '#src/ui/text/format.ts';
 
 /** What the command palette offers for a pasted text that holds several values. */
 export function offerBulkLookup(text: string): { label: string; to: string }[] {

@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
-import type { KnownValue } from '#contract/routes/pivots.ts';
-import { VALUE_LABELS } from '#contract/values.ts';
+import type { KnownValue } from '#contract/routes/lookup/pivots.ts';
+import { VALUE_LABELS } from '#contract/values/values.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { networkColumn } from '#src/entity/network-column.tsx';
+import { networkColumn } from '#src/entity/lookup/network-column.tsx';
 import { ListTable } from '#src/entity/tables.tsx';
-import { verdictColumns } from '#src/entity/value-columns.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Badge } from '#src/ui/badge.tsx';
-import { Absent } from '#src/ui/facts.tsx';
-import { capitalize } from '#src/ui/format.ts';
-import type { Option } from '#src/ui/inputs.tsx';
+import { verdictColumns } from '#src/entity/value/value-columns.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import type { Option } from '#src/ui/controls/inputs.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
 import { type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
+import { capitalize } from '#src/ui/text/format.ts';
 
 const typeOf = (row: KnownValue): string => capitalize(VALUE_LABELS[row.type]);
 const seenOf = (row: KnownValue): string => (row.lastSeen ? 'Seen' : 'Not seen');

@@ -1,18 +1,18 @@
 import { type ReactNode, useState } from 'react';
+import { pages } from '#contract/pages.ts';
+import type { CertificateRecord } from '#contract/routes/lookup/certificates.ts';
 import {
   type CertificateField,
   NAME_PART_LABELS,
   NAME_PARTS,
   type Party,
-} from '#contract/certificates.ts';
-import { pages } from '#contract/pages.ts';
-import type { CertificateRecord } from '#contract/routes/certificates.ts';
-import { SharedValue } from '#src/entity/shared-value.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Button } from '#src/ui/button.tsx';
-import { Fact, Facts } from '#src/ui/facts.tsx';
-import { capitalize, countOf, formatNumber, revealHidden } from '#src/ui/format.ts';
-import { Panel } from '#src/ui/panel.tsx';
+} from '#contract/terms/certificates.ts';
+import { SharedValue } from '#src/entity/value/shared-value.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Fact, Facts } from '#src/ui/layout/facts.tsx';
+import { Panel } from '#src/ui/layout/panel.tsx';
+import { capitalize, countOf, formatNumber, revealHidden } from '#src/ui/text/format.ts';
 
 const NAMES_SHOWN = 24;
 

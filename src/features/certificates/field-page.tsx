@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { CERTIFICATE_FIELD_LABELS } from '#contract/certificates.ts';
-import { FieldPage } from '#src/entity/field-page.tsx';
+import { CERTIFICATE_FIELD_LABELS } from '#contract/terms/certificates.ts';
+import { FieldPage } from '#src/entity/lookup/field-page.tsx';
 import { CertificateMatches } from './tables.tsx';
 
 export function CertificateFieldPage(): ReactNode {

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import type { CertificateServer } from '#contract/routes/certificates.ts';
+import type { CertificateServer } from '#contract/routes/lookup/certificates.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { seenColumns, sourceColumn } from '#src/entity/value-columns.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Section } from '#src/ui/panel.tsx';
-import { State } from '#src/ui/states.tsx';
+import { seenColumns, sourceColumn } from '#src/entity/value/value-columns.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
 
 const columns: Column<CertificateServer>[] = [

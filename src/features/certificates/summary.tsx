@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import type { CertificateRecord } from '#contract/routes/certificates.ts';
+import type { CertificateRecord } from '#contract/routes/lookup/certificates.ts';
 import { readTime } from '#contract/time.ts';
-import { Badge } from '#src/ui/badge.tsx';
-import { revealHidden, shorten } from '#src/ui/format.ts';
+import { Badge } from '#src/ui/text/badge.tsx';
+import { revealHidden, shorten } from '#src/ui/text/format.ts';
 
 /** What people would call a certificate. */
 export function titleOf(record: CertificateRecord, length: number): string {

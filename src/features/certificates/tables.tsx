@@ -1,16 +1,19 @@
 import type { ReactNode } from 'react';
-import { CERTIFICATE_SEARCH_FIELDS, type CertificateSearchField } from '#contract/certificates.ts';
-import type { CertificateRecord, HostCertificate } from '#contract/routes/certificates.ts';
+import type { CertificateRecord, HostCertificate } from '#contract/routes/lookup/certificates.ts';
+import {
+  CERTIFICATE_SEARCH_FIELDS,
+  type CertificateSearchField,
+} from '#contract/terms/certificates.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
-import { SharedValue } from '#src/entity/shared-value.tsx';
 import { RouteTable } from '#src/entity/tables.tsx';
-import type { Subject } from '#src/entity/target.ts';
-import { sourceColumn } from '#src/entity/value-columns.tsx';
-import { Absent } from '#src/ui/facts.tsx';
-import { revealHidden, shorten } from '#src/ui/format.ts';
-import { State } from '#src/ui/states.tsx';
+import { SharedValue } from '#src/entity/value/shared-value.tsx';
+import type { Subject } from '#src/entity/value/target.ts';
+import { sourceColumn } from '#src/entity/value/value-columns.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { revealHidden, shorten } from '#src/ui/text/format.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { CertificateBadges, titleOf } from './summary.tsx';
 

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { useContributions } from '#src/entity/feature.ts';
-import { Boundary } from '#src/ui/boundary.tsx';
-import { Page } from '#src/ui/page.tsx';
-import { HomeButton, Skeleton, State } from '#src/ui/states.tsx';
-import { LinkTabs } from '#src/ui/tabs.tsx';
+import { Boundary } from '#src/ui/layout/boundary.tsx';
+import { Page } from '#src/ui/layout/page.tsx';
+import { HomeButton, Skeleton, State } from '#src/ui/layout/states.tsx';
+import { LinkTabs } from '#src/ui/layout/tabs.tsx';
 
 export function DataPage(): ReactNode {
   const { section: id = '' } = useParams();

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { Output } from '#contract/routes.ts';
 import { useEdit, useRead, useRefreshAfter } from '#src/api/hooks.ts';
 import { useCan, useSession } from '#src/api/session.ts';
-import { useConfirm } from '#src/ui/confirm.tsx';
+import { useConfirm } from '#src/ui/overlays/confirm.tsx';
 
 const POLL_MS = 500;
 const LABELS = {

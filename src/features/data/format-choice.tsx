@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { z } from 'zod';
-import { useDialog } from '#src/ui/dialog-host.tsx';
 import { SelectField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { useFormats } from './formats.ts';
 import { chooseFormat, type Upload } from './uploads.ts';
 

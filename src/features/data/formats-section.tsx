@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import type { FormatRecord } from '#contract/routes/data.ts';
-import { SOURCE_KINDS } from '#contract/sources.ts';
+import type { FormatRecord } from '#contract/routes/data/data.ts';
+import { SOURCE_KINDS } from '#contract/terms/sources.ts';
 import { ListTable } from '#src/entity/tables.tsx';
-import { Code } from '#src/ui/copy.tsx';
-import { capitalize } from '#src/ui/format.ts';
-import { Section } from '#src/ui/panel.tsx';
+import { Code } from '#src/ui/controls/copy.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';
+import { capitalize } from '#src/ui/text/format.ts';
 import { useFormats } from './formats.ts';
 
 /** Every second part stood between backticks. */

@@ -1,5 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import type { FormatRecord } from '#contract/routes/data.ts';
+import type { FormatRecord } from '#contract/routes/data/data.ts';
 import { useRead } from '#src/api/hooks.ts';
 
 export function useFormats(): UseQueryResult<{ results: FormatRecord[] }> {

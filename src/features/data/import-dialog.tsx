@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import type { ImportRecord } from '#contract/routes/data.ts';
-import { useDialog } from '#src/ui/dialog-host.tsx';
-import { Dialog } from '#src/ui/dialog.tsx';
-import { Fact, Facts } from '#src/ui/facts.tsx';
-import { formatNumber, revealHidden } from '#src/ui/format.ts';
-import { Notice } from '#src/ui/notice.tsx';
-import { Section } from '#src/ui/panel.tsx';
-import { Stat, Stats } from '#src/ui/stat.tsx';
-import { Time } from '#src/ui/time.tsx';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
+import { Fact, Facts } from '#src/ui/layout/facts.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
+import { Dialog } from '#src/ui/overlays/dialog.tsx';
+import { formatNumber, revealHidden } from '#src/ui/text/format.ts';
+import { Stat, Stats } from '#src/ui/text/stat.tsx';
+import { Time } from '#src/ui/text/time.tsx';
 import { useFormatLabel } from './formats.ts';
 import { ImportStatus, useImport } from './import-status.tsx';
 

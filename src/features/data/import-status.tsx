@@ -8,14 +8,14 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ImportRecord } from '#contract/routes/data.ts';
-import type { ImportState } from '#contract/sources.ts';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
+import type { ImportState } from '#contract/terms/sources.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
-import { Badge, type Tone } from '#src/ui/badge.tsx';
-import { Button } from '#src/ui/button.tsx';
-import { countOf, formatNumber } from '#src/ui/format.ts';
-import { Progress } from '#src/ui/progress.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Badge, type Tone } from '#src/ui/text/badge.tsx';
+import { countOf, formatNumber } from '#src/ui/text/format.ts';
+import { Progress } from '#src/ui/text/progress.tsx';
 
 export const PROGRESS_POLL_MS = 500;
 

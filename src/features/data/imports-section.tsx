@@ -1,12 +1,12 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ImportRecord } from '#contract/routes/data.ts';
-import { IMPORT_STATES } from '#contract/sources.ts';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
+import { IMPORT_STATES } from '#contract/terms/sources.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { Badge } from '#src/ui/badge.tsx';
-import { formatNumber, shorten } from '#src/ui/format.ts';
-import { State } from '#src/ui/states.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { type Column, numberColumn, timeColumn, proseColumn } from '#src/ui/table/columns.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
+import { formatNumber, shorten } from '#src/ui/text/format.ts';
 import { useFormatLabel } from './formats.ts';
 import { DetailsButton } from './import-dialog.tsx';
 import { IMPORT_LOOKS, ImportStatus, isActive, PROGRESS_POLL_MS } from './import-status.tsx';

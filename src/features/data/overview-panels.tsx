@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { ButtonLink } from '#src/ui/button.tsx';
-import { countOf } from '#src/ui/format.ts';
-import { List, ListItem, Panel } from '#src/ui/panel.tsx';
-import { Loaded } from '#src/ui/states.tsx';
-import { Time } from '#src/ui/time.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { ButtonLink } from '#src/ui/controls/button.tsx';
+import { List, ListItem, Panel } from '#src/ui/layout/panel.tsx';
+import { Loaded } from '#src/ui/layout/states.tsx';
+import { countOf } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
 import { useDemo } from './demo-banner.tsx';
 
 export function ExamplesPanel(): ReactNode {

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { z } from 'zod';
-import { retentionDays, type SourceRecord } from '#contract/routes/data.ts';
+import { retentionDays, type SourceRecord } from '#contract/routes/data/data.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
-import { Notice } from '#src/ui/notice.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
 
 const schema = z.object({ retentionDays });
 

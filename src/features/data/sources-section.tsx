@@ -1,18 +1,18 @@
 import { CalendarClock, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SourceRecord } from '#contract/routes/data.ts';
-import { TEAM_SOURCE } from '#contract/sources.ts';
+import type { SourceRecord } from '#contract/routes/data/data.ts';
+import { TEAM_SOURCE } from '#contract/terms/sources.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useCan, useDenied } from '#src/api/session.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { Badge } from '#src/ui/badge.tsx';
-import { useConfirm } from '#src/ui/confirm.tsx';
-import { useDialog } from '#src/ui/dialog-host.tsx';
-import { capitalize, countOf } from '#src/ui/format.ts';
-import { MenuChoice, MenuItem, MenuSeparator, RowMenu } from '#src/ui/menu.tsx';
-import { State } from '#src/ui/states.tsx';
+import { State } from '#src/ui/layout/states.tsx';
+import { useConfirm } from '#src/ui/overlays/confirm.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
+import { MenuChoice, MenuItem, MenuSeparator, RowMenu } from '#src/ui/overlays/menu.tsx';
 import { actionsColumn, type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
+import { capitalize, countOf } from '#src/ui/text/format.ts';
 import { RetentionDialog } from './retention-dialog.tsx';
 
 const REMOVAL_POLL_MS = 500;

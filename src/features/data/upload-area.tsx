@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { useRefresh } from '#src/api/hooks.ts';
 import { useDenied } from '#src/api/session.ts';
-import { Button } from '#src/ui/button.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
 import { UploadRow } from './upload-row.tsx';
 import { addUploads, startUpload, type Upload, useUploads } from './uploads.ts';
 

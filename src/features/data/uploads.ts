@@ -1,8 +1,8 @@
 import { useSyncExternalStore } from 'react';
-import type { FormatRecord } from '#contract/routes/data.ts';
-import { DETECTION_BYTES } from '#contract/sources.ts';
+import type { FormatRecord } from '#contract/routes/data/data.ts';
+import { DETECTION_BYTES } from '#contract/terms/sources.ts';
 import { upload } from '#src/api/files.ts';
-import { errorMessage } from '#src/ui/format.ts';
+import { errorMessage } from '#src/ui/text/format.ts';
 
 type Stage =
   | { name: 'detecting' }

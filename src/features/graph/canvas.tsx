@@ -12,10 +12,10 @@ import {
 } from '@xyflow/react';
 import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { nodeId, RELATIONS } from '#contract/graph.ts';
-import type { GraphEdge } from '#contract/routes/graph.ts';
-import { IconButton } from '#src/ui/button.tsx';
-import { VERDICTS } from '#src/ui/verdict.tsx';
+import type { GraphEdge } from '#contract/routes/lookup/graph.ts';
+import { nodeId, RELATIONS } from '#contract/terms/graph.ts';
+import { IconButton } from '#src/ui/controls/button.tsx';
+import { VERDICTS } from '#src/ui/text/verdict.tsx';
 import { Arc } from './arc.tsx';
 import { NODE_SIZE } from './layout.ts';
 import { type Card, NodeCard } from './node-card.tsx';

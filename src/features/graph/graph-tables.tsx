@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { nodeId, RELATIONS } from '#contract/graph.ts';
-import type { GraphEdge } from '#contract/routes/graph.ts';
+import type { GraphEdge } from '#contract/routes/lookup/graph.ts';
+import { nodeId, RELATIONS } from '#contract/terms/graph.ts';
 import { ListTable } from '#src/entity/tables.tsx';
-import { ValueButtons } from '#src/entity/value-buttons.tsx';
-import { Button } from '#src/ui/button.tsx';
-import { State } from '#src/ui/states.tsx';
+import { ValueButtons } from '#src/entity/value/value-buttons.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
-import { VerdictBadge, VERDICTS } from '#src/ui/verdict.tsx';
+import { VerdictBadge, VERDICTS } from '#src/ui/text/verdict.tsx';
 import { NODE_LOOKS, NodeLink, type ShownNode, targetOfNode } from './node-parts.tsx';
 
 interface NodesTableProps {

@@ -2,15 +2,15 @@ import { Trash2, Waypoints } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import type { GraphSummary } from '#contract/routes/graph.ts';
-import type { ProjectSummary } from '#contract/routes/projects.ts';
+import type { ProjectSummary } from '#contract/routes/casework/projects.ts';
+import type { GraphSummary } from '#contract/routes/lookup/graph.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { ListTable } from '#src/entity/tables.tsx';
-import { ButtonLink, IconButton } from '#src/ui/button.tsx';
-import { useConfirm } from '#src/ui/confirm.tsx';
-import { countOf } from '#src/ui/format.ts';
-import { State } from '#src/ui/states.tsx';
+import { ButtonLink, IconButton } from '#src/ui/controls/button.tsx';
+import { State } from '#src/ui/layout/states.tsx';
+import { useConfirm } from '#src/ui/overlays/confirm.tsx';
 import { actionsColumn, type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { countOf } from '#src/ui/text/format.ts';
 
 export function GraphsTab({ project }: { project: ProjectSummary }): ReactNode {
   const query = useRead('GET /api/v1/projects/:project/graphs', { project: project.guid });

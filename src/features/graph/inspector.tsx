@@ -1,15 +1,15 @@
 import { useMutation } from '@tanstack/react-query';
 import { ChevronDown, ChevronRight, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type GraphNode, RELATIONS } from '#contract/graph.ts';
-import type { Way } from '#contract/routes/graph.ts';
+import type { Way } from '#contract/routes/lookup/graph.ts';
+import { type GraphNode, RELATIONS } from '#contract/terms/graph.ts';
 import { api } from '#src/api/client.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { useTimeRange } from '#src/entity/time-range.ts';
-import { Button } from '#src/ui/button.tsx';
-import { formatNumber, revealHidden } from '#src/ui/format.ts';
-import { Loaded, Skeleton, State } from '#src/ui/states.tsx';
-import { VerdictBadge } from '#src/ui/verdict.tsx';
+import { useTimeRange } from '#src/entity/lookup/time-range.ts';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Loaded, Skeleton, State } from '#src/ui/layout/states.tsx';
+import { formatNumber, revealHidden } from '#src/ui/text/format.ts';
+import { VerdictBadge } from '#src/ui/text/verdict.tsx';
 import { type Adding, NeighbourList } from './neighbour-list.tsx';
 import { NODE_LOOKS, NodeLink, type ShownNode } from './node-parts.tsx';
 

@@ -1,4 +1,4 @@
-import { type GraphNode, MAX_NODES, nodeId, type PlacedNode } from '#contract/graph.ts';
+import { type GraphNode, MAX_NODES, nodeId, type PlacedNode } from '#contract/terms/graph.ts';
 
 export const NODE_SIZE = { width: 248, height: 48 };
 const COLUMN = 380;

@@ -1,15 +1,15 @@
 import { Check, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type GraphNode, MOST_OFFERED, nodeId } from '#contract/graph.ts';
 import type { Input as RouteInput } from '#contract/routes.ts';
-import type { Neighbour } from '#contract/routes/graph.ts';
+import type { Neighbour } from '#contract/routes/lookup/graph.ts';
+import { type GraphNode, MOST_OFFERED, nodeId } from '#contract/terms/graph.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { Button, IconButton } from '#src/ui/button.tsx';
-import { formatNumber, revealHidden, shorten } from '#src/ui/format.ts';
-import { Input } from '#src/ui/inputs.tsx';
-import { Loaded, Skeleton } from '#src/ui/states.tsx';
-import { Time } from '#src/ui/time.tsx';
-import { VerdictBadge } from '#src/ui/verdict.tsx';
+import { Button, IconButton } from '#src/ui/controls/button.tsx';
+import { Input } from '#src/ui/controls/inputs.tsx';
+import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
+import { formatNumber, revealHidden, shorten } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
+import { VerdictBadge } from '#src/ui/text/verdict.tsx';
 
 const LONGEST_LABEL = 32;
 

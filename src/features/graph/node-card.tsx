@@ -1,9 +1,9 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
-import { Badge } from '#src/ui/badge.tsx';
-import { revealHidden, shorten } from '#src/ui/format.ts';
-import { VerdictBadge } from '#src/ui/verdict.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
+import { revealHidden, shorten } from '#src/ui/text/format.ts';
+import { VerdictBadge } from '#src/ui/text/verdict.tsx';
 import { NODE_LOOKS, type ShownNode } from './node-parts.tsx';
 
 export type Card = Node<{ node: ShownNode }, 'card'>;

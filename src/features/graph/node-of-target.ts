@@ -1,5 +1,5 @@
-import type { GraphNode, NodeType } from '#contract/graph.ts';
-import type { Target } from '#src/entity/target.ts';
+import type { GraphNode, NodeType } from '#contract/terms/graph.ts';
+import type { Target } from '#src/entity/value/target.ts';
 
 /** The types that a value's text does not reveal. */
 export const KINDS: NodeType[] = ['certificate', 'tracker', 'cookie', 'whois'];

@@ -13,10 +13,10 @@ import {
   Server,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { GraphNode, NodeType, PlacedNode } from '#contract/graph.ts';
-import type { DescribedNode } from '#contract/routes/graph.ts';
-import { type Target, toTarget } from '#src/entity/target.ts';
-import { ValueLink } from '#src/entity/value-link.tsx';
+import type { DescribedNode } from '#contract/routes/lookup/graph.ts';
+import type { GraphNode, NodeType, PlacedNode } from '#contract/terms/graph.ts';
+import { type Target, toTarget } from '#src/entity/value/target.ts';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { KINDS } from './node-of-target.ts';
 
 /** A node is drawn at once, and gains its description when the server has answered. */

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { PlacedNode } from '#contract/graph.ts';
+import type { PlacedNode } from '#contract/terms/graph.ts';
 import { useUser } from '#src/api/session.ts';
 
 const MOST_STEPS = 50;

@@ -1,11 +1,11 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { toast } from 'sonner';
-import { type GraphNode, MAX_NODES, nodeId } from '#contract/graph.ts';
+import { type GraphNode, MAX_NODES, nodeId } from '#contract/terms/graph.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { useTimeRange } from '#src/entity/time-range.ts';
-import { countOf } from '#src/ui/format.ts';
-import { Stale, State } from '#src/ui/states.tsx';
-import { Tabs } from '#src/ui/tabs.tsx';
+import { useTimeRange } from '#src/entity/lookup/time-range.ts';
+import { Stale, State } from '#src/ui/layout/states.tsx';
+import { Tabs } from '#src/ui/layout/tabs.tsx';
+import { countOf } from '#src/ui/text/format.ts';
 import { Canvas } from './canvas.tsx';
 import { NodesTable, TiesTable } from './graph-tables.tsx';
 import { Inspector } from './inspector.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { type Subject, toTarget } from '#src/entity/target.ts';
+import { type Subject, toTarget } from '#src/entity/value/target.ts';
 import {
   componentColumns,
   componentId,

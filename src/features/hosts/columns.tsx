@@ -1,11 +1,15 @@
 import type { ReactNode } from 'react';
-import type { ComponentRecord, CookieRecord, TrackerRecord } from '#contract/routes/hosts.ts';
-import { SharedValue } from '#src/entity/shared-value.tsx';
-import { sourceColumn } from '#src/entity/value-columns.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Absent } from '#src/ui/facts.tsx';
-import { revealHidden, shorten } from '#src/ui/format.ts';
+import type {
+  ComponentRecord,
+  CookieRecord,
+  TrackerRecord,
+} from '#contract/routes/lookup/hosts.ts';
+import { SharedValue } from '#src/entity/value/shared-value.tsx';
+import { sourceColumn } from '#src/entity/value/value-columns.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { revealHidden, shorten } from '#src/ui/text/format.ts';
 import { productName, trackerTypeLabel } from './words.ts';
 
 const LONGEST_PRODUCT = 40;

@@ -1,6 +1,6 @@
 import { useRead } from '#src/api/hooks.ts';
-import type { Subject } from '#src/entity/target.ts';
-import { useTimeRange } from '#src/entity/time-range.ts';
+import { useTimeRange } from '#src/entity/lookup/time-range.ts';
+import type { Subject } from '#src/entity/value/target.ts';
 
 type HostList =
   | 'GET /pt/v2/services'

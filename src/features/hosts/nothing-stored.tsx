@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { ImportButton } from '#src/entity/import-button.tsx';
-import { State } from '#src/ui/states.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 
 interface NothingStoredProps {
   /** In the plural. */

@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
 import type { Input } from '#contract/routes.ts';
 import { useRead } from '#src/api/hooks.ts';
+import { TimeRangePicker } from '#src/entity/lookup/time-range-picker.tsx';
+import { useTimeRange } from '#src/entity/lookup/time-range.ts';
 import { type RowOf, RouteTable } from '#src/entity/tables.tsx';
-import type { Target } from '#src/entity/target.ts';
-import { TimeRangePicker } from '#src/entity/time-range-picker.tsx';
-import { useTimeRange } from '#src/entity/time-range.ts';
-import { ValueButtons } from '#src/entity/value-buttons.tsx';
-import { capitalize, revealHidden } from '#src/ui/format.ts';
-import { Page } from '#src/ui/page.tsx';
-import { HomeButton, State } from '#src/ui/states.tsx';
+import type { Target } from '#src/entity/value/target.ts';
+import { ValueButtons } from '#src/entity/value/value-buttons.tsx';
+import { Page } from '#src/ui/layout/page.tsx';
+import { HomeButton, State } from '#src/ui/layout/states.tsx';
+import { Tabs } from '#src/ui/layout/tabs.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';
-import { Tabs } from '#src/ui/tabs.tsx';
+import { capitalize, revealHidden } from '#src/ui/text/format.ts';
 import { holderColumn, holderOf, provenanceColumns } from './columns.tsx';
 import { NothingStored } from './nothing-stored.tsx';
 

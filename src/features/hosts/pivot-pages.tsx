@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import { type Target, toTarget } from '#src/entity/target.ts';
+import { type Target, toTarget } from '#src/entity/value/target.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import {
   componentColumns,

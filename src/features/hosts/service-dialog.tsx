@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import type { ServiceRecord } from '#contract/routes/services.ts';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Code } from '#src/ui/copy.tsx';
-import { Dialog } from '#src/ui/dialog.tsx';
-import { Fact, Facts } from '#src/ui/facts.tsx';
-import { revealHidden } from '#src/ui/format.ts';
-import { Time } from '#src/ui/time.tsx';
+import type { ServiceRecord } from '#contract/routes/lookup/services.ts';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Code } from '#src/ui/controls/copy.tsx';
+import { Fact, Facts } from '#src/ui/layout/facts.tsx';
+import { Dialog } from '#src/ui/overlays/dialog.tsx';
+import { revealHidden } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
 import { productName } from './words.ts';
 
 export function portName({ portNumber, protocol }: ServiceRecord): string {

@@ -1,6 +1,6 @@
 import { Newspaper, Radar, VenetianMask } from 'lucide-react';
 import { pages } from '#contract/pages.ts';
-import { VALUE_TYPES } from '#contract/values.ts';
+import { VALUE_TYPES } from '#contract/values/values.ts';
 import { type Feature, lazyPart } from '#src/entity/feature.ts';
 import {
   searchArticles,
@@ -11,7 +11,10 @@ import {
 } from './queries.ts';
 
 const section = 'Intelligence';
-const WriteArticlePage = lazyPart(() => import('./write-article-page.tsx'), 'WriteArticlePage');
+const WriteArticlePage = lazyPart(
+  () => import('./articles/write-article-page.tsx'),
+  'WriteArticlePage',
+);
 
 export const intel: Feature = {
   nav: [
@@ -27,24 +30,27 @@ export const intel: Feature = {
     { section, order: 30, label: 'Profiles', to: pages.profiles(), icon: VenetianMask },
   ],
   routes: [
-    { path: '/intel/matches', Page: lazyPart(() => import('./matches-page.tsx'), 'MatchesPage') },
+    {
+      path: '/intel/matches',
+      Page: lazyPart(() => import('./matches/matches-page.tsx'), 'MatchesPage'),
+    },
     {
       path: '/intel/articles',
-      Page: lazyPart(() => import('./articles-page.tsx'), 'ArticlesPage'),
+      Page: lazyPart(() => import('./articles/articles-page.tsx'), 'ArticlesPage'),
     },
     { path: '/intel/articles/new', Page: WriteArticlePage, access: 'analyst' },
     {
       path: '/intel/articles/:guid',
-      Page: lazyPart(() => import('./article-page.tsx'), 'ArticlePage'),
+      Page: lazyPart(() => import('./articles/article-page.tsx'), 'ArticlePage'),
     },
     { path: '/intel/articles/:guid/edit', Page: WriteArticlePage, access: 'analyst' },
     {
       path: '/intel/profiles',
-      Page: lazyPart(() => import('./profiles-page.tsx'), 'ProfilesPage'),
+      Page: lazyPart(() => import('./profiles/profiles-page.tsx'), 'ProfilesPage'),
     },
     {
       path: '/intel/profiles/:id',
-      Page: lazyPart(() => import('./profile-page.tsx'), 'ProfilePage'),
+      Page: lazyPart(() => import('./profiles/profile-page.tsx'), 'ProfilePage'),
     },
   ],
   lookupPanels: [
@@ -69,7 +75,7 @@ export const intel: Feature = {
       order: 14,
       types: ['domain', 'ip', 'cidr'],
       useCount: useContactCount,
-      Content: lazyPart(() => import('./contacts-tab.tsx'), 'ContactsTab'),
+      Content: lazyPart(() => import('./matches/contacts-tab.tsx'), 'ContactsTab'),
     },
   ],
   valueColumns: [
@@ -89,10 +95,12 @@ export const intel: Feature = {
       id: 'contacts',
       label: 'Contacts',
       order: 40,
-      Content: lazyPart(() => import('./contacts-section.tsx'), 'ContactsSection'),
+      Content: lazyPart(() => import('./matches/contacts-section.tsx'), 'ContactsSection'),
     },
   ],
-  overview: [{ order: 10, Content: lazyPart(() => import('./matches-panel.tsx'), 'MatchesPanel') }],
+  overview: [
+    { order: 10, Content: lazyPart(() => import('./matches/matches-panel.tsx'), 'MatchesPanel') },
+  ],
   searches: [
     { heading: 'Profiles', icon: VenetianMask, search: searchProfiles },
     { heading: 'Articles', icon: Newspaper, search: searchArticles },

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import { type MentionWay, tlpLabel } from '#contract/intel.ts';
-import type { MalwareItem, MentionRow } from '#contract/routes/reputation.ts';
+import type { MalwareItem, MentionRow } from '#contract/routes/intel/reputation.ts';
+import { type MentionWay, tlpLabel } from '#contract/terms/intel.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import { ListTable, RouteTable } from '#src/entity/tables.tsx';
-import type { Subject } from '#src/entity/target.ts';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Section } from '#src/ui/panel.tsx';
-import { State } from '#src/ui/states.tsx';
+import type { Subject } from '#src/entity/value/target.ts';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { ArticleLinks, Clipped, ProfileLinks, StatusBadge, TlpBadge } from './marks.tsx';
 

@@ -1,13 +1,13 @@
 import { Radar } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { type Tlp, tlpLabel } from '#contract/intel.ts';
 import { pages } from '#contract/pages.ts';
-import type { IndicatorRow, ProfileLink } from '#contract/routes/intel-fields.ts';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Badge, type Tone } from '#src/ui/badge.tsx';
-import { Absent } from '#src/ui/facts.tsx';
-import { capitalize, formatNumber, revealHidden, shorten } from '#src/ui/format.ts';
+import type { IndicatorRow, ProfileLink } from '#contract/routes/intel/intel-fields.ts';
+import { type Tlp, tlpLabel } from '#contract/terms/intel.ts';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
+import { Badge, type Tone } from '#src/ui/text/badge.tsx';
+import { capitalize, formatNumber, revealHidden, shorten } from '#src/ui/text/format.ts';
 
 const LONGEST_NAME_IN_ROW = 20;
 

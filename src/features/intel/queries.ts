@@ -1,11 +1,11 @@
-import { addressScope } from '#contract/addresses.ts';
 import { pages } from '#contract/pages.ts';
+import { addressScope } from '#contract/values/addresses.ts';
 import { api } from '#src/api/client.ts';
 import { useRead } from '#src/api/hooks.ts';
 import type { PaletteSearch } from '#src/entity/feature.ts';
-import type { Subject } from '#src/entity/target.ts';
-import { useTimeRange } from '#src/entity/time-range.ts';
-import { capitalize } from '#src/ui/format.ts';
+import { useTimeRange } from '#src/entity/lookup/time-range.ts';
+import type { Subject } from '#src/entity/value/target.ts';
+import { capitalize } from '#src/ui/text/format.ts';
 
 const NEWS_POLL_MS = 60_000;
 const PENDING_POLL_MS = 500;

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import type { Classification } from '#contract/classification.ts';
-import type { Reputation } from '#contract/routes/reputation.ts';
+import type { Reputation } from '#contract/routes/intel/reputation.ts';
+import type { Classification } from '#contract/terms/classification.ts';
 import { api } from '#src/api/client.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { inBulk } from '#src/api/in-bulk.ts';
-import { capitalize } from '#src/ui/format.ts';
-import { Skeleton } from '#src/ui/states.tsx';
+import { Skeleton } from '#src/ui/layout/states.tsx';
 import type { ExportedField } from '#src/ui/table/columns.tsx';
-import { VerdictBadge } from '#src/ui/verdict.tsx';
+import { capitalize } from '#src/ui/text/format.ts';
+import { VerdictBadge } from '#src/ui/text/verdict.tsx';
 
 const LOOK_OF_CLASS: Record<Reputation['classification'], Classification> = {
   MALICIOUS: 'malicious',

@@ -1,7 +1,7 @@
-import { defang } from '#contract/defang.ts';
-import { strictestTlp, tlpLabel } from '#contract/intel.ts';
-import type { Reputation, ReputationRule } from '#contract/routes/reputation.ts';
+import type { Reputation, ReputationRule } from '#contract/routes/intel/reputation.ts';
+import { strictestTlp, tlpLabel } from '#contract/terms/intel.ts';
 import { toPlainTime } from '#contract/time.ts';
+import { defang } from '#contract/values/defang.ts';
 
 /** Evidence is free text, in which any word with a dot inside might become a link. */
 function defangWords(text: string): string {

@@ -1,10 +1,10 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
-import { ASSET_TYPE_LABELS } from '#contract/inventory.ts';
 import { pages } from '#contract/pages.ts';
-import type { FullAssetRecord } from '#contract/routes/asset-record.ts';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { revealHidden } from '#src/ui/format.ts';
+import type { FullAssetRecord } from '#contract/routes/attack-surface/asset-record.ts';
+import { ASSET_TYPE_LABELS } from '#contract/terms/inventory.ts';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { revealHidden } from '#src/ui/text/format.ts';
 
 /** The steps from a seed to an asset, each with its reason. */
 export function Chain({ asset }: { asset: FullAssetRecord }): ReactNode {

@@ -1,19 +1,19 @@
 import type { ReactNode } from 'react';
-import { ASSET_TYPE_LABELS } from '#contract/inventory.ts';
 import { pages } from '#contract/pages.ts';
 import type { Output } from '#contract/routes.ts';
-import type { Delta } from '#contract/routes/deltas.ts';
+import type { Delta } from '#contract/routes/attack-surface/deltas.ts';
+import { ASSET_TYPE_LABELS } from '#contract/terms/inventory.ts';
 import { api } from '#src/api/client.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { QueryTable } from '#src/entity/tables.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { Chart } from '#src/ui/charts/chart.tsx';
-import { Select } from '#src/ui/inputs.tsx';
-import { Loaded, Skeleton, State } from '#src/ui/states.tsx';
+import { Select } from '#src/ui/controls/inputs.tsx';
+import { Loaded, Skeleton, State } from '#src/ui/layout/states.tsx';
+import { Tabs } from '#src/ui/layout/tabs.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
-import { Tabs } from '#src/ui/tabs.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
-import { optionsOf, StateBadge, titleOf } from './asset-parts.tsx';
+import { optionsOf, StateBadge, titleOf } from './assets/asset-parts.tsx';
 import { InventoryPage, useVendor } from './inventory-page.tsx';
 
 type Day = Output<'GET /api/v1/inventory/changes'>[number];

@@ -1,6 +1,6 @@
-import type { AssetFilter, AssetState, RemovedState } from '#contract/inventory.ts';
 import type { Input } from '#contract/routes.ts';
-import type { AssetRecord } from '#contract/routes/asset-record.ts';
+import type { AssetRecord } from '#contract/routes/attack-surface/asset-record.ts';
+import type { AssetFilter, AssetState, RemovedState } from '#contract/terms/inventory.ts';
 
 type Update = Input<'POST /v1/globalinventory/update'>;
 

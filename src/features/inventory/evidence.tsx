@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
-import { TIMED_FIELDS, type TimedField } from '#contract/inventory.ts';
-import type { AssetDetails, AssetRecord } from '#contract/routes/asset-record.ts';
+import type { AssetDetails, AssetRecord } from '#contract/routes/attack-surface/asset-record.ts';
+import { TIMED_FIELDS, type TimedField } from '#contract/terms/inventory.ts';
 import { toDay, toIsoTime } from '#contract/time.ts';
-import { readValue } from '#contract/values.ts';
+import { readValue } from '#contract/values/values.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import { ListTable } from '#src/entity/tables.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Badge } from '#src/ui/badge.tsx';
-import { revealHidden } from '#src/ui/format.ts';
-import { State } from '#src/ui/states.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
+import { revealHidden } from '#src/ui/text/format.ts';
 
 /** One thing that stored data says of an asset. */
 export interface Evidence {

@@ -1,6 +1,6 @@
 import { Boxes, PackagePlus } from 'lucide-react';
-import { ASSET_TYPE_LABELS } from '#contract/inventory.ts';
 import { pages } from '#contract/pages.ts';
+import { ASSET_TYPE_LABELS } from '#contract/terms/inventory.ts';
 import { api } from '#src/api/client.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { type Feature, lazyPart } from '#src/entity/feature.ts';
@@ -23,20 +23,26 @@ export const inventory: Feature = {
     },
   ],
   routes: [
-    { path: '/inventory', Page: lazyPart(() => import('./assets-page.tsx'), 'AssetsPage') },
-    { path: '/inventory/review', Page: lazyPart(() => import('./review-page.tsx'), 'ReviewPage') },
+    { path: '/inventory', Page: lazyPart(() => import('./assets/assets-page.tsx'), 'AssetsPage') },
+    {
+      path: '/inventory/review',
+      Page: lazyPart(() => import('./review/review-page.tsx'), 'ReviewPage'),
+    },
     {
       path: '/inventory/changes',
       Page: lazyPart(() => import('./changes-page.tsx'), 'ChangesPage'),
     },
-    { path: '/inventory/seeds', Page: lazyPart(() => import('./seeds-page.tsx'), 'SeedsPage') },
+    {
+      path: '/inventory/seeds',
+      Page: lazyPart(() => import('./seeds/seeds-page.tsx'), 'SeedsPage'),
+    },
     {
       path: '/inventory/vendors',
-      Page: lazyPart(() => import('./vendors-page.tsx'), 'VendorsPage'),
+      Page: lazyPart(() => import('./vendors/vendors-page.tsx'), 'VendorsPage'),
     },
     {
       path: '/inventory/assets/:uuid',
-      Page: lazyPart(() => import('./asset-page.tsx'), 'AssetPage'),
+      Page: lazyPart(() => import('./assets/asset-page.tsx'), 'AssetPage'),
     },
   ],
   lookupFacts: [
@@ -52,7 +58,7 @@ export const inventory: Feature = {
       access: 'analyst',
       order: 80,
       applies: ({ type }) => ASSET_VALUE_TYPES.some((each) => each === type),
-      Dialog: lazyPart(() => import('./add-assets-dialog.tsx'), 'AddValuesDialog'),
+      Dialog: lazyPart(() => import('./assets/add-assets-dialog.tsx'), 'AddValuesDialog'),
     },
   ],
   searches: [

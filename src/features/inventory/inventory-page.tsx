@@ -3,10 +3,10 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { pages, withQuery } from '#contract/pages.ts';
 import { useRead, useRefreshAfter } from '#src/api/hooks.ts';
-import { Badge } from '#src/ui/badge.tsx';
-import { Select } from '#src/ui/inputs.tsx';
-import { Page } from '#src/ui/page.tsx';
-import { LinkTabs } from '#src/ui/tabs.tsx';
+import { Select } from '#src/ui/controls/inputs.tsx';
+import { Page } from '#src/ui/layout/page.tsx';
+import { LinkTabs } from '#src/ui/layout/tabs.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 
 const POLL_MS = 500;

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { useController } from 'react-hook-form';
 import { Link } from 'react-router';
-import type { LabelKind } from '#contract/labels.ts';
 import { pages } from '#contract/pages.ts';
+import type { LabelKind } from '#contract/terms/labels.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { capitalize } from '#src/ui/format.ts';
-import { Checkbox, Select } from '#src/ui/inputs.tsx';
-import { Loaded, Skeleton } from '#src/ui/states.tsx';
+import { Checkbox, Select } from '#src/ui/controls/inputs.tsx';
+import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
+import { capitalize } from '#src/ui/text/format.ts';
 
 const ACTIONS = [
   { value: 'ADD', label: 'Add' },

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import type { Value } from '#contract/values.ts';
+import type { Value } from '#contract/values/values.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { Fact } from '#src/ui/facts.tsx';
-import { StateBadge } from './asset-parts.tsx';
+import { Fact } from '#src/ui/layout/facts.tsx';
+import { StateBadge } from './assets/asset-parts.tsx';
 
 /** Whose asset a value is, if anyone's. */
 export function InventoryFact({ value }: { value: Value }): ReactNode {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { liveRoutes } from '#contract/routes/live.ts';
+import { liveRoutes } from '#contract/routes/data/live.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { SelectField, TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';

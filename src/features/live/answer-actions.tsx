@@ -2,8 +2,8 @@ import { Crosshair, RefreshCw, Send } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useEdit } from '#src/api/hooks.ts';
 import { useDenied } from '#src/api/session.ts';
-import { Button } from '#src/ui/button.tsx';
-import { useConfirm } from '#src/ui/confirm.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { useConfirm } from '#src/ui/overlays/confirm.tsx';
 import type { Answers } from './use-answers.ts';
 
 interface Props {

@@ -11,9 +11,9 @@ import {
   Scissors,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { AnswerState } from '#contract/live.ts';
-import type { ProviderAnswer } from '#contract/routes/live.ts';
-import { countOf, formatAge } from '#src/ui/format.ts';
+import type { ProviderAnswer } from '#contract/routes/data/live.ts';
+import type { AnswerState } from '#contract/terms/live.ts';
+import { countOf, formatAge } from '#src/ui/text/format.ts';
 
 const WORKING = { Icon: LoaderCircle, label: 'Asking…', color: 'text-muted' };
 

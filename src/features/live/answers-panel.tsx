@@ -1,9 +1,9 @@
 import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ProviderAnswer } from '#contract/routes/live.ts';
-import type { Value } from '#contract/values.ts';
-import { Switch } from '#src/ui/inputs.tsx';
-import { Skeleton } from '#src/ui/states.tsx';
+import type { ProviderAnswer } from '#contract/routes/data/live.ts';
+import type { Value } from '#contract/values/values.ts';
+import { Switch } from '#src/ui/controls/inputs.tsx';
+import { Skeleton } from '#src/ui/layout/states.tsx';
 import { useStored, writeStored } from '#src/ui/stored.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { AskButton, TouchButton } from './answer-actions.tsx';

@@ -1,9 +1,9 @@
 import { clsx } from 'clsx';
 import { type FormEvent, type ReactNode, useId, useState } from 'react';
-import { CONTACT_LABELS, CONTACT_LEVELS, type ContactLevel } from '#contract/live.ts';
+import { CONTACT_LABELS, CONTACT_LEVELS, type ContactLevel } from '#contract/terms/live.ts';
 import { useEdit } from '#src/api/hooks.ts';
-import { Button } from '#src/ui/button.tsx';
-import { Checkbox } from '#src/ui/inputs.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Checkbox } from '#src/ui/controls/inputs.tsx';
 
 const RECOMMENDED: ContactLevel = 'third-parties';
 

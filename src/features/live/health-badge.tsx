@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Health } from '#contract/live.ts';
-import { Badge, type Tone } from '#src/ui/badge.tsx';
+import type { Health } from '#contract/terms/live.ts';
+import { Badge, type Tone } from '#src/ui/text/badge.tsx';
 
 const LOOKS: Record<Health, { label: string; tone?: Tone }> = {
   off: { label: 'Off' },

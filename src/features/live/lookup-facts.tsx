@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import type { Value } from '#contract/values.ts';
+import type { Value } from '#contract/values/values.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
-import { Fact } from '#src/ui/facts.tsx';
-import { formatNumber } from '#src/ui/format.ts';
+import { Fact } from '#src/ui/layout/facts.tsx';
+import { formatNumber } from '#src/ui/text/format.ts';
 import { reachesOut, useContact } from './contact.ts';
 
 export function PopularityFact({ value }: { value: Value }): ReactNode {

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
-import { CALL_OUTCOMES, type CallOutcome, PARTIES } from '#contract/live.ts';
-import type { OutboundCall } from '#contract/routes/live.ts';
-import { readValue } from '#contract/values.ts';
+import type { OutboundCall } from '#contract/routes/data/live.ts';
+import { CALL_OUTCOMES, type CallOutcome, PARTIES } from '#contract/terms/live.ts';
+import { readValue } from '#contract/values/values.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Badge } from '#src/ui/badge.tsx';
-import { Absent } from '#src/ui/facts.tsx';
-import { capitalize } from '#src/ui/format.ts';
-import { State } from '#src/ui/states.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
+import { capitalize } from '#src/ui/text/format.ts';
 
 const OUTCOME_LABELS: Record<CallOutcome, string> = {
   started: 'No end recorded',

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { ButtonLink } from '#src/ui/button.tsx';
-import { List, ListItem, Panel } from '#src/ui/panel.tsx';
-import { Time } from '#src/ui/time.tsx';
+import { ButtonLink } from '#src/ui/controls/button.tsx';
+import { List, ListItem, Panel } from '#src/ui/layout/panel.tsx';
+import { Time } from '#src/ui/text/time.tsx';
 import { ContactForm } from './contact-form.tsx';
 import { useContact } from './contact.ts';
 import { HealthBadge } from './health-badge.tsx';

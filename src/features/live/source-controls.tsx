@@ -1,15 +1,15 @@
 import { RotateCcw, Settings2, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
-import type { LiveSourceRecord } from '#contract/routes/live.ts';
+import type { LiveSourceRecord } from '#contract/routes/data/live.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
-import { Button } from '#src/ui/button.tsx';
-import { useConfirm } from '#src/ui/confirm.tsx';
-import { useDialog } from '#src/ui/dialog-host.tsx';
-import { errorMessage } from '#src/ui/format.ts';
-import { Switch } from '#src/ui/inputs.tsx';
-import { MenuItem, RowMenu } from '#src/ui/menu.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Switch } from '#src/ui/controls/inputs.tsx';
+import { useConfirm } from '#src/ui/overlays/confirm.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
+import { MenuItem, RowMenu } from '#src/ui/overlays/menu.tsx';
+import { errorMessage } from '#src/ui/text/format.ts';
 import { SourceDialog } from './source-dialog.tsx';
 
 interface Props {

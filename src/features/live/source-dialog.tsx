@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { liveRoutes, type LiveSourceRecord } from '#contract/routes/live.ts';
+import { liveRoutes, type LiveSourceRecord } from '#contract/routes/data/live.ts';
 import { useEdit } from '#src/api/hooks.ts';
-import { ExternalLink } from '#src/ui/external-link.tsx';
 import { CheckboxField, TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
+import { ExternalLink } from '#src/ui/text/external-link.tsx';
 
 const ROUTE = 'POST /api/v1/live-sources/:name';
 const schema = liveRoutes[ROUTE].input.omit({ name: true });

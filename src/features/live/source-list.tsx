@@ -1,9 +1,9 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
-import type { LiveSourceRecord } from '#contract/routes/live.ts';
-import { Badge } from '#src/ui/badge.tsx';
-import { formatNumber } from '#src/ui/format.ts';
-import { Time } from '#src/ui/time.tsx';
+import type { LiveSourceRecord } from '#contract/routes/data/live.ts';
+import { Badge } from '#src/ui/text/badge.tsx';
+import { formatNumber } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
 import { HealthBadge } from './health-badge.tsx';
 import { SourceActions, SourceSwitch } from './source-controls.tsx';
 

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
-import { isUnderWay } from '#contract/live.ts';
 import type { Output } from '#contract/routes.ts';
-import type { ProviderAnswer } from '#contract/routes/live.ts';
+import type { ProviderAnswer } from '#contract/routes/data/live.ts';
+import { isUnderWay } from '#contract/terms/live.ts';
 import { api } from '#src/api/client.ts';
 import { useRead, useRefresh } from '#src/api/hooks.ts';
 

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
-import type { DnsRecord } from '#contract/routes/dns.ts';
-import { networkColumn } from '#src/entity/network-column.tsx';
+import type { DnsRecord } from '#contract/routes/lookup/dns.ts';
+import { networkColumn } from '#src/entity/lookup/network-column.tsx';
 import { ScopeBadge } from '#src/entity/scope-badge.tsx';
-import { SharedValue } from '#src/entity/shared-value.tsx';
-import type { Subject } from '#src/entity/target.ts';
-import { seenColumns, sourceColumn, verdictColumns } from '#src/entity/value-columns.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Absent } from '#src/ui/facts.tsx';
-import { revealHidden } from '#src/ui/format.ts';
+import { SharedValue } from '#src/entity/value/shared-value.tsx';
+import type { Subject } from '#src/entity/value/target.ts';
+import { seenColumns, sourceColumn, verdictColumns } from '#src/entity/value/value-columns.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
 import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
+import { revealHidden } from '#src/ui/text/format.ts';
 import type { RecordGroup } from './queries.ts';
 
 /** Free text, such as a TXT record, is nothing to pivot on. */

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { RouteTable } from '#src/entity/tables.tsx';
-import type { Subject } from '#src/entity/target.ts';
-import { useTagSuggestions } from '#src/entity/value-tags.tsx';
-import type { Option } from '#src/ui/inputs.tsx';
+import type { Subject } from '#src/entity/value/target.ts';
+import { useTagSuggestions } from '#src/entity/value/value-tags.tsx';
+import type { Option } from '#src/ui/controls/inputs.tsx';
 import { answerValue, dnsColumns } from './dns-columns.tsx';
 import { History } from './history.tsx';
 import { NothingFound } from './nothing-found.tsx';

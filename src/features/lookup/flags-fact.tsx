@@ -1,13 +1,13 @@
 import { Flag, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { EnrichmentRecord } from '#contract/routes/enrichment.ts';
-import type { Value, ValueType } from '#contract/values.ts';
+import type { EnrichmentRecord } from '#contract/routes/lookup/enrichment.ts';
+import type { Value, ValueType } from '#contract/values/values.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
-import { Badge } from '#src/ui/badge.tsx';
-import { Button } from '#src/ui/button.tsx';
-import { Fact } from '#src/ui/facts.tsx';
-import { Menu, MenuChoice } from '#src/ui/menu.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Fact } from '#src/ui/layout/facts.tsx';
+import { Menu, MenuChoice } from '#src/ui/overlays/menu.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
 
 interface FlagKind {
   field: 'everCompromised' | 'dynamicDns' | 'sinkhole';

@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import { readTime } from '#contract/time.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { AfterRows } from '#src/entity/after-rows.tsx';
-import type { Subject } from '#src/entity/target.ts';
-import { useTimeRange } from '#src/entity/time-range.ts';
+import { useTimeRange } from '#src/entity/lookup/time-range.ts';
+import type { Subject } from '#src/entity/value/target.ts';
 import { Heatmap } from '#src/ui/charts/heatmap.tsx';
 import { Timeline } from '#src/ui/charts/timeline.tsx';
-import { formatNumber } from '#src/ui/format.ts';
-import { Failed, type Loadable, Skeleton } from '#src/ui/states.tsx';
+import { Failed, type Loadable, Skeleton } from '#src/ui/layout/states.tsx';
+import { formatNumber } from '#src/ui/text/format.ts';
 import { answerHeader } from './dns-columns.tsx';
 import { useActivity } from './queries.ts';
 

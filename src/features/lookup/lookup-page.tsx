@@ -1,15 +1,15 @@
 import { type ReactNode, useEffect } from 'react';
 import { Navigate, useLocation, useParams } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import { explainUnreadable } from '#contract/values.ts';
+import { explainUnreadable } from '#contract/values/values.ts';
 import { useUser } from '#src/api/session.ts';
-import { LookupTabs } from '#src/entity/lookup-tabs.tsx';
-import { rememberLookup } from '#src/entity/recent-lookups.ts';
-import { pageOfSubject, readSubject } from '#src/entity/target.ts';
-import { TimeRangePicker } from '#src/entity/time-range-picker.tsx';
-import { revealHidden, shorten } from '#src/ui/format.ts';
-import { Page } from '#src/ui/page.tsx';
-import { State } from '#src/ui/states.tsx';
+import { LookupTabs } from '#src/entity/lookup/lookup-tabs.tsx';
+import { rememberLookup } from '#src/entity/lookup/recent-lookups.ts';
+import { TimeRangePicker } from '#src/entity/lookup/time-range-picker.tsx';
+import { pageOfSubject, readSubject } from '#src/entity/value/target.ts';
+import { Page } from '#src/ui/layout/page.tsx';
+import { State } from '#src/ui/layout/states.tsx';
+import { revealHidden, shorten } from '#src/ui/text/format.ts';
 import { ValuePage } from './value-page.tsx';
 
 const KEYWORD_LENGTH = { min: 3, max: 253 };

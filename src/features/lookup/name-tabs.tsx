@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import type { SeenName } from '#contract/routes/dns.ts';
+import type { SeenName } from '#contract/routes/lookup/dns.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import { RouteTable } from '#src/entity/tables.tsx';
-import type { Subject } from '#src/entity/target.ts';
-import { seenColumns, sourceColumn, verdictColumns } from '#src/entity/value-columns.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { State } from '#src/ui/states.tsx';
+import type { Subject } from '#src/entity/value/target.ts';
+import { seenColumns, sourceColumn, verdictColumns } from '#src/entity/value/value-columns.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';
 import { NothingFound } from './nothing-found.tsx';
 

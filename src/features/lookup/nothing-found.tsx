@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { ImportButton } from '#src/entity/import-button.tsx';
-import { Loaded, State } from '#src/ui/states.tsx';
-import { Time } from '#src/ui/time.tsx';
+import { Loaded, State } from '#src/ui/layout/states.tsx';
+import { Time } from '#src/ui/text/time.tsx';
 import { useActivity } from './queries.ts';
 
 const SOURCES_NAMED = 6;

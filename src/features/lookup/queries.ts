@@ -1,8 +1,8 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { Input, Output } from '#contract/routes.ts';
 import { useRead } from '#src/api/hooks.ts';
-import type { Subject } from '#src/entity/target.ts';
-import { useTimeRange } from '#src/entity/time-range.ts';
+import { useTimeRange } from '#src/entity/lookup/time-range.ts';
+import type { Subject } from '#src/entity/value/target.ts';
 
 const ACTIVITY = 'GET /api/v1/dns/activity';
 

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
-import { VALUE_LABELS } from '#contract/values.ts';
-import { useRecentLookups } from '#src/entity/recent-lookups.ts';
-import { readSubject } from '#src/entity/target.ts';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { capitalize } from '#src/ui/format.ts';
-import { List, ListItem, Panel } from '#src/ui/panel.tsx';
+import { VALUE_LABELS } from '#contract/values/values.ts';
+import { useRecentLookups } from '#src/entity/lookup/recent-lookups.ts';
+import { readSubject } from '#src/entity/value/target.ts';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { List, ListItem, Panel } from '#src/ui/layout/panel.tsx';
+import { capitalize } from '#src/ui/text/format.ts';
 
 const SHOWN = 5;
 

@@ -4,13 +4,13 @@ import { pages } from '#contract/pages.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useCan, useDenied } from '#src/api/session.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
-import { useRecentLookups } from '#src/entity/recent-lookups.ts';
-import { Key } from '#src/ui/badge.tsx';
-import { Button, ButtonLink } from '#src/ui/button.tsx';
-import { Panel } from '#src/ui/panel.tsx';
-import { State } from '#src/ui/states.tsx';
-import { Step } from '#src/ui/step.tsx';
+import { useRecentLookups } from '#src/entity/lookup/recent-lookups.ts';
+import { Button, ButtonLink } from '#src/ui/controls/button.tsx';
+import { Panel } from '#src/ui/layout/panel.tsx';
+import { State } from '#src/ui/layout/states.tsx';
+import { Step } from '#src/ui/layout/step.tsx';
 import { useStored, writeStored } from '#src/ui/stored.ts';
+import { Key } from '#src/ui/text/badge.tsx';
 
 function FirstDataButtons(): ReactNode {
   const loadDemo = useEdit('POST /api/v1/demo');

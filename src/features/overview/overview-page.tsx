@@ -2,8 +2,8 @@ import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { useUser } from '#src/api/session.ts';
 import { type OverviewPanel, useContributions } from '#src/entity/feature.ts';
-import { Boundary } from '#src/ui/boundary.tsx';
-import { Page } from '#src/ui/page.tsx';
+import { Boundary } from '#src/ui/layout/boundary.tsx';
+import { Page } from '#src/ui/layout/page.tsx';
 import { Checklist } from './checklist.tsx';
 
 const BANDS = [

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ProjectActivity } from '#contract/routes/projects.ts';
+import type { ProjectActivity } from '#contract/routes/casework/projects.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 

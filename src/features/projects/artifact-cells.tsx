@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
-import { isMonitorable } from '#contract/artifacts.ts';
-import type { ArtifactRow } from '#contract/routes/artifacts.ts';
+import type { ArtifactRow } from '#contract/routes/casework/artifacts.ts';
+import { isMonitorable } from '#contract/terms/artifacts.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
-import { targetOfArtifact } from '#src/entity/artifact-target.ts';
-import { ClassifyItems } from '#src/entity/value-actions.tsx';
-import { Absent } from '#src/ui/facts.tsx';
-import { Switch } from '#src/ui/inputs.tsx';
-import { Menu } from '#src/ui/menu.tsx';
-import { TagEditor } from '#src/ui/tag-editor.tsx';
-import { VerdictBadge, VERDICTS } from '#src/ui/verdict.tsx';
+import { targetOfArtifact } from '#src/entity/project/artifact-target.ts';
+import { ClassifyItems } from '#src/entity/value/value-actions.tsx';
+import { Switch } from '#src/ui/controls/inputs.tsx';
+import { TagEditor } from '#src/ui/controls/tag-editor.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
+import { Menu } from '#src/ui/overlays/menu.tsx';
+import { VerdictBadge, VERDICTS } from '#src/ui/text/verdict.tsx';
 
 interface CellProps {
   artifact: ArtifactRow;

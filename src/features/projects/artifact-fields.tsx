@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { z } from 'zod';
-import { isMonitorable, type TypedQuery } from '#contract/artifacts.ts';
 import { tagList } from '#contract/fields.ts';
+import { isMonitorable, type TypedQuery } from '#contract/terms/artifacts.ts';
 import { CheckboxField, TagsField, TextField } from '#src/ui/form/fields.tsx';
 
 export const artifactDetails = z.object({

@@ -1,16 +1,16 @@
 import { Radar, Tag, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
-import { isMonitorable } from '#contract/artifacts.ts';
-import type { ArtifactRow } from '#contract/routes/artifacts.ts';
+import type { ArtifactRow } from '#contract/routes/casework/artifacts.ts';
+import { isMonitorable } from '#contract/terms/artifacts.ts';
 import { useEdit } from '#src/api/hooks.ts';
-import { Button } from '#src/ui/button.tsx';
-import { useConfirm } from '#src/ui/confirm.tsx';
-import { useDialog } from '#src/ui/dialog-host.tsx';
-import { Dialog, DialogButtons } from '#src/ui/dialog.tsx';
-import { countOf, errorMessage } from '#src/ui/format.ts';
-import { Menu, MenuItem } from '#src/ui/menu.tsx';
-import { TagInput } from '#src/ui/tag-editor.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { TagInput } from '#src/ui/controls/tag-editor.tsx';
+import { useConfirm } from '#src/ui/overlays/confirm.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
+import { Dialog, DialogButtons } from '#src/ui/overlays/dialog.tsx';
+import { Menu, MenuItem } from '#src/ui/overlays/menu.tsx';
+import { countOf, errorMessage } from '#src/ui/text/format.ts';
 import { checkEveryItem } from './bulk-outcome.ts';
 
 interface SelectionProps {

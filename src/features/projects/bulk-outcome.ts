@@ -1,5 +1,5 @@
-import type { FailedItem } from '#contract/routes/artifacts.ts';
-import { countOf, formatNumber } from '#src/ui/format.ts';
+import type { FailedItem } from '#contract/routes/casework/artifacts.ts';
+import { countOf, formatNumber } from '#src/ui/text/format.ts';
 
 const REASONS_SHOWN = 3;
 

@@ -1,12 +1,12 @@
 import { Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { EXPORT_FORMATS, EXPORT_LABELS, type ExportFormat } from '#contract/exports.ts';
-import { type Tlp, TLP_LEVELS } from '#contract/intel.ts';
+import { EXPORT_FORMATS, EXPORT_LABELS, type ExportFormat } from '#contract/terms/exports.ts';
+import { type Tlp, TLP_LEVELS } from '#contract/terms/intel.ts';
 import { download } from '#src/entity/download.ts';
-import { Button } from '#src/ui/button.tsx';
-import { Dialog } from '#src/ui/dialog.tsx';
-import { countOf } from '#src/ui/format.ts';
-import { Select } from '#src/ui/inputs.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Select } from '#src/ui/controls/inputs.tsx';
+import { Dialog } from '#src/ui/overlays/dialog.tsx';
+import { countOf } from '#src/ui/text/format.ts';
 import type { ProjectDialogProps } from './project-dialogs.tsx';
 
 const PURPOSES: Record<ExportFormat, string> = {

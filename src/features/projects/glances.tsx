@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import type { Value } from '#contract/values.ts';
+import type { Value } from '#contract/values/values.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { ButtonLink } from '#src/ui/button.tsx';
-import { Fact } from '#src/ui/facts.tsx';
-import { countOf } from '#src/ui/format.ts';
-import { List, ListItem, Panel } from '#src/ui/panel.tsx';
-import { Loaded } from '#src/ui/states.tsx';
-import { Time } from '#src/ui/time.tsx';
+import { ButtonLink } from '#src/ui/controls/button.tsx';
+import { Fact } from '#src/ui/layout/facts.tsx';
+import { List, ListItem, Panel } from '#src/ui/layout/panel.tsx';
+import { Loaded } from '#src/ui/layout/states.tsx';
+import { countOf } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
 
 const RECENT = 5;
 const LONGEST_VALUE = 2000;

@@ -1,16 +1,20 @@
 import { Pencil, StickyNote, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type ProjectNote, projectRoutes, type ProjectSummary } from '#contract/routes/projects.ts';
+import {
+  type ProjectNote,
+  projectRoutes,
+  type ProjectSummary,
+} from '#contract/routes/casework/projects.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useUser } from '#src/api/session.ts';
-import { useConfirm } from '#src/ui/confirm.tsx';
-import { useDialog } from '#src/ui/dialog-host.tsx';
 import { TextareaField } from '#src/ui/form/fields.tsx';
 import { Form, FormDialog } from '#src/ui/form/form.tsx';
-import { Markdown } from '#src/ui/markdown.tsx';
-import { MenuItem, RowMenu } from '#src/ui/menu.tsx';
-import { Loaded, State } from '#src/ui/states.tsx';
-import { Time } from '#src/ui/time.tsx';
+import { Loaded, State } from '#src/ui/layout/states.tsx';
+import { useConfirm } from '#src/ui/overlays/confirm.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
+import { MenuItem, RowMenu } from '#src/ui/overlays/menu.tsx';
+import { Markdown } from '#src/ui/text/markdown.tsx';
+import { Time } from '#src/ui/text/time.tsx';
 import { whyNotFill } from './permissions.ts';
 
 const schema = projectRoutes['POST /api/v1/projects/:project/notes'].input.pick({ text: true });

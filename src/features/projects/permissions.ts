@@ -1,4 +1,4 @@
-import type { ProjectSummary } from '#contract/routes/projects.ts';
+import type { ProjectSummary } from '#contract/routes/casework/projects.ts';
 
 // Each gives the reason for a disabled control, or false.
 

@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { z } from 'zod';
 import { pages } from '#contract/pages.ts';
-import { projectFields, type ProjectSummary } from '#contract/routes/projects.ts';
+import { projectFields, type ProjectSummary } from '#contract/routes/casework/projects.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
+import { Checkbox } from '#src/ui/controls/inputs.tsx';
 import { CheckboxField, Field, TagsField, TextareaField, TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
-import { Checkbox } from '#src/ui/inputs.tsx';
-import { Loaded } from '#src/ui/states.tsx';
+import { Loaded } from '#src/ui/layout/states.tsx';
 import { VisibilityField } from './visibility.tsx';
 
 export interface ProjectDialogProps {

@@ -1,11 +1,11 @@
 import { Archive, ArchiveRestore, Pencil, Star, Trash2, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ProjectSummary } from '#contract/routes/projects.ts';
+import type { ProjectSummary } from '#contract/routes/casework/projects.ts';
 import { useEdit } from '#src/api/hooks.ts';
-import { useConfirm } from '#src/ui/confirm.tsx';
-import { useDialog } from '#src/ui/dialog-host.tsx';
-import { countOf } from '#src/ui/format.ts';
-import { MenuItem, MenuSeparator } from '#src/ui/menu.tsx';
+import { useConfirm } from '#src/ui/overlays/confirm.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
+import { MenuItem, MenuSeparator } from '#src/ui/overlays/menu.tsx';
+import { countOf } from '#src/ui/text/format.ts';
 import { whyNotEdit, whyNotManage } from './permissions.ts';
 import { EditProjectDialog, ShareDialog } from './project-dialogs.tsx';
 

@@ -1,6 +1,6 @@
-import { readArtifact, type TypedQuery } from '#contract/artifacts.ts';
-import { findValues } from '#contract/find-values.ts';
-import { artifactOfTarget } from '#src/entity/artifact-target.ts';
+import { readArtifact, type TypedQuery } from '#contract/terms/artifacts.ts';
+import { findValues } from '#contract/values/find-values.ts';
+import { artifactOfTarget } from '#src/entity/project/artifact-target.ts';
 
 export interface Pasted {
   items: TypedQuery[];

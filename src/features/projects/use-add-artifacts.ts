@@ -1,5 +1,5 @@
-import { isMonitorable, type TypedQuery } from '#contract/artifacts.ts';
 import { MAX_BULK_ITEMS } from '#contract/limits.ts';
+import { isMonitorable, type TypedQuery } from '#contract/terms/artifacts.ts';
 import { api } from '#src/api/client.ts';
 import { useRefresh } from '#src/api/hooks.ts';
 import { checkEveryItem } from './bulk-outcome.ts';

@@ -1,8 +1,8 @@
 import { Building2, Globe, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { VISIBILITIES, type Visibility } from '#contract/projects.ts';
-import { Badge } from '#src/ui/badge.tsx';
+import { VISIBILITIES, type Visibility } from '#contract/terms/projects.ts';
 import { Field } from '#src/ui/form/fields.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
 
 const LOOKS = {
   private: { label: 'Private', icon: Building2, audience: 'Everyone in the organization' },

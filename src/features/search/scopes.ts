@@ -1,5 +1,5 @@
-import { CERTIFICATE_FIELD_LABELS, CERTIFICATE_FIELDS } from '#contract/certificates.ts';
-import { REGISTRATION_FIELD_LABELS, REGISTRATION_FIELDS } from '#contract/registration.ts';
+import { CERTIFICATE_FIELD_LABELS, CERTIFICATE_FIELDS } from '#contract/terms/certificates.ts';
+import { REGISTRATION_FIELD_LABELS, REGISTRATION_FIELDS } from '#contract/terms/registration.ts';
 
 /** Where to search: everywhere, or in one field of the records on one lookup tab. */
 export interface Scope {

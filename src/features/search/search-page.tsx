@@ -1,16 +1,16 @@
 import { Search, TextSearch } from 'lucide-react';
 import { type FormEvent, type ReactNode, Suspense } from 'react';
 import { useNavigate } from 'react-router';
-import { refang } from '#contract/defang.ts';
 import { pages, withQuery } from '#contract/pages.ts';
+import { refang } from '#contract/values/defang.ts';
 import { useContributions } from '#src/entity/feature.ts';
-import { LookupTabs } from '#src/entity/lookup-tabs.tsx';
-import { TimeRangePicker } from '#src/entity/time-range-picker.tsx';
-import { useTimeRange } from '#src/entity/time-range.ts';
-import { Button } from '#src/ui/button.tsx';
-import { Input, Select } from '#src/ui/inputs.tsx';
-import { Page } from '#src/ui/page.tsx';
-import { Skeleton, State } from '#src/ui/states.tsx';
+import { LookupTabs } from '#src/entity/lookup/lookup-tabs.tsx';
+import { TimeRangePicker } from '#src/entity/lookup/time-range-picker.tsx';
+import { useTimeRange } from '#src/entity/lookup/time-range.ts';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Input, Select } from '#src/ui/controls/inputs.tsx';
+import { Page } from '#src/ui/layout/page.tsx';
+import { Skeleton, State } from '#src/ui/layout/states.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { EVERYWHERE, type Scope, SCOPES } from './scopes.ts';
 

@@ -2,16 +2,16 @@ import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import type { Input } from '#contract/routes.ts';
-import type { HistoryEntry, TeamEntry } from '#contract/routes/account.ts';
-import { readValue } from '#contract/values.ts';
+import type { HistoryEntry, TeamEntry } from '#contract/routes/workspace/account.ts';
+import { readValue } from '#contract/values/values.ts';
 import { api } from '#src/api/client.ts';
 import { QueryTable } from '#src/entity/tables.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Absent } from '#src/ui/facts.tsx';
-import { capitalize, revealHidden, shorten } from '#src/ui/format.ts';
-import { State } from '#src/ui/states.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import type { TableParams } from '#src/ui/table/table-state.ts';
+import { capitalize, revealHidden, shorten } from '#src/ui/text/format.ts';
 import { Intro } from './intro.tsx';
 
 /** Entries have no id of their own, and two can be alike. */

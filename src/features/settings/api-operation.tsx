@@ -1,8 +1,8 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useUser } from '#src/api/session.ts';
-import { Badge, type Tone } from '#src/ui/badge.tsx';
-import { Code } from '#src/ui/copy.tsx';
+import { Code } from '#src/ui/controls/copy.tsx';
+import { Badge, type Tone } from '#src/ui/text/badge.tsx';
 import { curlLine, shellQuote } from './curl.ts';
 import { describeType, exampleOf, innermost, type Operation, type Schema } from './openapi.ts';
 

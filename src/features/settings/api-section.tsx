@@ -1,11 +1,11 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '#src/api/hooks.ts';
-import { Button } from '#src/ui/button.tsx';
-import { Input, plainOptions, Select } from '#src/ui/inputs.tsx';
-import { Section } from '#src/ui/panel.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Input, plainOptions, Select } from '#src/ui/controls/inputs.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
+import { Loaded, Skeleton, State } from '#src/ui/layout/states.tsx';
 import { saveFile } from '#src/ui/save-file.ts';
-import { Loaded, Skeleton, State } from '#src/ui/states.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { OperationItem } from './api-operation.tsx';
 import { Intro } from './intro.tsx';

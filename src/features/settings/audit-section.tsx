@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import type { AuditRecord } from '#contract/routes/members.ts';
+import type { AuditRecord } from '#contract/routes/workspace/members.ts';
 import { useRead } from '#src/api/hooks.ts';
+import { TimeRangePicker } from '#src/entity/lookup/time-range-picker.tsx';
+import { useTimeRange } from '#src/entity/lookup/time-range.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { TimeRangePicker } from '#src/entity/time-range-picker.tsx';
-import { useTimeRange } from '#src/entity/time-range.ts';
-import { plainOptions } from '#src/ui/inputs.tsx';
-import { State } from '#src/ui/states.tsx';
+import { plainOptions } from '#src/ui/controls/inputs.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { Intro } from './intro.tsx';
 

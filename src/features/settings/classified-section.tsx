@@ -1,13 +1,13 @@
 import { Shield } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CLASSIFICATIONS } from '#contract/classification.ts';
-import type { ClassifiedItem } from '#contract/routes/account.ts';
+import type { ClassifiedItem } from '#contract/routes/workspace/account.ts';
+import { CLASSIFICATIONS } from '#contract/terms/classification.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { ValueTags } from '#src/entity/value-tags.tsx';
-import { State } from '#src/ui/states.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { ValueTags } from '#src/entity/value/value-tags.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
-import { VerdictBadge, VERDICTS } from '#src/ui/verdict.tsx';
+import { VerdictBadge, VERDICTS } from '#src/ui/text/verdict.tsx';
 import { Intro } from './intro.tsx';
 
 const options = CLASSIFICATIONS.map((value) => ({ value, label: VERDICTS[value].label }));

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { type Role, ROLES } from '#contract/route.ts';
-import { type Invitation, memberRoutes } from '#contract/routes/members.ts';
+import { type Invitation, memberRoutes } from '#contract/routes/workspace/members.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { ListTable } from '#src/entity/tables.tsx';
-import { Button } from '#src/ui/button.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
 import { SelectField, TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
-import { capitalize } from '#src/ui/format.ts';
-import { Section } from '#src/ui/panel.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
 import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { capitalize } from '#src/ui/text/format.ts';
 import { useShowLink } from './secrets.tsx';
 
 const POWERS: Record<Role, string> = {

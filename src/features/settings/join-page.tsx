@@ -2,13 +2,13 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import { memberRoutes } from '#contract/routes/members.ts';
+import { memberRoutes } from '#contract/routes/workspace/members.ts';
 import { api } from '#src/api/client.ts';
 import { useStartSession } from '#src/api/session.ts';
-import { ButtonLink } from '#src/ui/button.tsx';
+import { ButtonLink } from '#src/ui/controls/button.tsx';
 import { TextField } from '#src/ui/form/fields.tsx';
 import { Form } from '#src/ui/form/form.tsx';
-import { PublicPage } from '#src/ui/public-page.tsx';
+import { PublicPage } from '#src/ui/layout/public-page.tsx';
 
 const schema = memberRoutes['POST /api/v1/join'].input.omit({ token: true });
 

@@ -1,12 +1,12 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { z } from 'zod';
-import { type LabelKind, TAG_COLORS, TAG_TYPES, type TagType } from '#contract/labels.ts';
-import type { LabelInUse } from '#contract/routes/workspace.ts';
+import type { LabelInUse } from '#contract/routes/workspace/workspace.ts';
+import { type LabelKind, TAG_COLORS, TAG_TYPES, type TagType } from '#contract/terms/labels.ts';
 import { Field, SelectField, TextareaField, TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
-import { capitalize, countOf } from '#src/ui/format.ts';
-import { TagDot } from '#src/ui/tag.tsx';
+import { capitalize, countOf } from '#src/ui/text/format.ts';
+import { TagDot } from '#src/ui/text/tag.tsx';
 import { useLabelEdits } from './label-edits.ts';
 
 export const TAG_TYPE_LABELS: Record<TagType, string> = { INVENTORY: 'Assets', EVENT: 'Alerts' };

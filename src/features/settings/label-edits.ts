@@ -1,4 +1,4 @@
-import type { LabelKind, TagType } from '#contract/labels.ts';
+import type { LabelKind, TagType } from '#contract/terms/labels.ts';
 import { api } from '#src/api/client.ts';
 import { useRefresh } from '#src/api/hooks.ts';
 

@@ -1,19 +1,19 @@
 import { Palette, Pencil, Plus, Tag as TagIcon, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { LabelKind } from '#contract/labels.ts';
-import type { LabelInUse } from '#contract/routes/workspace.ts';
+import type { LabelInUse } from '#contract/routes/workspace/workspace.ts';
+import type { LabelKind } from '#contract/terms/labels.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { useDenied } from '#src/api/session.ts';
 import { ListTable } from '#src/entity/tables.tsx';
-import { Button } from '#src/ui/button.tsx';
-import { useConfirm } from '#src/ui/confirm.tsx';
-import { useDialog } from '#src/ui/dialog-host.tsx';
-import { countOf } from '#src/ui/format.ts';
-import { MenuItem, RowMenu } from '#src/ui/menu.tsx';
-import { State } from '#src/ui/states.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { State } from '#src/ui/layout/states.tsx';
+import { useConfirm } from '#src/ui/overlays/confirm.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
+import { MenuItem, RowMenu } from '#src/ui/overlays/menu.tsx';
 import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import type { Selection } from '#src/ui/table/data-table.tsx';
-import { Tag } from '#src/ui/tag.tsx';
+import { countOf } from '#src/ui/text/format.ts';
+import { Tag } from '#src/ui/text/tag.tsx';
 import { Intro } from './intro.tsx';
 import {
   colorName,

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { z } from 'zod';
-import { accountRoutes } from '#contract/routes/account.ts';
+import { accountRoutes } from '#contract/routes/workspace/account.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useUser } from '#src/api/session.ts';
-import { Fact, Facts } from '#src/ui/facts.tsx';
 import { TextField } from '#src/ui/form/fields.tsx';
 import { Form } from '#src/ui/form/form.tsx';
-import { capitalize } from '#src/ui/format.ts';
-import { Section } from '#src/ui/panel.tsx';
+import { Fact, Facts } from '#src/ui/layout/facts.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
+import { capitalize } from '#src/ui/text/format.ts';
 
 const passwords = accountRoutes['POST /api/v1/account/password'].input
   .extend({ again: z.string() })

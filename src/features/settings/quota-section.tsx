@@ -1,18 +1,18 @@
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
-import { QUOTA_LABELS, QUOTA_NAMES, type QuotaName } from '#contract/quotas.ts';
-import type { DayOfUse, QuotaRecord } from '#contract/routes/account.ts';
+import type { DayOfUse, QuotaRecord } from '#contract/routes/workspace/account.ts';
+import { QUOTA_LABELS, QUOTA_NAMES, type QuotaName } from '#contract/terms/quotas.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
-import { Badge } from '#src/ui/badge.tsx';
-import { ButtonLink } from '#src/ui/button.tsx';
 import { ChartFrame } from '#src/ui/charts/chart-frame.tsx';
 import { Chart } from '#src/ui/charts/chart.tsx';
-import { formatNumber } from '#src/ui/format.ts';
-import { Select } from '#src/ui/inputs.tsx';
-import { Section } from '#src/ui/panel.tsx';
-import { Progress } from '#src/ui/progress.tsx';
-import { Loaded, Skeleton } from '#src/ui/states.tsx';
+import { ButtonLink } from '#src/ui/controls/button.tsx';
+import { Select } from '#src/ui/controls/inputs.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
+import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
+import { formatNumber } from '#src/ui/text/format.ts';
+import { Progress } from '#src/ui/text/progress.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { Intro } from './intro.tsx';
 

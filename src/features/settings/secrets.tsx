@@ -1,7 +1,7 @@
-import type { OneTimeLink } from '#contract/routes/members.ts';
-import { Code } from '#src/ui/copy.tsx';
-import { useShowSecret } from '#src/ui/show-secret.tsx';
-import { Time } from '#src/ui/time.tsx';
+import type { OneTimeLink } from '#contract/routes/workspace/members.ts';
+import { Code } from '#src/ui/controls/copy.tsx';
+import { useShowSecret } from '#src/ui/overlays/show-secret.tsx';
+import { Time } from '#src/ui/text/time.tsx';
 
 export function useShowLink(): (title: string, link: OneTimeLink) => void {
   const showSecret = useShowSecret();

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { z } from 'zod';
-import { QUOTA_LABELS, QUOTA_NAMES, QUOTA_SCOPES } from '#contract/quotas.ts';
-import { memberRoutes, type Tenant } from '#contract/routes/members.ts';
+import { memberRoutes, type Tenant } from '#contract/routes/workspace/members.ts';
+import { QUOTA_LABELS, QUOTA_NAMES, QUOTA_SCOPES } from '#contract/terms/quotas.ts';
 import { tenantName } from '#contract/user-fields.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { TextField } from '#src/ui/form/fields.tsx';

@@ -1,14 +1,14 @@
 import { Gauge, Plus, UserPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { QUOTA_LABELS, type QuotaName } from '#contract/quotas.ts';
-import type { Tenant } from '#contract/routes/members.ts';
+import type { Tenant } from '#contract/routes/workspace/members.ts';
+import { QUOTA_LABELS, type QuotaName } from '#contract/terms/quotas.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { ListTable } from '#src/entity/tables.tsx';
-import { Button } from '#src/ui/button.tsx';
-import { useDialog } from '#src/ui/dialog-host.tsx';
-import { formatNumber } from '#src/ui/format.ts';
-import { MenuItem, RowMenu } from '#src/ui/menu.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
+import { MenuItem, RowMenu } from '#src/ui/overlays/menu.tsx';
 import { actionsColumn, type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { formatNumber } from '#src/ui/text/format.ts';
 import { Intro } from './intro.tsx';
 import { EditTenantDialog, InviteAdminDialog, NewTenantDialog } from './tenant-dialogs.tsx';
 

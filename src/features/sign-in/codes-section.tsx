@@ -2,18 +2,18 @@ import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { encode } from 'uqr';
 import type { Output } from '#contract/routes.ts';
-import { signInRoutes } from '#contract/routes/sign-in.ts';
+import { signInRoutes } from '#contract/routes/workspace/sign-in.ts';
 import { api } from '#src/api/client.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
-import { Button } from '#src/ui/button.tsx';
-import { Code } from '#src/ui/copy.tsx';
-import { useDialog } from '#src/ui/dialog-host.tsx';
-import { Dialog, DialogButtons } from '#src/ui/dialog.tsx';
-import { Fact, Facts } from '#src/ui/facts.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Code } from '#src/ui/controls/copy.tsx';
 import { TextField } from '#src/ui/form/fields.tsx';
 import { Form, FormDialog } from '#src/ui/form/form.tsx';
-import { errorMessage } from '#src/ui/format.ts';
-import { Loaded } from '#src/ui/states.tsx';
+import { Fact, Facts } from '#src/ui/layout/facts.tsx';
+import { Loaded } from '#src/ui/layout/states.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
+import { Dialog, DialogButtons } from '#src/ui/overlays/dialog.tsx';
+import { errorMessage } from '#src/ui/text/format.ts';
 
 const schema = signInRoutes['POST /api/v1/account/codes'].input;
 

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { Navigate, useLocation } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import { authRoutes } from '#contract/routes/auth.ts';
+import { authRoutes } from '#contract/routes/workspace/auth.ts';
 import { api } from '#src/api/client.ts';
 import { useSession, useStartSession } from '#src/api/session.ts';
 import { CheckboxField, TextField } from '#src/ui/form/fields.tsx';
 import { Form } from '#src/ui/form/form.tsx';
-import { PublicPage } from '#src/ui/public-page.tsx';
+import { PublicPage } from '#src/ui/layout/public-page.tsx';
 import { WhereIsTheLink } from './where-is-the-link.tsx';
 
 const schema = authRoutes['POST /api/v1/setup'].input.omit({ token: true });

@@ -5,11 +5,11 @@ import { isOwnPath } from '#contract/own-path.ts';
 import { pages } from '#contract/pages.ts';
 import { api, ApiError } from '#src/api/client.ts';
 import { useSession, useStartSession, useUser } from '#src/api/session.ts';
-import { Dialog } from '#src/ui/dialog.tsx';
 import { TextField } from '#src/ui/form/fields.tsx';
 import { Form } from '#src/ui/form/form.tsx';
-import { Notice } from '#src/ui/notice.tsx';
-import { PublicPage } from '#src/ui/public-page.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
+import { PublicPage } from '#src/ui/layout/public-page.tsx';
+import { Dialog } from '#src/ui/overlays/dialog.tsx';
 import { SignOnButton } from './sign-on.tsx';
 import { WhereIsTheLink } from './where-is-the-link.tsx';
 

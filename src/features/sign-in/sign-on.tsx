@@ -5,10 +5,10 @@ import { Navigate, useLocation } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { api } from '#src/api/client.ts';
 import { useStartSession } from '#src/api/session.ts';
-import { Button, ButtonLink } from '#src/ui/button.tsx';
-import { errorMessage } from '#src/ui/format.ts';
-import { Notice } from '#src/ui/notice.tsx';
-import { PublicPage } from '#src/ui/public-page.tsx';
+import { Button, ButtonLink } from '#src/ui/controls/button.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
+import { PublicPage } from '#src/ui/layout/public-page.tsx';
+import { errorMessage } from '#src/ui/text/format.ts';
 
 // Kept for this tab alone, so that nobody else's answer from the provider can sign it in.
 const TICKET = 'spoor.sign-on.ticket';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { PublicPage } from '#src/ui/public-page.tsx';
+import { PublicPage } from '#src/ui/layout/public-page.tsx';
 
 export function WhereIsTheLink(): ReactNode {
   return (

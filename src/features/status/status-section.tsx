@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import type { Status } from '#contract/routes/operations.ts';
+import type { Status } from '#contract/routes/workspace/operations.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { countOf, formatAge, formatBytes } from '#src/ui/format.ts';
-import { Notice } from '#src/ui/notice.tsx';
-import { Section } from '#src/ui/panel.tsx';
-import { Stat, Stats } from '#src/ui/stat.tsx';
-import { Loaded } from '#src/ui/states.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
+import { Loaded } from '#src/ui/layout/states.tsx';
+import { countOf, formatAge, formatBytes } from '#src/ui/text/format.ts';
+import { Stat, Stats } from '#src/ui/text/stat.tsx';
 import { FreshnessTable, JobsTable } from './status-tables.tsx';
 import { BackupsPanel, DiskPanel } from './storage-panels.tsx';
 

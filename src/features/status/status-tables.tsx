@@ -1,10 +1,10 @@
 import type { ComponentProps, ReactNode } from 'react';
-import type { JobStatus, SourceStatus } from '#contract/routes/operations.ts';
+import type { JobStatus, SourceStatus } from '#contract/routes/workspace/operations.ts';
 import { ListTable } from '#src/entity/tables.tsx';
-import { Badge } from '#src/ui/badge.tsx';
-import { capitalize } from '#src/ui/format.ts';
-import { State } from '#src/ui/states.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
+import { capitalize } from '#src/ui/text/format.ts';
 
 const TONES: Record<JobStatus['state'], ComponentProps<typeof Badge>['tone']> = {
   idle: undefined,

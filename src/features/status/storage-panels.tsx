@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import type { Status } from '#contract/routes/operations.ts';
+import type { Status } from '#contract/routes/workspace/operations.ts';
 import { useEdit } from '#src/api/hooks.ts';
-import { Button } from '#src/ui/button.tsx';
-import { capitalize, countOf, formatBytes } from '#src/ui/format.ts';
-import { Notice } from '#src/ui/notice.tsx';
-import { List, ListItem, Panel } from '#src/ui/panel.tsx';
-import { Time } from '#src/ui/time.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
+import { List, ListItem, Panel } from '#src/ui/layout/panel.tsx';
+import { capitalize, countOf, formatBytes } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
 
 const ARCHIVES_SHOWN = 4;
 

@@ -1,10 +1,10 @@
+import type { WhoisRecord } from '#contract/routes/lookup/whois.ts';
 import {
   CONTACT_ROLES,
   type ContactField,
   type ContactRole,
   type RegistrationField,
-} from '#contract/registration.ts';
-import type { WhoisRecord } from '#contract/routes/whois.ts';
+} from '#contract/terms/registration.ts';
 
 const ROLE_LABELS: Record<ContactRole, string> = {
   registrant: 'Registrant',

@@ -1,5 +1,9 @@
-import { CONTACT_ROLES, type ContactRole, type RegistrationField } from '#contract/registration.ts';
-import type { WhoisRecord } from '#contract/routes/whois.ts';
+import type { WhoisRecord } from '#contract/routes/lookup/whois.ts';
+import {
+  CONTACT_ROLES,
+  type ContactRole,
+  type RegistrationField,
+} from '#contract/terms/registration.ts';
 import { CONTACT_ROWS } from './contacts.ts';
 
 interface ComparedField {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { REGISTRATION_FIELD_LABELS } from '#contract/registration.ts';
-import { FieldPage } from '#src/entity/field-page.tsx';
+import { REGISTRATION_FIELD_LABELS } from '#contract/terms/registration.ts';
+import { FieldPage } from '#src/entity/lookup/field-page.tsx';
 import { WhoisMatches } from './matches-table.tsx';
 
 export function WhoisFieldPage(): ReactNode {

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { DAY_MS, readTime } from '#contract/time.ts';
-import type { Value } from '#contract/values.ts';
-import { useTimeRange } from '#src/entity/time-range.ts';
-import { Badge } from '#src/ui/badge.tsx';
-import { Fact } from '#src/ui/facts.tsx';
-import { revealHidden } from '#src/ui/format.ts';
-import { Time } from '#src/ui/time.tsx';
+import type { Value } from '#contract/values/values.ts';
+import { useTimeRange } from '#src/entity/lookup/time-range.ts';
+import { Fact } from '#src/ui/layout/facts.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
+import { revealHidden } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
 import { useVersions } from './queries.ts';
 import { versionsDuring } from './versions.ts';
 

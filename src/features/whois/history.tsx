@@ -1,11 +1,11 @@
 import { clsx } from 'clsx';
 import { Minus, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { WhoisRecord } from '#contract/routes/whois.ts';
-import { countOf, revealHidden } from '#src/ui/format.ts';
-import { Checkbox, Select } from '#src/ui/inputs.tsx';
-import { Section } from '#src/ui/panel.tsx';
-import { Time } from '#src/ui/time.tsx';
+import type { WhoisRecord } from '#contract/routes/lookup/whois.ts';
+import { Checkbox, Select } from '#src/ui/controls/inputs.tsx';
+import { Section } from '#src/ui/layout/panel.tsx';
+import { countOf, revealHidden } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { describeRoles } from './contacts.ts';
 import { compareRecords, type Difference } from './differences.ts';

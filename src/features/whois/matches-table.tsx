@@ -1,20 +1,20 @@
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
+import type { WhoisMatch } from '#contract/routes/lookup/whois.ts';
 import {
   REGISTRATION_FIELD_LABELS,
   REGISTRATION_FIELDS,
   type RegistrationSearchField,
-} from '#contract/registration.ts';
-import type { WhoisMatch } from '#contract/routes/whois.ts';
+} from '#contract/terms/registration.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import { RouteTable } from '#src/entity/tables.tsx';
-import type { Subject } from '#src/entity/target.ts';
-import { sourceColumn } from '#src/entity/value-columns.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Badge } from '#src/ui/badge.tsx';
-import { Absent } from '#src/ui/facts.tsx';
-import { State } from '#src/ui/states.tsx';
+import type { Subject } from '#src/entity/value/target.ts';
+import { sourceColumn } from '#src/entity/value/value-columns.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { WhoisValue } from './whois-value.tsx';
 

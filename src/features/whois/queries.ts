@@ -1,8 +1,8 @@
-import type { WhoisRecord } from '#contract/routes/whois.ts';
+import type { WhoisRecord } from '#contract/routes/lookup/whois.ts';
 import { useRead } from '#src/api/hooks.ts';
-import type { Subject } from '#src/entity/target.ts';
-import { useTimeRange } from '#src/entity/time-range.ts';
-import type { Loadable } from '#src/ui/states.tsx';
+import { useTimeRange } from '#src/entity/lookup/time-range.ts';
+import type { Subject } from '#src/entity/value/target.ts';
+import type { Loadable } from '#src/ui/layout/states.tsx';
 import { versionsDuring } from './versions.ts';
 
 /** Newest first, and over all time. */

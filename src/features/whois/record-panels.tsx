@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import type { WhoisRecord } from '#contract/routes/whois.ts';
-import { ValueLink } from '#src/entity/value-link.tsx';
-import { Fact, Facts } from '#src/ui/facts.tsx';
-import { revealHidden } from '#src/ui/format.ts';
-import { Panel } from '#src/ui/panel.tsx';
-import { Time } from '#src/ui/time.tsx';
+import type { WhoisRecord } from '#contract/routes/lookup/whois.ts';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Fact, Facts } from '#src/ui/layout/facts.tsx';
+import { Panel } from '#src/ui/layout/panel.tsx';
+import { revealHidden } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
 import { condense, CONTACT_ROWS, describeRoles } from './contacts.ts';
 import { WhoisValue } from './whois-value.tsx';
 

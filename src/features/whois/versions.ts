@@ -1,6 +1,6 @@
-import type { WhoisRecord } from '#contract/routes/whois.ts';
+import type { WhoisRecord } from '#contract/routes/lookup/whois.ts';
 import { DAY_MS, readTime } from '#contract/time.ts';
-import type { TimeRange } from '#src/entity/time-range.ts';
+import type { TimeRange } from '#src/entity/lookup/time-range.ts';
 
 /** Numbered from the oldest, so that a link outlives new versions and any time range. */
 export type Version = WhoisRecord & { number: number };

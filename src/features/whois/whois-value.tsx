@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
-import type { RegistrationField } from '#contract/registration.ts';
-import { SharedValue } from '#src/entity/shared-value.tsx';
-import { ValueLink } from '#src/entity/value-link.tsx';
+import type { RegistrationField } from '#contract/terms/registration.ts';
+import { SharedValue } from '#src/entity/value/shared-value.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
 
 interface WhoisValueProps {
   field: RegistrationField;

@@ -1,8 +1,8 @@
 import { ChartColumn, Table2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Cell } from '#contract/csv.ts';
-import { IconButton } from '#src/ui/button.tsx';
-import { Panel } from '#src/ui/panel.tsx';
+import { IconButton } from '#src/ui/controls/button.tsx';
+import { Panel } from '#src/ui/layout/panel.tsx';
 import { cellText } from '#src/ui/table/columns.tsx';
 import '#src/ui/table/table.css';
 

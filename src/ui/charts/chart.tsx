@@ -1,5 +1,5 @@
 import { lazy, type ReactNode, Suspense } from 'react';
-import { Skeleton } from '#src/ui/states.tsx';
+import { Skeleton } from '#src/ui/layout/states.tsx';
 import { useWidth } from '#src/ui/use-width.ts';
 import { ChartFrame } from './chart-frame.tsx';
 import type { Plot as LoadedPlot } from './plot.tsx';

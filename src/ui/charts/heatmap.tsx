@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { IconButton } from '#src/ui/button.tsx';
-import { capitalize, countOf, type Noun, plural } from '#src/ui/format.ts';
+import { IconButton } from '#src/ui/controls/button.tsx';
+import { capitalize, countOf, type Noun, plural } from '#src/ui/text/format.ts';
 import { useWidth } from '#src/ui/use-width.ts';
 import { dayIndex, dayName, type DaySpan, intensity, weeksUpTo } from './calendar.ts';
 import { ChartFrame } from './chart-frame.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Area, Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from 'recharts';
-import { formatNumber } from '#src/ui/format.ts';
+import { formatNumber } from '#src/ui/text/format.ts';
 import { type PlotProps, seriesColor } from './series.ts';
 
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: 'var(--muted)', fontSize: 12 } };

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatNumber } from '#src/ui/format.ts';
+import { formatNumber } from '#src/ui/text/format.ts';
 import { type PlotProps, seriesColor } from './series.ts';
 
 /** A labelled bar for each row. Plain HTML, so that long labels fit and the keyboard can choose. */

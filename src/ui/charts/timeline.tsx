@@ -1,8 +1,8 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { DAY_MS, toDay, toPlainTime } from '#contract/time.ts';
-import { revealHidden, shorten } from '#src/ui/format.ts';
-import { Tooltip } from '#src/ui/tooltip.tsx';
+import { Tooltip } from '#src/ui/overlays/tooltip.tsx';
+import { revealHidden, shorten } from '#src/ui/text/format.ts';
 import { ChartFrame } from './chart-frame.tsx';
 
 export interface TimelineSpan {

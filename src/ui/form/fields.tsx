@@ -1,9 +1,9 @@
 import { clsx } from 'clsx';
 import { type ComponentProps, type ReactNode, useId, useState } from 'react';
 import { type ControllerRenderProps, useController } from 'react-hook-form';
-import { capitalize } from '#src/ui/format.ts';
-import { Checkbox, Input, type Option, Select, Textarea } from '#src/ui/inputs.tsx';
-import { TagInput } from '#src/ui/tag-editor.tsx';
+import { Checkbox, Input, type Option, Select, Textarea } from '#src/ui/controls/inputs.tsx';
+import { TagInput } from '#src/ui/controls/tag-editor.tsx';
+import { capitalize } from '#src/ui/text/format.ts';
 
 interface FieldProps {
   name: string;

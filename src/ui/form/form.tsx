@@ -8,10 +8,10 @@ import {
   useForm,
 } from 'react-hook-form';
 import type { z } from 'zod';
-import { Button } from '#src/ui/button.tsx';
-import { Dialog, DialogButtons, type DialogProps } from '#src/ui/dialog.tsx';
-import { errorMessage } from '#src/ui/format.ts';
-import { Notice } from '#src/ui/notice.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
+import { Dialog, DialogButtons, type DialogProps } from '#src/ui/overlays/dialog.tsx';
+import { errorMessage } from '#src/ui/text/format.ts';
 
 interface FormProps<Values extends FieldValues> {
   schema: z.ZodType<FieldValues, Values>;

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Cell } from '#contract/csv.ts';
-import { Absent } from '#src/ui/facts.tsx';
-import { formatNumber, revealHidden } from '#src/ui/format.ts';
-import { Time, type TimeProps } from '#src/ui/time.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
+import { formatNumber, revealHidden } from '#src/ui/text/format.ts';
+import { Time, type TimeProps } from '#src/ui/text/time.tsx';
 
 export interface ExportedField<Row> {
   id: string;

@@ -1,10 +1,10 @@
 import { clsx } from 'clsx';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, IconButton } from '#src/ui/button.tsx';
-import { capitalize, formatNumber, type Noun, plural } from '#src/ui/format.ts';
-import { Notice } from '#src/ui/notice.tsx';
-import { Failed, type Loadable, Stale, State } from '#src/ui/states.tsx';
+import { Button, IconButton } from '#src/ui/controls/button.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
+import { Failed, type Loadable, Stale, State } from '#src/ui/layout/states.tsx';
+import { capitalize, formatNumber, type Noun, plural } from '#src/ui/text/format.ts';
 import { useShortcut } from '#src/ui/use-shortcut.ts';
 import type { Column } from './columns.tsx';
 import { ExportMenu } from './export-menu.tsx';

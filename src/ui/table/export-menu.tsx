@@ -2,10 +2,10 @@ import { Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { toDay } from '#contract/time.ts';
-import { Button } from '#src/ui/button.tsx';
-import { countOf, errorMessage, type Noun } from '#src/ui/format.ts';
-import { Menu, MenuItem, MenuLabel } from '#src/ui/menu.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Menu, MenuItem, MenuLabel } from '#src/ui/overlays/menu.tsx';
 import { saveFile } from '#src/ui/save-file.ts';
+import { countOf, errorMessage, type Noun } from '#src/ui/text/format.ts';
 import type { Column } from './columns.tsx';
 import { rowsToCsv, rowsToJson } from './rows.ts';
 

@@ -1,9 +1,9 @@
 import { ChevronDown, ListFilter, X } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
-import { Button } from '#src/ui/button.tsx';
-import { formatNumber } from '#src/ui/format.ts';
-import { Input } from '#src/ui/inputs.tsx';
-import { Menu, MenuChoice } from '#src/ui/menu.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
+import { Input } from '#src/ui/controls/inputs.tsx';
+import { Menu, MenuChoice } from '#src/ui/overlays/menu.tsx';
+import { formatNumber } from '#src/ui/text/format.ts';
 import type { Filter, TableState } from './table-state.ts';
 
 const TYPING_PAUSE_MS = 200;

@@ -1,8 +1,8 @@
 import { ChevronDown, ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, IconButton } from '#src/ui/button.tsx';
-import { countOf, formatNumber, type Noun } from '#src/ui/format.ts';
-import { Menu, MenuChoice } from '#src/ui/menu.tsx';
+import { Button, IconButton } from '#src/ui/controls/button.tsx';
+import { Menu, MenuChoice } from '#src/ui/overlays/menu.tsx';
+import { countOf, formatNumber, type Noun } from '#src/ui/text/format.ts';
 import { PAGE_SIZES, type TableState } from './table-state.ts';
 
 interface PagerProps {

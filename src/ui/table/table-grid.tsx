@@ -1,8 +1,8 @@
 import { clsx } from 'clsx';
 import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Checkbox } from '#src/ui/inputs.tsx';
-import { Skeleton } from '#src/ui/states.tsx';
+import { Checkbox } from '#src/ui/controls/inputs.tsx';
+import { Skeleton } from '#src/ui/layout/states.tsx';
 import { useWidth } from '#src/ui/use-width.ts';
 import { cellText, type Column, drawCell } from './columns.tsx';
 import type { Grid } from './use-grid.ts';

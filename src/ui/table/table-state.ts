@@ -1,4 +1,4 @@
-import type { Option } from '#src/ui/inputs.tsx';
+import type { Option } from '#src/ui/controls/inputs.tsx';
 import { type UrlChanges, useUrlState } from '#src/ui/use-url-state.ts';
 
 export const PAGE_SIZES = [25, 50, 100, 250];

@@ -1,6 +1,5 @@
 import { sql, type SqlBool } from 'kysely';
-import type { AlertKind } from '#contract/alerts.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { AlertKind } from '#contract/terms/alerts.ts';
 import {
   type AlertQuery,
   alertsOf,
@@ -8,6 +7,7 @@ import {
   visibleAlerts,
 } from '#server/modules/alerts/read-alerts.ts';
 import { readList, type Recipient } from '#server/modules/alerts/tables.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { findMailServer } from './mail.ts';
 import { mailPreferences, type Preference } from './preferences.ts';
 

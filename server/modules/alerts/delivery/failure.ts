@@ -1,4 +1,4 @@
-import { openSecret } from '#server/outbound/secrets.ts';
+import { openSecret } from '#server/platform/outbound/secrets.ts';
 
 /** The other side turned a delivery down, or it cannot be sent. The message is fit for the log. */
 export class DeliveryFailure extends Error {

@@ -1,9 +1,9 @@
-import type { deliveryRoutes } from '#contract/routes/deliveries.ts';
-import { audit } from '#server/auth/audit.ts';
-import { notFound } from '#server/errors.ts';
-import type { Handlers } from '#server/module.ts';
+import type { deliveryRoutes } from '#contract/routes/casework/deliveries.ts';
 import type { Recipient } from '#server/modules/alerts/tables.ts';
-import type { Services } from '#server/services.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import { notFound } from '#server/platform/errors.ts';
+import type { Handlers } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
 import { attemptDelivery } from './attempt.ts';
 import { listDeliveries, retryDelivery } from './log.ts';
 import { deleteMailServer, findMailServer, saveMailServer } from './mail.ts';

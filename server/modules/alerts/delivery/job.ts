@@ -1,7 +1,7 @@
 import { DAY_MS } from '#contract/time.ts';
-import { groupBy } from '#server/group-by.ts';
-import { type JobDefinition, queueJob } from '#server/jobs/job.ts';
-import type { Services } from '#server/services.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
+import type { Services } from '#server/platform/services.ts';
 import { attemptDelivery } from './attempt.ts';
 import { bundleNext, type Delivery } from './outbox.ts';
 

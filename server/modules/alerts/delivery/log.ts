@@ -1,13 +1,13 @@
 import { sql } from 'kysely';
 import type { Output } from '#contract/routes.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { contains } from '#server/db/sql.ts';
-import { notFound } from '#server/errors.ts';
-import { isoOrNull } from '#server/http/wire.ts';
-import type { Parsed } from '#server/module.ts';
-import type { Services } from '#server/services.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { contains } from '#server/platform/db/sql.ts';
+import { notFound } from '#server/platform/errors.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import type { Parsed } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
 import { scheduleDelivery } from './job.ts';
 
 /** It counts alerts and shows none, since an admin may not read every project. */

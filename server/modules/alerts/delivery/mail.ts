@@ -1,13 +1,13 @@
 import type { Selectable } from 'kysely';
-import { audit } from '#server/auth/audit.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { errorMessage, invalid } from '#server/errors.ts';
-import type { Parsed } from '#server/module.ts';
-import { trustOf } from '#server/outbound/dial.ts';
-import { type Outbound, OutboundError } from '#server/outbound/outbound.ts';
-import { sealSecret } from '#server/outbound/secrets.ts';
-import type { Services } from '#server/services.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { errorMessage, invalid } from '#server/platform/errors.ts';
+import type { Parsed } from '#server/platform/module.ts';
+import { trustOf } from '#server/platform/outbound/dial.ts';
+import { type Outbound, OutboundError } from '#server/platform/outbound/outbound.ts';
+import { sealSecret } from '#server/platform/outbound/secrets.ts';
+import type { Services } from '#server/platform/services.ts';
 import { unseal } from './failure.ts';
 import { mailOf, type Message } from './messages.ts';
 

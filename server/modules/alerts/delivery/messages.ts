@@ -1,7 +1,7 @@
-import { defang } from '#contract/defang.ts';
 import { pages } from '#contract/pages.ts';
-import type { Alert } from '#contract/routes/alerts.ts';
-import { readValue } from '#contract/values.ts';
+import type { Alert } from '#contract/routes/casework/alerts.ts';
+import { defang } from '#contract/values/defang.ts';
+import { readValue } from '#contract/values/values.ts';
 
 /** What one delivery carries. A test has no alerts. */
 export interface Message {

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Selectable } from 'kysely';
-import { DIGEST_HOUR, type Frequency } from '#contract/alerts.ts';
+import { DIGEST_HOUR, type Frequency } from '#contract/terms/alerts.ts';
 import { DAY_MS, dayNumber } from '#contract/time.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { groupBy } from '#server/group-by.ts';
 import type { Recipient } from '#server/modules/alerts/tables.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { groupBy } from '#server/platform/group-by.ts';
 import { alertsFor, listenersOf } from './audience.ts';
 
 export type Delivery = Selectable<WorkspaceTables['deliveries']>;

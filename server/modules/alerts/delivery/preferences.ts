@@ -1,6 +1,6 @@
-import { ALERT_KINDS, type AlertKind, type Frequency } from '#contract/alerts.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import { ALERT_KINDS, type AlertKind, type Frequency } from '#contract/terms/alerts.ts';
 import { readList } from '#server/modules/alerts/tables.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 
 export interface Preference {
   frequency: Frequency;

@@ -1,17 +1,17 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Selectable } from 'kysely';
-import type { AlertKind } from '#contract/alerts.ts';
-import type { WebhookRecord } from '#contract/routes/deliveries.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { bit } from '#server/db/sql.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { notFound } from '#server/errors.ts';
-import type { Parsed } from '#server/module.ts';
+import type { WebhookRecord } from '#contract/routes/casework/deliveries.ts';
+import type { AlertKind } from '#contract/terms/alerts.ts';
 import { readList } from '#server/modules/alerts/tables.ts';
-import { type Outbound, retryTimeOf } from '#server/outbound/outbound.ts';
-import { sealSecret } from '#server/outbound/secrets.ts';
-import type { Services } from '#server/services.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { bit } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { notFound } from '#server/platform/errors.ts';
+import type { Parsed } from '#server/platform/module.ts';
+import { type Outbound, retryTimeOf } from '#server/platform/outbound/outbound.ts';
+import { sealSecret } from '#server/platform/outbound/secrets.ts';
+import type { Services } from '#server/platform/services.ts';
 import { DeliveryFailure, unseal } from './failure.ts';
 import { jsonBody, type Message, slackBody } from './messages.ts';
 

@@ -1,12 +1,12 @@
 import type { Selectable } from 'kysely';
-import { KEYWORD_TYPE } from '#contract/artifacts.ts';
 import { pages } from '#contract/pages.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
+import { KEYWORD_TYPE } from '#contract/terms/artifacts.ts';
 import { capped, type NewAlert, raiseAlerts } from '#server/modules/alerts/raise.ts';
 import { readList } from '#server/modules/alerts/tables.ts';
 import type { TenantView } from '#server/modules/certificates/view.ts';
 import type { Version } from '#server/modules/whois/read.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { providers } from '#server/providers/registry.ts';
 import { type Change, findChanges } from './changes.ts';
 import type { Focus } from './focus.ts';

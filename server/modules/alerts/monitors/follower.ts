@@ -1,8 +1,8 @@
-import { chunksOf } from '#server/db/sql.ts';
-import { groupBy } from '#server/group-by.ts';
 import { openView, type TenantView } from '#server/modules/certificates/view.ts';
-import type { Services } from '#server/services.ts';
-import type { News } from '#server/sightings/model.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import type { Services } from '#server/platform/services.ts';
+import type { News } from '#server/store/sightings/model.ts';
 import { startAndStopMonitors } from './baseline.ts';
 import { evaluate } from './evaluate.ts';
 import { monitoredArtifacts, WATCHED_COLUMNS } from './monitor.ts';

@@ -1,8 +1,8 @@
-import type { AlertContent } from '#contract/alerts.ts';
-import { type ArtifactType, KEYWORD_TYPE } from '#contract/artifacts.ts';
-import { keyText, keyType } from '#server/sightings/keys.ts';
-import type { TermFamily } from '#server/sightings/keywords.ts';
-import type { Fact, Kind, Side } from '#server/sightings/model.ts';
+import type { AlertContent } from '#contract/terms/alerts.ts';
+import { type ArtifactType, KEYWORD_TYPE } from '#contract/terms/artifacts.ts';
+import { keyText, keyType } from '#server/store/sightings/keys.ts';
+import type { TermFamily } from '#server/store/sightings/keywords.ts';
+import type { Fact, Kind, Side } from '#server/store/sightings/model.ts';
 
 /** What one fact means to a monitor. */
 export interface Reading {

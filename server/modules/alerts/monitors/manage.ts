@@ -1,21 +1,21 @@
 import { sql } from 'kysely';
-import { refang } from '#contract/defang.ts';
-import type { MonitorRecord } from '#contract/routes/alerts.ts';
-import type { ProviderAnswer } from '#contract/routes/live.ts';
+import type { MonitorRecord } from '#contract/routes/casework/alerts.ts';
+import type { ProviderAnswer } from '#contract/routes/data/live.ts';
 import { DAY_MS, readTime } from '#contract/time.ts';
-import { readValue } from '#contract/values.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import { contains, countRows } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { notFound } from '#server/errors.ts';
-import { isoOrNull } from '#server/http/wire.ts';
-import { requestCatchUp } from '#server/jobs/followers.ts';
-import type { Parsed } from '#server/module.ts';
+import { refang } from '#contract/values/defang.ts';
+import { readValue } from '#contract/values/values.ts';
 import { readList } from '#server/modules/alerts/tables.ts';
 import { answersAbout } from '#server/modules/live/answers.ts';
 import { noteActivity } from '#server/modules/projects/activity.ts';
 import { findProject, visibleTo } from '#server/modules/projects/projects.ts';
-import type { Services } from '#server/services.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { contains, countRows } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { notFound } from '#server/platform/errors.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import { requestCatchUp } from '#server/platform/jobs/followers.ts';
+import type { Parsed } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
 import { monitoredArtifacts, type Watched, WATCHED_COLUMNS } from './monitor.ts';
 
 function visibleMonitors(db: WorkspaceDb, caller: Caller) {

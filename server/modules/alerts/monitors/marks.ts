@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import { chunksOf, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Watched } from './monitor.ts';
 import type { Observation } from './observe.ts';
 

@@ -1,5 +1,5 @@
-import type { ArtifactType } from '#contract/artifacts.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { ArtifactType } from '#contract/terms/artifacts.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 
 export interface Watched {
   artifactId: number;

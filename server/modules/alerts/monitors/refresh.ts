@@ -1,18 +1,18 @@
 import { sql } from 'kysely';
-import { splitName } from '#contract/domains.ts';
 import { DAY_MS } from '#contract/time.ts';
-import { readValue } from '#contract/values.ts';
-import { chunksOf, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { groupBy } from '#server/group-by.ts';
-import { type JobDefinition, queueJob } from '#server/jobs/job.ts';
+import { splitName } from '#contract/values/domains.ts';
+import { readValue } from '#contract/values/values.ts';
 import {
   type AnswerRequest,
   type Pairing,
   questionsAbout,
   requestAnswers,
 } from '#server/modules/live/requests.ts';
-import type { Services } from '#server/services.ts';
+import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
+import type { Services } from '#server/platform/services.ts';
 import { monitoredArtifacts, type Watched, WATCHED_COLUMNS } from './monitor.ts';
 
 /** Followers run hourly at least. An answer stands for a day, so only a failure is asked again so soon. */

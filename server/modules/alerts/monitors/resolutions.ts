@@ -1,10 +1,10 @@
 // Sightings show only what is new. Two direct answers also show what has gone or come back.
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '#server/group-by.ts';
-import { type Resolution, RESOLUTION } from '#server/importers/dns-resolution.ts';
 import type { View } from '#server/modules/certificates/view.ts';
-import type { Key } from '#server/sightings/keys.ts';
-import type { StoredDocument } from '#server/sightings/model.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import { type Resolution, RESOLUTION } from '#server/records/dns-resolution.ts';
+import type { Key } from '#server/store/sightings/keys.ts';
+import type { StoredDocument } from '#server/store/sightings/model.ts';
 import type { Change } from './changes.ts';
 import type { Focus } from './focus.ts';
 import { OWN_RECORDS } from './lenses.ts';

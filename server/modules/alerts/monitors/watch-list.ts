@@ -1,9 +1,9 @@
-import { KEYWORD_TYPE } from '#contract/artifacts.ts';
-import { RESOLUTION } from '#server/importers/dns-resolution.ts';
+import { KEYWORD_TYPE } from '#contract/terms/artifacts.ts';
 import type { View } from '#server/modules/certificates/view.ts';
-import type { Key } from '#server/sightings/keys.ts';
-import { searchedText } from '#server/sightings/keywords.ts';
-import type { News } from '#server/sightings/model.ts';
+import { RESOLUTION } from '#server/records/dns-resolution.ts';
+import type { Key } from '#server/store/sightings/keys.ts';
+import { searchedText } from '#server/store/sightings/keywords.ts';
+import type { News } from '#server/store/sightings/model.ts';
 import { type Focus, keysOf, registrationKeysOf } from './focus.ts';
 import { type Lens, LENSES, OWN_RECORDS } from './lenses.ts';
 import type { Watched } from './monitor.ts';

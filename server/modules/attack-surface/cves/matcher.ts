@@ -1,6 +1,3 @@
-import { chunksOf } from '#server/db/sql.ts';
-import type { Severity } from '#server/importers/scanners/finding.ts';
-import type { Applicability } from '#server/importers/vulnerabilities/records.ts';
 import type {
   CveEvidence,
   CveRating,
@@ -15,6 +12,9 @@ import {
   productKey,
   searchTerms,
 } from '#server/modules/attack-surface/matching/products.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
+import type { Severity } from '#server/records/scanner-finding.ts';
+import type { Applicability } from '#server/records/vulnerabilities.ts';
 import { type CveScope, idsUnderTerms, readCves, readDetails } from './read.ts';
 
 interface Candidate extends Applicability {

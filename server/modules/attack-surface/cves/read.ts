@@ -1,14 +1,10 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
-import { oneOf } from '#server/db/sql.ts';
-import type { ReferenceDb } from '#server/db/tables.ts';
-import type {
-  Applicability,
-  CvssScores,
-  KevRecord,
-} from '#server/importers/vulnerabilities/records.ts';
 import type { CveRating, Evidence } from '#server/modules/attack-surface/insights/evidence.ts';
-import { visibleSources } from '#server/modules/data/sources.ts';
-import type { Services } from '#server/services.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { ReferenceDb } from '#server/platform/db/tables.ts';
+import type { Services } from '#server/platform/services.ts';
+import type { Applicability, CvssScores, KevRecord } from '#server/records/vulnerabilities.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 
 /** The CVE data of the sources that one tenant may read. */
 export interface CveScope {

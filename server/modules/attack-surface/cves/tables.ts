@@ -1,6 +1,6 @@
-import type { Migration } from '#server/db/migrate.ts';
-import type { Bit } from '#server/db/sql.ts';
-import type { CveRecord, CvssScores } from '#server/importers/vulnerabilities/records.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
+import type { Bit } from '#server/platform/db/sql.ts';
+import type { CveRecord, CvssScores } from '#server/records/vulnerabilities.ts';
 
 /** Of two versions of a record, the one with the greater `edition` is kept. */
 interface Published {
@@ -9,7 +9,7 @@ interface Published {
   edition: string;
 }
 
-declare module '#server/db/tables.ts' {
+declare module '#server/platform/db/tables.ts' {
   interface ReferenceTables {
     cves: Published &
       CvssScores & {

@@ -1,5 +1,3 @@
-import { bit, type Bit, oneOf } from '#server/db/sql.ts';
-import { groupBy } from '#server/group-by.ts';
 import { CveMatcher } from '#server/modules/attack-surface/cves/matcher.ts';
 import { storedKinds } from '#server/modules/attack-surface/cves/read.ts';
 import type { Evidence, Seen } from '#server/modules/attack-surface/insights/evidence.ts';
@@ -9,9 +7,11 @@ import type {
   SoftwareRow,
   SurfaceAsset,
 } from '#server/modules/attack-surface/tables.ts';
-import { visibleSources } from '#server/modules/data/sources.ts';
-import type { Services } from '#server/services.ts';
-import { type Key, keyType, nameKey } from '#server/sightings/keys.ts';
+import { bit, type Bit, oneOf } from '#server/platform/db/sql.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import type { Services } from '#server/platform/services.ts';
+import { type Key, keyType, nameKey } from '#server/store/sightings/keys.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 import { assess } from './assess.ts';
 import { readCertificateEvidence } from './certificate-evidence.ts';
 import { readMentions } from './mentions.ts';

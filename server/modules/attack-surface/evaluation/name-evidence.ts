@@ -1,12 +1,12 @@
-import { splitName } from '#contract/domains.ts';
 import { dayNumber, readTime } from '#contract/time.ts';
-import { type Resolution, RESOLUTION } from '#server/importers/dns-resolution.ts';
-import type { Registration } from '#server/importers/registration/registration.ts';
+import { splitName } from '#contract/values/domains.ts';
 import type {
   Evidence,
   SeenRegistration,
 } from '#server/modules/attack-surface/insights/evidence.ts';
-import { type Key, keyText, keyType } from '#server/sightings/keys.ts';
+import { type Resolution, RESOLUTION } from '#server/records/dns-resolution.ts';
+import type { Registration } from '#server/records/registration.ts';
+import { type Key, keyText, keyType } from '#server/store/sightings/keys.ts';
 import type { Observations, SeenDocument } from './observations.ts';
 import { endDnsRecords } from './timeline.ts';
 

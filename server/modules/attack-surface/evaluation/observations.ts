@@ -1,9 +1,9 @@
-import { groupBy } from '#server/group-by.ts';
 import type { Seen } from '#server/modules/attack-surface/insights/evidence.ts';
-import type { Source } from '#server/modules/data/sources.ts';
-import type { Key } from '#server/sightings/keys.ts';
-import type { Fact, Kind } from '#server/sightings/model.ts';
-import type { SightingsStore } from '#server/sightings/store.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import type { Key } from '#server/store/sightings/keys.ts';
+import type { Fact, Kind } from '#server/store/sightings/model.ts';
+import type { SightingsStore } from '#server/store/sightings/store.ts';
+import type { Source } from '#server/store/sources/sources.ts';
 
 export type SeenFact = Seen & Fact;
 export type SeenDocument<Body> = { key: Key; seen: Seen; body: Body };

@@ -1,7 +1,7 @@
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
 import { storeFindings } from '#server/modules/attack-surface/findings/store.ts';
 import { digestOf, insertRows } from '#server/modules/attack-surface/write-rows.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Evaluation } from './evaluator.ts';
 
 /** Keeps each transaction to some tens of milliseconds, so that edits never wait long for it. */

@@ -1,7 +1,7 @@
-import { addressScope } from '#contract/addresses.ts';
-import { groupBy } from '#server/group-by.ts';
-import type { Scan, ScannedHost } from '#server/importers/hosts/scans.ts';
-import { type Key, textKey } from '#server/sightings/keys.ts';
+import { addressScope } from '#contract/values/addresses.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import type { Scan, ScannedHost } from '#server/records/scans.ts';
+import { type Key, textKey } from '#server/store/sightings/keys.ts';
 import type { Observations } from './observations.ts';
 import type { Coverage } from './timeline.ts';
 

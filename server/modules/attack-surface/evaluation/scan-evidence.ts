@@ -1,13 +1,13 @@
-import { addressScope } from '#contract/addresses.ts';
-import { componentKey, readComponent } from '#server/importers/hosts/components.ts';
-import type { Service } from '#server/importers/hosts/services.ts';
-import type { ScannerFinding, Target } from '#server/importers/scanners/finding.ts';
+import { addressScope } from '#contract/values/addresses.ts';
 import type {
   Evidence,
   Seen,
   SeenComponent,
 } from '#server/modules/attack-surface/insights/evidence.ts';
-import { addressKey, type Key, keyText, keyType } from '#server/sightings/keys.ts';
+import { componentKey, readComponent } from '#server/records/components.ts';
+import type { ScannerFinding, Target } from '#server/records/scanner-finding.ts';
+import type { Service } from '#server/records/services.ts';
+import { addressKey, type Key, keyText, keyType } from '#server/store/sightings/keys.ts';
 import {
   type ByKey,
   byKey,

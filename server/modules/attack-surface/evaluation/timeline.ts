@@ -1,8 +1,4 @@
 import { DAY_MS, earliest, HOUR_MS, MINUTE_MS } from '#contract/time.ts';
-import { groupBy } from '#server/group-by.ts';
-import { readCpe } from '#server/importers/cpe.ts';
-import type { Product as ReportedProduct } from '#server/importers/hosts/products.ts';
-import { type Scan, type ScannedHost, showsClosed } from '#server/importers/hosts/scans.ts';
 import { componentsOf } from '#server/modules/attack-surface/insights/cve-hits.ts';
 import type {
   CveEvidence,
@@ -17,6 +13,10 @@ import {
   identify,
   isSameProduct,
 } from '#server/modules/attack-surface/matching/products.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import { readCpe } from '#server/records/cpe.ts';
+import type { Product as ReportedProduct } from '#server/records/products.ts';
+import { type Scan, type ScannedHost, showsClosed } from '#server/records/scans.ts';
 
 // Works out when each piece of evidence stopped being true. Only the times in the evidence count,
 // never the order in which it arrived, and only later evidence that could have shown it ends it.

@@ -1,9 +1,9 @@
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { ALIAS } from '#server/importers/certificates/identity.ts';
-import type { Services } from '#server/services.ts';
-import type { Key } from '#server/sightings/keys.ts';
-import type { News } from '#server/sightings/model.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { Services } from '#server/platform/services.ts';
+import { ALIAS } from '#server/records/certificate-identity.ts';
+import type { Key } from '#server/store/sightings/keys.ts';
+import type { News } from '#server/store/sightings/model.ts';
 
 const EVIDENCE_KINDS = new Set(['dns', 'component', 'certificate']);
 

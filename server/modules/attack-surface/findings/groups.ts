@@ -1,7 +1,5 @@
-import { DAYS_TO_FIX } from '#contract/findings.ts';
+import { DAYS_TO_FIX } from '#contract/terms/findings.ts';
 import { DAY_MS } from '#contract/time.ts';
-import { bit } from '#server/db/sql.ts';
-import { groupBy, type Some } from '#server/group-by.ts';
 import type { StoredComponent } from '#server/modules/attack-surface/evaluation/assess.ts';
 import type {
   FindingFacts,
@@ -9,6 +7,8 @@ import type {
   GroupRow,
   SurfaceAsset,
 } from '#server/modules/attack-surface/tables.ts';
+import { bit } from '#server/platform/db/sql.ts';
+import { groupBy, type Some } from '#server/platform/group-by.ts';
 
 type Member = FindingFacts & FindingState;
 

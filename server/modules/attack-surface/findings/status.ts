@@ -1,4 +1,4 @@
-import type { FindingStatus } from '#contract/findings.ts';
+import type { FindingStatus } from '#contract/terms/findings.ts';
 import type {
   FindingFacts,
   FindingState,

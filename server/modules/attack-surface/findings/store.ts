@@ -1,6 +1,3 @@
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { groupBy } from '#server/group-by.ts';
 import type {
   FindingFacts,
   FindingRow,
@@ -10,6 +7,9 @@ import type {
   TriageRow,
 } from '#server/modules/attack-surface/tables.ts';
 import { insertRows } from '#server/modules/attack-surface/write-rows.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { groupBy } from '#server/platform/group-by.ts';
 import { groupsOf } from './groups.ts';
 import { hasLapsed, nextState, raiseReason } from './status.ts';
 

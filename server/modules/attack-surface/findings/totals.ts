@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import type { Priority } from '#contract/findings.ts';
+import type { Priority } from '#contract/terms/findings.ts';
 import { dayNumber } from '#contract/time.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
 import { PRIORITY_URGENCY } from '#server/modules/attack-surface/evaluation/assess.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 
 const countOf = (priority: Priority) => sql<number>`(
   select count(*) from findingGroups as g

@@ -1,14 +1,14 @@
 import type { z } from 'zod';
-import type { Decision } from '#contract/findings.ts';
-import type { findingRoutes, TriageTarget } from '#contract/routes/findings.ts';
-import { audit } from '#server/auth/audit.ts';
-import type { Actor } from '#server/auth/caller.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { invalid, notFound } from '#server/errors.ts';
-import { type JobDefinition, queueJob } from '#server/jobs/job.ts';
+import type { findingRoutes, TriageTarget } from '#contract/routes/attack-surface/findings.ts';
+import type { Decision } from '#contract/terms/findings.ts';
 import type { TriageRow } from '#server/modules/attack-surface/tables.ts';
 import { insertRows } from '#server/modules/attack-surface/write-rows.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { invalid, notFound } from '#server/platform/errors.ts';
+import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import { readTriage, storeFindings } from './store.ts';
 import { recordTotals } from './totals.ts';
 

@@ -4,7 +4,7 @@ import {
   hostNamesOf,
   isSelfSigned,
   namesCovering,
-} from '#server/importers/certificates/certificate.ts';
+} from '#server/records/certificate.ts';
 import type { Evidence, SeenCertificate } from './evidence.ts';
 import { checkEach, type Hit, type Insight, onPort } from './insight.ts';
 

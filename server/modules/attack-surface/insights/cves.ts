@@ -1,4 +1,4 @@
-import { OTHER_CVES_INSIGHT } from '#contract/findings.ts';
+import { OTHER_CVES_INSIGHT } from '#contract/terms/findings.ts';
 import { cveHit } from './cve-hits.ts';
 import type { CveRating, Evidence } from './evidence.ts';
 import type { Insight } from './insight.ts';

@@ -1,5 +1,5 @@
-import { addressScope } from '#contract/addresses.ts';
 import { DAY_MS } from '#contract/time.ts';
+import { addressScope } from '#contract/values/addresses.ts';
 import type { Evidence, SeenDnsRecord } from './evidence.ts';
 import { checkEach, type Hit, type Insight } from './insight.ts';
 

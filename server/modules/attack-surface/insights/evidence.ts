@@ -1,8 +1,8 @@
-import type { Certificate } from '#server/importers/certificates/certificate.ts';
-import type { Protocol } from '#server/importers/hosts/services.ts';
-import type { ScannerFinding } from '#server/importers/scanners/finding.ts';
 import type { Match } from '#server/modules/attack-surface/matching/match.ts';
 import type { Product } from '#server/modules/attack-surface/matching/products.ts';
+import type { Certificate } from '#server/records/certificate.ts';
+import type { ScannerFinding } from '#server/records/scanner-finding.ts';
+import type { Protocol } from '#server/records/services.ts';
 
 /** When and by whom something was seen, and when later evidence showed that it had gone. */
 export interface Seen {

@@ -1,4 +1,4 @@
-import type { Certainty, Priority } from '#contract/findings.ts';
+import type { Certainty, Priority } from '#contract/terms/findings.ts';
 import type { Evidence, Seen } from './evidence.ts';
 
 /** One piece of evidence for a finding. Hits of one asset that share a subject are one finding. */

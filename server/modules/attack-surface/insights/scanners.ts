@@ -1,4 +1,4 @@
-import type { Severity } from '#server/importers/scanners/finding.ts';
+import type { Severity } from '#server/records/scanner-finding.ts';
 import { scannerHit } from './cve-hits.ts';
 import { checkEach, type Insight } from './insight.ts';
 

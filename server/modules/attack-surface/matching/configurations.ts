@@ -2,7 +2,7 @@ import type {
   Configuration,
   ConfigurationNode,
   CpeMatch,
-} from '#server/importers/vulnerabilities/records.ts';
+} from '#server/records/vulnerabilities.ts';
 import { identify, isSameProduct, type Product } from './products.ts';
 import { compareVersions, isInRange, isPreRelease, splitUpdate } from './versions.ts';
 

@@ -4,7 +4,7 @@ import type {
   Configuration,
   VersionRange,
   VersionStatement,
-} from '#server/importers/vulnerabilities/records.ts';
+} from '#server/records/vulnerabilities.ts';
 import {
   coversVersion,
   describeUnseen,

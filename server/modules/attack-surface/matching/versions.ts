@@ -1,4 +1,4 @@
-import type { VersionRange } from '#server/importers/vulnerabilities/records.ts';
+import type { VersionRange } from '#server/records/vulnerabilities.ts';
 
 /** After the numbers: what precedes a release, the release itself, then what follows it. */
 const RANK = { preRelease: 0, end: 1, word: 2, number: 3 };

@@ -1,9 +1,9 @@
-import type { CheckedAsset } from '#contract/routes/findings.ts';
-import { contains, countRows } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import type { PageRequest } from '#server/http/paging.ts';
-import { isoOrNull } from '#server/http/wire.ts';
+import type { CheckedAsset } from '#contract/routes/attack-surface/findings.ts';
 import type { Surface } from '#server/modules/attack-surface/tables.ts';
+import { contains, countRows } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { PageRequest } from '#server/platform/http/paging.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
 import type { Paged } from './rows.ts';
 
 /** The assets that were evaluated: all, or those that had the data for one insight. */

@@ -1,17 +1,13 @@
 import { sql } from 'kysely';
+import type { Finding } from '#contract/routes/attack-surface/findings.ts';
 import {
   type Certainty,
   FINDING_STATUSES,
   type FindingStatus,
   type Priority,
-} from '#contract/findings.ts';
-import type { Finding } from '#contract/routes/findings.ts';
+} from '#contract/terms/findings.ts';
 import { toIsoTime } from '#contract/time.ts';
-import type { Value } from '#contract/values.ts';
-import { contains, countRows, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import type { PageRequest } from '#server/http/paging.ts';
-import { isoOrNull } from '#server/http/wire.ts';
+import type { Value } from '#contract/values/values.ts';
 import type {
   EvidenceLine,
   StoredComponent,
@@ -24,7 +20,11 @@ import type {
   SurfaceAsset,
   TriageRow,
 } from '#server/modules/attack-surface/tables.ts';
-import { hostKey } from '#server/sightings/keys.ts';
+import { contains, countRows, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { PageRequest } from '#server/platform/http/paging.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import { hostKey } from '#server/store/sightings/keys.ts';
 import { isStale, type Paged } from './rows.ts';
 
 export interface FindingFilters {

@@ -1,12 +1,12 @@
-import type { Priority } from '#contract/findings.ts';
-import type { FindingGroup } from '#contract/routes/findings.ts';
+import type { FindingGroup } from '#contract/routes/attack-surface/findings.ts';
+import type { Priority } from '#contract/terms/findings.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { contains, countRows, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { groupBy } from '#server/group-by.ts';
-import type { PageRequest } from '#server/http/paging.ts';
 import type { EvidenceLine } from '#server/modules/attack-surface/evaluation/assess.ts';
 import type { Surface } from '#server/modules/attack-surface/tables.ts';
+import { contains, countRows, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import type { PageRequest } from '#server/platform/http/paging.ts';
 import { isStale, type Paged } from './rows.ts';
 
 export interface GroupFilters {

@@ -1,10 +1,10 @@
-import type { Certainty } from '#contract/findings.ts';
-import type { CveRow } from '#contract/routes/attack-surface.ts';
+import type { CveRow } from '#contract/routes/attack-surface/attack-surface.ts';
+import type { Certainty } from '#contract/terms/findings.ts';
 import { toIsoTime } from '#contract/time.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { pageInMemory, type PageRequest } from '#server/http/paging.ts';
 import { type Cve, type CveScope, readCves } from '#server/modules/attack-surface/cves/read.ts';
 import type { Surface } from '#server/modules/attack-surface/tables.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { pageInMemory, type PageRequest } from '#server/platform/http/paging.ts';
 import type { Paged } from './rows.ts';
 
 export interface OpenCve {

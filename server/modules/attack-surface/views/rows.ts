@@ -1,4 +1,4 @@
-import { STALE_AFTER_DAYS } from '#contract/findings.ts';
+import { STALE_AFTER_DAYS } from '#contract/terms/findings.ts';
 import { DAY_MS } from '#contract/time.ts';
 
 export interface Paged<Row> {

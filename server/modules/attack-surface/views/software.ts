@@ -1,12 +1,12 @@
 import { sql } from 'kysely';
-import type { ComponentRow } from '#contract/routes/attack-surface.ts';
-import type { UnknownVersion } from '#contract/routes/findings.ts';
+import type { ComponentRow } from '#contract/routes/attack-surface/attack-surface.ts';
+import type { UnknownVersion } from '#contract/routes/attack-surface/findings.ts';
 import { toIsoTime } from '#contract/time.ts';
-import { contains, countRows, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { pageInMemory, type PageRequest } from '#server/http/paging.ts';
 import { priorityOfUrgency } from '#server/modules/attack-surface/evaluation/assess.ts';
 import type { Surface } from '#server/modules/attack-surface/tables.ts';
+import { contains, countRows, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { pageInMemory, type PageRequest } from '#server/platform/http/paging.ts';
 import type { Paged } from './rows.ts';
 
 const SEVERITIES = { high: 'HIGH', medium: 'MEDIUM', low: 'LOW' } as const;

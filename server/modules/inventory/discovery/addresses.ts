@@ -1,9 +1,9 @@
-import { addressScope } from '#contract/addresses.ts';
 import { DAY_MS } from '#contract/time.ts';
-import type { Service } from '#server/importers/hosts/services.ts';
+import { addressScope } from '#contract/values/addresses.ts';
 import { type Identity, nameIdentity } from '#server/modules/inventory/identity.ts';
-import { type Key, keyText } from '#server/sightings/keys.ts';
-import type { Row, StoredDocument } from '#server/sightings/model.ts';
+import type { Service } from '#server/records/services.ts';
+import { type Key, keyText } from '#server/store/sightings/keys.ts';
+import type { Row, StoredDocument } from '#server/store/sightings/model.ts';
 import { MOST_STRANGERS, type Pointer, type Pointers } from './pointers.ts';
 import type { Rule } from './rules.ts';
 import { type Area, areaOf, type Survey, visitRows } from './survey.ts';

@@ -1,4 +1,4 @@
-import type { SeedType } from '#contract/inventory.ts';
+import type { SeedType } from '#contract/terms/inventory.ts';
 import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import { type Rule, RULES } from './rules.ts';
 import { compareKeys, type Territory } from './territory.ts';

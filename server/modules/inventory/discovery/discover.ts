@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import { oneOf } from '#server/db/sql.ts';
 import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
-import { type Key, keyType } from '#server/sightings/keys.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import { type Key, keyType } from '#server/store/sightings/keys.ts';
 import { compareClaims } from './claims.ts';
 import { everywhere, explore } from './explore.ts';
 import { claimOf, type Finding } from './plan.ts';

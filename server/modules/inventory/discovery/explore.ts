@@ -1,10 +1,10 @@
-import { oneOf } from '#server/db/sql.ts';
-import type { VisibleSources } from '#server/modules/data/sources.ts';
 import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import type { Scope } from '#server/modules/inventory/tables.ts';
 import { blocksOf } from '#server/modules/networks/blocks.ts';
-import type { Services } from '#server/services.ts';
-import { type Key, keyText, keyType, textKey } from '#server/sightings/keys.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { Services } from '#server/platform/services.ts';
+import { type Key, keyText, keyType, textKey } from '#server/store/sightings/keys.ts';
+import type { VisibleSources } from '#server/store/sources/sources.ts';
 import { addressesSeenIn, examineAddresses } from './addresses.ts';
 import { examineCertificates } from './certificates.ts';
 import { type Claim, Claims } from './claims.ts';

@@ -1,5 +1,5 @@
-import { type Key, keyType } from '#server/sightings/keys.ts';
-import type { Row } from '#server/sightings/model.ts';
+import { type Key, keyType } from '#server/store/sightings/keys.ts';
+import type { Row } from '#server/store/sightings/model.ts';
 import { ANSWER_TYPES } from './pointers.ts';
 import { type Area, type Survey, visitRows } from './survey.ts';
 

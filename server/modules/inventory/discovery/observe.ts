@@ -1,8 +1,5 @@
-import { addressScope } from '#contract/addresses.ts';
-import { readValue } from '#contract/values.ts';
-import { bit } from '#server/db/sql.ts';
-import { isSelfSigned } from '#server/importers/certificates/certificate.ts';
-import { readComponent } from '#server/importers/hosts/components.ts';
+import { addressScope } from '#contract/values/addresses.ts';
+import { readValue } from '#contract/values/values.ts';
 import { presentersOf } from '#server/modules/certificates/presentations.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
 import type { View } from '#server/modules/certificates/view.ts';
@@ -10,8 +7,11 @@ import { productsOf } from '#server/modules/hosts/ports.ts';
 import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import { portsByKey } from '#server/modules/inventory/ports.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
-import { hostKey, type Key, keyText, keyType } from '#server/sightings/keys.ts';
-import type { Kind, Row } from '#server/sightings/model.ts';
+import { bit } from '#server/platform/db/sql.ts';
+import { isSelfSigned } from '#server/records/certificate.ts';
+import { readComponent } from '#server/records/components.ts';
+import { hostKey, type Key, keyText, keyType } from '#server/store/sightings/keys.ts';
+import type { Kind, Row } from '#server/store/sightings/model.ts';
 import { pageUrl } from './names.ts';
 import { visitRows } from './survey.ts';
 

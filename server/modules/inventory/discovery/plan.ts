@@ -1,7 +1,7 @@
 import { DAY_MS } from '#contract/time.ts';
 import type { Identity } from '#server/modules/inventory/identity.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
-import { keyText } from '#server/sightings/keys.ts';
+import { keyText } from '#server/store/sightings/keys.ts';
 import type { Claim } from './claims.ts';
 import type { Observed } from './observe.ts';
 import { RULES } from './rules.ts';

@@ -1,7 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { bit, chunksOf, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
 import type { View } from '#server/modules/certificates/view.ts';
 import {
   arrival,
@@ -16,7 +14,9 @@ import { idOf } from '#server/modules/inventory/identity.ts';
 import { nextRevision } from '#server/modules/inventory/inventories.ts';
 import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
 import type { Asset, Scope } from '#server/modules/inventory/tables.ts';
-import { keyText } from '#server/sightings/keys.ts';
+import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { keyText } from '#server/store/sightings/keys.ts';
 import { observe, type Observed, UNSEEN } from './observe.ts';
 import { type Clock, derive, type Derived, differs, explain, type Finding } from './plan.ts';
 

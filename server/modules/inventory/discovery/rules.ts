@@ -1,4 +1,4 @@
-import type { AssetState, Confidence } from '#contract/inventory.ts';
+import type { AssetState, Confidence } from '#contract/terms/inventory.ts';
 
 interface RuleDefinition {
   state: AssetState;

@@ -1,7 +1,7 @@
-import { chunksOf } from '#server/db/sql.ts';
 import type { View } from '#server/modules/certificates/view.ts';
-import { type Key, type KeyRange } from '#server/sightings/keys.ts';
-import type { Row, Selection, Side } from '#server/sightings/model.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
+import { type Key, type KeyRange } from '#server/store/sightings/keys.ts';
+import type { Row, Selection, Side } from '#server/store/sightings/model.ts';
 import type { Claims } from './claims.ts';
 import type { Territory } from './territory.ts';
 

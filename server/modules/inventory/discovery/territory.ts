@@ -1,5 +1,5 @@
-import { readBlock } from '#contract/addresses.ts';
-import type { SeedType } from '#contract/inventory.ts';
+import type { SeedType } from '#contract/terms/inventory.ts';
+import { readBlock } from '#contract/values/addresses.ts';
 import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import {
   type Key,
@@ -8,7 +8,7 @@ import {
   keyType,
   parentKeys,
   within,
-} from '#server/sightings/keys.ts';
+} from '#server/store/sightings/keys.ts';
 
 /** A seed, or an asset that a person approved or that an approved AS announces. */
 export interface Anchor extends Identity<SeedType> {

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { type RawBuilder, sql } from 'kysely';
-import type { AssetState } from '#contract/inventory.ts';
-import { bit, oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { AssetState } from '#contract/terms/inventory.ts';
 import { arrival, type Author, recordEvents } from '#server/modules/inventory/events.ts';
 import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import { nextRevision, requestDiscovery } from '#server/modules/inventory/inventories.ts';
 import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
 import type { Scope } from '#server/modules/inventory/tables.ts';
-import { keyText } from '#server/sightings/keys.ts';
+import { bit, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { keyText } from '#server/store/sightings/keys.ts';
 import type { Edit, LabelEdit } from './properties.ts';
 
 // Both edits here run inside their caller's transaction.

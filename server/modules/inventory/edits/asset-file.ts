@@ -1,6 +1,6 @@
-import type { AssetState } from '#contract/inventory.ts';
-import { LABEL_KINDS } from '#contract/labels.ts';
-import type { Property } from '#contract/routes/inventory.ts';
+import type { Property } from '#contract/routes/attack-surface/inventory.ts';
+import type { AssetState } from '#contract/terms/inventory.ts';
+import { LABEL_KINDS } from '#contract/terms/labels.ts';
 import type { TableRow } from '#server/importers/table.ts';
 import {
   type Identity,

@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
-import { audit } from '#server/auth/audit.ts';
-import type { Actor } from '#server/auth/caller.ts';
-import { chunksOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
 import type { Author } from '#server/modules/inventory/events.ts';
 import type { Identity } from '#server/modules/inventory/identity.ts';
 import { openScope } from '#server/modules/inventory/inventories.ts';
 import type { Scope } from '#server/modules/inventory/tables.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { applyEdit, ensureAssets } from './apply.ts';
 import type { Edit } from './properties.ts';
 

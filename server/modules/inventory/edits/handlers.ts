@@ -1,9 +1,5 @@
-import type { AssetType } from '#contract/inventory.ts';
-import type { inventoryRoutes } from '#contract/routes/inventory.ts';
-import { oneOf } from '#server/db/sql.ts';
-import { AppError, invalid, notFound } from '#server/errors.ts';
-import { readBody } from '#server/http/read-input.ts';
-import type { Handlers, Parsed } from '#server/module.ts';
+import type { inventoryRoutes } from '#contract/routes/attack-surface/inventory.ts';
+import type { AssetType } from '#contract/terms/inventory.ts';
 import { openView } from '#server/modules/certificates/view.ts';
 import { connectedTo } from '#server/modules/inventory/connections.ts';
 import {
@@ -19,8 +15,12 @@ import { listedBy, readQuery } from '#server/modules/inventory/search/filters.ts
 import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
 import type { Scope } from '#server/modules/inventory/tables.ts';
 import { MAX_TABLE_BYTES, readTable } from '#server/modules/inventory/uploaded-table.ts';
-import type { Services } from '#server/services.ts';
-import { keyText } from '#server/sightings/keys.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import { AppError, invalid, notFound } from '#server/platform/errors.ts';
+import { readBody } from '#server/platform/http/read-input.ts';
+import type { Handlers, Parsed } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
+import { keyText } from '#server/store/sightings/keys.ts';
 import { ASSET_LAYOUT, readAssetRows } from './asset-file.ts';
 import { Editor } from './editor.ts';
 import { readEdit } from './properties.ts';

@@ -1,6 +1,5 @@
-import type { LabelKind } from '#contract/labels.ts';
-import type { Property } from '#contract/routes/inventory.ts';
-import { invalid } from '#server/errors.ts';
+import type { Property } from '#contract/routes/attack-surface/inventory.ts';
+import type { LabelKind } from '#contract/terms/labels.ts';
 import { asWord } from '#server/importers/json.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
 import {
@@ -12,6 +11,7 @@ import {
   shown,
 } from '#server/modules/inventory/words.ts';
 import type { Label } from '#server/modules/workspace/labels.ts';
+import { invalid } from '#server/platform/errors.ts';
 
 const TEXT_PROPERTIES = [
   'primaryContact',

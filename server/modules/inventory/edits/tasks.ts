@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { Selectable } from 'kysely';
 import type { Output } from '#contract/routes.ts';
-import type { Property, TaskRecord } from '#contract/routes/inventory.ts';
+import type { Property, TaskRecord } from '#contract/routes/attack-surface/inventory.ts';
 import { DAY_MS } from '#contract/time.ts';
-import type { Caller } from '#server/auth/caller.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/db/tables.ts';
-import { notFound } from '#server/errors.ts';
 import type { Rejected } from '#server/modules/inventory/rejections.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { notFound } from '#server/platform/errors.ts';
 
 const KEPT_MS = 30 * DAY_MS;
 const MOST_LISTED = 100;

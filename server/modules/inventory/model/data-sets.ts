@@ -1,11 +1,11 @@
-import { readBlock } from '#contract/addresses.ts';
-import { splitName } from '#contract/domains.ts';
-import { readComponent } from '#server/importers/hosts/components.ts';
+import { readBlock } from '#contract/values/addresses.ts';
+import { splitName } from '#contract/values/domains.ts';
 import type { View } from '#server/modules/certificates/view.ts';
 import { sightedKey } from '#server/modules/inventory/discovery/observe.ts';
 import type { Identity } from '#server/modules/inventory/identity.ts';
-import { type Key, type KeyRange, keyText, keyType, within } from '#server/sightings/keys.ts';
-import type { Kind, SeenRecord } from '#server/sightings/model.ts';
+import { readComponent } from '#server/records/components.ts';
+import { type Key, type KeyRange, keyText, keyType, within } from '#server/store/sightings/keys.ts';
+import type { Kind, SeenRecord } from '#server/store/sightings/model.ts';
 import { presentedCertificates } from './certificates.ts';
 import { componentFields } from './servers.ts';
 import { type InventoryPage, type Paging, RECENT_MS, toPage } from './wire.ts';

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { splitName } from '#contract/domains.ts';
-import { unicodeName } from '#contract/names.ts';
-import type { ContactRole } from '#contract/registration.ts';
+import type { ContactRole } from '#contract/terms/registration.ts';
 import { readTime } from '#contract/time.ts';
-import type { Contact } from '#server/importers/registration/registration.ts';
+import { splitName } from '#contract/values/domains.ts';
+import { unicodeName } from '#contract/values/names.ts';
 import type { Version } from '#server/modules/whois/read.ts';
+import type { Contact } from '#server/records/registration.ts';
 import { valuesOver } from './wire.ts';
 
 const ROLES: [prefix: string, ContactRole][] = [

@@ -1,10 +1,10 @@
-import type { AssetDetails } from '#contract/routes/asset-record.ts';
-import { readComponent } from '#server/importers/hosts/components.ts';
-import type { Product } from '#server/importers/hosts/products.ts';
+import type { AssetDetails } from '#contract/routes/attack-surface/asset-record.ts';
 import type { View } from '#server/modules/certificates/view.ts';
 import { type Port, productsOf } from '#server/modules/hosts/ports.ts';
-import { type Key, keyText } from '#server/sightings/keys.ts';
-import type { Kind, SeenRecord } from '#server/sightings/model.ts';
+import { readComponent } from '#server/records/components.ts';
+import type { Product } from '#server/records/products.ts';
+import { type Key, keyText } from '#server/store/sightings/keys.ts';
+import type { Kind, SeenRecord } from '#server/store/sightings/model.ts';
 import { presentedCertificates } from './certificates.ts';
 import { type Period, spanOf, timed, type Timed, withTimes } from './wire.ts';
 

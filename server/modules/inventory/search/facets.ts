@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import type { LabelKind } from '#contract/labels.ts';
-import type { Facet } from '#contract/routes/inventory.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
+import type { Facet } from '#contract/routes/attack-surface/inventory.ts';
+import type { LabelKind } from '#contract/terms/labels.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type AssetQuery, listedBy } from './filters.ts';
 
 const FACETS = [

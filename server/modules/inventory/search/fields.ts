@@ -1,9 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { LabelKind } from '#contract/labels.ts';
+import type { LabelKind } from '#contract/terms/labels.ts';
 import { DAY_MS, dayNumber, readTime } from '#contract/time.ts';
-import { readValue } from '#contract/values.ts';
-import { invalid } from '#server/errors.ts';
-import { product } from '#server/importers/hosts/products.ts';
+import { readValue } from '#contract/values/values.ts';
 import { asWord } from '#server/importers/json.ts';
 import {
   readBit,
@@ -13,6 +11,8 @@ import {
   readType,
   shown,
 } from '#server/modules/inventory/words.ts';
+import { invalid } from '#server/platform/errors.ts';
+import { product } from '#server/records/products.ts';
 import { anyOf, compare, type Condition, isTextTest, type Test } from './operators.ts';
 
 type Field = (test: Test, values: readonly unknown[], tenantId: number) => Condition;

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import { AppError, invalid } from '#server/errors.ts';
 import { asWord, isObject, type JsonObject } from '#server/importers/json.ts';
 import type { Scope } from '#server/modules/inventory/tables.ts';
 import { isRemoval, readStatus, shown } from '#server/modules/inventory/words.ts';
+import { AppError, invalid } from '#server/platform/errors.ts';
 import { FIELDS } from './fields.ts';
 import { allOf, anyOf, type Condition, readOperator } from './operators.ts';
 

@@ -1,7 +1,7 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
-import { invalid } from '#server/errors.ts';
 import { asWord } from '#server/importers/json.ts';
 import { shown } from '#server/modules/inventory/words.ts';
+import { invalid } from '#server/platform/errors.ts';
 
 export type Condition = RawBuilder<SqlBool>;
 

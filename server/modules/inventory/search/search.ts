@@ -1,11 +1,11 @@
 import { type RawBuilder, sql } from 'kysely';
-import { ASSET_PRIORITIES, ASSET_STATES, ASSET_TYPES } from '#contract/inventory.ts';
-import { oneOf } from '#server/db/sql.ts';
-import type { WorkspaceDb } from '#server/db/tables.ts';
-import { invalid } from '#server/errors.ts';
-import type { Parsed } from '#server/module.ts';
+import { ASSET_PRIORITIES, ASSET_STATES, ASSET_TYPES } from '#contract/terms/inventory.ts';
 import { RULES } from '#server/modules/inventory/discovery/rules.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { invalid } from '#server/platform/errors.ts';
+import type { Parsed } from '#server/platform/module.ts';
 import type { Condition } from './operators.ts';
 
 type Search = Pick<

@@ -1,0 +1,246 @@
+import { z } from 'zod';
+import {
+  bulk,
+  day,
+  endTime,
+  isoTime,
+  nothing,
+  pageOf,
+  paging,
+  startTime,
+  success,
+  timeRange,
+} from '#contract/fields.ts';
+import { defineRoutes } from '#contract/route.ts';
+import { DECISIONS, FINDING_STATUSES, OWN_SURFACE } from '#contract/terms/findings.ts';
+import { certainty, cveId, priority, vendorId } from './attack-surface.ts';
+
+const vendor = vendorId.default(OWN_SURFACE);
+const status = z.enum(FINDING_STATUSES);
+const byPriority = z.object({ high: z.int(), medium: z.int(), low: z.int() });
+const asset = z.object({ uuid: z.string(), name: z.string(), type: z.string() });
+
+const surfaceSummary = z.object({
+  id: z.int().describe('0 for your own organization'),
+  name: z.string(),
+  tier: z.string().nullable(),
+  owner: z.string().nullable(),
+  assets: z.int().describe('The confirmed domains, hosts and addresses that were evaluated'),
+  evidenceAt: isoTime.nullable().describe('The newest evidence about any of them'),
+  scannedAt: isoTime.nullable().describe('The newest from a scan of ports or software'),
+  checks: z.object({ withData: z.int(), total: z.int() }),
+  observations: byPriority,
+  insights: z.array(
+    z.object({
+      id: z.int(),
+      observations: z.int(),
+      checkedAssets: z.int().describe('0 means "not checked"'),
+    }),
+  ),
+});
+export type SurfaceSummary = z.output<typeof surfaceSummary>;
+
+const insight = z.object({
+  id: z.int(),
+  name: z.string(),
+  priority,
+  description: z.string().describe('Markdown'),
+  remediation: z.string().describe('Markdown'),
+  needs: z.string().describe('The data without which it is not checked'),
+});
+export type InsightInfo = z.output<typeof insight>;
+
+const finding = z.object({
+  id: z.int(),
+  asset,
+  insight: z.int(),
+  priority,
+  title: z.string(),
+  cve: z.string().nullable(),
+  component: z.string().nullable().describe('The software that has the CVE'),
+  score: z.int().nullable(),
+  knownExploited: z.boolean(),
+  certainty,
+  fix: z.string(),
+  fixedIn: z.string().nullable(),
+  status,
+  owner: z.string().nullable(),
+  firstSeen: isoTime,
+  lastSeen: isoTime,
+  stale: z.boolean(),
+  raisedAt: isoTime,
+  dueAt: isoTime,
+  closedAt: isoTime.nullable(),
+  evidence: z.array(
+    z.object({
+      detail: z.string(),
+      note: z.string().nullable(),
+      source: z.string(),
+      lastSeen: isoTime,
+    }),
+  ),
+  decision: z
+    .object({
+      kind: z.enum(DECISIONS),
+      reason: z.string().nullable(),
+      by: z.string(),
+      at: isoTime,
+      expiresAt: isoTime.nullable(),
+    })
+    .nullable()
+    .describe('On an open finding, one that has run out or was contradicted by later evidence'),
+});
+export type Finding = z.output<typeof finding>;
+
+const group = z.object({
+  asset,
+  priority,
+  findings: z.int(),
+  examples: z.array(z.string()).describe('The titles of the first few'),
+  detail: z.string().describe('The evidence for the first'),
+  score: z.int().nullable(),
+  knownExploited: z.boolean(),
+  certainty,
+  owner: z.string().nullable(),
+  firstSeen: isoTime,
+  lastSeen: isoTime,
+  stale: z.boolean(),
+  dueAt: isoTime,
+});
+export type FindingGroup = z.output<typeof group>;
+const observation = group.extend({ insight: z.int() });
+export type Observation = z.output<typeof observation>;
+const fix = group.extend({ fix: z.string() });
+export type Fix = z.output<typeof fix>;
+
+const unknownVersion = z.object({ asset, product: z.string(), lastSeen: isoTime });
+export type UnknownVersion = z.output<typeof unknownVersion>;
+
+const checkedAsset = surfaceSummary
+  .pick({ evidenceAt: true, scannedAt: true })
+  .extend({ asset, checks: z.int().describe('How many insights had data') });
+export type CheckedAsset = z.output<typeof checkedAsset>;
+
+const target = z.union([
+  z.object({ finding: z.int() }),
+  z.object({ asset: z.string(), insight: z.int() }).describe('Its open findings'),
+  z.object({ asset: z.string(), fix: z.string() }).describe('Its open findings'),
+]);
+export type TriageTarget = z.output<typeof target>;
+
+const groupPaging = paging(['urgency', 'asset', 'findings', 'lastSeen', 'firstSeen', 'dueAt']);
+
+export const findingRoutes = defineRoutes({
+  'GET /api/v1/attack-surface/insights': {
+    summary: 'The catalogue of insights',
+    access: 'viewer',
+    input: nothing,
+    output: z.object({ results: z.array(insight) }),
+  },
+  'GET /api/v1/attack-surface/summary': {
+    summary: 'Observations by insight, what could be checked, and daily totals',
+    access: 'viewer',
+    input: z.object({ vendor, ...timeRange }),
+    output: surfaceSummary.extend({
+      includeInternal: z.boolean(),
+      fixes: z.int(),
+      overdue: z.int(),
+      unknownVersions: z.int(),
+      trend: z.array(byPriority.extend({ day })).describe('Days with no record are left out'),
+    }),
+  },
+  'GET /api/v1/attack-surface/vendors': {
+    summary: 'Every vendor, with what is known of it and how much could be checked',
+    access: 'viewer',
+    input: nothing,
+    output: pageOf(surfaceSummary),
+  },
+  'GET /api/v1/attack-surface/assets': {
+    summary: 'The assets that were evaluated, and how much is known of each',
+    access: 'viewer',
+    input: z.object({
+      vendor,
+      insight: z.int().min(100).optional().describe('Only those that had the data for it'),
+      ...paging(['asset', 'scannedAt'], { order: 'asc' }),
+    }),
+    output: pageOf(checkedAsset),
+  },
+  'GET /api/v1/attack-surface/observations': {
+    summary: 'Each asset on which an insight holds',
+    access: 'viewer',
+    input: z.object({
+      vendor,
+      insight: z.int().optional(),
+      priority: priority.optional(),
+      ...groupPaging,
+    }),
+    output: pageOf(observation),
+  },
+  'GET /api/v1/attack-surface/fixes': {
+    summary: 'Open findings, grouped by the task that mends them',
+    access: 'viewer',
+    input: z.object({
+      vendor,
+      priority: priority.optional(),
+      overdue: z.boolean().optional(),
+      component: z.string().optional().describe('Fixes for this vulnerable component'),
+      ...groupPaging,
+    }),
+    output: pageOf(fix),
+  },
+  'GET /api/v1/attack-surface/findings': {
+    summary: 'Findings with their evidence and triage',
+    access: 'viewer',
+    input: z.object({
+      vendor,
+      status: z.array(status).optional().describe('Open ones, unless `change` is given'),
+      insight: z.int().optional(),
+      priority: priority.optional(),
+      certainty: certainty.optional(),
+      cve: cveId.optional(),
+      asset: z.string().optional().describe('Its uuid or name'),
+      fix: z.string().optional(),
+      change: z
+        .enum(['new', 'fixed'])
+        .optional()
+        .describe('Raised, or fixed or closed, between `start` and `end`'),
+      ...timeRange,
+      ...paging(['urgency', 'asset', 'title', 'lastSeen', 'raisedAt']),
+    }),
+    output: pageOf(finding),
+  },
+  'GET /api/v1/attack-surface/changes': {
+    summary: 'How many findings were raised and fixed between two dates',
+    access: 'viewer',
+    input: z.object({ vendor, start: startTime, end: endTime.optional() }),
+    output: z.object({ new: byPriority, fixed: byPriority }),
+  },
+  'GET /api/v1/attack-surface/unknown-versions': {
+    summary: 'Assets that run a product with known CVEs at a version that could not be seen',
+    access: 'viewer',
+    input: z.object({
+      vendor,
+      cve: cveId.optional(),
+      ...paging(['asset', 'product', 'lastSeen'], { order: 'asc' }),
+    }),
+    output: pageOf(unknownVersion),
+  },
+  'POST /api/v1/attack-surface/triage': {
+    summary: 'Dismiss, accept, assign, mark fixed or restore findings',
+    access: 'analyst',
+    input: z.object({
+      targets: bulk(target),
+      action: z.enum(['dismiss', 'accept', 'fix', 'restore', 'assign']),
+      reason: z.string().trim().max(2000).optional().describe('Needed to dismiss or accept'),
+      expires: endTime.optional().describe('When a dismissal or an acceptance runs out'),
+      owner: z.string().trim().max(200).optional().describe('Leave it out to unassign'),
+    }),
+    output: success.extend({ findings: z.int() }),
+  },
+  'PUT /api/v1/attack-surface/settings': {
+    summary: 'Choose whether internal assets count',
+    access: 'analyst',
+    input: z.object({ includeInternal: z.boolean() }),
+    output: success,
+  },
+});

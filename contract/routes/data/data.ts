@@ -1,0 +1,173 @@
+import { z } from 'zod';
+import { isoTime, nothing, pageOf, paging, success } from '#contract/fields.ts';
+import { defineRoutes } from '#contract/route.ts';
+import { IMPORT_STATES, SOURCE_KINDS, VANTAGES } from '#contract/terms/sources.ts';
+
+export const sourceName = z
+  .string()
+  .trim()
+  .min(1, 'Enter a name for the source')
+  .max(64)
+  .regex(/^[^,\p{Cc}]+$/u, 'A source name holds no commas or control characters');
+
+export const retentionDays = z
+  .int('Enter a whole number of days')
+  .min(1, 'Keep at least one day')
+  .max(36_500)
+  .nullable()
+  .describe('Sightings last seen longer ago are deleted; null keeps them all');
+
+const fileName = z.string().trim().min(1).max(255).default('upload').describe('Only a label');
+const byId = z.object({ id: z.int() });
+
+const importRecord = z.object({
+  id: z.int(),
+  file: z.string(),
+  format: z.string().nullable(),
+  source: z.string().nullable(),
+  state: z.enum(IMPORT_STATES),
+  progress: z.number().nullable().describe('From 0 to 1; null when the size is unknown'),
+  read: z.int().describe('Lines or entries in the file'),
+  added: z.int().describe('Records that the source did not hold before'),
+  merged: z.int().describe('Sightings of records that it did hold'),
+  rejected: z.int().describe('Malformed lines or entries'),
+  skipped: z.int().describe('Lines or entries that hold nothing to store'),
+  known: z.int().describe('Lines or entries that an earlier import has stored'),
+  warnings: z.array(z.string()),
+  rejections: z
+    .array(z.object({ position: z.string(), reason: z.string(), excerpt: z.string() }))
+    .describe('The first hundred'),
+  error: z.string().nullable(),
+  example: z.string().nullable().describe('A value from the file, to look up'),
+  article: z.string().nullable().describe('The guid of the first article with indicators in it'),
+  createdBy: z.string(),
+  createdAt: isoTime,
+  finishedAt: isoTime.nullable(),
+});
+export type ImportRecord = z.output<typeof importRecord>;
+
+const sourceRecord = z.object({
+  id: z.int(),
+  name: z.string(),
+  kind: z.enum(SOURCE_KINDS),
+  vantage: z.enum(VANTAGES),
+  shared: z.boolean().describe('Every organization on the instance reads it'),
+  demo: z.boolean(),
+  contacts: z.boolean().describe('Keeps which of our machines dealt with a name or address'),
+  retentionDays,
+  removing: z.boolean(),
+  editable: z.boolean(),
+  records: z.int(),
+  firstSeen: isoTime.nullable(),
+  lastSeen: isoTime.nullable(),
+  updatedAt: isoTime.nullable().describe('When it last received data'),
+});
+export type SourceRecord = z.output<typeof sourceRecord>;
+
+const formatRecord = z.object({
+  name: z.string(),
+  label: z.string(),
+  howTo: z.string().describe('How to produce such a file'),
+  source: z.string().describe('The source that it goes to unless another is named'),
+  kind: z.enum(SOURCE_KINDS),
+});
+export type FormatRecord = z.output<typeof formatRecord>;
+
+export const dataRoutes = defineRoutes({
+  'POST /api/v1/imports': {
+    summary: 'Import the file that is the request body',
+    access: 'importer',
+    upload: true,
+    input: z.object({
+      file: fileName,
+      source: sourceName.optional(),
+      format: z.string().optional(),
+      vantage: z.enum(VANTAGES).optional().describe('For a source that this import creates'),
+      contacts: z.boolean().default(true),
+      wait: z.boolean().default(false).describe('Answer when it has ended; 400 if it failed'),
+    }),
+    output: importRecord,
+  },
+  'POST /api/v1/imports/detect': {
+    summary: 'Tell the format of a file from its first 256 KiB, sent as the request body',
+    access: 'analyst',
+    upload: true,
+    input: z.object({ file: fileName }),
+    output: z.object({
+      format: formatRecord.nullable(),
+      archive: z.boolean().describe('Each file inside goes to the source of its own format'),
+      problem: z.string().nullable().describe('Why it cannot be imported'),
+    }),
+  },
+  'GET /api/v1/imports': {
+    summary: 'Imports, with their counts',
+    access: 'viewer',
+    input: z.object({
+      ...paging(['createdAt', 'file', 'read', 'added', 'rejected']),
+      state: z.enum(IMPORT_STATES).optional(),
+    }),
+    output: pageOf(importRecord).extend({ active: z.int().describe('Queued or running') }),
+  },
+  'GET /api/v1/imports/:id': {
+    summary: 'One import, with its progress and rejected lines',
+    access: 'importer',
+    input: byId,
+    output: importRecord,
+  },
+  'POST /api/v1/imports/:id/cancel': {
+    summary: 'Stop an import; what it has stored stays, and importing the file again resumes',
+    access: 'analyst',
+    input: byId,
+    output: importRecord,
+  },
+  'GET /api/v1/formats': {
+    summary: 'The file formats that can be imported',
+    access: 'viewer',
+    input: nothing,
+    output: z.object({ results: z.array(formatRecord) }),
+  },
+  'GET /api/v1/sources': {
+    summary: 'Where the stored data came from',
+    access: 'viewer',
+    input: z.object(paging(['name', 'kind', 'records', 'updatedAt'], { order: 'asc' })),
+    output: pageOf(sourceRecord),
+  },
+  'POST /api/v1/sources/:id': {
+    summary: 'Change a source; only the operator shares one or changes a shared one',
+    access: 'admin',
+    input: byId.extend({
+      vantage: z.enum(VANTAGES).optional(),
+      contacts: z.boolean().optional(),
+      shared: z.boolean().optional(),
+      retentionDays: retentionDays.optional(),
+    }),
+    output: sourceRecord,
+  },
+  'DELETE /api/v1/sources/:id': {
+    summary: 'Remove a source with all its data',
+    access: 'admin',
+    input: byId,
+    output: sourceRecord,
+  },
+  'GET /api/v1/demo': {
+    summary: 'Whether the workspace holds demo data, and values worth looking up in it',
+    access: 'viewer',
+    input: nothing,
+    output: z.object({
+      state: z.enum(['absent', 'loading', 'loaded', 'removing']),
+      examples: z.array(z.object({ value: z.string(), description: z.string() })),
+    }),
+  },
+  'POST /api/v1/demo': {
+    summary: 'Load demo data in the background',
+    access: 'admin',
+    input: nothing,
+    output: success,
+  },
+  'DELETE /api/v1/demo': {
+    summary: 'Remove all demo data',
+    access: 'admin',
+    input: nothing,
+    output: success,
+  },
+});

@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { isoTime, timeRange } from '#contract/fields.ts';
+import {
+  INDICATOR_STATUSES,
+  INDICATOR_TYPES,
+  MATCH_STATES,
+  PROFILE_TYPES,
+  TLP_LEVELS,
+} from '#contract/terms/intel.ts';
+
+export const tlp = z.enum(TLP_LEVELS).nullable();
+/** Not every indicator is a value that can be looked up: a PDB path is plain text. */
+export const indicatorText = z.string().trim().min(1).max(8192);
+
+export const articleLink = z.object({ guid: z.string(), title: z.string() });
+export const profileLink = z.object({
+  id: z.string(),
+  title: z.string(),
+  type: z.enum(PROFILE_TYPES),
+});
+export type ProfileLink = z.output<typeof profileLink>;
+
+export const sensorsChecked = z
+  .array(
+    z.object({
+      name: z.string(),
+      contacts: z.boolean().describe('It says which machine it was'),
+      firstSeen: isoTime,
+      lastSeen: isoTime,
+    }),
+  )
+  .describe('The sensors that were searched, and the period that each covers');
+export type SensorsChecked = z.output<typeof sensorsChecked>;
+
+export const coverage = z.object({
+  total: z.int(),
+  seen: z.int(),
+  revoked: z.int(),
+  unchecked: z
+    .array(z.object({ type: z.enum(INDICATOR_TYPES), count: z.int() }))
+    .describe('Indicators of which sensor logs say nothing'),
+  machines: z.array(z.string()).describe('The first fifty'),
+  machineCount: z.int().describe('At least this many'),
+  firstSeen: isoTime.nullable(),
+  lastSeen: isoTime.nullable(),
+  sensors: sensorsChecked,
+  pending: z.boolean().describe('Matching has not yet reached all of the indicators'),
+});
+export type Coverage = z.output<typeof coverage>;
+
+/** What own sensors saw of an indicator. */
+export const sighted = z.object({
+  id: z.int(),
+  indicator: z.string().describe('The name, address or block that was looked for'),
+  state: z.enum(MATCH_STATES),
+  rank: z.enum(['high', 'low']),
+  firstSeen: isoTime,
+  lastSeen: isoTime,
+  machineCount: z.int(),
+  machines: z.array(z.string()).describe('The first fifty'),
+});
+export type Sighted = z.output<typeof sighted>;
+
+export const indicatorFilters = {
+  types: z.array(z.enum(INDICATOR_TYPES)).optional(),
+  source: z.string().optional().describe('The name of a source'),
+  seen: z.boolean().optional().describe('Only those that own sensors saw'),
+  ...timeRange,
+};
+
+export const indicatorRow = z.object({
+  type: z.enum(INDICATOR_TYPES),
+  value: z.string(),
+  note: z.string(),
+  tags: z.array(z.string()),
+  tlp,
+  status: z.enum(INDICATOR_STATUSES),
+  firstSeen: isoTime.nullable(),
+  lastSeen: isoTime.nullable(),
+  validUntil: isoTime.nullable(),
+  sources: z.array(z.string()),
+  articles: z.array(articleLink),
+  warnings: z.array(z.string()).describe('The warning lists that hold it'),
+  checkable: z.boolean(),
+  match: sighted.nullable(),
+});
+export type IndicatorRow = z.output<typeof indicatorRow>;

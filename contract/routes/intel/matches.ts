@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { bulk, isoTime, nothing, pageOf, paging, timeRange, valueOf } from '#contract/fields.ts';
+import { defineRoutes } from '#contract/route.ts';
+import { MATCH_STATES, MATCH_WAYS, SIGHTING_WAYS } from '#contract/terms/intel.ts';
+import { articleLink, sensorsChecked, sighted, tlp } from './intel-fields.ts';
+
+const match = sighted.extend({
+  how: z.array(z.enum(MATCH_WAYS)),
+  seenAs: z.array(z.string()).describe('The first ten names or addresses that were seen'),
+  seenIn: z.array(z.enum(SIGHTING_WAYS)),
+  reasons: z.array(z.string()).describe('Why it ranks low'),
+  context: z.array(z.string()).describe('What does not change its rank'),
+  articles: z.array(articleLink),
+  tlp,
+  foundAt: isoTime,
+  decidedBy: z.string().nullable(),
+  decidedAt: isoTime.nullable(),
+});
+export type Match = z.output<typeof match>;
+
+const contact = z.object({
+  machine: z.string(),
+  way: z.enum(SIGHTING_WAYS),
+  peer: z.string().describe('The name or address that the machine dealt with'),
+  firstSeen: isoTime,
+  lastSeen: isoTime,
+  count: z.int(),
+  sources: z.array(z.string()),
+});
+export type Contact = z.output<typeof contact>;
+
+const retention = z.object({
+  days: z
+    .int()
+    .min(1)
+    .max(36_500)
+    .nullable()
+    .describe('Null keeps contacts as long as their source'),
+});
+
+export const matchRoutes = defineRoutes({
+  'GET /api/v1/matches': {
+    summary: 'Indicators that own sensors have seen',
+    access: 'viewer',
+    input: z.object({
+      ...paging(['rank', 'lastSeen', 'firstSeen', 'foundAt', 'machineCount', 'indicator']),
+      state: z.enum(MATCH_STATES).optional(),
+      rank: z.enum(['high', 'low']).optional(),
+      article: z.string().optional().describe('The guid of an article that names them'),
+    }),
+    output: pageOf(match).extend({
+      states: z.record(z.enum(MATCH_STATES), z.int()),
+      sensors: sensorsChecked,
+      indicators: z.int().describe('How many indicators could be checked'),
+      pending: z.boolean(),
+    }),
+  },
+  'POST /api/v1/matches/state': {
+    summary: 'Acknowledge, dismiss or reopen matches',
+    access: 'analyst',
+    input: z.object({ ids: bulk(z.int()), state: z.enum(MATCH_STATES) }),
+    output: z.object({ changed: z.int() }),
+  },
+  'GET /api/v1/contacts': {
+    summary: 'Which of our machines dealt with a name, an address or a block',
+    access: 'viewer',
+    input: z.object({
+      query: valueOf('domain', 'ip', 'cidr'),
+      as: z
+        .enum(['peer', 'machine'])
+        .default('peer')
+        .describe('`machine` asks the reverse: what this machine of ours dealt with'),
+      subdomains: z.boolean().default(true),
+      way: z.enum(SIGHTING_WAYS).optional(),
+      ...timeRange,
+      ...paging(['lastSeen', 'firstSeen', 'count', 'machine', 'peer', 'way']),
+    }),
+    output: pageOf(contact).extend({
+      firstSeen: isoTime.nullable(),
+      lastSeen: isoTime.nullable(),
+      sensors: sensorsChecked,
+    }),
+  },
+  'GET /api/v1/contacts/retention': {
+    summary: 'How long contacts are kept',
+    access: 'viewer',
+    input: nothing,
+    output: retention,
+  },
+  'PUT /api/v1/contacts/retention': {
+    summary: 'Say how long contacts are kept; older ones are then deleted',
+    access: 'admin',
+    input: z.object({ days: retention.shape.days.default(null) }),
+    output: retention,
+  },
+});

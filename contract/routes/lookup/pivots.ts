@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { anyValue, bulk, isoTime, nameOrAddress } from '#contract/fields.ts';
+import { defineRoutes } from '#contract/route.ts';
+import { MAX_PIVOTS, MOST_SHARERS, PIVOT_KINDS } from '#contract/terms/pivots.ts';
+import { VALUE_TYPES } from '#contract/values/values.ts';
+import { verdictFields } from './dns.ts';
+import { enrichmentRecord } from './enrichment.ts';
+import { addressNetwork } from './networks.ts';
+
+const pivot = z.object({
+  kind: z.enum(PIVOT_KINDS),
+  value: z.string().max(4096),
+  attribute: z.string().max(256).optional(),
+  except: z.string().max(4096).optional().describe('An entity to leave out of the count'),
+});
+
+const sharing = z.object({
+  count: z.int(),
+  of: z.enum(['name', 'address', 'certificate', 'registration']).describe('What was counted'),
+  capped: z.boolean().describe(`More than ${MOST_SHARERS} share it`),
+  warning: z
+    .string()
+    .optional()
+    .describe('A warning list that holds it, so sharing it means little'),
+});
+export type Sharing = z.output<typeof sharing>;
+
+export const SUMMARY_COUNTS = [
+  'resolutions',
+  'certificates',
+  'hashes',
+  'projects',
+  'articles',
+  'trackers',
+  'components',
+  'host_pairs',
+  'cookies',
+  'services',
+  'reverse_dns',
+] as const;
+export type SummaryCounts = Partial<Record<(typeof SUMMARY_COUNTS)[number], number>>;
+
+const knownValue = z.object({
+  value: z.string(),
+  type: z.enum(VALUE_TYPES),
+  firstSeen: isoTime.nullable(),
+  lastSeen: isoTime.nullable(),
+  resolutions: z.int().describe('Its own A and AAAA records, or those that point at it'),
+  address: z.string().nullable().describe('The address itself, or the one a name had last'),
+  network: addressNetwork.nullable(),
+  systemTags: z.array(z.string()),
+  ...verdictFields,
+});
+export type KnownValue = z.output<typeof knownValue>;
+
+const textOrUnknown = z.string().describe('n/a if unknown');
+
+export const pivotRoutes = defineRoutes({
+  'POST /api/v1/pivots/counts': {
+    summary: 'How many entities in the stored data share each of these values',
+    access: 'viewer',
+    input: z.object({ pivots: z.array(pivot).max(MAX_PIVOTS) }),
+    output: z.object({ results: z.array(sharing).describe('In the order asked') }),
+  },
+  'GET /pt/v2/cards/summary': {
+    summary: 'How much is known of a name or an address, with a link to each part',
+    access: 'viewer',
+    lookup: 'query',
+    input: z.object({ query: nameOrAddress }),
+    output: z.object({
+      type: z.enum(['Domain', 'IP Address']),
+      name: z.string(),
+      link: z.string(),
+      netblock: textOrUnknown,
+      os: textOrUnknown,
+      organization: textOrUnknown,
+      asn: textOrUnknown,
+      hosting_provider: textOrUnknown,
+      data_summary: z.partialRecord(
+        z.enum(SUMMARY_COUNTS),
+        z.object({ count: z.int(), link: z.string() }),
+      ),
+    }),
+  },
+  'GET /pt/v2/enrichment/bulk': {
+    summary: 'The classification, flags and tags of many values',
+    access: 'viewer',
+    lookup: 'query',
+    input: z.object({ query: bulk(anyValue) }),
+    output: z.object({ results: z.record(z.string(), enrichmentRecord) }),
+  },
+  'POST /api/v1/lookups': {
+    summary: 'What is stored about each of many values',
+    access: 'viewer',
+    lookup: 'values',
+    input: z.object({ values: bulk(anyValue) }),
+    output: z.object({ results: z.array(knownValue).describe('In the order asked') }),
+  },
+});

@@ -1,0 +1,179 @@
+import { findTlp, INDICATOR_TYPES } from '#contract/terms/intel.ts';
+import { readTime } from '#contract/time.ts';
+import {
+  type Entry,
+  type EntryImporter,
+  type FileContent,
+  type FileHead,
+  Rejection,
+  type Sink,
+} from '#server/importers/importer.ts';
+import { titleOfFile } from '#server/importers/intel/file-article.ts';
+import { readIndicator, requireIndicator } from '#server/importers/intel/indicator-values.ts';
+import { jsonEntries } from '#server/importers/json-entries.ts';
+import {
+  asObject,
+  asText,
+  asTexts,
+  asWord,
+  isJson,
+  type JsonObject,
+} from '#server/importers/json.ts';
+import { guidOf, type IndicatorRecord } from '#server/records/intel.ts';
+import { BundleIndex } from './stix-bundle.ts';
+import { isProfileId, linksOf, modifiedAt, toProfile, toRelation } from './stix-objects.ts';
+import { type PatternParts, readPattern, typeOfPath } from './stix-pattern.ts';
+
+const STIX_ID = /"id"\s*:\s*"[a-z][a-z0-9-]+--[0-9a-f]{8}-/i;
+/** The first reading took what these have to give. */
+const CONTEXT_TYPES = new Set([
+  'report',
+  'grouping',
+  'identity',
+  'campaign',
+  'vulnerability',
+  'marking-definition',
+  'extension-definition',
+]);
+
+function isStix(head: FileHead): boolean {
+  if (!isJson(head) || !/"type"\s*:/.test(head.text)) return false;
+  return STIX_ID.test(head.text) && /"(?:objects|spec_version|created)"\s*:/.test(head.text);
+}
+
+/** The values of a bare observable, such as `{"type": "domain-name", "value": ...}`. */
+function observedValues(object: JsonObject): PatternParts['values'] {
+  const hashes = Object.entries(asObject(object.hashes));
+  const fields = [
+    ...Object.entries(object),
+    ...hashes.map(([algorithm, hash]) => [`hashes.${algorithm}`, hash] as const),
+  ];
+  return fields.flatMap(([field, value]) => {
+    const [type, text] = [typeOfPath(`${asWord(object.type)}:${field}`), asText(value)];
+    return type && text ? { type, text } : [];
+  });
+}
+
+function patternValues(indicator: JsonObject, sink: Sink): PatternParts['values'] {
+  const language = asText(indicator.pattern_type) ?? 'stix';
+  if (language !== 'stix') {
+    sink.skip(`unsupported pattern language: ${language.slice(0, 40)}`);
+    return [];
+  }
+  const { values, unsupported } = readPattern(asText(indicator.pattern) ?? '');
+  if (values.length + unsupported.length === 0) throw new Rejection('the pattern cannot be read');
+  for (const comparison of unsupported) sink.skip(`unsupported pattern: ${comparison}`);
+  return values;
+}
+
+function detailsOf(object: JsonObject, index: BundleIndex): Partial<IndicatorRecord> {
+  const { subjects, campaigns } = index.targetsOf(asWord(object.id));
+  const labels = asTexts(object.labels).filter((label) => !findTlp(label));
+  if (asTexts(object.indicator_types).includes('benign')) labels.push('benign');
+  return {
+    note: asText(object.description) ?? asText(object.name),
+    tags: [...labels.filter((label) => label !== 'malicious-activity'), ...campaigns],
+    link: linksOf(object)[0],
+    firstSeen: readTime(object.valid_from),
+    validUntil: readTime(object.valid_until),
+    revoked: object.revoked === true,
+    tlp: index.tlpOf(object),
+    identity: { ref: asWord(object.id), modified: modifiedAt(object) },
+    subjects,
+  };
+}
+
+function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
+  const bundle = guidOf(file.head.text);
+  const loose = index.looseArticle(bundle, titleOfFile(file.name));
+  let looseIsSent = false;
+
+  function send(object: JsonObject, values: PatternParts['values']): void {
+    if (values.length === 0) return;
+    // STIX has no word for a WHOIS e-mail or a PDB path, so Spoor's own exports name the type.
+    const named = INDICATOR_TYPES.find((type) => type === object.x_spoor_type);
+    const found = values.flatMap(({ text, type }) => {
+      if (values.length === 1) return requireIndicator(text, named ?? type);
+      const indicator = readIndicator(text, type);
+      if (!indicator) sink.skip(`a pattern holds an invalid ${type}`);
+      return indicator ?? [];
+    });
+    const articles = index.articlesOf(asWord(object.id));
+    if (articles.length === 0) {
+      if (!looseIsSent) sink.reference('article', loose);
+      looseIsSent = true;
+      articles.push({ guid: loose.guid, version: loose.version });
+    }
+    const details = detailsOf(object, index);
+    for (const article of articles) {
+      for (const each of found) {
+        sink.reference('indicator', Object.assign({ article }, details, each));
+      }
+    }
+  }
+
+  return (object: JsonObject): void => {
+    const [id, type] = [asText(object.id), asText(object.type)];
+    if (!id || !type) throw new Rejection('a STIX object needs a type and an id');
+    if (type === 'indicator') return send(object, patternValues(object, sink));
+    if (type === 'relationship') {
+      const relation = toRelation(object);
+      return relation ? sink.reference('relation', relation) : undefined;
+    }
+    if (isProfileId(id)) {
+      const profile = toProfile(object, bundle);
+      if (!profile) throw new Rejection(`the ${type} has no name`);
+      return sink.reference('profile', profile);
+    }
+    if (CONTEXT_TYPES.has(type)) return;
+
+    const values = observedValues(object);
+    if (values.length === 0) return sink.skip(`unsupported STIX object: ${type.slice(0, 40)}`);
+    // Beside indicators, observables repeat them or are their context, such as a victim's address.
+    if (index.hasIndicators) sink.skip(`observable without an indicator's standing: ${type}`);
+    else send(object, values);
+  };
+}
+
+async function* entries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
+  const under = /"objects"\s*:\s*\[/.test(file.head.text) ? ['objects'] : [];
+  const index = new BundleIndex();
+  for await (const entry of jsonEntries(file, sink, (object) => index.learn(object), under)) {
+    try {
+      entry.read();
+    } catch (error) {
+      // The second reading reports it.
+      if (!(error instanceof Rejection)) throw error;
+    }
+  }
+
+  const read = objectReader(file, sink, index);
+  let unsent = index.allArticles();
+  const readAfterArticles = (object: JsonObject): void => {
+    for (const article of unsent) sink.reference('article', article);
+    unsent = [];
+    read(object);
+  };
+  yield* jsonEntries(file, sink, readAfterArticles, under);
+}
+
+export const attack: EntryImporter = {
+  name: 'attack',
+  label: 'MITRE ATT&CK',
+  howTo: 'Download enterprise-attack.json, or single objects, from MITRE’s ATT&CK STIX data.',
+  source: { name: 'attack', kind: 'feed' },
+  reads: 'entries',
+  detect: (head) =>
+    isStix(head) && /"x_mitre_/.test(head.text) && !/"(?:indicator|report)--/.test(head.text),
+  entries,
+};
+
+export const stix: EntryImporter = {
+  name: 'stix',
+  label: 'STIX 2.0 and 2.1',
+  howTo: 'Export a bundle from your platform, or save a page of a TAXII collection.',
+  source: { name: 'stix', kind: 'feed' },
+  reads: 'entries',
+  detect: isStix,
+  entries,
+};

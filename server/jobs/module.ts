@@ -1,5 +1,0 @@
-import type { Module } from '#server/module.ts';
-import { catchUpJob } from './followers.ts';
-import { jobsMigration } from './tables.ts';
-
-export const jobsModule: Module = { migrations: [jobsMigration], jobs: [catchUpJob] };

@@ -1,0 +1,80 @@
+import type { Output } from '#contract/routes.ts';
+import type { ExportFormat } from '#contract/terms/exports.ts';
+import { exportValues } from '#server/exports/export-values.ts';
+import type { ListedValue } from '#server/exports/value-list.ts';
+import { heldByArticle, indicatorsIn } from '#server/modules/intel/indicators/indicator-lists.ts';
+import { readStatements, type Statement } from '#server/modules/intel/indicators/statements.ts';
+import { findWarnings, isBenign } from '#server/modules/intel/indicators/warnings.ts';
+import { isCurrent, type Scope, sourceName } from '#server/modules/intel/scope.ts';
+import { parseList } from '#server/modules/intel/tables.ts';
+import { AppError } from '#server/platform/errors.ts';
+import type { StoredArticle } from './articles.ts';
+
+/** An export is put together in memory. */
+const MOST_INDICATORS = 100_000;
+
+async function currentIndicators(scope: Scope, article: StoredArticle): Promise<Statement[]> {
+  const current = indicatorsIn(scope, heldByArticle(article.id)).where(isCurrent());
+  const statements = await readStatements(
+    scope,
+    current.orderBy('indicators.id').limit(MOST_INDICATORS + 1),
+  );
+  if (statements.length <= MOST_INDICATORS) return statements;
+  const limit = MOST_INDICATORS.toLocaleString('en');
+  throw new AppError(
+    'too_large',
+    `An export holds ${limit} indicators at most. Page through /pt/v2/articles/indicators instead.`,
+  );
+}
+
+/** A blocklist must be safe to apply, so it leaves out what a list of benign infrastructure holds. */
+async function safeToBlock(scope: Scope, statements: Statement[]): Promise<Statement[]> {
+  const warnings = await findWarnings(
+    scope,
+    statements.map(({ value }) => value),
+  );
+  return statements.filter(({ value }) => !warnings.get(value)?.some(isBenign));
+}
+
+/** Revoked and expired indicators are left out, and every marking goes with the file. */
+export async function exportArticle(
+  scope: Scope,
+  article: StoredArticle,
+  format: ExportFormat,
+): Promise<Output<'GET /api/v1/articles/:guid/export'>> {
+  const current = await currentIndicators(scope, article);
+  const statements = format === 'blocklist' ? await safeToBlock(scope, current) : current;
+  const author = article.publisher ?? sourceName(scope, article.source);
+  const createdAt = article.published ?? article.importedAt;
+
+  const values = statements.map(
+    ({ value, type, tags, note, tlp, firstSeen, status }): ListedValue => ({
+      text: value,
+      type,
+      tags,
+      note,
+      tlp,
+      createdAt: firstSeen ?? createdAt,
+      creator: author,
+      classification: status === 'benign' ? 'non_malicious' : undefined,
+    }),
+  );
+  const cves = parseList(article.cves).map((text): ListedValue => ({
+    text,
+    type: 'cve',
+    tags: [],
+    note: '',
+    createdAt,
+  }));
+  return exportValues(format, {
+    id: article.guid,
+    title: article.title,
+    description: article.summary,
+    author,
+    createdAt,
+    modifiedAt: Math.max(article.version, createdAt),
+    tags: parseList(article.tags),
+    tlp: article.tlp,
+    values: [...values, ...cves],
+  });
+}

@@ -1,0 +1,142 @@
+import type { articleRoutes } from '#contract/routes/intel/articles.ts';
+import {
+  countIndicators,
+  heldByArticle,
+  listIndicators,
+} from '#server/modules/intel/indicators/indicator-lists.ts';
+import { statementsNaming } from '#server/modules/intel/indicators/mentions.ts';
+import { readStatements } from '#server/modules/intel/indicators/statements.ts';
+import { weighArticles } from '#server/modules/intel/indicators/weights.ts';
+import { isCurrent, scopeOf, visibleIndicators } from '#server/modules/intel/scope.ts';
+import type { TagChange } from '#server/modules/lookup/verdicts.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import { weighRows } from '#server/platform/heavy/weigh.ts';
+import { toOffsetTime } from '#server/platform/http/wire.ts';
+import type { Call, Handlers } from '#server/platform/module.ts';
+import { exportArticle } from './article-export.ts';
+import { changeArticleTags, tagsInUse } from './article-tags.ts';
+import { articleUrl, toWireArticles } from './article-wire.ts';
+import { countNotImported, getArticle, PUBLISHED, searchArticles } from './articles.ts';
+import { articleCoverage, seenIndicators } from './coverage.ts';
+import { deleteArticle, extractIndicators, saveArticle } from './own-articles.ts';
+
+const VALUES_IN_LIST = 1000;
+const VALUES_IN_ARTICLE = 10_000;
+
+const tagHandler =
+  (change: TagChange) =>
+  async ({ services, caller, input }: Call<{ guid: string; tags: string[] }, Caller>) => ({
+    tags: await changeArticleTags(await scopeOf(services, caller), caller, change, input),
+  });
+
+export const articleHandlers: Handlers<typeof articleRoutes> = {
+  async 'GET /pt/v2/articles'({ services, caller, input, exchange: { legacyPrefix } }) {
+    const scope = await scopeOf(services, caller);
+    const query = input.query ?? input.filter;
+    const { total, articles } = await searchArticles(scope, { ...input, query });
+    const mostValues = input.values ? VALUES_IN_LIST : 0;
+    return {
+      success: true,
+      articles: await toWireArticles(scope, articles, { legacyPrefix, mostValues }),
+      totalRecords: total,
+      notImported: await countNotImported(scope),
+    };
+  },
+
+  async 'GET /pt/v2/articles/indicator'({ services, caller, input, exchange: { legacyPrefix } }) {
+    const scope = await scopeOf(services, caller);
+    const wanted = input.type?.toLowerCase().replace(/^host$/, 'domain');
+    const naming = await statementsNaming(scope, input.query);
+    const ids = naming
+      .filter(({ type }) => !wanted || type === wanted)
+      .map(({ article }) => article.id);
+    const { total, articles } = await searchArticles(scope, { ids });
+    const mostValues = input.values ? VALUES_IN_LIST : 0;
+    return {
+      success: true,
+      articles: await toWireArticles(scope, articles, { legacyPrefix, mostValues }),
+      totalRecords: total,
+    };
+  },
+
+  async 'GET /pt/v2/articles/indicators'({ services, caller, input, exchange }) {
+    const scope = await scopeOf(services, caller);
+    const { articleGuid, startDate, page, size } = input;
+    let query = visibleIndicators(scope).where(isCurrent());
+    if (articleGuid) query = query.where('article', '=', (await getArticle(scope, articleGuid)).id);
+    await weighRows(services, 'sorted', query);
+    if (startDate !== undefined) query = query.where(PUBLISHED, '>=', startDate);
+
+    const sorted = query.orderBy(PUBLISHED).orderBy('article').orderBy('indicators.id');
+    const statements = await readStatements(scope, sorted.limit(size).offset(page * size));
+    const indicators = statements.map(({ value, type, tlp, osint, tags, article }) => ({
+      value,
+      type,
+      tlp,
+      source: osint ? 'public' : 'private',
+      guid: article.guid,
+      link: articleUrl(scope, article.guid),
+      publishedDate: toOffsetTime(article.published ?? article.importedAt, exchange.legacyPrefix),
+      tags: [...new Set([...article.tags, ...tags])],
+    }));
+    return { success: true, indicators, totalRecords: await countIndicators(query, false) };
+  },
+
+  async 'GET /pt/v2/articles/:guid'({ services, caller, input, exchange: { legacyPrefix } }) {
+    const scope = await scopeOf(services, caller);
+    const options = { legacyPrefix, mostValues: input.values ? VALUES_IN_ARTICLE : 0 };
+    const [article] = await toWireArticles(scope, [await getArticle(scope, input.guid)], options);
+    if (!article) throw new Error('An article was lost on its way to the wire');
+    return article;
+  },
+
+  'GET /api/v1/articles/tags': async ({ services, caller }) => ({
+    results: await tagsInUse(await scopeOf(services, caller)),
+  }),
+
+  async 'GET /api/v1/articles/seen'({ services, caller }) {
+    const byGuid = groupBy(
+      await seenIndicators(await scopeOf(services, caller)),
+      ({ guid }) => guid,
+    );
+    return { results: Object.fromEntries([...byGuid].map(([guid, seen]) => [guid, seen.length])) };
+  },
+
+  async 'GET /api/v1/articles/:guid/coverage'({ services, caller, input }) {
+    const scope = await scopeOf(services, caller);
+    return articleCoverage(scope, await getArticle(scope, input.guid));
+  },
+
+  async 'GET /api/v1/articles/:guid/indicators'({ services, caller, input }) {
+    const scope = await scopeOf(services, caller);
+    const { id } = await getArticle(scope, input.guid);
+    await weighArticles(scope, 'sorted', [id]);
+    return listIndicators(scope, heldByArticle(id), input);
+  },
+
+  async 'GET /api/v1/articles/:guid/export'({ services, caller, input }) {
+    const scope = await scopeOf(services, caller);
+    const article = await getArticle(scope, input.guid);
+    await weighArticles(scope, 'records', [article.id]);
+    return exportArticle(scope, article, input.format);
+  },
+
+  'POST /api/v1/articles/extract': async ({ services, caller, input }) =>
+    extractIndicators(await scopeOf(services, caller), input.text),
+
+  'POST /api/v1/articles': async ({ services, caller, input }) =>
+    saveArticle(await scopeOf(services, caller), caller, input),
+
+  'PUT /api/v1/articles/:guid': async ({ services, caller, input }) =>
+    saveArticle(await scopeOf(services, caller), caller, input),
+
+  async 'DELETE /api/v1/articles/:guid'({ services, caller, input }) {
+    await deleteArticle(await scopeOf(services, caller), caller, input.guid);
+    return { success: true };
+  },
+
+  'POST /api/v1/articles/:guid/tags': tagHandler('add'),
+  'PUT /api/v1/articles/:guid/tags': tagHandler('replace'),
+  'DELETE /api/v1/articles/:guid/tags': tagHandler('remove'),
+};

@@ -1,0 +1,108 @@
+import { sql, type SqlBool } from 'kysely';
+import { pages } from '#contract/pages.ts';
+import type { Article } from '#contract/routes/intel/articles.ts';
+import { INDICATOR_TYPES } from '#contract/terms/intel.ts';
+import { weighArticles } from '#server/modules/intel/indicators/weights.ts';
+import { directoryOf, toProfileLink } from '#server/modules/intel/profiles/directory.ts';
+import { isOsint, type Scope, sourceName } from '#server/modules/intel/scope.ts';
+import { parseList } from '#server/modules/intel/tables.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import { isoOrNull, toOffsetTime } from '#server/platform/http/wire.ts';
+import { ownTagsOf } from './article-tags.ts';
+import { isEditable, type StoredArticle } from './articles.ts';
+
+interface WireOptions {
+  legacyPrefix: boolean;
+  /** How many values of each type to list. */
+  mostValues: number;
+}
+
+export function articleUrl({ services }: Scope, guid: string): string {
+  return services.config.baseUrl + pages.article(guid);
+}
+
+/** `Mon Aug 29 20:00:00 UTC 2016` */
+function toWordyTime(time: number): string {
+  const [weekday, day, month, year, clock] = new Date(time).toUTCString().split(/,? /);
+  return `${weekday} ${month} ${day} ${clock} UTC ${year}`;
+}
+
+async function indicatorGroups(scope: Scope, article: StoredArticle, mostValues: number) {
+  const { db } = scope;
+  const held = db.selectFrom('indicators').where('article', '=', article.id);
+  const totals = await db
+    .selectFrom('indicatorCounts')
+    .selectAll()
+    .where('article', '=', article.id)
+    .execute();
+  const revoked = await held
+    .select('type')
+    .where(sql<SqlBool>`revoked = 1`)
+    .execute();
+
+  const groups: Omit<Article['indicators'][number], 'source'>[] = [];
+  for (const type of article.revoked ? [] : INDICATOR_TYPES) {
+    const stored = totals.reduce((sum, each) => sum + (each.type === type ? each.count : 0), 0);
+    const count = stored - revoked.filter((each) => each.type === type).length;
+    if (count === 0) continue;
+    const listed = held.select('value').where((where) => where.and({ type, revoked: 0 }));
+    const rows = await listed.orderBy('id').limit(Math.min(count, mostValues)).execute();
+    groups.push({ type, count, values: rows.map(({ value }) => value) });
+  }
+  return groups;
+}
+
+export async function toWireArticles(
+  scope: Scope,
+  articles: StoredArticle[],
+  { legacyPrefix, mostValues }: WireOptions,
+): Promise<Article[]> {
+  const ids = articles.map(({ id }) => id);
+  if (mostValues > 0) await weighArticles(scope, 'sorted', ids);
+  const directory = await directoryOf(scope);
+  const ownTags = await ownTagsOf(
+    scope,
+    articles.map(({ guid }) => guid),
+  );
+  const links = await scope.db
+    .selectFrom('articleProfiles')
+    .selectAll()
+    .where(oneOf('article', ids))
+    .orderBy('isSubject', 'desc')
+    .execute();
+  const linksOf = groupBy(links, ({ article }) => article);
+
+  const records: Article[] = [];
+  for (const article of articles) {
+    const { guid, title, summary, publisher, tlp } = article;
+    const type = isOsint(scope, article) ? 'public' : 'private';
+    const published = article.published ?? article.importedAt;
+    const own = ownTags.get(guid) ?? [];
+    const refs = linksOf.get(article.id)?.map(({ profile }) => profile) ?? [];
+    const groups = await indicatorGroups(scope, article, mostValues);
+    records.push({
+      guid,
+      title,
+      summary,
+      type,
+      publishedDate: legacyPrefix ? toOffsetTime(published, true) : toWordyTime(published),
+      createdDate: toOffsetTime(article.importedAt, legacyPrefix),
+      link: articleUrl(scope, guid),
+      categories: [article.kind === 'own' ? 'report' : article.kind],
+      tags: [...new Set([...own, ...parseList(article.tags)])],
+      indicators: groups.map((group) => ({ ...group, source: type })),
+      publishedAt: isoOrNull(article.published),
+      publisher,
+      source: sourceName(scope, article.source),
+      tlp,
+      revoked: article.revoked === 1,
+      editable: isEditable(scope, article),
+      ownTags: own,
+      references: parseList(article.links),
+      cves: parseList(article.cves),
+      profiles: directory.withRefs(refs).map(toProfileLink),
+    });
+  }
+  return records;
+}

@@ -1,0 +1,101 @@
+import { sql, type SqlBool } from 'kysely';
+import type { Coverage } from '#contract/routes/intel/intel-fields.ts';
+import type { IndicatorType } from '#contract/terms/intel.ts';
+import { earliest, latest } from '#contract/time.ts';
+import {
+  heldByArticle,
+  type Holding,
+  IDENTITY,
+  indicatorsIn,
+} from '#server/modules/intel/indicators/indicator-lists.ts';
+import { isMatchingBehind, matchesByIndicator } from '#server/modules/intel/matches/matches.ts';
+import { describeSensors } from '#server/modules/intel/matches/sensors.ts';
+import { belongsTo } from '#server/modules/intel/profiles/attribution.ts';
+import type { MergedProfile } from '#server/modules/intel/profiles/merge-profiles.ts';
+import { type Scope, visibleIndicators } from '#server/modules/intel/scope.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import type { StoredArticle } from './articles.ts';
+
+const MOST_MACHINES = 50;
+
+interface Tally {
+  type: IndicatorType;
+  checkable: number;
+  count: number;
+}
+
+const sum = (tallies: Tally[]): number => tallies.reduce((all, { count }) => all + count, 0);
+
+/** The indicators that own sensors have seen, with their articles. */
+export async function seenIndicators(scope: Scope, within?: Holding) {
+  const matches = await matchesByIndicator(scope);
+  const all = within ? indicatorsIn(scope, within) : visibleIndicators(scope);
+  const rows = await all
+    .select(['indicators.id', 'guid', IDENTITY.as('identity')])
+    .where(oneOf('indicators.id', [...matches.keys()]))
+    .execute();
+  return rows.flatMap((row) => {
+    const match = matches.get(row.id);
+    return match ? { ...row, match } : [];
+  });
+}
+
+async function describe(
+  scope: Scope,
+  holding: Holding,
+  tallies: Tally[],
+  revoked: number,
+): Promise<Coverage> {
+  const seen = await seenIndicators(scope, holding);
+  const matches = seen.map(({ match }) => match.finding);
+  const machines = [...new Set(matches.flatMap((match) => match.machines))].sort();
+  return {
+    total: sum(tallies),
+    seen: new Set(seen.map(({ identity }) => identity)).size,
+    revoked,
+    unchecked: tallies.filter(({ checkable }) => !checkable),
+    machines: machines.slice(0, MOST_MACHINES),
+    machineCount: matches.reduce(
+      (most, each) => Math.max(most, each.machineCount),
+      machines.length,
+    ),
+    firstSeen: isoOrNull(earliest(matches.map(({ firstSeen }) => firstSeen))),
+    lastSeen: isoOrNull(latest(matches.map(({ lastSeen }) => lastSeen))),
+    sensors: await describeSensors(scope),
+    pending: await isMatchingBehind(scope),
+  };
+}
+
+export async function articleCoverage(scope: Scope, article: StoredArticle): Promise<Coverage> {
+  const { db } = scope;
+  const counts = db.selectFrom('indicatorCounts').selectAll().where('article', '=', article.id);
+  const tallies = await counts.execute();
+  const { revoked } = await db
+    .selectFrom('indicators')
+    .select((row) => row.fn.countAll<number>().as('revoked'))
+    .where('article', '=', article.id)
+    .where(sql<SqlBool>`revoked = 1`)
+    .executeTakeFirstOrThrow();
+  return describe(
+    scope,
+    heldByArticle(article.id),
+    tallies,
+    article.revoked ? sum(tallies) : revoked,
+  );
+}
+
+export function heldByProfile(profile: MergedProfile): Holding {
+  const condition = sql<SqlBool>`${belongsTo(profile)}
+    and not indicators.revoked and not articles.revoked`;
+  return { condition, repeats: true };
+}
+
+export async function profileCoverage(scope: Scope, profile: MergedProfile): Promise<Coverage> {
+  const holding = heldByProfile(profile);
+  const tallies = await indicatorsIn(scope, holding)
+    .select(['type', 'checkable', sql<number>`count(distinct value)`.as('count')])
+    .groupBy(['type', 'checkable'])
+    .execute();
+  return describe(scope, holding, tallies, 0);
+}

@@ -1,0 +1,117 @@
+import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import type { z } from 'zod';
+import type { Output } from '#contract/routes.ts';
+import type { articleDraft } from '#contract/routes/intel/articles.ts';
+import { findTlp } from '#contract/terms/intel.ts';
+import { TEAM_SOURCE } from '#contract/terms/sources.ts';
+import { cvesIn, readIndicator } from '#server/importers/intel/indicator-values.ts';
+import { reportReader, usesDefanging } from '#server/importers/intel/report-text.ts';
+import { findWarnings, isBenign } from '#server/modules/intel/indicators/warnings.ts';
+import { storeIndicators } from '#server/modules/intel/indicators/write-indicators.ts';
+import { directoryOf } from '#server/modules/intel/profiles/directory.ts';
+import type { Scope } from '#server/modules/intel/scope.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
+import type { ReferenceDb } from '#server/platform/db/tables.ts';
+import { forbidden, invalid } from '#server/platform/errors.ts';
+import { requestCatchUp } from '#server/platform/jobs/followers.ts';
+import { type ArticleRecord, subjectsAmong } from '#server/records/intel.ts';
+import { ensureSource } from '#server/store/sources/sources.ts';
+import { getArticle, isEditable, type StoredArticle } from './articles.ts';
+import { storeArticle } from './write-articles.ts';
+
+type Draft = z.output<typeof articleDraft>;
+type Extraction = Output<'POST /api/v1/articles/extract'>;
+
+/** What a pasted report holds. References and benign values are listed too, each with its doubt. */
+export async function extractIndicators(scope: Scope, text: string): Promise<Extraction> {
+  const read = reportReader({ defangs: usesDefanging(text) });
+  const lines = text.split(/\r?\n/).map(read);
+  const doubt = 'Reads as a reference';
+  const found = new Map<string, Extraction['results'][number]>();
+  for (const each of lines.flatMap(({ indicators }) => indicators)) {
+    if (!found.has(each.value)) found.set(each.value, { ...each, doubt: null });
+  }
+  for (const each of lines.flatMap(({ references }) => references)) {
+    if (!found.has(each.value)) found.set(each.value, { ...each, note: '', doubt });
+  }
+
+  const warnings = await findWarnings(scope, [...found.keys()]);
+  const results = [...found.values()].map((each) => {
+    const list = warnings.get(each.value)?.find(isBenign);
+    return list ? { ...each, doubt: `On the warning list “${list.name}”` } : each;
+  });
+  return { tlp: findTlp(text), results };
+}
+
+/** Imports can be repeated and a colleague's article cannot, so it is written through to the disk. */
+async function editDurably(
+  scope: Scope,
+  caller: Caller,
+  entry: { action: string; target: string },
+  edit: (db: ReferenceDb) => Promise<unknown>,
+): Promise<void> {
+  await sql`pragma synchronous = full`.execute(scope.db);
+  await scope.db.transaction().execute(edit);
+  await scope.services.workspace.transaction().execute(async (db) => {
+    await audit(db, caller, entry);
+    await requestCatchUp(db);
+  });
+}
+
+async function getOwnArticle(scope: Scope, guid: string): Promise<StoredArticle> {
+  const article = await getArticle(scope, guid);
+  if (isEditable(scope, article)) return article;
+  throw forbidden(
+    'Only an article that your team wrote can be changed. Remove its source instead.',
+  );
+}
+
+/** Without a guid it is a new article. */
+export async function saveArticle(
+  scope: Scope,
+  caller: Caller,
+  draft: Draft & { guid?: string },
+): Promise<{ guid: string; title: string }> {
+  const earlier = draft.guid ? await getOwnArticle(scope, draft.guid) : null;
+  const directory = await directoryOf(scope);
+  const named = draft.profiles.map((id) => directory.get(id));
+  const refs = named.flatMap(({ entries }) => entries.slice(0, 1));
+  const record: ArticleRecord = {
+    guid: earlier?.guid ?? randomUUID(),
+    version: Math.max(Date.now(), (earlier?.version ?? 0) + 1),
+    kind: 'own',
+    title: draft.title,
+    summary: draft.summary,
+    publisher: caller.tenantName,
+    published: draft.published ?? earlier?.published ?? Date.now(),
+    tlp: draft.tlp,
+    tags: draft.tags,
+    references: draft.link ? [draft.link] : [],
+    cves: cvesIn(`${draft.title} ${draft.summary}`),
+    mentions: refs.map(({ ref }) => ref),
+    subjects: subjectsAmong(refs),
+  };
+  const indicators = draft.indicators.map(({ type, value, note }, index) => {
+    const indicator = readIndicator(value, type);
+    if (indicator) return { ...indicator, note, article: record };
+    throw invalid(`"${value.slice(0, 80)}" is not a valid ${type}`, `indicators.${index}.value`);
+  });
+
+  const team = { tenantId: caller.tenantId, name: TEAM_SOURCE, kind: 'feed' } as const;
+  const source = earlier?.source ?? (await ensureSource(scope.services.workspace, team)).id;
+  const entry = { action: earlier ? 'article.edit' : 'article.write', target: record.title };
+  await editDurably(scope, caller, entry, async (db) => {
+    await storeArticle(db, source, record);
+    await storeIndicators(db, source, indicators);
+  });
+  return record;
+}
+
+export async function deleteArticle(scope: Scope, caller: Caller, guid: string): Promise<void> {
+  const { id, title } = await getOwnArticle(scope, guid);
+  await editDurably(scope, caller, { action: 'article.delete', target: title }, (db) =>
+    db.deleteFrom('articles').where('id', '=', id).execute(),
+  );
+}

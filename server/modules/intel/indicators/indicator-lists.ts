@@ -1,0 +1,141 @@
+import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import type { IndicatorRow } from '#contract/routes/intel/intel-fields.ts';
+import { type IndicatorType, strictestTlp } from '#contract/terms/intel.ts';
+import { earliest, latest } from '#contract/time.ts';
+import { refang } from '#contract/values/defang.ts';
+import { matchesByIndicator, toSighted } from '#server/modules/intel/matches/matches.ts';
+import { type Scope, visibleIndicators } from '#server/modules/intel/scope.ts';
+import { contains, oneOf } from '#server/platform/db/sql.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import {
+  articlesOf,
+  dateOf,
+  type IndicatorQuery,
+  readStatements,
+  type Statement,
+} from './statements.ts';
+import { findWarnings } from './warnings.ts';
+
+/** The indicators of an article or of a profile. A profile's may repeat, once for each article. */
+export interface Holding {
+  condition: RawBuilder<SqlBool>;
+  repeats: boolean;
+}
+
+export const FIRST_KNOWN = sql<number>`coalesce(firstSeen, published, importedAt)`;
+export const IDENTITY = sql<string>`type || ' ' || value`;
+
+export function heldByArticle(id: number): Holding {
+  return { condition: sql`indicators.article = ${id}`, repeats: false };
+}
+
+export function indicatorsIn(scope: Scope, { condition }: Holding): IndicatorQuery {
+  return visibleIndicators(scope).where(condition);
+}
+
+export async function countIndicators(query: IndicatorQuery, repeats: boolean): Promise<number> {
+  const count = repeats ? sql<number>`count(distinct ${IDENTITY})` : sql<number>`count(*)`;
+  return (await query.select(count.as('count')).executeTakeFirstOrThrow()).count;
+}
+
+/** A page of indicators, each with all the statements of it that the query holds. */
+export async function pageOfIndicators(
+  scope: Scope,
+  query: IndicatorQuery,
+  paging: { repeats: boolean; by: RawBuilder<unknown>; page: number; size: number },
+): Promise<[Statement, ...Statement[]][]> {
+  const { repeats, by, page, size } = paging;
+  const rows = repeats
+    ? query
+        .select(sql<string>`json_group_array(indicators.id)`.as('ids'))
+        .groupBy(['value', 'type'])
+    : query.select(sql<string>`json_array(indicators.id)`.as('ids'));
+  const shown = await rows
+    .orderBy(by)
+    .orderBy('indicators.id')
+    .limit(size)
+    .offset(page * size)
+    .execute();
+
+  const ids = shown.flatMap((row) => JSON.parse(row.ids) as number[]);
+  const place = new Map(ids.map((id, index) => [id, index]));
+  const statements = await readStatements(
+    scope,
+    visibleIndicators(scope).where(oneOf('indicators.id', ids)),
+  );
+  statements.sort((a, b) => (place.get(a.id) ?? 0) - (place.get(b.id) ?? 0));
+  return [...groupBy(statements, ({ type, value }) => `${type} ${value}`).values()];
+}
+
+interface IndicatorListing {
+  types?: IndicatorType[];
+  source?: string;
+  seen?: boolean;
+  start?: number;
+  end?: number;
+  filter?: string;
+  sort: 'seen' | 'value' | 'type' | 'firstSeen' | 'lastSeen';
+  order: 'asc' | 'desc';
+  page: number;
+  size: number;
+}
+
+function narrow(scope: Scope, all: IndicatorQuery, listing: IndicatorListing): IndicatorQuery {
+  const { types, source, start, end, filter } = listing;
+  let query = all;
+  if (types?.length) query = query.where('type', 'in', types);
+  if (source) query = query.where(oneOf('source', scope.sources.named([source]).ids));
+  if (start !== undefined) query = query.where(FIRST_KNOWN, '>=', start);
+  if (end !== undefined) query = query.where(FIRST_KNOWN, '<=', end);
+  if (!filter) return query;
+  return query.where((where) =>
+    where.or([contains('value', refang(filter)), contains('note', filter)]),
+  );
+}
+
+export async function listIndicators(
+  scope: Scope,
+  holding: Holding,
+  listing: IndicatorListing,
+): Promise<{ total: number; results: IndicatorRow[] }> {
+  const { repeats } = holding;
+  const matches = await matchesByIndicator(scope);
+  const isSeen = oneOf('indicators.id', [...matches.keys()]);
+  const narrowed = narrow(scope, indicatorsIn(scope, holding), listing);
+  const query = listing.seen ? narrowed.where(isSeen) : narrowed;
+
+  const field = {
+    // Of the unseen, those that a log could have shown come first.
+    seen: sql`2 * (${isSeen}) + checkable`,
+    value: sql`value`,
+    type: sql`type`,
+    firstSeen: sql`coalesce(firstSeen, published)`,
+    lastSeen: sql`lastSeen`,
+  }[listing.sort];
+  const by = sql`${repeats ? sql`max(${field})` : field} ${sql.raw(listing.order)}`;
+  const groups = await pageOfIndicators(scope, query, { ...listing, repeats, by });
+  const warnings = await findWarnings(
+    scope,
+    groups.map(([{ value }]) => value),
+  );
+
+  const results = groups.map((group): IndicatorRow => {
+    const standing = group.find(({ status }) => status === 'current') ?? group[0];
+    const match = group.map(({ id }) => matches.get(id)).find(Boolean);
+    return {
+      ...standing,
+      note: [...new Set(group.map(({ note }) => note))].filter(Boolean).join('; '),
+      tags: [...new Set(group.flatMap(({ tags }) => tags))],
+      tlp: strictestTlp(group.map(({ tlp }) => tlp)),
+      firstSeen: isoOrNull(earliest(group.map(dateOf))),
+      lastSeen: isoOrNull(latest(group.map(({ lastSeen }) => lastSeen))),
+      validUntil: isoOrNull(standing.validUntil),
+      sources: [...new Set(group.map(({ source }) => source))],
+      articles: articlesOf(group),
+      warnings: warnings.get(standing.value)?.map(({ name }) => name) ?? [],
+      match: match ? toSighted(match) : null,
+    };
+  });
+  return { total: await countIndicators(query, repeats), results };
+}

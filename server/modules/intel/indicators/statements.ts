@@ -1,0 +1,112 @@
+import {
+  type IndicatorStatus,
+  type IndicatorType,
+  strictestTlp,
+  type Tlp,
+} from '#contract/terms/intel.ts';
+import type { visibleIndicators } from '#server/modules/intel/scope.ts';
+import { isOsint, type Scope, sourceName } from '#server/modules/intel/scope.ts';
+import { parseList } from '#server/modules/intel/tables.ts';
+import type { ArticleRecord } from '#server/records/intel.ts';
+
+/** What one article says of one indicator. */
+export interface Statement {
+  id: number;
+  key: string;
+  type: IndicatorType;
+  value: string;
+  checkable: boolean;
+  note: string;
+  tags: string[];
+  samples: string[];
+  link: string | null;
+  firstSeen: number | null;
+  lastSeen: number | null;
+  validUntil: number | null;
+  status: IndicatorStatus;
+  /** Its own marking or its article's, whichever is stricter. */
+  tlp: Tlp | null;
+  osint: boolean;
+  source: string;
+  article: {
+    id: number;
+    guid: string;
+    kind: ArticleRecord['kind'];
+    title: string;
+    publisher: string | null;
+    published: number | null;
+    importedAt: number;
+    tags: string[];
+    /** Where it was published. */
+    link: string | null;
+  };
+}
+
+export type IndicatorQuery = ReturnType<typeof visibleIndicators>;
+
+function standingOf(tags: string[], validUntil: number | null): IndicatorStatus {
+  if (tags.some((tag) => tag.toLowerCase() === 'benign')) return 'benign';
+  return validUntil !== null && validUntil <= Date.now() ? 'expired' : 'current';
+}
+
+/** Runs a narrowed `visibleIndicators` query. */
+export async function readStatements(scope: Scope, query: IndicatorQuery): Promise<Statement[]> {
+  const rows = await query
+    .selectAll('indicators')
+    .select(['guid', 'kind', 'title', 'publisher', 'published', 'importedAt', 'source', 'links'])
+    .select([
+      'articles.tlp as articleTlp',
+      'articles.tags as articleTags',
+      'articles.revoked as articleRevoked',
+    ])
+    .execute();
+
+  const articles = new Map<number, Statement['article']>();
+  return rows.map((row) => {
+    const { id, key, type, value, note, link, firstSeen, lastSeen, validUntil } = row;
+    const { guid, kind, title, publisher, published, importedAt } = row;
+    const article = articles.get(row.article) ?? {
+      id: row.article,
+      guid,
+      kind,
+      title,
+      publisher,
+      published,
+      importedAt,
+      tags: parseList(row.articleTags),
+      link: parseList(row.links)[0] ?? null,
+    };
+    articles.set(row.article, article);
+    const tlp = strictestTlp([row.tlp, row.articleTlp]);
+    const tags = parseList(row.tags);
+    return {
+      id,
+      key,
+      type,
+      value,
+      note,
+      link,
+      firstSeen,
+      lastSeen,
+      validUntil,
+      article,
+      tlp,
+      checkable: row.checkable === 1,
+      tags,
+      samples: parseList(row.samples),
+      status: row.revoked || row.articleRevoked ? 'revoked' : standingOf(tags, validUntil),
+      osint: isOsint(scope, { source: row.source, kind, tlp }),
+      source: sourceName(scope, row.source),
+    };
+  });
+}
+
+/** When the publisher first knew of it. Null if neither it nor its article has a date. */
+export function dateOf({ firstSeen, article }: Statement): number | null {
+  return firstSeen ?? article.published;
+}
+
+export function articlesOf(statements: readonly Statement[]): { guid: string; title: string }[] {
+  const byGuid = new Map(statements.map(({ article }) => [article.guid, article.title]));
+  return [...byGuid].map(([guid, title]) => ({ guid, title }));
+}

@@ -1,0 +1,165 @@
+import { CompiledQuery, sql } from 'kysely';
+import { INDEXED_VALUE } from '#server/modules/intel/tables.ts';
+import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import type { ReferenceDb } from '#server/platform/db/tables.ts';
+import type { ReferenceWriter } from '#server/platform/module.ts';
+import type { IndicatorRecord } from '#server/records/intel.ts';
+import { placeIndicator } from './keys.ts';
+
+const MAX_NOTE_LENGTH = 1000;
+const WRITER_CACHE_KIB = 64 * 1024;
+const COLUMNS = `key, type, value, article, checkable, prefix, firstSeen, lastSeen, validUntil,
+  revoked, tlp, ref, modified, note, link, tags, samples`;
+const ROW = `(${COLUMNS.replace(/\w+/g, '?')})`;
+
+const tlpOrder = (column: string): string =>
+  `instr('clear green amber amber+strict red ', coalesce(${column}, '-') || ' ')`;
+
+// One article may name a value twice. Two statements of it stand while either stands; two versions
+// of one statement are settled by the newer.
+const MERGE = `on conflict do update set
+  firstSeen = coalesce(min(firstSeen, excluded.firstSeen), firstSeen, excluded.firstSeen),
+  lastSeen = coalesce(max(lastSeen, excluded.lastSeen), lastSeen, excluded.lastSeen),
+  validUntil = iif(ref = excluded.ref,
+    iif(excluded.modified > modified, excluded.validUntil, validUntil),
+    max(validUntil, excluded.validUntil)),
+  revoked = iif(ref = excluded.ref, max(revoked, excluded.revoked), min(revoked, excluded.revoked)),
+  modified = iif(ref = excluded.ref, max(modified, excluded.modified), modified),
+  ref = iif(ref = excluded.ref, ref, null),
+  tlp = iif(${tlpOrder('excluded.tlp')} > ${tlpOrder('tlp')}, excluded.tlp, tlp),
+  note = iif(instr(note, excluded.note) > 0 or length(note) > ${MAX_NOTE_LENGTH}, note,
+    ltrim(note || '; ' || excluded.note, '; ')),
+  link = coalesce(link, excluded.link),
+  tags = coalesce(tags, excluded.tags),
+  samples = coalesce(excluded.samples, samples)`;
+
+interface Placed {
+  record: IndicatorRecord;
+  article: number;
+  place: ReturnType<typeof placeIndicator>;
+}
+
+function listOrNull(items: readonly string[] = []): string | null {
+  return items.length > 0 ? JSON.stringify(items) : null;
+}
+
+function toRow({ record, article, place }: Placed): unknown[] {
+  return [
+    place.key,
+    record.type,
+    record.value,
+    article,
+    bit(place.checkable),
+    place.prefix,
+    record.firstSeen ?? null,
+    record.lastSeen ?? null,
+    record.validUntil ?? null,
+    bit(record.revoked ?? false),
+    record.tlp ?? null,
+    record.identity?.ref ?? null,
+    record.identity?.modified ?? null,
+    record.note?.slice(0, MAX_NOTE_LENGTH) ?? '',
+    record.link ?? null,
+    listOrNull(record.tags),
+    listOrNull(record.samples),
+  ];
+}
+
+/** Leaves out the indicators of a version that a newer one has replaced. */
+async function placeAll(db: ReferenceDb, source: number, records: IndicatorRecord[]) {
+  const articles = await db
+    .selectFrom('articles')
+    .select(['id', 'origin', 'version'])
+    .where('source', '=', source)
+    .where(oneOf('origin', [...new Set(records.map(({ article }) => article.guid))]))
+    .execute();
+  const byOrigin = new Map(articles.map((article) => [article.origin, article]));
+  return records.flatMap((record): Placed[] => {
+    const stored = byOrigin.get(record.article.guid);
+    if (stored?.version !== record.article.version) return [];
+    return [{ record, article: stored.id, place: placeIndicator(record) }];
+  });
+}
+
+async function linkProfiles(db: ReferenceDb, placed: Placed[]): Promise<void> {
+  const links = placed.flatMap(({ record, article, place }) =>
+    (record.subjects ?? []).map((ref) => [place.key, record.type, record.value, article, ref]),
+  );
+  if (links.length === 0) return;
+  const json = JSON.stringify(links);
+  await sql`
+    insert or ignore into indicatorProfiles
+    select indicators.id, link.value ->> 4 from json_each(${json}) as link
+    cross join indicators on indicators.key = link.value ->> 0 and indicators.type = link.value ->> 1
+      and ${INDEXED_VALUE} = iif(link.value ->> 1 in ('url', 'domain'), link.value ->> 2, '')
+      and +article = link.value ->> 3`.execute(db);
+  await sql`
+    insert or ignore into articleProfiles
+    select distinct value ->> 3, value ->> 4, 0 from json_each(${json})`.execute(db);
+}
+
+/** A later bundle may revoke an indicator, or move its expiry, in whichever article holds it. */
+async function shareStatus(db: ReferenceDb, source: number, placed: Placed[]): Promise<void> {
+  const refs = placed.flatMap(({ record }) => record.identity?.ref ?? []);
+  if (refs.length === 0) return;
+  const ofSource = sql`+article in (select id from articles where source = ${source})`;
+  await sql`
+    update indicators
+    set revoked = newest.revoked, validUntil = newest.validUntil, modified = newest.latest
+    from (
+      select ref, max(modified) as latest, revoked, validUntil from indicators
+      where ${oneOf('ref', refs)} and ${ofSource} group by ref having count(*) > 1
+    ) as newest
+    where indicators.ref = newest.ref and modified < newest.latest and ${ofSource}`.execute(db);
+}
+
+/** Returns how many are new. */
+export async function storeIndicators(
+  db: ReferenceDb,
+  source: number,
+  records: IndicatorRecord[],
+): Promise<number> {
+  const placed = await placeAll(db, source, records);
+  const before = await lastIndicatorId(db);
+  // Written by hand: the query builder would take longer than SQLite does.
+  for (const chunk of chunksOf(placed, 100)) {
+    const rows = Array.from(chunk, () => ROW).join();
+    const statement = `insert into indicators (${COLUMNS}) values ${rows} ${MERGE}`;
+    const values = ([] as unknown[]).concat(...chunk.map(toRow));
+    await db.executeQuery(CompiledQuery.raw(statement, values));
+  }
+  await linkProfiles(db, placed);
+  await shareStatus(db, source, placed);
+
+  await sql`
+    insert into indicatorCounts
+    select article, type, checkable, count(*) from indicators not indexed
+    where id > ${before} group by 1, 2, 3
+    on conflict do update set count = count + excluded.count`.execute(db);
+  const { added } = await db
+    .selectFrom('indicators')
+    .select((row) => row.fn.countAll<number>().as('added'))
+    .where('id', '>', before)
+    .executeTakeFirstOrThrow();
+  return added;
+}
+
+export async function lastIndicatorId(db: ReferenceDb): Promise<number> {
+  const { id } = await db
+    .selectFrom('indicators')
+    .select((row) => row.fn.max<number | null>('id').as('id'))
+    .executeTakeFirstOrThrow();
+  return id ?? 0;
+}
+
+export const writeIndicators: ReferenceWriter<IndicatorRecord> = async (
+  { reference },
+  source,
+  records,
+) => {
+  await sql`pragma cache_size = ${sql.lit(-WRITER_CACHE_KIB)}`.execute(reference);
+  const added = await reference
+    .transaction()
+    .execute((db) => storeIndicators(db, source.id, records));
+  return { added, merged: records.length - added };
+};

@@ -1,0 +1,109 @@
+import type { z } from 'zod';
+import type { Output } from '#contract/routes.ts';
+import type { matchRoutes } from '#contract/routes/intel/matches.ts';
+import type { SightingWay } from '#contract/terms/intel.ts';
+import { DAY_MS, toIsoTime } from '#contract/time.ts';
+import { placeValue, rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
+import type { Scope } from '#server/modules/intel/scope.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import type { Actor } from '#server/platform/auth/caller.ts';
+import { withLock } from '#server/platform/db/lock.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import { catchUp } from '#server/platform/jobs/followers.ts';
+import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
+import { keyText } from '#server/store/sightings/keys.ts';
+import { describeSensors, ownSensors } from './sensors.ts';
+
+type ContactQuery = z.output<(typeof matchRoutes)['GET /api/v1/contacts']['input']>;
+
+const SORTS = { machine: 'subject', peer: 'value', way: 'attribute' } as const;
+
+/** Only ever from the tenant's own sensors: sharing a source does not share its contacts. */
+export async function listContacts(
+  scope: Scope,
+  query: ContactQuery,
+): Promise<Output<'GET /api/v1/contacts'>> {
+  const sensors = ownSensors(scope);
+  const range = rangeOfKey(placeValue(query.query.text).key);
+  const isOne = range.from === range.to || (query.query.type === 'domain' && !query.subdomains);
+  const { start, end, filter, sort, order, page, size } = query;
+
+  const found = await scope.services.sightings.list(
+    {
+      sources: sensors.ids,
+      kinds: ['contact'],
+      side: query.as === 'machine' ? 'subject' : 'value',
+      keys: isOne ? [range.from] : range,
+      attributes: query.way && [query.way],
+    },
+    {
+      start,
+      end,
+      contains: filter,
+      sort: sort === 'machine' || sort === 'peer' || sort === 'way' ? SORTS[sort] : sort,
+      order,
+      page,
+      size,
+    },
+  );
+  return {
+    total: found.total,
+    firstSeen: isoOrNull(found.firstSeen),
+    lastSeen: isoOrNull(found.lastSeen),
+    sensors: await describeSensors(scope),
+    results: found.records.map((record) => ({
+      machine: keyText(record.subject),
+      way: record.attribute as SightingWay,
+      peer: keyText(record.value),
+      firstSeen: toIsoTime(record.firstSeen),
+      lastSeen: toIsoTime(record.lastSeen),
+      count: record.count,
+      sources: sensors.namesOf(record.sources),
+    })),
+  };
+}
+
+export const expireContactsJob: JobDefinition<null> = {
+  name: 'expire-contacts',
+  lane: 'data',
+  everyMs: DAY_MS,
+  async run(services) {
+    const sensors = await services.workspace
+      .selectFrom('contactRetention')
+      .innerJoin('sources', 'sources.tenantId', 'contactRetention.tenantId')
+      .select(['sources.id', 'contactRetention.days'])
+      .where('kind', '=', 'sensor')
+      .execute();
+    if (sensors.length === 0) return;
+    await withLock(services.config.dataDir, 'import', async () => {
+      for (const { id, days } of sensors) {
+        const before = Date.now() - days * DAY_MS;
+        await services.sightings.remove({ source: id, kinds: ['contact'], before });
+      }
+    });
+    await catchUp(services);
+  },
+};
+
+export async function contactRetention(db: WorkspaceDb, tenantId: number): Promise<number | null> {
+  const setting = db.selectFrom('contactRetention').select('days').where('tenantId', '=', tenantId);
+  return (await setting.executeTakeFirst())?.days ?? null;
+}
+
+export function setContactRetention(
+  workspace: WorkspaceDb,
+  actor: Actor,
+  days: number | null,
+): Promise<void> {
+  const { tenantId } = actor;
+  return workspace.transaction().execute(async (db) => {
+    await db.deleteFrom('contactRetention').where('tenantId', '=', tenantId).execute();
+    if (days !== null) {
+      await db.insertInto('contactRetention').values({ tenantId, days }).execute();
+      await queueJob(db, expireContactsJob, null);
+    }
+    const detail = days === null ? 'no limit' : `${days} days`;
+    await audit(db, actor, { action: 'contacts.retention', target: 'Contacts', detail });
+  });
+}

@@ -1,0 +1,189 @@
+import {
+  keysAbove,
+  prefixesIn,
+  rangeOfKey,
+  textOfKey,
+} from '#server/modules/intel/indicators/keys.ts';
+import { readStatements } from '#server/modules/intel/indicators/statements.ts';
+import { findWarnings } from '#server/modules/intel/indicators/warnings.ts';
+import { lastIndicatorId } from '#server/modules/intel/indicators/write-indicators.ts';
+import { type Scope, scopeOf, visibleIndicators } from '#server/modules/intel/scope.ts';
+import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import type { ReferenceDb, WorkspaceDb } from '#server/platform/db/tables.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import type { Follower } from '#server/platform/jobs/followers.ts';
+import type { News } from '#server/store/sightings/model.ts';
+import { findSource } from '#server/store/sources/sources.ts';
+import { type Finding, findingFor } from './finding.ts';
+import { lastMatchedIndicator, type StoredMatch } from './matches.ts';
+import { EVIDENCE, ownSensors } from './sensors.ts';
+
+// Both directions only note which keys are on both sides. `review` then works out what each means,
+// the same way whichever came first.
+
+const INDICATORS_AT_ONCE = 20_000;
+const FEW_INDICATORS = 50_000;
+
+function checkableIndicators(scope: Scope) {
+  return visibleIndicators(scope).where('checkable', '=', 1);
+}
+
+async function noteCandidates({ services, tenantId }: Scope, keys: string[]): Promise<void> {
+  for (const chunk of chunksOf(keys)) {
+    const rows = chunk.map((key) => ({ tenantId, key, foundAt: Date.now() }));
+    await services.workspace.insertInto('matches').values(rows).orIgnore().execute();
+  }
+}
+
+/** Of every tenant. Null if there are so many that only the database should hold them. */
+async function fewIndicatorKeys(db: ReferenceDb, lastId: number): Promise<Set<string> | null> {
+  if (lastId > FEW_INDICATORS) return null;
+  const rows = await db.selectFrom('indicators').select('key').execute();
+  return new Set(rows.map(({ key }) => key));
+}
+
+async function matchNewSightings(
+  scope: Scope,
+  { facts }: News,
+  worthAsking: Set<string> | null,
+): Promise<void> {
+  const prefixes = await prefixesIn(scope.db, 'indicators');
+  const keys = new Set<string>();
+  for (const fact of facts) {
+    for (const { kinds, side } of EVIDENCE) {
+      if (!kinds.includes(fact.kind)) continue;
+      for (const key of [fact[side], ...keysAbove(fact[side], prefixes)]) {
+        if (worthAsking?.has(key) ?? true) keys.add(key);
+      }
+    }
+  }
+  if (keys.size === 0) return;
+
+  const named = checkableIndicators(scope).where(oneOf('key', [...keys]));
+  const found = await named.select('key').distinct().execute();
+  await noteCandidates(
+    scope,
+    found.map(({ key }) => key),
+  );
+}
+
+async function matchNewIndicators(scope: Scope, after: number, upTo: number): Promise<void> {
+  const sources = ownSensors(scope).ids;
+  for (let from = after; from < upTo && sources.length > 0; from += INDICATORS_AT_ONCE) {
+    const rows = await checkableIndicators(scope)
+      .select('key')
+      .where('indicators.id', '>', from)
+      .where('indicators.id', '<=', from + INDICATORS_AT_ONCE)
+      .execute();
+    const keys = [...new Set(rows.map(({ key }) => key))].sort();
+    const ranges = keys.map(rangeOfKey);
+    for (const place of EVIDENCE) {
+      const occupied = await scope.services.sightings.occupied({ ...place, sources }, ranges);
+      await noteCandidates(
+        scope,
+        occupied.flatMap((index) => keys[index] ?? []),
+      );
+    }
+  }
+}
+
+async function setProgress({ services, tenantId }: Scope, lastIndicator: number): Promise<void> {
+  await services.workspace
+    .insertInto('matchProgress')
+    .values({ tenantId, lastIndicator })
+    .onConflict((known) =>
+      known.doUpdateSet({ lastIndicator }).where('lastIndicator', '!=', lastIndicator),
+    )
+    .execute();
+}
+
+async function nextRaise(db: WorkspaceDb): Promise<number> {
+  const counted = db.updateTable('matchCounter').set((row) => ({ raised: row('raised', '+', 1) }));
+  return (await counted.returning('raised').executeTakeFirstOrThrow()).raised;
+}
+
+/** A match is raised when it is first found, and again for each new machine unless dismissed. */
+async function storeFindings(
+  scope: Scope,
+  changed: [StoredMatch, Finding | null][],
+): Promise<void> {
+  await scope.services.workspace.transaction().execute(async (db) => {
+    for (const [{ id, raised, machinesWhenRaised }, finding] of changed) {
+      const row = db.updateTable('matches').where('id', '=', id);
+      await row.set({ finding: finding && JSON.stringify(finding) }).execute();
+      if (!finding || (raised !== null && finding.machineCount <= machinesWhenRaised)) continue;
+      await row
+        .where('state', '!=', 'dismissed')
+        .set({
+          state: 'new',
+          foundAt: Date.now(),
+          raised: await nextRaise(db),
+          machinesWhenRaised: finding.machineCount,
+        })
+        .execute();
+    }
+  });
+}
+
+/** All of them every time, since seeing a known name again is no news yet moves its dates. */
+async function review(scope: Scope): Promise<void> {
+  const all = scope.services.workspace.selectFrom('matches').where('tenantId', '=', scope.tenantId);
+  for (const matches of chunksOf(await all.selectAll().execute(), 200)) {
+    const keys = matches.map(({ key }) => key);
+    const statements = await readStatements(
+      scope,
+      checkableIndicators(scope).where(oneOf('key', keys)),
+    );
+    const byKey = groupBy(
+      statements.filter(({ status }) => status !== 'revoked'),
+      ({ key }) => key,
+    );
+    const warnings = await findWarnings(scope, keys.map(textOfKey));
+
+    const changed: [StoredMatch, Finding | null][] = [];
+    for (const match of matches) {
+      const { key } = match;
+      const finding = await findingFor(
+        scope,
+        key,
+        byKey.get(key) ?? [],
+        warnings.get(textOfKey(key)) ?? [],
+      );
+      if ((finding && JSON.stringify(finding)) !== match.finding) changed.push([match, finding]);
+    }
+    if (changed.length > 0) await storeFindings(scope, changed);
+
+    // Once no indicator names it, only a person's decision is worth keeping.
+    const named = new Set(statements.map(({ key }) => key));
+    const gone = matches.filter(({ key, decidedBy }) => !named.has(key) && decidedBy === null);
+    if (gone.length === 0) continue;
+    const ids = gone.map(({ id }) => id);
+    await scope.services.workspace.deleteFrom('matches').where(oneOf('id', ids)).execute();
+  }
+}
+
+export const matchFollower: Follower = {
+  name: 'matches',
+
+  async follow(services, news) {
+    const upTo = await lastIndicatorId(services.reference);
+
+    let worthAsking: Set<string> | null = null;
+    let isRevised = false;
+    for await (const each of news) {
+      isRevised ||= each.revised;
+      const source = upTo > 0 ? await findSource(services.workspace, each.source) : null;
+      if (source?.kind !== 'sensor') continue;
+      worthAsking ??= await fewIndicatorKeys(services.reference, upTo);
+      await matchNewSightings(await scopeOf(services, source), each, worthAsking);
+    }
+
+    const tenants = services.workspace.selectFrom('tenants').select('id as tenantId');
+    for (const tenant of await tenants.execute()) {
+      const scope = await scopeOf(services, tenant);
+      await matchNewIndicators(scope, isRevised ? 0 : await lastMatchedIndicator(scope), upTo);
+      await review(scope);
+      await setProgress(scope, upTo);
+    }
+  },
+};

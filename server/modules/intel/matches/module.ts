@@ -1,0 +1,61 @@
+import type { matchRoutes } from '#contract/routes/intel/matches.ts';
+import { type Scope, scopeOf, visibleArticles } from '#server/modules/intel/scope.ts';
+import type { Handlers, Module } from '#server/platform/module.ts';
+import {
+  contactRetention,
+  expireContactsJob,
+  listContacts,
+  setContactRetention,
+} from './contacts.ts';
+import { matchesDemo } from './demo.ts';
+import { matchFollower } from './follower.ts';
+import { decideMatches, isMatchingBehind, listMatches } from './matches.ts';
+import { describeSensors } from './sensors.ts';
+import { matchMigration } from './tables.ts';
+
+async function countCheckable(scope: Scope): Promise<number> {
+  const { count } = await scope.db
+    .selectFrom('indicatorCounts')
+    .select((row) => row.fn.sum<number | null>('count').as('count'))
+    .where('article', 'in', visibleArticles(scope).select('id'))
+    .where('checkable', '=', 1)
+    .executeTakeFirstOrThrow();
+  return count ?? 0;
+}
+
+const handlers: Handlers<typeof matchRoutes> = {
+  async 'GET /api/v1/matches'({ services, caller, input }) {
+    const scope = await scopeOf(services, caller);
+    return {
+      ...(await listMatches(scope, input)),
+      sensors: await describeSensors(scope),
+      indicators: await countCheckable(scope),
+      pending: await isMatchingBehind(scope),
+    };
+  },
+
+  'POST /api/v1/matches/state': async ({ services, caller, input }) => ({
+    changed: await decideMatches(services.workspace, caller, input),
+  }),
+
+  'GET /api/v1/contacts': async ({ services, caller, input }) =>
+    listContacts(await scopeOf(services, caller), input),
+
+  'GET /api/v1/contacts/retention': async ({ services, caller }) => ({
+    days: await contactRetention(services.workspace, caller.tenantId),
+  }),
+
+  async 'PUT /api/v1/contacts/retention'({ services, caller, input }) {
+    await setContactRetention(services.workspace, caller, input.days);
+    return input;
+  },
+};
+
+export const matchesModule: Module = {
+  movable: true,
+  migrations: [matchMigration],
+  handlers,
+  jobs: [expireContactsJob],
+  followers: [matchFollower],
+  demo: matchesDemo,
+};

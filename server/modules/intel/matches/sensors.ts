@@ -1,0 +1,44 @@
+import type { SensorsChecked } from '#contract/routes/intel/intel-fields.ts';
+import type { SightingWay } from '#contract/terms/intel.ts';
+import { toIsoTime } from '#contract/time.ts';
+import type { Scope } from '#server/modules/intel/scope.ts';
+import type { Fact, Selection, Side } from '#server/store/sightings/model.ts';
+import type { VisibleSources } from '#server/store/sources/sources.ts';
+
+type Vantage = Pick<Selection, 'kinds' | 'attributes'> & { side: Side };
+
+/**
+ * The sightings that count as "seen here". Contacts say which machine it was; the others are what
+ * remains where contacts are off or have been deleted.
+ */
+export const EVIDENCE: readonly Vantage[] = [
+  {
+    side: 'value',
+    kinds: ['contact', 'dns'],
+    attributes: ['query', 'tls', 'http', 'in', 'out', 'A', 'AAAA', 'CNAME'],
+  },
+  { side: 'subject', kinds: ['dns', 'certificate'] },
+];
+
+export function wayOf({ kind, attribute }: Fact, side: Side): SightingWay {
+  if (kind === 'contact') return attribute as SightingWay;
+  if (kind === 'certificate') return 'tls';
+  return side === 'subject' ? 'query' : 'answer';
+}
+
+/** Another tenant's sensor, even if shared, is not "here". Nor is one that stands outside. */
+export function ownSensors({ sources, tenantId }: Scope): VisibleSources {
+  return sources.only(
+    (source) =>
+      source.tenantId === tenantId && source.kind === 'sensor' && source.vantage === 'inside',
+  );
+}
+
+export async function describeSensors(scope: Scope): Promise<SensorsChecked> {
+  const totals = await scope.services.sightings.sourceTotals();
+  return ownSensors(scope).all.flatMap(({ id, name, contacts }) => {
+    const { firstSeen = null, lastSeen = null } = totals.find(({ source }) => source === id) ?? {};
+    if (firstSeen === null || lastSeen === null) return [];
+    return { name, contacts, firstSeen: toIsoTime(firstSeen), lastSeen: toIsoTime(lastSeen) };
+  });
+}

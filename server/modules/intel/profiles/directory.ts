@@ -1,0 +1,60 @@
+import { sql } from 'kysely';
+import type { ProfileLink } from '#contract/routes/intel/intel-fields.ts';
+import type { Scope } from '#server/modules/intel/scope.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import { notFound } from '#server/platform/errors.ts';
+import { perInstance } from '#server/platform/services.ts';
+import type { ProfileRecord } from '#server/records/intel.ts';
+import { type MergedProfile, mergeProfiles, plainName } from './merge-profiles.ts';
+
+/** The profiles that one tenant sees. They are merged in memory, as there are a few thousand. */
+export class Directory {
+  private readonly byRef: Map<string, MergedProfile>;
+
+  constructor(readonly profiles: MergedProfile[]) {
+    this.byRef = new Map(profiles.flatMap((each) => each.refs.map((ref) => [ref, each] as const)));
+  }
+
+  /** A merge can change an id, so any name that a source gave still finds the profile. */
+  get(id: string): MergedProfile {
+    const wanted = plainName(id);
+    const named = (names: (profile: MergedProfile) => string[]): MergedProfile[] =>
+      this.profiles.filter((each) => names(each).some((name) => plainName(name) === wanted));
+    const aliased = (): MergedProfile[] => named(({ aliases }) => aliases);
+    const profile =
+      this.profiles.find((each) => each.id === id) ??
+      named(({ entries }) => entries.map(({ name }) => name))[0] ??
+      (aliased().length === 1 ? aliased()[0] : undefined);
+    if (!profile) throw notFound(`The profile "${id.slice(0, 80)}"`);
+    return profile;
+  }
+
+  withRefs(refs: Iterable<string>): MergedProfile[] {
+    return [...new Set([...refs].flatMap((ref) => this.byRef.get(ref) ?? []))];
+  }
+}
+
+export function toProfileLink({ id, title, type }: MergedProfile): ProfileLink {
+  return { id, title, type };
+}
+
+const cacheOf = perInstance(() => new Map<number, { state: string; directory: Directory }>());
+
+export async function directoryOf(scope: Scope): Promise<Directory> {
+  const visible = scope.db.selectFrom('profiles').where(oneOf('source', scope.sourceIds));
+  const { state } = await visible
+    .select(sql<string>`count(*) || ' ' || coalesce(sum(writtenAt), 0)`.as('state'))
+    .executeTakeFirstOrThrow();
+  const cache = cacheOf(scope.services);
+  const cached = cache.get(scope.tenantId);
+  if (cached?.state === state) return cached.directory;
+
+  const rows = await visible.select(['source', 'body']).execute();
+  const entries = rows.map(({ source, body }) => ({
+    ...(JSON.parse(body) as ProfileRecord),
+    source,
+  }));
+  const directory = new Directory(mergeProfiles(entries));
+  cache.set(scope.tenantId, { state, directory });
+  return directory;
+}

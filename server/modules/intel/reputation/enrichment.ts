@@ -1,0 +1,88 @@
+import type { MalwareItem, OsintItem } from '#contract/routes/intel/reputation.ts';
+import { toDay, toPlainTime } from '#contract/time.ts';
+import { articleUrl } from '#server/modules/intel/articles/article-wire.ts';
+import type { Mention } from '#server/modules/intel/indicators/mentions.ts';
+import {
+  dateOf,
+  readStatements,
+  type Statement,
+} from '#server/modules/intel/indicators/statements.ts';
+import { isCurrent, type Scope, visibleIndicators } from '#server/modules/intel/scope.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import { groupBy } from '#server/platform/group-by.ts';
+import type { Dossier } from './dossier.ts';
+
+/** Past this size an article is a heap, in which two values have nothing to do with each other. */
+const LARGEST_REPORT = 500;
+
+const isHash = ({ type }: Statement): boolean => type.startsWith('hash_');
+
+/** What else the reports say that name these values, by article. Feeds are no reports. */
+export async function reportContents(
+  scope: Scope,
+  dossiers: Dossier[],
+): Promise<Map<number, Statement[]>> {
+  const articles = dossiers.flatMap(({ mentions }) => mentions.map(({ article }) => article));
+  const ids = [...new Set(articles.filter(({ kind }) => kind !== 'feed').map(({ id }) => id))];
+  const small = scope.db
+    .selectFrom('indicatorCounts')
+    .select('article')
+    .where(oneOf('article', ids))
+    .groupBy('article')
+    .having((group) => group.fn.sum('count'), '<=', LARGEST_REPORT);
+  const query = visibleIndicators(scope).where('article', 'in', small).where(isCurrent());
+  return groupBy(await readStatements(scope, query), ({ article }) => article.id);
+}
+
+function origin(scope: Scope, { article, link, source }: Statement) {
+  return {
+    source: article.kind === 'feed' ? article.title : (article.publisher ?? source),
+    sourceUrl: link ?? article.link ?? articleUrl(scope, article.guid),
+  };
+}
+
+export function osintOf(
+  scope: Scope,
+  { mentions }: Dossier,
+  reports: Map<number, Statement[]>,
+): OsintItem[] {
+  const counted = mentions.filter(
+    ({ osint, status, how, checkable }) =>
+      osint && status === 'current' && (how !== 'url' || checkable),
+  );
+  return [...groupBy(counted, ({ article }) => article.id)].map(([id, found]) => {
+    const [closest] = found;
+    const others = reports.get(id)?.filter(({ osint }) => osint) ?? [];
+    return {
+      ...origin(scope, closest),
+      derived: closest.how !== 'exact' && closest.how !== 'url',
+      inReport: [...new Set([...found, ...others].map(({ value }) => value))],
+      tags: [...new Set([...closest.article.tags, ...found.flatMap(({ tags }) => tags)])],
+    };
+  });
+}
+
+export function malwareOf(
+  scope: Scope,
+  { mentions }: Dossier,
+  reports: Map<number, Statement[]>,
+  legacyPrefix: boolean,
+): MalwareItem[] {
+  const item = (statement: Statement, sample: string, relation: MalwareItem['relation']) => {
+    const collected = dateOf(statement) ?? statement.article.importedAt;
+    const collectionDate = legacyPrefix ? toDay(collected) : toPlainTime(collected);
+    const { note, article, tlp } = statement;
+    return { ...origin(scope, statement), collectionDate, sample, relation, note, article, tlp };
+  };
+  const samplesOf = (mention: Mention): MalwareItem[] => {
+    if (isHash(mention)) return [item(mention, mention.value, 'itself')];
+    const beside = mention.how === 'exact' ? (reports.get(mention.article.id) ?? []) : [];
+    return [
+      ...mention.samples.map((sample) => item(mention, sample, 'served')),
+      ...beside.filter(isHash).map((hash) => item(hash, hash.value, 'same report')),
+    ];
+  };
+  const items = mentions.filter(({ status }) => status === 'current').flatMap(samplesOf);
+  const distinct = groupBy(items, ({ sample, article }) => `${sample} ${article.guid}`);
+  return [...distinct.values()].map(([first]) => first);
+}

@@ -1,0 +1,117 @@
+import type { OsintItem, reputationRoutes } from '#contract/routes/intel/reputation.ts';
+import { explainUnreadable, readValue, type Value } from '#contract/values/values.ts';
+import { byCloseness, statementsNaming } from '#server/modules/intel/indicators/mentions.ts';
+import { articlesOf, dateOf } from '#server/modules/intel/indicators/statements.ts';
+import { profilesOfIndicators } from '#server/modules/intel/profiles/attribution.ts';
+import { toProfileLink } from '#server/modules/intel/profiles/directory.ts';
+import { type Scope, scopeOf, sourcesSearched } from '#server/modules/intel/scope.ts';
+import { invalid } from '#server/platform/errors.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import type { Handlers, Module } from '#server/platform/module.ts';
+import { gatherDossiers } from './dossier.ts';
+import { malwareOf, osintOf, reportContents } from './enrichment.ts';
+import { reputationOf } from './reputation.ts';
+
+function requireValue(text: string): Value {
+  const value = readValue(text);
+  if (!value) throw invalid(explainUnreadable(text), 'query');
+  return value;
+}
+
+async function findOsint(scope: Scope, values: Value[]): Promise<OsintItem[][]> {
+  const dossiers = await gatherDossiers(scope, values);
+  const reports = await reportContents(scope, dossiers);
+  return dossiers.map((dossier) => osintOf(scope, dossier, reports));
+}
+
+async function findMalware(scope: Scope, values: Value[], legacyPrefix: boolean) {
+  const dossiers = await gatherDossiers(scope, values);
+  const reports = await reportContents(scope, dossiers);
+  return dossiers.map((dossier) => malwareOf(scope, dossier, reports, legacyPrefix));
+}
+
+function keyedAsSent<Item>(texts: string[], items: Item[]): Record<string, Item> {
+  return Object.fromEntries(items.map((item, index) => [texts[index], item]));
+}
+
+const handlers: Handlers<typeof reputationRoutes> = {
+  async 'GET /pt/v2/reputation'({ services, caller, input }) {
+    const [reputation] = (
+      await reputationOf(await scopeOf(services, caller), [input.query])
+    ).values();
+    if (!reputation) throw new Error('A value was given no reputation');
+    return reputation;
+  },
+
+  'POST /api/v1/reputation': async ({ services, caller, input }) => ({
+    results: Object.fromEntries(await reputationOf(await scopeOf(services, caller), input.queries)),
+  }),
+
+  async 'GET /api/v1/mentions'({ services, caller, input }) {
+    const scope = await scopeOf(services, caller);
+    const { sort, order, page, size, filter = '' } = input;
+    const mentions = (await gatherDossiers(scope, [input.query]))
+      .flatMap((dossier) => dossier.mentions)
+      .filter(({ article, value, note }) =>
+        `${article.title} ${value} ${note}`.toLowerCase().includes(filter.toLowerCase()),
+      )
+      .sort((a, b) => (sort === 'how' ? byCloseness(a, b) : (dateOf(a) ?? 0) - (dateOf(b) ?? 0)));
+    if (order === 'desc') mentions.reverse();
+
+    const shown = mentions.slice(page * size, (page + 1) * size);
+    const profiles = await profilesOfIndicators(
+      scope,
+      shown.map(({ id }) => id),
+    );
+    const results = shown.map((mention) => ({
+      ...mention,
+      publisher: mention.article.publisher,
+      date: isoOrNull(dateOf(mention)),
+      profiles: profiles.get(mention.id)?.map(toProfileLink) ?? [],
+    }));
+    return { total: mentions.length, results, checked: await sourcesSearched(scope) };
+  },
+
+  async 'GET /pt/v2/enrichment/malware'({ services, caller, input, exchange }) {
+    const scope = await scopeOf(services, caller);
+    const found = await findMalware(scope, [input.query], exchange.legacyPrefix);
+    return { success: true, results: found.flat() };
+  },
+
+  async 'GET /pt/v2/enrichment/osint'({ services, caller, input }) {
+    const found = await findOsint(await scopeOf(services, caller), [input.query]);
+    return { success: true, results: found.flat() };
+  },
+
+  async 'GET /pt/v2/enrichment/bulk/malware'({ services, caller, input, exchange }) {
+    const scope = await scopeOf(services, caller);
+    const found = await findMalware(scope, input.query.map(requireValue), exchange.legacyPrefix);
+    const items = found.map((results) => ({ hasMalware: results.length > 0, results }));
+    return { success: true, results: keyedAsSent(input.query, items) };
+  },
+
+  async 'GET /pt/v2/enrichment/bulk/osint'({ services, caller, input }) {
+    const found = await findOsint(await scopeOf(services, caller), input.query.map(requireValue));
+    const items = found.map((results) => ({
+      hasOsint: results.length > 0,
+      results: results.map((item) => ({
+        ...item,
+        in_report: item.inReport,
+        source_url: item.sourceUrl,
+      })),
+    }));
+    return { success: true, results: keyedAsSent(input.query, items) };
+  },
+};
+
+export const reputationModule: Module = {
+  movable: true,
+  handlers,
+
+  async summarise(services, caller, value) {
+    const scope = await scopeOf(services, caller);
+    const samples = (await findMalware(scope, [value], false)).flat().map(({ sample }) => sample);
+    const articles = articlesOf(await statementsNaming(scope, value.text));
+    return { articles: articles.length, hashes: new Set(samples).size };
+  },
+};

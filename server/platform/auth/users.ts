@@ -1,0 +1,89 @@
+import type { Role } from '#contract/route.ts';
+import { bit } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { untilWrite } from '#server/platform/db/until-write.ts';
+import { conflict } from '#server/platform/errors.ts';
+import type { Caller } from './caller.ts';
+import { hashToken, newToken } from './secrets.ts';
+
+export interface NewUser {
+  tenantId: number;
+  email: string;
+  role: Role;
+  name?: string;
+  passwordHash?: string | null;
+}
+
+export async function hasUsers(db: WorkspaceDb): Promise<boolean> {
+  return (await db.selectFrom('users').select('id').limit(1).executeTakeFirst()) !== undefined;
+}
+
+/** The id of the tenant with this name, which is created if need be. */
+export async function ensureTenant(db: WorkspaceDb, name: string): Promise<number> {
+  const known = await db
+    .selectFrom('tenants')
+    .select('id')
+    .where('name', '=', name)
+    .executeTakeFirst();
+  if (known) return known.id;
+  const created = db.insertInto('tenants').values({ name, createdAt: Date.now() }).returning('id');
+  return (await created.executeTakeFirstOrThrow()).id;
+}
+
+export async function checkEmailIsFree(db: WorkspaceDb, email: string): Promise<void> {
+  const taken = await db
+    .selectFrom('users')
+    .select('id')
+    .where('email', '=', email)
+    .executeTakeFirst();
+  if (taken) throw conflict(`There is already an account for ${email}.`, 'email');
+}
+
+/** Returns the user's id. The instance's first user is its operator. Call it in a transaction. */
+export async function createUser(db: WorkspaceDb, user: NewUser): Promise<number> {
+  const { tenantId, email, role, name = '', passwordHash = null } = user;
+  await checkEmailIsFree(db, email);
+  const operator = bit(!(await hasUsers(db)));
+  const { id } = await db
+    .insertInto('users')
+    .values({ tenantId, email, role, name, passwordHash, operator, createdAt: Date.now() })
+    .returning('id')
+    .executeTakeFirstOrThrow();
+  return id;
+}
+
+type KeyOwner = { tenantId: number } & ({ userId: number } | { sourceId: number });
+
+/** The key is returned this once: only its hash is stored. */
+export async function createApiKey(
+  db: WorkspaceDb,
+  owner: KeyOwner,
+  name: string,
+): Promise<{ id: number; key: string }> {
+  const key = newToken();
+  const { id } = await db
+    .insertInto('apiKeys')
+    .values({ ...owner, name, keyHash: hashToken(key), createdAt: Date.now() })
+    .returning('id')
+    .executeTakeFirstOrThrow();
+  return { id, key };
+}
+
+/** Read for each request, so that a demotion or a deactivation holds at once. */
+export async function loadCaller(
+  db: WorkspaceDb,
+  userId: number,
+  via: Caller['via'],
+): Promise<Caller | null> {
+  const user = await untilWrite(db, `user ${userId}`, () =>
+    db
+      .selectFrom('users')
+      .innerJoin('tenants', 'tenants.id', 'users.tenantId')
+      .select(['tenantId', 'email as username', 'users.name', 'role', 'operator'])
+      .select('tenants.name as tenantName')
+      .where('users.id', '=', userId)
+      .where('active', '=', 1)
+      .executeTakeFirst(),
+  );
+  return user ? { ...user, userId, via, operator: user.operator === 1 } : null;
+}

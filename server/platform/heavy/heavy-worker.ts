@@ -1,0 +1,39 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { sql } from 'kysely';
+import { modules } from '#server/modules/registry.ts';
+import type { Config } from '#server/platform/config.ts';
+import { type Answer, answerWith, handlerOf } from '#server/platform/http/answer.ts';
+import { declaredRoutes } from '#server/platform/http/contract-routes.ts';
+import type { Exchange } from '#server/platform/module.ts';
+import { openServices } from '#server/platform/services.ts';
+import { serveCalls } from '#server/platform/worker-calls.ts';
+import type { HeavyCall } from './threads.ts';
+
+const services = openServices({ ...(workerData as Config), threads: false }, modules);
+// A bulk edit is acknowledged from here, so it must be synced like any other.
+await sql`pragma synchronous = FULL`.execute(services.workspace);
+
+function onlyOnMainThread(): never {
+  throw new Error('The handlers of a movable module cannot use the session or the request body');
+}
+
+async function answer(call: HeavyCall): Promise<Answer<Uint8Array<ArrayBuffer>>> {
+  const { input, caller, legacyPrefix, clientAddress, lacking } = call;
+  const declared = declaredRoutes.find(({ key }) => key === call.route);
+  if (!declared) throw new Error(`The contract has no route ${call.route}`);
+  const exchange: Exchange = {
+    legacyPrefix,
+    clientAddress,
+    sessionToken: undefined,
+    setSessionToken: onlyOnMainThread,
+    get body() {
+      return onlyOnMainThread();
+    },
+  };
+  const { handler } = handlerOf(modules, declared.key);
+  const answering = handler({ input, caller, services, exchange });
+  const { body, ...labels } = await answerWith(declared.route, answering, lacking);
+  return { ...labels, body: new TextEncoder().encode(body) };
+}
+
+serveCalls(parentPort, answer, ({ body }) => [body.buffer]);

@@ -1,0 +1,94 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { type Route, splitRouteKey } from '#contract/route.ts';
+import { asList, asObject, type JsonObject } from '#server/importers/json.ts';
+import { type Caller, refusal, type Sensor } from '#server/platform/auth/caller.ts';
+import { AppError, forbidden } from '#server/platform/errors.ts';
+import { Dispatcher } from '#server/platform/heavy/dispatcher.ts';
+import type { Exchange } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
+import { sendAnswer } from './answer.ts';
+import { type DeclaredRoute, declaredRoutes } from './contract-routes.ts';
+import { checkOrigin } from './guards.ts';
+import { identify, sessionCookie, sessionTokenOf } from './identify.ts';
+import { readInput } from './read-input.ts';
+import { nextRound } from './rounds.ts';
+
+async function admit(
+  request: FastifyRequest,
+  services: Services,
+  { access }: Route,
+): Promise<Caller | Sensor | null> {
+  const caller = await identify(request, services);
+  checkOrigin(request, services.config, caller?.via === 'session');
+  if (access === 'public') return caller?.via === 'sensor' ? null : caller;
+  if (!caller) {
+    throw new AppError('unauthenticated', 'Sign in, or send your e-mail address and an API key.');
+  }
+  const reason = refusal(caller, access);
+  if (reason) throw forbidden(reason);
+  return caller;
+}
+
+/** Returns which live sources gave no whole answer, or the empty string. */
+async function announceLookup(
+  services: Services,
+  caller: Caller | Sensor | null,
+  { key, route }: DeclaredRoute,
+  input: JsonObject,
+  page: string | undefined,
+): Promise<string> {
+  if (!route.lookup || !caller || caller.via === 'sensor') return '';
+  const focus = asList(input[route.lookup]).map((item) => String(asObject(item).text ?? item));
+  let lacking = '';
+  for (const module of services.modules) {
+    lacking +=
+      (await module.beforeLookup?.(services, caller, { route: key, focus, input, page })) ?? '';
+  }
+  return lacking;
+}
+
+function serveRoute(
+  app: FastifyInstance,
+  services: Services,
+  declared: DeclaredRoute,
+  dispatcher: Dispatcher,
+): void {
+  const { key, route } = declared;
+  const answerTo = dispatcher.answererOf(declared);
+
+  async function answer(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    reply.header('cache-control', 'no-store, no-cache');
+    await nextRound();
+    const caller = await admit(request, services, route);
+    const input = await readInput(request, route);
+    const lacking = await announceLookup(
+      services,
+      caller,
+      declared,
+      input,
+      request.headers.referer,
+    );
+    const exchange: Exchange = {
+      legacyPrefix: request.routeOptions.url?.startsWith('/v2/') ?? false,
+      clientAddress: request.ip,
+      sessionToken: sessionTokenOf(request),
+      setSessionToken: (token) =>
+        void reply.header('set-cookie', sessionCookie(token, services.config)),
+      body: request.raw,
+    };
+    if (lacking) reply.header('x-spoor-incomplete', lacking);
+    return sendAnswer(reply, await answerTo({ input, caller, services, exchange }, lacking));
+  }
+
+  for (const { method, path } of [key, ...(route.aliases ?? [])].map(splitRouteKey)) {
+    const urls = path.startsWith('/pt/v2/') ? [path, path.slice('/pt'.length)] : [path];
+    for (const url of urls) app.route({ method, url, handler: answer });
+  }
+}
+
+/** Serves every route of the contract with the handler that a module gives for it. */
+export function serveApi(app: FastifyInstance, services: Services): void {
+  const dispatcher = new Dispatcher(services);
+  app.addHook('onClose', () => dispatcher.stop());
+  for (const declared of declaredRoutes) serveRoute(app, services, declared, dispatcher);
+}

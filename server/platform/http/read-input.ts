@@ -1,0 +1,88 @@
+import type { IncomingMessage } from 'node:http';
+import type { FastifyRequest } from 'fastify';
+import type { z } from 'zod';
+import type { Route } from '#contract/route.ts';
+import { isObject, type JsonObject } from '#server/importers/json.ts';
+import { describeSize } from '#server/importers/limits.ts';
+import { AppError, errorMessage, invalid } from '#server/platform/errors.ts';
+import { loosen } from './lenient.ts';
+
+const MAX_BODY_BYTES = 16 * 1024 ** 2;
+const MAX_PUBLIC_BODY_BYTES = 1024 ** 2;
+const PROBLEMS_NAMED = 3;
+
+export async function readBody(body: IncomingMessage, limit: number): Promise<Buffer> {
+  const tooLarge = (): AppError =>
+    new AppError('too_large', `The request body is over the limit of ${describeSize(limit)}.`);
+  if (Number(body.headers['content-length']) > limit) throw tooLarge();
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of body.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    length += chunk.length;
+    if (length > limit) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Clients send JSON with any method and under any content type, or none. */
+async function readJsonBody(request: IncomingMessage, route: Route): Promise<JsonObject> {
+  const hasBody = 'content-length' in request.headers || 'transfer-encoding' in request.headers;
+  if (!hasBody || route.upload) return {};
+  const limit = route.access === 'public' ? MAX_PUBLIC_BODY_BYTES : MAX_BODY_BYTES;
+  const text = (await readBody(request, limit)).toString().trim();
+  let body: unknown;
+  try {
+    body = text === '' ? {} : (JSON.parse(text) ?? {});
+  } catch (error) {
+    throw invalid(`The request body is not valid JSON (${errorMessage(error)}).`);
+  }
+  if (!isObject(body)) throw invalid('The request body must be a JSON object.');
+  return body;
+}
+
+function withOurNames(given: JsonObject, { inputAliases = {} }: Route): JsonObject {
+  const renamed = Object.entries(inputAliases).filter(([theirs]) => given[theirs] !== undefined);
+  if (renamed.length === 0) return given;
+  return {
+    ...Object.fromEntries(renamed.map(([theirs, ours]) => [ours, given[theirs]])),
+    ...given,
+  };
+}
+
+function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return 'is required';
+  if (issue.code !== 'invalid_value') return undefined;
+  const allowed = issue.values.filter((value) => value !== '').join(', ');
+  return `${JSON.stringify(issue.input).slice(0, 80)} is not allowed; use one of ${allowed}`;
+}
+
+/** Checks data against a schema, or throws the 400 that names each field at fault. */
+export function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  data: unknown,
+): z.output<Schema> {
+  const result = schema.safeParse(data, { error: explainIssue });
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(
+    (issue) => [issue.path.join('.'), issue.message] as const,
+  );
+  const named = problems
+    .slice(0, PROBLEMS_NAMED)
+    .map(([field, problem]) => (field ? `${field}: ${problem}` : problem));
+  if (problems.length > PROBLEMS_NAMED) named.push(`and ${problems.length - PROBLEMS_NAMED} more`);
+  const fields = Object.fromEntries(problems.slice(0, 100));
+  throw new AppError('invalid_input', named.join('; '), { fields });
+}
+
+/** The query string, the body and the path, in rising precedence, as one checked input. */
+export async function readInput(request: FastifyRequest, route: Route): Promise<JsonObject> {
+  const part = (given: unknown, inQuery: boolean): JsonObject =>
+    loosen(route.input, withOurNames(given as JsonObject, route), inQuery) as JsonObject;
+  const body = await readJsonBody(request.raw, route);
+  return parseInput(route.input, {
+    ...part(request.query, true),
+    ...part(body, false),
+    ...part(request.params, false),
+  });
+}

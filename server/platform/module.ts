@@ -1,0 +1,123 @@
+import type { IncomingMessage } from 'node:http';
+import type { z } from 'zod';
+import type { Access, Route, Routes } from '#contract/route.ts';
+import type { Contract } from '#contract/routes.ts';
+import type { EnrichmentRecord } from '#contract/routes/lookup/enrichment.ts';
+import type { SummaryCounts } from '#contract/routes/lookup/pivots.ts';
+import type { Value } from '#contract/values/values.ts';
+import type { DemoPart } from '#server/demo/demo-part.ts';
+import type { ReferenceRecords } from '#server/importers/importer.ts';
+import type { LabelUse } from '#server/modules/workspace/labels.ts';
+import type { Source } from '#server/store/sources/sources.ts';
+import type { Caller, Sensor } from './auth/caller.ts';
+import type { Migration } from './db/migrate.ts';
+import type { WorkspaceDb } from './db/tables.ts';
+import type { Follower } from './jobs/followers.ts';
+import type { JobDefinition } from './jobs/job.ts';
+import type { Services } from './services.ts';
+
+/** The little that handlers know of HTTP. */
+export interface Exchange {
+  /** Called under `/v2`, whose clients need other date forms than `/pt/v2` serves. */
+  legacyPrefix: boolean;
+  clientAddress: string;
+  sessionToken: string | undefined;
+  /** Sets the session cookie, or clears it. */
+  setSessionToken(token: string | null): void;
+  /** The body of an upload route. */
+  body: IncomingMessage;
+}
+
+type CallerWith<Level extends Access> = Level extends 'public'
+  ? Caller | null
+  : Level extends 'importer'
+    ? Caller | Sensor
+    : Caller;
+
+/** What a handler receives. */
+export interface Call<Input, Who = Caller> {
+  input: Input;
+  caller: Who;
+  services: Services;
+  exchange: Exchange;
+}
+
+/** The input of a route as its handler receives it: checked, with defaults filled in. */
+export type Parsed<Name extends keyof Contract> = z.output<Contract[Name]['input']>;
+
+export type Handlers<Group extends Routes> = {
+  [Key in keyof Group]: Group[Key] extends Route
+    ? (
+        call: Call<z.output<Group[Key]['input']>, CallerWith<Group[Key]['access']>>,
+      ) => Promise<z.input<Group[Key]['output']>>
+    : never;
+};
+
+/** A call of a route that the contract marks as a lookup. */
+export interface Lookup {
+  route: string;
+  /** The value or keyword, in its normal form. For a bulk lookup, each of them. */
+  focus: string[];
+  input: Record<string, unknown>;
+  /** The address of the dashboard's page that made the call. */
+  page: string | undefined;
+}
+
+type NetworkField =
+  | 'network'
+  | 'autonomousSystemNumber'
+  | 'autonomousSystemName'
+  | 'country'
+  | 'latitude'
+  | 'longitude';
+
+/** What a module can tell of a value without being asked by an analyst. */
+export interface ValueFacts extends Pick<EnrichmentRecord, NetworkField> {
+  systemTags?: string[];
+  sinkhole?: boolean;
+  dynamicDns?: boolean;
+}
+
+/** Stores one batch of records, in short transactions. Storing them again must change nothing. */
+export type ReferenceWriter<Record> = (
+  services: Services,
+  source: Source,
+  records: Record[],
+) => Promise<{ added: number; merged: number }>;
+
+/** One part of the product. `modules/registry.ts` lists them all. */
+export interface Module {
+  migrations?: readonly Migration[];
+  handlers?: Partial<Handlers<Contract>>;
+  /**
+   * Its handlers keep nothing in memory and use neither session nor request body, so a heavy
+   * request may be answered in another thread.
+   */
+  movable?: true;
+  jobs?: readonly JobDefinition[];
+  /** Keep derived data current. They run in the registry's order after each import. */
+  followers?: readonly Follower[];
+  referenceWriters?: {
+    [Type in keyof ReferenceRecords]?: ReferenceWriter<ReferenceRecords[Type]>;
+  };
+  demo?: DemoPart;
+  /**
+   * Runs before the handler of a lookup, and may refuse it by throwing. It returns which live
+   * sources gave no whole answer, if any, in plain ASCII.
+   */
+  beforeLookup?(services: Services, caller: Caller, lookup: Lookup): Promise<string | void>;
+  /** Keyed by each value's text. Values of which it knows nothing are left out. */
+  describeValues?(
+    services: Services,
+    tenantId: number,
+    values: readonly Value[],
+  ): Promise<Map<string, ValueFacts>>;
+  /** What of the module's carries these labels. `db` may be a transaction. */
+  labelUses?(db: WorkspaceDb, labelIds: readonly number[]): Promise<LabelUse[]>;
+  /** Its counts for the summary card of a name or an address. */
+  summarise?(services: Services, caller: Caller, value: Value): Promise<SummaryCounts>;
+  /** Deletes what the module keeps of a source. */
+  dropSource?(services: Services, source: Source): Promise<void>;
+  /** Runs once as the server starts. What it returns runs as the server stops. */
+  onServe?(services: Services): Promise<(() => Promise<void>) | void>;
+}

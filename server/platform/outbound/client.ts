@@ -1,0 +1,128 @@
+import type { Party } from '#contract/terms/live.ts';
+import type { Services } from '#server/platform/services.ts';
+import { readBody } from './body.ts';
+import { contactOf, whyNoContact } from './contact.ts';
+import { dial, dialTls, type Line } from './dial.ts';
+import { queryDns } from './dns.ts';
+import { explain, timedOut } from './explain.ts';
+import { redirectOf, sendOnce, webUrl } from './http.ts';
+import { type Network, systemNetwork } from './network.ts';
+import {
+  bracketed,
+  type Endpoint,
+  type HttpReply,
+  type HttpRequest,
+  type Outbound,
+  OutboundError,
+} from './outbound.ts';
+
+/** On whose behalf a client calls, whom, and why. All of it goes in the log. */
+export interface Purpose {
+  tenantId: number;
+  party: Party;
+  /** Such as `crt.sh` or `webhook`. */
+  service: string;
+  /** What the other side learns of. */
+  subject?: string;
+  reason: string;
+  /** Ends calls that are under way. */
+  signal?: AbortSignal;
+}
+
+interface Attempt<Result> {
+  destination: string;
+  work(line: Line): Promise<Result>;
+  describe?(result: Result): string;
+}
+
+const MAX_REDIRECTS = 5;
+const MAX_EXCHANGE_BYTES = 1024 ** 2;
+const LONGEST_DOWNLOAD_MS = 30 * 60_000;
+
+const nameOf = ({ host, port }: Endpoint): string => `${bracketed(host)}:${port}`;
+
+/** A client for one purpose. The contact level is read again before each call that it makes. */
+export function openOutbound(
+  services: Services,
+  purpose: Purpose,
+  network: Network = systemNetwork(services.config.outbound.dnsServers),
+): Outbound {
+  const { signal: stopping, ...logged } = purpose;
+  const settings = services.config.outbound;
+
+  async function call<Result>(attempt: Attempt<Result>): Promise<Result> {
+    const { destination } = attempt;
+    const refusal = whyNoContact(await contactOf(services, purpose.tenantId), purpose.party);
+    if (refusal) throw new OutboundError('refused', refusal);
+
+    // Logged first, so that not even a crash lets something leave unrecorded.
+    const { id } = await services.workspace
+      .insertInto('outboundLog')
+      .values({ ...logged, destination, at: Date.now(), outcome: 'started' })
+      .returning('id')
+      .executeTakeFirstOrThrow();
+    const entry = services.workspace.updateTable('outboundLog').where('id', '=', id);
+
+    const ending = new AbortController();
+    const signal = stopping ? AbortSignal.any([ending.signal, stopping]) : ending.signal;
+    const timer = setTimeout(() => ending.abort(), settings.timeoutMs);
+    const lastExtension = Date.now() + LONGEST_DOWNLOAD_MS;
+    const extend = (): void => void (Date.now() < lastExtension && timer.refresh());
+    try {
+      const result = await attempt.work({ settings, network, signal, extend });
+      await entry.set({ outcome: 'answered', detail: attempt.describe?.(result) ?? '' }).execute();
+      return result;
+    } catch (error) {
+      const failure = ending.signal.aborted
+        ? timedOut(destination, settings.timeoutMs)
+        : explain(error, destination, settings.timeoutMs);
+      await entry.set({ outcome: failure.outcome, detail: failure.message }).execute();
+      throw failure;
+    } finally {
+      clearTimeout(timer);
+      ending.abort();
+    }
+  }
+
+  async function http(request: HttpRequest, redirected = 0): Promise<HttpReply> {
+    const reply = await call({
+      destination: webUrl(request.url).host,
+      work: (line) => sendOnce(request, line),
+      describe: ({ status }) => `HTTP ${status}`,
+    });
+    const next = redirectOf(request, reply);
+    if (!next) return reply;
+    if (redirected < (request.redirects ?? MAX_REDIRECTS)) return http(next, redirected + 1);
+    throw new OutboundError('failed', 'The address redirects too many times.');
+  }
+
+  const withSocket: Outbound['withSocket'] = (endpoint, work) =>
+    call({
+      destination: nameOf(endpoint),
+      work: async (line) => work((await dial(endpoint, line)).socket),
+    });
+
+  return {
+    http: (request) => http(request),
+    withSocket,
+    exchange: (endpoint, text) =>
+      withSocket(endpoint, (socket) => {
+        socket.write(text);
+        return readBody(socket, { maxBytes: MAX_EXCHANGE_BYTES });
+      }),
+    certificate: (endpoint) =>
+      call({
+        destination: nameOf(endpoint),
+        async work(line) {
+          const { socket, address } = await dialTls(endpoint, line, { anyCertificate: true });
+          return { der: socket.getPeerCertificate().raw, address };
+        },
+      }),
+    dns: (name, type) =>
+      call({
+        destination: settings.dnsServers[0] ?? 'DNS resolver',
+        work: ({ signal }) => queryDns(settings.dnsServers, { name, type }, signal),
+        describe: ({ length }) => `${type} ${name}: ${length} found`,
+      }),
+  };
+}

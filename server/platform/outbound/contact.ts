@@ -1,0 +1,27 @@
+import type { ContactLevel, Party } from '#contract/terms/live.ts';
+import type { Services } from '#server/platform/services.ts';
+
+export interface Contact {
+  offline: boolean;
+  /** Null until an admin has chosen. */
+  level: ContactLevel | null;
+}
+
+export async function contactOf(services: Services, tenantId: number): Promise<Contact> {
+  const choice = await services.workspace
+    .selectFrom('contactChoices')
+    .select('level')
+    .where('tenantId', '=', tenantId)
+    .executeTakeFirst();
+  return { offline: services.config.offline, level: choice?.level ?? null };
+}
+
+/** Why this party may not be called, or null if it may. */
+export function whyNoContact({ offline, level }: Contact, party: Party): string | null {
+  if (offline) return 'Spoor was started with --offline.';
+  if (party === 'delivery' || party === 'sign-in') return null;
+  if (level === null) return 'No admin has chosen yet whether Spoor may contact anyone.';
+  if (level === 'stored') return 'This workspace uses stored data only.';
+  if (party === 'target' && level !== 'target') return 'This workspace does not touch targets.';
+  return null;
+}

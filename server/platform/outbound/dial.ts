@@ -1,0 +1,123 @@
+import { once } from 'node:events';
+import { isIP, type Socket } from 'node:net';
+import { addAbortSignal } from 'node:stream';
+import {
+  connect,
+  createSecureContext,
+  rootCertificates,
+  type SecureContext,
+  type TLSSocket,
+} from 'node:tls';
+import { splitName } from '#contract/values/domains.ts';
+import type { OutboundConfig } from '#server/platform/config.ts';
+import { isPublicAddress, mayDial } from './address-rules.ts';
+import type { Network } from './network.ts';
+import { bracketed, type Endpoint, OutboundError } from './outbound.ts';
+
+/** What one call dials with. */
+export interface Line {
+  settings: OutboundConfig;
+  network: Network;
+  /** Ends the call and all its connections. */
+  signal: AbortSignal;
+  /** Starts the call's time anew, for a download that is still receiving. */
+  extend(): void;
+}
+
+export interface Connection {
+  socket: Socket;
+  address: string | null;
+}
+
+const ADDRESSES_TRIED = 3;
+
+/** A failure shows where the socket is next used; unheard until then, it would end the process. */
+function heard<Stream extends Socket>(socket: Stream): Stream {
+  return socket.on('error', () => undefined);
+}
+
+async function tunnel(proxy: string, { host, port }: Endpoint, line: Line): Promise<Socket> {
+  const { origin, username, password } = new URL(proxy);
+  const path = `${bracketed(host)}:${port}`;
+  const credentials = Buffer.from(decodeURIComponent(`${username}:${password}`));
+  const headers: Record<string, string> = { host: path };
+  if (username) headers['proxy-authorization'] = `Basic ${credentials.toString('base64')}`;
+
+  // Loaded on first use: it would add a tenth to an idle server's memory.
+  const { Client } = await import('undici');
+  const client = new Client(origin, { connect: { secureContext: trustOf(line.settings) } });
+  try {
+    const { statusCode, socket } = await client.connect({ path, headers, signal: line.signal });
+    if (statusCode === 200) return addAbortSignal(line.signal, socket as Socket);
+    socket.destroy();
+    throw new OutboundError('failed', `The proxy answered ${statusCode} for ${path}.`);
+  } finally {
+    void client.destroy();
+  }
+}
+
+async function addressesOf({ host }: Endpoint, line: Line): Promise<string[]> {
+  if (isIP(host)) return [host];
+  const found = line.network.resolve(host, line.signal);
+  // Behind a proxy, outside names often resolve only there.
+  return line.settings.proxy ? found.catch(() => []) : found;
+}
+
+/** Connects to the very address that was checked, so a second answer cannot change it. */
+export async function dial(endpoint: Endpoint, line: Line): Promise<Connection> {
+  const { host, port } = endpoint;
+  const { allow, proxy } = line.settings;
+  const found = await addressesOf(endpoint, line);
+  if (found.length === 0) {
+    if (!proxy || !splitName(host).knownSuffix) {
+      throw new OutboundError('unreachable', `The name ${host} does not resolve.`);
+    }
+    return { socket: heard(await tunnel(proxy, endpoint, line)), address: null };
+  }
+
+  const subject = isIP(host) ? host : `${host} is at ${found[0]}, which`;
+  const advice = 'The operator can allow it with --allow-outbound.';
+  let failure: unknown = new OutboundError('refused', `${subject} is not public. ${advice}`);
+  const permitted = found.filter((address) => mayDial(address, endpoint, allow));
+  for (const address of permitted.slice(0, ADDRESSES_TRIED)) {
+    try {
+      const socket =
+        proxy && isPublicAddress(address)
+          ? await tunnel(proxy, { host: address, port }, line)
+          : await line.network.connect(address, port, line.signal);
+      return { socket: heard(socket), address };
+    } catch (error) {
+      failure = error;
+    }
+  }
+  throw failure;
+}
+
+const contexts = new Map<string, SecureContext>();
+
+/** The usual authorities and the operator's extra one. Undefined stands for the usual ones alone. */
+export function trustOf({ extraCa }: OutboundConfig): SecureContext | undefined {
+  if (!extraCa) return undefined;
+  const context =
+    contexts.get(extraCa) ?? createSecureContext({ ca: [...rootCertificates, extraCa] });
+  contexts.set(extraCa, context);
+  return context;
+}
+
+export async function dialTls(
+  endpoint: Endpoint,
+  line: Line,
+  { anyCertificate = false },
+): Promise<Connection & { socket: TLSSocket }> {
+  const { host } = endpoint;
+  const plain = await dial(endpoint, line);
+  const socket = connect({
+    socket: plain.socket,
+    host,
+    servername: isIP(host) ? undefined : host,
+    secureContext: trustOf(line.settings),
+    rejectUnauthorized: !anyCertificate,
+  });
+  await once(heard(socket), 'secureConnect', { signal: line.signal });
+  return { socket, address: plain.address };
+}

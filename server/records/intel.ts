@@ -1,0 +1,121 @@
+import { createHash } from 'node:crypto';
+import type { IndicatorType, ProfileType, Tlp } from '#contract/terms/intel.ts';
+
+/** A report, an event, a bundle, a list or a feed. It is sent before its indicators. */
+export interface ArticleRecord {
+  guid: string;
+  /** When it was last modified. A higher version replaces the article; an equal one adds to it. */
+  version: number;
+  /** A `feed` grows with each file. An `announced` event is known only from a feed's manifest. */
+  kind: 'report' | 'list' | 'feed' | 'own' | 'announced';
+  title: string;
+  /** Markdown. */
+  summary?: string;
+  publisher?: string | null;
+  /** Null stands for the time of the import. */
+  published: number | null;
+  tlp?: Tlp | null;
+  tags?: string[];
+  /** Where it was published, then what it cites. */
+  references?: string[];
+  cves?: string[];
+  revoked?: boolean;
+  /** The `ref` of each profile that it names. */
+  mentions?: string[];
+  /** Those of them to which all its indicators belong. */
+  subjects?: string[];
+}
+
+export interface TypedValue {
+  type: IndicatorType;
+  value: string;
+}
+
+export interface IndicatorRecord extends TypedValue {
+  article: Pick<ArticleRecord, 'guid' | 'version'>;
+  note?: string | null;
+  tags?: string[];
+  link?: string | null;
+  firstSeen?: number | null;
+  lastSeen?: number | null;
+  validUntil?: number | null;
+  revoked?: boolean;
+  tlp?: Tlp | null;
+  /** Its publisher's id, under which a later file may revoke it or move its expiry. */
+  identity?: { ref: string; modified: number };
+  /** The profiles to which it belongs, besides the article's subjects. */
+  subjects?: string[];
+  /** Hashes of the files that it served. */
+  samples?: string[];
+}
+
+/** What one publisher says about an actor or a piece of software. */
+export interface ProfileRecord {
+  /** The publisher's UUID where there is one, since MISP and ATT&CK share theirs. */
+  ref: string;
+  type: ProfileType;
+  name: string;
+  /** Two entries of one catalogue are two things. Null for a passing mention, such as a tag. */
+  catalogue: string | null;
+  modified?: number;
+  aliases?: string[];
+  description?: string;
+  /** Two-letter codes. */
+  countries?: string[];
+  tags?: string[];
+  references?: string[];
+  revoked?: boolean;
+}
+
+export interface RelationRecord {
+  from: string;
+  to: string;
+  kind: 'uses' | 'attributed-to' | 'variant-of';
+  modified?: number;
+  revoked?: boolean;
+}
+
+export type WarningRole = 'dynamic-dns' | 'sinkhole' | 'parking' | 'benign';
+
+export interface WarningListRecord {
+  name: string;
+  version: number;
+  description: string;
+  role: WarningRole;
+}
+
+export interface WarningEntryRecord {
+  list: Pick<WarningListRecord, 'name' | 'version'>;
+  value: string;
+  /** `beneath` takes in subdomains; `substring` is any value that contains this text. */
+  match: 'exact' | 'beneath' | 'substring';
+}
+
+declare module '#server/importers/importer.ts' {
+  interface ReferenceRecords {
+    article: ArticleRecord;
+    indicator: IndicatorRecord;
+    profile: ProfileRecord;
+    relation: RelationRecord;
+    warningList: WarningListRecord;
+    warningEntry: WarningEntryRecord;
+  }
+}
+
+/** A UUID that depends only on the text, for an article whose file gives it none. */
+export function guidOf(text: string): string {
+  const hex = createHash('sha256').update(text).digest('hex');
+  return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
+}
+
+/** A profile of which a file gives little more than the name. */
+export function mentionOf(type: ProfileType, name: string): ProfileRecord {
+  return { ref: `${type}:${name.toLowerCase()}`, type, name, catalogue: null };
+}
+
+/** Indicators belong to the actors that an article names, or else to its only piece of software. */
+export function subjectsAmong(named: Pick<ProfileRecord, 'ref' | 'type'>[]): string[] {
+  const actors = named.filter(({ type }) => type === 'actor');
+  const subjects = actors.length > 0 || named.length > 1 ? actors : named;
+  return subjects.map(({ ref }) => ref);
+}

@@ -1,0 +1,152 @@
+import {
+  type Observation,
+  type ObservedDocument,
+  Rejection,
+  type ReportedSpan,
+  type Sink,
+} from '#server/importers/importer.ts';
+import type { IndicatorRecord } from '#server/records/intel.ts';
+import type { Batch, BatchDocument } from '#server/store/sightings/batch.ts';
+import { placeOf } from '#server/store/sightings/calendar.ts';
+import { type Key, keyText, keyType, storableText } from '#server/store/sightings/keys.ts';
+import { type Fact, SPAN } from '#server/store/sightings/model.ts';
+import { RowTable } from './row-table.ts';
+
+/** A batch of longer rows holds fewer, so that it takes no more memory. */
+const BYTES_PER_ROW = 58;
+const SMALL_BATCH_BYTES = 8_000_000;
+const MOST_DOCUMENT_CHARACTERS = 8_000_000;
+/** Reference records are written in shorter transactions, since pages read that file too. */
+const MOST_REFERENCES = 5000;
+/** Indicators are small, and each transaction of them rewrites most of an index, so fewer is faster. */
+const INDICATOR_WEIGHT = 0.25;
+const MOST_NOTES = 50;
+const LATEST_TIME = Date.UTC(9999, 0);
+const MAX_ATTRIBUTE_BYTES = 255;
+const PLAIN_ATTRIBUTE = /^[ -~]{0,255}$/;
+
+/** What an importer or a provider yielded, ready for `storeRecords`. */
+export interface Records extends Pick<Batch, 'rows' | 'documents'> {
+  references: Map<string, unknown[]>;
+  /** How many sightings and documents went in, before equal ones were merged. */
+  received: number;
+}
+
+function checkTime(time: number): number {
+  if (time >= 0 && time < LATEST_TIME) return Math.floor(time);
+  throw new Rejection('the time is before 1970 or after the year 9998');
+}
+
+function storable(fact: Fact): Fact {
+  if (PLAIN_ATTRIBUTE.test(fact.attribute)) return fact;
+  return { ...fact, attribute: storableText(fact.attribute, MAX_ATTRIBUTE_BYTES) };
+}
+
+/** The sink behind every import: merges equal sightings in memory until a batch is taken. */
+export class BatchBuilder implements Sink {
+  readonly skips = new Map<string, number>();
+  readonly warnings = new Set<string>();
+  /** How many records it has been given in all. */
+  total = 0;
+  /** The guid of the first article that it was given an indicator of. */
+  article: string | null = null;
+
+  private readonly rows = new RowTable();
+  private documents = new Map<string, BatchDocument>();
+  private references = new Map<string, unknown[]>();
+  private referenceCount = 0;
+  private characters = 0;
+  private received = 0;
+  private firstSubject: Key | null = null;
+
+  constructor(private readonly options: { contacts: boolean; now: number; batchRows?: number }) {}
+
+  get dropsContacts(): boolean {
+    return !this.options.contacts;
+  }
+
+  get isFull(): boolean {
+    const { batchRows = Infinity } = this.options;
+    return (
+      this.rows.size >= batchRows ||
+      this.rows.bytesUsed >= Math.max(batchRows * BYTES_PER_ROW, SMALL_BATCH_BYTES) ||
+      this.characters >= MOST_DOCUMENT_CHARACTERS ||
+      this.referenceCount >= MOST_REFERENCES
+    );
+  }
+
+  /** A name or address among the records, for a first lookup. */
+  get example(): string | null {
+    return this.firstSubject && keyText(this.firstSubject);
+  }
+
+  sighting(observation: Observation): void {
+    if (observation.kind === 'contact' && this.dropsContacts) return;
+    const time = checkTime(observation.time ?? this.options.now);
+    const { month, dayBit } = placeOf(time);
+    this.rows.add(this.receive(observation), month, time, time, observation.count ?? 1, dayBit);
+  }
+
+  span(span: ReportedSpan): void {
+    const ends = [checkTime(span.firstSeen), checkTime(span.lastSeen)];
+    this.rows.add(
+      this.receive(span),
+      SPAN,
+      Math.min(...ends),
+      Math.max(...ends),
+      span.count ?? 1,
+      0,
+    );
+  }
+
+  document({ kind, key, time, body: content }: ObservedDocument): void {
+    const seen = checkTime(time ?? this.options.now);
+    const body = JSON.stringify(content);
+    const id = `${kind}\0${key}\0${body}`;
+    const known = this.documents.get(id);
+    if (!known) this.characters += id.length * 2;
+    const firstSeen = Math.min(known?.firstSeen ?? seen, seen);
+    const lastSeen = Math.max(known?.lastSeen ?? seen, seen);
+    this.documents.set(id, { kind, key, body, firstSeen, lastSeen });
+    this.received++;
+    this.total++;
+  }
+
+  reference(type: string, record: unknown): void {
+    if (type === 'indicator') this.article ??= (record as IndicatorRecord).article.guid;
+    const records = this.references.get(type) ?? [];
+    records.push(record);
+    this.references.set(type, records);
+    this.referenceCount += type === 'indicator' ? INDICATOR_WEIGHT : 1;
+    this.total++;
+  }
+
+  skip(reason: string): void {
+    const counted =
+      this.skips.has(reason) || this.skips.size < MOST_NOTES ? reason : 'other reasons';
+    this.skips.set(counted, (this.skips.get(counted) ?? 0) + 1);
+  }
+
+  warn(message: string): void {
+    if (this.warnings.size < MOST_NOTES) this.warnings.add(message);
+  }
+
+  /** Empties the builder. */
+  take(): Records {
+    const { references, received } = this;
+    const documents = [...this.documents.values()];
+    this.documents = new Map();
+    this.references = new Map();
+    this.referenceCount = this.characters = this.received = 0;
+    return { rows: this.rows.take(), documents, references, received };
+  }
+
+  private receive(fact: Fact): Fact {
+    this.received++;
+    this.total++;
+    if (!this.firstSubject && fact.kind !== 'contact' && keyType(fact.subject) !== 'text') {
+      this.firstSubject = fact.subject;
+    }
+    return storable(fact);
+  }
+}

@@ -1,0 +1,112 @@
+import { join } from 'node:path';
+import { UnreadableFile } from '#server/importers/importer.ts';
+import type { Services } from '#server/platform/services.ts';
+import { isArchive, type Member, membersOf } from './archive.ts';
+import { openFile } from './content.ts';
+import {
+  ALREADY_KNOWN,
+  emptyAccount,
+  explain,
+  type ImportAccount,
+  importFile,
+  type ImportRequest,
+} from './import-file.ts';
+
+const COUNTS = ['read', 'added', 'merged', 'rejected', 'skipped', 'known'] as const;
+const MOST_LISTED = 100;
+/** Reporting is a write to the workspace, and an archive may hold many thousand small files. */
+const REPORT_EVERY_MS = 250;
+
+/** The account of an archive, with that of one more of its files added. */
+function withMember(whole: ImportAccount, name: string, part: ImportAccount): ImportAccount {
+  const sum = {
+    ...whole,
+    example: whole.example ?? part.example,
+    article: whole.article ?? part.article,
+  };
+  for (const count of COUNTS) sum[count] += part[count];
+  const sources = [...(whole.source?.split(', ') ?? []), part.source ?? []].flat();
+  sum.source = [...new Set(sources)].join(', ') || null;
+
+  const warnings = part.warnings
+    .filter((warning) => warning !== ALREADY_KNOWN)
+    .map((warning) => `${name}: ${warning}`);
+  const rejections = part.rejections.map((each) => ({
+    ...each,
+    position: `${name}, ${each.position}`,
+  }));
+  if (part.error) {
+    sum.rejected++;
+    rejections.unshift({ position: name, reason: part.error, excerpt: '' });
+  }
+  sum.warnings = [...whole.warnings, ...warnings].slice(0, MOST_LISTED);
+  sum.rejections = [...whole.rejections, ...rejections].slice(0, MOST_LISTED);
+  return sum;
+}
+
+async function importMember(
+  services: Services,
+  request: ImportRequest,
+  member: Member,
+): Promise<ImportAccount> {
+  try {
+    const input = await member.unpack();
+    if (isArchive((await openFile(input)).head)) {
+      throw new UnreadableFile('An archive inside an archive is not opened. Import it by itself.');
+    }
+    return await importFile(services, { ...request, input });
+  } catch (error) {
+    if (!(error instanceof UnreadableFile)) throw error;
+    return { ...emptyAccount(), state: 'failed', error: error.message };
+  }
+}
+
+/** A file that cannot be imported counts as rejected. The archive fails only if all of them do. */
+async function importArchive(services: Services, request: ImportRequest): Promise<ImportAccount> {
+  let whole: ImportAccount = { ...emptyAccount(), state: 'running', format: 'zip' };
+  let imported = 0;
+  let reportedAt = 0;
+
+  try {
+    // Imports take turns, so one scratch file serves them all.
+    for await (const member of membersOf(
+      request.input,
+      join(services.config.dataDir, 'unpacked'),
+    )) {
+      const before = whole;
+      const onProgress = async (part: ImportAccount): Promise<boolean> => {
+        if (Date.now() - reportedAt < REPORT_EVERY_MS) return true;
+        reportedAt = Date.now();
+        const from = before.progress ?? 0;
+        const progress = from + (member.progress - from) * (part.progress ?? 0);
+        return request.onProgress({ ...withMember(before, member.name, part), progress });
+      };
+      const part = await importMember(services, { ...request, onProgress }, member);
+      whole = { ...withMember(whole, member.name, part), progress: member.progress };
+      if (part.state === 'cancelled') return { ...whole, state: 'cancelled' };
+      if (part.state === 'done') imported++;
+    }
+  } catch (error) {
+    return { ...whole, state: 'failed', error: explain(error) };
+  }
+
+  if (imported === 0) {
+    const [first] = whole.rejections;
+    const error = first
+      ? `No file in the archive could be imported. ${first.position}: ${first.reason}`
+      : 'The archive holds no files.';
+    return { ...whole, state: 'failed', error };
+  }
+  if (whole.known > 0 && whole.known === whole.read) whole.warnings.unshift(ALREADY_KNOWN);
+  return { ...whole, state: 'done', progress: 1 };
+}
+
+/** Imports a file, or every file of a zip archive under one account. It never throws. */
+export async function importFileOrArchive(
+  services: Services,
+  request: ImportRequest,
+): Promise<ImportAccount> {
+  // A file that cannot be opened is left for `importFile` to explain.
+  const file = await openFile(request.input).catch(() => null);
+  return (file && isArchive(file.head) ? importArchive : importFile)(services, request);
+}

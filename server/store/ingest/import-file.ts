@@ -1,0 +1,123 @@
+import { stat } from 'node:fs/promises';
+import { isMainThread } from 'node:worker_threads';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
+import { type Importer, UnreadableFile } from '#server/importers/importer.ts';
+import { asAppError, errorCode, errorMessage } from '#server/platform/errors.ts';
+import { logError } from '#server/platform/log.ts';
+import type { Services } from '#server/platform/services.ts';
+import type { Source } from '#server/store/sources/sources.ts';
+import { type InputFile, openFile } from './content.ts';
+import { chooseImporter } from './detect.ts';
+import { parseInThread } from './parse-in-thread.ts';
+import { parseFile } from './parse.ts';
+import { storeRecords } from './store-records.ts';
+
+/** Below this, starting a thread takes longer than parsing. */
+const THREAD_FROM_BYTES = 4 * 1024 ** 2;
+/** A job shares the 512 MB of a process with the server, where the command has them alone. */
+const SHARE_BESIDE_SERVER = 0.6;
+
+export const ALREADY_KNOWN = 'Everything in this file is already known, so nothing changed.';
+
+export type ImportAccount = Omit<
+  ImportRecord,
+  'id' | 'file' | 'createdBy' | 'createdAt' | 'finishedAt'
+>;
+
+export interface ImportRequest {
+  input: InputFile;
+  format?: string;
+  contacts: boolean;
+  /** Called once the format is known. */
+  sourceFor(importer: Importer): Promise<Source>;
+  /** Called after each batch. False stops the import; what is stored by then stays. */
+  onProgress(account: ImportAccount): Promise<boolean>;
+}
+
+export function emptyAccount(): ImportAccount {
+  return {
+    state: 'queued',
+    format: null,
+    source: null,
+    progress: 0,
+    read: 0,
+    added: 0,
+    merged: 0,
+    rejected: 0,
+    skipped: 0,
+    known: 0,
+    warnings: [],
+    rejections: [],
+    error: null,
+    example: null,
+    article: null,
+  };
+}
+
+async function importInto(
+  account: ImportAccount,
+  services: Services,
+  request: ImportRequest,
+): Promise<void> {
+  const { input } = request;
+  const size = 'bytes' in input ? input.bytes.length : (await stat(input.path)).size;
+  const importer = chooseImporter((await openFile(input)).head, request.format);
+  account.format = importer.name;
+  const source = await request.sourceFor(importer);
+  account.source = source.name;
+
+  const contacts = request.contacts && source.contacts && source.kind === 'sensor';
+  const batchRows = services.sightings.batchRows * (isMainThread ? 1 : SHARE_BESIDE_SERVER);
+  const task = {
+    input,
+    format: importer.name,
+    source: source.id,
+    contacts,
+    now: Date.now(),
+    batchRows,
+  };
+  const batches =
+    size < THREAD_FROM_BYTES
+      ? parseFile(task, services.sightings)
+      : parseInThread(task, services.config.dataDir);
+
+  for await (const { records, segment, bytesRead, failure, ...counts } of batches) {
+    if (segment || records.received > 0 || records.references.size > 0) {
+      const { added, merged } = await storeRecords(services, source, records, segment);
+      account.added += added;
+      account.merged += merged;
+    }
+    Object.assign(account, counts, { progress: Math.min(bytesRead / size, 1) });
+    if (failure) throw new UnreadableFile(failure);
+    if (!(await request.onProgress(account))) {
+      account.state = 'cancelled';
+      return;
+    }
+  }
+
+  if (account.known > 0 && account.known === account.read) {
+    account.warnings.unshift(ALREADY_KNOWN);
+  }
+  Object.assign(account, { state: 'done', progress: 1 });
+}
+
+export function explain(error: unknown): string {
+  if (errorCode(error) === 'ENOENT') return 'There is no such file.';
+  if (errorCode(error) === 'EACCES') return 'The file may not be read by this user.';
+  if (!(error instanceof UnreadableFile) && !asAppError(error)) logError('An import failed', error);
+  return errorMessage(error);
+}
+
+/** Imports one file. It never throws: the account says how it ended and what was stored by then. */
+export async function importFile(
+  services: Services,
+  request: ImportRequest,
+): Promise<ImportAccount> {
+  const account: ImportAccount = { ...emptyAccount(), state: 'running' };
+  try {
+    await importInto(account, services, request);
+    return account;
+  } catch (error) {
+    return { ...account, state: 'failed', error: explain(error) };
+  }
+}

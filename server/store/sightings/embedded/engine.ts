@@ -1,0 +1,52 @@
+import { sql } from 'kysely';
+import { openConnection, queryBuilder } from '#server/platform/db/open.ts';
+import { type Engine, rowsBy } from '#server/store/sightings/engine.ts';
+import type { SightingsTables } from '#server/store/sightings/schema.ts';
+import { rowWriter } from './rows.ts';
+import { addTerms, findTerms, reindexTerms } from './terms.ts';
+import { indexNotedRows, noteNewRows } from './value-index.ts';
+
+/** Larger batches merge more before they are written, but take the process past 512 MB. */
+const BATCH_ROWS = 1_040_000;
+/** Batches write in the order of each index, so more would not be used twice. */
+const CACHE_KIB = 8 * 1024;
+/** In a large store, the batch of another import can take minutes. */
+const WAIT_FOR_WRITER_MS = 60 * 60_000;
+
+/** `sightings.db` in the data folder. Its one connection is the transaction's too. */
+export function openEmbedded(dataDir: string): Engine {
+  const connection = openConnection(dataDir, 'sightings');
+  connection.pragma(`cache_size = -${CACHE_KIB}`);
+  connection.function('least', (a, b) => Math.min(Number(a), Number(b)));
+  connection.function('greatest', (a, b) => Math.max(Number(a), Number(b)));
+  const db = queryBuilder<SightingsTables>(connection, WAIT_FOR_WRITER_MS);
+
+  return {
+    db,
+    batchRows: BATCH_ROWS,
+    write(work) {
+      noteNewRows(connection);
+      return db.transaction().execute(work);
+    },
+    patiently: (read) => read(),
+    mergeRows: async (_, rows, rollups) => rows.filter(rowWriter(connection, rollups)),
+    indexValues: async () => indexNotedRows(connection),
+    addTerms: async (_, family, keys) => addTerms(connection, family, keys),
+    reindexTerms: async () => reindexTerms(connection),
+    findTerms: (family, keyword) => findTerms(db, family, keyword),
+
+    async occupied(side, ranges, condition) {
+      const bounds = JSON.stringify(ranges.map(({ from, to }) => [from, to]));
+      const { rows } = await sql<{ position: number }>`
+        select asked.key as position from json_each(${bounds}) as asked
+        where exists (
+          select 1 from ${sql.table(rowsBy(db, side))} as sightings
+          where ${sql.ref(`sightings.${side}`)} between asked.value ->> 0 and asked.value ->> 1
+            and ${condition}
+        )`.execute(db);
+      return rows.map(({ position }) => position);
+    },
+
+    close: async () => void connection.close(),
+  };
+}

@@ -1,0 +1,107 @@
+import type { Migration } from '#server/platform/db/migrate.ts';
+
+export const sightingsMigrations: Migration[] = [
+  {
+    database: 'sightings',
+    name: '0001-sightings',
+    sql: `
+      create table sightings (
+        subject text not null,
+        kind text not null,
+        attribute text not null,
+        value text not null,
+        source integer not null,
+        month integer not null,
+        firstSeen integer not null,
+        lastSeen integer not null,
+        count integer not null,
+        days integer not null,
+        busySubject integer not null,
+        busyValue integer not null,
+        primary key (subject, kind, attribute, value, source, month)
+      ) without rowid;
+
+      -- An index would be filled in the order of subjects, at a page read and written for each row.
+      -- This table is filled once a batch, in its own order.
+      create table valueIndex (
+        value text not null,
+        kind text not null,
+        subject text not null,
+        attribute text not null,
+        source integer not null,
+        month integer not null,
+        primary key (value, kind, subject, attribute, source, month)
+      ) without rowid;
+      create view sightingsByValue as
+        select * from valueIndex
+        left join sightings using (subject, kind, attribute, value, source, month);
+      create trigger unindexValue after delete on sightings begin
+        delete from valueIndex
+        where (value, kind, subject, attribute, source, month)
+          = (old.value, old.kind, old.subject, old.attribute, old.source, old.month);
+      end;
+
+      -- Only keys with many rows are indexed by time, so seeing any other again moves no index entry.
+      create index busySubjects on sightings (subject, kind, lastSeen) where busySubject = 1;
+      create index busyValues on sightings (value, kind, lastSeen) where busyValue = 1;
+
+      create table rollups (
+        side text not null,
+        key text not null,
+        kind text not null,
+        tally text not null,
+        primary key (side, key, kind)
+      );
+
+      create table documents (
+        kind text not null,
+        key text not null,
+        source integer not null,
+        hash text not null,
+        firstSeen integer not null,
+        lastSeen integer not null,
+        body text not null,
+        primary key (kind, key, source, hash)
+      );
+      create index documentsByTime on documents (kind, key, lastSeen desc, hash);
+
+      create table terms (
+        family text not null,
+        key text not null,
+        primary key (family, key)
+      ) without rowid;
+      create table termBlocks (id integer primary key, keys text not null);
+      create virtual table nameTerms using fts5
+        (text, tokenize = trigram, detail = none, content = '', columnsize = 0);
+      create virtual table registrationTerms using fts5
+        (text, tokenize = trigram, detail = none, content = '', columnsize = 0);
+      create virtual table certificateTerms using fts5
+        (text, tokenize = trigram, detail = none, content = '', columnsize = 0);
+
+      create table segments (
+        source integer not null,
+        key text not null,
+        checks blob not null,
+        primary key (source, key)
+      );
+
+      create table news (
+        id integer primary key,
+        source integer not null,
+        facts blob not null,
+        rest text not null
+      );
+
+      create table writer (lastNews integer not null);
+      insert into writer values (0);
+
+      create table sourceTotals (
+        source integer primary key,
+        records integer not null,
+        firstSeen integer,
+        lastSeen integer,
+        updatedAt integer not null
+      );
+    `,
+  },
+];

@@ -1,0 +1,91 @@
+import { type Kysely, sql } from 'kysely';
+import { conflict } from '#server/platform/errors.ts';
+
+export type Flavour = 'postgresql' | 'cockroachdb';
+
+/** Each statement can run again, since CockroachDB does not change a schema in one transaction. */
+function firstSchema(flavour: Flavour): string[] {
+  const isCluster = flavour === 'cockroachdb';
+  // Keys must sort by byte, which CockroachDB does anyway.
+  const key = isCluster ? 'text not null' : 'text collate "C" not null';
+  // Nor has the oldest CockroachDB that we test partial indexes.
+  const byTime = (side: string, flag: string): string =>
+    isCluster
+      ? `("${flag}", ${side}, kind, "lastSeen")`
+      : `(${side}, kind, "lastSeen") where "${flag}" = 1`;
+  return [
+    `create table if not exists sightings (
+      subject ${key}, kind ${key}, attribute ${key}, value ${key},
+      source bigint not null, month bigint not null,
+      "firstSeen" bigint not null, "lastSeen" bigint not null,
+      count bigint not null, days bigint not null,
+      "busySubject" smallint not null, "busyValue" smallint not null,
+      primary key (subject, kind, attribute, value, source, month)
+    )`,
+    'create index if not exists by_value on sightings (value, kind, subject, attribute, source, month)',
+    `create index if not exists busy_subjects on sightings ${byTime('subject', 'busySubject')}`,
+    `create index if not exists busy_values on sightings ${byTime('value', 'busyValue')}`,
+    `create table if not exists rollups (
+      side ${key}, key ${key}, kind ${key}, tally text not null, primary key (side, key, kind)
+    )`,
+    `create table if not exists documents (
+      kind ${key}, key ${key}, source bigint not null, hash ${key},
+      "firstSeen" bigint not null, "lastSeen" bigint not null, body text not null,
+      primary key (kind, key, source, hash)
+    )`,
+    'create index if not exists documents_by_time on documents (kind, key, "lastSeen" desc, hash)',
+    `create table if not exists terms (
+      "family" ${key}, key ${key}, text text not null, primary key ("family", key)
+    )`,
+    ...(isCluster
+      ? []
+      : [
+          'create extension if not exists pg_trgm',
+          'create index if not exists by_trigram on terms using gin (text gin_trgm_ops)',
+        ]),
+    `create table if not exists segments (
+      source bigint not null, key ${key}, checks bytea not null, primary key (source, key)
+    )`,
+    `create table if not exists news (
+      id bigint primary key, source bigint not null, facts bytea not null, rest text not null
+    )`,
+    `create table if not exists "sourceTotals" (
+      source bigint primary key, records bigint not null,
+      "firstSeen" bigint, "lastSeen" bigint, "updatedAt" bigint not null
+    )`,
+    'create table if not exists commits (id text primary key, result bigint not null, at bigint not null)',
+  ];
+}
+
+/** Once released, a migration is never edited: another follows it. */
+const MIGRATIONS = [firstSchema];
+
+/** Brings the store up to this version, and checks that it belongs to this data folder. */
+export async function migrate(db: Kysely<unknown>, owner: string): Promise<Flavour> {
+  const server = await sql<{ version: string }>`select version() as version`.execute(db);
+  const flavour = server.rows[0]?.version.includes('CockroachDB') ? 'cockroachdb' : 'postgresql';
+
+  await sql`create table if not exists writer (
+    id bigint primary key, owner text not null, version bigint not null, "lastNews" bigint not null
+  )`.execute(db);
+  const read = sql<{ owner: string; version: number }>`select owner, version from writer`;
+  if ((await read.execute(db)).rows.length === 0) {
+    await sql`insert into writer values (1, ${owner}, 0, 0) on conflict (id) do nothing`.execute(
+      db,
+    );
+  }
+  const [writer] = (await read.execute(db)).rows;
+  if (writer?.owner !== owner) {
+    throw conflict('The sightings store belongs to another data folder.');
+  }
+  if (writer.version > MIGRATIONS.length) {
+    throw conflict('The sightings store was written by a newer Spoor.');
+  }
+
+  for (const [index, statementsFor] of MIGRATIONS.entries()) {
+    if (index < writer.version) continue;
+    for (const statement of statementsFor(flavour)) await sql.raw(statement).execute(db);
+    await sql`update writer set version = ${index + 1}`.execute(db);
+  }
+  return flavour;
+}

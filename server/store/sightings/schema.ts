@@ -1,0 +1,35 @@
+import type { Kysely } from 'kysely';
+import type { Bit } from '#server/platform/db/sql.ts';
+import type { Key } from './keys.ts';
+import type { TermFamily } from './keywords.ts';
+import type { Kind, Row, Side } from './model.ts';
+
+export interface SourceTotals {
+  source: number;
+  records: number;
+  firstSeen: number | null;
+  lastSeen: number | null;
+  updatedAt: number;
+}
+
+export interface SightingsTables {
+  sightings: Row & { busySubject: Bit; busyValue: Bit };
+  rollups: { side: Side; key: Key; kind: Kind; tally: string };
+  documents: {
+    kind: string;
+    key: Key;
+    source: number;
+    hash: string;
+    firstSeen: number;
+    lastSeen: number;
+    body: string;
+  };
+  terms: { family: TermFamily; key: Key };
+  /** One row. News are numbered from it, so that their order is that of their commits. */
+  writer: { lastNews: number };
+  segments: { source: number; key: string; checks: Uint8Array };
+  news: { id: number; source: number; facts: Uint8Array; rest: string };
+  sourceTotals: SourceTotals;
+}
+
+export type SightingsDb = Kysely<SightingsTables>;

@@ -1,0 +1,106 @@
+import type { Selectable } from 'kysely';
+import type { SourceKind, Vantage } from '#contract/terms/sources.ts';
+import { bit } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { untilWrite } from '#server/platform/db/until-write.ts';
+
+/** Where stored data came from: the unit of provenance, access, retention and removal. */
+export interface Source {
+  id: number;
+  tenantId: number;
+  name: string;
+  kind: SourceKind;
+  vantage: Vantage;
+  /** Every tenant reads it, apart from its contacts. */
+  shared: boolean;
+  demo: boolean;
+  contacts: boolean;
+  retentionDays: number | null;
+  removing: boolean;
+}
+
+export function toSource(row: Selectable<WorkspaceTables['sources']>): Source {
+  return {
+    ...row,
+    shared: row.shared === 1,
+    demo: row.demo === 1,
+    contacts: row.contacts === 1,
+    removing: row.removing === 1,
+  };
+}
+
+/** The sources that a tenant may read. Every read of collected data is limited to their ids. */
+export class VisibleSources {
+  readonly ids: number[];
+
+  constructor(readonly all: readonly Source[]) {
+    this.ids = all.map(({ id }) => id);
+  }
+
+  only(keep: (source: Source) => boolean): VisibleSources {
+    return new VisibleSources(this.all.filter(keep));
+  }
+
+  /** Narrowed to the names in a request's `sources`, if it gives any. */
+  named(names: readonly string[] | undefined): VisibleSources {
+    const wanted = names?.map((name) => name.trim().toLowerCase()) ?? [];
+    return wanted.length === 0
+      ? this
+      : this.only(({ name }) => wanted.includes(name.toLowerCase()));
+  }
+
+  namesOf(ids: readonly number[]): string[] {
+    return [...new Set(this.all.filter(({ id }) => ids.includes(id)).map(({ name }) => name))];
+  }
+}
+
+export function visibleSources(db: WorkspaceDb, tenantId: number): Promise<VisibleSources> {
+  return untilWrite(db, `sources ${tenantId}`, async () => {
+    const rows = await db
+      .selectFrom('sources')
+      .selectAll()
+      .where((where) => where.or({ tenantId, shared: 1 }))
+      .where('removing', '=', 0)
+      .orderBy('name')
+      .execute();
+    return new VisibleSources(rows.map(toSource));
+  });
+}
+
+export async function findSource(db: WorkspaceDb, id: number): Promise<Source | null> {
+  const row = await db.selectFrom('sources').selectAll().where('id', '=', id).executeTakeFirst();
+  return row ? toSource(row) : null;
+}
+
+export interface NewSource extends Partial<Pick<Source, 'vantage' | 'shared' | 'demo'>> {
+  tenantId: number;
+  name: string;
+  kind: SourceKind;
+}
+
+/** The tenant's source of this name. The rest applies only if it has to be created. */
+export async function ensureSource(db: WorkspaceDb, source: NewSource): Promise<Source> {
+  const { tenantId, name, kind, shared = false, demo = false } = source;
+  const named = db
+    .selectFrom('sources')
+    .selectAll()
+    .where((where) => where.and({ tenantId, name, removing: 0 }));
+  const known = await named.executeTakeFirst();
+  if (known) return toSource(known);
+
+  const vantage = source.vantage ?? (kind === 'sensor' ? 'inside' : 'outside');
+  await db
+    .insertInto('sources')
+    .values({
+      tenantId,
+      name,
+      kind,
+      vantage,
+      shared: bit(shared),
+      demo: bit(demo),
+      createdAt: Date.now(),
+    })
+    .onConflict((existing) => existing.doNothing())
+    .execute();
+  return toSource(await named.executeTakeFirstOrThrow());
+}

@@ -1,0 +1,47 @@
+import { pages } from '#contract/pages.ts';
+import { defang, refang } from '#contract/values/defang.ts';
+import { readValue, type Value, type ValueType } from '#contract/values/values.ts';
+
+/** What a lookup is about. */
+export type Subject = Value | { type: 'keyword'; text: string };
+
+/** One word is a keyword. To mean a name of one label, end it with a dot, as DNS does. */
+export function readSubject(text: string): Subject {
+  const value = readValue(text);
+  const isWord =
+    value?.type === 'domain' && !value.text.includes('.') && !text.trim().endsWith('.');
+  return value && !isWord ? value : { type: 'keyword', text: refang(text).trim() };
+}
+
+/** Something that can be pivoted on. */
+export interface Target {
+  text: string;
+  /** Set when the text reads as a value. Only those can be tagged and classified. */
+  type?: ValueType;
+  /** What it is, when the text does not say: `cookie`, `tracker`, `certificate`. */
+  kind?: string;
+  attribute?: string;
+}
+
+export function toTarget(text: string, kind?: string, attribute?: string): Target {
+  const value = readValue(text);
+  // A cookie called `session.id` is no domain, but a certificate's hash is still a hash.
+  if (kind) return { text, kind, attribute, type: value?.type === 'hash' ? 'hash' : undefined };
+  return value ? { text: value.text, type: value.type } : { text };
+}
+
+/** The page about a target. */
+export function pageOfTarget({ text, type, kind, attribute }: Target): string {
+  if (kind) return pages.pivot(kind, text, attribute);
+  if (type === 'cve') return pages.cve(text);
+  return pages.lookup(type === 'domain' && !text.includes('.') ? `${text}.` : text);
+}
+
+/** The text as it is safe to paste. Hashes and the like have nothing to defuse. */
+export function defangTarget({ text, type }: Target): string {
+  return type ? defang(text) : text;
+}
+
+export function pageOfSubject(subject: Subject): string {
+  return subject.type === 'keyword' ? pages.lookup(subject.text) : pageOfTarget(subject);
+}

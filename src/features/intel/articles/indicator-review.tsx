@@ -1,0 +1,78 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { useWatch } from 'react-hook-form';
+import type { DraftIndicator } from '#contract/routes/intel/articles.ts';
+import { INDICATOR_LABELS } from '#contract/terms/intel.ts';
+import { useRead } from '#src/api/hooks.ts';
+import { Checkbox } from '#src/ui/controls/inputs.tsx';
+import { Panel } from '#src/ui/layout/panel.tsx';
+import { Loaded, State } from '#src/ui/layout/states.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
+import { formatNumber, revealHidden, shorten } from '#src/ui/text/format.ts';
+
+const TYPING_PAUSE_MS = 300;
+const LONGEST_VALUE = 48;
+
+export type Candidate = DraftIndicator & { doubt: string | null };
+
+export interface Review {
+  /** What the article holds already, then what is new in its text. */
+  withStored(found: Candidate[]): Candidate[];
+  isKept(candidate: Candidate): boolean;
+  setKept(value: string, isKept: boolean): void;
+}
+
+function usePaused(text: string): string {
+  const [paused, setPaused] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setPaused(text), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return paused;
+}
+
+function CandidateRow({ candidate, review }: { candidate: Candidate; review: Review }): ReactNode {
+  const { value, type, doubt } = candidate;
+  return (
+    <li className="flex min-h-9 flex-wrap items-center justify-between gap-x-4 px-4 py-1.5">
+      <span className="min-w-0 font-mono wrap-anywhere">
+        <Checkbox
+          label={shorten(revealHidden(value), LONGEST_VALUE)}
+          checked={review.isKept(candidate)}
+          onChange={(event) => review.setKept(value, event.target.checked)}
+        />
+      </span>
+      <span className="flex items-center gap-2 text-muted">
+        {doubt && <Badge tone="warning">{shorten(doubt, 44)}</Badge>}
+        {INDICATOR_LABELS[type]}
+      </span>
+    </li>
+  );
+}
+
+/** The indicators in the form's text, found as it is typed, each to keep or leave out. */
+export function IndicatorReview({ review }: { review: Review }): ReactNode {
+  const text = usePaused(useWatch({ name: 'summary' }) as string);
+  const query = useRead('POST /api/v1/articles/extract', { text }, { keepPrevious: true });
+  const candidates = review.withStored(query.data?.results ?? []);
+  const kept = candidates.filter(review.isKept).length;
+  const count = `${formatNumber(kept)} of ${formatNumber(candidates.length)} kept`;
+  return (
+    <Panel flush title="Indicators found" description={candidates.length > 0 && count}>
+      <Loaded query={query}>
+        {() =>
+          candidates.length === 0 ? (
+            <State title="None yet">
+              Domains, addresses, URLs, e-mail addresses and hashes appear here, defanged or not.
+            </State>
+          ) : (
+            <ul className="max-h-[38rem] divide-y overflow-y-auto">
+              {candidates.map((candidate) => (
+                <CandidateRow key={candidate.value} candidate={candidate} review={review} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,140 @@
+import type { ReactNode } from 'react';
+import { toast } from 'sonner';
+import { z } from 'zod';
+import type { AssetRecord } from '#contract/routes/attack-surface/asset-record.ts';
+import type { Property } from '#contract/routes/attack-surface/inventory.ts';
+import { ASSET_PRIORITY_LABELS, STATE_LABELS } from '#contract/terms/inventory.ts';
+import { LABEL_KINDS, type LabelKind } from '#contract/terms/labels.ts';
+import { useEdit } from '#src/api/hooks.ts';
+import { SelectField, TextareaField, TextField } from '#src/ui/form/fields.tsx';
+import { FormDialog } from '#src/ui/form/form.tsx';
+import { countOf } from '#src/ui/text/format.ts';
+import { exactly } from '../edits.ts';
+import { LabelField } from '../label-field.tsx';
+import { optionsOf } from './asset-parts.tsx';
+
+const PLAIN = ['state', 'priority', 'primaryContact', 'externalID', 'note'] as const;
+const UNCHANGED = { value: '', label: 'Leave unchanged' };
+
+const text = z.string().max(4000);
+const labelEdit = z.object({
+  action: z.enum(['ADD', 'REMOVE', 'UPDATE']),
+  ids: z.array(z.number()),
+});
+const schema = z.object({
+  reach: z.enum(['selected', 'matching']),
+  state: text,
+  priority: text,
+  primaryContact: text,
+  externalID: text,
+  note: text,
+  tag: labelEdit,
+  brand: labelEdit,
+  organization: labelEdit,
+});
+type Values = z.output<typeof schema>;
+
+/** One asset's form starts from what it has, and that of several from nothing. */
+function defaultsOf(asset: AssetRecord | undefined): Values {
+  const labels = (kind: LabelKind): Values['tag'] =>
+    asset
+      ? { action: 'UPDATE', ids: asset[`${kind}s`].map(({ id }) => id) }
+      : { action: 'ADD', ids: [] };
+  return {
+    reach: 'selected',
+    state: asset?.removedState ?? asset?.state ?? '',
+    priority: asset?.priority ?? '',
+    primaryContact: asset?.primaryContact?.name ?? '',
+    externalID: asset?.externalID ?? '',
+    note: asset?.note ?? '',
+    tag: labels('tag'),
+    brand: labels('brand'),
+    organization: labels('organization'),
+  };
+}
+
+/** Only what was changed is sent: setting a state, even to itself, takes it out of discovery's hands. */
+function changedProperties(values: Values, before: Values): Property[] {
+  const isChanged = (name: keyof Values): boolean =>
+    JSON.stringify(values[name]) !== JSON.stringify(before[name]);
+  return [
+    ...PLAIN.filter(isChanged).map((name) => ({ name, value: values[name] })),
+    ...LABEL_KINDS.filter(isChanged).map((name) => ({
+      name,
+      action: values[name].action,
+      value: values[name].ids,
+    })),
+  ];
+}
+
+interface EditAssetsProps {
+  assets: AssetRecord[];
+  /** The search that they were selected from. Without it, one asset is edited. */
+  matching?: { total: number; filters: unknown };
+  onDone?: () => void;
+  onClose: () => void;
+}
+
+export function EditAssetsDialog({
+  assets,
+  matching,
+  onDone,
+  onClose,
+}: EditAssetsProps): ReactNode {
+  const update = useEdit('POST /v1/globalinventory/update');
+  const defaults = defaultsOf(matching ? undefined : assets[0]);
+  const choices = (labels: Record<string, string>): ReturnType<typeof optionsOf> => [
+    ...(matching ? [UNCHANGED] : []),
+    ...optionsOf(labels),
+  ];
+
+  async function save(values: Values): Promise<void> {
+    const properties = changedProperties(values, defaults);
+    if (properties.length === 0) return;
+    const query = values.reach === 'matching' ? matching?.filters : exactly(assets);
+    const { updated } = await update.submit({ vendor: assets[0]?.vendor, query, properties });
+    toast.success(`${countOf(updated, 'asset')} updated`);
+    onDone?.();
+  }
+
+  return (
+    <FormDialog
+      wide
+      title={matching ? 'Edit assets' : 'Edit asset'}
+      schema={schema}
+      defaults={defaults}
+      submit="Save"
+      onSubmit={save}
+      onClose={onClose}
+    >
+      {matching && (
+        <SelectField
+          name="reach"
+          label="Apply to"
+          options={[
+            { value: 'selected', label: `${countOf(assets.length, 'selected asset')}` },
+            {
+              value: 'matching',
+              label: `All that match the search: ${countOf(matching.total, 'asset')}`,
+            },
+          ]}
+        />
+      )}
+      <div className="grid gap-4 sm:grid-cols-2">
+        <SelectField
+          name="state"
+          label="State"
+          options={choices(STATE_LABELS)}
+          hint="Discovery never changes a state that you set."
+        />
+        <SelectField name="priority" label="Priority" options={choices(ASSET_PRIORITY_LABELS)} />
+        <TextField name="primaryContact" label="Contact" />
+        <TextField name="externalID" label="External ID" />
+      </div>
+      <LabelField kind="tag" several={Boolean(matching)} />
+      <LabelField kind="brand" several={Boolean(matching)} />
+      <LabelField kind="organization" several={Boolean(matching)} />
+      {!matching && <TextareaField name="note" label="Note" rows={2} />}
+    </FormDialog>
+  );
+}
