@@ -1,5 +1,5 @@
 import { readComponent } from '#server/records/components.ts';
-import { textKey } from '#server/store/sightings/keys.ts';
+import { textKey } from '#server/records/keys.ts';
 
 function shownValue({ kind, value }) {
   if (kind !== 'component') return value;

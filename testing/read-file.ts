@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Rejection } from '#server/importers/importer.ts';
 import { splitLines } from '#server/importers/lines.ts';
+import { keyText } from '#server/records/keys.ts';
 import { openFile } from '#server/store/ingest/content.ts';
 import { chooseImporter } from '#server/store/ingest/detect.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
 
 /** The path of a real sample. Only `*.samples.*` tests may use it. */
 export function samplePath(name) {

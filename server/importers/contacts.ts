@@ -1,5 +1,5 @@
 import { type AddressScope, addressScope } from '#contract/values/addresses.ts';
-import { addressKey, hostKey, type Key, keyText } from '#server/store/sightings/keys.ts';
+import { addressKey, hostKey, type Key, keyText } from '#server/records/keys.ts';
 import { Rejection, type Sink } from './importer.ts';
 
 /** The two ends of a connection. The client opened it. */

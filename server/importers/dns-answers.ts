@@ -1,15 +1,9 @@
-import {
-  addressKey,
-  type Key,
-  nameKey,
-  queriedNameKey,
-  textKey,
-} from '#server/store/sightings/keys.ts';
-import type { Fact } from '#server/store/sightings/model.ts';
+import type { Fact } from '#server/records/fact.ts';
+import { addressKey, type Key, nameKey, queriedNameKey, textKey } from '#server/records/keys.ts';
 import type { Sink } from './importer.ts';
 
 /** One resource record, as a log or a provider spells it. */
-export interface Answer {
+export interface DnsAnswer {
   name: string;
   /** A mnemonic in any case, or a number. */
   type: string;
@@ -69,7 +63,7 @@ function answerKey(type: string, data: string): Key | null {
 }
 
 /** The fact that an answer states. If there is none, the sink is told why. */
-export function answerFact(sink: Pick<Sink, 'skip'>, answer: Answer): Fact | null {
+export function answerFact(sink: Pick<Sink, 'skip'>, answer: DnsAnswer): Fact | null {
   const type = MNEMONIC.test(answer.type) ? answer.type : recordType(answer.type.trim());
   if (!MNEMONIC.test(type)) {
     sink.skip('DNS answer of no known type');
@@ -87,7 +81,7 @@ export function answerFact(sink: Pick<Sink, 'skip'>, answer: Answer): Fact | nul
 }
 
 /** Stores an answer that was seen at one time. */
-export function observeAnswer(sink: Sink, answer: Answer, time: number | null, count = 1): void {
+export function observeAnswer(sink: Sink, answer: DnsAnswer, time: number | null, count = 1): void {
   const fact = answerFact(sink, answer);
   if (!fact) return;
   const { subject, attribute, value } = fact;

@@ -1,6 +1,6 @@
 import type { SourceKind } from '#contract/terms/sources.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
-import type { Fact } from '#server/store/sightings/model.ts';
+import type { Fact } from '#server/records/fact.ts';
+import type { Key } from '#server/records/keys.ts';
 
 /** A fact seen at one time. Counts add up. A null time stands for the time of the import. */
 export interface Observation extends Fact {

@@ -1,4 +1,4 @@
-import { nameKey } from '#server/store/sightings/keys.ts';
+import { nameKey } from '#server/records/keys.ts';
 import type { Sink } from './importer.ts';
 
 /** Records that these names exist. A text that is no name is passed over. */

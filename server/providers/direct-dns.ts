@@ -1,14 +1,14 @@
 import { HOUR_MS } from '#contract/time.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { readValue } from '#contract/values/values.ts';
-import { type Answer, answerFact, observeAnswer } from '#server/importers/dns-answers.ts';
+import { type DnsAnswer, answerFact, observeAnswer } from '#server/importers/dns-answers.ts';
 import type { Sink } from '#server/importers/importer.ts';
 import type { JsonObject } from '#server/importers/json.ts';
 import { groupBy } from '#server/platform/group-by.ts';
 import type { DnsType, Outbound } from '#server/platform/outbound/outbound.ts';
 import { type Resolution, RESOLUTION } from '#server/records/dns-resolution.ts';
+import { keyText, nameKey } from '#server/records/keys.ts';
 import { requireAddress, reverseName } from '#server/records/services.ts';
-import { keyText, nameKey } from '#server/store/sightings/keys.ts';
 import { nameOrAddress, type Provider } from './provider.ts';
 
 const LONGEST_CHAIN = 8;
@@ -49,7 +49,7 @@ async function recordsOfName(outbound: Outbound, name: string): Promise<JsonObje
 }
 
 /** Stores the whole answer of each name that was asked about, with the types that it lacks. */
-function sendResolutions(sink: Sink, name: string, found: Answer[], time: number): void {
+function sendResolutions(sink: Sink, name: string, found: DnsAnswer[], time: number): void {
   const targets = found.filter(({ type }) => type === 'CNAME').map(({ data }) => data);
   const chain = [name, ...targets];
   const questions = [
@@ -68,7 +68,7 @@ function sendResolutions(sink: Sink, name: string, found: Answer[], time: number
   }
 }
 
-function toAnswer({ name, type, data }: JsonObject): Answer {
+function toAnswer({ name, type, data }: JsonObject): DnsAnswer {
   return { name: String(name), type: String(type), data: String(data) };
 }
 

@@ -20,7 +20,7 @@ export interface ProviderCall {
   remember<Kept>(name: string, load: () => Promise<Kept>): Promise<Kept>;
 }
 
-export interface Answer {
+export interface ProviderReply {
   subject: string;
   time: number;
   items: JsonObject[];
@@ -43,7 +43,7 @@ export interface Provider extends OutsideService {
   /** Yields the reply's records a page at a time. None at all means that nothing is known. */
   ask(call: ProviderCall): AsyncIterable<JsonObject[]>;
   /** Returns the reader of each record, which may throw a `Rejection`. */
-  reader(sink: Sink, answer: Answer): (item: JsonObject) => void;
+  reader(sink: Sink, answer: ProviderReply): (item: JsonObject) => void;
 }
 
 export function hostName(value: Value): string | null {

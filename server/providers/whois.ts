@@ -1,8 +1,8 @@
 import type { Value } from '#contract/values/values.ts';
+import { detectEncoding, textDecoder } from '#server/importers/decode.ts';
 import { readWhois } from '#server/importers/registration/whois.ts';
 import { type Endpoint, endpointOf, type Outbound } from '#server/platform/outbound/outbound.ts';
 import type { RegistryReply } from '#server/records/registration.ts';
-import { detectEncoding, textDecoder } from '#server/store/ingest/decode.ts';
 import { ServiceFault } from './service.ts';
 
 const WHOIS_PORT = 43;

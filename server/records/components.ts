@@ -1,11 +1,5 @@
 import type { Sink } from '#server/importers/importer.ts';
-import {
-  hostKey,
-  type Key,
-  type KeyRange,
-  keyText,
-  textKey,
-} from '#server/store/sightings/keys.ts';
+import { hostKey, type Key, type KeyRange, keyText, textKey } from './keys.ts';
 import { type Product, product } from './products.ts';
 
 // A component's key starts with its label in lower case, so that every version of a product, in

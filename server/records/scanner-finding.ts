@@ -1,6 +1,6 @@
 import { Rejection, type Sink } from '#server/importers/importer.ts';
 import { addNames } from '#server/importers/known-names.ts';
-import { addressKey, hostKey, keyText, keyType, nameKey } from '#server/store/sightings/keys.ts';
+import { addressKey, hostKey, keyText, keyType, nameKey } from './keys.ts';
 import { addResolution, type Protocol } from './services.ts';
 
 export const SEVERITIES = ['info', 'low', 'medium', 'high', 'critical'] as const;

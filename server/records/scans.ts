@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Sink } from '#server/importers/importer.ts';
-import { keyText, nameKey, textKey } from '#server/store/sightings/keys.ts';
+import { keyText, nameKey, textKey } from './keys.ts';
 import { type Protocol, requireAddress } from './services.ts';
 
 /**

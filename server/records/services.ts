@@ -1,7 +1,7 @@
 import { storableBanner } from '#server/importers/hosts/banners.ts';
 import { Rejection, type Sink } from '#server/importers/importer.ts';
-import { addressKey, type Key, keyText, nameKey, textKey } from '#server/store/sightings/keys.ts';
 import { addComponents } from './components.ts';
+import { addressKey, type Key, keyText, nameKey, textKey } from './keys.ts';
 import { distinctProducts, type Product } from './products.ts';
 
 export type Protocol = 'tcp' | 'udp' | 'sctp';

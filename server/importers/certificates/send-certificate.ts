@@ -3,7 +3,7 @@ import { addNames } from '#server/importers/known-names.ts';
 import { certificateFieldKey, certificateFieldValues } from '#server/records/certificate-fields.ts';
 import { ALIAS, idsOf } from '#server/records/certificate-identity.ts';
 import { type Certificate, hostNamesOf } from '#server/records/certificate.ts';
-import { addressKey, hostKey, textKey } from '#server/store/sightings/keys.ts';
+import { addressKey, hostKey, textKey } from '#server/records/keys.ts';
 import { certificateFromFields, type LooseFields } from './from-fields.ts';
 import { parseCertificate } from './x509.ts';
 

@@ -11,7 +11,7 @@ import {
   type JsonObject,
   requireTime,
 } from '#server/importers/json.ts';
-import { addressKey, keyText } from '#server/store/sightings/keys.ts';
+import { addressKey, keyText } from '#server/records/keys.ts';
 
 const LISTED_TYPES = ['a', 'aaaa', 'cname', 'mx', 'ns', 'ptr', 'srv', 'txt', 'caa'];
 const ZONE_FILE_LINE = /^(\S+)\s+\d+\s+IN\s+(\S+)\s+(.*)$/s;

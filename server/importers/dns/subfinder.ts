@@ -3,7 +3,7 @@ import { type LineImporter, Rejection, type Sink } from '#server/importers/impor
 import { parseLogLine, sampleObjects } from '#server/importers/json-log.ts';
 import { asText, type JsonObject } from '#server/importers/json.ts';
 import { addNames } from '#server/importers/known-names.ts';
-import { addressKey, nameKey } from '#server/store/sightings/keys.ts';
+import { addressKey, nameKey } from '#server/records/keys.ts';
 
 function readResult(sink: Sink, result: JsonObject): void {
   const name = asText(result.host);

@@ -1,5 +1,5 @@
 import { type FileHead, type LineImporter, Rejection } from '#server/importers/importer.ts';
-import { addressKey, type Key } from '#server/store/sightings/keys.ts';
+import { addressKey, type Key } from '#server/records/keys.ts';
 
 /** A range of addresses that one autonomous system announces, or that none does. */
 export interface AsRange {

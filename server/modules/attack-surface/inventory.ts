@@ -4,7 +4,7 @@ import type { Caller } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { notFound } from '#server/platform/errors.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
+import type { Key } from '#server/records/keys.ts';
 import type { Surface, SurfaceAsset } from './tables.ts';
 
 // All that this module reads of the inventory.

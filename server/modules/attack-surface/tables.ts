@@ -2,7 +2,7 @@ import type { Generated } from 'kysely';
 import type { Certainty, Decision, FindingStatus, Priority } from '#contract/terms/findings.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';
 import type { Bit } from '#server/platform/db/sql.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
+import type { Key } from '#server/records/keys.ts';
 
 /** Whose attack surface: a tenant's own (vendor 0), or that of one of its vendors. */
 export interface Surface {

@@ -4,7 +4,7 @@ import { toIsoTime } from '#contract/time.ts';
 import { notFound } from '#server/platform/errors.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import type { Handlers } from '#server/platform/module.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import { certificateHistory } from './history.ts';
 import type { KnownCertificate } from './join.ts';
 import { certificatesOfHost } from './of-host.ts';

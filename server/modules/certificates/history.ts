@@ -1,7 +1,7 @@
 import type { Output } from '#contract/routes.ts';
 import { toDay } from '#contract/time.ts';
 import type { Value } from '#contract/values/values.ts';
-import { type Key, keyText, keyType } from '#server/store/sightings/keys.ts';
+import { type Key, keyText, keyType } from '#server/records/keys.ts';
 import type { KnownCertificate } from './join.ts';
 import { presentedCertificates } from './of-host.ts';
 import {

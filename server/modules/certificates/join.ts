@@ -1,6 +1,6 @@
 import { idsOf, issuerAndSerialId } from '#server/records/certificate-identity.ts';
 import type { Certificate, DistinguishedName } from '#server/records/certificate.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import type { StoredDocument } from '#server/store/sightings/model.ts';
 
 export type Description = StoredDocument<Certificate>;

@@ -7,7 +7,7 @@ import {
   keyText,
   valueKey,
   within,
-} from '#server/store/sightings/keys.ts';
+} from '#server/records/keys.ts';
 import type { KnownCertificate } from './join.ts';
 import { type Period, presentedBy, uniteSeen } from './presentations.ts';
 import { readCertificates } from './read.ts';

@@ -1,5 +1,5 @@
 import { pageInMemory, type PageRequest } from '#server/platform/http/paging.ts';
-import { type Key, type KeyRange, keyText } from '#server/store/sightings/keys.ts';
+import { type Key, type KeyRange, keyText } from '#server/records/keys.ts';
 import type { Filters, SeenRecord } from '#server/store/sightings/model.ts';
 import type { KnownCertificate } from './join.ts';
 import { presentationsOf, presentedIds, readCertificates } from './read.ts';

@@ -1,7 +1,7 @@
 import { certificateFromFields } from '#server/importers/certificates/from-fields.ts';
 import { ALIAS, idsOf, ZEEK_FILE } from '#server/records/certificate-identity.ts';
 import type { Certificate } from '#server/records/certificate.ts';
-import { keyText, textKey } from '#server/store/sightings/keys.ts';
+import { keyText, textKey } from '#server/records/keys.ts';
 import type { SeenRecord, Selection, Side } from '#server/store/sightings/model.ts';
 import { type Description, joinDescriptions, type KnownCertificate } from './join.ts';
 import type { View } from './view.ts';

@@ -7,7 +7,7 @@ import { readValue } from '#contract/values/values.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
 import type { View } from '#server/modules/certificates/view.ts';
 import { findWarnings, isSharedByStrangers } from '#server/modules/intel/indicators/warnings.ts';
-import { scopeOf } from '#server/modules/intel/scope.ts';
+import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { enrichAll } from '#server/modules/lookup/enrichment.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -40,7 +40,7 @@ export async function describeNodes<Node extends GraphNode>(
   caller: Caller,
   nodes: readonly Node[],
 ): Promise<(Node & DescribedNode)[]> {
-  const scope = await scopeOf(services, caller);
+  const scope = await intelViewOf(services, caller);
   const view = { sightings: services.sightings, sources: scope.sourceIds };
   const values = nodes.flatMap(({ type, value }) =>
     FREE_TEXT.has(type) ? [] : (readValue(value) ?? []),

@@ -5,7 +5,7 @@ import { readValue } from '#contract/values/values.ts';
 import type { View } from '#server/modules/certificates/view.ts';
 import { groupBy } from '#server/platform/group-by.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
-import { hostKey, type Key, within } from '#server/store/sightings/keys.ts';
+import { hostKey, type Key, within } from '#server/records/keys.ts';
 import type { Filters } from '#server/store/sightings/model.ts';
 import { keysOf, parentOf, RECORDED, type RecordedRelation } from './relations.ts';
 

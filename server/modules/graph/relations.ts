@@ -4,7 +4,7 @@ import { readValue } from '#contract/values/values.ts';
 import { registrationFieldKey } from '#server/importers/registration/send-registration.ts';
 import { presentedIds, readCertificate } from '#server/modules/certificates/read.ts';
 import type { View } from '#server/modules/certificates/view.ts';
-import { hostKey, type Key, keyText, keyType, textKey } from '#server/store/sightings/keys.ts';
+import { hostKey, type Key, keyText, keyType, textKey } from '#server/records/keys.ts';
 import type { Selection } from '#server/store/sightings/model.ts';
 
 /** A relation that sightings record, from their subject to their value. */

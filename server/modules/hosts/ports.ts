@@ -1,9 +1,9 @@
 import { DAY_MS } from '#contract/time.ts';
 import { groupBy } from '#server/platform/group-by.ts';
+import { addressKey, type Key, textKey } from '#server/records/keys.ts';
 import type { Product } from '#server/records/products.ts';
 import { type Scan, type ScannedHost, showsClosed } from '#server/records/scans.ts';
 import type { PortState, Protocol, Service } from '#server/records/services.ts';
-import { addressKey, type Key, textKey } from '#server/store/sightings/keys.ts';
 import type { Selection, StoredDocument } from '#server/store/sightings/model.ts';
 import type { SightingsStore } from '#server/store/sightings/store.ts';
 

@@ -5,8 +5,9 @@ import { withoutWildcard } from '#server/modules/lookup/names.ts';
 import { hostOf } from '#server/modules/lookup/passive-dns.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { componentRange } from '#server/records/components.ts';
-import { beneath, hostKey, keyType, textKey, within } from '#server/store/sightings/keys.ts';
-import type { Kind, Selection } from '#server/store/sightings/model.ts';
+import type { Kind } from '#server/records/fact.ts';
+import { beneath, hostKey, keyType, textKey, within } from '#server/records/keys.ts';
+import type { Selection } from '#server/store/sightings/model.ts';
 import type { SightingsStore } from '#server/store/sightings/store.ts';
 
 /** A selection, before it is limited to the sources of one reader. */

@@ -6,7 +6,7 @@ import type {
 } from '#contract/routes/lookup/hosts.ts';
 import { toDay, toPlainTime } from '#contract/time.ts';
 import { readComponent } from '#server/records/components.ts';
-import { type Key, keyText, keyType } from '#server/store/sightings/keys.ts';
+import { type Key, keyText, keyType } from '#server/records/keys.ts';
 import type { SeenRecord } from '#server/store/sightings/model.ts';
 import type { VisibleSources } from '#server/store/sources/sources.ts';
 

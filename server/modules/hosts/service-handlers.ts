@@ -5,7 +5,7 @@ import { presentedBy } from '#server/modules/certificates/presentations.ts';
 import { openView, type TenantView } from '#server/modules/certificates/view.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import type { Handlers } from '#server/platform/module.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import { type Port, productsOf, readPorts, type Report } from './ports.ts';
 import { keysOfHost } from './selections.ts';
 

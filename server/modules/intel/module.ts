@@ -6,8 +6,8 @@ import { articleHandlers } from './articles/article-handlers.ts';
 import { writeArticles } from './articles/write-articles.ts';
 import { findWarnings } from './indicators/warnings.ts';
 import { writeIndicators } from './indicators/write-indicators.ts';
+import { intelViewOf } from './intel-view.ts';
 import { profileHandlers } from './profiles/profile-handlers.ts';
-import { scopeOf } from './scope.ts';
 import { intelMigrations } from './tables.ts';
 import {
   writeProfiles,
@@ -17,9 +17,9 @@ import {
 } from './write-catalogues.ts';
 
 async function describeValues(services: Services, tenantId: number, values: readonly Value[]) {
-  const scope = await scopeOf(services, { tenantId });
+  const intel = await intelViewOf(services, { tenantId });
   const warnings = await findWarnings(
-    scope,
+    intel,
     values.map(({ text }) => text),
   );
   const described = [...warnings].map(([text, lists]): [string, ValueFacts] => {

@@ -7,7 +7,7 @@ import type {
   WarningEntryRecord,
   WarningListRecord,
 } from '#server/records/intel.ts';
-import { textKey } from '#server/store/sightings/keys.ts';
+import { textKey } from '#server/records/keys.ts';
 import { placeValue } from './indicators/keys.ts';
 
 /** Above the size of any mention, so that a catalogue's entry always outranks one. */

@@ -4,7 +4,7 @@ import { presentersOf } from '#server/modules/certificates/presentations.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
 import type { View } from '#server/modules/certificates/view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import { type Key, keyText, keyType, parentKeys, textKey } from '#server/store/sightings/keys.ts';
+import { type Key, keyText, keyType, parentKeys, textKey } from '#server/records/keys.ts';
 import { rangeWithin } from './model/data-sets.ts';
 import type { Asset } from './tables.ts';
 

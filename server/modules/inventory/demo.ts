@@ -15,7 +15,7 @@ import { DISCOVERY } from './events.ts';
 import { requestDiscovery } from './inventories.ts';
 import { assetLabels } from './labels.ts';
 import { addSeeds, readSeeds } from './seeds.ts';
-import type { Scope } from './tables.ts';
+import type { InventoryRef } from './tables.ts';
 import { createVendor, deleteVendor, vendorNamed } from './vendors.ts';
 
 /** The inventory was started so many days ago. */
@@ -147,7 +147,7 @@ function demoAssets(tenantId: number): RawBuilder<number> {
 }
 
 /** An inventory that only the demo used goes with it. One that people used is derived afresh. */
-async function tidyUp(db: WorkspaceDb, scope: Scope): Promise<void> {
+async function tidyUp(db: WorkspaceDb, scope: InventoryRef): Promise<void> {
   for (const table of ['seeds', 'assets'] as const) {
     const used = db
       .selectFrom(table)

@@ -5,7 +5,7 @@ import { splitName } from '#contract/values/domains.ts';
 import { readValue, type Value } from '#contract/values/values.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { foldText } from '#server/records/fold-text.ts';
-import { type Key, keyText, nameKey, textKey, valueKey } from '#server/store/sightings/keys.ts';
+import { type Key, keyText, nameKey, textKey, valueKey } from '#server/records/keys.ts';
 import { readType, shown } from './words.ts';
 
 /** What an asset or a seed is, apart from whose it is. */

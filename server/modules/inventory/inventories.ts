@@ -4,14 +4,14 @@ import type { Actor } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { notFound } from '#server/platform/errors.ts';
 import { requestCatchUp } from '#server/platform/jobs/followers.ts';
-import type { Scope } from './tables.ts';
+import type { InventoryRef } from './tables.ts';
 
 /** The caller's own inventory, or that of a vendor of theirs. */
 export async function openScope(
   db: WorkspaceDb,
   { tenantId }: Actor,
   vendorId = OWN,
-): Promise<Scope> {
+): Promise<InventoryRef> {
   if (vendorId === OWN) return { tenantId, vendorId };
   const vendor = await db
     .selectFrom('vendors')
@@ -23,7 +23,7 @@ export async function openScope(
 }
 
 /** After an edit that may change what follows from the seeds. Pass the edit's transaction. */
-export async function requestDiscovery(db: WorkspaceDb, scope: Scope): Promise<void> {
+export async function requestDiscovery(db: WorkspaceDb, scope: InventoryRef): Promise<void> {
   await db
     .insertInto('inventories')
     .values(scope)

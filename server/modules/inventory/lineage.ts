@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { AssetType, SeedType } from '#contract/terms/inventory.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { keyType, parentKeys } from '#server/store/sightings/keys.ts';
+import { keyType, parentKeys } from '#server/records/keys.ts';
 import { type Identity, idOf } from './identity.ts';
 import { storedAssets } from './stored-assets.ts';
 import type { Asset, Seed } from './tables.ts';

@@ -5,13 +5,13 @@ import type { Actor } from '#server/platform/auth/caller.ts';
 import { bit } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { invalid, notFound } from '#server/platform/errors.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import { arrival, recordEvents, stateChanges } from './events.ts';
 import { type Identity, idOf, readSeed, requireOwnable } from './identity.ts';
 import { nextRevision, requestDiscovery } from './inventories.ts';
 import { readEach } from './rejections.ts';
 import { storedAssets } from './stored-assets.ts';
-import type { Scope, Seed } from './tables.ts';
+import type { InventoryRef, Seed } from './tables.ts';
 
 const PROBLEMS_NAMED = 5;
 
@@ -38,7 +38,12 @@ export function readSeeds(
 }
 
 /** Lists a seed's asset at once. Giving a seed is a newer decision than any made on that asset. */
-async function plant(db: WorkspaceDb, actor: Actor, scope: Scope, seed: Identity): Promise<void> {
+async function plant(
+  db: WorkspaceDb,
+  actor: Actor,
+  scope: InventoryRef,
+  seed: Identity,
+): Promise<void> {
   const author = { changedBy: actor.username, at: Date.now(), reason: 'Given as a seed' };
   const states = { state: 'CONFIRMED', removedState: null } as const;
   const reason = {
@@ -78,7 +83,7 @@ async function plant(db: WorkspaceDb, actor: Actor, scope: Scope, seed: Identity
 export async function addSeeds(
   db: WorkspaceDb,
   actor: Actor,
-  scope: Scope,
+  scope: InventoryRef,
   seeds: readonly Identity<SeedType>[],
   excluded = false,
 ): Promise<void> {

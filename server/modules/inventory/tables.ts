@@ -10,18 +10,18 @@ import type {
 import type { Migration } from '#server/platform/db/migrate.ts';
 import type { Bit } from '#server/platform/db/sql.ts';
 import type { WorkspaceTables } from '#server/platform/db/tables.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
+import type { Key } from '#server/records/keys.ts';
 import type { Rule } from './discovery/rules.ts';
 
 /** One inventory: a tenant's own, whose vendor id is 0, or that of one of its vendors. */
-export interface Scope {
+export interface InventoryRef {
   tenantId: number;
   vendorId: number;
 }
 
 export type Measure = 'added' | 'removed' | 'changed';
 
-interface AssetsTable extends Scope {
+interface AssetsTable extends InventoryRef {
   id: Generated<number>;
   uuid: string;
   type: AssetType;
@@ -73,7 +73,7 @@ declare module '#server/platform/db/tables.ts' {
     assetLabels: { assetId: number; labelId: number };
     assetRevision: { latest: number };
     /** An asset's history. It outlives the asset, so that removals can be listed. */
-    assetEvents: Scope & {
+    assetEvents: InventoryRef & {
       id: Generated<number>;
       assetId: number;
       type: AssetType;
@@ -87,7 +87,7 @@ declare module '#server/platform/db/tables.ts' {
       at: number;
     };
     /** An excluded value is the opposite of a seed: nothing at or beneath it is discovered. */
-    seeds: Scope & {
+    seeds: InventoryRef & {
       id: Generated<number>;
       type: SeedType;
       name: string;
@@ -105,14 +105,14 @@ declare module '#server/platform/db/tables.ts' {
       createdBy: string;
       createdAt: number;
     };
-    inventories: Scope & {
+    inventories: InventoryRef & {
       /** A full discovery is due while more have been requested than completed. */
       requested: Generated<number>;
       completed: Generated<number>;
       refreshedAt: Generated<number>;
       archiveAfterDays: number | null;
     };
-    discoveryRuns: Scope & { id: Generated<number>; full: Bit; at: number };
+    discoveryRuns: InventoryRef & { id: Generated<number>; full: Bit; at: number };
     savedAssetSearches: {
       id: Generated<number>;
       tenantId: number;

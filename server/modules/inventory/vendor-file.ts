@@ -1,7 +1,7 @@
 import { VENDOR_TIERS, type VendorTier } from '#contract/terms/inventory.ts';
 import type { TableRow } from '#server/importers/table.ts';
 import { invalid } from '#server/platform/errors.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import { readEach, type Rejected } from './rejections.ts';
 import { readSeeds } from './seeds.ts';
 import type { NewVendor } from './vendors.ts';

@@ -24,7 +24,10 @@ async function expectedAt(
     .executeTakeFirstOrThrow();
   const now = Date.now();
   const share = priority === PRIORITIES.person ? 1 : 0.5;
-  const turn = Math.max(dueAt, askerOf(services).paceOf(source).nextCallAt(now, { ahead, share }));
+  const turn = Math.max(
+    dueAt,
+    askerOf(services).limiterOf(source).nextCallAt(now, { ahead, share }),
+  );
   return turn > now ? turn : null;
 }
 

@@ -8,7 +8,7 @@ import { perInstance, type Services } from '#server/platform/services.ts';
 import { type FaultState, ServiceFault } from '#server/providers/service.ts';
 import { endedWith, keyOf, perMinuteOf, type ProviderSource, saveSource } from './catalogue.ts';
 import { asFault } from './faults.ts';
-import { Pace } from './pace.ts';
+import { RateLimiter } from './rate-limiter.ts';
 
 export interface Reply {
   state: 'found' | 'empty' | FaultState;
@@ -17,7 +17,7 @@ export interface Reply {
   retryAt: number | null;
 }
 
-function paced(outbound: Outbound, takeTurn: () => Promise<void>): Outbound {
+function rateLimited(outbound: Outbound, takeTurn: () => Promise<void>): Outbound {
   return {
     http: (request) => takeTurn().then(() => outbound.http(request)),
     exchange: (endpoint, text) => takeTurn().then(() => outbound.exchange(endpoint, text)),
@@ -29,32 +29,34 @@ function paced(outbound: Outbound, takeTurn: () => Promise<void>): Outbound {
 
 /** Puts questions to providers at their rates. It lives on the serving thread, and only waits. */
 class Asker {
-  private readonly paces = new Map<string, Pace>();
+  private readonly limiters = new Map<string, RateLimiter>();
   private readonly remembered = new Map<string, { until: number; kept: unknown }>();
   readonly stopping = new AbortController();
 
   constructor(private readonly services: Services) {}
 
   /** Without a key a provider counts by our address, so tenants then share one budget. */
-  paceOf(source: ProviderSource): Pace {
+  limiterOf(source: ProviderSource): RateLimiter {
     const { name, address, stored, service } = source;
     // An admin who raises the rate has a plan to which the free daily quota does not apply.
     const perMinute = perMinuteOf(source);
     const rate = { perMinute, perDay: perMinute > service.perMinute ? undefined : service.perDay };
     const id = [name, address, stored.sealedKey].join(' ');
-    const pace = this.paces.get(id) ?? new Pace(rate);
-    pace.rate = rate;
-    this.paces.set(id, pace);
-    return pace;
+    const limiter = this.limiters.get(id) ?? new RateLimiter(rate);
+    limiter.rate = rate;
+    this.limiters.set(id, limiter);
+    return limiter;
   }
 
   /** It never throws: the reply says how it ended. */
   async ask(source: ProviderSource, subject: Value, reason: string): Promise<Reply> {
     const { tenantId, name, kind, service, address } = source;
-    const pace = this.paceOf(source);
+    const limiter = this.limiterOf(source);
     const { signal } = this.stopping;
     const purpose = { tenantId, party: kind, service: name, subject: subject.text, reason, signal };
-    const outbound = paced(openOutbound(this.services, purpose), () => this.takeTurn(pace));
+    const outbound = rateLimited(openOutbound(this.services, purpose), () =>
+      this.takeTurn(limiter),
+    );
     const { addresses } = this.services.config.outbound;
     const key = keyOf(this.services, source);
 
@@ -69,7 +71,7 @@ class Asker {
       const retryAt =
         state === 'rate-limited' ? Math.min(asked ?? now + MINUTE_MS, now + DAY_MS) : null;
       // RDAP is many registries, and one's limit says nothing of the others.
-      if (retryAt && !service.topics.includes('registration')) pace.pauseUntil(retryAt);
+      if (retryAt && !service.topics.includes('registration')) limiter.pauseUntil(retryAt);
       return { state: items.length > 0 ? 'cut-short' : state, message, items, retryAt };
     }
   }
@@ -81,13 +83,13 @@ class Asker {
     await saveSource(this.services.workspace, source, endedWith(worked ? null : message));
   }
 
-  private async takeTurn(pace: Pace): Promise<void> {
-    for (let now = Date.now(); pace.nextCallAt(now) > now; now = Date.now()) {
-      const at = pace.nextCallAt(now);
+  private async takeTurn(limiter: RateLimiter): Promise<void> {
+    for (let now = Date.now(); limiter.nextCallAt(now) > now; now = Date.now()) {
+      const at = limiter.nextCallAt(now);
       if (at - now > MINUTE_MS) throw new ServiceFault('rate-limited', 'Its quota is used up.', at);
       await sleep(at - now, undefined, { signal: this.stopping.signal });
     }
-    pace.countCall(Date.now());
+    limiter.countCall(Date.now());
   }
 
   private readonly remember = async <Kept>(name: string, load: () => Promise<Kept>) => {

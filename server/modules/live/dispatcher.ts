@@ -96,8 +96,8 @@ export class Dispatcher {
 
   private async startNext(source: ProviderSource): Promise<void> {
     const { workspace } = this.services;
-    const pace = askerOf(this.services).paceOf(source);
-    if (!pace.hasRoom(Date.now(), false)) return;
+    const limiter = askerOf(this.services).limiterOf(source);
+    if (!limiter.hasRoom(Date.now(), false)) return;
     const question = await workspace
       .selectFrom('answers')
       .selectAll()
@@ -109,11 +109,11 @@ export class Dispatcher {
       .executeTakeFirst();
     if (!question || this.isStopping) return;
     const group = question.priority === PRIORITIES.person ? 'people' : 'background';
-    if (!pace.hasRoom(Date.now(), group === 'background')) return;
+    if (!limiter.hasRoom(Date.now(), group === 'background')) return;
 
     const row = workspace.updateTable('answers').where('id', '=', question.id);
     await row.set({ state: 'asking', dueAt: null }).execute();
-    pace.underWay[group]++;
+    limiter.underWay[group]++;
     const work = this.ask(source, question)
       .catch(async (error) => {
         logError('An answer could not be kept', error);
@@ -122,7 +122,7 @@ export class Dispatcher {
       })
       .catch((error) => logError('A failure could not be recorded', error))
       .finally(() => {
-        pace.underWay[group]--;
+        limiter.underWay[group]--;
         this.underWay.delete(work);
         this.wake();
       });

@@ -9,7 +9,7 @@ import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts
 import { untilWrite } from '#server/platform/db/until-write.ts';
 import { contactOf, whyNoContact } from '#server/platform/outbound/contact.ts';
 import type { Services } from '#server/platform/services.ts';
-import { keyText, valueKey } from '#server/store/sightings/keys.ts';
+import { keyText, valueKey } from '#server/records/keys.ts';
 import { isProvider, lacksKey, liveSourcesOf, type ProviderSource } from './catalogue.ts';
 import { findWithheld, mayOverride } from './withheld.ts';
 

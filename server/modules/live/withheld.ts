@@ -6,7 +6,7 @@ import { tlpOfValues } from '#server/modules/intel/indicators/mentions.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { isPublicAddress } from '#server/platform/outbound/address-rules.ts';
 import type { Services } from '#server/platform/services.ts';
-import { keyText, valueKey } from '#server/store/sightings/keys.ts';
+import { keyText, valueKey } from '#server/records/keys.ts';
 import { heldArtifacts } from './held-projects.ts';
 
 export interface Withholding {

@@ -1,5 +1,5 @@
+import { type Key, keyType } from '#server/records/keys.ts';
 import { placeOf } from '#server/store/sightings/calendar.ts';
-import { type Key, keyType } from '#server/store/sightings/keys.ts';
 import { otherSide, type Row, type Side, SPAN } from '#server/store/sightings/model.ts';
 import { factId, groupRows } from '#server/store/sightings/records.ts';
 import type { SightingsStore } from '#server/store/sightings/store.ts';

@@ -7,7 +7,7 @@ import { networksOf } from '#server/modules/networks/ranges.ts';
 import { isoOrNull, plainOrNull } from '#server/platform/http/wire.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
-import { hostKey, type Key, keyText, keyType } from '#server/store/sightings/keys.ts';
+import { hostKey, type Key, keyText, keyType } from '#server/records/keys.ts';
 import { otherSide, type SeenRecord } from '#server/store/sightings/model.ts';
 import { factId } from '#server/store/sightings/records.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';

@@ -4,7 +4,7 @@ import { toIsoTime } from '#contract/time.ts';
 import { splitName } from '#contract/values/domains.ts';
 import type { Handlers, Parsed } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import type { Listing, SeenRecord } from '#server/store/sightings/model.ts';
 import { type VisibleSources, visibleSources } from '#server/store/sources/sources.ts';
 import { enrich } from './enrichment.ts';

@@ -1,8 +1,9 @@
 import { refang } from '#contract/values/defang.ts';
 import { readName } from '#contract/values/names.ts';
 import type { Value } from '#contract/values/values.ts';
-import { beneath, keyText, valueKey } from '#server/store/sightings/keys.ts';
-import type { Kind, Listing, RecordPage } from '#server/store/sightings/model.ts';
+import type { Kind } from '#server/records/fact.ts';
+import { beneath, keyText, valueKey } from '#server/records/keys.ts';
+import type { Listing, RecordPage } from '#server/store/sightings/model.ts';
 import type { SightingsStore } from '#server/store/sightings/store.ts';
 import type { VisibleSources } from '#server/store/sources/sources.ts';
 

@@ -1,6 +1,6 @@
 import { readValue, type Value } from '#contract/values/values.ts';
 import { invalid } from '#server/platform/errors.ts';
-import { hostKey, type Key, within } from '#server/store/sightings/keys.ts';
+import { hostKey, type Key, within } from '#server/records/keys.ts';
 import type {
   Activity,
   Filters,

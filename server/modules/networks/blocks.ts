@@ -1,4 +1,4 @@
-import { type Key, type KeyRange, keyText } from '#server/store/sightings/keys.ts';
+import { type Key, type KeyRange, keyText } from '#server/records/keys.ts';
 
 export interface KeyBlock extends KeyRange {
   cidr: string;

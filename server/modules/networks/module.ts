@@ -4,7 +4,7 @@ import type { Value } from '#contract/values/values.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import type { Module, ValueFacts } from '#server/platform/module.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 import { blocksOf } from './blocks.ts';
 import { networksOf, writeRanges } from './ranges.ts';

@@ -5,7 +5,7 @@ import { chunksOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
 import type { ReferenceWriter } from '#server/platform/module.ts';
-import { addressKey, type Key, keyText } from '#server/store/sightings/keys.ts';
+import { addressKey, type Key, keyText } from '#server/records/keys.ts';
 import { blocksOf } from './blocks.ts';
 
 /** A range replaces those of its source that start inside it, so a newer table wins. */

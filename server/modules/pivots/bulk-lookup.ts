@@ -8,8 +8,9 @@ import { networksOf } from '#server/modules/networks/ranges.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import type { Services } from '#server/platform/services.ts';
-import { type Key, keyText, valueKey, within } from '#server/store/sightings/keys.ts';
-import type { Kind, RecordPage, Selection } from '#server/store/sightings/model.ts';
+import type { Kind } from '#server/records/fact.ts';
+import { type Key, keyText, valueKey, within } from '#server/records/keys.ts';
+import type { RecordPage, Selection } from '#server/store/sightings/model.ts';
 import { listRows } from '#server/store/sightings/records.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 

@@ -19,7 +19,7 @@ import {
 } from '#server/modules/hosts/selections.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { certificateFieldKey } from '#server/records/certificate-fields.ts';
-import { hostKey, type Key, keyText, textKey } from '#server/store/sightings/keys.ts';
+import { hostKey, type Key, keyText, textKey } from '#server/records/keys.ts';
 import { otherSide, type Side } from '#server/store/sightings/model.ts';
 
 function fieldAmong<Field extends string>(fields: readonly Field[], name?: string): Field {

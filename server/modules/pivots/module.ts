@@ -1,7 +1,7 @@
 import { setImmediate as letOthersIn } from 'node:timers/promises';
 import type { Sharing } from '#contract/routes/lookup/pivots.ts';
 import { findWarnings, isSharedByStrangers } from '#server/modules/intel/indicators/warnings.ts';
-import { scopeOf } from '#server/modules/intel/scope.ts';
+import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { enrichAll } from '#server/modules/lookup/enrichment.ts';
 import type { Module } from '#server/platform/module.ts';
 import { lookUpAll } from './bulk-lookup.ts';
@@ -13,7 +13,7 @@ export const pivotsModule: Module = {
   movable: true,
   handlers: {
     async 'POST /api/v1/pivots/counts'({ services, caller, input }) {
-      const scope = await scopeOf(services, caller);
+      const scope = await intelViewOf(services, caller);
       const view = { sightings: services.sightings, sources: scope.sourceIds };
       const warnings = await findWarnings(
         scope,

@@ -9,8 +9,8 @@ import { readHistory } from '#server/modules/whois/read.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Services } from '#server/platform/services.ts';
 import { readComponent } from '#server/records/components.ts';
+import { keyText, valueKey } from '#server/records/keys.ts';
 import { reverseName } from '#server/records/services.ts';
-import { keyText, valueKey } from '#server/store/sightings/keys.ts';
 import { type VisibleSources, visibleSources } from '#server/store/sources/sources.ts';
 
 type Summary = Output<'GET /pt/v2/cards/summary'>;

@@ -3,7 +3,7 @@ import { readValue } from '#contract/values/values.ts';
 import { openView } from '#server/modules/certificates/view.ts';
 import { notFound } from '#server/platform/errors.ts';
 import type { Handlers } from '#server/platform/module.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import { readHistory } from './read.ts';
 import { searchRegistrations, selectRegistrations } from './search.ts';
 import { toWhoisRecord } from './serialise.ts';

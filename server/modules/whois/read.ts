@@ -3,8 +3,8 @@ import { splitName } from '#contract/values/domains.ts';
 import { hostOrSelf, type Value } from '#contract/values/values.ts';
 import { rangeHolds } from '#server/importers/registration/subject.ts';
 import type { View } from '#server/modules/certificates/view.ts';
+import { type Key, nameKey, parentKeys, textKey } from '#server/records/keys.ts';
 import type { Registration } from '#server/records/registration.ts';
-import { type Key, nameKey, parentKeys, textKey } from '#server/store/sightings/keys.ts';
 import type { StoredDocument } from '#server/store/sightings/model.ts';
 
 /** A registration as it stood over a period. */

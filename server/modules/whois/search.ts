@@ -8,8 +8,8 @@ import {
 import type { View } from '#server/modules/certificates/view.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { foldText } from '#server/records/fold-text.ts';
+import type { Key } from '#server/records/keys.ts';
 import { distinctSubjects } from '#server/store/sightings/distinct-subjects.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
 import type { Listing, Selection } from '#server/store/sightings/model.ts';
 import { readVersions, type Version } from './read.ts';
 

@@ -1,10 +1,15 @@
-import { type Answer, answerWith, type AnyCall, handlerOf } from '#server/platform/http/answer.ts';
+import {
+  type HttpReply,
+  answerWith,
+  type AnyCall,
+  handlerOf,
+} from '#server/platform/http/answer.ts';
 import type { DeclaredRoute } from '#server/platform/http/contract-routes.ts';
 import type { Services } from '#server/platform/services.ts';
 import { limitServices, looksHeavy, TooHeavy } from './limits.ts';
 import { HeavyThreads } from './threads.ts';
 
-type Answerer = (call: AnyCall, lacking: string) => Promise<Answer>;
+type Answerer = (call: AnyCall, lacking: string) => Promise<HttpReply>;
 
 /** Runs each handler on the main thread, or in another once its request proves heavy. */
 export class Dispatcher {

@@ -2,7 +2,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { sql } from 'kysely';
 import { modules } from '#server/modules/registry.ts';
 import type { Config } from '#server/platform/config.ts';
-import { type Answer, answerWith, handlerOf } from '#server/platform/http/answer.ts';
+import { type HttpReply, answerWith, handlerOf } from '#server/platform/http/answer.ts';
 import { declaredRoutes } from '#server/platform/http/contract-routes.ts';
 import type { Exchange } from '#server/platform/module.ts';
 import { openServices } from '#server/platform/services.ts';
@@ -17,7 +17,7 @@ function onlyOnMainThread(): never {
   throw new Error('The handlers of a movable module cannot use the session or the request body');
 }
 
-async function answer(call: HeavyCall): Promise<Answer<Uint8Array<ArrayBuffer>>> {
+async function answer(call: HeavyCall): Promise<HttpReply<Uint8Array<ArrayBuffer>>> {
   const { input, caller, legacyPrefix, clientAddress, lacking } = call;
   const declared = declaredRoutes.find(({ key }) => key === call.route);
   if (!declared) throw new Error(`The contract has no route ${call.route}`);

@@ -2,7 +2,7 @@ import type { JsonObject } from '#server/importers/json.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Config } from '#server/platform/config.ts';
 import { AppError } from '#server/platform/errors.ts';
-import type { Answer } from '#server/platform/http/answer.ts';
+import type { HttpReply } from '#server/platform/http/answer.ts';
 import { OnDemandWorker } from '#server/platform/worker-calls.ts';
 import { startWorker } from '#server/platform/workers.ts';
 
@@ -33,12 +33,12 @@ export class HeavyThreads {
     const start = () =>
       startWorker('platform/heavy/heavy-worker', { workerData: config, resourceLimits });
     this.threads = Array.from({ length: THREADS }, () => ({
-      worker: new OnDemandWorker<HeavyCall, Answer<Uint8Array>>(start, IDLE_MS),
+      worker: new OnDemandWorker<HeavyCall, HttpReply<Uint8Array>>(start, IDLE_MS),
       calls: 0,
     }));
   }
 
-  async answer(call: HeavyCall): Promise<Answer<Uint8Array>> {
+  async answer(call: HeavyCall): Promise<HttpReply<Uint8Array>> {
     this.checkShare(call.caller);
     this.underWay.add(call);
     const thread = this.threads.reduce((best, each) => (each.calls < best.calls ? each : best));

@@ -12,7 +12,7 @@ export type AnyCall = Call<JsonObject, Caller | Sensor | null>;
 type Handler = (call: AnyCall) => Promise<unknown>;
 
 /** A reply that is ready to send. */
-export interface Answer<Body = string | Uint8Array> {
+export interface HttpReply<Body = string | Uint8Array> {
   type: string;
   /** Set for a file to save. */
   fileName?: string;
@@ -37,7 +37,7 @@ export async function answerWith(
   route: Route,
   answering: Promise<unknown>,
   lacking: string,
-): Promise<Answer<string>> {
+): Promise<HttpReply<string>> {
   const result = await (lacking ? unlessEmpty(answering, lacking) : answering);
   if (route.output === download) return download.parse(result);
   // Parsing drops every field that the contract does not list, so no secret leaves by accident.
@@ -55,7 +55,7 @@ async function* slicesOf(body: Uint8Array): AsyncIterable<Uint8Array> {
   }
 }
 
-export function sendAnswer(reply: FastifyReply, { type, fileName, body }: Answer): FastifyReply {
+export function sendAnswer(reply: FastifyReply, { type, fileName, body }: HttpReply): FastifyReply {
   reply.type(type);
   if (fileName !== undefined) {
     const safeName = fileName.replace(/[^\w.-]+/g, '-');

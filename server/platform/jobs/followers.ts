@@ -1,7 +1,7 @@
 import { withLock } from '#server/platform/db/lock.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
-import type { News } from '#server/store/sightings/model.ts';
+import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { type JobDefinition, queueJob } from './job.ts';
 
 /** Keeps derived data, such as matches or findings, current with what is stored. */
@@ -11,7 +11,7 @@ export interface Follower {
    * Receives what has arrived since it last returned, which may be nothing: it also runs when an
    * edit asks for it. After a crash it gets the same news again, so it must be repeatable.
    */
-  follow(services: Services, news: AsyncIterable<News>): Promise<void>;
+  follow(services: Services, news: AsyncIterable<ChangeSet>): Promise<void>;
 }
 
 /** Returns how far the follower has now read. */
@@ -25,8 +25,8 @@ async function runFollower(services: Services, follower: Follower): Promise<numb
   const start = stored?.position ?? 0;
   let position = start;
 
-  async function* unread(): AsyncIterable<News> {
-    for (let news; (news = await sightings.nextNews(position)); position = news.id) yield news;
+  async function* unread(): AsyncIterable<ChangeSet> {
+    for (let news; (news = await sightings.nextChanges(position)); position = news.id) yield news;
   }
   await follower.follow(services, unread());
 
@@ -52,7 +52,7 @@ export function catchUp(services: Services): Promise<void> {
       }
     }
     if (failures.length > 0) throw failures[0];
-    await services.sightings.forgetNews(Math.min(Number.MAX_SAFE_INTEGER, ...positions));
+    await services.sightings.forgetChanges(Math.min(Number.MAX_SAFE_INTEGER, ...positions));
   });
 }
 

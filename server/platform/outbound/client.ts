@@ -2,7 +2,7 @@ import type { Party } from '#contract/terms/live.ts';
 import type { Services } from '#server/platform/services.ts';
 import { readBody } from './body.ts';
 import { contactOf, whyNoContact } from './contact.ts';
-import { dial, dialTls, type Line } from './dial.ts';
+import { dial, dialTls, type DialContext } from './dial.ts';
 import { queryDns } from './dns.ts';
 import { explain, timedOut } from './explain.ts';
 import { redirectOf, sendOnce, webUrl } from './http.ts';
@@ -31,7 +31,7 @@ export interface Purpose {
 
 interface Attempt<Result> {
   destination: string;
-  work(line: Line): Promise<Result>;
+  work(context: DialContext): Promise<Result>;
   describe?(result: Result): string;
 }
 
@@ -87,7 +87,7 @@ export function openOutbound(
   async function http(request: HttpRequest, redirected = 0): Promise<HttpReply> {
     const reply = await call({
       destination: webUrl(request.url).host,
-      work: (line) => sendOnce(request, line),
+      work: (context) => sendOnce(request, context),
       describe: ({ status }) => `HTTP ${status}`,
     });
     const next = redirectOf(request, reply);
@@ -99,7 +99,7 @@ export function openOutbound(
   const withSocket: Outbound['withSocket'] = (endpoint, work) =>
     call({
       destination: nameOf(endpoint),
-      work: async (line) => work((await dial(endpoint, line)).socket),
+      work: async (context) => work((await dial(endpoint, context)).socket),
     });
 
   return {
@@ -113,8 +113,8 @@ export function openOutbound(
     certificate: (endpoint) =>
       call({
         destination: nameOf(endpoint),
-        async work(line) {
-          const { socket, address } = await dialTls(endpoint, line, { anyCertificate: true });
+        async work(context) {
+          const { socket, address } = await dialTls(endpoint, context, { anyCertificate: true });
           return { der: socket.getPeerCertificate().raw, address };
         },
       }),

@@ -14,8 +14,8 @@ import { isPublicAddress, mayDial } from './address-rules.ts';
 import type { Network } from './network.ts';
 import { bracketed, type Endpoint, OutboundError } from './outbound.ts';
 
-/** What one call dials with. */
-export interface Line {
+/** Settings and abort signal for one outbound request. */
+export interface DialContext {
   settings: OutboundConfig;
   network: Network;
   /** Ends the call and all its connections. */
@@ -36,7 +36,11 @@ function heard<Stream extends Socket>(socket: Stream): Stream {
   return socket.on('error', () => undefined);
 }
 
-async function tunnel(proxy: string, { host, port }: Endpoint, line: Line): Promise<Socket> {
+async function tunnel(
+  proxy: string,
+  { host, port }: Endpoint,
+  context: DialContext,
+): Promise<Socket> {
   const { origin, username, password } = new URL(proxy);
   const path = `${bracketed(host)}:${port}`;
   const credentials = Buffer.from(decodeURIComponent(`${username}:${password}`));
@@ -45,10 +49,10 @@ async function tunnel(proxy: string, { host, port }: Endpoint, line: Line): Prom
 
   // Loaded on first use: it would add a tenth to an idle server's memory.
   const { Client } = await import('undici');
-  const client = new Client(origin, { connect: { secureContext: trustOf(line.settings) } });
+  const client = new Client(origin, { connect: { secureContext: trustOf(context.settings) } });
   try {
-    const { statusCode, socket } = await client.connect({ path, headers, signal: line.signal });
-    if (statusCode === 200) return addAbortSignal(line.signal, socket as Socket);
+    const { statusCode, socket } = await client.connect({ path, headers, signal: context.signal });
+    if (statusCode === 200) return addAbortSignal(context.signal, socket as Socket);
     socket.destroy();
     throw new OutboundError('failed', `The proxy answered ${statusCode} for ${path}.`);
   } finally {
@@ -56,23 +60,23 @@ async function tunnel(proxy: string, { host, port }: Endpoint, line: Line): Prom
   }
 }
 
-async function addressesOf({ host }: Endpoint, line: Line): Promise<string[]> {
+async function addressesOf({ host }: Endpoint, context: DialContext): Promise<string[]> {
   if (isIP(host)) return [host];
-  const found = line.network.resolve(host, line.signal);
+  const found = context.network.resolve(host, context.signal);
   // Behind a proxy, outside names often resolve only there.
-  return line.settings.proxy ? found.catch(() => []) : found;
+  return context.settings.proxy ? found.catch(() => []) : found;
 }
 
 /** Connects to the very address that was checked, so a second answer cannot change it. */
-export async function dial(endpoint: Endpoint, line: Line): Promise<Connection> {
+export async function dial(endpoint: Endpoint, context: DialContext): Promise<Connection> {
   const { host, port } = endpoint;
-  const { allow, proxy } = line.settings;
-  const found = await addressesOf(endpoint, line);
+  const { allow, proxy } = context.settings;
+  const found = await addressesOf(endpoint, context);
   if (found.length === 0) {
     if (!proxy || !splitName(host).knownSuffix) {
       throw new OutboundError('unreachable', `The name ${host} does not resolve.`);
     }
-    return { socket: heard(await tunnel(proxy, endpoint, line)), address: null };
+    return { socket: heard(await tunnel(proxy, endpoint, context)), address: null };
   }
 
   const subject = isIP(host) ? host : `${host} is at ${found[0]}, which`;
@@ -83,8 +87,8 @@ export async function dial(endpoint: Endpoint, line: Line): Promise<Connection> 
     try {
       const socket =
         proxy && isPublicAddress(address)
-          ? await tunnel(proxy, { host: address, port }, line)
-          : await line.network.connect(address, port, line.signal);
+          ? await tunnel(proxy, { host: address, port }, context)
+          : await context.network.connect(address, port, context.signal);
       return { socket: heard(socket), address };
     } catch (error) {
       failure = error;
@@ -106,18 +110,18 @@ export function trustOf({ extraCa }: OutboundConfig): SecureContext | undefined 
 
 export async function dialTls(
   endpoint: Endpoint,
-  line: Line,
+  context: DialContext,
   { anyCertificate = false },
 ): Promise<Connection & { socket: TLSSocket }> {
   const { host } = endpoint;
-  const plain = await dial(endpoint, line);
+  const plain = await dial(endpoint, context);
   const socket = connect({
     socket: plain.socket,
     host,
     servername: isIP(host) ? undefined : host,
-    secureContext: trustOf(line.settings),
+    secureContext: trustOf(context.settings),
     rejectUnauthorized: !anyCertificate,
   });
-  await once(heard(socket), 'secureConnect', { signal: line.signal });
+  await once(heard(socket), 'secureConnect', { signal: context.signal });
   return { socket, address: plain.address };
 }

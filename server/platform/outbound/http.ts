@@ -1,7 +1,7 @@
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { readBody, saveBody } from './body.ts';
-import { type Connection, dial, dialTls, type Line } from './dial.ts';
+import { type Connection, dial, dialTls, type DialContext } from './dial.ts';
 import {
   endpointOf,
   headerOf,
@@ -21,28 +21,31 @@ export function webUrl(text: string, base?: string): URL {
   throw new OutboundError('refused', 'Only http and https addresses are fetched.');
 }
 
-function connectTo(url: URL, request: HttpRequest, line: Line): Promise<Connection> {
+function connectTo(url: URL, request: HttpRequest, context: DialContext): Promise<Connection> {
   return url.protocol === 'https:'
-    ? dialTls(endpointOf(url, 443), line, request)
-    : dial(endpointOf(url, 80), line);
+    ? dialTls(endpointOf(url, 443), context, request)
+    : dial(endpointOf(url, 80), context);
 }
 
-async function* extending(chunks: AsyncIterable<Buffer>, line: Line): AsyncIterable<Buffer> {
+async function* extending(
+  chunks: AsyncIterable<Buffer>,
+  context: DialContext,
+): AsyncIterable<Buffer> {
   for await (const chunk of chunks) {
-    line.extend();
+    context.extend();
     yield chunk;
   }
 }
 
 /** One request on a connection of its own, so that each is checked anew. */
-export async function sendOnce(request: HttpRequest, line: Line): Promise<HttpReply> {
+export async function sendOnce(request: HttpRequest, context: DialContext): Promise<HttpReply> {
   const url = webUrl(request.url);
-  const { socket, address } = await connectTo(url, request, line);
+  const { socket, address } = await connectTo(url, request, context);
   // Loaded on first use: it would add a tenth to an idle server's memory.
   const { Client } = await import('undici');
   const client = new Client(url.origin, {
     connect: (_, done) => queueMicrotask(() => done(null, socket)),
-    // The line keeps the time.
+    // The dial context holds the deadline.
     headersTimeout: 0,
     bodyTimeout: 0,
   });
@@ -52,7 +55,7 @@ export async function sendOnce(request: HttpRequest, line: Line): Promise<HttpRe
       method: request.method ?? 'GET',
       headers: { ...USUAL_HEADERS, ...request.headers },
       body: request.body,
-      signal: line.signal,
+      signal: context.signal,
     });
     const status = response.statusCode;
     const headers = Object.entries(response.headers).flatMap(([name, values = []]) =>
@@ -65,7 +68,7 @@ export async function sendOnce(request: HttpRequest, line: Line): Promise<HttpRe
         : response.body;
 
     if (request.saveTo && status === 200) {
-      await saveBody(extending(chunks, line), { maxBytes: MAX_DOWNLOAD_BYTES }, request.saveTo);
+      await saveBody(extending(chunks, context), { maxBytes: MAX_DOWNLOAD_BYTES }, request.saveTo);
       return { status, headers, address, body: Buffer.alloc(0) };
     }
     const { maxBytes = MAX_REPLY_BYTES, truncate } = request;

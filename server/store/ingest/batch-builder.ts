@@ -5,11 +5,12 @@ import {
   type ReportedSpan,
   type Sink,
 } from '#server/importers/importer.ts';
+import type { Fact } from '#server/records/fact.ts';
 import type { IndicatorRecord } from '#server/records/intel.ts';
+import { type Key, keyText, keyType, storableText } from '#server/records/keys.ts';
 import type { Batch, BatchDocument } from '#server/store/sightings/batch.ts';
 import { placeOf } from '#server/store/sightings/calendar.ts';
-import { type Key, keyText, keyType, storableText } from '#server/store/sightings/keys.ts';
-import { type Fact, SPAN } from '#server/store/sightings/model.ts';
+import { SPAN } from '#server/store/sightings/model.ts';
 import { RowTable } from './row-table.ts';
 
 /** A batch of longer rows holds fewer, so that it takes no more memory. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { textKey } from '#server/store/sightings/keys.ts';
+import { textKey } from '#server/records/keys.ts';
 import { unpackRows } from '#server/store/sightings/packed-rows.ts';
 import { factId } from '#server/store/sightings/records.ts';
 import { forAll } from '#testing/property.ts';

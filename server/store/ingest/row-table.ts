@@ -1,4 +1,5 @@
-import { type Fact, SPAN } from '#server/store/sightings/model.ts';
+import type { Fact } from '#server/records/fact.ts';
+import { SPAN } from '#server/store/sightings/model.ts';
 import { FIELD, NUMBERS_PER_ROW, type PackedRows } from '#server/store/sightings/packed-rows.ts';
 import { orderRows } from './row-order.ts';
 

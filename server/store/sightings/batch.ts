@@ -1,4 +1,4 @@
-import type { Key } from './keys.ts';
+import type { Key } from '#server/records/keys.ts';
 import type { PackedRows } from './packed-rows.ts';
 
 export interface BatchDocument {

@@ -1,6 +1,6 @@
 import { type RawBuilder, sql, type SqlBool, SqliteAdapter } from 'kysely';
 import { oneOf } from '#server/platform/db/sql.ts';
-import type { Key, KeyRange } from './keys.ts';
+import type { Key, KeyRange } from '#server/records/keys.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
 import type { Row, Side } from './model.ts';
 import type { RollupKeeper } from './rollup-writes.ts';

@@ -1,5 +1,5 @@
-import { type Key, keyText, keyType } from './keys.ts';
-import type { Fact, Kind } from './model.ts';
+import type { Fact, Kind } from '#server/records/fact.ts';
+import { type Key, keyText, keyType } from '#server/records/keys.ts';
 
 /** Each is searched apart, so that a flood of names never crowds out a registrant. */
 export const TERM_FAMILIES = ['name', 'registration', 'certificate'] as const;

@@ -1,32 +1,7 @@
-import type { Key, KeyRange } from './keys.ts';
-
-/**
- * Every lookup is one shape, so every pivot is the same query read forwards or backwards.
- * `docs/architecture.md` lists the subject, attribute and value of each kind.
- */
-export type Kind =
-  | 'dns'
-  | 'name'
-  | 'certificate'
-  | 'service'
-  | 'component'
-  | 'tracker'
-  | 'cookie'
-  | 'cookie-domain'
-  | 'pair'
-  | 'registration'
-  | 'certificate-field'
-  | 'contact';
+import type { Fact, Kind } from '#server/records/fact.ts';
+import type { Key, KeyRange } from '#server/records/keys.ts';
 
 export type Side = 'subject' | 'value';
-
-/** What a sighting says, apart from who saw it and when. */
-export interface Fact {
-  kind: Kind;
-  subject: Key;
-  attribute: string;
-  value: Key;
-}
 
 /** A fact as one source saw it in one month, or over one reported span. */
 export interface Row extends Fact {
@@ -113,7 +88,7 @@ export interface Activity {
 }
 
 /** What one batch brought, for those who keep derived data current. */
-export interface News {
+export interface ChangeSet {
   id: number;
   source: number;
   /** Facts that the source did not hold before. */

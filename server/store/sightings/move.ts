@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { sql, type SqlBool } from 'kysely';
 import { conflict } from '#server/platform/errors.ts';
+import type { Key } from '#server/records/keys.ts';
 import { openEmbedded } from './embedded/engine.ts';
 import type { Engine } from './engine.ts';
-import type { Key } from './keys.ts';
 import { TERM_FAMILIES } from './keywords.ts';
 import { readRemoteStore, type RemoteStore, saveRemoteStore } from './location.ts';
 import { openPostgres } from './postgres/engine.ts';

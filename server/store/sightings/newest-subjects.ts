@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
+import type { Key } from '#server/records/keys.ts';
 import { anyOf } from './engine.ts';
-import type { Key } from './keys.ts';
 import type { Listing, RecordPage, Selection } from './model.ts';
 import { listRows } from './records.ts';
 import { isUnfiltered, newestRecords, rolledUpActivity } from './rollup-reads.ts';

@@ -1,5 +1,6 @@
-import type { Key } from './keys.ts';
-import type { Kind, Row } from './model.ts';
+import type { Kind } from '#server/records/fact.ts';
+import type { Key } from '#server/records/keys.ts';
+import type { Row } from './model.ts';
 
 /**
  * Rows outside the JavaScript heap, at a fifth of the memory and with nothing to collect. `text`

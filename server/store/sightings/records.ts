@@ -1,7 +1,7 @@
+import type { Fact } from '#server/records/fact.ts';
+import { keyText, keyType } from '#server/records/keys.ts';
 import { seenWithin } from './calendar.ts';
-import { keyText, keyType } from './keys.ts';
 import {
-  type Fact,
   type Filters,
   type Listing,
   otherSide,

@@ -1,7 +1,7 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import type { Kind } from '#server/records/fact.ts';
+import { logChanges } from './change-log.ts';
 import { among, type Engine, rowsBy } from './engine.ts';
-import type { Kind } from './model.ts';
-import { logNews } from './news.ts';
 import { rebuildRollups } from './rollup-writes.ts';
 import type { SightingsDb } from './schema.ts';
 
@@ -83,6 +83,6 @@ export async function removeData(
     await rebuildRollups(db, source);
     await pruneTerms(engine, db);
   }
-  await logNews(db, { source, revised: isWhole || rows + documents > 0 });
+  await logChanges(db, { source, revised: isWhole || rows + documents > 0 });
   return rows + documents;
 }

@@ -1,7 +1,8 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import type { Fact, Kind } from '#server/records/fact.ts';
+import type { Key } from '#server/records/keys.ts';
 import { rowsBy } from './engine.ts';
-import type { Key } from './keys.ts';
-import type { Fact, Kind, Row, Side } from './model.ts';
+import type { Row, Side } from './model.ts';
 import { groupRows } from './records.ts';
 import type { SightingsDb } from './schema.ts';
 import { scanRows } from './select.ts';

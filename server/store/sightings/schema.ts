@@ -1,8 +1,9 @@
 import type { Kysely } from 'kysely';
 import type { Bit } from '#server/platform/db/sql.ts';
-import type { Key } from './keys.ts';
+import type { Kind } from '#server/records/fact.ts';
+import type { Key } from '#server/records/keys.ts';
 import type { TermFamily } from './keywords.ts';
-import type { Kind, Row, Side } from './model.ts';
+import type { Row, Side } from './model.ts';
 
 export interface SourceTotals {
   source: number;
@@ -25,7 +26,7 @@ export interface SightingsTables {
     body: string;
   };
   terms: { family: TermFamily; key: Key };
-  /** One row. News are numbered from it, so that their order is that of their commits. */
+  /** One row. ChangeSet are numbered from it, so that their order is that of their commits. */
   writer: { lastNews: number };
   segments: { source: number; key: string; checks: Uint8Array };
   news: { id: number; source: number; facts: Uint8Array; rest: string };

@@ -5,8 +5,8 @@ import {
   sql,
   type SqlBool,
 } from 'kysely';
+import type { Key } from '#server/records/keys.ts';
 import { among, anyOf, boundList, rowsBy, unindexed } from './engine.ts';
-import type { Key } from './keys.ts';
 import type { Row, Selection, Side } from './model.ts';
 import type { SightingsDb, SightingsTables } from './schema.ts';
 

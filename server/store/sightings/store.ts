@@ -2,22 +2,22 @@ import type { Config } from '#server/platform/config.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
 import { OnDemandWorker } from '#server/platform/worker-calls.ts';
 import { startWorker } from '#server/platform/workers.ts';
+import type { Key, KeyRange } from '#server/records/keys.ts';
 import type { Batch } from './batch.ts';
+import { logChanges, nextChanges } from './change-log.ts';
 import { type DocumentSelection, selectDocuments } from './documents.ts';
-import type { Key, KeyRange } from './keys.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
 import type {
   Activity,
   Filters,
   Listing,
-  News,
+  ChangeSet,
   RecordPage,
   Row,
   Selection,
   Side,
   StoredDocument,
 } from './model.ts';
-import { logNews, nextNews } from './news.ts';
 import { openEngine } from './open-engine.ts';
 import { answerFromRows, answerInFull, type Question } from './questions.ts';
 import { type Removal, removeData } from './remove.ts';
@@ -62,10 +62,10 @@ export interface SightingsStore {
   remove(removal: Removal): Promise<void>;
   segmentChecks(source: number, key: string): Promise<Uint32Array | null>;
 
-  nextNews(cursor: number): Promise<News | null>;
+  nextChanges(cursor: number): Promise<ChangeSet | null>;
   /** Tells the followers that a source now means something else, though its rows are the same. */
   announceRevision(source: number): Promise<void>;
-  forgetNews(upTo: number): Promise<void>;
+  forgetChanges(upTo: number): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -145,13 +145,13 @@ export function openStore({
       return segment ? new Uint32Array(new Uint8Array(segment.checks).buffer) : null;
     },
 
-    nextNews: (cursor) => nextNews(db, cursor),
+    nextChanges: (cursor) => nextChanges(db, cursor),
     async announceRevision(source) {
       await engine.write((transaction) =>
-        logNews(transaction, { source, revised: true }).then(() => 0),
+        logChanges(transaction, { source, revised: true }).then(() => 0),
       );
     },
-    async forgetNews(upTo) {
+    async forgetChanges(upTo) {
       const oldest = await db
         .selectFrom('news')
         .select('id')

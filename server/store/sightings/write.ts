@@ -1,8 +1,8 @@
 import type { Batch } from './batch.ts';
+import { logChanges } from './change-log.ts';
 import { writeDocuments } from './documents.ts';
 import type { Engine } from './engine.ts';
 import { termsOf } from './keywords.ts';
-import { logNews } from './news.ts';
 import { unpackRows } from './packed-rows.ts';
 import { RollupKeeper } from './rollup-writes.ts';
 import type { SightingsDb, SourceTotals } from './schema.ts';
@@ -25,7 +25,7 @@ async function writeRows(
     await rollups.prepareFor(lot);
     const facts = await engine.mergeRows(db, lot, rollups);
     for (const [family, keys] of termsOf(facts)) await engine.addTerms(db, family, [...keys]);
-    await logNews(db, { source, facts });
+    await logChanges(db, { source, facts });
 
     written.records += facts.length;
     for (const { firstSeen, lastSeen } of lot) {
@@ -66,7 +66,7 @@ export async function writeBatch(engine: Engine, db: SightingsDb, batch: Batch):
   const written = await writeRows(engine, db, batch);
   const added = written.records + (await writeDocuments(db, batch));
   await addToTotals(db, source, { ...written, records: added + references.added });
-  await logNews(db, { source, documents, references: references.types });
+  await logChanges(db, { source, documents, references: references.types });
   if (segment) {
     const checks = Buffer.from(segment.checks.buffer);
     await db.insertInto('segments').values({ source, key: segment.key, checks }).execute();

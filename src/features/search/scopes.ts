@@ -2,20 +2,20 @@ import { CERTIFICATE_FIELD_LABELS, CERTIFICATE_FIELDS } from '#contract/terms/ce
 import { REGISTRATION_FIELD_LABELS, REGISTRATION_FIELDS } from '#contract/terms/registration.ts';
 
 /** Where to search: everywhere, or in one field of the records on one lookup tab. */
-export interface Scope {
+export interface SearchTarget {
   value: string;
   label: string;
   tab?: string;
   field?: string;
 }
 
-export const EVERYWHERE: Scope = { value: '', label: 'Keyword, in everything' };
+export const EVERYWHERE: SearchTarget = { value: '', label: 'Keyword, in everything' };
 
-function scope(tab: string, records: string, field: string, label: string): Scope {
+function scope(tab: string, records: string, field: string, label: string): SearchTarget {
   return { value: `${tab} ${field}`, label: `${records}: ${label}`, tab, field };
 }
 
-export const SCOPES: Scope[] = [
+export const SCOPES: SearchTarget[] = [
   EVERYWHERE,
   ...REGISTRATION_FIELDS.map((field) =>
     scope('whois', 'WHOIS', field, REGISTRATION_FIELD_LABELS[field].toLowerCase()),

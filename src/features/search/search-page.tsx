@@ -12,13 +12,13 @@ import { Input, Select } from '#src/ui/controls/inputs.tsx';
 import { Page } from '#src/ui/layout/page.tsx';
 import { Skeleton, State } from '#src/ui/layout/states.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
-import { EVERYWHERE, type Scope, SCOPES } from './scopes.ts';
+import { EVERYWHERE, type SearchTarget, SCOPES } from './scopes.ts';
 
 const KEYWORD_LENGTH = { min: 3, max: 253 };
 
 interface SearchProps {
   query: string;
-  scope: Scope;
+  scope: SearchTarget;
 }
 
 function SearchForm({ query, scope }: SearchProps): ReactNode {

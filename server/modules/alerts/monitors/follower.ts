@@ -2,7 +2,7 @@ import { openView, type TenantView } from '#server/modules/certificates/view.ts'
 import { chunksOf } from '#server/platform/db/sql.ts';
 import { groupBy } from '#server/platform/group-by.ts';
 import type { Services } from '#server/platform/services.ts';
-import type { News } from '#server/store/sightings/model.ts';
+import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { startAndStopMonitors } from './baseline.ts';
 import { evaluate } from './evaluate.ts';
 import { monitoredArtifacts, WATCHED_COLUMNS } from './monitor.ts';
@@ -28,13 +28,13 @@ async function openWatchers(services: Services): Promise<Watcher[]> {
 
 export async function followMonitors(
   services: Services,
-  allNews: AsyncIterable<News>,
+  allChanges: AsyncIterable<ChangeSet>,
 ): Promise<void> {
   await startAndStopMonitors(services);
 
   let watchers: Watcher[] | undefined;
   const sources = new Set<number>();
-  for await (const news of allNews) {
+  for await (const news of allChanges) {
     watchers ??= await openWatchers(services);
     for (const watcher of watchers) {
       // A provider's first answer creates its source, and may do so while this runs.

@@ -1,8 +1,9 @@
 import type { AlertContent } from '#contract/terms/alerts.ts';
 import { type ArtifactType, KEYWORD_TYPE } from '#contract/terms/artifacts.ts';
-import { keyText, keyType } from '#server/store/sightings/keys.ts';
+import type { Fact, Kind } from '#server/records/fact.ts';
+import { keyText, keyType } from '#server/records/keys.ts';
 import type { TermFamily } from '#server/store/sightings/keywords.ts';
-import type { Fact, Kind, Side } from '#server/store/sightings/model.ts';
+import type { Side } from '#server/store/sightings/model.ts';
 
 /** What one fact means to a monitor. */
 export interface Reading {

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { View } from '#server/modules/certificates/view.ts';
 import { groupBy } from '#server/platform/group-by.ts';
 import { type Resolution, RESOLUTION } from '#server/records/dns-resolution.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
+import type { Key } from '#server/records/keys.ts';
 import type { StoredDocument } from '#server/store/sightings/model.ts';
 import type { Change } from './changes.ts';
 import type { Focus } from './focus.ts';

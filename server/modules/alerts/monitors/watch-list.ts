@@ -1,9 +1,9 @@
 import { KEYWORD_TYPE } from '#contract/terms/artifacts.ts';
 import type { View } from '#server/modules/certificates/view.ts';
 import { RESOLUTION } from '#server/records/dns-resolution.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
+import type { Key } from '#server/records/keys.ts';
 import { searchedText } from '#server/store/sightings/keywords.ts';
-import type { News } from '#server/store/sightings/model.ts';
+import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { type Focus, keysOf, registrationKeysOf } from './focus.ts';
 import { type Lens, LENSES, OWN_RECORDS } from './lenses.ts';
 import type { Watched } from './monitor.ts';
@@ -44,7 +44,7 @@ export class WatchList {
     return list;
   }
 
-  take({ facts, documents }: News): void {
+  take({ facts, documents }: ChangeSet): void {
     for (const lens of this.lenses) {
       for (const fact of facts) {
         if (!lens.kinds.includes(fact.kind)) continue;

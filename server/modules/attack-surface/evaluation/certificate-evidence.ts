@@ -1,6 +1,6 @@
 import type { SeenCertificate } from '#server/modules/attack-surface/insights/evidence.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
-import { type Key, keyText } from '#server/store/sightings/keys.ts';
+import { type Key, keyText } from '#server/records/keys.ts';
 import type { Observations } from './observations.ts';
 import { closedAt, type Coverage, replacedAt } from './timeline.ts';
 

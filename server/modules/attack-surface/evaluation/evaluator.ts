@@ -10,7 +10,7 @@ import type {
 import { bit, type Bit, oneOf } from '#server/platform/db/sql.ts';
 import { groupBy } from '#server/platform/group-by.ts';
 import type { Services } from '#server/platform/services.ts';
-import { type Key, keyType, nameKey } from '#server/store/sightings/keys.ts';
+import { type Key, keyType, nameKey } from '#server/records/keys.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 import { assess } from './assess.ts';
 import { readCertificateEvidence } from './certificate-evidence.ts';

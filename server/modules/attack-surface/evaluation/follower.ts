@@ -7,7 +7,7 @@ import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Follower } from '#server/platform/jobs/followers.ts';
 import type { Services } from '#server/platform/services.ts';
-import { type Key, keyType } from '#server/store/sightings/keys.ts';
+import { type Key, keyType } from '#server/records/keys.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 import { Evaluator } from './evaluator.ts';
 import { saveEvaluations } from './save.ts';
@@ -133,12 +133,12 @@ async function finish(db: WorkspaceDb, tenantId: number, now: number): Promise<v
 
 export const surfaceFollower: Follower = {
   name: 'attack-surface',
-  async follow(services, allNews) {
+  async follow(services, allChanges) {
     const db = services.workspace;
     const now = Date.now();
     const plan = await planWork(db, basisAt(now));
 
-    for await (const news of allNews) {
+    for await (const news of allChanges) {
       for (const work of plan) {
         const isVisible = work.sources.includes(news.source);
         work.everything ||= news.revised || (isVisible && news.references.length > 0);

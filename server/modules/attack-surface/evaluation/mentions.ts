@@ -1,7 +1,7 @@
 import type { Mention } from '#server/modules/attack-surface/insights/evidence.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
+import type { Key } from '#server/records/keys.ts';
 import { type ByKey, byKey, type Observations } from './observations.ts';
 
 /** The reports and feeds that list each key as an indicator. Null if no intelligence is stored. */

@@ -5,8 +5,8 @@ import type {
   SeenRegistration,
 } from '#server/modules/attack-surface/insights/evidence.ts';
 import { type Resolution, RESOLUTION } from '#server/records/dns-resolution.ts';
+import { type Key, keyText, keyType } from '#server/records/keys.ts';
 import type { Registration } from '#server/records/registration.ts';
-import { type Key, keyText, keyType } from '#server/store/sightings/keys.ts';
 import type { Observations, SeenDocument } from './observations.ts';
 import { endDnsRecords } from './timeline.ts';
 

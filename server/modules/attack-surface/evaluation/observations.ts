@@ -1,7 +1,7 @@
 import type { Seen } from '#server/modules/attack-surface/insights/evidence.ts';
 import { groupBy } from '#server/platform/group-by.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
-import type { Fact, Kind } from '#server/store/sightings/model.ts';
+import type { Fact, Kind } from '#server/records/fact.ts';
+import type { Key } from '#server/records/keys.ts';
 import type { SightingsStore } from '#server/store/sightings/store.ts';
 import type { Source } from '#server/store/sources/sources.ts';
 

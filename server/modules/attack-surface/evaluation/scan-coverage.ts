@@ -1,7 +1,7 @@
 import { addressScope } from '#contract/values/addresses.ts';
 import { groupBy } from '#server/platform/group-by.ts';
+import { type Key, textKey } from '#server/records/keys.ts';
 import type { Scan, ScannedHost } from '#server/records/scans.ts';
-import { type Key, textKey } from '#server/store/sightings/keys.ts';
 import type { Observations } from './observations.ts';
 import type { Coverage } from './timeline.ts';
 

@@ -5,9 +5,9 @@ import type {
   SeenComponent,
 } from '#server/modules/attack-surface/insights/evidence.ts';
 import { componentKey, readComponent } from '#server/records/components.ts';
+import { addressKey, type Key, keyText, keyType } from '#server/records/keys.ts';
 import type { ScannerFinding, Target } from '#server/records/scanner-finding.ts';
 import type { Service } from '#server/records/services.ts';
-import { addressKey, type Key, keyText, keyType } from '#server/store/sightings/keys.ts';
 import {
   type ByKey,
   byKey,

@@ -2,8 +2,8 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
 import { ALIAS } from '#server/records/certificate-identity.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
-import type { News } from '#server/store/sightings/model.ts';
+import type { Key } from '#server/records/keys.ts';
+import type { ChangeSet } from '#server/store/sightings/model.ts';
 
 const EVIDENCE_KINDS = new Set(['dns', 'component', 'certificate']);
 
@@ -25,7 +25,7 @@ export async function assetsUsing(
 /** The keys whose evidence a batch may have changed. */
 export async function keysTouched(
   { sightings }: Services,
-  news: News,
+  news: ChangeSet,
   sources: number[],
 ): Promise<Key[]> {
   const keys = new Set<Key>();

@@ -24,7 +24,7 @@ import { contains, countRows, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { PageRequest } from '#server/platform/http/paging.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
-import { hostKey } from '#server/store/sightings/keys.ts';
+import { hostKey } from '#server/records/keys.ts';
 import { isStale, type Paged } from './rows.ts';
 
 export interface FindingFilters {

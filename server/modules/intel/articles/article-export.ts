@@ -5,7 +5,7 @@ import type { ListedValue } from '#server/exports/value-list.ts';
 import { heldByArticle, indicatorsIn } from '#server/modules/intel/indicators/indicator-lists.ts';
 import { readStatements, type Statement } from '#server/modules/intel/indicators/statements.ts';
 import { findWarnings, isBenign } from '#server/modules/intel/indicators/warnings.ts';
-import { isCurrent, type Scope, sourceName } from '#server/modules/intel/scope.ts';
+import { isCurrent, type IntelView, sourceName } from '#server/modules/intel/intel-view.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
 import { AppError } from '#server/platform/errors.ts';
 import type { StoredArticle } from './articles.ts';
@@ -13,10 +13,10 @@ import type { StoredArticle } from './articles.ts';
 /** An export is put together in memory. */
 const MOST_INDICATORS = 100_000;
 
-async function currentIndicators(scope: Scope, article: StoredArticle): Promise<Statement[]> {
-  const current = indicatorsIn(scope, heldByArticle(article.id)).where(isCurrent());
+async function currentIndicators(intel: IntelView, article: StoredArticle): Promise<Statement[]> {
+  const current = indicatorsIn(intel, heldByArticle(article.id)).where(isCurrent());
   const statements = await readStatements(
-    scope,
+    intel,
     current.orderBy('indicators.id').limit(MOST_INDICATORS + 1),
   );
   if (statements.length <= MOST_INDICATORS) return statements;
@@ -28,9 +28,9 @@ async function currentIndicators(scope: Scope, article: StoredArticle): Promise<
 }
 
 /** A blocklist must be safe to apply, so it leaves out what a list of benign infrastructure holds. */
-async function safeToBlock(scope: Scope, statements: Statement[]): Promise<Statement[]> {
+async function safeToBlock(intel: IntelView, statements: Statement[]): Promise<Statement[]> {
   const warnings = await findWarnings(
-    scope,
+    intel,
     statements.map(({ value }) => value),
   );
   return statements.filter(({ value }) => !warnings.get(value)?.some(isBenign));
@@ -38,13 +38,13 @@ async function safeToBlock(scope: Scope, statements: Statement[]): Promise<State
 
 /** Revoked and expired indicators are left out, and every marking goes with the file. */
 export async function exportArticle(
-  scope: Scope,
+  intel: IntelView,
   article: StoredArticle,
   format: ExportFormat,
 ): Promise<Output<'GET /api/v1/articles/:guid/export'>> {
-  const current = await currentIndicators(scope, article);
-  const statements = format === 'blocklist' ? await safeToBlock(scope, current) : current;
-  const author = article.publisher ?? sourceName(scope, article.source);
+  const current = await currentIndicators(intel, article);
+  const statements = format === 'blocklist' ? await safeToBlock(intel, current) : current;
+  const author = article.publisher ?? sourceName(intel, article.source);
   const createdAt = article.published ?? article.importedAt;
 
   const values = statements.map(

@@ -7,7 +7,7 @@ import {
 import { statementsNaming } from '#server/modules/intel/indicators/mentions.ts';
 import { readStatements } from '#server/modules/intel/indicators/statements.ts';
 import { weighArticles } from '#server/modules/intel/indicators/weights.ts';
-import { isCurrent, scopeOf, visibleIndicators } from '#server/modules/intel/scope.ts';
+import { isCurrent, intelViewOf, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { groupBy } from '#server/platform/group-by.ts';
@@ -27,56 +27,56 @@ const VALUES_IN_ARTICLE = 10_000;
 const tagHandler =
   (change: TagChange) =>
   async ({ services, caller, input }: Call<{ guid: string; tags: string[] }, Caller>) => ({
-    tags: await changeArticleTags(await scopeOf(services, caller), caller, change, input),
+    tags: await changeArticleTags(await intelViewOf(services, caller), caller, change, input),
   });
 
 export const articleHandlers: Handlers<typeof articleRoutes> = {
   async 'GET /pt/v2/articles'({ services, caller, input, exchange: { legacyPrefix } }) {
-    const scope = await scopeOf(services, caller);
+    const intel = await intelViewOf(services, caller);
     const query = input.query ?? input.filter;
-    const { total, articles } = await searchArticles(scope, { ...input, query });
+    const { total, articles } = await searchArticles(intel, { ...input, query });
     const mostValues = input.values ? VALUES_IN_LIST : 0;
     return {
       success: true,
-      articles: await toWireArticles(scope, articles, { legacyPrefix, mostValues }),
+      articles: await toWireArticles(intel, articles, { legacyPrefix, mostValues }),
       totalRecords: total,
-      notImported: await countNotImported(scope),
+      notImported: await countNotImported(intel),
     };
   },
 
   async 'GET /pt/v2/articles/indicator'({ services, caller, input, exchange: { legacyPrefix } }) {
-    const scope = await scopeOf(services, caller);
+    const intel = await intelViewOf(services, caller);
     const wanted = input.type?.toLowerCase().replace(/^host$/, 'domain');
-    const naming = await statementsNaming(scope, input.query);
+    const naming = await statementsNaming(intel, input.query);
     const ids = naming
       .filter(({ type }) => !wanted || type === wanted)
       .map(({ article }) => article.id);
-    const { total, articles } = await searchArticles(scope, { ids });
+    const { total, articles } = await searchArticles(intel, { ids });
     const mostValues = input.values ? VALUES_IN_LIST : 0;
     return {
       success: true,
-      articles: await toWireArticles(scope, articles, { legacyPrefix, mostValues }),
+      articles: await toWireArticles(intel, articles, { legacyPrefix, mostValues }),
       totalRecords: total,
     };
   },
 
   async 'GET /pt/v2/articles/indicators'({ services, caller, input, exchange }) {
-    const scope = await scopeOf(services, caller);
+    const intel = await intelViewOf(services, caller);
     const { articleGuid, startDate, page, size } = input;
-    let query = visibleIndicators(scope).where(isCurrent());
-    if (articleGuid) query = query.where('article', '=', (await getArticle(scope, articleGuid)).id);
+    let query = visibleIndicators(intel).where(isCurrent());
+    if (articleGuid) query = query.where('article', '=', (await getArticle(intel, articleGuid)).id);
     await weighRows(services, 'sorted', query);
     if (startDate !== undefined) query = query.where(PUBLISHED, '>=', startDate);
 
     const sorted = query.orderBy(PUBLISHED).orderBy('article').orderBy('indicators.id');
-    const statements = await readStatements(scope, sorted.limit(size).offset(page * size));
+    const statements = await readStatements(intel, sorted.limit(size).offset(page * size));
     const indicators = statements.map(({ value, type, tlp, osint, tags, article }) => ({
       value,
       type,
       tlp,
       source: osint ? 'public' : 'private',
       guid: article.guid,
-      link: articleUrl(scope, article.guid),
+      link: articleUrl(intel, article.guid),
       publishedDate: toOffsetTime(article.published ?? article.importedAt, exchange.legacyPrefix),
       tags: [...new Set([...article.tags, ...tags])],
     }));
@@ -84,55 +84,55 @@ export const articleHandlers: Handlers<typeof articleRoutes> = {
   },
 
   async 'GET /pt/v2/articles/:guid'({ services, caller, input, exchange: { legacyPrefix } }) {
-    const scope = await scopeOf(services, caller);
+    const intel = await intelViewOf(services, caller);
     const options = { legacyPrefix, mostValues: input.values ? VALUES_IN_ARTICLE : 0 };
-    const [article] = await toWireArticles(scope, [await getArticle(scope, input.guid)], options);
+    const [article] = await toWireArticles(intel, [await getArticle(intel, input.guid)], options);
     if (!article) throw new Error('An article was lost on its way to the wire');
     return article;
   },
 
   'GET /api/v1/articles/tags': async ({ services, caller }) => ({
-    results: await tagsInUse(await scopeOf(services, caller)),
+    results: await tagsInUse(await intelViewOf(services, caller)),
   }),
 
   async 'GET /api/v1/articles/seen'({ services, caller }) {
     const byGuid = groupBy(
-      await seenIndicators(await scopeOf(services, caller)),
+      await seenIndicators(await intelViewOf(services, caller)),
       ({ guid }) => guid,
     );
     return { results: Object.fromEntries([...byGuid].map(([guid, seen]) => [guid, seen.length])) };
   },
 
   async 'GET /api/v1/articles/:guid/coverage'({ services, caller, input }) {
-    const scope = await scopeOf(services, caller);
-    return articleCoverage(scope, await getArticle(scope, input.guid));
+    const intel = await intelViewOf(services, caller);
+    return articleCoverage(intel, await getArticle(intel, input.guid));
   },
 
   async 'GET /api/v1/articles/:guid/indicators'({ services, caller, input }) {
-    const scope = await scopeOf(services, caller);
-    const { id } = await getArticle(scope, input.guid);
-    await weighArticles(scope, 'sorted', [id]);
-    return listIndicators(scope, heldByArticle(id), input);
+    const intel = await intelViewOf(services, caller);
+    const { id } = await getArticle(intel, input.guid);
+    await weighArticles(intel, 'sorted', [id]);
+    return listIndicators(intel, heldByArticle(id), input);
   },
 
   async 'GET /api/v1/articles/:guid/export'({ services, caller, input }) {
-    const scope = await scopeOf(services, caller);
-    const article = await getArticle(scope, input.guid);
-    await weighArticles(scope, 'records', [article.id]);
-    return exportArticle(scope, article, input.format);
+    const intel = await intelViewOf(services, caller);
+    const article = await getArticle(intel, input.guid);
+    await weighArticles(intel, 'records', [article.id]);
+    return exportArticle(intel, article, input.format);
   },
 
   'POST /api/v1/articles/extract': async ({ services, caller, input }) =>
-    extractIndicators(await scopeOf(services, caller), input.text),
+    extractIndicators(await intelViewOf(services, caller), input.text),
 
   'POST /api/v1/articles': async ({ services, caller, input }) =>
-    saveArticle(await scopeOf(services, caller), caller, input),
+    saveArticle(await intelViewOf(services, caller), caller, input),
 
   'PUT /api/v1/articles/:guid': async ({ services, caller, input }) =>
-    saveArticle(await scopeOf(services, caller), caller, input),
+    saveArticle(await intelViewOf(services, caller), caller, input),
 
   async 'DELETE /api/v1/articles/:guid'({ services, caller, input }) {
-    await deleteArticle(await scopeOf(services, caller), caller, input.guid);
+    await deleteArticle(await intelViewOf(services, caller), caller, input.guid);
     return { success: true };
   },
 

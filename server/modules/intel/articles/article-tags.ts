@@ -1,4 +1,4 @@
-import { type Scope, visibleArticles } from '#server/modules/intel/scope.ts';
+import { type IntelView, visibleArticles } from '#server/modules/intel/intel-view.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import { audit } from '#server/platform/auth/audit.ts';
@@ -11,7 +11,7 @@ import { getArticle } from './articles.ts';
 
 /** By guid. */
 export async function ownTagsOf(
-  { services, tenantId }: Scope,
+  { services, tenantId }: IntelView,
   guids: readonly string[],
 ): Promise<Map<string, string[]>> {
   const rows = await services.workspace
@@ -26,14 +26,14 @@ export async function ownTagsOf(
 }
 
 export async function changeArticleTags(
-  scope: Scope,
+  intel: IntelView,
   actor: Actor,
   change: TagChange,
   { guid: asked, tags }: { guid: string; tags: string[] },
 ): Promise<string[]> {
-  const { guid, title } = await getArticle(scope, asked);
-  const { tenantId } = scope;
-  await scope.services.workspace.transaction().execute(async (db) => {
+  const { guid, title } = await getArticle(intel, asked);
+  const { tenantId } = intel;
+  await intel.services.workspace.transaction().execute(async (db) => {
     if (change !== 'add') {
       await db
         .deleteFrom('articleTags')
@@ -48,13 +48,13 @@ export async function changeArticleTags(
     const detail = tags.join(', ');
     await audit(db, actor, { action: `article.${change}-tags`, target: title, detail });
   });
-  return (await ownTagsOf(scope, [guid])).get(guid) ?? [];
+  return (await ownTagsOf(intel, [guid])).get(guid) ?? [];
 }
 
-export async function tagsInUse(scope: Scope): Promise<{ name: string; count: number }[]> {
-  const articles = await visibleArticles(scope).select(['guid', 'tags']).execute();
+export async function tagsInUse(intel: IntelView): Promise<{ name: string; count: number }[]> {
+  const articles = await visibleArticles(intel).select(['guid', 'tags']).execute();
   const own = await ownTagsOf(
-    scope,
+    intel,
     articles.map(({ guid }) => guid),
   );
   const uses = articles.flatMap(({ guid, tags }) => [

@@ -3,8 +3,8 @@ import { pages } from '#contract/pages.ts';
 import type { Article } from '#contract/routes/intel/articles.ts';
 import { INDICATOR_TYPES } from '#contract/terms/intel.ts';
 import { weighArticles } from '#server/modules/intel/indicators/weights.ts';
+import { isOsint, type IntelView, sourceName } from '#server/modules/intel/intel-view.ts';
 import { directoryOf, toProfileLink } from '#server/modules/intel/profiles/directory.ts';
-import { isOsint, type Scope, sourceName } from '#server/modules/intel/scope.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { groupBy } from '#server/platform/group-by.ts';
@@ -18,7 +18,7 @@ interface WireOptions {
   mostValues: number;
 }
 
-export function articleUrl({ services }: Scope, guid: string): string {
+export function articleUrl({ services }: IntelView, guid: string): string {
   return services.config.baseUrl + pages.article(guid);
 }
 
@@ -28,8 +28,8 @@ function toWordyTime(time: number): string {
   return `${weekday} ${month} ${day} ${clock} UTC ${year}`;
 }
 
-async function indicatorGroups(scope: Scope, article: StoredArticle, mostValues: number) {
-  const { db } = scope;
+async function indicatorGroups(intel: IntelView, article: StoredArticle, mostValues: number) {
+  const { db } = intel;
   const held = db.selectFrom('indicators').where('article', '=', article.id);
   const totals = await db
     .selectFrom('indicatorCounts')
@@ -54,18 +54,18 @@ async function indicatorGroups(scope: Scope, article: StoredArticle, mostValues:
 }
 
 export async function toWireArticles(
-  scope: Scope,
+  intel: IntelView,
   articles: StoredArticle[],
   { legacyPrefix, mostValues }: WireOptions,
 ): Promise<Article[]> {
   const ids = articles.map(({ id }) => id);
-  if (mostValues > 0) await weighArticles(scope, 'sorted', ids);
-  const directory = await directoryOf(scope);
+  if (mostValues > 0) await weighArticles(intel, 'sorted', ids);
+  const directory = await directoryOf(intel);
   const ownTags = await ownTagsOf(
-    scope,
+    intel,
     articles.map(({ guid }) => guid),
   );
-  const links = await scope.db
+  const links = await intel.db
     .selectFrom('articleProfiles')
     .selectAll()
     .where(oneOf('article', ids))
@@ -76,11 +76,11 @@ export async function toWireArticles(
   const records: Article[] = [];
   for (const article of articles) {
     const { guid, title, summary, publisher, tlp } = article;
-    const type = isOsint(scope, article) ? 'public' : 'private';
+    const type = isOsint(intel, article) ? 'public' : 'private';
     const published = article.published ?? article.importedAt;
     const own = ownTags.get(guid) ?? [];
     const refs = linksOf.get(article.id)?.map(({ profile }) => profile) ?? [];
-    const groups = await indicatorGroups(scope, article, mostValues);
+    const groups = await indicatorGroups(intel, article, mostValues);
     records.push({
       guid,
       title,
@@ -88,16 +88,16 @@ export async function toWireArticles(
       type,
       publishedDate: legacyPrefix ? toOffsetTime(published, true) : toWordyTime(published),
       createdDate: toOffsetTime(article.importedAt, legacyPrefix),
-      link: articleUrl(scope, guid),
+      link: articleUrl(intel, guid),
       categories: [article.kind === 'own' ? 'report' : article.kind],
       tags: [...new Set([...own, ...parseList(article.tags)])],
       indicators: groups.map((group) => ({ ...group, source: type })),
       publishedAt: isoOrNull(article.published),
       publisher,
-      source: sourceName(scope, article.source),
+      source: sourceName(intel, article.source),
       tlp,
       revoked: article.revoked === 1,
-      editable: isEditable(scope, article),
+      editable: isEditable(intel, article),
       ownTags: own,
       references: parseList(article.links),
       cves: parseList(article.cves),

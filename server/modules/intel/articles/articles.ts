@@ -1,7 +1,7 @@
 import { type Selectable, sql, type SqlBool } from 'kysely';
 import { statementsNaming } from '#server/modules/intel/indicators/mentions.ts';
+import { type IntelView, visibleArticles } from '#server/modules/intel/intel-view.ts';
 import { directoryOf } from '#server/modules/intel/profiles/directory.ts';
-import { type Scope, visibleArticles } from '#server/modules/intel/scope.ts';
 import type { ArticleTable } from '#server/modules/intel/tables.ts';
 import { contains, countRows, oneOf } from '#server/platform/db/sql.ts';
 import { notFound } from '#server/platform/errors.ts';
@@ -31,8 +31,8 @@ interface ArticleSearch {
 }
 
 /** An import knows a feed's article only by the guid that its file gave, so that finds it too. */
-export async function getArticle(scope: Scope, guid: string): Promise<StoredArticle> {
-  const article = await visibleArticles(scope)
+export async function getArticle(intel: IntelView, guid: string): Promise<StoredArticle> {
+  const article = await visibleArticles(intel)
     .selectAll()
     .where((where) => where.or({ guid, origin: guid }))
     .executeTakeFirst();
@@ -40,14 +40,14 @@ export async function getArticle(scope: Scope, guid: string): Promise<StoredArti
   return article;
 }
 
-function teamTags({ services, tenantId }: Scope) {
+function teamTags({ services, tenantId }: IntelView) {
   return services.workspace.selectFrom('articleTags').where('tenantId', '=', tenantId);
 }
 
 /** Every word is somewhere in its text, or the whole is one of its indicators, defanged or not. */
-async function matchesQuery(scope: Scope, text: string) {
-  const naming = (await statementsNaming(scope, text)).map(({ article }) => article.id);
-  const tagged = await teamTags(scope).select('guid').where(contains('tag', text)).execute();
+async function matchesQuery(intel: IntelView, text: string) {
+  const naming = (await statementsNaming(intel, text)).map(({ article }) => article.id);
+  const tagged = await teamTags(intel).select('guid').where(contains('tag', text)).execute();
   const columns = ['title', 'publisher', 'tags', 'cves', 'summary'];
   const words = text.split(/\s+/, 20).map((word) => {
     const places = columns.map((column) => contains(column, word));
@@ -57,32 +57,32 @@ async function matchesQuery(scope: Scope, text: string) {
   return sql<SqlBool>`(${sql.join(words, sql` and `)} or ${oneOf('id', naming)} or ${oneOf('guid', guids)})`;
 }
 
-async function hasTag(scope: Scope, tag: string) {
-  const tagged = await teamTags(scope).select('guid').where('tag', '=', tag).execute();
+async function hasTag(intel: IntelView, tag: string) {
+  const tagged = await teamTags(intel).select('guid').where('tag', '=', tag).execute();
   const guids = tagged.map(({ guid }) => guid);
   return sql<SqlBool>`(${tag} in (select value from json_each(tags)) or ${oneOf('guid', guids)})`;
 }
 
 export async function searchArticles(
-  scope: Scope,
+  intel: IntelView,
   search: ArticleSearch,
 ): Promise<{ total: number; articles: StoredArticle[] }> {
   const { sort = 'published', order = 'desc', page = 0 } = search;
-  if (!search.ids) await weighRows(scope.services, 'sorted', scope.db.selectFrom('articles'));
-  let query = visibleArticles(scope);
-  if (search.query) query = query.where(await matchesQuery(scope, search.query));
-  if (search.tag) query = query.where(await hasTag(scope, search.tag));
+  if (!search.ids) await weighRows(intel.services, 'sorted', intel.db.selectFrom('articles'));
+  let query = visibleArticles(intel);
+  if (search.query) query = query.where(await matchesQuery(intel, search.query));
+  if (search.tag) query = query.where(await hasTag(intel, search.tag));
   if (search.ids) query = query.where(oneOf('id', search.ids));
   if (search.createdAfter) query = query.where('importedAt', '>=', search.createdAfter);
   if (search.profile) {
-    const { refs } = (await directoryOf(scope)).get(search.profile);
-    const naming = scope.db.selectFrom('articleProfiles').where(oneOf('profile', refs));
+    const { refs } = (await directoryOf(intel)).get(search.profile);
+    const naming = intel.db.selectFrom('articleProfiles').where(oneOf('profile', refs));
     query = query.where('id', 'in', naming.select('article'));
   }
 
   const total = await countRows(query);
   const size = search.size ?? total;
-  await weighCount(scope.services, 'queries', Math.min(size, total));
+  await weighCount(intel.services, 'queries', Math.min(size, total));
   const sorted = query.selectAll().orderBy(SORTS[sort], order).orderBy('id', order);
   return {
     total,
@@ -94,17 +94,17 @@ export async function searchArticles(
 }
 
 /** Events that a manifest has announced and no file has brought. */
-export async function countNotImported(scope: Scope): Promise<number> {
-  const { count } = await scope.db
+export async function countNotImported(intel: IntelView): Promise<number> {
+  const { count } = await intel.db
     .selectFrom('articles')
     .select((row) => row.fn.count<number>('guid').distinct().as('count'))
-    .where(oneOf('source', scope.sourceIds))
-    .where('guid', 'not in', visibleArticles(scope).select('guid'))
+    .where(oneOf('source', intel.sourceIds))
+    .where('guid', 'not in', visibleArticles(intel).select('guid'))
     .executeTakeFirstOrThrow();
   return count;
 }
 
-export function isEditable({ sources, tenantId }: Scope, article: StoredArticle): boolean {
+export function isEditable({ sources, tenantId }: IntelView, article: StoredArticle): boolean {
   const source = sources.all.find(({ id }) => id === article.source);
   return article.kind === 'own' && source?.tenantId === tenantId;
 }

@@ -8,11 +8,11 @@ import {
   IDENTITY,
   indicatorsIn,
 } from '#server/modules/intel/indicators/indicator-lists.ts';
+import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import { isMatchingBehind, matchesByIndicator } from '#server/modules/intel/matches/matches.ts';
 import { describeSensors } from '#server/modules/intel/matches/sensors.ts';
 import { belongsTo } from '#server/modules/intel/profiles/attribution.ts';
 import type { MergedProfile } from '#server/modules/intel/profiles/merge-profiles.ts';
-import { type Scope, visibleIndicators } from '#server/modules/intel/scope.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import type { StoredArticle } from './articles.ts';
@@ -28,9 +28,9 @@ interface Tally {
 const sum = (tallies: Tally[]): number => tallies.reduce((all, { count }) => all + count, 0);
 
 /** The indicators that own sensors have seen, with their articles. */
-export async function seenIndicators(scope: Scope, within?: Holding) {
-  const matches = await matchesByIndicator(scope);
-  const all = within ? indicatorsIn(scope, within) : visibleIndicators(scope);
+export async function seenIndicators(intel: IntelView, within?: Holding) {
+  const matches = await matchesByIndicator(intel);
+  const all = within ? indicatorsIn(intel, within) : visibleIndicators(intel);
   const rows = await all
     .select(['indicators.id', 'guid', IDENTITY.as('identity')])
     .where(oneOf('indicators.id', [...matches.keys()]))
@@ -42,12 +42,12 @@ export async function seenIndicators(scope: Scope, within?: Holding) {
 }
 
 async function describe(
-  scope: Scope,
+  intel: IntelView,
   holding: Holding,
   tallies: Tally[],
   revoked: number,
 ): Promise<Coverage> {
-  const seen = await seenIndicators(scope, holding);
+  const seen = await seenIndicators(intel, holding);
   const matches = seen.map(({ match }) => match.finding);
   const machines = [...new Set(matches.flatMap((match) => match.machines))].sort();
   return {
@@ -62,13 +62,13 @@ async function describe(
     ),
     firstSeen: isoOrNull(earliest(matches.map(({ firstSeen }) => firstSeen))),
     lastSeen: isoOrNull(latest(matches.map(({ lastSeen }) => lastSeen))),
-    sensors: await describeSensors(scope),
-    pending: await isMatchingBehind(scope),
+    sensors: await describeSensors(intel),
+    pending: await isMatchingBehind(intel),
   };
 }
 
-export async function articleCoverage(scope: Scope, article: StoredArticle): Promise<Coverage> {
-  const { db } = scope;
+export async function articleCoverage(intel: IntelView, article: StoredArticle): Promise<Coverage> {
+  const { db } = intel;
   const counts = db.selectFrom('indicatorCounts').selectAll().where('article', '=', article.id);
   const tallies = await counts.execute();
   const { revoked } = await db
@@ -78,7 +78,7 @@ export async function articleCoverage(scope: Scope, article: StoredArticle): Pro
     .where(sql<SqlBool>`revoked = 1`)
     .executeTakeFirstOrThrow();
   return describe(
-    scope,
+    intel,
     heldByArticle(article.id),
     tallies,
     article.revoked ? sum(tallies) : revoked,
@@ -91,11 +91,11 @@ export function heldByProfile(profile: MergedProfile): Holding {
   return { condition, repeats: true };
 }
 
-export async function profileCoverage(scope: Scope, profile: MergedProfile): Promise<Coverage> {
+export async function profileCoverage(intel: IntelView, profile: MergedProfile): Promise<Coverage> {
   const holding = heldByProfile(profile);
-  const tallies = await indicatorsIn(scope, holding)
+  const tallies = await indicatorsIn(intel, holding)
     .select(['type', 'checkable', sql<number>`count(distinct value)`.as('count')])
     .groupBy(['type', 'checkable'])
     .execute();
-  return describe(scope, holding, tallies, 0);
+  return describe(intel, holding, tallies, 0);
 }

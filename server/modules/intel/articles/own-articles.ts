@@ -9,8 +9,8 @@ import { cvesIn, readIndicator } from '#server/importers/intel/indicator-values.
 import { reportReader, usesDefanging } from '#server/importers/intel/report-text.ts';
 import { findWarnings, isBenign } from '#server/modules/intel/indicators/warnings.ts';
 import { storeIndicators } from '#server/modules/intel/indicators/write-indicators.ts';
+import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { directoryOf } from '#server/modules/intel/profiles/directory.ts';
-import type { Scope } from '#server/modules/intel/scope.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
@@ -25,7 +25,7 @@ type Draft = z.output<typeof articleDraft>;
 type Extraction = Output<'POST /api/v1/articles/extract'>;
 
 /** What a pasted report holds. References and benign values are listed too, each with its doubt. */
-export async function extractIndicators(scope: Scope, text: string): Promise<Extraction> {
+export async function extractIndicators(intel: IntelView, text: string): Promise<Extraction> {
   const read = reportReader({ defangs: usesDefanging(text) });
   const lines = text.split(/\r?\n/).map(read);
   const doubt = 'Reads as a reference';
@@ -37,7 +37,7 @@ export async function extractIndicators(scope: Scope, text: string): Promise<Ext
     if (!found.has(each.value)) found.set(each.value, { ...each, note: '', doubt });
   }
 
-  const warnings = await findWarnings(scope, [...found.keys()]);
+  const warnings = await findWarnings(intel, [...found.keys()]);
   const results = [...found.values()].map((each) => {
     const list = warnings.get(each.value)?.find(isBenign);
     return list ? { ...each, doubt: `On the warning list “${list.name}”` } : each;
@@ -47,22 +47,22 @@ export async function extractIndicators(scope: Scope, text: string): Promise<Ext
 
 /** Imports can be repeated and a colleague's article cannot, so it is written through to the disk. */
 async function editDurably(
-  scope: Scope,
+  intel: IntelView,
   caller: Caller,
   entry: { action: string; target: string },
   edit: (db: ReferenceDb) => Promise<unknown>,
 ): Promise<void> {
-  await sql`pragma synchronous = full`.execute(scope.db);
-  await scope.db.transaction().execute(edit);
-  await scope.services.workspace.transaction().execute(async (db) => {
+  await sql`pragma synchronous = full`.execute(intel.db);
+  await intel.db.transaction().execute(edit);
+  await intel.services.workspace.transaction().execute(async (db) => {
     await audit(db, caller, entry);
     await requestCatchUp(db);
   });
 }
 
-async function getOwnArticle(scope: Scope, guid: string): Promise<StoredArticle> {
-  const article = await getArticle(scope, guid);
-  if (isEditable(scope, article)) return article;
+async function getOwnArticle(intel: IntelView, guid: string): Promise<StoredArticle> {
+  const article = await getArticle(intel, guid);
+  if (isEditable(intel, article)) return article;
   throw forbidden(
     'Only an article that your team wrote can be changed. Remove its source instead.',
   );
@@ -70,12 +70,12 @@ async function getOwnArticle(scope: Scope, guid: string): Promise<StoredArticle>
 
 /** Without a guid it is a new article. */
 export async function saveArticle(
-  scope: Scope,
+  intel: IntelView,
   caller: Caller,
   draft: Draft & { guid?: string },
 ): Promise<{ guid: string; title: string }> {
-  const earlier = draft.guid ? await getOwnArticle(scope, draft.guid) : null;
-  const directory = await directoryOf(scope);
+  const earlier = draft.guid ? await getOwnArticle(intel, draft.guid) : null;
+  const directory = await directoryOf(intel);
   const named = draft.profiles.map((id) => directory.get(id));
   const refs = named.flatMap(({ entries }) => entries.slice(0, 1));
   const record: ArticleRecord = {
@@ -100,18 +100,18 @@ export async function saveArticle(
   });
 
   const team = { tenantId: caller.tenantId, name: TEAM_SOURCE, kind: 'feed' } as const;
-  const source = earlier?.source ?? (await ensureSource(scope.services.workspace, team)).id;
+  const source = earlier?.source ?? (await ensureSource(intel.services.workspace, team)).id;
   const entry = { action: earlier ? 'article.edit' : 'article.write', target: record.title };
-  await editDurably(scope, caller, entry, async (db) => {
+  await editDurably(intel, caller, entry, async (db) => {
     await storeArticle(db, source, record);
     await storeIndicators(db, source, indicators);
   });
   return record;
 }
 
-export async function deleteArticle(scope: Scope, caller: Caller, guid: string): Promise<void> {
-  const { id, title } = await getOwnArticle(scope, guid);
-  await editDurably(scope, caller, { action: 'article.delete', target: title }, (db) =>
+export async function deleteArticle(intel: IntelView, caller: Caller, guid: string): Promise<void> {
+  const { id, title } = await getOwnArticle(intel, guid);
+  await editDurably(intel, caller, { action: 'article.delete', target: title }, (db) =>
     db.deleteFrom('articles').where('id', '=', id).execute(),
   );
 }

@@ -3,8 +3,8 @@ import type { IndicatorRow } from '#contract/routes/intel/intel-fields.ts';
 import { type IndicatorType, strictestTlp } from '#contract/terms/intel.ts';
 import { earliest, latest } from '#contract/time.ts';
 import { refang } from '#contract/values/defang.ts';
+import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import { matchesByIndicator, toSighted } from '#server/modules/intel/matches/matches.ts';
-import { type Scope, visibleIndicators } from '#server/modules/intel/scope.ts';
 import { contains, oneOf } from '#server/platform/db/sql.ts';
 import { groupBy } from '#server/platform/group-by.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
@@ -30,8 +30,8 @@ export function heldByArticle(id: number): Holding {
   return { condition: sql`indicators.article = ${id}`, repeats: false };
 }
 
-export function indicatorsIn(scope: Scope, { condition }: Holding): IndicatorQuery {
-  return visibleIndicators(scope).where(condition);
+export function indicatorsIn(intel: IntelView, { condition }: Holding): IndicatorQuery {
+  return visibleIndicators(intel).where(condition);
 }
 
 export async function countIndicators(query: IndicatorQuery, repeats: boolean): Promise<number> {
@@ -41,7 +41,7 @@ export async function countIndicators(query: IndicatorQuery, repeats: boolean): 
 
 /** A page of indicators, each with all the statements of it that the query holds. */
 export async function pageOfIndicators(
-  scope: Scope,
+  intel: IntelView,
   query: IndicatorQuery,
   paging: { repeats: boolean; by: RawBuilder<unknown>; page: number; size: number },
 ): Promise<[Statement, ...Statement[]][]> {
@@ -61,8 +61,8 @@ export async function pageOfIndicators(
   const ids = shown.flatMap((row) => JSON.parse(row.ids) as number[]);
   const place = new Map(ids.map((id, index) => [id, index]));
   const statements = await readStatements(
-    scope,
-    visibleIndicators(scope).where(oneOf('indicators.id', ids)),
+    intel,
+    visibleIndicators(intel).where(oneOf('indicators.id', ids)),
   );
   statements.sort((a, b) => (place.get(a.id) ?? 0) - (place.get(b.id) ?? 0));
   return [...groupBy(statements, ({ type, value }) => `${type} ${value}`).values()];
@@ -81,11 +81,11 @@ interface IndicatorListing {
   size: number;
 }
 
-function narrow(scope: Scope, all: IndicatorQuery, listing: IndicatorListing): IndicatorQuery {
+function narrow(intel: IntelView, all: IndicatorQuery, listing: IndicatorListing): IndicatorQuery {
   const { types, source, start, end, filter } = listing;
   let query = all;
   if (types?.length) query = query.where('type', 'in', types);
-  if (source) query = query.where(oneOf('source', scope.sources.named([source]).ids));
+  if (source) query = query.where(oneOf('source', intel.sources.named([source]).ids));
   if (start !== undefined) query = query.where(FIRST_KNOWN, '>=', start);
   if (end !== undefined) query = query.where(FIRST_KNOWN, '<=', end);
   if (!filter) return query;
@@ -95,14 +95,14 @@ function narrow(scope: Scope, all: IndicatorQuery, listing: IndicatorListing): I
 }
 
 export async function listIndicators(
-  scope: Scope,
+  intel: IntelView,
   holding: Holding,
   listing: IndicatorListing,
 ): Promise<{ total: number; results: IndicatorRow[] }> {
   const { repeats } = holding;
-  const matches = await matchesByIndicator(scope);
+  const matches = await matchesByIndicator(intel);
   const isSeen = oneOf('indicators.id', [...matches.keys()]);
-  const narrowed = narrow(scope, indicatorsIn(scope, holding), listing);
+  const narrowed = narrow(intel, indicatorsIn(intel, holding), listing);
   const query = listing.seen ? narrowed.where(isSeen) : narrowed;
 
   const field = {
@@ -114,9 +114,9 @@ export async function listIndicators(
     lastSeen: sql`lastSeen`,
   }[listing.sort];
   const by = sql`${repeats ? sql`max(${field})` : field} ${sql.raw(listing.order)}`;
-  const groups = await pageOfIndicators(scope, query, { ...listing, repeats, by });
+  const groups = await pageOfIndicators(intel, query, { ...listing, repeats, by });
   const warnings = await findWarnings(
-    scope,
+    intel,
     groups.map(([{ value }]) => value),
   );
 

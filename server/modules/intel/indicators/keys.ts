@@ -14,7 +14,7 @@ import {
   parentKeys,
   textKey,
   within,
-} from '#server/store/sightings/keys.ts';
+} from '#server/records/keys.ts';
 
 // Indicators and warning lists are keyed as sightings are, so that either finds the other. A URL
 // goes under its host, and a block under `b`, the key of its first address and its prefix length.

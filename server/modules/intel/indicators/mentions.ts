@@ -1,7 +1,11 @@
 import { sql } from 'kysely';
 import { MENTION_WAYS, type MentionWay, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
 import { readValue, type Value } from '#contract/values/values.ts';
-import { type Scope, scopeOf, visibleIndicators } from '#server/modules/intel/scope.ts';
+import {
+  type IntelView,
+  intelViewOf,
+  visibleIndicators,
+} from '#server/modules/intel/intel-view.ts';
 import { INDEXED_VALUE } from '#server/modules/intel/tables.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { groupBy } from '#server/platform/group-by.ts';
@@ -25,13 +29,13 @@ function probesFor(text: string, prefixes: number[]) {
   return { text, normal, key, isUrl: host !== null, above: keysAbove(key, prefixes) };
 }
 
-async function urlsOnHosts(scope: Scope, keys: string[]): Promise<Statement[]> {
-  const urls = visibleIndicators(scope).where('type', '=', 'url');
+async function urlsOnHosts(intel: IntelView, keys: string[]): Promise<Statement[]> {
+  const urls = visibleIndicators(intel).where('type', '=', 'url');
   const hosts = await urls.select('key').distinct().where(oneOf('key', keys)).execute();
   const found: Statement[] = [];
   for (const { key } of hosts) {
     found.push(
-      ...(await readStatements(scope, urls.where('key', '=', key).limit(MOST_URLS_OF_HOST))),
+      ...(await readStatements(intel, urls.where('key', '=', key).limit(MOST_URLS_OF_HOST))),
     );
   }
   return found;
@@ -42,30 +46,30 @@ async function urlsOnHosts(scope: Scope, keys: string[]): Promise<Statement[]> {
  * that holds it, or a URL on it. Closest ties come first. Revoked and expired ones are included.
  */
 export async function findMentions(
-  scope: Scope,
+  intel: IntelView,
   texts: readonly string[],
 ): Promise<Map<string, Mention[]>> {
-  const prefixes = await prefixesIn(scope.db, 'indicators');
+  const prefixes = await prefixesIn(intel.db, 'indicators');
   const asked = texts.map((text) => probesFor(text, prefixes));
   const [urls, others] = [asked.filter(({ isUrl }) => isUrl), asked.filter(({ isUrl }) => !isUrl)];
 
   const keys = [...new Set(asked.flatMap(({ key, above }) => [key, ...above]))];
-  const named = visibleIndicators(scope).where(oneOf('key', keys));
+  const named = visibleIndicators(intel).where(oneOf('key', keys));
   const wanted = JSON.stringify(urls.map((url) => url.normal));
   const sameUrl = named
     .where('type', '=', 'url')
     .where(INDEXED_VALUE, 'in', sql<string>`(select value from json_each(${wanted}))`);
   const byKey = groupBy(
-    await readStatements(scope, named.where('type', '!=', 'url')),
+    await readStatements(intel, named.where('type', '!=', 'url')),
     (s) => s.key,
   );
   const byUrl = groupBy(
-    urls.length > 0 ? await readStatements(scope, sameUrl) : [],
+    urls.length > 0 ? await readStatements(intel, sameUrl) : [],
     (s) => s.value,
   );
   const byHost = groupBy(
     await urlsOnHosts(
-      scope,
+      intel,
       others.map(({ key }) => key),
     ),
     (s) => s.key,
@@ -94,8 +98,8 @@ export function byCloseness(a: Mention, b: Mention): number {
 }
 
 /** The statements that name exactly this value and have not been revoked. */
-export async function statementsNaming(scope: Scope, text: string): Promise<Statement[]> {
-  const mentions = (await findMentions(scope, [text])).get(text) ?? [];
+export async function statementsNaming(intel: IntelView, text: string): Promise<Statement[]> {
+  const mentions = (await findMentions(intel, [text])).get(text) ?? [];
   return mentions.filter(({ how, status }) => how === 'exact' && status !== 'revoked');
 }
 
@@ -105,7 +109,7 @@ export async function tlpOfValues(
   tenantId: number,
   texts: readonly string[],
 ): Promise<Map<string, Tlp>> {
-  const mentions = await findMentions(await scopeOf(services, { tenantId }), texts);
+  const mentions = await findMentions(await intelViewOf(services, { tenantId }), texts);
   return new Map(
     [...mentions].flatMap(([text, found]) => {
       const tlp = strictestTlp(found.map((mention) => mention.tlp));

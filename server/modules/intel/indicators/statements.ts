@@ -4,8 +4,8 @@ import {
   strictestTlp,
   type Tlp,
 } from '#contract/terms/intel.ts';
-import type { visibleIndicators } from '#server/modules/intel/scope.ts';
-import { isOsint, type Scope, sourceName } from '#server/modules/intel/scope.ts';
+import type { visibleIndicators } from '#server/modules/intel/intel-view.ts';
+import { isOsint, type IntelView, sourceName } from '#server/modules/intel/intel-view.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
 import type { ArticleRecord } from '#server/records/intel.ts';
 
@@ -50,7 +50,10 @@ function standingOf(tags: string[], validUntil: number | null): IndicatorStatus 
 }
 
 /** Runs a narrowed `visibleIndicators` query. */
-export async function readStatements(scope: Scope, query: IndicatorQuery): Promise<Statement[]> {
+export async function readStatements(
+  intel: IntelView,
+  query: IndicatorQuery,
+): Promise<Statement[]> {
   const rows = await query
     .selectAll('indicators')
     .select(['guid', 'kind', 'title', 'publisher', 'published', 'importedAt', 'source', 'links'])
@@ -95,8 +98,8 @@ export async function readStatements(scope: Scope, query: IndicatorQuery): Promi
       tags,
       samples: parseList(row.samples),
       status: row.revoked || row.articleRevoked ? 'revoked' : standingOf(tags, validUntil),
-      osint: isOsint(scope, { source: row.source, kind, tlp }),
-      source: sourceName(scope, row.source),
+      osint: isOsint(intel, { source: row.source, kind, tlp }),
+      source: sourceName(intel, row.source),
     };
   });
 }

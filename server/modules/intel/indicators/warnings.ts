@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Scope } from '#server/modules/intel/scope.ts';
+import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { groupBy } from '#server/platform/group-by.ts';
 import type { WarningRole } from '#server/records/intel.ts';
@@ -23,7 +23,7 @@ export function isSharedByStrangers({ role }: Warning): boolean {
 
 /** The warning lists that hold each of these names, addresses, blocks or hashes, if any do. */
 export async function findWarnings(
-  { db, sourceIds }: Scope,
+  { db, sourceIds }: IntelView,
   texts: readonly string[],
 ): Promise<Map<string, Warning[]>> {
   const found = new Map<string, Warning[]>();

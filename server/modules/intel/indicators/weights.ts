@@ -1,12 +1,12 @@
+import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import type { MergedProfile } from '#server/modules/intel/profiles/merge-profiles.ts';
-import type { Scope } from '#server/modules/intel/scope.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { Work } from '#server/platform/heavy/limits.ts';
 import { weighRows } from '#server/platform/heavy/weigh.ts';
 
 /** Announces work on each indicator of these articles. */
 export async function weighArticles(
-  { services, db }: Scope,
+  { services, db }: IntelView,
   work: Work,
   articleIds: readonly number[],
 ): Promise<void> {
@@ -15,7 +15,7 @@ export async function weighArticles(
 
 /** Announces that the indicators of these profiles will be grouped or sorted. */
 export async function weighProfiles(
-  { services, db }: Scope,
+  { services, db }: IntelView,
   profiles: readonly MergedProfile[],
 ): Promise<void> {
   const isTheirs = oneOf(

@@ -4,7 +4,7 @@ import type { matchRoutes } from '#contract/routes/intel/matches.ts';
 import type { SightingWay } from '#contract/terms/intel.ts';
 import { DAY_MS, toIsoTime } from '#contract/time.ts';
 import { placeValue, rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
-import type { Scope } from '#server/modules/intel/scope.ts';
+import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { withLock } from '#server/platform/db/lock.ts';
@@ -12,7 +12,7 @@ import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import { catchUp } from '#server/platform/jobs/followers.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import { describeSensors, ownSensors } from './sensors.ts';
 
 type ContactQuery = z.output<(typeof matchRoutes)['GET /api/v1/contacts']['input']>;
@@ -21,15 +21,15 @@ const SORTS = { machine: 'subject', peer: 'value', way: 'attribute' } as const;
 
 /** Only ever from the tenant's own sensors: sharing a source does not share its contacts. */
 export async function listContacts(
-  scope: Scope,
+  intel: IntelView,
   query: ContactQuery,
 ): Promise<Output<'GET /api/v1/contacts'>> {
-  const sensors = ownSensors(scope);
+  const sensors = ownSensors(intel);
   const range = rangeOfKey(placeValue(query.query.text).key);
   const isOne = range.from === range.to || (query.query.type === 'domain' && !query.subdomains);
   const { start, end, filter, sort, order, page, size } = query;
 
-  const found = await scope.services.sightings.list(
+  const found = await intel.services.sightings.list(
     {
       sources: sensors.ids,
       kinds: ['contact'],
@@ -51,7 +51,7 @@ export async function listContacts(
     total: found.total,
     firstSeen: isoOrNull(found.firstSeen),
     lastSeen: isoOrNull(found.lastSeen),
-    sensors: await describeSensors(scope),
+    sensors: await describeSensors(intel),
     results: found.records.map((record) => ({
       machine: keyText(record.subject),
       way: record.attribute as SightingWay,

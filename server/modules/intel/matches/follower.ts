@@ -7,14 +7,18 @@ import {
 import { readStatements } from '#server/modules/intel/indicators/statements.ts';
 import { findWarnings } from '#server/modules/intel/indicators/warnings.ts';
 import { lastIndicatorId } from '#server/modules/intel/indicators/write-indicators.ts';
-import { type Scope, scopeOf, visibleIndicators } from '#server/modules/intel/scope.ts';
+import {
+  type IntelView,
+  intelViewOf,
+  visibleIndicators,
+} from '#server/modules/intel/intel-view.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb, WorkspaceDb } from '#server/platform/db/tables.ts';
 import { groupBy } from '#server/platform/group-by.ts';
 import type { Follower } from '#server/platform/jobs/followers.ts';
-import type { News } from '#server/store/sightings/model.ts';
+import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { findSource } from '#server/store/sources/sources.ts';
-import { type Finding, findingFor } from './finding.ts';
+import { type Assessment, assessmentFor } from './assessment.ts';
 import { lastMatchedIndicator, type StoredMatch } from './matches.ts';
 import { EVIDENCE, ownSensors } from './sensors.ts';
 
@@ -24,11 +28,11 @@ import { EVIDENCE, ownSensors } from './sensors.ts';
 const INDICATORS_AT_ONCE = 20_000;
 const FEW_INDICATORS = 50_000;
 
-function checkableIndicators(scope: Scope) {
-  return visibleIndicators(scope).where('checkable', '=', 1);
+function checkableIndicators(intel: IntelView) {
+  return visibleIndicators(intel).where('checkable', '=', 1);
 }
 
-async function noteCandidates({ services, tenantId }: Scope, keys: string[]): Promise<void> {
+async function noteCandidates({ services, tenantId }: IntelView, keys: string[]): Promise<void> {
   for (const chunk of chunksOf(keys)) {
     const rows = chunk.map((key) => ({ tenantId, key, foundAt: Date.now() }));
     await services.workspace.insertInto('matches').values(rows).orIgnore().execute();
@@ -43,11 +47,11 @@ async function fewIndicatorKeys(db: ReferenceDb, lastId: number): Promise<Set<st
 }
 
 async function matchNewSightings(
-  scope: Scope,
-  { facts }: News,
+  intel: IntelView,
+  { facts }: ChangeSet,
   worthAsking: Set<string> | null,
 ): Promise<void> {
-  const prefixes = await prefixesIn(scope.db, 'indicators');
+  const prefixes = await prefixesIn(intel.db, 'indicators');
   const keys = new Set<string>();
   for (const fact of facts) {
     for (const { kinds, side } of EVIDENCE) {
@@ -59,18 +63,18 @@ async function matchNewSightings(
   }
   if (keys.size === 0) return;
 
-  const named = checkableIndicators(scope).where(oneOf('key', [...keys]));
+  const named = checkableIndicators(intel).where(oneOf('key', [...keys]));
   const found = await named.select('key').distinct().execute();
   await noteCandidates(
-    scope,
+    intel,
     found.map(({ key }) => key),
   );
 }
 
-async function matchNewIndicators(scope: Scope, after: number, upTo: number): Promise<void> {
-  const sources = ownSensors(scope).ids;
+async function matchNewIndicators(intel: IntelView, after: number, upTo: number): Promise<void> {
+  const sources = ownSensors(intel).ids;
   for (let from = after; from < upTo && sources.length > 0; from += INDICATORS_AT_ONCE) {
-    const rows = await checkableIndicators(scope)
+    const rows = await checkableIndicators(intel)
       .select('key')
       .where('indicators.id', '>', from)
       .where('indicators.id', '<=', from + INDICATORS_AT_ONCE)
@@ -78,16 +82,19 @@ async function matchNewIndicators(scope: Scope, after: number, upTo: number): Pr
     const keys = [...new Set(rows.map(({ key }) => key))].sort();
     const ranges = keys.map(rangeOfKey);
     for (const place of EVIDENCE) {
-      const occupied = await scope.services.sightings.occupied({ ...place, sources }, ranges);
+      const occupied = await intel.services.sightings.occupied({ ...place, sources }, ranges);
       await noteCandidates(
-        scope,
+        intel,
         occupied.flatMap((index) => keys[index] ?? []),
       );
     }
   }
 }
 
-async function setProgress({ services, tenantId }: Scope, lastIndicator: number): Promise<void> {
+async function setProgress(
+  { services, tenantId }: IntelView,
+  lastIndicator: number,
+): Promise<void> {
   await services.workspace
     .insertInto('matchProgress')
     .values({ tenantId, lastIndicator })
@@ -104,10 +111,10 @@ async function nextRaise(db: WorkspaceDb): Promise<number> {
 
 /** A match is raised when it is first found, and again for each new machine unless dismissed. */
 async function storeFindings(
-  scope: Scope,
-  changed: [StoredMatch, Finding | null][],
+  intel: IntelView,
+  changed: [StoredMatch, Assessment | null][],
 ): Promise<void> {
-  await scope.services.workspace.transaction().execute(async (db) => {
+  await intel.services.workspace.transaction().execute(async (db) => {
     for (const [{ id, raised, machinesWhenRaised }, finding] of changed) {
       const row = db.updateTable('matches').where('id', '=', id);
       await row.set({ finding: finding && JSON.stringify(finding) }).execute();
@@ -126,39 +133,39 @@ async function storeFindings(
 }
 
 /** All of them every time, since seeing a known name again is no news yet moves its dates. */
-async function review(scope: Scope): Promise<void> {
-  const all = scope.services.workspace.selectFrom('matches').where('tenantId', '=', scope.tenantId);
+async function review(intel: IntelView): Promise<void> {
+  const all = intel.services.workspace.selectFrom('matches').where('tenantId', '=', intel.tenantId);
   for (const matches of chunksOf(await all.selectAll().execute(), 200)) {
     const keys = matches.map(({ key }) => key);
     const statements = await readStatements(
-      scope,
-      checkableIndicators(scope).where(oneOf('key', keys)),
+      intel,
+      checkableIndicators(intel).where(oneOf('key', keys)),
     );
     const byKey = groupBy(
       statements.filter(({ status }) => status !== 'revoked'),
       ({ key }) => key,
     );
-    const warnings = await findWarnings(scope, keys.map(textOfKey));
+    const warnings = await findWarnings(intel, keys.map(textOfKey));
 
-    const changed: [StoredMatch, Finding | null][] = [];
+    const changed: [StoredMatch, Assessment | null][] = [];
     for (const match of matches) {
       const { key } = match;
-      const finding = await findingFor(
-        scope,
+      const finding = await assessmentFor(
+        intel,
         key,
         byKey.get(key) ?? [],
         warnings.get(textOfKey(key)) ?? [],
       );
       if ((finding && JSON.stringify(finding)) !== match.finding) changed.push([match, finding]);
     }
-    if (changed.length > 0) await storeFindings(scope, changed);
+    if (changed.length > 0) await storeFindings(intel, changed);
 
     // Once no indicator names it, only a person's decision is worth keeping.
     const named = new Set(statements.map(({ key }) => key));
     const gone = matches.filter(({ key, decidedBy }) => !named.has(key) && decidedBy === null);
     if (gone.length === 0) continue;
     const ids = gone.map(({ id }) => id);
-    await scope.services.workspace.deleteFrom('matches').where(oneOf('id', ids)).execute();
+    await intel.services.workspace.deleteFrom('matches').where(oneOf('id', ids)).execute();
   }
 }
 
@@ -175,15 +182,15 @@ export const matchFollower: Follower = {
       const source = upTo > 0 ? await findSource(services.workspace, each.source) : null;
       if (source?.kind !== 'sensor') continue;
       worthAsking ??= await fewIndicatorKeys(services.reference, upTo);
-      await matchNewSightings(await scopeOf(services, source), each, worthAsking);
+      await matchNewSightings(await intelViewOf(services, source), each, worthAsking);
     }
 
     const tenants = services.workspace.selectFrom('tenants').select('id as tenantId');
     for (const tenant of await tenants.execute()) {
-      const scope = await scopeOf(services, tenant);
-      await matchNewIndicators(scope, isRevised ? 0 : await lastMatchedIndicator(scope), upTo);
-      await review(scope);
-      await setProgress(scope, upTo);
+      const intel = await intelViewOf(services, tenant);
+      await matchNewIndicators(intel, isRevised ? 0 : await lastMatchedIndicator(intel), upTo);
+      await review(intel);
+      await setProgress(intel, upTo);
     }
   },
 };

@@ -5,35 +5,35 @@ import type { MatchState } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { refang } from '#contract/values/defang.ts';
 import { textOfKey } from '#server/modules/intel/indicators/keys.ts';
-import { type Scope, visibleIndicators } from '#server/modules/intel/scope.ts';
+import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { weighRows } from '#server/platform/heavy/weigh.ts';
-import type { Finding } from './finding.ts';
+import type { Assessment } from './assessment.ts';
 import { ownSensors } from './sensors.ts';
 import type { MatchTable } from './tables.ts';
 
 export type StoredMatch = Selectable<MatchTable>;
-export type FoundMatch = Omit<StoredMatch, 'finding'> & { finding: Finding };
+export type FoundMatch = Omit<StoredMatch, 'finding'> & { finding: Assessment };
 
 function foundMatches(db: WorkspaceDb) {
   return db.selectFrom('matches').where('finding', 'is not', null);
 }
 
 function parseMatch(row: StoredMatch): FoundMatch {
-  return { ...row, finding: JSON.parse(row.finding ?? '') as Finding };
+  return { ...row, finding: JSON.parse(row.finding ?? '') as Assessment };
 }
 
-function matchesOf({ services, tenantId }: Scope) {
+function matchesOf({ services, tenantId }: IntelView) {
   return foundMatches(services.workspace).where('tenantId', '=', tenantId);
 }
 
 /** The match of each indicator that own sensors have seen, by the indicator's id. */
-export async function matchesByIndicator(scope: Scope): Promise<Map<number, FoundMatch>> {
-  await weighRows(scope.services, 'records', matchesOf(scope));
-  const matches = (await matchesOf(scope).selectAll().execute()).map(parseMatch);
+export async function matchesByIndicator(intel: IntelView): Promise<Map<number, FoundMatch>> {
+  await weighRows(intel.services, 'records', matchesOf(intel));
+  const matches = (await matchesOf(intel).selectAll().execute()).map(parseMatch);
   return new Map(matches.flatMap((match) => match.finding.indicatorIds.map((id) => [id, match])));
 }
 
@@ -54,23 +54,23 @@ function toWireMatch(match: FoundMatch): Match {
   };
 }
 
-export async function lastMatchedIndicator({ services, tenantId }: Scope): Promise<number> {
+export async function lastMatchedIndicator({ services, tenantId }: IntelView): Promise<number> {
   const progress = services.workspace.selectFrom('matchProgress').where('tenantId', '=', tenantId);
   return (await progress.select('lastIndicator').executeTakeFirst())?.lastIndicator ?? 0;
 }
 
 /** Until matching has reached every indicator, "none seen" would be a guess. */
-export async function isMatchingBehind(scope: Scope): Promise<boolean> {
-  if (ownSensors(scope).ids.length === 0) return false;
-  const unmatched = visibleIndicators(scope).where(
+export async function isMatchingBehind(intel: IntelView): Promise<boolean> {
+  if (ownSensors(intel).ids.length === 0) return false;
+  const unmatched = visibleIndicators(intel).where(
     'indicators.id',
     '>',
-    await lastMatchedIndicator(scope),
+    await lastMatchedIndicator(intel),
   );
   return (await unmatched.select('indicators.id').limit(1).executeTakeFirst()) !== undefined;
 }
 
-const field = (name: keyof Finding) => sql`finding ->> ${sql.lit(name)}`;
+const field = (name: keyof Assessment) => sql`finding ->> ${sql.lit(name)}`;
 
 const SORTS = {
   rank: sql`${field('rank')} = 'high'`,
@@ -83,7 +83,7 @@ const SORTS = {
 
 interface MatchListing {
   state?: MatchState;
-  rank?: Finding['rank'];
+  rank?: Assessment['rank'];
   article?: string;
   filter?: string;
   sort: keyof typeof SORTS;
@@ -92,10 +92,10 @@ interface MatchListing {
   size: number;
 }
 
-export async function listMatches(scope: Scope, listing: MatchListing) {
+export async function listMatches(intel: IntelView, listing: MatchListing) {
   const { state, rank, article, filter, sort, order, page, size } = listing;
-  let query = matchesOf(scope);
-  await weighRows(scope.services, 'sorted', query);
+  let query = matchesOf(intel);
+  await weighRows(intel.services, 'sorted', query);
   if (rank) query = query.where(field('rank'), '=', rank);
   if (article) query = query.where(sql<SqlBool>`instr(${field('articles')}, ${`"${article}"`})`);
   if (filter) {

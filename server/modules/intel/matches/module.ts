@@ -1,5 +1,5 @@
 import type { matchRoutes } from '#contract/routes/intel/matches.ts';
-import { type Scope, scopeOf, visibleArticles } from '#server/modules/intel/scope.ts';
+import { type IntelView, intelViewOf, visibleArticles } from '#server/modules/intel/intel-view.ts';
 import type { Handlers, Module } from '#server/platform/module.ts';
 import {
   contactRetention,
@@ -13,11 +13,11 @@ import { decideMatches, isMatchingBehind, listMatches } from './matches.ts';
 import { describeSensors } from './sensors.ts';
 import { matchMigration } from './tables.ts';
 
-async function countCheckable(scope: Scope): Promise<number> {
-  const { count } = await scope.db
+async function countCheckable(intel: IntelView): Promise<number> {
+  const { count } = await intel.db
     .selectFrom('indicatorCounts')
     .select((row) => row.fn.sum<number | null>('count').as('count'))
-    .where('article', 'in', visibleArticles(scope).select('id'))
+    .where('article', 'in', visibleArticles(intel).select('id'))
     .where('checkable', '=', 1)
     .executeTakeFirstOrThrow();
   return count ?? 0;
@@ -25,12 +25,12 @@ async function countCheckable(scope: Scope): Promise<number> {
 
 const handlers: Handlers<typeof matchRoutes> = {
   async 'GET /api/v1/matches'({ services, caller, input }) {
-    const scope = await scopeOf(services, caller);
+    const intel = await intelViewOf(services, caller);
     return {
-      ...(await listMatches(scope, input)),
-      sensors: await describeSensors(scope),
-      indicators: await countCheckable(scope),
-      pending: await isMatchingBehind(scope),
+      ...(await listMatches(intel, input)),
+      sensors: await describeSensors(intel),
+      indicators: await countCheckable(intel),
+      pending: await isMatchingBehind(intel),
     };
   },
 
@@ -39,7 +39,7 @@ const handlers: Handlers<typeof matchRoutes> = {
   }),
 
   'GET /api/v1/contacts': async ({ services, caller, input }) =>
-    listContacts(await scopeOf(services, caller), input),
+    listContacts(await intelViewOf(services, caller), input),
 
   'GET /api/v1/contacts/retention': async ({ services, caller }) => ({
     days: await contactRetention(services.workspace, caller.tenantId),

@@ -1,8 +1,9 @@
 import type { SensorsChecked } from '#contract/routes/intel/intel-fields.ts';
 import type { SightingWay } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
-import type { Scope } from '#server/modules/intel/scope.ts';
-import type { Fact, Selection, Side } from '#server/store/sightings/model.ts';
+import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import type { Fact } from '#server/records/fact.ts';
+import type { Selection, Side } from '#server/store/sightings/model.ts';
 import type { VisibleSources } from '#server/store/sources/sources.ts';
 
 type Vantage = Pick<Selection, 'kinds' | 'attributes'> & { side: Side };
@@ -27,16 +28,16 @@ export function wayOf({ kind, attribute }: Fact, side: Side): SightingWay {
 }
 
 /** Another tenant's sensor, even if shared, is not "here". Nor is one that stands outside. */
-export function ownSensors({ sources, tenantId }: Scope): VisibleSources {
+export function ownSensors({ sources, tenantId }: IntelView): VisibleSources {
   return sources.only(
     (source) =>
       source.tenantId === tenantId && source.kind === 'sensor' && source.vantage === 'inside',
   );
 }
 
-export async function describeSensors(scope: Scope): Promise<SensorsChecked> {
-  const totals = await scope.services.sightings.sourceTotals();
-  return ownSensors(scope).all.flatMap(({ id, name, contacts }) => {
+export async function describeSensors(intel: IntelView): Promise<SensorsChecked> {
+  const totals = await intel.services.sightings.sourceTotals();
+  return ownSensors(intel).all.flatMap(({ id, name, contacts }) => {
     const { firstSeen = null, lastSeen = null } = totals.find(({ source }) => source === id) ?? {};
     if (firstSeen === null || lastSeen === null) return [];
     return { name, contacts, firstSeen: toIsoTime(firstSeen), lastSeen: toIsoTime(lastSeen) };

@@ -1,5 +1,5 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
-import type { Scope } from '#server/modules/intel/scope.ts';
+import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { groupBy } from '#server/platform/group-by.ts';
 import { directoryOf } from './directory.ts';
@@ -17,7 +17,7 @@ export function belongsTo({ refs }: MergedProfile): RawBuilder<SqlBool> {
 
 /** The profiles of each of these indicators, by its id. */
 export async function profilesOfIndicators(
-  scope: Scope,
+  intel: IntelView,
   ids: readonly number[],
 ): Promise<Map<number, MergedProfile[]>> {
   if (ids.length === 0) return new Map();
@@ -25,8 +25,8 @@ export async function profilesOfIndicators(
     select indicator, profile from indicatorProfiles where ${oneOf('indicator', ids)}
     union
     select id, profile from indicators cross join articleProfiles using (article)
-    where ${oneOf('id', ids)} and isSubject`.execute(scope.db);
-  const directory = await directoryOf(scope);
+    where ${oneOf('id', ids)} and isSubject`.execute(intel.db);
+  const directory = await directoryOf(intel);
   const links = [...groupBy(rows, ({ indicator }) => indicator)];
   return new Map(
     links.map(([id, of]) => [id, directory.withRefs(of.map(({ profile }) => profile))]),

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { ProfileLink } from '#contract/routes/intel/intel-fields.ts';
-import type { Scope } from '#server/modules/intel/scope.ts';
+import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { notFound } from '#server/platform/errors.ts';
 import { perInstance } from '#server/platform/services.ts';
@@ -40,13 +40,13 @@ export function toProfileLink({ id, title, type }: MergedProfile): ProfileLink {
 
 const cacheOf = perInstance(() => new Map<number, { state: string; directory: Directory }>());
 
-export async function directoryOf(scope: Scope): Promise<Directory> {
-  const visible = scope.db.selectFrom('profiles').where(oneOf('source', scope.sourceIds));
+export async function directoryOf(intel: IntelView): Promise<Directory> {
+  const visible = intel.db.selectFrom('profiles').where(oneOf('source', intel.sourceIds));
   const { state } = await visible
     .select(sql<string>`count(*) || ' ' || coalesce(sum(writtenAt), 0)`.as('state'))
     .executeTakeFirstOrThrow();
-  const cache = cacheOf(scope.services);
-  const cached = cache.get(scope.tenantId);
+  const cache = cacheOf(intel.services);
+  const cached = cache.get(intel.tenantId);
   if (cached?.state === state) return cached.directory;
 
   const rows = await visible.select(['source', 'body']).execute();
@@ -55,6 +55,6 @@ export async function directoryOf(scope: Scope): Promise<Directory> {
     source,
   }));
   const directory = new Directory(mergeProfiles(entries));
-  cache.set(scope.tenantId, { state, directory });
+  cache.set(intel.tenantId, { state, directory });
   return directory;
 }

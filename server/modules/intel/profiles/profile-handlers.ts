@@ -22,10 +22,10 @@ import { weighProfiles } from '#server/modules/intel/indicators/weights.ts';
 import {
   isCurrent,
   osintCondition,
-  type Scope,
-  scopeOf,
+  type IntelView,
+  intelViewOf,
   sourceName,
-} from '#server/modules/intel/scope.ts';
+} from '#server/modules/intel/intel-view.ts';
 import { contains, oneOf } from '#server/platform/db/sql.ts';
 import { groupBy } from '#server/platform/group-by.ts';
 import { weighCount } from '#server/platform/heavy/weigh.ts';
@@ -61,15 +61,15 @@ function closeness({ title, aliases }: MergedProfile, query: string): number {
   return names.some((name) => name.includes(wanted)) ? 0 : -1;
 }
 
-async function toWireProfiles(scope: Scope, profiles: MergedProfile[]): Promise<Profile[]> {
-  await weighCount(scope.services, 'queries', profiles.length);
-  await weighProfiles(scope, profiles);
-  const counts = await articleCounts(scope);
-  return Promise.all(profiles.map((each) => toWireProfile(scope, each, counts.get(each))));
+async function toWireProfiles(intel: IntelView, profiles: MergedProfile[]): Promise<Profile[]> {
+  await weighCount(intel.services, 'queries', profiles.length);
+  await weighProfiles(intel, profiles);
+  const counts = await articleCounts(intel);
+  return Promise.all(profiles.map((each) => toWireProfile(intel, each, counts.get(each))));
 }
 
 function toWireIndicator(
-  scope: Scope,
+  intel: IntelView,
   profileId: string,
   group: [Statement, ...Statement[]],
   legacyPrefix: boolean,
@@ -88,23 +88,23 @@ function toWireIndicator(
     lastSeen: toOffsetTime(Math.max(...firsts, ...lasts), legacyPrefix),
     osint: open !== undefined,
     osintUrl: open
-      ? (open.link ?? open.article.link ?? articleUrl(scope, open.article.guid))
+      ? (open.link ?? open.article.link ?? articleUrl(intel, open.article.guid))
       : null,
     articleGuids: articlesOf(group).map(({ guid }) => guid),
     tlp: strictestTlp(group.map(({ tlp }) => tlp)),
   };
 }
 
-async function profileOf(scope: Scope, { id }: { id: string }): Promise<MergedProfile> {
-  const profile = (await directoryOf(scope)).get(id);
-  await weighProfiles(scope, [profile]);
+async function profileOf(intel: IntelView, { id }: { id: string }): Promise<MergedProfile> {
+  const profile = (await directoryOf(intel)).get(id);
+  await weighProfiles(intel, [profile]);
   return profile;
 }
 
 export const profileHandlers: Handlers<typeof profileRoutes> = {
   async 'GET /pt/v2/intel-profiles'({ services, caller, input }) {
-    const scope = await scopeOf(services, caller);
-    const [{ profiles }, counts] = [await directoryOf(scope), await articleCounts(scope)];
+    const intel = await intelViewOf(services, caller);
+    const [{ profiles }, counts] = [await directoryOf(intel), await articleCounts(intel)];
     const { type, sort, order, page } = input;
     const query = input.query || input.filter;
     const compare = (a: MergedProfile, b: MergedProfile): number =>
@@ -123,54 +123,54 @@ export const profileHandlers: Handlers<typeof profileRoutes> = {
       );
     const size = input.size ?? found.length;
     const shown = found.slice(page * size, (page + 1) * size).map(({ profile }) => profile);
-    return { totalCount: found.length, results: await toWireProfiles(scope, shown) };
+    return { totalCount: found.length, results: await toWireProfiles(intel, shown) };
   },
 
   async 'GET /pt/v2/intel-profiles/indicator'({ services, caller, input }) {
-    const scope = await scopeOf(services, caller);
+    const intel = await intelViewOf(services, caller);
     const wanted = readFilters(input);
-    const ids = (await statementsNaming(scope, input.query))
+    const ids = (await statementsNaming(intel, input.query))
       .filter(({ type, status }) => status === 'current' && wanted.types.includes(type))
       .filter(({ osint }) => (osint ? wanted.osint : wanted.others))
       .map(({ id }) => id);
-    const profiles = new Set([...(await profilesOfIndicators(scope, ids)).values()].flat());
-    return { totalCount: profiles.size, results: await toWireProfiles(scope, [...profiles]) };
+    const profiles = new Set([...(await profilesOfIndicators(intel, ids)).values()].flat());
+    return { totalCount: profiles.size, results: await toWireProfiles(intel, [...profiles]) };
   },
 
   async 'GET /pt/v2/intel-profiles/:id'({ services, caller, input }) {
-    const scope = await scopeOf(services, caller);
-    return describeProfile(scope, await profileOf(scope, input));
+    const intel = await intelViewOf(services, caller);
+    return describeProfile(intel, await profileOf(intel, input));
   },
 
   async 'GET /pt/v2/intel-profiles/:id/indicators'({ services, caller, input, exchange }) {
-    const scope = await scopeOf(services, caller);
-    const profile = await profileOf(scope, input);
-    const all = indicatorsIn(scope, heldByProfile(profile)).where(isCurrent());
+    const intel = await intelViewOf(services, caller);
+    const profile = await profileOf(intel, input);
+    const all = indicatorsIn(intel, heldByProfile(profile)).where(isCurrent());
     const wanted = readFilters(input);
 
     let query = all.where(oneOf('type', wanted.types));
     if (input.query) query = query.where(contains('value', refang(input.query)));
     if (wanted.osint !== wanted.others) {
-      const open = all.select(IDENTITY.as('identity')).where(osintCondition(scope));
+      const open = all.select(IDENTITY.as('identity')).where(osintCondition(intel));
       query = query.where(sql<SqlBool>`(${IDENTITY} in ${open}) = ${Number(wanted.osint)}`);
     }
     const by = sql`max(${FIRST_KNOWN}) desc`;
-    const groups = await pageOfIndicators(scope, query, { ...input, repeats: true, by });
+    const groups = await pageOfIndicators(intel, query, { ...input, repeats: true, by });
     const types = await all.select('type').distinct().orderBy('type').execute();
     return {
       totalCount: await countIndicators(query, true),
       types: types.map(({ type }) => type),
       results: groups.map((group) =>
-        toWireIndicator(scope, profile.id, group, exchange.legacyPrefix),
+        toWireIndicator(intel, profile.id, group, exchange.legacyPrefix),
       ),
     };
   },
 
   async 'GET /api/v1/profiles/seen'({ services, caller }) {
-    const scope = await scopeOf(services, caller);
-    const seen = await seenIndicators(scope);
+    const intel = await intelViewOf(services, caller);
+    const seen = await seenIndicators(intel);
     const profiles = await profilesOfIndicators(
-      scope,
+      intel,
       seen.map(({ id }) => id),
     );
     const pairs = seen.flatMap(({ id, identity }) =>
@@ -184,13 +184,13 @@ export const profileHandlers: Handlers<typeof profileRoutes> = {
   },
 
   async 'GET /api/v1/profiles/:id/coverage'({ services, caller, input }) {
-    const scope = await scopeOf(services, caller);
-    return profileCoverage(scope, await profileOf(scope, input));
+    const intel = await intelViewOf(services, caller);
+    return profileCoverage(intel, await profileOf(intel, input));
   },
 
   async 'GET /api/v1/profiles/:id/breakdown'({ services, caller, input }) {
-    const scope = await scopeOf(services, caller);
-    const all = indicatorsIn(scope, heldByProfile(await profileOf(scope, input)));
+    const intel = await intelViewOf(services, caller);
+    const all = indicatorsIn(intel, heldByProfile(await profileOf(intel, input)));
     const tally = <Name>(name: RawBuilder<Name>) =>
       all
         .select([name.as('name'), sql<number>`count(distinct ${IDENTITY})`.as('count')])
@@ -200,13 +200,13 @@ export const profileHandlers: Handlers<typeof profileRoutes> = {
     const sources = await tally(sql<number>`source`);
     return {
       types: await tally(sql<string>`type`),
-      sources: sources.map(({ name, count }) => ({ name: sourceName(scope, name), count })),
+      sources: sources.map(({ name, count }) => ({ name: sourceName(intel, name), count })),
       months: await tally(sql<string>`strftime('%Y-%m', ${FIRST_KNOWN} / 1000, 'unixepoch')`),
     };
   },
 
   async 'GET /api/v1/profiles/:id/indicators'({ services, caller, input }) {
-    const scope = await scopeOf(services, caller);
-    return listIndicators(scope, heldByProfile(await profileOf(scope, input)), input);
+    const intel = await intelViewOf(services, caller);
+    return listIndicators(intel, heldByProfile(await profileOf(intel, input)), input);
   },
 };

@@ -6,9 +6,9 @@ import { IDENTITY, indicatorsIn } from '#server/modules/intel/indicators/indicat
 import {
   isCurrent,
   osintCondition,
-  type Scope,
+  type IntelView,
   visibleArticles,
-} from '#server/modules/intel/scope.ts';
+} from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { groupBy } from '#server/platform/group-by.ts';
 import { weighRows } from '#server/platform/heavy/weigh.ts';
@@ -24,13 +24,13 @@ const RELATION_LABELS = {
 const countryNames = new Intl.DisplayNames('en', { type: 'region' });
 
 /** How many articles name each profile that any does. */
-export async function articleCounts(scope: Scope): Promise<Map<MergedProfile, number>> {
-  await weighRows(scope.services, 'sorted', scope.db.selectFrom('articleProfiles'));
-  const directory = await directoryOf(scope);
-  const links = await scope.db
+export async function articleCounts(intel: IntelView): Promise<Map<MergedProfile, number>> {
+  await weighRows(intel.services, 'sorted', intel.db.selectFrom('articleProfiles'));
+  const directory = await directoryOf(intel);
+  const links = await intel.db
     .selectFrom('articleProfiles')
     .select(['article', 'profile'])
-    .where('article', 'in', visibleArticles(scope).select('id'))
+    .where('article', 'in', visibleArticles(intel).select('id'))
     .execute();
   const named = [...groupBy(links, ({ article }) => article).values()].flatMap((ofArticle) =>
     directory.withRefs(ofArticle.map(({ profile }) => profile)),
@@ -39,12 +39,12 @@ export async function articleCounts(scope: Scope): Promise<Map<MergedProfile, nu
 }
 
 /** An indicator that any public article names counts as OSINT, and only there. */
-async function indicatorCounts(scope: Scope, profile: MergedProfile) {
-  return indicatorsIn(scope, heldByProfile(profile))
+async function indicatorCounts(intel: IntelView, profile: MergedProfile) {
+  return indicatorsIn(intel, heldByProfile(profile))
     .where(isCurrent())
     .select([
       sql<number>`count(distinct ${IDENTITY})`.as('all'),
-      sql<number>`count(distinct ${IDENTITY}) filter (where ${osintCondition(scope)})`.as('osint'),
+      sql<number>`count(distinct ${IDENTITY}) filter (where ${osintCondition(intel)})`.as('osint'),
     ])
     .executeTakeFirstOrThrow();
 }
@@ -65,13 +65,13 @@ function tagsOf({ entries }: MergedProfile): Profile['tags'] {
 }
 
 export async function toWireProfile(
-  scope: Scope,
+  intel: IntelView,
   profile: MergedProfile,
   articleCount = 0,
 ): Promise<Profile> {
-  const { baseUrl } = scope.services.config;
+  const { baseUrl } = intel.services.config;
   const { all, osint } =
-    articleCount > 0 ? await indicatorCounts(scope, profile) : { all: 0, osint: 0 };
+    articleCount > 0 ? await indicatorCounts(intel, profile) : { all: 0, osint: 0 };
   return {
     ...toProfileLink(profile),
     link: baseUrl + pages.profile(profile.id),
@@ -82,18 +82,21 @@ export async function toWireProfile(
     aliases: profile.aliases,
     tags: tagsOf(profile),
     articleCount,
-    sources: scope.sources.namesOf(profile.entries.map(({ source }) => source)),
+    sources: intel.sources.namesOf(profile.entries.map(({ source }) => source)),
   };
 }
 
-async function relatedTo(scope: Scope, profile: MergedProfile): Promise<ProfileDetail['related']> {
-  const directory = await directoryOf(scope);
+async function relatedTo(
+  intel: IntelView,
+  profile: MergedProfile,
+): Promise<ProfileDetail['related']> {
+  const directory = await directoryOf(intel);
   const { refs } = profile;
-  const relations = await scope.db
+  const relations = await intel.db
     .selectFrom('profileRelations')
     .selectAll()
     .where((where) => where.or([oneOf('fromRef', refs), oneOf('toRef', refs)]))
-    .where(oneOf('source', scope.sourceIds))
+    .where(oneOf('source', intel.sourceIds))
     .where('revoked', '=', 0)
     .execute();
   const related = relations.flatMap(({ fromRef, toRef, kind }) => {
@@ -111,14 +114,14 @@ async function relatedTo(scope: Scope, profile: MergedProfile): Promise<ProfileD
 }
 
 export async function describeProfile(
-  scope: Scope,
+  intel: IntelView,
   profile: MergedProfile,
 ): Promise<ProfileDetail> {
   const { entries } = profile;
   return {
-    ...(await toWireProfile(scope, profile, (await articleCounts(scope)).get(profile))),
+    ...(await toWireProfile(intel, profile, (await articleCounts(intel)).get(profile))),
     description: entries.find(({ description }) => description)?.description ?? '',
     references: [...new Set(entries.flatMap(({ references = [] }) => references))],
-    related: await relatedTo(scope, profile),
+    related: await relatedTo(intel, profile),
   };
 }

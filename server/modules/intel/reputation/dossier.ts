@@ -7,9 +7,9 @@ import {
   type Mention,
 } from '#server/modules/intel/indicators/mentions.ts';
 import { findWarnings, type Warning } from '#server/modules/intel/indicators/warnings.ts';
-import type { Scope } from '#server/modules/intel/scope.ts';
+import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { groupBy } from '#server/platform/group-by.ts';
-import { type Key, keyText, nameKey } from '#server/store/sightings/keys.ts';
+import { type Key, keyText, nameKey } from '#server/records/keys.ts';
 
 /** What intelligence and warning lists say of a value and of where it points. */
 export interface Dossier {
@@ -23,11 +23,11 @@ export interface Dossier {
 const RECENT_MS = 90 * DAY_MS;
 const MOST_ADDRESSES = 20;
 
-async function recentAddresses(scope: Scope, names: string[]): Promise<Map<string, string[]>> {
+async function recentAddresses(intel: IntelView, names: string[]): Promise<Map<string, string[]>> {
   const keys = names.flatMap((name): Key | [] => nameKey(name) ?? []);
   if (keys.length === 0) return new Map();
-  const { records } = await scope.services.sightings.list({
-    sources: scope.sourceIds,
+  const { records } = await intel.services.sightings.list({
+    sources: intel.sourceIds,
     kinds: ['dns'],
     side: 'subject',
     keys,
@@ -44,13 +44,16 @@ async function recentAddresses(scope: Scope, names: string[]): Promise<Map<strin
 }
 
 /** In the order of the values. */
-export async function gatherDossiers(scope: Scope, values: readonly Value[]): Promise<Dossier[]> {
+export async function gatherDossiers(
+  intel: IntelView,
+  values: readonly Value[],
+): Promise<Dossier[]> {
   const names = values.filter(({ type }) => type === 'domain').map(({ text }) => text);
-  const addressesOf = await recentAddresses(scope, names);
+  const addressesOf = await recentAddresses(intel, names);
   const texts = [
     ...new Set([...values.map(({ text }) => text), ...[...addressesOf.values()].flat()]),
   ];
-  const [mentions, warnings] = [await findMentions(scope, texts), await findWarnings(scope, texts)];
+  const [mentions, warnings] = [await findMentions(intel, texts), await findWarnings(intel, texts)];
 
   return values.map((value) => {
     const addresses = (addressesOf.get(value.text) ?? []).map((address) => ({

@@ -7,7 +7,7 @@ import {
   readStatements,
   type Statement,
 } from '#server/modules/intel/indicators/statements.ts';
-import { isCurrent, type Scope, visibleIndicators } from '#server/modules/intel/scope.ts';
+import { isCurrent, type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { groupBy } from '#server/platform/group-by.ts';
 import type { Dossier } from './dossier.ts';
@@ -19,30 +19,30 @@ const isHash = ({ type }: Statement): boolean => type.startsWith('hash_');
 
 /** What else the reports say that name these values, by article. Feeds are no reports. */
 export async function reportContents(
-  scope: Scope,
+  intel: IntelView,
   dossiers: Dossier[],
 ): Promise<Map<number, Statement[]>> {
   const articles = dossiers.flatMap(({ mentions }) => mentions.map(({ article }) => article));
   const ids = [...new Set(articles.filter(({ kind }) => kind !== 'feed').map(({ id }) => id))];
-  const small = scope.db
+  const small = intel.db
     .selectFrom('indicatorCounts')
     .select('article')
     .where(oneOf('article', ids))
     .groupBy('article')
     .having((group) => group.fn.sum('count'), '<=', LARGEST_REPORT);
-  const query = visibleIndicators(scope).where('article', 'in', small).where(isCurrent());
-  return groupBy(await readStatements(scope, query), ({ article }) => article.id);
+  const query = visibleIndicators(intel).where('article', 'in', small).where(isCurrent());
+  return groupBy(await readStatements(intel, query), ({ article }) => article.id);
 }
 
-function origin(scope: Scope, { article, link, source }: Statement) {
+function origin(intel: IntelView, { article, link, source }: Statement) {
   return {
     source: article.kind === 'feed' ? article.title : (article.publisher ?? source),
-    sourceUrl: link ?? article.link ?? articleUrl(scope, article.guid),
+    sourceUrl: link ?? article.link ?? articleUrl(intel, article.guid),
   };
 }
 
 export function osintOf(
-  scope: Scope,
+  intel: IntelView,
   { mentions }: Dossier,
   reports: Map<number, Statement[]>,
 ): OsintItem[] {
@@ -54,7 +54,7 @@ export function osintOf(
     const [closest] = found;
     const others = reports.get(id)?.filter(({ osint }) => osint) ?? [];
     return {
-      ...origin(scope, closest),
+      ...origin(intel, closest),
       derived: closest.how !== 'exact' && closest.how !== 'url',
       inReport: [...new Set([...found, ...others].map(({ value }) => value))],
       tags: [...new Set([...closest.article.tags, ...found.flatMap(({ tags }) => tags)])],
@@ -63,7 +63,7 @@ export function osintOf(
 }
 
 export function malwareOf(
-  scope: Scope,
+  intel: IntelView,
   { mentions }: Dossier,
   reports: Map<number, Statement[]>,
   legacyPrefix: boolean,
@@ -72,7 +72,7 @@ export function malwareOf(
     const collected = dateOf(statement) ?? statement.article.importedAt;
     const collectionDate = legacyPrefix ? toDay(collected) : toPlainTime(collected);
     const { note, article, tlp } = statement;
-    return { ...origin(scope, statement), collectionDate, sample, relation, note, article, tlp };
+    return { ...origin(intel, statement), collectionDate, sample, relation, note, article, tlp };
   };
   const samplesOf = (mention: Mention): MalwareItem[] => {
     if (isHash(mention)) return [item(mention, mention.value, 'itself')];

@@ -2,9 +2,9 @@ import type { OsintItem, reputationRoutes } from '#contract/routes/intel/reputat
 import { explainUnreadable, readValue, type Value } from '#contract/values/values.ts';
 import { byCloseness, statementsNaming } from '#server/modules/intel/indicators/mentions.ts';
 import { articlesOf, dateOf } from '#server/modules/intel/indicators/statements.ts';
+import { type IntelView, intelViewOf, sourcesSearched } from '#server/modules/intel/intel-view.ts';
 import { profilesOfIndicators } from '#server/modules/intel/profiles/attribution.ts';
 import { toProfileLink } from '#server/modules/intel/profiles/directory.ts';
-import { type Scope, scopeOf, sourcesSearched } from '#server/modules/intel/scope.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import type { Handlers, Module } from '#server/platform/module.ts';
@@ -18,16 +18,16 @@ function requireValue(text: string): Value {
   return value;
 }
 
-async function findOsint(scope: Scope, values: Value[]): Promise<OsintItem[][]> {
-  const dossiers = await gatherDossiers(scope, values);
-  const reports = await reportContents(scope, dossiers);
-  return dossiers.map((dossier) => osintOf(scope, dossier, reports));
+async function findOsint(intel: IntelView, values: Value[]): Promise<OsintItem[][]> {
+  const dossiers = await gatherDossiers(intel, values);
+  const reports = await reportContents(intel, dossiers);
+  return dossiers.map((dossier) => osintOf(intel, dossier, reports));
 }
 
-async function findMalware(scope: Scope, values: Value[], legacyPrefix: boolean) {
-  const dossiers = await gatherDossiers(scope, values);
-  const reports = await reportContents(scope, dossiers);
-  return dossiers.map((dossier) => malwareOf(scope, dossier, reports, legacyPrefix));
+async function findMalware(intel: IntelView, values: Value[], legacyPrefix: boolean) {
+  const dossiers = await gatherDossiers(intel, values);
+  const reports = await reportContents(intel, dossiers);
+  return dossiers.map((dossier) => malwareOf(intel, dossier, reports, legacyPrefix));
 }
 
 function keyedAsSent<Item>(texts: string[], items: Item[]): Record<string, Item> {
@@ -37,20 +37,22 @@ function keyedAsSent<Item>(texts: string[], items: Item[]): Record<string, Item>
 const handlers: Handlers<typeof reputationRoutes> = {
   async 'GET /pt/v2/reputation'({ services, caller, input }) {
     const [reputation] = (
-      await reputationOf(await scopeOf(services, caller), [input.query])
+      await reputationOf(await intelViewOf(services, caller), [input.query])
     ).values();
     if (!reputation) throw new Error('A value was given no reputation');
     return reputation;
   },
 
   'POST /api/v1/reputation': async ({ services, caller, input }) => ({
-    results: Object.fromEntries(await reputationOf(await scopeOf(services, caller), input.queries)),
+    results: Object.fromEntries(
+      await reputationOf(await intelViewOf(services, caller), input.queries),
+    ),
   }),
 
   async 'GET /api/v1/mentions'({ services, caller, input }) {
-    const scope = await scopeOf(services, caller);
+    const intel = await intelViewOf(services, caller);
     const { sort, order, page, size, filter = '' } = input;
-    const mentions = (await gatherDossiers(scope, [input.query]))
+    const mentions = (await gatherDossiers(intel, [input.query]))
       .flatMap((dossier) => dossier.mentions)
       .filter(({ article, value, note }) =>
         `${article.title} ${value} ${note}`.toLowerCase().includes(filter.toLowerCase()),
@@ -60,7 +62,7 @@ const handlers: Handlers<typeof reputationRoutes> = {
 
     const shown = mentions.slice(page * size, (page + 1) * size);
     const profiles = await profilesOfIndicators(
-      scope,
+      intel,
       shown.map(({ id }) => id),
     );
     const results = shown.map((mention) => ({
@@ -69,29 +71,32 @@ const handlers: Handlers<typeof reputationRoutes> = {
       date: isoOrNull(dateOf(mention)),
       profiles: profiles.get(mention.id)?.map(toProfileLink) ?? [],
     }));
-    return { total: mentions.length, results, checked: await sourcesSearched(scope) };
+    return { total: mentions.length, results, checked: await sourcesSearched(intel) };
   },
 
   async 'GET /pt/v2/enrichment/malware'({ services, caller, input, exchange }) {
-    const scope = await scopeOf(services, caller);
-    const found = await findMalware(scope, [input.query], exchange.legacyPrefix);
+    const intel = await intelViewOf(services, caller);
+    const found = await findMalware(intel, [input.query], exchange.legacyPrefix);
     return { success: true, results: found.flat() };
   },
 
   async 'GET /pt/v2/enrichment/osint'({ services, caller, input }) {
-    const found = await findOsint(await scopeOf(services, caller), [input.query]);
+    const found = await findOsint(await intelViewOf(services, caller), [input.query]);
     return { success: true, results: found.flat() };
   },
 
   async 'GET /pt/v2/enrichment/bulk/malware'({ services, caller, input, exchange }) {
-    const scope = await scopeOf(services, caller);
-    const found = await findMalware(scope, input.query.map(requireValue), exchange.legacyPrefix);
+    const intel = await intelViewOf(services, caller);
+    const found = await findMalware(intel, input.query.map(requireValue), exchange.legacyPrefix);
     const items = found.map((results) => ({ hasMalware: results.length > 0, results }));
     return { success: true, results: keyedAsSent(input.query, items) };
   },
 
   async 'GET /pt/v2/enrichment/bulk/osint'({ services, caller, input }) {
-    const found = await findOsint(await scopeOf(services, caller), input.query.map(requireValue));
+    const found = await findOsint(
+      await intelViewOf(services, caller),
+      input.query.map(requireValue),
+    );
     const items = found.map((results) => ({
       hasOsint: results.length > 0,
       results: results.map((item) => ({
@@ -109,9 +114,9 @@ export const reputationModule: Module = {
   handlers,
 
   async summarise(services, caller, value) {
-    const scope = await scopeOf(services, caller);
-    const samples = (await findMalware(scope, [value], false)).flat().map(({ sample }) => sample);
-    const articles = articlesOf(await statementsNaming(scope, value.text));
+    const intel = await intelViewOf(services, caller);
+    const samples = (await findMalware(intel, [value], false)).flat().map(({ sample }) => sample);
+    const articles = articlesOf(await statementsNaming(intel, value.text));
     return { articles: articles.length, hashes: new Set(samples).size };
   },
 };

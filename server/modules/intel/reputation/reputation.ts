@@ -2,12 +2,12 @@ import type { Reputation, ReputationRule } from '#contract/routes/intel/reputati
 import { readTime } from '#contract/time.ts';
 import { splitName } from '#contract/values/domains.ts';
 import type { Value } from '#contract/values/values.ts';
+import { type IntelView, sourceName, sourcesSearched } from '#server/modules/intel/intel-view.ts';
 import { profilesOfIndicators } from '#server/modules/intel/profiles/attribution.ts';
-import { type Scope, sourceName, sourcesSearched } from '#server/modules/intel/scope.ts';
 import { loadVerdicts } from '#server/modules/lookup/verdicts.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
+import { keyText, nameKey } from '#server/records/keys.ts';
 import type { Registration } from '#server/records/registration.ts';
-import { keyText, nameKey } from '#server/store/sightings/keys.ts';
 import { type Dossier, gatherDossiers } from './dossier.ts';
 import { applyRules, type Facts, type Hit, sumOf } from './rules.ts';
 
@@ -21,21 +21,21 @@ function domainOf(value: Value): string {
 }
 
 /** By domain, from its latest record that gives the date. */
-async function registrationDates(scope: Scope, values: readonly Value[]) {
-  const documents = await scope.services.sightings.documents<Registration>({
-    sources: scope.sourceIds,
+async function registrationDates(intel: IntelView, values: readonly Value[]) {
+  const documents = await intel.services.sightings.documents<Registration>({
+    sources: intel.sourceIds,
     kind: 'registration',
     keys: values.flatMap((value) => nameKey(domainOf(value)) ?? []),
   });
   const dates = new Map<string, Facts['registered']>();
   for (const { key, body, source } of documents.toSorted((a, b) => a.lastSeen - b.lastSeen)) {
     const [domain, time] = [keyText(key), readTime(body.registered)];
-    if (time !== null) dates.set(domain, { domain, time, source: sourceName(scope, source) });
+    if (time !== null) dates.set(domain, { domain, time, source: sourceName(intel, source) });
   }
   return dates;
 }
 
-function toWireRule({ services }: Scope, hit: Hit): ReputationRule {
+function toWireRule({ services }: IntelView, hit: Hit): ReputationRule {
   const { name, description, points, page, source = null, date = null, tlp = null } = hit;
   const severity = 1 + SEVERITY_STEPS.filter((step) => points >= step).length;
   const link = page ? services.config.baseUrl + page : null;
@@ -55,15 +55,15 @@ function namingIds({ mentions }: Dossier): number[] {
 
 /** Keyed by each value's text. */
 export async function reputationOf(
-  scope: Scope,
+  intel: IntelView,
   values: readonly Value[],
 ): Promise<Map<string, Reputation>> {
-  const dossiers = await gatherDossiers(scope, values);
+  const dossiers = await gatherDossiers(intel, values);
   const texts = values.map(({ text }) => text);
-  const verdictOf = await loadVerdicts(scope.services.workspace, scope.tenantId, texts);
-  const profiles = await profilesOfIndicators(scope, dossiers.flatMap(namingIds));
-  const dates = await registrationDates(scope, values);
-  const checked = await sourcesSearched(scope);
+  const verdictOf = await loadVerdicts(intel.services.workspace, intel.tenantId, texts);
+  const profiles = await profilesOfIndicators(intel, dossiers.flatMap(namingIds));
+  const dates = await registrationDates(intel, values);
+  const checked = await sourcesSearched(intel);
 
   return new Map(
     dossiers.map((dossier) => {
@@ -78,7 +78,7 @@ export async function reputationOf(
       };
       const hits = applyRules(facts);
       const score = Math.max(0, Math.min(100, sumOf(hits)));
-      const rules = hits.map((hit) => toWireRule(scope, hit));
+      const rules = hits.map((hit) => toWireRule(intel, hit));
       return [value.text, { score, classification: classify(score, facts), rules, checked }];
     }),
   );

@@ -1,8 +1,8 @@
 import { DAY_MS } from '#contract/time.ts';
 import { addressScope } from '#contract/values/addresses.ts';
 import { type Identity, nameIdentity } from '#server/modules/inventory/identity.ts';
+import { type Key, keyText } from '#server/records/keys.ts';
 import type { Service } from '#server/records/services.ts';
-import { type Key, keyText } from '#server/store/sightings/keys.ts';
 import type { Row, StoredDocument } from '#server/store/sightings/model.ts';
 import { MOST_STRANGERS, type Pointer, type Pointers } from './pointers.ts';
 import type { Rule } from './rules.ts';

@@ -2,10 +2,10 @@ import { sql } from 'kysely';
 import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import { type Key, keyType } from '#server/store/sightings/keys.ts';
+import { type Key, keyType } from '#server/records/keys.ts';
 import { compareClaims } from './claims.ts';
 import { everywhere, explore } from './explore.ts';
-import { claimOf, type Finding } from './plan.ts';
+import { claimOf, type Discovery } from './plan.ts';
 import { reconcile, type Run } from './reconcile.ts';
 import { areaOf, type Survey } from './survey.ts';
 import { compareKeys } from './territory.ts';
@@ -18,7 +18,7 @@ export interface Touched {
 }
 
 /** In the order of their keys, neighbours are read and written together. */
-const inKeyOrder = (findings: Iterable<Finding>): Finding[] =>
+const inKeyOrder = (findings: Iterable<Discovery>): Discovery[] =>
   [...findings].sort((a, b) => compareKeys(a.key, b.key));
 
 /** Derives the whole inventory afresh. */
@@ -30,7 +30,7 @@ export async function discoverAll(run: Run, survey: Survey): Promise<void> {
     .select(['type', 'key'])
     .where((where) => where.and(run.scope))
     .execute();
-  const findings: Finding[] = stored
+  const findings: Discovery[] = stored
     .filter((asset) => !best.has(idOf(asset)))
     .map((asset) => ({ ...asset, claim: null }));
   for (const claim of best.values()) findings.push({ type: claim.type, key: claim.key, claim });
@@ -100,7 +100,7 @@ export async function discoverTouched(
   }
   if (await withdrawsAny(run, survey)) return false;
 
-  const findings = new Map<string, Finding>(
+  const findings = new Map<string, Discovery>(
     listed.map(({ type, key }) => [idOf({ type, key }), { type, key }]),
   );
   const found = [...claims.best.values()].filter(({ origin }) => origin !== '');

@@ -1,9 +1,9 @@
 import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
-import type { Scope } from '#server/modules/inventory/tables.ts';
+import type { InventoryRef } from '#server/modules/inventory/tables.ts';
 import { blocksOf } from '#server/modules/networks/blocks.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { Services } from '#server/platform/services.ts';
-import { type Key, keyText, keyType, textKey } from '#server/store/sightings/keys.ts';
+import { type Key, keyText, keyType, textKey } from '#server/records/keys.ts';
 import type { VisibleSources } from '#server/store/sources/sources.ts';
 import { addressesSeenIn, examineAddresses } from './addresses.ts';
 import { examineCertificates } from './certificates.ts';
@@ -48,7 +48,7 @@ async function announcedBlocks(
 /** Reads what people have said of an inventory. The survey starts with the claims that need no sightings. */
 export async function openSurvey(
   services: Services,
-  scope: Scope,
+  scope: InventoryRef,
   visible: VisibleSources,
 ): Promise<Survey> {
   const { workspace, sightings } = services;

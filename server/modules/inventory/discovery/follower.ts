@@ -6,8 +6,8 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Follower } from '#server/platform/jobs/followers.ts';
 import type { Services } from '#server/platform/services.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
-import type { News } from '#server/store/sightings/model.ts';
+import type { Key } from '#server/records/keys.ts';
+import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { type VisibleSources, visibleSources } from '#server/store/sources/sources.ts';
 import { discoverAll, discoverTouched } from './discover.ts';
 import { openSurvey } from './explore.ts';
@@ -15,7 +15,7 @@ import type { Run } from './reconcile.ts';
 
 type Inventory = Selectable<WorkspaceTables['inventories']>;
 
-/** News that mentions more keys than this is no cheaper to follow than starting afresh. */
+/** ChangeSet that mentions more keys than this is no cheaper to follow than starting afresh. */
 const MOST_TOUCHED = 40_000;
 /** A tenant with so few assets is derived afresh after every import. */
 export const FEW_ASSETS = 1000;
@@ -32,7 +32,7 @@ interface Watch {
   everything: boolean;
 }
 
-function takeNews(watch: Watch, news: News): void {
+function takeChanges(watch: Watch, news: ChangeSet): void {
   // Of a source that was removed or withdrawn, nothing tells who could read it.
   watch.everything ||= news.revised;
   if (watch.everything || !watch.visible.ids.includes(news.source)) return;
@@ -113,7 +113,7 @@ export const discovery: Follower = {
         if (!watch.visible.ids.includes(news.source)) {
           watch.visible = await visibleSources(services.workspace, watch.tenantId);
         }
-        takeNews(watch, news);
+        takeChanges(watch, news);
       }
     }
     for (const watch of watches) await updateTenant(services, watch);

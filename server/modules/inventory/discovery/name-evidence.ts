@@ -1,4 +1,4 @@
-import { type Key, keyType } from '#server/store/sightings/keys.ts';
+import { type Key, keyType } from '#server/records/keys.ts';
 import type { Row } from '#server/store/sightings/model.ts';
 import { ANSWER_TYPES } from './pointers.ts';
 import { type Area, type Survey, visitRows } from './survey.ts';

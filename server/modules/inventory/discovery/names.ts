@@ -1,6 +1,6 @@
 import { type Identity, nameIdentity, ownersDomain } from '#server/modules/inventory/identity.ts';
+import { type Key, keyText, parentKeys, textKey } from '#server/records/keys.ts';
 import type { Service } from '#server/records/services.ts';
-import { type Key, keyText, parentKeys, textKey } from '#server/store/sightings/keys.ts';
 import type { NameEvidence } from './name-evidence.ts';
 import { areaOf, type Survey } from './survey.ts';
 import { wildcardOf, type Wildcards } from './wildcards.ts';

@@ -10,8 +10,9 @@ import type { Asset } from '#server/modules/inventory/tables.ts';
 import { bit } from '#server/platform/db/sql.ts';
 import { isSelfSigned } from '#server/records/certificate.ts';
 import { readComponent } from '#server/records/components.ts';
-import { hostKey, type Key, keyText, keyType } from '#server/store/sightings/keys.ts';
-import type { Kind, Row } from '#server/store/sightings/model.ts';
+import type { Kind } from '#server/records/fact.ts';
+import { hostKey, type Key, keyText, keyType } from '#server/records/keys.ts';
+import type { Row } from '#server/store/sightings/model.ts';
 import { pageUrl } from './names.ts';
 import { visitRows } from './survey.ts';
 

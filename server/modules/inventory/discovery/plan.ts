@@ -1,7 +1,7 @@
 import { DAY_MS } from '#contract/time.ts';
 import type { Identity } from '#server/modules/inventory/identity.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import type { Claim } from './claims.ts';
 import type { Observed } from './observe.ts';
 import { RULES } from './rules.ts';
@@ -10,7 +10,7 @@ export type Reason = Pick<Asset, 'rule' | 'parentType' | 'parentKey' | 'detail' 
 export type Derived = Reason & Observed & Pick<Asset, 'state' | 'removedState'>;
 
 /** An asset to bring up to date. A claim of `null` withdraws its reason, and none leaves it be. */
-export interface Finding extends Identity {
+export interface Discovery extends Identity {
   claim?: Claim | null;
 }
 
@@ -35,7 +35,7 @@ function reasonOf({ rule, parent, detail = '', origin }: Claim): Reason {
   return { rule, parentType: parent?.type ?? null, parentKey: parent?.key ?? null, detail, origin };
 }
 
-function nextReason({ claim }: Finding, stored: Asset | undefined): Reason | null {
+function nextReason({ claim }: Discovery, stored: Asset | undefined): Reason | null {
   if (claim) return reasonOf(claim);
   if (!stored) return null;
   if (claim === undefined) return reasonOf(claimOf(stored));
@@ -47,7 +47,7 @@ function nextReason({ claim }: Finding, stored: Asset | undefined): Reason | nul
 
 /** What discovery wants stored for an asset, or null if nothing speaks for it. */
 export function derive(
-  finding: Finding,
+  finding: Discovery,
   stored: Asset | undefined,
   observed: Observed,
   clock: Clock,

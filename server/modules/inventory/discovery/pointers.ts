@@ -1,5 +1,5 @@
 import { ownersDomain } from '#server/modules/inventory/identity.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
+import type { Key } from '#server/records/keys.ts';
 import { areaOf, type Survey, visitRows } from './survey.ts';
 
 export const ANSWER_TYPES = ['A', 'AAAA', 'CNAME'];

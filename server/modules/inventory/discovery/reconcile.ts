@@ -13,19 +13,19 @@ import {
 import { idOf } from '#server/modules/inventory/identity.ts';
 import { nextRevision } from '#server/modules/inventory/inventories.ts';
 import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
-import type { Asset, Scope } from '#server/modules/inventory/tables.ts';
+import type { Asset, InventoryRef } from '#server/modules/inventory/tables.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import { observe, type Observed, UNSEEN } from './observe.ts';
-import { type Clock, derive, type Derived, differs, explain, type Finding } from './plan.ts';
+import { type Clock, derive, type Derived, differs, explain, type Discovery } from './plan.ts';
 
 /** Few enough that an edit never waits long for the workspace. */
 const ASSETS_PER_TRANSACTION = 125;
 
 export interface Run extends Clock {
   db: WorkspaceDb;
-  scope: Scope;
+  scope: InventoryRef;
   view: View;
   inside: ReadonlySet<number>;
   full: boolean;
@@ -34,7 +34,7 @@ export interface Run extends Clock {
 }
 
 interface Change {
-  finding: Finding;
+  finding: Discovery;
   stored: Asset | undefined;
   wanted: Derived | null;
 }
@@ -42,7 +42,7 @@ interface Change {
 async function changesOf(
   db: WorkspaceDb,
   run: Run,
-  findings: readonly Finding[],
+  findings: readonly Discovery[],
   observed: Map<string, Observed>,
 ): Promise<Change[]> {
   const assets = await storedAssets(db, run.scope, findings);
@@ -114,7 +114,7 @@ async function applyChanges(db: WorkspaceDb, run: Run, changes: Change[]): Promi
 }
 
 /** Brings the stored assets in line with what discovery found, a few at a time. */
-export async function reconcile(run: Run, findings: readonly Finding[]): Promise<void> {
+export async function reconcile(run: Run, findings: readonly Discovery[]): Promise<void> {
   for (const chunk of chunksOf(findings, ASSETS_PER_TRANSACTION)) {
     const observed = await observe(run.view, run.inside, chunk);
     const due = (await changesOf(run.db, run, chunk, observed)).map(({ finding }) => finding);

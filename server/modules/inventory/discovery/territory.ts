@@ -8,7 +8,7 @@ import {
   keyType,
   parentKeys,
   within,
-} from '#server/store/sightings/keys.ts';
+} from '#server/records/keys.ts';
 
 /** A seed, or an asset that a person approved or that an approved AS announces. */
 export interface Anchor extends Identity<SeedType> {

@@ -1,4 +1,4 @@
-import { type Key, parentKeys } from '#server/store/sightings/keys.ts';
+import { type Key, parentKeys } from '#server/records/keys.ts';
 import type { Pointers } from './pointers.ts';
 import type { Territory } from './territory.ts';
 

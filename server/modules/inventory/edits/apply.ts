@@ -5,10 +5,10 @@ import { arrival, type Author, recordEvents } from '#server/modules/inventory/ev
 import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import { nextRevision, requestDiscovery } from '#server/modules/inventory/inventories.ts';
 import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
-import type { Scope } from '#server/modules/inventory/tables.ts';
+import type { InventoryRef } from '#server/modules/inventory/tables.ts';
 import { bit, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import type { Edit, LabelEdit } from './properties.ts';
 
 // Both edits here run inside their caller's transaction.
@@ -93,7 +93,7 @@ async function bearsOnDiscovery(
 /** Edits assets of one inventory and writes their history. A state set here is a decision that stands. */
 export async function applyEdit(
   db: WorkspaceDb,
-  scope: Scope,
+  scope: InventoryRef,
   author: Author,
   ids: number[],
   { columns, labels, decided }: Edit,
@@ -120,7 +120,7 @@ export async function applyEdit(
 /** Adds those that are missing, in the state that the edit gives. Returns the ids of all. */
 export async function ensureAssets(
   db: WorkspaceDb,
-  scope: Scope,
+  scope: InventoryRef,
   author: Author,
   wanted: readonly Identity[],
   { columns }: Edit,

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Author } from '#server/modules/inventory/events.ts';
 import type { Identity } from '#server/modules/inventory/identity.ts';
 import { openScope } from '#server/modules/inventory/inventories.ts';
-import type { Scope } from '#server/modules/inventory/tables.ts';
+import type { InventoryRef } from '#server/modules/inventory/tables.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
@@ -23,7 +23,7 @@ export class Editor {
   constructor(
     private readonly db: WorkspaceDb,
     private readonly actor: Actor,
-    private readonly scope: Scope,
+    private readonly scope: InventoryRef,
   ) {
     this.author = { changedBy: actor.username, at: Date.now() };
   }

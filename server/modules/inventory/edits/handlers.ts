@@ -13,14 +13,14 @@ import { assetLabels } from '#server/modules/inventory/labels.ts';
 import { readEach, type Rejected } from '#server/modules/inventory/rejections.ts';
 import { listedBy, readQuery } from '#server/modules/inventory/search/filters.ts';
 import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
-import type { Scope } from '#server/modules/inventory/tables.ts';
+import type { InventoryRef } from '#server/modules/inventory/tables.ts';
 import { MAX_TABLE_BYTES, readTable } from '#server/modules/inventory/uploaded-table.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { AppError, invalid, notFound } from '#server/platform/errors.ts';
 import { readBody } from '#server/platform/http/read-input.ts';
 import type { Handlers, Parsed } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import { ASSET_LAYOUT, readAssetRows } from './asset-file.ts';
 import { Editor } from './editor.ts';
 import { readEdit } from './properties.ts';
@@ -48,7 +48,7 @@ function readAssets(
 
 async function chooseAssets(
   { workspace: db }: Services,
-  scope: Scope,
+  scope: InventoryRef,
   input: Update,
 ): Promise<{ ids: number[]; skipped: Rejected[] }> {
   if (!input.assets) {
@@ -89,7 +89,7 @@ function requireFewEnough(count: number, types: readonly AssetType[]): void {
 /** The assets of these types that are connected to those given, and not among them. */
 async function connectedIds(
   services: Services,
-  { tenantId }: Scope,
+  { tenantId }: InventoryRef,
   ids: number[],
   types: AssetType[],
 ): Promise<number[]> {

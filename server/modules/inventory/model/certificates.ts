@@ -3,7 +3,7 @@ import type { KnownCertificate } from '#server/modules/certificates/join.ts';
 import { presentedBy } from '#server/modules/certificates/presentations.ts';
 import type { View } from '#server/modules/certificates/view.ts';
 import { type DistinguishedName, isSelfSigned } from '#server/records/certificate.ts';
-import type { Key, KeyRange } from '#server/store/sightings/keys.ts';
+import type { Key, KeyRange } from '#server/records/keys.ts';
 import { spanOf, type Timed, withTimes } from './wire.ts';
 
 const MOST_PRESENTATIONS = 1000;

@@ -10,7 +10,7 @@ import { portsByKey } from '#server/modules/inventory/ports.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
 import { rankingsOf } from '#server/modules/rankings/rankings.ts';
 import { readHistory, readVersions, type Version } from '#server/modules/whois/read.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import { certificateFields } from './certificates.ts';
 import { type AssetView, blockFields, netRanges, systemFields } from './networks.ts';
 import { registrationFields, toWhois } from './registration.ts';

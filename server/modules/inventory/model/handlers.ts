@@ -14,7 +14,7 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import { notFound } from '#server/platform/errors.ts';
 import { weighRows } from '#server/platform/heavy/weigh.ts';
 import type { Call, Handlers } from '#server/platform/module.ts';
-import { keyText } from '#server/store/sightings/keys.ts';
+import { keyText } from '#server/records/keys.ts';
 import { readDataSet } from './data-sets.ts';
 import { briefRecords, detailedRecords, fullRecord } from './records.ts';
 import { toPage } from './wire.ts';

@@ -2,9 +2,10 @@ import type { AssetDetails } from '#contract/routes/attack-surface/asset-record.
 import type { View } from '#server/modules/certificates/view.ts';
 import { type Port, productsOf } from '#server/modules/hosts/ports.ts';
 import { readComponent } from '#server/records/components.ts';
+import type { Kind } from '#server/records/fact.ts';
+import { type Key, keyText } from '#server/records/keys.ts';
 import type { Product } from '#server/records/products.ts';
-import { type Key, keyText } from '#server/store/sightings/keys.ts';
-import type { Kind, SeenRecord } from '#server/store/sightings/model.ts';
+import type { SeenRecord } from '#server/store/sightings/model.ts';
 import { presentedCertificates } from './certificates.ts';
 import { type Period, spanOf, timed, type Timed, withTimes } from './wire.ts';
 

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { asWord, isObject, type JsonObject } from '#server/importers/json.ts';
-import type { Scope } from '#server/modules/inventory/tables.ts';
+import type { InventoryRef } from '#server/modules/inventory/tables.ts';
 import { isRemoval, readStatus, shown } from '#server/modules/inventory/words.ts';
 import { AppError, invalid } from '#server/platform/errors.ts';
 import { FIELDS } from './fields.ts';
@@ -80,7 +80,7 @@ class FilterReader {
 }
 
 /** Reads filters as clients send them, or throws the 400 that names the one at fault. */
-export function readQuery({ tenantId, vendorId }: Scope, filters: unknown): AssetQuery {
+export function readQuery({ tenantId, vendorId }: InventoryRef, filters: unknown): AssetQuery {
   const reader = new FilterReader(tenantId);
   const condition = reader.read(filters ?? []);
   return {

@@ -9,7 +9,7 @@ import { contains } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { notFound } from '#server/platform/errors.ts';
 import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
-import { valueKey } from '#server/store/sightings/keys.ts';
+import { valueKey } from '#server/records/keys.ts';
 import { countFacets } from './facets.ts';
 import { listedBy, readQuery } from './filters.ts';
 import { searchAssets } from './search.ts';

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { prepared } from '#server/platform/db/driver.ts';
 import type { Connection } from '#server/platform/db/open.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
-import type { Key } from '#server/store/sightings/keys.ts';
+import type { Key } from '#server/records/keys.ts';
 import {
   MOST_MATCHES,
   searchedText,

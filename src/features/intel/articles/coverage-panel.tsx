@@ -54,7 +54,13 @@ function describeChecks(coverage: Coverage): string {
     .join(' ');
 }
 
-function Answer({ coverage, action }: { coverage: Coverage; action?: ReactNode }): ReactNode {
+function CoverageSummary({
+  coverage,
+  action,
+}: {
+  coverage: Coverage;
+  action?: ReactNode;
+}): ReactNode {
   const { Icon, look, text } = headlineOf(coverage);
   const { seen, machines, firstSeen, lastSeen, sensors, total } = coverage;
   if (total === 0) return null;
@@ -109,7 +115,7 @@ export function CoveragePanel(props: { query: Loadable<Coverage>; action?: React
   useRefreshAfter(props.query.data?.pending ?? false);
   return (
     <Loaded query={props.query} skeleton={<Skeleton className="h-20" />}>
-      {(coverage) => <Answer coverage={coverage} action={props.action} />}
+      {(coverage) => <CoverageSummary coverage={coverage} action={props.action} />}
     </Loaded>
   );
 }

@@ -1,10 +1,11 @@
-import type { Key } from './keys.ts';
-import type { Kind, News } from './model.ts';
+import type { Kind } from '#server/records/fact.ts';
+import type { Key } from '#server/records/keys.ts';
+import type { ChangeSet } from './model.ts';
 import type { SightingsDb } from './schema.ts';
 
 // An entry holds many facts, packed: a row for each would double an import's writes.
 
-type NewFact = News['facts'][number];
+type NewFact = ChangeSet['facts'][number];
 
 const PARTS_PER_FACT = 6;
 
@@ -28,12 +29,12 @@ function unpackFacts(packed: Uint8Array): NewFact[] {
   return facts;
 }
 
-type Rest = Pick<News, 'documents' | 'references' | 'revised'>;
+type Rest = Pick<ChangeSet, 'documents' | 'references' | 'revised'>;
 
 /** Call it inside a write. */
-export async function logNews(
+export async function logChanges(
   db: SightingsDb,
-  news: Partial<Omit<News, 'id'>> & { source: number },
+  news: Partial<Omit<ChangeSet, 'id'>> & { source: number },
 ): Promise<void> {
   const { source, facts = [], documents = [], references = [], revised = false } = news;
   if (facts.length + documents.length + references.length === 0 && !revised) return;
@@ -59,7 +60,7 @@ export async function logNews(
 }
 
 /** The first entry after a cursor, or null if there is none yet. */
-export async function nextNews(db: SightingsDb, cursor: number): Promise<News | null> {
+export async function nextChanges(db: SightingsDb, cursor: number): Promise<ChangeSet | null> {
   const row = await db
     .selectFrom('news')
     .selectAll()

@@ -4,12 +4,12 @@ import { addressScope } from '#contract/values/addresses.ts';
 import { isBlockKey, rangeOfKey, textOfKey } from '#server/modules/intel/indicators/keys.ts';
 import { articlesOf, type Statement } from '#server/modules/intel/indicators/statements.ts';
 import { isBenign, type Warning } from '#server/modules/intel/indicators/warnings.ts';
-import type { Scope } from '#server/modules/intel/scope.ts';
-import { type Key, keyText } from '#server/store/sightings/keys.ts';
+import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import { type Key, keyText } from '#server/records/keys.ts';
 import { EVIDENCE, ownSensors, wayOf } from './sensors.ts';
 
 /** What own sensors saw of one name, address or block that intelligence names. */
-export interface Finding {
+export interface Assessment {
   indicator: string;
   indicatorIds: number[];
   articles: { guid: string; title: string }[];
@@ -39,9 +39,9 @@ const MOST_MACHINES = 50;
 /** Names and addresses change hands, so a sighting this far from a report may be another owner. */
 const FAR_MS = 365 * DAY_MS;
 
-async function gatherEvidence(scope: Scope, key: string, isWide: boolean): Promise<Evidence> {
+async function gatherEvidence(intel: IntelView, key: string, isWide: boolean): Promise<Evidence> {
   const keys = isWide ? rangeOfKey(key) : [key as Key];
-  const sources = ownSensors(scope).ids;
+  const sources = ownSensors(intel).ids;
   const evidence: Evidence = {
     keys: new Set(),
     machines: new Set(),
@@ -50,7 +50,7 @@ async function gatherEvidence(scope: Scope, key: string, isWide: boolean): Promi
     lastSeen: -Infinity,
   };
   for (const place of EVIDENCE) {
-    for await (const rows of scope.services.sightings.scan({ ...place, sources, keys })) {
+    for await (const rows of intel.services.sightings.scan({ ...place, sources, keys })) {
       for (const row of rows) {
         evidence.keys.add(row[place.side]);
         evidence.ways.add(wayOf(row, place.side));
@@ -103,15 +103,15 @@ function rankingReasons(indicator: string, statements: Statement[], warnings: Wa
 }
 
 /** `named` are the statements under one key that sensors could show and that are not revoked. */
-export async function findingFor(
-  scope: Scope,
+export async function assessmentFor(
+  intel: IntelView,
   key: string,
   named: Statement[],
   warnings: Warning[],
-): Promise<Finding | null> {
+): Promise<Assessment | null> {
   if (named.length === 0) return null;
   const isWide = named.some(({ type }) => type !== 'url');
-  const evidence = await gatherEvidence(scope, key, isWide);
+  const evidence = await gatherEvidence(intel, key, isWide);
   const { keys, machines, firstSeen, lastSeen } = evidence;
   // An expired indicator still matches what was seen while it was valid.
   const statements = named

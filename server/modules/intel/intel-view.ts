@@ -7,7 +7,7 @@ import { type VisibleSources, visibleSources } from '#server/store/sources/sourc
 import type { ArticleTable } from './tables.ts';
 
 /** The intelligence that one tenant may read. Every query of it starts from here. */
-export interface Scope {
+export interface IntelView {
   services: Services;
   db: ReferenceDb;
   tenantId: number;
@@ -15,16 +15,16 @@ export interface Scope {
   sourceIds: number[];
 }
 
-export async function scopeOf(
+export async function intelViewOf(
   services: Services,
   { tenantId }: { tenantId: number },
-): Promise<Scope> {
+): Promise<IntelView> {
   const sources = await visibleSources(services.workspace, tenantId);
   return { services, db: services.reference, tenantId, sources, sourceIds: sources.ids };
 }
 
 /** Where two sources hold one article, the newer version stands for both. */
-export function visibleArticles({ db, sourceIds }: Scope) {
+export function visibleArticles({ db, sourceIds }: IntelView) {
   return db
     .selectFrom('articles')
     .where(oneOf('articles.source', sourceIds))
@@ -35,9 +35,9 @@ export function visibleArticles({ db, sourceIds }: Scope) {
 }
 
 /** Each indicator beside its article. The indicators lead, so callers narrow them by key or id. */
-export function visibleIndicators(scope: Scope) {
-  const shown = visibleArticles(scope).select('articles.id');
-  return scope.db
+export function visibleIndicators(intel: IntelView) {
+  const shown = visibleArticles(intel).select('articles.id');
+  return intel.db
     .selectFrom('indicators')
     .crossJoin('articles')
     .whereRef('articles.id', '=', 'indicators.article')
@@ -53,7 +53,7 @@ export function isCurrent(): RawBuilder<SqlBool> {
 
 /** Public feeds and reports. The team's own articles, providers and restricted markings are not. */
 export function isOsint(
-  { sources }: Scope,
+  { sources }: IntelView,
   article: Pick<ArticleTable, 'source' | 'kind'> & { tlp: Tlp | null },
 ): boolean {
   const isProvider = sources.all.find(({ id }) => id === article.source)?.kind === 'provider';
@@ -61,19 +61,19 @@ export function isOsint(
 }
 
 /** The same rule, for a query of `visibleIndicators`. */
-export function osintCondition({ sources }: Scope): RawBuilder<SqlBool> {
+export function osintCondition({ sources }: IntelView): RawBuilder<SqlBool> {
   const open = sources.only(({ kind }) => kind !== 'provider').ids;
   return sql`(${oneOf('articles.source', open)} and articles.kind != 'own'
     and coalesce(articles.tlp, 'clear') in ('clear', 'green')
     and coalesce(indicators.tlp, 'clear') in ('clear', 'green'))`;
 }
 
-export function sourceName({ sources }: Scope, id: number): string {
+export function sourceName({ sources }: IntelView, id: number): string {
   return sources.namesOf([id]).join();
 }
 
 /** The names of the sources that hold any intelligence, to say what an empty answer rests on. */
-export async function sourcesSearched(scope: Scope): Promise<string[]> {
-  const rows = await visibleArticles(scope).select('articles.source').distinct().execute();
-  return scope.sources.namesOf(rows.map(({ source }) => source));
+export async function sourcesSearched(intel: IntelView): Promise<string[]> {
+  const rows = await visibleArticles(intel).select('articles.source').distinct().execute();
+  return intel.sources.namesOf(rows.map(({ source }) => source));
 }

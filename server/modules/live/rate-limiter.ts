@@ -11,7 +11,7 @@ export interface Rate {
  * One provider's budget. Background work gets half of it and one question at a time, so that a
  * person who asks always finds room.
  */
-export class Pace {
+export class RateLimiter {
   private calls: number[] = [];
   private pausedUntil = 0;
   readonly underWay = { people: 0, background: 0 };
