@@ -12,8 +12,8 @@ export default defineConfig({
     rolldownOptions: {
       input: [
         'server/cli/main.ts',
-        'server/platform/heavy/heavy-worker.ts',
-        'server/platform/jobs/job-worker.ts',
+        'server/workers/heavy-worker.ts',
+        'server/workers/job-worker.ts',
         'server/store/ingest/parse-worker.ts',
         'server/store/sightings/read-worker.ts',
       ],

@@ -11,7 +11,7 @@ const STORE_SUITE = [
   'server/store/sightings/store.test.ts',
   'server/store/ingest/import.test.ts',
   'server/modules/lookup/lookup.test.ts',
-  'server/demo/demo.test.ts',
+  'server/modules/demo/demo.test.ts',
 ];
 
 // Test files share their modules: loading the server anew for each would take most of the run.

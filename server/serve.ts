@@ -5,7 +5,8 @@ import { tryLock } from '#server/platform/db/lock.ts';
 import { conflict, errorCode } from '#server/platform/errors.ts';
 import type { TlsIdentity } from '#server/platform/http/app.ts';
 import { JobRunner } from '#server/platform/jobs/runner.ts';
-import { openServices, prepareDataFolder, type Services } from '#server/platform/services.ts';
+import type { Services } from '#server/platform/services.ts';
+import { openServices, prepareDataFolder } from '#server/store/data-folder.ts';
 import { modules } from './modules/registry.ts';
 
 export interface Listening {

@@ -5,8 +5,8 @@ import { splitRouteKey } from '#contract/route.ts';
 import { modules } from '#server/modules/registry.ts';
 import { createApiKey, createUser, ensureTenant, loadCaller } from '#server/platform/auth/users.ts';
 import { makeConfig } from '#server/platform/config.ts';
-import { prepareDataFolder } from '#server/platform/services.ts';
 import { startServer } from '#server/serve.ts';
+import { prepareDataFolder } from '#server/store/data-folder.ts';
 import { chooseEngine } from './engine.ts';
 import { samplePath } from './read-file.ts';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { Rejection } from '#server/importers/importer.ts';
 import { splitLines } from '#server/importers/lines.ts';
 import { keyText } from '#server/records/keys.ts';
+import { Rejection } from '#server/records/sink.ts';
 import { openFile } from '#server/store/ingest/content.ts';
 import { chooseImporter } from '#server/store/ingest/detect.ts';
 

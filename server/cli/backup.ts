@@ -9,7 +9,7 @@ import {
   SIGHTINGS_NOT_COVERED,
 } from '#server/platform/backup/files.ts';
 import { restoreBackup } from '#server/platform/backup/restore.ts';
-import { migrationsOf } from '#server/platform/services.ts';
+import { migrationsOf } from '#server/store/data-folder.ts';
 import { dataOption } from './options.ts';
 
 function archivePath(dataDir: string, target: string | undefined): string {

@@ -3,7 +3,7 @@ import { Command } from 'commander';
 import { modules } from '#server/modules/registry.ts';
 import { tryLock, withLock } from '#server/platform/db/lock.ts';
 import { conflict } from '#server/platform/errors.ts';
-import { prepareDataFolder } from '#server/platform/services.ts';
+import { prepareDataFolder } from '#server/store/data-folder.ts';
 import { moveSightings } from '#server/store/sightings/move.ts';
 import { dataOption, sightingsUrlOption } from './options.ts';
 import { formatCount } from './terminal.ts';

@@ -4,7 +4,8 @@ import { modules } from '#server/modules/registry.ts';
 import { makeConfig } from '#server/platform/config.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { invalid } from '#server/platform/errors.ts';
-import { openServices, prepareDataFolder, type Services } from '#server/platform/services.ts';
+import type { Services } from '#server/platform/services.ts';
+import { openServices, prepareDataFolder } from '#server/store/data-folder.ts';
 import { pointAtRemoteStore } from '#server/store/sightings/move.ts';
 
 export const FIRST_TENANT = 'My organization';

@@ -1,6 +1,6 @@
 import { type AddressScope, addressScope } from '#contract/values/addresses.ts';
 import { addressKey, hostKey, type Key, keyText } from '#server/records/keys.ts';
-import { Rejection, type Sink } from './importer.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 
 /** The two ends of a connection. The client opened it. */
 export interface Peers {

@@ -1,6 +1,6 @@
 import type { Fact } from '#server/records/fact.ts';
 import { addressKey, type Key, nameKey, queriedNameKey, textKey } from '#server/records/keys.ts';
-import type { Sink } from './importer.ts';
+import type { Sink } from '#server/records/sink.ts';
 
 /** One resource record, as a log or a provider spells it. */
 export interface DnsAnswer {

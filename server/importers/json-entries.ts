@@ -1,13 +1,15 @@
+import type { JsonObject } from '#server/lib/json.ts';
+import { describeSize } from '#server/lib/sizes.ts';
+import type { Sink } from '#server/records/sink.ts';
 import {
   ENDS_EARLY,
   type Entry,
   type FileContent,
   type FileHead,
-  type Sink,
   UnreadableFile,
 } from './importer.ts';
-import { headObjects, type JsonObject, parseObject } from './json.ts';
-import { describeSize, LIMITS } from './limits.ts';
+import { headObjects, parseObject } from './json.ts';
+import { LIMITS } from './limits.ts';
 import { splitLines } from './lines.ts';
 
 const KEY_LOOKBEHIND = 256;

@@ -1,6 +1,8 @@
-import { type FileHead, type Importer, type LineImporter, Rejection } from './importer.ts';
+import type { JsonObject } from '#server/lib/json.ts';
+import { Rejection } from '#server/records/sink.ts';
+import type { FileHead, Importer, LineImporter } from './importer.ts';
 import { headEntries, jsonEntries } from './json-entries.ts';
-import { type JsonObject, parseObject } from './json.ts';
+import { parseObject } from './json.ts';
 
 type OpenObjects = NonNullable<LineImporter['openObjects']>;
 type JsonLogReading = Pick<LineImporter, 'reads' | 'open' | 'openObjects'>;

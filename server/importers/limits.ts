@@ -1,5 +1,4 @@
-const MIB = 1024 ** 2;
-const GIB = 1024 ** 3;
+import { GIB, MIB } from '#server/lib/sizes.ts';
 
 /** Each is far above what real files need. `docs/importing.md` states them for users. */
 export const LIMITS = {
@@ -14,7 +13,3 @@ export const LIMITS = {
   documentBytes: 64 * MIB,
   nesting: 200,
 };
-
-export function describeSize(bytes: number): string {
-  return bytes >= GIB ? `${bytes / GIB} GiB` : `${bytes / MIB} MiB`;
-}

@@ -1,5 +1,6 @@
+import { describeSize } from '#server/lib/sizes.ts';
 import { UnreadableFile } from './importer.ts';
-import { describeSize, LIMITS } from './limits.ts';
+import { LIMITS } from './limits.ts';
 
 /** Turns pieces of text with LF line ends into groups of whole lines. */
 export async function* splitLines(chunks: AsyncIterable<string>): AsyncIterable<string[]> {

@@ -2,7 +2,8 @@ import { pipeline, Readable } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseWhole } from 'csv-parse/sync';
 import { findValues } from '#contract/values/find-values.ts';
-import { type FileContent, type FileHead, type Sink, UnreadableFile } from './importer.ts';
+import type { Sink } from '#server/records/sink.ts';
+import { type FileContent, type FileHead, UnreadableFile } from './importer.ts';
 import { LIMITS } from './limits.ts';
 import { isWorkbook, readWorkbook } from './workbook.ts';
 

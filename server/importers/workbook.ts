@@ -1,6 +1,7 @@
 import { finished } from 'node:stream/promises';
+import { describeSize } from '#server/lib/sizes.ts';
 import { type FileHead, UnreadableFile } from './importer.ts';
-import { describeSize, LIMITS } from './limits.ts';
+import { LIMITS } from './limits.ts';
 
 export interface Sheet {
   name: string;

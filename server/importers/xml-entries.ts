@@ -1,6 +1,7 @@
 import { SaxesParser } from 'saxes';
+import { describeSize } from '#server/lib/sizes.ts';
 import { ENDS_EARLY, type FileContent, type FileHead, UnreadableFile } from './importer.ts';
-import { describeSize, LIMITS } from './limits.ts';
+import { LIMITS } from './limits.ts';
 
 export interface XmlElement {
   name: string;

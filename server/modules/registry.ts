@@ -1,4 +1,4 @@
-import { demoModule } from '#server/demo/module.ts';
+import { demoModule } from '#server/modules/demo/module.ts';
 import { authModule } from '#server/platform/auth/module.ts';
 import { jobsModule } from '#server/platform/jobs/module.ts';
 import type { Module } from '#server/platform/module.ts';

@@ -5,14 +5,14 @@ import type { Contract } from '#contract/routes.ts';
 import type { EnrichmentRecord } from '#contract/routes/lookup/enrichment.ts';
 import type { SummaryCounts } from '#contract/routes/lookup/pivots.ts';
 import type { Value } from '#contract/values/values.ts';
-import type { DemoPart } from '#server/demo/demo-part.ts';
-import type { ReferenceRecords } from '#server/importers/importer.ts';
+import type { DemoPart } from '#server/modules/demo/demo-part.ts';
 import type { LabelUse } from '#server/modules/workspace/labels.ts';
+import type { ReferenceRecords } from '#server/records/sink.ts';
+import type { Follower } from '#server/store/followers.ts';
 import type { Source } from '#server/store/sources/sources.ts';
 import type { Caller, Sensor } from './auth/caller.ts';
 import type { Migration } from './db/migrate.ts';
 import type { WorkspaceDb } from './db/tables.ts';
-import type { Follower } from './jobs/followers.ts';
 import type { JobDefinition } from './jobs/job.ts';
 import type { Services } from './services.ts';
 

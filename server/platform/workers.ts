@@ -3,8 +3,8 @@ import { Worker, type WorkerOptions } from 'node:worker_threads';
 
 /** Each is also an entry in `vite.server.config.ts`. */
 type WorkerName =
-  | 'platform/heavy/heavy-worker'
-  | 'platform/jobs/job-worker'
+  | 'workers/heavy-worker'
+  | 'workers/job-worker'
   | 'store/ingest/parse-worker'
   | 'store/sightings/read-worker';
 

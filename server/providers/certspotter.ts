@@ -1,5 +1,5 @@
 import { readIssuance } from '#server/importers/certificates/certspotter.ts';
-import { asText } from '#server/importers/json.ts';
+import { asText } from '#server/lib/json.ts';
 import { hostName, pagesOf, type Provider } from './provider.ts';
 import { parseJson, requireList, requireOk } from './replies.ts';
 import { joinPath } from './service.ts';

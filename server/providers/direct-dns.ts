@@ -2,13 +2,13 @@ import { HOUR_MS } from '#contract/time.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { readValue } from '#contract/values/values.ts';
 import { type DnsAnswer, answerFact, observeAnswer } from '#server/importers/dns-answers.ts';
-import type { Sink } from '#server/importers/importer.ts';
-import type { JsonObject } from '#server/importers/json.ts';
-import { groupBy } from '#server/platform/group-by.ts';
+import { groupBy } from '#server/lib/group-by.ts';
+import type { JsonObject } from '#server/lib/json.ts';
 import type { DnsType, Outbound } from '#server/platform/outbound/outbound.ts';
 import { type Resolution, RESOLUTION } from '#server/records/dns-resolution.ts';
 import { keyText, nameKey } from '#server/records/keys.ts';
 import { requireAddress, reverseName } from '#server/records/services.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { nameOrAddress, type Provider } from './provider.ts';
 
 const LONGEST_CHAIN = 8;

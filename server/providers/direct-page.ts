@@ -1,7 +1,7 @@
-import type { Headers } from '#server/importers/hosts/banners.ts';
 import { addPage, analysePage, readSite } from '#server/importers/hosts/page.ts';
-import { asText } from '#server/importers/json.ts';
+import { asText } from '#server/lib/json.ts';
 import { headerOf, type HttpReply, OutboundError } from '#server/platform/outbound/outbound.ts';
+import type { Headers } from '#server/records/banners.ts';
 import { nameOrAddress, type Provider, type ProviderCall, targetUrl } from './provider.ts';
 
 const MAX_PAGE_BYTES = 2 * 1024 ** 2;

@@ -1,7 +1,7 @@
 import { sendCertificate } from '#server/importers/certificates/send-certificate.ts';
-import { Rejection } from '#server/importers/importer.ts';
-import { asText } from '#server/importers/json.ts';
+import { asText } from '#server/lib/json.ts';
 import { endpointOf } from '#server/platform/outbound/outbound.ts';
+import { Rejection } from '#server/records/sink.ts';
 import { nameOrAddress, type Provider, targetUrl } from './provider.ts';
 
 export const directTls: Provider = {

@@ -1,4 +1,4 @@
-import { asNumber, asObject } from '#server/importers/json.ts';
+import { asNumber, asObject } from '#server/lib/json.ts';
 import { sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
 import { jsonObject, requireList, requireOk } from './replies.ts';

@@ -1,6 +1,6 @@
 import { splitName } from '#contract/values/domains.ts';
 import type { Value } from '#contract/values/values.ts';
-import { asNumber } from '#server/importers/json.ts';
+import { asNumber } from '#server/lib/json.ts';
 import { sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, type Provider } from './provider.ts';
 import { jsonObject, requireList, requireOk } from './replies.ts';

@@ -1,6 +1,7 @@
 import { answerFact } from '#server/importers/dns-answers.ts';
-import { Rejection, type Sink } from '#server/importers/importer.ts';
-import { asNumber, asText, requireTime } from '#server/importers/json.ts';
+import { requireTime } from '#server/importers/json.ts';
+import { asNumber, asText } from '#server/lib/json.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 
 type LooseRecord = Record<'name' | 'type' | 'data' | 'first' | 'last', unknown> & {
   count?: unknown;

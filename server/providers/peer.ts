@@ -1,5 +1,5 @@
 import { readAddress } from '#contract/values/addresses.ts';
-import { asNumber, asText } from '#server/importers/json.ts';
+import { asNumber, asText } from '#server/lib/json.ts';
 import { addressRecordType, sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
 import { jsonObject, requireList, requireOk } from './replies.ts';

@@ -2,9 +2,9 @@ import type { Topic } from '#contract/terms/live.ts';
 import type { SourceKind } from '#contract/terms/sources.ts';
 import { splitName } from '#contract/values/domains.ts';
 import type { Value } from '#contract/values/values.ts';
-import type { Sink } from '#server/importers/importer.ts';
-import type { JsonObject } from '#server/importers/json.ts';
+import type { JsonObject } from '#server/lib/json.ts';
 import { bracketed, type Outbound } from '#server/platform/outbound/outbound.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { type OutsideService, ServiceFault } from './service.ts';
 
 export interface ProviderCall {

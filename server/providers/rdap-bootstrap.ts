@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js';
 import type { Value } from '#contract/values/values.ts';
-import { asList, asTexts } from '#server/importers/json.ts';
+import { asList, asTexts } from '#server/lib/json.ts';
 import type { ProviderCall } from './provider.ts';
 import { jsonObject, requireOk, unexpected } from './replies.ts';
 import { joinPath } from './service.ts';

@@ -1,4 +1,4 @@
-import { asObjects, isObject, type JsonObject } from '#server/importers/json.ts';
+import { asObjects, isObject, type JsonObject } from '#server/lib/json.ts';
 import { type HttpReply, retryTimeOf } from '#server/platform/outbound/outbound.ts';
 import { ServiceFault } from './service.ts';
 

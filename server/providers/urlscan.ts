@@ -1,8 +1,9 @@
 import { addPair, analysePage, readSite } from '#server/importers/hosts/page.ts';
-import { Rejection } from '#server/importers/importer.ts';
-import { asList, asNumber, asObject, asText, requireTime } from '#server/importers/json.ts';
-import { addNames } from '#server/importers/known-names.ts';
+import { requireTime } from '#server/importers/json.ts';
+import { asList, asNumber, asObject, asText } from '#server/lib/json.ts';
 import { addComponents } from '#server/records/components.ts';
+import { addNames } from '#server/records/known-names.ts';
+import { Rejection } from '#server/records/sink.ts';
 import { addressRecordType, sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
 import { jsonObject, requireList, requireOk } from './replies.ts';

@@ -1,4 +1,4 @@
-import { asObject, asText } from '#server/importers/json.ts';
+import { asObject, asText } from '#server/lib/json.ts';
 import { addressRecordType, sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
 import { isUnknown, jsonObject, requireList, requireOk } from './replies.ts';

@@ -1,6 +1,6 @@
-import type { Sink } from '#server/importers/importer.ts';
 import { hostKey, type Key, type KeyRange, keyText, textKey } from './keys.ts';
 import { type Product, product } from './products.ts';
+import type { Sink } from './sink.ts';
 
 // A component's key starts with its label in lower case, so that every version of a product, in
 // any spelling, is one range. Labels and versions hold no tabs: see `product`.

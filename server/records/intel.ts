@@ -91,7 +91,7 @@ export interface WarningEntryRecord {
   match: 'exact' | 'beneath' | 'substring';
 }
 
-declare module '#server/importers/importer.ts' {
+declare module '#server/records/sink.ts' {
   interface ReferenceRecords {
     article: ArticleRecord;
     indicator: IndicatorRecord;

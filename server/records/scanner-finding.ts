@@ -1,7 +1,7 @@
-import { Rejection, type Sink } from '#server/importers/importer.ts';
-import { addNames } from '#server/importers/known-names.ts';
 import { addressKey, hostKey, keyText, keyType, nameKey } from './keys.ts';
+import { addNames } from './known-names.ts';
 import { addResolution, type Protocol } from './services.ts';
+import { Rejection, type Sink } from './sink.ts';
 
 export const SEVERITIES = ['info', 'low', 'medium', 'high', 'critical'] as const;
 export type Severity = (typeof SEVERITIES)[number];

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Sink } from '#server/importers/importer.ts';
 import { keyText, nameKey, textKey } from './keys.ts';
 import { type Protocol, requireAddress } from './services.ts';
+import type { Sink } from './sink.ts';
 
 /**
  * A `scan` document, stored under the text of its id. A scan that was imported while it ran and

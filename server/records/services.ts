@@ -1,8 +1,8 @@
-import { storableBanner } from '#server/importers/hosts/banners.ts';
-import { Rejection, type Sink } from '#server/importers/importer.ts';
+import { storableBanner } from './banners.ts';
 import { addComponents } from './components.ts';
 import { addressKey, type Key, keyText, nameKey, textKey } from './keys.ts';
 import { distinctProducts, type Product } from './products.ts';
+import { Rejection, type Sink } from './sink.ts';
 
 export type Protocol = 'tcp' | 'udp' | 'sctp';
 /** nmap's `open|filtered` is `filtered`: nothing answered. */

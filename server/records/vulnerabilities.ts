@@ -1,5 +1,5 @@
-import { Rejection } from '#server/importers/importer.ts';
-import { asText } from '#server/importers/json.ts';
+import { asText } from '#server/lib/json.ts';
+import { Rejection } from './sink.ts';
 
 /** A range with no bound at all holds every version. */
 export interface VersionRange {
@@ -96,7 +96,7 @@ export interface EpssRecord {
   scored: number | null;
 }
 
-declare module '#server/importers/importer.ts' {
+declare module '#server/records/sink.ts' {
   interface ReferenceRecords {
     cve: CveRecord;
     kev: KevRecord;

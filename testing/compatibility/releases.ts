@@ -5,8 +5,8 @@ import { restoreBackup } from '#server/platform/backup/restore.ts';
 import { makeConfig } from '#server/platform/config.ts';
 import { DATABASES, openConnection } from '#server/platform/db/open.ts';
 import { packageRoot } from '#server/platform/paths.ts';
-import { migrationsOf, prepareDataFolder } from '#server/platform/services.ts';
 import { startServer } from '#server/serve.ts';
+import { migrationsOf, prepareDataFolder } from '#server/store/data-folder.ts';
 import { clientOf } from '#testing/instance.ts';
 
 const FIXTURES = join(packageRoot, 'testing', 'compatibility', 'fixtures');

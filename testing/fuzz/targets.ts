@@ -2,7 +2,6 @@ import { readTime } from '#contract/time.ts';
 import { findValues } from '#contract/values/find-values.ts';
 import { readValue } from '#contract/values/values.ts';
 import { readDistinguishedName } from '#server/importers/certificates/distinguished-name.ts';
-import { productsInBanner, readHeaders, storableBanner } from '#server/importers/hosts/banners.ts';
 import { analysePage } from '#server/importers/hosts/page.ts';
 import { UnreadableFile } from '#server/importers/importer.ts';
 import { readPattern } from '#server/importers/intel/stix/stix-pattern.ts';
@@ -11,6 +10,7 @@ import {
   upstreamVersion,
 } from '#server/modules/attack-surface/matching/versions.ts';
 import { redact } from '#server/platform/log.ts';
+import { productsInBanner, readHeaders, storableBanner } from '#server/records/banners.ts';
 import { readCpe } from '#server/records/cpe.ts';
 import { parseFile } from '#server/store/ingest/parse.ts';
 import { loadCorpus } from './corpus.ts';

@@ -2,11 +2,10 @@ import {
   type Entry,
   type EntryImporter,
   type FileHead,
-  Rejection,
-  type Sink,
   UnreadableFile,
 } from '#server/importers/importer.ts';
 import { splitLines } from '#server/importers/lines.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { splitCertificates, startsCertificate } from './der.ts';
 import { sendCertificate } from './send-certificate.ts';
 

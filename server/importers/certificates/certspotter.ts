@@ -1,12 +1,8 @@
-import { type EntryImporter, Rejection, type Sink } from '#server/importers/importer.ts';
+import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import {
-  asObject,
-  asText,
-  headHasKeys,
-  type JsonObject,
-  requireTime,
-} from '#server/importers/json.ts';
+import { headHasKeys, requireTime } from '#server/importers/json.ts';
+import { asObject, asText, type JsonObject } from '#server/lib/json.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { sendCertificate } from './send-certificate.ts';
 
 /** An issuance says nothing of when it was logged, so it counts as seen when it became valid. */

@@ -1,7 +1,9 @@
 import { readTime } from '#contract/time.ts';
-import { type EntryImporter, Rejection, type Sink } from '#server/importers/importer.ts';
+import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import { asText, headHasKeys, type JsonObject, requireTime } from '#server/importers/json.ts';
+import { headHasKeys, requireTime } from '#server/importers/json.ts';
+import { asText, type JsonObject } from '#server/lib/json.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { sendCertificate } from './send-certificate.ts';
 
 /** crt.sh gives no hash, and lists only those of a certificate's names that matched the search. */

@@ -1,5 +1,5 @@
 import { NAME_PARTS, type NamePart } from '#contract/terms/certificates.ts';
-import { asTexts } from '#server/importers/json.ts';
+import { asTexts } from '#server/lib/json.ts';
 import type { DistinguishedName } from '#server/records/certificate.ts';
 
 const OTHER_SPELLINGS: Record<NamePart, string[]> = {

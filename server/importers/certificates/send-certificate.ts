@@ -1,9 +1,9 @@
-import type { Sink } from '#server/importers/importer.ts';
-import { addNames } from '#server/importers/known-names.ts';
 import { certificateFieldKey, certificateFieldValues } from '#server/records/certificate-fields.ts';
 import { ALIAS, idsOf } from '#server/records/certificate-identity.ts';
 import { type Certificate, hostNamesOf } from '#server/records/certificate.ts';
 import { addressKey, hostKey, textKey } from '#server/records/keys.ts';
+import { addNames } from '#server/records/known-names.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { certificateFromFields, type LooseFields } from './from-fields.ts';
 import { parseCertificate } from './x509.ts';
 

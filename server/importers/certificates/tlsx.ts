@@ -1,14 +1,9 @@
-import { type EntryImporter, Rejection, type Sink } from '#server/importers/importer.ts';
+import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import {
-  asObject,
-  asObjects,
-  asText,
-  headHasKeys,
-  type JsonObject,
-  requireTime,
-} from '#server/importers/json.ts';
+import { headHasKeys, requireTime } from '#server/importers/json.ts';
+import { asObject, asObjects, asText, type JsonObject } from '#server/lib/json.ts';
 import { addResolution } from '#server/records/services.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { type CertificateInput, sendCertificate } from './send-certificate.ts';
 
 /** A certificate as tlsx describes it, and as httpx does under `tls`. */

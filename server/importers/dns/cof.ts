@@ -1,15 +1,10 @@
 import { readName } from '#contract/values/names.ts';
 import { answerFact } from '#server/importers/dns-answers.ts';
-import { type LineImporter, Rejection, type Sink } from '#server/importers/importer.ts';
+import type { LineImporter } from '#server/importers/importer.ts';
 import { readsJsonLog, sampleObjects } from '#server/importers/json-log.ts';
-import {
-  asNumber,
-  asText,
-  asTexts,
-  isObject,
-  type JsonObject,
-  requireTime,
-} from '#server/importers/json.ts';
+import { requireTime } from '#server/importers/json.ts';
+import { asNumber, asText, asTexts, isObject, type JsonObject } from '#server/lib/json.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 
 /** Version 2 of DNSDB's API frames each record as `{"obj": …}`, between `{"cond": …}` lines. */
 function unframe(line: JsonObject): JsonObject {

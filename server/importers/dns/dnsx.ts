@@ -1,6 +1,7 @@
 import { observeAnswer } from '#server/importers/dns-answers.ts';
-import { type LineImporter, Rejection, type Sink } from '#server/importers/importer.ts';
+import type { LineImporter } from '#server/importers/importer.ts';
 import { readsJsonLog, sampleObjects } from '#server/importers/json-log.ts';
+import { requireTime } from '#server/importers/json.ts';
 import {
   asList,
   asObject,
@@ -9,9 +10,9 @@ import {
   asTexts,
   isObject,
   type JsonObject,
-  requireTime,
-} from '#server/importers/json.ts';
+} from '#server/lib/json.ts';
 import { addressKey, keyText } from '#server/records/keys.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 
 const LISTED_TYPES = ['a', 'aaaa', 'cname', 'mx', 'ns', 'ptr', 'srv', 'txt', 'caa'];
 const ZONE_FILE_LINE = /^(\S+)\s+\d+\s+IN\s+(\S+)\s+(.*)$/s;

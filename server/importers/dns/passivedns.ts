@@ -1,8 +1,10 @@
 import { observeRequest } from '#server/importers/contacts.ts';
 import { observeAnswer } from '#server/importers/dns-answers.ts';
-import { type LineImporter, Rejection, type Sink } from '#server/importers/importer.ts';
+import type { LineImporter } from '#server/importers/importer.ts';
 import { parseLogLine, sampleObjects } from '#server/importers/json-log.ts';
-import { asNumber, asText, type JsonObject, requireTime } from '#server/importers/json.ts';
+import { requireTime } from '#server/importers/json.ts';
+import { asNumber, asText, type JsonObject } from '#server/lib/json.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 
 const SEPARATOR = '||';
 const FIELDS_WITHOUT_COUNT = 8;

@@ -1,9 +1,10 @@
 import { observeAnswer } from '#server/importers/dns-answers.ts';
-import { type LineImporter, Rejection, type Sink } from '#server/importers/importer.ts';
+import type { LineImporter } from '#server/importers/importer.ts';
 import { parseLogLine, sampleObjects } from '#server/importers/json-log.ts';
-import { asText, type JsonObject } from '#server/importers/json.ts';
-import { addNames } from '#server/importers/known-names.ts';
+import { asText, type JsonObject } from '#server/lib/json.ts';
 import { addressKey, nameKey } from '#server/records/keys.ts';
+import { addNames } from '#server/records/known-names.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 
 function readResult(sink: Sink, result: JsonObject): void {
   const name = asText(result.host);

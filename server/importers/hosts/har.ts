@@ -1,22 +1,11 @@
 import { addressScope, readAddress } from '#contract/values/addresses.ts';
-import {
-  type Entry,
-  type EntryImporter,
-  type FileContent,
-  Rejection,
-  type Sink,
-} from '#server/importers/importer.ts';
+import type { Entry, EntryImporter, FileContent } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import {
-  asNumber,
-  asObject,
-  asObjects,
-  asText,
-  type JsonObject,
-  requireTime,
-} from '#server/importers/json.ts';
+import { requireTime } from '#server/importers/json.ts';
+import { asNumber, asObject, asObjects, asText, type JsonObject } from '#server/lib/json.ts';
+import { type Headers, headerValues, listedHeaders } from '#server/records/banners.ts';
 import { addResolution } from '#server/records/services.ts';
-import { type Headers, headerValues, listedHeaders } from './banners.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { productsInUrl } from './html.ts';
 import { addPage, addPair, analysePage, readSite, type Site } from './page.ts';
 import { trackersIn } from './trackers.ts';

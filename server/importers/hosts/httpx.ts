@@ -1,19 +1,14 @@
 import { readAddress } from '#contract/values/addresses.ts';
 import { sendCertificate } from '#server/importers/certificates/send-certificate.ts';
 import { tlsxCertificate } from '#server/importers/certificates/tlsx.ts';
-import { type LineImporter, Rejection, type Sink } from '#server/importers/importer.ts';
+import type { LineImporter } from '#server/importers/importer.ts';
 import { readsJsonLog } from '#server/importers/json-log.ts';
-import {
-  asObject,
-  asText,
-  asTexts,
-  headHasKeys,
-  type JsonObject,
-  requireTime,
-} from '#server/importers/json.ts';
+import { headHasKeys, requireTime } from '#server/importers/json.ts';
+import { asObject, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
+import { type Headers, headerValues, readHeaders } from '#server/records/banners.ts';
 import { product } from '#server/records/products.ts';
 import { addResolution } from '#server/records/services.ts';
-import { type Headers, headerValues, readHeaders } from './banners.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { addPage, addPair, analysePage, readSite } from './page.ts';
 import { fingerprintTrackers } from './trackers.ts';
 

@@ -1,9 +1,11 @@
-import type { EntryImporter, Sink } from '#server/importers/importer.ts';
+import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import { asList, asText, asTexts, headHasKeys, type JsonObject } from '#server/importers/json.ts';
-import { addNames } from '#server/importers/known-names.ts';
+import { headHasKeys } from '#server/importers/json.ts';
+import { asList, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
+import { addNames } from '#server/records/known-names.ts';
 import { productOfCpe } from '#server/records/products.ts';
 import { addService, requireAddress, requirePort } from '#server/records/services.ts';
+import type { Sink } from '#server/records/sink.ts';
 
 /** Reads one reply. It holds no time, and does not say which product is on which port. */
 export function readInternetDb(sink: Sink, reply: JsonObject, time: number | null): void {

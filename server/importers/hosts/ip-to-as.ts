@@ -1,5 +1,6 @@
-import { type FileHead, type LineImporter, Rejection } from '#server/importers/importer.ts';
+import type { FileHead, LineImporter } from '#server/importers/importer.ts';
 import { addressKey, type Key } from '#server/records/keys.ts';
+import { Rejection } from '#server/records/sink.ts';
 
 /** A range of addresses that one autonomous system announces, or that none does. */
 export interface AsRange {
@@ -11,7 +12,7 @@ export interface AsRange {
   country: string | null;
 }
 
-declare module '#server/importers/importer.ts' {
+declare module '#server/records/sink.ts' {
   interface ReferenceRecords {
     'as-range': AsRange;
   }

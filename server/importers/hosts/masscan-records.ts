@@ -1,7 +1,7 @@
-import { Rejection } from '#server/importers/importer.ts';
-import { asObject, asObjects, asText, type JsonObject } from '#server/importers/json.ts';
 import { childNamed, childrenNamed, type XmlElement } from '#server/importers/xml-entries.ts';
-import { unescapeBanner } from './banners.ts';
+import { asObject, asObjects, asText, type JsonObject } from '#server/lib/json.ts';
+import { unescapeBanner } from '#server/records/banners.ts';
+import { Rejection } from '#server/records/sink.ts';
 
 /** What masscan says in any of its forms: that a port answered, or one thing that it said. */
 export interface MasscanRecord {

@@ -1,5 +1,5 @@
 import type { FileContent } from '#server/importers/importer.ts';
-import { asText } from '#server/importers/json.ts';
+import { asText } from '#server/lib/json.ts';
 import { type Scan, scanId } from '#server/records/scans.ts';
 import type { MasscanRecord } from './masscan-records.ts';
 

@@ -6,15 +6,14 @@ import {
   type EntryImporter,
   type FileContent,
   type FileHead,
-  Rejection,
-  type Sink,
   UnreadableFile,
 } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import { headHasKeys, isJson } from '#server/importers/json.ts';
-import { addNames } from '#server/importers/known-names.ts';
 import { splitLines } from '#server/importers/lines.ts';
 import { xmlEntries, xmlRoot } from '#server/importers/xml-entries.ts';
+import { productsInBanner, productsInHeaders, readHeaders } from '#server/records/banners.ts';
+import { addNames } from '#server/records/known-names.ts';
 import { addScan } from '#server/records/scans.ts';
 import {
   addService,
@@ -23,7 +22,7 @@ import {
   requirePort,
   type Service,
 } from '#server/records/services.ts';
-import { productsInBanner, productsInHeaders, readHeaders } from './banners.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { fromJson, fromLine, fromXml, LIST_LINE, type MasscanRecord } from './masscan-records.ts';
 import { followRun, type MasscanRun } from './masscan-run.ts';
 import { addPageTraits, analysePage, siteUrl } from './page.ts';

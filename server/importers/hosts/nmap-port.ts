@@ -1,13 +1,13 @@
 import { childNamed, childrenNamed, type XmlElement } from '#server/importers/xml-entries.ts';
-import { type Product, product, productOfCpe } from '#server/records/products.ts';
-import type { PortState, Service } from '#server/records/services.ts';
 import {
   type Headers,
   productsInBanner,
   productsInHeaders,
   readHeaders,
   unescapeBanner,
-} from './banners.ts';
+} from '#server/records/banners.ts';
+import { type Product, product, productOfCpe } from '#server/records/products.ts';
+import type { PortState, Service } from '#server/records/services.ts';
 
 const CATEGORY_OF_SERVICE: [names: RegExp, category: string][] = [
   [/^http/, 'Server'],

@@ -1,7 +1,7 @@
 import { readTime } from '#contract/time.ts';
 import { readAddress } from '#contract/values/addresses.ts';
 import { sendCertificate } from '#server/importers/certificates/send-certificate.ts';
-import type { Entry, EntryImporter, FileContent, Sink } from '#server/importers/importer.ts';
+import type { Entry, EntryImporter, FileContent } from '#server/importers/importer.ts';
 import {
   childNamed,
   childrenNamed,
@@ -18,6 +18,7 @@ import {
   requireAddress,
   requirePort,
 } from '#server/records/services.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { describePort, headersOf, scriptOf, scriptValue, stateOf } from './nmap-port.ts';
 import { addPageTraits, analysePage, siteUrl } from './page.ts';
 

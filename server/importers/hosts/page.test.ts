@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { productsInHeaders, storableBanner } from './banners.ts';
+import { productsInHeaders, storableBanner } from '#server/records/banners.ts';
 import { productsInUrl } from './html.ts';
 import { analysePage } from './page.ts';
 

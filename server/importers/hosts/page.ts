@@ -1,10 +1,10 @@
 import { readName } from '#contract/values/names.ts';
-import type { Sink } from '#server/importers/importer.ts';
+import { type Headers, headerValues, productsInHeaders } from '#server/records/banners.ts';
 import { addComponents } from '#server/records/components.ts';
 import { hostKey, keyText, textKey } from '#server/records/keys.ts';
 import { distinctProducts, type Product } from '#server/records/products.ts';
 import { addService, type ServiceReport } from '#server/records/services.ts';
-import { type Headers, headerValues, productsInHeaders } from './banners.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { readHtml } from './html.ts';
 import { type Tracker, trackersIn } from './trackers.ts';
 

@@ -1,18 +1,13 @@
 import { sendCertificate } from '#server/importers/certificates/send-certificate.ts';
-import type { EntryImporter, Sink } from '#server/importers/importer.ts';
+import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import {
-  asObject,
-  asText,
-  asTexts,
-  headHasKeys,
-  type JsonObject,
-  requireTime,
-} from '#server/importers/json.ts';
-import { addNames } from '#server/importers/known-names.ts';
+import { headHasKeys, requireTime } from '#server/importers/json.ts';
+import { asObject, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
+import { productsInBanner, readHeaders } from '#server/records/banners.ts';
+import { addNames } from '#server/records/known-names.ts';
 import { type Product, product, productOfCpe } from '#server/records/products.ts';
 import { addService, readProtocol, requireAddress, requirePort } from '#server/records/services.ts';
-import { productsInBanner, readHeaders } from './banners.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { addPageTraits, analysePage, siteUrl } from './page.ts';
 import { fingerprintTrackers } from './trackers.ts';
 

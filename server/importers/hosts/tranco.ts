@@ -1,7 +1,8 @@
 import { readName } from '#contract/values/names.ts';
-import { type EntryImporter, type FileHead, Rejection } from '#server/importers/importer.ts';
+import type { EntryImporter, FileHead } from '#server/importers/importer.ts';
 import { announcesIndicators } from '#server/importers/intel/list-detection.ts';
 import { headRows, tableRows } from '#server/importers/table.ts';
+import { Rejection } from '#server/records/sink.ts';
 
 export interface Ranking {
   name: string;
@@ -10,7 +11,7 @@ export interface Ranking {
   opensList: boolean;
 }
 
-declare module '#server/importers/importer.ts' {
+declare module '#server/records/sink.ts' {
   interface ReferenceRecords {
     ranking: Ranking;
   }

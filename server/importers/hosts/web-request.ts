@@ -1,8 +1,8 @@
 import { observeRequest, type Peers } from '#server/importers/contacts.ts';
-import type { Sink } from '#server/importers/importer.ts';
-import { addNames } from '#server/importers/known-names.ts';
+import type { Headers } from '#server/records/banners.ts';
 import { addComponents } from '#server/records/components.ts';
-import type { Headers } from './banners.ts';
+import { addNames } from '#server/records/known-names.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { addPageTraits, addPair, analysePage, readSite, siteUrl } from './page.ts';
 import { trackersIn } from './trackers.ts';
 

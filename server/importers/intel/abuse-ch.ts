@@ -1,15 +1,10 @@
-import type { Entry, FileContent, Sink } from '#server/importers/importer.ts';
+import type { Entry, FileContent } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import {
-  asObjects,
-  asText,
-  asTexts,
-  isObject,
-  isJson,
-  type JsonObject,
-} from '#server/importers/json.ts';
+import { isJson } from '#server/importers/json.ts';
 import { plainHeading, type TableLayout, tableRows } from '#server/importers/table.ts';
+import { asObjects, asText, asTexts, isObject, type JsonObject } from '#server/lib/json.ts';
 import { guidOf, mentionOf } from '#server/records/intel.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { readListedDate } from './dates.ts';
 import { articleFiller, type Listed } from './file-article.ts';
 import { readJsonDocument } from './json-document.ts';

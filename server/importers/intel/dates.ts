@@ -1,5 +1,5 @@
 import { DAY_MS, readTime } from '#contract/time.ts';
-import type { Sink } from '#server/importers/importer.ts';
+import type { Sink } from '#server/records/sink.ts';
 
 const SPREADSHEET_DAY = /^[3-6]\d{4}(?:\.\d+)?$/;
 const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);

@@ -1,5 +1,5 @@
-import type { Sink } from '#server/importers/importer.ts';
 import type { ArticleRecord, IndicatorRecord } from '#server/records/intel.ts';
+import type { Sink } from '#server/records/sink.ts';
 
 export type Listed = Omit<IndicatorRecord, 'article'>;
 

@@ -3,14 +3,13 @@ import {
   type Entry,
   type EntryImporter,
   type FileContent,
-  Rejection,
-  type Sink,
   UnreadableFile,
 } from '#server/importers/importer.ts';
 import { splitLines } from '#server/importers/lines.ts';
 import { headerOf, tableRows } from '#server/importers/table.ts';
 import { isWorkbook } from '#server/importers/workbook.ts';
 import { type ArticleRecord, guidOf } from '#server/records/intel.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { articleFiller, type Listed, titleOfFile } from './file-article.ts';
 import { cvesIn, requireIndicator } from './indicator-values.ts';
 import { isJsonList, readJsonList } from './json-list.ts';

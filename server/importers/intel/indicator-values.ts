@@ -1,8 +1,8 @@
 import type { IndicatorType } from '#contract/terms/intel.ts';
 import { INDICATOR_LABELS } from '#contract/terms/intel.ts';
 import { readValue, type Value } from '#contract/values/values.ts';
-import { Rejection } from '#server/importers/importer.ts';
 import type { TypedValue } from '#server/records/intel.ts';
+import { Rejection } from '#server/records/sink.ts';
 
 const MAX_VALUE_LENGTH = 8192;
 

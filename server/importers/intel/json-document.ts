@@ -1,5 +1,7 @@
-import { type FileContent, Rejection, UnreadableFile } from '#server/importers/importer.ts';
-import { type JsonObject, parseObject } from '#server/importers/json.ts';
+import { type FileContent, UnreadableFile } from '#server/importers/importer.ts';
+import { parseObject } from '#server/importers/json.ts';
+import type { JsonObject } from '#server/lib/json.ts';
+import { Rejection } from '#server/records/sink.ts';
 
 /** A file that is one JSON object, read whole because its parts need the fields around them. */
 export async function readJsonDocument(file: FileContent): Promise<JsonObject> {

@@ -1,8 +1,8 @@
 import { findTlp, type IndicatorType } from '#contract/terms/intel.ts';
 import { readValue } from '#contract/values/values.ts';
-import type { Sink } from '#server/importers/importer.ts';
 import { plainHeading, type TableRow } from '#server/importers/table.ts';
 import type { TypedValue } from '#server/records/intel.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { readListedDate } from './dates.ts';
 import type { Listed } from './file-article.ts';
 import { readIndicator, requireIndicator } from './indicator-values.ts';

@@ -1,6 +1,7 @@
 import type { EntryImporter } from '#server/importers/importer.ts';
-import { asObjects, asTexts, headHasKeys } from '#server/importers/json.ts';
+import { headHasKeys } from '#server/importers/json.ts';
 import { hasHeader } from '#server/importers/table.ts';
+import { asObjects, asTexts } from '#server/lib/json.ts';
 import { type Feed, feedEntries } from './abuse-ch.ts';
 import { readIndicator, requireIndicator, webLinks } from './indicator-values.ts';
 

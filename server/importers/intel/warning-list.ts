@@ -1,7 +1,9 @@
 import { readValue } from '#contract/values/values.ts';
-import { type EntryImporter, Rejection, UnreadableFile } from '#server/importers/importer.ts';
-import { asNumber, asText, asTexts, headHasKeys } from '#server/importers/json.ts';
+import { type EntryImporter, UnreadableFile } from '#server/importers/importer.ts';
+import { headHasKeys } from '#server/importers/json.ts';
+import { asNumber, asText, asTexts } from '#server/lib/json.ts';
 import type { WarningEntryRecord, WarningRole } from '#server/records/intel.ts';
+import { Rejection } from '#server/records/sink.ts';
 import { readJsonDocument } from './json-document.ts';
 
 const ROLE_OF_NAME: [RegExp, WarningRole][] = [

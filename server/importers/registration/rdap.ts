@@ -3,14 +3,8 @@ import { readTime } from '#contract/time.ts';
 import { readName } from '#contract/values/names.ts';
 import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import {
-  asNumber,
-  asObjects,
-  asText,
-  asTexts,
-  headHasKeys,
-  type JsonObject,
-} from '#server/importers/json.ts';
+import { headHasKeys } from '#server/importers/json.ts';
+import { asNumber, asObjects, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
 import type { Registration, RegistryReply } from '#server/records/registration.ts';
 import { tidyContacts } from './contact.ts';
 import { readRegistryDate } from './registry-date.ts';

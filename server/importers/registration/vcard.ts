@@ -1,5 +1,5 @@
 import type { ContactField } from '#contract/terms/registration.ts';
-import { asList, asObject, asText, asTexts, type JsonObject } from '#server/importers/json.ts';
+import { asList, asObject, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
 import type { Contact } from '#server/records/registration.ts';
 import { addToContact } from './contact.ts';
 

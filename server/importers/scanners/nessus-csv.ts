@@ -1,14 +1,10 @@
 import { readTime } from '#contract/time.ts';
-import {
-  type EntryImporter,
-  type FileContent,
-  Rejection,
-  type Sink,
-} from '#server/importers/importer.ts';
+import type { EntryImporter, FileContent } from '#server/importers/importer.ts';
 import { hasHeader, type TableRow, tableRows } from '#server/importers/table.ts';
 import { readCvss } from '#server/importers/vulnerabilities/cve-fields.ts';
 import { readSeverity, requireTarget, type Severity } from '#server/records/scanner-finding.ts';
 import { readProtocol, requirePort } from '#server/records/services.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { addNessusItems, type NessusItem, NO_ZONE_WARNING } from './nessus-items.ts';
 
 const LAYOUT = {

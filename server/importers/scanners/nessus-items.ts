@@ -1,4 +1,3 @@
-import type { Sink } from '#server/importers/importer.ts';
 import { addComponents } from '#server/records/components.ts';
 import { type Product, productOfCpe } from '#server/records/products.ts';
 import {
@@ -9,6 +8,7 @@ import {
   type Target,
 } from '#server/records/scanner-finding.ts';
 import { addService, type Protocol } from '#server/records/services.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { readCveId } from '#server/records/vulnerabilities.ts';
 
 /** One result of one plugin, from either kind of export. */

@@ -1,5 +1,5 @@
 import { readTime } from '#contract/time.ts';
-import type { Entry, EntryImporter, FileContent, Sink } from '#server/importers/importer.ts';
+import type { Entry, EntryImporter, FileContent } from '#server/importers/importer.ts';
 import { readCvss } from '#server/importers/vulnerabilities/cve-fields.ts';
 import {
   childNamed,
@@ -11,6 +11,7 @@ import {
 import { requireTarget, SEVERITIES } from '#server/records/scanner-finding.ts';
 import { addScan, type Scan, scanId } from '#server/records/scans.ts';
 import { readProtocol, requirePort } from '#server/records/services.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { readCwes } from '#server/records/vulnerabilities.ts';
 import { addNessusItems, type NessusItem, NO_ZONE_WARNING } from './nessus-items.ts';
 

@@ -1,15 +1,8 @@
-import { type EntryImporter, Rejection, type Sink } from '#server/importers/importer.ts';
+import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import {
-  asNumber,
-  asObject,
-  asText,
-  asTexts,
-  headHasKeys,
-  type JsonObject,
-  requireTime,
-} from '#server/importers/json.ts';
+import { headHasKeys, requireTime } from '#server/importers/json.ts';
 import { readCvss } from '#server/importers/vulnerabilities/cve-fields.ts';
+import { asNumber, asObject, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
 import {
   addScannerFinding,
   addTarget,
@@ -18,6 +11,7 @@ import {
   shorten,
 } from '#server/records/scanner-finding.ts';
 import { addService } from '#server/records/services.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { readCveId, readCwes } from '#server/records/vulnerabilities.ts';
 
 const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };

@@ -1,6 +1,6 @@
 import { readTime } from '#contract/time.ts';
 import { observeConnection } from '#server/importers/contacts.ts';
-import { asNumber, asObject, type JsonObject } from '#server/importers/json.ts';
+import { asNumber, asObject, type JsonObject } from '#server/lib/json.ts';
 import { type EveEvent, readPeers } from './event.ts';
 
 const FIRST_CLIENT_PORT = 1024;

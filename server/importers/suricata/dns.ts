@@ -1,7 +1,7 @@
 import { observeRequest } from '#server/importers/contacts.ts';
 import { observeAnswer } from '#server/importers/dns-answers.ts';
-import { Rejection, type Sink } from '#server/importers/importer.ts';
-import { asList, asObject, asText, isObject, type JsonObject } from '#server/importers/json.ts';
+import { asList, asObject, asText, isObject, type JsonObject } from '#server/lib/json.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { type EveEvent, readPeers } from './event.ts';
 
 const DNS_PORT = 53;

@@ -1,6 +1,7 @@
 import type { Peers } from '#server/importers/contacts.ts';
-import type { FileHead, Sink } from '#server/importers/importer.ts';
-import { asText, type JsonObject } from '#server/importers/json.ts';
+import type { FileHead } from '#server/importers/importer.ts';
+import { asText, type JsonObject } from '#server/lib/json.ts';
+import type { Sink } from '#server/records/sink.ts';
 
 /** One `event_type` of the EVE log. List it in `events.ts`. */
 export interface EveEvent {

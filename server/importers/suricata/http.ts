@@ -1,6 +1,6 @@
-import { type Headers, listedHeaders } from '#server/importers/hosts/banners.ts';
 import { addWebRequest } from '#server/importers/hosts/web-request.ts';
-import { asNumber, asObject, asText, type JsonObject } from '#server/importers/json.ts';
+import { asNumber, asObject, asText, type JsonObject } from '#server/lib/json.ts';
+import { type Headers, listedHeaders } from '#server/records/banners.ts';
 import { type EveEvent, readPeers } from './event.ts';
 
 /** The fields in which `extended` and `custom` logging put single headers. */

@@ -1,7 +1,8 @@
-import { type LineImporter, Rejection } from '#server/importers/importer.ts';
+import type { LineImporter } from '#server/importers/importer.ts';
 import { readsJsonLog, sampleObjects } from '#server/importers/json-log.ts';
-import { asText } from '#server/importers/json.ts';
 import { logClock } from '#server/importers/log-clock.ts';
+import { asText } from '#server/lib/json.ts';
+import { Rejection } from '#server/records/sink.ts';
 import { eveEvents } from './events.ts';
 
 export const suricata: LineImporter = {

@@ -1,6 +1,6 @@
 import { sendCertificate } from '#server/importers/certificates/send-certificate.ts';
 import { observeRequest } from '#server/importers/contacts.ts';
-import { asObject, asText, asTexts } from '#server/importers/json.ts';
+import { asObject, asText, asTexts } from '#server/lib/json.ts';
 import { type EveEvent, readPeers } from './event.ts';
 
 /** TLS 1.3 and resumed sessions show no certificate, and leave only the contact. */

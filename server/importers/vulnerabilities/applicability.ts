@@ -1,4 +1,4 @@
-import { asObjects, asText, asTexts, type JsonObject } from '#server/importers/json.ts';
+import { asObjects, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
 import { readCpe } from '#server/records/cpe.ts';
 import type {
   AffectedProduct,

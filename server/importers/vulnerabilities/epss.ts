@@ -1,8 +1,10 @@
 import { readTime } from '#contract/time.ts';
-import { type EntryImporter, Rejection } from '#server/importers/importer.ts';
+import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import { asText, headHasKeys, isJson, type JsonObject } from '#server/importers/json.ts';
+import { headHasKeys, isJson } from '#server/importers/json.ts';
 import { hasHeader, tableRows } from '#server/importers/table.ts';
+import { asText, type JsonObject } from '#server/lib/json.ts';
+import { Rejection } from '#server/records/sink.ts';
 import { type EpssRecord, requireCveId } from '#server/records/vulnerabilities.ts';
 
 const LAYOUT = {

@@ -1,14 +1,10 @@
 import { readTime } from '#contract/time.ts';
-import type { Entry, EntryImporter, FileContent, Sink } from '#server/importers/importer.ts';
+import type { Entry, EntryImporter, FileContent } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import {
-  asText,
-  asTexts,
-  headHasKeys,
-  type JsonObject,
-  requireTime,
-} from '#server/importers/json.ts';
+import { headHasKeys, requireTime } from '#server/importers/json.ts';
 import { hasHeader, tableRows } from '#server/importers/table.ts';
+import { asText, asTexts, type JsonObject } from '#server/lib/json.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { type KevRecord, readCwes, requireCveId } from '#server/records/vulnerabilities.ts';
 
 const FIELDS = [

@@ -1,13 +1,8 @@
 import { readTime } from '#contract/time.ts';
 import type { EntryImporter, FileHead } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import {
-  asObject,
-  asObjects,
-  headHasKeys,
-  isObject,
-  type JsonObject,
-} from '#server/importers/json.ts';
+import { headHasKeys } from '#server/importers/json.ts';
+import { asObject, asObjects, isObject, type JsonObject } from '#server/lib/json.ts';
 import { type CveRecord, readCwes, requireCveId } from '#server/records/vulnerabilities.ts';
 import { readAffected, readConfigurations } from './applicability.ts';
 import { englishText, optionalTime, readCvss, referenceUrls } from './cve-fields.ts';

@@ -5,8 +5,8 @@ import {
   sendPresentation,
 } from '#server/importers/certificates/send-certificate.ts';
 import { observeRequest } from '#server/importers/contacts.ts';
-import { Rejection } from '#server/importers/importer.ts';
 import { ZEEK_FILE } from '#server/records/certificate-identity.ts';
+import { Rejection } from '#server/records/sink.ts';
 import { readFlag, readPeers, type ZeekLog } from './log.ts';
 
 // ssl.log says who presented a certificate and x509.log what is in it. They refer to each other

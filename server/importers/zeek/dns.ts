@@ -1,8 +1,8 @@
 import { readAddress } from '#contract/values/addresses.ts';
 import { observeRequest } from '#server/importers/contacts.ts';
 import { observeAnswer, recordType } from '#server/importers/dns-answers.ts';
-import type { Sink } from '#server/importers/importer.ts';
 import { queriedNameKey } from '#server/records/keys.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { readPeers, type ZeekLog, type ZeekRow } from './log.ts';
 
 /** Zeek logs these as DNS, but their names are local and their replies answer other questions. */

@@ -1,6 +1,6 @@
-import type { Headers } from '#server/importers/hosts/banners.ts';
 import { addWebRequest } from '#server/importers/hosts/web-request.ts';
-import { asNumber } from '#server/importers/json.ts';
+import { asNumber } from '#server/lib/json.ts';
+import type { Headers } from '#server/records/banners.ts';
 import { readPeers, type ZeekLog, type ZeekRow } from './log.ts';
 
 /** Zeek logs the reply's headers only where a package adds these two fields. */

@@ -1,4 +1,5 @@
-import { asObject, asText, asTexts, type JsonObject, requireTime } from '#server/importers/json.ts';
+import { requireTime } from '#server/importers/json.ts';
+import { asObject, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
 import type { ZeekRow } from './log.ts';
 
 export class JsonRow implements ZeekRow {

@@ -1,5 +1,5 @@
 import type { Peers } from '#server/importers/contacts.ts';
-import type { Sink } from '#server/importers/importer.ts';
+import type { Sink } from '#server/records/sink.ts';
 
 /** One row of a log, TSV or JSON alike. Fields go by Zeek's own names, such as `id.orig_h`. */
 export interface ZeekRow {

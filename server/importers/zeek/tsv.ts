@@ -1,5 +1,5 @@
-import { Rejection } from '#server/importers/importer.ts';
 import { requireTime } from '#server/importers/json.ts';
+import { Rejection } from '#server/records/sink.ts';
 import type { ZeekRow } from './log.ts';
 
 /** `zeek-cut -m` writes the field names alone, with no `#fields`. */

@@ -1,6 +1,7 @@
-import type { FileHead, LineImporter, Sink } from '#server/importers/importer.ts';
+import type { FileHead, LineImporter } from '#server/importers/importer.ts';
 import { parseLogLine, sampleObjects } from '#server/importers/json-log.ts';
-import type { JsonObject } from '#server/importers/json.ts';
+import type { JsonObject } from '#server/lib/json.ts';
+import type { Sink } from '#server/records/sink.ts';
 import { JsonRow } from './json.ts';
 import type { ZeekLog, ZeekRow } from './log.ts';
 import { zeekLogs } from './logs.ts';

@@ -1,7 +1,7 @@
 import { dayNumber } from '#contract/time.ts';
-import type { DemoPart } from '#server/demo/demo-part.ts';
 import { seededRandom } from '#server/demo/random.ts';
 import { campaign, company, daysAgo } from '#server/demo/story.ts';
+import type { DemoPart } from '#server/modules/demo/demo-part.ts';
 import { createApiKey } from '#server/platform/auth/users.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';

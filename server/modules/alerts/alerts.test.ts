@@ -2,7 +2,7 @@ import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { DAY_MS } from '#contract/time.ts';
 import { asks } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { saveSource } from '#server/modules/live/catalogue.ts';
-import { catchUp } from '#server/platform/jobs/followers.ts';
+import { catchUp } from '#server/store/followers.ts';
 import { startInstance } from '#testing/instance.ts';
 import { startInternet } from '#testing/stand-ins/internet.ts';
 import { scanOf } from '#testing/surface.ts';

@@ -1,10 +1,10 @@
-import type { DemoPart } from '#server/demo/demo-part.ts';
-import { DEMO_AUTHOR } from '#server/demo/demo.ts';
 import { campaign, company, daysAgo } from '#server/demo/story.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { raisedFindings } from '#server/modules/attack-surface/raised.ts';
+import type { DemoPart } from '#server/modules/demo/demo-part.ts';
+import { DEMO_AUTHOR } from '#server/modules/demo/demo.ts';
 import { raisedMatches } from '#server/modules/intel/matches/matches.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { eventTagIds } from './edit-alerts.ts';
 import type { Change } from './monitors/changes.ts';
 import { monitorAlert } from './monitors/evaluate.ts';

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { runImport } from '#server/modules/data/imports.ts';
-import { catchUp } from '#server/platform/jobs/followers.ts';
+import { catchUp } from '#server/store/followers.ts';
 import { tlsxLine, whoisReply } from '#testing/certificate-lines.ts';
 import { startInstance } from '#testing/instance.ts';
 import { answered, useProviders } from '#testing/live.ts';

@@ -1,9 +1,9 @@
 import { pages, withQuery } from '#contract/pages.ts';
+import { groupBy, type Some } from '#server/lib/group-by.ts';
 import { type RaisedFinding, raisedFindings } from '#server/modules/attack-surface/raised.ts';
 import { type FoundMatch, raisedMatches } from '#server/modules/intel/matches/matches.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy, type Some } from '#server/platform/group-by.ts';
 import { capped, type NewAlert, raiseAlerts } from './raise.ts';
 import { readList } from './tables.ts';
 

@@ -1,10 +1,10 @@
 import { DAY_MS, dayNumber } from '#contract/time.ts';
-import type { DemoPart } from '#server/demo/demo-part.ts';
 import { company, suppliers } from '#server/demo/story.ts';
 import { vulnerabilityFiles } from '#server/demo/vulnerability-files.ts';
+import { groupBy } from '#server/lib/group-by.ts';
+import type { DemoPart } from '#server/modules/demo/demo-part.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { storeFindings } from './findings/store.ts';
 import { triage } from './findings/triage.ts';
 import type { FindingRow, SurfaceAsset } from './tables.ts';

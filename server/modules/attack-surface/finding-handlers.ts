@@ -2,8 +2,8 @@ import type { findingRoutes } from '#contract/routes/attack-surface/findings.ts'
 import { DAY_MS, dayNumber, toDay } from '#contract/time.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import { bit } from '#server/platform/db/sql.ts';
-import { requestCatchUp } from '#server/platform/jobs/followers.ts';
 import type { Handlers } from '#server/platform/module.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 import { cveScope, readDetails } from './cves/read.ts';
 import { triage } from './findings/triage.ts';
 import { catalogue } from './insights/catalogue.ts';

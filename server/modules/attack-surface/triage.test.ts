@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { DAY_MS, toDay } from '#contract/time.ts';
-import { catchUp } from '#server/platform/jobs/followers.ts';
+import { catchUp } from '#server/store/followers.ts';
 import { startInstance } from '#testing/instance.ts';
 import { scanOf } from '#testing/surface.ts';
 import { CVES, NEW, OLD } from './flaws.fixture.ts';

@@ -1,8 +1,8 @@
 import { DAY_MS } from '#contract/time.ts';
 import { withLock } from '#server/platform/db/lock.ts';
-import { catchUp } from '#server/platform/jobs/followers.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
+import { catchUp } from '#server/store/followers.ts';
 import { findSource } from '#server/store/sources/sources.ts';
 
 /** Deletes the sightings and documents of a source that are past its retention, if it has one. */

@@ -1,7 +1,7 @@
 import { withLock } from '#server/platform/db/lock.ts';
-import { catchUp } from '#server/platform/jobs/followers.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
+import { catchUp } from '#server/store/followers.ts';
 import { findSource } from '#server/store/sources/sources.ts';
 import { applyRetention } from './retention.ts';
 

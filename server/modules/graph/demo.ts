@@ -1,6 +1,6 @@
 import type { GraphNode, PlacedNode } from '#contract/terms/graph.ts';
-import type { DemoPart } from '#server/demo/demo-part.ts';
 import { campaign } from '#server/demo/story.ts';
+import type { DemoPart } from '#server/modules/demo/demo-part.ts';
 import { listProjects } from '#server/modules/projects/projects.ts';
 import { createGraph } from './saved-graphs.ts';
 

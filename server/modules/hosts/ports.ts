@@ -1,5 +1,5 @@
 import { DAY_MS } from '#contract/time.ts';
-import { groupBy } from '#server/platform/group-by.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { addressKey, type Key, textKey } from '#server/records/keys.ts';
 import type { Product } from '#server/records/products.ts';
 import { type Scan, type ScannedHost, showsClosed } from '#server/records/scans.ts';

@@ -3,7 +3,7 @@ import { OWN } from '#contract/terms/inventory.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { notFound } from '#server/platform/errors.ts';
-import { requestCatchUp } from '#server/platform/jobs/followers.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 import type { InventoryRef } from './tables.ts';
 
 /** The caller's own inventory, or that of a vendor of theirs. */

@@ -10,7 +10,7 @@ import {
   type RemovedState,
   STATE_LABELS,
 } from '#contract/terms/inventory.ts';
-import { asWord } from '#server/importers/json.ts';
+import { asWord } from '#server/lib/json.ts';
 import { invalid } from '#server/platform/errors.ts';
 
 // Clients and spreadsheets send codes or display names, in any case.

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY_MS, MINUTE_MS } from '#contract/time.ts';
 import type { Value } from '#contract/values/values.ts';
-import type { JsonObject } from '#server/importers/json.ts';
+import type { JsonObject } from '#server/lib/json.ts';
 import { openOutbound } from '#server/platform/outbound/client.ts';
 import type { Outbound } from '#server/platform/outbound/outbound.ts';
 import { perInstance, type Services } from '#server/platform/services.ts';

@@ -3,9 +3,9 @@ import { DAY_MS } from '#contract/time.ts';
 import { readValue } from '#contract/values/values.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { type Follower, requestCatchUp } from '#server/platform/jobs/followers.ts';
 import type { Services } from '#server/platform/services.ts';
 import { providers } from '#server/providers/registry.ts';
+import { type Follower, requestCatchUp } from '#server/store/followers.ts';
 import { MOST_ATTEMPTS, PRIORITIES, requestAnswers } from './requests.ts';
 
 const ASSETS_A_PAGE = 2000;

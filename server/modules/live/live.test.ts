@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { readValue } from '#contract/values/values.ts';
 import { makeConfig } from '#server/platform/config.ts';
-import { requestCatchUp } from '#server/platform/jobs/followers.ts';
 import { startServer } from '#server/serve.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 import { startInstance } from '#testing/instance.ts';
 import {
   answered,

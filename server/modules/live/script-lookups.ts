@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProviderAnswer } from '#contract/routes/data/live.ts';
 import { isUnderWay, type Topic } from '#contract/terms/live.ts';
 import { readValue } from '#contract/values/values.ts';
-import { asNumber, asTexts } from '#server/importers/json.ts';
+import { asNumber, asTexts } from '#server/lib/json.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Lookup } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';

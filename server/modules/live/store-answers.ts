@@ -1,12 +1,12 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Rejection } from '#server/importers/importer.ts';
-import type { JsonObject } from '#server/importers/json.ts';
-import { requestCatchUp } from '#server/platform/jobs/followers.ts';
+import type { JsonObject } from '#server/lib/json.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { providers } from '#server/providers/registry.ts';
 import { ServiceFault } from '#server/providers/service.ts';
+import { Rejection } from '#server/records/sink.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 import { BatchBuilder } from '#server/store/ingest/batch-builder.ts';
 import { storeRecords } from '#server/store/ingest/store-records.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';

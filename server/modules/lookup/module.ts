@@ -1,6 +1,6 @@
-import { DEMO_AUTHOR } from '#server/demo/demo.ts';
 import { dnsFiles } from '#server/demo/dns-files.ts';
 import { campaign } from '#server/demo/story.ts';
+import { DEMO_AUTHOR } from '#server/modules/demo/demo.ts';
 import type { Module } from '#server/platform/module.ts';
 import { actionHandlers } from './action-handlers.ts';
 import { classifiedHandlers } from './classified.ts';

@@ -1,8 +1,8 @@
 import { type RawBuilder, sql } from 'kysely';
+import { groupBy } from '#server/lib/group-by.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { contains, countRows, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { weighRows } from '#server/platform/heavy/weigh.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { FailedItem } from '#contract/routes/casework/artifacts.ts';
-import { asObject } from '#server/importers/json.ts';
+import { asObject } from '#server/lib/json.ts';
 import { AppError } from '#server/platform/errors.ts';
 import { loosen } from '#server/platform/http/lenient.ts';
 import { parseInput } from '#server/platform/http/read-input.ts';

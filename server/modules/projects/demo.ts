@@ -1,6 +1,6 @@
 import { pages } from '#contract/pages.ts';
-import type { DemoPart } from '#server/demo/demo-part.ts';
 import { campaign, company, daysAgo, suppliers } from '#server/demo/story.ts';
+import type { DemoPart } from '#server/modules/demo/demo-part.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Parsed } from '#server/platform/module.ts';

@@ -4,7 +4,7 @@ import type { Caller } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { invalid } from '#server/platform/errors.ts';
-import { requestCatchUp } from '#server/platform/jobs/followers.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 import type { Artifact } from './artifacts.ts';
 import { noteArtifacts } from './outcomes.ts';
 

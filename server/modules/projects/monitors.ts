@@ -1,7 +1,7 @@
 import { isMonitorable } from '#contract/terms/artifacts.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { weighRows } from '#server/platform/heavy/weigh.ts';
 import type { Services } from '#server/platform/services.ts';
 import { addArtifacts } from './add-artifacts.ts';

@@ -1,8 +1,8 @@
+import { groupBy } from '#server/lib/group-by.ts';
 import { describeTargets } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { AppError } from '#server/platform/errors.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { noteActivity } from './activity.ts';
 import type { Artifact } from './artifacts.ts';
 

@@ -4,10 +4,10 @@ import type {
   ProjectSummary,
 } from '#contract/routes/casework/projects.ts';
 import { toIsoTime } from '#contract/time.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { toMicroTime } from '#server/platform/http/wire.ts';
 import { mayEdit, mayManage, type Project } from './projects.ts';
 

@@ -1,6 +1,6 @@
 import { LABEL_KINDS, type LabelKind } from '#contract/terms/labels.ts';
-import type { DemoPart } from '#server/demo/demo-part.ts';
-import { DEMO_AUTHOR } from '#server/demo/demo.ts';
+import type { DemoPart } from '#server/modules/demo/demo-part.ts';
+import { DEMO_AUTHOR } from '#server/modules/demo/demo.ts';
 import { createLabels, type NewLabel } from './edit-labels.ts';
 import { listLabels } from './labels.ts';
 

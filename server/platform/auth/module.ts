@@ -1,5 +1,5 @@
 import type { authRoutes, Session } from '#contract/routes/workspace/auth.ts';
-import { demoState, requestDemo } from '#server/demo/demo.ts';
+import { demoState, requestDemo } from '#server/modules/demo/demo.ts';
 import { spendCode, usesCodes } from '#server/modules/sign-in/codes.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { openApiDocument } from '#server/platform/http/openapi.ts';

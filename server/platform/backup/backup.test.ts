@@ -6,10 +6,10 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { modules } from '#server/modules/registry.ts';
 import { makeConfig } from '#server/platform/config.ts';
 import { openConnection } from '#server/platform/db/open.ts';
+import { saveRemoteStore } from '#server/platform/db/sightings-location.ts';
 import { openSecret, sealSecret } from '#server/platform/outbound/secrets.ts';
-import { migrationsOf, prepareDataFolder } from '#server/platform/services.ts';
 import { startServer } from '#server/serve.ts';
-import { saveRemoteStore } from '#server/store/sightings/location.ts';
+import { migrationsOf, prepareDataFolder } from '#server/store/data-folder.ts';
 import { spoor } from '#testing/command.ts';
 import { eveReply } from '#testing/dns-lines.ts';
 import { clientOf, startInstance } from '#testing/instance.ts';

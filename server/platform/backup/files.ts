@@ -1,8 +1,8 @@
 import { chmodSync, constants, copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DATABASES, type DatabaseName } from '#server/platform/db/open.ts';
+import { LOCATION_FILE, readRemoteStore } from '#server/platform/db/sightings-location.ts';
 import { KEY_FILE } from '#server/platform/outbound/secrets.ts';
-import { LOCATION_FILE, readRemoteStore } from '#server/store/sightings/location.ts';
 
 export const SMALL_FILES = [KEY_FILE, LOCATION_FILE];
 

@@ -1,5 +1,5 @@
 // What one request may do on the main thread, where everyone else waits for it.
-import type { JsonObject } from '#server/importers/json.ts';
+import type { JsonObject } from '#server/lib/json.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { DocumentSelection } from '#server/store/sightings/documents.ts';
 import { listRows } from '#server/store/sightings/records.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '#server/importers/json.ts';
+import type { JsonObject } from '#server/lib/json.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Config } from '#server/platform/config.ts';
 import { AppError } from '#server/platform/errors.ts';
@@ -30,8 +30,7 @@ export class HeavyThreads {
   private readonly underWay = new Set<HeavyCall>();
 
   constructor(config: Config) {
-    const start = () =>
-      startWorker('platform/heavy/heavy-worker', { workerData: config, resourceLimits });
+    const start = () => startWorker('workers/heavy-worker', { workerData: config, resourceLimits });
     this.threads = Array.from({ length: THREADS }, () => ({
       worker: new OnDemandWorker<HeavyCall, HttpReply<Uint8Array>>(start, IDLE_MS),
       calls: 0,

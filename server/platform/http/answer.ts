@@ -3,7 +3,7 @@ import { setImmediate as letOthersIn } from 'node:timers/promises';
 import type { FastifyReply } from 'fastify';
 import { download } from '#contract/fields.ts';
 import type { Route } from '#contract/route.ts';
-import type { JsonObject } from '#server/importers/json.ts';
+import type { JsonObject } from '#server/lib/json.ts';
 import type { Caller, Sensor } from '#server/platform/auth/caller.ts';
 import type { Call, Module } from '#server/platform/module.ts';
 import { unlessEmpty } from './incomplete.ts';

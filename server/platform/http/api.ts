@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { type Route, splitRouteKey } from '#contract/route.ts';
-import { asList, asObject, type JsonObject } from '#server/importers/json.ts';
+import { asList, asObject, type JsonObject } from '#server/lib/json.ts';
 import { type Caller, refusal, type Sensor } from '#server/platform/auth/caller.ts';
 import { AppError, forbidden } from '#server/platform/errors.ts';
 import { Dispatcher } from '#server/platform/heavy/dispatcher.ts';

@@ -1,4 +1,4 @@
-import { asObject } from '#server/importers/json.ts';
+import { asObject } from '#server/lib/json.ts';
 import { AppError } from '#server/platform/errors.ts';
 
 function isEmpty(result: unknown): boolean {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MAX_BULK_ITEMS } from '#contract/limits.ts';
-import { asWord } from '#server/importers/json.ts';
+import { asWord } from '#server/lib/json.ts';
 import { invalid } from '#server/platform/errors.ts';
 
 const TRUE_WORDS = new Set(['true', '1', 'yes', 'on']);

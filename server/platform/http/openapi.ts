@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { download } from '#contract/fields.ts';
-import type { JsonObject } from '#server/importers/json.ts';
+import type { JsonObject } from '#server/lib/json.ts';
 import { version } from '#server/platform/paths.ts';
 import { type DeclaredRoute, declaredRoutes } from './contract-routes.ts';
 

@@ -2,8 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import type { Route } from '#contract/route.ts';
-import { isObject, type JsonObject } from '#server/importers/json.ts';
-import { describeSize } from '#server/importers/limits.ts';
+import { isObject, type JsonObject } from '#server/lib/json.ts';
+import { describeSize } from '#server/lib/sizes.ts';
 import { AppError, errorMessage, invalid } from '#server/platform/errors.ts';
 import { loosen } from './lenient.ts';
 

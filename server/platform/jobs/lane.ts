@@ -25,7 +25,7 @@ export class Lane {
     private readonly services: Services,
     private readonly definitions: readonly JobDefinition<unknown>[],
   ) {
-    const start = () => startWorker('platform/jobs/job-worker', { workerData: services.config });
+    const start = () => startWorker('workers/job-worker', { workerData: services.config });
     this.worker = new OnDemandWorker(start, WORKER_IDLE_MS);
   }
 

@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { describeSize } from '#server/importers/limits.ts';
+import { describeSize } from '#server/lib/sizes.ts';
 import { OutboundError } from './outbound.ts';
 
 interface Cap {

@@ -1,4 +1,4 @@
-import { asNumber, asObject, isObject } from '#server/importers/json.ts';
+import { asNumber, asObject, isObject } from '#server/lib/json.ts';
 import { jsonObject, requireOk, unexpected } from '#server/providers/replies.ts';
 import { joinPath } from '#server/providers/service.ts';
 import { type Feed, type FeedCall, importEach } from './feed.ts';

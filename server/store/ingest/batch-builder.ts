@@ -1,13 +1,13 @@
+import type { Fact } from '#server/records/fact.ts';
+import type { IndicatorRecord } from '#server/records/intel.ts';
+import { type Key, keyText, keyType, storableText } from '#server/records/keys.ts';
 import {
   type Observation,
   type ObservedDocument,
   Rejection,
   type ReportedSpan,
   type Sink,
-} from '#server/importers/importer.ts';
-import type { Fact } from '#server/records/fact.ts';
-import type { IndicatorRecord } from '#server/records/intel.ts';
-import { type Key, keyText, keyType, storableText } from '#server/records/keys.ts';
+} from '#server/records/sink.ts';
 import type { Batch, BatchDocument } from '#server/store/sightings/batch.ts';
 import { placeOf } from '#server/store/sightings/calendar.ts';
 import { SPAN } from '#server/store/sightings/model.ts';

@@ -5,7 +5,8 @@ import { createGunzip, type Gunzip } from 'node:zlib';
 import { DETECTION_BYTES } from '#contract/terms/sources.ts';
 import { detectEncoding, type Encoding, textDecoder } from '#server/importers/decode.ts';
 import { type FileContent, type FileHead, UnreadableFile } from '#server/importers/importer.ts';
-import { describeSize, LIMITS } from '#server/importers/limits.ts';
+import { LIMITS } from '#server/importers/limits.ts';
+import { describeSize } from '#server/lib/sizes.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 /** Each read is handed to another thread and back, which costs more than reading a chunk. */

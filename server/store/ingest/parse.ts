@@ -3,11 +3,11 @@ import type { ImportRecord } from '#contract/routes/data/data.ts';
 import {
   type EntryImporter,
   type LineImporter,
-  Rejection,
   UnreadableFile,
 } from '#server/importers/importer.ts';
 import { splitLines } from '#server/importers/lines.ts';
 import { errorMessage } from '#server/platform/errors.ts';
+import { Rejection } from '#server/records/sink.ts';
 import type { Segment } from '#server/store/sightings/batch.ts';
 import type { SightingsStore } from '#server/store/sightings/store.ts';
 import { BatchBuilder, type Records } from './batch-builder.ts';

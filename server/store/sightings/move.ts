@@ -1,11 +1,15 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { sql, type SqlBool } from 'kysely';
+import {
+  readRemoteStore,
+  type RemoteStore,
+  saveRemoteStore,
+} from '#server/platform/db/sightings-location.ts';
 import { conflict } from '#server/platform/errors.ts';
 import type { Key } from '#server/records/keys.ts';
 import { openEmbedded } from './embedded/engine.ts';
 import type { Engine } from './engine.ts';
 import { TERM_FAMILIES } from './keywords.ts';
-import { readRemoteStore, type RemoteStore, saveRemoteStore } from './location.ts';
 import { openPostgres } from './postgres/engine.ts';
 import { nodeUrls } from './postgres/nodes.ts';
 import type { SightingsDb } from './schema.ts';

@@ -1,6 +1,6 @@
+import { readRemoteStore } from '#server/platform/db/sightings-location.ts';
 import { openEmbedded } from './embedded/engine.ts';
 import type { Engine } from './engine.ts';
-import { readRemoteStore } from './location.ts';
 import { openPostgres } from './postgres/engine.ts';
 
 /** The engine that holds a data folder's sightings. */

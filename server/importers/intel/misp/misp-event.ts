@@ -1,19 +1,20 @@
 import { findTlp, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
 import { readTime } from '#contract/time.ts';
-import { type Entry, Rejection, type Sink } from '#server/importers/importer.ts';
+import type { Entry } from '#server/importers/importer.ts';
 import {
   cvesIn,
   readIndicator,
   requireIndicator,
   webLinks,
 } from '#server/importers/intel/indicator-values.ts';
-import { asObject, asObjects, asText, asWord, type JsonObject } from '#server/importers/json.ts';
+import { asObject, asObjects, asText, asWord, type JsonObject } from '#server/lib/json.ts';
 import {
   type ArticleRecord,
   guidOf,
   type ProfileRecord,
   subjectsAmong,
 } from '#server/records/intel.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { attributeParts } from './misp-attributes.ts';
 import { clusterProfile, typeOfGalaxy } from './misp-galaxy.ts';
 

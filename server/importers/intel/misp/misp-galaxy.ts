@@ -1,17 +1,18 @@
 import type { ProfileType } from '#contract/terms/intel.ts';
-import { type EntryImporter, Rejection, UnreadableFile } from '#server/importers/importer.ts';
+import { type EntryImporter, UnreadableFile } from '#server/importers/importer.ts';
 import { webLinks } from '#server/importers/intel/indicator-values.ts';
 import { readJsonDocument } from '#server/importers/intel/json-document.ts';
+import { headHasKeys } from '#server/importers/json.ts';
 import {
   asNumber,
   asObject,
   asObjects,
   asText,
   asTexts,
-  headHasKeys,
   type JsonObject,
-} from '#server/importers/json.ts';
+} from '#server/lib/json.ts';
 import { mentionOf, type ProfileRecord } from '#server/records/intel.ts';
+import { Rejection } from '#server/records/sink.ts';
 
 const TYPE_OF_GALAXY: [RegExp, ProfileType][] = [
   [/threat-actor|intrusion-set|activity-group|^groups$/, 'actor'],

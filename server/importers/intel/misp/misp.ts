@@ -1,13 +1,9 @@
-import { type Entry, type EntryImporter, Rejection } from '#server/importers/importer.ts';
+import type { Entry, EntryImporter } from '#server/importers/importer.ts';
 import { readJsonDocument } from '#server/importers/intel/json-document.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import {
-  asObject,
-  asText,
-  headHasKeys,
-  headObjects,
-  type JsonObject,
-} from '#server/importers/json.ts';
+import { headHasKeys, headObjects } from '#server/importers/json.ts';
+import { asObject, asText, type JsonObject } from '#server/lib/json.ts';
+import { Rejection } from '#server/records/sink.ts';
 import { eventEntries } from './misp-event.ts';
 
 const MANIFEST = /^\s*\{\s*"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"\s*:\s*\{/i;

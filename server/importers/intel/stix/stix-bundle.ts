@@ -1,7 +1,7 @@
 import { findTlp, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
 import { readTime } from '#contract/time.ts';
 import { cvesIn } from '#server/importers/intel/indicator-values.ts';
-import { asObject, asText, asTexts, asWord, type JsonObject } from '#server/importers/json.ts';
+import { asObject, asText, asTexts, asWord, type JsonObject } from '#server/lib/json.ts';
 import { type ArticleRecord, subjectsAmong } from '#server/records/intel.ts';
 import { isProfileId, linksOf, modifiedAt, uuidOf } from './stix-objects.ts';
 

@@ -1,7 +1,7 @@
 import type { ProfileType } from '#contract/terms/intel.ts';
 import { readTime } from '#contract/time.ts';
 import { webLinks } from '#server/importers/intel/indicator-values.ts';
-import { asObjects, asText, asTexts, asWord, type JsonObject } from '#server/importers/json.ts';
+import { asObjects, asText, asTexts, asWord, type JsonObject } from '#server/lib/json.ts';
 import type { ProfileRecord, RelationRecord } from '#server/records/intel.ts';
 
 const RELATIONS = ['uses', 'attributed-to', 'variant-of'] as const;

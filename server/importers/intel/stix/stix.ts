@@ -1,25 +1,13 @@
 import { findTlp, INDICATOR_TYPES } from '#contract/terms/intel.ts';
 import { readTime } from '#contract/time.ts';
-import {
-  type Entry,
-  type EntryImporter,
-  type FileContent,
-  type FileHead,
-  Rejection,
-  type Sink,
-} from '#server/importers/importer.ts';
+import type { Entry, EntryImporter, FileContent, FileHead } from '#server/importers/importer.ts';
 import { titleOfFile } from '#server/importers/intel/file-article.ts';
 import { readIndicator, requireIndicator } from '#server/importers/intel/indicator-values.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
-import {
-  asObject,
-  asText,
-  asTexts,
-  asWord,
-  isJson,
-  type JsonObject,
-} from '#server/importers/json.ts';
+import { isJson } from '#server/importers/json.ts';
+import { asObject, asText, asTexts, asWord, type JsonObject } from '#server/lib/json.ts';
 import { guidOf, type IndicatorRecord } from '#server/records/intel.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { BundleIndex } from './stix-bundle.ts';
 import { isProfileId, linksOf, modifiedAt, toProfile, toRelation } from './stix-objects.ts';
 import { type PatternParts, readPattern, typeOfPath } from './stix-pattern.ts';

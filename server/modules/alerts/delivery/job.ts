@@ -1,5 +1,5 @@
 import { DAY_MS } from '#contract/time.ts';
-import { groupBy } from '#server/platform/group-by.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { attemptDelivery } from './attempt.ts';

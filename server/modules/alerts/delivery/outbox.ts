@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { Selectable } from 'kysely';
 import { DIGEST_HOUR, type Frequency } from '#contract/terms/alerts.ts';
 import { DAY_MS, dayNumber } from '#contract/time.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import type { Recipient } from '#server/modules/alerts/tables.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { alertsFor, listenersOf } from './audience.ts';
 
 export type Delivery = Selectable<WorkspaceTables['deliveries']>;

@@ -1,7 +1,7 @@
+import { groupBy } from '#server/lib/group-by.ts';
 import { openView, type TenantView } from '#server/modules/certificates/view.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import type { Services } from '#server/platform/services.ts';
 import { wholeFocus } from './focus.ts';
 import { marksOf, saveMarks } from './marks.ts';

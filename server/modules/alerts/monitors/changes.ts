@@ -1,6 +1,6 @@
 import type { AlertContent } from '#contract/terms/alerts.ts';
 import { DAY_MS } from '#contract/time.ts';
-import { groupBy, type Some } from '#server/platform/group-by.ts';
+import { groupBy, type Some } from '#server/lib/group-by.ts';
 import type { Observation } from './observe.ts';
 
 export interface Change {

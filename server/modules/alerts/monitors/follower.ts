@@ -1,6 +1,6 @@
+import { groupBy } from '#server/lib/group-by.ts';
 import { openView, type TenantView } from '#server/modules/certificates/view.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { startAndStopMonitors } from './baseline.ts';

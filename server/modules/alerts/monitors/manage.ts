@@ -13,9 +13,9 @@ import { contains, countRows } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { notFound } from '#server/platform/errors.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
-import { requestCatchUp } from '#server/platform/jobs/followers.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 import { monitoredArtifacts, type Watched, WATCHED_COLUMNS } from './monitor.ts';
 
 function visibleMonitors(db: WorkspaceDb, caller: Caller) {

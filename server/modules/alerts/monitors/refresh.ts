@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { DAY_MS } from '#contract/time.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { readValue } from '#contract/values/values.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import {
   type AnswerRequest,
   type Pairing,
@@ -10,7 +11,6 @@ import {
 } from '#server/modules/live/requests.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { monitoredArtifacts, type Watched, WATCHED_COLUMNS } from './monitor.ts';

@@ -1,11 +1,11 @@
 import { PRIORITIES, type Priority } from '#contract/terms/findings.ts';
+import { groupBy, type Some } from '#server/lib/group-by.ts';
 import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
 import type { Evidence } from '#server/modules/attack-surface/insights/evidence.ts';
 import type { Hit, Insight } from '#server/modules/attack-surface/insights/insight.ts';
 import { compareVersions } from '#server/modules/attack-surface/matching/versions.ts';
 import type { FindingFacts } from '#server/modules/attack-surface/tables.ts';
 import { bit } from '#server/platform/db/sql.ts';
-import { groupBy, type Some } from '#server/platform/group-by.ts';
 
 /** A line of a finding's stored evidence. */
 export type EvidenceLine = [detail: string, note: string | null, source: string, lastSeen: number];

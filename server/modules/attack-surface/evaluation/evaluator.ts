@@ -1,3 +1,4 @@
+import { groupBy } from '#server/lib/group-by.ts';
 import { CveMatcher } from '#server/modules/attack-surface/cves/matcher.ts';
 import { storedKinds } from '#server/modules/attack-surface/cves/read.ts';
 import type { Evidence, Seen } from '#server/modules/attack-surface/insights/evidence.ts';
@@ -8,7 +9,6 @@ import type {
   SurfaceAsset,
 } from '#server/modules/attack-surface/tables.ts';
 import { bit, type Bit, oneOf } from '#server/platform/db/sql.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type Key, keyType, nameKey } from '#server/records/keys.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';

@@ -5,9 +5,9 @@ import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts'
 import { countedAssets, strayAssets } from '#server/modules/attack-surface/inventory.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import type { Follower } from '#server/platform/jobs/followers.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type Key, keyType } from '#server/records/keys.ts';
+import type { Follower } from '#server/store/followers.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 import { Evaluator } from './evaluator.ts';
 import { saveEvaluations } from './save.ts';

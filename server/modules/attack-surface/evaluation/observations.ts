@@ -1,5 +1,5 @@
+import { groupBy } from '#server/lib/group-by.ts';
 import type { Seen } from '#server/modules/attack-surface/insights/evidence.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import type { Fact, Kind } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
 import type { SightingsStore } from '#server/store/sightings/store.ts';

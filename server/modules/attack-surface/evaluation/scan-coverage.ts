@@ -1,5 +1,5 @@
 import { addressScope } from '#contract/values/addresses.ts';
-import { groupBy } from '#server/platform/group-by.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { type Key, textKey } from '#server/records/keys.ts';
 import type { Scan, ScannedHost } from '#server/records/scans.ts';
 import type { Observations } from './observations.ts';

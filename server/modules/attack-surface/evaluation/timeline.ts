@@ -1,4 +1,5 @@
 import { DAY_MS, earliest, HOUR_MS, MINUTE_MS } from '#contract/time.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { componentsOf } from '#server/modules/attack-surface/insights/cve-hits.ts';
 import type {
   CveEvidence,
@@ -13,7 +14,6 @@ import {
   identify,
   isSameProduct,
 } from '#server/modules/attack-surface/matching/products.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { readCpe } from '#server/records/cpe.ts';
 import type { Product as ReportedProduct } from '#server/records/products.ts';
 import { type Scan, type ScannedHost, showsClosed } from '#server/records/scans.ts';

@@ -1,5 +1,6 @@
 import { DAYS_TO_FIX } from '#contract/terms/findings.ts';
 import { DAY_MS } from '#contract/time.ts';
+import { groupBy, type Some } from '#server/lib/group-by.ts';
 import type { StoredComponent } from '#server/modules/attack-surface/evaluation/assess.ts';
 import type {
   FindingFacts,
@@ -8,7 +9,6 @@ import type {
   SurfaceAsset,
 } from '#server/modules/attack-surface/tables.ts';
 import { bit } from '#server/platform/db/sql.ts';
-import { groupBy, type Some } from '#server/platform/group-by.ts';
 
 type Member = FindingFacts & FindingState;
 

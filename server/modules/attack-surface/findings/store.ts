@@ -1,3 +1,4 @@
+import { groupBy } from '#server/lib/group-by.ts';
 import type {
   FindingFacts,
   FindingRow,
@@ -9,7 +10,6 @@ import type {
 import { insertRows } from '#server/modules/attack-surface/write-rows.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { groupsOf } from './groups.ts';
 import { hasLapsed, nextState, raiseReason } from './status.ts';
 

@@ -1,12 +1,12 @@
 import type { CveArticle, Exposure } from '#contract/routes/attack-surface/cves.ts';
 import { OTHER_CVES_INSIGHT } from '#contract/terms/findings.ts';
 import { toIsoTime } from '#contract/time.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import type { NamedSurface } from '#server/modules/attack-surface/inventory.ts';
 import type { NamedProduct } from '#server/modules/attack-surface/matching/match.ts';
 import { identify, productKey } from '#server/modules/attack-surface/matching/products.ts';
 import { contains, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { sumOf } from './summaries.ts';
 
 /** The keys under which these products may be recorded on assets, with a vendor or without. */

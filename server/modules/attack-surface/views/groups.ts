@@ -1,11 +1,11 @@
 import type { FindingGroup } from '#contract/routes/attack-surface/findings.ts';
 import type { Priority } from '#contract/terms/findings.ts';
 import { toIsoTime } from '#contract/time.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import type { EvidenceLine } from '#server/modules/attack-surface/evaluation/assess.ts';
 import type { Surface } from '#server/modules/attack-surface/tables.ts';
 import { contains, countRows, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import type { PageRequest } from '#server/platform/http/paging.ts';
 import { isStale, type Paged } from './rows.ts';
 

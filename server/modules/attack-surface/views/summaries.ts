@@ -1,10 +1,10 @@
 import type { SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
 import { PRIORITIES, type Priority } from '#contract/terms/findings.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
 import type { NamedSurface } from '#server/modules/attack-surface/inventory.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 
 export function byPriority(count: (priority: Priority) => number): Record<Priority, number> {

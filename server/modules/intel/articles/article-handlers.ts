@@ -1,4 +1,5 @@
 import type { articleRoutes } from '#contract/routes/intel/articles.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import {
   countIndicators,
   heldByArticle,
@@ -10,7 +11,6 @@ import { weighArticles } from '#server/modules/intel/indicators/weights.ts';
 import { isCurrent, intelViewOf, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { weighRows } from '#server/platform/heavy/weigh.ts';
 import { toOffsetTime } from '#server/platform/http/wire.ts';
 import type { Call, Handlers } from '#server/platform/module.ts';

@@ -1,10 +1,10 @@
+import { groupBy } from '#server/lib/group-by.ts';
 import { type IntelView, visibleArticles } from '#server/modules/intel/intel-view.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { getArticle } from './articles.ts';
 
 // The team's tags are kept apart from the article and by its guid, so a new version keeps them.

@@ -3,10 +3,10 @@ import type { IndicatorRow } from '#contract/routes/intel/intel-fields.ts';
 import { type IndicatorType, strictestTlp } from '#contract/terms/intel.ts';
 import { earliest, latest } from '#contract/time.ts';
 import { refang } from '#contract/values/defang.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import { matchesByIndicator, toSighted } from '#server/modules/intel/matches/matches.ts';
 import { contains, oneOf } from '#server/platform/db/sql.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import {
   articlesOf,

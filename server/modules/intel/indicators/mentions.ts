@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { MENTION_WAYS, type MentionWay, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
 import { readValue, type Value } from '#contract/values/values.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import {
   type IntelView,
   intelViewOf,
@@ -8,7 +9,6 @@ import {
 } from '#server/modules/intel/intel-view.ts';
 import { INDEXED_VALUE } from '#server/modules/intel/tables.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import type { Services } from '#server/platform/services.ts';
 import { isBlockKey, keysAbove, placeValue, prefixesIn } from './keys.ts';
 import { readStatements, type Statement } from './statements.ts';

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
+import { groupBy } from '#server/lib/group-by.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import type { WarningRole } from '#server/records/intel.ts';
 import { isBlockKey, keysAbove, placeValue, prefixesIn } from './keys.ts';
 

@@ -10,9 +10,9 @@ import type { Actor } from '#server/platform/auth/caller.ts';
 import { withLock } from '#server/platform/db/lock.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
-import { catchUp } from '#server/platform/jobs/followers.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import { keyText } from '#server/records/keys.ts';
+import { catchUp } from '#server/store/followers.ts';
 import { describeSensors, ownSensors } from './sensors.ts';
 
 type ContactQuery = z.output<(typeof matchRoutes)['GET /api/v1/contacts']['input']>;

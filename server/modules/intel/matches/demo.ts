@@ -1,6 +1,6 @@
-import type { DemoPart } from '#server/demo/demo-part.ts';
-import { DEMO_AUTHOR } from '#server/demo/demo.ts';
 import { campaign, daysAgo } from '#server/demo/story.ts';
+import type { DemoPart } from '#server/modules/demo/demo-part.ts';
+import { DEMO_AUTHOR } from '#server/modules/demo/demo.ts';
 import { placeValue } from '#server/modules/intel/indicators/keys.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 

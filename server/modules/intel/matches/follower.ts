@@ -1,3 +1,4 @@
+import { groupBy } from '#server/lib/group-by.ts';
 import {
   keysAbove,
   prefixesIn,
@@ -14,8 +15,7 @@ import {
 } from '#server/modules/intel/intel-view.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb, WorkspaceDb } from '#server/platform/db/tables.ts';
-import { groupBy } from '#server/platform/group-by.ts';
-import type { Follower } from '#server/platform/jobs/followers.ts';
+import type { Follower } from '#server/store/followers.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { findSource } from '#server/store/sources/sources.ts';
 import { type Assessment, assessmentFor } from './assessment.ts';

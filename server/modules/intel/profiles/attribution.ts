@@ -1,7 +1,7 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { groupBy } from '#server/lib/group-by.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { directoryOf } from './directory.ts';
 import type { MergedProfile } from './merge-profiles.ts';
 

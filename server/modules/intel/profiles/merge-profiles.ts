@@ -1,5 +1,5 @@
 import type { ProfileType } from '#contract/terms/intel.ts';
-import { groupBy } from '#server/platform/group-by.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import type { ProfileRecord } from '#server/records/intel.ts';
 
 export type Entry = ProfileRecord & { source: number };

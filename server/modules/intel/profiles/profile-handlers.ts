@@ -2,6 +2,7 @@ import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import type { Profile, profileRoutes, SpecFilters } from '#contract/routes/intel/intel-profiles.ts';
 import { INDICATOR_TYPES, type IndicatorType, strictestTlp } from '#contract/terms/intel.ts';
 import { refang } from '#contract/values/defang.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { articleUrl } from '#server/modules/intel/articles/article-wire.ts';
 import {
   heldByProfile,
@@ -27,7 +28,6 @@ import {
   sourceName,
 } from '#server/modules/intel/intel-view.ts';
 import { contains, oneOf } from '#server/platform/db/sql.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { weighCount } from '#server/platform/heavy/weigh.ts';
 import { toOffsetTime } from '#server/platform/http/wire.ts';
 import type { Handlers } from '#server/platform/module.ts';

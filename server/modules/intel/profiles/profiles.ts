@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { pages } from '#contract/pages.ts';
 import type { Profile, ProfileDetail } from '#contract/routes/intel/intel-profiles.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { heldByProfile } from '#server/modules/intel/articles/coverage.ts';
 import { IDENTITY, indicatorsIn } from '#server/modules/intel/indicators/indicator-lists.ts';
 import {
@@ -10,7 +11,6 @@ import {
   visibleArticles,
 } from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { weighRows } from '#server/platform/heavy/weigh.ts';
 import { directoryOf, toProfileLink } from './directory.ts';
 import type { MergedProfile } from './merge-profiles.ts';

@@ -1,6 +1,7 @@
 import { DAY_MS } from '#contract/time.ts';
 import { addressScope } from '#contract/values/addresses.ts';
 import type { Value } from '#contract/values/values.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import {
   byCloseness,
   findMentions,
@@ -8,7 +9,6 @@ import {
 } from '#server/modules/intel/indicators/mentions.ts';
 import { findWarnings, type Warning } from '#server/modules/intel/indicators/warnings.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import { type Key, keyText, nameKey } from '#server/records/keys.ts';
 
 /** What intelligence and warning lists say of a value and of where it points. */

@@ -1,5 +1,6 @@
 import type { MalwareItem, OsintItem } from '#contract/routes/intel/reputation.ts';
 import { toDay, toPlainTime } from '#contract/time.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { articleUrl } from '#server/modules/intel/articles/article-wire.ts';
 import type { Mention } from '#server/modules/intel/indicators/mentions.ts';
 import {
@@ -9,7 +10,6 @@ import {
 } from '#server/modules/intel/indicators/statements.ts';
 import { isCurrent, type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import type { Dossier } from './dossier.ts';
 
 /** Past this size an article is a heap, in which two values have nothing to do with each other. */

@@ -2,11 +2,11 @@ import { pages } from '#contract/pages.ts';
 import type { MentionWay, Tlp } from '#contract/terms/intel.ts';
 import { DAY_MS } from '#contract/time.ts';
 import { unicodeName } from '#contract/values/names.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import type { Mention } from '#server/modules/intel/indicators/mentions.ts';
 import { isBenign } from '#server/modules/intel/indicators/warnings.ts';
 import type { MergedProfile } from '#server/modules/intel/profiles/merge-profiles.ts';
 import type { Verdict } from '#server/modules/lookup/verdicts.ts';
-import { groupBy } from '#server/platform/group-by.ts';
 import type { Dossier } from './dossier.ts';
 
 // docs/intelligence.md lists these rules and their points for users.

@@ -1,6 +1,6 @@
 import type { Property } from '#contract/routes/attack-surface/inventory.ts';
 import type { LabelKind } from '#contract/terms/labels.ts';
-import { asWord } from '#server/importers/json.ts';
+import { asWord } from '#server/lib/json.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
 import {
   isRemoval,

@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from 'kysely';
 import type { LabelKind } from '#contract/terms/labels.ts';
 import { DAY_MS, dayNumber, readTime } from '#contract/time.ts';
 import { readValue } from '#contract/values/values.ts';
-import { asWord } from '#server/importers/json.ts';
+import { asWord } from '#server/lib/json.ts';
 import {
   readBit,
   readPriority,

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { asWord, isObject, type JsonObject } from '#server/importers/json.ts';
+import { asWord, isObject, type JsonObject } from '#server/lib/json.ts';
 import type { InventoryRef } from '#server/modules/inventory/tables.ts';
 import { isRemoval, readStatus, shown } from '#server/modules/inventory/words.ts';
 import { AppError, invalid } from '#server/platform/errors.ts';

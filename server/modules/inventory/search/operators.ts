@@ -1,5 +1,5 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
-import { asWord } from '#server/importers/json.ts';
+import { asWord } from '#server/lib/json.ts';
 import { shown } from '#server/modules/inventory/words.ts';
 import { invalid } from '#server/platform/errors.ts';
 

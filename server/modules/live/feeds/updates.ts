@@ -10,10 +10,10 @@ import {
 } from '#server/modules/live/catalogue.ts';
 import { loadMarks, saveMarks } from '#server/modules/live/marks.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { requestCatchUp } from '#server/platform/jobs/followers.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import { contactOf, whyNoContact } from '#server/platform/outbound/contact.ts';
 import type { Services } from '#server/platform/services.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 import { hasFolderChanged, readFolder } from './read-folder.ts';
 import { runFeed } from './run-feed.ts';
 

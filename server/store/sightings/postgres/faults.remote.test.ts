@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readRemoteStore, saveRemoteStore } from '#server/store/sightings/location.ts';
+import { readRemoteStore, saveRemoteStore } from '#server/platform/db/sightings-location.ts';
 import { addAdmin, spawnServer, spoor } from '#testing/command.ts';
 import { eveReply } from '#testing/dns-lines.ts';
 import { newDatabase } from '#testing/engine.ts';

@@ -2,12 +2,12 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { sql } from 'kysely';
 import { modules } from '#server/modules/registry.ts';
 import type { Config } from '#server/platform/config.ts';
+import type { HeavyCall } from '#server/platform/heavy/threads.ts';
 import { type HttpReply, answerWith, handlerOf } from '#server/platform/http/answer.ts';
 import { declaredRoutes } from '#server/platform/http/contract-routes.ts';
 import type { Exchange } from '#server/platform/module.ts';
-import { openServices } from '#server/platform/services.ts';
 import { serveCalls } from '#server/platform/worker-calls.ts';
-import type { HeavyCall } from './threads.ts';
+import { openServices } from '#server/store/data-folder.ts';
 
 const services = openServices({ ...(workerData as Config), threads: false }, modules);
 // A bulk edit is acknowledged from here, so it must be synced like any other.

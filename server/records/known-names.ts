@@ -1,5 +1,5 @@
-import { nameKey } from '#server/records/keys.ts';
-import type { Sink } from './importer.ts';
+import { nameKey } from './keys.ts';
+import type { Sink } from './sink.ts';
 
 /** Records that these names exist. A text that is no name is passed over. */
 export function addNames(sink: Sink, names: Iterable<string>, time: number | null): void {

@@ -1,8 +1,8 @@
 import { withLock } from '#server/platform/db/lock.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
-import { type JobDefinition, queueJob } from './job.ts';
 
 /** Keeps derived data, such as matches or findings, current with what is stored. */
 export interface Follower {

@@ -4,9 +4,9 @@ import { dropSource } from '#server/modules/data/source-jobs.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { catchUp } from '#server/platform/jobs/followers.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
+import { catchUp } from '#server/store/followers.ts';
 
 type DemoState = 'absent' | 'loading' | 'loaded' | 'removing';
 

@@ -1,6 +1,6 @@
+import { demoExamples } from '#server/demo/examples.ts';
 import type { Module } from '#server/platform/module.ts';
 import { demoState, loadDemoJob, removeDemoJob, requestDemo, requestDemoRemoval } from './demo.ts';
-import { demoExamples } from './examples.ts';
 
 export const demoModule: Module = {
   jobs: [loadDemoJob, removeDemoJob],
