@@ -9,6 +9,7 @@ import type { DemoPart } from '#server/modules/demo/demo-part.ts';
 import type { LabelUse } from '#server/modules/workspace/labels.ts';
 import type { ReferenceRecords } from '#server/records/sink.ts';
 import type { Follower } from '#server/store/followers.ts';
+import type { Expiry, RetentionRule } from '#server/store/sources/retention.ts';
 import type { Source } from '#server/store/sources/sources.ts';
 import type { Caller, Sensor } from './auth/caller.ts';
 import type { Migration } from './db/migrate.ts';
@@ -118,6 +119,10 @@ export interface Module {
   summarise?(services: Services, caller: Caller, value: Value): Promise<SummaryCounts>;
   /** Deletes what the module keeps of a source. */
   dropSource?(services: Services, source: Source): Promise<void>;
+  /** A limit that a setting of the module puts on how long a source keeps its data. */
+  retentionRule?(services: Services, source: Source): Promise<RetentionRule | null>;
+  /** Deletes the module's copies of data that retention has deleted. It must be repeatable. */
+  dropExpired?(services: Services, source: Source, expiry: Expiry): Promise<void>;
   /** Runs once as the server starts. What it returns runs as the server stops. */
   onServe?(services: Services): Promise<(() => Promise<void>) | void>;
 }

@@ -1,5 +1,4 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { sql } from 'kysely';
 import { modules } from '#server/modules/registry.ts';
 import type { Config } from '#server/platform/config.ts';
 import type { HeavyCall } from '#server/platform/heavy/threads.ts';
@@ -10,8 +9,6 @@ import { serveCalls } from '#server/platform/worker-calls.ts';
 import { openServices } from '#server/store/data-folder.ts';
 
 const services = openServices({ ...(workerData as Config), threads: false }, modules);
-// A bulk edit is acknowledged from here, so it must be synced like any other.
-await sql`pragma synchronous = FULL`.execute(services.workspace);
 
 function onlyOnMainThread(): never {
   throw new Error('The handlers of a movable module cannot use the session or the request body');

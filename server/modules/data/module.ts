@@ -5,11 +5,11 @@ import { failAbandonedImports } from './imports.ts';
 import { retentionJob } from './retention.ts';
 import { sourceHandlers } from './source-handlers.ts';
 import { removeSourceJob, reviseSourceJob } from './source-jobs.ts';
-import { dataMigration, retentionMigration } from './tables.ts';
+import { dataMigration, oneRetentionJobMigration, retentionMigration } from './tables.ts';
 import { discardStrayUploads, importUploadJob } from './uploads.ts';
 
 export const dataModule: Module = {
-  migrations: [dataMigration, retentionMigration],
+  migrations: [dataMigration, oneRetentionJobMigration, retentionMigration],
   handlers: { ...importHandlers, ...sourceHandlers },
   jobs: [importUploadJob, removeSourceJob, reviseSourceJob, retentionJob],
 

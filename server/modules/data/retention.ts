@@ -3,29 +3,41 @@ import { withLock } from '#server/platform/db/lock.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { catchUp } from '#server/store/followers.ts';
-import { findSource } from '#server/store/sources/sources.ts';
+import type { RetentionRule } from '#server/store/sources/retention.ts';
+import { findSource, type Source } from '#server/store/sources/sources.ts';
 
-/** Deletes the sightings and documents of a source that are past its retention, if it has one. */
+/** The source's own setting, and those of the modules. */
+async function rulesOf(services: Services, source: Source): Promise<RetentionRule[]> {
+  const rules: RetentionRule[] = source.retentionDays ? [{ days: source.retentionDays }] : [];
+  for (const module of services.modules) {
+    const rule = await module.retentionRule?.(services, source);
+    if (rule) rules.push(rule);
+  }
+  return rules;
+}
+
+/** Deletes what is past a source's retention, from the store and from every module. */
 export function applyRetention(services: Services, id: number): Promise<void> {
   return withLock(services.config.dataDir, 'import', async () => {
-    // Read under the lock: the setting may have been taken back during a long import.
+    // Read under the lock: a setting may have been taken back during a long import.
     const source = await findSource(services.workspace, id);
-    if (!source?.retentionDays) return;
-    const before = Date.now() - source.retentionDays * DAY_MS;
-    await services.sightings.remove({ source: id, before });
+    if (!source) return;
+    for (const { days, kinds } of await rulesOf(services, source)) {
+      const expiry = { kinds, before: Date.now() - days * DAY_MS };
+      await services.sightings.remove({ source: id, ...expiry });
+      for (const module of services.modules) await module.dropExpired?.(services, source, expiry);
+    }
   });
 }
 
+/** The only job that deletes by age. Queue it after a module's retention setting has changed. */
 export const retentionJob: JobDefinition<null> = {
   name: 'source-retention',
   lane: 'data',
   everyMs: DAY_MS,
   async run(services) {
-    const limited = services.workspace
-      .selectFrom('sources')
-      .select('id')
-      .where('retentionDays', 'is not', null);
-    for (const { id } of await limited.execute()) await applyRetention(services, id);
+    const sources = await services.workspace.selectFrom('sources').select('id').execute();
+    for (const { id } of sources) await applyRetention(services, id);
     await catchUp(services);
   },
 };

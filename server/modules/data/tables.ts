@@ -73,3 +73,10 @@ export const retentionMigration: Migration = {
   name: '0110-source-retention',
   sql: 'alter table sources add column retentionDays integer',
 };
+
+/** The source retention job now expires contacts too. */
+export const oneRetentionJobMigration: Migration = {
+  database: 'workspace',
+  name: '0200-one-retention-job',
+  sql: "delete from jobs where name = 'expire-contacts'",
+};

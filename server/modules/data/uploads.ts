@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { LIMITS } from '#server/importers/limits.ts';
 import { describeSize } from '#server/lib/sizes.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
+import { syncFolder } from '#server/platform/backup/durable.ts';
 import { AppError, asAppError } from '#server/platform/errors.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -80,10 +81,12 @@ export async function acceptUpload(
 ): Promise<number> {
   const actor = { tenantId, username };
   const upload = randomUUID();
-  await mkdir(folderOf(services), { recursive: true, mode: 0o700 });
+  const isNewFolder = await mkdir(folderOf(services), { recursive: true, mode: 0o700 });
+  if (isNewFolder) syncFolder(services.config.dataDir);
   try {
     const saved = createWriteStream(join(folderOf(services), upload), { mode: 0o600, flush: true });
     await pipeline(withinLimit(body), saved);
+    syncFolder(folderOf(services));
     return await services.workspace.transaction().execute(async (db) => {
       const id = await recordImport(db, actor, { file, source: options.source, upload });
       await queueJob(db, importUploadJob, { id, upload, file, actor, options });

@@ -1,6 +1,5 @@
 import { chmodSync, closeSync, mkdirSync, openSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isMainThread } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
 import { Kysely, SqliteDialect } from 'kysely';
 import { BUSY_TIMEOUT_MS, TurnTakingDriver } from './driver.ts';
@@ -18,8 +17,8 @@ export function openConnection(dataDir: string, name: DatabaseName): Connection 
   // A batch touches most pages of a large store, and larger ones halve the cost of that.
   if (name === 'sightings') connection.pragma('page_size = 16384');
   connection.pragma('journal_mode = WAL');
-  // What people decide must survive a power cut. What is imported, or what a job derives, can be made again.
-  connection.pragma(`synchronous = ${name === 'workspace' && isMainThread ? 'FULL' : 'NORMAL'}`);
+  // Whatever is acknowledged must survive a power cut, so each commit waits for the disk.
+  connection.pragma('synchronous = FULL');
   connection.pragma('foreign_keys = ON');
   connection.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
   return connection;

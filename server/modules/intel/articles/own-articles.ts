@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { sql } from 'kysely';
 import type { z } from 'zod';
 import type { Output } from '#contract/routes.ts';
 import type { articleDraft } from '#contract/routes/intel/articles.ts';
@@ -45,14 +44,12 @@ export async function extractIndicators(intel: IntelView, text: string): Promise
   return { tlp: findTlp(text), results };
 }
 
-/** Imports can be repeated and a colleague's article cannot, so it is written through to the disk. */
-async function editDurably(
+async function editAndAudit(
   intel: IntelView,
   caller: Caller,
   entry: { action: string; target: string },
   edit: (db: ReferenceDb) => Promise<unknown>,
 ): Promise<void> {
-  await sql`pragma synchronous = full`.execute(intel.db);
   await intel.db.transaction().execute(edit);
   await intel.services.workspace.transaction().execute(async (db) => {
     await audit(db, caller, entry);
@@ -102,7 +99,7 @@ export async function saveArticle(
   const team = { tenantId: caller.tenantId, name: TEAM_SOURCE, kind: 'feed' } as const;
   const source = earlier?.source ?? (await ensureSource(intel.services.workspace, team)).id;
   const entry = { action: earlier ? 'article.edit' : 'article.write', target: record.title };
-  await editDurably(intel, caller, entry, async (db) => {
+  await editAndAudit(intel, caller, entry, async (db) => {
     await storeArticle(db, source, record);
     await storeIndicators(db, source, indicators);
   });
@@ -111,7 +108,7 @@ export async function saveArticle(
 
 export async function deleteArticle(intel: IntelView, caller: Caller, guid: string): Promise<void> {
   const { id, title } = await getOwnArticle(intel, guid);
-  await editDurably(intel, caller, { action: 'article.delete', target: title }, (db) =>
+  await editAndAudit(intel, caller, { action: 'article.delete', target: title }, (db) =>
     db.deleteFrom('articles').where('id', '=', id).execute(),
   );
 }

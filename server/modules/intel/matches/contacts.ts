@@ -2,17 +2,16 @@ import type { z } from 'zod';
 import type { Output } from '#contract/routes.ts';
 import type { matchRoutes } from '#contract/routes/intel/matches.ts';
 import type { SightingWay } from '#contract/terms/intel.ts';
-import { DAY_MS, toIsoTime } from '#contract/time.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { retentionJob } from '#server/modules/data/retention.ts';
 import { placeValue, rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
-import { withLock } from '#server/platform/db/lock.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
-import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
+import { queueJob } from '#server/platform/jobs/job.ts';
 import { keyText } from '#server/records/keys.ts';
-import { catchUp } from '#server/store/followers.ts';
 import { describeSensors, ownSensors } from './sensors.ts';
 
 type ContactQuery = z.output<(typeof matchRoutes)['GET /api/v1/contacts']['input']>;
@@ -64,28 +63,6 @@ export async function listContacts(
   };
 }
 
-export const expireContactsJob: JobDefinition<null> = {
-  name: 'expire-contacts',
-  lane: 'data',
-  everyMs: DAY_MS,
-  async run(services) {
-    const sensors = await services.workspace
-      .selectFrom('contactRetention')
-      .innerJoin('sources', 'sources.tenantId', 'contactRetention.tenantId')
-      .select(['sources.id', 'contactRetention.days'])
-      .where('kind', '=', 'sensor')
-      .execute();
-    if (sensors.length === 0) return;
-    await withLock(services.config.dataDir, 'import', async () => {
-      for (const { id, days } of sensors) {
-        const before = Date.now() - days * DAY_MS;
-        await services.sightings.remove({ source: id, kinds: ['contact'], before });
-      }
-    });
-    await catchUp(services);
-  },
-};
-
 export async function contactRetention(db: WorkspaceDb, tenantId: number): Promise<number | null> {
   const setting = db.selectFrom('contactRetention').select('days').where('tenantId', '=', tenantId);
   return (await setting.executeTakeFirst())?.days ?? null;
@@ -101,7 +78,7 @@ export function setContactRetention(
     await db.deleteFrom('contactRetention').where('tenantId', '=', tenantId).execute();
     if (days !== null) {
       await db.insertInto('contactRetention').values({ tenantId, days }).execute();
-      await queueJob(db, expireContactsJob, null);
+      await queueJob(db, retentionJob, null);
     }
     const detail = days === null ? 'no limit' : `${days} days`;
     await audit(db, actor, { action: 'contacts.retention', target: 'Contacts', detail });

@@ -1,12 +1,7 @@
 import type { matchRoutes } from '#contract/routes/intel/matches.ts';
 import { type IntelView, intelViewOf, visibleArticles } from '#server/modules/intel/intel-view.ts';
 import type { Handlers, Module } from '#server/platform/module.ts';
-import {
-  contactRetention,
-  expireContactsJob,
-  listContacts,
-  setContactRetention,
-} from './contacts.ts';
+import { contactRetention, listContacts, setContactRetention } from './contacts.ts';
 import { matchesDemo } from './demo.ts';
 import { matchFollower } from './follower.ts';
 import { decideMatches, isMatchingBehind, listMatches } from './matches.ts';
@@ -55,7 +50,11 @@ export const matchesModule: Module = {
   movable: true,
   migrations: [matchMigration],
   handlers,
-  jobs: [expireContactsJob],
   followers: [matchFollower],
   demo: matchesDemo,
+
+  async retentionRule({ workspace }, { kind, tenantId }) {
+    const days = kind === 'sensor' ? await contactRetention(workspace, tenantId) : null;
+    return days === null ? null : { days, kinds: ['contact'] };
+  },
 };
