@@ -4,7 +4,7 @@ import type { Selectable } from 'kysely';
 import { type Role, ROLES } from '#contract/route.ts';
 import { email as emailField, newPassword, tenantName } from '#contract/user-fields.ts';
 import { storePassword } from '#server/modules/account/passwords.ts';
-import { turnCodesOff } from '#server/modules/sign-in/codes.ts';
+import { turnCodesOff } from '#server/modules/account/sign-in/codes.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import { hashPassword, newToken } from '#server/platform/auth/secrets.ts';
 import { createApiKey, createUser, ensureTenant } from '#server/platform/auth/users.ts';

@@ -1,6 +1,6 @@
 import { toIsoTime } from '#contract/time.ts';
 import { addressScope } from '#contract/values/addresses.ts';
-import type { DemoFile } from '#server/modules/demo/demo-part.ts';
+import type { DemoFile } from './demo-file.ts';
 import { officeVisits, type Visit } from './office-traffic.ts';
 import { passiveDnsHistory } from './passive-dns-history.ts';
 import { campaign, daysAgo, office } from './story.ts';

@@ -1,6 +1,6 @@
 import { toDay, toIsoTime } from '#contract/time.ts';
-import type { DemoFile } from '#server/modules/demo/demo-part.ts';
 import { guidOf } from '#server/records/intel.ts';
+import type { DemoFile } from './demo-file.ts';
 import { seededRandom } from './random.ts';
 import { campaign, daysAgo } from './story.ts';
 

@@ -1,5 +1,5 @@
 import { toIsoTime } from '#contract/time.ts';
-import type { DemoFile } from '#server/modules/demo/demo-part.ts';
+import type { DemoFile } from './demo-file.ts';
 import { company, daysAgo } from './story.ts';
 
 const CAREERS = 'larkspur-careers.example';

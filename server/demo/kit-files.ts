@@ -1,5 +1,5 @@
 import { toDay, toIsoTime } from '#contract/time.ts';
-import type { DemoFile } from '#server/modules/demo/demo-part.ts';
+import type { DemoFile } from './demo-file.ts';
 import { campaign, company, daysAgo } from './story.ts';
 
 const KIT_SERVER = 'nginx/1.18.0';

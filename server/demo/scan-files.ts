@@ -1,6 +1,6 @@
 import { toDay, toIsoTime } from '#contract/time.ts';
 import { readBlock } from '#contract/values/addresses.ts';
-import type { DemoFile } from '#server/modules/demo/demo-part.ts';
+import type { DemoFile } from './demo-file.ts';
 import { addressOn, type Listener, listenersOn, TECHNOLOGIES } from './software.ts';
 import { campaign, company, daysAgo, type Organisation, suppliers } from './story.ts';
 

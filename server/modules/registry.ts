@@ -21,7 +21,6 @@ import { operationsModule } from './operations/module.ts';
 import { pivotsModule } from './pivots/module.ts';
 import { projectsModule } from './projects/module.ts';
 import { rankingsModule } from './rankings/module.ts';
-import { signInModule } from './sign-in/module.ts';
 import { whoisModule } from './whois/module.ts';
 import { workspaceModule } from './workspace/module.ts';
 
@@ -42,7 +41,6 @@ export const modules: readonly Module[] = [
   matchesModule,
   reputationModule,
   pivotsModule,
-  signInModule,
   accountModule,
   workspaceModule,
   projectsModule,

@@ -1,7 +1,7 @@
 import type { Value } from '#contract/values/values.ts';
 import { readRdap } from '#server/importers/registration/rdap.ts';
-import { sendRegistration } from '#server/importers/registration/send-registration.ts';
 import { asObjects, asText, type JsonObject } from '#server/lib/json.ts';
+import { sendRegistration } from '#server/records/registration-facts.ts';
 import type { Registration, RegistryReply } from '#server/records/registration.ts';
 import { type Provider, type ProviderCall, registeredDomain } from './provider.ts';
 import { findRdapServer } from './rdap-bootstrap.ts';

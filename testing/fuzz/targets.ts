@@ -1,7 +1,6 @@
 import { readTime } from '#contract/time.ts';
 import { findValues } from '#contract/values/find-values.ts';
 import { readValue } from '#contract/values/values.ts';
-import { readDistinguishedName } from '#server/importers/certificates/distinguished-name.ts';
 import { analysePage } from '#server/importers/hosts/page.ts';
 import { UnreadableFile } from '#server/importers/importer.ts';
 import { readPattern } from '#server/importers/intel/stix/stix-pattern.ts';
@@ -12,6 +11,7 @@ import {
 import { redact } from '#server/platform/log.ts';
 import { productsInBanner, readHeaders, storableBanner } from '#server/records/banners.ts';
 import { readCpe } from '#server/records/cpe.ts';
+import { readDistinguishedName } from '#server/records/distinguished-name.ts';
 import { parseFile } from '#server/store/ingest/parse.ts';
 import { loadCorpus } from './corpus.ts';
 

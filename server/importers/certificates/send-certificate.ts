@@ -1,10 +1,13 @@
 import { certificateFieldKey, certificateFieldValues } from '#server/records/certificate-fields.ts';
+import {
+  certificateFromFields,
+  type LooseFields,
+} from '#server/records/certificate-from-fields.ts';
 import { ALIAS, idsOf } from '#server/records/certificate-identity.ts';
 import { type Certificate, hostNamesOf } from '#server/records/certificate.ts';
 import { addressKey, hostKey, textKey } from '#server/records/keys.ts';
 import { addNames } from '#server/records/known-names.ts';
 import type { Sink } from '#server/records/sink.ts';
-import { certificateFromFields, type LooseFields } from './from-fields.ts';
 import { parseCertificate } from './x509.ts';
 
 /** When a certificate was seen and, if a server presented it, which server. */

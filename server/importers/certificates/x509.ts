@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
+import { certificateFromFields } from '#server/records/certificate-from-fields.ts';
 import type { Certificate } from '#server/records/certificate.ts';
 import { readDerDetails } from './der.ts';
-import { certificateFromFields } from './from-fields.ts';
 
 // Node writes a name as a JSON string where it holds a comma or a quote.
 const ALTERNATIVE_NAME = /(?:^|, )([\w ]+):("(?:[^"\\]|\\.)*"|[^,]*)/g;

@@ -1,22 +1,7 @@
 import type { FileHead, LineImporter } from '#server/importers/importer.ts';
+import type { AsRange } from '#server/records/as-range.ts';
 import { addressKey, type Key } from '#server/records/keys.ts';
 import { Rejection } from '#server/records/sink.ts';
-
-/** A range of addresses that one autonomous system announces, or that none does. */
-export interface AsRange {
-  first: Key;
-  last: Key;
-  /** 0 if the range is not routed. */
-  asn: number;
-  name: string | null;
-  country: string | null;
-}
-
-declare module '#server/records/sink.ts' {
-  interface ReferenceRecords {
-    'as-range': AsRange;
-  }
-}
 
 /** iptoasn.com: first, last, number, country, name. DB-IP's CSV has no country. */
 const ROW =

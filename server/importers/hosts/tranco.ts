@@ -2,20 +2,8 @@ import { readName } from '#contract/values/names.ts';
 import type { EntryImporter, FileHead } from '#server/importers/importer.ts';
 import { announcesIndicators } from '#server/importers/intel/list-detection.ts';
 import { headRows, tableRows } from '#server/importers/table.ts';
+import type { Ranking } from '#server/records/ranking.ts';
 import { Rejection } from '#server/records/sink.ts';
-
-export interface Ranking {
-  name: string;
-  rank: number;
-  /** It is the first sound row, with which a new list takes the place of the last. */
-  opensList: boolean;
-}
-
-declare module '#server/records/sink.ts' {
-  interface ReferenceRecords {
-    ranking: Ranking;
-  }
-}
 
 const LAYOUT = {
   columns: { rank: ['rank'], domain: ['domain', 'name'] },

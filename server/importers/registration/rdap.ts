@@ -5,17 +5,17 @@ import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import { headHasKeys } from '#server/importers/json.ts';
 import { asNumber, asObjects, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
-import type { Registration, RegistryReply } from '#server/records/registration.ts';
-import { tidyContacts } from './contact.ts';
-import { readRegistryDate } from './registry-date.ts';
-import { sendReply } from './send-registration.ts';
+import { sendReply } from '#server/records/registration-facts.ts';
 import {
   asSubject,
   domainSubject,
   networkSubject,
   regionalRegistry,
   type Subject,
-} from './subject.ts';
+} from '#server/records/registration-subject.ts';
+import type { Registration, RegistryReply } from '#server/records/registration.ts';
+import { tidyContacts } from './contact.ts';
+import { readRegistryDate } from './registry-date.ts';
 import { readVcard } from './vcard.ts';
 
 const ROLE_NAMES: [ContactRole, string][] = [

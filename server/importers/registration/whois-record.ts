@@ -1,8 +1,8 @@
 import { readName } from '#contract/values/names.ts';
+import { regionalRegistry, type Subject } from '#server/records/registration-subject.ts';
 import type { Registration } from '#server/records/registration.ts';
 import { isPlaceholder } from './contact.ts';
 import { readRegistryDate } from './registry-date.ts';
-import { regionalRegistry, type Subject } from './subject.ts';
 import { readWhoisContacts } from './whois-contacts.ts';
 import type { WhoisField } from './whois-fields.ts';
 import { contactFieldOf, LABELS, splitRole } from './whois-labels.ts';

@@ -1,9 +1,14 @@
 import { readTime } from '#contract/time.ts';
 import type { EntryImporter, FileHead } from '#server/importers/importer.ts';
+import { sendReply } from '#server/records/registration-facts.ts';
+import {
+  asSubject,
+  domainSubject,
+  networkSubject,
+  type Subject,
+} from '#server/records/registration-subject.ts';
 import type { Registration, RegistryReply } from '#server/records/registration.ts';
 import { readRegistryDate } from './registry-date.ts';
-import { sendReply } from './send-registration.ts';
-import { asSubject, domainSubject, networkSubject, type Subject } from './subject.ts';
 import { readWhoisFields, type WhoisField } from './whois-fields.ts';
 import { LABELS } from './whois-labels.ts';
 import { readWhoisRecord } from './whois-record.ts';

@@ -1,10 +1,10 @@
-import { readFingerprint } from '#server/importers/certificates/from-fields.ts';
 import {
   sendAlias,
   sendCertificate,
   sendPresentation,
 } from '#server/importers/certificates/send-certificate.ts';
 import { observeRequest } from '#server/importers/contacts.ts';
+import { readFingerprint } from '#server/records/certificate-from-fields.ts';
 import { ZEEK_FILE } from '#server/records/certificate-identity.ts';
 import { Rejection } from '#server/records/sink.ts';
 import { readFlag, readPeers, type ZeekLog } from './log.ts';

@@ -3,13 +3,19 @@ import type { QuotaRecord } from '#contract/routes/workspace/account.ts';
 import type { QuotaAmounts, QuotaScope } from '#contract/terms/quotas.ts';
 import { toDay, toPlainTime } from '#contract/time.ts';
 import { stableUuid } from '#server/exports/value-list.ts';
-import { usesCodes } from '#server/modules/sign-in/codes.ts';
-import { issuerOf } from '#server/modules/sign-in/identities.ts';
+import { usesCodes } from '#server/modules/account/sign-in/codes.ts';
+import { issuerOf } from '#server/modules/account/sign-in/identities.ts';
+import {
+  type Allowance,
+  loadAllowance,
+  loadLimits,
+  quotaPeriod,
+} from '#server/modules/quotas/quotas.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { hashToken } from '#server/platform/auth/secrets.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
-import { type Allowance, loadAllowance, loadLimits, quotaPeriod } from './quotas.ts';
+import { EVERY_USE } from './quota-uses.ts';
 
 // The spec's records describe a commercial service. What has no counterpart here is left empty.
 
@@ -40,7 +46,7 @@ export async function accountRecord(
     .select('createdAt')
     .where('id', '=', caller.userId)
     .executeTakeFirstOrThrow();
-  const allowance = await loadAllowance(db, caller, 'all');
+  const allowance = await loadAllowance(db, caller, EVERY_USE);
   const sources = await visibleSources(db, caller.tenantId);
   const issuer = await issuerOf(db, caller.userId);
   const [firstName = '', ...otherNames] = caller.name.split(/\s+/);
@@ -148,7 +154,7 @@ export async function quotaRecord(
   db: WorkspaceDb,
   caller: Caller,
 ): Promise<Output<'GET /pt/v2/account/quota'>> {
-  const allowance = await loadAllowance(db, caller, 'all');
+  const allowance = await loadAllowance(db, caller, EVERY_USE);
   const { counts, limits } = allowance;
   return {
     user: {

@@ -1,6 +1,6 @@
 import type { memberRoutes } from '#contract/routes/workspace/members.ts';
-import { usesCodes } from '#server/modules/sign-in/codes.ts';
-import { describeSession, signIn } from '#server/platform/auth/module.ts';
+import { usesCodes } from '#server/modules/account/sign-in/codes.ts';
+import { describeSession, signIn } from '#server/modules/account/sign-in/sessions.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import { pageOfAudit } from './audit-log.ts';
 import { addSensorKey, listSensorKeys, revokeKey } from './keys.ts';

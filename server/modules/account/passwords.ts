@@ -1,7 +1,7 @@
+import { signIn } from '#server/modules/account/sign-in/sessions.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { checkPassword } from '#server/platform/auth/credentials.ts';
-import { signIn } from '#server/platform/auth/module.ts';
 import { hashPassword } from '#server/platform/auth/secrets.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { AppError, invalid } from '#server/platform/errors.ts';

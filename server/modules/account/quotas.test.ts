@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { quotaPeriod } from '#server/modules/quotas/quotas.ts';
 import { startSession } from '#server/platform/auth/credentials.ts';
 import { clientOf, startInstance } from '#testing/instance.ts';
-import { quotaPeriod } from './quotas.ts';
 
 const PDNS = 'GET /pt/v2/dns/passive';
 let instance, user, colleague;

@@ -1,13 +1,14 @@
 import { sql } from 'kysely';
 import type { QuotaAmounts, QuotaScope } from '#contract/terms/quotas.ts';
 import { DAY_MS } from '#contract/time.ts';
+import { Allowance, loadAllowance, quotaPeriod } from '#server/modules/quotas/quotas.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
 import { logError } from '#server/platform/log.ts';
 import type { Lookup } from '#server/platform/module.ts';
 import { perInstance, type Services } from '#server/platform/services.ts';
-import { Allowance, loadAllowance, quotaPeriod } from './quotas.ts';
+import { searchesOf } from './quota-uses.ts';
 import type { SearchSource } from './tables.ts';
 import { normalFocus, webLookupOf } from './web-lookup.ts';
 
@@ -110,7 +111,7 @@ class SearchMeter {
   ): Promise<void> {
     const name = `search_${source}` as const;
     const stored = await untilWrite(this.db, `allowance ${userId} ${quotaPeriod().start}`, () =>
-      loadAllowance(this.db, { tenantId, userId }, 'searches'),
+      loadAllowance(this.db, { tenantId, userId }, [searchesOf]),
     );
     const counters = {
       user: `user ${userId} ${source}`,

@@ -1,6 +1,5 @@
 import type { Generated } from 'kysely';
 import type { Role } from '#contract/route.ts';
-import type { QuotaName, QuotaScope } from '#contract/terms/quotas.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';
 import type { Bit } from '#server/platform/db/sql.ts';
 
@@ -8,8 +7,6 @@ export type SearchSource = 'web' | 'api';
 
 declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
-    /** Only the limits that the operator has set. */
-    quotaLimits: { tenantId: number; scope: QuotaScope; name: QuotaName; value: number };
     searchUsage: {
       tenantId: number;
       /** Days since 1970. */

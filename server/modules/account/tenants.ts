@@ -1,6 +1,7 @@
 import type { OneTimeLink, Tenant } from '#contract/routes/workspace/members.ts';
 import { QUOTA_NAMES, QUOTA_SCOPES } from '#contract/terms/quotas.ts';
 import { toIsoTime } from '#contract/time.ts';
+import { loadCounts, loadLimits, setLimit } from '#server/modules/quotas/quotas.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { ensureTenant } from '#server/platform/auth/users.ts';
@@ -9,7 +10,7 @@ import { conflict, notFound } from '#server/platform/errors.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
 import { createLink } from './links.ts';
-import { loadCounts, loadLimits } from './quotas.ts';
+import { EVERY_USE } from './quota-uses.ts';
 
 // What the operator does to a tenant goes into that tenant's audit log, where its admins see it.
 
@@ -29,7 +30,7 @@ export async function listTenants(db: WorkspaceDb): Promise<Tenant[]> {
     tenants.push({
       ...row,
       createdAt: toIsoTime(row.createdAt),
-      counts: (await loadCounts(db, { tenantId: row.id, userId: null })).organization,
+      counts: (await loadCounts(db, { tenantId: row.id, userId: null }, EVERY_USE)).organization,
       limits: await loadLimits(db, row.id),
     });
   }
@@ -98,10 +99,7 @@ export function changeTenant(
       for (const quota of QUOTA_NAMES) {
         const value = given[scope][quota];
         if (value === undefined || value === before[scope][quota]) continue;
-        await db
-          .replaceInto('quotaLimits')
-          .values({ tenantId, scope, name: quota, value })
-          .execute();
+        await setLimit(db, { tenantId, scope, name: quota, value });
         const detail = `${scope} ${quota}: ${value}`;
         await audit(db, actor, { action: 'tenant.set-quota', target, detail });
       }

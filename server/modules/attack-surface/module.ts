@@ -1,6 +1,7 @@
 import { weighedBy, weighRows } from '#server/platform/heavy/weigh.ts';
 import type { Call, Module } from '#server/platform/module.ts';
 import { cveHandlers } from './cve-handlers.ts';
+import { addComponentCves } from './cves/component-cves.ts';
 import { cvesMigration } from './cves/tables.ts';
 import { dropCves, writeCves, writeEpss, writeKev } from './cves/write.ts';
 import { surfaceDemo } from './demo.ts';
@@ -25,5 +26,6 @@ export const attackSurfaceModule: Module = {
   followers: [surfaceFollower],
   referenceWriters: { cve: writeCves, kev: writeKev, epss: writeEpss },
   dropSource: (services, source) => dropCves(services.reference, source.id),
+  describeAsset: addComponentCves,
   demo: surfaceDemo,
 };

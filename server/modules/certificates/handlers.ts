@@ -5,6 +5,7 @@ import { notFound } from '#server/platform/errors.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import { keyText } from '#server/records/keys.ts';
+import { openView, type TenantView } from '#server/store/sources/view.ts';
 import { certificateHistory } from './history.ts';
 import type { KnownCertificate } from './join.ts';
 import { certificatesOfHost } from './of-host.ts';
@@ -12,7 +13,6 @@ import { withPresentedTimes, pageOfPresenters } from './presentations.ts';
 import { readCertificate } from './read.ts';
 import { searchCertificates, searchedTexts } from './search.ts';
 import { toCertificateRecord } from './serialise.ts';
-import { openView, type TenantView } from './view.ts';
 
 const KEYWORD_PAGE = { page: 0, size: 2000, sort: 'lastSeen', order: 'desc' } as const;
 

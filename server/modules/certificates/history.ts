@@ -2,6 +2,7 @@ import type { Output } from '#contract/routes.ts';
 import { toDay } from '#contract/time.ts';
 import type { Value } from '#contract/values/values.ts';
 import { type Key, keyText, keyType } from '#server/records/keys.ts';
+import type { View } from '#server/store/sources/view.ts';
 import type { KnownCertificate } from './join.ts';
 import { presentedCertificates } from './of-host.ts';
 import {
@@ -12,7 +13,6 @@ import {
   uniteSeen,
 } from './presentations.ts';
 import { readCertificate } from './read.ts';
-import type { View } from './view.ts';
 
 type History = Omit<Output<'GET /pt/v2/ssl-certificate/history'>, 'success'>;
 

@@ -8,10 +8,10 @@ import {
   valueKey,
   within,
 } from '#server/records/keys.ts';
+import type { View } from '#server/store/sources/view.ts';
 import type { KnownCertificate } from './join.ts';
 import { type Period, presentedBy, uniteSeen } from './presentations.ts';
 import { readCertificates } from './read.ts';
-import type { View } from './view.ts';
 
 /** For one that the host presented, the times and sources are those of that host alone. */
 interface CertificateOfHost extends KnownCertificate {

@@ -1,9 +1,9 @@
 import { pageInMemory, type PageRequest } from '#server/platform/http/paging.ts';
 import { type Key, type KeyRange, keyText } from '#server/records/keys.ts';
 import type { Filters, SeenRecord } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 import type { KnownCertificate } from './join.ts';
 import { presentationsOf, presentedIds, readCertificates } from './read.ts';
-import type { View } from './view.ts';
 
 export type Period = Pick<Filters, 'start' | 'end'>;
 

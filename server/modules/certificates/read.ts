@@ -1,10 +1,10 @@
-import { certificateFromFields } from '#server/importers/certificates/from-fields.ts';
+import { certificateFromFields } from '#server/records/certificate-from-fields.ts';
 import { ALIAS, idsOf, ZEEK_FILE } from '#server/records/certificate-identity.ts';
 import type { Certificate } from '#server/records/certificate.ts';
 import { keyText, textKey } from '#server/records/keys.ts';
 import type { SeenRecord, Selection, Side } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { type Description, joinDescriptions, type KnownCertificate } from './join.ts';
-import type { View } from './view.ts';
 
 async function aliases(view: View, side: Side, ids: readonly string[]): Promise<SeenRecord[]> {
   const { records } = await view.sightings.list({

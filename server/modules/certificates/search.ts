@@ -6,18 +6,18 @@ import {
 import { readTime, toDay } from '#contract/time.ts';
 import { refang } from '#contract/values/defang.ts';
 import { readValue } from '#contract/values/values.ts';
-import { readSerial } from '#server/importers/certificates/from-fields.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { pageInMemory, type PageRequest } from '#server/platform/http/paging.ts';
 import { certificateFieldKey, certificateFieldValues } from '#server/records/certificate-fields.ts';
+import { readSerial } from '#server/records/certificate-from-fields.ts';
 import { foldText } from '#server/records/fold-text.ts';
 import { type Key, keyText, textKey } from '#server/records/keys.ts';
 import { distinctSubjects } from '#server/store/sightings/distinct-subjects.ts';
 import type { Selection } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 import type { KnownCertificate } from './join.ts';
 import type { Period } from './presentations.ts';
 import { readCertificate, readCertificates } from './read.ts';
-import type { View } from './view.ts';
 
 export interface Search extends Period, PageRequest<'lastSeen' | 'firstSeen'> {
   field: CertificateSearchField;

@@ -1,14 +1,6 @@
-import type { Vantage } from '#contract/terms/sources.ts';
+import type { DemoFile } from '#server/demo/demo-file.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Services } from '#server/platform/services.ts';
-
-/** Read by the real importers, into a source whose name gains the prefix `demo-`. */
-export interface DemoFile {
-  name: string;
-  content: string;
-  source?: string;
-  vantage?: Vantage;
-}
 
 /** A module's share of the demo. `story.ts` holds the facts that all shares agree on. */
 export interface DemoPart {
@@ -18,4 +10,10 @@ export interface DemoPart {
   seed?(services: Services, caller: Caller, today: number): Promise<void>;
   /** Takes out what `seed` put in. It also runs before a load that starts over. */
   remove?(services: Services, tenantId: number): Promise<void>;
+}
+
+declare module '#server/platform/module.ts' {
+  interface Module {
+    demo?: DemoPart;
+  }
 }

@@ -5,12 +5,12 @@ import { MOST_SHARERS } from '#contract/terms/pivots.ts';
 import { REGISTRATION_FIELD_LABELS, REGISTRATION_FIELDS } from '#contract/terms/registration.ts';
 import { readValue } from '#contract/values/values.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { findWarnings, isSharedByStrangers } from '#server/modules/intel/indicators/warnings.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { enrichAll } from '#server/modules/lookup/enrichment.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Services } from '#server/platform/services.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { keysOf, RECORDED } from './relations.ts';
 
 /** A cookie called `session.id` is no domain, so no verdict or list speaks of it. */

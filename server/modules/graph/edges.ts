@@ -3,10 +3,10 @@ import type { GraphEdge } from '#contract/routes/lookup/graph.ts';
 import { type GraphNode, nodeId, type NodeType } from '#contract/terms/graph.ts';
 import { readValue } from '#contract/values/values.ts';
 import { groupBy } from '#server/lib/group-by.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import { hostKey, type Key, within } from '#server/records/keys.ts';
 import type { Filters } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { keysOf, parentOf, RECORDED, type RecordedRelation } from './relations.ts';
 
 interface KeyedNode {

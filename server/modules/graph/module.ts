@@ -1,8 +1,8 @@
-import { openView } from '#server/modules/certificates/view.ts';
 import { findProject, openProject, type Project } from '#server/modules/projects/projects.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Call, Module } from '#server/platform/module.ts';
+import { openView } from '#server/store/sources/view.ts';
 import { graphDemo } from './demo.ts';
 import { describeNodes } from './describe.ts';
 import { findEdges } from './edges.ts';

@@ -9,11 +9,11 @@ import {
 import { splitName } from '#contract/values/domains.ts';
 import { readValue } from '#contract/values/values.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { NAMING_KINDS } from '#server/modules/lookup/names.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import { beneath, valueKey, within } from '#server/records/keys.ts';
 import { type Filters, otherSide, type Selection } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { keysOf, nodeOfKey, parentOf, RECORDED } from './relations.ts';
 
 interface SeenNode extends GraphNode {

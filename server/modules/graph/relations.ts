@@ -1,11 +1,11 @@
 import type { GraphNode, NodeType, Relation } from '#contract/terms/graph.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { readValue } from '#contract/values/values.ts';
-import { registrationFieldKey } from '#server/importers/registration/send-registration.ts';
 import { presentedIds, readCertificate } from '#server/modules/certificates/read.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { hostKey, type Key, keyText, keyType, textKey } from '#server/records/keys.ts';
+import { registrationFieldKey } from '#server/records/registration-facts.ts';
 import type { Selection } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 
 /** A relation that sightings record, from their subject to their value. */
 interface Recorded {

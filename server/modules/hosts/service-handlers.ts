@@ -2,10 +2,10 @@ import type { ServiceRecord, serviceRoutes } from '#contract/routes/lookup/servi
 import { toPlainTime } from '#contract/time.ts';
 import { toRecords } from '#server/modules/certificates/handlers.ts';
 import { presentedBy } from '#server/modules/certificates/presentations.ts';
-import { openView, type TenantView } from '#server/modules/certificates/view.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import { keyText } from '#server/records/keys.ts';
+import { openView, type TenantView } from '#server/store/sources/view.ts';
 import { type Port, productsOf, readPorts, type Report } from './ports.ts';
 import { keysOfHost } from './selections.ts';
 

@@ -2,9 +2,9 @@ import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import { cidrsAround } from '#contract/values/addresses.ts';
 import { presentersOf } from '#server/modules/certificates/presentations.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { type Key, keyText, keyType, parentKeys, textKey } from '#server/records/keys.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { rangeWithin } from './model/data-sets.ts';
 import type { Asset } from './tables.ts';
 

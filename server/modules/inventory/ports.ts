@@ -1,6 +1,6 @@
-import type { View } from '#server/modules/certificates/view.ts';
 import { type Port, readPorts } from '#server/modules/hosts/ports.ts';
 import { type Key, keyType } from '#server/records/keys.ts';
+import type { View } from '#server/store/sources/view.ts';
 
 /** One read is capped, so a list that holds too many reports is halved until each half fits. */
 async function readAll(view: View, keys: readonly Key[]): Promise<Port[]> {

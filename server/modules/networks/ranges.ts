@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
 import type { AddressNetwork } from '#contract/routes/lookup/networks.ts';
-import type { AsRange } from '#server/importers/hosts/ip-to-as.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
 import type { ReferenceWriter } from '#server/platform/module.ts';
+import type { AsRange } from '#server/records/as-range.ts';
 import { addressKey, type Key, keyText } from '#server/records/keys.ts';
 import { blocksOf } from './blocks.ts';
 

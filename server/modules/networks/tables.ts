@@ -1,5 +1,5 @@
-import type { AsRange } from '#server/importers/hosts/ip-to-as.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';
+import type { AsRange } from '#server/records/as-range.ts';
 
 declare module '#server/platform/db/tables.ts' {
   interface ReferenceTables {

@@ -1,7 +1,6 @@
 import { setImmediate as letOthersIn } from 'node:timers/promises';
 import type { KnownValue } from '#contract/routes/lookup/pivots.ts';
 import type { Value } from '#contract/values/values.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { enrichAll } from '#server/modules/lookup/enrichment.ts';
 import { hostOf } from '#server/modules/lookup/passive-dns.ts';
 import { networksOf } from '#server/modules/networks/ranges.ts';
@@ -13,6 +12,7 @@ import { type Key, keyText, valueKey, within } from '#server/records/keys.ts';
 import type { RecordPage, Selection } from '#server/store/sightings/model.ts';
 import { listRows } from '#server/store/sightings/records.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
+import type { View } from '#server/store/sources/view.ts';
 
 const KEYS_A_QUERY = 50;
 const NEWEST = { size: 1 };

@@ -2,14 +2,12 @@ import type { Sharing } from '#contract/routes/lookup/pivots.ts';
 import { CERTIFICATE_FIELDS } from '#contract/terms/certificates.ts';
 import { MOST_SHARERS, type Pivot } from '#contract/terms/pivots.ts';
 import { REGISTRATION_FIELDS } from '#contract/terms/registration.ts';
-import { registrationFieldKey } from '#server/importers/registration/send-registration.ts';
 import {
   presentationsOf,
   presentedIds,
   readCertificate,
   readCertificates,
 } from '#server/modules/certificates/read.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import {
   type Sought,
   withComponent,
@@ -20,7 +18,9 @@ import {
 import { invalid } from '#server/platform/errors.ts';
 import { certificateFieldKey } from '#server/records/certificate-fields.ts';
 import { hostKey, type Key, keyText, textKey } from '#server/records/keys.ts';
+import { registrationFieldKey } from '#server/records/registration-facts.ts';
 import { otherSide, type Side } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 
 function fieldAmong<Field extends string>(fields: readonly Field[], name?: string): Field {
   const field = fields.find((each) => each === name);

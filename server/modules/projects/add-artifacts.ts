@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { isOwnPath } from '#contract/own-path.ts';
 import { readArtifact, type TypedQuery } from '#contract/terms/artifacts.ts';
-import { loadAllowance } from '#server/modules/account/quotas.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
@@ -10,6 +9,7 @@ import { invalid, notFound } from '#server/platform/errors.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import { writeArtifactTags } from './artifact-tags.ts';
 import { type Artifact, withProjects } from './artifacts.ts';
+import { projectAllowance } from './holdings.ts';
 import { admitMonitor, saveMonitors } from './monitoring.ts';
 import { attemptEach, noteArtifacts, type Outcome, successes } from './outcomes.ts';
 import { checkOpen, listProjects, type Project } from './projects.ts';
@@ -99,7 +99,7 @@ export async function addArtifacts(
 ): Promise<Outcome<Artifact>[]> {
   const checked = await check(db, caller, items);
   const known = await loadExisting(db, successes(checked));
-  const allowance = await loadAllowance(db, caller);
+  const allowance = await projectAllowance(db, caller);
   const fresh: Artifact[] = [];
   const switched: Artifact[] = [];
 

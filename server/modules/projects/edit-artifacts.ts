@@ -1,4 +1,3 @@
-import { loadAllowance } from '#server/modules/account/quotas.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
@@ -8,6 +7,7 @@ import type { Parsed } from '#server/platform/module.ts';
 import { describeTagChange } from './activity.ts';
 import { type Tagging, writeArtifactTags } from './artifact-tags.ts';
 import { type Artifact, loadArtifacts, spellingsOf } from './artifacts.ts';
+import { projectAllowance } from './holdings.ts';
 import { admitMonitor, saveMonitors } from './monitoring.ts';
 import { attemptEach, noteArtifacts, type Outcome, successes } from './outcomes.ts';
 import { checkOpen } from './projects.ts';
@@ -33,7 +33,7 @@ export async function changeArtifacts(
 ): Promise<Outcome<Artifact>[]> {
   const guids = successes(changes).map(({ artifact }) => artifact);
   const artifactOf = await loadArtifacts(db, caller, guids);
-  const allowance = await loadAllowance(db, caller);
+  const allowance = await projectAllowance(db, caller);
   const switched = new Set<Artifact>();
   const taggings = new Map<Artifact, Tagging>();
 

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { setImmediate as letOthersIn } from 'node:timers/promises';
 import type { Visibility } from '#contract/terms/projects.ts';
 import type { QuotaName } from '#contract/terms/quotas.ts';
-import { loadAllowance } from '#server/modules/account/quotas.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { bit } from '#server/platform/db/sql.ts';
@@ -10,6 +9,7 @@ import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
 import { auditProject, describeTagChange, noteActivity } from './activity.ts';
+import { projectAllowance } from './holdings.ts';
 import { dropExcludedSubscribers, setCollaborators } from './members.ts';
 import { checkEditable, checkManageable, findProject, type Project } from './projects.ts';
 
@@ -55,7 +55,7 @@ export async function createProject(
   caller: Caller,
   { tags, featured, ...fields }: Parsed<'PUT /pt/v2/project'>,
 ): Promise<Project> {
-  (await loadAllowance(db, caller)).take(quotaOf(fields.visibility));
+  (await projectAllowance(db, caller)).take(quotaOf(fields.visibility));
   const { tenantId, userId } = caller;
   const [guid, now] = [randomUUID(), Date.now()];
   await db
@@ -111,7 +111,7 @@ export async function changeProject(
   if (collaborators || after.visibility !== before.visibility) checkManageable(caller, before);
   if (quotaOf(after.visibility) !== quotaOf(before.visibility)) {
     const creator = { tenantId: before.tenantId, userId: before.creatorId };
-    (await loadAllowance(db, creator)).take(quotaOf(after.visibility));
+    (await projectAllowance(db, creator)).take(quotaOf(after.visibility));
   }
 
   await db.updateTable('projects').set(fields).where('id', '=', before.id).execute();

@@ -1,5 +1,5 @@
 import { isMonitorable, KEYWORD_TYPE, type TypedQuery } from '#contract/terms/artifacts.ts';
-import type { Allowance } from '#server/modules/account/quotas.ts';
+import type { Allowance } from '#server/modules/quotas/quotas.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';

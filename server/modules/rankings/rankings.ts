@@ -1,7 +1,7 @@
-import type { Ranking } from '#server/importers/hosts/tranco.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import type { ReferenceWriter } from '#server/platform/module.ts';
+import type { Ranking } from '#server/records/ranking.ts';
 
 export interface RankingInfo {
   rank: number;

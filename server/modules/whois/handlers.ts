@@ -1,9 +1,9 @@
 import type { Contract } from '#contract/routes.ts';
 import { readValue } from '#contract/values/values.ts';
-import { openView } from '#server/modules/certificates/view.ts';
 import { notFound } from '#server/platform/errors.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import { keyText } from '#server/records/keys.ts';
+import { openView } from '#server/store/sources/view.ts';
 import { readHistory } from './read.ts';
 import { searchRegistrations, selectRegistrations } from './search.ts';
 import { toWhoisRecord } from './serialise.ts';

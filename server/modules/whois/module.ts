@@ -1,6 +1,6 @@
 import { registrationFiles } from '#server/demo/registration-files.ts';
-import { openView } from '#server/modules/certificates/view.ts';
 import type { Module } from '#server/platform/module.ts';
+import { openView } from '#server/store/sources/view.ts';
 import { whoisHandlers } from './handlers.ts';
 import { readHistories } from './read.ts';
 

@@ -1,11 +1,11 @@
 import { cidrsAround } from '#contract/values/addresses.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { hostOrSelf, type Value } from '#contract/values/values.ts';
-import { rangeHolds } from '#server/importers/registration/subject.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { type Key, nameKey, parentKeys, textKey } from '#server/records/keys.ts';
+import { rangeHolds } from '#server/records/registration-subject.ts';
 import type { Registration } from '#server/records/registration.ts';
 import type { StoredDocument } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 
 /** A registration as it stood over a period. */
 export interface Version extends Registration {

@@ -1,16 +1,16 @@
 import type { RegistrationField, RegistrationSearchField } from '#contract/terms/registration.ts';
 import { refang } from '#contract/values/defang.ts';
 import { readValue } from '#contract/values/values.ts';
-import {
-  registrationFieldKey,
-  registrationFieldValues,
-} from '#server/importers/registration/send-registration.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { foldText } from '#server/records/fold-text.ts';
 import type { Key } from '#server/records/keys.ts';
+import {
+  registrationFieldKey,
+  registrationFieldValues,
+} from '#server/records/registration-facts.ts';
 import { distinctSubjects } from '#server/store/sightings/distinct-subjects.ts';
 import type { Listing, Selection } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { readVersions, type Version } from './read.ts';
 
 export interface Match {

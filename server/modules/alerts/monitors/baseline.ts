@@ -1,8 +1,8 @@
 import { groupBy } from '#server/lib/group-by.ts';
-import { openView, type TenantView } from '#server/modules/certificates/view.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
+import { openView, type TenantView } from '#server/store/sources/view.ts';
 import { wholeFocus } from './focus.ts';
 import { marksOf, saveMarks } from './marks.ts';
 import { monitoredArtifacts, type Watched, WATCHED_COLUMNS } from './monitor.ts';

@@ -1,7 +1,7 @@
 import { splitName } from '#contract/values/domains.ts';
 import { presentedIds, readCertificates } from '#server/modules/certificates/read.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { hostKey, type Key, textKey } from '#server/records/keys.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { type Lens, LENSES } from './lenses.ts';
 import type { Watched } from './monitor.ts';
 

@@ -1,8 +1,8 @@
 import { groupBy } from '#server/lib/group-by.ts';
-import { openView, type TenantView } from '#server/modules/certificates/view.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
+import { openView, type TenantView } from '#server/store/sources/view.ts';
 import { startAndStopMonitors } from './baseline.ts';
 import { evaluate } from './evaluate.ts';
 import { monitoredArtifacts, WATCHED_COLUMNS } from './monitor.ts';

@@ -1,8 +1,8 @@
 import { groupBy, type Some } from '#server/lib/group-by.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import type { Key } from '#server/records/keys.ts';
+import type { View } from '#server/store/sources/view.ts';
 import type { Focus } from './focus.ts';
 import { type Lens, LENSES, type Reading } from './lenses.ts';
 

@@ -1,8 +1,8 @@
 import { readValue } from '#contract/values/values.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { readHistories, type Version } from '#server/modules/whois/read.ts';
 import { foldText } from '#server/records/fold-text.ts';
 import type { Registration } from '#server/records/registration.ts';
+import type { View } from '#server/store/sources/view.ts';
 import type { Change } from './changes.ts';
 import type { Focus } from './focus.ts';
 

@@ -1,10 +1,10 @@
 // Sightings show only what is new. Two direct answers also show what has gone or come back.
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '#server/lib/group-by.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { type Resolution, RESOLUTION } from '#server/records/dns-resolution.ts';
 import type { Key } from '#server/records/keys.ts';
 import type { StoredDocument } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 import type { Change } from './changes.ts';
 import type { Focus } from './focus.ts';
 import { OWN_RECORDS } from './lenses.ts';

@@ -1,9 +1,9 @@
 import { KEYWORD_TYPE } from '#contract/terms/artifacts.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { RESOLUTION } from '#server/records/dns-resolution.ts';
 import type { Key } from '#server/records/keys.ts';
 import { searchedText } from '#server/store/sightings/keywords.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { type Focus, keysOf, registrationKeysOf } from './focus.ts';
 import { type Lens, LENSES, OWN_RECORDS } from './lenses.ts';
 import type { Watched } from './monitor.ts';

@@ -2,7 +2,6 @@ import { addressScope } from '#contract/values/addresses.ts';
 import { readValue } from '#contract/values/values.ts';
 import { presentersOf } from '#server/modules/certificates/presentations.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { productsOf } from '#server/modules/hosts/ports.ts';
 import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import { portsByKey } from '#server/modules/inventory/ports.ts';
@@ -13,6 +12,7 @@ import { readComponent } from '#server/records/components.ts';
 import type { Kind } from '#server/records/fact.ts';
 import { hostKey, type Key, keyText, keyType } from '#server/records/keys.ts';
 import type { Row } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { pageUrl } from './names.ts';
 import { visitRows } from './survey.ts';
 

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import type { View } from '#server/modules/certificates/view.ts';
 import {
   arrival,
   type AssetEvent,
@@ -17,6 +16,7 @@ import type { Asset, InventoryRef } from '#server/modules/inventory/tables.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { keyText } from '#server/records/keys.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { observe, type Observed, UNSEEN } from './observe.ts';
 import { type Clock, derive, type Derived, differs, explain, type Discovery } from './plan.ts';
 

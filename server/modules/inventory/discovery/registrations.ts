@@ -1,9 +1,9 @@
 import type { SeedType } from '#contract/terms/inventory.ts';
 import { readValue } from '#contract/values/values.ts';
-import { registrationFieldKey } from '#server/importers/registration/send-registration.ts';
 import { type Identity, nameIdentity, ownersDomain } from '#server/modules/inventory/identity.ts';
 import { readVersions } from '#server/modules/whois/read.ts';
 import { type Key, keyText, keyType, nameKey, textKey } from '#server/records/keys.ts';
+import { registrationFieldKey } from '#server/records/registration-facts.ts';
 import type { Registration } from '#server/records/registration.ts';
 import { areaOf, type Survey, visitRows } from './survey.ts';
 import { type Anchor, compareKeys } from './territory.ts';

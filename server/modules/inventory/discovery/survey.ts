@@ -1,7 +1,7 @@
-import type { View } from '#server/modules/certificates/view.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import { type Key, type KeyRange } from '#server/records/keys.ts';
 import type { Row, Selection, Side } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 import type { Claims } from './claims.ts';
 import type { Territory } from './territory.ts';
 

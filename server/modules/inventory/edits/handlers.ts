@@ -1,6 +1,5 @@
 import type { inventoryRoutes } from '#contract/routes/attack-surface/inventory.ts';
 import type { AssetType } from '#contract/terms/inventory.ts';
-import { openView } from '#server/modules/certificates/view.ts';
 import { connectedTo } from '#server/modules/inventory/connections.ts';
 import {
   type Identity,
@@ -21,6 +20,7 @@ import { readBody } from '#server/platform/http/read-input.ts';
 import type { Handlers, Parsed } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
 import { keyText } from '#server/records/keys.ts';
+import { openView } from '#server/store/sources/view.ts';
 import { ASSET_LAYOUT, readAssetRows } from './asset-file.ts';
 import { Editor } from './editor.ts';
 import { readEdit } from './properties.ts';

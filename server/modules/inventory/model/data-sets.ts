@@ -1,12 +1,12 @@
 import { readBlock } from '#contract/values/addresses.ts';
 import { splitName } from '#contract/values/domains.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { sightedKey } from '#server/modules/inventory/discovery/observe.ts';
 import type { Identity } from '#server/modules/inventory/identity.ts';
 import { readComponent } from '#server/records/components.ts';
 import type { Kind } from '#server/records/fact.ts';
 import { type Key, type KeyRange, keyText, keyType, within } from '#server/records/keys.ts';
 import type { SeenRecord } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { presentedCertificates } from './certificates.ts';
 import { componentFields } from './servers.ts';
 import { type InventoryPage, type Paging, RECENT_MS, toPage } from './wire.ts';

@@ -1,9 +1,9 @@
 import { readBlock } from '#contract/values/addresses.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { networksOf } from '#server/modules/networks/ranges.ts';
 import type { Version } from '#server/modules/whois/read.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { registrationFields } from './registration.ts';
 import { type Period, timed, valuesOver } from './wire.ts';
 

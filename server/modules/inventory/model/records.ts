@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
+import type { AssetDetails } from '#contract/routes/attack-surface/asset-record.ts';
 import type { AssetRecord, FullAssetRecord } from '#contract/routes/attack-surface/asset-record.ts';
 import { ASSET_TYPE_LABELS } from '#contract/terms/inventory.ts';
 import type { LabelKind } from '#contract/terms/labels.ts';
 import { toPlainTime } from '#contract/time.ts';
-import { openView } from '#server/modules/certificates/view.ts';
 import { explain } from '#server/modules/inventory/discovery/plan.ts';
 import { RULES } from '#server/modules/inventory/discovery/rules.ts';
 import { chainTo } from '#server/modules/inventory/lineage.ts';
@@ -13,9 +13,16 @@ import type { Label } from '#server/modules/workspace/labels.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
-import { addComponentCves } from './component-cves.ts';
+import { openView } from '#server/store/sources/view.ts';
 import { DATA_SETS, readDataSet } from './data-sets.ts';
 import { basicDetails, periodOf, readDetails } from './details.ts';
+
+declare module '#server/platform/module.ts' {
+  interface Module {
+    /** Adds what a higher module knows of an asset to the asset's details. */
+    describeAsset?(services: Services, asset: Asset, details: AssetDetails): Promise<void>;
+  }
+}
 
 const MOST_HISTORY = 500;
 const LABEL_PROPERTIES = new Set(['tag', 'brand', 'organization']);
@@ -119,7 +126,7 @@ export async function detailedRecords(
   const records: AssetRecord[] = [];
   for (const asset of assets) {
     const details = await readDetails(view, asset, recentOnly);
-    await addComponentCves(services, asset, details);
+    for (const module of services.modules) await module.describeAsset?.(services, asset, details);
     records.push({ ...toRecord(asset, labels.get(asset.id)), asset: details });
     // A page may hold a thousand, and other requests should not wait for them all.
     await setImmediate();

@@ -1,11 +1,11 @@
 import type { AssetDetails } from '#contract/routes/attack-surface/asset-record.ts';
-import type { View } from '#server/modules/certificates/view.ts';
 import { type Port, productsOf } from '#server/modules/hosts/ports.ts';
 import { readComponent } from '#server/records/components.ts';
 import type { Kind } from '#server/records/fact.ts';
 import { type Key, keyText } from '#server/records/keys.ts';
 import type { Product } from '#server/records/products.ts';
 import type { SeenRecord } from '#server/store/sightings/model.ts';
+import type { View } from '#server/store/sources/view.ts';
 import { presentedCertificates } from './certificates.ts';
 import { type Period, spanOf, timed, type Timed, withTimes } from './wire.ts';
 

@@ -1,7 +1,7 @@
 import { cidrsAround, readAddress, readBlock } from '#contract/values/addresses.ts';
 import { readName } from '#contract/values/names.ts';
-import { addressKey } from '#server/records/keys.ts';
-import type { Registration } from '#server/records/registration.ts';
+import { addressKey } from './keys.ts';
+import type { Registration } from './registration.ts';
 
 /** What a registration is for. */
 export type Subject = Pick<Registration, 'type' | 'name' | 'range'>;

@@ -1,12 +1,11 @@
 import type { signInRoutes } from '#contract/routes/workspace/sign-in.ts';
-import { describeSession, signIn } from '#server/platform/auth/module.ts';
 import { type Attempt, throttleOf } from '#server/platform/auth/throttle.ts';
 import { invalid } from '#server/platform/errors.ts';
-import type { Call, Handlers, Module } from '#server/platform/module.ts';
+import type { Call, Handlers } from '#server/platform/module.ts';
 import { newAppSecret, spendCode, turnCodesOff, turnCodesOn, usesCodes } from './codes.ts';
 import { userOf } from './identities.ts';
 import { beginSignOn, finishSignOn } from './provider.ts';
-import { signInMigration } from './tables.ts';
+import { describeSession, signIn } from './sessions.ts';
 
 /** A leaked API key must not be enough to lock its owner out. */
 function browserAttempt({ caller, exchange }: Call<unknown>): Attempt {
@@ -16,7 +15,7 @@ function browserAttempt({ caller, exchange }: Call<unknown>): Attempt {
   return { account: caller.username, address: exchange.clientAddress };
 }
 
-const handlers: Handlers<typeof signInRoutes> = {
+export const signInHandlers: Handlers<typeof signInRoutes> = {
   'POST /api/v1/sso/start': ({ services }) => beginSignOn(services),
 
   async 'POST /api/v1/sso/finish'({ services, input, exchange }) {
@@ -61,5 +60,3 @@ const handlers: Handlers<typeof signInRoutes> = {
     return { success: true };
   },
 };
-
-export const signInModule: Module = { migrations: [signInMigration], handlers };

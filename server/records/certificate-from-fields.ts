@@ -2,7 +2,7 @@ import { readTime } from '#contract/time.ts';
 import { readAddress } from '#contract/values/addresses.ts';
 import { readName } from '#contract/values/names.ts';
 import { asNumber, asText, asTexts, isObject } from '#server/lib/json.ts';
-import type { Certificate, DistinguishedName } from '#server/records/certificate.ts';
+import type { Certificate, DistinguishedName } from './certificate.ts';
 import { readDistinguishedName } from './distinguished-name.ts';
 
 /** What a tool says about a certificate, in the tool's own spelling. */

@@ -1,6 +1,6 @@
 import type { Services } from '#server/platform/services.ts';
 import type { SightingsStore } from '#server/store/sightings/store.ts';
-import { visibleSources } from '#server/store/sources/sources.ts';
+import { visibleSources } from './sources.ts';
 
 /** The store, and the sources in it that the reader may see. */
 export interface View {

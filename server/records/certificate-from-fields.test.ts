@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { idsOf } from '#server/records/certificate-identity.ts';
-import { certificateFromFields } from './from-fields.ts';
+import { certificateFromFields } from './certificate-from-fields.ts';
+import { idsOf } from './certificate-identity.ts';
 
 test.each([
   String.raw`CN=a.example,O=Müller\, Inc,C=DE`,

@@ -1,5 +1,4 @@
-import { sql } from 'kysely';
-import { KEYWORD_TYPE } from '#contract/terms/artifacts.ts';
+import { type RawBuilder, sql } from 'kysely';
 import {
   QUOTA_LABELS,
   QUOTA_NAMES,
@@ -8,9 +7,16 @@ import {
   type QuotaName,
   type QuotaScope,
 } from '#contract/terms/quotas.ts';
-import { dayNumber, toDay } from '#contract/time.ts';
+import { toDay } from '#contract/time.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { AppError } from '#server/platform/errors.ts';
+
+declare module '#server/platform/db/tables.ts' {
+  interface WorkspaceTables {
+    /** Only the limits that the operator has set. */
+    quotaLimits: { tenantId: number; scope: QuotaScope; name: QuotaName; value: number };
+  }
+}
 
 export type ByScope = Record<QuotaScope, QuotaAmounts>;
 
@@ -51,37 +57,29 @@ export async function loadLimits(db: WorkspaceDb, tenantId: number): Promise<ByS
   return limits;
 }
 
-// Each of these yields rows of a quota's name, a user and a count.
+export async function setLimit(
+  db: WorkspaceDb,
+  limit: { tenantId: number; scope: QuotaScope; name: QuotaName; value: number },
+): Promise<void> {
+  await db.replaceInto('quotaLimits').values(limit).execute();
+}
 
-const searchesOf = (tenantId: number) => sql`
-  select 'search_' || source as name, userId, count from searchUsage
-  where tenantId = ${tenantId} and day >= ${dayNumber(quotaPeriod().start)}`;
-
-const holdingsOf = (tenantId: number) => sql`
-  select iif(visibility = 'public', 'projects_public', 'projects_private') as name,
-    creatorId as userId, 1 as count
-  from projects where tenantId = ${tenantId}
-  union all
-  select iif(type = ${KEYWORD_TYPE}, 'keyword_monitors', 'basic_monitors'), monitoredBy, 1
-  from artifacts
-  where monitoredBy is not null
-    and projectId in (select id from projects where tenantId = ${tenantId})`;
-
-const USES = {
-  searches: searchesOf,
-  holdings: holdingsOf,
-  all: (tenantId: number) => sql`${searchesOf(tenantId)} union all ${holdingsOf(tenantId)}`,
-};
+/** A query that yields rows of a quota's `name`, a `userId` and a `count`. */
+export type QuotaUse = (tenantId: number) => RawBuilder<unknown>;
 
 /** Stored use only: see `SearchMeter` for the lookups of the last second. */
 export async function loadCounts(
   db: WorkspaceDb,
   { tenantId, userId }: QuotaHolder,
-  uses: keyof typeof USES = 'all',
+  uses: readonly QuotaUse[],
 ): Promise<ByScope> {
+  const used = sql.join(
+    uses.map((use) => use(tenantId)),
+    sql` union all `,
+  );
   const { rows } = await sql<{ name: QuotaName } & Record<QuotaScope, number>>`
     select name, sum(count) as organization, sum(iif(userId = ${userId}, count, 0)) as user
-    from (${USES[uses](tenantId)}) group by name`.execute(db);
+    from (${used}) group by name`.execute(db);
   const within = (scope: QuotaScope): QuotaAmounts =>
     amounts((name) => rows.find((row) => row.name === name)?.[scope] ?? 0);
   return { user: within('user'), organization: within('organization') };
@@ -122,11 +120,11 @@ export class Allowance {
   }
 }
 
-/** Of projects and monitors unless told otherwise. Load it in the transaction that uses it. */
+/** Load it in the transaction that uses it. */
 export async function loadAllowance(
   db: WorkspaceDb,
   holder: QuotaHolder,
-  uses: keyof typeof USES = 'holdings',
+  uses: readonly QuotaUse[],
 ): Promise<Allowance> {
   return new Allowance(await loadCounts(db, holder, uses), await loadLimits(db, holder.tenantId));
 }

@@ -1,10 +1,10 @@
 import type { AssetDetails } from '#contract/routes/attack-surface/asset-record.ts';
 import { groupBy } from '#server/lib/group-by.ts';
-import { cveScope, readCves } from '#server/modules/attack-surface/cves/read.ts';
 import type { StoredComponent } from '#server/modules/attack-surface/evaluation/assess.ts';
 import { exactVersion, identify } from '#server/modules/attack-surface/matching/products.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
 import type { Services } from '#server/platform/services.ts';
+import { cveScope, readCves } from './read.ts';
 
 type Component = NonNullable<AssetDetails['webComponents']>[number];
 

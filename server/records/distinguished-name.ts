@@ -1,6 +1,6 @@
 import { NAME_PARTS, type NamePart } from '#contract/terms/certificates.ts';
 import { asTexts } from '#server/lib/json.ts';
-import type { DistinguishedName } from '#server/records/certificate.ts';
+import type { DistinguishedName } from './certificate.ts';
 
 const OTHER_SPELLINGS: Record<NamePart, string[]> = {
   CommonName: ['cn'],

@@ -1,8 +1,8 @@
 import type { ContactField, RegistrationField } from '#contract/terms/registration.ts';
-import { foldText } from '#server/records/fold-text.ts';
-import { type Key, nameKey, textKey } from '#server/records/keys.ts';
-import type { Registration, RegistryReply } from '#server/records/registration.ts';
-import { Rejection, type Sink } from '#server/records/sink.ts';
+import { foldText } from './fold-text.ts';
+import { type Key, nameKey, textKey } from './keys.ts';
+import type { Registration, RegistryReply } from './registration.ts';
+import { Rejection, type Sink } from './sink.ts';
 
 const PIVOT_OF_CONTACT_FIELD: [ContactField, RegistrationField][] = [
   ['email', 'email'],
