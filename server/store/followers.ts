@@ -1,5 +1,6 @@
 import { withLock } from '#server/platform/db/lock.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
@@ -8,51 +9,50 @@ import type { ChangeSet } from '#server/store/sightings/model.ts';
 export interface Follower {
   name: string;
   /**
-   * Receives what has arrived since it last returned, which may be nothing: it also runs when an
-   * edit asks for it. After a crash it gets the same news again, so it must be repeatable.
+   * Receives the entries of the change log that it has not read, which may be none: it also runs
+   * when an edit asks for it. After a crash it gets the same entries again, so it must be
+   * repeatable. Every entry was logged before the run began, so its source can be looked up.
    */
-  follow(services: Services, news: AsyncIterable<ChangeSet>): Promise<void>;
+  follow(services: Services, changeLog: AsyncIterable<ChangeSet>): Promise<void>;
 }
 
 /** Returns how far the follower has now read. */
-async function runFollower(services: Services, follower: Follower): Promise<number> {
+async function runFollower(services: Services, follower: Follower, upTo: number): Promise<number> {
   const { workspace, sightings } = services;
-  const stored = await workspace
-    .selectFrom('cursors')
-    .select('position')
-    .where('follower', '=', follower.name)
-    .executeTakeFirst();
-  const start = stored?.position ?? 0;
-  let position = start;
+  const cursor = { name: follower.name };
+  let position = await readCursor(workspace, cursor);
 
   async function* unread(): AsyncIterable<ChangeSet> {
-    for (let news; (news = await sightings.nextChanges(position)); position = news.id) yield news;
+    while (position < upTo) {
+      const changes = await sightings.nextChanges(position);
+      if (!changes || changes.id > upTo) return;
+      yield changes;
+      position = changes.id;
+    }
   }
   await follower.follow(services, unread());
 
-  if (position === start) return position;
-  await workspace
-    .insertInto('cursors')
-    .values({ follower: follower.name, position })
-    .onConflict((existing) => existing.doUpdateSet({ position }))
-    .execute();
+  await moveCursor(workspace, cursor, position);
   return position;
 }
 
 /** Runs every follower in turn. One that fails does not hold the others back. */
 export function catchUp(services: Services): Promise<void> {
   return withLock(services.config.dataDir, 'followers', async () => {
+    // All followers stop at the same entry, because each builds on those before it. Whoever logs
+    // a later entry asks for another run.
+    const upTo = await services.sightings.lastChangeId();
     const positions: number[] = [];
     const failures: unknown[] = [];
     for (const follower of services.modules.flatMap((module) => module.followers ?? [])) {
       try {
-        positions.push(await runFollower(services, follower));
+        positions.push(await runFollower(services, follower, upTo));
       } catch (error) {
         failures.push(error);
       }
     }
     if (failures.length > 0) throw failures[0];
-    await services.sightings.forgetChanges(Math.min(Number.MAX_SAFE_INTEGER, ...positions));
+    await services.sightings.forgetChanges(Math.min(upTo, ...positions));
   });
 }
 

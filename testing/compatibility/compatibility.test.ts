@@ -10,9 +10,24 @@ import { filesOf, openRelease, recordedVersions } from './releases.ts';
 const load = (path) => JSON.parse(gunzipSync(readFileSync(path)));
 const current = openApiDocument('http://spoor.example');
 
+/** Tables of a release whose rows a migration moves: where to, and how many rows each becomes. */
+const MOVED_ROWS = {
+  alertProgress: ['cursors', 1],
+  matchProgress: ['cursors', 1],
+  liveSweeps: ['cursors', 2],
+};
+
+function moveRows(rows) {
+  for (const [from, [to, each]] of Object.entries(MOVED_ROWS)) {
+    rows[to] += each * (rows[from] ?? 0);
+    delete rows[from];
+  }
+}
+
 test.each(recordedVersions)('the data folder of %s opens whole', async (version) => {
   const { data, answers } = filesOf(version);
   const { recordedAt, questions, expected } = load(answers);
+  moveRows(expected.databases.workspace.rows);
   // Answers such as "seen this week" hold only on the day on which they were recorded.
   vi.useFakeTimers({ toFake: ['Date'], now: recordedAt, shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());

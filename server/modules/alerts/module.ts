@@ -8,18 +8,18 @@ import { followMonitors } from './monitors/follower.ts';
 import { refreshJob, scheduleRefresh } from './monitors/refresh.ts';
 import { alertOnRaised } from './raised.ts';
 import { alertOnSilence } from './silence.ts';
-import { alertsMigration } from './tables.ts';
+import { alertsMigration, alertCursorMigration } from './tables.ts';
 
 export const alertsModule: Module = {
   movable: true,
-  migrations: [alertsMigration],
+  migrations: [alertsMigration, alertCursorMigration],
   handlers: { ...alertHandlers, ...deliveryHandlers },
   jobs: [deliveryJob, refreshJob],
   followers: [
     {
       name: 'alerts',
-      async follow(services, news) {
-        await followMonitors(services, news);
+      async follow(services, changeLog) {
+        await followMonitors(services, changeLog);
         await alertOnRaised(services.workspace);
         await alertOnSilence(services);
         await scheduleRefresh(services.workspace);

@@ -4,6 +4,7 @@ import { type RaisedFinding, raisedFindings } from '#server/modules/attack-surfa
 import { type FoundMatch, raisedMatches } from '#server/modules/intel/matches/matches.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import { capped, type NewAlert, raiseAlerts } from './raise.ts';
 import { readList } from './tables.ts';
 
@@ -117,13 +118,9 @@ interface Stream<Item> {
 }
 
 async function follow<Item>(workspace: WorkspaceDb, stream: Stream<Item>): Promise<void> {
-  const { kind } = stream;
-  const progress = workspace
-    .selectFrom('alertProgress')
-    .select('position')
-    .where('kind', '=', kind);
+  const cursor = { name: `${stream.kind}-alerts` };
   for (;;) {
-    const { position } = await progress.executeTakeFirstOrThrow();
+    const position = await readCursor(workspace, cursor);
     const items = await stream.read(workspace, position, READ_AT_ONCE);
     const last = items.at(-1);
     if (!last) return;
@@ -140,8 +137,7 @@ async function follow<Item>(workspace: WorkspaceDb, stream: Stream<Item>): Promi
         db,
         alerts.filter(({ tenantId }) => !loading.some(({ id }) => id === tenantId)),
       );
-      const reached = { position: stream.positionOf(last) };
-      await db.updateTable('alertProgress').set(reached).where('kind', '=', kind).execute();
+      await moveCursor(db, cursor, stream.positionOf(last));
     });
   }
 }

@@ -62,8 +62,6 @@ declare module '#server/platform/db/tables.ts' {
       createdAt: number;
     };
     alertTags: { alertId: number; labelId: number };
-    /** How far the raised matches and findings have been read. */
-    alertProgress: { kind: AlertKind; position: number };
     webhooks: {
       id: Generated<number>;
       tenantId: number;
@@ -223,3 +221,12 @@ export const alertsMigration: Migration = {
 export function readList<Item extends string = string>(list: TextList): Item[] {
   return JSON.parse(list) as Item[];
 }
+
+export const alertCursorMigration: Migration = {
+  database: 'workspace',
+  name: '0221-alert-cursors',
+  sql: `
+    insert into cursors select kind || '-alerts', null, position from alertProgress;
+    drop table alertProgress;
+  `,
+};

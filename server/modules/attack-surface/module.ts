@@ -9,7 +9,7 @@ import { surfaceFollower } from './evaluation/follower.ts';
 import { findingHandlers } from './finding-handlers.ts';
 import { expireTriageJob } from './findings/triage.ts';
 import { specHandlers } from './spec-handlers.ts';
-import { findingsMigration } from './tables.ts';
+import { findingsMigration, evaluationCursorMigration } from './tables.ts';
 
 function scanOfSurface({ services, caller }: Call<unknown>): Promise<void> {
   const assets = services.workspace
@@ -20,7 +20,7 @@ function scanOfSurface({ services, caller }: Call<unknown>): Promise<void> {
 
 export const attackSurfaceModule: Module = {
   movable: true,
-  migrations: [cvesMigration, findingsMigration],
+  migrations: [cvesMigration, findingsMigration, evaluationCursorMigration],
   handlers: weighedBy(scanOfSurface, { ...specHandlers, ...findingHandlers, ...cveHandlers }),
   jobs: [expireTriageJob],
   followers: [surfaceFollower],

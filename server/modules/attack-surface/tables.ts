@@ -98,12 +98,7 @@ export type RaiseReason = 'new' | 'reopened' | 'escalated';
 
 declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
-    surfaceStates: {
-      tenantId: number;
-      includeInternal: Generated<Bit>;
-      /** What the last full evaluation assumed. When that changes, another is due. */
-      basis: Generated<string>;
-    };
+    surfaceStates: { tenantId: number; includeInternal: Generated<Bit> };
     surfaceAssets: SurfaceAsset & {
       /** The ids of the insights that had data, joined by commas. */
       checks: string;
@@ -269,5 +264,13 @@ export const findingsMigration: Migration = {
       demo integer not null default 0,
       primary key (tenantId, vendorId, day)
     ) without rowid;
+  `,
+};
+
+export const evaluationCursorMigration: Migration = {
+  database: 'workspace',
+  name: '0221-evaluation-cursors',
+  sql: `
+    alter table surfaceStates drop column basis;
   `,
 };

@@ -3,6 +3,7 @@ import { DAY_MS } from '#contract/time.ts';
 import { readValue } from '#contract/values/values.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { type Cursor, moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Services } from '#server/platform/services.ts';
 import { providers } from '#server/providers/registry.ts';
 import { type Follower, requestCatchUp } from '#server/store/followers.ts';
@@ -20,9 +21,14 @@ const IS_ADDRESS_OF_CONFIRMED_HOST = sql<SqlBool>`(assets.type = 'IP_ADDRESS' an
     and host.vendorId = assets.vendorId and host.state = 'CONFIRMED' and host.removedState is null
 ))`;
 
+/** When providers were last asked about all of a tenant's assets. */
+function lastSweep(tenantId: number): Cursor {
+  return { name: 'last-sweep', tenantId };
+}
+
 /** After a change of what may be asked. `db` may be the edit's transaction. */
 export async function requestSweep(db: WorkspaceDb, tenantId: number): Promise<void> {
-  await db.deleteFrom('liveSweeps').where('tenantId', '=', tenantId).execute();
+  await moveCursor(db, lastSweep(tenantId), 0);
   await requestCatchUp(db);
 }
 
@@ -76,9 +82,9 @@ async function retryFailures(db: WorkspaceDb, tenantId: number): Promise<void> {
 /** Asks about each confirmed asset as it appears, and goes over all of them once a day. */
 export const liveDiscovery: Follower = {
   name: 'live-discovery',
-  async follow(services, news) {
-    // It works from the assets, but news is kept until every follower has read it.
-    for await (const _ of news);
+  async follow(services, changeLog) {
+    // It works from the assets, but a change is kept until every follower has read it.
+    for await (const _ of changeLog);
     if (services.config.offline) return;
     const { workspace } = services;
     const { latest } = await workspace
@@ -87,18 +93,19 @@ export const liveDiscovery: Follower = {
       .executeTakeFirstOrThrow();
     const tenants = await workspace
       .selectFrom('contactChoices')
-      .leftJoin('liveSweeps', 'liveSweeps.tenantId', 'contactChoices.tenantId')
-      .select(['contactChoices.tenantId', 'revision', 'sweptAt'])
+      .select('tenantId')
       .where('level', '!=', 'stored')
       .execute();
 
-    for (const { tenantId, revision, sweptAt } of tenants) {
+    for (const { tenantId } of tenants) {
       await retryFailures(workspace, tenantId);
-      const isRecent = sweptAt !== null && Date.now() - sweptAt < DAY_MS;
+      const asked = { name: 'asked-asset-revision', tenantId };
+      const revision = await readCursor(workspace, asked);
+      const isRecent = Date.now() - (await readCursor(workspace, lastSweep(tenantId))) < DAY_MS;
       if (isRecent && revision === latest) continue;
-      await askAboutAssets(services, tenantId, isRecent ? (revision ?? -1) : -1);
-      const sweep = { tenantId, revision: latest, sweptAt: isRecent ? sweptAt : Date.now() };
-      await workspace.replaceInto('liveSweeps').values(sweep).execute();
+      await askAboutAssets(services, tenantId, isRecent ? revision : -1);
+      await moveCursor(workspace, asked, latest);
+      if (!isRecent) await moveCursor(workspace, lastSweep(tenantId), Date.now());
     }
   },
 };

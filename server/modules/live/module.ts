@@ -10,12 +10,12 @@ import { forgetMarks } from './marks.ts';
 import { askForScript } from './script-lookups.ts';
 import { sourceHandlers } from './source-handlers.ts';
 import { storeAnswersJob } from './store-answers.ts';
-import { liveMigration } from './tables.ts';
+import { liveMigration, sweepCursorMigration } from './tables.ts';
 
 const SCHEDULE_MS = 10_000;
 
 export const liveModule: Module = {
-  migrations: [liveMigration],
+  migrations: [liveMigration, sweepCursorMigration],
   handlers: { ...contactHandlers, ...heldProjectHandlers, ...answerHandlers, ...sourceHandlers },
   jobs: [storeAnswersJob, updateJobs.feed, updateJobs.folder],
   followers: [liveDiscovery],

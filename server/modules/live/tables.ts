@@ -49,8 +49,6 @@ declare module '#server/platform/db/tables.ts' {
     };
     heldProjects: { projectId: number; tenantId: number };
     touchedVendors: { vendorId: number; tenantId: number };
-    /** Up to which asset revision providers have been asked, and when about all assets. */
-    liveSweeps: { tenantId: number; revision: number; sweptAt: number };
   }
 }
 
@@ -115,5 +113,15 @@ export const liveMigration: Migration = {
       revision integer not null,
       sweptAt integer not null
     );
+  `,
+};
+
+export const sweepCursorMigration: Migration = {
+  database: 'workspace',
+  name: '0221-sweep-cursors',
+  sql: `
+    insert into cursors select 'asked-asset-revision', tenantId, revision from liveSweeps;
+    insert into cursors select 'last-sweep', tenantId, sweptAt from liveSweeps;
+    drop table liveSweeps;
   `,
 };

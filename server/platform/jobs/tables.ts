@@ -13,8 +13,8 @@ declare module '#server/platform/db/tables.ts' {
       runAt: number;
       finishedAt: number | null;
     };
-    /** How far each follower has read the news. */
-    cursors: { follower: string; position: number };
+    /** How far each kind of background work has got. Null stands for the whole instance. */
+    cursors: { name: string; tenantId: number | null; position: number };
   }
 }
 
@@ -35,5 +35,21 @@ export const jobsMigration: Migration = {
     create index jobsByState on jobs (state, runAt);
     create index jobsByName on jobs (name, runAt);
     create table cursors (follower text primary key, position integer not null);
+  `,
+};
+
+export const cursorsMigration: Migration = {
+  database: 'workspace',
+  name: '0220-cursors',
+  sql: `
+    alter table cursors rename to oldCursors;
+    create table cursors (
+      name text not null,
+      tenantId integer references tenants on delete cascade,
+      position integer not null
+    );
+    create unique index cursorsByName on cursors (name, ifnull(tenantId, 0));
+    insert into cursors select follower, null, position from oldCursors;
+    drop table oldCursors;
   `,
 };

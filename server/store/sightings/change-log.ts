@@ -3,6 +3,7 @@ import type { Key } from '#server/records/keys.ts';
 import type { ChangeSet } from './model.ts';
 import type { SightingsDb } from './schema.ts';
 
+// The change log tells the followers what each write brought. Its table is named `news`.
 // An entry holds many facts, packed: a row for each would double an import's writes.
 
 type NewFact = ChangeSet['facts'][number];
@@ -34,9 +35,9 @@ type Rest = Pick<ChangeSet, 'documents' | 'references' | 'revised'>;
 /** Call it inside a write. */
 export async function logChanges(
   db: SightingsDb,
-  news: Partial<Omit<ChangeSet, 'id'>> & { source: number },
+  changes: Partial<Omit<ChangeSet, 'id'>> & { source: number },
 ): Promise<void> {
-  const { source, facts = [], documents = [], references = [], revised = false } = news;
+  const { source, facts = [], documents = [], references = [], revised = false } = changes;
   if (facts.length + documents.length + references.length === 0 && !revised) return;
   const rest: Rest = {
     documents: documents.map(({ kind, key }) => ({ kind, key })),
@@ -57,6 +58,12 @@ export async function logChanges(
       rest: JSON.stringify(rest),
     })
     .execute();
+}
+
+/** The id of the newest entry, even if that has since been deleted. */
+export async function lastChangeId(db: SightingsDb): Promise<number> {
+  const writer = await db.selectFrom('writer').select('lastNews').executeTakeFirstOrThrow();
+  return writer.lastNews;
 }
 
 /** The first entry after a cursor, or null if there is none yet. */

@@ -26,9 +26,10 @@ export interface SightingsTables {
     body: string;
   };
   terms: { family: TermFamily; key: Key };
-  /** One row. ChangeSet are numbered from it, so that their order is that of their commits. */
+  /** One row. It numbers the change log's entries, so that their order is that of their commits. */
   writer: { lastNews: number };
   segments: { source: number; key: string; checks: Uint8Array };
+  /** The change log. */
   news: { id: number; source: number; facts: Uint8Array; rest: string };
   sourceTotals: SourceTotals;
 }

@@ -4,7 +4,7 @@ import { OnDemandWorker } from '#server/platform/worker-calls.ts';
 import { startWorker } from '#server/platform/workers.ts';
 import type { Key, KeyRange } from '#server/records/keys.ts';
 import type { Batch } from './batch.ts';
-import { logChanges, nextChanges } from './change-log.ts';
+import { lastChangeId, logChanges, nextChanges } from './change-log.ts';
 import { type DocumentSelection, selectDocuments } from './documents.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
 import type {
@@ -62,6 +62,7 @@ export interface SightingsStore {
   remove(removal: Removal): Promise<void>;
   segmentChecks(source: number, key: string): Promise<Uint32Array | null>;
 
+  lastChangeId(): Promise<number>;
   nextChanges(cursor: number): Promise<ChangeSet | null>;
   /** Tells the followers that a source now means something else, though its rows are the same. */
   announceRevision(source: number): Promise<void>;
@@ -145,6 +146,7 @@ export function openStore({
       return segment ? new Uint32Array(new Uint8Array(segment.checks).buffer) : null;
     },
 
+    lastChangeId: () => lastChangeId(db),
     nextChanges: (cursor) => nextChanges(db, cursor),
     async announceRevision(source) {
       await engine.write((transaction) =>

@@ -7,7 +7,7 @@ import { useTimeRange } from '#src/entity/lookup/time-range.ts';
 import type { Subject } from '#src/entity/value/target.ts';
 import { capitalize } from '#src/ui/text/format.ts';
 
-const NEWS_POLL_MS = 60_000;
+const MATCHES_POLL_MS = 60_000;
 const PENDING_POLL_MS = 500;
 const MOST_OFFERED = 5;
 const SEARCHABLE = /^.{2,200}$/;
@@ -19,7 +19,7 @@ export const whilePending = {
 
 export function useNewMatchCount(): number | undefined {
   const input = { state: 'new', size: 1 } as const;
-  return useRead('GET /api/v1/matches', input, { poll: NEWS_POLL_MS }).data?.total;
+  return useRead('GET /api/v1/matches', input, { poll: MATCHES_POLL_MS }).data?.total;
 }
 
 export function useMentionCount({ text: query }: Subject): number | undefined {

@@ -28,22 +28,16 @@ async function openWatchers(services: Services): Promise<Watcher[]> {
 
 export async function followMonitors(
   services: Services,
-  allChanges: AsyncIterable<ChangeSet>,
+  changeLog: AsyncIterable<ChangeSet>,
 ): Promise<void> {
   await startAndStopMonitors(services);
 
   let watchers: Watcher[] | undefined;
-  const sources = new Set<number>();
-  for await (const news of allChanges) {
+  for await (const changes of changeLog) {
     watchers ??= await openWatchers(services);
-    for (const watcher of watchers) {
-      // A provider's first answer creates its source, and may do so while this runs.
-      if (!sources.has(news.source)) {
-        watcher.view = await openView(services, watcher.tenantId);
-      }
-      if (watcher.view.sources.includes(news.source)) watcher.list.take(news);
+    for (const { view, list } of watchers) {
+      if (view.sources.includes(changes.source)) list.take(changes);
     }
-    sources.add(news.source);
   }
 
   for (const { view, list } of watchers ?? []) {

@@ -40,7 +40,7 @@ async function noteEmptyAnswers(db: WorkspaceDb, tenantId: number, all: Watched[
   }
 }
 
-/** Queues questions about monitored names and addresses. Their answers come back as news. */
+/** Queues questions about monitored names and addresses. Their answers arrive in the change log. */
 export async function askAbout(
   services: Services,
   monitors: Watched[],

@@ -20,7 +20,7 @@ function longestLabel(keyword: string): string {
 
 /** One tenant's monitors, indexed so that a fact that concerns none costs a few probes. */
 export class WatchList {
-  /** The monitors that the news so far concerns. */
+  /** The monitors that the changes read so far concern. */
   readonly touched = new Map<Watched, Focus>();
   private readonly byKey = new Map<Key, Watched[]>();
   private readonly byRegistration = new Map<Key, Watched[]>();

@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import { dayNumber } from '#contract/time.ts';
 import { recordTotals } from '#server/modules/attack-surface/findings/totals.ts';
@@ -5,6 +6,7 @@ import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts'
 import { countedAssets, strayAssets } from '#server/modules/attack-surface/inventory.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { type Cursor, moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type Key, keyType } from '#server/records/keys.ts';
 import type { Follower } from '#server/store/followers.ts';
@@ -26,19 +28,24 @@ interface Work {
 }
 
 /** Certificates expire and rules change, so a new day or a new catalogue calls for a full run. */
-function basisAt(now: number): string {
-  return `${dayNumber(now)} ${catalogue.map(({ id }) => id).join()}`;
+function basisAt(now: number): number {
+  return crc32(`${dayNumber(now)} ${catalogue.map(({ id }) => id).join()}`);
+}
+
+/** The basis on which all of a tenant's assets were last evaluated. */
+function evaluatedBasis(tenantId: number): Cursor {
+  return { name: 'evaluated-basis', tenantId };
 }
 
 function hasRowsIn(table: 'assets' | 'surfaceAssets'): RawBuilder<SqlBool> {
   return sql`exists (select 1 from ${sql.table(table)} as own where own.tenantId = tenants.id)`;
 }
 
-async function planWork(db: WorkspaceDb, basis: string): Promise<Work[]> {
+async function planWork(db: WorkspaceDb, basis: number): Promise<Work[]> {
   const tenants = await db
     .selectFrom('tenants')
     .leftJoin('surfaceStates', 'tenantId', 'id')
-    .select(['id', 'includeInternal', 'basis'])
+    .select(['id', 'includeInternal'])
     .where(({ or }) => or([hasRowsIn('assets'), hasRowsIn('surfaceAssets')]))
     .execute();
   return Promise.all(
@@ -46,7 +53,7 @@ async function planWork(db: WorkspaceDb, basis: string): Promise<Work[]> {
       tenantId: tenant.id,
       includeInternal: tenant.includeInternal === 1,
       sources: (await visibleSources(db, tenant.id)).ids,
-      everything: tenant.basis !== basis,
+      everything: (await readCursor(db, evaluatedBasis(tenant.id))) !== basis,
       assetIds: new Set<number>(),
     })),
   );
@@ -101,7 +108,7 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
   }
 }
 
-/** A sighting that is only repeated is no news, yet it has to reopen what was marked fixed. */
+/** A sighting that is only repeated is not in the change log, yet it has to reopen what was marked fixed. */
 async function markedFixed(db: WorkspaceDb, tenantId: number): Promise<number[]> {
   const query = db.selectFrom('findings').select('assetId').where('tenantId', '=', tenantId);
   return (await query.where('status', '=', 'fixed').orderBy('cve').execute()).map(
@@ -110,40 +117,23 @@ async function markedFixed(db: WorkspaceDb, tenantId: number): Promise<number[]>
 }
 
 async function finish(db: WorkspaceDb, tenantId: number, now: number): Promise<void> {
-  const basis = basisAt(now);
   await recordTotals(db, tenantId, now);
-  await db
-    .insertInto('surfaceStates')
-    .values({ tenantId, basis })
-    .onConflict((existing) => existing.doUpdateSet({ basis }))
-    .execute();
-  await db
-    .deleteFrom('surfaceStates')
-    .where((where) => where.and({ tenantId, includeInternal: 0 }))
-    .where(
-      'tenantId',
-      'in',
-      db
-        .selectFrom('tenants')
-        .select('id')
-        .where(({ not }) => not(hasRowsIn('surfaceAssets'))),
-    )
-    .execute();
+  await moveCursor(db, evaluatedBasis(tenantId), basisAt(now));
 }
 
 export const surfaceFollower: Follower = {
   name: 'attack-surface',
-  async follow(services, allChanges) {
+  async follow(services, changeLog) {
     const db = services.workspace;
     const now = Date.now();
     const plan = await planWork(db, basisAt(now));
 
-    for await (const news of allChanges) {
+    for await (const changes of changeLog) {
       for (const work of plan) {
-        const isVisible = work.sources.includes(news.source);
-        work.everything ||= news.revised || (isVisible && news.references.length > 0);
+        const isVisible = work.sources.includes(changes.source);
+        work.everything ||= changes.revised || (isVisible && changes.references.length > 0);
         if (work.everything || !isVisible) continue;
-        const keys = await keysTouched(services, news, work.sources);
+        const keys = await keysTouched(services, changes, work.sources);
         for (const id of await assetsUsing(db, work.tenantId, keys)) work.assetIds.add(id);
       }
     }

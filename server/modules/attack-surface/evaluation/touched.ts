@@ -25,16 +25,16 @@ export async function assetsUsing(
 /** The keys whose evidence a batch may have changed. */
 export async function keysTouched(
   { sightings }: Services,
-  news: ChangeSet,
+  changes: ChangeSet,
   sources: number[],
 ): Promise<Key[]> {
   const keys = new Set<Key>();
   const certificates = new Set<Key>();
-  for (const { kind, subject, attribute, value } of news.facts) {
+  for (const { kind, subject, attribute, value } of changes.facts) {
     if (EVIDENCE_KINDS.has(kind)) keys.add(subject);
     if (kind === 'certificate-field' && attribute === ALIAS) certificates.add(value);
   }
-  for (const { kind, key } of news.documents) {
+  for (const { kind, key } of changes.documents) {
     (kind === 'certificate' ? certificates : keys).add(key);
   }
 

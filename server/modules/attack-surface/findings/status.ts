@@ -50,7 +50,7 @@ export function hasLapsed(triage: TriageRow | undefined, earlier: Earlier, now: 
   return (triage.expiresAt ?? Infinity) <= now;
 }
 
-/** Why an open finding is news, if it is. One that a person restores is not. */
+/** Why an open finding deserves an alert, if it does. One that a person restores does not. */
 export function raiseReason(
   facts: FindingFacts,
   status: FindingStatus,

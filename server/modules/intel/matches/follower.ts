@@ -15,11 +15,12 @@ import {
 } from '#server/modules/intel/intel-view.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb, WorkspaceDb } from '#server/platform/db/tables.ts';
+import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Follower } from '#server/store/followers.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { findSource } from '#server/store/sources/sources.ts';
 import { type Assessment, assessmentFor } from './assessment.ts';
-import { lastMatchedIndicator, type StoredMatch } from './matches.ts';
+import { matchedIndicators, type StoredMatch } from './matches.ts';
 import { EVIDENCE, ownSensors } from './sensors.ts';
 
 // Both directions only note which keys are on both sides. `review` then works out what each means,
@@ -91,19 +92,6 @@ async function matchNewIndicators(intel: IntelView, after: number, upTo: number)
   }
 }
 
-async function setProgress(
-  { services, tenantId }: IntelView,
-  lastIndicator: number,
-): Promise<void> {
-  await services.workspace
-    .insertInto('matchProgress')
-    .values({ tenantId, lastIndicator })
-    .onConflict((known) =>
-      known.doUpdateSet({ lastIndicator }).where('lastIndicator', '!=', lastIndicator),
-    )
-    .execute();
-}
-
 async function nextRaise(db: WorkspaceDb): Promise<number> {
   const counted = db.updateTable('matchCounter').set((row) => ({ raised: row('raised', '+', 1) }));
   return (await counted.returning('raised').executeTakeFirstOrThrow()).raised;
@@ -132,7 +120,7 @@ async function storeFindings(
   });
 }
 
-/** All of them every time, since seeing a known name again is no news yet moves its dates. */
+/** All of them every time, since seeing a known name again is not in the change log yet moves its dates. */
 async function review(intel: IntelView): Promise<void> {
   const all = intel.services.workspace.selectFrom('matches').where('tenantId', '=', intel.tenantId);
   for (const matches of chunksOf(await all.selectAll().execute(), 200)) {
@@ -172,12 +160,12 @@ async function review(intel: IntelView): Promise<void> {
 export const matchFollower: Follower = {
   name: 'matches',
 
-  async follow(services, news) {
+  async follow(services, changeLog) {
     const upTo = await lastIndicatorId(services.reference);
 
     let worthAsking: Set<string> | null = null;
     let isRevised = false;
-    for await (const each of news) {
+    for await (const each of changeLog) {
       isRevised ||= each.revised;
       const source = upTo > 0 ? await findSource(services.workspace, each.source) : null;
       if (source?.kind !== 'sensor') continue;
@@ -188,9 +176,11 @@ export const matchFollower: Follower = {
     const tenants = services.workspace.selectFrom('tenants').select('id as tenantId');
     for (const tenant of await tenants.execute()) {
       const intel = await intelViewOf(services, tenant);
-      await matchNewIndicators(intel, isRevised ? 0 : await lastMatchedIndicator(intel), upTo);
+      const cursor = matchedIndicators(intel);
+      const after = isRevised ? 0 : await readCursor(services.workspace, cursor);
+      await matchNewIndicators(intel, after, upTo);
       await review(intel);
-      await setProgress(intel, upTo);
+      await moveCursor(services.workspace, cursor, upTo);
     }
   },
 };

@@ -11,6 +11,7 @@ import type { Actor } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { weighRows } from '#server/platform/heavy/weigh.ts';
+import { type Cursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Assessment } from './assessment.ts';
 import { ownSensors } from './sensors.ts';
 import type { MatchTable } from './tables.ts';
@@ -54,9 +55,9 @@ function toWireMatch(match: FoundMatch): Match {
   };
 }
 
-export async function lastMatchedIndicator({ services, tenantId }: IntelView): Promise<number> {
-  const progress = services.workspace.selectFrom('matchProgress').where('tenantId', '=', tenantId);
-  return (await progress.select('lastIndicator').executeTakeFirst())?.lastIndicator ?? 0;
+/** The id of the last indicator that was looked for in a tenant's sightings. */
+export function matchedIndicators({ tenantId }: IntelView): Cursor {
+  return { name: 'matched-indicators', tenantId };
 }
 
 /** Until matching has reached every indicator, "none seen" would be a guess. */
@@ -65,7 +66,7 @@ export async function isMatchingBehind(intel: IntelView): Promise<boolean> {
   const unmatched = visibleIndicators(intel).where(
     'indicators.id',
     '>',
-    await lastMatchedIndicator(intel),
+    await readCursor(intel.services.workspace, matchedIndicators(intel)),
   );
   return (await unmatched.select('indicators.id').limit(1).executeTakeFirst()) !== undefined;
 }

@@ -6,7 +6,7 @@ import { matchesDemo } from './demo.ts';
 import { matchFollower } from './follower.ts';
 import { decideMatches, isMatchingBehind, listMatches } from './matches.ts';
 import { describeSensors } from './sensors.ts';
-import { matchMigration } from './tables.ts';
+import { matchMigration, matchCursorMigration } from './tables.ts';
 
 async function countCheckable(intel: IntelView): Promise<number> {
   const { count } = await intel.db
@@ -48,7 +48,7 @@ const handlers: Handlers<typeof matchRoutes> = {
 
 export const matchesModule: Module = {
   movable: true,
-  migrations: [matchMigration],
+  migrations: [matchMigration, matchCursorMigration],
   handlers,
   followers: [matchFollower],
   demo: matchesDemo,

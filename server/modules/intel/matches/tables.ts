@@ -23,7 +23,6 @@ declare module '#server/platform/db/tables.ts' {
     matches: MatchTable;
     /** One row. It outlives the matches that it has numbered, so a cursor never misses one. */
     matchCounter: { raised: number };
-    matchProgress: { tenantId: number; lastIndicator: number };
     contactRetention: { tenantId: number; days: number };
   }
 }
@@ -55,5 +54,14 @@ export const matchMigration: Migration = {
       tenantId integer primary key references tenants on delete cascade,
       days integer not null
     );
+  `,
+};
+
+export const matchCursorMigration: Migration = {
+  database: 'workspace',
+  name: '0221-match-cursors',
+  sql: `
+    insert into cursors select 'matched-indicators', tenantId, lastIndicator from matchProgress;
+    drop table matchProgress;
   `,
 };

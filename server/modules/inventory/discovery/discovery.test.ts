@@ -107,7 +107,7 @@ test('seeds and data give the same assets, for the same reasons, in any order', 
     for (const step of order) await step(client);
 
     expect(await reasons(client)).toEqual(DISCOVERED);
-    // A known fact seen at another time is no news, so times are exact only after a full pass.
+    // A known fact seen at another time is not logged, so times are exact only after a full pass.
     await addSeeds(client, ESTATE_SEEDS);
     expect(await reasons(client)).toEqual(DISCOVERED);
     const assets = await findAssets(client, leaf('lastSeen', 'NOT_NULL'), { sort: 'type' });

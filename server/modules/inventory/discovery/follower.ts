@@ -15,14 +15,14 @@ import type { Run } from './reconcile.ts';
 
 type Inventory = Selectable<WorkspaceTables['inventories']>;
 
-/** ChangeSet that mentions more keys than this is no cheaper to follow than starting afresh. */
+/** Changes that mention more keys than this are no cheaper to follow than starting afresh. */
 const MOST_TOUCHED = 40_000;
 /** A tenant with so few assets is derived afresh after every import. */
 export const FEW_ASSETS = 1000;
-/** Seeing a known fact again is no news, so a large inventory's last-seen times wait this long. */
+/** Seeing a known fact again is not logged, so a large inventory's last-seen times wait this long. */
 const REFRESH_MS = DAY_MS / 4;
 
-/** One tenant's inventories, and what the news means for them. */
+/** One tenant's inventories, and what the changes mean for them. */
 interface Watch {
   tenantId: number;
   inventories: Inventory[];
@@ -32,20 +32,20 @@ interface Watch {
   everything: boolean;
 }
 
-function takeChanges(watch: Watch, news: ChangeSet): void {
+function takeChanges(watch: Watch, changes: ChangeSet): void {
   // Of a source that was removed or withdrawn, nothing tells who could read it.
-  watch.everything ||= news.revised;
-  if (watch.everything || !watch.visible.ids.includes(news.source)) return;
-  for (const { kind, subject, attribute, value } of news.facts) {
+  watch.everything ||= changes.revised;
+  if (watch.everything || !watch.visible.ids.includes(changes.source)) return;
+  for (const { kind, subject, attribute, value } of changes.facts) {
     if (kind === 'contact') continue;
     watch.keys.add(subject).add(value);
     watch.registrations ||= attribute === 'NS';
   }
-  for (const { kind, key } of news.documents) {
+  for (const { kind, key } of changes.documents) {
     watch.keys.add(key);
     watch.registrations ||= kind === 'registration';
   }
-  watch.everything = watch.keys.size > MOST_TOUCHED || news.references.includes('as-range');
+  watch.everything = watch.keys.size > MOST_TOUCHED || changes.references.includes('as-range');
   if (watch.everything) watch.keys.clear();
 }
 
@@ -105,16 +105,10 @@ async function updateTenant(services: Services, watch: Watch): Promise<void> {
 
 export const discovery: Follower = {
   name: 'discovery',
-  async follow(services, unread) {
+  async follow(services, changeLog) {
     const watches = await openWatches(services);
-    for await (const news of unread) {
-      for (const watch of watches) {
-        // The first batch of a new source may arrive while the news is being read.
-        if (!watch.visible.ids.includes(news.source)) {
-          watch.visible = await visibleSources(services.workspace, watch.tenantId);
-        }
-        takeChanges(watch, news);
-      }
+    for await (const changes of changeLog) {
+      for (const watch of watches) takeChanges(watch, changes);
     }
     for (const watch of watches) await updateTenant(services, watch);
   },
