@@ -1,22 +1,20 @@
 import type { Kind } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
-import type { ChangeSet } from './model.ts';
+import type { ChangeSet, DatedFact } from './model.ts';
 import type { SightingsDb } from './schema.ts';
 
 // The change log tells the followers what each write brought. Its table is named `news`.
 // An entry holds many facts, packed: a row for each would double an import's writes.
 
-type NewFact = ChangeSet['facts'][number];
-
 const PARTS_PER_FACT = 6;
 
-function packFact({ kind, subject, attribute, value, firstSeen, lastSeen }: NewFact): string {
+function packFact({ kind, subject, attribute, value, firstSeen, lastSeen }: DatedFact): string {
   return `${kind}\0${subject}\0${attribute}\0${value}\0${firstSeen}\0${lastSeen}\0`;
 }
 
-function unpackFacts(packed: Uint8Array): NewFact[] {
+function unpackFacts(packed: Uint8Array): DatedFact[] {
   const parts = Buffer.from(packed).toString().split('\0');
-  const facts: NewFact[] = [];
+  const facts: DatedFact[] = [];
   for (let at = 0; at + PARTS_PER_FACT < parts.length; at += PARTS_PER_FACT) {
     facts.push({
       kind: parts[at] as Kind,
@@ -30,19 +28,31 @@ function unpackFacts(packed: Uint8Array): NewFact[] {
   return facts;
 }
 
-type Rest = Pick<ChangeSet, 'documents' | 'references' | 'revised'>;
+type Rest = Pick<ChangeSet, 'documents' | 'references' | 'revised'> & {
+  /** How many facts are new. Those that were seen again are packed after them. */
+  newFacts?: number;
+};
 
 /** Call it inside a write. */
 export async function logChanges(
   db: SightingsDb,
   changes: Partial<Omit<ChangeSet, 'id'>> & { source: number },
 ): Promise<void> {
-  const { source, facts = [], documents = [], references = [], revised = false } = changes;
-  if (facts.length + documents.length + references.length === 0 && !revised) return;
+  const {
+    source,
+    facts = [],
+    seenAgain = [],
+    documents = [],
+    references = [],
+    revised = false,
+  } = changes;
+  const all = [...facts, ...seenAgain];
+  if (all.length + documents.length + references.length === 0 && !revised) return;
   const rest: Rest = {
     documents: documents.map(({ kind, key }) => ({ kind, key })),
     references,
     revised,
+    newFacts: facts.length,
   };
   const { lastNews: id } = await db
     .updateTable('writer')
@@ -54,7 +64,7 @@ export async function logChanges(
     .values({
       id,
       source,
-      facts: Buffer.from(facts.map(packFact).join('')),
+      facts: Buffer.from(all.map(packFact).join('')),
       rest: JSON.stringify(rest),
     })
     .execute();
@@ -77,14 +87,22 @@ export async function nextChanges(db: SightingsDb, cursor: number): Promise<Chan
     .executeTakeFirst();
   if (!row) return null;
 
-  let facts: NewFact[] | undefined;
+  const { newFacts = Infinity, ...rest } = JSON.parse(row.rest) as Rest;
+  // Most followers pass over most entries, and should not pay for unpacking them.
+  let unpacked: Pick<ChangeSet, 'facts' | 'seenAgain'> | undefined;
+  const unpack = (): Pick<ChangeSet, 'facts' | 'seenAgain'> => {
+    const all = unpackFacts(row.facts);
+    return { facts: all.slice(0, newFacts), seenAgain: all.slice(newFacts) };
+  };
   return {
-    ...(JSON.parse(row.rest) as Rest),
+    ...rest,
     id: row.id,
     source: row.source,
-    // Most followers pass over most entries, and should not pay for unpacking them.
     get facts() {
-      return (facts ??= unpackFacts(row.facts));
+      return (unpacked ??= unpack()).facts;
+    },
+    get seenAgain() {
+      return (unpacked ??= unpack()).seenAgain;
     },
   };
 }

@@ -87,12 +87,17 @@ export interface Activity {
   spans: [from: number, to: number][];
 }
 
+/** A fact, and the period in which one batch saw it within one month. */
+export type DatedFact = Fact & { firstSeen: number; lastSeen: number };
+
 /** What one batch brought, for those who keep derived data current. */
 export interface ChangeSet {
   id: number;
   source: number;
   /** Facts that the source did not hold before. */
-  facts: (Fact & { firstSeen: number; lastSeen: number })[];
+  facts: DatedFact[];
+  /** The rest of the batch: facts that the source already held, and a new fact's other months. */
+  seenAgain: DatedFact[];
   /** Every document in the batch, whether it is new or was seen again. */
   documents: { kind: string; key: Key }[];
   /** The batch held reference records of these types. */

@@ -25,7 +25,8 @@ async function writeRows(
     await rollups.prepareFor(lot);
     const facts = await engine.mergeRows(db, lot, rollups);
     for (const [family, keys] of termsOf(facts)) await engine.addTerms(db, family, [...keys]);
-    await logChanges(db, { source, facts });
+    const isNew = new Set(facts);
+    await logChanges(db, { source, facts, seenAgain: lot.filter((row) => !isNew.has(row)) });
 
     written.records += facts.length;
     for (const { firstSeen, lastSeen } of lot) {
