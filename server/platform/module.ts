@@ -3,19 +3,16 @@ import type { z } from 'zod';
 import type { Access, Route, Routes } from '#contract/route.ts';
 import type { Contract } from '#contract/routes.ts';
 import type { EnrichmentRecord } from '#contract/routes/lookup/enrichment.ts';
-import type { SummaryCounts } from '#contract/routes/lookup/pivots.ts';
 import type { Value } from '#contract/values/values.ts';
-import type { DemoPart } from '#server/modules/demo/demo-part.ts';
-import type { LabelUse } from '#server/modules/workspace/labels.ts';
-import type { ReferenceRecords } from '#server/records/sink.ts';
-import type { Follower } from '#server/store/followers.ts';
-import type { Expiry, RetentionRule } from '#server/store/sources/retention.ts';
-import type { Source } from '#server/store/sources/sources.ts';
 import type { Caller, Sensor } from './auth/caller.ts';
 import type { Migration } from './db/migrate.ts';
-import type { WorkspaceDb } from './db/tables.ts';
-import type { JobDefinition } from './jobs/job.ts';
 import type { Services } from './services.ts';
+
+declare module './services.ts' {
+  interface Services {
+    modules: readonly Module[];
+  }
+}
 
 /** The little that handlers know of HTTP. */
 export interface Exchange {
@@ -79,14 +76,10 @@ export interface ValueFacts extends Pick<EnrichmentRecord, NetworkField> {
   dynamicDns?: boolean;
 }
 
-/** Stores one batch of records, in short transactions. Storing them again must change nothing. */
-export type ReferenceWriter<Record> = (
-  services: Services,
-  source: Source,
-  records: Record[],
-) => Promise<{ added: number; merged: number }>;
-
-/** One part of the product. `modules/registry.ts` lists them all. */
+/**
+ * One part of the product; `modules/registry.ts` lists them all. A lower layer that needs
+ * something of a higher one adds a hook here through `declare module`, and calls it on every module.
+ */
 export interface Module {
   migrations?: readonly Migration[];
   handlers?: Partial<Handlers<Contract>>;
@@ -95,13 +88,6 @@ export interface Module {
    * request may be answered in another thread.
    */
   movable?: true;
-  jobs?: readonly JobDefinition[];
-  /** Keep derived data current. They run in the registry's order after each import. */
-  followers?: readonly Follower[];
-  referenceWriters?: {
-    [Type in keyof ReferenceRecords]?: ReferenceWriter<ReferenceRecords[Type]>;
-  };
-  demo?: DemoPart;
   /**
    * Runs before the handler of a lookup, and may refuse it by throwing. It returns which live
    * sources gave no whole answer, if any, in plain ASCII.
@@ -113,16 +99,6 @@ export interface Module {
     tenantId: number,
     values: readonly Value[],
   ): Promise<Map<string, ValueFacts>>;
-  /** What of the module's carries these labels. `db` may be a transaction. */
-  labelUses?(db: WorkspaceDb, labelIds: readonly number[]): Promise<LabelUse[]>;
-  /** Its counts for the summary card of a name or an address. */
-  summarise?(services: Services, caller: Caller, value: Value): Promise<SummaryCounts>;
-  /** Deletes what the module keeps of a source. */
-  dropSource?(services: Services, source: Source): Promise<void>;
-  /** A limit that a setting of the module puts on how long a source keeps its data. */
-  retentionRule?(services: Services, source: Source): Promise<RetentionRule | null>;
-  /** Deletes the module's copies of data that retention has deleted. It must be repeatable. */
-  dropExpired?(services: Services, source: Source, expiry: Expiry): Promise<void>;
   /** Runs once as the server starts. What it returns runs as the server stops. */
   onServe?(services: Services): Promise<(() => Promise<void>) | void>;
 }

@@ -1,12 +1,10 @@
 import type { Config } from './config.ts';
 import type { ReferenceDb, WorkspaceDb } from './db/tables.ts';
 import type { Work } from './heavy/limits.ts';
-import type { Module } from './module.ts';
 
 /** One thread's way into a data folder. */
 export interface Services {
   config: Config;
-  modules: readonly Module[];
   workspace: WorkspaceDb;
   reference: ReferenceDb;
   /** Present while a read runs on the main thread. Use it through `heavy/weigh.ts`. */

@@ -5,6 +5,13 @@ import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 
+declare module '#server/platform/module.ts' {
+  interface Module {
+    /** Keep derived data current. They run in the registry's order after each import. */
+    followers?: readonly Follower[];
+  }
+}
+
 /** Keeps derived data, such as matches or findings, current with what is stored. */
 export interface Follower {
   name: string;

@@ -30,7 +30,9 @@ export function tablesNamedIn({ text }) {
   return names.map(([, table]) => table);
 }
 
-export function tablesCreatedIn({ text }) {
-  const statements = text.matchAll(/create (?:virtual )?table (?:if not exists )?"?(\w+)/g);
-  return [...statements].map(([, table]) => table);
+const TABLE_TYPES = /^ {2}interface (?:Workspace|Reference)Tables \{$[^]*?^ {2}\}$/gm;
+
+export function tablesDeclaredIn({ text }) {
+  const declarations = text.match(TABLE_TYPES)?.join('\n') ?? '';
+  return [...declarations.matchAll(/^ {4}(\w+):/gm)].map(([, table]) => table);
 }

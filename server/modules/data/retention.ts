@@ -3,8 +3,17 @@ import { withLock } from '#server/platform/db/lock.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { catchUp } from '#server/store/followers.ts';
-import type { RetentionRule } from '#server/store/sources/retention.ts';
+import type { Expiry, RetentionRule } from '#server/store/sources/retention.ts';
 import { findSource, type Source } from '#server/store/sources/sources.ts';
+
+declare module '#server/platform/module.ts' {
+  interface Module {
+    /** A limit that a setting of the module puts on how long a source keeps its data. */
+    retentionRule?(services: Services, source: Source): Promise<RetentionRule | null>;
+    /** Deletes the module's copies of data that retention has deleted. It must be repeatable. */
+    dropExpired?(services: Services, source: Source, expiry: Expiry): Promise<void>;
+  }
+}
 
 /** The source's own setting, and those of the modules. */
 async function rulesOf(services: Services, source: Source): Promise<RetentionRule[]> {

@@ -2,8 +2,16 @@ import { withLock } from '#server/platform/db/lock.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { catchUp } from '#server/store/followers.ts';
+import type { Source } from '#server/store/sources/sources.ts';
 import { findSource } from '#server/store/sources/sources.ts';
 import { applyRetention } from './retention.ts';
+
+declare module '#server/platform/module.ts' {
+  interface Module {
+    /** Deletes what the module keeps of a source. */
+    dropSource?(services: Services, source: Source): Promise<void>;
+  }
+}
 
 export async function dropSource(services: Services, id: number): Promise<void> {
   await withLock(services.config.dataDir, 'import', async () => {

@@ -1,6 +1,5 @@
 import { bit, chunksOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
-import type { ReferenceWriter } from '#server/platform/module.ts';
 import type {
   ProfileRecord,
   RelationRecord,
@@ -8,6 +7,7 @@ import type {
   WarningListRecord,
 } from '#server/records/intel.ts';
 import { textKey } from '#server/records/keys.ts';
+import type { ReferenceWriter } from '#server/store/ingest/store-records.ts';
 import { placeValue } from './indicators/keys.ts';
 
 /** Above the size of any mention, so that a catalogue's entry always outranks one. */

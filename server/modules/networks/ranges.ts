@@ -3,9 +3,9 @@ import type { AddressNetwork } from '#contract/routes/lookup/networks.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
-import type { ReferenceWriter } from '#server/platform/module.ts';
 import type { AsRange } from '#server/records/as-range.ts';
 import { addressKey, type Key, keyText } from '#server/records/keys.ts';
+import type { ReferenceWriter } from '#server/store/ingest/store-records.ts';
 import { blocksOf } from './blocks.ts';
 
 /** A range replaces those of its source that start inside it, so a newer table wins. */

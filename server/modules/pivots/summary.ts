@@ -13,6 +13,13 @@ import { keyText, valueKey } from '#server/records/keys.ts';
 import { reverseName } from '#server/records/services.ts';
 import { type VisibleSources, visibleSources } from '#server/store/sources/sources.ts';
 
+declare module '#server/platform/module.ts' {
+  interface Module {
+    /** Its counts for the summary card of a name or an address. */
+    summarise?(services: Services, caller: Caller, value: Value): Promise<SummaryCounts>;
+  }
+}
+
 type Summary = Output<'GET /pt/v2/cards/summary'>;
 
 const UNKNOWN = 'n/a';

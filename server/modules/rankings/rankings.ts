@@ -1,7 +1,7 @@
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
-import type { ReferenceWriter } from '#server/platform/module.ts';
 import type { Ranking } from '#server/records/ranking.ts';
+import type { ReferenceWriter } from '#server/store/ingest/store-records.ts';
 
 export interface RankingInfo {
   rank: number;

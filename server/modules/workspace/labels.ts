@@ -3,6 +3,13 @@ import type { LabelKind } from '#contract/terms/labels.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Module } from '#server/platform/module.ts';
 
+declare module '#server/platform/module.ts' {
+  interface Module {
+    /** What of the module's carries these labels. `db` may be a transaction. */
+    labelUses?(db: WorkspaceDb, labelIds: readonly number[]): Promise<LabelUse[]>;
+  }
+}
+
 export type Label = Selectable<WorkspaceTables['labels']>;
 
 /** So many of one sort of thing carry a label. The noun is singular, such as `asset`. */

@@ -2,6 +2,12 @@ import { EventEmitter } from 'node:events';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
 
+declare module '#server/platform/module.ts' {
+  interface Module {
+    jobs?: readonly JobDefinition[];
+  }
+}
+
 /** Work done off the request path. It may be cut off and run again, so it must be repeatable. */
 export interface JobDefinition<Payload = never> {
   name: string;

@@ -1,8 +1,23 @@
-import type { ReferenceWriter } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
+import type { ReferenceRecords } from '#server/records/sink.ts';
 import type { Segment } from '#server/store/sightings/batch.ts';
 import type { Source } from '#server/store/sources/sources.ts';
 import type { Records } from './batch-builder.ts';
+
+declare module '#server/platform/module.ts' {
+  interface Module {
+    referenceWriters?: {
+      [Type in keyof ReferenceRecords]?: ReferenceWriter<ReferenceRecords[Type]>;
+    };
+  }
+}
+
+/** Stores one batch of records, in short transactions. Storing them again must change nothing. */
+export type ReferenceWriter<Record> = (
+  services: Services,
+  source: Source,
+  records: Record[],
+) => Promise<{ added: number; merged: number }>;
 
 /** Writes one batch. It can wait seconds for another writer, so never call it in a request. */
 export async function storeRecords(

@@ -3,8 +3,8 @@ import { indexTerm } from '#server/modules/attack-surface/matching/products.ts';
 import { digestOf, insertRows } from '#server/modules/attack-surface/write-rows.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb, ReferenceTables } from '#server/platform/db/tables.ts';
-import type { ReferenceWriter } from '#server/platform/module.ts';
 import type { CveRecord, EpssRecord, KevRecord } from '#server/records/vulnerabilities.ts';
+import type { ReferenceWriter } from '#server/store/ingest/store-records.ts';
 import { fromSources } from './read.ts';
 
 const ROWS_PER_TRANSACTION = 2000;

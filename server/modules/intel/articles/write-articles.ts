@@ -1,7 +1,7 @@
 import { bit, chunksOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
-import type { ReferenceWriter } from '#server/platform/module.ts';
 import { type ArticleRecord, guidOf } from '#server/records/intel.ts';
+import type { ReferenceWriter } from '#server/store/ingest/store-records.ts';
 
 const listOf = (items: readonly string[] = []): string => JSON.stringify([...new Set(items)]);
 

@@ -2,8 +2,8 @@ import { CompiledQuery, sql } from 'kysely';
 import { INDEXED_VALUE } from '#server/modules/intel/tables.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
-import type { ReferenceWriter } from '#server/platform/module.ts';
 import type { IndicatorRecord } from '#server/records/intel.ts';
+import type { ReferenceWriter } from '#server/store/ingest/store-records.ts';
 import { placeIndicator } from './keys.ts';
 
 const MAX_NOTE_LENGTH = 1000;

@@ -1,0 +1,44 @@
+/**
+ * The modules in layers, lowest first, each with its public files. A module may import only the
+ * public files of modules in lower layers. `testing/architecture/` enforces it.
+ */
+export const LAYERS: Record<string, string[]>[] = [
+  {
+    data: ['imports', 'retention', 'source-jobs'],
+    quotas: ['quotas'],
+  },
+  {
+    demo: ['demo', 'demo-part'],
+  },
+  {
+    certificates: ['handlers', 'join', 'of-host', 'presentations', 'read'],
+    networks: ['blocks', 'ranges'],
+    rankings: ['rankings'],
+    whois: ['read'],
+    workspace: ['label-records', 'labels'],
+  },
+  {
+    lookup: ['enrichment', 'names', 'passive-dns', 'verdicts'],
+  },
+  {
+    hosts: ['ports', 'selections'],
+    intel: ['indicators/mentions', 'indicators/warnings', 'intel-view', 'matches/matches'],
+  },
+  {
+    inventory: ['tables'],
+    pivots: [],
+    projects: ['activity', 'holdings', 'projects'],
+  },
+  {
+    'attack-surface': ['raised'],
+    graph: [],
+  },
+  {
+    live: ['answers', 'catalogue', 'health', 'requests'],
+  },
+  {
+    account: [],
+    alerts: [],
+    operations: [],
+  },
+];
