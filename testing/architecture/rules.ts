@@ -20,7 +20,8 @@ const MAY_IMPORT = {
 const folderOf = (path) => path.split('/')[0];
 
 /** Such as `modules/intel`, `platform/auth` or `cli`. */
-const partOf = (path) => /^(?:modules|platform|store)\/[^/]+(?=\/)/.exec(path)?.[0] ?? folderOf(path);
+const partOf = (path) =>
+  /^(?:modules|platform|store)\/[^/]+(?=\/)/.exec(path)?.[0] ?? folderOf(path);
 
 const edgesOf = (files) => files.flatMap((file) => importsOf(file).map((to) => [file.path, to]));
 

@@ -1,5 +1,6 @@
 import { tryLock } from '#server/platform/db/lock.ts';
 import type { Module } from '#server/platform/module.ts';
+import { catchUpJob } from '#server/store/followers.ts';
 import { importHandlers } from './import-handlers.ts';
 import { failAbandonedImports } from './imports.ts';
 import { retentionJob } from './retention.ts';
@@ -11,7 +12,7 @@ import { discardStrayUploads, importUploadJob } from './uploads.ts';
 export const dataModule: Module = {
   migrations: [dataMigration, oneRetentionJobMigration, retentionMigration],
   handlers: { ...importHandlers, ...sourceHandlers },
-  jobs: [importUploadJob, removeSourceJob, reviseSourceJob, retentionJob],
+  jobs: [catchUpJob, importUploadJob, removeSourceJob, reviseSourceJob, retentionJob],
 
   async onServe(services) {
     await discardStrayUploads(services);
