@@ -1,9 +1,9 @@
 import { Command } from 'commander';
 import { anyValue } from '#contract/fields.ts';
 import { toPlainTime } from '#contract/time.ts';
-import type { Value } from '#contract/values/values.ts';
+import { hostOrSelf, type Value } from '#contract/values/values.ts';
 import { enrich } from '#server/modules/lookup/enrichment.ts';
-import { DnsLookup, hostOf } from '#server/modules/lookup/passive-dns.ts';
+import { dnsSelection, hasDnsRecords } from '#server/modules/lookup/passive-dns.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { parseInput } from '#server/platform/http/read-input.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -37,9 +37,10 @@ async function storedRecords(
   sources: VisibleSources,
   query: Value,
 ): Promise<SeenRecord[]> {
-  const host = hostOf(query);
-  const hasDns = ['domain', 'ip', 'cidr'].includes(host.type);
-  const dns = hasDns ? await new DnsLookup(services.sightings, sources, { query }).list({}) : null;
+  const host = hostOrSelf(query);
+  const dns = hasDnsRecords(query)
+    ? await services.sightings.list(dnsSelection(sources.ids, { query }))
+    : null;
   const keys =
     query.type === 'cidr' ? within(query) : [valueKey(query.type === 'url' ? host : query)];
   const selection = { sources: sources.ids, kinds: OTHER_KINDS, keys };

@@ -2,6 +2,7 @@ import type { GraphNode, NodeType, Relation } from '#contract/terms/graph.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { readValue } from '#contract/values/values.ts';
 import { presentedIds, readCertificate } from '#server/modules/certificates/read.ts';
+import { RESOLUTIONS } from '#server/modules/lookup/passive-dns.ts';
 import { hostKey, type Key, keyText, keyType, textKey } from '#server/records/keys.ts';
 import { registrationFieldKey } from '#server/records/registration-facts.ts';
 import type { Selection } from '#server/store/sightings/model.ts';
@@ -9,7 +10,7 @@ import type { View } from '#server/store/sources/view.ts';
 
 /** A relation that sightings record, from their subject to their value. */
 interface Recorded {
-  rows: Pick<Selection, 'kinds' | 'attributes'>;
+  rows: Pick<Selection, 'kinds' | 'attributes' | 'followCnames'>;
   subjects: readonly NodeType[];
   /** The first is the type of a value that is stored as text. */
   values: readonly [NodeType, ...NodeType[]];
@@ -17,17 +18,18 @@ interface Recorded {
 
 const HOSTS = ['domain', 'ip'] as const;
 
-function dnsRecord(value: NodeType, ...attributes: string[]): Recorded {
-  return { rows: { kinds: ['dns'], attributes }, subjects: ['domain'], values: [value] };
+function pointingAtName(recordType: string): Recorded {
+  const rows = { kinds: ['dns'], attributes: [recordType] } as const;
+  return { rows, subjects: ['domain'], values: ['domain'] };
 }
 
 export type RecordedRelation = Exclude<Relation, 'part'>;
 
 export const RECORDED: Record<RecordedRelation, Recorded> = {
-  resolution: dnsRecord('ip', 'A', 'AAAA'),
-  alias: dnsRecord('domain', 'CNAME'),
-  nameServer: dnsRecord('domain', 'NS'),
-  mail: dnsRecord('domain', 'MX'),
+  resolution: { rows: RESOLUTIONS, subjects: ['domain'], values: ['ip'] },
+  alias: pointingAtName('CNAME'),
+  nameServer: pointingAtName('NS'),
+  mail: pointingAtName('MX'),
   certificate: {
     rows: { kinds: ['certificate'] },
     subjects: HOSTS,

@@ -1,8 +1,7 @@
 import { splitName } from '#contract/values/domains.ts';
 import { readName } from '#contract/values/names.ts';
-import type { Value } from '#contract/values/values.ts';
+import { hostOrSelf, type Value } from '#contract/values/values.ts';
 import { withoutWildcard } from '#server/modules/lookup/names.ts';
-import { hostOf } from '#server/modules/lookup/passive-dns.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { componentRange } from '#server/records/components.ts';
 import type { Kind } from '#server/records/fact.ts';
@@ -15,7 +14,7 @@ export type Sought = Omit<Selection, 'sources'>;
 
 /** An address, the addresses of a block, or a name with those beneath it. */
 export function keysOfHost(query: Value): Selection['keys'] {
-  const value = hostOf(query);
+  const value = hostOrSelf(query);
   if (value.type === 'cidr') return within(value);
   const { text } = value.type === 'domain' ? withoutWildcard(value) : value;
   const key = hostKey(text);

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { DnsRecord, dnsRoutes } from '#contract/routes/lookup/dns.ts';
 import { DAY_MS, toDay, toPlainTime } from '#contract/time.ts';
 import { addressScope } from '#contract/values/addresses.ts';
-import { readValue } from '#contract/values/values.ts';
+import { hostOrSelf, readValue } from '#contract/values/values.ts';
 import { networksOf } from '#server/modules/networks/ranges.ts';
 import { isoOrNull, plainOrNull } from '#server/platform/http/wire.ts';
 import type { Handlers } from '#server/platform/module.ts';
@@ -11,7 +11,7 @@ import { hostKey, type Key, keyText, keyType } from '#server/records/keys.ts';
 import { otherSide, type SeenRecord } from '#server/store/sightings/model.ts';
 import { factId } from '#server/store/sightings/records.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
-import { DnsLookup } from './passive-dns.ts';
+import { dnsSelection } from './passive-dns.ts';
 import { loadVerdicts, valuesTagged, verdictFields } from './verdicts.ts';
 
 function resolveTypeOf(key: Key): DnsRecord['resolveType'] {
@@ -36,11 +36,11 @@ export const dnsHandlers = {
   async 'GET /pt/v2/dns/passive'({ services, caller: { tenantId }, input }) {
     const visible = await visibleSources(services.workspace, tenantId);
     const sources = visible.named(input.sources);
-    const lookup = new DnsLookup(services.sightings, sources, input);
-    const far = otherSide(lookup.side);
+    const selection = dnsSelection(sources.ids, input);
+    const far = otherSide(selection.side);
     const { start, end, page, size, order, sort, filter, tag } = input;
-    const sorts = { resolve: far, value: lookup.side, recordType: 'attribute' } as const;
-    const found = await lookup.list({
+    const sorts = { resolve: far, value: selection.side, recordType: 'attribute' } as const;
+    const found = await services.sightings.list(selection, {
       start,
       end,
       page,
@@ -51,7 +51,7 @@ export const dnsHandlers = {
       others: tag === undefined ? undefined : await keysTagged(services, tenantId, tag),
     });
     const answers = found.records.map((record) => keyText(record[far]));
-    const asked = found.records.map((record) => keyText(record[lookup.side]));
+    const asked = found.records.map((record) => keyText(record[selection.side]));
     const verdictOf = await loadVerdicts(services.workspace, tenantId, answers);
     const updatedAt = await updateTimes(services);
     const addresses = far === 'value' ? answers : asked;
@@ -60,7 +60,6 @@ export const dnsHandlers = {
     function toDnsRecord(record: SeenRecord, index: number): DnsRecord {
       const resolve = answers[index] ?? '';
       const address = addresses[index] ?? '';
-      const via = found.viaOf(record);
       return {
         firstSeen: toPlainTime(record.firstSeen),
         lastSeen: toPlainTime(record.lastSeen),
@@ -74,7 +73,7 @@ export const dnsHandlers = {
         recordHash: hash('sha256', factId(record)),
         source: sources.namesOf(record.sources),
         count: record.count,
-        via: via && keyText(via),
+        via: record.via ? keyText(record.via) : null,
         scope: keyType(record.value) === 'ip' ? addressScope(address) : null,
         network: networks.get(address) ?? null,
         ...verdictFields(verdictOf(resolve)),
@@ -86,17 +85,17 @@ export const dnsHandlers = {
       firstSeen: plainOrNull(found.firstSeen),
       lastSeen: plainOrNull(found.lastSeen),
       results: found.records.map(toDnsRecord),
-      queryType: lookup.value.type,
-      queryValue: lookup.value.text,
+      queryType: hostOrSelf(input.query).type,
+      queryValue: hostOrSelf(input.query).text,
       pager: null,
     };
   },
 
   async 'GET /pt/v2/dns/passive/unique'({ services, caller, input }) {
     const sources = await sourcesNamed(services, caller.tenantId, input.sources);
-    const lookup = new DnsLookup(services.sightings, sources, input);
-    const far = otherSide(lookup.side);
-    const { records } = await lookup.list({
+    const selection = dnsSelection(sources.ids, input);
+    const far = otherSide(selection.side);
+    const { records } = await services.sightings.list(selection, {
       start: input.start,
       end: input.end,
       distinct: far,
@@ -111,15 +110,18 @@ export const dnsHandlers = {
       frequency,
       total: frequency.length,
       results: frequency.map(([answer]) => answer),
-      queryType: lookup.value.type,
-      queryValue: lookup.value.text,
+      queryType: hostOrSelf(input.query).type,
+      queryValue: hostOrSelf(input.query).text,
     };
   },
 
   async 'GET /api/v1/dns/activity'({ services, caller, input }) {
     const sources = await sourcesNamed(services, caller.tenantId, input.sources);
-    const lookup = new DnsLookup(services.sightings, sources, input);
-    const activity = await lookup.activity({ start: input.start, end: input.end });
+    const selection = dnsSelection(sources.ids, input);
+    const activity = await services.sightings.activity(selection, {
+      start: input.start,
+      end: input.end,
+    });
     const updatedAt = await updateTimes(services);
     return {
       total: activity.total,

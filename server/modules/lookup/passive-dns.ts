@@ -1,32 +1,32 @@
-import { readValue, type Value } from '#contract/values/values.ts';
+// What a value resolves to. Every count or list of resolutions starts from `dnsSelection`.
+import { setImmediate as letOthersIn } from 'node:timers/promises';
+import { hostOrSelf, type Value } from '#contract/values/values.ts';
+import { groupBy } from '#server/lib/group-by.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
 import { invalid } from '#server/platform/errors.ts';
-import { hostKey, type Key, within } from '#server/records/keys.ts';
-import type {
-  Activity,
-  Filters,
-  Listing,
-  RecordPage,
-  SeenRecord,
-  Selection,
-  Side,
-} from '#server/store/sightings/model.ts';
-import { activityOfRows } from '#server/store/sightings/questions.ts';
-import { factId, listRows } from '#server/store/sightings/records.ts';
-import type { SightingsStore } from '#server/store/sightings/store.ts';
-import type { VisibleSources } from '#server/store/sources/sources.ts';
-import { followCnames, type FollowedRow } from './cnames.ts';
+import { hostKey, valueKey, within } from '#server/records/keys.ts';
+import { ADDRESS_TYPES } from '#server/store/sightings/cnames/follow.ts';
+import type { Listing, RecordPage, Selection, Side } from '#server/store/sightings/model.ts';
+import { listRows } from '#server/store/sightings/records.ts';
+import type { View } from '#server/store/sources/view.ts';
 
-const ADDRESS_TYPES = ['A', 'AAAA'];
+const KEYS_A_QUERY = 50;
 
-export interface DnsQuestion {
+/** The sightings that tie names to addresses, those behind CNAMEs included. */
+export const RESOLUTIONS = {
+  kinds: ['dns'],
+  attributes: ADDRESS_TYPES,
+  followCnames: true,
+} as const;
+
+interface DnsQuestion {
   query: Value;
   recordType?: string[];
   group?: 'resolutions' | 'other';
 }
 
-/** A URL or an e-mail address stands for its host. */
-export function hostOf(value: Value): Value {
-  return ('host' in value && readValue(value.host)) || value;
+export function hasDnsRecords(value: Value): boolean {
+  return ['domain', 'ip', 'cidr'].includes(hostOrSelf(value).type);
 }
 
 function keysOf(value: Value): Selection['keys'] {
@@ -36,65 +36,49 @@ function keysOf(value: Value): Selection['keys'] {
   return [key];
 }
 
-/** The DNS records of one name, address or block, for one reader. */
-export class DnsLookup {
-  readonly value: Value;
-  readonly side: Side;
-  private readonly everyType: Selection;
-  private readonly selection: Selection;
+/** The DNS records of one name, address or block in these sources. */
+export function dnsSelection(
+  sources: readonly number[],
+  { query, recordType, group }: DnsQuestion,
+): Selection & { side: Side } {
+  const host = hostOrSelf(query);
+  const inGroup = (type: string): boolean =>
+    !group || ADDRESS_TYPES.includes(type) === (group === 'resolutions');
+  const named = recordType?.length ? recordType.filter(inGroup) : undefined;
+  return {
+    ...RESOLUTIONS,
+    sources,
+    side: host.type === 'domain' ? 'subject' : 'value',
+    keys: keysOf(host),
+    attributes: named ?? (group === 'resolutions' ? ADDRESS_TYPES : undefined),
+    exceptAttributes: group === 'other' ? ADDRESS_TYPES : undefined,
+  };
+}
 
-  constructor(
-    private readonly store: SightingsStore,
-    sources: VisibleSources,
-    { query, recordType, group }: DnsQuestion,
-  ) {
-    this.value = hostOf(query);
-    this.side = this.value.type === 'domain' ? 'subject' : 'value';
-    this.everyType = {
-      sources: sources.ids,
-      kinds: ['dns'],
-      side: this.side,
-      keys: keysOf(this.value),
-    };
-
-    const inGroup = (type: string): boolean =>
-      !group || ADDRESS_TYPES.includes(type) === (group === 'resolutions');
-    const named = recordType?.length ? recordType.filter(inGroup) : undefined;
-    this.selection = {
-      ...this.everyType,
-      attributes: named ?? (group === 'resolutions' ? ADDRESS_TYPES : undefined),
-      exceptAttributes: group === 'other' ? ADDRESS_TYPES : undefined,
-    };
+/** The resolutions of each name, address or block, by its text. Other values are left out. */
+export async function resolutionsOf(
+  { sightings, sources }: View,
+  hosts: readonly Value[],
+  listing: Listing,
+): Promise<Map<string, RecordPage>> {
+  const pages = new Map<string, RecordPage>();
+  for (const [type, ofType] of groupBy(hosts.filter(hasDnsRecords), (host) => host.type)) {
+    const side = type === 'domain' ? 'subject' : 'value';
+    for (const some of chunksOf(ofType, KEYS_A_QUERY)) {
+      // Most names and addresses have few rows, so they share one query.
+      const keys = [...new Set(some.map(valueKey))];
+      const rows =
+        type === 'cidr' ? null : await sightings.fewRows({ ...RESOLUTIONS, sources, side, keys });
+      const byKey = rows && groupBy(rows, (row) => row[side]);
+      for (const query of some) {
+        const selection = dnsSelection(sources, { query, group: 'resolutions' });
+        const page = byKey
+          ? listRows(byKey.get(valueKey(query)) ?? [], selection, listing)
+          : await sightings.list(selection, listing);
+        pages.set(query.text, page);
+      }
+      await letOthersIn();
+    }
   }
-
-  async list(listing: Listing): Promise<RecordPage & { viaOf(record: SeenRecord): Key | null }> {
-    const rows = await this.followedRows();
-    if (!rows) return { ...(await this.store.list(this.selection, listing)), viaOf: () => null };
-
-    // Direct rows come first, so a record that any source holds directly has no `via`.
-    const vias = new Map(rows.toReversed().map((row) => [factId(row), row.via]));
-    return {
-      ...listRows(rows, this.selection, listing),
-      viaOf: (record) => vias.get(factId(record)) ?? null,
-    };
-  }
-
-  async activity(filters: Filters): Promise<Activity> {
-    const rows = await this.followedRows();
-    return rows
-      ? activityOfRows(rows, this.selection, filters)
-      : this.store.activity(this.selection, filters);
-  }
-
-  /** Null for a value with so many rows that only its own records are listed. */
-  private async followedRows(): Promise<FollowedRow[] | null> {
-    const { sources, attributes, exceptAttributes } = this.selection;
-    const direct = await this.store.fewRows(this.everyType);
-    if (!direct) return null;
-    const rows = (await followCnames(this.store, sources, this.side, direct)) ?? direct;
-    return rows.filter(
-      ({ attribute }) =>
-        (attributes?.includes(attribute) ?? true) && !exceptAttributes?.includes(attribute),
-    );
-  }
+  return pages;
 }

@@ -1,8 +1,7 @@
 import { setImmediate as letOthersIn } from 'node:timers/promises';
 import type { KnownValue } from '#contract/routes/lookup/pivots.ts';
-import type { Value } from '#contract/values/values.ts';
+import { hostOrSelf, type Value } from '#contract/values/values.ts';
 import { enrichAll } from '#server/modules/lookup/enrichment.ts';
-import { hostOf } from '#server/modules/lookup/passive-dns.ts';
 import { networksOf } from '#server/modules/networks/ranges.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
@@ -53,7 +52,7 @@ export async function lookUpAll(
   const { ids: sources } = await visibleSources(workspace, tenantId);
   const view = { sightings, sources };
   const keysOf = (type: Value['type']): Key[] =>
-    values.map(hostOf).flatMap((host) => (host.type === type ? valueKey(host) : []));
+    values.map(hostOrSelf).flatMap((host) => (host.type === type ? valueKey(host) : []));
   const [names, addresses] = [keysOf('domain'), keysOf('ip')];
 
   const resolving = { kinds: ['dns'], attributes: ADDRESS_TYPES } as const;
@@ -78,12 +77,12 @@ export async function lookUpAll(
     const newest = host.type === 'domain' && resolutions.get(valueKey(host))?.records[0];
     return newest ? keyText(newest.value) : null;
   }
-  const located = values.flatMap((value) => addressOf(hostOf(value)) ?? []);
+  const located = values.flatMap((value) => addressOf(hostOrSelf(value)) ?? []);
   const networks = await networksOf(reference, sources, located);
   const enriched = await enrichAll(services, tenantId, values);
 
   return values.map((value, index) => {
-    const host = hostOf(value);
+    const host = hostOrSelf(value);
     const pages = [resolutions.get(valueKey(host)), evidence.get(valueKey(host))];
     const times = pages
       .flatMap((page) => [page?.firstSeen ?? [], page?.lastSeen ?? []].flat())

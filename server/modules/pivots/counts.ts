@@ -15,6 +15,7 @@ import {
   withCookieDomain,
   withTracker,
 } from '#server/modules/hosts/selections.ts';
+import { RESOLUTIONS } from '#server/modules/lookup/passive-dns.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { certificateFieldKey } from '#server/records/certificate-fields.ts';
 import { hostKey, type Key, keyText, textKey } from '#server/records/keys.ts';
@@ -33,7 +34,7 @@ const keyOf = (text: string): Key => hostKey(text) ?? textKey(text);
 async function soughtBy(view: View, { kind, value, attribute }: Pivot): Promise<Sought> {
   switch (kind) {
     case 'address':
-      return { kinds: ['dns'], side: 'value', keys: [keyOf(value)] };
+      return { ...RESOLUTIONS, side: 'value', keys: [keyOf(value)] };
     case 'pair-parent':
       return { kinds: ['pair'], side: 'subject', keys: [keyOf(value)] };
     case 'pair-child':

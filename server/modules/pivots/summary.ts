@@ -3,7 +3,7 @@ import type { Output } from '#contract/routes.ts';
 import { SUMMARY_COUNTS, type SummaryCounts } from '#contract/routes/lookup/pivots.ts';
 import type { Value } from '#contract/values/values.ts';
 import { certificatesOfHost } from '#server/modules/certificates/of-host.ts';
-import { DnsLookup } from '#server/modules/lookup/passive-dns.ts';
+import { dnsSelection } from '#server/modules/lookup/passive-dns.ts';
 import { networksOf } from '#server/modules/networks/ranges.ts';
 import { readHistory } from '#server/modules/whois/read.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
@@ -73,8 +73,8 @@ export async function summarise(
   const view = { sightings, sources: sources.ids };
   const isAddress = value.type === 'ip';
 
-  const lookup = new DnsLookup(sightings, sources, { query: value, group: 'resolutions' });
-  const resolutions = await lookup.list({ size: 1 });
+  const resolving = dnsSelection(sources.ids, { query: value, group: 'resolutions' });
+  const resolutions = await sightings.list(resolving, { size: 1 });
   const counts: SummaryCounts = {
     resolutions: resolutions.total,
     certificates: (await certificatesOfHost(view, value)).certificates.length,

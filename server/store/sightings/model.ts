@@ -13,6 +13,8 @@ export interface Row extends Fact {
   count: number;
   /** Bit n is set if it was seen on day n + 1 of the month. */
   days: number;
+  /** For a row found behind a CNAME, the name under which it is stored. */
+  via?: Key;
 }
 
 export const SPAN = 0;
@@ -23,6 +25,8 @@ export interface SeenRecord extends Fact {
   firstSeen: number;
   lastSeen: number;
   count: number;
+  /** The name that holds it, if it is known only through a CNAME. */
+  via?: Key;
 }
 
 /** What does not fit a fact. Equal bodies under one key are stored once; others are its history. */
@@ -46,6 +50,8 @@ export interface Selection {
   exceptAttributes?: readonly string[];
   /** Only rows whose subject is a name, or only those whose subject is an address. */
   subjects?: 'domain' | 'ip';
+  /** Give an alias the addresses of its CNAME's target, and an address the aliases of its names. */
+  followCnames?: boolean;
 }
 
 export interface Filters {

@@ -1,9 +1,9 @@
 import { AppError } from '#server/platform/errors.ts';
+import { selectFollowed } from './cnames/follow.ts';
 import type { Activity, Filters, Listing, RecordPage, Row, Selection } from './model.ts';
 import { newestSubjects } from './newest-subjects.ts';
 import { filterGroups, listRows } from './records.ts';
 import type { SightingsDb } from './schema.ts';
-import { selectRows } from './select.ts';
 import { readTally, tallyOf } from './tally.ts';
 
 /** What one read may hold in memory: about 200 MB. */
@@ -35,7 +35,7 @@ export async function answerInFull(
     const page = await newestSubjects(db, question.selection, question.options);
     if (page) return page;
   }
-  const rows = await selectRows(db, question.selection, MOST_ROWS);
+  const rows = await selectFollowed(db, question.selection, MOST_ROWS);
   if (rows) return answerFromRows(rows, question);
   throw new AppError(
     'too_large',

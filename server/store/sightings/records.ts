@@ -34,7 +34,8 @@ export function groupRows<R extends Row>(rows: readonly R[], distinct?: Side): [
 function mergeRows(rows: readonly [Row, ...Row[]]): SeenRecord {
   const { kind, subject, attribute, value, firstSeen, lastSeen } = rows[0];
   const sources: number[] = [];
-  const record = { kind, subject, attribute, value, firstSeen, lastSeen, sources, count: 0 };
+  const via = rows.every((row) => row.via) ? rows[0].via : undefined;
+  const record = { kind, subject, attribute, value, firstSeen, lastSeen, sources, count: 0, via };
   for (const row of rows) {
     record.firstSeen = Math.min(record.firstSeen, row.firstSeen);
     record.lastSeen = Math.max(record.lastSeen, row.lastSeen);

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { gainsByCnames } from './cnames/follow.ts';
 import { anyOf } from './engine.ts';
 import type { Activity, Filters, Listing, RecordPage, Row, Selection, Side } from './model.ts';
 import { factId, groupRows, listRows } from './records.ts';
@@ -33,7 +34,7 @@ export async function rolledUpActivity(
     .select('tally')
     .where((where) => where.and({ side, key, kind }))
     .executeTakeFirst();
-  if (!rollup) return null;
+  if (!rollup || (await gainsByCnames(db, selection))) return null;
   return readTally(
     parseTally(rollup.tally),
     selection.sources,

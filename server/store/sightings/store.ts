@@ -5,6 +5,7 @@ import { startWorker } from '#server/platform/workers.ts';
 import type { Key, KeyRange } from '#server/records/keys.ts';
 import type { Batch } from './batch.ts';
 import { lastChangeId, logChanges, nextChanges } from './change-log.ts';
+import { distinctFollowed, selectFollowed } from './cnames/follow.ts';
 import { type DocumentSelection, selectDocuments } from './documents.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
 import type {
@@ -19,18 +20,12 @@ import type {
   StoredDocument,
 } from './model.ts';
 import { openEngine } from './open-engine.ts';
+import { type KeyPeriod, selectPeriods } from './periods.ts';
 import { answerFromRows, answerInFull, type Question } from './questions.ts';
 import { type Removal, removeData } from './remove.ts';
 import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
 import type { SourceTotals } from './schema.ts';
-import {
-  hasMoreRows,
-  isCrowded,
-  scanRows,
-  selectDistinct,
-  rowCondition,
-  selectRows,
-} from './select.ts';
+import { hasMoreRows, isCrowded, scanRows, rowCondition } from './select.ts';
 import { writeBatch } from './write.ts';
 
 /** The only way to what was observed. Writes can take seconds, so only jobs and commands write. */
@@ -43,6 +38,8 @@ export interface SightingsStore {
   fewRows(selection: Selection): Promise<Row[] | null>;
   /** The different keys on one side of the rows. It stops at `limit`, so it is quick for any key. */
   distinct(selection: Selection, side: Side, limit: number): Promise<Key[]>;
+  /** When each key, or the range, was first and last seen in each kind. */
+  periods(selection: Selection & { side: Side }): Promise<KeyPeriod[]>;
   /** For jobs: any number of rows, a page at a time, in key order. */
   scan(selection: Selection & { side: Side }): AsyncIterable<Row[]>;
   /** For jobs: the positions of those ranges that hold any row. One probe of the index each. */
@@ -96,11 +93,11 @@ export function openStore({
 
   async function fewRows(selection: Selection): Promise<Row[] | null> {
     if (await isCrowded(db, selection, CROWDED_RANGE_ROWS)) return null;
-    const handful = await selectRows(db, selection, HANDFUL_OF_ROWS);
+    const handful = await selectFollowed(db, selection, HANDFUL_OF_ROWS);
     if (handful) return handful;
     return (await hasMoreRows(db, selection, FEW_ROWS))
       ? null
-      : selectRows(db, selection, FEW_ROWS);
+      : selectFollowed(db, selection, FEW_ROWS);
   }
 
   async function answer<Answer extends RecordPage | Activity>(
@@ -122,7 +119,8 @@ export function openStore({
         rolledUpActivity(db, selection, options),
       ),
     fewRows,
-    distinct: (selection, side, limit) => selectDistinct(db, selection, side, limit),
+    distinct: (selection, side, limit) => distinctFollowed(db, selection, side, limit),
+    periods: (selection) => selectPeriods(db, selection),
     scan: (selection) => scanRows(db, selection),
     occupied: (selection, ranges) =>
       engine.occupied(selection.side, ranges, rowCondition(db, selection)),

@@ -32,9 +32,13 @@ function drawAnswer(record: DnsRecord): ReactNode {
   const { resolve: value, classification: verdict } = record;
   if (record.resolveType !== 'ip') return <ValueLink value={value} verdict={verdict} />;
   const mark = <ScopeBadge scope={record.scope} />;
-  const except = record.via ?? record.value;
   return (
-    <SharedValue pivot={{ kind: 'address', value }} except={except} verdict={verdict} mark={mark} />
+    <SharedValue
+      pivot={{ kind: 'address', value }}
+      except={record.value}
+      verdict={verdict}
+      mark={mark}
+    />
   );
 }
 
