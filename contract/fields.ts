@@ -111,3 +111,9 @@ export const isoTime = z.string().describe('ISO 8601, UTC');
 /** Most times on the spec's routes. */
 export const plainTime = z.string().describe('YYYY-MM-DD HH:MM:SS, UTC');
 export const day = z.string().describe('YYYY-MM-DD, UTC');
+
+/** Spread into the input of an edit that must not overwrite what somebody else has saved. */
+export function editedFrom<Shape extends z.ZodRawShape>(fields: Shape) {
+  const about = 'These fields as you read them. If one has changed since, the answer is 409';
+  return { previous: z.object(fields).partial().optional().describe(about) };
+}

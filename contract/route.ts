@@ -62,4 +62,6 @@ export interface Failure {
   code: ErrorCode;
   /** What is wrong with each input field, by its dotted path. */
   fields?: Record<string, string>;
+  /** After an edit conflict: the fields as they are stored now. */
+  current?: Record<string, unknown>;
 }

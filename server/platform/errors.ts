@@ -1,11 +1,11 @@
-import type { ErrorCode } from '#contract/route.ts';
+import type { ErrorCode, Failure } from '#contract/route.ts';
 
 /** A failure that the caller can act on. Its message is shown as it is. */
 export class AppError extends Error {
   constructor(
     readonly code: ErrorCode,
     message: string,
-    readonly details: { fields?: Record<string, string>; retryAfterSeconds?: number } = {},
+    readonly details: Pick<Failure, 'fields' | 'current'> & { retryAfterSeconds?: number } = {},
   ) {
     super(message);
   }
@@ -17,6 +17,19 @@ export function invalid(message: string, field?: string): AppError {
 
 export function conflict(message: string, field?: string): AppError {
   return new AppError('conflict', message, field ? { fields: { [field]: message } } : {});
+}
+
+/**
+ * Refuses an edit that started from values which have been changed since. The refusal carries
+ * the current values, so that the editor can merge them and try again.
+ */
+export function checkUnchanged<Fields extends Record<string, unknown>>(
+  what: string,
+  current: Fields,
+  previous: Partial<Fields> = {},
+): void {
+  if (Object.entries(previous).every(([name, value]) => value === current[name])) return;
+  throw new AppError('conflict', `${what} has been changed since you opened it.`, { current });
 }
 
 /** Also for what exists but is hidden from the caller. */

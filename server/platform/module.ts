@@ -19,6 +19,8 @@ export interface Exchange {
   /** Called under `/v2`, whose clients need other date forms than `/pt/v2` serves. */
   legacyPrefix: boolean;
   clientAddress: string;
+  /** The caller is the official Python client, which gives two tag routes other meanings. */
+  fromPythonClient?: boolean;
   sessionToken: string | undefined;
   /** Sets the session cookie, or clears it. */
   setSessionToken(token: string | null): void;

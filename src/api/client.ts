@@ -5,11 +5,17 @@ export class ApiError extends Error {
   readonly code: ErrorCode | 'unreachable';
   /** What is wrong with each input field, by its dotted path. */
   readonly fields: Record<string, string>;
+  readonly current: Failure['current'];
 
-  constructor(code: ApiError['code'], message: string, fields: Record<string, string> = {}) {
+  constructor(
+    code: ApiError['code'],
+    message: string,
+    { fields = {}, current }: Partial<Failure> = {},
+  ) {
     super(message);
     this.code = code;
     this.fields = fields;
+    this.current = current;
   }
 }
 
@@ -22,7 +28,7 @@ export function readFailure(status: number, body: string): ApiError {
   try {
     const failure: Partial<Failure> = JSON.parse(body);
     if (failure.code && failure.message) {
-      return new ApiError(failure.code, failure.message, failure.fields);
+      return new ApiError(failure.code, failure.message, failure);
     }
   } catch {
     // Described by its status below.

@@ -42,6 +42,20 @@ export function useRead<Name extends RouteName>(
   });
 }
 
+/** For an editor, which takes its starting values once: a cached reply counts as still loading. */
+export function useFreshRead<Name extends RouteName>(
+  route: Name,
+  input: Input<Name>,
+): Pick<UseQueryResult<Output<Name>>, 'data' | 'error' | 'refetch'> {
+  const query = useQuery({
+    queryKey: [route, input],
+    queryFn: ({ signal }) => api(route, input, signal),
+    refetchOnMount: 'always',
+  });
+  const data = query.isFetchedAfterMount ? query.data : undefined;
+  return { data, error: query.error, refetch: query.refetch };
+}
+
 /** Reads again all that is on screen, and forgets the rest. */
 export function useRefresh(): () => Promise<void> {
   const client = useQueryClient();

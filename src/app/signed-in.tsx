@@ -4,6 +4,7 @@ import { Navigate, useLocation } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { useSession } from '#src/api/session.ts';
 import { lazyPart } from '#src/entity/feature.ts';
+import { DraftOwnerContext } from '#src/ui/form/drafts.ts';
 import { Boundary } from '#src/ui/layout/boundary.tsx';
 import { PublicPage } from '#src/ui/layout/public-page.tsx';
 import { Failed } from '#src/ui/layout/states.tsx';
@@ -57,9 +58,11 @@ export function SignedIn(): ReactNode {
   }
   return (
     <TagColors>
-      <DialogHost>
-        <Shell />
-      </DialogHost>
+      <DraftOwnerContext value={session.user.email}>
+        <DialogHost>
+          <Shell />
+        </DialogHost>
+      </DraftOwnerContext>
       <ExpiryWatch />
     </TagColors>
   );

@@ -5,6 +5,7 @@ import { pages } from '#contract/pages.ts';
 import { api } from '#src/api/client.ts';
 import { useUser } from '#src/api/session.ts';
 import { useContributions } from '#src/entity/feature.ts';
+import { deleteAllDrafts } from '#src/ui/form/drafts.ts';
 import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '#src/ui/overlays/menu.tsx';
 import { capitalize, errorMessage } from '#src/ui/text/format.ts';
@@ -13,7 +14,10 @@ import { ShortcutsDialog } from './shortcuts-dialog.tsx';
 /** Loads the sign-in page afresh, so that nothing of the user's stays in memory. */
 export function signOut(): void {
   api('DELETE /api/v1/session', {}).then(
-    () => location.assign(pages.signIn()),
+    () => {
+      deleteAllDrafts();
+      location.assign(pages.signIn());
+    },
     (error: unknown) => toast.error(errorMessage(error)),
   );
 }

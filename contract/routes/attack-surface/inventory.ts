@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { bulk, nothing, sortOrder, success } from '#contract/fields.ts';
+import { editedFrom, bulk, nothing, sortOrder, success } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
 import {
   brandRecord,
@@ -189,7 +189,12 @@ export const inventoryRoutes = defineRoutes({
     access: 'analyst',
     aliases: ['POST /v1/globalinventory/assets/update'],
     inputAliases: { filters: 'query' },
-    input: z.object({ ...edit, assets: givenAssets.optional(), query: filters }),
+    input: z.object({
+      ...edit,
+      assets: givenAssets.optional(),
+      query: filters,
+      ...editedFrom({ note: z.string(), primaryContact: z.string(), externalID: z.string() }),
+    }),
     output: editOutcome,
   },
   'POST /api/v1/inventory/import': {

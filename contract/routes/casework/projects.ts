@@ -1,5 +1,14 @@
 import { z } from 'zod';
-import { download, isoTime, nothing, pageOf, paging, success, tagList } from '#contract/fields.ts';
+import {
+  download,
+  editedFrom,
+  isoTime,
+  nothing,
+  pageOf,
+  paging,
+  success,
+  tagList,
+} from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { ARTIFACT_TYPES } from '#contract/terms/artifacts.ts';
 import { EXPORT_FORMATS } from '#contract/terms/exports.ts';
@@ -101,6 +110,7 @@ export const projectRoutes = defineRoutes({
       project: guid,
       active: z.boolean().optional(),
       collaborators: z.array(email).max(1000).optional(),
+      ...editedFrom({ name: z.string(), description: z.string() }),
     }),
     output: projectRecord,
   },
@@ -196,7 +206,7 @@ export const projectRoutes = defineRoutes({
   'PUT /api/v1/projects/:project/notes/:id': {
     summary: 'Rewrite a note of your own',
     access: 'analyst',
-    input: oneProject.extend({ id: z.int(), text: noteText }),
+    input: oneProject.extend({ id: z.int(), text: noteText, ...editedFrom({ text: z.string() }) }),
     output: note,
   },
   'DELETE /api/v1/projects/:project/notes/:id': {

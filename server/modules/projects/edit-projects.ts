@@ -6,6 +6,7 @@ import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { bit } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { checkUnchanged } from '#server/platform/errors.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
 import { auditProject, describeTagChange, noteActivity } from './activity.ts';
@@ -94,7 +95,7 @@ function describeChanges(before: Project, after: Project): string[] {
 export async function changeProject(
   db: WorkspaceDb,
   caller: Caller,
-  { project: guid, tags, collaborators, ...change }: ProjectChange,
+  { project: guid, tags, collaborators, previous, ...change }: ProjectChange,
 ): Promise<Project> {
   const before = await findProject(db, caller, guid);
   const fields = {
@@ -108,6 +109,7 @@ export async function changeProject(
   const after = { ...before, ...fields, owner };
 
   checkEditable(caller, before);
+  checkUnchanged('The project', { name: before.name, description: before.description }, previous);
   if (collaborators || after.visibility !== before.visibility) checkManageable(caller, before);
   if (quotaOf(after.visibility) !== quotaOf(before.visibility)) {
     const creator = { tenantId: before.tenantId, userId: before.creatorId };

@@ -3,7 +3,8 @@ import type { ProjectNote } from '#contract/routes/casework/projects.ts';
 import { toIsoTime } from '#contract/time.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
-import { forbidden, notFound } from '#server/platform/errors.ts';
+import { checkUnchanged, forbidden, notFound } from '#server/platform/errors.ts';
+import type { Parsed } from '#server/platform/module.ts';
 import { noteActivity } from './activity.ts';
 import { creditOf, mayManage, type Project } from './projects.ts';
 
@@ -48,10 +49,11 @@ export async function rewriteNote(
   db: WorkspaceDb,
   caller: Caller,
   project: Project,
-  { id, text }: { id: number; text: string },
+  { id, text, previous }: Parsed<'PUT /api/v1/projects/:project/notes/:id'>,
 ): Promise<ProjectNote> {
   const note = await findNote(db, project, id);
   if (note.author !== caller.username) throw forbidden(`Only ${note.author} may edit this note.`);
+  checkUnchanged('The note', { text: note.text }, previous);
   await db.updateTable('projectNotes').set({ text }).where('id', '=', id).execute();
   await noteActivity(db, caller, project, 'note.change', 'Edited a note');
   return toRecord({ ...note, text });

@@ -10,6 +10,7 @@ import { sendAnswer } from './answer.ts';
 import { type DeclaredRoute, declaredRoutes } from './contract-routes.ts';
 import { checkOrigin } from './guards.ts';
 import { identify, sessionCookie, sessionTokenOf } from './identify.ts';
+import { isPythonClient } from './python-client.ts';
 import { readInput } from './read-input.ts';
 import { nextRound } from './rounds.ts';
 
@@ -71,6 +72,7 @@ function serveRoute(
     const exchange: Exchange = {
       legacyPrefix: request.routeOptions.url?.startsWith('/v2/') ?? false,
       clientAddress: request.ip,
+      fromPythonClient: isPythonClient(request.headers),
       sessionToken: sessionTokenOf(request),
       setSessionToken: (token) =>
         void reply.header('set-cookie', sessionCookie(token, services.config)),

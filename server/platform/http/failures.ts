@@ -42,6 +42,7 @@ export function sendFailure(error: unknown, request: FastifyRequest, reply: Fast
     message,
     code,
     fields: details.fields,
+    current: details.current,
   };
   void reply.status(STATUS[code]).send(failure);
 }

@@ -1,11 +1,19 @@
 import type { ProjectSummary } from '#contract/routes/casework/projects.ts';
-import { useRead } from '#src/api/hooks.ts';
+import { VISIBILITY_LABELS } from '#contract/terms/projects.ts';
+import { useFreshRead } from '#src/api/hooks.ts';
+import type { Option } from '#src/ui/controls/inputs.tsx';
 import type { Loadable } from '#src/ui/layout/states.tsx';
 
-/** The projects that the user can add to. A form takes its default once, so it waits for a current list. */
+/** The projects that the user can add to. */
 export function useOpenProjects(): Loadable<ProjectSummary[]> {
-  const list = useRead('GET /api/v1/projects', { size: 10_000 });
-  const isOutdated = list.isFetching && !list.isFetchedAfterMount;
-  const data = isOutdated ? undefined : list.data?.results.filter((project) => project.can_edit);
-  return { data, error: list.error, refetch: list.refetch };
+  const list = useFreshRead('GET /api/v1/projects', { size: 10_000 });
+  return { ...list, data: list.data?.results.filter((project) => project.can_edit) };
+}
+
+/** For a picker. Each choice says who will read what is put there. */
+export function projectOptions(projects: readonly ProjectSummary[]): Option[] {
+  return projects.map(({ guid, name, visibility }) => ({
+    value: guid,
+    label: `${name} (${VISIBILITY_LABELS[visibility]})`,
+  }));
 }

@@ -7,7 +7,7 @@ import type { PlacedNode } from '#contract/terms/graph.ts';
 import { api } from '#src/api/client.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useTimeRange } from '#src/entity/lookup/time-range.ts';
-import { useOpenProjects } from '#src/entity/project/open-projects.ts';
+import { projectOptions, useOpenProjects } from '#src/entity/project/open-projects.ts';
 import { SelectField, TextField } from '#src/ui/form/fields.tsx';
 import { Form } from '#src/ui/form/form.tsx';
 import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
@@ -65,9 +65,7 @@ export function SaveDialog({ nodes, onClose, ...given }: SaveDialogProps): React
               onCancel={onClose}
             >
               <TextField name="name" label="Name" autoComplete="off" />
-              <ProjectField
-                options={open.map(({ guid, name }) => ({ value: guid, label: name }))}
-              />
+              <ProjectField options={projectOptions(open)} />
             </Form>
           );
         }}

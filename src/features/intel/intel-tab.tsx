@@ -9,7 +9,8 @@ import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { Section } from '#src/ui/layout/panel.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
-import { ArticleLinks, Clipped, ProfileLinks, StatusBadge, TlpBadge } from './marks.tsx';
+import { TlpBadge } from '#src/ui/text/tlp.tsx';
+import { ArticleLinks, Clipped, ProfileLinks, StatusBadge } from './marks.tsx';
 
 const WAY_LABELS: Record<MentionWay, string> = {
   exact: 'Itself',

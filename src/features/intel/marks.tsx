@@ -3,31 +3,12 @@ import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import type { IndicatorRow, ProfileLink } from '#contract/routes/intel/intel-fields.ts';
-import { type Tlp, tlpLabel } from '#contract/terms/intel.ts';
 import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
-import { Badge, type Tone } from '#src/ui/text/badge.tsx';
+import { Badge } from '#src/ui/text/badge.tsx';
 import { capitalize, formatNumber, revealHidden, shorten } from '#src/ui/text/format.ts';
 
 const LONGEST_NAME_IN_ROW = 20;
-
-const TLP_LOOKS: Record<Tlp, [Tone, meaning: string]> = {
-  clear: ['neutral', 'May be shared with anyone'],
-  green: ['success', 'May be shared within your community, but not in public'],
-  amber: ['warning', 'Only for your organization and its clients, on a need-to-know basis'],
-  'amber+strict': ['warning', 'Only for your organization, on a need-to-know basis'],
-  red: ['danger', 'Only for those who received it'],
-};
-
-export function TlpBadge({ tlp }: { tlp: Tlp | null }): ReactNode {
-  if (!tlp) return null;
-  const [tone, meaning] = TLP_LOOKS[tlp];
-  return (
-    <Badge tone={tone} title={meaning}>
-      {tlpLabel(tlp)}
-    </Badge>
-  );
-}
 
 export function StatusBadge({ status }: Pick<IndicatorRow, 'status'>): ReactNode {
   return status !== 'current' && <Badge>{capitalize(status)}</Badge>;

@@ -10,7 +10,7 @@ import { Button } from '#src/ui/controls/button.tsx';
 import { copyText } from '#src/ui/controls/copy.tsx';
 import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
 import { formatAge, revealHidden } from '#src/ui/text/format.ts';
-import { TlpBadge } from './marks.tsx';
+import { TlpBadge } from '#src/ui/text/tlp.tsx';
 import { ReputationBadge } from './reputation-badge.tsx';
 import { signedPoints, summaryText } from './summary-text.ts';
 

@@ -8,7 +8,7 @@ import type { ProjectSummary } from '#contract/routes/casework/projects.ts';
 import { api } from '#src/api/client.ts';
 import type { TargetDialogProps } from '#src/entity/feature.ts';
 import { artifactOfTarget } from '#src/entity/project/artifact-target.ts';
-import { useOpenProjects } from '#src/entity/project/open-projects.ts';
+import { projectOptions, useOpenProjects } from '#src/entity/project/open-projects.ts';
 import { SelectField, TextField } from '#src/ui/form/fields.tsx';
 import { Form } from '#src/ui/form/form.tsx';
 import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
@@ -42,7 +42,7 @@ function currentPivot(): { context: string; origin: string } {
 
 function ProjectFields({ projects }: { projects: ProjectSummary[] }): ReactNode {
   const chosen = useWatch<Values>({ name: 'project' });
-  const options = projects.map(({ guid, name }) => ({ value: guid, label: name }));
+  const options = projectOptions(projects);
   return (
     <>
       {options.length > 0 && (

@@ -36,10 +36,11 @@ function NoteMenu({ project, note }: NoteProps): ReactNode {
       <FormDialog
         wide
         title="Edit note"
+        draft={`note ${note.id}`}
         schema={schema}
         defaults={{ text: note.text }}
         submit="Save"
-        onSubmit={(values) => rewrite.submit({ ...target, ...values })}
+        onSubmit={(values, previous) => rewrite.submit({ ...target, ...values, previous })}
         onClose={close}
       >
         <TextareaField name="text" label="Note" rows={10} />
@@ -96,6 +97,8 @@ export function NotesTab({ project }: { project: ProjectSummary }): ReactNode {
       {!isReadOnly && (
         <Form
           resets
+          key={project.guid}
+          draft={`new note ${project.guid}`}
           schema={schema}
           defaults={{ text: '' }}
           submit="Add note"

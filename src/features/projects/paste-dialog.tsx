@@ -79,6 +79,7 @@ function PasteDialog({ project, onClose }: ProjectDialogProps): ReactNode {
     <FormDialog
       wide
       title="Add artifacts"
+      draft={`add artifacts ${project.guid}`}
       schema={schema}
       defaults={{ ...NO_DETAILS, text: '', type: '' }}
       submit="Add artifacts"

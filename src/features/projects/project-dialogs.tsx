@@ -7,6 +7,7 @@ import { useEdit, useRead } from '#src/api/hooks.ts';
 import { Checkbox } from '#src/ui/controls/inputs.tsx';
 import { CheckboxField, Field, TagsField, TextareaField, TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
+import { changesOf } from '#src/ui/form/merge.ts';
 import { Loaded } from '#src/ui/layout/states.tsx';
 import { VisibilityField } from './visibility.tsx';
 
@@ -33,6 +34,7 @@ export function NewProjectDialog({ onClose }: { onClose: () => void }): ReactNod
   return (
     <FormDialog
       title="New project"
+      draft="new project"
       schema={projectFields}
       defaults={{ name: '', description: '', visibility: 'private', featured: false, tags: [] }}
       submit="Create project"
@@ -46,6 +48,7 @@ export function NewProjectDialog({ onClose }: { onClose: () => void }): ReactNod
 }
 
 const editable = projectFields.omit({ visibility: true });
+type Editable = z.input<typeof editable>;
 
 export function EditProjectDialog({ project, onClose }: ProjectDialogProps): ReactNode {
   const change = useEdit('POST /pt/v2/project', 'Project saved');
@@ -54,24 +57,19 @@ export function EditProjectDialog({ project, onClose }: ProjectDialogProps): Rea
   const { guid, name, description, featured, tags } = project;
 
   // Only what was changed is sent, so that a colleague's edit of the rest stands.
-  async function save(values: z.input<typeof editable>): Promise<void> {
-    const changed = <Value,>(now: Value, before: Value): Value | undefined =>
-      now === before ? undefined : now;
-    const added = values.tags.filter((tag) => !tags.includes(tag));
-    const removed = tags.filter((tag) => !values.tags.includes(tag));
+  async function save(values: Editable, base: Editable): Promise<void> {
+    const changes = changesOf(values, base, ['name', 'description', 'featured']);
+    await change.submit({ project: guid, ...changes });
+    const added = values.tags.filter((tag) => !base.tags.includes(tag));
+    const removed = base.tags.filter((tag) => !values.tags.includes(tag));
     if (added.length > 0) await add.submit({ project: guid, tags: added });
     if (removed.length > 0) await remove.submit({ project: guid, tags: removed });
-    await change.submit({
-      project: guid,
-      name: changed(values.name, name),
-      description: changed(values.description, description),
-      featured: changed(values.featured, featured),
-    });
   }
 
   return (
     <FormDialog
       title="Edit project"
+      draft={`project ${guid}`}
       schema={editable}
       defaults={{ name, description, featured, tags }}
       submit="Save"
@@ -129,7 +127,12 @@ export function ShareDialog({ project, onClose }: ProjectDialogProps): ReactNode
       schema={sharing}
       defaults={{ visibility, collaborators }}
       submit="Save"
-      onSubmit={(values) => change.submit({ project: guid, ...values })}
+      onSubmit={(values, base) =>
+        change.submit({
+          project: guid,
+          ...changesOf(values, base, ['visibility', 'collaborators']),
+        })
+      }
       onClose={onClose}
     >
       <VisibilityField />

@@ -1,14 +1,13 @@
 import { Building2, Globe, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { VISIBILITIES, type Visibility } from '#contract/terms/projects.ts';
+import { VISIBILITIES, type Visibility, VISIBILITY_LABELS } from '#contract/terms/projects.ts';
 import { Field } from '#src/ui/form/fields.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 
 const LOOKS = {
-  private: { label: 'Private', icon: Building2, audience: 'Everyone in the organization' },
-  analyst: { label: 'Personal', icon: Lock, audience: 'Only its creator and collaborators' },
+  private: { icon: Building2, audience: 'Everyone in the organization' },
+  analyst: { icon: Lock, audience: 'Only its creator and collaborators' },
   public: {
-    label: 'Public',
     icon: Globe,
     audience: 'Other organizations on this instance can read it',
   },
@@ -16,14 +15,14 @@ const LOOKS = {
 
 export const visibilityOptions = VISIBILITIES.map((value) => ({
   value,
-  label: LOOKS[value].label,
+  label: VISIBILITY_LABELS[value],
 }));
 
 export function VisibilityBadge({ visibility }: { visibility: Visibility }): ReactNode {
-  const { label, icon, audience } = LOOKS[visibility];
+  const { icon, audience } = LOOKS[visibility];
   return (
     <Badge icon={icon} title={audience} tone={visibility === 'public' ? 'accent' : 'neutral'}>
-      {label}
+      {VISIBILITY_LABELS[visibility]}
     </Badge>
   );
 }
@@ -43,7 +42,7 @@ export function VisibilityField(): ReactNode {
                 onChange={() => onChange(visibility)}
                 className="size-4 shrink-0 translate-y-0.75 accent-accent-solid"
               />
-              <span className="w-14 shrink-0">{LOOKS[visibility].label}</span>
+              <span className="w-14 shrink-0">{VISIBILITY_LABELS[visibility]}</span>
               <span className="text-xs text-muted">{LOOKS[visibility].audience}</span>
             </label>
           ))}

@@ -64,6 +64,7 @@ export function NewLabelsDialog({ kind, onClose }: DialogProps): ReactNode {
   return (
     <FormDialog
       title={`Add ${kind}s`}
+      draft={`add ${kind}s`}
       schema={creation}
       defaults={{ names: '', type: 'INVENTORY', color: 'blue' }}
       submit={`Add ${kind}s`}

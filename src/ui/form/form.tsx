@@ -1,5 +1,5 @@
 import { zodResolver } from '@hookform/resolvers/zod';
-import type { FormEvent, ReactNode } from 'react';
+import { type FormEvent, type ReactNode, useState } from 'react';
 import {
   type DefaultValues,
   type FieldValues,
@@ -11,15 +11,23 @@ import type { z } from 'zod';
 import { Button } from '#src/ui/controls/button.tsx';
 import { Notice } from '#src/ui/layout/notice.tsx';
 import { Dialog, DialogButtons, type DialogProps } from '#src/ui/overlays/dialog.tsx';
-import { errorMessage } from '#src/ui/text/format.ts';
+import { capitalize, errorMessage } from '#src/ui/text/format.ts';
+import { type Conflict, ConflictNotice } from './conflict-notice.tsx';
+import { mergeEdits } from './merge.ts';
+import { useFormDraft } from './use-form-draft.ts';
 
 interface FormProps<Values extends FieldValues> {
   schema: z.ZodType<FieldValues, Values>;
   defaults: DefaultValues<NoInfer<Values>>;
   /** The verb on the button. */
   submit: string;
-  /** Gets the values as entered. If it throws, the form keeps them and shows why. */
-  onSubmit: (values: Values) => Promise<unknown>;
+  /**
+   * Gets the values as entered, and those that the edit started from. If it throws, the form keeps
+   * them and shows why; after an edit conflict it also merges in what the other person saved.
+   */
+  onSubmit: (values: Values, base: Values) => Promise<unknown>;
+  /** Keeps what is typed under this name until it is saved or cancelled. Never for secrets. */
+  draft?: string;
   onCancel?: () => void;
   /** Goes back to the defaults after a success, as a change of password should. */
   resets?: boolean;
@@ -42,6 +50,15 @@ const plainWording: z.core.$ZodErrorMap = (issue) => {
   return undefined;
 };
 
+function storedValuesIn(error: unknown): FieldValues | undefined {
+  return error instanceof Error && 'current' in error ? (error.current as FieldValues) : undefined;
+}
+
+function labelOf(form: HTMLFormElement, name: string): string {
+  const control = form.querySelector<HTMLInputElement>(`[name="${name}"]`);
+  return control?.labels?.[0]?.textContent ?? capitalize(name);
+}
+
 export function Form<Values extends FieldValues>(props: FormProps<Values>): ReactNode {
   const { schema, defaults, submit, onSubmit, onCancel, resets, block, children } = props;
   const form = useForm<Values>({
@@ -50,11 +67,39 @@ export function Form<Values extends FieldValues>(props: FormProps<Values>): Reac
   });
   const { errors, isSubmitting } = form.formState;
 
+  const draft = useFormDraft(form, props.draft, defaults as Values);
+  const [conflict, setConflict] = useState<Conflict>();
+
+  function startOver(): void {
+    setConflict(undefined);
+    draft.load(defaults as Values, defaults as Values);
+  }
+
+  function mergeIn(stored: FieldValues, message: string, element: HTMLFormElement): void {
+    const { merged, clashes } = mergeEdits(draft.base(), form.getValues(), stored);
+    draft.load(merged, { ...draft.base(), ...stored });
+    setConflict({
+      message,
+      clashes: clashes.map(([name, theirs]) => ({
+        label: labelOf(element, name),
+        theirs: [theirs].flat().join(', '),
+      })),
+    });
+  }
+
+  function cancel(): void {
+    draft.forget();
+    onCancel?.();
+  }
+
   async function send(values: Values, element: HTMLFormElement): Promise<void> {
     try {
-      await onSubmit(values);
-      if (resets) form.reset();
+      await onSubmit(values, draft.base());
+      draft.forget();
+      if (resets) startOver();
     } catch (error) {
+      const stored = storedValuesIn(error);
+      if (stored) return mergeIn(stored, errorMessage(error), element);
       const shown = fieldProblems(error).filter(([name]) => element.elements.namedItem(name));
       for (const [name, message] of shown) {
         form.setError(name as Path<Values>, { message }, { shouldFocus: true });
@@ -83,11 +128,23 @@ export function Form<Values extends FieldValues>(props: FormProps<Values>): Reac
   return (
     <FormProvider {...form}>
       <form noValidate onSubmit={handleSubmit} className="flex flex-col gap-4">
+        {draft.isRestored && (
+          <Notice
+            action={
+              <Button size="small" onClick={startOver}>
+                Discard
+              </Button>
+            }
+          >
+            Your unsaved draft is back.
+          </Notice>
+        )}
         {children}
+        {conflict && <ConflictNotice {...conflict} />}
         {errors.root && <Notice tone="danger">{errors.root.message}</Notice>}
         {onCancel ? (
           <DialogButtons>
-            <Button onClick={onCancel}>Cancel</Button>
+            <Button onClick={cancel}>Cancel</Button>
             {button}
           </DialogButtons>
         ) : (
@@ -105,7 +162,11 @@ export function FormDialog<Values extends FieldValues>(
   const { title, description, wide, onClose, onSubmit, ...form } = props;
   return (
     <Dialog title={title} description={description} wide={wide} onClose={onClose}>
-      <Form {...form} onCancel={onClose} onSubmit={(values) => onSubmit(values).then(onClose)} />
+      <Form
+        {...form}
+        onCancel={onClose}
+        onSubmit={(values, base) => onSubmit(values, base).then(onClose)}
+      />
     </Dialog>
   );
 }

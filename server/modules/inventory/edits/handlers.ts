@@ -15,7 +15,7 @@ import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
 import type { InventoryRef } from '#server/modules/inventory/tables.ts';
 import { MAX_TABLE_BYTES, readTable } from '#server/modules/inventory/uploaded-table.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import { AppError, invalid, notFound } from '#server/platform/errors.ts';
+import { AppError, checkUnchanged, invalid, notFound } from '#server/platform/errors.ts';
 import { readBody } from '#server/platform/http/read-input.ts';
 import type { Handlers, Parsed } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -76,6 +76,25 @@ async function chooseAssets(
     throw new AppError('not_found', describeRejected(found.rejected));
   }
   return { ids: [...new Set(found.accepted)], skipped: [...rejected, ...found.rejected] };
+}
+
+async function checkTextsUnchanged(
+  { workspace: db }: Services,
+  ids: number[],
+  previous: Update['previous'],
+): Promise<void> {
+  if (!previous) return;
+  const texts = db.selectFrom('assets').select(['note', 'primaryContact', 'externalID']);
+  for (const { note, primaryContact, externalID } of await texts
+    .where(oneOf('id', ids))
+    .execute()) {
+    const current = {
+      note: note ?? '',
+      primaryContact: primaryContact ?? '',
+      externalID: externalID ?? '',
+    };
+    checkUnchanged('The asset', current, previous);
+  }
 }
 
 function requireFewEnough(count: number, types: readonly AssetType[]): void {
@@ -145,6 +164,7 @@ export const editHandlers = {
     const edit = readEdit(input.properties, await assetLabels(db, scope.tenantId));
     const { ids, skipped } = await chooseAssets(services, scope, input);
     requireFewEnough(ids.length, input.targetAssetTypes);
+    await checkTextsUnchanged(services, ids, input.previous);
 
     const all = [...ids, ...(await connectedIds(services, scope, ids, input.targetAssetTypes))];
     await new Editor(db, caller, scope).update(all, edit);

@@ -53,6 +53,7 @@ function SetAsideDialog(props: DialogProps & { action: keyof typeof SET_ASIDE })
     <FormDialog
       title={`${verb} ${countOf(findings, 'finding')}`}
       description={`${meaning} It leaves the counts, stays listed, and can be restored.`}
+      draft={`${action} ${JSON.stringify(targets)}`}
       schema={reasonSchema}
       defaults={{ reason: '', expires: '' }}
       submit={verb}

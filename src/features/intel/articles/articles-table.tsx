@@ -10,7 +10,8 @@ import { QueryTable } from '#src/entity/tables.tsx';
 import { type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
 import { revealHidden } from '#src/ui/text/format.ts';
 import { TagList } from '#src/ui/text/tag.tsx';
-import { Clipped, ProfileLinks, SeenBadge, StatusBadge, TlpBadge } from '../marks.tsx';
+import { TlpBadge } from '#src/ui/text/tlp.tsx';
+import { Clipped, ProfileLinks, SeenBadge, StatusBadge } from '../marks.tsx';
 
 const countIndicators = ({ indicators }: Article): number =>
   indicators.reduce((sum, { count }) => sum + count, 0);

@@ -16,7 +16,8 @@ import type { Filter } from '#src/ui/table/table-state.ts';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { countOf } from '#src/ui/text/format.ts';
 import { Time } from '#src/ui/text/time.tsx';
-import { Clipped, StatusBadge, TlpBadge } from '../marks.tsx';
+import { TlpBadge } from '#src/ui/text/tlp.tsx';
+import { Clipped, StatusBadge } from '../marks.tsx';
 
 const PLAIN_TYPES: IndicatorType[] = ['pdb_path', 'certificate_serial', 'other'];
 

@@ -32,6 +32,7 @@ export function AddAssetsDialog({ vendor, pasted = '', onClose }: AddAssetsProps
     <ImportDialog
       title="Add assets"
       noun="asset"
+      draft={pasted ? undefined : `add assets ${vendor}`}
       schema={schema}
       defaults={{ pasted, file: null, state: 'CONFIRMED' }}
       submit="Add"
@@ -50,7 +51,12 @@ export function AddAssetsDialog({ vendor, pasted = '', onClose }: AddAssetsProps
         label="Or a CSV or xlsx file"
         hint="A column named Asset, and any of Type, State, Priority, Tags, Brands, Organizations, Contact, External ID and Note."
       />
-      <SelectField name="state" label="State" options={STATES} />
+      <SelectField
+        name="state"
+        label="State"
+        options={STATES}
+        hint="A file changes the state of a listed asset only through its State column."
+      />
     </ImportDialog>
   );
 }

@@ -8,6 +8,7 @@ import { LABEL_KINDS, type LabelKind } from '#contract/terms/labels.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { SelectField, TextareaField, TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
+import { changesOf, isSame } from '#src/ui/form/merge.ts';
 import { countOf } from '#src/ui/text/format.ts';
 import { exactly } from '../edits.ts';
 import { LabelField } from '../label-field.tsx';
@@ -53,17 +54,22 @@ function defaultsOf(asset: AssetRecord | undefined): Values {
   };
 }
 
+/** One asset's labels are sent as additions and removals, so that a colleague's new ones stay. */
+function labelProperties(name: LabelKind, values: Values, before: Values): Property[] {
+  const [{ action, ids }, had] = [values[name], before[name]];
+  if (had.action !== 'UPDATE') return [{ name, action, value: ids }];
+  return [
+    { name, action: 'ADD', value: ids.filter((id) => !had.ids.includes(id)) },
+    { name, action: 'REMOVE', value: had.ids.filter((id) => !ids.includes(id)) },
+  ];
+}
+
 /** Only what was changed is sent: setting a state, even to itself, takes it out of discovery's hands. */
 function changedProperties(values: Values, before: Values): Property[] {
-  const isChanged = (name: keyof Values): boolean =>
-    JSON.stringify(values[name]) !== JSON.stringify(before[name]);
+  const isChanged = (name: keyof Values): boolean => !isSame(values[name], before[name]);
   return [
     ...PLAIN.filter(isChanged).map((name) => ({ name, value: values[name] })),
-    ...LABEL_KINDS.filter(isChanged).map((name) => ({
-      name,
-      action: values[name].action,
-      value: values[name].ids,
-    })),
+    ...LABEL_KINDS.filter(isChanged).flatMap((kind) => labelProperties(kind, values, before)),
   ];
 }
 
@@ -88,11 +94,19 @@ export function EditAssetsDialog({
     ...optionsOf(labels),
   ];
 
-  async function save(values: Values): Promise<void> {
-    const properties = changedProperties(values, defaults);
+  async function save(values: Values, base: Values): Promise<void> {
+    const properties = changedProperties(values, base);
     if (properties.length === 0) return;
     const query = values.reach === 'matching' ? matching?.filters : exactly(assets);
-    const { updated } = await update.submit({ vendor: assets[0]?.vendor, query, properties });
+    const { previous } = matching
+      ? {}
+      : changesOf(values, base, ['note', 'primaryContact', 'externalID']);
+    const { updated } = await update.submit({
+      vendor: assets[0]?.vendor,
+      query,
+      properties,
+      previous,
+    });
     toast.success(`${countOf(updated, 'asset')} updated`);
     onDone?.();
   }
@@ -101,6 +115,7 @@ export function EditAssetsDialog({
     <FormDialog
       wide
       title={matching ? 'Edit assets' : 'Edit asset'}
+      draft={matching ? undefined : `asset ${assets[0]?.uuid}`}
       schema={schema}
       defaults={defaults}
       submit="Save"

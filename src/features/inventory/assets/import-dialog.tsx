@@ -44,6 +44,7 @@ interface ImportDialogProps<Values extends FieldValues> {
   schema: z.ZodType<FieldValues, Values>;
   defaults: DefaultValues<NoInfer<Values>>;
   submit: string;
+  draft?: string;
   send: (values: Values) => Promise<ImportOutcome>;
   onClose: () => void;
   children: ReactNode;

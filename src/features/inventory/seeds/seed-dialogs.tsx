@@ -30,6 +30,7 @@ export function AddSeedsDialog({ vendor, excluded, onClose }: AddSeedsProps): Re
           ? 'Discovery leaves these out, with all beneath or inside them.'
           : 'Discovery starts from these. It reads stored data, and contacts nobody.'
       }
+      draft={`add ${excluded ? 'exclusions' : 'seeds'} ${vendor}`}
       schema={schema}
       defaults={{ values: '' }}
       submit="Add"

@@ -38,6 +38,7 @@ export function AddVendorDialog({ onClose }: { onClose: () => void }): ReactNode
     <FormDialog
       title="Add a vendor"
       description="Its assets are discovered as yours are, and are kept apart from them."
+      draft="add vendor"
       schema={newVendorSchema}
       defaults={{ name: '', seeds: '', tier: 'standard', owner: '' }}
       submit="Add"
