@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ErrorCode, Failure } from '#contract/route.ts';
 
 /** A failure that the caller can act on. Its message is shown as it is. */
@@ -28,7 +29,7 @@ export function checkUnchanged<Fields extends Record<string, unknown>>(
   current: Fields,
   previous: Partial<Fields> = {},
 ): void {
-  if (Object.entries(previous).every(([name, value]) => value === current[name])) return;
+  if (isDeepStrictEqual({ ...current, ...previous }, current)) return;
   throw new AppError('conflict', `${what} has been changed since you opened it.`, { current });
 }
 

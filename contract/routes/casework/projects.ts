@@ -110,7 +110,11 @@ export const projectRoutes = defineRoutes({
       project: guid,
       active: z.boolean().optional(),
       collaborators: z.array(email).max(1000).optional(),
-      ...editedFrom({ name: z.string(), description: z.string() }),
+      ...editedFrom({
+        name: z.string(),
+        description: z.string(),
+        collaborators: z.array(z.string()),
+      }),
     }),
     output: projectRecord,
   },

@@ -33,6 +33,12 @@ const tagging = (change: TagChange) => async (call: Call<Parsed<'POST /pt/v2/act
   return verdictOf(call);
 };
 
+/** The Python client's `add_tags` sends PUT and its `set_tags` POST, on this route alone. */
+const taggingBy =
+  (meanings: { usual: TagChange; python: TagChange }) =>
+  (call: Call<Parsed<'POST /pt/v2/actions/tags'>>) =>
+    tagging(call.exchange.fromPythonClient ? meanings.python : meanings.usual)(call);
+
 const readFlags = ({ services, caller, input }: Read) =>
   enrich(services, caller.tenantId, input.query);
 
@@ -45,8 +51,8 @@ const flagging = (flag: Flag) => async (call: Call<Parsed<'POST /pt/v2/actions/s
 // Several handlers return more than their route shows: the contract's output picks the fields.
 export const actionHandlers: Handlers<typeof actionRoutes> = {
   'GET /pt/v2/actions/tags': verdictOf,
-  'POST /pt/v2/actions/tags': tagging('add'),
-  'PUT /pt/v2/actions/tags': tagging('replace'),
+  'POST /pt/v2/actions/tags': taggingBy({ usual: 'add', python: 'replace' }),
+  'PUT /pt/v2/actions/tags': taggingBy({ usual: 'replace', python: 'add' }),
   'DELETE /pt/v2/actions/tags': tagging('remove'),
 
   async 'GET /pt/v2/actions/tags/search'({ services, caller, input: { query: tag } }) {

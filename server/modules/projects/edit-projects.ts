@@ -12,6 +12,7 @@ import { requestCatchUp } from '#server/store/followers.ts';
 import { auditProject, describeTagChange, noteActivity } from './activity.ts';
 import { projectAllowance } from './holdings.ts';
 import { dropExcludedSubscribers, setCollaborators } from './members.ts';
+import { loadSummaries } from './project-records.ts';
 import { checkEditable, checkManageable, findProject, type Project } from './projects.ts';
 
 const ARTIFACTS_A_STEP = 1000;
@@ -109,7 +110,13 @@ export async function changeProject(
   const after = { ...before, ...fields, owner };
 
   checkEditable(caller, before);
-  checkUnchanged('The project', { name: before.name, description: before.description }, previous);
+  const stored = (await loadSummaries(db, caller, [before]))(before);
+  const { name, description } = stored;
+  checkUnchanged(
+    'The project',
+    { name, description, collaborators: stored.collaborators },
+    previous,
+  );
   if (collaborators || after.visibility !== before.visibility) checkManageable(caller, before);
   if (quotaOf(after.visibility) !== quotaOf(before.visibility)) {
     const creator = { tenantId: before.tenantId, userId: before.creatorId };

@@ -7,5 +7,6 @@ import type { IncomingHttpHeaders } from 'node:http';
 export function isPythonClient(headers: IncomingHttpHeaders): boolean {
   const context = String(headers['x-riskiq-context'] ?? '');
   if (context.startsWith('python/passivetotal/')) return true;
-  return context.split('/').length === 4 && /^python-requests\//.test(headers['user-agent'] ?? '');
+  const agent = headers['user-agent'] ?? '';
+  return context.split('/').length === 4 && agent.startsWith('python-requests/');
 }
