@@ -53,6 +53,37 @@ export function readBlock(text: string): Block | null {
   return { cidr: `${first}/${prefix}`, first, last, version, prefix };
 }
 
+function toNumber(address: Address): bigint {
+  return address.toByteArray().reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+}
+
+function spell(number: bigint, bits: number): string {
+  const bytes = Array.from({ length: bits / 8 }, (_, index) =>
+    Number((number >> BigInt(bits - 8 * (index + 1))) & 0xffn),
+  );
+  return ipaddr.fromByteArray(bytes).toString();
+}
+
+/** The fewest blocks that hold exactly the addresses from one to another. None if they descend. */
+export function blocksOfRange(from: string, to: string): Block[] {
+  const [low, high] = [parseAddress(from), parseAddress(to)];
+  if (!low || !high || low.kind() !== high.kind()) return [];
+  const bits = low.kind() === 'ipv4' ? 32 : 128;
+  const end = toNumber(high) + 1n;
+  const blocks: Block[] = [];
+  for (let next = toNumber(low); next < end;) {
+    let [prefix, size] = [bits, 1n];
+    while (next % (size * 2n) === 0n && next + size * 2n <= end) {
+      prefix--;
+      size *= 2n;
+    }
+    const [first, last] = [spell(next, bits), spell(next + size - 1n, bits)];
+    blocks.push({ cidr: `${first}/${prefix}`, first, last, version: bits === 32 ? 4 : 6, prefix });
+    next += size;
+  }
+  return blocks;
+}
+
 /** Every block that holds an address, smallest first, as `readBlock` spells it. */
 export function cidrsAround(text: string): string[] {
   const address = parseAddress(text);

@@ -1,5 +1,8 @@
+const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g;
+
+/** Each pattern with its plain form, which is never longer than what it replaces. */
 const REFANGS: [RegExp, string][] = [
-  [/[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g, ''],
+  [INVISIBLE, ''],
   [/ ?[[({] ?(?:\.|dot) ?[\])}] ?/gi, '.'],
   [/\[\.(?=\w)|(?<=\w)\.\](?=\w)|\\\./g, '.'],
   [/ ?[[({] ?(?:@|at) ?[\])}] ?/gi, '@'],
@@ -14,9 +17,42 @@ export function refang(text: string): string {
   return REFANGS.reduce((plain, [pattern, normal]) => plain.replace(pattern, normal), text);
 }
 
+export function isDefanged(text: string): boolean {
+  return refang(text) !== text.replace(INVISIBLE, '');
+}
+
+/** For each position in `refang(text)`, its end included, the position in `text`. */
+export function positionsBeforeRefang(text: string): number[] {
+  let plain = text;
+  let positions = Array.from({ length: text.length + 1 }, (_, index) => index);
+  for (const [pattern, normal] of REFANGS) {
+    const removed = new Set<number>();
+    for (const { 0: written, 1: group = '', index } of plain.matchAll(pattern)) {
+      const keptLength = normal.replace('$1', group).length;
+      for (let at = keptLength; at < written.length; at++) removed.add(index + at);
+    }
+    if (removed.size > 0) positions = positions.filter((_, at) => !removed.has(at));
+    plain = plain.replace(pattern, normal);
+  }
+  return positions;
+}
+
+function defangScheme(text: string): string {
+  return text.replace(/\bhttp(?=s?:)/g, 'hxxp').replace(/\bftp(?=s?:)/g, 'fxp');
+}
+
+function defangHosts(text: string): string {
+  return text.replaceAll('.', '[.]').replaceAll('@', '[@]');
+}
+
+/** Where a URL may start to carry another: its query, its fragment, or a link in its path. */
+const CARRIED_PART = /(?:[?#]|\b[a-z]{1,10}:\/\/|:\/\/|\bwww\.).*/is;
+
 /** Makes a name, address, URL or e-mail address safe to paste where it would become a link. */
 export function defang(text: string): string {
   const [, scheme = '', host = '', rest = ''] = /^([a-z]+:\/\/)?([^/]*)(.*)$/is.exec(text) ?? [];
-  const safeScheme = scheme.replace(/^http/i, 'hxxp').replace(/^ftp/i, 'fxp');
-  return safeScheme + host.replaceAll('.', '[.]').replaceAll('@', '[@]') + rest;
+  const safeRest = rest.replace(CARRIED_PART, (part) =>
+    defangHosts(defangScheme(part)).replaceAll('://', '[://]'),
+  );
+  return defangScheme(scheme.toLowerCase()) + defangHosts(host) + safeRest;
 }

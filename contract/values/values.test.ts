@@ -83,6 +83,15 @@ test('a defanged value is no link, and reads as the same value', () => {
   });
 });
 
+test.each([
+  'https://a.example/go?to=http://x.example/y&cc=me@x.example',
+  'https://a.example/web/2020/HTTPS://x.example/',
+  'https://a.example/#www.x.example',
+])('no link stays live inside %s', (url) => {
+  expect(defang(url)).not.toMatch(/https?:\/\/|x\.example/i);
+  expect(readValue(defang(url))?.text).toBe(url);
+});
+
 test('a refusal names what was expected', () => {
   expect(explainUnreadable('x y', ['domain', 'ip'])).toBe(
     '"x y" is not a valid domain or IP address',

@@ -1,4 +1,4 @@
-import { readAddress, readBlock } from './addresses.ts';
+import { addressScope, readAddress, readBlock } from './addresses.ts';
 import { refang } from './defang.ts';
 import { readName } from './names.ts';
 
@@ -58,8 +58,20 @@ function readAsNumber(text: string): Value | null {
   return number <= MAX_AS_NUMBER ? { type: 'asn', text: `AS${number}`, number } : null;
 }
 
+/**
+ * 192.0.2.77/24 is how people write an address with its network, but 192.0.2.203/1 is a page with
+ * a short path. Taken for a block, it would name half the internet.
+ */
+function isPageOnAddress(text: string): boolean {
+  const [, base = '', digits] = /^([\d.]+)\/(\d+)$/.exec(text) ?? [];
+  const address = readAddress(base);
+  if (!address || address.endsWith('.0')) return false;
+  const number = Number(digits);
+  return number < 8 || number > 33 || (number < 16 && addressScope(address) === 'public');
+}
+
 function readCidr(text: string): Value | null {
-  const block = readBlock(text);
+  const block = isPageOnAddress(text) ? null : readBlock(text);
   return block && { type: 'cidr', text: block.cidr, first: block.first, last: block.last };
 }
 
@@ -73,9 +85,10 @@ function asName(text: string): Value | null {
   return name ? { type: 'domain', text: name } : null;
 }
 
-/** A name or an address, with any port dropped. */
+/** A name or an address, with any port dropped, such as `:80` or `:80/tcp`. */
 function readHost(text: string): Value | null {
-  const [, host = text, port = 0] = /^(\[.+\]|[^:]+):(\d{1,5})$/.exec(text) ?? [];
+  const [, host = text, port = 0] =
+    /^(\[.+\]|[^:]+):(\d{1,5})(?:\/(?:tcp|udp))?$/i.exec(text) ?? [];
   if (Number(port) > MAX_PORT) return null;
   // East Asian keyboards type full-width digits and their own full stop.
   const narrow = host.normalize('NFKC').replaceAll('。', '.').replace(/\.$/, '');
@@ -93,7 +106,8 @@ function readEmail(text: string): Value | null {
 function readUrl(text: string): Value | null {
   const hasScheme = SCHEME.test(text);
   // Without a scheme, 192.0.2.0/33 is a mistyped block and not a page.
-  const isBarePage = /^[^\s/.]+\.[^\s/]+\/\S*$/.test(text) && !/^[\d.]+\/\d+$/.test(text);
+  const isMistyped = /^[\d.]+\/\d+$/.test(text) && !isPageOnAddress(text);
+  const isBarePage = /^[^\s/.]+\.[^\s/]+\/\S*$/.test(text) && !isMistyped;
   const address = hasScheme ? text : `http://${text}`;
   if ((!hasScheme && !isBarePage) || !URL.canParse(address)) return null;
   const url = new URL(address);

@@ -66,8 +66,8 @@ function findHeader<Column extends string>(
     }
     if (!layout.required.every((column) => indexes.has(column))) continue;
     // In `domain,example.com` the first cell only looks like a heading.
-    const judged = cells.slice(0, CELLS_TO_JUDGE);
-    if (judged.some((cell) => !cell.includes(' ') && findValues(cell).length > 0)) continue;
+    const judged = cells.slice(0, CELLS_TO_JUDGE).filter((cell) => !cell.includes(' '));
+    if (findValues(judged.join('\n'), { knownSuffixesOnly: true }).length > 0) continue;
     // A title can be a heading too, such as "Indicators" above "Type, Value".
     const isTitle = cells.filter(Boolean).length === 1;
     const below = isTitle ? findHeader(rows.slice(row + 1, MAX_TITLE_ROWS), layout) : null;

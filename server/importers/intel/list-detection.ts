@@ -1,5 +1,6 @@
 import { addressScope } from '#contract/values/addresses.ts';
 import { findValues } from '#contract/values/find-values.ts';
+import type { Value } from '#contract/values/values.ts';
 import type { FileHead } from '#server/importers/importer.ts';
 import { headerOf, headRows, plainHeading } from '#server/importers/table.ts';
 import { isWorkbook } from '#server/importers/workbook.ts';
@@ -23,8 +24,12 @@ export function announcesIndicators(text: string): boolean {
   return SAYS_SO.test(text);
 }
 
+function indicatorsIn(text: string): Value[] {
+  return findValues(text, { knownSuffixesOnly: true }).filter(({ type }) => type !== 'cve');
+}
+
 function holdsIndicator(text: string): boolean {
-  return findValues(text).some(({ type }) => type !== 'cve');
+  return indicatorsIn(text).length > 0;
 }
 
 function areMostTrue(answers: boolean[]): boolean {
@@ -64,7 +69,7 @@ function isBareTable(head: FileHead): boolean {
   const isAnnounced = SAYS_SO.test(head.name);
   const rows = headRows(head, LIST_LAYOUT).filter((cells) => cells.some(Boolean));
   const isListed = rows.map((cells) => {
-    const values = cells.flatMap(findValues).filter(({ type }) => type !== 'cve');
+    const values = cells.flatMap(indicatorsIn);
     if (values.some(({ type, text }) => type === 'ip' && addressScope(text) === 'private')) {
       return false;
     }
@@ -96,7 +101,9 @@ export function isIndicatorList(head: FileHead): boolean {
 
   const lines = head.lines.filter((line) => !/^\s*(?:[#;!]|\/\/)/.test(line));
   if (areMostTrue(lines.map(isAdblockRule))) return true;
-  if (findValues(head.text.slice(0, 65_536)).length === 0) return usesDefanging(head.text);
+  if (findValues(head.text.slice(0, 65_536), { knownSuffixesOnly: true }).length === 0) {
+    return usesDefanging(head.text);
+  }
   const header = headerOf(head, LIST_LAYOUT);
   if (header && header.length > 1) return isIndicatorTable(head, header);
   if (usesDefanging(head.text) || /\bindicators? of compromise\b|\bIOCs\b/i.test(head.text)) {

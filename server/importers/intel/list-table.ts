@@ -1,11 +1,12 @@
 import { findTlp, type IndicatorType } from '#contract/terms/intel.ts';
+import { findValues } from '#contract/values/find-values.ts';
 import { readValue } from '#contract/values/values.ts';
 import { plainHeading, type TableRow } from '#server/importers/table.ts';
 import type { TypedValue } from '#server/records/intel.ts';
 import type { Sink } from '#server/records/sink.ts';
 import { readListedDate } from './dates.ts';
 import type { Listed } from './file-article.ts';
-import { readIndicator, requireIndicator } from './indicator-values.ts';
+import { readIndicator, requireIndicator, toIndicator } from './indicator-values.ts';
 
 const words = (text: string): string[] => text.split(' ');
 
@@ -74,7 +75,7 @@ function readCells(row: Row, sink: Sink): TypedValue[] {
   const cells = valueCells(row).filter((cell) => !/^(?:-|n\/a)$/i.test(cell));
   const found = cells.flatMap((cell) => {
     const whole = readIndicator(cell, claimed);
-    return whole ?? cell.split(/[\n,;|]+|\s{2,}/).flatMap((part) => readIndicator(part) ?? []);
+    return whole ?? findValues(cell).flatMap((value) => toIndicator(value) ?? []);
   });
   // The article lists its CVEs apart from its indicators.
   if (found.length === 0 && readValue(cells[0] ?? '')?.type === 'cve') return [];

@@ -1,7 +1,6 @@
 import { addressScope } from '#contract/values/addresses.ts';
-import { refang } from '#contract/values/defang.ts';
-import { findValues } from '#contract/values/find-values.ts';
-import { readValue, type Value } from '#contract/values/values.ts';
+import { type FoundValue, locateValues } from '#contract/values/find-values.ts';
+import type { Value } from '#contract/values/values.ts';
 import type { TypedValue } from '#server/records/intel.ts';
 import { blockedByRule, isAdblockRule } from './adblock-rules.ts';
 import { toIndicator } from './indicator-values.ts';
@@ -30,10 +29,6 @@ const COMMENT = /^(?:#|;|!|\/\/)/;
 const BULLET = /^(?:[-*•]|\d{1,4}[.)])\s+/;
 const PDB_PATH = /\b[a-z]:\\[^\n:*?"<>|]{1,260}?\.pdb\b/gi;
 const LONE_VALUE = /^(?=\S*\.)\w\S*\w$|^[0-9a-f]{24,}$/i;
-const PROGRAM_ENDINGS = 'exe|dll|sys|bat|vbs|js|jar|lnk|hta|msi|php|aspx?';
-const DATA_ENDINGS = 'iso|bin|dat|tmp|log|txt|pdf|rtf|doc.?|xls.?|html?|png|jpg|rar';
-const FILE_NAME = new RegExp(`\\.(?:${PROGRAM_ENDINGS}|${DATA_ENDINGS})$`, 'i');
-const VERSION_NUMBER = /\b(?:version|ver\.?|v) ?\d+(?:\.\d+){3}\b/gi;
 
 export function usesDefanging(text: string): boolean {
   return DEFANGED.test(text);
@@ -44,18 +39,11 @@ function isPlaceholder(value: Value): boolean {
   return value.type === 'ip' && ['blocked', 'loopback'].includes(addressScope(value.text));
 }
 
-/** A value alone on its line needs no known suffix: lists hold .onion names and dead endings too. */
-function valuesIn(line: string): Value[] {
-  const alone =
-    /^[\w.[\]-]{1,300}\.\]?[a-z]{2,}$/i.test(line) && !FILE_NAME.test(line) && readValue(line);
-  return alone ? [alone] : findValues(line);
-}
-
 /** What a line says besides its values. */
-function wordsAround(line: string): string[] {
-  if (!/[\s,;|]/.test(line)) return [];
-  const words = refang(line).split(/[\s,;|`"]+/);
-  return words.filter((word) => /\p{L}/u.test(word) && findValues(word).length === 0);
+function wordsAround(line: string, found: FoundValue[]): string[] {
+  const starts = [...found.map(({ start }) => start), line.length];
+  const gaps = starts.map((start, index) => line.slice(found[index - 1]?.end ?? 0, start));
+  return gaps.flatMap((gap) => gap.split(/[\s,;|`"]+/)).filter((word) => /\p{L}/u.test(word));
 }
 
 /**
@@ -93,12 +81,11 @@ export function reportReader(style: {
     const findings: LineFindings = { indicators: [], references: [], isBroken: false };
     if (line === null) return { ...findings, isNarrowRule: true };
 
-    const searched = line.replace(VERSION_NUMBER, '');
     const paths = line.includes('\\') ? (line.match(PDB_PATH) ?? []) : [];
-    const rest = paths.length > 0 ? searched.replace(PDB_PATH, '') : searched;
-    const values = style.isLaidOut ? findValues(rest) : valuesIn(rest);
+    const rest = paths.length > 0 ? line.replace(PDB_PATH, '') : line;
+    const found = locateValues(rest, { knownSuffixesOnly: style.isLaidOut });
 
-    if (values.length + paths.length === 0) {
+    if (found.length + paths.length === 0) {
       const isTitle = CITING_HEADING.test(line) || LISTING_HEADING.test(line);
       heading = HEADING.exec(line)?.[1] ?? (isTitle ? line : heading);
       findings.isBroken = !style.isLaidOut && LONE_VALUE.test(line);
@@ -107,10 +94,11 @@ export function reportReader(style: {
 
     // In a blocklist, `# Sources` heads only the comments beneath it.
     if (COMMENT.test(line)) heading = '';
-    const words = wordsAround(searched);
+    const words = wordsAround(rest, found);
     const note = (words.join(' ') || heading).slice(0, MAX_NOTE_LENGTH);
-    for (const value of values.filter((each) => !isPlaceholder(each))) {
-      const indicator = toIndicator(value);
+    const values = new Map(found.map(({ value }) => [value.text, value]));
+    for (const value of values.values()) {
+      const indicator = isPlaceholder(value) ? null : toIndicator(value);
       if (indicator && isCited(value, line, words)) findings.references.push(indicator);
       else if (indicator) findings.indicators.push(Object.assign(indicator, { note }));
     }
