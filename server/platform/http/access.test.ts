@@ -1,8 +1,11 @@
+import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { withSearchesStored } from '#server/modules/account/search-meter.ts';
 import { createApiKey } from '#server/platform/auth/users.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
 import { basic, clientOf } from '#testing/instance.ts';
 import { SECRET, startPopulated } from '#testing/populated.ts';
+import { snapshotOutside } from '#testing/tenant-snapshot.ts';
 import { declaredRoutes } from './contract-routes.ts';
 
 const ADMITTED = {
@@ -42,24 +45,20 @@ beforeAll(async () => {
 });
 afterAll(() => instance.stop());
 
-/** Every row of the first tenant, in every table that has tenants, and all that its admin can read. */
-async function firstTenantState() {
-  const state = {};
-  const db = instance.services.workspace;
-  for (const { name, columns } of await db.introspection.getTables()) {
-    const isUsage = /apiKeys|users|usage|history|searches/i.test(name);
-    if (isUsage || !columns.some((column) => column.name === 'tenantId')) continue;
-    state[name] = await db
-      .selectFrom(name)
-      .selectAll()
-      .where('tenantId', '=', instance.admin.caller.tenantId)
-      .execute();
-  }
+/** What the first tenant's admin gets from each route that reads. */
+async function firstTenantReads() {
+  const replies = {};
   for (const declared of reads) {
     const { status, text } = await send(instance.admin, declared);
-    state[declared.key] = { status, holdsSecret: text.includes(SECRET) };
+    replies[declared.key] = { status, holdsSecret: text.includes(SECRET) };
   }
-  return state;
+  return replies;
+}
+
+async function rowsOfOthers() {
+  await withSearchesStored(instance.services);
+  await instance.settled();
+  return snapshotOutside(instance.dataDir, instance.stranger.caller.tenantId);
 }
 
 describe('every route of the contract', () => {
@@ -98,8 +97,9 @@ describe('every route of the contract', () => {
   });
 
   test('shows a second tenant nothing of the first, and lets it change nothing', async () => {
-    const before = await firstTenantState();
-    expect(before['GET /pt/v2/dns/passive'].holdsSecret).toBe(true);
+    const replies = await firstTenantReads();
+    expect(replies['GET /pt/v2/dns/passive'].holdsSecret).toBe(true);
+    let before = await rowsOfOthers();
 
     for (const declared of [...reads, ...writes]) {
       // Loading the demo is slow, and takes no input that could aim it elsewhere.
@@ -107,9 +107,13 @@ describe('every route of the contract', () => {
       const { status, text } = await send(instance.stranger, declared);
       expect.soft(text.toLowerCase(), declared.key).not.toContain(SECRET);
       expect.soft(status, `${declared.key}: ${text.slice(0, 200)}`).toBeLessThan(500);
+      if (declared.method === 'GET') continue;
+      // After each write, or a later one that undoes it would hide it.
+      const after = await rowsOfOthers();
+      expect.soft(after, declared.key).toEqual(before);
+      before = after;
     }
-    await instance.settled();
-    expect(await firstTenantState()).toEqual(before);
+    expect(await firstTenantReads()).toEqual(replies);
   });
 
   test('admits each caller whom its rule names', async () => {
@@ -130,5 +134,29 @@ describe('every route of the contract', () => {
         expect.soft([200, 400, 404], `${name} on ${declared.key}`).toContain(status);
       }
     }
+  });
+});
+
+describe('the snapshot of other tenants’ rows', () => {
+  const run = (statement) => sql.raw(statement).execute(instance.services.workspace);
+
+  beforeAll(() =>
+    run(`create table laterPins (
+      projectId integer references projects, userId integer references users)`),
+  );
+
+  test.each([
+    ['an edited note', `update projectNotes set text = 'edited'`],
+    ['a changed role', `update users set role = 'analyst' where role = 'viewer'`],
+    ['a revoked key', `delete from apiKeys where name = 'edge'`],
+    [
+      'a stranger’s row on our project, in a table that was added later',
+      `insert into laterPins select projects.id, users.id from projects, users
+       where projects.tenantId = 1 and email = 'admin@other.example'`,
+    ],
+  ])('shows %s', async (_, statement) => {
+    const before = await rowsOfOthers();
+    await run(statement);
+    expect(await rowsOfOthers()).not.toEqual(before);
   });
 });
