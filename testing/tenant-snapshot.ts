@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { DATABASES } from '#server/platform/db/open.ts';
 
-/** The queue of background work, which any tenant's edit adds to. What jobs write is compared. */
-const IGNORED = ['workspace.jobs'];
+/** A queue and a counter that every tenant's edits move. What the jobs then write is compared. */
+const IGNORED = ['workspace.jobs', 'workspace.assetRevision'];
 
 /** Every table of every database, by `database.table`, with its rows and its links to other tables. */
 function readTables(dataDir) {

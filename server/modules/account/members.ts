@@ -1,6 +1,7 @@
 import type { Member, OneTimeLink } from '#contract/routes/workspace/members.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
+import { endSessionsOf } from '#server/platform/auth/credentials.ts';
 import { bit } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { conflict, forbidden, notFound } from '#server/platform/errors.ts';
@@ -60,7 +61,7 @@ export function changeMember(
     // A link that they made earlier must not give back what they have lost.
     if (stepsDown) await db.deleteFrom('accountLinks').where('createdBy', '=', email).execute();
     if (!active) {
-      await db.deleteFrom('sessions').where('userId', '=', id).execute();
+      await endSessionsOf(db, id);
       await db.deleteFrom('accountLinks').where('userId', '=', id).execute();
     }
     if (role !== before.role) {

@@ -1,7 +1,7 @@
 import { signIn } from '#server/modules/account/sign-in/sessions.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
-import { checkPassword } from '#server/platform/auth/credentials.ts';
+import { checkPassword, endSessionsOf } from '#server/platform/auth/credentials.ts';
 import { hashPassword } from '#server/platform/auth/secrets.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { AppError, invalid } from '#server/platform/errors.ts';
@@ -20,7 +20,7 @@ export async function storePassword(
     .where('id', '=', userId)
     .returning('email')
     .executeTakeFirstOrThrow();
-  await db.deleteFrom('sessions').where('userId', '=', userId).execute();
+  await endSessionsOf(db, userId);
   await db.deleteFrom('accountLinks').where('userId', '=', userId).execute();
   await audit(db, actor, { action: 'member.set-password', target: email });
 }

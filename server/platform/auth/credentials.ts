@@ -18,6 +18,8 @@ export interface Credentials {
   address: string;
 }
 
+type KeyCredentials = Omit<Credentials, 'address'>;
+
 export const accountOf = (username: string): string => username.trim().toLowerCase();
 
 /** Returns the id of the user. Unknown, deactivated and mistyped accounts get the same refusal. */
@@ -60,7 +62,10 @@ async function noteKeyUse(
   });
 }
 
-async function findKeyHolder(db: WorkspaceDb, given: Credentials): Promise<Caller | Sensor | null> {
+async function findKeyHolder(
+  db: WorkspaceDb,
+  given: KeyCredentials,
+): Promise<Caller | Sensor | null> {
   const keyHash = hashToken(given.secret);
   const key = await untilWrite(db, `key ${keyHash}`, () =>
     db
@@ -86,16 +91,17 @@ async function findKeyHolder(db: WorkspaceDb, given: Credentials): Promise<Calle
   return holder;
 }
 
-/** A person's key goes with their e-mail address; a sensor's with any user name. */
+/**
+ * A person's key goes with their e-mail address; a sensor's with any user name. Wrong keys are not
+ * throttled: 256 random bits cannot be guessed, and a script with a revoked key would lock out
+ * everyone who shares its account or its address.
+ */
 export async function checkApiKey(
-  services: Services,
-  given: Credentials,
+  db: WorkspaceDb,
+  given: KeyCredentials,
 ): Promise<Caller | Sensor> {
-  const attempt = { account: accountOf(given.username), address: given.address };
-  throttleOf(services).check(attempt);
-  const holder = await findKeyHolder(services.workspace, given);
+  const holder = await findKeyHolder(db, given);
   if (holder) return holder;
-  throttleOf(services).countFailure(attempt);
   throw new AppError('unauthenticated', 'The user name or the API key is wrong.');
 }
 
@@ -133,4 +139,13 @@ export async function checkSession(db: WorkspaceDb, token: string): Promise<Call
 
 export async function endSession(db: WorkspaceDb, token: string): Promise<void> {
   await db.deleteFrom('sessions').where('tokenHash', '=', hashToken(token)).execute();
+}
+
+/** Signs a user out everywhere, except in the session whose token is `kept`. */
+export async function endSessionsOf(db: WorkspaceDb, userId: number, kept = ''): Promise<void> {
+  await db
+    .deleteFrom('sessions')
+    .where('userId', '=', userId)
+    .where('tokenHash', '!=', hashToken(kept))
+    .execute();
 }

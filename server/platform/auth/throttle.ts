@@ -10,7 +10,7 @@ export interface Attempt {
   address: string;
 }
 
-/** Limits wrong credentials by account and by address, for passwords and keys alike. */
+/** Limits wrong passwords and one-time codes, by account and by address. */
 class Throttle {
   private readonly failures = new Map<string, { count: number; until: number }>();
 

@@ -39,5 +39,5 @@ export async function identify(
     );
   }
   const [username = '', ...rest] = Buffer.from(encoded, 'base64').toString().split(':');
-  return checkApiKey(services, { username, secret: rest.join(':').trim(), address: request.ip });
+  return checkApiKey(services.workspace, { username, secret: rest.join(':').trim() });
 }

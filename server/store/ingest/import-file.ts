@@ -6,6 +6,7 @@ import { asAppError, errorCode, errorMessage } from '#server/platform/errors.ts'
 import { logError } from '#server/platform/log.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { Source } from '#server/store/sources/sources.ts';
+import type { Records } from './batch-builder.ts';
 import { type InputFile, openFile } from './content.ts';
 import { chooseImporter } from './detect.ts';
 import { parseInThread } from './parse-in-thread.ts';
@@ -30,6 +31,8 @@ export interface ImportRequest {
   contacts: boolean;
   /** Called once the format is known. */
   sourceFor(importer: Importer): Promise<Source>;
+  /** Takes each batch in place of the store. The ledger is left out too, so every line is read. */
+  store?(source: Source, records: Records): Promise<{ added: number; merged: number }>;
   /** Called after each batch. False stops the import; what is stored by then stays. */
   onProgress(account: ImportAccount): Promise<boolean>;
 }
@@ -75,6 +78,7 @@ async function importInto(
     contacts,
     now: Date.now(),
     batchRows,
+    ignoresLedger: request.store !== undefined,
   };
   const batches =
     size < THREAD_FROM_BYTES
@@ -83,7 +87,8 @@ async function importInto(
 
   for await (const { records, segment, bytesRead, failure, ...counts } of batches) {
     if (segment || records.received > 0 || records.references.size > 0) {
-      const { added, merged } = await storeRecords(services, source, records, segment);
+      const { added, merged } = await (request.store?.(source, records) ??
+        storeRecords(services, source, records, segment));
       account.added += added;
       account.merged += merged;
     }

@@ -27,6 +27,7 @@ export interface ParseTask {
   contacts: boolean;
   now: number;
   batchRows: number;
+  ignoresLedger?: boolean;
 }
 
 type Counts = Pick<ImportRecord, 'read' | 'rejected' | 'skipped' | 'known' | 'rejections'>;
@@ -159,7 +160,7 @@ export async function* parseFile(
   const parser = new FileParser(
     file,
     sink,
-    new Ledger((key) => store.segmentChecks(task.source, key)),
+    new Ledger(async (key) => (task.ignoresLedger ? null : store.segmentChecks(task.source, key))),
     isWriterWaiting,
   );
 
