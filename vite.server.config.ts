@@ -12,10 +12,9 @@ export default defineConfig({
     rolldownOptions: {
       input: [
         'server/cli/main.ts',
-        'server/workers/heavy-worker.ts',
+        'server/workers/pool-worker.ts',
         'server/workers/job-worker.ts',
         'server/store/ingest/parse-worker.ts',
-        'server/store/sightings/read-worker.ts',
       ],
       output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
     },

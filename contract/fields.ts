@@ -6,8 +6,12 @@ import { explainUnreadable, readValue, type Value, type ValueType } from './valu
 export const nothing = z.object({});
 export const success = z.object({ success: z.literal(true) });
 
-/** The output of a route that answers with a file to save. */
-export const download = z.object({ fileName: z.string(), type: z.string(), body: z.string() });
+/** The output of a route that answers with a file to save. A long file is given in pieces. */
+export const download = z.object({
+  fileName: z.string(),
+  type: z.string(),
+  body: z.custom<string | Iterable<string>>(),
+});
 
 /** Any spelling of a value of these types, read to its one normal form. */
 export function valueOf(...types: ValueType[]): z.ZodType<Value, string> {

@@ -5,7 +5,9 @@ import type { Contract } from '#contract/routes.ts';
 import type { EnrichmentRecord } from '#contract/routes/lookup/enrichment.ts';
 import type { Value } from '#contract/values/values.ts';
 import type { Caller, Sensor } from './auth/caller.ts';
+import type { Batched } from './batches.ts';
 import type { Migration } from './db/migrate.ts';
+import type { HeavyRoutes } from './pool/heavy-routes.ts';
 import type { Services } from './services.ts';
 
 declare module './services.ts' {
@@ -16,8 +18,6 @@ declare module './services.ts' {
 
 /** The little that handlers know of HTTP. */
 export interface Exchange {
-  /** Called under `/v2`, whose clients need other date forms than `/pt/v2` serves. */
-  legacyPrefix: boolean;
   clientAddress: string;
   /** The caller is the official Python client, which gives two tag routes other meanings. */
   fromPythonClient?: boolean;
@@ -45,11 +45,17 @@ export interface Call<Input, Who = Caller> {
 /** The input of a route as its handler receives it: checked, with defaults filled in. */
 export type Parsed<Name extends keyof Contract> = z.output<Contract[Name]['input']>;
 
+/** Any list at the top of a reply may be given in batches. It is then sent as it is read. */
+type Streamable<Reply> = Reply extends readonly unknown[]
+  ? Reply
+  : { [Field in keyof Reply]: OrBatched<Reply[Field]> };
+type OrBatched<Field> = Field extends (infer Item)[] ? Field | Batched<Item> : Field;
+
 export type Handlers<Group extends Routes> = {
   [Key in keyof Group]: Group[Key] extends Route
     ? (
         call: Call<z.output<Group[Key]['input']>, CallerWith<Group[Key]['access']>>,
-      ) => Promise<z.input<Group[Key]['output']>>
+      ) => Promise<Streamable<z.input<Group[Key]['output']>>>
     : never;
 };
 
@@ -90,6 +96,8 @@ export interface Module {
    * request may be answered in another thread.
    */
   movable?: true;
+  /** The routes of a movable module whose work grows with its data. */
+  heavy?: readonly HeavyRoutes[];
   /**
    * Runs before the handler of a lookup, and may refuse it by throwing. It returns which live
    * sources gave no whole answer, if any, in plain ASCII.

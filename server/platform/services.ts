@@ -1,15 +1,15 @@
 import type { Config } from './config.ts';
 import type { ReferenceDb, WorkspaceDb } from './db/tables.ts';
-import type { Work } from './heavy/limits.ts';
+import type { Offload } from './pool/tasks.ts';
 
 /** One thread's way into a data folder. */
 export interface Services {
   config: Config;
   workspace: WorkspaceDb;
   reference: ReferenceDb;
-  /** Present while a read runs on the main thread. Use it through `heavy/weigh.ts`. */
-  weigh?(work: Work, count: (enough: number) => Promise<number>): Promise<void>;
-  /** The services of which these are a limited copy. */
+  /** A copy for one request, whose large reads of sightings run in the pool. */
+  withPool(offload: Offload): Services;
+  /** The services of which these are such a copy. */
   original?: Services;
   close(): Promise<void>;
 }

@@ -1,4 +1,4 @@
-import type { MessagePort, Worker } from 'node:worker_threads';
+import type { MessagePort, TransferListItem, Worker } from 'node:worker_threads';
 import type { ErrorCode } from '#contract/route.ts';
 import { AppError, asAppError, errorMessage } from './errors.ts';
 
@@ -15,7 +15,7 @@ type Reply<Result> = { id: number; result: Result } | { id: number; failure: Fai
 export function serveCalls<Request, Result>(
   port: MessagePort | null,
   answer: (request: Request) => Promise<Result>,
-  movedInsteadOfCopied: (result: Result) => ArrayBuffer[] = () => [],
+  movedInsteadOfCopied: (result: Result) => TransferListItem[] = () => [],
 ): void {
   port?.on('message', async ({ id, request }: { id: number; request: Request }) => {
     try {

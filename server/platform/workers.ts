@@ -2,11 +2,7 @@ import { basename } from 'node:path';
 import { Worker, type WorkerOptions } from 'node:worker_threads';
 
 /** Each is also an entry in `vite.server.config.ts`. */
-type WorkerName =
-  | 'workers/heavy-worker'
-  | 'workers/job-worker'
-  | 'store/ingest/parse-worker'
-  | 'store/sightings/read-worker';
+type WorkerName = 'workers/pool-worker' | 'workers/job-worker' | 'store/ingest/parse-worker';
 
 /** By default each thread would keep three times as much for short-lived objects. */
 const resourceLimits = { maxYoungGenerationSizeMb: 16 };

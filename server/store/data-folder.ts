@@ -53,16 +53,22 @@ export function openServices(config: Config, modules: readonly Module[]): Servic
   const workspace = openConnection(config.dataDir, 'workspace');
   const reference = openConnection(config.dataDir, 'reference');
   const sightings = openStore(config);
-  return {
+  const services: Services = {
     config,
     modules,
     workspace: queryBuilder(workspace),
     reference: queryBuilder(reference),
     sightings,
+    withPool: (offload) => ({
+      ...services,
+      original: services,
+      sightings: sightings.withPool(offload),
+    }),
     async close() {
       await sightings.close();
       reference.close();
       workspace.close();
     },
   };
+  return services;
 }

@@ -1,5 +1,5 @@
-import { weighedBy, weighRows } from '#server/platform/heavy/weigh.ts';
-import type { Call, Module } from '#server/platform/module.ts';
+import type { Module } from '#server/platform/module.ts';
+import { readsOf } from '#server/platform/pool/heavy-routes.ts';
 import { cveHandlers } from './cve-handlers.ts';
 import { addComponentCves } from './cves/component-cves.ts';
 import { cvesMigration } from './cves/tables.ts';
@@ -11,17 +11,13 @@ import { expireTriageJob } from './findings/triage.ts';
 import { specHandlers } from './spec-handlers.ts';
 import { findingsMigration, evaluationCursorMigration } from './tables.ts';
 
-function scanOfSurface({ services, caller }: Call<unknown>): Promise<void> {
-  const assets = services.workspace
-    .selectFrom('surfaceAssets')
-    .where('tenantId', '=', caller.tenantId);
-  return weighRows(services, 'scanned', assets);
-}
+const handlers = { ...specHandlers, ...findingHandlers, ...cveHandlers };
 
 export const attackSurfaceModule: Module = {
   movable: true,
+  heavy: [{ routes: readsOf(handlers), workspace: ['surfaceAssets'] }],
   migrations: [cvesMigration, findingsMigration, evaluationCursorMigration],
-  handlers: weighedBy(scanOfSurface, { ...specHandlers, ...findingHandlers, ...cveHandlers }),
+  handlers,
   jobs: [expireTriageJob],
   followers: [surfaceFollower],
   referenceWriters: { cve: writeCves, kev: writeKev, epss: writeEpss },

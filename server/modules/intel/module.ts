@@ -1,6 +1,7 @@
 import type { Value } from '#contract/values/values.ts';
 import { intelFiles } from '#server/demo/intel-files.ts';
 import type { Module, ValueFacts } from '#server/platform/module.ts';
+import { readsOf } from '#server/platform/pool/heavy-routes.ts';
 import type { Services } from '#server/platform/services.ts';
 import { articleHandlers } from './articles/article-handlers.ts';
 import { writeArticles } from './articles/write-articles.ts';
@@ -38,6 +39,12 @@ async function describeValues(services: Services, tenantId: number, values: read
 
 export const intelModule: Module = {
   movable: true,
+  heavy: [
+    {
+      routes: readsOf({ ...articleHandlers, ...profileHandlers }),
+      reference: ['articles', 'articleProfiles', 'indicators'],
+    },
+  ],
   migrations: intelMigrations,
   handlers: { ...articleHandlers, ...profileHandlers },
   // An article is stored before its indicators, and a list before its entries.

@@ -1,5 +1,5 @@
-import { weighedBy, weighRows } from '#server/platform/heavy/weigh.ts';
-import type { Call, Module } from '#server/platform/module.ts';
+import type { Module } from '#server/platform/module.ts';
+import { readsOf } from '#server/platform/pool/heavy-routes.ts';
 import { deltaHandlers } from './deltas.ts';
 import { inventoryDemo } from './demo.ts';
 import { discovery } from './discovery/follower.ts';
@@ -11,18 +11,24 @@ import { seedHandlers } from './seed-handlers.ts';
 import { inventoryMigration } from './tables.ts';
 import { vendorHandlers } from './vendor-handlers.ts';
 
-function scanOfAssets({ services, caller }: Call<unknown>): Promise<void> {
-  const assets = services.workspace.selectFrom('assets').where('tenantId', '=', caller.tenantId);
-  return weighRows(services, 'scanned', assets);
-}
-
 export const inventoryModule: Module = {
   movable: true,
+  heavy: [
+    {
+      routes: [
+        ...readsOf({ ...searchHandlers, ...deltaHandlers }),
+        'POST /v1/globalinventory/search',
+        'GET /v1/globalinventory/assets/:type/connected',
+      ],
+      workspace: ['assets'],
+    },
+  ],
   migrations: [inventoryMigration],
   handlers: {
     ...seedHandlers,
     ...vendorHandlers,
-    ...weighedBy(scanOfAssets, { ...searchHandlers, ...deltaHandlers }),
+    ...searchHandlers,
+    ...deltaHandlers,
     ...modelHandlers,
     ...editHandlers,
   },

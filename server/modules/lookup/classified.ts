@@ -3,7 +3,6 @@ import { CLASSIFICATIONS } from '#contract/terms/classification.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { contains, countRows } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { weighRows } from '#server/platform/heavy/weigh.ts';
 import type { Handlers, Parsed } from '#server/platform/module.ts';
 import { loadVerdicts, verdictFields } from './verdicts.ts';
 
@@ -60,13 +59,11 @@ async function pageOfClassified(
 export const classifiedHandlers = {
   async 'GET /pt/v2/account/classifications'({ services, caller: { tenantId }, input }) {
     const db = services.workspace;
-    await weighRows(services, 'sorted', classified(db, tenantId, input.classification));
     return classificationMap(db, tenantId, input);
   },
 
   async 'GET /api/v1/account/classified'({ services, caller: { tenantId }, input }) {
     const db = services.workspace;
-    await weighRows(services, 'sorted', classified(db, tenantId, input.classification));
     return pageOfClassified(db, tenantId, input);
   },
 } satisfies Partial<Handlers<Contract>>;

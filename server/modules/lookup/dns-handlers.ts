@@ -4,6 +4,7 @@ import { DAY_MS, toDay, toPlainTime } from '#contract/time.ts';
 import { addressScope } from '#contract/values/addresses.ts';
 import { hostOrSelf, readValue } from '#contract/values/values.ts';
 import { networksOf } from '#server/modules/networks/ranges.ts';
+import { mapBatches } from '#server/platform/batches.ts';
 import { isoOrNull, plainOrNull } from '#server/platform/http/wire.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -40,7 +41,7 @@ export const dnsHandlers = {
     const far = otherSide(selection.side);
     const { start, end, page, size, order, sort, filter, tag } = input;
     const sorts = { resolve: far, value: selection.side, recordType: 'attribute' } as const;
-    const found = await services.sightings.list(selection, {
+    const found = await services.sightings.stream(selection, {
       start,
       end,
       page,
@@ -50,41 +51,44 @@ export const dnsHandlers = {
       contains: filter,
       others: tag === undefined ? undefined : await keysTagged(services, tenantId, tag),
     });
-    const answers = found.records.map((record) => keyText(record[far]));
-    const asked = found.records.map((record) => keyText(record[selection.side]));
-    const verdictOf = await loadVerdicts(services.workspace, tenantId, answers);
     const updatedAt = await updateTimes(services);
-    const addresses = far === 'value' ? answers : asked;
-    const networks = await networksOf(services.reference, visible.ids, addresses);
 
-    function toDnsRecord(record: SeenRecord, index: number): DnsRecord {
-      const resolve = answers[index] ?? '';
-      const address = addresses[index] ?? '';
-      return {
-        firstSeen: toPlainTime(record.firstSeen),
-        lastSeen: toPlainTime(record.lastSeen),
-        collected: toPlainTime(
-          Math.max(...record.sources.map((source) => updatedAt.get(source) ?? 0)),
-        ),
-        value: asked[index] ?? '',
-        resolve,
-        resolveType: resolveTypeOf(record[far]),
-        recordType: record.attribute,
-        recordHash: hash('sha256', factId(record)),
-        source: sources.namesOf(record.sources),
-        count: record.count,
-        via: record.via ? keyText(record.via) : null,
-        scope: keyType(record.value) === 'ip' ? addressScope(address) : null,
-        network: networks.get(address) ?? null,
-        ...verdictFields(verdictOf(resolve)),
-      };
+    async function toDnsRecords(records: SeenRecord[]): Promise<DnsRecord[]> {
+      const answers = records.map((record) => keyText(record[far]));
+      const asked = records.map((record) => keyText(record[selection.side]));
+      const verdictOf = await loadVerdicts(services.workspace, tenantId, answers);
+      const addresses = far === 'value' ? answers : asked;
+      const networks = await networksOf(services.reference, visible.ids, addresses);
+
+      return records.map((record, index) => {
+        const resolve = answers[index] ?? '';
+        const address = addresses[index] ?? '';
+        return {
+          firstSeen: toPlainTime(record.firstSeen),
+          lastSeen: toPlainTime(record.lastSeen),
+          collected: toPlainTime(
+            Math.max(...record.sources.map((source) => updatedAt.get(source) ?? 0)),
+          ),
+          value: asked[index] ?? '',
+          resolve,
+          resolveType: resolveTypeOf(record[far]),
+          recordType: record.attribute,
+          recordHash: hash('sha256', factId(record)),
+          source: sources.namesOf(record.sources),
+          count: record.count,
+          via: record.via ? keyText(record.via) : null,
+          scope: keyType(record.value) === 'ip' ? addressScope(address) : null,
+          network: networks.get(address) ?? null,
+          ...verdictFields(verdictOf(resolve)),
+        };
+      });
     }
 
     return {
       totalRecords: found.total,
       firstSeen: plainOrNull(found.firstSeen),
       lastSeen: plainOrNull(found.lastSeen),
-      results: found.records.map(toDnsRecord),
+      results: await mapBatches(found.records, toDnsRecords),
       queryType: hostOrSelf(input.query).type,
       queryValue: hostOrSelf(input.query).text,
       pager: null,
@@ -95,21 +99,20 @@ export const dnsHandlers = {
     const sources = await sourcesNamed(services, caller.tenantId, input.sources);
     const selection = dnsSelection(sources.ids, input);
     const far = otherSide(selection.side);
-    const { records } = await services.sightings.list(selection, {
+    const { total, records } = await services.sightings.stream(selection, {
       start: input.start,
       end: input.end,
       distinct: far,
       sort: 'count',
     });
-    const frequency = records.map((record): [string, number] => [
-      keyText(record[far]),
-      record.count,
-    ]);
+    const answerOf = (record: SeenRecord): string => keyText(record[far]);
     return {
       pager: null,
-      frequency,
-      total: frequency.length,
-      results: frequency.map(([answer]) => answer),
+      frequency: await mapBatches(records, (batch) =>
+        batch.map((record): [string, number] => [answerOf(record), record.count]),
+      ),
+      total,
+      results: await mapBatches(records, (batch) => batch.map(answerOf)),
       queryType: hostOrSelf(input.query).type,
       queryValue: hostOrSelf(input.query).text,
     };

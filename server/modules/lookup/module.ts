@@ -2,6 +2,7 @@ import { dnsFiles } from '#server/demo/dns-files.ts';
 import { campaign } from '#server/demo/story.ts';
 import { DEMO_AUTHOR } from '#server/modules/demo/demo.ts';
 import type { Module } from '#server/platform/module.ts';
+import { readsOf } from '#server/platform/pool/heavy-routes.ts';
 import { actionHandlers } from './action-handlers.ts';
 import { classifiedHandlers } from './classified.ts';
 import { dnsHandlers } from './dns-handlers.ts';
@@ -11,6 +12,10 @@ import { changeTags, setVerdict } from './verdicts.ts';
 
 export const lookupModule: Module = {
   movable: true,
+  heavy: [
+    { routes: readsOf(classifiedHandlers), workspace: ['verdicts'] },
+    { routes: ['GET /pt/v2/actions/tags/search'], workspace: ['valueTags'] },
+  ],
   migrations: [lookupMigration],
   handlers: { ...dnsHandlers, ...nameHandlers, ...actionHandlers, ...classifiedHandlers },
   demo: {

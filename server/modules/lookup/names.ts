@@ -1,9 +1,10 @@
 import { refang } from '#contract/values/defang.ts';
 import { readName } from '#contract/values/names.ts';
 import type { Value } from '#contract/values/values.ts';
+import { type Batched, mapBatches } from '#server/platform/batches.ts';
 import type { Kind } from '#server/records/fact.ts';
 import { beneath, keyText, valueKey } from '#server/records/keys.ts';
-import type { Listing, RecordPage } from '#server/store/sightings/model.ts';
+import type { Listing, RecordPage, Selection } from '#server/store/sightings/model.ts';
 import type { SightingsStore } from '#server/store/sightings/store.ts';
 import type { VisibleSources } from '#server/store/sources/sources.ts';
 
@@ -23,6 +24,11 @@ export function withoutWildcard(name: Value): Value {
   return { type: 'domain', text: name.text.replace(/^\*\./, '') };
 }
 
+function namesBeneath(sources: VisibleSources, parent: Value): Selection {
+  const keys = beneath(valueKey(withoutWildcard(parent)));
+  return { sources: sources.ids, kinds: NAMING_KINDS, side: 'either', keys };
+}
+
 /** A record a name, with the name as its subject. */
 export function listSubdomains(
   store: SightingsStore,
@@ -30,11 +36,7 @@ export function listSubdomains(
   parent: Value,
   listing: Listing,
 ): Promise<RecordPage> {
-  const keys = beneath(valueKey(withoutWildcard(parent)));
-  return store.list(
-    { sources: sources.ids, kinds: NAMING_KINDS, side: 'either', keys },
-    { ...listing, distinct: 'subject' },
-  );
+  return store.list(namesBeneath(sources, parent), { ...listing, distinct: 'subject' });
 }
 
 /** What stands before the parent in each of its subdomains. */
@@ -42,13 +44,16 @@ export async function subdomainLabels(
   store: SightingsStore,
   sources: VisibleSources,
   parent: Value,
-): Promise<string[]> {
-  const { records } = await listSubdomains(store, sources, parent, {
+): Promise<Batched<string>> {
+  const { records } = await store.stream(namesBeneath(sources, parent), {
+    distinct: 'subject',
     sort: 'subject',
     order: 'asc',
   });
   const ending = withoutWildcard(parent).text.length + 1;
-  return records.map(({ subject }) => keyText(subject).slice(0, -ending));
+  return mapBatches(records, (batch) =>
+    batch.map(({ subject }) => keyText(subject).slice(0, -ending)),
+  );
 }
 
 /** A record a name that contains the keyword, with the name as its subject. */

@@ -4,7 +4,6 @@ import { audit, describeTargets } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
-import { weighRows } from '#server/platform/heavy/weigh.ts';
 import type { Services } from '#server/platform/services.ts';
 
 export type Flag = 'everCompromised' | 'dynamicDns' | 'sinkhole';
@@ -155,7 +154,6 @@ export async function valuesTagged(
     .selectFrom('valueTags')
     .select('value')
     .where((where) => where.and({ tenantId, tag }));
-  await weighRows(services, 'records', tagged);
   const rows = await tagged.orderBy('value').execute();
   return rows.map(({ value }) => value);
 }

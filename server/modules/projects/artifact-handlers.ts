@@ -8,7 +8,6 @@ import {
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { notFound } from '#server/platform/errors.ts';
-import { weighRows } from '#server/platform/heavy/weigh.ts';
 import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
 import { addArtifacts } from './add-artifacts.ts';
 import { artifactTagsOf, pageOfArtifacts } from './artifact-pages.ts';
@@ -19,7 +18,7 @@ import {
   toArtifactRow,
   toArtifactTags,
 } from './artifact-records.ts';
-import { type Artifact, listArtifacts, loadArtifacts, matchingArtifacts } from './artifacts.ts';
+import { type Artifact, listArtifacts, loadArtifacts } from './artifacts.ts';
 import { keyByGuid, nameOfItem, readItems } from './bulk-items.ts';
 import {
   changeArtifacts,
@@ -94,8 +93,6 @@ async function findArtifacts({
   const projects = await listProjects(workspace, caller, { guids, owner, organization });
   const creator = input.creator === 'me' ? caller.username : input.creator;
   const filter = { ...input, creator };
-  const work = input.size ? 'scanned' : 'records';
-  await weighRows(services, work, matchingArtifacts(workspace, projects, filter));
   return listArtifacts(workspace, projects, filter);
 }
 

@@ -3,7 +3,6 @@ import { groupBy } from '#server/lib/group-by.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { contains, countRows, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { weighRows } from '#server/platform/heavy/weigh.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type Artifact, spellingsOf, withProjects } from './artifacts.ts';
@@ -43,7 +42,6 @@ export async function pageOfArtifacts(
   const projectIds = projects.map(({ id }) => id);
   const inProjects = oneOf('projectId', projectIds);
   let all = db.selectFrom('artifacts').where(inProjects);
-  await weighRows(services, 'scanned', all);
   if (filter) {
     const spellings = new Set(spellingsOf(filter));
     all = all.where(({ or }) => or([...spellings].map((text) => contains('query', text))));

@@ -8,6 +8,19 @@ import { projectsMigration } from './tables.ts';
 
 export const projectsModule: Module = {
   movable: true,
+  heavy: [
+    { routes: ['GET /pt/v2/project'], workspace: ['projects'] },
+    {
+      routes: [
+        'GET /pt/v2/artifact',
+        'GET /pt/v2/account/monitors',
+        'GET /api/v1/projects/:project/artifacts',
+        'GET /api/v1/projects/:project/export',
+      ],
+      workspace: ['artifacts'],
+      when: ({ artifact, query }) => !artifact && !query,
+    },
+  ],
   migrations: [projectsMigration],
   handlers: { ...projectHandlers, ...artifactHandlers },
   demo: projectsDemo,

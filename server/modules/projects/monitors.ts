@@ -2,11 +2,10 @@ import { isMonitorable } from '#contract/terms/artifacts.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { weighRows } from '#server/platform/heavy/weigh.ts';
 import type { Services } from '#server/platform/services.ts';
 import { addArtifacts } from './add-artifacts.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
-import { listArtifacts, matchingArtifacts } from './artifacts.ts';
+import { listArtifacts } from './artifacts.ts';
 import { changeArtifacts } from './edit-artifacts.ts';
 import { createProject } from './edit-projects.ts';
 import { onlyOutcome } from './outcomes.ts';
@@ -35,7 +34,6 @@ export async function listMonitors(
 ): Promise<{ focus: string; tags: string[] }[]> {
   const db = services.workspace;
   const projects = await watchingProjects(db, caller);
-  await weighRows(services, 'records', matchingArtifacts(db, projects, { monitored: true }));
   const artifacts = await listArtifacts(db, projects, { monitored: true });
   const tagsOf = await loadArtifactTags(db, artifacts);
   return [...groupBy(artifacts, ({ query }) => query)].map(([focus, alike]) => {

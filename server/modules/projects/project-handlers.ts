@@ -2,11 +2,10 @@ import type { ProjectRecord, projectRoutes } from '#contract/routes/casework/pro
 import { exportValues } from '#server/exports/export-values.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { weighCount, weighRows } from '#server/platform/heavy/weigh.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
 import { pageOfActivity } from './activity.ts';
-import { listArtifacts, matchingArtifacts } from './artifacts.ts';
+import { listArtifacts } from './artifacts.ts';
 import {
   changeProject,
   changeProjectTags,
@@ -27,7 +26,7 @@ const named = ({ services, caller, input }: OnProject): Promise<Project> =>
 
 async function recordOf(call: Call<unknown>, project: Project): Promise<ProjectRecord> {
   const summaryOf = await loadSummaries(call.services.workspace, call.caller, [project]);
-  return toProjectRecord(summaryOf(project), call.exchange.legacyPrefix);
+  return toProjectRecord(summaryOf(project));
 }
 
 async function recordAfter(
@@ -53,7 +52,7 @@ const tagging = (change: TagChange) => (call: Call<Parsed<'POST /pt/v2/project/t
 
 export const projectHandlers: Handlers<typeof projectRoutes> = {
   async 'GET /pt/v2/project'(call) {
-    const { services, caller, input, exchange } = call;
+    const { services, caller, input } = call;
     if (input.project !== undefined) {
       const record = await recordOf(
         call,
@@ -62,9 +61,8 @@ export const projectHandlers: Handlers<typeof projectRoutes> = {
       return { ...record, results: [record] };
     }
     const projects = await listProjects(services.workspace, caller, input);
-    await weighCount(services, 'records', projects.length);
     const summaries = projects.map(await loadSummaries(services.workspace, caller, projects));
-    const results = summaries.map((summary) => toProjectRecord(summary, exchange.legacyPrefix));
+    const results = summaries.map(toProjectRecord);
     return { results, success: true };
   },
 
@@ -125,7 +123,6 @@ export const projectHandlers: Handlers<typeof projectRoutes> = {
   async 'GET /api/v1/projects/:project/export'(call) {
     const { services, caller } = call;
     const project = await named(call);
-    await weighRows(services, 'records', matchingArtifacts(services.workspace, [project]));
     const list = await toValueList(services.workspace, caller, project);
     return exportValues(call.input.format, { ...list, tlp: call.input.tlp });
   },

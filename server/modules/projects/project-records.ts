@@ -63,12 +63,11 @@ export async function loadSummaries(
   };
 }
 
-/** Under `/v2` the time has an offset, without which its clients cannot read it. */
-export function toProjectRecord(summary: ProjectSummary, legacyPrefix: boolean): ProjectRecord {
+export function toProjectRecord(summary: ProjectSummary): ProjectRecord {
   const query = `?project=${summary.guid}`;
   return {
     ...summary,
-    created: toMicroTime(Date.parse(summary.created)) + (legacyPrefix ? '+00:00' : ''),
+    created: toMicroTime(Date.parse(summary.created)),
     link: null,
     links: {
       self: `/v2/project${query}`,

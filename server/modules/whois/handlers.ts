@@ -11,9 +11,9 @@ import { toWhoisRecord } from './serialise.ts';
 const MOST_KEYWORD_MATCHES = 10_000;
 
 export const whoisHandlers = {
-  async 'GET /pt/v2/whois'({ services, caller, input, exchange: { legacyPrefix } }) {
+  async 'GET /pt/v2/whois'({ services, caller, input }) {
     const view = await openView(services, caller.tenantId);
-    const style = { legacyPrefix, compact: input.compact_record };
+    const style = { compact: input.compact_record };
     const results = (await readHistory(view, input.query)).map((version) =>
       toWhoisRecord(version, view.namesOf(version.sources), style),
     );
@@ -22,7 +22,7 @@ export const whoisHandlers = {
     return results[0];
   },
 
-  async 'GET /pt/v2/whois/search'({ services, caller, input, exchange }) {
+  async 'GET /pt/v2/whois/search'({ services, caller, input }) {
     const view = await openView(services, caller.tenantId);
     const { field, query, sort, filter, ...listing } = input;
     const found = await searchRegistrations(
@@ -31,7 +31,7 @@ export const whoisHandlers = {
       { ...listing, contains: filter, sort: sort === 'domain' ? 'subject' : sort },
     );
     const results = found.results.map(({ version, ...match }) => ({
-      ...toWhoisRecord(version, view.namesOf(version.sources), exchange),
+      ...toWhoisRecord(version, view.namesOf(version.sources)),
       ...match,
     }));
     return { totalRecords: found.total, partial: found.partial, results };
@@ -55,10 +55,10 @@ export const whoisHandlers = {
     return { queryValue: query, partial: partial || total > records.length, results };
   },
 
-  async 'GET /v1/whois/:domain'({ services, caller, input, exchange }) {
+  async 'GET /v1/whois/:domain'({ services, caller, input }) {
     const view = await openView(services, caller.tenantId);
     const [latest] = await readHistory(view, input.domain);
-    const results = latest ? [toWhoisRecord(latest, view.namesOf(latest.sources), exchange)] : [];
+    const results = latest ? [toWhoisRecord(latest, view.namesOf(latest.sources))] : [];
     return { totalRecords: results.length, results };
   },
 } satisfies Partial<Handlers<Contract>>;

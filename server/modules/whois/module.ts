@@ -1,11 +1,16 @@
 import { registrationFiles } from '#server/demo/registration-files.ts';
 import type { Module } from '#server/platform/module.ts';
+import { asksForManyDocuments } from '#server/platform/pool/heavy-routes.ts';
 import { openView } from '#server/store/sources/view.ts';
 import { whoisHandlers } from './handlers.ts';
 import { readHistories } from './read.ts';
 
 export const whoisModule: Module = {
   movable: true,
+  heavy: [
+    { routes: ['GET /pt/v2/whois/search/keyword'] },
+    { routes: ['GET /pt/v2/whois/search'], when: asksForManyDocuments },
+  ],
   handlers: whoisHandlers,
   demo: { files: registrationFiles },
 

@@ -14,7 +14,6 @@ type Compact = NonNullable<WhoisRecord['compact']>;
 
 interface WireStyle {
   compact?: boolean;
-  legacyPrefix: boolean;
 }
 
 function compactField({ contacts }: Version, field: ContactField): Compact[ContactField] {
@@ -36,11 +35,14 @@ function toCompact(version: Version): Compact {
   return Object.fromEntries(fields) as Compact;
 }
 
-export function toWhoisRecord(version: Version, source: string[], style: WireStyle): WhoisRecord {
+export function toWhoisRecord(
+  version: Version,
+  source: string[],
+  style: WireStyle = {},
+): WhoisRecord {
   const { registered, updated, expires, contacts } = version;
   const { registrant = {}, admin = {}, tech = {}, billing = {}, abuse = {} } = contacts;
-  const wireTime = (time: number): string =>
-    style.compact ? toDay(time) : toOffsetTime(time, style.legacyPrefix);
+  const wireTime = (time: number): string => (style.compact ? toDay(time) : toOffsetTime(time));
   const wireDate = (date: string | null): string | undefined => {
     const time = readTime(date);
     return time === null ? undefined : wireTime(time);

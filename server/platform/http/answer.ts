@@ -2,24 +2,26 @@ import { Readable } from 'node:stream';
 import { setImmediate as letOthersIn } from 'node:timers/promises';
 import type { FastifyReply } from 'fastify';
 import { download } from '#contract/fields.ts';
-import type { Route } from '#contract/route.ts';
 import type { JsonObject } from '#server/lib/json.ts';
 import type { Caller, Sensor } from '#server/platform/auth/caller.ts';
+import { logError } from '#server/platform/log.ts';
 import type { Call, Module } from '#server/platform/module.ts';
+import type { Endpoint } from './contract-routes.ts';
 import { unlessEmpty } from './incomplete.ts';
+import { serialise } from './serialise.ts';
 
 export type AnyCall = Call<JsonObject, Caller | Sensor | null>;
 type Handler = (call: AnyCall) => Promise<unknown>;
 
+type Pieces<Piece> = Iterable<Piece> | AsyncIterable<Piece>;
+
 /** A reply that is ready to send. */
-export interface HttpReply<Body = string | Uint8Array> {
+export interface HttpReply<Piece = string | Uint8Array> {
   type: string;
   /** Set for a file to save. */
   fileName?: string;
-  body: Body;
+  body: string | Pieces<Piece>;
 }
-
-const SLICE_BYTES = 1024 ** 2;
 
 export function handlerOf(
   modules: readonly Module[],
@@ -34,24 +36,32 @@ export function handlerOf(
 
 /** Writes out what a handler returns. `lacking` names the live sources that gave no whole answer. */
 export async function answerWith(
-  route: Route,
+  { route, dates }: Endpoint,
   answering: Promise<unknown>,
   lacking: string,
 ): Promise<HttpReply<string>> {
   const result = await (lacking ? unlessEmpty(answering, lacking) : answering);
   if (route.output === download) return download.parse(result);
-  // Parsing drops every field that the contract does not list, so no secret leaves by accident.
-  return {
-    type: 'application/json; charset=utf-8',
-    body: JSON.stringify(route.output.parse(result)),
-  };
+  return { type: 'application/json; charset=utf-8', body: serialise(route.output, result, dates) };
 }
 
-/** TLS encrypts at once all that it is given. */
-async function* slicesOf(body: Uint8Array): AsyncIterable<Uint8Array> {
-  for (let start = 0; start < body.length; start += SLICE_BYTES) {
-    yield body.subarray(start, start + SLICE_BYTES);
-    await letOthersIn();
+let lastTurn: Promise<void> = Promise.resolve();
+
+/** However many replies are streaming, only one makes a piece between two looks at the sockets. */
+function nextTurn(): Promise<void> {
+  return (lastTurn = lastTurn.then(() => letOthersIn()));
+}
+
+/** A failure here cuts the connection, so that half a reply never passes for a whole one. */
+async function* inTurns(pieces: Pieces<string | Uint8Array>, reply: FastifyReply) {
+  try {
+    for await (const piece of pieces) {
+      yield piece;
+      await nextTurn();
+    }
+  } catch (error) {
+    if (reply.raw.headersSent && !reply.raw.destroyed) logError('A reply broke off', error);
+    throw error;
   }
 }
 
@@ -62,5 +72,6 @@ export function sendAnswer(reply: FastifyReply, { type, fileName, body }: HttpRe
     reply.header('content-disposition', `attachment; filename="${safeName}"`);
   }
   if (typeof body === 'string') return reply.send(body);
-  return reply.header('content-length', body.length).send(Readable.from(slicesOf(body)));
+  // The stream asks for a piece only when the socket has room, and stops when the socket closes.
+  return reply.send(Readable.from(inTurns(body, reply), { objectMode: false }));
 }

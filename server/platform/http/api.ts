@@ -1,13 +1,14 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { type Route, splitRouteKey } from '#contract/route.ts';
+import type { Route } from '#contract/route.ts';
 import { asList, asObject, type JsonObject } from '#server/lib/json.ts';
 import { type Caller, refusal, type Sensor } from '#server/platform/auth/caller.ts';
 import { AppError, forbidden } from '#server/platform/errors.ts';
-import { Dispatcher } from '#server/platform/heavy/dispatcher.ts';
 import type { Exchange } from '#server/platform/module.ts';
+import { Pool } from '#server/platform/pool/pool.ts';
 import type { Services } from '#server/platform/services.ts';
 import { sendAnswer } from './answer.ts';
-import { type DeclaredRoute, declaredRoutes } from './contract-routes.ts';
+import { type DeclaredRoute, type Endpoint, endpoints } from './contract-routes.ts';
+import { dispatcherOf } from './dispatcher.ts';
 import { checkOrigin } from './guards.ts';
 import { identify, sessionCookie, sessionTokenOf } from './identify.ts';
 import { isPythonClient } from './python-client.ts';
@@ -48,14 +49,14 @@ async function announceLookup(
   return lacking;
 }
 
-function serveRoute(
+function serveEndpoint(
   app: FastifyInstance,
   services: Services,
-  declared: DeclaredRoute,
-  dispatcher: Dispatcher,
+  endpoint: Endpoint,
+  pool: Pool,
 ): void {
-  const { key, route } = declared;
-  const answerTo = dispatcher.answererOf(declared);
+  const { method, path, route } = endpoint;
+  const dispatch = dispatcherOf(services, pool, endpoint);
 
   async function answer(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
     reply.header('cache-control', 'no-store, no-cache');
@@ -65,12 +66,11 @@ function serveRoute(
     const lacking = await announceLookup(
       services,
       caller,
-      declared,
+      endpoint,
       input,
       request.headers.referer,
     );
     const exchange: Exchange = {
-      legacyPrefix: request.routeOptions.url?.startsWith('/v2/') ?? false,
       clientAddress: request.ip,
       fromPythonClient: isPythonClient(request.headers),
       sessionToken: sessionTokenOf(request),
@@ -79,18 +79,16 @@ function serveRoute(
       body: request.raw,
     };
     if (lacking) reply.header('x-spoor-incomplete', lacking);
-    return sendAnswer(reply, await answerTo({ input, caller, services, exchange }, lacking));
+    const call = { input, caller, services, exchange };
+    return sendAnswer(reply, await dispatch(call, lacking, reply.raw));
   }
 
-  for (const { method, path } of [key, ...(route.aliases ?? [])].map(splitRouteKey)) {
-    const urls = path.startsWith('/pt/v2/') ? [path, path.slice('/pt'.length)] : [path];
-    for (const url of urls) app.route({ method, url, handler: answer });
-  }
+  app.route({ method, url: path, handler: answer });
 }
 
 /** Serves every route of the contract with the handler that a module gives for it. */
 export function serveApi(app: FastifyInstance, services: Services): void {
-  const dispatcher = new Dispatcher(services);
-  app.addHook('onClose', () => dispatcher.stop());
-  for (const declared of declaredRoutes) serveRoute(app, services, declared, dispatcher);
+  const pool = new Pool(services.config);
+  app.addHook('onClose', () => pool.stop());
+  for (const endpoint of endpoints) serveEndpoint(app, services, endpoint, pool);
 }

@@ -15,7 +15,7 @@ export function toMicroTime(time: number): string {
   return `${toIsoTime(time).slice(0, -1)}000`;
 }
 
-/** `2026-03-04T17:20:00.000+0000`; with `+00:00` under `/v2`, whose clients parse only that. */
-export function toOffsetTime(time: number, legacyPrefix: boolean): string {
-  return toIsoTime(time).slice(0, -1) + (legacyPrefix ? '+00:00' : '+0000');
+/** `2026-03-04T17:20:00.000+0000`. */
+export function toOffsetTime(time: number): string {
+  return `${toIsoTime(time).slice(0, -1)}+0000`;
 }

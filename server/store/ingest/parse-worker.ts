@@ -9,7 +9,7 @@ const { task, dataDir, writerWaiting } = workerData as {
   dataDir: string;
   writerWaiting: Int32Array;
 };
-const store = openStore({ dataDir, threads: false });
+const store = openStore({ dataDir });
 const batches = parseFile(task, store, () => Atomics.load(writerWaiting, 0) === 1);
 
 serveCalls(

@@ -1,3 +1,4 @@
+import type { Batched } from '#server/platform/batches.ts';
 import type { Fact, Kind } from '#server/records/fact.ts';
 import type { Key, KeyRange } from '#server/records/keys.ts';
 
@@ -74,11 +75,18 @@ export interface Listing extends Filters {
   size?: number;
 }
 
-export interface RecordPage {
+export interface RecordTotals {
   total: number;
   firstSeen: number | null;
   lastSeen: number | null;
+}
+
+export interface RecordPage extends RecordTotals {
   records: SeenRecord[];
+}
+
+export interface RecordStream extends RecordTotals {
+  records: Batched<SeenRecord>;
 }
 
 /** Days are counted from 1970-01-01. */

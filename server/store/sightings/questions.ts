@@ -1,18 +1,62 @@
-import { AppError } from '#server/platform/errors.ts';
+// Answers from a few rows or a rollup where that is possible, and otherwise with a large read.
+import { readSpoolLines, type Spool } from '#server/platform/pool/spool.ts';
+import type { Offload, TaskRunner } from '#server/platform/pool/tasks.ts';
 import { selectFollowed } from './cnames/follow.ts';
-import type { Activity, Filters, Listing, RecordPage, Row, Selection } from './model.ts';
-import { newestSubjects } from './newest-subjects.ts';
+import { largeActivity, largePage, sortedRecords } from './large-reads.ts';
+import type {
+  Activity,
+  Filters,
+  Listing,
+  RecordPage,
+  RecordStream,
+  RecordTotals,
+  Row,
+  SeenRecord,
+  Selection,
+} from './model.ts';
 import { filterGroups, listRows } from './records.ts';
+import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
 import type { SightingsDb } from './schema.ts';
+import { hasMoreRows, isCrowded } from './select.ts';
 import { readTally, tallyOf } from './tally.ts';
 
-/** What one read may hold in memory: about 200 MB. */
-const MOST_ROWS = 500_000;
+declare module '#server/platform/pool/tasks.ts' {
+  interface Tasks {
+    recordPage: { input: [Selection, Listing]; result: RecordPage };
+    /** Its text is a record a line. */
+    allRecords: { input: [Selection, Listing]; result: RecordTotals };
+    activity: { input: [Selection, Filters]; result: Activity };
+  }
+}
 
-/** The reads that may need many rows, as plain data that can be sent to the read worker. */
-export type Question =
-  | { type: 'list'; selection: Selection; options: Listing }
-  | { type: 'activity'; selection: Selection; options: Filters };
+export interface Questions {
+  /** Records merged over months and sources. Use `stream` if there may be no page size. */
+  list(selection: Selection, listing?: Listing): Promise<RecordPage>;
+  /** The same, but a long unpaged list is read from disk in batches, as often as is needed. */
+  stream(selection: Selection, listing?: Listing): Promise<RecordStream>;
+  /** Totals and days of the same records. */
+  activity(selection: Selection, filters?: Filters): Promise<Activity>;
+}
+
+export type QuestionRunners = {
+  [Name in 'recordPage' | 'allRecords' | 'activity']: TaskRunner<Name>;
+};
+
+/** Reading and merging this many rows takes a few milliseconds. */
+const FEW_ROWS = 1500;
+/** Most keys have fewer. For any other, counting first saves reading rows only to drop them. */
+const HANDFUL_OF_ROWS = 100;
+const CROWDED_RANGE_ROWS = 20_000;
+
+/** The rows of a selection if they are few enough for the main thread, else null. */
+export async function fewRows(db: SightingsDb, selection: Selection): Promise<Row[] | null> {
+  if (await isCrowded(db, selection, CROWDED_RANGE_ROWS)) return null;
+  const handful = await selectFollowed(db, selection, HANDFUL_OF_ROWS);
+  if (handful) return handful;
+  return (await hasMoreRows(db, selection, FEW_ROWS))
+    ? null
+    : selectFollowed(db, selection, FEW_ROWS);
+}
 
 export function activityOfRows(
   rows: readonly Row[],
@@ -22,23 +66,60 @@ export function activityOfRows(
   return readTally(tallyOf(filterGroups(rows, selection, filters)), selection.sources);
 }
 
-export function answerFromRows(rows: Row[], question: Question): RecordPage | Activity {
-  const answer = question.type === 'list' ? listRows : activityOfRows;
-  return answer(rows, question.selection, question.options);
+function recordsIn(spool: Spool): RecordStream['records'] {
+  const parse = (lines: string[]) => lines.map((line) => JSON.parse(line) as SeenRecord);
+  if (typeof spool === 'string') return parse(spool.split('\n').slice(0, -1));
+  return {
+    async *[Symbol.asyncIterator]() {
+      for await (const lines of readSpoolLines(spool)) yield parse(lines);
+    },
+  };
 }
 
-export async function answerInFull(
-  db: SightingsDb,
-  question: Question,
-): Promise<RecordPage | Activity> {
-  if (question.type === 'list') {
-    const page = await newestSubjects(db, question.selection, question.options);
-    if (page) return page;
+/** Without `offload`, large reads run on the calling thread. */
+export function questionsTo(db: SightingsDb, offload?: Offload): Questions {
+  async function list(selection: Selection, listing: Listing = {}): Promise<RecordPage> {
+    const rows = await fewRows(db, selection);
+    if (rows) return listRows(rows, selection, listing);
+    const rolledUp = await rolledUpPage(db, selection, listing);
+    if (rolledUp) return rolledUp;
+    if (!offload) return largePage(db, selection, listing);
+    return (await offload('recordPage', [selection, listing])).result;
   }
-  const rows = await selectFollowed(db, question.selection, MOST_ROWS);
-  if (rows) return answerFromRows(rows, question);
-  throw new AppError(
-    'too_large',
-    `This matches more than ${MOST_ROWS.toLocaleString('en')} stored rows. Look up a smaller block or a longer name, or choose one source or record type.`,
-  );
+
+  async function stream(selection: Selection, listing: Listing = {}): Promise<RecordStream> {
+    if (!offload || listing.size !== undefined) return list(selection, listing);
+    const rows = await fewRows(db, selection);
+    if (rows) return listRows(rows, selection, listing);
+    const { result, text } = await offload('allRecords', [selection, listing]);
+    return { ...result, records: recordsIn(text) };
+  }
+
+  async function activity(selection: Selection, filters: Filters = {}): Promise<Activity> {
+    const rows = await fewRows(db, selection);
+    if (rows) return activityOfRows(rows, selection, filters);
+    const rolledUp = await rolledUpActivity(db, selection, filters);
+    if (rolledUp) return rolledUp;
+    if (!offload) return largeActivity(db, selection, filters);
+    return (await offload('activity', [selection, filters])).result;
+  }
+
+  return { list, stream, activity };
+}
+
+async function* asLines(batches: AsyncIterable<string[]>): AsyncIterable<string> {
+  for await (const batch of batches) yield batch.map((json) => `${json}\n`).join('');
+}
+
+/** The pool's half of the large reads. */
+export function questionRunners(db: SightingsDb): QuestionRunners {
+  return {
+    recordPage: async (question) => ({ result: await largePage(db, ...question), text: [] }),
+    activity: async (question) => ({ result: await largeActivity(db, ...question), text: [] }),
+    async allRecords(question) {
+      // The result is sent only after the text is written, and the totals are whole by then.
+      const { totals, batches } = sortedRecords(db, ...question);
+      return { result: totals, text: asLines(batches) };
+    },
+  };
 }

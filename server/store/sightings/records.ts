@@ -1,3 +1,4 @@
+import type { SortKey } from '#server/platform/db/sort-on-disk.ts';
 import type { Fact } from '#server/records/fact.ts';
 import { keyText, keyType } from '#server/records/keys.ts';
 import { seenWithin } from './calendar.ts';
@@ -6,6 +7,7 @@ import {
   type Listing,
   otherSide,
   type RecordPage,
+  type RecordTotals,
   type Row,
   type SeenRecord,
   type Selection,
@@ -19,11 +21,16 @@ export function factId(fact: Fact): string {
   return `${fact.subject}\0${fact.kind}\0${fact.attribute}\0${fact.value}`;
 }
 
+/** Rows with the same id are merged into one record. */
+export function groupId(row: Row, distinct?: Side): string {
+  return distinct ? row[distinct] : factId(row);
+}
+
 /** The rows of each record; or, with `distinct`, of each subject or value. */
 export function groupRows<R extends Row>(rows: readonly R[], distinct?: Side): [R, ...R[]][] {
   const groups = new Map<string, [R, ...R[]]>();
   for (const row of rows) {
-    const id = distinct ? row[distinct] : factId(row);
+    const id = groupId(row, distinct);
     const group = groups.get(id);
     if (group) group.push(row);
     else groups.set(id, [row]);
@@ -31,7 +38,7 @@ export function groupRows<R extends Row>(rows: readonly R[], distinct?: Side): [
   return [...groups.values()];
 }
 
-function mergeRows(rows: readonly [Row, ...Row[]]): SeenRecord {
+export function mergeRows(rows: readonly [Row, ...Row[]]): SeenRecord {
   const { kind, subject, attribute, value, firstSeen, lastSeen } = rows[0];
   const sources: number[] = [];
   const via = rows.every((row) => row.via) ? rows[0].via : undefined;
@@ -80,33 +87,33 @@ function sortField(record: SeenRecord, sort: NonNullable<Listing['sort']>): stri
   return keyType(key) === 'domain' ? `n${keyText(key)}` : key;
 }
 
-function sortRecords(records: SeenRecord[], listing: Listing): SeenRecord[] {
-  const { sort = 'lastSeen', order = 'desc' } = listing;
-  const direction = order === 'asc' ? 1 : -1;
-  // Ties fall as they do in the indexes, so that pages agree whichever way they were read.
+/** Ties fall as they do in the indexes, so that pages agree whichever way they were read. */
+export function sortKey(record: SeenRecord, { sort = 'lastSeen' }: Listing): SortKey {
+  return [sortField(record, sort), `${record.subject}\0${record.attribute}\0${record.value}`];
+}
+
+export function sortRecords(records: SeenRecord[], listing: Listing): SeenRecord[] {
+  const direction = listing.order === 'asc' ? 1 : -1;
   return records
-    .map((record) => ({ record, field: sortField(record, sort) }))
-    .sort(
-      (a, b) =>
-        direction *
-        (compare(a.field, b.field) ||
-          compare(a.record.subject, b.record.subject) ||
-          compare(a.record.attribute, b.record.attribute) ||
-          compare(a.record.value, b.record.value)),
-    )
+    .map((record) => ({ record, key: sortKey(record, listing) }))
+    .sort((a, b) => direction * (compare(a.key[0], b.key[0]) || compare(a.key[1], b.key[1])))
     .map(({ record }) => record);
+}
+
+export function widenTotals(totals: RecordTotals, records: readonly SeenRecord[]): void {
+  totals.total += records.length;
+  for (const { firstSeen, lastSeen } of records) {
+    totals.firstSeen = Math.min(totals.firstSeen ?? Infinity, firstSeen);
+    totals.lastSeen = Math.max(totals.lastSeen ?? -Infinity, lastSeen);
+  }
 }
 
 /** Merges, filters, sorts and pages rows that are already in memory. */
 export function listRows(rows: readonly Row[], asked: Asked, listing: Listing = {}): RecordPage {
   const records = sortRecords(filterGroups(rows, asked, listing).map(mergeRows), listing);
   const { page = 0, size = records.length } = listing;
-  let firstSeen: number | null = null;
-  let lastSeen: number | null = null;
-  for (const record of records) {
-    firstSeen = Math.min(firstSeen ?? Infinity, record.firstSeen);
-    lastSeen = Math.max(lastSeen ?? -Infinity, record.lastSeen);
-  }
   const shown = records.slice(page * size, (page + 1) * size);
-  return { total: records.length, firstSeen, lastSeen, records: shown };
+  const found: RecordPage = { total: 0, firstSeen: null, lastSeen: null, records: shown };
+  widenTotals(found, records);
+  return found;
 }

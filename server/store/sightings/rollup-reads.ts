@@ -7,7 +7,7 @@ import type { SightingsDb } from './schema.ts';
 import { rowQuery } from './select.ts';
 import { parseTally, readTally } from './tally.ts';
 
-/** Deeper pages are rare enough to be left to the read worker. */
+/** Deeper pages are rare enough to be left to a large read. */
 const DEEPEST_RECORD = 1000;
 const MOST_ROWS_WALKED = 20_000;
 

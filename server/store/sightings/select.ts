@@ -207,3 +207,13 @@ export async function* scanRows(
     keys = 'from' in keys ? { from, to: keys.to } : keys.filter((key) => key >= from);
   }
 }
+
+/** Every stored row of a selection, a page at a time. Each side comes in the order of its keys. */
+export async function* rowPages(db: SightingsDb, selection: Selection): AsyncIterable<Row[]> {
+  for (const side of sidesOf(selection)) {
+    const turned = selection.side === 'either' && side === 'value';
+    for await (const rows of scanRows(db, { ...selection, side })) {
+      yield turned ? rows.map(turnRow) : rows;
+    }
+  }
+}

@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DAY_MS } from '#contract/time.ts';
 import { seededRandom } from '#server/demo/random.ts';
-import { addressKey, beneath, keyText, nameKey, textKey, within } from '#server/records/keys.ts';
+import { addressKey, beneath, nameKey, textKey, within } from '#server/records/keys.ts';
 import { prepareDataFolder } from '#server/store/data-folder.ts';
 import { BatchBuilder } from '#server/store/ingest/batch-builder.ts';
 import { chooseEngine } from '#testing/engine.ts';
 import { newestSubjects } from './newest-subjects.ts';
 import { openEngine } from './open-engine.ts';
-import { answerInFull } from './questions.ts';
+import { activityOfRows } from './questions.ts';
 import { listRows } from './records.ts';
 import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
 import { selectRows } from './select.ts';
@@ -38,7 +38,7 @@ function write(source, fill) {
 beforeAll(async () => {
   prepareDataFolder(dataDir, []);
   await chooseEngine(dataDir);
-  store = openStore({ dataDir, threads: true });
+  store = openStore({ dataDir });
   db = openEngine(dataDir).db;
   const random = seededRandom('store');
   // Batches overlap in records, months and sources, so rollups are both built and amended.
@@ -77,11 +77,12 @@ const byValue = (sources) => ({ sources, kinds: ['dns'], side: 'value', keys: [B
 const bySubject = (sources) => ({ sources, kinds: ['dns'], side: 'subject', keys: [FLUX] });
 
 async function expectRollupsToAgreeWithRows(selection) {
-  const counted = await answerInFull(db, { type: 'activity', selection, options: {} });
+  const rows = await selectRows(db, selection, 100_000);
+  const counted = activityOfRows(rows, selection);
   expect(counted.total).toBeGreaterThan(500);
   expect(await rolledUpActivity(db, selection, {})).toEqual(counted);
   for (const options of [{ size: 25 }, { size: 25, page: 7 }]) {
-    const listed = await answerInFull(db, { type: 'list', selection, options });
+    const listed = listRows(rows, selection, options);
     expect(await rolledUpPage(db, selection, options)).toEqual(listed);
   }
 }
@@ -130,20 +131,40 @@ test('the newest subjects of busy and rare values are those that merging every r
   await store.remove({ source: 9 });
 });
 
-test('a listing that no rollup answers comes from the read worker, the same', async () => {
+describe('a large read gives what merging every row in memory does', () => {
   const selection = byValue([1, 2, 3]);
-  const options = {
-    sort: 'subject',
-    order: 'asc',
-    contains: 'H1',
-    size: 10,
-    start: START + 9 * DAY_MS,
-  };
-  const page = await store.list(selection, options);
-  expect(page).toEqual(await answerInFull(db, { type: 'list', selection, options }));
-  expect(page.records.map(({ subject }) => keyText(subject).slice(0, 2))).toEqual(
-    Array(10).fill('h1'),
-  );
+  const block = { ...selection, keys: within({ first: '10.0.0.0', last: '192.0.2.255' }) };
+  const names = { ...selection, side: 'either', keys: beneath(nameKey('example')) };
+  const start = START + 9 * DAY_MS;
+
+  test.each([
+    [
+      'a filtered page',
+      selection,
+      { sort: 'subject', order: 'asc', contains: 'H1', size: 10, start },
+    ],
+    ['a later page of a block', block, { sort: 'count', size: 700, page: 3 }],
+    ['a page too deep for memory', block, { size: 20_001 }],
+    ['a whole block', block, { sort: 'firstSeen', order: 'asc', start }],
+    ['the distinct names in a block', block, { distinct: 'subject', sort: 'count' }],
+    ['names on either side', names, { distinct: 'subject', sort: 'subject' }],
+  ])('for %s', async (_, asked, listing) => {
+    const rows = await selectRows(db, asked, 100_000);
+    const merged = listRows(rows, asked, listing);
+    expect(rows.length).toBeGreaterThan(5000);
+    expect(merged.records.length).toBeGreaterThanOrEqual(10);
+    // A merged record keeps the other parts of any one of its rows, and its sources have no order.
+    const settled = ({ records, ...totals }) => ({
+      ...totals,
+      records: records.map(({ attribute, value, sources, ...record }) => ({
+        ...record,
+        ...(!listing.distinct && { attribute, value }),
+        sources: sources.toSorted(),
+      })),
+    });
+    expect(settled(await store.list(asked, listing))).toEqual(settled(merged));
+    expect(await store.activity(asked, { start })).toEqual(activityOfRows(rows, asked, { start }));
+  });
 });
 
 test('a scan yields every row once, across its pages', async () => {

@@ -1,39 +1,32 @@
 import type { Config } from '#server/platform/config.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
-import { OnDemandWorker } from '#server/platform/worker-calls.ts';
-import { startWorker } from '#server/platform/workers.ts';
+import type { Offload } from '#server/platform/pool/tasks.ts';
 import type { Key, KeyRange } from '#server/records/keys.ts';
 import type { Batch } from './batch.ts';
 import { lastChangeId, logChanges, nextChanges } from './change-log.ts';
-import { distinctFollowed, selectFollowed } from './cnames/follow.ts';
+import { distinctFollowed } from './cnames/follow.ts';
 import { type DocumentSelection, selectDocuments } from './documents.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
-import type {
-  Activity,
-  Filters,
-  Listing,
-  ChangeSet,
-  RecordPage,
-  Row,
-  Selection,
-  Side,
-  StoredDocument,
-} from './model.ts';
+import type { ChangeSet, Row, Selection, Side, StoredDocument } from './model.ts';
 import { openEngine } from './open-engine.ts';
 import { type KeyPeriod, selectPeriods } from './periods.ts';
-import { answerFromRows, answerInFull, type Question } from './questions.ts';
+import {
+  fewRows,
+  type QuestionRunners,
+  questionRunners,
+  type Questions,
+  questionsTo,
+} from './questions.ts';
 import { type Removal, removeData } from './remove.ts';
-import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
 import type { SourceTotals } from './schema.ts';
-import { hasMoreRows, isCrowded, scanRows, rowCondition } from './select.ts';
+import { rowCondition, scanRows } from './select.ts';
 import { writeBatch } from './write.ts';
 
 /** The only way to what was observed. Writes can take seconds, so only jobs and commands write. */
-export interface SightingsStore {
-  /** Records merged over months and sources. It never holds the main thread, whatever their number. */
-  list(selection: Selection, listing?: Listing): Promise<RecordPage>;
-  /** Totals and days of the same records. */
-  activity(selection: Selection, filters?: Filters): Promise<Activity>;
+export interface SightingsStore extends Questions {
+  /** The same store for one request, whose large reads then run in the pool. */
+  withPool(offload: Offload): SightingsStore;
+  taskRunners: QuestionRunners;
   /** The rows themselves if they are few, else null. */
   fewRows(selection: Selection): Promise<Row[] | null>;
   /** The different keys on one side of the rows. It stops at `limit`, so it is quick for any key. */
@@ -67,58 +60,15 @@ export interface SightingsStore {
   close(): Promise<void>;
 }
 
-/** Reading and merging this many rows takes a few milliseconds. */
-const FEW_ROWS = 1500;
-/** Most keys have fewer. For any other, counting first saves reading rows only to drop them. */
-const HANDFUL_OF_ROWS = 100;
-const CROWDED_RANGE_ROWS = 20_000;
-/** Its rows all live until the answer, so with little room for new objects it mostly copies them. */
-const READ_WORKER_MEMORY = { maxYoungGenerationSizeMb: 96 };
-const READ_WORKER_IDLE_MS = 20_000;
-
-export function openStore({
-  dataDir,
-  threads,
-}: Pick<Config, 'dataDir' | 'threads'>): SightingsStore {
+export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore {
   const engine = openEngine(dataDir);
   const { db } = engine;
-  const readWorker = new OnDemandWorker<Question, RecordPage | Activity>(
-    () =>
-      startWorker('store/sightings/read-worker', {
-        workerData: dataDir,
-        resourceLimits: READ_WORKER_MEMORY,
-      }),
-    READ_WORKER_IDLE_MS,
-  );
 
-  async function fewRows(selection: Selection): Promise<Row[] | null> {
-    if (await isCrowded(db, selection, CROWDED_RANGE_ROWS)) return null;
-    const handful = await selectFollowed(db, selection, HANDFUL_OF_ROWS);
-    if (handful) return handful;
-    return (await hasMoreRows(db, selection, FEW_ROWS))
-      ? null
-      : selectFollowed(db, selection, FEW_ROWS);
-  }
-
-  async function answer<Answer extends RecordPage | Activity>(
-    question: Question,
-    fromRollup: () => Promise<Answer | null>,
-  ): Promise<Answer> {
-    const rows = await fewRows(question.selection);
-    if (rows) return answerFromRows(rows, question) as Answer;
-    const rolledUp = await fromRollup();
-    if (rolledUp) return rolledUp;
-    return (await (threads ? readWorker.call(question) : answerInFull(db, question))) as Answer;
-  }
-
-  return {
-    list: (selection, options = {}) =>
-      answer({ type: 'list', selection, options }, () => rolledUpPage(db, selection, options)),
-    activity: (selection, options = {}) =>
-      answer({ type: 'activity', selection, options }, () =>
-        rolledUpActivity(db, selection, options),
-      ),
-    fewRows,
+  const store: SightingsStore = {
+    ...questionsTo(db),
+    withPool: (offload) => ({ ...store, ...questionsTo(db, offload) }),
+    taskRunners: questionRunners(db),
+    fewRows: (selection) => fewRows(db, selection),
     distinct: (selection, side, limit) => distinctFollowed(db, selection, side, limit),
     periods: (selection) => selectPeriods(db, selection),
     scan: (selection) => scanRows(db, selection),
@@ -164,9 +114,7 @@ export function openStore({
         return 0;
       });
     },
-    async close() {
-      await readWorker.stop();
-      await engine.close();
-    },
+    close: () => engine.close(),
   };
+  return store;
 }

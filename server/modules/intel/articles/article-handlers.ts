@@ -7,11 +7,9 @@ import {
 } from '#server/modules/intel/indicators/indicator-lists.ts';
 import { statementsNaming } from '#server/modules/intel/indicators/mentions.ts';
 import { readStatements } from '#server/modules/intel/indicators/statements.ts';
-import { weighArticles } from '#server/modules/intel/indicators/weights.ts';
 import { isCurrent, intelViewOf, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
-import { weighRows } from '#server/platform/heavy/weigh.ts';
 import { toOffsetTime } from '#server/platform/http/wire.ts';
 import type { Call, Handlers } from '#server/platform/module.ts';
 import { exportArticle } from './article-export.ts';
@@ -31,20 +29,20 @@ const tagHandler =
   });
 
 export const articleHandlers: Handlers<typeof articleRoutes> = {
-  async 'GET /pt/v2/articles'({ services, caller, input, exchange: { legacyPrefix } }) {
+  async 'GET /pt/v2/articles'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
     const query = input.query ?? input.filter;
     const { total, articles } = await searchArticles(intel, { ...input, query });
     const mostValues = input.values ? VALUES_IN_LIST : 0;
     return {
       success: true,
-      articles: await toWireArticles(intel, articles, { legacyPrefix, mostValues }),
+      articles: await toWireArticles(intel, articles, mostValues),
       totalRecords: total,
       notImported: await countNotImported(intel),
     };
   },
 
-  async 'GET /pt/v2/articles/indicator'({ services, caller, input, exchange: { legacyPrefix } }) {
+  async 'GET /pt/v2/articles/indicator'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
     const wanted = input.type?.toLowerCase().replace(/^host$/, 'domain');
     const naming = await statementsNaming(intel, input.query);
@@ -55,17 +53,16 @@ export const articleHandlers: Handlers<typeof articleRoutes> = {
     const mostValues = input.values ? VALUES_IN_LIST : 0;
     return {
       success: true,
-      articles: await toWireArticles(intel, articles, { legacyPrefix, mostValues }),
+      articles: await toWireArticles(intel, articles, mostValues),
       totalRecords: total,
     };
   },
 
-  async 'GET /pt/v2/articles/indicators'({ services, caller, input, exchange }) {
+  async 'GET /pt/v2/articles/indicators'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
     const { articleGuid, startDate, page, size } = input;
     let query = visibleIndicators(intel).where(isCurrent());
     if (articleGuid) query = query.where('article', '=', (await getArticle(intel, articleGuid)).id);
-    await weighRows(services, 'sorted', query);
     if (startDate !== undefined) query = query.where(PUBLISHED, '>=', startDate);
 
     const sorted = query.orderBy(PUBLISHED).orderBy('article').orderBy('indicators.id');
@@ -77,16 +74,20 @@ export const articleHandlers: Handlers<typeof articleRoutes> = {
       source: osint ? 'public' : 'private',
       guid: article.guid,
       link: articleUrl(intel, article.guid),
-      publishedDate: toOffsetTime(article.published ?? article.importedAt, exchange.legacyPrefix),
+      publishedDate: toOffsetTime(article.published ?? article.importedAt),
       tags: [...new Set([...article.tags, ...tags])],
     }));
     return { success: true, indicators, totalRecords: await countIndicators(query, false) };
   },
 
-  async 'GET /pt/v2/articles/:guid'({ services, caller, input, exchange: { legacyPrefix } }) {
+  async 'GET /pt/v2/articles/:guid'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
-    const options = { legacyPrefix, mostValues: input.values ? VALUES_IN_ARTICLE : 0 };
-    const [article] = await toWireArticles(intel, [await getArticle(intel, input.guid)], options);
+    const mostValues = input.values ? VALUES_IN_ARTICLE : 0;
+    const [article] = await toWireArticles(
+      intel,
+      [await getArticle(intel, input.guid)],
+      mostValues,
+    );
     if (!article) throw new Error('An article was lost on its way to the wire');
     return article;
   },
@@ -111,14 +112,12 @@ export const articleHandlers: Handlers<typeof articleRoutes> = {
   async 'GET /api/v1/articles/:guid/indicators'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
     const { id } = await getArticle(intel, input.guid);
-    await weighArticles(intel, 'sorted', [id]);
     return listIndicators(intel, heldByArticle(id), input);
   },
 
   async 'GET /api/v1/articles/:guid/export'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
     const article = await getArticle(intel, input.guid);
-    await weighArticles(intel, 'records', [article.id]);
     return exportArticle(intel, article, input.format);
   },
 

@@ -3,7 +3,6 @@ import { pages } from '#contract/pages.ts';
 import type { Article } from '#contract/routes/intel/articles.ts';
 import { INDICATOR_TYPES } from '#contract/terms/intel.ts';
 import { groupBy } from '#server/lib/group-by.ts';
-import { weighArticles } from '#server/modules/intel/indicators/weights.ts';
 import { isOsint, type IntelView, sourceName } from '#server/modules/intel/intel-view.ts';
 import { directoryOf, toProfileLink } from '#server/modules/intel/profiles/directory.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
@@ -11,12 +10,6 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import { isoOrNull, toOffsetTime } from '#server/platform/http/wire.ts';
 import { ownTagsOf } from './article-tags.ts';
 import { isEditable, type StoredArticle } from './articles.ts';
-
-interface WireOptions {
-  legacyPrefix: boolean;
-  /** How many values of each type to list. */
-  mostValues: number;
-}
 
 export function articleUrl({ services }: IntelView, guid: string): string {
   return services.config.baseUrl + pages.article(guid);
@@ -53,13 +46,13 @@ async function indicatorGroups(intel: IntelView, article: StoredArticle, mostVal
   return groups;
 }
 
+/** `mostValues` is how many values of each type to list. */
 export async function toWireArticles(
   intel: IntelView,
   articles: StoredArticle[],
-  { legacyPrefix, mostValues }: WireOptions,
+  mostValues: number,
 ): Promise<Article[]> {
   const ids = articles.map(({ id }) => id);
-  if (mostValues > 0) await weighArticles(intel, 'sorted', ids);
   const directory = await directoryOf(intel);
   const ownTags = await ownTagsOf(
     intel,
@@ -86,8 +79,8 @@ export async function toWireArticles(
       title,
       summary,
       type,
-      publishedDate: legacyPrefix ? toOffsetTime(published, true) : toWordyTime(published),
-      createdDate: toOffsetTime(article.importedAt, legacyPrefix),
+      publishedDate: toWordyTime(published),
+      createdDate: toOffsetTime(article.importedAt),
       link: articleUrl(intel, guid),
       categories: [article.kind === 'own' ? 'report' : article.kind],
       tags: [...new Set([...own, ...parseList(article.tags)])],

@@ -5,7 +5,6 @@ import { directoryOf } from '#server/modules/intel/profiles/directory.ts';
 import type { ArticleTable } from '#server/modules/intel/tables.ts';
 import { contains, countRows, oneOf } from '#server/platform/db/sql.ts';
 import { notFound } from '#server/platform/errors.ts';
-import { weighCount, weighRows } from '#server/platform/heavy/weigh.ts';
 
 export type StoredArticle = Selectable<ArticleTable>;
 
@@ -68,7 +67,6 @@ export async function searchArticles(
   search: ArticleSearch,
 ): Promise<{ total: number; articles: StoredArticle[] }> {
   const { sort = 'published', order = 'desc', page = 0 } = search;
-  if (!search.ids) await weighRows(intel.services, 'sorted', intel.db.selectFrom('articles'));
   let query = visibleArticles(intel);
   if (search.query) query = query.where(await matchesQuery(intel, search.query));
   if (search.tag) query = query.where(await hasTag(intel, search.tag));
@@ -82,7 +80,6 @@ export async function searchArticles(
 
   const total = await countRows(query);
   const size = search.size ?? total;
-  await weighCount(intel.services, 'queries', Math.min(size, total));
   const sorted = query.selectAll().orderBy(SORTS[sort], order).orderBy('id', order);
   return {
     total,

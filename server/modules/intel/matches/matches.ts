@@ -10,7 +10,6 @@ import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { weighRows } from '#server/platform/heavy/weigh.ts';
 import { type Cursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Assessment } from './assessment.ts';
 import { ownSensors } from './sensors.ts';
@@ -33,7 +32,6 @@ function matchesOf({ services, tenantId }: IntelView) {
 
 /** The match of each indicator that own sensors have seen, by the indicator's id. */
 export async function matchesByIndicator(intel: IntelView): Promise<Map<number, FoundMatch>> {
-  await weighRows(intel.services, 'records', matchesOf(intel));
   const matches = (await matchesOf(intel).selectAll().execute()).map(parseMatch);
   return new Map(matches.flatMap((match) => match.finding.indicatorIds.map((id) => [id, match])));
 }
@@ -96,7 +94,6 @@ interface MatchListing {
 export async function listMatches(intel: IntelView, listing: MatchListing) {
   const { state, rank, article, filter, sort, order, page, size } = listing;
   let query = matchesOf(intel);
-  await weighRows(intel.services, 'sorted', query);
   if (rank) query = query.where(field('rank'), '=', rank);
   if (article) query = query.where(sql<SqlBool>`instr(${field('articles')}, ${`"${article}"`})`);
   if (filter) {

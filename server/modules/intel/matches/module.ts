@@ -48,6 +48,7 @@ const handlers: Handlers<typeof matchRoutes> = {
 
 export const matchesModule: Module = {
   movable: true,
+  heavy: [{ routes: ['GET /api/v1/matches'], workspace: ['matches'] }],
   migrations: [matchMigration, matchCursorMigration],
   handlers,
   followers: [matchFollower],

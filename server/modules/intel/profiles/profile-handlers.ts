@@ -19,7 +19,6 @@ import {
 } from '#server/modules/intel/indicators/indicator-lists.ts';
 import { statementsNaming } from '#server/modules/intel/indicators/mentions.ts';
 import { articlesOf, dateOf, type Statement } from '#server/modules/intel/indicators/statements.ts';
-import { weighProfiles } from '#server/modules/intel/indicators/weights.ts';
 import {
   isCurrent,
   osintCondition,
@@ -28,7 +27,6 @@ import {
   sourceName,
 } from '#server/modules/intel/intel-view.ts';
 import { contains, oneOf } from '#server/platform/db/sql.ts';
-import { weighCount } from '#server/platform/heavy/weigh.ts';
 import { toOffsetTime } from '#server/platform/http/wire.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import { profilesOfIndicators } from './attribution.ts';
@@ -62,18 +60,11 @@ function closeness({ title, aliases }: MergedProfile, query: string): number {
 }
 
 async function toWireProfiles(intel: IntelView, profiles: MergedProfile[]): Promise<Profile[]> {
-  await weighCount(intel.services, 'queries', profiles.length);
-  await weighProfiles(intel, profiles);
   const counts = await articleCounts(intel);
   return Promise.all(profiles.map((each) => toWireProfile(intel, each, counts.get(each))));
 }
 
-function toWireIndicator(
-  intel: IntelView,
-  profileId: string,
-  group: [Statement, ...Statement[]],
-  legacyPrefix: boolean,
-) {
+function toWireIndicator(intel: IntelView, profileId: string, group: [Statement, ...Statement[]]) {
   const [{ type, value }] = group;
   const firsts = group.map((each) => dateOf(each) ?? each.article.importedAt);
   const lasts = group.flatMap(({ lastSeen }) => lastSeen ?? []);
@@ -84,8 +75,8 @@ function toWireIndicator(
     type,
     value,
     category: categoryOf(type),
-    firstSeen: toOffsetTime(Math.min(...firsts), legacyPrefix),
-    lastSeen: toOffsetTime(Math.max(...firsts, ...lasts), legacyPrefix),
+    firstSeen: toOffsetTime(Math.min(...firsts)),
+    lastSeen: toOffsetTime(Math.max(...firsts, ...lasts)),
     osint: open !== undefined,
     osintUrl: open
       ? (open.link ?? open.article.link ?? articleUrl(intel, open.article.guid))
@@ -97,7 +88,6 @@ function toWireIndicator(
 
 async function profileOf(intel: IntelView, { id }: { id: string }): Promise<MergedProfile> {
   const profile = (await directoryOf(intel)).get(id);
-  await weighProfiles(intel, [profile]);
   return profile;
 }
 
@@ -142,7 +132,7 @@ export const profileHandlers: Handlers<typeof profileRoutes> = {
     return describeProfile(intel, await profileOf(intel, input));
   },
 
-  async 'GET /pt/v2/intel-profiles/:id/indicators'({ services, caller, input, exchange }) {
+  async 'GET /pt/v2/intel-profiles/:id/indicators'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
     const profile = await profileOf(intel, input);
     const all = indicatorsIn(intel, heldByProfile(profile)).where(isCurrent());
@@ -160,9 +150,7 @@ export const profileHandlers: Handlers<typeof profileRoutes> = {
     return {
       totalCount: await countIndicators(query, true),
       types: types.map(({ type }) => type),
-      results: groups.map((group) =>
-        toWireIndicator(intel, profile.id, group, exchange.legacyPrefix),
-      ),
+      results: groups.map((group) => toWireIndicator(intel, profile.id, group)),
     };
   },
 

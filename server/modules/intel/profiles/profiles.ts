@@ -11,7 +11,6 @@ import {
   visibleArticles,
 } from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import { weighRows } from '#server/platform/heavy/weigh.ts';
 import { directoryOf, toProfileLink } from './directory.ts';
 import type { MergedProfile } from './merge-profiles.ts';
 
@@ -25,7 +24,6 @@ const countryNames = new Intl.DisplayNames('en', { type: 'region' });
 
 /** How many articles name each profile that any does. */
 export async function articleCounts(intel: IntelView): Promise<Map<MergedProfile, number>> {
-  await weighRows(intel.services, 'sorted', intel.db.selectFrom('articleProfiles'));
   const directory = await directoryOf(intel);
   const links = await intel.db
     .selectFrom('articleProfiles')

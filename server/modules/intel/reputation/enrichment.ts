@@ -1,5 +1,5 @@
 import type { MalwareItem, OsintItem } from '#contract/routes/intel/reputation.ts';
-import { toDay, toPlainTime } from '#contract/time.ts';
+import { toPlainTime } from '#contract/time.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import { articleUrl } from '#server/modules/intel/articles/article-wire.ts';
 import type { Mention } from '#server/modules/intel/indicators/mentions.ts';
@@ -66,11 +66,10 @@ export function malwareOf(
   intel: IntelView,
   { mentions }: Dossier,
   reports: Map<number, Statement[]>,
-  legacyPrefix: boolean,
 ): MalwareItem[] {
   const item = (statement: Statement, sample: string, relation: MalwareItem['relation']) => {
     const collected = dateOf(statement) ?? statement.article.importedAt;
-    const collectionDate = legacyPrefix ? toDay(collected) : toPlainTime(collected);
+    const collectionDate = toPlainTime(collected);
     const { note, article, tlp } = statement;
     return { ...origin(intel, statement), collectionDate, sample, relation, note, article, tlp };
   };

@@ -24,10 +24,10 @@ async function findOsint(intel: IntelView, values: Value[]): Promise<OsintItem[]
   return dossiers.map((dossier) => osintOf(intel, dossier, reports));
 }
 
-async function findMalware(intel: IntelView, values: Value[], legacyPrefix: boolean) {
+async function findMalware(intel: IntelView, values: Value[]) {
   const dossiers = await gatherDossiers(intel, values);
   const reports = await reportContents(intel, dossiers);
-  return dossiers.map((dossier) => malwareOf(intel, dossier, reports, legacyPrefix));
+  return dossiers.map((dossier) => malwareOf(intel, dossier, reports));
 }
 
 function keyedAsSent<Item>(texts: string[], items: Item[]): Record<string, Item> {
@@ -74,9 +74,9 @@ const handlers: Handlers<typeof reputationRoutes> = {
     return { total: mentions.length, results, checked: await sourcesSearched(intel) };
   },
 
-  async 'GET /pt/v2/enrichment/malware'({ services, caller, input, exchange }) {
+  async 'GET /pt/v2/enrichment/malware'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
-    const found = await findMalware(intel, [input.query], exchange.legacyPrefix);
+    const found = await findMalware(intel, [input.query]);
     return { success: true, results: found.flat() };
   },
 
@@ -85,9 +85,9 @@ const handlers: Handlers<typeof reputationRoutes> = {
     return { success: true, results: found.flat() };
   },
 
-  async 'GET /pt/v2/enrichment/bulk/malware'({ services, caller, input, exchange }) {
+  async 'GET /pt/v2/enrichment/bulk/malware'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
-    const found = await findMalware(intel, input.query.map(requireValue), exchange.legacyPrefix);
+    const found = await findMalware(intel, input.query.map(requireValue));
     const items = found.map((results) => ({ hasMalware: results.length > 0, results }));
     return { success: true, results: keyedAsSent(input.query, items) };
   },
@@ -115,7 +115,7 @@ export const reputationModule: Module = {
 
   async summarise(services, caller, value) {
     const intel = await intelViewOf(services, caller);
-    const samples = (await findMalware(intel, [value], false)).flat().map(({ sample }) => sample);
+    const samples = (await findMalware(intel, [value])).flat().map(({ sample }) => sample);
     const articles = articlesOf(await statementsNaming(intel, value.text));
     return { articles: articles.length, hashes: new Set(samples).size };
   },

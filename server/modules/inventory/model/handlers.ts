@@ -11,7 +11,6 @@ import type { Asset } from '#server/modules/inventory/tables.ts';
 import { type LabelRecord, toLabelRecord } from '#server/modules/workspace/label-records.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { notFound } from '#server/platform/errors.ts';
-import { weighRows } from '#server/platform/heavy/weigh.ts';
 import type { Call, Handlers } from '#server/platform/module.ts';
 import { keyText } from '#server/records/keys.ts';
 import { openView } from '#server/store/sources/view.ts';
@@ -74,7 +73,6 @@ export const modelHandlers = {
       await namedAsset(call),
     );
     const connected = db.selectFrom('assets').select(['id', 'type']).where(isConnected);
-    await weighRows(services, 'sorted', connected);
     const all = await connected.orderBy('key').execute();
     const pages: Partial<Connected> = {};
     for (const type of ASSET_TYPES) {

@@ -2,11 +2,11 @@ import { sql } from 'kysely';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { eveReply } from '#testing/dns-lines.ts';
 import { startInstance } from '#testing/instance.ts';
-import { MOST } from './limits.ts';
-import { HeavyThreads, MOST_CALLS_OF_USER } from './threads.ts';
+import { MOST_ROWS_ON_MAIN_THREAD as MOST } from './heavy-routes.ts';
+import { Pool } from './pool.ts';
 
 const BUSY = '192.0.2.1';
-const names = Array.from({ length: MOST.records + 1 }, (_, index) => `h${index}.busy.example`);
+const names = Array.from({ length: MOST + 1 }, (_, index) => `h${index}.busy.example`);
 let instance, moved, project;
 
 beforeAll(async () => {
@@ -15,7 +15,7 @@ beforeAll(async () => {
     names.map((name) => eveReply('2024-03-01T10:00:00Z', [name, 'A', BUSY])).join('\n'),
   );
   project = (await instance.analyst.call('PUT /pt/v2/project', { name: 'Large' })).guid;
-  moved = vi.spyOn(HeavyThreads.prototype, 'answer');
+  moved = vi.spyOn(Pool.prototype, 'run');
 });
 afterEach(() => moved.mockClear());
 afterAll(async () => {
@@ -23,20 +23,19 @@ afterAll(async () => {
   await instance.stop();
 });
 
-const movedRoutes = () => moved.mock.calls.map(([{ route }]) => route);
+const movedRoutes = () => moved.mock.calls.map(([, task, input]) => input.endpoint ?? task);
 
 test('an unpaged list of a busy address leaves the main thread, and holds what its pages do', async () => {
   const route = 'GET /pt/v2/dns/passive';
-  const pageOf = (page) => instance.viewer.call(route, { query: BUSY, page, size: MOST.records });
+  const pageOf = (page) => instance.viewer.call(route, { query: BUSY, page, size: MOST });
   const pages = [await pageOf(0), await pageOf(1)];
   expect((await instance.viewer.call(route, { query: names[0] })).totalRecords).toBe(1);
-  expect(movedRoutes()).toEqual([]);
 
   const whole = await instance.viewer.call(route, { query: BUSY });
   expect(whole).toEqual({ ...pages[0], results: pages.flatMap(({ results }) => results) });
   expect(whole.results).toHaveLength(names.length);
   expect((await instance.stranger.call(route, { query: BUSY, size: 10_000 })).results).toEqual([]);
-  expect(movedRoutes()).toEqual([route, route]);
+  expect(movedRoutes()).toEqual(['recordPage', 'recordPage', 'allRecords', route]);
 });
 
 test('a large bulk edit is made once, and its project lists and exports off the main thread', async () => {
@@ -56,24 +55,12 @@ test('a large bulk edit is made once, and its project lists and exports off the 
 
 test('a refusal in the other thread reaches the caller whole', async () => {
   const route = 'GET /pt/v2/whois/search';
-  const asked = { field: 'keyword', query: 'ab' };
+  const asked = { field: 'keyword', query: 'ab', size: 25 };
   const here = await instance.viewer.request(route, asked);
   const there = await instance.viewer.request(route, { ...asked, size: 10_000 });
   expect(movedRoutes()).toEqual([route]);
   expect(there).toMatchObject({ status: 400, body: here.body });
   expect(there.body.fields).toHaveProperty('query');
-});
-
-test('one user cannot line up heavy requests without end, and others are still served', async () => {
-  const threads = new HeavyThreads(instance.services.config);
-  const answer = (userId) => threads.answer({ route: 'none', caller: { userId } });
-  const outcomes = Promise.allSettled([
-    ...Array.from({ length: MOST_CALLS_OF_USER + 1 }, () => answer(1)),
-    answer(2),
-  ]);
-  await threads.stop();
-  const refused = (await outcomes).map(({ reason }) => reason.code === 'too_many_requests');
-  expect(refused).toEqual([...Array(MOST_CALLS_OF_USER).fill(false), true, false]);
 });
 
 test('a large project is deleted whole, only by those who may, and never unaudited', async () => {
