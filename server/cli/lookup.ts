@@ -1,9 +1,11 @@
 import { Command } from 'commander';
 import { anyValue } from '#contract/fields.ts';
+import type { KnownValue } from '#contract/routes/lookup/pivots.ts';
+import { EVIDENCE_LABELS } from '#contract/terms/evidence.ts';
 import { toPlainTime } from '#contract/time.ts';
 import { hostOrSelf, type Value } from '#contract/values/values.ts';
-import { enrich } from '#server/modules/lookup/enrichment.ts';
 import { dnsSelection, hasDnsRecords } from '#server/modules/lookup/passive-dns.ts';
+import { lookUpAll } from '#server/modules/pivots/bulk-lookup.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { parseInput } from '#server/platform/http/read-input.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -45,9 +47,18 @@ async function storedRecords(
     query.type === 'cidr' ? within(query) : [valueKey(query.type === 'url' ? host : query)];
   const selection = { sources: sources.ids, kinds: OTHER_KINDS, keys };
   const bySubject = await services.sightings.list({ ...selection, side: 'subject' });
-  const byValue = await services.sightings.list({ ...selection, side: 'value' });
+  // For an address, the DNS records above are already those that point at it.
+  const kinds: Kind[] = host.type === 'domain' ? ['dns', ...OTHER_KINDS] : OTHER_KINDS;
+  const byValue = await services.sightings.list({ ...selection, kinds, side: 'value' });
   const pointingHere = byValue.records.filter(({ subject, value }) => subject !== value);
   return [...(dns?.records ?? []), ...bySubject.records, ...pointingHere];
+}
+
+function describeSeen({ firstSeen, lastSeen, seenIn }: KnownValue, searched: number): string {
+  if (!firstSeen || !lastSeen) return `Not seen (${searched} sources searched).`;
+  const [first, last] = [firstSeen, lastSeen].map((time) => toPlainTime(Date.parse(time)));
+  const where = seenIn.map((evidence) => EVIDENCE_LABELS[evidence]).join(', ');
+  return `Seen from ${first} to ${last} UTC, in ${where}.`;
 }
 
 async function lookUp(services: Services, query: Value, { org, json }: Options): Promise<void> {
@@ -56,7 +67,8 @@ async function lookUp(services: Services, query: Value, { org, json }: Options):
     throw invalid(`Nothing has been imported into ${services.config.dataDir} yet.`);
   }
   const sources = await visibleSources(services.workspace, tenantId);
-  const { classification, tags } = await enrich(services, tenantId, query);
+  const [known] = await lookUpAll(services, tenantId, [query]);
+  if (!known) throw new Error('The lookup gave no answer');
   const records = (await storedRecords(services, sources, query)).map((record) => ({
     kind: record.kind,
     subject: keyText(record.subject),
@@ -67,16 +79,12 @@ async function lookUp(services: Services, query: Value, { org, json }: Options):
     count: record.count,
     sources: sources.namesOf(record.sources),
   }));
-  if (json) {
-    return console.log(
-      JSON.stringify({ query: query.text, type: query.type, classification, tags, records }),
-    );
-  }
+  if (json) return console.log(JSON.stringify({ query: query.text, ...known, records }));
 
-  console.log(printable([query.text, classification || 'unclassified', ...tags].join(' · ')));
-  if (records.length === 0) {
-    return console.log(`Nothing is stored about it (${sources.all.length} sources searched).`);
-  }
+  const verdict = `${known.verdict || 'unknown'} (score ${known.score})`;
+  console.log(printable([query.text, verdict, ...known.tags].join(' · ')));
+  console.log(describeSeen(known, sources.all.length));
+  if (records.length === 0) return;
   printTable([
     ['Kind', 'Subject', 'Type', 'Value', 'First seen (UTC)', 'Last seen (UTC)', 'Count', 'Sources'],
     ...records.slice(0, ROWS_SHOWN).map((record) => Object.values(record).map(String)),

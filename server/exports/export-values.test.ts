@@ -11,10 +11,14 @@ const list = {
   createdAt,
   tags: [],
   values: [
-    value('evil.example', 'domain', { tags: ['c2'], classification: 'malicious' }),
+    value('evil.example', 'domain', {
+      tags: ['c2'],
+      classification: 'malicious',
+      verdict: 'malicious',
+    }),
     value('2001:db8::1', 'ip'),
     value("http://evil.example/it's", 'url'),
-    value('good.example', 'domain', { classification: 'non_malicious' }),
+    value('good.example', 'domain', { classification: 'non_malicious', verdict: 'non_malicious' }),
     value('AS64500', 'asn'),
     value('=HYPERLINK("x")\\', 'other', { exactType: 'cookies_name' }),
     value('CVE-2021-44228', 'cve'),

@@ -42,7 +42,7 @@ function toAttribute(list: ValueList, value: ListedValue): Record<string, unknow
   // A MISP domain cannot hold a wildcard.
   const isWildcard = value.type === 'domain' && value.text.startsWith('*.');
   const [type, category] = ATTRIBUTES[isWildcard ? 'other' : value.type];
-  const isBenign = value.classification === 'non_malicious';
+  const isBenign = value.verdict === 'non_malicious';
   return {
     uuid: uuidOfValue(list, value),
     type,

@@ -8,7 +8,7 @@ const HEADER = ['value', 'type', 'tags', 'note', 'verdict', 'creator', 'added', 
 /** Names, addresses, blocks and URLs, one a line. What is classified non-malicious stays out. */
 export function toBlocklist(list: ValueList): string {
   const blocked = list.values
-    .filter(({ type, classification }) => BLOCKABLE.has(type) && classification !== 'non_malicious')
+    .filter(({ type, verdict }) => BLOCKABLE.has(type) && verdict !== 'non_malicious')
     .map(({ text }) => text);
   const tlp = overallTlp(list);
   const marking = tlp ? [`# TLP:${tlp.toUpperCase()}`] : [];
@@ -23,7 +23,7 @@ export function toTable(list: ValueList): string {
       value.exactType ?? value.type,
       value.tags,
       value.note,
-      value.classification,
+      value.verdict,
       value.creator,
       toIsoTime(value.createdAt),
       tlp && `TLP:${tlp.toUpperCase()}`,
@@ -41,6 +41,7 @@ export function toJson(list: ValueList): string {
     tags: value.tags,
     note: value.note,
     classification: value.classification,
+    verdict: value.verdict,
     creator: value.creator,
     added: toIsoTime(value.createdAt),
     tlp: tlpOf(list, value),

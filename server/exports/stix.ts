@@ -87,7 +87,7 @@ function toObject(list: ValueList, value: ListedValue, author: string): StixObje
   }
   return {
     ...common,
-    indicator_types: [INDICATOR_TYPES[value.classification ?? '']],
+    indicator_types: [INDICATOR_TYPES[value.verdict ?? '']],
     pattern: patternOf(type, text),
     pattern_type: 'stix',
     valid_from: toIsoTime(createdAt),

@@ -11,7 +11,10 @@ export interface ListedValue {
   note: string;
   createdAt: number;
   creator?: string;
+  /** What an analyst said of the value itself. */
   classification?: Classification;
+  /** Classification and reputation together. */
+  verdict?: Classification;
   /** Only where it is stricter than the list's. */
   tlp?: Tlp | null;
 }

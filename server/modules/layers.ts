@@ -11,22 +11,28 @@ export const LAYERS: Record<string, string[]>[] = [
     demo: ['demo', 'demo-part'],
   },
   {
-    certificates: ['handlers', 'join', 'of-host', 'presentations', 'read'],
+    certificates: ['handlers', 'hashes', 'join', 'of-host', 'presentations', 'read'],
     networks: ['blocks', 'ranges'],
     rankings: ['rankings'],
     whois: ['read'],
     workspace: ['label-records', 'labels'],
   },
   {
-    lookup: ['enrichment', 'names', 'passive-dns', 'verdicts'],
+    lookup: ['classified', 'enrichment', 'inherited', 'names', 'passive-dns', 'seen', 'verdicts'],
   },
   {
     hosts: ['ports', 'selections'],
-    intel: ['indicators/mentions', 'indicators/warnings', 'intel-view', 'matches/matches'],
+    intel: [
+      'indicators/mentions',
+      'indicators/warnings',
+      'intel-view',
+      'matches/matches',
+      'reputation/verdict',
+    ],
   },
   {
     inventory: ['tables'],
-    pivots: [],
+    pivots: ['bulk-lookup'],
     projects: ['activity', 'holdings', 'projects'],
   },
   {

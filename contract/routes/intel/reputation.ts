@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { anyValue, bulk, isoTime, pageOf, paging } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
+import { verdict } from '#contract/routes/lookup/dns.ts';
 import {
   INDICATOR_STATUSES,
   INDICATOR_TYPES,
@@ -12,6 +13,7 @@ import { articleLink, profileLink, tlp } from './intel-fields.ts';
 const oneValue = z.object({ query: anyValue });
 const manyValues = z.object({ query: bulk(z.string().trim()) });
 const succeeded = { success: z.literal(true) };
+const partial = z.boolean().describe('Intelligence names more URLs on this host than were read');
 
 const rule = z.object({
   name: z.string(),
@@ -26,6 +28,7 @@ const rule = z.object({
 export type ReputationRule = z.output<typeof rule>;
 
 const reputation = z.object({
+  verdict,
   score: z.int().describe('The sum of the rules’ points, kept between 0 and 100'),
   classification: z.enum(REPUTATION_CLASSES),
   rules: z.array(rule),
@@ -94,21 +97,21 @@ export const reputationRoutes = defineRoutes({
     summary: 'Where intelligence names a value, a parent domain, an address or a URL of it',
     access: 'viewer',
     input: oneValue.extend(paging(['how', 'date'], { order: 'asc' })),
-    output: pageOf(mention).extend({ checked: z.array(z.string()) }),
+    output: pageOf(mention).extend({ partial, checked: z.array(z.string()) }),
   },
   'GET /pt/v2/enrichment/malware': {
     summary: 'Malware samples that intelligence ties to a value',
     access: 'viewer',
     lookup: 'query',
     input: oneValue,
-    output: z.object({ ...succeeded, results: z.array(malware) }),
+    output: z.object({ ...succeeded, partial, results: z.array(malware) }),
   },
   'GET /pt/v2/enrichment/osint': {
     summary: 'Public reports and feeds that name a value',
     access: 'viewer',
     lookup: 'query',
     input: oneValue,
-    output: z.object({ ...succeeded, results: z.array(osint) }),
+    output: z.object({ ...succeeded, partial, results: z.array(osint) }),
   },
   'GET /pt/v2/enrichment/bulk/malware': {
     summary: 'Malware samples for many values, keyed as they were sent',
@@ -119,7 +122,7 @@ export const reputationRoutes = defineRoutes({
       ...succeeded,
       results: z.record(
         z.string(),
-        z.object({ hasMalware: z.boolean(), results: z.array(malware) }),
+        z.object({ hasMalware: z.boolean(), partial, results: z.array(malware) }),
       ),
     }),
   },
@@ -132,7 +135,7 @@ export const reputationRoutes = defineRoutes({
       ...succeeded,
       results: z.record(
         z.string(),
-        z.object({ hasOsint: z.boolean(), results: z.array(bulkOsint) }),
+        z.object({ hasOsint: z.boolean(), partial, results: z.array(bulkOsint) }),
       ),
     }),
   },

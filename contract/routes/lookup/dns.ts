@@ -29,6 +29,10 @@ const dnsQuery = z.object({
   ...liveWait,
 });
 
+export const verdict = z
+  .enum([...CLASSIFICATIONS, ''])
+  .describe('Classification and reputation together; empty if unknown');
+
 /** What the caller's organization has said about a value. */
 export const verdictFields = {
   classification: z.enum([...CLASSIFICATIONS, '']),

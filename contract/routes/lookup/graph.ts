@@ -9,7 +9,7 @@ import {
   NODE_TYPES,
   RELATION_NAMES,
 } from '#contract/terms/graph.ts';
-import { verdictFields } from './dns.ts';
+import { verdict, verdictFields } from './dns.ts';
 
 const node = z.object({
   type: z.enum(NODE_TYPES),
@@ -23,6 +23,7 @@ export type Way = z.output<typeof way>;
 const seen = { firstSeen: isoTime.nullable(), lastSeen: isoTime.nullable() };
 
 const describedNode = node.extend({
+  verdict,
   classification: verdictFields.classification,
   caption: z
     .string()

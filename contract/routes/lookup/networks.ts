@@ -17,6 +17,7 @@ const announcedRange = z.object({
   blocks: z.array(z.string()).describe('The same range, as CIDR blocks'),
   country: z.string().nullable(),
   names: z.int().describe('Names seen to point into it, counted up to 500'),
+  capped: z.boolean().describe('There are more names than were counted'),
 });
 export type AnnouncedRange = z.output<typeof announcedRange>;
 

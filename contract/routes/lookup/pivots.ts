@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { anyValue, bulk, isoTime, nameOrAddress } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
+import { EVIDENCE } from '#contract/terms/evidence.ts';
 import { MAX_PIVOTS, MOST_SHARERS, PIVOT_KINDS } from '#contract/terms/pivots.ts';
 import { VALUE_TYPES } from '#contract/values/values.ts';
-import { verdictFields } from './dns.ts';
+import { verdict, verdictFields } from './dns.ts';
 import { enrichmentRecord } from './enrichment.ts';
 import { addressNetwork } from './networks.ts';
 
@@ -40,15 +41,24 @@ export const SUMMARY_COUNTS = [
 ] as const;
 export type SummaryCounts = Partial<Record<(typeof SUMMARY_COUNTS)[number], number>>;
 
+const seenFields = z.object({
+  seen: z.enum(['seen', 'not_seen']),
+  firstSeen: isoTime.nullable(),
+  lastSeen: isoTime.nullable(),
+  seenIn: z.array(z.enum(EVIDENCE)),
+});
+export type SeenFields = z.output<typeof seenFields>;
+
 const knownValue = z.object({
   value: z.string(),
   type: z.enum(VALUE_TYPES),
-  firstSeen: isoTime.nullable(),
-  lastSeen: isoTime.nullable(),
-  resolutions: z.int().describe('Its own A and AAAA records, or those that point at it'),
+  ...seenFields.shape,
+  resolutions: z.int().describe('The A and AAAA records of its host, or those that point at it'),
   address: z.string().nullable().describe('The address itself, or the one a name had last'),
   network: addressNetwork.nullable(),
   systemTags: z.array(z.string()),
+  verdict,
+  score: z.int().describe('Its reputation, from 0 to 100'),
   ...verdictFields,
 });
 export type KnownValue = z.output<typeof knownValue>;
@@ -88,6 +98,12 @@ export const pivotRoutes = defineRoutes({
     lookup: 'query',
     input: z.object({ query: bulk(anyValue) }),
     output: z.object({ results: z.record(z.string(), enrichmentRecord) }),
+  },
+  'GET /api/v1/seen': {
+    summary: 'Whether a value was seen in any stored data, when, and in what',
+    access: 'viewer',
+    input: z.object({ query: anyValue }),
+    output: seenFields,
   },
   'POST /api/v1/lookups': {
     summary: 'What is stored about each of many values',

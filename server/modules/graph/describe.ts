@@ -7,6 +7,7 @@ import { readValue } from '#contract/values/values.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
 import { findWarnings, isSharedByStrangers } from '#server/modules/intel/indicators/warnings.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
+import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
 import { enrichAll } from '#server/modules/lookup/enrichment.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -47,6 +48,7 @@ export async function describeNodes<Node extends GraphNode>(
   );
   const enriched = await enrichAll(services, caller.tenantId, values);
   const records = new Map(enriched.map((record) => [record.queryValue, record]));
+  const verdictOf = await loadVerdicts(scope, values);
   const warnings = await findWarnings(scope, [...records.keys()]);
   const hashes = nodes.filter(({ type }) => type === 'certificate' || type === 'hash');
   const certificates = await readCertificates(
@@ -68,6 +70,7 @@ export async function describeNodes<Node extends GraphNode>(
     const network = node.type === 'ip' ? record?.autonomousSystemName : null;
     described.push({
       ...node,
+      verdict: record ? verdictOf(node.value).verdict : '',
       classification: record?.classification ?? '',
       caption:
         network ??

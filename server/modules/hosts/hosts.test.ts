@@ -238,7 +238,7 @@ test('the summary card counts only the projects that the caller may read', async
 test('bulk lookup says what is known of each value, in order', async () => {
   const values = ['hxxps://b.kit[.]example/x', 'unseen.example', '203.0.113.1', '203.0.113.0/24'];
   expect((await call('POST /api/v1/lookups', { values })).results).toMatchObject([
-    { type: 'url', address: '203.0.113.2', lastSeen: '2024-03-05T10:00:00.000Z' },
+    { type: 'url', address: '203.0.113.2', lastSeen: null },
     { value: 'unseen.example', lastSeen: null, resolutions: 0, network: null },
     { resolutions: 1, network: { asn: 64_510 } },
     { resolutions: 2 },

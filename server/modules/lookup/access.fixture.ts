@@ -32,7 +32,7 @@ export async function seedAccess({ analyst }, secret) {
   ]) {
     examples[`GET /pt/v2/${path}`] = { query };
   }
-  for (const path of ['dns/activity', 'subdomains', 'names']) {
+  for (const path of ['dns/activity', 'subdomains', 'names', 'seen']) {
     examples[`GET /api/v1/${path}`] = { query };
   }
   for (const method of ['POST', 'PUT', 'DELETE']) {

@@ -7,7 +7,7 @@ import { enrich, enrichAll } from './enrichment.ts';
 import {
   changeTags,
   type Flag,
-  loadVerdicts,
+  loadJudgements,
   setVerdict,
   type TagChange,
   valuesTagged,
@@ -24,12 +24,12 @@ async function verdictOf({
   input,
 }: Read): Promise<ReturnType<typeof verdictFields>> {
   const { text } = input.query;
-  return verdictFields((await loadVerdicts(services.workspace, caller.tenantId, [text]))(text));
+  return verdictFields((await loadJudgements(services, caller.tenantId, [text]))(text));
 }
 
 const tagging = (change: TagChange) => async (call: Call<Parsed<'POST /pt/v2/actions/tags'>>) => {
   const { services, caller, input } = call;
-  await changeTags(services.workspace, caller, [input.query.text], change, input.tags);
+  await changeTags(services, caller, [input.query.text], change, input.tags);
   return verdictOf(call);
 };
 
@@ -44,7 +44,7 @@ const readFlags = ({ services, caller, input }: Read) =>
 
 const flagging = (flag: Flag) => async (call: Call<Parsed<'POST /pt/v2/actions/sinkhole'>>) => {
   const { services, caller, input } = call;
-  await setVerdict(services.workspace, caller, [input.query.text], { flag, status: input.status });
+  await setVerdict(services, caller, [input.query.text], { flag, status: input.status });
   return readFlags(call);
 };
 
@@ -84,7 +84,7 @@ export const actionHandlers: Handlers<typeof actionRoutes> = {
 
   async 'POST /api/v1/tags'({ services, caller, input: { queries, tags } }) {
     await changeTags(
-      services.workspace,
+      services,
       caller,
       queries.map(({ text }) => text),
       'add',
@@ -100,14 +100,14 @@ export const actionHandlers: Handlers<typeof actionRoutes> = {
     caller,
     input: { query, classification },
   }) {
-    await setVerdict(services.workspace, caller, [query.text], { classification });
+    await setVerdict(services, caller, [query.text], { classification });
     return { classification };
   },
 
   async 'GET /pt/v2/actions/bulk/classification'({ services, caller, input }) {
     const asked = input.query.map((sent) => [sent, parseInput(anyValue, sent).text] as const);
-    const verdict = await loadVerdicts(
-      services.workspace,
+    const verdict = await loadJudgements(
+      services,
       caller.tenantId,
       asked.map(([, text]) => text),
     );
@@ -123,7 +123,7 @@ export const actionHandlers: Handlers<typeof actionRoutes> = {
     input: { queries, classification },
   }) {
     await setVerdict(
-      services.workspace,
+      services,
       caller,
       queries.map(({ text }) => text),
       { classification },

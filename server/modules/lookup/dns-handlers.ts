@@ -13,7 +13,7 @@ import { otherSide, type SeenRecord } from '#server/store/sightings/model.ts';
 import { factId } from '#server/store/sightings/records.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 import { dnsSelection } from './passive-dns.ts';
-import { loadVerdicts, valuesTagged, verdictFields } from './verdicts.ts';
+import { loadJudgements, valuesTagged, verdictFields } from './verdicts.ts';
 
 function resolveTypeOf(key: Key): DnsRecord['resolveType'] {
   const type = keyType(key);
@@ -56,7 +56,7 @@ export const dnsHandlers = {
     async function toDnsRecords(records: SeenRecord[]): Promise<DnsRecord[]> {
       const answers = records.map((record) => keyText(record[far]));
       const asked = records.map((record) => keyText(record[selection.side]));
-      const verdictOf = await loadVerdicts(services.workspace, tenantId, answers);
+      const judgementOf = await loadJudgements(services, tenantId, answers);
       const addresses = far === 'value' ? answers : asked;
       const networks = await networksOf(services.reference, visible.ids, addresses);
 
@@ -79,7 +79,7 @@ export const dnsHandlers = {
           via: record.via ? keyText(record.via) : null,
           scope: keyType(record.value) === 'ip' ? addressScope(address) : null,
           network: networks.get(address) ?? null,
-          ...verdictFields(verdictOf(resolve)),
+          ...verdictFields(judgementOf(resolve)),
         };
       });
     }

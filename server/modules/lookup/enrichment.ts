@@ -5,7 +5,7 @@ import { errorCode } from '#server/platform/errors.ts';
 import { toMicroTime } from '#server/platform/http/wire.ts';
 import type { ValueFacts } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
-import { loadVerdicts, type ValueTag, type Verdict, verdictFields } from './verdicts.ts';
+import { loadJudgements, type ValueTag, type Judgement, verdictFields } from './verdicts.ts';
 
 export function toTagMeta(tags: readonly ValueTag[]): EnrichmentRecord['tag_meta'] {
   return Object.fromEntries(
@@ -16,18 +16,18 @@ export function toTagMeta(tags: readonly ValueTag[]): EnrichmentRecord['tag_meta
   );
 }
 
-function toRecord(value: Value, verdict: Verdict, known: ValueFacts[]): EnrichmentRecord {
+function toRecord(value: Value, judgement: Judgement, known: ValueFacts[]): EnrichmentRecord {
   const { systemTags: _perModule, ...facts }: ValueFacts = Object.assign({}, ...known);
   const name = value.type === 'domain' ? splitName(value.text) : null;
   // An analyst's own setting wins over any list.
-  const sinkhole = verdict.sinkhole ?? facts.sinkhole ?? false;
-  const dynamicDns = verdict.dynamicDns ?? facts.dynamicDns ?? false;
+  const sinkhole = judgement.sinkhole ?? facts.sinkhole ?? false;
+  const dynamicDns = judgement.dynamicDns ?? facts.dynamicDns ?? false;
   const systemTags = [
     ...known.flatMap((each) => each.systemTags ?? []),
     ...(sinkhole ? ['sinkhole'] : []),
     ...(dynamicDns ? ['dynamic_dns'] : []),
   ];
-  const { classification, tags } = verdictFields(verdict);
+  const { classification, tags } = verdictFields(judgement);
   return {
     ...facts,
     queryValue: value.text,
@@ -36,10 +36,10 @@ function toRecord(value: Value, verdict: Verdict, known: ValueFacts[]): Enrichme
     tld: name && `.${name.suffix}`,
     sinkhole,
     dynamicDns,
-    everCompromised: verdict.everCompromised ?? false,
+    everCompromised: judgement.everCompromised ?? false,
     classification,
     tags,
-    tag_meta: toTagMeta(verdict.tags),
+    tag_meta: toTagMeta(judgement.tags),
     system_tags: systemTags,
     global_tags: [...systemTags, ...tags],
   };
@@ -52,10 +52,11 @@ export async function enrichAll(
   values: readonly Value[],
   { evenIfStoreIsAway = false } = {},
 ): Promise<EnrichmentRecord[]> {
-  const verdictOf = await loadVerdicts(
-    services.workspace,
+  const judgementOf = await loadJudgements(
+    services,
     tenantId,
     values.map(({ text }) => text),
+    { evenIfStoreIsAway },
   );
   const descriptions: Map<string, ValueFacts>[] = [];
   for (const module of services.modules) {
@@ -68,7 +69,7 @@ export async function enrichAll(
   }
   return values.map((value) => {
     const known = descriptions.flatMap((described) => described.get(value.text) ?? []);
-    return toRecord(value, verdictOf(value.text), known);
+    return toRecord(value, judgementOf(value.text), known);
   });
 }
 

@@ -7,7 +7,7 @@ import { actionHandlers } from './action-handlers.ts';
 import { classifiedHandlers } from './classified.ts';
 import { dnsHandlers } from './dns-handlers.ts';
 import { nameHandlers } from './name-handlers.ts';
-import { lookupMigration } from './tables.ts';
+import { lookupMigrations } from './tables.ts';
 import { changeTags, setVerdict } from './verdicts.ts';
 
 export const lookupModule: Module = {
@@ -16,16 +16,16 @@ export const lookupModule: Module = {
     { routes: readsOf(classifiedHandlers), workspace: ['verdicts'] },
     { routes: ['GET /pt/v2/actions/tags/search'], workspace: ['valueTags'] },
   ],
-  migrations: [lookupMigration],
+  migrations: lookupMigrations,
   handlers: { ...dnsHandlers, ...nameHandlers, ...actionHandlers, ...classifiedHandlers },
   demo: {
     files: dnsFiles,
-    async seed({ workspace }, { tenantId }) {
+    async seed(services, { tenantId }) {
       const author = { tenantId, username: DEMO_AUTHOR };
       const names = campaign.hosts.map(({ name }) => name);
-      await changeTags(workspace, author, names.slice(0, 3), 'add', ['phishing']);
-      await setVerdict(workspace, author, names.slice(0, 1), { classification: 'malicious' });
-      await setVerdict(workspace, author, names.slice(1, 2), { classification: 'suspicious' });
+      await changeTags(services, author, names.slice(0, 3), 'add', ['phishing']);
+      await setVerdict(services, author, names.slice(0, 1), { classification: 'malicious' });
+      await setVerdict(services, author, names.slice(1, 2), { classification: 'suspicious' });
     },
     async remove({ workspace }, tenantId) {
       const tags = workspace.deleteFrom('valueTags').where('creator', '=', DEMO_AUTHOR);

@@ -9,7 +9,7 @@ import type { Listing, SeenRecord } from '#server/store/sightings/model.ts';
 import { type VisibleSources, visibleSources } from '#server/store/sources/sources.ts';
 import { enrich } from './enrichment.ts';
 import { listSubdomains, searchNames, subdomainLabels, withoutWildcard } from './names.ts';
-import { loadVerdicts, verdictFields } from './verdicts.ts';
+import { loadJudgements, verdictFields } from './verdicts.ts';
 
 type NamesInput = Omit<Parsed<'GET /api/v1/names'>, 'query'>;
 
@@ -32,13 +32,13 @@ async function toSeenNames(
   records: SeenRecord[],
 ): Promise<SeenName[]> {
   const names = records.map(({ subject }) => keyText(subject));
-  const verdictOf = await loadVerdicts(services.workspace, tenantId, names);
+  const judgementOf = await loadJudgements(services, tenantId, names);
   return records.map((record) => ({
     name: keyText(record.subject),
     firstSeen: toIsoTime(record.firstSeen),
     lastSeen: toIsoTime(record.lastSeen),
     source: sources.namesOf(record.sources),
-    ...verdictFields(verdictOf(keyText(record.subject))),
+    ...verdictFields(judgementOf(keyText(record.subject))),
   }));
 }
 

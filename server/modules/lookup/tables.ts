@@ -20,7 +20,7 @@ declare module '#server/platform/db/tables.ts' {
   }
 }
 
-export const lookupMigration: Migration = {
+const verdictsMigration: Migration = {
   database: 'workspace',
   name: '0004-verdicts',
   sql: `
@@ -46,3 +46,15 @@ export const lookupMigration: Migration = {
     ) without rowid;
   `,
 };
+
+/** The condition of the index `verdictsOfBlocks`, which a query must repeat to use it. */
+export const IS_BLOCK = `value glob '*/*' and value not glob '*://*'`;
+
+export const lookupMigrations: Migration[] = [
+  verdictsMigration,
+  {
+    database: 'workspace',
+    name: '0260-verdicts-of-blocks',
+    sql: `create index verdictsOfBlocks on verdicts (tenantId) where ${IS_BLOCK};`,
+  },
+];

@@ -1,9 +1,12 @@
 import { CompiledQuery, type Selectable } from 'kysely';
 import type { Classification } from '#contract/terms/classification.ts';
+import { groupBy } from '#server/lib/group-by.ts';
+import { loadSameHashes } from '#server/modules/certificates/hashes.ts';
 import { audit, describeTargets } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
-import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import { type Bit, bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceTables } from '#server/platform/db/tables.ts';
+import { errorCode } from '#server/platform/errors.ts';
 import type { Services } from '#server/platform/services.ts';
 
 export type Flag = 'everCompromised' | 'dynamicDns' | 'sinkhole';
@@ -14,72 +17,90 @@ export interface ValueTag {
   createdAt: number;
 }
 
-/** What a tenant has said about a value. A null flag is one that nobody has set. */
-export interface Verdict extends Record<Flag, boolean | null> {
+/** What a tenant's analysts have said about a value. A null flag is one that nobody has set. */
+export interface Judgement extends Record<Flag, boolean | null> {
   classification: Classification;
   tags: ValueTag[];
 }
-
-const NO_VERDICT: Verdict = {
-  classification: '',
-  everCompromised: null,
-  dynamicDns: null,
-  sinkhole: null,
-  tags: [],
-};
-
-const toFlag = (stored: number | null): boolean | null => (stored === null ? null : stored === 1);
 
 type WorkspaceRow<Table extends keyof WorkspaceTables> = Selectable<WorkspaceTables[Table]>;
 
 /** Written out, because every lookup runs both and building them took longer than running them. */
 function ofValues(table: 'verdicts' | 'valueTags', tenantAndValues: unknown[]): CompiledQuery {
-  const order = table === 'valueTags' ? 'order by value, tag' : '';
-  const text = `select * from ${table} where tenantId = ? and value in (select value from json_each(?)) ${order}`;
+  const text = `select * from ${table} where tenantId = ? and value in (select value from json_each(?))`;
   return CompiledQuery.raw(text, tenantAndValues);
 }
 
+/** Several rows are those of one certificate's hashes. The latest word on each field stands. */
+function toJudgement(rows: WorkspaceRow<'verdicts'>[], tags: ValueTag[]): Judgement {
+  const newestFirst = rows.toSorted(
+    (a, b) => b.updatedAt - a.updatedAt || (a.value < b.value ? -1 : 1),
+  );
+  function flag(name: Flag): boolean | null {
+    const row = newestFirst.find((each) => each[name] !== null);
+    return row ? row[name] === 1 : null;
+  }
+  const byTag = groupBy(tags, ({ tag }) => tag);
+  return {
+    classification: newestFirst.find((row) => row.classification)?.classification ?? '',
+    everCompromised: flag('everCompromised'),
+    dynamicDns: flag('dynamicDns'),
+    sinkhole: flag('sinkhole'),
+    tags: [...byTag.values()].map(([first]) => first).sort((a, b) => (a.tag < b.tag ? -1 : 1)),
+  };
+}
+
 /** Reads many values at once, by their normal text, and returns a way to look each one up. */
-export async function loadVerdicts(
-  db: WorkspaceDb,
+export async function loadJudgements(
+  services: Services,
   tenantId: number,
   values: readonly string[],
-): Promise<(value: string) => Verdict> {
-  const verdicts = new Map<string, Verdict>();
-  if (values.length === 0) return () => NO_VERDICT;
-  const chosen = [tenantId, JSON.stringify(values)];
-
-  for (const row of (await db.executeQuery<WorkspaceRow<'verdicts'>>(ofValues('verdicts', chosen)))
-    .rows) {
-    verdicts.set(row.value, {
-      classification: row.classification,
-      everCompromised: toFlag(row.everCompromised),
-      dynamicDns: toFlag(row.dynamicDns),
-      sinkhole: toFlag(row.sinkhole),
-      tags: [],
-    });
-  }
+  { evenIfStoreIsAway = false } = {},
+): Promise<(value: string) => Judgement> {
+  if (values.length === 0) return () => toJudgement([], []);
+  const sameAs = await loadSameHashes(services, tenantId, values).catch((error: unknown) => {
+    if (!evenIfStoreIsAway || errorCode(error) !== 'unavailable') throw error;
+    return (value: string) => [value];
+  });
+  const chosen = [tenantId, JSON.stringify(values.flatMap(sameAs))];
+  const db = services.workspace;
+  const rows = await db.executeQuery<WorkspaceRow<'verdicts'>>(ofValues('verdicts', chosen));
   const tags = await db.executeQuery<WorkspaceRow<'valueTags'>>(ofValues('valueTags', chosen));
-  for (const { value, tag, creator, createdAt } of tags.rows) {
-    const verdict = verdicts.get(value) ?? { ...NO_VERDICT, tags: [] };
-    verdict.tags.push({ tag, creator, createdAt });
-    verdicts.set(value, verdict);
-  }
-  return (value) => verdicts.get(value) ?? NO_VERDICT;
+  const rowsOf = groupBy(rows.rows, ({ value }) => value);
+  const tagsOf = groupBy(tags.rows, ({ value }) => value);
+
+  return (value) => {
+    const texts = sameAs(value);
+    const tagged = texts.flatMap((text) => tagsOf.get(text) ?? []);
+    return toJudgement(
+      texts.flatMap((text) => rowsOf.get(text) ?? []),
+      tagged.sort((a, b) => a.createdAt - b.createdAt),
+    );
+  };
 }
 
 /** The two fields that stand beside a value in any table. */
-export function verdictFields(verdict: Verdict): {
+export function verdictFields(judgement: Judgement): {
   classification: Classification;
   tags: string[];
 } {
-  return { classification: verdict.classification, tags: verdict.tags.map(({ tag }) => tag) };
+  return { classification: judgement.classification, tags: judgement.tags.map(({ tag }) => tag) };
+}
+
+function toColumns({ classification, everCompromised, dynamicDns, sinkhole }: Judgement) {
+  const stored = (flag: boolean | null): Bit | null => (flag === null ? null : bit(flag));
+  return {
+    classification,
+    everCompromised: stored(everCompromised),
+    dynamicDns: stored(dynamicDns),
+    sinkhole: stored(sinkhole),
+  };
 }
 
 export type VerdictChange = { classification: Classification } | { flag: Flag; status: boolean };
 
-export function setVerdict(
-  workspace: WorkspaceDb,
+export async function setVerdict(
+  services: Services,
   actor: Actor,
   values: readonly string[],
   change: VerdictChange,
@@ -87,13 +108,25 @@ export function setVerdict(
   const isFlag = 'flag' in change;
   const field = isFlag ? { [change.flag]: bit(change.status) } : change;
   const changed = { ...field, updatedBy: actor.username, updatedAt: Date.now() };
+  const sameAs = await loadSameHashes(services, actor.tenantId, values);
+  const certificates = values.filter((value) => sameAs(value).length > 1);
+  const judgementOf = await loadJudgements(services, actor.tenantId, certificates);
 
-  return workspace.transaction().execute(async (db) => {
+  await services.workspace.transaction().execute(async (db) => {
     for (const chunk of chunksOf(values)) {
       await db
         .insertInto('verdicts')
         .values(chunk.map((value) => ({ tenantId: actor.tenantId, value, ...changed })))
         .onConflict((existing) => existing.doUpdateSet(changed))
+        .execute();
+    }
+    // All the rows of a certificate come to say the same, so that no earlier word comes back.
+    for (const hash of certificates) {
+      await db
+        .updateTable('verdicts')
+        .set({ ...toColumns(judgementOf(hash)), ...changed })
+        .where('tenantId', '=', actor.tenantId)
+        .where(oneOf('value', sameAs(hash)))
         .execute();
     }
     await audit(db, actor, {
@@ -107,8 +140,8 @@ export function setVerdict(
 export type TagChange = 'add' | 'replace' | 'remove';
 
 /** A row a tag, so that two people who add tags at once both keep theirs. */
-export function changeTags(
-  workspace: WorkspaceDb,
+export async function changeTags(
+  services: Services,
   actor: Actor,
   values: readonly string[],
   change: TagChange,
@@ -120,12 +153,14 @@ export function changeTags(
     tags.map((tag) => ({ tenantId, value, tag, creator, createdAt })),
   );
 
-  return workspace.transaction().execute(async (db) => {
+  const sameAs = await loadSameHashes(services, tenantId, values);
+
+  await services.workspace.transaction().execute(async (db) => {
     if (change !== 'add') {
       await db
         .deleteFrom('valueTags')
         .where('tenantId', '=', tenantId)
-        .where(oneOf('value', values))
+        .where(oneOf('value', values.flatMap(sameAs)))
         .where('tag', change === 'remove' ? 'in' : 'not in', tags)
         .execute();
     }

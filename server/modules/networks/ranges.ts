@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { AddressNetwork } from '#contract/routes/lookup/networks.ts';
-import { chunksOf } from '#server/platform/db/sql.ts';
+import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
 import type { AsRange } from '#server/records/as-range.ts';
@@ -64,4 +64,20 @@ export async function networksOf(
     if (block) networks.set(keyText(address), { cidr: block.cidr, asn, name, country });
   }
   return networks;
+}
+
+/** The ranges that an AS announces, in the order of their addresses. */
+export function rangesOfAs(
+  db: ReferenceDb,
+  sources: readonly number[],
+  asn: number,
+): Promise<Omit<AsRange, 'asn'>[]> {
+  return db
+    .selectFrom('asRanges')
+    .select(['first', 'last', 'name', 'country'])
+    .where('asn', '=', asn)
+    .where(oneOf('source', sources))
+    .groupBy(['first', 'last'])
+    .orderBy('first')
+    .execute();
 }

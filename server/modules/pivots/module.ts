@@ -3,7 +3,9 @@ import type { Sharing } from '#contract/routes/lookup/pivots.ts';
 import { findWarnings, isSharedByStrangers } from '#server/modules/intel/indicators/warnings.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { enrichAll } from '#server/modules/lookup/enrichment.ts';
+import { loadSeen } from '#server/modules/lookup/seen.ts';
 import type { Module } from '#server/platform/module.ts';
+import { pageOfAnnouncedRanges } from './announced-ranges.ts';
 import { lookUpAll } from './bulk-lookup.ts';
 import { countSharers } from './counts.ts';
 import { summarise } from './summary.ts';
@@ -35,6 +37,13 @@ export const pivotsModule: Module = {
       const records = await enrichAll(services, caller.tenantId, input.query);
       return { results: Object.fromEntries(records.map((record) => [record.queryValue, record])) };
     },
+
+    async 'GET /api/v1/seen'({ services, caller, input: { query } }) {
+      const seenOf = await loadSeen(services, caller.tenantId, [query]);
+      return seenOf(query);
+    },
+
+    'GET /api/v1/networks': pageOfAnnouncedRanges,
 
     'POST /api/v1/lookups': async ({ services, caller, input }) => ({
       results: await lookUpAll(services, caller.tenantId, input.values),

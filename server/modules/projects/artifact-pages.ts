@@ -1,5 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
+import { CLASSIFICATIONS } from '#contract/terms/classification.ts';
 import { groupBy } from '#server/lib/group-by.ts';
+import { valuesClassifiedAs } from '#server/modules/lookup/classified.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { contains, countRows, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
@@ -53,14 +55,10 @@ export async function pageOfArtifacts(
     all = all.where('id', 'in', tagged.where('tag', '=', tag));
   }
   if (classification) {
-    const verdicts = db
-      .selectFrom('verdicts')
-      .select('value')
-      .where('tenantId', '=', caller.tenantId);
-    all =
-      classification === 'none'
-        ? all.where('query', 'not in', verdicts.where('classification', '<>', ''))
-        : all.where('query', 'in', verdicts.where('classification', '=', classification));
+    const isNone = classification === 'none';
+    const wanted = isNone ? CLASSIFICATIONS : [classification];
+    const values = await valuesClassifiedAs(services, caller.tenantId, wanted);
+    all = all.where('query', isNone ? 'not in' : 'in', values);
   }
 
   const total = await countRows(all);

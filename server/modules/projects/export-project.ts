@@ -1,9 +1,11 @@
-import type { ArtifactType } from '#contract/terms/artifacts.ts';
+import { type ArtifactType, isValueType } from '#contract/terms/artifacts.ts';
 import { INDICATOR_TYPES } from '#contract/terms/intel.ts';
+import { readValue } from '#contract/values/values.ts';
 import type { ListedValue, ValueList } from '#server/exports/value-list.ts';
-import { loadVerdicts } from '#server/modules/lookup/verdicts.ts';
+import { intelViewOf } from '#server/modules/intel/intel-view.ts';
+import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
-import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { Services } from '#server/platform/services.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
 import { listArtifacts } from './artifacts.ts';
 import { loadSummaries } from './project-records.ts';
@@ -20,23 +22,26 @@ function listedType(type: ArtifactType): ListedValue['type'] {
   return LISTED_AS[type] ?? INDICATOR_TYPES.find((each) => each === type) ?? 'other';
 }
 
-/** The project as the export writers take it, with the caller's own classifications. */
+/** The project as the export writers take it, with the caller's own verdicts. */
 export async function toValueList(
-  db: WorkspaceDb,
+  services: Services,
   caller: Caller,
   project: Project,
 ): Promise<ValueList> {
+  const db = services.workspace;
   const artifacts = await listArtifacts(db, [project]);
   const tagsOf = await loadArtifactTags(db, artifacts);
-  const queries = artifacts.map(({ query }) => query);
-  const verdictOf = await loadVerdicts(db, caller.tenantId, queries);
+  const values = artifacts.flatMap(
+    ({ type, query }) => (isValueType(type) && readValue(query)) || [],
+  );
+  const verdictOf = await loadVerdicts(await intelViewOf(services, caller), values);
   return {
     id: project.guid,
     title: project.name,
     description: project.description,
     author: project.organization,
     createdAt: project.createdAt,
-    // Classifications change without the project, so each export is a new version.
+    // Verdicts change without the project, so each export is a new version.
     modifiedAt: Date.now(),
     tags: (await loadSummaries(db, caller, [project]))(project).tags,
     values: artifacts.map(({ id, query, type, context, creator, createdAt }) => ({
@@ -46,6 +51,7 @@ export async function toValueList(
       tags: tagsOf(id).map(({ tag }) => tag),
       note: context,
       classification: verdictOf(query).classification,
+      verdict: verdictOf(query).verdict,
       creator,
       createdAt,
     })),

@@ -123,7 +123,7 @@ export const projectHandlers: Handlers<typeof projectRoutes> = {
   async 'GET /api/v1/projects/:project/export'(call) {
     const { services, caller } = call;
     const project = await named(call);
-    const list = await toValueList(services.workspace, caller, project);
+    const list = await toValueList(services, caller, project);
     return exportValues(call.input.format, { ...list, tlp: call.input.tlp });
   },
 

@@ -11,22 +11,26 @@ import { Absent } from '#src/ui/layout/facts.tsx';
 import { type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { capitalize } from '#src/ui/text/format.ts';
+import { verdictLabel } from '#src/ui/text/verdict.tsx';
+
+const SEEN_LABELS: Record<KnownValue['seen'], string> = { seen: 'Seen', not_seen: 'Not seen' };
 
 const typeOf = (row: KnownValue): string => capitalize(VALUE_LABELS[row.type]);
-const seenOf = (row: KnownValue): string => (row.lastSeen ? 'Seen' : 'Not seen');
+const seenOf = (row: KnownValue): string => SEEN_LABELS[row.seen];
 
-function drawValue({ value, classification, systemTags }: KnownValue): ReactNode {
+function drawValue({ value, verdict, systemTags }: KnownValue): ReactNode {
   // Nearly every domain is registered, so that tag tells nothing here.
   const marks = systemTags
     .filter((tag) => tag !== 'registered')
     .map((tag) => <Badge key={tag}>{tag.replaceAll('_', ' ')}</Badge>);
-  return <ValueLink value={value} verdict={classification} mark={marks} />;
+  return <ValueLink value={value} verdict={verdict} mark={marks} />;
 }
 
 const columns: Column<KnownValue>[] = [
   { id: 'value', header: 'Value', value: (row) => row.value, cell: drawValue, sort: 'asc' },
   { id: 'type', header: 'Type', value: typeOf, sort: 'asc' },
   { id: 'seen', header: 'In stored data', value: seenOf, visible: false },
+  { id: 'verdict', header: 'Verdict', value: (row) => verdictLabel(row.verdict), visible: false },
   timeColumn('firstSeen', 'First seen', (row) => row.firstSeen, { precision: 'day' }),
   timeColumn('lastSeen', 'Last seen', (row) => row.lastSeen, { precision: 'day' }),
   numberColumn('resolutions', 'Resolutions', (row) => row.resolutions || null),
@@ -61,7 +65,17 @@ export function ResultsTable({ values }: { values: string[] }): ReactNode {
       sort={{ by: 'lastSeen', order: 'desc' }}
       filters={[
         { name: 'type', label: 'Type', multiple: true, options: optionsAmong(rows?.map(typeOf)) },
-        { name: 'seen', label: 'In stored data', options: optionsAmong(['Seen', 'Not seen']) },
+        {
+          name: 'verdict',
+          label: 'Verdict',
+          multiple: true,
+          options: optionsAmong(rows?.map((row) => verdictLabel(row.verdict))),
+        },
+        {
+          name: 'seen',
+          label: 'In stored data',
+          options: optionsAmong(Object.values(SEEN_LABELS)),
+        },
       ]}
     />
   );

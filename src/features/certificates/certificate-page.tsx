@@ -9,7 +9,7 @@ import { Fact, Facts } from '#src/ui/layout/facts.tsx';
 import { LoadedPage, Page } from '#src/ui/layout/page.tsx';
 import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
 import { Time } from '#src/ui/text/time.tsx';
-import { VerdictBadge } from '#src/ui/text/verdict.tsx';
+import { OverallVerdictBadge } from '#src/ui/text/verdict.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { IdentityPanel, NamesPanel, PartyPanel } from './detail-panels.tsx';
 import { ServersSection } from './servers-section.tsx';
@@ -19,14 +19,15 @@ import { NoCertificate } from './tables.tsx';
 const CRUMBS = [{ label: 'Lookup' }, { label: 'Certificate' }];
 const LONGEST_TITLE = 80;
 
-/** Tags and verdicts are kept under the SHA-1 where it is known, as the API's artifacts are. */
+/** Any hash of the certificate gives the same verdict and tags. */
 function Judgement({ hash }: { hash: string }): ReactNode {
   const { data } = useRead('GET /pt/v2/enrichment', { query: hash, subdomains: false });
-  if (!data) return null;
+  const reputation = useRead('GET /pt/v2/reputation', { query: hash }).data;
+  if (!data || !reputation) return null;
   return (
     <>
-      <Fact label="Classification">
-        <VerdictBadge verdict={data.classification} />
+      <Fact label="Verdict">
+        <OverallVerdictBadge verdict={reputation.verdict} />
       </Fact>
       <Fact label="Tags">
         <ValueTags value={hash} tags={data.tags} />

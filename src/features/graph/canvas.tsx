@@ -15,7 +15,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import type { GraphEdge } from '#contract/routes/lookup/graph.ts';
 import { nodeId, RELATIONS } from '#contract/terms/graph.ts';
 import { IconButton } from '#src/ui/controls/button.tsx';
-import { VERDICTS } from '#src/ui/text/verdict.tsx';
+import { verdictLabel } from '#src/ui/text/verdict.tsx';
 import { Arc } from './arc.tsx';
 import { NODE_SIZE } from './layout.ts';
 import { type Card, NodeCard } from './node-card.tsx';
@@ -92,7 +92,7 @@ export function Canvas({ nodes, edges, selected, onSelect, onMove }: CanvasProps
   const [drag, setDrag] = useState<{ id: string; position: XYPosition }>();
   const cards = nodes.map((node): Card => {
     const id = nodeId(node);
-    const verdict = VERDICTS[node.classification ?? ''].label;
+    const verdict = verdictLabel(node.verdict);
     return {
       id,
       type: 'card',

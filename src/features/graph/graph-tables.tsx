@@ -6,7 +6,7 @@ import { ValueButtons } from '#src/entity/value/value-buttons.tsx';
 import { Button } from '#src/ui/controls/button.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
-import { VerdictBadge, VERDICTS } from '#src/ui/text/verdict.tsx';
+import { OverallVerdictBadge, verdictLabel } from '#src/ui/text/verdict.tsx';
 import { NODE_LOOKS, NodeLink, type ShownNode, targetOfNode } from './node-parts.tsx';
 
 interface NodesTableProps {
@@ -28,9 +28,9 @@ export function NodesTable({ nodes, onExpand, onRemove }: NodesTableProps): Reac
     {
       id: 'verdict',
       header: 'Verdict',
-      value: (node) => VERDICTS[node.classification ?? ''].label,
+      value: (node) => verdictLabel(node.verdict),
       sort: 'asc',
-      cell: (node) => <VerdictBadge verdict={node.classification ?? ''} />,
+      cell: (node) => <OverallVerdictBadge verdict={node.verdict} />,
     },
     { id: 'note', header: 'Note', value: (node) => node.common ?? node.caption, wrap: true },
     actionsColumn((node) => (

@@ -9,7 +9,7 @@ import { useTimeRange } from '#src/entity/lookup/time-range.ts';
 import { Button } from '#src/ui/controls/button.tsx';
 import { Loaded, Skeleton, State } from '#src/ui/layout/states.tsx';
 import { formatNumber, revealHidden } from '#src/ui/text/format.ts';
-import { VerdictBadge } from '#src/ui/text/verdict.tsx';
+import { OverallVerdictBadge } from '#src/ui/text/verdict.tsx';
 import { type Adding, NeighbourList } from './neighbour-list.tsx';
 import { NODE_LOOKS, NodeLink, type ShownNode } from './node-parts.tsx';
 
@@ -58,7 +58,7 @@ interface InspectorProps extends Adding {
 
 /** The selected node, and the ways to expand it with their counts. */
 export function Inspector({ node: shown, onRemove, ...adding }: InspectorProps): ReactNode {
-  const { type, value, field, caption, classification, common } = shown;
+  const { type, value, field, caption, verdict, common } = shown;
   const node = { type, value, field };
   const [range] = useTimeRange();
   const query = useRead('POST /api/v1/graph/relations', { node, ...range });
@@ -72,7 +72,7 @@ export function Inspector({ node: shown, onRemove, ...adding }: InspectorProps):
         <NodeLink node={node} full />
         {common && <p className="text-xs text-warning">Common: {common}</p>}
         <div className="flex w-full items-center justify-between">
-          <VerdictBadge verdict={classification ?? ''} />
+          <OverallVerdictBadge verdict={verdict} />
           <Button size="small" variant="ghost" icon={X} onClick={onRemove} className="-mr-2">
             Remove
           </Button>

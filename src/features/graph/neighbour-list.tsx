@@ -39,7 +39,7 @@ function NeighbourRow({ node, present, onAdd }: Adding & { node: Neighbour }): R
           </p>
         )}
       </div>
-      {node.classification && <VerdictBadge verdict={node.classification} />}
+      {node.verdict && <VerdictBadge verdict={node.verdict} />}
       <IconButton
         size="small"
         variant={isPresent ? 'ghost' : 'secondary'}

@@ -24,7 +24,7 @@ export function NodeCard({ data: { node }, selected }: NodeProps<Card>): ReactNo
       title={text}
       className={clsx(
         'flex size-full items-center gap-2 rounded-lg border bg-surface-raised px-2.5',
-        BORDERS[node.classification ?? ''],
+        BORDERS[node.verdict ?? ''],
         node.common && 'border-dashed',
         selected && 'outline-2 outline-offset-2 outline-accent',
       )}
@@ -34,8 +34,8 @@ export function NodeCard({ data: { node }, selected }: NodeProps<Card>): ReactNo
         <div className="truncate font-mono text-xs font-medium">{shorten(text, LONGEST_LABEL)}</div>
         <div className="flex h-5 items-center justify-between gap-1 text-xs text-muted">
           <span className="truncate">{revealHidden(node.caption ?? label)}</span>
-          {node.classification ? (
-            <VerdictBadge verdict={node.classification} />
+          {node.verdict ? (
+            <VerdictBadge verdict={node.verdict} />
           ) : (
             node.common && <Badge>Common</Badge>
           )}

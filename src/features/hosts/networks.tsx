@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import type { AnnouncedRange } from '#contract/routes/lookup/networks.ts';
-import { MOST_SHARERS } from '#contract/terms/pivots.ts';
 import { addressScope } from '#contract/values/addresses.ts';
 import type { Value } from '#contract/values/values.ts';
 import { api } from '#src/api/client.ts';
@@ -120,7 +119,7 @@ const columns: Column<AnnouncedRange>[] = [
   },
   { id: 'country', header: 'Country', value: (row) => countryName(row.country), sort: 'asc' },
   numberColumn('names', 'Names seen there', (row) => row.names, {
-    cell: ({ names }) => (names < MOST_SHARERS ? names : `${MOST_SHARERS}+`),
+    cell: ({ names, capped }) => (capped ? `${names}+` : names),
     sort: undefined,
   }),
 ];

@@ -1,28 +1,11 @@
 import type { ReactNode } from 'react';
 import type { Reputation } from '#contract/routes/intel/reputation.ts';
-import type { Classification } from '#contract/terms/classification.ts';
 import { api } from '#src/api/client.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { inBulk } from '#src/api/in-bulk.ts';
 import { Skeleton } from '#src/ui/layout/states.tsx';
 import type { ExportedField } from '#src/ui/table/columns.tsx';
-import { capitalize } from '#src/ui/text/format.ts';
-import { VerdictBadge } from '#src/ui/text/verdict.tsx';
-
-const LOOK_OF_CLASS: Record<Reputation['classification'], Classification> = {
-  MALICIOUS: 'malicious',
-  SUSPICIOUS: 'suspicious',
-  UNKNOWN: '',
-  GOOD: 'non_malicious',
-};
-
-export function ReputationBadge({ classification }: Pick<Reputation, 'classification'>): ReactNode {
-  return (
-    <VerdictBadge verdict={LOOK_OF_CLASS[classification]}>
-      {capitalize(classification.toLowerCase())}
-    </VerdictBadge>
-  );
-}
+import { OverallVerdictBadge } from '#src/ui/text/verdict.tsx';
 
 function reasonsOf(reputation: Reputation | undefined): string[] {
   return reputation?.rules.map(({ name, description }) => `${name}: ${description}`) ?? [];
@@ -53,7 +36,7 @@ export function ReputationCell({ value, page }: { value: string; page: string[] 
   return (
     <span title={reasonsOf(reputation).join('\n')} className="flex items-center gap-2">
       <span className="w-6 text-right tabular-nums">{reputation.score}</span>
-      <ReputationBadge classification={reputation.classification} />
+      <OverallVerdictBadge verdict={reputation.verdict} />
     </span>
   );
 }

@@ -11,7 +11,7 @@ import { copyText } from '#src/ui/controls/copy.tsx';
 import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
 import { formatAge, revealHidden } from '#src/ui/text/format.ts';
 import { TlpBadge } from '#src/ui/text/tlp.tsx';
-import { ReputationBadge } from './reputation-badge.tsx';
+import { OverallVerdictBadge } from '#src/ui/text/verdict.tsx';
 import { signedPoints, summaryText } from './summary-text.ts';
 
 /** The API's links carry the base address, which need not be the one in the browser. */
@@ -100,7 +100,7 @@ export function ReputationPanel({ value: { type, text } }: { value: Value }): Re
                 {reputation.score}
                 <span className="text-sm font-normal text-muted"> / 100</span>
               </span>
-              <ReputationBadge classification={reputation.classification} />
+              <OverallVerdictBadge verdict={reputation.verdict} />
             </p>
             <Limit {...reputation} />
           </div>

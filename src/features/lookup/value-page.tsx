@@ -16,10 +16,9 @@ import { Fact, Facts } from '#src/ui/layout/facts.tsx';
 import { Page } from '#src/ui/layout/page.tsx';
 import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
 import { capitalize, revealHidden } from '#src/ui/text/format.ts';
-import { Time } from '#src/ui/text/time.tsx';
-import { VerdictBadge } from '#src/ui/text/verdict.tsx';
+import { OverallVerdictBadge } from '#src/ui/text/verdict.tsx';
 import { FlagsFact } from './flags-fact.tsx';
-import { useActivity } from './queries.ts';
+import { SeenFacts } from './seen-facts.tsx';
 
 const LONGEST_LARGE_TITLE = 48;
 
@@ -38,27 +37,6 @@ function ContributedParts({ slot, value }: PartsProps): ReactNode {
     ));
 }
 
-function SeenFacts({ query }: { query: string }): ReactNode {
-  const { data, error } = useActivity(query);
-
-  function draw(time: string | null | undefined): ReactNode {
-    if (time) return <Time value={time} precision="second" age />;
-    if (data) return <span className="text-muted">Not in DNS data</span>;
-    return error ? (
-      <span className="text-danger">Could not be loaded</span>
-    ) : (
-      <Skeleton className="h-5 w-56" />
-    );
-  }
-
-  return (
-    <>
-      <Fact label="First seen">{draw(data?.firstSeen)}</Fact>
-      <Fact label="Last seen">{draw(data?.lastSeen)}</Fact>
-    </>
-  );
-}
-
 function ParentFact({ label, value }: { label: string; value: string }): ReactNode {
   return (
     <Fact label={label}>
@@ -72,6 +50,7 @@ function ParentFact({ label, value }: { label: string; value: string }): ReactNo
 export function ValuePage({ value }: { value: Value }): ReactNode {
   const { type, text } = value;
   const enrichment = useRead('GET /pt/v2/enrichment', { query: text, subdomains: false });
+  const reputation = useRead('GET /pt/v2/reputation', { query: text }).data;
   const unicode = type === 'domain' && unicodeName(text);
   const heading = (
     <span
@@ -87,7 +66,7 @@ export function ValuePage({ value }: { value: Value }): ReactNode {
   const badges = (
     <>
       {unicode && <bdi className="text-lg wrap-anywhere text-muted">{revealHidden(unicode)}</bdi>}
-      {enrichment.data && <VerdictBadge verdict={enrichment.data.classification} />}
+      {reputation && <OverallVerdictBadge verdict={reputation.verdict} />}
       {type === 'ip' && <ScopeBadge scope={addressScope(text)} />}
     </>
   );
@@ -114,7 +93,7 @@ export function ValuePage({ value }: { value: Value }): ReactNode {
       >
         {(record) => (
           <Facts layout="row">
-            {['domain', 'ip', 'cidr'].includes(type) && <SeenFacts query={text} />}
+            <SeenFacts value={value} />
             {'host' in value && <ParentFact label="Host" value={value.host} />}
             {type === 'domain' && record.primaryDomain && record.primaryDomain !== text && (
               <ParentFact label="Domain" value={record.primaryDomain} />

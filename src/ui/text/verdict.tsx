@@ -41,6 +41,15 @@ export function VerdictBadge(props: { verdict: Classification; children?: ReactN
   return <Badge {...look}>{props.children ?? label}</Badge>;
 }
 
+/** A verdict rests on intelligence too, so its absence is "Unknown" and not "Unclassified". */
+export function verdictLabel(verdict: Classification = ''): string {
+  return verdict ? VERDICTS[verdict].label : 'Unknown';
+}
+
+export function OverallVerdictBadge({ verdict = '' }: { verdict?: Classification }): ReactNode {
+  return <VerdictBadge verdict={verdict}>{verdictLabel(verdict)}</VerdictBadge>;
+}
+
 interface SeverityBadgeProps {
   severity: keyof typeof SEVERITIES;
   /** Replaces the usual word. */

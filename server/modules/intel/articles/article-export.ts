@@ -1,11 +1,13 @@
 import type { Output } from '#contract/routes.ts';
 import type { ExportFormat } from '#contract/terms/exports.ts';
+import { readValue } from '#contract/values/values.ts';
 import { exportValues } from '#server/exports/export-values.ts';
 import type { ListedValue } from '#server/exports/value-list.ts';
 import { heldByArticle, indicatorsIn } from '#server/modules/intel/indicators/indicator-lists.ts';
 import { readStatements, type Statement } from '#server/modules/intel/indicators/statements.ts';
 import { findWarnings, isBenign } from '#server/modules/intel/indicators/warnings.ts';
 import { isCurrent, type IntelView, sourceName } from '#server/modules/intel/intel-view.ts';
+import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
 import { AppError } from '#server/platform/errors.ts';
 import type { StoredArticle } from './articles.ts';
@@ -44,6 +46,10 @@ export async function exportArticle(
 ): Promise<Output<'GET /api/v1/articles/:guid/export'>> {
   const current = await currentIndicators(intel, article);
   const statements = format === 'blocklist' ? await safeToBlock(intel, current) : current;
+  const verdictOf = await loadVerdicts(
+    intel,
+    statements.flatMap(({ value }) => readValue(value) ?? []),
+  );
   const author = article.publisher ?? sourceName(intel, article.source);
   const createdAt = article.published ?? article.importedAt;
 
@@ -57,6 +63,7 @@ export async function exportArticle(
       createdAt: firstSeen ?? createdAt,
       creator: author,
       classification: status === 'benign' ? 'non_malicious' : undefined,
+      verdict: status === 'benign' ? 'non_malicious' : verdictOf(value).verdict,
     }),
   );
   const cves = parseList(article.cves).map((text): ListedValue => ({

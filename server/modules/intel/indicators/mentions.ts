@@ -5,6 +5,7 @@ import { groupBy } from '#server/lib/group-by.ts';
 import {
   type IntelView,
   intelViewOf,
+  isCurrent,
   visibleIndicators,
 } from '#server/modules/intel/intel-view.ts';
 import { INDEXED_VALUE } from '#server/modules/intel/tables.ts';
@@ -18,8 +19,8 @@ export interface Mention extends Statement {
   how: MentionWay;
 }
 
-/** A file-sharing site has tens of thousands. */
-const MOST_URLS_OF_HOST = 200;
+/** A file-sharing site has tens of thousands. One more is read, which shows that some are left. */
+export const MOST_URLS_OF_HOST = 200;
 
 function probesFor(text: string, prefixes: number[]) {
   const value: Value | null = readValue(text);
@@ -34,9 +35,12 @@ async function urlsOnHosts(intel: IntelView, keys: string[]): Promise<Statement[
   const hosts = await urls.select('key').distinct().where(oneOf('key', keys)).execute();
   const found: Statement[] = [];
   for (const { key } of hosts) {
-    found.push(
-      ...(await readStatements(intel, urls.where('key', '=', key).limit(MOST_URLS_OF_HOST))),
-    );
+    // Those that count against the host come first, so that the bound never changes its verdict.
+    const weightiest = urls
+      .where('key', '=', key)
+      .orderBy(isCurrent(), 'desc')
+      .orderBy('checkable', 'desc');
+    found.push(...(await readStatements(intel, weightiest.limit(MOST_URLS_OF_HOST + 1))));
   }
   return found;
 }

@@ -1,4 +1,8 @@
-import type { OsintItem, reputationRoutes } from '#contract/routes/intel/reputation.ts';
+import type {
+  MalwareItem,
+  OsintItem,
+  reputationRoutes,
+} from '#contract/routes/intel/reputation.ts';
 import { explainUnreadable, readValue, type Value } from '#contract/values/values.ts';
 import { byCloseness, statementsNaming } from '#server/modules/intel/indicators/mentions.ts';
 import { articlesOf, dateOf } from '#server/modules/intel/indicators/statements.ts';
@@ -10,7 +14,7 @@ import { isoOrNull } from '#server/platform/http/wire.ts';
 import type { Handlers, Module } from '#server/platform/module.ts';
 import { gatherDossiers } from './dossier.ts';
 import { malwareOf, osintOf, reportContents } from './enrichment.ts';
-import { reputationOf } from './reputation.ts';
+import { loadReputations } from './reputation.ts';
 
 function requireValue(text: string): Value {
   const value = readValue(text);
@@ -18,16 +22,29 @@ function requireValue(text: string): Value {
   return value;
 }
 
-async function findOsint(intel: IntelView, values: Value[]): Promise<OsintItem[][]> {
+/** What was found for each value, and whether it is only a part of what there is. */
+type Found<Item> = { results: Item[]; partial: boolean }[];
+
+async function findOsint(intel: IntelView, values: Value[]): Promise<Found<OsintItem>> {
   const dossiers = await gatherDossiers(intel, values);
   const reports = await reportContents(intel, dossiers);
-  return dossiers.map((dossier) => osintOf(intel, dossier, reports));
+  return dossiers.map((each) => ({
+    results: osintOf(intel, each, reports),
+    partial: each.partial,
+  }));
 }
 
-async function findMalware(intel: IntelView, values: Value[]) {
+async function findMalware(intel: IntelView, values: Value[]): Promise<Found<MalwareItem>> {
   const dossiers = await gatherDossiers(intel, values);
   const reports = await reportContents(intel, dossiers);
-  return dossiers.map((dossier) => malwareOf(intel, dossier, reports));
+  return dossiers.map((each) => ({
+    results: malwareOf(intel, each, reports),
+    partial: each.partial,
+  }));
+}
+
+function ofOneValue<Item>([found]: Found<Item>): Found<Item>[number] & { success: true } {
+  return { success: true, results: [], partial: false, ...found };
 }
 
 function keyedAsSent<Item>(texts: string[], items: Item[]): Record<string, Item> {
@@ -36,23 +53,21 @@ function keyedAsSent<Item>(texts: string[], items: Item[]): Record<string, Item>
 
 const handlers: Handlers<typeof reputationRoutes> = {
   async 'GET /pt/v2/reputation'({ services, caller, input }) {
-    const [reputation] = (
-      await reputationOf(await intelViewOf(services, caller), [input.query])
-    ).values();
-    if (!reputation) throw new Error('A value was given no reputation');
-    return reputation;
+    const reputationOf = await loadReputations(await intelViewOf(services, caller), [input.query]);
+    return reputationOf(input.query);
   },
 
-  'POST /api/v1/reputation': async ({ services, caller, input }) => ({
-    results: Object.fromEntries(
-      await reputationOf(await intelViewOf(services, caller), input.queries),
-    ),
-  }),
+  async 'POST /api/v1/reputation'({ services, caller, input: { queries } }) {
+    const reputationOf = await loadReputations(await intelViewOf(services, caller), queries);
+    return { results: Object.fromEntries(queries.map((each) => [each.text, reputationOf(each)])) };
+  },
 
   async 'GET /api/v1/mentions'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
     const { sort, order, page, size, filter = '' } = input;
-    const mentions = (await gatherDossiers(intel, [input.query]))
+    const dossiers = await gatherDossiers(intel, [input.query]);
+    const partial = dossiers.some((dossier) => dossier.partial);
+    const mentions = dossiers
       .flatMap((dossier) => dossier.mentions)
       .filter(({ article, value, note }) =>
         `${article.title} ${value} ${note}`.toLowerCase().includes(filter.toLowerCase()),
@@ -71,24 +86,24 @@ const handlers: Handlers<typeof reputationRoutes> = {
       date: isoOrNull(dateOf(mention)),
       profiles: profiles.get(mention.id)?.map(toProfileLink) ?? [],
     }));
-    return { total: mentions.length, results, checked: await sourcesSearched(intel) };
+    return { total: mentions.length, results, partial, checked: await sourcesSearched(intel) };
   },
 
   async 'GET /pt/v2/enrichment/malware'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
     const found = await findMalware(intel, [input.query]);
-    return { success: true, results: found.flat() };
+    return ofOneValue(found);
   },
 
   async 'GET /pt/v2/enrichment/osint'({ services, caller, input }) {
     const found = await findOsint(await intelViewOf(services, caller), [input.query]);
-    return { success: true, results: found.flat() };
+    return ofOneValue(found);
   },
 
   async 'GET /pt/v2/enrichment/bulk/malware'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
     const found = await findMalware(intel, input.query.map(requireValue));
-    const items = found.map((results) => ({ hasMalware: results.length > 0, results }));
+    const items = found.map((each) => ({ ...each, hasMalware: each.results.length > 0 }));
     return { success: true, results: keyedAsSent(input.query, items) };
   },
 
@@ -97,7 +112,8 @@ const handlers: Handlers<typeof reputationRoutes> = {
       await intelViewOf(services, caller),
       input.query.map(requireValue),
     );
-    const items = found.map((results) => ({
+    const items = found.map(({ results, partial }) => ({
+      partial,
       hasOsint: results.length > 0,
       results: results.map((item) => ({
         ...item,
@@ -115,7 +131,8 @@ export const reputationModule: Module = {
 
   async summarise(services, caller, value) {
     const intel = await intelViewOf(services, caller);
-    const samples = (await findMalware(intel, [value])).flat().map(({ sample }) => sample);
+    const malware = ofOneValue(await findMalware(intel, [value]));
+    const samples = malware.results.map(({ sample }) => sample);
     const articles = articlesOf(await statementsNaming(intel, value.text));
     return { articles: articles.length, hashes: new Set(samples).size };
   },

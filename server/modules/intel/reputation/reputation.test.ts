@@ -88,6 +88,7 @@ test('OSINT is derived through a parent or an address, and bulk has its own spel
   expect(derived).toEqual([[false], [true], [true, true], []]);
   expect(results['bad.example']).toEqual({
     hasOsint: true,
+    partial: false,
     results: [
       {
         derived: false,

@@ -2,17 +2,20 @@ import { pages } from '#contract/pages.ts';
 import type { MentionWay, Tlp } from '#contract/terms/intel.ts';
 import { DAY_MS } from '#contract/time.ts';
 import { unicodeName } from '#contract/values/names.ts';
+import { hostOrSelf, type Value } from '#contract/values/values.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import type { Mention } from '#server/modules/intel/indicators/mentions.ts';
 import { isBenign } from '#server/modules/intel/indicators/warnings.ts';
 import type { MergedProfile } from '#server/modules/intel/profiles/merge-profiles.ts';
-import type { Verdict } from '#server/modules/lookup/verdicts.ts';
+import type { Holder } from '#server/modules/lookup/inherited.ts';
+import type { Judgement } from '#server/modules/lookup/verdicts.ts';
 import type { Dossier } from './dossier.ts';
 
 // docs/intelligence.md lists these rules and their points for users.
 
 export interface Facts extends Dossier {
-  verdict: Verdict;
+  judgement: Judgement;
+  holder: Holder | undefined;
   /** The actors to which intelligence attributes the value itself. */
   actors: MergedProfile[];
   registered: { domain: string; time: number; source: string } | null;
@@ -89,17 +92,38 @@ const attribution: Rule = ({ actors: [actor] }) => {
   return [{ name: 'Attributed to an actor', points: 10, description: actor.title, page }];
 };
 
-const analyst: Rule = ({ verdict }) => {
+const analyst: Rule = ({ judgement }) => {
   const hits: Hit[] = [];
   const description = 'The verdict of an analyst in your organization';
-  if (verdict.classification === 'malicious') {
+  if (judgement.classification === 'malicious') {
     hits.push({ name: 'Classified as malicious', points: 100, description });
   }
-  if (verdict.classification === 'suspicious') {
+  if (judgement.classification === 'suspicious') {
     hits.push({ name: 'Classified as suspicious', points: 50, description });
   }
-  if (verdict.everCompromised) hits.push({ name: 'Has been compromised', points: 20, description });
+  if (judgement.everCompromised) {
+    hits.push({ name: 'Has been compromised', points: 20, description });
+  }
   return hits;
+};
+
+function holderLabel(value: Value, holder: string): string {
+  if (holder.includes('/')) return 'Its block';
+  return hostOrSelf(value).text === holder ? 'Its host' : 'A parent domain';
+}
+
+/** An all-clear is not handed down: a harmless site can serve a harmful page. */
+const inherited: Rule = ({ value, judgement, holder }) => {
+  if (!holder || holder.classification === 'non_malicious' || judgement.classification) return [];
+  const { text, classification } = holder;
+  return [
+    {
+      name: `${holderLabel(value, text)} is classified as ${classification}`,
+      points: classification === 'malicious' ? 75 : 50,
+      description: text,
+      page: pages.lookup(text),
+    },
+  ];
 };
 
 const sinkhole: Rule = ({ addresses, value }) => {
@@ -118,10 +142,10 @@ const newDomain: Rule = ({ registered, now }) => {
   return [{ name: 'Newly registered', points: 20, description, page, source, date }];
 };
 
-const dynamicDns: Rule = ({ verdict, warnings }) => {
+const dynamicDns: Rule = ({ judgement, warnings }) => {
   const list = warnings.find(({ role }) => role === 'dynamic-dns');
-  if (!(verdict.dynamicDns ?? list)) return [];
-  const description = verdict.dynamicDns ? 'Flagged by an analyst' : `On “${list?.name}”`;
+  if (!(judgement.dynamicDns ?? list)) return [];
+  const description = judgement.dynamicDns ? 'Flagged by an analyst' : `On “${list?.name}”`;
   return [{ name: 'Dynamic DNS', points: 10, description }];
 };
 
@@ -133,14 +157,15 @@ const lookAlike: Rule = ({ value }) => {
   ];
 };
 
-const benignList: Rule = ({ warnings, verdict }) => {
-  const list = warnings.find(isBenign);
-  if (!list || verdict.classification !== '') return [];
+const benignList: Rule = (facts) => {
+  const list = facts.warnings.find(isBenign);
+  if (!list || facts.judgement.classification !== '' || inherited(facts).length > 0) return [];
   return [{ name: 'Known infrastructure', points: -40, description: `On “${list.name}”` }];
 };
 
 const RULES = [
   analyst,
+  inherited,
   intelligence,
   attribution,
   sinkhole,
@@ -154,7 +179,7 @@ const RULES = [
 /** Every rule that applies. An analyst's all-clear takes back whatever the others gave. */
 export function applyRules(facts: Facts): Hit[] {
   const hits = RULES.flatMap((rule) => rule(facts));
-  if (facts.verdict.classification !== 'non_malicious') return hits;
+  if (facts.judgement.classification !== 'non_malicious') return hits;
   const description = 'The verdict of an analyst in your organization, which overrides the rest';
   return [{ name: 'Classified as non-malicious', points: 0 - sumOf(hits), description }, ...hits];
 }

@@ -1,0 +1,121 @@
+// Whether a value was seen, and when. Every page, reply and command that says so asks here.
+import { setImmediate as letOthersIn } from 'node:timers/promises';
+import type { SeenFields } from '#contract/routes/lookup/pivots.ts';
+import { EVIDENCE, type Evidence } from '#contract/terms/evidence.ts';
+import type { Value } from '#contract/values/values.ts';
+import { groupBy } from '#server/lib/group-by.ts';
+import { presentedIds, readCertificates } from '#server/modules/certificates/read.ts';
+import { rangesOfAs } from '#server/modules/networks/ranges.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import type { Services } from '#server/platform/services.ts';
+import type { Kind } from '#server/records/fact.ts';
+import { type Key, type KeyRange, textKey, valueKey, within } from '#server/records/keys.ts';
+import type { Selection, Side } from '#server/store/sightings/model.ts';
+import type { KeyPeriod } from '#server/store/sightings/periods.ts';
+import { visibleSources, type VisibleSources } from '#server/store/sources/sources.ts';
+import type { View } from '#server/store/sources/view.ts';
+
+const EVIDENCE_OF_KIND: Record<Kind, Evidence> = {
+  contact: 'network',
+  dns: 'dns',
+  certificate: 'certificates',
+  'certificate-field': 'certificates',
+  service: 'scans',
+  component: 'scans',
+  tracker: 'scans',
+  cookie: 'scans',
+  'cookie-domain': 'scans',
+  pair: 'scans',
+  registration: 'whois',
+  name: 'names',
+};
+
+const VALUES_A_STEP = 200;
+
+type Search = Pick<Selection, 'sources' | 'kinds'> & { side: Side };
+
+/** Both sides of every kind. Sharing a source does not share its contacts. */
+function searchesOf(visible: VisibleSources, tenantId: number): Search[] {
+  const own = visible.only((source) => source.tenantId === tenantId);
+  const kinds = (Object.keys(EVIDENCE_OF_KIND) as Kind[]).filter((kind) => kind !== 'contact');
+  return (['subject', 'value'] as const).flatMap((side): Search[] => [
+    { side, sources: visible.ids, kinds },
+    { side, sources: own.ids, kinds: ['contact'] },
+  ]);
+}
+
+/** The keys under which sightings name each value: its own, or every id of a certificate. */
+async function loadKeys(view: View, values: readonly Value[]): Promise<(value: Value) => Key[]> {
+  const hashes = values.filter(({ type }) => type === 'hash').map(({ text }) => text);
+  const certificates = await readCertificates(view, hashes);
+  const ids = await presentedIds(view, [...certificates.values()]);
+  const idsByHash = new Map([...certificates.keys()].map((hash, index) => [hash, ids[index]]));
+  return (value) => idsByHash.get(value.text)?.map(textKey) ?? [valueKey(value)];
+}
+
+/** A block or an AS number was seen when any of its addresses was. */
+async function rangesOf({ reference }: Services, view: View, value: Value): Promise<KeyRange[]> {
+  if (value.type === 'cidr') return [within(value)];
+  if (value.type !== 'asn') return [];
+  const announced = await rangesOfAs(reference, view.sources, value.number);
+  return announced.map(({ first, last }) => ({ from: first, to: last }));
+}
+
+async function periodsWithin(
+  { sightings }: View,
+  searches: readonly Search[],
+  ranges: readonly KeyRange[],
+): Promise<KeyPeriod[]> {
+  const periods: KeyPeriod[] = [];
+  for (const search of ranges.length > 0 ? searches : []) {
+    const occupied = new Set(await sightings.occupied(search, ranges));
+    for (const keys of ranges.filter((_, position) => occupied.has(position))) {
+      periods.push(...(await sightings.periods({ ...search, keys })));
+      await letOthersIn();
+    }
+  }
+  return periods;
+}
+
+function toSeenFields(periods: readonly KeyPeriod[]): SeenFields {
+  const times = periods.flatMap((each) => [each.firstSeen, each.lastSeen]).sort((a, b) => a - b);
+  const found = new Set(periods.map(({ kind }) => EVIDENCE_OF_KIND[kind]));
+  return {
+    seen: periods.length > 0 ? 'seen' : 'not_seen',
+    firstSeen: isoOrNull(times[0]),
+    lastSeen: isoOrNull(times.at(-1)),
+    seenIn: EVIDENCE.filter((evidence) => found.has(evidence)),
+  };
+}
+
+/**
+ * Reads when each value itself was seen, and returns a way to look each one up. A URL or an e-mail
+ * address is not seen because its host was.
+ */
+export async function loadSeen(
+  services: Services,
+  tenantId: number,
+  values: readonly Value[],
+): Promise<(value: Value) => SeenFields> {
+  const visible = await visibleSources(services.workspace, tenantId);
+  const view = { sightings: services.sightings, sources: visible.ids };
+  const searches = searchesOf(visible, tenantId);
+  const periodsOf = new Map<string, KeyPeriod[]>();
+
+  for (const some of chunksOf(values, VALUES_A_STEP)) {
+    const keysOf = await loadKeys(view, some);
+    const keys = [...new Set(some.flatMap(keysOf))];
+    const found: KeyPeriod[][] = [];
+    for (const search of searches) found.push(await view.sightings.periods({ ...search, keys }));
+    const byKey = groupBy(found.flat(), ({ key }) => key);
+
+    for (const value of some) {
+      const own = keysOf(value).flatMap((key) => byKey.get(key) ?? []);
+      const inside = await periodsWithin(view, searches, await rangesOf(services, view, value));
+      periodsOf.set(value.text, own.concat(inside));
+    }
+    await letOthersIn();
+  }
+  return ({ text }) => toSeenFields(periodsOf.get(text) ?? []);
+}
