@@ -8,7 +8,13 @@ export function withQuery(
   return search.size > 0 ? `${path}?${search}` : path;
 }
 
-const segment = encodeURIComponent;
+/** Mail and chat programs end a link at an apostrophe or a bracket, so those are escaped too. */
+function segment(text: string): string {
+  return encodeURIComponent(text).replace(
+    /['()]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+  );
+}
 
 /** The address of every page, for links in the dashboard and in API replies. */
 export const pages = {

@@ -48,8 +48,8 @@ test('a lead goes from a domain to a reviewed, labelled inventory', async ({ pag
   await page.keyboard.press('Escape');
   await expect(assets).toHaveCount(10);
   await assets.first().getByRole('checkbox').check();
-  await page.getByRole('button', { name: 'Edit these or all' }).click();
-  await dialog.getByLabel('Apply to').selectOption('matching');
+  await page.getByRole('button', { name: 'Select all 10' }).click();
+  await page.getByRole('button', { name: 'Edit', exact: true }).click();
   await dialog.getByLabel('Priority').selectOption('High');
   await dialog.getByLabel('live').check();
   await dialog.getByRole('button', { name: 'Save' }).click();

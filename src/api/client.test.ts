@@ -20,3 +20,15 @@ test("a failure keeps its fields, and a proxy's error page is told by its status
   expect(readFailure(409, JSON.stringify(failure))).toMatchObject(failure);
   expect(readFailure(502, '<html>').message).toBe('The server answered with status 502.');
 });
+
+test('a parameter’s name becomes a sentence for people', () => {
+  const fields = { retentionDays: 'must be at most 36,500' };
+  const failure = {
+    code: 'invalid_input',
+    message: 'retentionDays: must be at most 36,500',
+    fields,
+  };
+  expect(readFailure(400, JSON.stringify(failure)).message).toBe(
+    'Retention days must be at most 36,500',
+  );
+});

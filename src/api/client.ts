@@ -1,3 +1,4 @@
+import { listProblems } from '#contract/problems.ts';
 import { type ErrorCode, type Failure, splitRouteKey } from '#contract/route.ts';
 import type { Input, Output, RouteName } from '#contract/routes.ts';
 
@@ -23,12 +24,21 @@ export function unreachable(): ApiError {
   return new ApiError('unreachable', 'The server cannot be reached. Check that Spoor is running.');
 }
 
+/** The API's "query: is required" is for programs. People get a sentence. */
+function wordFailure(message: string, fields: Record<string, string> = {}): string {
+  const problems = Object.entries(fields);
+  const namesParameter = problems.some(([path, problem]) =>
+    message.includes(`${path}: ${problem}`),
+  );
+  return namesParameter ? listProblems(problems) : message;
+}
+
 /** A proxy in front of the server may answer with a page of its own instead of a `Failure`. */
 export function readFailure(status: number, body: string): ApiError {
   try {
     const failure: Partial<Failure> = JSON.parse(body);
     if (failure.code && failure.message) {
-      return new ApiError(failure.code, failure.message, failure);
+      return new ApiError(failure.code, wordFailure(failure.message, failure.fields), failure);
     }
   } catch {
     // Described by its status below.

@@ -8,6 +8,7 @@ import {
 import { useCallback, useEffect, useRef } from 'react';
 import type { Input, Output, RouteName } from '#contract/routes.ts';
 import { api } from './client.ts';
+import { apiInBulk } from './in-bulk.ts';
 
 /** Milliseconds between refreshes, or a function of the latest reply; false stops them. */
 export type Poll<Data> = number | false | ((data: Data) => number | false);
@@ -97,10 +98,10 @@ export function useEdit<Name extends RouteName>(route: Name, done?: string): Edi
   const running = useMutation({ ...tracking, meta: { done } });
   const submitting = useMutation({ ...tracking, meta: { done, showsFailure: true } });
   return {
-    run: (input) => running.mutate({ input, reply: api(route, input) }),
+    run: (input) => running.mutate({ input, reply: apiInBulk(route, input) }),
     submit(input) {
       // The caller does not wait for the refresh: it may be leaving a page whose object is gone.
-      const reply = api(route, input);
+      const reply = apiInBulk(route, input);
       submitting.mutate({ input, reply });
       return reply;
     },

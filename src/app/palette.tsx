@@ -5,7 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { VALUE_LABELS } from '#contract/values/values.ts';
 import { type PaletteSearch, useContributions } from '#src/entity/feature.ts';
-import { pageOfSubject, readSubject } from '#src/entity/value/target.ts';
+import { pageOfSubject, readSearch } from '#src/entity/value/target.ts';
 import { Modal } from '#src/ui/overlays/dialog.tsx';
 import { Key } from '#src/ui/text/badge.tsx';
 import { capitalize, revealHidden } from '#src/ui/text/format.ts';
@@ -83,7 +83,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
     if (run) requestAnimationFrame(() => setTimeout(run));
   }
 
-  const subject = readSubject(text);
+  const subject = readSearch(text);
   const isKeyword = subject.type === 'keyword';
   const lookUp = {
     label: isKeyword ? `Search for “${subject.text}”` : `Look up ${subject.text}`,

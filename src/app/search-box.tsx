@@ -2,9 +2,21 @@ import { clsx } from 'clsx';
 import { Search } from 'lucide-react';
 import { type FormEvent, type ReactNode, useRef, useState } from 'react';
 import { useNavigate } from 'react-router';
-import { pageOfSubject, readSubject } from '#src/entity/value/target.ts';
+import { pageOfList } from '#src/entity/saved-list.ts';
+import { pageOfSubject, readSearch } from '#src/entity/value/target.ts';
 import { Key } from '#src/ui/text/badge.tsx';
 import { useShortcut } from '#src/ui/use-shortcut.ts';
+
+/** Several values, or a range of addresses, go to bulk lookup. */
+async function pageOfSearch(text: string): Promise<string> {
+  const subject = readSearch(text);
+  if (subject.type !== 'keyword' || !/[.:].*[.:]|\w{32}/.test(text)) return pageOfSubject(subject);
+  // Loaded only now, since the list of public suffixes is too large for the first load.
+  const { findValues } = await import('#contract/values/find-values.ts');
+  const values = findValues(text);
+  if (values.length > 1) return pageOfList(values.map((value) => value.text));
+  return pageOfSubject(values[0]?.type === 'cidr' ? values[0] : subject);
+}
 
 export function SearchBox(): ReactNode {
   const navigate = useNavigate();
@@ -18,11 +30,10 @@ export function SearchBox(): ReactNode {
 
   function lookUp(event: FormEvent): void {
     event.preventDefault();
-    const subject = readSubject(text);
-    if (!subject.text) return;
+    if (!readSearch(text).text) return;
     setText('');
     input.current?.blur();
-    void navigate(pageOfSubject(subject));
+    void pageOfSearch(text).then(navigate);
   }
 
   return (

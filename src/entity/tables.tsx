@@ -57,7 +57,10 @@ export function QueryTable<Row extends object>(props: QueryTableProps<Row>): Rea
       state={state}
       chips={params.start || params.end ? [...chips, rangeChip] : chips}
       query={{ data, error, refetch, updating: isPlaceholderData }}
-      loadAll={() => loadAllRows((page) => load({ ...params, page, size: maxSize }))}
+      listKey={JSON.stringify([queryKey, params.start, params.end])}
+      loadAll={(options) =>
+        loadAllRows((page, signal) => load({ ...params, page, size: maxSize }, signal), options)
+      }
     />
   );
 }
@@ -127,6 +130,7 @@ export function ListTable<Row extends object>(props: ListTableProps<Row>): React
         refetch: () => query?.refetch(),
         updating: false,
       }}
+      listKey={rows?.map(props.rowId).sort().join() ?? ''}
       loadAll={async () => selectRows(rows ?? [], columns, all).rows}
     />
   );

@@ -1,4 +1,4 @@
-import { useNavigate, useSearchParams } from 'react-router';
+import { useLocation, useNavigate, useSearchParams } from 'react-router';
 
 export type UrlChanges = Record<string, string | readonly string[] | undefined>;
 type ChangeUrl = (changes: UrlChanges, options?: { replace?: boolean }) => void;
@@ -9,6 +9,7 @@ let underWay: URLSearchParams | null = null;
 /** The query string, and a way to change some of it. An empty value removes its parameter. */
 export function useUrlState(): [URLSearchParams, ChangeUrl] {
   const [params] = useSearchParams();
+  const { state } = useLocation();
   const navigate = useNavigate();
 
   const change: ChangeUrl = (changes, options) => {
@@ -18,7 +19,10 @@ export function useUrlState(): [URLSearchParams, ChangeUrl] {
       for (const each of [value].flat()) if (each) next.append(name, each);
     }
     underWay = next;
-    const going = navigate({ search: next.toString() }, { ...options, preventScrollReset: true });
+    const going = navigate(
+      { search: next.toString() },
+      { ...options, state, preventScrollReset: true },
+    );
     void Promise.resolve(going).finally(() => {
       if (underWay === next) underWay = null;
     });

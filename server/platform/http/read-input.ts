@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
+import { listProblems, problemSentence, wordIssue } from '#contract/problems.ts';
 import type { Route } from '#contract/route.ts';
 import { isObject, type JsonObject } from '#server/lib/json.ts';
 import { describeSize } from '#server/lib/sizes.ts';
@@ -9,7 +10,6 @@ import { loosen } from './lenient.ts';
 
 const MAX_BODY_BYTES = 16 * 1024 ** 2;
 const MAX_PUBLIC_BODY_BYTES = 1024 ** 2;
-const PROBLEMS_NAMED = 3;
 
 export async function readBody(body: IncomingMessage, limit: number): Promise<Buffer> {
   const tooLarge = (): AppError =>
@@ -50,11 +50,9 @@ function withOurNames(given: JsonObject, { inputAliases = {} }: Route): JsonObje
   };
 }
 
-function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
-  if (issue.input === undefined) return 'is required';
-  if (issue.code !== 'invalid_value') return undefined;
-  const allowed = issue.values.filter((value) => value !== '').join(', ');
-  return `${JSON.stringify(issue.input).slice(0, 80)} is not allowed; use one of ${allowed}`;
+/** A parameter is named as a program sends it, and a place deeper in the input in words. */
+function describeProblem(path: string, problem: string): string {
+  return /^\w+$/.test(path) ? `${path}: ${problem}` : problemSentence(path, problem);
 }
 
 /** Checks data against a schema, or throws the 400 that names each field at fault. */
@@ -62,17 +60,13 @@ export function parseInput<Schema extends z.ZodType>(
   schema: Schema,
   data: unknown,
 ): z.output<Schema> {
-  const result = schema.safeParse(data, { error: explainIssue });
+  const result = schema.safeParse(data, { error: wordIssue });
   if (result.success) return result.data;
   const problems = result.error.issues.map(
     (issue) => [issue.path.join('.'), issue.message] as const,
   );
-  const named = problems
-    .slice(0, PROBLEMS_NAMED)
-    .map(([field, problem]) => (field ? `${field}: ${problem}` : problem));
-  if (problems.length > PROBLEMS_NAMED) named.push(`and ${problems.length - PROBLEMS_NAMED} more`);
   const fields = Object.fromEntries(problems.slice(0, 100));
-  throw new AppError('invalid_input', named.join('; '), { fields });
+  throw new AppError('invalid_input', listProblems(problems, describeProblem), { fields });
 }
 
 /** The query string, the body and the path, in rising precedence, as one checked input. */

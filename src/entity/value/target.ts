@@ -13,6 +13,17 @@ export function readSubject(text: string): Subject {
   return value && !isWord ? value : { type: 'keyword', text: refang(text).trim() };
 }
 
+const STRAY_MARKS = /^[^\p{L}\p{N}*_]+|(?<=[\p{L}\p{N}])[^\p{L}\p{N}]+$/gu;
+
+/** What someone typed or pasted into a search, less the punctuation that was copied with a value. */
+export function readSearch(text: string): Subject {
+  const exact = readSubject(text);
+  // A bullet in front of a name would otherwise be read as part of an international name.
+  if (exact.type !== 'keyword' && exact.type !== 'domain') return exact;
+  const bare = readSubject(refang(text).replace(STRAY_MARKS, ''));
+  return bare.type === 'keyword' ? exact : bare;
+}
+
 /** Something that can be pivoted on. */
 export interface Target {
   text: string;

@@ -1,6 +1,6 @@
 import { Search } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
-import { useNavigate } from 'react-router';
+import { useLocation, useNavigate } from 'react-router';
 import { findValues } from '#contract/values/find-values.ts';
 import { listInLink, pageOfList } from '#src/entity/saved-list.ts';
 import { Button } from '#src/ui/controls/button.tsx';
@@ -22,7 +22,9 @@ function whyNot(count: number): string | undefined {
 
 function PasteForm({ list }: { list: string[] }): ReactNode {
   const navigate = useNavigate();
-  const [text, setText] = useState(list.join('\n'));
+  // The link holds only the values. The browser's history keeps the text that they came from.
+  const pasted: string | undefined = useLocation().state?.pasted;
+  const [text, setText] = useState(pasted ?? list.join('\n'));
   const settled = useDeferredValue(text);
   const found = useMemo(() => findValues(settled).map((value) => value.text), [settled]);
   const obstacle = whyNot(found.length);
@@ -43,7 +45,7 @@ function PasteForm({ list }: { list: string[] }): ReactNode {
           variant="primary"
           icon={Search}
           disabledReason={obstacle}
-          onClick={() => navigate(pageOfList(found))}
+          onClick={() => navigate(pageOfList(found), { state: { pasted: text } })}
         >
           Look up
         </Button>

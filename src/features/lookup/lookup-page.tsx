@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect } from 'react';
-import { Navigate, useLocation, useParams } from 'react-router';
+import { Navigate, useLocation } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { explainUnreadable } from '#contract/values/values.ts';
 import { useUser } from '#src/api/session.ts';
@@ -10,6 +10,7 @@ import { pageOfSubject, readSubject } from '#src/entity/value/target.ts';
 import { Page } from '#src/ui/layout/page.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { revealHidden, shorten } from '#src/ui/text/format.ts';
+import { useRestOfPath } from '#src/ui/use-rest-of-path.ts';
 import { ValuePage } from './value-page.tsx';
 
 const KEYWORD_LENGTH = { min: 3, max: 253 };
@@ -43,7 +44,7 @@ function KeywordPage({ text }: { text: string }): ReactNode {
 }
 
 export function LookupPage(): ReactNode {
-  const { '*': asked = '' } = useParams();
+  const asked = useRestOfPath(pages.lookup(''));
   const { search } = useLocation();
   const { email } = useUser();
   const subject = readSubject(asked);

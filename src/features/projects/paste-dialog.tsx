@@ -1,36 +1,45 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import { type ReactNode, useDeferredValue, useMemo } from 'react';
-import { useWatch } from 'react-hook-form';
+import type { ReactNode } from 'react';
+import { useController, useWatch } from 'react-hook-form';
 import { toast } from 'sonner';
 import { z } from 'zod';
 import type { ProjectSummary } from '#contract/routes/casework/projects.ts';
 import { ARTIFACT_LABELS, ARTIFACT_TYPES } from '#contract/terms/artifacts.ts';
+import { api, ApiError } from '#src/api/client.ts';
 import { Button } from '#src/ui/controls/button.tsx';
+import { Checkbox } from '#src/ui/controls/inputs.tsx';
 import { SelectField, TextareaField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
 import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { countOf, formatNumber, shorten } from '#src/ui/text/format.ts';
+import { usePaused } from '#src/ui/use-paused.ts';
 import { artifactDetails, ArtifactFields, NO_DETAILS } from './artifact-fields.tsx';
 import { whyNotFill } from './permissions.ts';
 import type { ProjectDialogProps } from './project-dialogs.tsx';
-import { type Pasted, readPasted } from './read-pasted.ts';
+import { type Pasted, readPastedLines, readPastedReport } from './read-pasted.ts';
 import { useAddArtifacts } from './use-add-artifacts.ts';
 
-const schema = artifactDetails
-  .extend({ text: z.string(), type: z.string() })
-  .refine(({ text, type }) => readPasted(text, type).items.length > 0, {
-    path: ['text'],
-    error: 'No value was found. For keywords and other free text, choose a type.',
-  });
+const schema = artifactDetails.extend({
+  text: z.string().trim().min(1),
+  type: z.string(),
+  /** The values that were held back, and that the user has ticked all the same. */
+  released: z.array(z.string()),
+});
 type Values = z.input<typeof schema>;
 
+const NO_VALUE = 'No value was found. For keywords and other free text, choose a type.';
+const ALL_HELD_BACK = 'Every value was held back. Tick those that you want to add.';
+const NOTHING_PASTED: Pasted = { items: [], heldBack: [], skipped: [] };
 const TYPES = [
   { value: '', label: 'Detect in the text' },
   ...ARTIFACT_TYPES.map((value) => ({ value, label: ARTIFACT_LABELS[value] })),
 ];
 
-function summarise({ items, skipped }: Pasted): string {
-  if (items.length + skipped.length === 0) return 'A list or a whole report, defanged or not.';
+function summarise({ items, heldBack, skipped }: Pasted): string {
+  if (items.length + heldBack.length + skipped.length === 0) {
+    return 'A list or a whole report, defanged or not.';
+  }
   const counts = new Map<string, number>();
   for (const { type } of items) {
     counts.set(ARTIFACT_LABELS[type], (counts.get(ARTIFACT_LABELS[type]) ?? 0) + 1);
@@ -41,10 +50,53 @@ function summarise({ items, skipped }: Pasted): string {
   return `${found} Nothing on ${countOf(skipped.length, 'line')}, such as “${shorten(skipped[0], 40)}”.`;
 }
 
+async function readPasted(text: string, type: string, signal?: AbortSignal): Promise<Pasted> {
+  if (type) return readPastedLines(text, type);
+  const { results } = await api('POST /api/v1/articles/extract', { text }, signal);
+  return readPastedReport(text, results);
+}
+
+function HeldBack({ values }: { values: Pasted['heldBack'] }): ReactNode {
+  const { value: released, onChange } = useController<Values, 'released'>({
+    name: 'released',
+  }).field;
+  const toggle = (query: string): void =>
+    onChange(
+      released.includes(query) ? released.filter((each) => each !== query) : [...released, query],
+    );
+  return (
+    <fieldset className="min-w-0">
+      <legend className="font-medium">Held back: {countOf(values.length, 'value')}</legend>
+      <p className="mb-1 text-xs text-muted">Tick any that belong in the project.</p>
+      <ul className="max-h-36 overflow-y-auto rounded-md border px-3 py-1">
+        {values.map(({ query, doubt }) => (
+          <li
+            key={query}
+            className="flex flex-wrap items-center justify-between gap-x-3 wrap-anywhere"
+          >
+            <Checkbox
+              label={shorten(query, 60)}
+              title={query}
+              checked={released.includes(query)}
+              onChange={() => toggle(query)}
+            />
+            <span className="text-xs text-muted">{doubt}</span>
+          </li>
+        ))}
+      </ul>
+    </fieldset>
+  );
+}
+
 function PasteFields(): ReactNode {
   const [typed, type] = useWatch<Values, ['text', 'type']>({ name: ['text', 'type'] });
-  const text = useDeferredValue(typed);
-  const pasted = useMemo(() => readPasted(text, type), [text, type]);
+  const text = usePaused(typed);
+  const { data: pasted = NOTHING_PASTED, error } = useQuery({
+    queryKey: ['pasted', text, type],
+    queryFn: ({ signal }) => (text.trim() ? readPasted(text, type, signal) : NOTHING_PASTED),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
   return (
     <>
       <TextareaField
@@ -53,8 +105,9 @@ function PasteFields(): ReactNode {
         rows={7}
         spellCheck={false}
         className="font-mono"
-        hint={summarise(pasted)}
+        hint={error?.message ?? summarise(pasted)}
       />
+      {pasted.heldBack.length > 0 && <HeldBack values={pasted.heldBack} />}
       <SelectField
         name="type"
         label="Type"
@@ -69,10 +122,16 @@ function PasteFields(): ReactNode {
 function PasteDialog({ project, onClose }: ProjectDialogProps): ReactNode {
   const add = useAddArtifacts();
 
-  async function submit({ text, type, ...details }: Values): Promise<void> {
-    const { items } = readPasted(text, type);
-    await add(items, { ...details, project: project.guid });
-    toast.success(`Added ${countOf(items.length, 'artifact')}`);
+  async function submit({ text, type, released, ...details }: Values): Promise<void> {
+    const { items, heldBack } = await readPasted(text, type);
+    const ticked = heldBack.filter(({ query }) => released.includes(query));
+    if (items.length + ticked.length === 0) {
+      const problem = heldBack.length > 0 ? ALL_HELD_BACK : NO_VALUE;
+      throw new ApiError('invalid_input', problem, { fields: { text: problem } });
+    }
+    const chosen = [...items, ...ticked];
+    await add(chosen, { ...details, project: project.guid });
+    toast.success(`Added ${countOf(chosen.length, 'artifact')}`);
   }
 
   return (
@@ -81,7 +140,7 @@ function PasteDialog({ project, onClose }: ProjectDialogProps): ReactNode {
       title="Add artifacts"
       draft={`add artifacts ${project.guid}`}
       schema={schema}
-      defaults={{ ...NO_DETAILS, text: '', type: '' }}
+      defaults={{ ...NO_DETAILS, text: '', type: '', released: [] }}
       submit="Add artifacts"
       onSubmit={submit}
       onClose={onClose}

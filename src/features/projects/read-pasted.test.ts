@@ -1,21 +1,31 @@
 import { expect, test } from 'vitest';
-import { readPasted } from './read-pasted.ts';
+import { readPastedLines, readPastedReport } from './read-pasted.ts';
 
-test('picks defanged values out of prose, once each, and names the lines that hold none', () => {
-  const text = 'Seen at Evil[.]example and 203.0.113[.]9.\r\nNothing here\nevil.example';
-  expect(readPasted(text, '')).toEqual({
+test('holds back what a report cites, keeps its CVEs, and names the lines that hold nothing', () => {
+  const text = 'Evil[.]example uses CVE-2024-1001.\r\nNothing here\nSee https://vendor.example/';
+  const doubt = 'Reads as a reference';
+  const extracted = [
+    { type: 'domain', value: 'evil.example', doubt: null },
+    { type: 'url', value: 'https://vendor.example/', doubt },
+  ];
+  expect(readPastedReport(text, extracted)).toEqual({
     items: [
       { type: 'domain', query: 'evil.example' },
-      { type: 'ip', query: '203.0.113.9' },
+      { type: 'cve', query: 'CVE-2024-1001' },
     ],
+    heldBack: [{ type: 'url', query: 'https://vendor.example/', doubt }],
     skipped: ['Nothing here'],
   });
 });
 
 test('with a type, takes each line whole', () => {
-  expect(readPasted(' Apache httpd \n\nnginx', 'component').items).toEqual([
+  expect(readPastedLines(' Apache httpd \n\nnginx', 'component').items).toEqual([
     { type: 'component', query: 'Apache httpd' },
     { type: 'component', query: 'nginx' },
   ]);
-  expect(readPasted('example.com', 'ip')).toEqual({ items: [], skipped: ['example.com'] });
+  expect(readPastedLines('example.com', 'ip')).toEqual({
+    items: [],
+    heldBack: [],
+    skipped: ['example.com'],
+  });
 });

@@ -1,14 +1,17 @@
 import { Search, TextSearch } from 'lucide-react';
 import { type FormEvent, type ReactNode, Suspense } from 'react';
-import { useNavigate } from 'react-router';
+import { Link, useNavigate } from 'react-router';
 import { pages, withQuery } from '#contract/pages.ts';
 import { refang } from '#contract/values/defang.ts';
+import { VALUE_LABELS } from '#contract/values/values.ts';
 import { useContributions } from '#src/entity/feature.ts';
 import { LookupTabs } from '#src/entity/lookup/lookup-tabs.tsx';
 import { TimeRangePicker } from '#src/entity/lookup/time-range-picker.tsx';
 import { useTimeRange } from '#src/entity/lookup/time-range.ts';
+import { pageOfSubject, readSearch } from '#src/entity/value/target.ts';
 import { Button } from '#src/ui/controls/button.tsx';
 import { Input, Select } from '#src/ui/controls/inputs.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
 import { Page } from '#src/ui/layout/page.tsx';
 import { Skeleton, State } from '#src/ui/layout/states.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
@@ -90,6 +93,21 @@ function Results({ query, scope }: SearchProps): ReactNode {
   return <LookupTabs key={text} subject={{ type: 'keyword', text }} />;
 }
 
+/** A keyword matches text only, so a value is better served by its own page. */
+function OwnPageLink({ query }: { query: string }): ReactNode {
+  const subject = readSearch(query);
+  if (subject.type === 'keyword') return null;
+  return (
+    <Notice>
+      This searches for text. All that is known of the {VALUE_LABELS[subject.type]} is on its own
+      page:{' '}
+      <Link to={pageOfSubject(subject)} className="link wrap-anywhere">
+        Look up {subject.text}
+      </Link>
+    </Notice>
+  );
+}
+
 export function SearchPage(): ReactNode {
   const [params] = useUrlState();
   const query = params.get('query')?.trim() ?? '';
@@ -98,6 +116,7 @@ export function SearchPage(): ReactNode {
   return (
     <Page title="Search" crumbs={[{ label: 'Investigate' }]} actions={<TimeRangePicker />}>
       <SearchForm key={`${scope.value} ${query}`} query={query} scope={scope} />
+      <OwnPageLink query={query} />
       <Results query={query} scope={scope} />
     </Page>
   );

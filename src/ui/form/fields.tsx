@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
 import { type ComponentProps, type ReactNode, useId, useState } from 'react';
-import { type ControllerRenderProps, useController } from 'react-hook-form';
+import { type ControllerRenderProps, type FieldError, useController } from 'react-hook-form';
+import { problemSentence } from '#contract/problems.ts';
 import { Checkbox, Input, type Option, Select, Textarea } from '#src/ui/controls/inputs.tsx';
 import { TagInput } from '#src/ui/controls/tag-editor.tsx';
 import { capitalize } from '#src/ui/text/format.ts';
@@ -23,6 +24,15 @@ interface CustomFieldProps extends FieldProps {
   children: (control: Control) => ReactNode;
 }
 
+/** The problem of a field that holds a list, such as tags, lies in one of its items. */
+function describeError(name: string, error: FieldError): string {
+  const items: (FieldError | undefined)[] = Array.isArray(error) ? error : [];
+  const index = items.findIndex((item) => item?.message);
+  const problem = items[index]?.message;
+  if (problem) return problemSentence(`${name}.${index}`, problem);
+  return error.message ?? 'Check this field';
+}
+
 /** A label, a control of your own, and its hint or what is wrong with it. */
 export function Field({ name, label, hint, labelled, children }: CustomFieldProps): ReactNode {
   const id = useId();
@@ -40,7 +50,7 @@ export function Field({ name, label, hint, labelled, children }: CustomFieldProp
       <div id={note} className={clsx('text-xs empty:hidden', labelled && '-mt-1 pl-6')}>
         {error ? (
           <p role="alert" className="text-danger">
-            {capitalize(error.message ?? 'Check this field')}
+            {capitalize(describeError(name, error))}
           </p>
         ) : (
           hint && <p className="text-muted">{hint}</p>

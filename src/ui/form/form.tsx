@@ -8,6 +8,7 @@ import {
   useForm,
 } from 'react-hook-form';
 import type { z } from 'zod';
+import { wordIssue } from '#contract/problems.ts';
 import { Button } from '#src/ui/controls/button.tsx';
 import { Notice } from '#src/ui/layout/notice.tsx';
 import { Dialog, DialogButtons, type DialogProps } from '#src/ui/overlays/dialog.tsx';
@@ -41,14 +42,8 @@ function fieldProblems(error: unknown): [name: string, message: string][] {
   return Object.entries(fields ?? {}).map(([name, message]) => [name, String(message)]);
 }
 
-/** Zod's own wording is for programmers; a schema's message takes precedence over these. */
-const plainWording: z.core.$ZodErrorMap = (issue) => {
-  if (issue.input === undefined || issue.input === '') return 'Fill this in';
-  if (issue.code === 'too_big' && issue.origin === 'string') {
-    return `Use at most ${issue.maximum} characters`;
-  }
-  return undefined;
-};
+const plainWording: z.core.$ZodErrorMap = (issue) =>
+  issue.input === undefined || issue.input === '' ? 'Fill this in' : wordIssue(issue);
 
 function storedValuesIn(error: unknown): FieldValues | undefined {
   return error instanceof Error && 'current' in error ? (error.current as FieldValues) : undefined;

@@ -1,28 +1,27 @@
 import { clsx } from 'clsx';
-import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, IconButton } from '#src/ui/controls/button.tsx';
+import { Button } from '#src/ui/controls/button.tsx';
 import { Notice } from '#src/ui/layout/notice.tsx';
 import { Failed, type Loadable, Stale, State } from '#src/ui/layout/states.tsx';
-import { capitalize, formatNumber, type Noun, plural } from '#src/ui/text/format.ts';
+import { capitalize, type Noun, plural } from '#src/ui/text/format.ts';
 import { useShortcut } from '#src/ui/use-shortcut.ts';
 import type { Column } from './columns.tsx';
 import { ExportMenu } from './export-menu.tsx';
 import { type Chip, chipsOf, FilterChip, FilterMenu, TextFilter } from './filters.tsx';
 import { Pager } from './pager.tsx';
-import type { RowPage } from './rows.ts';
+import type { LoadAll, RowPage } from './rows.ts';
+import { SelectionBar } from './selection-bar.tsx';
 import { TableGrid } from './table-grid.tsx';
-import type { Filter, TableParams, TableState } from './table-state.ts';
+import type { Filter, TableState } from './table-state.ts';
 import { useGrid } from './use-grid.ts';
+import { useSelection } from './use-selection.ts';
 
 const NO_ROWS: never[] = [];
 
 export interface Selection<Row> {
+  /** After "Select all", those of every page. */
   rows: Row[];
   clear: () => void;
-  /** For an action on all that match: how many do, and under which filters. */
-  total: number;
-  params: TableParams;
 }
 
 export interface TableOptions<Row> {
@@ -48,7 +47,9 @@ export interface TableOptions<Row> {
 interface DataTableProps<Row> extends TableOptions<Row> {
   state: TableState;
   query: Loadable<RowPage<Row>> & { updating: boolean };
-  loadAll: () => Promise<readonly Row[]>;
+  loadAll: LoadAll<Row>;
+  /** Changes when the table shows another list, as under a new time range. That ends a selection. */
+  listKey: string;
 }
 
 interface NoRowsProps {
@@ -85,9 +86,9 @@ export function DataTable<Row extends object>(props: DataTableProps<Row>): React
   const { label = capitalize(plural(noun)) } = props;
   const { rows = NO_ROWS, total = 0, partial } = query.data ?? {};
   const chips = [...chipsOf(filters, state), ...(props.chips ?? [])];
-  const grid = useGrid<Row>({ rows, columns, rowId, state });
-  const selected = grid.getSelectedRowModel().rows.map((row) => row.original);
-  const clear = (): void => grid.resetRowSelection(true);
+  const selection = useSelection<Row>({ ...props, rows, params: state.params });
+  const { rows: selected, clear } = selection;
+  const grid = useGrid<Row>({ rows, columns, rowId, state, selection });
   useShortcut('Escape', clear);
 
   const loading = !query.data && !query.error;
@@ -145,16 +146,9 @@ export function DataTable<Row extends object>(props: DataTableProps<Row>): React
         {query.error && !query.data && <Failed error={query.error} retry={query.refetch} />}
       </div>
       {selected.length > 0 && (
-        <section
-          aria-label="Selection"
-          className="floating sticky bottom-4 z-20! mx-auto flex flex-wrap items-center justify-center gap-1.5 p-1.5 pl-3"
-        >
-          <output className="pr-1.5 font-medium tabular-nums">
-            {formatNumber(selected.length)} selected
-          </output>
-          {bulkActions?.({ rows: selected, clear, total, params: state.params })}
-          <IconButton icon={X} label="Clear selection" onClick={clear} />
-        </section>
+        <SelectionBar selection={selection} total={total}>
+          {bulkActions?.({ rows: selected, clear })}
+        </SelectionBar>
       )}
     </div>
   );

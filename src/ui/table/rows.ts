@@ -9,14 +9,24 @@ export interface RowPage<Row> {
   partial?: boolean;
 }
 
+interface LoadAllOptions {
+  signal?: AbortSignal;
+  onProgress?: (count: number) => void;
+}
+
+/** Fetches the rows of every page, for an export or a selection. */
+export type LoadAll<Row> = (options?: LoadAllOptions) => Promise<readonly Row[]>;
+
 /** Pages through a query to its end. */
 export async function loadAllRows<Row>(
-  load: (page: number) => Promise<RowPage<Row>>,
+  load: (page: number, signal?: AbortSignal) => Promise<RowPage<Row>>,
+  { signal, onProgress }: LoadAllOptions = {},
 ): Promise<Row[]> {
   let all: Row[] = [];
   for (let page = 0; ; page++) {
-    const { rows, total } = await load(page);
+    const { rows, total } = await load(page, signal);
     all = all.concat(rows);
+    onProgress?.(all.length);
     if (rows.length === 0 || all.length >= total) return all;
   }
 }

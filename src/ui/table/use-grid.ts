@@ -3,17 +3,16 @@ import {
   functionalUpdate,
   type ReactTable,
   rowSelectionFeature,
-  type RowSelectionState,
   rowSortingFeature,
   tableFeatures,
   useTable,
 } from '@tanstack/react-table';
-import { useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import type { Column } from './columns.tsx';
 import type { TableState } from './table-state.ts';
+import type { RowSelection } from './use-selection.ts';
 
 const features = tableFeatures({ rowSelectionFeature, rowSortingFeature });
-const NOTHING_SELECTED: RowSelectionState = {};
 
 export type Grid<Row extends object> = ReactTable<typeof features, Row>;
 
@@ -22,15 +21,13 @@ interface GridOptions<Row> {
   columns: readonly Column<Row>[];
   rowId: (row: Row) => string | number;
   state: TableState;
+  selection: RowSelection<Row>;
 }
 
-/** TanStack Table over one page of rows, sorted elsewhere. A selection lasts as long as its page. */
+/** TanStack Table over one page of rows, sorted elsewhere. */
 export function useGrid<Row extends object>(options: GridOptions<Row>): Grid<Row> {
-  const { rows, columns, rowId, state } = options;
+  const { rows, columns, rowId, state, selection } = options;
   const { sort, order } = state.params;
-  const page = JSON.stringify(state.params);
-  const [selection, setSelection] = useState({ page, rows: NOTHING_SELECTED });
-  const rowSelection = selection.page === page ? selection.rows : NOTHING_SELECTED;
   const sorting = useMemo(
     () => (sort ? [{ id: sort, desc: order === 'desc' }] : []),
     [sort, order],
@@ -49,12 +46,11 @@ export function useGrid<Row extends object>(options: GridOptions<Row>): Grid<Row
     manualSorting: true,
     enableMultiSort: false,
     enableSortingRemoval: false,
-    state: { sorting, rowSelection },
+    state: { sorting, rowSelection: selection.ids },
     onSortingChange(updater) {
       const [next] = functionalUpdate(updater, sorting);
       state.change({ sort: next?.id, order: next?.desc ? 'desc' : 'asc' });
     },
-    onRowSelectionChange: (updater) =>
-      setSelection({ page, rows: functionalUpdate(updater, rowSelection) }),
+    onRowSelectionChange: (updater) => selection.setIds(functionalUpdate(updater, selection.ids)),
   });
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useWatch } from 'react-hook-form';
 import type { DraftIndicator } from '#contract/routes/intel/articles.ts';
 import { INDICATOR_LABELS } from '#contract/terms/intel.ts';
@@ -8,8 +8,8 @@ import { Panel } from '#src/ui/layout/panel.tsx';
 import { Loaded, State } from '#src/ui/layout/states.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { formatNumber, revealHidden, shorten } from '#src/ui/text/format.ts';
+import { usePaused } from '#src/ui/use-paused.ts';
 
-const TYPING_PAUSE_MS = 300;
 const LONGEST_VALUE = 48;
 
 export type Candidate = DraftIndicator & { doubt: string | null };
@@ -19,15 +19,6 @@ export interface Review {
   withStored(found: Candidate[]): Candidate[];
   isKept(candidate: Candidate): boolean;
   setKept(value: string, isKept: boolean): void;
-}
-
-function usePaused(text: string): string {
-  const [paused, setPaused] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setPaused(text), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return paused;
 }
 
 function CandidateRow({ candidate, review }: { candidate: Candidate; review: Review }): ReactNode {

@@ -48,12 +48,7 @@ function ApprovedCounts({ vendor }: { vendor: number | undefined }): ReactNode {
   );
 }
 
-function BulkActions({
-  rows,
-  total,
-  clear,
-  filters,
-}: Selection<AssetRecord> & { filters: unknown }): ReactNode {
+function BulkActions({ rows, clear }: Selection<AssetRecord>): ReactNode {
   const update = useEdit('POST /v1/globalinventory/update', 'Assets updated');
   const show = useDialog();
   function decide(state: 'CONFIRMED' | 'DISMISSED'): void {
@@ -61,14 +56,7 @@ function BulkActions({
     clear();
   }
   const edit = (): void =>
-    show((close) => (
-      <EditAssetsDialog
-        assets={rows}
-        matching={{ total, filters }}
-        onDone={clear}
-        onClose={close}
-      />
-    ));
+    show((close) => <EditAssetsDialog assets={rows} several onDone={clear} onClose={close} />);
   return (
     <>
       <Button icon={Check} onClick={() => decide('CONFIRMED')}>
@@ -78,7 +66,7 @@ function BulkActions({
         Dismiss
       </Button>
       <Button icon={Pencil} onClick={edit}>
-        {total > rows.length ? 'Edit these or all' : 'Edit'}
+        Edit
       </Button>
     </>
   );
@@ -133,9 +121,7 @@ export function AssetsPage(): ReactNode {
         toolbar={
           <SavedSearches vendor={vendor} searches={searches} open={saved} filters={filters} />
         }
-        bulkActions={
-          canEdit ? (selection) => <BulkActions {...selection} filters={filters} /> : undefined
-        }
+        bulkActions={canEdit ? (selection) => <BulkActions {...selection} /> : undefined}
         empty={
           <State
             icon={Boxes}

@@ -23,7 +23,6 @@ const labelEdit = z.object({
   ids: z.array(z.number()),
 });
 const schema = z.object({
-  reach: z.enum(['selected', 'matching']),
   state: text,
   priority: text,
   primaryContact: text,
@@ -42,7 +41,6 @@ function defaultsOf(asset: AssetRecord | undefined): Values {
       ? { action: 'UPDATE', ids: asset[`${kind}s`].map(({ id }) => id) }
       : { action: 'ADD', ids: [] };
   return {
-    reach: 'selected',
     state: asset?.removedState ?? asset?.state ?? '',
     priority: asset?.priority ?? '',
     primaryContact: asset?.primaryContact?.name ?? '',
@@ -75,35 +73,34 @@ function changedProperties(values: Values, before: Values): Property[] {
 
 interface EditAssetsProps {
   assets: AssetRecord[];
-  /** The search that they were selected from. Without it, one asset is edited. */
-  matching?: { total: number; filters: unknown };
+  /** They are a table's selection, so the form starts empty. Otherwise one asset is edited. */
+  several?: boolean;
   onDone?: () => void;
   onClose: () => void;
 }
 
 export function EditAssetsDialog({
   assets,
-  matching,
+  several = false,
   onDone,
   onClose,
 }: EditAssetsProps): ReactNode {
   const update = useEdit('POST /v1/globalinventory/update');
-  const defaults = defaultsOf(matching ? undefined : assets[0]);
+  const defaults = defaultsOf(several ? undefined : assets[0]);
   const choices = (labels: Record<string, string>): ReturnType<typeof optionsOf> => [
-    ...(matching ? [UNCHANGED] : []),
+    ...(several ? [UNCHANGED] : []),
     ...optionsOf(labels),
   ];
 
   async function save(values: Values, base: Values): Promise<void> {
     const properties = changedProperties(values, base);
     if (properties.length === 0) return;
-    const query = values.reach === 'matching' ? matching?.filters : exactly(assets);
-    const { previous } = matching
+    const { previous } = several
       ? {}
       : changesOf(values, base, ['note', 'primaryContact', 'externalID']);
     const { updated } = await update.submit({
       vendor: assets[0]?.vendor,
-      query,
+      query: exactly(assets),
       properties,
       previous,
     });
@@ -114,27 +111,14 @@ export function EditAssetsDialog({
   return (
     <FormDialog
       wide
-      title={matching ? 'Edit assets' : 'Edit asset'}
-      draft={matching ? undefined : `asset ${assets[0]?.uuid}`}
+      title={several ? `Edit ${countOf(assets.length, 'asset')}` : 'Edit asset'}
+      draft={several ? undefined : `asset ${assets[0]?.uuid}`}
       schema={schema}
       defaults={defaults}
       submit="Save"
       onSubmit={save}
       onClose={onClose}
     >
-      {matching && (
-        <SelectField
-          name="reach"
-          label="Apply to"
-          options={[
-            { value: 'selected', label: `${countOf(assets.length, 'selected asset')}` },
-            {
-              value: 'matching',
-              label: `All that match the search: ${countOf(matching.total, 'asset')}`,
-            },
-          ]}
-        />
-      )}
       <div className="grid gap-4 sm:grid-cols-2">
         <SelectField
           name="state"
@@ -146,10 +130,10 @@ export function EditAssetsDialog({
         <TextField name="primaryContact" label="Contact" />
         <TextField name="externalID" label="External ID" />
       </div>
-      <LabelField kind="tag" several={Boolean(matching)} />
-      <LabelField kind="brand" several={Boolean(matching)} />
-      <LabelField kind="organization" several={Boolean(matching)} />
-      {!matching && <TextareaField name="note" label="Note" rows={2} />}
+      <LabelField kind="tag" several={several} />
+      <LabelField kind="brand" several={several} />
+      <LabelField kind="organization" several={several} />
+      {!several && <TextareaField name="note" label="Note" rows={2} />}
     </FormDialog>
   );
 }
