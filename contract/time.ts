@@ -64,6 +64,11 @@ export function toDay(time: number): string {
   return toIsoTime(time).slice(0, 10);
 }
 
+/** A day allows for any time zone. A record dated later than this comes from a wrong clock. */
+export function latestCredibleTime(now: number): number {
+  return now + DAY_MS;
+}
+
 /** Days since 1970-01-01. */
 export function dayNumber(time: number): number {
   return Math.floor(time / DAY_MS);

@@ -27,7 +27,7 @@ test('import reads folders and standard input, accounts for each file, and looku
   });
   expect(status).toBe(1);
   expect(stdout.trim().split('\n').map(JSON.parse)).toMatchObject([
-    { file: join(logs, 'empty.log'), format: null, error: 'The file is empty.' },
+    { file: join(logs, 'empty.log'), state: 'done', read: 0, error: null },
     { format: 'suricata', read: 1, added: 2, merged: 0, rejected: 0, warnings: [] },
     { file: '-', added: 0, known: 1 },
     { file: 'missing.log', error: 'There is no such file.' },

@@ -42,11 +42,12 @@ function showProgress(file: string, { progress, read }: ImportAccount): void {
 
 function report(file: string, account: ImportAccount): void {
   const { format, source, error, state, rejections, warnings } = account;
-  const counts = (['read', 'added', 'merged', 'rejected'] as const).map(
-    (name) => `${formatCount(account[name])} ${name}`,
-  );
+  const counts = (['read', 'added', 'merged', 'backfilled', 'rejected'] as const)
+    .filter((name) => name !== 'backfilled' || account[name] > 0)
+    .map((name) => `${formatCount(account[name])} ${name}`);
+  const route = format ? `${format} into ${source}; ` : '';
   const lines = [
-    ...(error ? [] : [`${file}: ${format} into ${source}; ${counts.join(', ')}`]),
+    ...(error ? [] : [`${file}: ${route}${counts.join(', ')}`]),
     ...(state === 'cancelled' ? ['  Cancelled before its end.'] : []),
     ...rejections
       .slice(0, REJECTIONS_SHOWN)
@@ -100,7 +101,7 @@ export const importCommand = new Command('import')
   .addOption(
     setting('--format <name>', 'the format; by default, told from the content').choices(formats),
   )
-  .addOption(setting('--vantage <where>', 'where a new source observes from').choices(VANTAGES))
+  .addOption(setting('--vantage <where>', 'where the source observes from').choices(VANTAGES))
   .addOption(setting('--no-contacts', 'do not keep which of our machines dealt with what'))
   .addOption(orgOption())
   .addOption(jsonOption())

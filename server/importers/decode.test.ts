@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { detectEncoding, textDecoder } from './decode.ts';
+import { decodeText, detectEncoding, textDecoder } from './decode.ts';
 
 const TEXT = 'bücher.example – “one”\nsecond line\n';
 const WINDOWS = TEXT.replaceAll('\n', '\r\n');
@@ -18,15 +18,19 @@ test.each([
   ['Windows-1252', Buffer.from('b\xfccher.example \x96 \x93one\x94\r\nsecond line\r\n', 'latin1')],
 ])('decodes %s, wherever it is cut', (_, bytes) => {
   for (let cut = 0; cut <= bytes.length; cut++) {
-    const decode = textDecoder(detectEncoding(bytes, true));
-    expect(decode(bytes.subarray(0, cut)) + decode(bytes.subarray(cut))).toBe(TEXT);
+    const decode = textDecoder(detectEncoding(bytes));
+    expect(decode(bytes.subarray(0, cut)) + decode(bytes.subarray(cut)) + decode()).toBe(TEXT);
   }
 });
 
 test('a head that ends inside a character is UTF-8', () => {
-  expect(detectEncoding(Buffer.from('abcü').subarray(0, -1), false)).toBe('utf-8');
+  expect(detectEncoding(Buffer.from(`${TEXT}ü`).subarray(0, -1))).toBe('utf-8');
 });
 
-test('one stray byte does not turn UTF-8 into Windows-1252', () => {
-  expect(detectEncoding(Buffer.concat([Buffer.from(TEXT), Buffer.of(0xff)]), true)).toBe('utf-8');
+test('a head of plain ASCII is read as UTF-8', () => {
+  expect(detectEncoding(Buffer.from('a.example\n'))).toBe('utf-8');
+});
+
+test('a UTF-16 file of one short line is not lost', () => {
+  expect(decodeText(utf16('\ufeffa.io\r\n'))).toBe('a.io\n');
 });

@@ -1,46 +1,39 @@
-import { isUtf8 } from 'node:buffer';
-import { StringDecoder } from 'node:string_decoder';
+import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
 
-export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
+/** The encodings that are read: the detector's name for each, and the decoder's. */
+const ENCODINGS: Record<string, iconv.Encoding> = {
+  // Only a file's beginning is examined, so ASCII is read as the UTF-8 that may follow it.
+  ascii: 'utf-8',
+  'utf-8': 'utf-8',
+  'utf-8-sig': 'utf-8',
+  'utf-16': 'utf-16',
+  'utf-16-le': 'utf-16le',
+  'utf-16-be': 'utf-16be',
+  cp1252: 'windows-1252',
+};
 
-const SAMPLE_BYTES = 512;
-const LONGEST_UTF8_TAIL = 3;
+export type Encoding = iconv.Encoding;
 
-function zeroShare(bytes: Uint8Array, parity: 0 | 1): number {
-  const sample = bytes.subarray(0, SAMPLE_BYTES).filter((_, index) => index % 2 === parity);
-  return sample.filter((byte) => byte === 0).length / Math.max(sample.length, 1);
+export function detectEncoding(head: Uint8Array): Encoding {
+  const { encoding } = chardet.detect(head, {
+    includeEncodings: Object.keys(ENCODINGS),
+    compatNames: false,
+  });
+  return ENCODINGS[encoding ?? ''] ?? 'utf-8';
 }
 
-/** By its mark, else by where the zero bytes fall, else by whether it is valid UTF-8. */
-export function detectEncoding(head: Uint8Array, complete: boolean): Encoding {
-  if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le';
-  if (head[0] === 0xfe && head[1] === 0xff) return 'utf-16be';
-  if (zeroShare(head, 1) > 0.7 && zeroShare(head, 0) < 0.1) return 'utf-16le';
-  if (zeroShare(head, 0) > 0.7 && zeroShare(head, 1) < 0.1) return 'utf-16be';
-
-  for (let cut = 0; cut <= (complete ? 0 : LONGEST_UTF8_TAIL); cut++) {
-    if (isUtf8(head.subarray(0, head.length - cut))) return 'utf-8';
-  }
-  // A stray byte in a file that otherwise holds UTF-8 does not make it a Windows file.
-  const holdsUtf8 = /[\u0080-\ufffc]/.test(Buffer.from(head).toString());
-  return holdsUtf8 ? 'utf-8' : 'windows-1252';
-}
-
-function byteDecoder(encoding: Encoding): (bytes: Uint8Array) => string {
-  if (encoding === 'utf-8') {
-    const decoder = new StringDecoder('utf8');
-    return (bytes) => decoder.write(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  }
-  const decoder = new TextDecoder(encoding);
-  return (bytes) => decoder.decode(bytes, { stream: true });
-}
-
-/** Decodes a file piece by piece, drops byte-order marks, and makes every line end LF. */
-export function textDecoder(encoding: Encoding): (bytes: Uint8Array) => string {
-  const decode = byteDecoder(encoding);
+/**
+ * Decodes a file piece by piece, drops byte-order marks, and makes every line end LF. A last call,
+ * with no bytes, returns what the decoder still held.
+ */
+export function textDecoder(encoding: Encoding): (bytes?: Uint8Array) => string {
+  const decoder = iconv.getDecoder(encoding);
   let endedInReturn = false;
   return (bytes) => {
-    let text = decode(bytes);
+    let text = bytes
+      ? decoder.write(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))
+      : (decoder.end() ?? '');
     if (text === '') return text;
     if (endedInReturn) text = text.replace(/^\r?\n/, '');
     endedInReturn = text.endsWith('\r');
@@ -49,4 +42,9 @@ export function textDecoder(encoding: Encoding): (bytes: Uint8Array) => string {
     // A Windows file that was converted once more ends its lines with CR CR LF.
     return text.includes('\r') ? text.replace(/\r\r?(?:\n|$)|\r/g, '\n') : text;
   };
+}
+
+export function decodeText(bytes: Uint8Array, encoding = detectEncoding(bytes)): string {
+  const decode = textDecoder(encoding);
+  return decode(bytes) + decode();
 }

@@ -51,6 +51,8 @@ export interface LineImporter extends ImporterBase {
   reads: 'lines';
   /** Header lines are no entries, and are read again even where they were imported before. */
   isHeader?(line: string): boolean;
+  /** Its lines are rows, and one that is cut inside its last column still reads. */
+  hasColumns?: boolean;
   /** Returns the reader of one file's lines. It never receives a blank one. */
   open(sink: Sink, head: FileHead): (line: string) => void;
   /** For logs of JSON objects, which people also save as one array. See `json-log.ts`. */

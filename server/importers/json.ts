@@ -7,9 +7,21 @@ import { LIMITS } from './limits.ts';
 /** The time in a field, or a rejection that names the field. */
 export function requireTime(value: unknown, field: string): number {
   const time = readTime(value);
-  if (time !== null) return time;
+  if (time) return time;
+  if (time === 0) throw new Rejection(`${field} is 0, which is no time`);
   if (value === undefined || value === null) throw new Rejection(`${field} is missing`);
   throw new Rejection(`${field} is not a time: ${JSON.stringify(value).slice(0, 60)}`);
+}
+
+/** A first and a last time, of which a service may give one as 0 when it does not know it. */
+export function requirePeriod(
+  first: unknown,
+  last: unknown,
+  fields: [first: string, last: string],
+): { firstSeen: number; lastSeen: number } {
+  const from = readTime(first) === 0 ? requireTime(last, fields[1]) : requireTime(first, fields[0]);
+  const to = readTime(last) === 0 ? from : requireTime(last, fields[1]);
+  return { firstSeen: Math.min(from, to), lastSeen: Math.max(from, to) };
 }
 
 const OPENING_RUN = new RegExp(`(?:\\[\\s*|\\{\\s*"[^"]{0,32}"\\s*:\\s*){${LIMITS.nesting}}`);

@@ -15,7 +15,7 @@ import { readDistinguishedName } from '#server/records/distinguished-name.ts';
 import { parseFile } from '#server/store/ingest/parse.ts';
 import { loadCorpus } from './corpus.ts';
 
-const NOTHING_STORED = { segmentChecks: async () => [] };
+const NOTHING_STORED = { withKeys: async () => [], keysWithin: async () => [] };
 const REPLY =
   'HTTP/1.1 200 OK\r\nServer: nginx/1.24.0 (Ubuntu)\r\nSet-Cookie: id=1; Domain=a.example\r\n';
 const PAGE = `<title>Shop</title><meta name="generator" content="WordPress 6.4">
@@ -45,7 +45,7 @@ export async function parseWhole({ name, format }, bytes) {
     format,
     source: 1,
     contacts: true,
-    now: 1_720_000_000_000,
+    now: Date.now(),
   };
   try {
     for await (const { rejections } of parseFile(task, NOTHING_STORED)) {

@@ -30,6 +30,7 @@ const importRecord = z.object({
   read: z.int().describe('Lines or entries in the file'),
   added: z.int().describe('Records that the source did not hold before'),
   merged: z.int().describe('Sightings of records that it did hold'),
+  backfilled: z.int().describe('Records that earlier imports of its known lines left out'),
   rejected: z.int().describe('Malformed lines or entries'),
   skipped: z.int().describe('Lines or entries that hold nothing to store'),
   known: z.int().describe('Lines or entries that an earlier import has stored'),
@@ -82,7 +83,12 @@ export const dataRoutes = defineRoutes({
       file: fileName,
       source: sourceName.optional(),
       format: z.string().optional(),
-      vantage: z.enum(VANTAGES).optional().describe('For a source that this import creates'),
+      vantage: z
+        .enum(VANTAGES)
+        .optional()
+        .describe(
+          'Where the source observes from; an existing source must already have this vantage',
+        ),
       contacts: z.boolean().default(true),
       wait: z.boolean().default(false).describe('Answer when it has ended; 400 if it failed'),
     }),

@@ -2,7 +2,7 @@ import { readName } from '#contract/values/names.ts';
 import { answerFact } from '#server/importers/dns-answers.ts';
 import type { LineImporter } from '#server/importers/importer.ts';
 import { readsJsonLog, sampleObjects } from '#server/importers/json-log.ts';
-import { requireTime } from '#server/importers/json.ts';
+import { requirePeriod } from '#server/importers/json.ts';
 import { asNumber, asText, asTexts, isObject, type JsonObject } from '#server/lib/json.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
 
@@ -26,9 +26,9 @@ function isSwapped(record: JsonObject): boolean | null {
 
 /** A record from a zone file has `zone_time_first` and `zone_time_last` instead. */
 function readPeriod(record: JsonObject): { firstSeen: number; lastSeen: number } {
-  const first = requireTime(record.time_first ?? record.zone_time_first, 'time_first');
-  const last = requireTime(record.time_last ?? record.zone_time_last, 'time_last');
-  return { firstSeen: Math.min(first, last), lastSeen: Math.max(first, last) };
+  const first = record.time_first ?? record.zone_time_first;
+  const last = record.time_last ?? record.zone_time_last;
+  return requirePeriod(first, last, ['time_first', 'time_last']);
 }
 
 /** Reads Common Output Format records. `sample`, some of the same reply, shows if they are swapped. */

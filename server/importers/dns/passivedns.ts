@@ -52,6 +52,7 @@ export const passivedns: LineImporter = {
   howTo: 'Take passivedns.log with its default fields, as text or JSON.',
   source: { name: 'passivedns', kind: 'sensor' },
   reads: 'lines',
+  hasColumns: true,
   detect: (head) =>
     head.lines.some((line) => FIRST_FIELDS.test(line.slice(0, 300))) ||
     sampleObjects(head).some((record) => record.timestamp_s && record.query),

@@ -48,6 +48,7 @@ export const zeek: LineImporter = {
   reads: 'lines',
   detect: (head) => hasTsvHeader(head) || sampleObjects(head).some(isZeekObject),
   isHeader: isTsvHeader,
+  hasColumns: true,
   openObjects: (sink) => objectReader(readerFinder(sink)),
 
   open(sink, head) {

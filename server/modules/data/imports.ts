@@ -14,6 +14,7 @@ import { catchUp, requestCatchUp } from '#server/store/followers.ts';
 import type { InputFile } from '#server/store/ingest/content.ts';
 import { importFileOrArchive } from '#server/store/ingest/import-archive.ts';
 import { emptyAccount, type ImportAccount } from '#server/store/ingest/import-file.ts';
+import { requireVantage } from '#server/store/sources/fit.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
 
 export interface ImportOptions {
@@ -26,6 +27,8 @@ export interface ImportOptions {
 
 export function toImportRecord(row: Selectable<WorkspaceTables['imports']>): ImportRecord {
   return {
+    // An account from an earlier version lacks the newer counts.
+    ...emptyAccount(),
     ...(JSON.parse(row.account) as ImportAccount),
     id: row.id,
     file: row.file,
@@ -138,16 +141,18 @@ export function runImport(services: Services, run: ImportRun): Promise<ImportAcc
       input,
       format: options.format,
       contacts: options.contacts ?? true,
-      sourceFor({ source }) {
+      async sourceFor({ source }) {
         const { vantage, demo } = options;
         const name = (demo ? 'demo-' : '') + (options.source ?? source.name);
-        return ensureSource(workspace, {
+        const target = await ensureSource(workspace, {
           tenantId: actor.tenantId,
           name,
           kind: source.kind,
           vantage,
           demo,
         });
+        requireVantage(target, vantage);
+        return target;
       },
       onProgress(progress) {
         run.onProgress?.(progress);

@@ -5,14 +5,19 @@ import { importHandlers } from './import-handlers.ts';
 import { failAbandonedImports } from './imports.ts';
 import { retentionJob } from './retention.ts';
 import { sourceHandlers } from './source-handlers.ts';
-import { removeSourceJob, reviseSourceJob } from './source-jobs.ts';
-import { dataMigration, oneRetentionJobMigration, retentionMigration } from './tables.ts';
+import { mendTimesJob, removeSourceJob, reviseSourceJob } from './source-jobs.ts';
+import {
+  dataMigration,
+  mendTimesMigration,
+  oneRetentionJobMigration,
+  retentionMigration,
+} from './tables.ts';
 import { discardStrayUploads, importUploadJob } from './uploads.ts';
 
 export const dataModule: Module = {
-  migrations: [dataMigration, oneRetentionJobMigration, retentionMigration],
+  migrations: [dataMigration, mendTimesMigration, oneRetentionJobMigration, retentionMigration],
   handlers: { ...importHandlers, ...sourceHandlers },
-  jobs: [catchUpJob, importUploadJob, removeSourceJob, reviseSourceJob, retentionJob],
+  jobs: [catchUpJob, importUploadJob, removeSourceJob, reviseSourceJob, retentionJob, mendTimesJob],
 
   async onServe(services) {
     await discardStrayUploads(services);

@@ -1,3 +1,4 @@
+import { latestCredibleTime } from '#contract/time.ts';
 import { withLock } from '#server/platform/db/lock.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -39,6 +40,20 @@ export const reviseSourceJob: JobDefinition<{ id: number }> = {
   async run(services, { id }) {
     await applyRetention(services, id);
     await services.sightings.announceRevision(id);
+    await catchUp(services);
+  },
+};
+
+/** Runs once after an upgrade from 0.1.0, which stored times of 0 and times in the future. */
+export const mendTimesJob: JobDefinition<null> = {
+  name: 'mend-times',
+  lane: 'data',
+  async run(services) {
+    const { config, sightings } = services;
+    for (const { source } of await sightings.sourceTotals()) {
+      const latest = latestCredibleTime(Date.now());
+      await withLock(config.dataDir, 'import', () => sightings.mendTimes(source, latest));
+    }
     await catchUp(services);
   },
 };

@@ -78,5 +78,14 @@ export const retentionMigration: Migration = {
 export const oneRetentionJobMigration: Migration = {
   database: 'workspace',
   name: '0200-one-retention-job',
-  sql: "delete from jobs where name = 'expire-contacts'",
+  sql: "update jobs set name = 'source-retention' where name = 'expire-contacts'",
+};
+
+export const mendTimesMigration: Migration = {
+  database: 'workspace',
+  name: '0202-mend-times',
+  sql: `
+    insert into jobs (name, payload, state, runAt)
+    select 'mend-times', 'null', 'queued', 0 where exists (select 1 from sources)
+  `,
 };

@@ -9,6 +9,7 @@ import { Rejection } from '#server/records/sink.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
 import { BatchBuilder } from '#server/store/ingest/batch-builder.ts';
 import { storeRecords } from '#server/store/ingest/store-records.ts';
+import { requireKind } from '#server/store/sources/fit.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
 import { asFault } from './faults.ts';
 import type { Question } from './requests.ts';
@@ -48,6 +49,7 @@ async function storeAnswer(services: Services, question: Question): Promise<stri
 
   const { name, sourceKind: kind } = provider;
   const source = await ensureSource(services.workspace, { tenantId, name, kind });
+  requireKind(source, kind);
   await storeRecords(services, source, sink.take());
   if (question.message || rejections.length === 0) return question.message;
   return `${rejections.length} of its records could not be read: ${rejections[0]}.`;

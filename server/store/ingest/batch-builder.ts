@@ -1,17 +1,21 @@
+import { earliest, latest, latestCredibleTime } from '#contract/time.ts';
 import type { Fact } from '#server/records/fact.ts';
 import type { IndicatorRecord } from '#server/records/intel.ts';
 import { type Key, keyText, keyType, storableText } from '#server/records/keys.ts';
 import {
   type Observation,
   type ObservedDocument,
-  Rejection,
+  type ReferenceRecords,
   type ReportedSpan,
   type Sink,
 } from '#server/records/sink.ts';
 import type { Batch, BatchDocument } from '#server/store/sightings/batch.ts';
 import { placeOf } from '#server/store/sightings/calendar.ts';
 import { SPAN } from '#server/store/sightings/model.ts';
+import type { Period } from '#server/store/sightings/segments.ts';
+import { FACET, facetOf, type Facets, wantedFacets } from './facets.ts';
 import { RowTable } from './row-table.ts';
+import { checkReferenceTimes, credibleTime } from './times.ts';
 
 /** A batch of longer rows holds fewer, so that it takes no more memory. */
 const BYTES_PER_ROW = 58;
@@ -22,7 +26,6 @@ const MOST_REFERENCES = 5000;
 /** Indicators are small, and each transaction of them rewrites most of an index, so fewer is faster. */
 const INDICATOR_WEIGHT = 0.25;
 const MOST_NOTES = 50;
-const LATEST_TIME = Date.UTC(9999, 0);
 const MAX_ATTRIBUTE_BYTES = 255;
 const PLAIN_ATTRIBUTE = /^[ -~]{0,255}$/;
 
@@ -31,11 +34,6 @@ export interface Records extends Pick<Batch, 'rows' | 'documents'> {
   references: Map<string, unknown[]>;
   /** How many sightings and documents went in, before equal ones were merged. */
   received: number;
-}
-
-function checkTime(time: number): number {
-  if (time >= 0 && time < LATEST_TIME) return Math.floor(time);
-  throw new Rejection('the time is before 1970 or after the year 9998');
 }
 
 function storable(fact: Fact): Fact {
@@ -51,6 +49,8 @@ export class BatchBuilder implements Sink {
   total = 0;
   /** The guid of the first article that it was given an indicator of. */
   article: string | null = null;
+  /** The facets that it keeps. */
+  facets: Facets;
 
   private readonly rows = new RowTable();
   private documents = new Map<string, BatchDocument>();
@@ -58,12 +58,16 @@ export class BatchBuilder implements Sink {
   private referenceCount = 0;
   private characters = 0;
   private received = 0;
+  private firstSeen = Infinity;
+  private lastSeen = 0;
   private firstSubject: Key | null = null;
 
-  constructor(private readonly options: { contacts: boolean; now: number; batchRows?: number }) {}
+  constructor(private readonly options: { contacts: boolean; now: number; batchRows?: number }) {
+    this.facets = wantedFacets(options);
+  }
 
   get dropsContacts(): boolean {
-    return !this.options.contacts;
+    return !this.takes(FACET.contacts);
   }
 
   get isFull(): boolean {
@@ -81,27 +85,43 @@ export class BatchBuilder implements Sink {
     return this.firstSubject && keyText(this.firstSubject);
   }
 
+  /** The times of the records in this batch. With no records, any time at which lines were written. */
+  get period(): Period {
+    const { firstSeen, lastSeen } = this;
+    if (firstSeen <= lastSeen) return { firstSeen, lastSeen };
+    return { firstSeen: 0, lastSeen: latestCredibleTime(this.options.now) };
+  }
+
+  /** Runs `read`, and keeps only these facets of what it sends. */
+  takingOnly(facets: Facets, read: () => void): void {
+    const wanted = this.facets;
+    this.facets = facets;
+    try {
+      read();
+    } finally {
+      this.facets = wanted;
+    }
+  }
+
   sighting(observation: Observation): void {
-    if (observation.kind === 'contact' && this.dropsContacts) return;
-    const time = checkTime(observation.time ?? this.options.now);
+    if (!this.takes(facetOf(observation))) return;
+    const time = this.noteTime(credibleTime(observation.time, this.options.now));
     const { month, dayBit } = placeOf(time);
     this.rows.add(this.receive(observation), month, time, time, observation.count ?? 1, dayBit);
   }
 
   span(span: ReportedSpan): void {
-    const ends = [checkTime(span.firstSeen), checkTime(span.lastSeen)];
-    this.rows.add(
-      this.receive(span),
-      SPAN,
-      Math.min(...ends),
-      Math.max(...ends),
-      span.count ?? 1,
-      0,
-    );
+    if (!this.takes(facetOf(span))) return;
+    const { now } = this.options;
+    const ends = [credibleTime(span.firstSeen, now), credibleTime(span.lastSeen, now)];
+    const [first, last] = [this.noteTime(earliest(ends)), this.noteTime(latest(ends))];
+    const count = span.count ?? 1;
+    this.rows.add(this.receive(span), SPAN, first, last, count, 0);
   }
 
   document({ kind, key, time, body: content }: ObservedDocument): void {
-    const seen = checkTime(time ?? this.options.now);
+    if (!this.takes(FACET.records)) return;
+    const seen = this.noteTime(credibleTime(time, this.options.now));
     const body = JSON.stringify(content);
     const id = `${kind}\0${key}\0${body}`;
     const known = this.documents.get(id);
@@ -113,7 +133,9 @@ export class BatchBuilder implements Sink {
     this.total++;
   }
 
-  reference(type: string, record: unknown): void {
+  reference<Type extends keyof ReferenceRecords>(type: Type, record: ReferenceRecords[Type]): void {
+    if (!this.takes(FACET.records)) return;
+    checkReferenceTimes(type, record, this.options.now);
     if (type === 'indicator') this.article ??= (record as IndicatorRecord).article.guid;
     const records = this.references.get(type) ?? [];
     records.push(record);
@@ -138,8 +160,21 @@ export class BatchBuilder implements Sink {
     const documents = [...this.documents.values()];
     this.documents = new Map();
     this.references = new Map();
-    this.referenceCount = this.characters = this.received = 0;
+    this.referenceCount = this.characters = this.received = this.lastSeen = 0;
+    this.firstSeen = Infinity;
     return { rows: this.rows.take(), documents, references, received };
+  }
+
+  private takes(facet: Facets): boolean {
+    return (this.facets & facet) !== 0;
+  }
+
+  /** A record with no time is dated by its import. */
+  private noteTime(given: number | null): number {
+    const time = given ?? this.options.now;
+    this.firstSeen = Math.min(this.firstSeen, time);
+    this.lastSeen = Math.max(this.lastSeen, time);
+    return time;
   }
 
   private receive(fact: Fact): Fact {

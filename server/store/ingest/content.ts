@@ -3,7 +3,12 @@ import { stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { createGunzip, type Gunzip } from 'node:zlib';
 import { DETECTION_BYTES } from '#contract/terms/sources.ts';
-import { detectEncoding, type Encoding, textDecoder } from '#server/importers/decode.ts';
+import {
+  decodeText,
+  detectEncoding,
+  type Encoding,
+  textDecoder,
+} from '#server/importers/decode.ts';
 import { type FileContent, type FileHead, UnreadableFile } from '#server/importers/importer.ts';
 import { LIMITS } from '#server/importers/limits.ts';
 import { describeSize } from '#server/lib/sizes.ts';
@@ -15,9 +20,13 @@ const HEAD_LINES = 200;
 
 /** A file on disk, or bytes in memory. `name` is only a label. */
 export type InputFile = Pick<FileContent, 'name' | 'edition'> &
-  ({ path: string } | { bytes: Uint8Array });
+  ({ path: string } | { bytes: Uint8Array }) & {
+    /** If it was detected before. The detector is large, so only one thread should load it. */
+    encoding?: Encoding;
+  };
 
 export interface OpenFile extends FileContent {
+  encoding: Encoding;
   /** Decompressed, but not decoded. */
   byteChunks(): AsyncIterable<Uint8Array>;
   /** How far the latest reading has come in the file as stored. */
@@ -88,14 +97,13 @@ async function firstBytes(chunks: AsyncIterable<Uint8Array>, limit: number): Pro
   return Buffer.concat(taken);
 }
 
-function describeHead(name: string, start: Buffer): { head: FileHead; encoding: Encoding } {
+function describeHead(name: string, start: Buffer, encoding: Encoding): FileHead {
   const complete = start.length <= DETECTION_BYTES;
   const bytes = start.subarray(0, DETECTION_BYTES);
-  const encoding = detectEncoding(bytes, complete);
-  const text = textDecoder(encoding)(bytes);
+  const text = decodeText(bytes, encoding);
   const wholeLines = text.split('\n').slice(0, complete ? undefined : -1);
   const lines = wholeLines.filter((line) => line.trim() !== '').slice(0, HEAD_LINES);
-  return { head: { name, bytes, text, lines, complete }, encoding };
+  return { name, bytes, text, lines, complete };
 }
 
 /** Opens a file for importers: decompressed, decoded, and within the limits. */
@@ -119,7 +127,8 @@ export async function openFile(input: InputFile): Promise<OpenFile> {
   }
 
   const start = await firstBytes(byteChunks(), DETECTION_BYTES);
-  const { head, encoding } = describeHead(input.name, start);
+  const encoding = input.encoding ?? detectEncoding(start);
+  const head = describeHead(input.name, start, encoding);
 
   async function* chunks(): AsyncIterable<string> {
     const decode = textDecoder(encoding);
@@ -128,6 +137,7 @@ export async function openFile(input: InputFile): Promise<OpenFile> {
         yield decode(read.subarray(at, at + CHUNK_BYTES));
       }
     }
+    yield decode();
   }
 
   async function bytes(): Promise<Uint8Array> {
@@ -145,10 +155,11 @@ export async function openFile(input: InputFile): Promise<OpenFile> {
     name: input.name,
     edition: input.edition,
     head,
+    encoding,
     byteChunks,
     chunks,
     bytes,
-    text: async () => textDecoder(encoding)(await bytes()),
+    text: async () => decodeText(await bytes(), encoding),
     bytesRead: () => bytesRead(),
     endsEarly: () => endsEarly,
   };

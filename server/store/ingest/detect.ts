@@ -17,9 +17,13 @@ export function importerNamed(format: string): Importer {
   throw new UnreadableFile(`There is no format "${format}". The formats are: ${names}.`);
 }
 
+export function isEmpty(head: FileHead): boolean {
+  return head.complete && head.text.trim() === '';
+}
+
 /** The importer for a file, by its content unless a format is named. Otherwise, why there is none. */
 export function chooseImporter(head: FileHead, format?: string): Importer {
-  if (head.complete && head.text.trim() === '') throw new UnreadableFile('The file is empty.');
+  if (isEmpty(head)) throw new UnreadableFile('The file is empty.');
   if (format) return fitToLayout(importerNamed(format), head);
 
   const importer = importers.find((candidate) => candidate.detect(head));

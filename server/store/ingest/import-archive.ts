@@ -5,6 +5,7 @@ import { isArchive, type Member, membersOf } from './archive.ts';
 import { openFile } from './content.ts';
 import {
   ALREADY_KNOWN,
+  changedNothing,
   emptyAccount,
   explain,
   type ImportAccount,
@@ -12,7 +13,7 @@ import {
   type ImportRequest,
 } from './import-file.ts';
 
-const COUNTS = ['read', 'added', 'merged', 'rejected', 'skipped', 'known'] as const;
+const COUNTS = ['read', 'added', 'merged', 'backfilled', 'rejected', 'skipped', 'known'] as const;
 const MOST_LISTED = 100;
 /** Reporting is a write to the workspace, and an archive may hold many thousand small files. */
 const REPORT_EVERY_MS = 250;
@@ -51,10 +52,11 @@ async function importMember(
 ): Promise<ImportAccount> {
   try {
     const input = await member.unpack();
-    if (isArchive((await openFile(input)).head)) {
+    const { head, encoding } = await openFile(input);
+    if (isArchive(head)) {
       throw new UnreadableFile('An archive inside an archive is not opened. Import it by itself.');
     }
-    return await importFile(services, { ...request, input });
+    return await importFile(services, { ...request, input: { ...input, encoding } });
   } catch (error) {
     if (!(error instanceof UnreadableFile)) throw error;
     return { ...emptyAccount(), state: 'failed', error: error.message };
@@ -97,7 +99,7 @@ async function importArchive(services: Services, request: ImportRequest): Promis
       : 'The archive holds no files.';
     return { ...whole, state: 'failed', error };
   }
-  if (whole.known > 0 && whole.known === whole.read) whole.warnings.unshift(ALREADY_KNOWN);
+  if (changedNothing(whole)) whole.warnings.unshift(ALREADY_KNOWN);
   return { ...whole, state: 'done', progress: 1 };
 }
 
@@ -108,5 +110,9 @@ export async function importFileOrArchive(
 ): Promise<ImportAccount> {
   // A file that cannot be opened is left for `importFile` to explain.
   const file = await openFile(request.input).catch(() => null);
-  return (file && isArchive(file.head) ? importArchive : importFile)(services, request);
+  if (file && isArchive(file.head)) return importArchive(services, request);
+  return importFile(services, {
+    ...request,
+    input: { ...request.input, encoding: file?.encoding },
+  });
 }

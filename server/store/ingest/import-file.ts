@@ -5,12 +5,13 @@ import { type Importer, UnreadableFile } from '#server/importers/importer.ts';
 import { asAppError, errorCode, errorMessage } from '#server/platform/errors.ts';
 import { logError } from '#server/platform/log.ts';
 import type { Services } from '#server/platform/services.ts';
+import { requireKind } from '#server/store/sources/fit.ts';
 import type { Source } from '#server/store/sources/sources.ts';
 import type { Records } from './batch-builder.ts';
-import { type InputFile, openFile } from './content.ts';
-import { chooseImporter } from './detect.ts';
+import { type InputFile, type OpenFile, openFile } from './content.ts';
+import { chooseImporter, importerNamed, isEmpty } from './detect.ts';
 import { parseInThread } from './parse-in-thread.ts';
-import { parseFile } from './parse.ts';
+import { mayBeEmpty, NO_LINES_YET, parseFile } from './parse.ts';
 import { storeRecords } from './store-records.ts';
 
 /** Below this, starting a thread takes longer than parsing. */
@@ -46,6 +47,7 @@ export function emptyAccount(): ImportAccount {
     read: 0,
     added: 0,
     merged: 0,
+    backfilled: 0,
     rejected: 0,
     skipped: 0,
     known: 0,
@@ -57,6 +59,16 @@ export function emptyAccount(): ImportAccount {
   };
 }
 
+export function changedNothing({ read, known, backfilled }: ImportAccount): boolean {
+  return known > 0 && known === read && backfilled === 0;
+}
+
+/** A log that was just rotated is empty, and the cron job that posts it must not fail. */
+function isEmptyLog(file: OpenFile, { format, store }: ImportRequest): boolean {
+  if (!isEmpty(file.head) || file.endsEarly() || file.edition || store) return false;
+  return !format || mayBeEmpty(importerNamed(format));
+}
+
 async function importInto(
   account: ImportAccount,
   services: Services,
@@ -64,15 +76,21 @@ async function importInto(
 ): Promise<void> {
   const { input } = request;
   const size = 'bytes' in input ? input.bytes.length : (await stat(input.path)).size;
-  const importer = chooseImporter((await openFile(input)).head, request.format);
+  const file = await openFile(input);
+  if (isEmptyLog(file, request)) {
+    Object.assign(account, { state: 'done', progress: 1, warnings: [NO_LINES_YET] });
+    return;
+  }
+  const importer = chooseImporter(file.head, request.format);
   account.format = importer.name;
   const source = await request.sourceFor(importer);
   account.source = source.name;
+  requireKind(source, importer.source.kind);
 
-  const contacts = request.contacts && source.contacts && source.kind === 'sensor';
+  const contacts = request.contacts && source.contacts && importer.source.kind === 'sensor';
   const batchRows = services.sightings.batchRows * (isMainThread ? 1 : SHARE_BESIDE_SERVER);
   const task = {
-    input,
+    input: { ...input, encoding: file.encoding },
     format: importer.name,
     source: source.id,
     contacts,
@@ -82,15 +100,18 @@ async function importInto(
   };
   const batches =
     size < THREAD_FROM_BYTES
-      ? parseFile(task, services.sightings)
+      ? parseFile(task, services.sightings.segments)
       : parseInThread(task, services.config.dataDir);
 
-  for await (const { records, segment, bytesRead, failure, ...counts } of batches) {
-    if (segment || records.received > 0 || records.references.size > 0) {
+  for await (const { records, segments, isBackfill, bytesRead, failure, ...counts } of batches) {
+    if (segments.length > 0 || records.received > 0 || records.references.size > 0) {
       const { added, merged } = await (request.store?.(source, records) ??
-        storeRecords(services, source, records, segment));
-      account.added += added;
-      account.merged += merged;
+        storeRecords(services, source, records, segments));
+      if (isBackfill) account.backfilled += added + merged;
+      else {
+        account.added += added;
+        account.merged += merged;
+      }
     }
     Object.assign(account, counts, { progress: Math.min(bytesRead / size, 1) });
     if (failure) throw new UnreadableFile(failure);
@@ -100,9 +121,7 @@ async function importInto(
     }
   }
 
-  if (account.known > 0 && account.known === account.read) {
-    account.warnings.unshift(ALREADY_KNOWN);
-  }
+  if (changedNothing(account)) account.warnings.unshift(ALREADY_KNOWN);
   Object.assign(account, { state: 'done', progress: 1 });
 }
 

@@ -126,7 +126,6 @@ describe('bad input', () => {
   });
 
   test.each([
-    ['an empty file', '', 'The file is empty'],
     ['an unknown format', 'Dear diary,\nnothing happened.\n', 'not one that Spoor reads'],
     [
       'a log with no usable row',

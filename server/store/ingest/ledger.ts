@@ -1,68 +1,61 @@
-import { createHash } from 'node:crypto';
-import { crc32 } from 'node:zlib';
-import type { Segment } from '#server/store/sightings/batch.ts';
-
-type FindSegment = (key: string) => Promise<Uint32Array | null>;
+import type { Period, Segment } from '#server/store/sightings/segments.ts';
+import type { Facets } from './facets.ts';
+import type { LedgerPosition, StoredLine } from './ledger-position.ts';
 
 /**
- * Remembers which lines of which files a source holds, at four bytes a line.
+ * Records which lines of a file a source holds, and which facets were taken from each.
  *
- * Each line gets a checksum of itself and of all the lines before it, and each batch commits its
- * checksums as a segment, filed under its first line. A file is known for as long as it follows
- * stored segments and new from the line where it leaves them. That one rule covers the same file
- * again, a log that grew, an earlier copy of it, and an import that was cut off.
+ * An import skips the leading lines whose checksums are stored, and treats every line after them
+ * as new. That covers the same file again, a log that grew, an earlier copy of it, an overlapping
+ * excerpt and an import that was cut off. Each batch commits its lines as a segment.
  */
 export class Ledger {
-  private position = 0;
-  private checksum = 0;
-  private followed: Uint32Array = new Uint32Array();
-  private followedAt = 0;
-  private newKey: string | null = null;
-  private newChecks: number[] = [];
+  private amended = new Set<Segment>();
+  private added: { key: string; checks: number[]; taken: Facets[] } | null = null;
 
-  /** True until the file has left what is stored. */
+  /** True until the first line that is not stored. */
   mayBeKnown = true;
+  /** How many lines the next batch accounts for. */
+  pendingLines = 0;
 
-  constructor(private readonly findSegment: FindSegment) {}
+  constructor(private readonly position: LedgerPosition) {}
 
   /** Passes over the next line if it is stored. */
-  async passIfKnown(line: string): Promise<boolean> {
-    const checksum = crc32(line, this.checksum);
-    if (this.followed[this.followedAt] !== checksum) {
-      const segment = await this.findSegment(this.keyAt(line));
-      this.mayBeKnown = segment !== null;
-      if (!segment) return false;
-      this.followed = segment;
-      this.followedAt = 0;
+  async find(line: string): Promise<StoredLine | undefined> {
+    const stored = await this.position.passStored(line);
+    this.mayBeKnown = stored !== undefined;
+    return stored;
+  }
+
+  /** Notes that more was taken from a stored line. */
+  amend({ segment, index }: StoredLine, facets: Facets): void {
+    segment.taken[index] = (segment.taken[index] ?? 0) | facets;
+    this.amended.add(segment);
+    this.pendingLines++;
+  }
+
+  add(line: string, facets: Facets): void {
+    this.added ??= { key: this.position.keyFor(line), checks: [], taken: [] };
+    this.added.checks.push(this.position.passNew(line));
+    this.added.taken.push(facets);
+    this.pendingLines++;
+  }
+
+  /** The segments that are new or amended since the last call, to commit with their batch. */
+  takeSegments(period: Period): Segment[] {
+    const segments = [...this.amended].map((segment) => ({ ...segment, ...period }));
+    if (this.added) {
+      const { key, checks, taken } = this.added;
+      segments.push({
+        key,
+        checks: Uint32Array.from(checks),
+        taken: Uint32Array.from(taken),
+        ...period,
+      });
     }
-    this.followedAt++;
-    this.position++;
-    this.checksum = checksum;
-    return true;
-  }
-
-  addNew(line: string): void {
-    this.newKey ??= this.keyAt(line);
-    this.checksum = crc32(line, this.checksum);
-    this.newChecks.push(this.checksum);
-    this.position++;
-  }
-
-  get newLines(): number {
-    return this.newChecks.length;
-  }
-
-  /** The new lines since the last call, to be committed with their batch. */
-  takeSegment(): Segment | null {
-    if (this.newKey === null) return null;
-    const segment = { key: this.newKey, checks: Uint32Array.from(this.newChecks) };
-    this.newKey = null;
-    this.newChecks = [];
-    return segment;
-  }
-
-  private keyAt(line: string): string {
-    const digest = createHash('sha256').update(line).digest('base64url');
-    return `${this.position}:${this.checksum}:${digest}`;
+    this.amended = new Set();
+    this.added = null;
+    this.pendingLines = 0;
+    return segments;
   }
 }

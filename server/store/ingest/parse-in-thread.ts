@@ -1,7 +1,8 @@
 import { OnDemandWorker } from '#server/platform/worker-calls.ts';
 import { startWorker } from '#server/platform/workers.ts';
 import { releaseRows } from '#server/store/sightings/packed-rows.ts';
-import type { ParsedBatch, ParseTask } from './parse.ts';
+import type { ParsedBatch } from './file-parser.ts';
+import type { ParseTask } from './parse.ts';
 
 const NEVER_IDLE_MS = 2 ** 31 - 1;
 

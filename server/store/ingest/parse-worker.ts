@@ -10,7 +10,7 @@ const { task, dataDir, writerWaiting } = workerData as {
   writerWaiting: Int32Array;
 };
 const store = openStore({ dataDir });
-const batches = parseFile(task, store, () => Atomics.load(writerWaiting, 0) === 1);
+const batches = parseFile(task, store.segments, () => Atomics.load(writerWaiting, 0) === 1);
 
 serveCalls(
   parentPort,

@@ -1,6 +1,6 @@
 import type { Services } from '#server/platform/services.ts';
 import type { ReferenceRecords } from '#server/records/sink.ts';
-import type { Segment } from '#server/store/sightings/batch.ts';
+import type { Segment } from '#server/store/sightings/segments.ts';
 import type { Source } from '#server/store/sources/sources.ts';
 import type { Records } from './batch-builder.ts';
 
@@ -24,7 +24,7 @@ export async function storeRecords(
   services: Services,
   source: Source,
   records: Records,
-  segment: Segment | null = null,
+  segments: Segment[] = [],
 ): Promise<{ added: number; merged: number }> {
   // Reference records go first: if the rest is then cut off, they are simply stored again.
   const stored = { added: 0, merged: 0 };
@@ -48,7 +48,7 @@ export async function storeRecords(
   const added = await services.sightings.write({
     ...records,
     source: source.id,
-    segment,
+    segments,
     references,
   });
   return { added: stored.added + added, merged: stored.merged + records.received - added };

@@ -31,7 +31,8 @@ async function countFacts(db: SightingsDb, source: number): Promise<number> {
   return (await counted.executeTakeFirstOrThrow()).count;
 }
 
-async function lowerTotals(db: SightingsDb, source: number, removed: number): Promise<void> {
+/** Also sets the source's first and last time anew. */
+export async function lowerTotals(db: SightingsDb, source: number, removed: number): Promise<void> {
   const period = await db
     .selectFrom('sightings')
     .select(({ fn }) => [fn.min('firstSeen').as('firstSeen'), fn.max('lastSeen').as('lastSeen')])
@@ -55,6 +56,36 @@ async function pruneTerms(engine: Engine, db: SightingsDb): Promise<void> {
   if (numDeletedRows > 0) await engine.reindexTerms(db);
 }
 
+async function deleteChosen(
+  db: SightingsDb,
+  table: 'sightings' | 'documents',
+  chosen: RawBuilder<SqlBool>,
+): Promise<number> {
+  const { numDeletedRows } = await db.deleteFrom(table).where(chosen).executeTakeFirstOrThrow();
+  return Number(numDeletedRows);
+}
+
+/** Deletes the chosen rows and documents of a source, and lowers its totals. */
+export async function deleteSome(
+  db: SightingsDb,
+  source: number,
+  chosen: RawBuilder<SqlBool>,
+): Promise<number> {
+  const heldBefore = await countFacts(db, source);
+  const rows = await deleteChosen(db, 'sightings', chosen);
+  const documents = await deleteChosen(db, 'documents', chosen);
+  if (rows + documents === 0) return 0;
+  await lowerTotals(db, source, heldBefore - (await countFacts(db, source)) + documents);
+  return rows + documents;
+}
+
+/** Updates rollups and terms, and tells the followers, after rows of a source changed or went. */
+export async function reviseSource(engine: Engine, db: SightingsDb, source: number): Promise<void> {
+  await rebuildRollups(db, source);
+  await pruneTerms(engine, db);
+  await logChanges(db, { source, revised: true });
+}
+
 /** Call it inside a write. Returns how many rows and documents went. */
 export async function removeData(
   engine: Engine,
@@ -62,27 +93,19 @@ export async function removeData(
   removal: Removal,
 ): Promise<number> {
   const { source } = removal;
-  const isWhole = !removal.kinds && removal.before === undefined;
-  const remove = async (table: 'sightings' | 'documents'): Promise<number> =>
-    Number(
-      (await db.deleteFrom(table).where(chosenBy(db, removal)).executeTakeFirstOrThrow())
-        .numDeletedRows,
-    );
+  const chosen = chosenBy(db, removal);
+  if (removal.kinds || removal.before !== undefined) {
+    const removed = await deleteSome(db, source, chosen);
+    if (removed > 0) await reviseSource(engine, db, source);
+    return removed;
+  }
 
-  const heldBefore = isWhole ? 0 : await countFacts(db, source);
-  const rows = await remove('sightings');
-  const documents = await remove('documents');
-  if (isWhole) {
-    for (const table of ['segments', 'news', 'sourceTotals'] as const) {
-      await db.deleteFrom(table).where('source', '=', source).execute();
-    }
-  } else if (rows + documents > 0) {
-    await lowerTotals(db, source, heldBefore - (await countFacts(db, source)) + documents);
+  const rows = await deleteChosen(db, 'sightings', chosen);
+  const documents = await deleteChosen(db, 'documents', chosen);
+  for (const table of ['segments', 'news', 'sourceTotals'] as const) {
+    await db.deleteFrom(table).where('source', '=', source).execute();
   }
-  if (rows > 0) {
-    await rebuildRollups(db, source);
-    await pruneTerms(engine, db);
-  }
-  await logChanges(db, { source, revised: isWhole || rows + documents > 0 });
+  if (rows > 0) await reviseSource(engine, db, source);
+  else await logChanges(db, { source, revised: true });
   return rows + documents;
 }

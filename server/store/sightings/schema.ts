@@ -28,7 +28,14 @@ export interface SightingsTables {
   terms: { family: TermFamily; key: Key };
   /** One row. It numbers the change log's entries, so that their order is that of their commits. */
   writer: { lastNews: number };
-  segments: { source: number; key: string; checks: Uint8Array };
+  segments: {
+    source: number;
+    key: string;
+    checks: Uint8Array;
+    taken: string;
+    firstSeen: number;
+    lastSeen: number;
+  };
   /** The change log. */
   news: { id: number; source: number; facts: Uint8Array; rest: string };
   sourceTotals: SourceTotals;

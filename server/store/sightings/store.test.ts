@@ -25,12 +25,12 @@ let store;
 let db;
 
 function write(source, fill) {
-  const builder = new BatchBuilder({ contacts: true, now: 0 });
+  const builder = new BatchBuilder({ contacts: true, now: Date.now() });
   fill(builder);
   return store.write({
     ...builder.take(),
     source,
-    segment: null,
+    segments: [],
     references: { types: [], added: 0 },
   });
 }

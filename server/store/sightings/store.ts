@@ -7,6 +7,7 @@ import { lastChangeId, logChanges, nextChanges } from './change-log.ts';
 import { distinctFollowed } from './cnames/follow.ts';
 import { type DocumentSelection, selectDocuments } from './documents.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
+import { mendTimes } from './mend-times.ts';
 import type { ChangeSet, Row, Selection, Side, StoredDocument } from './model.ts';
 import { openEngine } from './open-engine.ts';
 import { type KeyPeriod, selectPeriods } from './periods.ts';
@@ -19,6 +20,7 @@ import {
 } from './questions.ts';
 import { type Removal, removeData } from './remove.ts';
 import type { SourceTotals } from './schema.ts';
+import { type SegmentReader, segmentReader } from './segments.ts';
 import { rowCondition, scanRows } from './select.ts';
 import { writeBatch } from './write.ts';
 
@@ -50,7 +52,9 @@ export interface SightingsStore extends Questions {
   /** Returns how many of the batch's records are new to its source. */
   write(batch: Batch): Promise<number>;
   remove(removal: Removal): Promise<void>;
-  segmentChecks(source: number, key: string): Promise<Uint32Array | null>;
+  /** Mends times of 0 and times after `latest`. Returns how many rows and documents had one. */
+  mendTimes(source: number, latest: number): Promise<number>;
+  segments: SegmentReader;
 
   lastChangeId(): Promise<number>;
   nextChanges(cursor: number): Promise<ChangeSet | null>;
@@ -85,14 +89,9 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
     async remove(removal) {
       await engine.write((transaction) => removeData(engine, transaction, removal));
     },
-    async segmentChecks(source, key) {
-      const stored = db
-        .selectFrom('segments')
-        .select('checks')
-        .where((where) => where.and({ source, key }));
-      const segment = await engine.patiently(() => stored.executeTakeFirst());
-      return segment ? new Uint32Array(new Uint8Array(segment.checks).buffer) : null;
-    },
+    mendTimes: (source, latest) =>
+      engine.write((transaction) => mendTimes(engine, transaction, source, latest)),
+    segments: segmentReader(db, engine.patiently),
 
     lastChangeId: () => lastChangeId(db),
     nextChanges: (cursor) => nextChanges(db, cursor),

@@ -6,6 +6,7 @@ import { termsOf } from './keywords.ts';
 import { unpackRows } from './packed-rows.ts';
 import { RollupKeeper } from './rollup-writes.ts';
 import type { SightingsDb, SourceTotals } from './schema.ts';
+import { writeSegments } from './segments.ts';
 
 /** Few enough to be garbage before the collector would move them. */
 const ROWS_PER_LOT = 1000;
@@ -63,14 +64,11 @@ async function addToTotals(db: SightingsDb, source: number, written: Written): P
 
 /** Call it inside a write. Returns how many of the batch's records are new to its source. */
 export async function writeBatch(engine: Engine, db: SightingsDb, batch: Batch): Promise<number> {
-  const { source, documents, references, segment } = batch;
+  const { source, documents, references, segments } = batch;
   const written = await writeRows(engine, db, batch);
   const added = written.records + (await writeDocuments(db, batch));
   await addToTotals(db, source, { ...written, records: added + references.added });
   await logChanges(db, { source, documents, references: references.types });
-  if (segment) {
-    const checks = Buffer.from(segment.checks.buffer);
-    await db.insertInto('segments').values({ source, key: segment.key, checks }).execute();
-  }
+  await writeSegments(db, source, segments);
   return added;
 }

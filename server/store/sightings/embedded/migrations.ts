@@ -104,4 +104,19 @@ export const sightingsMigrations: Migration[] = [
       );
     `,
   },
+  {
+    database: 'sightings',
+    name: '0201-ledger-facets',
+    // 0.1.0 did not note what it took from a line. Contacts count as taken (3) in a source that
+    // holds any, so that none is counted twice; otherwise only the records do (1).
+    sql: `
+      alter table segments add column taken text not null default '[[0,1]]';
+      alter table segments add column firstSeen integer not null default 0;
+      alter table segments add column lastSeen integer not null default 0;
+      update segments set lastSeen = unixepoch() * 1000;
+      update segments set taken = '[[0,3]]'
+      where source in (select source from sightings where kind = 'contact');
+      create index segmentsByTime on segments (source, lastSeen, firstSeen, key);
+    `,
+  },
 ];

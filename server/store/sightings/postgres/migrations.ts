@@ -57,8 +57,21 @@ function firstSchema(flavour: Flavour): string[] {
   ];
 }
 
+/** As `0201-ledger-facets` in the embedded store. */
+function ledgerFacets(): string[] {
+  return [
+    `alter table segments add column if not exists taken text not null default '[[0,1]]'`,
+    'alter table segments add column if not exists "firstSeen" bigint not null default 0',
+    'alter table segments add column if not exists "lastSeen" bigint not null default 0',
+    `update segments set "lastSeen" = ${Date.now()}`,
+    `update segments set taken = '[[0,3]]'
+      where source in (select source from sightings where kind = 'contact')`,
+    'create index if not exists segments_by_time on segments (source, "lastSeen", "firstSeen")',
+  ];
+}
+
 /** Once released, a migration is never edited: another follows it. */
-const MIGRATIONS = [firstSchema];
+const MIGRATIONS = [firstSchema, ledgerFacets];
 
 /** Brings the store up to this version, and checks that it belongs to this data folder. */
 export async function migrate(db: Kysely<unknown>, owner: string): Promise<Flavour> {

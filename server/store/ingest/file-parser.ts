@@ -1,0 +1,173 @@
+import { createHash } from 'node:crypto';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
+import {
+  type EntryImporter,
+  type LineImporter,
+  UnreadableFile,
+} from '#server/importers/importer.ts';
+import { splitLines } from '#server/importers/lines.ts';
+import { errorMessage } from '#server/platform/errors.ts';
+import { Rejection } from '#server/records/sink.ts';
+import type { Segment } from '#server/store/sightings/segments.ts';
+import type { BatchBuilder, Records } from './batch-builder.ts';
+import type { OpenFile } from './content.ts';
+import type { StoredLine } from './ledger-position.ts';
+import type { Ledger } from './ledger.ts';
+
+const REJECTIONS_KEPT = 100;
+const EXCERPT_LENGTH = 200;
+/** A waiting writer gets a batch of this many lines. While it is busy, the batch grows and merges. */
+const FEWEST_LINES_IN_BATCH = 100_000;
+
+type Counts = Pick<ImportRecord, 'read' | 'rejected' | 'skipped' | 'known' | 'rejections'>;
+
+/** A batch, and the account of the whole file so far. */
+export interface ParsedBatch
+  extends Counts, Pick<ImportRecord, 'warnings' | 'example' | 'article'> {
+  records: Records;
+  segments: Segment[];
+  /** Its records are what earlier imports left out of known lines. */
+  isBackfill: boolean;
+  bytesRead: number;
+  /** Why reading stopped here. What came before it is sound. */
+  failure: string | null;
+}
+
+/** Reads one file into batches, and accounts for each of its lines or entries. */
+export class FileParser {
+  private readonly counts: Counts = { read: 0, rejected: 0, skipped: 0, known: 0, rejections: [] };
+  private isBackfill = false;
+
+  constructor(
+    private readonly file: OpenFile,
+    private readonly sink: BatchBuilder,
+    private readonly ledger: Ledger,
+    private readonly isWriterWaiting: () => boolean,
+  ) {}
+
+  async *lines(importer: LineImporter): AsyncIterable<ParsedBatch> {
+    const readLine = importer.open(this.sink, this.file.head);
+    let number = 0;
+    for await (const lines of splitLines(this.file.chunks())) {
+      for (const line of lines) {
+        number++;
+        if (line.trim() === '') continue;
+        // Headers stay out of the ledger, since rotation adds a closing one.
+        const isHeader = importer.isHeader?.(line) ?? false;
+        const stored = !isHeader && this.ledger.mayBeKnown && (await this.ledger.find(line));
+        if (this.isBackfillOver) yield this.takeBatch();
+        try {
+          if (isHeader) readLine(line);
+          else if (stored) this.readKnown(stored, () => readLine(line));
+          else this.readNew(line, () => readLine(line));
+        } catch (error) {
+          this.reject(error, `line ${number}`, line);
+        }
+      }
+      if (this.isBatchDue) yield this.takeBatch();
+    }
+  }
+
+  async *entries(importer: EntryImporter): AsyncIterable<ParsedBatch> {
+    const hash = createHash('sha256');
+    for await (const chunk of this.file.byteChunks()) hash.update(chunk);
+    // Any change makes this another file, so each entry is known by the whole content.
+    const content = hash.digest('base64url');
+
+    for await (const entry of importer.entries(this.file, this.sink)) {
+      const stored = this.ledger.mayBeKnown && (await this.ledger.find(content));
+      if (this.isBackfillOver) yield this.takeBatch();
+      try {
+        if (stored) this.readKnown(stored, () => entry.read());
+        else this.readNew(content, () => entry.read());
+      } catch (error) {
+        this.reject(error, entry.position, '');
+      }
+      if (this.isBatchDue) yield this.takeBatch();
+    }
+  }
+
+  takeBatch(failure: string | null = null): ParsedBatch {
+    const { sink, isBackfill } = this;
+    this.isBackfill = false;
+    const skips = [...sink.skips].map(
+      ([reason, count]) => `Not stored (${count.toLocaleString('en')}): ${reason}`,
+    );
+    const segments = this.ledger.takeSegments(sink.period);
+    return {
+      ...this.counts,
+      records: sink.take(),
+      segments,
+      isBackfill,
+      warnings: [...sink.warnings, ...skips],
+      example: sink.example,
+      article: sink.article,
+      bytesRead: this.file.bytesRead(),
+      failure,
+    };
+  }
+
+  /** A file that yields nothing must not be remembered, or its second import would succeed. */
+  get isUsable(): boolean {
+    return this.sink.total > 0 || this.counts.known > 0;
+  }
+
+  private get isBatchDue(): boolean {
+    if (this.sink.isFull) return true;
+    const isLarge = this.ledger.pendingLines >= FEWEST_LINES_IN_BATCH;
+    return isLarge && this.isUsable && this.isWriterWaiting();
+  }
+
+  /** New lines get a batch of their own, so that they are counted apart. */
+  private get isBackfillOver(): boolean {
+    return this.isBackfill && !this.ledger.mayBeKnown;
+  }
+
+  /** A line that is rejected before it yields anything has no facet taken, so it is tried again. */
+  private readNew(text: string, read: () => void): void {
+    const { sink, counts } = this;
+    const before = sink.total;
+    let isSound = false;
+    counts.read++;
+    try {
+      read();
+      isSound = true;
+      if (sink.total === before) counts.skipped++;
+    } finally {
+      this.ledger.add(text, isSound || sink.total > before ? sink.facets : 0);
+    }
+  }
+
+  /** Takes from a known line the facets that earlier imports left out, if any. */
+  private readKnown(stored: StoredLine, read: () => void): void {
+    const { sink, counts } = this;
+    counts.read++;
+    counts.known++;
+    const missing = sink.facets & ~(stored.segment.taken[stored.index] ?? 0);
+    if (missing === 0) return;
+
+    const before = sink.total;
+    try {
+      sink.takingOnly(missing, read);
+      this.isBackfill = true;
+    } catch (error) {
+      if (error instanceof UnreadableFile) throw error;
+      // Its first import has reported why it is rejected.
+      if (sink.total === before) return;
+    }
+    this.ledger.amend(stored, missing);
+  }
+
+  private reject(error: unknown, position: string, text: string): void {
+    if (error instanceof UnreadableFile) throw error;
+    this.counts.rejected++;
+    if (this.counts.rejections.length >= REJECTIONS_KEPT) return;
+    const reason =
+      error instanceof Rejection ? error.message : `unexpected content (${errorMessage(error)})`;
+    this.counts.rejections.push({
+      position,
+      reason: reason.slice(0, EXCERPT_LENGTH * 2),
+      excerpt: text.slice(0, EXCERPT_LENGTH),
+    });
+  }
+}

@@ -1,0 +1,68 @@
+import { type SqlBool, sql } from 'kysely';
+import { DAY_MS } from '#contract/time.ts';
+import { observedDays, placeOf } from './calendar.ts';
+import { among, type Engine } from './engine.ts';
+import { SPAN } from './model.ts';
+import { deleteSome, lowerTotals, reviseSource } from './remove.ts';
+import type { SightingsDb } from './schema.ts';
+
+/** A row of the present month keeps the days that are not in the future. */
+async function dropFutureDays(db: SightingsDb, source: number, latest: number): Promise<number> {
+  const rows = await db
+    .selectFrom('sightings')
+    .selectAll()
+    .where(among(db, 'source', [source]))
+    .where('month', '<>', SPAN)
+    .where('firstSeen', '<=', latest)
+    .where('lastSeen', '>', latest)
+    .execute();
+  for (const row of rows) {
+    const { subject, kind, attribute, value, month, firstSeen } = row;
+    const dayStarts = observedDays(row).map((day) => day * DAY_MS);
+    const kept = dayStarts.filter((start) => start <= firstSeen || start + DAY_MS <= latest);
+    await db
+      .updateTable('sightings')
+      .set({
+        lastSeen: Math.max(firstSeen, ...kept),
+        days: kept.reduce((days, start) => days | placeOf(start).dayBit, 0),
+      })
+      .where((where) => where.and({ subject, kind, attribute, value, source, month }))
+      .execute();
+  }
+  return rows.length;
+}
+
+/**
+ * Mends the times that 0.1.0 stored and imports now refuse: 0, and those after `latest`. A row or
+ * document with one sound end shrinks to that end, and one with none is deleted. Call it inside a
+ * write. Returns how many were changed.
+ */
+export async function mendTimes(
+  engine: Engine,
+  db: SightingsDb,
+  source: number,
+  latest: number,
+): Promise<number> {
+  const isSound = (column: string) => sql<SqlBool>`(${sql.ref(column)} between 1 and ${latest})`;
+  const shrink = async (table: 'sightings' | 'documents'): Promise<number> => {
+    const end = sql<number>`case when ${isSound('firstSeen')} then "firstSeen" else "lastSeen" end`;
+    const { numUpdatedRows } = await db
+      .updateTable(table)
+      .set({ firstSeen: end, lastSeen: end })
+      .where(among(db, 'source', [source]))
+      .where(sql<SqlBool>`${isSound('firstSeen')} <> ${isSound('lastSeen')}`)
+      .executeTakeFirstOrThrow();
+    return Number(numUpdatedRows);
+  };
+
+  const shrunk =
+    (await dropFutureDays(db, source, latest)) +
+    (await shrink('sightings')) +
+    (await shrink('documents'));
+  const hasNoTime = sql<SqlBool>`${among(db, 'source', [source])} and not ${isSound('firstSeen')}`;
+  const changed = shrunk + (await deleteSome(db, source, hasNoTime));
+  if (changed === 0) return 0;
+  await lowerTotals(db, source, 0);
+  await reviseSource(engine, db, source);
+  return changed;
+}
