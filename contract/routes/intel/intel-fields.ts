@@ -39,8 +39,8 @@ export const coverage = z.object({
   unchecked: z
     .array(z.object({ type: z.enum(INDICATOR_TYPES), count: z.int() }))
     .describe('Indicators of which sensor logs say nothing'),
-  machines: z.array(z.string()).describe('The first fifty'),
-  machineCount: z.int().describe('At least this many'),
+  machines: z.array(z.string()),
+  machineCount: z.int(),
   firstSeen: isoTime.nullable(),
   lastSeen: isoTime.nullable(),
   sensors: sensorsChecked,
@@ -57,7 +57,7 @@ export const sighted = z.object({
   firstSeen: isoTime,
   lastSeen: isoTime,
   machineCount: z.int(),
-  machines: z.array(z.string()).describe('The first fifty'),
+  machines: z.array(z.string()),
 });
 export type Sighted = z.output<typeof sighted>;
 

@@ -82,9 +82,9 @@ export const alertHandlers: Handlers<typeof alertRoutes> = {
     const listing = { state: 'new', subscribed: true, size: MOST_NOTIFICATIONS } as const;
     const { found } = await listAlerts(services.workspace, caller, listing);
     return {
-      notifications: found.map(({ alert }) => ({
+      notifications: found.map(({ alert, headline }) => ({
         username: caller.username,
-        headline: alert.title,
+        headline,
         // Machines of ours are kept off the spec's routes.
         content: alert.kind === 'match' ? '' : describeChange(alert).join('\n'),
         generated: toPlainTime(Date.parse(alert.createdAt)),

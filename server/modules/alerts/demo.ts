@@ -3,14 +3,15 @@ import { groupBy } from '#server/lib/group-by.ts';
 import { raisedFindings } from '#server/modules/attack-surface/raised.ts';
 import type { DemoPart } from '#server/modules/demo/demo-part.ts';
 import { DEMO_AUTHOR } from '#server/modules/demo/demo.ts';
-import { raisedMatches } from '#server/modules/intel/matches/matches.ts';
+import { raisedMatches } from '#server/modules/intel/matches/raises.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { eventTagIds } from './edit-alerts.ts';
+import { matchAlert } from './match-alerts.ts';
 import type { Change } from './monitors/changes.ts';
 import { monitorAlert } from './monitors/evaluate.ts';
 import { monitoredArtifacts, WATCHED_COLUMNS } from './monitors/monitor.ts';
 import { type NewAlert, raiseAlerts } from './raise.ts';
-import { findingAlert, matchAlert } from './raised.ts';
+import { findingAlert } from './raised.ts';
 
 /** What a monitor told, `days` ago. */
 interface Told extends Pick<Change, 'change' | 'title' | 'before' | 'after' | 'tab'> {
@@ -110,7 +111,7 @@ async function storyOfWorkspace(
 ): Promise<NewAlert[]> {
   const names = new Set(campaign.hosts.map(({ name }) => name));
   const matches = (await raisedMatches(db, 0, EVERYTHING)).filter(
-    ({ finding, ...match }) => match.tenantId === tenantId && names.has(finding.indicator),
+    (match) => match.tenantId === tenantId && names.has(match.assessment.indicator),
   );
   const findings = (await raisedFindings(db, 0, EVERYTHING)).filter(
     (finding) => finding.tenantId === tenantId && finding.assetName.endsWith(`.${company.domain}`),

@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
+import { type MatchDecision, setMatchState } from '#server/modules/intel/matches/decisions.ts';
 import { type LabelUse, listLabels } from '#server/modules/workspace/labels.ts';
 import { audit, describeTargets } from '#server/platform/auth/audit.ts';
-import type { Caller } from '#server/platform/auth/caller.ts';
+import type { Actor, Caller } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { invalid } from '#server/platform/errors.ts';
@@ -17,6 +18,43 @@ async function visibleIds(db: WorkspaceDb, caller: Caller, ids: number[]): Promi
 /** By number, since admins read the audit log but not every project. */
 const describeAlerts = (ids: number[]): string => describeTargets(ids.map((id) => `Alert ${id}`));
 
+/**
+ * A match is new for as long as one of its alerts is. Dismissing an alert only acknowledges its
+ * match, since a dismissed match would never report another machine.
+ */
+async function settleMatches(db: WorkspaceDb, actor: Actor, matchIds: number[]): Promise<void> {
+  const waiting = await db
+    .selectFrom('alerts')
+    .select('matchId')
+    .where(oneOf('matchId', matchIds))
+    .where('state', '=', 'new')
+    .execute();
+  const open = new Set(waiting.flatMap(({ matchId }) => matchId ?? []));
+  const closed = matchIds.filter((id) => !open.has(id));
+  await setMatchState(db, actor, { ids: [...open], state: 'new' });
+  await setMatchState(db, actor, { ids: closed, state: 'acknowledged', from: 'new' });
+}
+
+/** The decision on a match holds for its latest alert, and for any other that is still new. */
+export async function followMatchDecision(
+  db: WorkspaceDb,
+  { username }: Actor,
+  { ids, state }: MatchDecision,
+): Promise<void> {
+  const ofMatches = oneOf('matchId', ids);
+  const latest = db
+    .selectFrom('alerts')
+    .select(({ fn }) => fn.max('id').as('id'))
+    .where(ofMatches)
+    .groupBy('matchId');
+  await db
+    .updateTable('alerts')
+    .set({ state, decidedBy: state === 'new' ? null : username })
+    .where(ofMatches)
+    .where((where) => where.or([where('state', '=', 'new'), where('id', 'in', latest)]))
+    .execute();
+}
+
 /** Returns how many changed. Call it in a transaction. */
 export async function decideAlerts(
   db: WorkspaceDb,
@@ -28,9 +66,14 @@ export async function decideAlerts(
     .set({ state, decidedBy: state === 'new' ? null : caller.username })
     .where(oneOf('id', await visibleIds(db, caller, ids)))
     .where('state', '!=', state)
-    .returning('id')
+    .returning(['id', 'matchId'])
     .execute();
   if (changed.length === 0) return 0;
+  await settleMatches(
+    db,
+    caller,
+    changed.flatMap(({ matchId }) => matchId ?? []),
+  );
   const target = describeAlerts(changed.map(({ id }) => id));
   await audit(db, caller, { action: 'alert.decide', target, detail: state });
   return changed.length;

@@ -3,16 +3,16 @@ import { alertHandlers } from './alert-handlers.ts';
 import { deliveryHandlers } from './delivery/handlers.ts';
 import { deliveryJob, scheduleDelivery } from './delivery/job.ts';
 import { alertsDemo } from './demo.ts';
-import { alertTagUses } from './edit-alerts.ts';
+import { alertTagUses, followMatchDecision } from './edit-alerts.ts';
 import { followMonitors } from './monitors/follower.ts';
 import { refreshJob, scheduleRefresh } from './monitors/refresh.ts';
 import { alertOnRaised } from './raised.ts';
 import { alertOnSilence } from './silence.ts';
-import { alertsMigration, alertCursorMigration } from './tables.ts';
+import { alertsMigration, matchAlertsMigration, alertCursorMigration } from './tables.ts';
 
 export const alertsModule: Module = {
   movable: true,
-  migrations: [alertsMigration, alertCursorMigration],
+  migrations: [alertsMigration, matchAlertsMigration, alertCursorMigration],
   handlers: { ...alertHandlers, ...deliveryHandlers },
   jobs: [deliveryJob, refreshJob],
   followers: [
@@ -27,6 +27,7 @@ export const alertsModule: Module = {
       },
     },
   ],
+  onMatchDecision: followMatchDecision,
   labelUses: alertTagUses,
   demo: alertsDemo,
   onServe: scheduleDelivery,

@@ -1,39 +1,17 @@
-import { pages, withQuery } from '#contract/pages.ts';
+import { withQuery } from '#contract/pages.ts';
 import { groupBy, type Some } from '#server/lib/group-by.ts';
 import { type RaisedFinding, raisedFindings } from '#server/modules/attack-surface/raised.ts';
-import { type FoundMatch, raisedMatches } from '#server/modules/intel/matches/matches.ts';
+import { type RaisedMatch, raisedMatches } from '#server/modules/intel/matches/raises.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
+import { matchAlerts } from './match-alerts.ts';
 import { capped, type NewAlert, raiseAlerts } from './raise.ts';
-import { readList } from './tables.ts';
 
 // Alerts for what other modules raise: intelligence matches and high-priority findings.
 
 const READ_AT_ONCE = 2000;
 const MOST_LISTED = 20;
-
-export function matchAlert(
-  { id, tenantId, finding }: FoundMatch,
-  earlier: string[] = [],
-): NewAlert {
-  const { indicator, machines, machineCount, articles } = finding;
-  const who = machineCount > 1 ? `${machineCount} machines` : 'Your network';
-  return {
-    tenantId,
-    kind: 'match',
-    matchId: id,
-    change: 'intelligence_match',
-    subject: indicator,
-    title: `${who} dealt with the indicator ${indicator}`,
-    content: 'hosts',
-    before: earlier,
-    after: machines,
-    sources: articles.slice(0, 3).map(({ title }) => title),
-    link: withQuery(pages.matches(), { filter: indicator }),
-    seenAt: finding.lastSeen,
-  };
-}
 
 function findingsPage({ vendorId }: RaisedFinding, asset?: string): string {
   return withQuery('/attack-surface/findings', { asset, vendor: vendorId || undefined });
@@ -58,28 +36,6 @@ export function findingAlert(findings: Some<RaisedFinding>): NewAlert {
     link: findingsPage(first, first.assetName),
     seenAt: first.at,
   };
-}
-
-async function matchAlerts(db: WorkspaceDb, matches: FoundMatch[]): Promise<NewAlert[]> {
-  const earlier = await db
-    .selectFrom('alerts')
-    .select(['matchId', 'after'])
-    .where(
-      oneOf(
-        'matchId',
-        matches.map(({ id }) => id),
-      ),
-    )
-    .orderBy('id')
-    .execute();
-  const machinesOf = new Map(earlier.map(({ matchId, after }) => [matchId, readList(after)]));
-  const high = matches.filter(({ finding }) => finding.rank === 'high');
-  return [...groupBy(high, ({ tenantId }) => tenantId).values()].flatMap((ofTenant) =>
-    capped(
-      ofTenant.map((match) => matchAlert(match, machinesOf.get(match.id))),
-      (more) => ({ title: `${more} indicators were seen`, subject: '', link: pages.matches() }),
-    ),
-  );
 }
 
 async function findingAlerts(db: WorkspaceDb, findings: RaisedFinding[]): Promise<NewAlert[]> {
@@ -143,11 +99,11 @@ async function follow<Item>(workspace: WorkspaceDb, stream: Stream<Item>): Promi
 }
 
 export async function alertOnRaised(db: WorkspaceDb): Promise<void> {
-  await follow<FoundMatch & { raised: number }>(db, {
+  await follow<RaisedMatch>(db, {
     kind: 'match',
     read: raisedMatches,
     positionOf: ({ raised }) => raised,
-    toAlerts: matchAlerts,
+    toAlerts: async (_, matches) => matchAlerts(matches),
   });
   await follow(db, {
     kind: 'finding',

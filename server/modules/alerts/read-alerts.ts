@@ -2,11 +2,13 @@ import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import type { Alert } from '#contract/routes/casework/alerts.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { refang } from '#contract/values/defang.ts';
+import { hasMachineLike } from '#server/modules/intel/matches/machines.ts';
 import { visibleTo } from '#server/modules/projects/projects.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { contains, countRows } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Parsed } from '#server/platform/module.ts';
+import { detailsOfMatch } from './match-details.ts';
 import { readList } from './tables.ts';
 
 export type Reader = Pick<Caller, 'tenantId' | 'userId'>;
@@ -37,11 +39,13 @@ const TAGGED = sql`from alertTags join labels on labels.id = labelId where alert
 
 export interface StoredAlert {
   alert: Alert;
+  /** Its title as stored, which names no machine of ours. */
+  headline: string;
   /** Of a monitor's alert. */
   artifact: { guid: string; type: string; tags: string[] } | null;
 }
 
-export async function loadAlerts(query: AlertQuery): Promise<StoredAlert[]> {
+export async function loadAlerts(db: WorkspaceDb, query: AlertQuery): Promise<StoredAlert[]> {
   const rows = await query
     .selectAll('alerts')
     .select(['projects.guid as projectGuid', 'projects.name as projectName'])
@@ -53,7 +57,7 @@ export async function loadAlerts(query: AlertQuery): Promise<StoredAlert[]> {
     )
     .execute();
 
-  return rows.map((row) => {
+  const stored = rows.map(async (row): Promise<StoredAlert> => {
     const { id, kind, change, subject, title, content, link, state, decidedBy } = row;
     const { projectGuid, projectName, artifactGuid, artifactType } = row;
     return {
@@ -74,12 +78,15 @@ export async function loadAlerts(query: AlertQuery): Promise<StoredAlert[]> {
         project: projectGuid ? { guid: projectGuid, name: projectName ?? '' } : null,
         seenAt: toIsoTime(row.seenAt),
         createdAt: toIsoTime(row.createdAt),
+        ...(await detailsOfMatch(db, row)),
       },
+      headline: title,
       artifact: artifactGuid
         ? { guid: artifactGuid, type: artifactType ?? '', tags: readList(row.artifactTags) }
         : null,
     };
   });
+  return Promise.all(stored);
 }
 
 function narrow(all: AlertQuery, listing: Partial<AlertListing>): AlertQuery {
@@ -94,8 +101,18 @@ function narrow(all: AlertQuery, listing: Partial<AlertListing>): AlertQuery {
   if (end !== undefined) query = query.where('alerts.createdAt', '<=', end);
   if (tag) query = query.where(sql<SqlBool>`exists (select 1 ${TAGGED} and labels.name = ${tag})`);
   if (!filter) return query;
-  const columns = ['alerts.title', 'alerts.before', 'alerts.after', 'projects.name'];
-  return query.where(({ or }) => or(columns.map((column) => contains(column, refang(filter)))));
+  const columns = [
+    'alerts.title',
+    'alerts.subject',
+    'alerts.before',
+    'alerts.after',
+    'projects.name',
+  ];
+  const sought = refang(filter);
+  const ofMachine = hasMachineLike('alerts.matchId', sought.toLowerCase(), 'alerts.matchRaise');
+  return query.where(({ or }) =>
+    or([...columns.map((column) => contains(column, sought)), ofMachine]),
+  );
 }
 
 export async function listAlerts(
@@ -108,5 +125,5 @@ export async function listAlerts(
   const query = narrow(subscribed ? visible.where(isSubscribed(reader)) : visible, listing);
   const total = await countRows(query);
   const sorted = query.orderBy(`alerts.${sort}`, order).orderBy('alerts.id', 'desc');
-  return { total, found: await loadAlerts(sorted.limit(size).offset(page * size)) };
+  return { total, found: await loadAlerts(db, sorted.limit(size).offset(page * size)) };
 }

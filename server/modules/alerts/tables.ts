@@ -46,6 +46,8 @@ declare module '#server/platform/db/tables.ts' {
       projectId: number | null;
       artifactId: number | null;
       matchId: number | null;
+      /** Which raise of the match it reports. Its machines are read by this number, never stored. */
+      matchRaise: number | null;
       assetId: number | null;
       change: string;
       subject: string;
@@ -215,6 +217,25 @@ export const alertsMigration: Migration = {
     );
     create index deliveriesByTenant on deliveries (tenantId, createdAt);
     create index deliveriesWaiting on deliveries (dueAt) where dueAt is not null;
+  `,
+};
+
+/** Earlier alerts listed their machines. They get negative raise numbers, in their order. */
+export const matchAlertsMigration: Migration = {
+  database: 'workspace',
+  name: '0211-match-alerts',
+  sql: `
+    alter table alerts add column matchRaise integer;
+    update alerts set matchRaise = id - 1 - (select max(id) from alerts) where matchId is not null;
+    update matchMachines set raised = coalesce(
+      (select min(matchRaise) from alerts
+       where alerts.matchId = matchMachines.matchId and instr(after, json_quote(address))),
+      raised);
+    update alerts set before = '[]', after = '[]', link = replace(link, '?', '?tab=all&')
+      where kind = 'match';
+    update alerts set state = matches.state, decidedBy = matches.decidedBy from matches
+      where matches.id = matchId and alerts.state = 'new' and matches.state != 'new'
+        and matches.decidedAt >= alerts.createdAt;
   `,
 };
 

@@ -11,13 +11,24 @@ export interface Message {
 }
 
 const TEST_TEXT = 'This is a test from Spoor. Alerts will arrive here.';
+const MOST_VALUES = 50;
 const MOST_IN_CHAT = 20;
 const MOST_CHAT_CHARACTERS = 1500;
 
+function listOf(values: string[]): string {
+  const more = values.length - MOST_VALUES;
+  return values.slice(0, MOST_VALUES).join(', ') + (more > 0 ? `, and ${more} more` : '');
+}
+
 export function describeChange({ before, after }: Alert): string[] {
+  // What is new comes first, so that it is never what a long list leaves out.
+  const earlier = new Set(before);
+  const newFirst = after.toSorted((a, b) => Number(earlier.has(a)) - Number(earlier.has(b)));
   return [
-    ...(before.length > 0 ? [`Before: ${before.join(', ')}`] : []),
-    ...(after.length > 0 ? [`After: ${after.join(', ')}`] : []),
+    ...(before.length > 0 ? [`Before: ${listOf(before)}`] : []),
+    ...(after.length > 0
+      ? [`After: ${listOf(after.length > MOST_VALUES ? newFirst : after)}`]
+      : []),
   ];
 }
 

@@ -9,15 +9,15 @@ import {
   indicatorsIn,
 } from '#server/modules/intel/indicators/indicator-lists.ts';
 import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
-import { isMatchingBehind, matchesByIndicator } from '#server/modules/intel/matches/matches.ts';
+import { machinesOf } from '#server/modules/intel/matches/machines.ts';
+import { matchesByIndicator } from '#server/modules/intel/matches/matches.ts';
+import { isMatchingBehind } from '#server/modules/intel/matches/progress.ts';
 import { describeSensors } from '#server/modules/intel/matches/sensors.ts';
 import { belongsTo } from '#server/modules/intel/profiles/attribution.ts';
 import type { MergedProfile } from '#server/modules/intel/profiles/merge-profiles.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import type { StoredArticle } from './articles.ts';
-
-const MOST_MACHINES = 50;
 
 interface Tally {
   type: IndicatorType;
@@ -48,18 +48,18 @@ async function describe(
   revoked: number,
 ): Promise<Coverage> {
   const seen = await seenIndicators(intel, holding);
-  const matches = seen.map(({ match }) => match.finding);
-  const machines = [...new Set(matches.flatMap((match) => match.machines))].sort();
+  const matches = seen.map(({ match }) => match.assessment);
+  const machines = await machinesOf(
+    intel.services.workspace,
+    seen.map(({ match }) => match.id),
+  );
   return {
     total: sum(tallies),
     seen: new Set(seen.map(({ identity }) => identity)).size,
     revoked,
     unchecked: tallies.filter(({ checkable }) => !checkable),
-    machines: machines.slice(0, MOST_MACHINES),
-    machineCount: matches.reduce(
-      (most, each) => Math.max(most, each.machineCount),
-      machines.length,
-    ),
+    machines,
+    machineCount: machines.length,
     firstSeen: isoOrNull(earliest(matches.map(({ firstSeen }) => firstSeen))),
     lastSeen: isoOrNull(latest(matches.map(({ lastSeen }) => lastSeen))),
     sensors: await describeSensors(intel),

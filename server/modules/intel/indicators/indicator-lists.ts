@@ -120,7 +120,7 @@ export async function listIndicators(
     groups.map(([{ value }]) => value),
   );
 
-  const results = groups.map((group): IndicatorRow => {
+  const results = groups.map(async (group): Promise<IndicatorRow> => {
     const standing = group.find(({ status }) => status === 'current') ?? group[0];
     const match = group.map(({ id }) => matches.get(id)).find(Boolean);
     return {
@@ -134,8 +134,8 @@ export async function listIndicators(
       sources: [...new Set(group.map(({ source }) => source))],
       articles: articlesOf(group),
       warnings: warnings.get(standing.value)?.map(({ name }) => name) ?? [],
-      match: match ? toSighted(match) : null,
+      match: match ? await toSighted(intel, match) : null,
     };
   });
-  return { total: await countIndicators(query, repeats), results };
+  return { total: await countIndicators(query, repeats), results: await Promise.all(results) };
 }

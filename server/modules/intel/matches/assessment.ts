@@ -1,14 +1,13 @@
 import { type MatchWay, type SightingWay, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
 import { DAY_MS, toDay } from '#contract/time.ts';
 import { addressScope } from '#contract/values/addresses.ts';
-import { isBlockKey, rangeOfKey, textOfKey } from '#server/modules/intel/indicators/keys.ts';
+import { isBlockKey, textOfKey } from '#server/modules/intel/indicators/keys.ts';
 import { articlesOf, type Statement } from '#server/modules/intel/indicators/statements.ts';
 import { isBenign, type Warning } from '#server/modules/intel/indicators/warnings.ts';
-import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { type Key, keyText } from '#server/records/keys.ts';
-import { EVIDENCE, ownSensors, wayOf } from './sensors.ts';
+import type { Evidence } from './evidence.ts';
 
-/** What own sensors saw of one name, address or block that intelligence names. */
+/** What the sightings of one name, address or block mean, given what intelligence says of it. */
 export interface Assessment {
   indicator: string;
   indicatorIds: number[];
@@ -17,8 +16,6 @@ export interface Assessment {
   how: MatchWay[];
   seenAs: string[];
   seenIn: SightingWay[];
-  machines: string[];
-  machineCount: number;
   firstSeen: number;
   lastSeen: number;
   rank: 'high' | 'low';
@@ -26,45 +23,15 @@ export interface Assessment {
   context: string[];
 }
 
-interface Evidence {
-  keys: Set<Key>;
-  machines: Set<Key>;
-  ways: Set<SightingWay>;
-  firstSeen: number;
-  lastSeen: number;
-}
-
-const MOST_NAMES = 10;
-const MOST_MACHINES = 50;
 /** Names and addresses change hands, so a sighting this far from a report may be another owner. */
 const FAR_MS = 365 * DAY_MS;
 
-async function gatherEvidence(intel: IntelView, key: string, isWide: boolean): Promise<Evidence> {
-  const keys = isWide ? rangeOfKey(key) : [key as Key];
-  const sources = ownSensors(intel).ids;
-  const evidence: Evidence = {
-    keys: new Set(),
-    machines: new Set(),
-    ways: new Set(),
-    firstSeen: Infinity,
-    lastSeen: -Infinity,
-  };
-  for (const place of EVIDENCE) {
-    for await (const rows of intel.services.sightings.scan({ ...place, sources, keys })) {
-      for (const row of rows) {
-        evidence.keys.add(row[place.side]);
-        evidence.ways.add(wayOf(row, place.side));
-        if (row.kind === 'contact') evidence.machines.add(row.subject);
-        evidence.firstSeen = Math.min(evidence.firstSeen, row.firstSeen);
-        evidence.lastSeen = Math.max(evidence.lastSeen, row.lastSeen);
-      }
-    }
-  }
-  return evidence;
-}
-
 /** Null unless every statement has dates, and all of them lie far from the sightings. */
-function distanceReason(statements: Statement[], { firstSeen, lastSeen }: Evidence): string | null {
+function distanceReason(
+  statements: Statement[],
+  firstSeen: number,
+  lastSeen: number,
+): string | null {
   const periods = statements.map((each) =>
     [each.firstSeen, each.lastSeen, each.validUntil, each.article.published].filter(
       (time) => time !== null,
@@ -78,12 +45,12 @@ function distanceReason(statements: Statement[], { firstSeen, lastSeen }: Eviden
   return `Seen more than a year from the indicator’s dates (${[...days].join(' to ')})`;
 }
 
-function waysOfMatching(key: string, statements: Statement[], seen: Set<Key>): MatchWay[] {
+function waysOfMatching(key: string, statements: Statement[], seen: Key[]): MatchWay[] {
   if (statements.every(({ type }) => type === 'url')) return ['url-host'];
   if (isBlockKey(key)) return ['block'];
-  const isExact = seen.has(key as Key);
+  const isExact = seen.includes(key as Key);
   const ways: MatchWay[] = isExact ? ['exact'] : [];
-  return seen.size > Number(isExact) ? [...ways, 'subdomain'] : ways;
+  return seen.length > Number(isExact) ? [...ways, 'subdomain'] : ways;
 }
 
 function rankingReasons(indicator: string, statements: Statement[], warnings: Warning[]): string[] {
@@ -102,25 +69,22 @@ function rankingReasons(indicator: string, statements: Statement[], warnings: Wa
   ];
 }
 
-/** `named` are the statements under one key that sensors could show and that are not revoked. */
-export async function assessmentFor(
-  intel: IntelView,
+/** `named` are the statements under one key that count against it. Null if there is no match. */
+export function assess(
   key: string,
+  { keys, ways, firstSeen, lastSeen }: Evidence,
   named: Statement[],
   warnings: Warning[],
-): Promise<Assessment | null> {
-  if (named.length === 0) return null;
-  const isWide = named.some(({ type }) => type !== 'url');
-  const evidence = await gatherEvidence(intel, key, isWide);
-  const { keys, machines, firstSeen, lastSeen } = evidence;
+): Assessment | null {
+  if (firstSeen === null || lastSeen === null) return null;
   // An expired indicator still matches what was seen while it was valid.
   const statements = named
     .filter(({ validUntil }) => validUntil === null || firstSeen <= validUntil)
-    .filter(({ type }) => type !== 'url' || keys.has(key as Key));
-  if (keys.size === 0 || statements.length === 0) return null;
+    .filter(({ type }) => type !== 'url' || keys.includes(key as Key));
+  if (statements.length === 0) return null;
 
   const indicator = textOfKey(key);
-  const distance = distanceReason(statements, evidence);
+  const distance = distanceReason(statements, firstSeen, lastSeen);
   const reasons = [
     ...rankingReasons(indicator, statements, warnings),
     ...(distance ? [distance] : []),
@@ -132,10 +96,8 @@ export async function assessmentFor(
     articles: articlesOf(statements),
     tlp: strictestTlp(statements.map(({ tlp }) => tlp)),
     how: waysOfMatching(key, statements, keys),
-    seenAs: [...keys].sort().slice(0, MOST_NAMES).map(keyText),
-    seenIn: [...evidence.ways].sort(),
-    machines: [...machines].sort().slice(0, MOST_MACHINES).map(keyText),
-    machineCount: machines.size,
+    seenAs: keys.map(keyText),
+    seenIn: ways,
     firstSeen,
     lastSeen,
     rank: reasons.length > 0 ? 'low' : 'high',

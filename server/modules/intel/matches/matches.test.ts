@@ -8,7 +8,7 @@ import {
 } from '#server/importers/intel/intel.fixture.ts';
 import { eveReply } from '#testing/dns-lines.ts';
 import { startInstance } from '#testing/instance.ts';
-import { raisedMatches } from './matches.ts';
+import { raisedMatches } from './raises.ts';
 import { asks, connects } from './sensor.fixture.ts';
 
 let instance;

@@ -4,26 +4,21 @@ import type { Match } from '#contract/routes/intel/matches.ts';
 import type { MatchState } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { refang } from '#contract/values/defang.ts';
-import { textOfKey } from '#server/modules/intel/indicators/keys.ts';
-import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
-import { audit } from '#server/platform/auth/audit.ts';
-import type { Actor } from '#server/platform/auth/caller.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
+import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { type Cursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Assessment } from './assessment.ts';
-import { ownSensors } from './sensors.ts';
+import { hasMachineLike, machinesOf } from './machines.ts';
 import type { MatchTable } from './tables.ts';
 
 export type StoredMatch = Selectable<MatchTable>;
-export type FoundMatch = Omit<StoredMatch, 'finding'> & { finding: Assessment };
+export type FoundMatch = Omit<StoredMatch, 'assessment'> & { assessment: Assessment };
 
-function foundMatches(db: WorkspaceDb) {
-  return db.selectFrom('matches').where('finding', 'is not', null);
+export function foundMatches(db: WorkspaceDb) {
+  return db.selectFrom('matches').where('assessment', 'is not', null);
 }
 
-function parseMatch(row: StoredMatch): FoundMatch {
-  return { ...row, finding: JSON.parse(row.finding ?? '') as Assessment };
+export function parseMatch(row: StoredMatch): FoundMatch {
+  return { ...row, assessment: JSON.parse(row.assessment ?? '') as Assessment };
 }
 
 function matchesOf({ services, tenantId }: IntelView) {
@@ -33,50 +28,38 @@ function matchesOf({ services, tenantId }: IntelView) {
 /** The match of each indicator that own sensors have seen, by the indicator's id. */
 export async function matchesByIndicator(intel: IntelView): Promise<Map<number, FoundMatch>> {
   const matches = (await matchesOf(intel).selectAll().execute()).map(parseMatch);
-  return new Map(matches.flatMap((match) => match.finding.indicatorIds.map((id) => [id, match])));
+  return new Map(
+    matches.flatMap((match) => match.assessment.indicatorIds.map((id) => [id, match])),
+  );
 }
 
-export function toSighted({ id, state, finding }: FoundMatch): Sighted {
-  const { indicator, rank, machines, machineCount } = finding;
-  const [firstSeen, lastSeen] = [toIsoTime(finding.firstSeen), toIsoTime(finding.lastSeen)];
+export async function toSighted({ services }: IntelView, match: FoundMatch): Promise<Sighted> {
+  const { id, state, machineCount, assessment } = match;
+  const { indicator, rank } = assessment;
+  const [firstSeen, lastSeen] = [toIsoTime(assessment.firstSeen), toIsoTime(assessment.lastSeen)];
+  const machines = await machinesOf(services.workspace, [id]);
   return { id, indicator, state, rank, machines, machineCount, firstSeen, lastSeen };
 }
 
-function toWireMatch(match: FoundMatch): Match {
+async function toWireMatch(intel: IntelView, match: FoundMatch): Promise<Match> {
   const { foundAt, decidedBy, decidedAt } = match;
   return {
-    ...match.finding,
-    ...toSighted(match),
+    ...match.assessment,
+    ...(await toSighted(intel, match)),
     foundAt: toIsoTime(foundAt),
     decidedBy,
     decidedAt: decidedAt === null ? null : toIsoTime(decidedAt),
   };
 }
 
-/** The id of the last indicator that was looked for in a tenant's sightings. */
-export function matchedIndicators({ tenantId }: IntelView): Cursor {
-  return { name: 'matched-indicators', tenantId };
-}
-
-/** Until matching has reached every indicator, "none seen" would be a guess. */
-export async function isMatchingBehind(intel: IntelView): Promise<boolean> {
-  if (ownSensors(intel).ids.length === 0) return false;
-  const unmatched = visibleIndicators(intel).where(
-    'indicators.id',
-    '>',
-    await readCursor(intel.services.workspace, matchedIndicators(intel)),
-  );
-  return (await unmatched.select('indicators.id').limit(1).executeTakeFirst()) !== undefined;
-}
-
-const field = (name: keyof Assessment) => sql`finding ->> ${sql.lit(name)}`;
+const field = (name: keyof Assessment) => sql`assessment ->> ${sql.lit(name)}`;
 
 const SORTS = {
   rank: sql`${field('rank')} = 'high'`,
   lastSeen: field('lastSeen'),
   firstSeen: field('firstSeen'),
   foundAt: sql`foundAt`,
-  machineCount: field('machineCount'),
+  machineCount: sql`machineCount`,
   indicator: field('indicator'),
 };
 
@@ -97,9 +80,11 @@ export async function listMatches(intel: IntelView, listing: MatchListing) {
   if (rank) query = query.where(field('rank'), '=', rank);
   if (article) query = query.where(sql<SqlBool>`instr(${field('articles')}, ${`"${article}"`})`);
   if (filter) {
-    const fields = (['indicator', 'seenAs', 'machines', 'articles'] as const).map(field);
+    const fields = (['indicator', 'seenAs', 'articles'] as const).map(field);
     const text = sql`lower(concat_ws(' ', ${sql.join(fields)}))`;
-    query = query.where(sql<SqlBool>`instr(${text}, ${refang(filter).toLowerCase()})`);
+    const sought = refang(filter).toLowerCase();
+    const ofMachine = hasMachineLike('matches.id', sought);
+    query = query.where(sql<SqlBool>`(instr(${text}, ${sought}) or ${ofMachine})`);
   }
 
   const states = { new: 0, acknowledged: 0, dismissed: 0 };
@@ -115,40 +100,13 @@ export async function listMatches(intel: IntelView, listing: MatchListing) {
     .offset(page * size)
     .execute();
   const total = state ? states[state] : states.new + states.acknowledged + states.dismissed;
-  return { total, states, results: rows.map(parseMatch).map(toWireMatch) };
+  const results = await Promise.all(rows.map((row) => toWireMatch(intel, parseMatch(row))));
+  return { total, states, results };
 }
 
-/** Returns how many changed. Another tenant's ids are as good as none. */
-export function decideMatches(
-  workspace: WorkspaceDb,
-  actor: Actor,
-  { ids, state }: { ids: number[]; state: MatchState },
-): Promise<number> {
-  return workspace.transaction().execute(async (db) => {
-    const changed = await db
-      .updateTable('matches')
-      .set({ state, decidedBy: actor.username, decidedAt: Date.now() })
-      .where('tenantId', '=', actor.tenantId)
-      .where(oneOf('id', ids))
-      .where('state', '!=', state)
-      .returning('key')
-      .execute();
-    const [first] = changed;
-    if (!first) return 0;
-    const target =
-      textOfKey(first.key) + (changed.length > 1 ? ` and ${changed.length - 1} more` : '');
-    await audit(db, actor, { action: 'match.decide', target, detail: state });
-    return changed.length;
-  });
-}
-
-/** For alerts: the matches of all tenants that were found, or gained a machine, after a cursor. */
-export async function raisedMatches(
-  db: WorkspaceDb,
-  after: number,
-  limit: number,
-): Promise<(FoundMatch & { raised: number })[]> {
-  const query = foundMatches(db).selectAll().where('raised', '>', after);
-  const rows = await query.orderBy('raised').limit(limit).execute();
-  return rows.map((row) => ({ ...parseMatch(row), raised: row.raised ?? 0 }));
+/** False once its sightings or its indicators are gone, which takes it off the Matches page. */
+export async function isListed(db: WorkspaceDb, id: number): Promise<boolean> {
+  return (
+    (await foundMatches(db).select('id').where('id', '=', id).executeTakeFirst()) !== undefined
+  );
 }

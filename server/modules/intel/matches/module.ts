@@ -2,11 +2,13 @@ import type { matchRoutes } from '#contract/routes/intel/matches.ts';
 import { type IntelView, intelViewOf, visibleArticles } from '#server/modules/intel/intel-view.ts';
 import type { Handlers, Module } from '#server/platform/module.ts';
 import { contactRetention, listContacts, setContactRetention } from './contacts.ts';
+import { decideMatches } from './decisions.ts';
 import { matchesDemo } from './demo.ts';
 import { matchFollower } from './follower.ts';
-import { decideMatches, isMatchingBehind, listMatches } from './matches.ts';
+import { listMatches } from './matches.ts';
+import { isMatchingBehind } from './progress.ts';
 import { describeSensors } from './sensors.ts';
-import { matchMigration, matchCursorMigration } from './tables.ts';
+import { matchMigrations } from './tables.ts';
 
 async function countCheckable(intel: IntelView): Promise<number> {
   const { count } = await intel.db
@@ -30,7 +32,7 @@ const handlers: Handlers<typeof matchRoutes> = {
   },
 
   'POST /api/v1/matches/state': async ({ services, caller, input }) => ({
-    changed: await decideMatches(services.workspace, caller, input),
+    changed: await decideMatches(services, caller, input),
   }),
 
   'GET /api/v1/contacts': async ({ services, caller, input }) =>
@@ -48,8 +50,8 @@ const handlers: Handlers<typeof matchRoutes> = {
 
 export const matchesModule: Module = {
   movable: true,
-  heavy: [{ routes: ['GET /api/v1/matches'], workspace: ['matches'] }],
-  migrations: [matchMigration, matchCursorMigration],
+  heavy: [{ routes: ['GET /api/v1/matches'], workspace: ['matches', 'matchMachines'] }],
+  migrations: matchMigrations,
   handlers,
   followers: [matchFollower],
   demo: matchesDemo,

@@ -1,5 +1,5 @@
 import type { Generated } from 'kysely';
-import type { MatchState } from '#contract/terms/intel.ts';
+import type { MatchState, SightingWay } from '#contract/terms/intel.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';
 
 export interface MatchTable {
@@ -7,15 +7,40 @@ export interface MatchTable {
   tenantId: number;
   /** The key that its indicators share, so that a decision outlives any one article. */
   key: string;
-  /** A `Finding` as JSON. Null while it has no standing indicator or no sighting. */
-  finding: string | null;
+  /** An `Evidence` as JSON. Null until the history of the key has been read. */
+  evidence: string | null;
+  /** An `Assessment` as JSON. Null while it has no standing indicator or no sighting. */
+  assessment: string | null;
+  machineCount: Generated<number>;
   state: Generated<MatchState>;
   foundAt: number;
   decidedBy: string | null;
   decidedAt: number | null;
-  /** Rises across all matches each time that one is found or gains a machine. */
+  /** The number of its latest raise. Raises are numbered across all matches, for alerts to follow. */
   raised: number | null;
-  machinesWhenRaised: Generated<number>;
+}
+
+/** The only copy of a machine's address outside the sightings. It goes when the contacts do. */
+interface MachineTable {
+  matchId: number;
+  address: string;
+  /** The address as a sighting key, which sorts by number. Empty until reviewed after an upgrade. */
+  key: string;
+  /** One of its contacts, to say in an alert what it did. */
+  way: SightingWay;
+  peer: string;
+  /** The number of the raise that reported it, if one has. */
+  raised: number | null;
+}
+
+/** What a tenant's matches were last worked out from. */
+interface BasisTable {
+  tenantId: number;
+  /** The ids of the sources that it could read, and of its own sensors among them, as JSON. */
+  sources: string;
+  sensors: string;
+  /** Differs once an article of those sources has been stored, replaced or deleted. */
+  articles: string;
 }
 
 declare module '#server/platform/db/tables.ts' {
@@ -23,11 +48,13 @@ declare module '#server/platform/db/tables.ts' {
     matches: MatchTable;
     /** One row. It outlives the matches that it has numbered, so a cursor never misses one. */
     matchCounter: { raised: number };
+    matchMachines: MachineTable;
+    matchBases: BasisTable;
     contactRetention: { tenantId: number; days: number };
   }
 }
 
-export const matchMigration: Migration = {
+const firstMigration: Migration = {
   database: 'workspace',
   name: '0061-matches',
   sql: `
@@ -57,7 +84,7 @@ export const matchMigration: Migration = {
   `,
 };
 
-export const matchCursorMigration: Migration = {
+const cursorMigration: Migration = {
   database: 'workspace',
   name: '0221-match-cursors',
   sql: `
@@ -65,3 +92,46 @@ export const matchCursorMigration: Migration = {
     drop table matchProgress;
   `,
 };
+
+const machinesMigration: Migration = {
+  database: 'workspace',
+  name: '0210-match-machines',
+  sql: `
+    create table matchMachines (
+      matchId integer not null references matches on delete cascade,
+      address text not null,
+      key text not null,
+      way text not null,
+      peer text not null,
+      raised integer,
+      primary key (matchId, address)
+    ) without rowid;
+    create index unreportedMachines on matchMachines (matchId) where raised is null;
+
+    alter table matches rename column finding to assessment;
+    alter table matches drop column machinesWhenRaised;
+    alter table matches add column evidence text;
+    alter table matches add column machineCount integer not null default 0;
+    update matches set raised = null where assessment ->> 'rank' = 'low';
+    insert or ignore into matchMachines
+      select matches.id, machine.value, '', assessment ->> '$.seenIn[0]', assessment ->> 'indicator',
+        iif(matches.raised is null, null, 0)
+      from matches, json_each(assessment, '$.machines') as machine;
+    update matches
+      set machineCount = assessment ->> 'machineCount',
+        assessment = json_remove(assessment, '$.machines', '$.machineCount')
+      where assessment is not null;
+
+    insert into jobs (name, payload, state, runAt)
+      select 'catch-up', 'null', 'queued', 0 from matches limit 1;
+
+    create table matchBases (
+      tenantId integer primary key references tenants on delete cascade,
+      sources text not null,
+      sensors text not null,
+      articles text not null
+    );
+  `,
+};
+
+export const matchMigrations = [firstMigration, machinesMigration, cursorMigration];

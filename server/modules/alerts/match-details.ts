@@ -1,0 +1,30 @@
+import type { Selectable } from 'kysely';
+import { pages } from '#contract/pages.ts';
+import type { Alert } from '#contract/routes/casework/alerts.ts';
+import { machinesOf } from '#server/modules/intel/matches/machines.ts';
+import { isListed } from '#server/modules/intel/matches/matches.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+
+/** Stands in a stored title for the machine's address. */
+export const ONE_MACHINE = 'A machine';
+
+/**
+ * The parts of a match's alert that are read from the match each time. An alert stores no address
+ * of ours, so neither it nor a delivery of it can outlast the retention of contacts.
+ */
+export async function detailsOfMatch(
+  db: WorkspaceDb,
+  { matchId, matchRaise, subject, title, link }: Selectable<WorkspaceTables['alerts']>,
+): Promise<Partial<Alert>> {
+  if (matchId === null || matchRaise === null) return {};
+  const before = await machinesOf(db, [matchId], matchRaise - 1);
+  const after = await machinesOf(db, [matchId], matchRaise);
+  const earlier = new Set(before);
+  const reported = after.find((machine) => !earlier.has(machine));
+  return {
+    before,
+    after,
+    title: title.replace(ONE_MACHINE, reported ?? ONE_MACHINE),
+    link: (await isListed(db, matchId)) ? link : pages.lookup(subject),
+  };
+}
