@@ -1,10 +1,12 @@
 import { Secret, TOTP } from 'otpauth';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor, Caller } from '#server/platform/auth/caller.ts';
+import { endSessionsOf } from '#server/platform/auth/credentials.ts';
 import { hashToken, newToken } from '#server/platform/auth/secrets.ts';
 import { type Attempt, throttleOf } from '#server/platform/auth/throttle.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { conflict, invalid } from '#server/platform/errors.ts';
+import type { Call } from '#server/platform/module.ts';
 import { openSecret, sealSecret } from '#server/platform/outbound/secrets.ts';
 import type { Services } from '#server/platform/services.ts';
 
@@ -88,11 +90,12 @@ export async function newAppSecret(
   return { setupKey: app.secret.base32, uri: app.toString() };
 }
 
-/** Returns the recovery codes. They are too random to guess, so a fast hash stores them. */
+/**
+ * Ends the user's other sessions, which never gave a code. Returns the recovery codes: they are too
+ * random to guess, so a fast hash stores them.
+ */
 export async function turnCodesOn(
-  services: Services,
-  caller: Caller,
-  code: string,
+  { services, caller, input: { code }, exchange }: Call<{ code: string }>,
   attempt: Attempt,
 ): Promise<string[]> {
   const { userId } = caller;
@@ -106,6 +109,7 @@ export async function turnCodesOn(
       .insertInto('recoveryCodes')
       .values(codes.map((each) => ({ userId, hash: hashToken(each) })))
       .execute();
+    await endSessionsOf(db, userId, exchange.sessionToken);
     await audit(db, caller, { action: 'member.turn-codes-on', target: caller.username });
   });
   return codes.map((each) => each.replace(/(.{5})(?!$)/g, '$1-'));
