@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { modules } from '#server/modules/registry.ts';
+import { allTenants } from '#server/platform/auth/tenants.ts';
 import { makeConfig } from '#server/platform/config.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { invalid } from '#server/platform/errors.ts';
@@ -68,7 +69,7 @@ export async function withServices(
 
 /** The tenant that `--org` names, or the only one. Null while there is none at all. */
 export async function chooseTenant(db: WorkspaceDb, org?: string): Promise<number | null> {
-  const tenants = await db.selectFrom('tenants').select(['id', 'name']).orderBy('name').execute();
+  const tenants = await allTenants(db);
   if (tenants.length === 0) return null;
   const chosen = org
     ? tenants.filter(({ name }) => name.toLowerCase() === org.toLowerCase())

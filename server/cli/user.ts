@@ -1,14 +1,19 @@
 import { text } from 'node:stream/consumers';
 import { Command } from 'commander';
-import type { Selectable } from 'kysely';
 import { type Role, ROLES } from '#contract/route.ts';
 import { email as emailField, newPassword, tenantName } from '#contract/user-fields.ts';
 import { storePassword } from '#server/modules/account/passwords.ts';
 import { turnCodesOff } from '#server/modules/account/sign-in/codes.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import { hashPassword, newToken } from '#server/platform/auth/secrets.ts';
-import { createApiKey, createUser, ensureTenant } from '#server/platform/auth/users.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import {
+  createApiKey,
+  createUser,
+  ensureTenant,
+  type User,
+  userWithEmail,
+} from '#server/platform/auth/users.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { conflict, notFound } from '#server/platform/errors.ts';
 import { parseInput } from '#server/platform/http/read-input.ts';
 import {
@@ -64,15 +69,8 @@ async function addUser(
   });
 }
 
-async function findAccount(
-  db: WorkspaceDb,
-  email: string,
-): Promise<Selectable<WorkspaceTables['users']>> {
-  const user = await db
-    .selectFrom('users')
-    .selectAll()
-    .where('email', '=', email)
-    .executeTakeFirst();
+async function findAccount(db: WorkspaceDb, email: string): Promise<User> {
+  const user = await userWithEmail(db, email);
   if (!user) throw notFound(`The account ${email}`);
   return user;
 }

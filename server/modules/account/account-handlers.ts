@@ -1,5 +1,6 @@
 import type { accountRoutes } from '#contract/routes/workspace/account.ts';
 import { audit } from '#server/platform/auth/audit.ts';
+import { updateUser } from '#server/platform/auth/users.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import { accountRecord, organizationRecord, quotaRecord } from './account-records.ts';
 import { loadDailyUse, loadHistory, loadTeamstream } from './activity.ts';
@@ -36,7 +37,7 @@ export const accountHandlers: Partial<Handlers<typeof accountRoutes>> = {
 
   async 'POST /api/v1/account/profile'({ services, caller, input: { name } }) {
     await services.workspace.transaction().execute(async (db) => {
-      await db.updateTable('users').set({ name }).where('id', '=', caller.userId).execute();
+      await updateUser(db, caller.userId, { name });
       await audit(db, caller, { action: 'member.rename', target: caller.username, detail: name });
     });
     return { success: true };

@@ -13,6 +13,8 @@ import {
 } from '#server/modules/quotas/quotas.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { hashToken } from '#server/platform/auth/secrets.ts';
+import { getTenant } from '#server/platform/auth/tenants.ts';
+import { getUser, usersOf } from '#server/platform/auth/users.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 import { EVERY_USE } from './quota-uses.ts';
@@ -41,11 +43,7 @@ export async function accountRecord(
   db: WorkspaceDb,
   caller: Caller,
 ): Promise<Output<'GET /pt/v2/account'>> {
-  const user = await db
-    .selectFrom('users')
-    .select('createdAt')
-    .where('id', '=', caller.userId)
-    .executeTakeFirstOrThrow();
+  const user = await getUser(db, caller.userId);
   const allowance = await loadAllowance(db, caller, EVERY_USE);
   const sources = await visibleSources(db, caller.tenantId);
   const issuer = await issuerOf(db, caller.userId);
@@ -91,13 +89,8 @@ export async function organizationRecord(
   db: WorkspaceDb,
   { tenantId, tenantName }: Caller,
 ): Promise<Output<'GET /pt/v2/account/organization'>> {
-  const tenant = db.selectFrom('tenants').select('createdAt').where('id', '=', tenantId);
-  const users = await db
-    .selectFrom('users')
-    .select(['email', 'role', 'active'])
-    .where('tenantId', '=', tenantId)
-    .orderBy('email')
-    .execute();
+  const tenant = await getTenant(db, tenantId);
+  const users = await usersOf(db, tenantId);
   const emails = (keep: (user: (typeof users)[number]) => boolean): string[] =>
     users.filter(keep).map(({ email }) => email);
   const limits = (await loadLimits(db, tenantId)).organization;
@@ -106,7 +99,7 @@ export async function organizationRecord(
     name: tenantName,
     status: 'active',
     active: true,
-    registered: toPlainTime((await tenant.executeTakeFirstOrThrow()).createdAt),
+    registered: toPlainTime(tenant.createdAt),
     lastActive: toPlainTime(Date.now()),
     admins: emails(({ active, role }) => active === 1 && role === 'admin'),
     activeMembers: emails(({ active }) => active === 1),

@@ -1,7 +1,9 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { DayOfUse, HistoryEntry, TeamEntry } from '#contract/routes/workspace/account.ts';
 import { DAY_MS, dayNumber, toDay, toPlainTime } from '#contract/time.ts';
+import { selectAudit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
+import { selectUsers } from '#server/platform/auth/users.ts';
 import { contains } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Parsed } from '#server/platform/module.ts';
@@ -19,19 +21,19 @@ interface Event {
   size: number;
 }
 
-function searchesWhere(condition: RawBuilder<unknown>): RawBuilder<unknown> {
+function searchesWhere(db: WorkspaceDb, condition: RawBuilder<unknown>): RawBuilder<unknown> {
   return sql`
-    select at, searchHistory.id as serial, (select email from users where id = userId) as username,
+    select at, searchHistory.id as serial, (select email from ${selectUsers(db)} where id = userId) as username,
       'search' as type, source, focus, context, size
     from searchHistory where ${condition}`;
 }
 
 /** Classifications, flags and tags are in the audit log already. */
-function verdictsOf(tenantId: number): RawBuilder<unknown> {
+function verdictsOf(db: WorkspaceDb, tenantId: number): RawBuilder<unknown> {
   return sql`
     select at, id, actor, iif(action glob '*-tags', 'tag', substr(action, 7)), '', target,
       case action when 'value.remove-tags' then 'removed ' else '' end || detail, 1
-    from audit where tenantId = ${tenantId} and action glob 'value.*'`;
+    from ${selectAudit(db, tenantId)} where action glob 'value.*'`;
 }
 
 async function pageOfEvents(
@@ -70,7 +72,7 @@ export async function loadHistory(
   caller: Caller,
   filter: ActivityFilter,
 ): Promise<{ history: HistoryEntry[]; totalRecords: number }> {
-  const own = searchesWhere(sql`userId = ${caller.userId}`);
+  const own = searchesWhere(db, sql`userId = ${caller.userId}`);
   const { rows, totalRecords } = await pageOfEvents(db, own, filter);
   return { history: rows.map(toEntry), totalRecords };
 }
@@ -80,7 +82,8 @@ export async function loadTeamstream(
   { tenantId }: Caller,
   filter: ActivityFilter,
 ): Promise<{ teamstream: TeamEntry[]; totalRecords: number }> {
-  const all = sql`${searchesWhere(sql`tenantId = ${tenantId}`)} union all ${verdictsOf(tenantId)}`;
+  const searches = searchesWhere(db, sql`tenantId = ${tenantId}`);
+  const all = sql`${searches} union all ${verdictsOf(db, tenantId)}`;
   const { rows, totalRecords } = await pageOfEvents(db, all, filter);
   const teamstream = rows.map((event) => ({
     ...toEntry(event),

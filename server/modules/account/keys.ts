@@ -1,38 +1,36 @@
-import { sql } from 'kysely';
 import type { ApiKey } from '#contract/routes/workspace/account.ts';
 import type { SensorKey } from '#contract/routes/workspace/members.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
+import { deleteKey, selectKeys } from '#server/platform/auth/keys.ts';
 import { createApiKey } from '#server/platform/auth/users.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { forbidden, notFound } from '#server/platform/errors.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
-import { ensureSource } from '#server/store/sources/sources.ts';
+import { ensureSource, findSource } from '#server/store/sources/sources.ts';
 
 type NewKey = ReturnType<typeof createApiKey>;
 type KeyRow = Pick<ApiKey, 'id' | 'name'> & { createdAt: number; lastUsedAt: number | null };
-
-const KEY_FIELDS = ['apiKeys.id', 'apiKeys.name', 'apiKeys.createdAt', 'lastUsedAt'] as const;
 
 function toKeyRecord({ id, name, createdAt, lastUsedAt }: KeyRow): ApiKey {
   return { id, name, createdAt: toIsoTime(createdAt), lastUsedAt: isoOrNull(lastUsedAt) };
 }
 
-export async function listOwnKeys(db: WorkspaceDb, { userId }: Caller): Promise<ApiKey[]> {
-  const keys = db.selectFrom('apiKeys').select(KEY_FIELDS).where('userId', '=', userId);
-  return (await keys.orderBy('id', 'desc').execute()).map(toKeyRecord);
+export async function listOwnKeys(
+  db: WorkspaceDb,
+  { tenantId, userId }: Caller,
+): Promise<ApiKey[]> {
+  return (await selectKeys(db, tenantId).where('userId', '=', userId).execute()).map(toKeyRecord);
 }
 
 export async function listSensorKeys(db: WorkspaceDb, { tenantId }: Caller): Promise<SensorKey[]> {
-  const rows = await db
-    .selectFrom('apiKeys')
-    .innerJoin('sources', 'sources.id', 'sourceId')
-    .select([...KEY_FIELDS, 'sources.name as source'])
-    .where('apiKeys.tenantId', '=', tenantId)
-    .orderBy('apiKeys.id', 'desc')
-    .execute();
-  return rows.map((row) => ({ ...toKeyRecord(row), source: row.source }));
+  const keys: SensorKey[] = [];
+  for (const key of await selectKeys(db, tenantId).execute()) {
+    const source = key.sourceId !== null && (await findSource(db, key.sourceId));
+    if (source) keys.push({ ...toKeyRecord(key), source: source.name });
+  }
+  return keys;
 }
 
 export function addOwnKey(workspace: WorkspaceDb, caller: Caller, name: string): NewKey {
@@ -66,13 +64,10 @@ export function revokeKey(
   id: number,
 ): Promise<void> {
   return workspace.transaction().execute(async (db) => {
-    const key = await db
-      .deleteFrom('apiKeys')
-      .where((where) => where.and({ id, tenantId: caller.tenantId }))
-      .where(sql<boolean>`userId is ${kind === 'api-key' ? caller.userId : null}`)
-      .returning('name')
-      .executeTakeFirst();
-    if (!key) throw notFound(`Key ${id}`);
+    const key = await selectKeys(db, caller.tenantId).where('id', '=', id).executeTakeFirst();
+    const ownerId = kind === 'api-key' ? caller.userId : null;
+    if (key?.userId !== ownerId) throw notFound(`Key ${id}`);
+    await deleteKey(db, id);
     await audit(db, caller, { action: `${kind}.revoke`, target: key.name });
   });
 }

@@ -6,6 +6,7 @@ import { DAY_MS, toIsoTime } from '#contract/time.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { hashPassword, hashToken, newToken } from '#server/platform/auth/secrets.ts';
+import { getTenant } from '#server/platform/auth/tenants.ts';
 import { checkEmailIsFree, createUser } from '#server/platform/auth/users.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { AppError, notFound } from '#server/platform/errors.ts';
@@ -52,13 +53,11 @@ export async function createLink(
 export async function findLink(db: WorkspaceDb, token: string): Promise<Link> {
   const link = await db
     .selectFrom('accountLinks')
-    .innerJoin('tenants', 'tenants.id', 'tenantId')
-    .selectAll('accountLinks')
-    .select('tenants.name as organization')
+    .selectAll()
     .where('tokenHash', '=', hashToken(token))
     .where('expiresAt', '>', Date.now())
     .executeTakeFirst();
-  if (link) return link;
+  if (link) return { ...link, organization: (await getTenant(db, link.tenantId)).name };
   throw new AppError(
     'not_found',
     'This link has been used or has expired. Ask an admin for a new one.',

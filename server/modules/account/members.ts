@@ -2,6 +2,7 @@ import type { Member, OneTimeLink } from '#contract/routes/workspace/members.ts'
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { endSessionsOf } from '#server/platform/auth/credentials.ts';
+import { updateUser, usersOf } from '#server/platform/auth/users.ts';
 import { bit } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { conflict, forbidden, notFound } from '#server/platform/errors.ts';
@@ -11,13 +12,7 @@ import type { Services } from '#server/platform/services.ts';
 import { createLink } from './links.ts';
 
 export async function listMembers(db: WorkspaceDb, tenantId: number): Promise<Member[]> {
-  const rows = await db
-    .selectFrom('users')
-    .select(['id', 'email', 'name', 'role', 'operator', 'active', 'lastActiveAt'])
-    .where('tenantId', '=', tenantId)
-    .orderBy('email')
-    .execute();
-  return rows.map((row) => ({
+  return (await usersOf(db, tenantId)).map((row) => ({
     ...row,
     operator: row.operator === 1,
     active: row.active === 1,
@@ -53,11 +48,7 @@ export function changeMember(
     }
     if (member.operator && !active) throw conflict('The operator cannot be deactivated.');
 
-    await db
-      .updateTable('users')
-      .set({ role, active: bit(active) })
-      .where('id', '=', id)
-      .execute();
+    await updateUser(db, id, { role, active: bit(active) });
     // A link that they made earlier must not give back what they have lost.
     if (stepsDown) await db.deleteFrom('accountLinks').where('createdBy', '=', email).execute();
     if (!active) {

@@ -3,6 +3,7 @@ import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { checkPassword, endSessionsOf } from '#server/platform/auth/credentials.ts';
 import { hashPassword } from '#server/platform/auth/secrets.ts';
+import { getUser, updateUser } from '#server/platform/auth/users.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { AppError, invalid } from '#server/platform/errors.ts';
 import type { Call, Parsed } from '#server/platform/module.ts';
@@ -14,12 +15,8 @@ export async function storePassword(
   userId: number,
   passwordHash: string,
 ): Promise<void> {
-  const { email } = await db
-    .updateTable('users')
-    .set({ passwordHash })
-    .where('id', '=', userId)
-    .returning('email')
-    .executeTakeFirstOrThrow();
+  const { email } = await getUser(db, userId);
+  await updateUser(db, userId, { passwordHash });
   await endSessionsOf(db, userId);
   await db.deleteFrom('accountLinks').where('userId', '=', userId).execute();
   await audit(db, actor, { action: 'member.set-password', target: email });

@@ -4,9 +4,15 @@ import { toIsoTime } from '#contract/time.ts';
 import { loadCounts, loadLimits, setLimit } from '#server/modules/quotas/quotas.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
-import { ensureTenant } from '#server/platform/auth/users.ts';
+import {
+  allTenants,
+  getTenant,
+  selectTenants,
+  updateTenant,
+} from '#server/platform/auth/tenants.ts';
+import { ensureTenant, usersOf } from '#server/platform/auth/users.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { conflict, notFound } from '#server/platform/errors.ts';
+import { conflict } from '#server/platform/errors.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
 import { createLink } from './links.ts';
@@ -15,20 +21,11 @@ import { EVERY_USE } from './quota-uses.ts';
 // What the operator does to a tenant goes into that tenant's audit log, where its admins see it.
 
 export async function listTenants(db: WorkspaceDb): Promise<Tenant[]> {
-  const rows = await db
-    .selectFrom('tenants')
-    .leftJoin('users', (join) =>
-      join.onRef('tenantId', '=', 'tenants.id').on('users.active', '=', 1),
-    )
-    .select(['tenants.id', 'tenants.name', 'tenants.createdAt'])
-    .select(({ fn }) => fn.count<number>('users.id').as('members'))
-    .groupBy('tenants.id')
-    .orderBy('tenants.name')
-    .execute();
   const tenants: Tenant[] = [];
-  for (const row of rows) {
+  for (const row of await allTenants(db)) {
     tenants.push({
       ...row,
+      members: (await usersOf(db, row.id)).filter(({ active }) => active).length,
       createdAt: toIsoTime(row.createdAt),
       counts: (await loadCounts(db, { tenantId: row.id, userId: null }, EVERY_USE)).organization,
       limits: await loadLimits(db, row.id),
@@ -37,22 +34,8 @@ export async function listTenants(db: WorkspaceDb): Promise<Tenant[]> {
   return tenants;
 }
 
-async function nameOfTenant(db: WorkspaceDb, id: number): Promise<string> {
-  const tenant = await db
-    .selectFrom('tenants')
-    .select('name')
-    .where('id', '=', id)
-    .executeTakeFirst();
-  if (!tenant) throw notFound(`Tenant ${id}`);
-  return tenant.name;
-}
-
 async function checkNameIsFree(db: WorkspaceDb, name: string, ownId?: number): Promise<void> {
-  const holder = await db
-    .selectFrom('tenants')
-    .select('id')
-    .where('name', '=', name)
-    .executeTakeFirst();
+  const holder = await selectTenants(db).where('name', '=', name).executeTakeFirst();
   if (holder && holder.id !== ownId) throw conflict(`There is already a tenant "${name}".`, 'name');
 }
 
@@ -76,7 +59,7 @@ export function inviteAdmin(
   { id, email }: Parsed<'POST /api/v1/tenants/:id/invitations'>,
 ): Promise<OneTimeLink> {
   return workspace.transaction().execute(async (db) => {
-    await nameOfTenant(db, id);
+    await getTenant(db, id);
     return createLink(db, config.baseUrl, { tenantId: id, username }, { email, role: 'admin' });
   });
 }
@@ -88,10 +71,10 @@ export function changeTenant(
 ): Promise<void> {
   const actor = { tenantId, username };
   return workspace.transaction().execute(async (db) => {
-    const target = await nameOfTenant(db, tenantId);
+    const { name: target } = await getTenant(db, tenantId);
     if (name && name !== target) {
       await checkNameIsFree(db, name, tenantId);
-      await db.updateTable('tenants').set({ name }).where('id', '=', tenantId).execute();
+      await updateTenant(db, tenantId, { name });
       await audit(db, actor, { action: 'tenant.rename', target, detail: name });
     }
     const before = await loadLimits(db, tenantId);

@@ -3,23 +3,17 @@ import { runImport } from '#server/modules/data/imports.ts';
 import { dropSource } from '#server/modules/data/source-jobs.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
+import { getTenant, type Tenant, updateTenant } from '#server/platform/auth/tenants.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { catchUp } from '#server/store/followers.ts';
 
-type DemoState = 'absent' | 'loading' | 'loaded' | 'removing';
-
 /** The name under which the demo's imports, tags and the like are made. */
 export const DEMO_AUTHOR = 'demo';
 
-export async function demoState(db: WorkspaceDb, tenantId: number): Promise<DemoState> {
-  const tenant = db.selectFrom('tenants').select('demo').where('id', '=', tenantId);
-  return (await tenant.executeTakeFirstOrThrow()).demo;
-}
-
-async function setDemoState(db: WorkspaceDb, tenantId: number, demo: DemoState): Promise<void> {
-  await db.updateTable('tenants').set({ demo }).where('id', '=', tenantId).execute();
+export async function demoState(db: WorkspaceDb, tenantId: number): Promise<Tenant['demo']> {
+  return (await getTenant(db, tenantId)).demo;
 }
 
 async function clearDemo(services: Services, tenantId: number): Promise<void> {
@@ -42,7 +36,7 @@ export async function loadDemo(services: Services, caller: Caller): Promise<void
   const today = dayNumber(Date.now()) * DAY_MS;
   const actor = { tenantId: caller.tenantId, username: DEMO_AUTHOR };
   const parts = services.modules.flatMap((module) => module.demo ?? []);
-  await setDemoState(services.workspace, caller.tenantId, 'loading');
+  await updateTenant(services.workspace, caller.tenantId, { demo: 'loading' });
   await clearDemo(services, caller.tenantId);
 
   for (const part of parts) {
@@ -58,7 +52,7 @@ export async function loadDemo(services: Services, caller: Caller): Promise<void
     await part.seed?.(services, caller, today);
     await catchUp(services);
   }
-  await setDemoState(services.workspace, caller.tenantId, 'loaded');
+  await updateTenant(services.workspace, caller.tenantId, { demo: 'loaded' });
 }
 
 export const loadDemoJob: JobDefinition<Caller> = {
@@ -66,7 +60,8 @@ export const loadDemoJob: JobDefinition<Caller> = {
   lane: 'data',
   run: loadDemo,
   // What did arrive stays labelled and removable.
-  onGivingUp: (services, { tenantId }) => setDemoState(services.workspace, tenantId, 'loaded'),
+  onGivingUp: (services, { tenantId }) =>
+    updateTenant(services.workspace, tenantId, { demo: 'loaded' }),
 };
 
 export const removeDemoJob: JobDefinition<{ tenantId: number }> = {
@@ -75,15 +70,16 @@ export const removeDemoJob: JobDefinition<{ tenantId: number }> = {
   async run(services, { tenantId }) {
     await clearDemo(services, tenantId);
     await catchUp(services);
-    await setDemoState(services.workspace, tenantId, 'absent');
+    await updateTenant(services.workspace, tenantId, { demo: 'absent' });
   },
-  onGivingUp: (services, { tenantId }) => setDemoState(services.workspace, tenantId, 'loaded'),
+  onGivingUp: (services, { tenantId }) =>
+    updateTenant(services.workspace, tenantId, { demo: 'loaded' }),
 };
 
 export function requestDemo(services: Services, caller: Caller): Promise<void> {
   return services.workspace.transaction().execute(async (db) => {
     if ((await demoState(db, caller.tenantId)) !== 'absent') return;
-    await setDemoState(db, caller.tenantId, 'loading');
+    await updateTenant(db, caller.tenantId, { demo: 'loading' });
     await audit(db, caller, { action: 'demo.load', target: 'Demo data' });
     await queueJob(db, loadDemoJob, caller);
   });
@@ -91,7 +87,7 @@ export function requestDemo(services: Services, caller: Caller): Promise<void> {
 
 export function requestDemoRemoval(services: Services, caller: Caller): Promise<void> {
   return services.workspace.transaction().execute(async (db) => {
-    await setDemoState(db, caller.tenantId, 'removing');
+    await updateTenant(db, caller.tenantId, { demo: 'removing' });
     await audit(db, caller, { action: 'demo.remove', target: 'Demo data' });
     await queueJob(db, removeDemoJob, { tenantId: caller.tenantId });
   });

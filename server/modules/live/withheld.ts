@@ -3,6 +3,7 @@ import { addressScope } from '#contract/values/addresses.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { hostOrSelf, type Value } from '#contract/values/values.ts';
 import { tlpOfValues } from '#server/modules/intel/indicators/mentions.ts';
+import { getTenant } from '#server/platform/auth/tenants.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { isPublicAddress } from '#server/platform/outbound/address-rules.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -66,11 +67,7 @@ export async function findWithheld(
   const held = await heldArtifacts(services.workspace, tenantId, texts);
   const markings = await tlpOfValues(services, tenantId, texts);
   const internal = await internalAssets(services, tenantId, hosts);
-  const { demo } = await services.workspace
-    .selectFrom('tenants')
-    .select('demo')
-    .where('id', '=', tenantId)
-    .executeTakeFirstOrThrow();
+  const { demo } = await getTenant(services.workspace, tenantId);
 
   function reasonFor(value: Value, host: Value): string | null {
     const tlp = givenAway(value)

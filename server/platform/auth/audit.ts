@@ -25,6 +25,11 @@ export async function audit(db: WorkspaceDb, actor: Actor, entry: AuditEntry): P
     .execute();
 }
 
+/** A tenant's audit log, to narrow further or to use as a subquery. */
+export function selectAudit(db: WorkspaceDb, tenantId: number) {
+  return db.selectFrom('audit').selectAll().where('tenantId', '=', tenantId);
+}
+
 /** The target of an edit of many things at once. */
 export function describeTargets(names: readonly string[]): string {
   return names.length > 3 ? `${names[0]} and ${names.length - 1} more` : names.join(', ');

@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { makeConfig } from '#server/platform/config.ts';
 import { startServer } from '#server/serve.ts';
 import { basic, clientOf } from '#testing/instance.ts';
+import { throttleOf } from './throttle.ts';
 
 // These tests follow one instance from its first start, and so run in order.
 const dataDir = mkdtempSync(join(tmpdir(), 'spoor-sign-in-'));
@@ -19,6 +20,7 @@ let server;
 let url;
 let visitor;
 let browser;
+let keyed;
 
 beforeAll(async () => {
   server = await startServer(makeConfig({ dataDir }), { host: '127.0.0.1', port: 0 });
@@ -98,21 +100,48 @@ test('a password is no API key, and unknown and known accounts are refused alike
   expect(await refusal('nobody@acme.example')).toBe(await refusal(account.email));
 });
 
-test('guessing is throttled whatever its case, method or forwarded address', async () => {
-  const guess = (email, attempt) =>
-    clientOf(url, {
-      authorization: basic(email, 'wrong'),
-      'x-forwarded-for': `192.0.2.${attempt}`,
-    }).request('GET /api/v1/sources');
-  for (let attempt = 0; attempt < 10; attempt++) {
-    await guess(attempt % 2 ? 'OWNER@acme.example' : ' owner@acme.example', attempt);
+test('a revoked key locks out no other key, no sensor and no password', async () => {
+  const signedIn = await visitor.request('POST /api/v1/session', account);
+  const cookie = signedIn.headers.get('set-cookie').split(';')[0];
+  const owner = clientOf(url, { cookie, origin: url });
+  const newKey = (name) => owner.call('POST /api/v1/account/keys', { name });
+  const [good, revoked] = [await newKey('good'), await newKey('revoked')];
+  const sensor = await owner.call('POST /api/v1/sensor-keys', { name: 'edge', source: 'edge' });
+  await owner.call('DELETE /api/v1/account/keys/:id', { id: revoked.id });
+  const statusWith = async (username, { key }) =>
+    (await clientOf(url, { authorization: basic(username, key) }).request('GET /api/v1/session'))
+      .status;
+
+  for (let call = 0; call < 30; call++) {
+    expect(await statusWith(account.email, revoked)).toBe(401);
+    expect(await statusWith('sensor', revoked)).toBe(401);
   }
+  expect([await statusWith(account.email, good), await statusWith('sensor', sensor)]).toEqual([
+    200, 200,
+  ]);
+  expect((await visitor.request('POST /api/v1/session', account)).status).toBe(200);
+  keyed = clientOf(url, { authorization: basic(account.email, good.key) });
+});
+
+test('guessing passwords is throttled whatever the case or forwarded address, and keys still work', async () => {
+  const guess = (email, attempt) =>
+    clientOf(url, { 'x-forwarded-for': `192.0.2.${attempt}` }).request('POST /api/v1/session', {
+      email,
+      password: 'wrong',
+    });
+  await Promise.all(
+    Array.from({ length: 10 }, (_, attempt) =>
+      guess(attempt % 2 ? 'OWNER@acme.example' : ' owner@acme.example', attempt),
+    ),
+  );
   const refused = await visitor.request('POST /api/v1/session', account);
   expect([refused.status, Number(refused.headers.get('retry-after')) > 0]).toEqual([429, true]);
 
-  const statuses = [];
-  for (let attempt = 0; attempt < 50; attempt++) {
-    statuses.push((await guess(`user${attempt}@acme.example`, attempt)).status);
+  expect((await guess('first@acme.example', 11)).status).toBe(401);
+  // Counted directly, since each real guess costs a slow hash.
+  for (let attempt = 0; attempt < 40; attempt++) {
+    throttleOf(server.services).countFailure({ account: `user${attempt}`, address: '127.0.0.1' });
   }
-  expect([statuses[0], statuses.at(-1)]).toEqual([401, 429]);
+  expect((await guess('last@acme.example', 12)).status).toBe(429);
+  expect((await keyed.request('GET /api/v1/sources')).status).toBe(200);
 });

@@ -1,6 +1,7 @@
+import type { Updateable } from 'kysely';
 import type { Role } from '#contract/route.ts';
 import { bit } from '#server/platform/db/sql.ts';
-import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
 import { conflict } from '#server/platform/errors.ts';
 import type { Caller } from './caller.ts';
@@ -12,6 +13,46 @@ export interface NewUser {
   role: Role;
   name?: string;
   passwordHash?: string | null;
+}
+
+/** Every user without the password's hash, to narrow further or to join as a subquery. */
+export function selectUsers(db: WorkspaceDb) {
+  return db
+    .selectFrom('users')
+    .select([
+      'id',
+      'tenantId',
+      'email',
+      'name',
+      'role',
+      'operator',
+      'active',
+      'createdAt',
+      'lastActiveAt',
+    ]);
+}
+
+export type User = NonNullable<Awaited<ReturnType<typeof userWithEmail>>>;
+
+/** Deactivated members included, by e-mail address. */
+export function usersOf(db: WorkspaceDb, tenantId: number): Promise<User[]> {
+  return selectUsers(db).where('tenantId', '=', tenantId).orderBy('email').execute();
+}
+
+export function getUser(db: WorkspaceDb, id: number): Promise<User> {
+  return selectUsers(db).where('id', '=', id).executeTakeFirstOrThrow();
+}
+
+export function userWithEmail(db: WorkspaceDb, email: string) {
+  return selectUsers(db).where('email', '=', email).executeTakeFirst();
+}
+
+export async function updateUser(
+  db: WorkspaceDb,
+  id: number,
+  change: Updateable<WorkspaceTables['users']>,
+): Promise<void> {
+  await db.updateTable('users').set(change).where('id', '=', id).execute();
 }
 
 export async function hasUsers(db: WorkspaceDb): Promise<boolean> {
@@ -31,12 +72,9 @@ export async function ensureTenant(db: WorkspaceDb, name: string): Promise<numbe
 }
 
 export async function checkEmailIsFree(db: WorkspaceDb, email: string): Promise<void> {
-  const taken = await db
-    .selectFrom('users')
-    .select('id')
-    .where('email', '=', email)
-    .executeTakeFirst();
-  if (taken) throw conflict(`There is already an account for ${email}.`, 'email');
+  if (await userWithEmail(db, email)) {
+    throw conflict(`There is already an account for ${email}.`, 'email');
+  }
 }
 
 /** Returns the user's id. The instance's first user is its operator. Call it in a transaction. */

@@ -7,12 +7,19 @@ import { clientOf, startInstance } from '#testing/instance.ts';
 const account = { email: 'analyst@acme.example', password: 'a long enough phrase' };
 let instance;
 let app;
+let browser;
+let otherBrowser;
 let recoveryCodes;
 
 const signIn = (code) => instance.anonymous.request('POST /api/v1/session', { ...account, code });
 const nextCode = () => app.generate({ timestamp: Date.now() + 30_000 });
 const reported = async () =>
   (await instance.analyst.call('GET /pt/v2/account')).features.two_factor_enabled;
+
+async function openBrowser() {
+  const cookie = (await signIn()).headers.get('set-cookie').split(';')[0];
+  return clientOf(instance.url, { cookie, origin: instance.url });
+}
 
 beforeAll(async () => {
   instance = await startInstance();
@@ -22,8 +29,7 @@ beforeAll(async () => {
 afterAll(() => instance.stop());
 
 test('codes are on only once the app has given a right one, and never by API key', async () => {
-  const cookie = (await signIn()).headers.get('set-cookie').split(';')[0];
-  const browser = clientOf(instance.url, { cookie, origin: instance.url });
+  [browser, otherBrowser] = [await openBrowser(), await openBrowser()];
   expect((await instance.analyst.request('PUT /api/v1/account/codes')).status).toBe(400);
 
   app = new TOTP({ secret: (await browser.call('PUT /api/v1/account/codes')).setupKey });
@@ -31,6 +37,11 @@ test('codes are on only once the app has given a right one, and never by API key
   expect(await reported()).toBe(false);
   ({ recoveryCodes } = await browser.call('POST /api/v1/account/codes', { code: app.generate() }));
   expect([await reported(), new Set(recoveryCodes).size]).toEqual([true, 10]);
+});
+
+test('turning codes on signs every other session out', async () => {
+  expect((await browser.request('GET /api/v1/sources')).status).toBe(200);
+  expect((await otherBrowser.request('GET /api/v1/sources')).status).toBe(401);
 });
 
 test('the password alone no longer signs in, and each code works once', async () => {

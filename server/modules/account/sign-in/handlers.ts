@@ -45,12 +45,7 @@ export const signInHandlers: Handlers<typeof signInRoutes> = {
   },
 
   'POST /api/v1/account/codes': async (call) => ({
-    recoveryCodes: await turnCodesOn(
-      call.services,
-      call.caller,
-      call.input.code,
-      browserAttempt(call),
-    ),
+    recoveryCodes: await turnCodesOn(call, browserAttempt(call)),
   }),
 
   async 'DELETE /api/v1/account/codes'(call) {

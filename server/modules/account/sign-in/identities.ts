@@ -1,5 +1,5 @@
 import { audit } from '#server/platform/auth/audit.ts';
-import { createUser } from '#server/platform/auth/users.ts';
+import { createUser, getUser, userWithEmail } from '#server/platform/auth/users.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { forbidden } from '#server/platform/errors.ts';
 import type { Identity } from './provider.ts';
@@ -34,11 +34,7 @@ async function linkIdentity(
   { issuer, subject, email, name }: Identity,
 ): Promise<number> {
   if (!email) throw forbidden('The provider did not give a verified e-mail address.');
-  const account = await db
-    .selectFrom('users')
-    .select('id')
-    .where('email', '=', email)
-    .executeTakeFirst();
+  const account = await userWithEmail(db, email);
   const userId = account?.id ?? (await acceptInvitation(db, email, name));
   if (!userId) throw forbidden(`There is no account for ${email}. Ask an admin for an invitation.`);
   const linked = await db
@@ -60,12 +56,8 @@ export function userOf(workspace: WorkspaceDb, identity: Identity): Promise<numb
       .select('userId')
       .where((where) => where.and({ issuer, subject }));
     const userId = (await known.executeTakeFirst())?.userId ?? (await linkIdentity(db, identity));
-    const user = await db
-      .selectFrom('users')
-      .select('active')
-      .where('id', '=', userId)
-      .executeTakeFirst();
-    if (!user?.active) throw forbidden('This account has been deactivated.');
+    const user = await getUser(db, userId);
+    if (!user.active) throw forbidden('This account has been deactivated.');
     return userId;
   });
 }

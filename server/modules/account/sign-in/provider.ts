@@ -1,5 +1,6 @@
 import type * as OpenId from 'openid-client';
 import { pages } from '#contract/pages.ts';
+import { selectUsers } from '#server/platform/auth/users.ts';
 import type { SsoConfig } from '#server/platform/config.ts';
 import { AppError, errorMessage, notFound } from '#server/platform/errors.ts';
 import { openOutbound } from '#server/platform/outbound/client.ts';
@@ -28,10 +29,7 @@ export interface Identity {
 /** Calls go through the one outbound client, and are listed in the operator's outbound log. */
 function guardedFetch(services: Services): OpenId.CustomFetch {
   return async (url, { method, headers, body }) => {
-    const operator = services.workspace
-      .selectFrom('users')
-      .select('tenantId')
-      .where('operator', '=', 1);
+    const operator = selectUsers(services.workspace).where('operator', '=', 1);
     const { tenantId } = await operator.executeTakeFirstOrThrow();
     const purpose = {
       tenantId,
