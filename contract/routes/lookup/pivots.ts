@@ -86,6 +86,7 @@ export const pivotRoutes = defineRoutes({
       organization: textOrUnknown,
       asn: textOrUnknown,
       hosting_provider: textOrUnknown,
+      partial: z.boolean().describe('A count stopped at a bound, so there is more than it says'),
       data_summary: z.partialRecord(
         z.enum(SUMMARY_COUNTS),
         z.object({ count: z.int(), link: z.string() }),

@@ -55,10 +55,11 @@ function mergeRecords(
 export async function presentedBy(
   view: View,
   servers: readonly Key[] | KeyRange,
-  listing: Period & { size?: number } = {},
+  { port, ...listing }: Period & { size?: number; port?: number } = {},
 ): Promise<{ presented: Presented[]; partial: boolean }> {
+  const attributes = port === undefined ? undefined : [String(port)];
   const { total, records } = await view.sightings.list(
-    { sources: view.sources, kinds: ['certificate'], side: 'subject', keys: servers },
+    { sources: view.sources, kinds: ['certificate'], side: 'subject', keys: servers, attributes },
     listing,
   );
   const ids = records.map(({ value }) => keyText(value));

@@ -39,7 +39,6 @@ const SORTS = {
 } as const;
 
 const HOLDERS = { hosts: 'domain', addresses: 'ip' } as const;
-const MOST_VERSIONS = 5000;
 
 interface ListCall<Input = unknown> {
   services: Services;
@@ -76,7 +75,7 @@ async function soughtComponent({ services, caller, input }: ComponentCall): Prom
   const category = input.category?.toLowerCase();
   if (!category) return sought;
   const { ids: sources } = await visibleSources(services.workspace, caller.tenantId);
-  const all = await services.sightings.distinct({ ...sought, sources }, 'value', MOST_VERSIONS);
+  const all = await services.sightings.distinct({ ...sought, sources }, 'value', Number.MAX_SAFE_INTEGER);
   const keys = all.filter((key) => readComponent(key).category.toLowerCase() === category);
   return { ...sought, keys };
 }

@@ -24,7 +24,7 @@ export const hostsModule: Module = {
         (await count(pairsOf(value, 'children'))) + (await count(pairsOf(value, 'parents'))),
     };
     if (value.type !== 'ip') return counts;
-    const { ports } = await readPorts(sightings, sources, keysOfHost(value));
-    return { ...counts, services: ports.length };
+    const { ports, partial } = await readPorts(sightings, sources, keysOfHost(value));
+    return { ...counts, services: ports.length, partial };
   },
 };

@@ -1,3 +1,4 @@
+import { groupBy } from '#server/lib/group-by.ts';
 import type { ServiceRecord, serviceRoutes } from '#contract/routes/lookup/services.ts';
 import { toPlainTime } from '#contract/time.ts';
 import { toRecords } from '#server/modules/certificates/handlers.ts';
@@ -11,7 +12,6 @@ import { keysOfHost } from './selections.ts';
 
 type Described = Omit<ServiceRecord, 'count' | 'mostRecentSslCert'> & { port: Port };
 
-const MOST_LISTED = 20;
 const MOST_PRESENTATIONS = 200;
 
 function seenOver(periods: readonly { firstSeen: number; lastSeen: number }[]): {
@@ -25,11 +25,9 @@ function seenOver(periods: readonly { firstSeen: number; lastSeen: number }[]): 
 }
 
 function bannersOf(reports: readonly Report[]): ServiceRecord['banners'] {
-  const texts = new Set(reports.flatMap(({ body }) => body.banner ?? []));
-  return [...texts].slice(0, MOST_LISTED).map((banner) => {
-    const holding = reports.filter(({ body }) => body.banner === banner);
-    const scanType = holding[0]?.body.tool ?? '';
-    return { banner, scanType, count: holding.length, ...seenOver(holding) };
+  return [...groupBy(reports, ({ body }) => body.banner)].flatMap(([banner, holding]) => {
+    if (!banner) return [];
+    return { banner, scanType: holding[0].body.tool, count: holding.length, ...seenOver(holding) };
   });
 }
 
@@ -49,7 +47,7 @@ function describe(port: Port, view: TenantView): Described {
     currentServices: products.filter(({ current }) => current),
     recentServices: products.filter(({ current }) => !current),
     address: keyText(port.key),
-    hostnames: [...new Set(bodies.flatMap(({ hostname }) => hostname ?? []))].slice(0, MOST_LISTED),
+    hostnames: [...new Set(bodies.flatMap(({ hostname }) => hostname ?? []))],
     name: named?.name ?? null,
     guessed: named?.guessed ?? false,
     tls: bodies.some(({ tls }) => tls),
@@ -66,7 +64,7 @@ async function complete(
   const keys = [...new Set(services.map(({ port }) => port.key))];
   const { sightings, sources } = view;
   const size = MOST_PRESENTATIONS + services.length;
-  const { presented } = await presentedBy(view, keys, { size });
+  const { presented, partial } = await presentedBy(view, keys, { size });
   const open = await sightings.list({ sources, kinds: ['service'], side: 'subject', keys });
   const counts = new Map(
     open.records.map((seen) => [
@@ -77,7 +75,11 @@ async function complete(
 
   const records: ServiceRecord[] = [];
   for (const { port, ...service } of services) {
-    const latest = presented.find((seen) => seen.server === port.key && seen.port === port.number);
+    let latest = presented.find((seen) => seen.server === port.key && seen.port === port.number);
+    if (!latest && partial) {
+      // Busier ports have crowded this one out of the shared read.
+      [latest] = (await presentedBy(view, [port.key], { size: 1, port: port.number })).presented;
+    }
     const [mostRecentSslCert = null] = latest ? await toRecords(view, [latest.certificate]) : [];
     const count = counts.get(`${port.key} ${port.protocol} ${port.number}`) ?? 0;
     records.push({ ...service, count, mostRecentSslCert });

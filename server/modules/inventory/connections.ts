@@ -8,7 +8,6 @@ import type { View } from '#server/store/sources/view.ts';
 import { rangeWithin } from './model/data-sets.ts';
 import type { Asset } from './tables.ts';
 
-const MOST_NEIGHBOURS = 1000;
 
 /** The keys that some sighting puts beside this asset's, and those that hold it. */
 async function neighbours(view: View, { type, key, name }: Asset): Promise<Key[]> {
@@ -23,7 +22,6 @@ async function neighbours(view: View, { type, key, name }: Asset): Promise<Key[]
       side: 'either',
       keys: [key],
     },
-    { size: MOST_NEIGHBOURS },
   );
   const ids = records
     .filter(({ kind }) => kind.startsWith('certificate'))

@@ -9,21 +9,20 @@ import { readHistory } from '#server/modules/whois/read.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Services } from '#server/platform/services.ts';
 import { readComponent } from '#server/records/components.ts';
-import { keyText, valueKey } from '#server/records/keys.ts';
+import { type Key, keyText, valueKey } from '#server/records/keys.ts';
 import { reverseName } from '#server/records/services.ts';
 import { type VisibleSources, visibleSources } from '#server/store/sources/sources.ts';
 
 declare module '#server/platform/module.ts' {
   interface Module {
     /** Its counts for the summary card of a name or an address. */
-    summarise?(services: Services, caller: Caller, value: Value): Promise<SummaryCounts>;
+    summarise?(services: Services, caller: Caller, value: Value): Promise<SummaryCounts & { partial?: boolean }>;
   }
 }
 
 type Summary = Output<'GET /pt/v2/cards/summary'>;
 
 const UNKNOWN = 'n/a';
-const MOST_COMPONENTS = 200;
 
 /** The tab of the lookup page that lists what each count counts. */
 const TABS: Record<keyof SummaryCounts, string | undefined> = {
@@ -45,11 +44,12 @@ async function operatingSystemOf(
   sources: VisibleSources,
   value: Value,
 ): Promise<string | undefined> {
-  const { records } = await sightings.list(
-    { sources: sources.ids, kinds: ['component'], side: 'subject', keys: [valueKey(value)] },
-    { size: MOST_COMPONENTS },
-  );
-  const products = records.map((record) => readComponent(record.value));
+  const selection = { sources: sources.ids, kinds: ['component'], side: 'subject' } as const;
+  const newest = new Map<Key, number>();
+  for await (const rows of sightings.scan({ ...selection, keys: [valueKey(value)] })) {
+    for (const row of rows) newest.set(row.value, Math.max(row.lastSeen, newest.get(row.value) ?? 0));
+  }
+  const products = [...newest].sort((a, b) => b[1] - a[1]).map(([key]) => readComponent(key));
   return products.find(({ category }) => category === 'Operating System')?.label;
 }
 
@@ -75,16 +75,20 @@ export async function summarise(
 
   const resolving = dnsSelection(sources.ids, { query: value, group: 'resolutions' });
   const resolutions = await sightings.list(resolving, { size: 1 });
+  const ofHost = await certificatesOfHost(view, value);
+  let { partial } = ofHost;
   const counts: SummaryCounts = {
     resolutions: resolutions.total,
-    certificates: (await certificatesOfHost(view, value)).certificates.length,
+    certificates: ofHost.certificates.length,
     hashes: 0,
     projects: 0,
     articles: 0,
     reverse_dns: isAddress ? await countReverseNames(services, sources, value) : undefined,
   };
   for (const module of services.modules) {
-    Object.assign(counts, await module.summarise?.(services, caller, value));
+    const summary = await module.summarise?.(services, caller, value);
+    Object.assign(counts, summary);
+    partial ||= summary?.partial ?? false;
   }
 
   const address = keyText(resolutions.records[0]?.value ?? valueKey(value));
@@ -102,6 +106,7 @@ export async function summarise(
     organization: registration?.contacts.registrant?.organization ?? UNKNOWN,
     asn: network ? [`AS${network.asn}`, network.name ?? []].flat().join(' - ') : UNKNOWN,
     hosting_provider: network?.name ?? UNKNOWN,
+    partial,
     data_summary: Object.fromEntries(
       known.map((name) => [name, { count: counts[name], link: linkTo(TABS[name]) }]),
     ),

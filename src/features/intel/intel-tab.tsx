@@ -1,3 +1,4 @@
+import { Notice } from '#src/ui/layout/notice.tsx';
 import type { ReactNode } from 'react';
 import type { MalwareItem, MentionRow } from '#contract/routes/intel/reputation.ts';
 import { type MentionWay, tlpLabel } from '#contract/terms/intel.ts';
@@ -118,9 +119,15 @@ function NotNamed({ query }: { query: string }): ReactNode {
 
 function Malware({ query }: { query: string }): ReactNode {
   const malware = useRead('GET /pt/v2/enrichment/malware', { query });
-  if (!malware.error && !malware.data?.results.length) return null;
+  if (!malware.error && !malware.data?.results.length && !malware.data?.partial) return null;
   return (
     <Section title="Malware">
+      {malware.data?.partial && (
+        <Notice tone="warning">
+          This list is partial: it leaves out the hashes of very large reports, and reads only 200
+          URLs of a host.
+        </Notice>
+      )}
       <ListTable
         name="malware"
         noun="sample"

@@ -34,6 +34,12 @@ export async function reportContents(
   return groupBy(await readStatements(intel, query), ({ article }) => article.id);
 }
 
+/** Whether some URLs on the value, or the other contents of a report that names it, were left out. */
+export function isCutShort({ mentions, partial }: Dossier, reports: Map<number, Statement[]>): boolean {
+  const inReports = mentions.filter(({ article, status }) => article.kind !== 'feed' && status === 'current');
+  return partial || inReports.some(({ article }) => !reports.has(article.id));
+}
+
 function origin(intel: IntelView, { article, link, source }: Statement) {
   return {
     source: article.kind === 'feed' ? article.title : (article.publisher ?? source),

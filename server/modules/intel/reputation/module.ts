@@ -13,7 +13,7 @@ import { invalid } from '#server/platform/errors.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import type { Handlers, Module } from '#server/platform/module.ts';
 import { gatherDossiers } from './dossier.ts';
-import { malwareOf, osintOf, reportContents } from './enrichment.ts';
+import { isCutShort, malwareOf, osintOf, reportContents } from './enrichment.ts';
 import { loadReputations } from './reputation.ts';
 
 function requireValue(text: string): Value {
@@ -30,7 +30,7 @@ async function findOsint(intel: IntelView, values: Value[]): Promise<Found<Osint
   const reports = await reportContents(intel, dossiers);
   return dossiers.map((each) => ({
     results: osintOf(intel, each, reports),
-    partial: each.partial,
+    partial: isCutShort(each, reports),
   }));
 }
 
@@ -39,7 +39,7 @@ async function findMalware(intel: IntelView, values: Value[]): Promise<Found<Mal
   const reports = await reportContents(intel, dossiers);
   return dossiers.map((each) => ({
     results: malwareOf(intel, each, reports),
-    partial: each.partial,
+    partial: isCutShort(each, reports),
   }));
 }
 
@@ -134,6 +134,6 @@ export const reputationModule: Module = {
     const malware = ofOneValue(await findMalware(intel, [value]));
     const samples = malware.results.map(({ sample }) => sample);
     const articles = articlesOf(await statementsNaming(intel, value.text));
-    return { articles: articles.length, hashes: new Set(samples).size };
+    return { articles: articles.length, hashes: new Set(samples).size, partial: malware.partial };
   },
 };
