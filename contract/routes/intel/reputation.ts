@@ -13,7 +13,9 @@ import { articleLink, profileLink, tlp } from './intel-fields.ts';
 const oneValue = z.object({ query: anyValue });
 const manyValues = z.object({ query: bulk(z.string().trim()) });
 const succeeded = { success: z.literal(true) };
-const partial = z.boolean().describe('Some URLs on the host, or the rest of a report of over 500 values, are left out');
+const partial = z
+  .boolean()
+  .describe('Some URLs on the host, or the rest of a report of over 500 values, are left out');
 
 const rule = z.object({
   name: z.string(),

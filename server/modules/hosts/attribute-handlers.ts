@@ -75,7 +75,11 @@ async function soughtComponent({ services, caller, input }: ComponentCall): Prom
   const category = input.category?.toLowerCase();
   if (!category) return sought;
   const { ids: sources } = await visibleSources(services.workspace, caller.tenantId);
-  const all = await services.sightings.distinct({ ...sought, sources }, 'value', Number.MAX_SAFE_INTEGER);
+  const all = await services.sightings.distinct(
+    { ...sought, sources },
+    'value',
+    Number.MAX_SAFE_INTEGER,
+  );
   const keys = all.filter((key) => readComponent(key).category.toLowerCase() === category);
   return { ...sought, keys };
 }

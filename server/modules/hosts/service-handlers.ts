@@ -1,6 +1,6 @@
-import { groupBy } from '#server/lib/group-by.ts';
 import type { ServiceRecord, serviceRoutes } from '#contract/routes/lookup/services.ts';
 import { toPlainTime } from '#contract/time.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { toRecords } from '#server/modules/certificates/handlers.ts';
 import { presentedBy } from '#server/modules/certificates/presentations.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';

@@ -8,21 +8,18 @@ import type { View } from '#server/store/sources/view.ts';
 import { rangeWithin } from './model/data-sets.ts';
 import type { Asset } from './tables.ts';
 
-
 /** The keys that some sighting puts beside this asset's, and those that hold it. */
 async function neighbours(view: View, { type, key, name }: Asset): Promise<Key[]> {
   if (type === 'SSL_CERT') {
     const certificates = [...(await readCertificates(view, [name])).values()];
     return (await presentersOf(view, certificates)).map(({ server }) => server);
   }
-  const { records } = await view.sightings.list(
-    {
-      sources: view.sources,
-      kinds: ['dns', 'certificate', 'certificate-field', 'registration'],
-      side: 'either',
-      keys: [key],
-    },
-  );
+  const { records } = await view.sightings.list({
+    sources: view.sources,
+    kinds: ['dns', 'certificate', 'certificate-field', 'registration'],
+    side: 'either',
+    keys: [key],
+  });
   const ids = records
     .filter(({ kind }) => kind.startsWith('certificate'))
     .map(({ value }) => keyText(value));

@@ -9,14 +9,18 @@ import { readHistory } from '#server/modules/whois/read.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Services } from '#server/platform/services.ts';
 import { readComponent } from '#server/records/components.ts';
-import { type Key, keyText, valueKey } from '#server/records/keys.ts';
+import { keyText, valueKey } from '#server/records/keys.ts';
 import { reverseName } from '#server/records/services.ts';
 import { type VisibleSources, visibleSources } from '#server/store/sources/sources.ts';
 
 declare module '#server/platform/module.ts' {
   interface Module {
     /** Its counts for the summary card of a name or an address. */
-    summarise?(services: Services, caller: Caller, value: Value): Promise<SummaryCounts & { partial?: boolean }>;
+    summarise?(
+      services: Services,
+      caller: Caller,
+      value: Value,
+    ): Promise<SummaryCounts & { partial?: boolean }>;
   }
 }
 
@@ -44,13 +48,13 @@ async function operatingSystemOf(
   sources: VisibleSources,
   value: Value,
 ): Promise<string | undefined> {
-  const selection = { sources: sources.ids, kinds: ['component'], side: 'subject' } as const;
-  const newest = new Map<Key, number>();
-  for await (const rows of sightings.scan({ ...selection, keys: [valueKey(value)] })) {
-    for (const row of rows) newest.set(row.value, Math.max(row.lastSeen, newest.get(row.value) ?? 0));
-  }
-  const products = [...newest].sort((a, b) => b[1] - a[1]).map(([key]) => readComponent(key));
-  return products.find(({ category }) => category === 'Operating System')?.label;
+  const keys = [valueKey(value)];
+  const selection = { sources: sources.ids, kinds: ['component'], side: 'subject', keys } as const;
+  const products = await sightings.distinct(selection, 'value', Number.MAX_SAFE_INTEGER);
+  const systems = products.filter((key) => readComponent(key).category === 'Operating System');
+  if (systems.length === 0) return undefined;
+  const [newest] = (await sightings.list(selection, { others: systems, size: 1 })).records;
+  return newest && readComponent(newest.value).label;
 }
 
 async function countReverseNames(

@@ -1,4 +1,3 @@
-import { Notice } from '#src/ui/layout/notice.tsx';
 import type { ReactNode } from 'react';
 import type { MalwareItem, MentionRow } from '#contract/routes/intel/reputation.ts';
 import { type MentionWay, tlpLabel } from '#contract/terms/intel.ts';
@@ -7,6 +6,7 @@ import { ImportButton } from '#src/entity/import-button.tsx';
 import { ListTable, RouteTable } from '#src/entity/tables.tsx';
 import type { Subject } from '#src/entity/value/target.ts';
 import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
 import { Section } from '#src/ui/layout/panel.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';

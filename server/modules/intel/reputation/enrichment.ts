@@ -35,8 +35,13 @@ export async function reportContents(
 }
 
 /** Whether some URLs on the value, or the other contents of a report that names it, were left out. */
-export function isCutShort({ mentions, partial }: Dossier, reports: Map<number, Statement[]>): boolean {
-  const inReports = mentions.filter(({ article, status }) => article.kind !== 'feed' && status === 'current');
+export function isCutShort(
+  { mentions, partial }: Dossier,
+  reports: Map<number, Statement[]>,
+): boolean {
+  const inReports = mentions.filter(
+    ({ article, status }) => article.kind !== 'feed' && status === 'current',
+  );
   return partial || inReports.some(({ article }) => !reports.has(article.id));
 }
 
