@@ -36,7 +36,7 @@ export const LAYERS: Record<string, string[]>[] = [
   {
     inventory: ['tables'],
     pivots: ['bulk-lookup'],
-    projects: ['activity', 'holdings', 'projects'],
+    projects: ['activity', 'holdings', 'markings', 'projects'],
   },
   {
     'attack-surface': ['raised'],

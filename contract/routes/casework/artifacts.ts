@@ -11,8 +11,10 @@ import {
   tagMeta,
 } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
+import { tlp } from '#contract/routes/intel/intel-fields.ts';
 import { ARTIFACT_TYPES } from '#contract/terms/artifacts.ts';
 import { CLASSIFICATIONS } from '#contract/terms/classification.ts';
+import { TLP_LEVELS } from '#contract/terms/intel.ts';
 import { guid } from './projects.ts';
 
 const artifactType = z.enum(ARTIFACT_TYPES);
@@ -29,6 +31,7 @@ export const newArtifact = z.object({
   monitor: z.boolean().default(false),
   context: z.string().trim().max(300).default('').describe('How it was found, in words'),
   origin: z.string().max(8192).default('').describe('The path of the page on which it was found'),
+  tlp: z.enum(TLP_LEVELS).optional().describe('A stricter marking from intelligence wins'),
 });
 
 export const artifactChange = z.object({
@@ -63,6 +66,7 @@ const artifactRecord = tagFields.extend({
   monitor: z.boolean(),
   monitorable: z.boolean(),
   global_tags: strings,
+  tlp,
   context: z.string(),
   links: z.object({ self: z.string(), project: z.string(), tag: z.string() }),
 });
@@ -89,6 +93,7 @@ const artifactRow = z.object({
   type: artifactType,
   tags: strings,
   systemTags: strings,
+  tlp,
   classification: z.enum([...CLASSIFICATIONS, '']),
   monitor: z.boolean(),
   creator: z.string(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import {
   download,
+  editedFrom,
   isoTime,
   nothing,
   pageNumber,
@@ -51,6 +52,7 @@ const article = z.object({
   source: z.string(),
   tlp,
   revoked: z.boolean(),
+  version: z.number().describe('Rises with each edit'),
   editable: z.boolean().describe('The caller’s team wrote it'),
   ownTags: z.array(z.string()).describe('Those of its tags that the caller’s team added'),
   references: z.array(z.string()),
@@ -77,7 +79,7 @@ export type DraftIndicator = z.output<typeof draftIndicator>;
 export const articleDraft = z.object({
   title: z.string().trim().min(1, 'Enter a title').max(300),
   summary: z.string().max(1_000_000).default(''),
-  tlp: z.enum(TLP_LEVELS).optional(),
+  tlp: z.enum(TLP_LEVELS).optional().describe('A stricter marking in the title or the text wins'),
   published: startTime.optional(),
   link: z.url({ protocol: /^https?$/, error: 'Enter an http or https address' }).optional(),
   tags: tagList.default([]),
@@ -186,6 +188,7 @@ export const articleRoutes = defineRoutes({
     access: 'analyst',
     input: z.object({
       text: z.string().max(1_000_000, 'is too long to paste; import it as a file'),
+      article: byGuid.shape.guid.optional().describe('The team’s article whose text this will replace'),
     }),
     output: z.object({
       tlp,
@@ -205,7 +208,7 @@ export const articleRoutes = defineRoutes({
   'PUT /api/v1/articles/:guid': {
     summary: 'Replace an article that the team wrote',
     access: 'analyst',
-    input: articleDraft.extend(byGuid.shape),
+    input: articleDraft.extend({ ...byGuid.shape, ...editedFrom({ version: z.number() }) }),
     output: articleLink,
   },
   'DELETE /api/v1/articles/:guid': {

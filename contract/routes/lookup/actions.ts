@@ -73,6 +73,14 @@ export const actionRoutes = defineRoutes({
     summary: 'Add tags to many values at once',
     access: 'analyst',
     input: z.object({ queries: bulk(anyValue), tags: tagList }),
+    output: tags.extend({
+      added: z.array(z.object({ tag: z.string(), queries: z.array(z.string()) })).describe('For each tag, the values that did not have it before'),
+    }),
+  },
+  'DELETE /api/v1/tags': {
+    summary: 'Remove tags from many values at once',
+    access: 'analyst',
+    input: z.object({ queries: bulk(anyValue), tags: tagList }),
     output: tags,
   },
   'GET /pt/v2/actions/classification': {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isoTime, success, timeRange } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { guid } from '#contract/routes/casework/projects.ts';
+import { tlp } from '#contract/routes/intel/intel-fields.ts';
 import {
   DIRECTIONS,
   MAX_NODES,
@@ -29,6 +30,7 @@ const describedNode = node.extend({
     .string()
     .nullable()
     .describe("An address's network, a certificate's subject or a WHOIS field"),
+  tlp,
   common: z.string().nullable().describe('Why sharing it means little, if so'),
 });
 export type DescribedNode = z.output<typeof describedNode>;
@@ -55,6 +57,7 @@ const savedGraph = z.object({
   nodes: placedNodes,
   start: isoTime.nullable(),
   end: isoTime.nullable(),
+  tlp: tlp.describe('The strictest marking of its nodes'),
   version: z.int(),
   savedBy: z.string(),
   saved: isoTime,

@@ -9,6 +9,7 @@ import { findWarnings, isSharedByStrangers } from '#server/modules/intel/indicat
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
 import { enrichAll } from '#server/modules/lookup/enrichment.ts';
+import { markingsOf } from '#server/modules/projects/markings.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { View } from '#server/store/sources/view.ts';
@@ -64,6 +65,8 @@ export async function describeNodes<Node extends GraphNode>(
     return (await isWidelyShared(view, node)) ? `Shared by more than ${MOST_SHARERS}` : null;
   }
 
+  const texts = nodes.map(({ value }) => value);
+  const markings = await markingsOf(services, caller.tenantId, texts);
   const described = [];
   for (const node of nodes) {
     const record = FREE_TEXT.has(node.type) ? undefined : records.get(node.value);
@@ -77,6 +80,7 @@ export async function describeNodes<Node extends GraphNode>(
         fieldLabel(node) ??
         certificates.get(node.value)?.subject.CommonName?.[0] ??
         null,
+      tlp: markings.get(node.value) ?? null,
       common: await whyCommon(node),
     });
     await letOthersIn();

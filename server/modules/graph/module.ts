@@ -7,8 +7,8 @@ import { graphDemo } from './demo.ts';
 import { describeNodes } from './describe.ts';
 import { findEdges } from './edges.ts';
 import { countRelations, findNeighbours } from './neighbours.ts';
-import { createGraph, deleteGraph, findGraph, listGraphs, replaceGraph } from './saved-graphs.ts';
-import { graphsMigration } from './tables.ts';
+import { createGraph, deleteGraph, listGraphs, readGraph, replaceGraph, withMarking } from './saved-graphs.ts';
+import { graphMarkingsMigration, graphsMigration } from './tables.ts';
 
 function edit<Detail, Result>(
   { services, caller, input }: Call<{ project: string }>,
@@ -24,7 +24,7 @@ function edit<Detail, Result>(
 
 export const graphModule: Module = {
   movable: true,
-  migrations: [graphsMigration],
+  migrations: [graphsMigration, graphMarkingsMigration],
   demo: graphDemo,
   handlers: {
     async 'POST /api/v1/graph'({ services, caller, input: { nodes, ...range } }) {
@@ -48,18 +48,19 @@ export const graphModule: Module = {
       return { total, results: await describeNodes(services, caller, results) };
     },
 
-    async 'GET /api/v1/projects/:project/graphs'({ services: { workspace }, caller, input }) {
-      return {
-        results: await listGraphs(workspace, await findProject(workspace, caller, input.project)),
-      };
+    async 'GET /api/v1/projects/:project/graphs'({ services, caller, input }) {
+      const project = await findProject(services.workspace, caller, input.project);
+      return { results: await listGraphs(services, project) };
     },
 
-    async 'GET /api/v1/projects/:project/graphs/:id'({ services: { workspace }, caller, input }) {
-      return findGraph(workspace, await findProject(workspace, caller, input.project), input.id);
+    async 'GET /api/v1/projects/:project/graphs/:id'({ services, caller, input }) {
+      return readGraph(services, await findProject(services.workspace, caller, input.project), input.id);
     },
 
-    'POST /api/v1/projects/:project/graphs': (call) => edit(call, createGraph, call.input),
-    'PUT /api/v1/projects/:project/graphs/:id': (call) => edit(call, replaceGraph, call.input),
+    'POST /api/v1/projects/:project/graphs': async (call) =>
+      edit(call, createGraph, await withMarking(call.services, call.caller.tenantId, call.input)),
+    'PUT /api/v1/projects/:project/graphs/:id': async (call) =>
+      edit(call, replaceGraph, await withMarking(call.services, call.caller.tenantId, call.input)),
 
     async 'DELETE /api/v1/projects/:project/graphs/:id'(call) {
       await edit(call, deleteGraph, call.input.id);

@@ -1,13 +1,16 @@
 import type { Insertable, Selectable } from 'kysely';
 import type { GraphSummary, SavedGraph } from '#contract/routes/lookup/graph.ts';
 import type { PlacedNode } from '#contract/terms/graph.ts';
+import { strictestTlp, type Tlp } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { noteActivity } from '#server/modules/projects/activity.ts';
+import { isWithheld, markingsOf } from '#server/modules/projects/markings.ts';
 import { creditOf, type Project } from '#server/modules/projects/projects.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
-import { conflict, notFound } from '#server/platform/errors.ts';
+import { checkUnchanged, notFound } from '#server/platform/errors.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
+import type { Services } from '#server/platform/services.ts';
 
 type Graphs = WorkspaceTables['graphs'];
 
@@ -16,6 +19,7 @@ interface Content {
   nodes: PlacedNode[];
   start?: number;
   end?: number;
+  tlp?: Tlp | null;
 }
 
 function toRecord(project: Project, row: Selectable<Graphs>): SavedGraph {
@@ -36,20 +40,34 @@ function toRow(caller: Caller, project: Project, content: Content): Insertable<G
     nodes: JSON.stringify(content.nodes),
     startAt: content.start ?? null,
     endAt: content.end ?? null,
+    tlp: content.tlp ?? null,
     savedBy: caller.username,
     savedAt: Date.now(),
   };
 }
 
-export async function listGraphs(db: WorkspaceDb, project: Project): Promise<GraphSummary[]> {
-  const graphs = db.selectFrom('graphs').selectAll().where('projectId', '=', project.id);
-  const rows = await graphs.orderBy('savedAt', 'desc').execute();
-  return rows
-    .map((row) => toRecord(project, row))
-    .map(({ nodes, ...graph }) => ({ ...graph, size: nodes.length }));
+/** Raises a graph's marking to the strictest of its nodes'. Not in a transaction. */
+export async function withMarking<Graph extends Pick<Content, 'nodes' | 'tlp'>>(
+  services: Services,
+  tenantId: number,
+  graph: Graph,
+): Promise<Graph & { tlp: Tlp | null }> {
+  const values = graph.nodes.map(({ value }) => value);
+  const markings = await markingsOf(services, tenantId, values);
+  return { ...graph, tlp: strictestTlp([graph.tlp, ...markings.values()]) };
 }
 
-export async function findGraph(
+export async function listGraphs(services: Services, project: Project): Promise<GraphSummary[]> {
+  const graphs = services.workspace.selectFrom('graphs').selectAll().where('projectId', '=', project.id);
+  const listed: GraphSummary[] = [];
+  for (const row of await graphs.orderBy('savedAt', 'desc').execute()) {
+    const { nodes, ...graph } = await withMarking(services, project.tenantId, toRecord(project, row));
+    if (!isWithheld(project, graph.tlp)) listed.push({ ...graph, size: nodes.length });
+  }
+  return listed;
+}
+
+async function findGraph(
   db: WorkspaceDb,
   project: Project,
   id: number,
@@ -61,6 +79,13 @@ export async function findGraph(
     .executeTakeFirst();
   if (!row) throw notFound(`Graph ${id}`);
   return toRecord(project, row);
+}
+
+export async function readGraph(services: Services, project: Project, id: number): Promise<SavedGraph> {
+  const stored = await findGraph(services.workspace, project, id);
+  const graph = await withMarking(services, project.tenantId, stored);
+  if (isWithheld(project, graph.tlp)) throw notFound(`Graph ${id}`);
+  return graph;
 }
 
 export async function createGraph(
@@ -85,12 +110,9 @@ export async function replaceGraph(
   { id, version, ...content }: Content & { id: number; version: number },
 ): Promise<SavedGraph> {
   const stored = await findGraph(db, project, id);
-  if (stored.version !== version) {
-    throw conflict(
-      `${stored.savedBy} has saved this graph since you opened it. Save a copy to keep both.`,
-    );
-  }
-  const row = { ...toRow(caller, project, content), version: version + 1 };
+  checkUnchanged('The graph', { version: stored.version }, { version });
+  const tlp = strictestTlp([stored.tlp, content.tlp]);
+  const row = { ...toRow(caller, project, content), tlp, version: version + 1 };
   await db.updateTable('graphs').set(row).where('id', '=', id).execute();
   await noteActivity(db, caller, project, 'graph.save', `Changed the graph ${content.name}`);
   return findGraph(db, project, id);

@@ -1,4 +1,5 @@
 import type { Generated } from 'kysely';
+import type { Tlp } from '#contract/terms/intel.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';
 
 declare module '#server/platform/db/tables.ts' {
@@ -12,6 +13,8 @@ declare module '#server/platform/db/tables.ts' {
       startAt: number | null;
       endAt: number | null;
       version: Generated<number>;
+      /** The strictest marking of any node that it has held, as its name may still tell of one. */
+      tlp: Tlp | null;
       savedBy: string;
       savedAt: number;
     };
@@ -35,4 +38,10 @@ export const graphsMigration: Migration = {
     );
     create index graphsByProject on graphs (projectId);
   `,
+};
+
+export const graphMarkingsMigration: Migration = {
+  database: 'workspace',
+  name: '0242-graph-markings',
+  sql: 'alter table graphs add column tlp text',
 };

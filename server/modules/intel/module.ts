@@ -4,6 +4,7 @@ import type { Module, ValueFacts } from '#server/platform/module.ts';
 import { readsOf } from '#server/platform/pool/heavy-routes.ts';
 import type { Services } from '#server/platform/services.ts';
 import { articleHandlers } from './articles/article-handlers.ts';
+import { ownMarkingsMigration } from './articles/marking-migration.ts';
 import { writeArticles } from './articles/write-articles.ts';
 import { findWarnings } from './indicators/warnings.ts';
 import { writeIndicators } from './indicators/write-indicators.ts';
@@ -45,7 +46,7 @@ export const intelModule: Module = {
       reference: ['articles', 'articleProfiles', 'indicators'],
     },
   ],
-  migrations: intelMigrations,
+  migrations: [...intelMigrations, ownMarkingsMigration],
   handlers: { ...articleHandlers, ...profileHandlers },
   // An article is stored before its indicators, and a list before its entries.
   referenceWriters: {

@@ -7,6 +7,7 @@ import { editHandlers } from './edits/handlers.ts';
 import { labelUses } from './labels.ts';
 import { modelHandlers } from './model/handlers.ts';
 import { searchHandlers } from './search/handlers.ts';
+import { renameInSavedSearches } from './search/renamed-labels.ts';
 import { seedHandlers } from './seed-handlers.ts';
 import { inventoryMigration } from './tables.ts';
 import { vendorHandlers } from './vendor-handlers.ts';
@@ -34,5 +35,6 @@ export const inventoryModule: Module = {
   },
   followers: [discovery],
   labelUses,
+  onLabelsRenamed: renameInSavedSearches,
   demo: inventoryDemo,
 };

@@ -18,6 +18,7 @@ export async function seedAccess({ analyst }, secret) {
   const examples = {
     'GET /pt/v2/actions/tags/search': { query: 'watched' },
     'POST /api/v1/tags': { queries: [query], tags: ['other'] },
+    'DELETE /api/v1/tags': { queries: [query], tags: ['watched'] },
     'GET /pt/v2/actions/bulk/classification': { query: [query] },
     'POST /pt/v2/actions/bulk/classification': { queries: [query], classification: 'suspicious' },
     'POST /pt/v2/actions/classification': { query, classification: 'suspicious' },

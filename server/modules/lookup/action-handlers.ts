@@ -83,13 +83,17 @@ export const actionHandlers: Handlers<typeof actionRoutes> = {
   },
 
   async 'POST /api/v1/tags'({ services, caller, input: { queries, tags } }) {
-    await changeTags(
-      services,
-      caller,
-      queries.map(({ text }) => text),
-      'add',
-      tags,
-    );
+    const values = queries.map(({ text }) => text);
+    const before = await loadJudgements(services, caller.tenantId, values);
+    await changeTags(services, caller, values, 'add', tags);
+    const lacking = (tag: string): string[] =>
+      values.filter((value) => !before(value).tags.some((had) => had.tag === tag));
+    return { tags, added: tags.map((tag) => ({ tag, queries: lacking(tag) })) };
+  },
+
+  async 'DELETE /api/v1/tags'({ services, caller, input: { queries, tags } }) {
+    const values = queries.map(({ text }) => text);
+    await changeTags(services, caller, values, 'remove', tags);
     return { tags };
   },
 

@@ -2,14 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { isOwnPath } from '#contract/own-path.ts';
 import { readArtifact, type TypedQuery } from '#contract/terms/artifacts.ts';
+import { strictestTlp } from '#contract/terms/intel.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { invalid, notFound } from '#server/platform/errors.ts';
 import type { Parsed } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
 import { writeArtifactTags } from './artifact-tags.ts';
 import { type Artifact, withProjects } from './artifacts.ts';
 import { projectAllowance } from './holdings.ts';
+import { markingsOf, saveMarkings } from './markings.ts';
 import { admitMonitor, saveMonitors } from './monitoring.ts';
 import { attemptEach, noteArtifacts, type Outcome, successes } from './outcomes.ts';
 import { checkOpen, listProjects, type Project } from './projects.ts';
@@ -82,15 +85,34 @@ function draft(caller: Caller, { project, type, query, context, origin }: Checke
     query,
     context,
     origin,
+    tlp: null,
     monitoredBy: null,
     creator: caller.username,
     createdAt: Date.now(),
   };
 }
 
+/** Raises each item's marking to the one that its value is known by. Not in a transaction. */
+export async function withKnownMarkings(
+  services: Services,
+  { tenantId }: Caller,
+  items: readonly Outcome<NewArtifact>[],
+): Promise<Outcome<NewArtifact>[]> {
+  const named = attemptEach(items, (item) => {
+    const read = readArtifact(item.query, item.type);
+    return { item, query: 'query' in read ? read.query : item.query };
+  });
+  const queries = successes(named).map(({ query }) => query);
+  const markings = await markingsOf(services, tenantId, queries);
+  return attemptEach(named, ({ item, query }) => ({
+    ...item,
+    tlp: strictestTlp([item.tlp, markings.get(query)]) ?? undefined,
+  }));
+}
+
 /**
  * Each item succeeds or fails by itself. An artifact that its project holds already keeps its
- * guid and its history, and gains the tags. Call it in a transaction.
+ * guid and its history, and gains the tags and a stricter marking. Call it in a transaction.
  */
 export async function addArtifacts(
   db: WorkspaceDb,
@@ -102,6 +124,7 @@ export async function addArtifacts(
   const allowance = await projectAllowance(db, caller);
   const fresh: Artifact[] = [];
   const switched: Artifact[] = [];
+  const marked: Artifact[] = [];
 
   const taggings = attemptEach(checked, (item) => {
     const artifact = known.get(keyOf(item)) ?? draft(caller, item);
@@ -110,12 +133,15 @@ export async function addArtifacts(
       artifact.monitoredBy = caller.userId;
       switched.push(artifact);
     }
+    const tlp = strictestTlp([artifact.tlp, item.tlp]);
+    if (tlp !== artifact.tlp) marked.push(Object.assign(artifact, { tlp }));
     if (!known.has(keyOf(item))) fresh.push(artifact);
     known.set(keyOf(item), artifact);
     return { artifact, tags: item.tags };
   });
 
   await insert(db, caller, fresh);
+  await saveMarkings(db, marked);
   await writeArtifactTags(db, caller, 'add', successes(taggings));
   await noteArtifacts(db, caller, fresh, 'artifact.add', (names) => `Added ${names}`);
   const added = new Set(fresh);

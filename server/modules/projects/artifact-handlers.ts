@@ -9,7 +9,7 @@ import type { TagChange } from '#server/modules/lookup/verdicts.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { notFound } from '#server/platform/errors.ts';
 import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
-import { addArtifacts } from './add-artifacts.ts';
+import { addArtifacts, type NewArtifact, withKnownMarkings } from './add-artifacts.ts';
 import { artifactTagsOf, pageOfArtifacts } from './artifact-pages.ts';
 import {
   type Described,
@@ -52,6 +52,11 @@ async function recordsAfter(
   edit: (db: WorkspaceDb) => Promise<Outcomes>,
 ): Promise<Outcome<ArtifactRecord>[]> {
   return recordsOf(call, await call.services.workspace.transaction().execute(edit));
+}
+
+async function adding(call: AnyCall, items: Outcome<NewArtifact>[]): Promise<Outcome<ArtifactRecord>[]> {
+  const marked = await withKnownMarkings(call.services, call.caller, items);
+  return recordsAfter(call, (db) => addArtifacts(db, call.caller, marked));
 }
 
 /** The records are read first, as the answer shows each artifact with the tags that it had. */
@@ -107,7 +112,7 @@ export const artifactHandlers: Handlers<typeof artifactRoutes> = {
   },
 
   'PUT /pt/v2/artifact': async (call) =>
-    onlyOutcome(await recordsAfter(call, (db) => addArtifacts(db, call.caller, [call.input]))),
+    onlyOutcome(await adding(call, [call.input])),
 
   async 'POST /pt/v2/artifact'(call) {
     const records = await recordsAfter(call, (db) =>
@@ -122,7 +127,7 @@ export const artifactHandlers: Handlers<typeof artifactRoutes> = {
   async 'PUT /pt/v2/artifact/bulk'(call) {
     const sent = call.input.artifacts;
     const items = readItems(newArtifact, sent);
-    const records = await recordsAfter(call, (db) => addArtifacts(db, call.caller, items));
+    const records = await adding(call, items);
     return keyByGuid(records, (index) => `'${nameOfItem(sent, index, 'query')}'`);
   },
 

@@ -7,7 +7,7 @@ import { contains, countRows, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
-import { type Artifact, spellingsOf, withProjects } from './artifacts.ts';
+import { type Artifact, readableIn, spellingsOf, withProjects } from './artifacts.ts';
 import type { Project } from './projects.ts';
 
 type PageQuery = Omit<Parsed<'GET /api/v1/projects/:project/artifacts'>, 'project'>;
@@ -43,7 +43,7 @@ export async function pageOfArtifacts(
   const db = services.workspace;
   const projectIds = projects.map(({ id }) => id);
   const inProjects = oneOf('projectId', projectIds);
-  let all = db.selectFrom('artifacts').where(inProjects);
+  let all = db.selectFrom('artifacts').where(readableIn(projects));
   if (filter) {
     const spellings = new Set(spellingsOf(filter));
     all = all.where(({ or }) => or([...spellings].map((text) => contains('query', text))));
@@ -79,6 +79,10 @@ export async function pageOfArtifacts(
 }
 
 export async function artifactTagsOf(db: WorkspaceDb, project: Project): Promise<string[]> {
-  const rows = db.selectFrom('artifactTags').select('tag').where('projectId', '=', project.id);
+  let rows = db.selectFrom('artifactTags').select('tag').where('projectId', '=', project.id);
+  if (project.foreign) {
+ const readable = db.selectFrom('artifacts').select('id').where(readableIn([project]));
+ rows = rows.where('artifactId', 'in', readable);
+}
   return (await rows.distinct().orderBy('tag').execute()).map(({ tag }) => tag);
 }

@@ -4,6 +4,7 @@ import type {
   ArtifactTags,
 } from '#contract/routes/casework/artifacts.ts';
 import { isMonitorable, isValueType } from '#contract/terms/artifacts.ts';
+import { strictestTlp } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { readValue } from '#contract/values/values.ts';
 import { enrichAll, toTagMeta } from '#server/modules/lookup/enrichment.ts';
@@ -13,6 +14,7 @@ import { toMicroTime } from '#server/platform/http/wire.ts';
 import type { Services } from '#server/platform/services.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
 import type { Artifact } from './artifacts.ts';
+import { markingsOf } from './markings.ts';
 import { creditOf } from './projects.ts';
 
 export interface Described extends Artifact, Pick<ArtifactRow, 'classification' | 'systemTags'> {
@@ -32,10 +34,13 @@ export async function loadDescriptions(
   // Projects stay usable without the sightings store; only the tags derived from it are missing.
   const enriched = await enrichAll(services, caller.tenantId, values, { evenIfStoreIsAway: true });
   const byValue = new Map(enriched.map((record) => [record.queryValue, record]));
+  const queries = artifacts.map(({ query }) => query);
+  const markings = await markingsOf(services, caller.tenantId, queries);
   return (artifact) => {
     const known = isValueType(artifact.type) ? byValue.get(artifact.query) : undefined;
     return {
       ...artifact,
+      tlp: strictestTlp([artifact.tlp, markings.get(artifact.query)]),
       tags: tagsOf(artifact.id).map((tag) => ({
         ...tag,
         creator: creditOf(artifact.project, tag.creator),
@@ -56,6 +61,7 @@ export function toArtifactRecord(artifact: Described): ArtifactRecord {
     type,
     creator,
     context,
+    tlp: artifact.tlp,
     project: project.guid,
     owner: project.owner,
     organization: project.organization,

@@ -1,9 +1,11 @@
-import type { Selectable } from 'kysely';
+import { type RawBuilder, type Selectable, sql, type SqlBool } from 'kysely';
 import { readArtifact } from '#contract/terms/artifacts.ts';
+import { isRestricted, TLP_LEVELS } from '#contract/terms/intel.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { AppError } from '#server/platform/errors.ts';
+import { isWithheld } from './markings.ts';
 import { creditOf, listProjects, type Project } from './projects.ts';
 
 export type StoredArtifact = Selectable<WorkspaceTables['artifacts']>;
@@ -12,7 +14,16 @@ export interface Artifact extends StoredArtifact {
   project: Project;
 }
 
-/** Joins artifacts to their projects, and leaves out those of any other project. */
+/** The condition on `artifacts` for those of these projects that their reader may see. */
+export function readableIn(projects: readonly Project[]): RawBuilder<SqlBool> {
+  const inAny = (chosen: readonly Project[]) => oneOf('artifacts.projectId', chosen.map(({ id }) => id));
+  const foreign = projects.filter((project) => project.foreign);
+  if (foreign.length === 0) return inAny(projects);
+  const isMarked = oneOf('artifacts.tlp', TLP_LEVELS.filter(isRestricted));
+  return sql`(${inAny(projects)} and (${inAny(foreign)} and ${isMarked}) is not true)`;
+}
+
+/** Joins artifacts to their projects, and leaves out those that the reader may not see. */
 export function withProjects(
   rows: readonly StoredArtifact[],
   projects: readonly Project[],
@@ -20,7 +31,10 @@ export function withProjects(
   const byId = new Map(projects.map((project) => [project.id, project]));
   return rows.flatMap((row) => {
     const project = byId.get(row.projectId);
-    return project ? { ...row, project, creator: creditOf(project, row.creator) } : [];
+    if (!project || isWithheld(project, row.tlp)) return [];
+    // The page on which a value was found may be a restricted report, or another value's lookup.
+    const foundOn = project.foreign ? { context: '', origin: '' } : {};
+    return { ...row, ...foundOn, project, creator: creditOf(project, row.creator) };
   });
 }
 
@@ -62,8 +76,7 @@ export function matchingArtifacts(
   { query, type, creator, monitored }: ArtifactFilter = {},
 ) {
   const searched = creator ? projects.filter(({ foreign }) => !foreign) : projects;
-  const ids = searched.map(({ id }) => id);
-  let rows = db.selectFrom('artifacts').selectAll().where(oneOf('projectId', ids));
+  let rows = db.selectFrom('artifacts').selectAll().where(readableIn(searched));
   if (query !== undefined) rows = rows.where('query', 'in', spellingsOf(query));
   if (type) rows = rows.where('type', '=', type);
   if (creator) rows = rows.where('creator', '=', creator.toLowerCase());

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { setImmediate as letOthersIn } from 'node:timers/promises';
 import type { Visibility } from '#contract/terms/projects.ts';
 import type { QuotaName } from '#contract/terms/quotas.ts';
 import type { TagChange } from '#server/modules/lookup/verdicts.ts';
@@ -9,13 +8,11 @@ import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { checkUnchanged } from '#server/platform/errors.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
-import { auditProject, describeTagChange, noteActivity } from './activity.ts';
+import { describeTagChange, noteActivity } from './activity.ts';
 import { projectAllowance } from './holdings.ts';
 import { dropExcludedSubscribers, setCollaborators } from './members.ts';
 import { loadSummaries } from './project-records.ts';
 import { checkEditable, checkManageable, findProject, type Project } from './projects.ts';
-
-const ARTIFACTS_A_STEP = 1000;
 
 // Call each of these in a transaction.
 
@@ -153,35 +150,3 @@ export async function changeProjectTags(
   return project;
 }
 
-/** Empties a large project in steps, so that deleting it holds the write lock only for a moment. */
-export async function shrinkProject(
-  db: WorkspaceDb,
-  caller: Caller,
-  project: Project,
-): Promise<void> {
-  checkManageable(caller, project);
-  const held = db.selectFrom('artifacts').select('id').where('projectId', '=', project.id);
-  const step = held.limit(ARTIFACTS_A_STEP);
-  const beyondStep = held.limit(1).offset(ARTIFACTS_A_STEP);
-  if (!(await beyondStep.executeTakeFirst())) return;
-  // A deletion that is cut off must still show who took the artifacts.
-  await db
-    .transaction()
-    .execute((each) => noteActivity(each, caller, project, 'project.delete', 'Began to delete it'));
-  while (await beyondStep.executeTakeFirst()) {
-    await db
-      .transaction()
-      .execute((each) => each.deleteFrom('artifacts').where('id', 'in', step).execute());
-    await letOthersIn();
-  }
-}
-
-export async function deleteProject(
-  db: WorkspaceDb,
-  caller: Caller,
-  project: Project,
-): Promise<void> {
-  checkManageable(caller, project);
-  await db.deleteFrom('projects').where('id', '=', project.id).execute();
-  await auditProject(db, caller, project, 'project.delete', '');
-}

@@ -1,5 +1,5 @@
 import { type ArtifactType, isValueType } from '#contract/terms/artifacts.ts';
-import { INDICATOR_TYPES } from '#contract/terms/intel.ts';
+import { INDICATOR_TYPES, strictestTlp } from '#contract/terms/intel.ts';
 import { readValue } from '#contract/values/values.ts';
 import type { ListedValue, ValueList } from '#server/exports/value-list.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
@@ -8,6 +8,7 @@ import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Services } from '#server/platform/services.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
 import { listArtifacts } from './artifacts.ts';
+import { markingsOf } from './markings.ts';
 import { loadSummaries } from './project-records.ts';
 import type { Project } from './projects.ts';
 
@@ -35,6 +36,8 @@ export async function toValueList(
     ({ type, query }) => (isValueType(type) && readValue(query)) || [],
   );
   const verdictOf = await loadVerdicts(await intelViewOf(services, caller), values);
+  const queries = artifacts.map(({ query }) => query);
+  const markings = await markingsOf(services, caller.tenantId, queries);
   return {
     id: project.guid,
     title: project.name,
@@ -44,12 +47,13 @@ export async function toValueList(
     // Verdicts change without the project, so each export is a new version.
     modifiedAt: Date.now(),
     tags: (await loadSummaries(db, caller, [project]))(project).tags,
-    values: artifacts.map(({ id, query, type, context, creator, createdAt }) => ({
+    values: artifacts.map(({ id, query, type, context, creator, createdAt, tlp }) => ({
       text: query,
       type: listedType(type),
       exactType: type,
       tags: tagsOf(id).map(({ tag }) => tag),
       note: context,
+      tlp: strictestTlp([tlp, markings.get(query)]),
       classification: verdictOf(query).classification,
       verdict: verdictOf(query).verdict,
       creator,

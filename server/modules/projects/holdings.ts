@@ -12,12 +12,12 @@ import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 export const holdingsOf: QuotaUse = (tenantId) => sql`
   select iif(visibility = 'public', 'projects_public', 'projects_private') as name,
     creatorId as userId, 1 as count
-  from projects where tenantId = ${tenantId}
+  from projects where tenantId = ${tenantId} and not deleted
   union all
   select iif(type = ${KEYWORD_TYPE}, 'keyword_monitors', 'basic_monitors'), monitoredBy, 1
   from artifacts
   where monitoredBy is not null
-    and projectId in (select id from projects where tenantId = ${tenantId})`;
+    and projectId in (select id from projects where tenantId = ${tenantId} and not deleted)`;
 
 /** Load it in the transaction that uses it. */
 export function projectAllowance(db: WorkspaceDb, holder: QuotaHolder): Promise<Allowance> {

@@ -1,10 +1,12 @@
 import type { Module } from '#server/platform/module.ts';
 import { artifactHandlers } from './artifact-handlers.ts';
 import { listArtifacts } from './artifacts.ts';
+import { purgeProjectsJob } from './delete-project.ts';
 import { projectsDemo } from './demo.ts';
+import { markingsFollower, updatePublicMarkings } from './markings.ts';
 import { projectHandlers } from './project-handlers.ts';
 import { listProjects } from './projects.ts';
-import { projectsMigration } from './tables.ts';
+import { projectsMigrations } from './tables.ts';
 
 export const projectsModule: Module = {
   movable: true,
@@ -21,9 +23,12 @@ export const projectsModule: Module = {
       when: ({ artifact, query }) => !artifact && !query,
     },
   ],
-  migrations: [projectsMigration],
+  migrations: projectsMigrations,
   handlers: { ...projectHandlers, ...artifactHandlers },
   demo: projectsDemo,
+  jobs: [purgeProjectsJob],
+  followers: [markingsFollower],
+  onServe: updatePublicMarkings,
 
   async summarise({ workspace }, caller, value) {
     const readable = await listProjects(workspace, caller, {});

@@ -1,11 +1,13 @@
 import type { Selectable } from 'kysely';
 import type { ProjectNote } from '#contract/routes/casework/projects.ts';
+import { findTlp } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { checkUnchanged, forbidden, notFound } from '#server/platform/errors.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import { noteActivity } from './activity.ts';
+import { isWithheld } from './markings.ts';
 import { creditOf, mayManage, type Project } from './projects.ts';
 
 // Each note is a row with one author, so two people never overwrite each other.
@@ -17,7 +19,7 @@ const toRecord = (note: Note): ProjectNote => ({ ...note, created: toIsoTime(not
 export async function listNotes(db: WorkspaceDb, project: Project): Promise<ProjectNote[]> {
   const notes = db.selectFrom('projectNotes').selectAll().where('projectId', '=', project.id);
   const rows = await notes.orderBy('id', 'desc').execute();
-  return rows.map((note) => toRecord({ ...note, author: creditOf(project, note.author) }));
+  return rows.filter(({ text }) => !isWithheld(project, findTlp(text))).map((note) => toRecord({ ...note, author: creditOf(project, note.author) }));
 }
 
 async function findNote(db: WorkspaceDb, project: Project, id: number): Promise<Note> {

@@ -6,18 +6,18 @@ import { pageInMemory } from '#server/platform/http/paging.ts';
 import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
 import { pageOfActivity } from './activity.ts';
 import { listArtifacts } from './artifacts.ts';
+import { deleteProject } from './delete-project.ts';
 import {
   changeProject,
   changeProjectTags,
   createProject,
-  deleteProject,
-  shrinkProject,
 } from './edit-projects.ts';
 import { toValueList } from './export-project.ts';
+import { updateMarkings } from './markings.ts';
 import { setSubscription } from './members.ts';
 import { addNote, deleteNote, listNotes, rewriteNote } from './notes.ts';
 import { loadDetail, loadSummaries, toProjectRecord } from './project-records.ts';
-import { findProject, listProjects, openProject, type Project } from './projects.ts';
+import { checkEditable, findProject, listProjects, openProject, type Project } from './projects.ts';
 
 type OnProject = Call<{ project: string }>;
 
@@ -68,18 +68,19 @@ export const projectHandlers: Handlers<typeof projectRoutes> = {
 
   'PUT /pt/v2/project': (call) =>
     recordAfter(call, (db) => createProject(db, call.caller, call.input)),
-  'POST /pt/v2/project': (call) =>
-    recordAfter(call, (db) => changeProject(db, call.caller, call.input)),
+
+  async 'POST /pt/v2/project'(call) {
+    if (call.input.visibility === 'public') {
+      const project = await named(call);
+      checkEditable(call.caller, project);
+      await updateMarkings(call.services, project);
+    }
+    return recordAfter(call, (db) => changeProject(db, call.caller, call.input));
+  },
 
   async 'DELETE /pt/v2/project'(call) {
-    const project = await named(call);
-    const record = await recordOf(call, project);
-    await shrinkProject(call.services.workspace, call.caller, project);
-    await call.services.workspace
-      .transaction()
-      .execute(async (db) =>
-        deleteProject(db, call.caller, await findProject(db, call.caller, record.guid)),
-      );
+    const record = await recordOf(call, await named(call));
+    await call.services.workspace.transaction().execute((db) => deleteProject(db, call.caller, record.guid));
     return { ...record, tags: [] };
   },
 

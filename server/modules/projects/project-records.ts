@@ -9,6 +9,8 @@ import type { Caller } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { toMicroTime } from '#server/platform/http/wire.ts';
+import { readableIn } from './artifacts.ts';
+import { listNotes } from './notes.ts';
 import { mayEdit, mayManage, type Project } from './projects.ts';
 
 /** Reads the tags, people and sizes of these projects, and returns a way to describe each. */
@@ -35,7 +37,7 @@ export async function loadSummaries(
   const sizes = await db
     .selectFrom('artifacts')
     .select(({ fn }) => ['projectId', fn.countAll<number>().as('count')])
-    .where(chosen)
+    .where(readableIn(projects))
     .groupBy('projectId')
     .execute();
   const tagsOf = groupBy(tags, ({ projectId }) => projectId);
@@ -84,13 +86,12 @@ export async function loadDetail(
   project: Project,
 ): Promise<ProjectDetail> {
   const count = db.fn.countAll<number>().as('count');
-  const artifacts = db.selectFrom('artifacts').select(count).where('projectId', '=', project.id);
-  const notes = db.selectFrom('projectNotes').select(count).where('projectId', '=', project.id);
+  const artifacts = db.selectFrom('artifacts').select(count).where(readableIn([project]));
   const monitored = artifacts.where('monitoredBy', 'is not', null);
   return {
     ...(await loadSummaries(db, caller, [project]))(project),
     types: await artifacts.select('type').groupBy('type').orderBy('count', 'desc').execute(),
     monitored: (await monitored.executeTakeFirstOrThrow()).count,
-    notes: (await notes.executeTakeFirstOrThrow()).count,
+    notes: (await listNotes(db, project)).length,
   };
 }

@@ -23,13 +23,13 @@ export function creditOf(
 
 /** The condition on `projects` for those that a user may read. Every read goes through it. */
 export function visibleTo(user: Pick<Caller, 'tenantId' | 'userId'>): RawBuilder<SqlBool> {
-  return sql`(projects.visibility = 'public' or (projects.tenantId = ${user.tenantId} and (
+  return sql`(not projects.deleted and (projects.visibility = 'public' or (projects.tenantId = ${user.tenantId} and (
     projects.visibility = 'private' or projects.creatorId = ${user.userId} or exists (
       select 1 from projectMembers as member
       where member.projectId = projects.id
         and member.part = 'collaborator' and member.userId = ${user.userId}
     )
-  )))`;
+  ))))`;
 }
 
 export interface ProjectFilter {

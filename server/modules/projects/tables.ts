@@ -1,5 +1,6 @@
 import type { Generated } from 'kysely';
 import type { ArtifactType } from '#contract/terms/artifacts.ts';
+import type { Tlp } from '#contract/terms/intel.ts';
 import type { Visibility } from '#contract/terms/projects.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';
 import type { Bit } from '#server/platform/db/sql.ts';
@@ -17,6 +18,8 @@ declare module '#server/platform/db/tables.ts' {
       featured: Bit;
       active: Generated<Bit>;
       demo: Generated<Bit>;
+      /** It is gone for everyone, and a job is still removing its rows. */
+      deleted: Generated<Bit>;
       createdAt: number;
       updatedAt: number;
     };
@@ -47,6 +50,8 @@ declare module '#server/platform/db/tables.ts' {
       creator: string;
       context: string;
       origin: string;
+      /** The strictest marking that it has been seen with. It outlasts the article that gave it. */
+      tlp: Tlp | null;
       createdAt: number;
     };
     artifactTags: {
@@ -60,7 +65,7 @@ declare module '#server/platform/db/tables.ts' {
   }
 }
 
-export const projectsMigration: Migration = {
+const firstMigration: Migration = {
   database: 'workspace',
   name: '0040-projects',
   sql: `
@@ -136,3 +141,20 @@ export const projectsMigration: Migration = {
     create index artifactTagsByProject on artifactTags (projectId, tag);
   `,
 };
+
+export const projectsMigrations: Migration[] = [
+  firstMigration,
+  {
+    database: 'workspace',
+    name: '0240-artifact-markings',
+    sql: `
+      alter table artifacts add column tlp text;
+      create index markedArtifacts on artifacts (query, projectId, tlp) where tlp is not null;
+    `,
+  },
+  {
+    database: 'workspace',
+    name: '0241-deleted-projects',
+    sql: 'alter table projects add column deleted integer not null default 0',
+  },
+];

@@ -12,7 +12,7 @@ import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { invalid } from '#server/platform/errors.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type LabelChoice, LabelIndex } from './label-index.ts';
-import { type Label, listLabels, withUses } from './labels.ts';
+import { type Label, type LabelRename, listLabels, withUses } from './labels.ts';
 
 // Each edit is one transaction, so a bulk call applies wholly or not at all.
 
@@ -68,14 +68,14 @@ export function createLabels(
 }
 
 export function changeLabels(
-  workspace: WorkspaceDb,
+  { workspace, modules }: Services,
   actor: Actor,
   kind: LabelKind,
   items: readonly (LabelChoice & { changedName: string; color?: string })[],
 ): Promise<Label[]> {
   return workspace.transaction().execute(async (db) => {
     const index = await indexOf(db, actor, kind);
-    const before: Label[] = [];
+    const renames: LabelRename[] = [];
     const after = new Map<number, Label>();
     for (const item of items) {
       const label = index.find(item);
@@ -85,10 +85,11 @@ export function changeLabels(
       index.release(label);
       index.claim({ ...label, ...change });
       await db.updateTable('labels').set(change).where('id', '=', label.id).execute();
-      before.push(label);
+      renames.push({ before: label, name: change.name });
       after.set(label.id, { ...label, ...change });
     }
-    const changed = [...after.values()];
+    for (const module of modules) await module.onLabelsRenamed?.(db, actor.tenantId, renames);
+    const [before, changed] = [renames.map((rename) => rename.before), [...after.values()]];
     const entry = { action: `${kind}.change`, target: namesOf(before), detail: namesOf(changed) };
     await audit(db, actor, entry);
     return changed;

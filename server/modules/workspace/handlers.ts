@@ -21,7 +21,7 @@ const creating =
 const changing =
   <Kind extends LabelKind>(kind: Kind) =>
   async ({ services, caller, input }: BulkCall<Kind, Parameters<typeof changeLabels>[3]>) =>
-    (await changeLabels(services.workspace, caller, kind, input[`${kind}s`])).map(toLabelRecord);
+    (await changeLabels(services, caller, kind, input[`${kind}s`])).map(toLabelRecord);
 
 const deleting =
   <Kind extends LabelKind>(kind: Kind) =>

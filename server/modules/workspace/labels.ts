@@ -7,10 +7,17 @@ declare module '#server/platform/module.ts' {
   interface Module {
     /** What of the module's carries these labels. `db` may be a transaction. */
     labelUses?(db: WorkspaceDb, labelIds: readonly number[]): Promise<LabelUse[]>;
+    /** Updates what refers to labels by name, in the transaction that renames them. */
+    onLabelsRenamed?(db: WorkspaceDb, tenantId: number, renames: readonly LabelRename[]): Promise<void>;
   }
 }
 
 export type Label = Selectable<WorkspaceTables['labels']>;
+
+export interface LabelRename {
+  before: Label;
+  name: string;
+}
 
 /** So many of one sort of thing carry a label. The noun is singular, such as `asset`. */
 export interface LabelUse {

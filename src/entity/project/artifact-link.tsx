@@ -6,6 +6,7 @@ import { ValueLink } from '#src/entity/value/value-link.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { targetOfArtifact } from './artifact-target.ts';
+import { tlpColumn } from './tlp-column.tsx';
 
 /** Nothing but a search finds these, as they do not say in which field they stood. */
 const SEARCHED = new Set(['whois_field', 'other', 'pdns_keyword']);
@@ -37,4 +38,5 @@ export const artifactValueColumns: Column<ArtifactRow>[] = [
     sort: 'asc',
   },
   { id: 'type', header: 'Type', value: (row) => ARTIFACT_LABELS[row.type], sort: 'asc' },
+  tlpColumn((row) => row.tlp),
 ];

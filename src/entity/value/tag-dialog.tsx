@@ -1,41 +1,48 @@
 import { type ReactNode, useState } from 'react';
 import { useEdit, useRead } from '#src/api/hooks.ts';
+import { inBulk } from '#src/api/in-bulk.ts';
 import type { TargetDialogProps } from '#src/entity/feature.ts';
-import { Button } from '#src/ui/controls/button.tsx';
-import { TagInput } from '#src/ui/controls/tag-editor.tsx';
+import { TagInputWithDone } from '#src/ui/controls/tag-editor.tsx';
 import { Notice } from '#src/ui/layout/notice.tsx';
-import { Dialog, DialogButtons } from '#src/ui/overlays/dialog.tsx';
+import { Dialog } from '#src/ui/overlays/dialog.tsx';
 import { countOf, shorten } from '#src/ui/text/format.ts';
 import { useTagSuggestions, useValueTags } from './value-tags.tsx';
 
-function TagOne({ query }: { query: string }): ReactNode {
+function TagOne({ query, onDone }: { query: string; onDone: () => void }): ReactNode {
   const { data, error } = useRead('GET /pt/v2/actions/tags', { query });
   return (
     <>
-      <TagInput {...useValueTags(query, data?.tags ?? [])} />
       {error && <Notice tone="danger">Its tags could not be loaded. {error.message}</Notice>}
+      <TagInputWithDone {...useValueTags(query, data?.tags ?? [])} onDone={onDone} />
     </>
   );
 }
 
-function TagMany({ queries }: { queries: string[] }): ReactNode {
+function TagMany({ queries, onDone }: { queries: string[]; onDone: () => void }): ReactNode {
   const add = useEdit('POST /api/v1/tags');
-  const remove = useEdit('DELETE /pt/v2/actions/tags');
-  const [added, setAdded] = useState<string[]>([]);
+  const remove = useEdit('DELETE /api/v1/tags');
+  // The values that gained each tag here. Taking a tag back spares those that had it before.
+  const [gained, setGained] = useState<{ tag: string; queries: string[] }[]>([]);
 
   async function addToAll(tags: string[]): Promise<void> {
-    await add.submit({ queries, tags });
-    setAdded((before) => [...new Set([...before, ...tags])]);
+    const added = await inBulk(queries, async (part) => (await add.submit({ queries: part, tags })).added);
+    setGained((before) => [...before, ...added]);
   }
 
-  async function removeFromAll(tag: string): Promise<void> {
-    await Promise.all(queries.map((query) => remove.submit({ query, tags: [tag] })));
-    setAdded((before) => before.filter((each) => each !== tag));
+  async function takeBack(tag: string): Promise<void> {
+    const values = gained.flatMap((each) => (each.tag === tag ? each.queries : []));
+    await inBulk(values, async (part) => (await remove.submit({ queries: part, tags: [tag] })).tags);
+    setGained((before) => before.filter((each) => each.tag !== tag));
   }
 
-  const suggestions = useTagSuggestions();
   return (
-    <TagInput tags={added} suggestions={suggestions} onAdd={addToAll} onRemove={removeFromAll} />
+    <TagInputWithDone
+      tags={[...new Set(gained.map(({ tag }) => tag))]}
+      suggestions={useTagSuggestions()}
+      onAdd={addToAll}
+      onRemove={takeBack}
+      onDone={onDone}
+    />
   );
 }
 
@@ -47,10 +54,7 @@ export function TagDialog({ targets, onClose }: TargetDialogProps): ReactNode {
       title={`Tag ${only ? shorten(only, 60) : countOf(queries.length, 'value')}`}
       onClose={onClose}
     >
-      {only ? <TagOne query={only} /> : <TagMany queries={queries} />}
-      <DialogButtons>
-        <Button onClick={onClose}>Done</Button>
-      </DialogButtons>
+      {only ? <TagOne query={only} onDone={onClose} /> : <TagMany queries={queries} onDone={onClose} />}
     </Dialog>
   );
 }

@@ -35,12 +35,13 @@ interface GraphFrameProps {
   draft: Draft;
   badges?: ReactNode;
   description?: ReactNode;
+  notice?: ReactNode;
   /** Saves over a graph that is in a project already. */
   saveButton?: ReactNode;
 }
 
 /** The page around any graph, saved or not. */
-export function GraphFrame({ project, draft, saveButton, ...page }: GraphFrameProps): ReactNode {
+export function GraphFrame({ project, draft, saveButton, notice, ...page }: GraphFrameProps): ReactNode {
   const [show, denied] = [useDialog(), useDenied('analyst')];
   useShortcut('z', () => draft.undo?.());
   useShortcut('y', () => draft.redo?.());
@@ -89,6 +90,7 @@ export function GraphFrame({ project, draft, saveButton, ...page }: GraphFramePr
   );
   return (
     <Page {...page} crumbs={crumbs} actions={actions}>
+      {notice}
       <Workbench draft={draft} />
     </Page>
   );

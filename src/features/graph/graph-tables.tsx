@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import type { GraphEdge } from '#contract/routes/lookup/graph.ts';
 import { nodeId, RELATIONS } from '#contract/terms/graph.ts';
+import { strictestTlp } from '#contract/terms/intel.ts';
+import { tlpColumn } from '#src/entity/project/tlp-column.tsx';
 import { ListTable } from '#src/entity/tables.tsx';
 import { ValueButtons } from '#src/entity/value/value-buttons.tsx';
 import { Button } from '#src/ui/controls/button.tsx';
@@ -32,6 +34,7 @@ export function NodesTable({ nodes, onExpand, onRemove }: NodesTableProps): Reac
       sort: 'asc',
       cell: (node) => <OverallVerdictBadge verdict={node.verdict} />,
     },
+    tlpColumn((node) => node.tlp),
     { id: 'note', header: 'Note', value: (node) => node.common ?? node.caption, wrap: true },
     actionsColumn((node) => (
       <Button
@@ -93,6 +96,7 @@ export function TiesTable({
       sort: 'asc',
     },
     endColumn('to', 'To'),
+    tlpColumn(({ from, to }) => strictestTlp([byId.get(from)?.tlp, byId.get(to)?.tlp])),
     timeColumn('firstSeen', 'First seen', (edge) => edge.firstSeen),
     timeColumn('lastSeen', 'Last seen', (edge) => edge.lastSeen),
   ];

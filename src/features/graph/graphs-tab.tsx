@@ -5,24 +5,21 @@ import { pages } from '#contract/pages.ts';
 import type { ProjectSummary } from '#contract/routes/casework/projects.ts';
 import type { GraphSummary } from '#contract/routes/lookup/graph.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
+import { tlpColumn } from '#src/entity/project/tlp-column.tsx';
 import { ListTable } from '#src/entity/tables.tsx';
 import { ButtonLink, IconButton } from '#src/ui/controls/button.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { useConfirm } from '#src/ui/overlays/confirm.tsx';
 import { actionsColumn, type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
 import { countOf } from '#src/ui/text/format.ts';
+import { rangeOf } from './saved-range.ts';
 
 export function GraphsTab({ project }: { project: ProjectSummary }): ReactNode {
   const query = useRead('GET /api/v1/projects/:project/graphs', { project: project.guid });
   const remove = useEdit('DELETE /api/v1/projects/:project/graphs/:id', 'Graph deleted');
   const confirm = useConfirm();
 
-  function pageOf({ id, start, end }: GraphSummary): string {
-    return pages.projectGraph(project.guid, id, {
-      start: start?.slice(0, 10),
-      end: end?.slice(0, 10),
-    });
-  }
+  const pageOf = (graph: GraphSummary): string => pages.projectGraph(project.guid, graph.id, { ...rangeOf(graph) });
 
   function askToDelete({ id, name, size }: GraphSummary): void {
     confirm({
@@ -45,6 +42,7 @@ export function GraphsTab({ project }: { project: ProjectSummary }): ReactNode {
         </Link>
       ),
     },
+    tlpColumn((graph) => graph.tlp),
     numberColumn('size', 'Nodes', (graph) => graph.size),
     { id: 'savedBy', header: 'Saved by', value: (graph) => graph.savedBy },
     timeColumn('saved', 'Saved', (graph) => graph.saved),

@@ -1,6 +1,6 @@
-import { useEffect, useState } from 'react';
+import { type Dispatch, type SetStateAction, useEffect, useState } from 'react';
 import type { PlacedNode } from '#contract/terms/graph.ts';
-import { useUser } from '#src/api/session.ts';
+import { useDraftStore } from '#src/ui/form/drafts.ts';
 
 const MOST_STEPS = 50;
 
@@ -18,14 +18,6 @@ export interface Draft {
   redo?: () => void;
 }
 
-function readHistory(key: string): History | null {
-  try {
-    return JSON.parse(sessionStorage.getItem(key) ?? 'null') as History | null;
-  } catch {
-    return null;
-  }
-}
-
 function withStep(history: History, edit: Parameters<Draft['change']>[0]): History {
   const before = history.steps[history.at] ?? [];
   const after = edit(before);
@@ -34,20 +26,18 @@ function withStep(history: History, edit: Parameters<Draft['change']>[0]): Histo
   return { steps, at: steps.length - 1 };
 }
 
-/** A graph's nodes with their history. The tab keeps both through a reload or a visit elsewhere. */
+/** State that the tab keeps through a reload or a visit elsewhere. */
+export function useTabState<State>(name: string, initial: State): [State, Dispatch<SetStateAction<State>>] {
+  const store = useDraftStore<State>(`graph ${name}`, 'sessionStorage');
+  const [state, setState] = useState(() => store.read() ?? initial);
+  useEffect(() => void store.write(state), [store, state]);
+  return [state, setState];
+}
+
+/** A graph's nodes with their history. */
 export function useDraft(name: string, initial: PlacedNode[]): Draft {
-  const key = `graph ${useUser().email} ${name}`;
-  const [history, setHistory] = useState(() => readHistory(key) ?? { steps: [initial], at: 0 });
+  const [history, setHistory] = useTabState<History>(name, { steps: [initial], at: 0 });
   const { steps, at } = history;
-
-  useEffect(() => {
-    try {
-      if (history.steps.length > 1) sessionStorage.setItem(key, JSON.stringify(history));
-    } catch {
-      // Without storage, the draft lasts as long as the page.
-    }
-  }, [key, history]);
-
   return {
     nodes: steps[at] ?? initial,
     change: (edit) => setHistory((latest) => withStep(latest, edit)),

@@ -43,12 +43,14 @@ function currentPivot(): { context: string; origin: string } {
 function ProjectFields({ projects }: { projects: ProjectSummary[] }): ReactNode {
   const chosen = useWatch<Values>({ name: 'project' });
   const options = projectOptions(projects);
+  const isPublic = projects.find(({ guid }) => guid === chosen)?.visibility === 'public';
   return (
     <>
       {options.length > 0 && (
         <SelectField
           name="project"
           label="Project"
+          hint={isPublic && 'Other organizations will see these, except values marked TLP amber or red.'}
           options={[...options, { value: NEW, label: 'New project…' }]}
         />
       )}

@@ -1,51 +1,20 @@
 import { Radar, Tag, Trash2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import type { ArtifactRow } from '#contract/routes/casework/artifacts.ts';
 import { isMonitorable } from '#contract/terms/artifacts.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { Button } from '#src/ui/controls/button.tsx';
-import { TagInput } from '#src/ui/controls/tag-editor.tsx';
 import { useConfirm } from '#src/ui/overlays/confirm.tsx';
 import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
-import { Dialog, DialogButtons } from '#src/ui/overlays/dialog.tsx';
 import { Menu, MenuItem } from '#src/ui/overlays/menu.tsx';
 import { countOf, errorMessage } from '#src/ui/text/format.ts';
 import { checkEveryItem } from './bulk-outcome.ts';
+import { TagArtifactsDialog } from './tag-artifacts-dialog.tsx';
 
 interface SelectionProps {
   rows: ArtifactRow[];
   suggestions: readonly string[];
-}
-
-function TagDialog({
-  rows,
-  suggestions,
-  onClose,
-}: SelectionProps & { onClose: () => void }): ReactNode {
-  const add = useEdit('POST /pt/v2/artifact/tag');
-  const remove = useEdit('DELETE /pt/v2/artifact/tag');
-  const [tags, setTags] = useState(() => [...new Set(rows.flatMap((row) => row.tags))]);
-  const artifact = rows.map(({ guid }) => guid);
-  return (
-    <Dialog
-      title={`Tag ${countOf(rows.length, 'artifact')}`}
-      description="A tag is added to all of them, or removed from all that have it."
-      onClose={onClose}
-    >
-      <TagInput
-        tags={tags}
-        suggestions={suggestions}
-        onAdd={async (added) => setTags((await add.submit({ artifact, tags: added })).user_tags)}
-        onRemove={async (tag) =>
-          setTags((await remove.submit({ artifact, tags: [tag] })).user_tags)
-        }
-      />
-      <DialogButtons>
-        <Button onClick={onClose}>Done</Button>
-      </DialogButtons>
-    </Dialog>
-  );
 }
 
 function MonitorMenu({ rows }: { rows: ArtifactRow[] }): ReactNode {
@@ -93,7 +62,7 @@ export function SelectionButtons(props: SelectionProps & { clear: () => void }):
     });
   return (
     <>
-      <Button icon={Tag} onClick={() => show((close) => <TagDialog {...props} onClose={close} />)}>
+      <Button icon={Tag} onClick={() => show((close) => <TagArtifactsDialog {...props} onClose={close} />)}>
         Tag
       </Button>
       <MonitorMenu rows={rows} />

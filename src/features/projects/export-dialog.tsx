@@ -18,7 +18,7 @@ const PURPOSES: Record<ExportFormat, string> = {
 };
 
 const MARKINGS = [
-  { value: '', label: 'None' },
+  { value: '', label: 'Only the artifacts’ own markings' },
   ...TLP_LEVELS.map((level) => ({ value: level, label: `TLP:${level.toUpperCase()}` })),
 ];
 

@@ -1,5 +1,6 @@
 import { MAX_BULK_ITEMS } from '#contract/limits.ts';
 import { isMonitorable, type TypedQuery } from '#contract/terms/artifacts.ts';
+import type { Tlp } from '#contract/terms/intel.ts';
 import { api } from '#src/api/client.ts';
 import { useRefresh } from '#src/api/hooks.ts';
 import { checkEveryItem } from './bulk-outcome.ts';
@@ -12,6 +13,7 @@ interface Details {
   certificates: boolean;
   context: string;
   origin?: string;
+  tlp?: Tlp;
 }
 
 /** Adds any number of artifacts, and throws if one was refused. Adding them again is harmless. */

@@ -9,7 +9,7 @@ const LOOKS = {
   analyst: { icon: Lock, audience: 'Only its creator and collaborators' },
   public: {
     icon: Globe,
-    audience: 'Other organizations on this instance can read it',
+    audience: 'Other organizations on this instance can read it, except what is TLP amber or red',
   },
 };
 

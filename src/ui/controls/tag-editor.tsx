@@ -1,5 +1,7 @@
 import { Plus, Tag as TagIcon } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, use, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, type Ref, use, useImperativeHandle, useRef, useState } from 'react';
+import { toast } from 'sonner';
+import { DialogButtons } from '#src/ui/overlays/dialog.tsx';
 import { Popover } from '#src/ui/overlays/popover.tsx';
 import { errorMessage } from '#src/ui/text/format.ts';
 import { Tag, TagColorsContext, TagList } from '#src/ui/text/tag.tsx';
@@ -17,7 +19,13 @@ export interface TagEditorProps {
   onRemove: (tag: string) => unknown;
 }
 
+interface TagInputHandle {
+  /** Adds what has been typed. Resolves to false if that was refused. */
+  addTyped(): Promise<boolean>;
+}
+
 interface TagInputProps extends TagEditorProps {
+  ref?: Ref<TagInputHandle>;
   /** Told of the tags that have been typed but not yet added. */
   onType?: (tags: string[]) => void;
 }
@@ -26,7 +34,7 @@ const splitTags = (text: string): string[] => text.split(',').flatMap((tag) => t
 
 /** The editor itself, for a dialog or a form. Enter adds; commas separate several tags. */
 export function TagInput(props: TagInputProps): ReactNode {
-  const { tags, suggestions = [], onAdd, onRemove, onType } = props;
+  const { tags, suggestions = [], onAdd, onRemove, onType, ref } = props;
   const [text, setText] = useState('');
   const [status, setStatus] = useState({ text: '', failed: false });
   const typed = splitTags(text);
@@ -48,11 +56,15 @@ export function TagInput(props: TagInputProps): ReactNode {
     }
   }
 
-  async function add(added: string[]): Promise<void> {
-    if (added.length === 0) return;
+  async function add(added: string[]): Promise<boolean> {
+    if (added.length === 0) return true;
     setText('');
-    if (!(await save(() => onAdd(added)))) setText(text);
+    const isSaved = await save(() => onAdd(added));
+    if (!isSaved) setText(text);
+    return isSaved;
   }
+
+  useImperativeHandle(ref, () => ({ addTyped: () => add(typed) }));
 
   function addOnEnter(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
@@ -97,6 +109,22 @@ export function TagInput(props: TagInputProps): ReactNode {
   );
 }
 
+/** The editor as the body of a dialog. Done also adds a tag that was only typed. */
+export function TagInputWithDone({ onDone, ...editor }: TagEditorProps & { onDone: () => void }): ReactNode {
+  const input = useRef<TagInputHandle>(null);
+  async function finish(): Promise<void> {
+    if (await input.current?.addTyped()) onDone();
+  }
+  return (
+    <>
+      <TagInput {...editor} ref={input} />
+      <DialogButtons>
+        <Button onClick={finish}>Done</Button>
+      </DialogButtons>
+    </>
+  );
+}
+
 interface InlineProps extends TagEditorProps {
   /** What is being tagged, for screen readers. */
   subject: string;
@@ -107,6 +135,10 @@ interface InlineProps extends TagEditorProps {
 
 /** Tags as they stand, with a button that opens the editor beside them. */
 export function TagEditor({ subject, compact, readOnly, ...editor }: InlineProps): ReactNode {
+  const input = useRef<TagInputHandle>(null);
+  async function keepTyped(): Promise<void> {
+    if ((await input.current?.addTyped()) === false) toast.error('The tag was not saved.');
+  }
   const trigger = compact ? (
     <IconButton
       icon={TagIcon}
@@ -130,8 +162,8 @@ export function TagEditor({ subject, compact, readOnly, ...editor }: InlineProps
       )}
       {readOnly && !compact && editor.tags.length === 0 && <span className="text-muted">None</span>}
       {!readOnly && (
-        <Popover trigger={trigger} label={`Tags of ${subject}`}>
-          <TagInput {...editor} />
+        <Popover trigger={trigger} label={`Tags of ${subject}`} onLeave={keepTyped}>
+          <TagInput {...editor} ref={input} />
         </Popover>
       )}
     </span>

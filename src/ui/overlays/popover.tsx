@@ -6,17 +6,20 @@ interface PopoverProps {
   trigger: ReactElement;
   label: string;
   align?: 'start' | 'end';
+  /** Called when a click or the focus goes elsewhere, but not on Escape. */
+  onLeave?: () => void;
   children: ReactNode | ((close: () => void) => ReactNode);
 }
 
-export function Popover({ trigger, label, align = 'start', children }: PopoverProps): ReactNode {
+export function Popover({ trigger, label, align = 'start', onLeave, children }: PopoverProps): ReactNode {
   const [open, setOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
 
   /** A dialog that opens over it, as when a sign-in expires, must not cost what was typed here. */
-  function stayBehindDialog(event: Event): void {
+  function leaveUnlessBehindDialog(event: Event): void {
     const dialog = event.target instanceof Element && event.target.closest('[aria-modal]');
     if (dialog && !dialog.contains(button.current)) event.preventDefault();
+    else onLeave?.();
   }
 
   return (
@@ -30,7 +33,7 @@ export function Popover({ trigger, label, align = 'start', children }: PopoverPr
           align={align}
           sideOffset={4}
           collisionPadding={8}
-          onInteractOutside={stayBehindDialog}
+          onInteractOutside={leaveUnlessBehindDialog}
           className="floating max-h-(--radix-popper-available-height) w-72 overflow-y-auto p-3"
         >
           {typeof children === 'function' ? children(() => setOpen(false)) : children}

@@ -17,7 +17,7 @@ import { changeArticleTags, tagsInUse } from './article-tags.ts';
 import { articleUrl, toWireArticles } from './article-wire.ts';
 import { countNotImported, getArticle, PUBLISHED, searchArticles } from './articles.ts';
 import { articleCoverage, seenIndicators } from './coverage.ts';
-import { deleteArticle, extractIndicators, saveArticle } from './own-articles.ts';
+import { deleteArticle, extractAfterEdit, extractIndicators, saveArticle } from './own-articles.ts';
 
 const VALUES_IN_LIST = 1000;
 const VALUES_IN_ARTICLE = 10_000;
@@ -121,8 +121,10 @@ export const articleHandlers: Handlers<typeof articleRoutes> = {
     return exportArticle(intel, article, input.format);
   },
 
-  'POST /api/v1/articles/extract': async ({ services, caller, input }) =>
-    extractIndicators(await intelViewOf(services, caller), input.text),
+  async 'POST /api/v1/articles/extract'({ services, caller, input: { text, article } }) {
+    const intel = await intelViewOf(services, caller);
+    return article ? extractAfterEdit(intel, article, text) : extractIndicators(intel, text);
+  },
 
   'POST /api/v1/articles': async ({ services, caller, input }) =>
     saveArticle(await intelViewOf(services, caller), caller, input),

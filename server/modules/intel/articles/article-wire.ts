@@ -90,6 +90,7 @@ export async function toWireArticles(
       source: sourceName(intel, article.source),
       tlp,
       revoked: article.revoked === 1,
+      version: article.version,
       editable: isEditable(intel, article),
       ownTags: own,
       references: parseList(article.links),

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
 import type { Output } from '#contract/routes.ts';
 import type { articleDraft } from '#contract/routes/intel/articles.ts';
-import { findTlp } from '#contract/terms/intel.ts';
+import { findTlp, strictestTlp } from '#contract/terms/intel.ts';
 import { TEAM_SOURCE } from '#contract/terms/sources.ts';
 import { cvesIn, readIndicator } from '#server/importers/intel/indicator-values.ts';
 import { reportReader, usesDefanging } from '#server/importers/intel/report-text.ts';
@@ -13,7 +13,7 @@ import { directoryOf } from '#server/modules/intel/profiles/directory.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
-import { forbidden, invalid } from '#server/platform/errors.ts';
+import { checkUnchanged, forbidden, invalid } from '#server/platform/errors.ts';
 import { type ArticleRecord, subjectsAmong } from '#server/records/intel.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
@@ -65,15 +65,40 @@ async function getOwnArticle(intel: IntelView, guid: string): Promise<StoredArti
   );
 }
 
+/**
+ * The indicators that an article would have with a new text. Those that left the text go, earlier
+ * choices stand, and those that were never in the text, as a script may send them, stay.
+ */
+export async function extractAfterEdit(intel: IntelView, guid: string, text: string): Promise<Extraction> {
+  const article = await getOwnArticle(intel, guid);
+  const [before, after] = [await extractIndicators(intel, article.summary), await extractIndicators(intel, text)];
+  const stored = await intel.db
+    .selectFrom('indicators')
+    .select(['type', 'value', 'note'])
+    .where('article', '=', article.id)
+    .orderBy('id')
+    .execute();
+  const valuesOf = (list: { value: string }[]): Set<string> => new Set(list.map(({ value }) => value));
+  const [wasInText, isInText, isStored] = [valuesOf(before.results), valuesOf(after.results), valuesOf(stored)];
+
+  const kept = stored
+    .filter(({ value }) => isInText.has(value) || !wasInText.has(value))
+    .map((indicator) => ({ ...indicator, doubt: null }));
+  const others = after.results
+    .filter(({ value }) => !isStored.has(value))
+    .map((each) => (wasInText.has(each.value) ? { ...each, doubt: each.doubt ?? 'Left out before' } : each));
+  return { tlp: after.tlp, results: [...kept, ...others] };
+}
+
 /** Without a guid it is a new article. */
 export async function saveArticle(
   intel: IntelView,
   caller: Caller,
-  draft: Draft & { guid?: string },
+  draft: Draft & { guid?: string; previous?: { version?: number } },
 ): Promise<{ guid: string; title: string }> {
   const earlier = draft.guid ? await getOwnArticle(intel, draft.guid) : null;
   const directory = await directoryOf(intel);
-  const named = draft.profiles.map((id) => directory.get(id));
+  const named = draft.profiles.map((id) => directory.get(id, 'profiles'));
   const refs = named.flatMap(({ entries }) => entries.slice(0, 1));
   const record: ArticleRecord = {
     guid: earlier?.guid ?? randomUUID(),
@@ -83,7 +108,7 @@ export async function saveArticle(
     summary: draft.summary,
     publisher: caller.tenantName,
     published: draft.published ?? earlier?.published ?? Date.now(),
-    tlp: draft.tlp,
+    tlp: strictestTlp([draft.tlp, findTlp(`${draft.title}\n${draft.summary}`)]) ?? undefined,
     tags: draft.tags,
     references: draft.link ? [draft.link] : [],
     cves: cvesIn(`${draft.title} ${draft.summary}`),
@@ -100,6 +125,10 @@ export async function saveArticle(
   const source = earlier?.source ?? (await ensureSource(intel.services.workspace, team)).id;
   const entry = { action: earlier ? 'article.edit' : 'article.write', target: record.title };
   await editAndAudit(intel, caller, entry, async (db) => {
+    if (earlier) {
+      const stored = await getArticle({ ...intel, db }, earlier.guid);
+      checkUnchanged('The article', { version: stored.version }, draft.previous);
+    }
     await storeArticle(db, source, record);
     await storeIndicators(db, source, indicators);
   });

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { ProfileLink } from '#contract/routes/intel/intel-fields.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import { notFound } from '#server/platform/errors.ts';
+import { AppError, invalid, notFound } from '#server/platform/errors.ts';
 import { perInstance } from '#server/platform/services.ts';
 import type { ProfileRecord } from '#server/records/intel.ts';
 import { type MergedProfile, mergeProfiles, plainName } from './merge-profiles.ts';
@@ -15,18 +15,23 @@ export class Directory {
     this.byRef = new Map(profiles.flatMap((each) => each.refs.map((ref) => [ref, each] as const)));
   }
 
-  /** A merge can change an id, so any name that a source gave still finds the profile. */
-  get(id: string): MergedProfile {
+  /**
+   * A merge can change an id, so any name that a source gave still finds the profile.
+   * `field` is the form field in which a person typed it.
+   */
+  get(id: string, field?: string): MergedProfile {
     const wanted = plainName(id);
     const named = (names: (profile: MergedProfile) => string[]): MergedProfile[] =>
       this.profiles.filter((each) => names(each).some((name) => plainName(name) === wanted));
-    const aliased = (): MergedProfile[] => named(({ aliases }) => aliases);
-    const profile =
+    const exact =
       this.profiles.find((each) => each.id === id) ??
-      named(({ entries }) => entries.map(({ name }) => name))[0] ??
-      (aliased().length === 1 ? aliased()[0] : undefined);
+      named(({ entries }) => entries.map(({ name }) => name))[0];
+    const [profile, ...others] = exact ? [exact] : named(({ aliases }) => aliases);
     if (!profile) throw notFound(`The profile "${id.slice(0, 80)}"`);
-    return profile;
+    if (others.length === 0) return profile;
+    const titles = new Intl.ListFormat('en').format([profile, ...others].map(({ title }) => title));
+    const message = `"${id}" is an alias of ${titles}. Choose one of them.`;
+    throw field ? invalid(message, field) : new AppError('not_found', message);
   }
 
   withRefs(refs: Iterable<string>): MergedProfile[] {

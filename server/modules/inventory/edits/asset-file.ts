@@ -1,5 +1,4 @@
 import type { Property } from '#contract/routes/attack-surface/inventory.ts';
-import type { AssetState } from '#contract/terms/inventory.ts';
 import { LABEL_KINDS } from '#contract/terms/labels.ts';
 import type { TableRow } from '#server/importers/table.ts';
 import {
@@ -44,12 +43,15 @@ export const ASSET_LAYOUT = {
 
 type AssetRow = TableRow<keyof typeof ASSET_LAYOUT.columns>;
 
-const PLAIN_COLUMNS = ['priority', 'primaryContact', 'externalID', 'note'] as const;
+const PLAIN_COLUMNS = ['state', 'priority', 'primaryContact', 'externalID', 'note'] as const;
 
-/** Assets that get the same edit. */
-interface AssetGroup {
+/** What one row says of one asset. */
+export interface AssetEntry {
+  position: string;
+  asset: Identity;
   edit: Edit;
-  assets: Identity[];
+  /** It comes from a bare list of names, which has no columns. */
+  isBare: boolean;
 }
 
 /** Without a header, every word of a row is an asset. */
@@ -63,10 +65,8 @@ function entriesOf(row: AssetRow): { position: string; name: string; row: AssetR
 /** A row with a label that does not exist is imported without it, and is listed among the rejected. */
 export function readAssetRows(
   rows: readonly AssetRow[],
-  state: AssetState,
   known: readonly Label[],
-): { groups: AssetGroup[]; rejected: Rejected[] } {
-  const groups = new Map<string, AssetGroup>();
+): { entries: AssetEntry[]; rejected: Rejected[] } {
   const unlabelled: Rejected[] = [];
 
   function labelsOf(row: AssetRow): Property[] {
@@ -86,22 +86,15 @@ export function readAssetRows(
     });
   }
 
-  const { rejected } = readEach(rows.flatMap(entriesOf), ({ name, row }) => {
+  const { accepted, rejected } = readEach(rows.flatMap(entriesOf), ({ position, name, row }) => {
     const asset = readGivenAsset({ name, type: row.get('type') });
     requireOwnable(asset);
     const plain = PLAIN_COLUMNS.filter((column) => row.get(column)).map((column) => ({
       name: column,
       value: row.get(column),
     }));
-    const properties = [
-      { name: 'state', value: row.get('state') || state },
-      ...plain,
-      ...labelsOf(row),
-    ];
-    const id = JSON.stringify(properties);
-    const group = groups.get(id) ?? { edit: readEdit(properties, known), assets: [] };
-    groups.set(id, group);
-    group.assets.push(asset);
+    const edit = readEdit([...plain, ...labelsOf(row)], known);
+    return { position, asset, edit, isBare: !row.header };
   });
-  return { groups: [...groups.values()], rejected: [...rejected, ...unlabelled] };
+  return { entries: accepted, rejected: [...rejected, ...unlabelled] };
 }

@@ -23,6 +23,7 @@ import { keyText } from '#server/records/keys.ts';
 import { openView } from '#server/store/sources/view.ts';
 import { ASSET_LAYOUT, readAssetRows } from './asset-file.ts';
 import { Editor } from './editor.ts';
+import { planImport } from './plan-import.ts';
 import { readEdit } from './properties.ts';
 import { describeRejected, findTask, listTasks, recordTask } from './tasks.ts';
 
@@ -181,13 +182,10 @@ export const editHandlers = {
     const scope = await openScope(db, caller, input.vendor);
     const file = { name: input.file, bytes: await readBody(exchange.body, MAX_TABLE_BYTES) };
     const rows = await readTable(file, ASSET_LAYOUT);
-    const { groups, rejected } = readAssetRows(
-      rows,
-      input.state,
-      await assetLabels(db, scope.tenantId),
-    );
+    const read = readAssetRows(rows, await assetLabels(db, scope.tenantId));
+    const { groups, rejected } = await planImport(db, scope, read.entries, input.state);
     const editor = new Editor(db, caller, scope);
-    const outcome = { added: 0, updated: 0, rejected };
+    const outcome = { added: 0, updated: 0, rejected: [...read.rejected, ...rejected] };
     for (const { assets, edit } of groups) {
       const { ids, added } = await editor.add(assets, edit);
       outcome.added += added;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useWatch } from 'react-hook-form';
+import { useController, useWatch } from 'react-hook-form';
 import type { DraftIndicator } from '#contract/routes/intel/articles.ts';
 import { INDICATOR_LABELS } from '#contract/terms/intel.ts';
 import { useRead } from '#src/api/hooks.ts';
@@ -12,24 +12,31 @@ import { usePaused } from '#src/ui/use-paused.ts';
 
 const LONGEST_VALUE = 48;
 
-export type Candidate = DraftIndicator & { doubt: string | null };
+type Candidate = DraftIndicator & { doubt: string | null };
 
-export interface Review {
-  /** What the article holds already, then what is new in its text. */
-  withStored(found: Candidate[]): Candidate[];
-  isKept(candidate: Candidate): boolean;
-  setKept(value: string, isKept: boolean): void;
+/** The boxes that were ticked or unticked by hand. */
+type Choices = [value: string, isKept: boolean][];
+
+export function keptBy(choices: Choices): (candidate: Candidate) => boolean {
+  const chosen = new Map(choices);
+  return ({ value, doubt }) => chosen.get(value) ?? !doubt;
 }
 
-function CandidateRow({ candidate, review }: { candidate: Candidate; review: Review }): ReactNode {
+interface CandidateRowProps {
+  candidate: Candidate;
+  isKept: boolean;
+  onChoose: (isKept: boolean) => void;
+}
+
+function CandidateRow({ candidate, isKept, onChoose }: CandidateRowProps): ReactNode {
   const { value, type, doubt } = candidate;
   return (
     <li className="flex min-h-9 flex-wrap items-center justify-between gap-x-4 px-4 py-1.5">
       <span className="min-w-0 font-mono wrap-anywhere">
         <Checkbox
           label={shorten(revealHidden(value), LONGEST_VALUE)}
-          checked={review.isKept(candidate)}
-          onChange={(event) => review.setKept(value, event.target.checked)}
+          checked={isKept}
+          onChange={(event) => onChoose(event.target.checked)}
         />
       </span>
       <span className="flex items-center gap-2 text-muted">
@@ -41,11 +48,14 @@ function CandidateRow({ candidate, review }: { candidate: Candidate; review: Rev
 }
 
 /** The indicators in the form's text, found as it is typed, each to keep or leave out. */
-export function IndicatorReview({ review }: { review: Review }): ReactNode {
+export function IndicatorReview({ article }: { article?: string }): ReactNode {
+  const { field } = useController<{ choices: Choices }, 'choices'>({ name: 'choices' });
+  const isKept = keptBy(field.value);
+  const choose = (value: string, kept: boolean): void => field.onChange([...new Map(field.value).set(value, kept)]);
   const text = usePaused(useWatch({ name: 'summary' }) as string);
-  const query = useRead('POST /api/v1/articles/extract', { text }, { keepPrevious: true });
-  const candidates = review.withStored(query.data?.results ?? []);
-  const kept = candidates.filter(review.isKept).length;
+  const query = useRead('POST /api/v1/articles/extract', { text, article }, { keepPrevious: true });
+  const candidates = query.data?.results ?? [];
+  const kept = candidates.filter(isKept).length;
   const count = `${formatNumber(kept)} of ${formatNumber(candidates.length)} kept`;
   return (
     <Panel flush title="Indicators found" description={candidates.length > 0 && count}>
@@ -58,7 +68,7 @@ export function IndicatorReview({ review }: { review: Review }): ReactNode {
           ) : (
             <ul className="max-h-[38rem] divide-y overflow-y-auto">
               {candidates.map((candidate) => (
-                <CandidateRow key={candidate.value} candidate={candidate} review={review} />
+                <CandidateRow key={candidate.value} candidate={candidate} isKept={isKept(candidate)} onChoose={(chosen) => choose(candidate.value, chosen)} />
               ))}
             </ul>
           )
