@@ -3,7 +3,10 @@ import { expect, test } from './fixtures.ts';
 
 const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 
-test('an article’s draft survives leaving, and merges with a colleague’s edit', async ({ page, admin }) => {
+test('an article’s draft survives leaving, and merges with a colleague’s edit', async ({
+  page,
+  admin,
+}) => {
   const first = { title: 'Heron', summary: 'See notevil[.]example', tlp: 'green' };
   const indicators = [{ type: 'domain', value: 'notevil.example' }];
   const { guid } = await admin.call('POST /api/v1/articles', { ...first, indicators });
@@ -32,12 +35,17 @@ test('an article’s draft survives leaving, and merges with a colleague’s edi
   });
 });
 
-test('Done adds a typed tag, and taking a bulk tag back spares who had it', async ({ page, admin }) => {
+test('Done adds a typed tag, and taking a bulk tag back spares who had it', async ({
+  page,
+  admin,
+}) => {
   const { guid: project } = await admin.call('PUT /pt/v2/project', { name: 'Heron' });
   await admin.call('PUT /pt/v2/artifact', { project, query: 'had.example', tags: ['seen'] });
   await admin.call('PUT /pt/v2/artifact', { project, query: 'new.example' });
   await page.goto(`/projects/${project}`);
-  for (const index of [0, 1]) await rowsOf(page, 'Artifacts').nth(index).getByRole('checkbox').check();
+  for (const index of [0, 1]) {
+    await rowsOf(page, 'Artifacts').nth(index).getByRole('checkbox').check();
+  }
   await button(page, 'Tag').last().click();
 
   const dialog = page.getByRole('dialog');
@@ -47,17 +55,36 @@ test('Done adds a typed tag, and taking a bulk tag back spares who had it', asyn
   await dialog.getByRole('button', { name: /Remove.*seen/ }).click();
   await dialog.getByLabel('Tag', { exact: true }).fill('typed');
   await button(dialog, 'Done').click();
-  const tags = async () => (await admin.call('GET /pt/v2/artifact', { project })).artifacts.map((each) => each.user_tags);
+  const tags = async () =>
+    (await admin.call('GET /pt/v2/artifact', { project })).artifacts.map((each) => each.user_tags);
   await expect.poll(tags).toEqual([['seen', 'typed'], ['typed']]);
 });
 
-test('a saved graph reopens at its newest version, and knows when it is not saved', async ({ page, admin }) => {
+test('a saved graph reopens at its newest version, and knows when it is not saved', async ({
+  page,
+  admin,
+}) => {
   const { guid: project } = await admin.call('PUT /pt/v2/project', { name: 'Heron' });
   const graphs = '/api/v1/projects/:project/graphs';
-  const nodes = ['a', 'b', 'c'].map((name, x) => ({ type: 'domain', value: `${name}.example`, x: x * 300, y: 0 }));
-  const { id } = await admin.call(`POST ${graphs}`, { project, name: 'Ties', nodes: nodes.slice(0, 1) });
+  const nodes = ['a', 'b', 'c'].map((name, x) => ({
+    type: 'domain',
+    value: `${name}.example`,
+    x: x * 300,
+    y: 0,
+  }));
+  const { id } = await admin.call(`POST ${graphs}`, {
+    project,
+    name: 'Ties',
+    nodes: nodes.slice(0, 1),
+  });
   const saveElsewhere = (version) =>
-    admin.call(`PUT ${graphs}/:id`, { project, id, version, name: 'Ties', nodes: nodes.slice(0, version + 1) });
+    admin.call(`PUT ${graphs}/:id`, {
+      project,
+      id,
+      version,
+      name: 'Ties',
+      nodes: nodes.slice(0, version + 1),
+    });
   const [cards, notSaved] = [page.locator('.react-flow__node'), page.getByText('Not saved')];
 
   await page.goto(`/projects/${project}?tab=graphs`);

@@ -204,7 +204,10 @@ export const inventoryRoutes = defineRoutes({
     input: z.object({
       vendor,
       file: tableFileName,
-      state: z.enum(ASSET_STATES).default('CONFIRMED').describe('For new assets whose row gives none'),
+      state: z
+        .enum(ASSET_STATES)
+        .default('CONFIRMED')
+        .describe('For new assets whose row gives none'),
     }),
     output: importOutcome,
   },

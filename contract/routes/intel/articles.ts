@@ -188,7 +188,9 @@ export const articleRoutes = defineRoutes({
     access: 'analyst',
     input: z.object({
       text: z.string().max(1_000_000, 'is too long to paste; import it as a file'),
-      article: byGuid.shape.guid.optional().describe('The team’s article whose text this will replace'),
+      article: byGuid.shape.guid
+        .optional()
+        .describe('The team’s article whose text this will replace'),
     }),
     output: z.object({
       tlp,

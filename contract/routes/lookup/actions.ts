@@ -74,7 +74,9 @@ export const actionRoutes = defineRoutes({
     access: 'analyst',
     input: z.object({ queries: bulk(anyValue), tags: tagList }),
     output: tags.extend({
-      added: z.array(z.object({ tag: z.string(), queries: z.array(z.string()) })).describe('For each tag, the values that did not have it before'),
+      added: z
+        .array(z.object({ tag: z.string(), queries: z.array(z.string()) }))
+        .describe('For each tag, the values that did not have it before'),
     }),
   },
   'DELETE /api/v1/tags': {

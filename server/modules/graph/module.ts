@@ -7,7 +7,14 @@ import { graphDemo } from './demo.ts';
 import { describeNodes } from './describe.ts';
 import { findEdges } from './edges.ts';
 import { countRelations, findNeighbours } from './neighbours.ts';
-import { createGraph, deleteGraph, listGraphs, readGraph, replaceGraph, withMarking } from './saved-graphs.ts';
+import {
+  createGraph,
+  deleteGraph,
+  listGraphs,
+  readGraph,
+  replaceGraph,
+  withMarking,
+} from './saved-graphs.ts';
 import { graphMarkingsMigration, graphsMigration } from './tables.ts';
 
 function edit<Detail, Result>(
@@ -54,7 +61,11 @@ export const graphModule: Module = {
     },
 
     async 'GET /api/v1/projects/:project/graphs/:id'({ services, caller, input }) {
-      return readGraph(services, await findProject(services.workspace, caller, input.project), input.id);
+      return readGraph(
+        services,
+        await findProject(services.workspace, caller, input.project),
+        input.id,
+      );
     },
 
     'POST /api/v1/projects/:project/graphs': async (call) =>

@@ -58,20 +58,23 @@ export async function withMarking<Graph extends Pick<Content, 'nodes' | 'tlp'>>(
 }
 
 export async function listGraphs(services: Services, project: Project): Promise<GraphSummary[]> {
-  const graphs = services.workspace.selectFrom('graphs').selectAll().where('projectId', '=', project.id);
+  const graphs = services.workspace
+    .selectFrom('graphs')
+    .selectAll()
+    .where('projectId', '=', project.id);
   const listed: GraphSummary[] = [];
   for (const row of await graphs.orderBy('savedAt', 'desc').execute()) {
-    const { nodes, ...graph } = await withMarking(services, project.tenantId, toRecord(project, row));
+    const { nodes, ...graph } = await withMarking(
+      services,
+      project.tenantId,
+      toRecord(project, row),
+    );
     if (!isWithheld(project, graph.tlp)) listed.push({ ...graph, size: nodes.length });
   }
   return listed;
 }
 
-async function findGraph(
-  db: WorkspaceDb,
-  project: Project,
-  id: number,
-): Promise<SavedGraph> {
+async function findGraph(db: WorkspaceDb, project: Project, id: number): Promise<SavedGraph> {
   const row = await db
     .selectFrom('graphs')
     .selectAll()
@@ -81,7 +84,11 @@ async function findGraph(
   return toRecord(project, row);
 }
 
-export async function readGraph(services: Services, project: Project, id: number): Promise<SavedGraph> {
+export async function readGraph(
+  services: Services,
+  project: Project,
+  id: number,
+): Promise<SavedGraph> {
   const stored = await findGraph(services.workspace, project, id);
   const graph = await withMarking(services, project.tenantId, stored);
   if (isWithheld(project, graph.tlp)) throw notFound(`Graph ${id}`);

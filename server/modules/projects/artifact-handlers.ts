@@ -54,7 +54,10 @@ async function recordsAfter(
   return recordsOf(call, await call.services.workspace.transaction().execute(edit));
 }
 
-async function adding(call: AnyCall, items: Outcome<NewArtifact>[]): Promise<Outcome<ArtifactRecord>[]> {
+async function adding(
+  call: AnyCall,
+  items: Outcome<NewArtifact>[],
+): Promise<Outcome<ArtifactRecord>[]> {
   const marked = await withKnownMarkings(call.services, call.caller, items);
   return recordsAfter(call, (db) => addArtifacts(db, call.caller, marked));
 }
@@ -111,8 +114,7 @@ export const artifactHandlers: Handlers<typeof artifactRoutes> = {
     return artifacts[0];
   },
 
-  'PUT /pt/v2/artifact': async (call) =>
-    onlyOutcome(await adding(call, [call.input])),
+  'PUT /pt/v2/artifact': async (call) => onlyOutcome(await adding(call, [call.input])),
 
   async 'POST /pt/v2/artifact'(call) {
     const records = await recordsAfter(call, (db) =>

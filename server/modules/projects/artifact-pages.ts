@@ -81,8 +81,11 @@ export async function pageOfArtifacts(
 export async function artifactTagsOf(db: WorkspaceDb, project: Project): Promise<string[]> {
   let rows = db.selectFrom('artifactTags').select('tag').where('projectId', '=', project.id);
   if (project.foreign) {
- const readable = db.selectFrom('artifacts').select('id').where(readableIn([project]));
- rows = rows.where('artifactId', 'in', readable);
-}
+    const readable = db
+      .selectFrom('artifacts')
+      .select('id')
+      .where(readableIn([project]));
+    rows = rows.where('artifactId', 'in', readable);
+  }
   return (await rows.distinct().orderBy('tag').execute()).map(({ tag }) => tag);
 }

@@ -16,7 +16,11 @@ export interface Artifact extends StoredArtifact {
 
 /** The condition on `artifacts` for those of these projects that their reader may see. */
 export function readableIn(projects: readonly Project[]): RawBuilder<SqlBool> {
-  const inAny = (chosen: readonly Project[]) => oneOf('artifacts.projectId', chosen.map(({ id }) => id));
+  const inAny = (chosen: readonly Project[]) =>
+    oneOf(
+      'artifacts.projectId',
+      chosen.map(({ id }) => id),
+    );
   const foreign = projects.filter((project) => project.foreign);
   if (foreign.length === 0) return inAny(projects);
   const isMarked = oneOf('artifacts.tlp', TLP_LEVELS.filter(isRestricted));

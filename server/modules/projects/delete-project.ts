@@ -15,7 +15,9 @@ export const purgeProjectsJob: JobDefinition<null> = {
     const deleted = workspace.selectFrom('projects').select('id').where('deleted', '=', 1);
     for (const { id } of await deleted.execute()) {
       const held = workspace.selectFrom('artifacts').select('id').where('projectId', '=', id);
-      const step = workspace.deleteFrom('artifacts').where('id', 'in', held.limit(ARTIFACTS_A_STEP));
+      const step = workspace
+        .deleteFrom('artifacts')
+        .where('id', 'in', held.limit(ARTIFACTS_A_STEP));
       while ((await step.executeTakeFirst()).numDeletedRows > 0) await letOthersIn();
       await workspace.deleteFrom('projects').where('id', '=', id).execute();
     }
@@ -31,7 +33,11 @@ export async function deleteProject(db: WorkspaceDb, caller: Caller, guid: strin
   checkManageable(caller, project);
   const held = db.selectFrom('artifacts').select('id').where('projectId', '=', project.id);
   if (await held.limit(1).offset(ARTIFACTS_A_STEP).executeTakeFirst()) {
-    await db.updateTable('projects').set({ deleted: 1, active: 0 }).where('id', '=', project.id).execute();
+    await db
+      .updateTable('projects')
+      .set({ deleted: 1, active: 0 })
+      .where('id', '=', project.id)
+      .execute();
     await queueJob(db, purgeProjectsJob, null);
   } else {
     await db.deleteFrom('projects').where('id', '=', project.id).execute();

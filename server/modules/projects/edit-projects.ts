@@ -149,4 +149,3 @@ export async function changeProjectTags(
   await noteActivity(db, caller, project, 'project.tag', describeTagChange(change, tags));
   return project;
 }
-

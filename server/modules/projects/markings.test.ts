@@ -3,6 +3,7 @@ import { EXPORT_FORMATS } from '#contract/terms/exports.ts';
 import { startInstance } from '#testing/instance.ts';
 
 const BASE = '/api/v1/projects/:project';
+const STIX_RED = 'marking-definition--5e57c739-391a-4eb3-b6be-7d15ca92d5ed';
 let instance, analyst, stranger;
 beforeAll(async () => {
   instance = await startInstance({ offline: true });
@@ -15,9 +16,16 @@ const newProject = async (visibility) =>
 const add = (project, query, fields = {}) =>
   analyst.call('PUT /pt/v2/artifact', { project, query, ...fields });
 const report = (value, tlp) =>
-  analyst.call('POST /api/v1/articles', { title: 'Report', tlp, indicators: [{ type: 'domain', value }] });
+  analyst.call('POST /api/v1/articles', {
+    title: 'Report',
+    tlp,
+    indicators: [{ type: 'domain', value }],
+  });
 const shown = async (who, project) =>
-  (await who.call(`GET ${BASE}/artifacts`, { project })).results.map(({ query, tlp }) => [query, tlp]);
+  (await who.call(`GET ${BASE}/artifacts`, { project })).results.map(({ query, tlp }) => [
+    query,
+    tlp,
+  ]);
 
 test('another organization finds no trace of an amber value in a public project', async () => {
   const [project, query] = [await newProject('public'), 'secret.example'];
@@ -44,7 +52,9 @@ test('another organization finds no trace of an amber value in a public project'
   expect((await stranger.request('GET /pt/v2/artifact', { artifact })).status).toBe(404);
   expect((await stranger.request(`GET ${BASE}/graphs/:id`, { project, id })).status).toBe(404);
   expect((await stranger.call('GET /api/v1/projects', { holding: query })).total).toBe(0);
-  expect((await stranger.call(`GET ${BASE}/artifacts`, { project, filter: 'secret' })).total).toBe(0);
+  expect((await stranger.call(`GET ${BASE}/artifacts`, { project, filter: 'secret' })).total).toBe(
+    0,
+  );
   expect(await stranger.call(`GET ${BASE}`, { project })).toMatchObject({
     artifacts: 1,
     notes: 0,
@@ -59,7 +69,7 @@ test('every export carries a marking, whatever was asked for, after its article 
   await analyst.call('DELETE /api/v1/articles/:guid', { guid });
   for (const format of EXPORT_FORMATS) {
     const { text } = await analyst.request(`GET ${BASE}/export`, { project, format, tlp: 'clear' });
-    expect(text, format).toMatch(/tlp"?: ?"?red/i);
+    expect(text, format).toMatch(format === 'stix' ? STIX_RED : /tlp"?: ?"?red/i);
   }
 });
 

@@ -32,7 +32,9 @@ export async function markingsOf(
       .where('tlp', 'is not', null)
       .where(oneOf('query', chunk))
       .execute();
-    for (const [value, tlp] of await tlpOfValues(services, tenantId, chunk)) markings.set(value, tlp);
+    for (const [value, tlp] of await tlpOfValues(services, tenantId, chunk)) {
+      markings.set(value, tlp);
+    }
     for (const { query, tlp } of marked) {
       const strictest = strictestTlp([tlp, markings.get(query)]);
       if (strictest) markings.set(query, strictest);

@@ -19,7 +19,9 @@ const toRecord = (note: Note): ProjectNote => ({ ...note, created: toIsoTime(not
 export async function listNotes(db: WorkspaceDb, project: Project): Promise<ProjectNote[]> {
   const notes = db.selectFrom('projectNotes').selectAll().where('projectId', '=', project.id);
   const rows = await notes.orderBy('id', 'desc').execute();
-  return rows.filter(({ text }) => !isWithheld(project, findTlp(text))).map((note) => toRecord({ ...note, author: creditOf(project, note.author) }));
+  return rows
+    .filter(({ text }) => !isWithheld(project, findTlp(text)))
+    .map((note) => toRecord({ ...note, author: creditOf(project, note.author) }));
 }
 
 async function findNote(db: WorkspaceDb, project: Project, id: number): Promise<Note> {

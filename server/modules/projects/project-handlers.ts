@@ -7,11 +7,7 @@ import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
 import { pageOfActivity } from './activity.ts';
 import { listArtifacts } from './artifacts.ts';
 import { deleteProject } from './delete-project.ts';
-import {
-  changeProject,
-  changeProjectTags,
-  createProject,
-} from './edit-projects.ts';
+import { changeProject, changeProjectTags, createProject } from './edit-projects.ts';
 import { toValueList } from './export-project.ts';
 import { updateMarkings } from './markings.ts';
 import { setSubscription } from './members.ts';
@@ -80,7 +76,9 @@ export const projectHandlers: Handlers<typeof projectRoutes> = {
 
   async 'DELETE /pt/v2/project'(call) {
     const record = await recordOf(call, await named(call));
-    await call.services.workspace.transaction().execute((db) => deleteProject(db, call.caller, record.guid));
+    await call.services.workspace
+      .transaction()
+      .execute((db) => deleteProject(db, call.caller, record.guid));
     return { ...record, tags: [] };
   },
 

@@ -86,7 +86,10 @@ export async function loadDetail(
   project: Project,
 ): Promise<ProjectDetail> {
   const count = db.fn.countAll<number>().as('count');
-  const artifacts = db.selectFrom('artifacts').select(count).where(readableIn([project]));
+  const artifacts = db
+    .selectFrom('artifacts')
+    .select(count)
+    .where(readableIn([project]));
   const monitored = artifacts.where('monitoredBy', 'is not', null);
   return {
     ...(await loadSummaries(db, caller, [project]))(project),

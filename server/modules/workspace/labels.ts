@@ -8,7 +8,11 @@ declare module '#server/platform/module.ts' {
     /** What of the module's carries these labels. `db` may be a transaction. */
     labelUses?(db: WorkspaceDb, labelIds: readonly number[]): Promise<LabelUse[]>;
     /** Updates what refers to labels by name, in the transaction that renames them. */
-    onLabelsRenamed?(db: WorkspaceDb, tenantId: number, renames: readonly LabelRename[]): Promise<void>;
+    onLabelsRenamed?(
+      db: WorkspaceDb,
+      tenantId: number,
+      renames: readonly LabelRename[],
+    ): Promise<void>;
   }
 }
 

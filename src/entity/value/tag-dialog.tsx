@@ -25,13 +25,19 @@ function TagMany({ queries, onDone }: { queries: string[]; onDone: () => void })
   const [gained, setGained] = useState<{ tag: string; queries: string[] }[]>([]);
 
   async function addToAll(tags: string[]): Promise<void> {
-    const added = await inBulk(queries, async (part) => (await add.submit({ queries: part, tags })).added);
+    const added = await inBulk(
+      queries,
+      async (part) => (await add.submit({ queries: part, tags })).added,
+    );
     setGained((before) => [...before, ...added]);
   }
 
   async function takeBack(tag: string): Promise<void> {
     const values = gained.flatMap((each) => (each.tag === tag ? each.queries : []));
-    await inBulk(values, async (part) => (await remove.submit({ queries: part, tags: [tag] })).tags);
+    await inBulk(
+      values,
+      async (part) => (await remove.submit({ queries: part, tags: [tag] })).tags,
+    );
     setGained((before) => before.filter((each) => each.tag !== tag));
   }
 
@@ -54,7 +60,11 @@ export function TagDialog({ targets, onClose }: TargetDialogProps): ReactNode {
       title={`Tag ${only ? shorten(only, 60) : countOf(queries.length, 'value')}`}
       onClose={onClose}
     >
-      {only ? <TagOne query={only} onDone={onClose} /> : <TagMany queries={queries} onDone={onClose} />}
+      {only ? (
+        <TagOne query={only} onDone={onClose} />
+      ) : (
+        <TagMany queries={queries} onDone={onClose} />
+      )}
     </Dialog>
   );
 }

@@ -41,7 +41,13 @@ interface GraphFrameProps {
 }
 
 /** The page around any graph, saved or not. */
-export function GraphFrame({ project, draft, saveButton, notice, ...page }: GraphFrameProps): ReactNode {
+export function GraphFrame({
+  project,
+  draft,
+  saveButton,
+  notice,
+  ...page
+}: GraphFrameProps): ReactNode {
   const [show, denied] = [useDialog(), useDenied('analyst')];
   useShortcut('z', () => draft.undo?.());
   useShortcut('y', () => draft.redo?.());

@@ -19,7 +19,8 @@ export function GraphsTab({ project }: { project: ProjectSummary }): ReactNode {
   const remove = useEdit('DELETE /api/v1/projects/:project/graphs/:id', 'Graph deleted');
   const confirm = useConfirm();
 
-  const pageOf = (graph: GraphSummary): string => pages.projectGraph(project.guid, graph.id, { ...rangeOf(graph) });
+  const pageOf = (graph: GraphSummary): string =>
+    pages.projectGraph(project.guid, graph.id, { ...rangeOf(graph) });
 
   function askToDelete({ id, name, size }: GraphSummary): void {
     confirm({

@@ -50,7 +50,9 @@ function OpenGraph({ guid, latest }: { guid: string; latest: SavedGraph }): Reac
   async function save(): Promise<void> {
     const { version } = isInConflict ? latest : base;
     try {
-      setBase(await edit.submit({ project: guid, id, name, version, nodes: draft.nodes, ...range }));
+      setBase(
+        await edit.submit({ project: guid, id, name, version, nodes: draft.nodes, ...range }),
+      );
     } catch (error) {
       toast.error(errorMessage(error));
       await refresh();
@@ -76,7 +78,14 @@ function OpenGraph({ guid, latest }: { guid: string; latest: SavedGraph }): Reac
     </>
   );
   const notice = isInConflict && (
-    <Notice tone="warning" action={<Button size="small" onClick={loadLatest}>Load that version</Button>}>
+    <Notice
+      tone="warning"
+      action={
+        <Button size="small" onClick={loadLatest}>
+          Load that version
+        </Button>
+      }
+    >
       {latest.savedBy} has saved a newer version of this graph. Save a copy to keep both.
     </Notice>
   );

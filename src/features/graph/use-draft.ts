@@ -27,7 +27,10 @@ function withStep(history: History, edit: Parameters<Draft['change']>[0]): Histo
 }
 
 /** State that the tab keeps through a reload or a visit elsewhere. */
-export function useTabState<State>(name: string, initial: State): [State, Dispatch<SetStateAction<State>>] {
+export function useTabState<State>(
+  name: string,
+  initial: State,
+): [State, Dispatch<SetStateAction<State>>] {
   const store = useDraftStore<State>(`graph ${name}`, 'sessionStorage');
   const [state, setState] = useState(() => store.read() ?? initial);
   useEffect(() => void store.write(state), [store, state]);

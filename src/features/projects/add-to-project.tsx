@@ -50,7 +50,9 @@ function ProjectFields({ projects }: { projects: ProjectSummary[] }): ReactNode 
         <SelectField
           name="project"
           label="Project"
-          hint={isPublic && 'Other organizations will see these, except values marked TLP amber or red.'}
+          hint={
+            isPublic && 'Other organizations will see these, except values marked TLP amber or red.'
+          }
           options={[...options, { value: NEW, label: 'New project…' }]}
         />
       )}

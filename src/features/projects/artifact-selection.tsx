@@ -62,7 +62,10 @@ export function SelectionButtons(props: SelectionProps & { clear: () => void }):
     });
   return (
     <>
-      <Button icon={Tag} onClick={() => show((close) => <TagArtifactsDialog {...props} onClose={close} />)}>
+      <Button
+        icon={Tag}
+        onClick={() => show((close) => <TagArtifactsDialog {...props} onClose={close} />)}
+      >
         Tag
       </Button>
       <MonitorMenu rows={rows} />

@@ -19,7 +19,11 @@ export function TagArtifactsDialog({ rows, suggestions, onClose }: TagArtifactsP
   const [earlier, setEarlier] = useState(() => [...new Set(rows.flatMap((row) => row.tags))]);
   const [added, setAdded] = useState<string[]>([]);
 
-  function send(edit: typeof add, chosen: ArtifactRow[], tags: string[]): Promise<unknown> {
+  function send(
+    edit: typeof add | typeof remove,
+    chosen: ArtifactRow[],
+    tags: string[],
+  ): Promise<unknown> {
     const guids = chosen.map(({ guid }) => guid);
     return inBulk(guids, async (artifact) => (await edit.submit({ artifact, tags })).user_tags);
   }

@@ -1,5 +1,13 @@
 import { Plus, Tag as TagIcon } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, type Ref, use, useImperativeHandle, useRef, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  type Ref,
+  use,
+  useImperativeHandle,
+  useRef,
+  useState,
+} from 'react';
 import { toast } from 'sonner';
 import { DialogButtons } from '#src/ui/overlays/dialog.tsx';
 import { Popover } from '#src/ui/overlays/popover.tsx';
@@ -110,7 +118,10 @@ export function TagInput(props: TagInputProps): ReactNode {
 }
 
 /** The editor as the body of a dialog. Done also adds a tag that was only typed. */
-export function TagInputWithDone({ onDone, ...editor }: TagEditorProps & { onDone: () => void }): ReactNode {
+export function TagInputWithDone({
+  onDone,
+  ...editor
+}: TagEditorProps & { onDone: () => void }): ReactNode {
   const input = useRef<TagInputHandle>(null);
   async function finish(): Promise<void> {
     if (await input.current?.addTyped()) onDone();

@@ -11,7 +11,13 @@ interface PopoverProps {
   children: ReactNode | ((close: () => void) => ReactNode);
 }
 
-export function Popover({ trigger, label, align = 'start', onLeave, children }: PopoverProps): ReactNode {
+export function Popover({
+  trigger,
+  label,
+  align = 'start',
+  onLeave,
+  children,
+}: PopoverProps): ReactNode {
   const [open, setOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
 

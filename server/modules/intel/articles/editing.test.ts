@@ -11,14 +11,19 @@ beforeAll(async () => {
 });
 afterAll(() => instance.stop());
 
-const write = async (fields) => (await analyst.call('POST /api/v1/articles', { title: 'Report', ...fields })).guid;
+const write = async (fields) =>
+  (await analyst.call('POST /api/v1/articles', { title: 'Report', ...fields })).guid;
 const read = (guid) => analyst.call('GET /pt/v2/articles/:guid', { guid });
-const edit = (guid, fields) => analyst.request('PUT /api/v1/articles/:guid', { guid, title: 'Report', ...fields });
+const edit = (guid, fields) =>
+  analyst.request('PUT /api/v1/articles/:guid', { guid, title: 'Report', ...fields });
 
 test('the indicators of an edited text follow the text, and earlier choices stand', async () => {
   const article = await write({
     summary: 'stays[.]example, notevil[.]example and refused[.]example',
-    indicators: ['stays', 'notevil', 'scripted'].map((name) => ({ type: 'domain', value: `${name}.example` })),
+    indicators: ['stays', 'notevil', 'scripted'].map((name) => ({
+      type: 'domain',
+      value: `${name}.example`,
+    })),
   });
   const text = 'stays[.]example, evil[.]example and refused[.]example';
   const { results } = await analyst.call('POST /api/v1/articles/extract', { article, text });
@@ -50,9 +55,16 @@ test('of two edits of one version, only one is saved', async () => {
 });
 
 test('an alias that two actors share is refused with both names', async () => {
-  const actor = (value, number) => ({ value, uuid: uuid(number), meta: { synonyms: ['Grey Bird'] } });
+  const actor = (value, number) => ({
+    value,
+    uuid: uuid(number),
+    meta: { synonyms: ['Grey Bird'] },
+  });
   await analyst.upload(galaxy('threat-actor', [actor('Heron', 1), actor('Egret', 2)]));
-  const { status, body } = await analyst.request('POST /api/v1/articles', { title: 'Report', profiles: ['Grey Bird'] });
+  const { status, body } = await analyst.request('POST /api/v1/articles', {
+    title: 'Report',
+    profiles: ['Grey Bird'],
+  });
   expect(status).toBe(400);
   expect(body.fields.profiles).toMatch(/Egret and Heron|Heron and Egret/);
 });

@@ -69,24 +69,38 @@ async function getOwnArticle(intel: IntelView, guid: string): Promise<StoredArti
  * The indicators that an article would have with a new text. Those that left the text go, earlier
  * choices stand, and those that were never in the text, as a script may send them, stay.
  */
-export async function extractAfterEdit(intel: IntelView, guid: string, text: string): Promise<Extraction> {
+export async function extractAfterEdit(
+  intel: IntelView,
+  guid: string,
+  text: string,
+): Promise<Extraction> {
   const article = await getOwnArticle(intel, guid);
-  const [before, after] = [await extractIndicators(intel, article.summary), await extractIndicators(intel, text)];
+  const [before, after] = [
+    await extractIndicators(intel, article.summary),
+    await extractIndicators(intel, text),
+  ];
   const stored = await intel.db
     .selectFrom('indicators')
     .select(['type', 'value', 'note'])
     .where('article', '=', article.id)
     .orderBy('id')
     .execute();
-  const valuesOf = (list: { value: string }[]): Set<string> => new Set(list.map(({ value }) => value));
-  const [wasInText, isInText, isStored] = [valuesOf(before.results), valuesOf(after.results), valuesOf(stored)];
+  const valuesOf = (list: { value: string }[]): Set<string> =>
+    new Set(list.map(({ value }) => value));
+  const [wasInText, isInText, isStored] = [
+    valuesOf(before.results),
+    valuesOf(after.results),
+    valuesOf(stored),
+  ];
 
   const kept = stored
     .filter(({ value }) => isInText.has(value) || !wasInText.has(value))
     .map((indicator) => ({ ...indicator, doubt: null }));
   const others = after.results
     .filter(({ value }) => !isStored.has(value))
-    .map((each) => (wasInText.has(each.value) ? { ...each, doubt: each.doubt ?? 'Left out before' } : each));
+    .map((each) =>
+      wasInText.has(each.value) ? { ...each, doubt: each.doubt ?? 'Left out before' } : each,
+    );
   return { tlp: after.tlp, results: [...kept, ...others] };
 }
 

@@ -17,7 +17,9 @@ interface ImportPlan {
 
 /** The part of an edit that would change the asset. Writing the rest would pin its state. */
 function differenceOf({ columns, labels }: Edit, asset: Asset, carried: number[]): Edit {
-  const changed = Object.entries(columns).filter(([name, value]) => asset[name as keyof typeof columns] !== value);
+  const changed = Object.entries(columns).filter(
+    ([name, value]) => asset[name as keyof typeof columns] !== value,
+  );
   return {
     columns: Object.fromEntries(changed),
     labels: labels.filter((edit) => edit.labels.some(({ id }) => !carried.includes(id))),
@@ -34,9 +36,17 @@ export async function planImport(
   entries: readonly AssetEntry[],
   state: AssetState,
 ): Promise<ImportPlan> {
-  const stored = await storedAssets(db, scope, entries.map(({ asset }) => asset));
+  const stored = await storedAssets(
+    db,
+    scope,
+    entries.map(({ asset }) => asset),
+  );
   const ids = [...stored.values()].map(({ id }) => id);
-  const carried = await db.selectFrom('assetLabels').selectAll().where(oneOf('assetId', ids)).execute();
+  const carried = await db
+    .selectFrom('assetLabels')
+    .selectAll()
+    .where(oneOf('assetId', ids))
+    .execute();
   const labelsOf = groupBy(carried, ({ assetId }) => assetId);
   const groups = new Map<string, ImportPlan['groups'][number]>();
   const rejected: Rejected[] = [];

@@ -51,7 +51,8 @@ function CandidateRow({ candidate, isKept, onChoose }: CandidateRowProps): React
 export function IndicatorReview({ article }: { article?: string }): ReactNode {
   const { field } = useController<{ choices: Choices }, 'choices'>({ name: 'choices' });
   const isKept = keptBy(field.value);
-  const choose = (value: string, kept: boolean): void => field.onChange([...new Map(field.value).set(value, kept)]);
+  const choose = (value: string, kept: boolean): void =>
+    field.onChange([...new Map(field.value).set(value, kept)]);
   const text = usePaused(useWatch({ name: 'summary' }) as string);
   const query = useRead('POST /api/v1/articles/extract', { text, article }, { keepPrevious: true });
   const candidates = query.data?.results ?? [];
@@ -68,7 +69,12 @@ export function IndicatorReview({ article }: { article?: string }): ReactNode {
           ) : (
             <ul className="max-h-[38rem] divide-y overflow-y-auto">
               {candidates.map((candidate) => (
-                <CandidateRow key={candidate.value} candidate={candidate} isKept={isKept(candidate)} onChoose={(chosen) => choose(candidate.value, chosen)} />
+                <CandidateRow
+                  key={candidate.value}
+                  candidate={candidate}
+                  isKept={isKept(candidate)}
+                  onChoose={(chosen) => choose(candidate.value, chosen)}
+                />
               ))}
             </ul>
           )

@@ -45,9 +45,12 @@ function valuesOf(article?: Article): Omit<Values, 'choices'> {
 }
 
 function MarkingField(): ReactNode {
-  const [title, summary, chosen] = useWatch<Values, ['title', 'summary', 'tlp']>({ name: ['title', 'summary', 'tlp'] });
+  const [title, summary, chosen] = useWatch<Values, ['title', 'summary', 'tlp']>({
+    name: ['title', 'summary', 'tlp'],
+  });
   const applies = strictestTlp([chosen || null, findTlp(`${title}\n${summary}`)]);
-  const hint = applies && applies !== chosen && `The text says ${tlpLabel(applies)}, so that applies.`;
+  const hint =
+    applies && applies !== chosen && `The text says ${tlpLabel(applies)}, so that applies.`;
   return <SelectField name="tlp" label="Marking" options={TLP_OPTIONS} hint={hint} />;
 }
 
@@ -66,7 +69,10 @@ function ArticleForm({ article }: { article?: Article }): ReactNode {
 
   async function save({ version, choices, ...values }: Values): Promise<void> {
     // The list on screen may be a keystroke behind the text.
-    const { results } = await api('POST /api/v1/articles/extract', { text: values.summary, article: article?.guid });
+    const { results } = await api('POST /api/v1/articles/extract', {
+      text: values.summary,
+      article: article?.guid,
+    });
     const draft = {
       ...values,
       tlp: values.tlp || undefined,
@@ -75,7 +81,9 @@ function ArticleForm({ article }: { article?: Article }): ReactNode {
       indicators: results.filter(keptBy(choices)),
     };
     const { guid } = await (article
-      ? replace.submit({ ...draft, guid: article.guid, previous: { version } }).catch(withSavedValues)
+      ? replace
+          .submit({ ...draft, guid: article.guid, previous: { version } })
+          .catch(withSavedValues)
       : create.submit(draft));
     await navigate(pages.article(guid));
   }
@@ -86,7 +94,13 @@ function ArticleForm({ article }: { article?: Article }): ReactNode {
       crumbs={crumbs}
       description="Paste a report and review what is found in it. Only your organization sees the article."
     >
-      <Form schema={schema} defaults={{ ...valuesOf(article), choices: [] }} draft={`article ${article?.guid ?? 'new'}`} submit="Save article" onSubmit={save}>
+      <Form
+        schema={schema}
+        defaults={{ ...valuesOf(article), choices: [] }}
+        draft={`article ${article?.guid ?? 'new'}`}
+        submit="Save article"
+        onSubmit={save}
+      >
         <div className="grid gap-6 lg:grid-cols-2">
           <div className="flex min-w-0 flex-col gap-4">
             <TextField name="title" label="Title" />
