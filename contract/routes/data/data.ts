@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isoTime, nothing, pageOf, paging, success } from '#contract/fields.ts';
+import { IMPORTS_A_POLL } from '#contract/limits.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { IMPORT_STATES, SOURCE_KINDS, VANTAGES } from '#contract/terms/sources.ts';
 
@@ -111,6 +112,7 @@ export const dataRoutes = defineRoutes({
     input: z.object({
       ...paging(['createdAt', 'file', 'read', 'added', 'rejected']),
       state: z.enum(IMPORT_STATES).optional(),
+      ids: z.array(z.int()).max(IMPORTS_A_POLL).optional(),
     }),
     output: pageOf(importRecord).extend({ active: z.int().describe('Queued or running') }),
   },

@@ -86,9 +86,10 @@ export const importHandlers = {
   },
 
   async 'GET /api/v1/imports'({ services, caller, input }) {
-    const { page, size, sort, order, filter, state } = input;
+    const { page, size, sort, order, filter, state, ids } = input;
     const all = services.workspace.selectFrom('imports').where('tenantId', '=', caller.tenantId);
     let matching = state ? all.where('state', '=', state) : all;
+    if (ids) matching = matching.where('id', 'in', ids);
     if (filter) matching = matching.where(contains('file', filter));
     const isColumn = sort === 'createdAt' || sort === 'file';
 

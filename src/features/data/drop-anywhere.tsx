@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { droppedFiles } from './dropped-files.ts';
-import { addUploads } from './uploads.ts';
+import { addUploads } from './upload-queue.ts';
 
 /** A dialog, a file field or a page's own drop target keeps the files that are meant for it. */
 function isOurs(event: DragEvent): boolean {

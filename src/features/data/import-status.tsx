@@ -6,6 +6,7 @@ import {
   Clock,
   LoaderCircle,
   type LucideIcon,
+  TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ImportRecord } from '#contract/routes/data/data.ts';
@@ -24,8 +25,15 @@ export const IMPORT_LOOKS: Record<ImportState, { label: string; tone: Tone; icon
   running: { label: 'Running', tone: 'accent', icon: LoaderCircle },
   done: { label: 'Imported', tone: 'success', icon: Check },
   failed: { label: 'Failed', tone: 'danger', icon: CircleAlert },
-  cancelled: { label: 'Cancelled', tone: 'neutral', icon: CircleSlash },
+  cancelled: { label: 'Cancelled', tone: 'warning', icon: CircleSlash },
 };
+
+const WARNED_LOOK = { label: 'With warnings', tone: 'warning', icon: TriangleAlert } as const;
+
+/** It ended, but not as a plain success: the file was cut off, say, or lines were rejected. */
+export function hasWarnings({ state, warnings, rejected }: ImportRecord): boolean {
+  return state === 'done' && (warnings.length > 0 || rejected > 0);
+}
 
 export function isActive({ state }: ImportRecord): boolean {
   return state === 'queued' || state === 'running';
@@ -39,15 +47,19 @@ export function useImport(id: number): UseQueryResult<ImportRecord> {
   );
 }
 
-export function describeOutcome({ read, added, merged, known, rejected }: ImportRecord): string {
-  if (known > 0 && added + merged === 0) return 'Already imported; nothing changed';
+export function describeOutcome(record: ImportRecord): string {
+  const { state, read, added, merged, known, rejected } = record;
+  if (state === 'cancelled') {
+    return `Stopped after ${formatNumber(read)} read. Import the file again for the rest`;
+  }
+  if (known > 0 && added + merged + rejected === 0) return 'Already imported; nothing changed';
   const counts = [`${formatNumber(read)} read`, countOf(added, 'new record')];
   return [...counts, ...(rejected > 0 ? [`${formatNumber(rejected)} rejected`] : [])].join(', ');
 }
 
 /** Its state; while it runs, also its progress and a way to stop it. */
 export function ImportStatus({ record }: { record: ImportRecord }): ReactNode {
-  const { label, ...look } = IMPORT_LOOKS[record.state];
+  const { label, ...look } = hasWarnings(record) ? WARNED_LOOK : IMPORT_LOOKS[record.state];
   const cancel = useEdit('POST /api/v1/imports/:id/cancel');
   const canCancel = useCan('analyst') && isActive(record);
   return (

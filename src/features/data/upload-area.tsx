@@ -1,20 +1,52 @@
 import { FileUp } from 'lucide-react';
-import { type ChangeEvent, type ReactNode, useRef } from 'react';
+import { type ChangeEvent, type ReactNode, useRef, useState } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import { useRefresh } from '#src/api/hooks.ts';
+import { useRefreshAfter } from '#src/api/hooks.ts';
 import { useDenied } from '#src/api/session.ts';
 import { Button } from '#src/ui/controls/button.tsx';
+import { formatNumber } from '#src/ui/text/format.ts';
+import { addUploads, startUploads } from './upload-queue.ts';
 import { UploadRow } from './upload-row.tsx';
-import { addUploads, startUpload, type Upload, useUploads } from './uploads.ts';
+import { problemsFirst, standingOf, UploadSummary } from './upload-summary.tsx';
+import { type Upload, useUploads } from './uploads.ts';
+
+const FIRST_ROWS = 10;
+const MORE_ROWS = 50;
+
+function ChosenFiles({ uploads, isAlone }: { uploads: Upload[]; isAlone: boolean }): ReactNode {
+  const [shown, setShown] = useState(FIRST_ROWS);
+  const hidden = uploads.length - shown;
+  return (
+    <div className="rounded-lg border">
+      {uploads.length > 1 && <UploadSummary uploads={uploads} />}
+      <ul aria-label="Chosen files" aria-live={uploads.length > 1 ? 'off' : 'polite'} className="divide-y">
+        {problemsFirst(uploads)
+          .slice(0, shown)
+          .map((upload) => (
+            <UploadRow key={upload.id} upload={upload} alone={isAlone} onStart={() => startUploads([upload])} />
+          ))}
+      </ul>
+      {hidden > 0 && (
+        <div className="border-t p-1.5 text-center">
+          <Button variant="ghost" onClick={() => setShown(shown + MORE_ROWS)}>
+            Show more of the other {formatNumber(hidden)}
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}
 
 export function UploadArea(): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
   const denied = useDenied('analyst');
-  const refresh = useRefresh();
   const uploads = useUploads();
   const ready = uploads.filter((upload) => upload.stage.name === 'ready');
-  const start = (upload: Upload): void => void startUpload(upload).then(refresh);
+  const isDetecting = uploads.some(({ stage }) => stage.name === 'detecting');
+  // Once when the server has the files, which lists them below, and once when it has finished.
+  useRefreshAfter(uploads.some(({ stage }) => ['waiting', 'sending'].includes(stage.name)));
+  useRefreshAfter(uploads.some((upload) => standingOf(upload) === 'underWay'));
 
   function onPick({ target }: ChangeEvent<HTMLInputElement>): void {
     addUploads([...(target.files ?? [])]);
@@ -53,26 +85,13 @@ export function UploadArea(): ReactNode {
         >
           Choose files
         </Button>
-        {ready.length > 1 && (
-          <Button variant="primary" onClick={() => ready.forEach(start)}>
-            Import all {ready.length}
+        {ready.length > 1 && !isDetecting && (
+          <Button variant="primary" onClick={() => startUploads(ready)}>
+            Import all {formatNumber(ready.length)}
           </Button>
         )}
       </div>
-      <ul
-        aria-label="Chosen files"
-        aria-live="polite"
-        className="divide-y rounded-lg border empty:hidden"
-      >
-        {uploads.map((upload) => (
-          <UploadRow
-            key={upload.id}
-            upload={upload}
-            alone={ready.length === 1}
-            onStart={() => start(upload)}
-          />
-        ))}
-      </ul>
+      {uploads.length > 0 && <ChosenFiles uploads={uploads} isAlone={ready.length === 1} />}
     </section>
   );
 }

@@ -1,7 +1,8 @@
 import { ArrowRight, FileText, X } from 'lucide-react';
 import { type FormEvent, type ReactNode, useId } from 'react';
 import { pages } from '#contract/pages.ts';
-import { useRead, useRefreshAfter } from '#src/api/hooks.ts';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
+import { useRead } from '#src/api/hooks.ts';
 import { pageOfTarget, toTarget } from '#src/entity/value/target.ts';
 import { Button, ButtonLink, IconButton } from '#src/ui/controls/button.tsx';
 import { Input } from '#src/ui/controls/inputs.tsx';
@@ -9,8 +10,8 @@ import { formatBytes, formatNumber, shorten } from '#src/ui/text/format.ts';
 import { Progress } from '#src/ui/text/progress.tsx';
 import { FormatChoice } from './format-choice.tsx';
 import { DetailsButton } from './import-dialog.tsx';
-import { describeOutcome, ImportStatus, isActive, useImport } from './import-status.tsx';
-import { changeUpload, dismissUpload, type Upload } from './uploads.ts';
+import { describeOutcome, ImportStatus, isActive } from './import-status.tsx';
+import { changeUpload, dismissUploads, type Upload } from './uploads.ts';
 
 interface UploadRowProps {
   upload: Upload;
@@ -59,11 +60,7 @@ function ArticleButton({ guid }: { guid: string }): ReactNode {
   );
 }
 
-function Outcome({ importId }: { importId: number }): ReactNode {
-  const { data: record, error } = useImport(importId);
-  useRefreshAfter(!record || isActive(record));
-  if (error) return <p className="text-danger">Its progress is unknown. {error.message}</p>;
-  if (!record) return null;
+function Outcome({ record }: { record: ImportRecord }): ReactNode {
   const example = record.state === 'done' && record.example;
   return (
     <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-2 max-xl:basis-full">
@@ -75,6 +72,7 @@ function Outcome({ importId }: { importId: number }): ReactNode {
           ) : (
             `${describeOutcome(record)}.`
           )}{' '}
+          {record.warnings[0] && <span className="text-warning">{record.warnings[0]} </span>}
           <span className="text-accent">
             <DetailsButton record={record}>Details</DetailsButton>
           </span>
@@ -96,7 +94,7 @@ function Outcome({ importId }: { importId: number }): ReactNode {
 
 /** A chosen file, from the telling of its format to the result of its import. */
 export function UploadRow(props: UploadRowProps): ReactNode {
-  const { id, file, format, stage } = props.upload;
+  const { file, format, stage } = props.upload;
   const isRecognised = stage.name !== 'detecting' && stage.name !== 'refused';
   const mayChoose =
     stage.name === 'refused' ? file.size > 0 : stage.name === 'ready' && format !== null;
@@ -117,7 +115,8 @@ export function UploadRow(props: UploadRowProps): ReactNode {
           )}
         </div>
         {stage.name === 'ready' && <SourceForm {...props} />}
-        {stage.name === 'sent' && <Outcome importId={stage.importId} />}
+        {stage.name === 'sent' && <Outcome record={stage.record} />}
+ {stage.name === 'waiting' && <span className="text-muted">Waiting</span>}
         {stage.name === 'sending' && (
           <>
             <span className="text-muted">Uploading</span>
@@ -128,7 +127,7 @@ export function UploadRow(props: UploadRowProps): ReactNode {
       {stage.name === 'sending' ? (
         <IconButton icon={X} label={`Stop uploading ${file.name}`} onClick={stage.cancel} />
       ) : (
-        <IconButton icon={X} label={`Dismiss ${file.name}`} onClick={() => dismissUpload(id)} />
+        <IconButton icon={X} label={`Dismiss ${file.name}`} onClick={() => dismissUploads([props.upload])} />
       )}
     </li>
   );
