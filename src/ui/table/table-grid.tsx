@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Checkbox } from '#src/ui/controls/inputs.tsx';
 import { Skeleton } from '#src/ui/layout/states.tsx';
 import { useWidth } from '#src/ui/use-width.ts';
@@ -10,6 +10,8 @@ import { useRowKeys } from './use-row-keys.ts';
 import './table.css';
 
 const SKELETON_ROWS = 5;
+/** Wrapping cannot make a table fit that is wider than this many frames. */
+const MOST_TIGHTENED = 1.5;
 const SORTS = {
   asc: { Icon: ArrowUp, name: 'ascending' },
   desc: { Icon: ArrowDown, name: 'descending' },
@@ -77,11 +79,20 @@ interface TableGridProps<Row extends object> {
   loading: boolean;
 }
 
+/** A table that is a little too wide wraps its text before it scrolls, until its frame changes. */
+function useTightening(frameWidth: number, tableWidth: number): boolean {
+  const [tightAt, setTightAt] = useState<number>();
+  const isOver = tableWidth > frameWidth && tableWidth < frameWidth * MOST_TIGHTENED;
+  if (isOver && tightAt !== frameWidth) setTightAt(frameWidth);
+  return tightAt === frameWidth;
+}
+
 export function TableGrid<Row extends object>(props: TableGridProps<Row>): ReactNode {
   const { label, grid, columns, selectable, loading } = props;
   const body = useRowKeys();
   const [frame, frameWidth] = useWidth();
   const [table, tableWidth] = useWidth();
+  const isTight = useTightening(frameWidth, tableWidth);
   const { rows } = grid.getRowModel();
   const page = rows.map((row) => row.original);
   // A header sticks to the nearest thing that scrolls: the page, unless the table is too wide.
@@ -98,7 +109,7 @@ export function TableGrid<Row extends object>(props: TableGridProps<Row>): React
           : 'fade-overflow max-h-[calc(100dvh-4rem)] scroll-pt-8 overflow-auto [--header-top:0]',
       )}
     >
-      <table ref={table} aria-label={label} aria-busy={loading} className="data-table">
+      <table ref={table} aria-label={label} aria-busy={loading} data-tight={isTight || undefined} className="data-table">
         <thead>
           <tr>
             {selectable && (
