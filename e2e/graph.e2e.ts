@@ -53,7 +53,7 @@ test('a graph grows from a lookup by keyboard, and is kept in a project', async 
   await button('All nodes').click();
   await page.getByRole('menuitem', { name: 'Add to project' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Add to project' }).click();
-  await expect(page.getByText('Added 5 values')).toBeVisible();
+  await expect(page.getByText('Added 5 artifacts')).toBeVisible();
 
   await page.goto(`${page.url()}?tab=ties&end=2024-01-31`);
   await expect(rowsOf(page, 'Ties')).toHaveText([/shop.example.com.*resolves to.*192.0.2.10/]);

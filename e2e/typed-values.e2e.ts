@@ -42,18 +42,22 @@ test('a report pasted into a project leaves its references out, unless they are 
   admin,
 }) => {
   const { guid } = await admin.call('PUT /pt/v2/project', { name: 'Heron' });
+  await admin.call('PUT /pt/v2/artifact', { project: guid, query: 'held.example' });
   await page.goto(`/projects/${guid}`);
   await page.getByRole('button', { name: 'Add artifacts' }).click();
   const dialog = page.getByRole('dialog');
   await dialog
     .getByLabel('Values')
-    .fill('It calls bad[.]example.\nSee https://vendor.example/a and https://paste.example/b');
+    .fill(
+      'It calls bad[.]example and held[.]example.\nSee https://vendor.example/a and https://paste.example/b',
+    );
   await dialog.getByRole('checkbox', { name: 'https://paste.example/b' }).check();
   await dialog.getByRole('button', { name: 'Add artifacts' }).click();
-  await expect(page.getByText('Added 2 artifacts')).toBeVisible();
+  await expect(page.getByText('Added 2 artifacts; the project already held 1')).toBeVisible();
   const { artifacts } = await admin.call('GET /pt/v2/artifact', { project: guid });
   expect(artifacts.map(({ query }) => query).sort()).toEqual([
     'bad.example',
+    'held.example',
     'https://paste.example/b',
   ]);
 });

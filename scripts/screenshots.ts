@@ -9,6 +9,7 @@ import { settled } from '#e2e/settled.ts';
 const VIEWS: Record<string, BrowserContextOptions> = {
   light: { viewport: { width: 1440, height: 900 }, colorScheme: 'light' },
   dark: { viewport: { width: 1440, height: 900 }, colorScheme: 'dark' },
+  laptop: { viewport: { width: 1280, height: 800 }, colorScheme: 'light' },
   tablet: { viewport: { width: 768, height: 1024 }, colorScheme: 'dark' },
   narrow: { viewport: { width: 320, height: 720 }, colorScheme: 'light', hasTouch: true },
 };

@@ -84,6 +84,9 @@ const tagsOfSeveral = tagsOfOne.extend({
 });
 export type ArtifactTags = z.output<typeof tagsOfSeveral>;
 
+const addedArtifact = artifactRecord.extend({
+  added: z.boolean().describe('False if the project held it already'),
+});
 const someArtifacts = z.object({ artifact: bulk(guid) });
 const tagChange = someArtifacts.extend({ tags: tagList });
 
@@ -147,7 +150,7 @@ export const artifactRoutes = defineRoutes({
     summary: 'Add many artifacts; one that fails is keyed by its query, in single quotes',
     access: 'analyst',
     input: z.object({ artifacts: separately(newArtifact) }),
-    output: z.record(z.string(), z.discriminatedUnion('success', [artifactRecord, failedItem])),
+    output: z.record(z.string(), z.discriminatedUnion('success', [addedArtifact, failedItem])),
   },
   'POST /pt/v2/artifact/bulk': {
     summary: 'Change many artifacts, each by itself',

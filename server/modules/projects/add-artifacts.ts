@@ -118,7 +118,7 @@ export async function addArtifacts(
   db: WorkspaceDb,
   caller: Caller,
   items: readonly Outcome<NewArtifact>[],
-): Promise<Outcome<Artifact>[]> {
+): Promise<Outcome<Artifact & { isNew: boolean }>[]> {
   const checked = await check(db, caller, items);
   const known = await loadExisting(db, successes(checked));
   const allowance = await projectAllowance(db, caller);
@@ -150,5 +150,7 @@ export async function addArtifacts(
   );
   await noteArtifacts(db, caller, retagged, 'artifact.tag', (names) => `Added tags to ${names}`);
   await saveMonitors(db, caller, switched);
-  return attemptEach(taggings, ({ artifact }) => artifact);
+  return attemptEach(taggings, ({ artifact }) =>
+    Object.assign(artifact, { isNew: added.has(artifact) }),
+  );
 }

@@ -57,9 +57,14 @@ async function recordsAfter(
 async function adding(
   call: AnyCall,
   items: Outcome<NewArtifact>[],
-): Promise<Outcome<ArtifactRecord>[]> {
+): Promise<Outcome<ArtifactRecord & { added: boolean }>[]> {
   const marked = await withKnownMarkings(call.services, call.caller, items);
-  return recordsAfter(call, (db) => addArtifacts(db, call.caller, marked));
+  const outcomes = await call.services.workspace
+    .transaction()
+    .execute((db) => addArtifacts(db, call.caller, marked));
+  const fresh = new Set(successes(outcomes).flatMap(({ guid, isNew }) => (isNew ? guid : [])));
+  const records = await recordsOf(call, outcomes);
+  return attemptEach(records, (record) => ({ ...record, added: fresh.has(record.guid) }));
 }
 
 /** The records are read first, as the answer shows each artifact with the tags that it had. */

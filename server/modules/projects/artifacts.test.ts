@@ -143,6 +143,13 @@ describe('a bulk call', () => {
     });
   });
 
+  test('says which items the project held already', async () => {
+    await add('held.example');
+    const artifacts = ['held.example', 'new.example'].map((query) => ({ project, query }));
+    const answer = await analyst.call('PUT /pt/v2/artifact/bulk', { artifacts });
+    expect(Object.values(answer).map(({ added }) => added)).toEqual([false, true]);
+  });
+
   test('changes each item by itself, and nothing of another tenant', async () => {
     const { guid } = await add('ours.example');
     const { stranger } = instance;

@@ -48,7 +48,11 @@ export function ImportsSection(): ReactNode {
       value: (row) => row.state,
       cell: (row) => <ImportStatus record={row} />,
     },
-    proseColumn('format', 'Format or problem', (row) => row.error ?? row.warnings[0] ?? formatLabel(row.format) ?? ''),
+    proseColumn(
+      'format',
+      'Format or problem',
+      (row) => row.error ?? row.warnings[0] ?? formatLabel(row.format) ?? '',
+    ),
     { id: 'source', header: 'Source', value: (row) => row.source },
     numberColumn('read', 'Read', (row) => row.read),
     numberColumn('added', 'New', (row) => row.added),

@@ -20,11 +20,20 @@ function ChosenFiles({ uploads, isAlone }: { uploads: Upload[]; isAlone: boolean
   return (
     <div className="rounded-lg border">
       {uploads.length > 1 && <UploadSummary uploads={uploads} />}
-      <ul aria-label="Chosen files" aria-live={uploads.length > 1 ? 'off' : 'polite'} className="divide-y">
+      <ul
+        aria-label="Chosen files"
+        aria-live={uploads.length > 1 ? 'off' : 'polite'}
+        className="divide-y"
+      >
         {problemsFirst(uploads)
           .slice(0, shown)
           .map((upload) => (
-            <UploadRow key={upload.id} upload={upload} alone={isAlone} onStart={() => startUploads([upload])} />
+            <UploadRow
+              key={upload.id}
+              upload={upload}
+              alone={isAlone}
+              onStart={() => startUploads([upload])}
+            />
           ))}
       </ul>
       {hidden > 0 && (

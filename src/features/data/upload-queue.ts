@@ -4,7 +4,14 @@ import { api, ApiError } from '#src/api/client.ts';
 import { upload } from '#src/api/files.ts';
 import { errorMessage } from '#src/ui/text/format.ts';
 import { isActive, PROGRESS_POLL_MS } from './import-status.tsx';
-import { changeStages, changeUpload, currentUploads, listFiles, type Stage, type Upload } from './uploads.ts';
+import {
+  changeStages,
+  changeUpload,
+  currentUploads,
+  listFiles,
+  type Stage,
+  type Upload,
+} from './uploads.ts';
 
 /** Browsers open six connections to a server, and the rest of the page needs some. */
 const FILES_AT_ONCE = 2;
@@ -15,7 +22,9 @@ function workerFor(stage: Stage['name'], work: (upload: Upload) => Promise<void>
   const taken = new Set<number>();
   return function takeMore() {
     while (taken.size < FILES_AT_ONCE) {
-      const next = currentUploads().find((each) => each.stage.name === stage && !taken.has(each.id));
+      const next = currentUploads().find(
+        (each) => each.stage.name === stage && !taken.has(each.id),
+      );
       if (!next) return;
       taken.add(next.id);
       void work(next).finally(() => {
@@ -47,7 +56,9 @@ async function detect({ id, file }: Upload): Promise<void> {
 /** The imports that the server has yet to finish, in the order in which it takes them. */
 function activeImportIds(): number[] {
   return currentUploads()
-    .flatMap(({ stage }) => (stage.name === 'sent' && isActive(stage.record) ? stage.record.id : []))
+    .flatMap(({ stage }) =>
+      stage.name === 'sent' && isActive(stage.record) ? stage.record.id : [],
+    )
     .sort((a, b) => a - b);
 }
 

@@ -116,7 +116,7 @@ export function UploadRow(props: UploadRowProps): ReactNode {
         </div>
         {stage.name === 'ready' && <SourceForm {...props} />}
         {stage.name === 'sent' && <Outcome record={stage.record} />}
- {stage.name === 'waiting' && <span className="text-muted">Waiting</span>}
+        {stage.name === 'waiting' && <span className="text-muted">Waiting</span>}
         {stage.name === 'sending' && (
           <>
             <span className="text-muted">Uploading</span>
@@ -127,7 +127,11 @@ export function UploadRow(props: UploadRowProps): ReactNode {
       {stage.name === 'sending' ? (
         <IconButton icon={X} label={`Stop uploading ${file.name}`} onClick={stage.cancel} />
       ) : (
-        <IconButton icon={X} label={`Dismiss ${file.name}`} onClick={() => dismissUploads([props.upload])} />
+        <IconButton
+          icon={X}
+          label={`Dismiss ${file.name}`}
+          onClick={() => dismissUploads([props.upload])}
+        />
       )}
     </li>
   );

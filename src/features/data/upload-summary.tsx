@@ -40,7 +40,8 @@ export function problemsFirst(uploads: readonly Upload[]): Upload[] {
 export function UploadSummary({ uploads }: { uploads: Upload[] }): ReactNode {
   const stop = useMutation({ mutationFn: stopUploads });
   const standings = uploads.map(standingOf);
-  const count = (standing: Standing): number => standings.filter((each) => each === standing).length;
+  const count = (standing: Standing): number =>
+    standings.filter((each) => each === standing).length;
   const left = count('underWay') + count('detecting');
   const added = uploads.reduce(
     (sum, { stage }) => sum + (stage.name === 'sent' ? stage.record.added : 0),
@@ -49,7 +50,10 @@ export function UploadSummary({ uploads }: { uploads: Upload[] }): ReactNode {
 
   return (
     <div className="flex min-h-12 flex-wrap items-center gap-x-3 gap-y-2 rounded-t-[7px] border-b bg-surface-sunken py-2 pr-2 pl-4">
-      <output aria-label="Summary" className="flex flex-1 basis-56 flex-wrap gap-x-3 text-muted tabular-nums">
+      <output
+        aria-label="Summary"
+        className="flex flex-1 basis-56 flex-wrap gap-x-3 text-muted tabular-nums"
+      >
         <span className="font-medium text-text">{countOf(uploads.length, 'file')}</span>
         {ORDER.filter(count).map((standing) => (
           <span key={standing} className={STANDINGS[standing].color}>
@@ -58,7 +62,9 @@ export function UploadSummary({ uploads }: { uploads: Upload[] }): ReactNode {
         ))}
         {added > 0 && <span>{countOf(added, 'new record')}</span>}
       </output>
-      {left > 0 && <Progress label="All files" value={1 - left / uploads.length} className="w-32" />}
+      {left > 0 && (
+        <Progress label="All files" value={1 - left / uploads.length} className="w-32" />
+      )}
       {count('underWay') > 0 ? (
         <Button busy={stop.isPending} onClick={() => stop.mutate()}>
           Stop all

@@ -76,9 +76,9 @@ export function AddToProject({ targets, onClose }: TargetDialogProps): ReactNode
   async function submit({ project: chosen, name, ...details }: Values): Promise<void> {
     if (chosen === NEW) created.current ??= (await api('PUT /pt/v2/project', { name })).guid;
     const project = (chosen === NEW && created.current) || chosen;
-    await add(items, { ...details, project, origin: pivot.origin });
+    const outcome = await add(items, { ...details, project, origin: pivot.origin });
     const action = { label: 'Open project', onClick: () => navigate(pages.project(project)) };
-    toast.success(`Added ${what}`, { action });
+    toast.success(outcome, { action });
     onClose();
   }
 

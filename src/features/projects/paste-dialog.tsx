@@ -6,6 +6,7 @@ import { toast } from 'sonner';
 import { z } from 'zod';
 import type { ProjectSummary } from '#contract/routes/casework/projects.ts';
 import { ARTIFACT_LABELS, ARTIFACT_TYPES } from '#contract/terms/artifacts.ts';
+import { findTlp } from '#contract/terms/intel.ts';
 import { api, ApiError } from '#src/api/client.ts';
 import { Button } from '#src/ui/controls/button.tsx';
 import { Checkbox } from '#src/ui/controls/inputs.tsx';
@@ -129,9 +130,8 @@ function PasteDialog({ project, onClose }: ProjectDialogProps): ReactNode {
       const problem = heldBack.length > 0 ? ALL_HELD_BACK : NO_VALUE;
       throw new ApiError('invalid_input', problem, { fields: { text: problem } });
     }
-    const chosen = [...items, ...ticked];
-    await add(chosen, { ...details, project: project.guid });
-    toast.success(`Added ${countOf(chosen.length, 'artifact')}`);
+    const tlp = findTlp(text) ?? undefined;
+    toast.success(await add([...items, ...ticked], { ...details, tlp, project: project.guid }));
   }
 
   return (

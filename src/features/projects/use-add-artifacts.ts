@@ -1,8 +1,9 @@
-import { MAX_BULK_ITEMS } from '#contract/limits.ts';
 import { isMonitorable, type TypedQuery } from '#contract/terms/artifacts.ts';
 import type { Tlp } from '#contract/terms/intel.ts';
 import { api } from '#src/api/client.ts';
 import { useRefresh } from '#src/api/hooks.ts';
+import { inBulk } from '#src/api/in-bulk.ts';
+import { countOf, formatNumber } from '#src/ui/text/format.ts';
 import { checkEveryItem } from './bulk-outcome.ts';
 
 interface Details {
@@ -16,26 +17,31 @@ interface Details {
   tlp?: Tlp;
 }
 
-/** Adds any number of artifacts, and throws if one was refused. Adding them again is harmless. */
+function describeAdding(added: number, held: number): string {
+  if (held === 0) return `Added ${countOf(added, 'artifact')}`;
+  if (added === 0) return `The project already holds ${held === 1 ? 'it' : 'them all'}`;
+  return `Added ${countOf(added, 'artifact')}; the project already held ${formatNumber(held)}`;
+}
+
+/**
+ * Adds any number of artifacts, and says how many were new. It throws if one was refused, and
+ * adding them again is harmless.
+ */
 export function useAddArtifacts(): (
   items: readonly TypedQuery[],
   details: Details,
-) => Promise<void> {
+) => Promise<string> {
   const refresh = useRefresh();
   return async (items, { certificates, monitor, ...details }) => {
     const all = items.map(({ query, type: given }) => {
       const type = certificates && given === 'hash_sha1' ? 'certificate_sha1' : given;
       return { ...details, query, type, monitor: monitor && isMonitorable(type) };
     });
-    const replies = [];
-    try {
-      for (let start = 0; start < all.length; start += MAX_BULK_ITEMS) {
-        const artifacts = all.slice(start, start + MAX_BULK_ITEMS);
-        replies.push(await api('PUT /pt/v2/artifact/bulk', { artifacts }));
-      }
-    } finally {
-      void refresh();
-    }
-    checkEveryItem(replies.flatMap(Object.values), 'Added');
+    const outcomes = await inBulk(all, async (artifacts) =>
+      Object.values(await api('PUT /pt/v2/artifact/bulk', { artifacts })),
+    ).finally(() => void refresh());
+    const notHeld = outcomes.filter((outcome) => !outcome.success || outcome.added);
+    checkEveryItem(notHeld, 'Added');
+    return describeAdding(notHeld.length, outcomes.length - notHeld.length);
   };
 }

@@ -109,7 +109,13 @@ export function TableGrid<Row extends object>(props: TableGridProps<Row>): React
           : 'fade-overflow max-h-[calc(100dvh-4rem)] scroll-pt-8 overflow-auto [--header-top:0]',
       )}
     >
-      <table ref={table} aria-label={label} aria-busy={loading} data-tight={isTight || undefined} className="data-table">
+      <table
+        ref={table}
+        aria-label={label}
+        aria-busy={loading}
+        data-tight={isTight || undefined}
+        className="data-table"
+      >
         <thead>
           <tr>
             {selectable && (

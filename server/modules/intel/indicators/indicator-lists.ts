@@ -94,6 +94,21 @@ function narrow(intel: IntelView, all: IndicatorQuery, listing: IndicatorListing
   );
 }
 
+/** When own sensors last saw an indicator, or null. Matches are in another database. */
+function lastSeenHere(
+  matches: Awaited<ReturnType<typeof matchesByIndicator>>,
+): RawBuilder<number | null> {
+  const times = Object.fromEntries(
+    [...matches].map(([id, { assessment }]) => [id, assessment.lastSeen]),
+  );
+  // SQLite indexes a materialized table, and would otherwise scan the JSON for each row.
+  return sql`(
+    with seen as materialized (
+      select cast(key as integer) as seenId, atom as seenAt from json_each(${JSON.stringify(times)})
+    )
+    select seenAt from seen where seenId = indicators.id)`;
+}
+
 export async function listIndicators(
   intel: IntelView,
   holding: Holding,
@@ -107,13 +122,17 @@ export async function listIndicators(
 
   const field = {
     // Of the unseen, those that a log could have shown come first.
-    seen: sql`2 * (${isSeen}) + checkable`,
+    seen: sql`coalesce(${lastSeenHere(matches)}, checkable)`,
     value: sql`value`,
     type: sql`type`,
     firstSeen: sql`coalesce(firstSeen, published)`,
     lastSeen: sql`lastSeen`,
   }[listing.sort];
-  const by = sql`${repeats ? sql`max(${field})` : field} ${sql.raw(listing.order)}`;
+  const ofGroup = (each: RawBuilder<unknown>): RawBuilder<unknown> =>
+    repeats ? sql`max(${each})` : each;
+  const ordered = sql`${ofGroup(field)} ${sql.raw(listing.order)}`;
+  // In either order, those with a date come before those without.
+  const by = listing.sort === 'seen' ? sql`${ofGroup(isSeen)} desc, ${ordered}` : ordered;
   const groups = await pageOfIndicators(intel, query, { ...listing, repeats, by });
   const warnings = await findWarnings(
     intel,

@@ -50,13 +50,15 @@ export function fixColumns(vendor: number): Column<Fix>[] {
       value: ({ fix }) => fix,
       cell: (row) => (
         <>
-<Opener
-          text={row.fix}
-          knownExploited={row.knownExploited}
-          dialog={(close) => <FixDialog vendor={vendor} fix={row} onClose={close} />}
-        />
-        {/* On a phone the asset's own column is off the screen. */}
-        <p className="max-w-72 truncate pb-1 font-mono text-xs text-muted md:hidden">{row.asset.name}</p>
+          <Opener
+            text={row.fix}
+            knownExploited={row.knownExploited}
+            dialog={(close) => <FixDialog vendor={vendor} fix={row} onClose={close} />}
+          />
+          {/* On a phone the asset's own column is off the screen. */}
+          <p className="max-w-72 truncate pb-1 font-mono text-xs text-muted md:hidden">
+            {row.asset.name}
+          </p>
         </>
       ),
     },
