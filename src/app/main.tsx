@@ -6,10 +6,13 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { RouterProvider } from 'react-router/dom';
 import { FeaturesContext } from '#src/entity/feature.ts';
+import { ignoreStrayDoubleClicks } from '#src/ui/controls/double-click.ts';
 import { Toasts } from '#src/ui/overlays/toasts.tsx';
 import { features } from './features.ts';
 import { queryClient } from './query-client.ts';
 import { router } from './router.tsx';
+
+ignoreStrayDoubleClicks();
 
 createRoot(document.getElementById('root') ?? document.body).render(
   <StrictMode>

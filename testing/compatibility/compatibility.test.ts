@@ -22,8 +22,8 @@ function moveRows(rows) {
     rows[to] += each * (rows[from] ?? 0);
     delete rows[from];
   }
-  // The upgrade queues the job that mends times.
-  rows.jobs++;
+  // The upgrade queues two jobs: one mends times, and one reviews the matches.
+  rows.jobs += 2;
 }
 
 test.each(recordedVersions)('the data folder of %s opens whole', async (version) => {

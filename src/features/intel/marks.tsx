@@ -92,6 +92,8 @@ export function ArticleLinks({ articles }: Pick<IndicatorRow, 'articles'>): Reac
   );
 }
 
+const MOST_IN_TOOLTIP = 20;
+
 interface MachinesProps {
   machines: string[];
   count?: number;
@@ -105,7 +107,9 @@ export function Machines({
   limit = 1,
 }: MachinesProps): ReactNode {
   if (count === 0) return <span className="text-muted">Not recorded</span>;
-  const more = <More count={count - limit} title={machines.slice(limit).join(', ')} />;
+  const named = machines.slice(limit, limit + MOST_IN_TOOLTIP).join(', ');
+  const title = count > limit + MOST_IN_TOOLTIP ? `${named}, …` : named;
+  const more = <More count={count - limit} title={title} />;
   return (
     <ul className={limit > 1 ? 'flex flex-wrap' : undefined}>
       {machines.slice(0, limit).map((machine, index) => (

@@ -32,7 +32,7 @@ function Decision({
   decide,
 }: (typeof DECISIONS)[number] & { decide: Decide }): ReactNode {
   const denied = useDenied('analyst');
-  // A key that is held down must not decide a whole queue.
+  // Neither a key that is held down nor a double click may decide the next candidate too.
   useShortcut(shortcut, (event) => !denied && !event.repeat && decide(state));
   return (
     <Button
@@ -40,7 +40,7 @@ function Decision({
       aria-keyshortcuts={shortcut}
       disabledReason={denied}
       className="pr-1.5"
-      onClick={() => decide(state)}
+      onClick={(event) => event.detail <= 1 && decide(state)}
     >
       {label} <Key>{shortcut}</Key>
     </Button>
