@@ -24,7 +24,7 @@ const INDICATORS = scaled(100_000);
 const HOSTS = scaled(100_000);
 const DOMAIN = 'estate.example';
 /** The store refuses to merge more. */
-const MOST_ROWS = 500_000;
+const MOST_ROWS = 2_000_000;
 
 interface Heavy {
   label: string;

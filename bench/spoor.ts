@@ -8,7 +8,7 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { splitRouteKey } from '#contract/route.ts';
+import { type Role, splitRouteKey } from '#contract/route.ts';
 import type { Input, Output, RouteName } from '#contract/routes.ts';
 import { packageRoot } from '#server/platform/paths.ts';
 import { timeMs } from './harness.ts';
@@ -55,14 +55,18 @@ export interface BenchServer {
   stop(): Promise<void>;
 }
 
-/** Serves a data folder, with a new admin to call it as. */
-export async function serve(dataDir: string, flags = ['--offline']): Promise<BenchServer> {
-  const user = ['user', 'add', `${randomUUID()}@example.com`, '--role', 'admin', '--json'];
+/** Returns the new user's `Authorization` header. */
+export async function addUser(dataDir: string, role: Role): Promise<string> {
+  const user = ['user', 'add', `${randomUUID()}@example.com`, '--role', role, '--json'];
   const { username, apiKey } = JSON.parse(
     (await spoor(...user, '--data', dataDir)).output,
   ) as Record<string, string>;
-  const authorization = `Basic ${btoa(`${username}:${apiKey}`)}`;
+  return `Basic ${btoa(`${username}:${apiKey}`)}`;
+}
 
+/** Serves a data folder, with a new admin to call it as. */
+export async function serve(dataDir: string, flags = ['--offline']): Promise<BenchServer> {
+  const authorization = await addUser(dataDir, 'admin');
   const child = launch(['serve', '--data', dataDir, '--port', '0', ...flags]);
   process.on('exit', () => child.kill());
   let url = '';

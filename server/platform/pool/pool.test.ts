@@ -38,6 +38,19 @@ test('an unpaged list of a busy address leaves the main thread, and holds what i
   expect(movedRoutes()).toEqual(['recordPage', 'recordPage', 'allRecords', route]);
 });
 
+test('the distinct answers and the subdomains of a busy value are streamed whole', async () => {
+  const unique = await instance.viewer.call('GET /pt/v2/dns/passive/unique', { query: BUSY });
+  expect(unique.results.toSorted()).toEqual(names.toSorted());
+  expect(unique.frequency).toEqual(unique.results.map((name) => [name, 1]));
+  const route = 'GET /pt/v2/enrichment/subdomains';
+  const { subdomains } = await instance.viewer.call(route, { query: 'busy.example' });
+  expect(subdomains.map((label) => `${label}.busy.example`)).toEqual(names.toSorted());
+  expect(movedRoutes()).toEqual(['allRecords', 'allRecords']);
+
+  const [{ value: output }] = moved.mock.settledResults;
+  await expect.poll(() => output.text.fd, { message: 'the spool file is closed' }).toBe(-1);
+});
+
 test('a large bulk edit is made once, and its project lists and exports off the main thread', async () => {
   const { analyst } = instance;
   const artifacts = names.map((query) => ({ project, query }));
