@@ -16,7 +16,7 @@ beforeAll(async () => {
     const answering = Promise.resolve({ total: 2, secret: 'x', results });
     return sendAnswer(reply, await answerWith({ route: { output } }, answering, ''));
   });
-  url = await app.listen({ host: '127.0.0.1' });
+  url = await app.listen({ host: '127.0.0.1', port: 0 });
 });
 afterAll(() => app.close());
 

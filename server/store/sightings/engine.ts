@@ -1,10 +1,18 @@
 import { type RawBuilder, sql, type SqlBool, SqliteAdapter } from 'kysely';
 import { oneOf } from '#server/platform/db/sql.ts';
+import type { Fact } from '#server/records/fact.ts';
 import type { Key, KeyRange } from '#server/records/keys.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
 import type { Row, Side } from './model.ts';
-import type { RollupKeeper } from './rollup-writes.ts';
 import type { SightingsDb } from './schema.ts';
+
+/** What an engine asks of the rollups, and tells them, as it stores rows. */
+export interface Rollups {
+  isBusy(side: Side, fact: Fact): boolean;
+  /** Takes all the rows of a record, as they were and as they are now. */
+  recordChanged(fact: Fact, before: readonly Row[], after: readonly Row[]): void;
+  rowInserted(fact: Fact): void;
+}
 
 /** What differs between SQLite and PostgreSQL. Every other query of the store is shared. */
 export interface Engine {
@@ -16,7 +24,7 @@ export interface Engine {
   /** For a read that an import depends on: waits for a store that is away. */
   patiently<Result>(read: () => Promise<Result>): Promise<Result>;
   /** Stores rows of one source, and returns those whose fact is new to it. */
-  mergeRows(db: SightingsDb, rows: Row[], rollups: RollupKeeper): Promise<Row[]>;
+  mergeRows(db: SightingsDb, rows: Row[], rollups: Rollups): Promise<Row[]>;
   /** Called after the last rows of a batch. Until then, they may not be found by their value. */
   indexValues(db: SightingsDb): Promise<void>;
   /** Indexes those of the keys that are not yet known. */

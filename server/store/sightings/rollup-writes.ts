@@ -1,7 +1,7 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import type { Fact, Kind } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
-import { rowsBy } from './engine.ts';
+import { type Rollups, rowsBy } from './engine.ts';
 import type { Row, Side } from './model.ts';
 import { groupRows } from './records.ts';
 import type { SightingsDb } from './schema.ts';
@@ -105,7 +105,7 @@ async function readRollup(db: SightingsDb, busy: BusyKey): Promise<Tally> {
 }
 
 /** Keeps the rollups current through one batch. */
-export class RollupKeeper {
+export class RollupKeeper implements Rollups {
   private readonly busy = { subject: new Map<Kind, Set<Key>>(), value: new Map<Kind, Set<Key>>() };
   private readonly changed = new Map<string, { busy: BusyKey; tally: Tally }>();
   private readonly suspects = new Map<string, BusyKey>();
@@ -139,7 +139,6 @@ export class RollupKeeper {
     }
   }
 
-  /** Takes all the rows of a record, as they were and as they are now. */
   recordChanged(fact: Fact, before: readonly Row[], after: readonly Row[]): void {
     for (const side of SIDES) {
       const rollup = this.isBusy(side, fact) && this.changed.get(idOf(keyOf(side, fact)));

@@ -1,15 +1,15 @@
 import { prepared } from '#server/platform/db/driver.ts';
 import type { Connection } from '#server/platform/db/open.ts';
 import { type Bit, bit } from '#server/platform/db/sql.ts';
+import type { Rollups } from '#server/store/sightings/engine.ts';
 import { type Row, SPAN } from '#server/store/sightings/model.ts';
-import type { RollupKeeper } from '#server/store/sightings/rollup-writes.ts';
 
 // Prepared statements and not the query builder: these run millions of times an import.
 
 const OF_FACT = 'subject = ? and kind = ? and attribute = ? and value = ?';
 
 /** Returns a function that stores a row, and says whether its fact is new to its source. */
-export function rowWriter(connection: Connection, rollups: RollupKeeper): (row: Row) => boolean {
+export function rowWriter(connection: Connection, rollups: Rollups): (row: Row) => boolean {
   const merge = (count: string) =>
     prepared(
       connection,

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { bit, chunksOf } from '#server/platform/db/sql.ts';
+import type { Rollups } from '#server/store/sightings/engine.ts';
 import { type Row, SPAN } from '#server/store/sightings/model.ts';
 import { factId, groupRows } from '#server/store/sightings/records.ts';
-import type { RollupKeeper } from '#server/store/sightings/rollup-writes.ts';
 import type { SightingsDb } from '#server/store/sightings/schema.ts';
 import { ROW_COLUMNS } from '#server/store/sightings/select.ts';
 import type { Flavour } from './migrations.ts';
@@ -41,7 +41,7 @@ function merged(held: Row, row: Row): Row {
   };
 }
 
-async function saveRows(db: SightingsDb, rows: Row[], rollups: RollupKeeper): Promise<void> {
+async function saveRows(db: SightingsDb, rows: Row[], rollups: Rollups): Promise<void> {
   const flagged = rows.map((row) => ({
     ...row,
     busySubject: bit(rollups.isBusy('subject', row)),
@@ -68,7 +68,7 @@ export async function mergeRows(
   db: SightingsDb,
   flavour: Flavour,
   rows: Row[],
-  rollups: RollupKeeper,
+  rollups: Rollups,
 ): Promise<Row[]> {
   const newFacts: Row[] = [];
   for (const chunk of chunksOf(rows, ROWS_PER_STATEMENT)) {
