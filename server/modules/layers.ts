@@ -18,7 +18,7 @@ export const LAYERS: Record<string, string[]>[] = [
     workspace: ['label-records', 'labels'],
   },
   {
-    lookup: ['classified', 'enrichment', 'inherited', 'names', 'passive-dns', 'seen', 'verdicts'],
+    lookup: ['classified', 'enrichment', 'inherited', 'names', 'passive-dns', 'judgements', 'seen'],
   },
   {
     hosts: ['ports', 'selections'],

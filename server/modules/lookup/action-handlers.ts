@@ -12,11 +12,10 @@ import {
   type TagChange,
   valuesTagged,
   verdictFields,
-} from './verdicts.ts';
+} from './judgements.ts';
 
 type Read = Call<Parsed<'GET /pt/v2/actions/tags'>>;
 
-const SUGGESTED_TAGS = 500;
 
 async function verdictOf({
   services,
@@ -77,7 +76,6 @@ export const actionHandlers: Handlers<typeof actionRoutes> = {
       .groupBy('tag')
       .orderBy('count', 'desc')
       .orderBy('tag')
-      .limit(SUGGESTED_TAGS)
       .execute();
     return { results };
   },

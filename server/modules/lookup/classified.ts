@@ -7,7 +7,7 @@ import { contains, countRows } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Handlers, Parsed } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
-import { loadJudgements, verdictFields } from './verdicts.ts';
+import { loadJudgements, verdictFields } from './judgements.ts';
 
 type Classified = (typeof CLASSIFICATIONS)[number];
 

@@ -13,7 +13,7 @@ import { otherSide, type SeenRecord } from '#server/store/sightings/model.ts';
 import { factId } from '#server/store/sightings/records.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 import { dnsSelection } from './passive-dns.ts';
-import { loadJudgements, valuesTagged, verdictFields } from './verdicts.ts';
+import { loadJudgements, valuesTagged, verdictFields } from './judgements.ts';
 
 function resolveTypeOf(key: Key): DnsRecord['resolveType'] {
   const type = keyType(key);

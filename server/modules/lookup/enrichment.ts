@@ -5,7 +5,7 @@ import { errorCode } from '#server/platform/errors.ts';
 import { toMicroTime } from '#server/platform/http/wire.ts';
 import type { ValueFacts } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
-import { loadJudgements, type ValueTag, type Judgement, verdictFields } from './verdicts.ts';
+import { loadJudgements, type ValueTag, type Judgement, verdictFields } from './judgements.ts';
 
 export function toTagMeta(tags: readonly ValueTag[]): EnrichmentRecord['tag_meta'] {
   return Object.fromEntries(

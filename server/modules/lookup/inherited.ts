@@ -7,7 +7,7 @@ import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type KeyRange, valueKey, within } from '#server/records/keys.ts';
 import { IS_BLOCK } from './tables.ts';
-import { loadJudgements } from './verdicts.ts';
+import { loadJudgements } from './judgements.ts';
 
 /** A classified host, parent domain or block that holds a value. */
 export interface Holder {

@@ -8,7 +8,7 @@ import { classifiedHandlers } from './classified.ts';
 import { dnsHandlers } from './dns-handlers.ts';
 import { nameHandlers } from './name-handlers.ts';
 import { lookupMigrations } from './tables.ts';
-import { changeTags, setVerdict } from './verdicts.ts';
+import { changeTags, setVerdict } from './judgements.ts';
 
 export const lookupModule: Module = {
   movable: true,

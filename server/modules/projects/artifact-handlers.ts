@@ -5,7 +5,7 @@ import {
   type ArtifactTags,
   newArtifact,
 } from '#contract/routes/casework/artifacts.ts';
-import type { TagChange } from '#server/modules/lookup/verdicts.ts';
+import type { TagChange } from '#server/modules/lookup/judgements.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { notFound } from '#server/platform/errors.ts';
 import type { Call, Handlers, Parsed } from '#server/platform/module.ts';

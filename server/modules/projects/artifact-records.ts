@@ -8,7 +8,7 @@ import { strictestTlp } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { readValue } from '#contract/values/values.ts';
 import { enrichAll, toTagMeta } from '#server/modules/lookup/enrichment.ts';
-import type { ValueTag } from '#server/modules/lookup/verdicts.ts';
+import type { ValueTag } from '#server/modules/lookup/judgements.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { toMicroTime } from '#server/platform/http/wire.ts';
 import type { Services } from '#server/platform/services.ts';

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { groupBy } from '#server/lib/group-by.ts';
-import type { TagChange, ValueTag } from '#server/modules/lookup/verdicts.ts';
+import type { TagChange, ValueTag } from '#server/modules/lookup/judgements.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { bit, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';

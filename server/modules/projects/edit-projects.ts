@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Visibility } from '#contract/terms/projects.ts';
 import type { QuotaName } from '#contract/terms/quotas.ts';
-import type { TagChange } from '#server/modules/lookup/verdicts.ts';
+import type { TagChange } from '#server/modules/lookup/judgements.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { bit } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';

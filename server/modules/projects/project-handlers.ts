@@ -1,6 +1,6 @@
 import type { ProjectRecord, projectRoutes } from '#contract/routes/casework/projects.ts';
 import { exportValues } from '#server/exports/export-values.ts';
-import type { TagChange } from '#server/modules/lookup/verdicts.ts';
+import type { TagChange } from '#server/modules/lookup/judgements.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import type { Call, Handlers, Parsed } from '#server/platform/module.ts';

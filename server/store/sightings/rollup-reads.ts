@@ -1,26 +1,27 @@
 import { sql } from 'kysely';
-import { gainsByCnames } from './cnames/follow.ts';
+import { fewRowsBehindCnames } from './cnames/follow.ts';
 import { anyOf } from './engine.ts';
 import type { Activity, Filters, Listing, RecordPage, Row, Selection, Side } from './model.ts';
 import { factId, groupRows, listRows } from './records.ts';
 import type { SightingsDb } from './schema.ts';
 import { rowQuery } from './select.ts';
-import { parseTally, readTally } from './tally.ts';
+import { countRecord, parseTally, readTally } from './tally.ts';
 
 /** Deeper pages are rare enough to be left to a large read. */
 const DEEPEST_RECORD = 1000;
 const MOST_ROWS_WALKED = 20_000;
+const MOST_ROWS_FOLLOWED = 5000;
 
 export function isUnfiltered({ start, end, contains, others }: Filters): boolean {
   return start === undefined && end === undefined && !contains && !others;
 }
 
-/** The totals of one busy key from its rollup, or null if it has none or they cannot answer. */
-export async function rolledUpActivity(
+/** The totals of one busy key, and the rows behind CNAMEs that they count besides its rollup. */
+async function readRollup(
   db: SightingsDb,
   selection: Selection,
   filters: Filters,
-): Promise<Activity | null> {
+): Promise<{ activity: Activity; followed: Row[] } | null> {
   const { side, keys, kinds, attributes, exceptAttributes } = selection;
   const [key, ...moreKeys] = 'from' in keys ? [] : keys;
   const [kind, ...moreKinds] = kinds;
@@ -34,13 +35,30 @@ export async function rolledUpActivity(
     .select('tally')
     .where((where) => where.and({ side, key, kind }))
     .executeTakeFirst();
-  if (!rollup || (await gainsByCnames(db, selection))) return null;
-  return readTally(
-    parseTally(rollup.tally),
+  const followed = rollup && (await fewRowsBehindCnames(db, selection, MOST_ROWS_FOLLOWED));
+  if (!rollup || !followed) return null;
+
+  // Another source may hold a followed record itself, in which case the rollup has counted it.
+  const tally = parseTally(rollup.tally);
+  const stored = await rowsOfRecords(db, selection, followed);
+  for (const rows of groupRows(stored)) countRecord(tally, rows, -1);
+  for (const rows of groupRows([...stored, ...followed])) countRecord(tally, rows);
+  const activity = readTally(
+    tally,
     selection.sources,
     (attribute) =>
       (attributes?.includes(attribute) ?? true) && !exceptAttributes?.includes(attribute),
   );
+  return { activity, followed };
+}
+
+/** The totals of one busy key from its rollup, or null if it has none or they cannot answer. */
+export async function rolledUpActivity(
+  db: SightingsDb,
+  selection: Selection,
+  filters: Filters,
+): Promise<Activity | null> {
+  return (await readRollup(db, selection, filters))?.activity ?? null;
 }
 
 /** One row of each of the newest records, found by walking the index by time. */
@@ -72,6 +90,7 @@ async function rowsOfRecords(
   selection: Selection,
   records: Row[],
 ): Promise<Row[]> {
+  if (records.length === 0) return [];
   const all = <Part extends 'attribute' | Side>(part: Part): Row[Part][] => [
     ...new Set(records.map((record) => record[part])),
   ];
@@ -95,13 +114,15 @@ export async function rolledUpPage(
   const isNewestFirst = sort === 'lastSeen' && order === 'desc';
   if (!isNewestFirst || distinct || wanted > DEEPEST_RECORD || side === 'either') return null;
 
-  const activity = await rolledUpActivity(db, selection, listing);
-  if (!activity) return null;
+  const rollup = await readRollup(db, selection, listing);
+  if (!rollup) return null;
+  const { activity, followed } = rollup;
   const { total, firstSeen, lastSeen } = activity;
   if (total === 0) return { total, firstSeen, lastSeen, records: [] };
 
   const newest = await newestRecords(db, selection, side, wanted);
   if (!newest) return null;
-  const rows = await rowsOfRecords(db, selection, newest.slice(page * size));
-  return { total, firstSeen, lastSeen, records: listRows(rows, selection).records };
+  const rows = await rowsOfRecords(db, selection, [...newest, ...followed]);
+  const { records } = listRows([...rows, ...followed], selection, { page, size });
+  return { total, firstSeen, lastSeen, records };
 }

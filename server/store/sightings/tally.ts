@@ -96,7 +96,7 @@ export function readTally(
   const days = new Map<number, number>();
   for (const counted of parts.flatMap(([, part]) => visible(part.days))) {
     for (const [day, count] of Object.entries(counted)) {
-      if (count > 0) days.set(Number(day), (days.get(Number(day)) ?? 0) + count);
+      days.set(Number(day), (days.get(Number(day)) ?? 0) + count);
     }
   }
 
@@ -105,7 +105,7 @@ export function readTally(
     firstSeen: seen.length > 0 ? Math.min(...seen.map(([first]) => first)) : null,
     lastSeen: seen.length > 0 ? Math.max(...seen.map(([, last]) => last)) : null,
     byAttribute: Object.fromEntries(counts),
-    days: [...days].sort((a, b) => a[0] - b[0]),
+    days: [...days].filter(([, count]) => count > 0).sort((a, b) => a[0] - b[0]),
     spans: joinPeriods(parts.flatMap(([, part]) => visible(part.spans).flat())),
   };
 }

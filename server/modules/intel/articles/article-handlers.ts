@@ -8,7 +8,7 @@ import {
 import { statementsNaming } from '#server/modules/intel/indicators/mentions.ts';
 import { readStatements } from '#server/modules/intel/indicators/statements.ts';
 import { isCurrent, intelViewOf, visibleIndicators } from '#server/modules/intel/intel-view.ts';
-import type { TagChange } from '#server/modules/lookup/verdicts.ts';
+import type { TagChange } from '#server/modules/lookup/judgements.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { toOffsetTime } from '#server/platform/http/wire.ts';
 import type { Call, Handlers } from '#server/platform/module.ts';

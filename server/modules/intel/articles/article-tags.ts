@@ -1,7 +1,7 @@
 import { groupBy } from '#server/lib/group-by.ts';
 import { type IntelView, visibleArticles } from '#server/modules/intel/intel-view.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
-import type { TagChange } from '#server/modules/lookup/verdicts.ts';
+import type { TagChange } from '#server/modules/lookup/judgements.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';

@@ -8,7 +8,7 @@ import type { Mention } from '#server/modules/intel/indicators/mentions.ts';
 import { isBenign } from '#server/modules/intel/indicators/warnings.ts';
 import type { MergedProfile } from '#server/modules/intel/profiles/merge-profiles.ts';
 import type { Holder } from '#server/modules/lookup/inherited.ts';
-import type { Judgement } from '#server/modules/lookup/verdicts.ts';
+import type { Judgement } from '#server/modules/lookup/judgements.ts';
 import type { Dossier } from './dossier.ts';
 
 // docs/intelligence.md lists these rules and their points for users.

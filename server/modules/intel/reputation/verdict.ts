@@ -8,7 +8,7 @@ import type { Value } from '#contract/values/values.ts';
 import { type IntelView, sourceName } from '#server/modules/intel/intel-view.ts';
 import { profilesOfIndicators } from '#server/modules/intel/profiles/attribution.ts';
 import { loadClassifiedHolders } from '#server/modules/lookup/inherited.ts';
-import { loadJudgements } from '#server/modules/lookup/verdicts.ts';
+import { loadJudgements } from '#server/modules/lookup/judgements.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import { keyText, nameKey } from '#server/records/keys.ts';
 import type { Registration } from '#server/records/registration.ts';

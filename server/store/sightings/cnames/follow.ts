@@ -112,20 +112,33 @@ export async function* rowsBehindCnames(
   }
 }
 
+/** The same rows at once, or null if there are more than `limit`. */
+export async function fewRowsBehindCnames(
+  db: SightingsDb,
+  selection: Selection,
+  limit: number,
+  ends?: readonly Key[],
+): Promise<Row[] | null> {
+  let rows: Row[] = [];
+  for await (const page of rowsBehindCnames(db, selection, ends)) {
+    rows = rows.concat(page);
+    if (rows.length > limit) return null;
+  }
+  return rows;
+}
+
 /** A selection's rows with those behind its CNAMEs, or null if there are more than `limit`. */
 export async function selectFollowed(
   db: SightingsDb,
   selection: Selection,
   limit: number,
 ): Promise<Row[] | null> {
-  let rows = await selectRows(db, selection, limit);
-  if (!rows || !selection.followCnames) return rows;
-  const holders = selection.side === 'value' ? rows.map(({ subject }) => subject) : undefined;
-  for await (const page of rowsBehindCnames(db, selection, holders && [...new Set(holders)])) {
-    rows = rows.concat(page);
-    if (rows.length > limit) return null;
-  }
-  return rows;
+  const stored = await selectRows(db, selection, limit);
+  if (!stored || !selection.followCnames) return stored;
+  const holders =
+    selection.side === 'value' ? [...new Set(stored.map(({ subject }) => subject))] : undefined;
+  const followed = await fewRowsBehindCnames(db, selection, limit - stored.length, holders);
+  return followed && [...stored, ...followed];
 }
 
 /** Up to `limit` different keys on one side of the same rows. */
@@ -143,10 +156,3 @@ export async function distinctFollowed(
   return [...keys].slice(0, limit);
 }
 
-/** Whether CNAMEs add anything, in which case the totals of the stored rows are not the answer. */
-export async function gainsByCnames(db: SightingsDb, selection: Selection): Promise<boolean> {
-  for await (const page of rowsBehindCnames(db, selection)) {
-    if (page.length > 0) return true;
-  }
-  return false;
-}
