@@ -16,7 +16,6 @@ import {
 
 type Read = Call<Parsed<'GET /pt/v2/actions/tags'>>;
 
-
 async function verdictOf({
   services,
   caller,

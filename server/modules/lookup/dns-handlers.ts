@@ -12,8 +12,8 @@ import { hostKey, type Key, keyText, keyType } from '#server/records/keys.ts';
 import { otherSide, type SeenRecord } from '#server/store/sightings/model.ts';
 import { factId } from '#server/store/sightings/records.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
-import { dnsSelection } from './passive-dns.ts';
 import { loadJudgements, valuesTagged, verdictFields } from './judgements.ts';
+import { dnsSelection } from './passive-dns.ts';
 
 function resolveTypeOf(key: Key): DnsRecord['resolveType'] {
   const type = keyType(key);

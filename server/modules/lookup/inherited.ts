@@ -6,8 +6,8 @@ import { hostOrSelf, type Value } from '#contract/values/values.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type KeyRange, valueKey, within } from '#server/records/keys.ts';
-import { IS_BLOCK } from './tables.ts';
 import { loadJudgements } from './judgements.ts';
+import { IS_BLOCK } from './tables.ts';
 
 /** A classified host, parent domain or block that holds a value. */
 export interface Holder {

@@ -6,9 +6,9 @@ import { readsOf } from '#server/platform/pool/heavy-routes.ts';
 import { actionHandlers } from './action-handlers.ts';
 import { classifiedHandlers } from './classified.ts';
 import { dnsHandlers } from './dns-handlers.ts';
+import { changeTags, setVerdict } from './judgements.ts';
 import { nameHandlers } from './name-handlers.ts';
 import { lookupMigrations } from './tables.ts';
-import { changeTags, setVerdict } from './judgements.ts';
 
 export const lookupModule: Module = {
   movable: true,

@@ -8,8 +8,8 @@ import { keyText } from '#server/records/keys.ts';
 import type { Listing, SeenRecord } from '#server/store/sightings/model.ts';
 import { type VisibleSources, visibleSources } from '#server/store/sources/sources.ts';
 import { enrich } from './enrichment.ts';
-import { listSubdomains, searchNames, subdomainLabels, withoutWildcard } from './names.ts';
 import { loadJudgements, verdictFields } from './judgements.ts';
+import { listSubdomains, searchNames, subdomainLabels, withoutWildcard } from './names.ts';
 
 type NamesInput = Omit<Parsed<'GET /api/v1/names'>, 'query'>;
 

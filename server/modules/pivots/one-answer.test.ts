@@ -137,9 +137,11 @@ test('a busy address has all its aliases, however many and however far', async (
   expectAll(await resolutionCounts('domain', 'hop0.busy.example'), 1);
 
   // Another source holds one alias's record itself. The rollup and a full read must still agree.
-  await analyst.upload(eveReply(APRIL, ['alias7.busy.example', 'A', '203.0.113.9']), { source: 'second' });
+  await analyst.upload(eveReply(APRIL, ['alias7.busy.example', 'A', '203.0.113.9']), {
+    source: 'second',
+  });
   const asked = { query: '203.0.113.9', size: 30, page: 1 };
-  const inFull = { ...asked, start: "2000-01-01" };
+  const inFull = { ...asked, start: '2000-01-01' };
   for (const route of ['GET /pt/v2/dns/passive', 'GET /api/v1/dns/activity']) {
     expect(await analyst.call(route, asked)).toEqual(await analyst.call(route, inFull));
   }

@@ -2,7 +2,7 @@
 import { sortOnDisk } from '#server/platform/db/sort-on-disk.ts';
 import { AppError } from '#server/platform/errors.ts';
 import { throwIfCancelled } from '#server/platform/pool/cancellation.ts';
-import { gainsByCnames, rowsBehindCnames } from './cnames/follow.ts';
+import { fewRowsBehindCnames, rowsBehindCnames } from './cnames/follow.ts';
 import type {
   Activity,
   Filters,
@@ -48,7 +48,8 @@ async function* adjacentRows(db: SightingsDb, selection: Selection, distinct?: S
   const { side } = selection;
   const pages = allRows(db, selection);
   const isIndexOrder = side !== 'either' && (distinct ?? side) === side;
-  if (isIndexOrder && !(await gainsByCnames(db, selection))) return yield* pages;
+  const gainsNoRows = isIndexOrder && (await fewRowsBehindCnames(db, selection, 0)) !== null;
+  if (gainsNoRows) return yield* pages;
 
   let position = 0;
   for await (const batch of sortOnDisk(pages, (row) => [groupId(row, distinct), position++])) {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { lastIndicatorId } from '#server/modules/intel/indicators/write-indicators.ts';
 import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
+import { allTenants } from '#server/platform/auth/tenants.ts';
 import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { Follower } from '#server/store/followers.ts';
@@ -79,9 +80,8 @@ export const matchFollower: Follower = {
 
   async follow(services, log) {
     const changes = await readChanges(services, log);
-    const tenants = services.workspace.selectFrom('tenants').select('id as tenantId');
-    for (const tenant of await tenants.execute()) {
-      await followTenant(await intelViewOf(services, tenant), changes);
+    for (const { id } of await allTenants(services.workspace)) {
+      await followTenant(await intelViewOf(services, { tenantId: id }), changes);
     }
   },
 };

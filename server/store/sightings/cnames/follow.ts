@@ -155,4 +155,3 @@ export async function distinctFollowed(
   }
   return [...keys].slice(0, limit);
 }
-
