@@ -42,3 +42,12 @@ export const REGISTRATION_FIELD_LABELS: Record<RegistrationField, string> = {
   nameserver: 'Name server',
   registrar: 'Registrar',
 };
+
+/**
+ * A domain status in a form that is the same for every spelling of it. WHOIS writes `clientHold`
+ * and `ok` where RDAP writes `client hold` and `active` (RFC 8056).
+ */
+export function comparableStatus(status: string): string {
+  const joined = status.toLowerCase().replace(/[\s_-]/g, '');
+  return joined === 'active' ? 'ok' : joined;
+}

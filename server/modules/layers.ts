@@ -24,6 +24,7 @@ export const LAYERS: Record<string, string[]>[] = [
     hosts: ['ports', 'selections'],
     intel: [
       'indicators/mentions',
+      'indicators/statements',
       'indicators/warnings',
       'intel-view',
       'matches/decisions',
@@ -34,9 +35,9 @@ export const LAYERS: Record<string, string[]>[] = [
     ],
   },
   {
-    inventory: ['tables'],
+    inventory: ['approved-assets', 'tables', 'vendors'],
     pivots: ['bulk-lookup'],
-    projects: ['activity', 'holdings', 'markings', 'projects'],
+    projects: ['activity', 'holdings', 'markings', 'monitoring', 'projects'],
   },
   {
     'attack-surface': ['raised'],

@@ -50,6 +50,68 @@ describe('a monitor fed by imports', () => {
     ]);
   });
 
+  test('begins each alert where the last one ended', async () => {
+    const seen = (last, hour) =>
+      cofLine('n.example', 'A', `192.0.2.${last}`, `2026-03-01T${hour}:00Z`);
+    await analyst.upload(seen(77, 10));
+    const project = await watch(instance, analyst, ['n.example']);
+    for (const line of [seen(99, 11), seen(111, 12), seen(122, 13)]) await analyst.upload(line);
+    expect(await changesOf(project)).toEqual([
+      ['dns_a', ['192.0.2.111'], ['192.0.2.122']],
+      ['dns_a', ['192.0.2.77'], ['192.0.2.99']],
+      ['dns_a', ['192.0.2.99'], ['192.0.2.111']],
+    ]);
+  });
+
+  test('is not silenced by a clock that runs ahead', async () => {
+    const seen = (address, hours) =>
+      cofLine('o.example', 'A', address, new Date(Date.now() + hours * 3_600_000).toISOString());
+    await analyst.upload(seen('192.0.2.1', -48) + seen('192.0.2.2', 20));
+    const project = await watch(instance, analyst, ['o.example']);
+    await analyst.upload(seen('192.0.2.3', -1));
+    expect(await changesOf(project)).toEqual([['dns_a', ['192.0.2.1'], ['192.0.2.3']]]);
+  });
+
+  test.each([
+    ['starts it with New monitor', 'p1.example', null, 'POST /pt/v2/actions/monitor'],
+    ['asks for it again with New monitor', 'p2.example', true, 'POST /pt/v2/actions/monitor'],
+    ['switches it on in a colleague’s project', 'p3.example', false, 'POST /pt/v2/artifact'],
+    ['adds it again to a colleague’s project', 'p4.example', true, 'PUT /pt/v2/artifact'],
+  ])('reaches the inbox of a member who %s', async (_, query, monitor, route) => {
+    await analyst.call('POST /pt/v2/actions/monitor', { query: 'first.example', status: true });
+    const { guid: project } = await analyst.call('PUT /pt/v2/project', {
+      name: query,
+      visibility: 'private',
+    });
+    const held =
+      monitor !== null && (await analyst.call('PUT /pt/v2/artifact', { project, query, monitor }));
+    const member = await instance.addUser(`member@${query}`, 'analyst');
+    await member.call(route, { project, artifact: held.guid, query, monitor: true, status: true });
+    await instance.settled();
+
+    await analyst.upload(cofLine(query, 'A', '192.0.2.200'));
+    const inbox = (reader) =>
+      reader.call('GET /api/v1/alerts', { subscribed: true, filter: query });
+    expect([(await inbox(member)).total, (await inbox(instance.viewer)).total]).toEqual([1, 0]);
+  });
+
+  test('takes two spellings of a status for one', async () => {
+    const reply = (status, month) =>
+      whoisReply(
+        'q.example',
+        { Registrar: 'R', 'Domain Status': status },
+        `2024-${month}-01T00:00:00Z`,
+      );
+    await analyst.upload(reply('ok', '01'));
+    const project = await watch(instance, analyst, ['q.example']);
+    await analyst.upload(reply('active', '02'));
+    await analyst.upload(reply('clientHold', '03'));
+    await analyst.upload(reply('client hold', '04'));
+    expect(await changesOf(project)).toEqual([['status', ['active'], ['clientHold']]]);
+    const history = await analyst.call('GET /pt/v2/whois', { query: 'q.example', history: true });
+    expect(history.results).toHaveLength(2);
+  });
+
   test('serves its alerts by artifact, as clients read them', async () => {
     const { guid, name, artifacts } = await watch(instance, analyst, ['192.0.2.40']);
     await analyst.upload(cofLine('b.example', 'A', '192.0.2.40'));

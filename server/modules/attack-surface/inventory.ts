@@ -1,5 +1,11 @@
-import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { sql, type SqlBool } from 'kysely';
 import { OWN_SURFACE } from '#contract/terms/findings.ts';
+import {
+  approvedAssets,
+  assetTenants,
+  type Counting,
+} from '#server/modules/inventory/approved-assets.ts';
+import { listVendors } from '#server/modules/inventory/vendors.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
@@ -20,13 +26,14 @@ export function ownSurface({ tenantId, tenantName }: Caller): NamedSurface {
 }
 
 export async function vendorSurfaces(db: WorkspaceDb, tenantId: number): Promise<NamedSurface[]> {
-  const vendors = await db
-    .selectFrom('vendors')
-    .select(['tenantId', 'id as vendorId', 'name', 'tier', 'owner'])
-    .where('tenantId', '=', tenantId)
-    .orderBy('name')
-    .execute();
-  return vendors.map((vendor) => ({ ...vendor, owner: vendor.owner || null }));
+  const vendors = await listVendors(db, tenantId);
+  return vendors.map(({ id, name, tier, owner }) => ({
+    tenantId,
+    vendorId: id,
+    name,
+    tier,
+    owner: owner || null,
+  }));
 }
 
 export async function findSurface(
@@ -42,37 +49,29 @@ export async function findSurface(
   return vendor;
 }
 
-interface Counting {
-  tenantId: number;
-  includeInternal: boolean;
-}
-
-function isConfirmed(table: string, includeInternal: boolean): RawBuilder<SqlBool> {
-  const asset = sql.table(table);
-  return sql`${asset}.state = 'CONFIRMED' and ${asset}.removedState is null
-    and ${asset}.internal <= ${Number(includeInternal)}`;
-}
-
-/** A registered domain is often a host too. The two are evaluated as one, under the domain. */
-function isCounted({ includeInternal }: Counting): RawBuilder<SqlBool> {
-  return sql`${isConfirmed('assets', includeInternal)}
-    and assets.type in ('DOMAIN', 'HOST', 'IP_ADDRESS')
-    and (assets.type != 'HOST' or not exists (
-      select 1 from assets as twin
-      where twin.tenantId = assets.tenantId and twin.key = assets.key
-        and twin.vendorId = assets.vendorId and twin.type = 'DOMAIN'
-        and ${isConfirmed('twin', includeInternal)}))`;
+/** The tenants that have assets to evaluate, or evaluated assets to forget. */
+export async function tenantsWithAssets(db: WorkspaceDb): Promise<Counting[]> {
+  const evaluated = db.selectFrom('surfaceAssets').select('tenantId').distinct();
+  const tenants = await db
+    .selectFrom(assetTenants(db).union(evaluated).as('having'))
+    .leftJoin('surfaceStates', 'surfaceStates.tenantId', 'having.tenantId')
+    .select(['having.tenantId', 'includeInternal'])
+    .execute();
+  return tenants.map((tenant) => ({ ...tenant, includeInternal: tenant.includeInternal === 1 }));
 }
 
 /** The ids of evaluated assets that no longer count. */
 export async function strayAssets(db: WorkspaceDb, counting: Counting): Promise<number[]> {
-  const counted = sql<SqlBool>`exists (
-    select 1 from assets where assets.id = surfaceAssets.id and ${isCounted(counting)})`;
+  const counted = approvedAssets(db, counting)
+    .select('assets.id')
+    .where(sql<SqlBool>`assets.id = surfaceAssets.id`);
   const strays = db
     .selectFrom('surfaceAssets')
     .select('id')
     .where('tenantId', '=', counting.tenantId);
-  return (await strays.where(({ not }) => not(counted)).execute()).map(({ id }) => id);
+  return (await strays.where(({ not, exists }) => not(exists(counted))).execute()).map(
+    ({ id }) => id,
+  );
 }
 
 /** The assets that count: all of them, or those touched and those that were never evaluated. */
@@ -82,10 +81,8 @@ export function countedAssets(
   family: 'names' | 'addresses',
   touched: 'all' | { ids: number[]; keys: Key[] },
 ): Promise<SurfaceAsset[]> {
-  let query = db
-    .selectFrom('assets')
+  let query = approvedAssets(db, counting)
     .select(['id', 'tenantId', 'vendorId', 'uuid', 'type', 'name', 'key'])
-    .where('tenantId', '=', counting.tenantId)
     // The keys of addresses sort before those of names.
     .where('key', family === 'names' ? '>=' : '<', 'n' as Key);
   if (touched !== 'all') {
@@ -94,5 +91,5 @@ export function countedAssets(
       or([isNew, oneOf('id', touched.ids), oneOf('key', touched.keys)]),
     );
   }
-  return query.where(isCounted(counting)).orderBy('key').execute();
+  return query.orderBy('key').execute();
 }

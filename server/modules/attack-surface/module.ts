@@ -8,6 +8,7 @@ import { surfaceDemo } from './demo.ts';
 import { surfaceFollower } from './evaluation/follower.ts';
 import { findingHandlers } from './finding-handlers.ts';
 import { expireTriageJob } from './findings/triage.ts';
+import { futureFindingsMigration, vendorCascadeMigration } from './repairs.ts';
 import { specHandlers } from './spec-handlers.ts';
 import { findingsMigration, evaluationCursorMigration } from './tables.ts';
 
@@ -16,7 +17,7 @@ const handlers = { ...specHandlers, ...findingHandlers, ...cveHandlers };
 export const attackSurfaceModule: Module = {
   movable: true,
   heavy: [{ routes: readsOf(handlers), workspace: ['surfaceAssets'] }],
-  migrations: [cvesMigration, findingsMigration, evaluationCursorMigration],
+  migrations: [cvesMigration, findingsMigration, evaluationCursorMigration, vendorCascadeMigration, futureFindingsMigration],
   handlers,
   jobs: [expireTriageJob],
   followers: [surfaceFollower],

@@ -3,6 +3,7 @@ import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { conflict, notFound } from '#server/platform/errors.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 import type { Identity } from './identity.ts';
 import { addSeeds } from './seeds.ts';
 import type { Vendor } from './tables.ts';
@@ -17,6 +18,11 @@ interface VendorFields {
 
 export interface NewVendor extends VendorFields {
   seeds: Identity<SeedType>[];
+}
+
+export function listVendors(db: WorkspaceDb, tenantId: number): Promise<Vendor[]> {
+  const vendors = db.selectFrom('vendors').selectAll().where('tenantId', '=', tenantId);
+  return vendors.orderBy('name').execute();
 }
 
 export function vendorNamed(
@@ -94,4 +100,6 @@ export async function deleteVendor(db: WorkspaceDb, actor: Actor, id: number): P
   }
   await db.deleteFrom('vendors').where('id', '=', id).execute();
   await audit(db, actor, { action: 'vendor.remove', target: name });
+  // An evaluation that is under way may yet store findings of these assets.
+  await requestCatchUp(db);
 }

@@ -13,7 +13,7 @@ import { writeArtifactTags } from './artifact-tags.ts';
 import { type Artifact, withProjects } from './artifacts.ts';
 import { projectAllowance } from './holdings.ts';
 import { markingsOf, saveMarkings } from './markings.ts';
-import { admitMonitor, saveMonitors } from './monitoring.ts';
+import { admitMonitor, saveMonitors, subscribeToMonitors } from './monitoring.ts';
 import { attemptEach, noteArtifacts, type Outcome, successes } from './outcomes.ts';
 import { checkOpen, listProjects, type Project } from './projects.ts';
 
@@ -125,6 +125,7 @@ export async function addArtifacts(
   const fresh: Artifact[] = [];
   const switched: Artifact[] = [];
   const marked: Artifact[] = [];
+  const monitored: Artifact[] = [];
 
   const taggings = attemptEach(checked, (item) => {
     const artifact = known.get(keyOf(item)) ?? draft(caller, item);
@@ -135,6 +136,7 @@ export async function addArtifacts(
     }
     const tlp = strictestTlp([artifact.tlp, item.tlp]);
     if (tlp !== artifact.tlp) marked.push(Object.assign(artifact, { tlp }));
+    if (item.monitor) monitored.push(artifact);
     if (!known.has(keyOf(item))) fresh.push(artifact);
     known.set(keyOf(item), artifact);
     return { artifact, tags: item.tags };
@@ -150,6 +152,7 @@ export async function addArtifacts(
   );
   await noteArtifacts(db, caller, retagged, 'artifact.tag', (names) => `Added tags to ${names}`);
   await saveMonitors(db, caller, switched);
+  await subscribeToMonitors(db, caller, monitored);
   return attemptEach(taggings, ({ artifact }) =>
     Object.assign(artifact, { isNew: added.has(artifact) }),
   );

@@ -8,6 +8,7 @@ import { loadArtifactTags } from './artifact-tags.ts';
 import { listArtifacts } from './artifacts.ts';
 import { changeArtifacts } from './edit-artifacts.ts';
 import { createProject } from './edit-projects.ts';
+import { subscribeToMonitors } from './monitoring.ts';
 import { onlyOutcome } from './outcomes.ts';
 import { listProjects, type Project } from './projects.ts';
 
@@ -72,4 +73,6 @@ export async function setMonitored(
   }
   const changes = switchable.map(({ guid }) => ({ artifact: guid, monitor }));
   for (const outcome of await changeArtifacts(db, caller, changes)) onlyOutcome([outcome]);
+  // A colleague may be monitoring it already, and then nothing was switched.
+  if (monitor) await subscribeToMonitors(db, caller, switchable);
 }

@@ -142,8 +142,24 @@ const firstMigration: Migration = {
   `,
 };
 
+/** A project's creator was subscribed from the start, so one who is not has chosen to leave. */
+const monitorSubscribersMigration: Migration = {
+  database: 'workspace',
+  name: '0222-monitor-subscribers',
+  sql: `
+    insert or ignore into projectMembers (projectId, part, userId)
+    select distinct projects.id, 'subscriber', monitoredBy
+    from artifacts join projects on projects.id = projectId
+    where monitoredBy <> creatorId and (visibility <> 'analyst' or exists (
+      select 1 from projectMembers as member
+      where member.projectId = projects.id and part = 'collaborator' and userId = monitoredBy
+    ));
+  `,
+};
+
 export const projectsMigrations: Migration[] = [
   firstMigration,
+  monitorSubscribersMigration,
   {
     database: 'workspace',
     name: '0240-artifact-markings',

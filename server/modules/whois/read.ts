@@ -1,3 +1,4 @@
+import { comparableStatus } from '#contract/terms/registration.ts';
 import { cidrsAround } from '#contract/values/addresses.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { hostOrSelf, type Value } from '#contract/values/values.ts';
@@ -15,7 +16,10 @@ export interface Version extends Registration {
 }
 
 /** The raw text differs each time that a registry is asked, if only in its time stamp. */
-const contentOf = (record: Registration): string => JSON.stringify({ ...record, rawText: '' });
+function contentOf(record: Registration): string {
+  const statuses = record.statuses.map(comparableStatus).sort();
+  return JSON.stringify({ ...record, statuses, rawText: '' });
+}
 
 /** Takes documents newest first, and makes one version of each run that says the same. */
 function toVersions(documents: readonly StoredDocument<Registration>[]): Version[] {

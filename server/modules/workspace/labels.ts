@@ -1,4 +1,4 @@
-import type { Selectable } from 'kysely';
+import { type Selectable, sql } from 'kysely';
 import type { LabelKind } from '#contract/terms/labels.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Module } from '#server/platform/module.ts';
@@ -35,6 +35,9 @@ export function listLabels(db: WorkspaceDb, tenantId: number, kind?: LabelKind):
   const all = db.selectFrom('labels').selectAll().where('tenantId', '=', tenantId).orderBy('name');
   return (kind ? all.where('kind', '=', kind) : all).execute();
 }
+
+/** All labels as a subquery named `labels`, for a module to join with what carries them. */
+export const ALL_LABELS = sql<Label>`(select * from labels)`.as('labels');
 
 /** Asks every module what carries these labels. */
 export async function withUses(

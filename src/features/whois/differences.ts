@@ -1,5 +1,6 @@
 import type { WhoisRecord } from '#contract/routes/lookup/whois.ts';
 import {
+  comparableStatus,
   CONTACT_ROLES,
   type ContactRole,
   type RegistrationField,
@@ -11,6 +12,8 @@ interface ComparedField {
   /** How to draw a value: as a time, as a pivot on this field, or else as text. */
   kind?: 'time' | RegistrationField;
   read: (record: WhoisRecord) => string | string[] | null | undefined;
+  /** For a field whose values have several spellings: the form in which to compare them. */
+  comparable?: (value: string) => string;
 }
 
 const FIELDS: ComparedField[] = [
@@ -20,25 +23,32 @@ const FIELDS: ComparedField[] = [
   { label: 'Registered', kind: 'time', read: ({ dates }) => dates.registered },
   { label: 'Updated', kind: 'time', read: ({ dates }) => dates.updated },
   { label: 'Expires', kind: 'time', read: ({ dates }) => dates.expires },
-  { label: 'Status', read: (record) => record.domainStatus?.split(',') },
+  {
+    label: 'Status',
+    read: (record) => record.domainStatus?.split(','),
+    comparable: comparableStatus,
+  },
   { label: 'Name servers', kind: 'nameserver', read: (record) => record.nameServers },
   { label: 'WHOIS server', read: (record) => record.whoisServer },
 ];
 
-export interface Difference extends Omit<ComparedField, 'read'> {
+export interface Difference extends Omit<ComparedField, 'read' | 'comparable'> {
   /** The contacts in which the field went the same way. */
   roles: ContactRole[];
   before: string[];
   after: string[];
-  changed: boolean;
+  /** The values that only one of the two sides has. */
+  changed: string[];
 }
 
 function compareField(
-  { read, ...field }: ComparedField,
+  { read, comparable = (value) => value, ...field }: ComparedField,
   records: [WhoisRecord, WhoisRecord],
 ): Difference {
   const [before = [], after = []] = records.map((record) => [read(record) ?? []].flat());
-  const changed = before.length !== after.length || before.some((old) => !after.includes(old));
+  const missing = (values: string[], others: string[]): string[] =>
+    values.filter((value) => !others.map(comparable).includes(comparable(value)));
+  const changed = [...missing(before, after), ...missing(after, before)];
   return { ...field, roles: [], before, after, changed };
 }
 

@@ -14,8 +14,8 @@ import { WhoisValue } from './whois-value.tsx';
 
 const CELL = 'px-3 py-1.5 text-left align-top font-normal';
 const SIDES = {
-  before: { other: 'after', Icon: Minus, word: 'Removed', color: 'text-danger' },
-  after: { other: 'before', Icon: Plus, word: 'Added', color: 'text-success' },
+  before: { Icon: Minus, word: 'Removed', color: 'text-danger' },
+  after: { Icon: Plus, word: 'Added', color: 'text-success' },
 } as const;
 
 function drawValue({ kind }: Difference, value: string, of: string): ReactNode {
@@ -30,13 +30,13 @@ interface SideCellProps {
 }
 
 function SideCell({ row, side, of }: SideCellProps): ReactNode {
-  const { other, Icon, word, color } = SIDES[side];
+  const { Icon, word, color } = SIDES[side];
   return (
     <td className={clsx(CELL, 'border-l wrap-anywhere')}>
       {row[side].length === 0 && <span className="pl-5 leading-6 text-muted">Not given</span>}
       {row[side].map((value) => (
         <div key={value} className="grid min-h-6 grid-cols-[1.25rem_minmax(0,1fr)] items-center">
-          {!row[other].includes(value) && (
+          {row.changed.includes(value) && (
             <Icon aria-hidden={false} aria-label={word} className={clsx('size-3.5', color)} />
           )}
           <span className="col-start-2">{drawValue(row, value, of)}</span>
@@ -61,7 +61,9 @@ export function History({ versions }: { versions: Version[] }): ReactNode {
   if (!before || !after) return null;
 
   const showsAll = params.has('unchanged');
-  const rows = compareRecords(before, after).filter(({ changed }) => changed || showsAll);
+  const rows = compareRecords(before, after).filter(
+    ({ changed }) => changed.length > 0 || showsAll,
+  );
   const options = versions.map((version) => ({
     value: String(version.number),
     label: `Version ${version.number}: ${describeVersion(version)}`,

@@ -39,10 +39,9 @@ async function takeBaselines(db: WorkspaceDb, view: TenantView, all: Watched[]):
   );
   await db.transaction().execute(async (transaction) => {
     const ids = all.map(({ artifactId }) => artifactId);
-    const remaining = await transaction
-      .selectFrom('artifacts')
-      .select('id')
-      .where(oneOf('id', ids))
+    const remaining = await monitoredArtifacts(transaction)
+      .select('artifacts.id')
+      .where(oneOf('artifacts.id', ids))
       .execute();
     const rows = baselines
       .map(({ row }) => row)

@@ -15,6 +15,8 @@ export interface Change {
   tab?: string;
 }
 
+export type LastAlert = Pick<Change, 'after' | 'seenAt'>;
+
 /** What a monitor knew before the observations that are now judged. */
 export interface Knowledge {
   query: string;
@@ -23,6 +25,8 @@ export interface Knowledge {
   knows(observation: Observation): boolean;
   /** Whether all these sources are providers that answer about it for the first time. */
   isFirstAnswer(sources: number[]): boolean;
+  /** Its latest alert about each kind of change. */
+  lastAlerts: Map<string, LastAlert>;
 }
 
 const MOST_LISTED = 20;
@@ -45,21 +49,36 @@ function isChange(knowledge: Knowledge, unknown: Observation, known: Observation
   // A keyword is never asked about, so no answer is its first.
   const isFirstAnswer = !lens.family && knowledge.isFirstAnswer(sources);
   if (isFirstAnswer && (predatesMonitor || known.length === 0)) return false;
-  return !lens.replaces || lastSeen >= latest(known, 'firstSeen');
+  // What is seen while the monitor runs always counts, whatever other records' clocks said.
+  if (!lens.replaces || lastSeen >= knowledge.startedAt) return true;
+  return lastSeen >= latest(known, 'firstSeen');
 }
 
-function toChange(query: string, added: Some<Observation>, known: Observation[]): Change {
+/** What a monitor's last alert ended on, and whatever else it has seen since. */
+function resultsBefore(known: Observation[], lastAlert: LastAlert | undefined): string[] {
+  if (!lastAlert) {
+    const knownUntil = latest(known, 'lastSeen');
+    return resultsOf(known.filter(({ lastSeen }) => lastSeen > knownUntil - DAY_MS));
+  }
+  const seenSince = known.filter(({ lastSeen }) => lastSeen > lastAlert.seenAt);
+  return [...new Set([...lastAlert.after, ...resultsOf(seenSince)])].sort();
+}
+
+function toChange(
+  { query, lastAlerts }: Knowledge,
+  added: Some<Observation>,
+  known: Observation[],
+): Change {
   const [first] = added;
   const { lens, change, content } = first;
   const seenAt = latest(added, 'firstSeen');
-  const knownUntil = latest(known, 'lastSeen');
   const hostTab = content === 'certificates' ? 'certificates' : 'resolutions';
   return {
     change,
     content,
     seenAt,
     title: lens.title(query, first),
-    before: resultsOf(known.filter(({ lastSeen }) => lastSeen > knownUntil - DAY_MS)),
+    before: lens.replaces ? resultsBefore(known, lastAlerts.get(change)) : [],
     after: resultsOf([...added, ...known.filter(({ lastSeen }) => lastSeen >= seenAt)]),
     sources: [...new Set(added.flatMap(({ sources }) => sources))],
     tab: lens.replaces && hostTab,
@@ -71,14 +90,16 @@ export function findChanges(
   knowledge: Knowledge,
   observations: Observation[],
 ): { changes: Change[]; told: Set<Observation> } {
-  const { query, knows } = knowledge;
+  const { knows } = knowledge;
+  const now = Date.now();
   const groups = [...groupBy(observations, ({ change }) => change).values()].map((group) => {
-    const known = group.filter(knows);
+    // A record from a clock that runs ahead must not make the present look like the past.
+    const known = group.filter((each) => knows(each) && each.firstSeen <= now);
     const added = group.filter((each) => !knows(each) && isChange(knowledge, each, known));
     const [first, ...others] = added.sort((a, b) => b.firstSeen - a.firstSeen);
     const changes = first?.lens.replaces
-      ? [toChange(query, [first, ...others], known)]
-      : added.map((each) => toChange(query, [each], []));
+      ? [toChange(knowledge, [first, ...others], known)]
+      : added.map((each) => toChange(knowledge, [each], []));
     return { added, changes };
   });
 

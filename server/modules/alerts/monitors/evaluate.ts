@@ -8,8 +8,9 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { providers } from '#server/providers/registry.ts';
 import type { TenantView } from '#server/store/sources/view.ts';
-import { type Change, findChanges } from './changes.ts';
+import { type Change, findChanges, type LastAlert } from './changes.ts';
 import type { Focus } from './focus.ts';
+import { loadLastAlerts } from './last-alerts.ts';
 import { loadMarks, type Mark, type Marked, marksOf, saveMarks } from './marks.ts';
 import type { Watched } from './monitor.ts';
 import { type Observation, observe } from './observe.ts';
@@ -27,6 +28,7 @@ interface Evidence {
   observations: Observation[];
   registration: Version | undefined;
   turns: Turn[];
+  lastAlerts: Map<string, LastAlert>;
   knows(observation: Marked): boolean;
 }
 
@@ -53,7 +55,7 @@ export function monitorAlert(monitor: Watched, found: Change, sources: string[])
 
 function judge(view: TenantView, monitor: Watched, row: MonitorRow, evidence: Evidence): Verdict {
   const { artifactId, query } = monitor;
-  const { observations, registration, knows } = evidence;
+  const { observations, registration, knows, lastAlerts } = evidence;
   const heard = readList(row.heard);
   const isFirstAnswer = (sources: number[]): boolean =>
     view
@@ -66,6 +68,7 @@ function judge(view: TenantView, monitor: Watched, row: MonitorRow, evidence: Ev
     partial: row.partial === 1,
     knows,
     isFirstAnswer,
+    lastAlerts,
   };
   const { changes, told } = findChanges(knowledge, observations);
   const turns = evidence.turns.filter((turn) => !knows(turn));
@@ -130,6 +133,7 @@ export async function evaluate(db: WorkspaceDb, view: TenantView, foci: Focus[])
   const ids = foci.map(({ monitor }) => monitor.artifactId);
   const rows = new Map((await loadRows(db, ids)).map((row) => [row.artifactId, row]));
   const isMarked = await loadMarks(db, ids);
+  const lastAlertsOf = await loadLastAlerts(db, ids);
   const observationsOf = await observe(view, foci);
   const registrationOf = await latestRegistrations(view, foci);
   const turnsOf = await latestTurns(view, foci);
@@ -141,6 +145,7 @@ export async function evaluate(db: WorkspaceDb, view: TenantView, foci: Focus[])
       observations: observationsOf(focus),
       registration: registrationOf(focus),
       turns: turnsOf(focus),
+      lastAlerts: lastAlertsOf(row.artifactId),
       knows: (observation) => isMarked(row.artifactId, observation),
     });
   });

@@ -1,10 +1,11 @@
 import { sql } from 'kysely';
+import { artifactsToMonitor } from '#server/modules/projects/monitoring.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Watched } from './monitor.ts';
 import type { Observation } from './observe.ts';
 
-/** It is known if any of its marks is. */
+/** A mark names one result that a monitor has seen. An observation is known if any of its marks is stored. */
 export type Marked = Pick<Observation, 'marks'>;
 
 export type Mark = [artifactId: number, mark: string];
@@ -13,14 +14,17 @@ export function marksOf({ artifactId }: Watched, observations: Iterable<Marked>)
   return [...observations].flatMap(({ marks }) => marks.map((mark): Mark => [artifactId, mark]));
 }
 
-/** Skips those of an artifact that has been deleted meanwhile. */
+/** Skips those of an artifact that was deleted or switched off meanwhile. */
 export async function saveMarks(db: WorkspaceDb, marks: readonly Mark[]): Promise<void> {
   for (const chunk of chunksOf(marks, 2000)) {
+    const artifactIds = [...new Set(chunk.map(([artifactId]) => artifactId))];
+    const remaining = artifactsToMonitor(db)
+      .select('artifacts.id')
+      .where(oneOf('artifacts.id', artifactIds));
     await sql`
       insert or ignore into monitorMarks (artifactId, mark)
-      select artifacts.id, given.value ->> 1
-      from json_each(${JSON.stringify(chunk)}) as given
-      cross join artifacts on artifacts.id = given.value ->> 0`.execute(db);
+      select value ->> 0, value ->> 1 from json_each(${JSON.stringify(chunk)})
+      where value ->> 0 in ${remaining}`.execute(db);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { ArtifactType } from '#contract/terms/artifacts.ts';
+import { artifactsToMonitor } from '#server/modules/projects/monitoring.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 
 export interface Watched {
@@ -9,14 +10,9 @@ export interface Watched {
   query: string;
 }
 
-/** The artifacts that are monitored now. An archived project monitors nothing. */
+/** The monitored artifacts, each beside its monitor once its baseline has been taken. */
 export function monitoredArtifacts(db: WorkspaceDb) {
-  return db
-    .selectFrom('artifacts')
-    .innerJoin('projects', 'projects.id', 'artifacts.projectId')
-    .leftJoin('monitors', 'monitors.artifactId', 'artifacts.id')
-    .where('artifacts.monitoredBy', 'is not', null)
-    .where('projects.active', '=', 1);
+  return artifactsToMonitor(db).leftJoin('monitors', 'monitors.artifactId', 'artifacts.id');
 }
 
 export const WATCHED_COLUMNS = [

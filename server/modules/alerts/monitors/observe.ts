@@ -9,7 +9,7 @@ import { type Lens, LENSES, type Reading } from './lenses.ts';
 /** One result of a monitor, merged over months and sources. */
 export interface Observation extends Reading {
   lens: Lens;
-  /** It is known if any of these is. A certificate has one for each of its ids. */
+  /** The keys under which a monitor remembers it. A certificate has one for each of its ids. */
   marks: string[];
   sources: number[];
   firstSeen: number;

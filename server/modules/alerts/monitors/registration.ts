@@ -1,3 +1,4 @@
+import { comparableStatus } from '#contract/terms/registration.ts';
 import { readValue } from '#contract/values/values.ts';
 import { readHistories, type Version } from '#server/modules/whois/read.ts';
 import { foldText } from '#server/records/fold-text.ts';
@@ -9,6 +10,7 @@ import type { Focus } from './focus.ts';
 interface Field {
   label: string;
   read(record: Registration): (string | null | undefined)[];
+  comparable?: (value: string) => string;
 }
 
 /** By the name of each change on the wire. Sources differ in whether a date has a time. */
@@ -24,7 +26,7 @@ const FIELDS: Record<string, Field> = {
     label: 'registrant e-mail',
     read: ({ contacts }) => [contacts.registrant?.email],
   },
-  status: { label: 'status', read: ({ statuses }) => statuses },
+  status: { label: 'status', read: ({ statuses }) => statuses, comparable: comparableStatus },
   registered: { label: 'registration date', read: ({ registered }) => [registered?.slice(0, 10)] },
   expiresAt: { label: 'expiry date', read: ({ expires }) => [expires?.slice(0, 10)] },
   registrarUpdatedAt: { label: 'update date', read: ({ updated }) => [updated?.slice(0, 10)] },
@@ -43,12 +45,19 @@ export function stateAfter(
   return { ...known, ...Object.fromEntries(given) };
 }
 
-/** WHOIS writes `clientHold` where RDAP writes `client hold`. */
-const comparable = (values: string[]): string =>
-  values
-    .map((value) => foldText(value).replace(/[\s.,]/g, ''))
-    .sort()
-    .join();
+/** Sources differ in case and punctuation, as in `Example, Inc.` and `EXAMPLE INC`. */
+const comparableText = (value: string): string => foldText(value).replace(/[\s.,]/g, '');
+
+function areSame(
+  before: string[],
+  after: string[],
+  { comparable = comparableText }: Field,
+): boolean {
+  const [old, now] = [before, after].map((values) =>
+    [...new Set(values.map(comparable))].sort().join(),
+  );
+  return old === now;
+}
 
 export function registrationChanges(known: RegistrationState | null, latest: Version): Change[] {
   const { name, sources, lastSeen: seenAt } = latest;
@@ -60,12 +69,12 @@ export function registrationChanges(known: RegistrationState | null, latest: Ver
     return [{ ...common, change: 'registered', title, content: 'text', before: [], after }];
   }
 
-  const changes = Object.entries(FIELDS).flatMap(([change, { label }]): Change[] => {
+  const changes = Object.entries(FIELDS).flatMap(([change, field]): Change[] => {
     const [before, after] = [known[change], state[change]];
-    if (!before || !after || comparable(before) === comparable(after)) return [];
+    if (!before || !after || areSame(before, after, field)) return [];
     const content = change === 'nameserver' ? 'hosts' : 'text';
     return [
-      { ...common, change, title: `The ${label} of ${name} changed`, content, before, after },
+      { ...common, change, title: `The ${field.label} of ${name} changed`, content, before, after },
     ];
   });
   // The update date moves with every other change, and says something only by itself.

@@ -8,10 +8,10 @@ import type {
   SoftwareRow,
   SurfaceAsset,
 } from '#server/modules/attack-surface/tables.ts';
+import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { bit, type Bit, oneOf } from '#server/platform/db/sql.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type Key, keyType, nameKey } from '#server/records/keys.ts';
-import { visibleSources } from '#server/store/sources/sources.ts';
 import { assess } from './assess.ts';
 import { readCertificateEvidence } from './certificate-evidence.ts';
 import { readMentions } from './mentions.ts';
@@ -38,16 +38,19 @@ function newestOf(...lists: Seen[][]): number | null {
 export class Evaluator {
   private constructor(
     private readonly services: Services,
+    private readonly intel: IntelView,
     private readonly observations: Observations,
     private readonly matcher: CveMatcher,
     private readonly published: Evidence['published'],
   ) {}
 
   static async open(services: Services, tenantId: number): Promise<Evaluator> {
-    const sources = await visibleSources(services.workspace, tenantId);
+    const intel = await intelViewOf(services, { tenantId });
+    const { sources } = intel;
     const scope = { db: services.reference, sources: sources.ids };
     const observations = new Observations(services.sightings, sources.all);
-    return new Evaluator(services, observations, new CveMatcher(scope), await storedKinds(scope));
+    const matcher = new CveMatcher(scope);
+    return new Evaluator(services, intel, observations, matcher, await storedKinds(scope));
   }
 
   /** Addresses come after all names, since they keep only what no name has claimed. */
@@ -62,7 +65,7 @@ export class Evaluator {
     const certificatesOf = await readCertificateEvidence(observations, [
       ...new Set([...keys, ...ownerKeys]),
     ]);
-    const mentionsOf = await readMentions(this.services.reference, observations, keys, now);
+    const mentionsOf = await readMentions(this.intel, keys);
 
     const evaluations: Evaluation[] = [];
     for (const target of targets) {

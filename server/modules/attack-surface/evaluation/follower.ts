@@ -1,17 +1,21 @@
 import { crc32 } from 'node:zlib';
-import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import { dayNumber } from '#contract/time.ts';
 import { recordTotals } from '#server/modules/attack-surface/findings/totals.ts';
 import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
-import { countedAssets, strayAssets } from '#server/modules/attack-surface/inventory.ts';
+import {
+  countedAssets,
+  strayAssets,
+  tenantsWithAssets,
+} from '#server/modules/attack-surface/inventory.ts';
+import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type Cursor, moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type Key, keyType } from '#server/records/keys.ts';
 import type { Follower } from '#server/store/followers.ts';
-import { visibleSources } from '#server/store/sources/sources.ts';
 import { Evaluator } from './evaluator.ts';
+import { articlesFingerprint } from './mentions.ts';
 import { saveEvaluations } from './save.ts';
 import { assetsUsing, keysTouched } from './touched.ts';
 
@@ -23,13 +27,18 @@ interface Work {
   tenantId: number;
   includeInternal: boolean;
   sources: number[];
+  basis: number;
   everything: boolean;
   assetIds: Set<number>;
 }
 
-/** Certificates expire and rules change, so a new day or a new catalogue calls for a full run. */
-function basisAt(now: number): number {
-  return crc32(`${dayNumber(now)} ${catalogue.map(({ id }) => id).join()}`);
+/**
+ * A checksum of what findings depend on that the change log does not tell of. Certificates expire
+ * with the days, an upgrade brings new rules, and the team edits its own articles.
+ */
+async function basisOf(intel: IntelView, now: number): Promise<number> {
+  const rules = catalogue.map(({ id }) => id);
+  return crc32([dayNumber(now), ...rules, await articlesFingerprint(intel)].join());
 }
 
 /** The basis on which all of a tenant's assets were last evaluated. */
@@ -37,26 +46,17 @@ function evaluatedBasis(tenantId: number): Cursor {
   return { name: 'evaluated-basis', tenantId };
 }
 
-function hasRowsIn(table: 'assets' | 'surfaceAssets'): RawBuilder<SqlBool> {
-  return sql`exists (select 1 from ${sql.table(table)} as own where own.tenantId = tenants.id)`;
-}
-
-async function planWork(db: WorkspaceDb, basis: number): Promise<Work[]> {
-  const tenants = await db
-    .selectFrom('tenants')
-    .leftJoin('surfaceStates', 'tenantId', 'id')
-    .select(['id', 'includeInternal'])
-    .where(({ or }) => or([hasRowsIn('assets'), hasRowsIn('surfaceAssets')]))
-    .execute();
-  return Promise.all(
-    tenants.map(async (tenant) => ({
-      tenantId: tenant.id,
-      includeInternal: tenant.includeInternal === 1,
-      sources: (await visibleSources(db, tenant.id)).ids,
-      everything: (await readCursor(db, evaluatedBasis(tenant.id))) !== basis,
-      assetIds: new Set<number>(),
-    })),
-  );
+async function planWork(services: Services, now: number): Promise<Work[]> {
+  const db = services.workspace;
+  const plan: Work[] = [];
+  for (const { tenantId, includeInternal } of await tenantsWithAssets(db)) {
+    const intel = await intelViewOf(services, { tenantId });
+    const basis = await basisOf(intel, now);
+    const everything = basis !== (await readCursor(db, evaluatedBasis(tenantId)));
+    const sources = intel.sourceIds;
+    plan.push({ tenantId, includeInternal, sources, basis, everything, assetIds: new Set() });
+  }
+  return plan;
 }
 
 async function linkedKeys(db: WorkspaceDb, assetIds: number[]): Promise<Key[]> {
@@ -108,17 +108,9 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
   }
 }
 
-/** A sighting that is only repeated is not in the change log, yet it has to reopen what was marked fixed. */
-async function markedFixed(db: WorkspaceDb, tenantId: number): Promise<number[]> {
-  const query = db.selectFrom('findings').select('assetId').where('tenantId', '=', tenantId);
-  return (await query.where('status', '=', 'fixed').orderBy('cve').execute()).map(
-    ({ assetId }) => assetId,
-  );
-}
-
-async function finish(db: WorkspaceDb, tenantId: number, now: number): Promise<void> {
+async function finish(db: WorkspaceDb, { tenantId, basis }: Work, now: number): Promise<void> {
   await recordTotals(db, tenantId, now);
-  await moveCursor(db, evaluatedBasis(tenantId), basisAt(now));
+  await moveCursor(db, evaluatedBasis(tenantId), basis);
 }
 
 export const surfaceFollower: Follower = {
@@ -126,7 +118,7 @@ export const surfaceFollower: Follower = {
   async follow(services, changeLog) {
     const db = services.workspace;
     const now = Date.now();
-    const plan = await planWork(db, basisAt(now));
+    const plan = await planWork(services, now);
 
     for await (const changes of changeLog) {
       for (const work of plan) {
@@ -139,10 +131,8 @@ export const surfaceFollower: Follower = {
     }
 
     for (const work of plan) {
-      const { tenantId } = work;
-      for (const id of await markedFixed(db, tenantId)) work.assetIds.add(id);
       await evaluateTenant(services, work, now);
-      await db.transaction().execute((transaction) => finish(transaction, tenantId, now));
+      await db.transaction().execute((transaction) => finish(transaction, work, now));
     }
   },
 };

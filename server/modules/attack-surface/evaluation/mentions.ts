@@ -1,49 +1,51 @@
 import type { Mention } from '#server/modules/attack-surface/insights/evidence.ts';
+import { readStatements } from '#server/modules/intel/indicators/statements.ts';
+import {
+  type IntelView,
+  visibleArticles,
+  visibleIndicators,
+} from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import type { Key } from '#server/records/keys.ts';
-import { type ByKey, byKey, type Observations } from './observations.ts';
+import { type ByKey, byKey } from './observations.ts';
+
+/** Changes whenever an article is added, removed or replaced by a newer version. */
+export async function articlesFingerprint(intel: IntelView): Promise<string> {
+  const totals = await visibleArticles(intel)
+    .select(({ fn }) => [
+      fn.countAll().as('articles'),
+      fn.max('articles.id').as('newest'),
+      fn.avg('articles.version').as('versions'),
+    ])
+    .executeTakeFirstOrThrow();
+  return JSON.stringify(totals);
+}
 
 /** The reports and feeds that list each key as an indicator. Null if no intelligence is stored. */
 export async function readMentions(
-  db: ReferenceDb,
-  observations: Observations,
+  intel: IntelView,
   keys: readonly Key[],
-  now: number,
 ): Promise<ByKey<Mention> | null> {
-  const visible = oneOf('articles.source', observations.sources);
-  if (!(await db.selectFrom('articles').select('id').where(visible).limit(1).executeTakeFirst())) {
-    return null;
-  }
+  const anyArticle = visibleArticles(intel).select('articles.id').limit(1);
+  if (!(await anyArticle.executeTakeFirst())) return null;
 
-  const rows = await db
-    .selectFrom('indicators')
-    .crossJoin('articles')
-    .whereRef('articles.id', '=', 'indicators.article')
-    .select([
-      'key',
-      'source',
-      'title',
-      'published',
-      'importedAt',
-      'firstSeen',
-      'lastSeen',
-      'validUntil',
-    ])
-    .where(oneOf('key', keys))
-    .where(visible)
-    .where('indicators.revoked', '=', 0)
-    .where('articles.revoked', '=', 0)
-    .execute();
-  const mentions = rows.map(({ key, title, source, validUntil, ...times }) => {
-    const firstSeen = times.firstSeen ?? times.published ?? times.importedAt;
-    const seen = observations.seen({ source, firstSeen, lastSeen: times.lastSeen ?? firstSeen });
-    return {
-      ...seen,
-      key: key as Key,
-      title,
-      endedAt: (validUntil ?? Infinity) <= now ? validUntil : null,
-    };
-  });
+  const statements = await readStatements(
+    intel,
+    visibleIndicators(intel).where(oneOf('key', keys)),
+  );
+  const mentions = statements
+    .filter(({ status }) => status === 'current' || status === 'expired')
+    .map(({ key, article, source, status, validUntil, ...times }) => {
+      const firstSeen = times.firstSeen ?? article.published ?? article.importedAt;
+      return {
+        key: key as Key,
+        title: article.title,
+        source,
+        outside: true,
+        firstSeen,
+        lastSeen: times.lastSeen ?? firstSeen,
+        endedAt: status === 'expired' ? validUntil : null,
+      };
+    });
   return byKey(mentions, ({ key }) => key);
 }

@@ -34,6 +34,9 @@ export async function keysTouched(
     if (EVIDENCE_KINDS.has(kind)) keys.add(subject);
     if (kind === 'certificate-field' && attribute === ALIAS) certificates.add(value);
   }
+  for (const { kind, subject } of changes.seenAgain) {
+    if (EVIDENCE_KINDS.has(kind)) keys.add(subject);
+  }
   for (const { kind, key } of changes.documents) {
     (kind === 'certificate' ? certificates : keys).add(key);
   }

@@ -18,8 +18,8 @@ export interface Touched {
 }
 
 /** In the order of their keys, neighbours are read and written together. */
-const inKeyOrder = (findings: Iterable<Discovery>): Discovery[] =>
-  [...findings].sort((a, b) => compareKeys(a.key, b.key));
+const inKeyOrder = (discoveries: Iterable<Discovery>): Discovery[] =>
+  [...discoveries].sort((a, b) => compareKeys(a.key, b.key));
 
 /** Derives the whole inventory afresh. */
 export async function discoverAll(run: Run, survey: Survey): Promise<void> {
@@ -30,11 +30,11 @@ export async function discoverAll(run: Run, survey: Survey): Promise<void> {
     .select(['type', 'key'])
     .where((where) => where.and(run.scope))
     .execute();
-  const findings: Discovery[] = stored
+  const discoveries: Discovery[] = stored
     .filter((asset) => !best.has(idOf(asset)))
     .map((asset) => ({ ...asset, claim: null }));
-  for (const claim of best.values()) findings.push({ type: claim.type, key: claim.key, claim });
-  await reconcile(run, inKeyOrder(findings));
+  for (const claim of best.values()) discoveries.push({ type: claim.type, key: claim.key, claim });
+  await reconcile(run, inKeyOrder(discoveries));
 }
 
 /** Whether the survey no longer bears out a stored reason. Only a full pass can find the next best. */
@@ -100,7 +100,7 @@ export async function discoverTouched(
   }
   if (await withdrawsAny(run, survey)) return false;
 
-  const findings = new Map<string, Discovery>(
+  const discoveries = new Map<string, Discovery>(
     listed.map(({ type, key }) => [idOf({ type, key }), { type, key }]),
   );
   const found = [...claims.best.values()].filter(({ origin }) => origin !== '');
@@ -108,12 +108,12 @@ export async function discoverTouched(
   for (const claim of found) {
     const known = stored.get(idOf(claim));
     const isBest = !known || compareClaims(claim, claimOf(known)) <= 0;
-    findings.set(idOf(claim), {
+    discoveries.set(idOf(claim), {
       type: claim.type,
       key: claim.key,
       claim: isBest ? claim : undefined,
     });
   }
-  await reconcile(run, inKeyOrder(findings.values()));
+  await reconcile(run, inKeyOrder(discoveries.values()));
   return true;
 }

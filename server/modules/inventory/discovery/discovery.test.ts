@@ -9,11 +9,9 @@ import {
   ESTATE_SEEDS,
   findAssets,
   leaf,
-  numbered,
   setProperty,
   SHA1,
 } from '#testing/inventory.ts';
-import { FEW_ASSETS } from './follower.ts';
 
 let instance;
 let tenants = 0;
@@ -90,25 +88,12 @@ test('seeds and data give the same assets, for the same reasons, in any order', 
     numRuns: 1,
   });
   const seedsFirst = [...steps.slice(ESTATE.length), ...steps.slice(0, ESTATE.length)];
-  const ballast = answers(
-    numbered(FEW_ASSETS / 2, (index) => [
-      `h${index}.ballast.example`,
-      'AAAA',
-      `2001:db8::${index + 1}`,
-    ]),
-  );
 
   const results = [];
   for (const order of [seedsFirst, steps.toReversed(), ...shuffled]) {
     const client = await newTenant();
-    // Only a large inventory is kept current piece by piece.
-    await client.call('POST /api/v1/vendors', { name: 'Ballast', seeds: ['ballast.example'] });
-    await client.upload(ballast);
     for (const step of order) await step(client);
 
-    expect(await reasons(client)).toEqual(DISCOVERED);
-    // A known fact seen at another time is not logged, so times are exact only after a full pass.
-    await addSeeds(client, ESTATE_SEEDS);
     expect(await reasons(client)).toEqual(DISCOVERED);
     const assets = await findAssets(client, leaf('lastSeen', 'NOT_NULL'), { sort: 'type' });
     results.push(

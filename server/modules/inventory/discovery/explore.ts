@@ -1,7 +1,7 @@
 import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import type { InventoryRef } from '#server/modules/inventory/tables.ts';
 import { blocksOf } from '#server/modules/networks/blocks.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
+import { rangesOfAs } from '#server/modules/networks/ranges.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type Key, keyText, keyType, textKey } from '#server/records/keys.ts';
 import type { VisibleSources } from '#server/store/sources/sources.ts';
@@ -32,13 +32,9 @@ async function announcedBlocks(
 ): Promise<Claim[]> {
   const claims: Claim[] = [];
   for (const parent of systems) {
-    const ranges = await services.reference
-      .selectFrom('asRanges')
-      .select(['first as from', 'last as to'])
-      .where('asn', '=', Number(keyText(parent.key).slice('AS'.length)))
-      .where(oneOf('source', sources))
-      .execute();
-    for (const { cidr } of ranges.flatMap(blocksOf)) {
+    const asn = Number(keyText(parent.key).slice('AS'.length));
+    const ranges = await rangesOfAs(services.reference, sources, asn);
+    for (const { cidr } of ranges.flatMap(({ first, last }) => blocksOf({ from: first, to: last }))) {
       claims.push({ type: 'IP_BLOCK', key: textKey(cidr), rule: 'announced', parent, origin: '' });
     }
   }

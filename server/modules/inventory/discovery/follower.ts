@@ -17,10 +17,8 @@ type Inventory = Selectable<WorkspaceTables['inventories']>;
 
 /** Changes that mention more keys than this are no cheaper to follow than starting afresh. */
 const MOST_TOUCHED = 40_000;
-/** A tenant with so few assets is derived afresh after every import. */
-export const FEW_ASSETS = 1000;
-/** Seeing a known fact again is not logged, so a large inventory's last-seen times wait this long. */
-const REFRESH_MS = DAY_MS / 4;
+/** Time alone archives assets, so every inventory is derived afresh this often. */
+const REFRESH_MS = DAY_MS;
 
 /** One tenant's inventories, and what the changes mean for them. */
 interface Watch {
@@ -40,6 +38,9 @@ function takeChanges(watch: Watch, changes: ChangeSet): void {
     if (kind === 'contact') continue;
     watch.keys.add(subject).add(value);
     watch.registrations ||= attribute === 'NS';
+  }
+  for (const { kind, subject, value } of changes.seenAgain) {
+    if (kind !== 'contact') watch.keys.add(subject).add(value);
   }
   for (const { kind, key } of changes.documents) {
     watch.keys.add(key);
@@ -68,26 +69,19 @@ async function openWatches({ workspace }: Services): Promise<Watch[]> {
 async function updateTenant(services: Services, watch: Watch): Promise<void> {
   const { workspace: db, sightings } = services;
   const { tenantId, inventories, visible } = watch;
-  const ofTenant = db.selectFrom('assets').where('tenantId', '=', tenantId);
-  const isSmall = !(await ofTenant.select('id').limit(1).offset(FEW_ASSETS).executeTakeFirst());
-  const listed = await ofTenant
+  const listed = await db
+    .selectFrom('assets')
+    .where('tenantId', '=', tenantId)
     .select(['vendorId', 'type', 'key'])
     .where(oneOf('key', [...watch.keys]))
     .execute();
-  const totals = (await sightings.sourceTotals()).filter(({ source }) =>
-    visible.ids.includes(source),
-  );
-  const importedAt = Math.max(0, ...totals.map(({ updatedAt }) => updatedAt));
   const archiveAfterDays =
     inventories.find(({ vendorId }) => vendorId === OWN)?.archiveAfterDays ?? null;
   const inside = new Set(visible.only(({ vantage }) => vantage === 'inside').ids);
 
   for (const { vendorId, requested, completed, refreshedAt } of inventories) {
     const now = Date.now();
-    const isOld = now - refreshedAt > REFRESH_MS;
-    const isBehind = importedAt >= refreshedAt && (isSmall || isOld);
-    const full =
-      watch.everything || requested > completed || isBehind || (isOld && archiveAfterDays !== null);
+    const full = watch.everything || requested > completed || now - refreshedAt > REFRESH_MS;
     if (!full && watch.keys.size === 0) continue;
 
     const scope = { tenantId, vendorId };

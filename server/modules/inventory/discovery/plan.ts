@@ -47,12 +47,12 @@ function nextReason({ claim }: Discovery, stored: Asset | undefined): Reason | n
 
 /** What discovery wants stored for an asset, or null if nothing speaks for it. */
 export function derive(
-  finding: Discovery,
+  discovery: Discovery,
   stored: Asset | undefined,
   observed: Observed,
   clock: Clock,
 ): Derived | null {
-  const reason = nextReason(finding, stored);
+  const reason = nextReason(discovery, stored);
   if (!reason) return null;
   if (stored?.decided) {
     return { ...reason, ...observed, state: stored.state, removedState: stored.removedState };

@@ -34,7 +34,7 @@ export interface Run extends Clock {
 }
 
 interface Change {
-  finding: Discovery;
+  discovery: Discovery;
   stored: Asset | undefined;
   wanted: Derived | null;
 }
@@ -42,14 +42,14 @@ interface Change {
 async function changesOf(
   db: WorkspaceDb,
   run: Run,
-  findings: readonly Discovery[],
+  discoveries: readonly Discovery[],
   observed: Map<string, Observed>,
 ): Promise<Change[]> {
-  const assets = await storedAssets(db, run.scope, findings);
-  return findings.flatMap((finding) => {
-    const stored = assets.get(idOf(finding));
-    const wanted = derive(finding, stored, observed.get(idOf(finding)) ?? UNSEEN, run);
-    return differs(stored, wanted) ? [{ finding, stored, wanted }] : [];
+  const assets = await storedAssets(db, run.scope, discoveries);
+  return discoveries.flatMap((discovery) => {
+    const stored = assets.get(idOf(discovery));
+    const wanted = derive(discovery, stored, observed.get(idOf(discovery)) ?? UNSEEN, run);
+    return differs(stored, wanted) ? [{ discovery, stored, wanted }] : [];
   });
 }
 
@@ -65,7 +65,7 @@ async function insertAssets(
   changes: Change[],
   revision: number,
 ): Promise<AssetEvent[]> {
-  const fresh = changes.flatMap(({ finding: { type, key }, stored, wanted }) =>
+  const fresh = changes.flatMap(({ discovery: { type, key }, stored, wanted }) =>
     wanted && !stored
       ? [{ ...run.scope, ...wanted, type, key, name: keyText(key), uuid: randomUUID() }]
       : [],
@@ -114,10 +114,10 @@ async function applyChanges(db: WorkspaceDb, run: Run, changes: Change[]): Promi
 }
 
 /** Brings the stored assets in line with what discovery found, a few at a time. */
-export async function reconcile(run: Run, findings: readonly Discovery[]): Promise<void> {
-  for (const chunk of chunksOf(findings, ASSETS_PER_TRANSACTION)) {
+export async function reconcile(run: Run, discoveries: readonly Discovery[]): Promise<void> {
+  for (const chunk of chunksOf(discoveries, ASSETS_PER_TRANSACTION)) {
     const observed = await observe(run.view, run.inside, chunk);
-    const due = (await changesOf(run.db, run, chunk, observed)).map(({ finding }) => finding);
+    const due = (await changesOf(run.db, run, chunk, observed)).map(({ discovery }) => discovery);
     if (due.length > 0) {
       await run.db.transaction().execute(async (db) => {
         // Meanwhile a person may have decided on one of them, or deleted their vendor.

@@ -6,6 +6,7 @@ import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import { nextRevision, requestDiscovery } from '#server/modules/inventory/inventories.ts';
 import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
 import type { InventoryRef } from '#server/modules/inventory/tables.ts';
+import { ALL_LABELS } from '#server/modules/workspace/labels.ts';
 import { bit, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { keyText } from '#server/records/keys.ts';
@@ -61,7 +62,7 @@ async function editLabels(
   );
   if (action !== 'ADD') {
     const unwanted = action === 'REMOVE' ? given : sql`kind = ${kind} and not ${given}`;
-    const carried = sql`assets cross join assetLabels on assetId = assets.id cross join labels on labels.id = labelId
+    const carried = sql`assets cross join assetLabels on assetId = assets.id cross join ${ALL_LABELS} on labels.id = labelId
       where ${oneOf('assets.id', ids)} and ${unwanted}`;
     await logEvents(db, author, sql`'changed', ${kind}, labels.name, null`, carried);
     await sql`delete from assetLabels where (assetId, labelId) in (select assetId, labelId from ${carried})`.execute(
@@ -69,7 +70,7 @@ async function editLabels(
     );
   }
   if (action === 'REMOVE') return;
-  const lacking = sql`assets cross join labels where ${oneOf('assets.id', ids)} and ${given}
+  const lacking = sql`assets cross join ${ALL_LABELS} where ${oneOf('assets.id', ids)} and ${given}
     and not exists (select 1 from assetLabels where assetId = assets.id and labelId = labels.id)`;
   await logEvents(db, author, sql`'changed', ${kind}, null, labels.name`, lacking);
   await sql`insert into assetLabels select assets.id, labels.id from ${lacking}`.execute(db);

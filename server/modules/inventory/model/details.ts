@@ -1,5 +1,6 @@
 import type { AssetDetails } from '#contract/routes/attack-surface/asset-record.ts';
 import type { AssetType } from '#contract/terms/inventory.ts';
+import { comparableStatus } from '#contract/terms/registration.ts';
 import { readTime } from '#contract/time.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { readCertificate } from '#server/modules/certificates/read.ts';
@@ -67,7 +68,7 @@ const domain: Describe = async (view, asset) => {
       serialNumber: 0,
     })),
     whoisServers: valuesOver(versions, ({ whoisServer }) => whoisServer),
-    domainStatuses: valuesOver(versions, ({ statuses }) => statuses),
+    domainStatuses: valuesOver(versions, ({ statuses }) => statuses, comparableStatus),
     registrarExpiresAt: valuesOver(versions, ({ expires }) => readTime(expires)),
     whois: versions[0] ? toWhois(versions[0]) : null,
     whoisId: 0,

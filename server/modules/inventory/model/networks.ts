@@ -1,7 +1,6 @@
 import { readBlock } from '#contract/values/addresses.ts';
-import { networksOf } from '#server/modules/networks/ranges.ts';
+import { networksOf, rangesOfAs } from '#server/modules/networks/ranges.ts';
 import type { Version } from '#server/modules/whois/read.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import type { View } from '#server/store/sources/view.ts';
 import { registrationFields } from './registration.ts';
@@ -66,13 +65,7 @@ export async function systemFields(
   versions: Version[],
 ): Promise<Fields> {
   const number = Number(name.slice('AS'.length));
-  const routed = await view.reference
-    .selectFrom('asRanges')
-    .select(['name', 'country'])
-    .where('asn', '=', number)
-    .where(oneOf('source', view.sources))
-    .limit(1)
-    .executeTakeFirst();
+  const [routed] = await rangesOfAs(view.reference, view.sources, number);
   const [latest] = versions;
   return {
     ...registrationFields(versions),

@@ -9,7 +9,7 @@ import { RULES } from '#server/modules/inventory/discovery/rules.ts';
 import { chainTo } from '#server/modules/inventory/lineage.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
 import { type LabelRecord, toLabelRecord } from '#server/modules/workspace/label-records.ts';
-import type { Label } from '#server/modules/workspace/labels.ts';
+import { ALL_LABELS, type Label } from '#server/modules/workspace/labels.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -92,7 +92,7 @@ export function toRecord(asset: Asset, labels: readonly Label[] = []): AssetReco
 async function labelsOf(db: WorkspaceDb, assets: readonly Asset[]): Promise<Map<number, Label[]>> {
   const rows = await db
     .selectFrom('assetLabels')
-    .innerJoin('labels', 'labels.id', 'labelId')
+    .innerJoin(ALL_LABELS, 'labels.id', 'labelId')
     .selectAll()
     .where(
       oneOf(

@@ -76,14 +76,17 @@ export function withTimes<Seen extends Period, Fields>(
 export function valuesOver<Version extends Period, Value>(
   versions: readonly Version[],
   read: (version: Version) => Value | null | undefined | readonly Value[],
+  comparable: (value: Value) => Value = (value) => value,
 ): ({ value: Value } & Timed)[] {
-  const holders = new Map<Value, Version[]>();
+  const holders = new Map<Value, { value: Value; held: Version[] }>();
   for (const version of versions) {
     for (const value of [read(version) ?? []].flat() as Value[]) {
-      holders.set(value, [...(holders.get(value) ?? []), version]);
+      const known = holders.get(comparable(value));
+      if (known) known.held.push(version);
+      else holders.set(comparable(value), { value, held: [version] });
     }
   }
-  return [...holders].map(([value, held]) => ({
+  return [...holders.values()].map(({ value, held }) => ({
     value,
     ...timed(spanOf(held), held[0] === versions[0]),
   }));

@@ -1,0 +1,37 @@
+import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+
+export interface Counting {
+  tenantId: number;
+  includeInternal: boolean;
+}
+
+function isConfirmed(table: string, includeInternal: boolean): RawBuilder<SqlBool> {
+  const asset = sql.table(table);
+  return sql`${asset}.state = 'CONFIRMED' and ${asset}.removedState is null
+    and ${asset}.internal <= ${Number(includeInternal)}`;
+}
+
+/** A registered domain is often a host too. The two are evaluated as one, under the domain. */
+function isCounted({ includeInternal }: Counting): RawBuilder<SqlBool> {
+  return sql`${isConfirmed('assets', includeInternal)}
+    and assets.type in ('DOMAIN', 'HOST', 'IP_ADDRESS')
+    and (assets.type != 'HOST' or not exists (
+      select 1 from assets as twin
+      where twin.tenantId = assets.tenantId and twin.key = assets.key
+        and twin.vendorId = assets.vendorId and twin.type = 'DOMAIN'
+        and ${isConfirmed('twin', includeInternal)}))`;
+}
+
+/** A query of a tenant's approved domains, hosts and addresses, its vendors' included. */
+export function approvedAssets(db: WorkspaceDb, counting: Counting) {
+  return db
+    .selectFrom('assets')
+    .where('assets.tenantId', '=', counting.tenantId)
+    .where(isCounted(counting));
+}
+
+/** A query of the ids of the tenants that have any asset. */
+export function assetTenants(db: WorkspaceDb) {
+  return db.selectFrom('assets').select('tenantId').distinct();
+}
