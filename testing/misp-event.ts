@@ -9,5 +9,7 @@ export function mispEvent(version, values) {
     value,
   }));
   const uuid = '5f0c1d2e-0000-4000-8000-000000000001';
-  return JSON.stringify({ Event: { uuid, info: 'Campaign', date: '2024-01-01', timestamp, Attribute } });
+  return JSON.stringify({
+    Event: { uuid, info: 'Campaign', date: '2024-01-01', timestamp, Attribute },
+  });
 }

@@ -52,7 +52,7 @@ test('a deleted vendor leaves the overview at once', async () => {
   const vendor = { name: 'Supplier', seeds: ['supplier.example'] };
   const { id } = await tenant.call('POST /api/v1/vendors', vendor);
   await instance.settled();
-  const exposed = async () => (await tenant.call('GET /api/v1/cves/exploited', { days: 3650 })).results;
+  const exposed = async () => (await tenant.call('GET /api/v1/cves/exploited')).results;
   expect(await exposed()).toMatchObject([{ id: NGINX, vendors: 1 }]);
   await tenant.call('DELETE /api/v1/vendors/:id', { id });
   expect(await exposed()).toEqual([]);
@@ -91,7 +91,11 @@ test('the changes of a source that is created during a run are evaluated', async
 });
 
 test('first and last seen follow a repeated record in a large inventory', async () => {
-  const hosts = numbered(1100, (index) => [`h${index}.example.com`, 'A', `10.0.${index >> 8}.${index & 255}`]);
+  const hosts = numbered(1100, (index) => [
+    `h${index}.example.com`,
+    'A',
+    `10.0.${index >> 8}.${index & 255}`,
+  ]);
   const tenant = await newTenant(instance, [['example.com'], answers(hosts)]);
   for (const time of ['2024-03-20T10:00:00Z', '2023-01-01T10:00:00Z']) {
     await tenant.upload(answers([hosts[0]], time));

@@ -17,7 +17,13 @@ const handlers = { ...specHandlers, ...findingHandlers, ...cveHandlers };
 export const attackSurfaceModule: Module = {
   movable: true,
   heavy: [{ routes: readsOf(handlers), workspace: ['surfaceAssets'] }],
-  migrations: [cvesMigration, findingsMigration, evaluationCursorMigration, vendorCascadeMigration, futureFindingsMigration],
+  migrations: [
+    cvesMigration,
+    findingsMigration,
+    evaluationCursorMigration,
+    vendorCascadeMigration,
+    futureFindingsMigration,
+  ],
   handlers,
   jobs: [expireTriageJob],
   followers: [surfaceFollower],

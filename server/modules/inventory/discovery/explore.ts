@@ -34,7 +34,9 @@ async function announcedBlocks(
   for (const parent of systems) {
     const asn = Number(keyText(parent.key).slice('AS'.length));
     const ranges = await rangesOfAs(services.reference, sources, asn);
-    for (const { cidr } of ranges.flatMap(({ first, last }) => blocksOf({ from: first, to: last }))) {
+    for (const { cidr } of ranges.flatMap(({ first, last }) =>
+      blocksOf({ from: first, to: last }),
+    )) {
       claims.push({ type: 'IP_BLOCK', key: textKey(cidr), rule: 'announced', parent, origin: '' });
     }
   }
