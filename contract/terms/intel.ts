@@ -65,8 +65,32 @@ export function findTlp(text: string): Tlp | null {
   return strictestTlp(levels as Tlp[]);
 }
 
+/** An article accuses an `indicator`, and only names `context`. */
+export const VALUE_ROLES = ['indicator', 'context'] as const;
+export type ValueRole = (typeof VALUE_ROLES)[number];
+
+/** The MISP tag by which Spoor's own exports state a role. */
+export function roleTag(role: ValueRole): string {
+  return `spoor:role="${role}"`;
+}
+
+/** Why a value is context. */
+export const CONTEXT_REASONS = [
+  'victim',
+  'legitimate',
+  'reference',
+  'publisher',
+  'name',
+  'version',
+  'private',
+  'url-part',
+  'unflagged',
+  'analyst',
+] as const;
+export type ContextReason = (typeof CONTEXT_REASONS)[number];
+
 /** Only a current indicator counts against a value. A publisher may list one as `benign`. */
-export const INDICATOR_STATUSES = ['current', 'expired', 'revoked', 'benign'] as const;
+export const INDICATOR_STATUSES = ['current', 'expired', 'revoked', 'benign', 'context'] as const;
 export type IndicatorStatus = (typeof INDICATOR_STATUSES)[number];
 
 export const REPUTATION_CLASSES = ['MALICIOUS', 'SUSPICIOUS', 'UNKNOWN', 'GOOD'] as const;

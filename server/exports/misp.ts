@@ -1,4 +1,4 @@
-import type { Tlp } from '#contract/terms/intel.ts';
+import { roleTag, type Tlp } from '#contract/terms/intel.ts';
 import { toDay } from '#contract/time.ts';
 import { type ListedValue, stableUuid, uuidOfValue, type ValueList } from './value-list.ts';
 
@@ -43,16 +43,20 @@ function toAttribute(list: ValueList, value: ListedValue): Record<string, unknow
   const isWildcard = value.type === 'domain' && value.text.startsWith('*.');
   const [type, category] = ATTRIBUTES[isWildcard ? 'other' : value.type];
   const isBenign = value.verdict === 'non_malicious';
+  const role = value.role ?? 'indicator';
+  // `to_ids` cannot tell the role of a type that is never flagged, or in an event with no flag set.
+  const needsRole = role === 'context' || (CONTEXT_ONLY.has(type) && value.type !== 'cve');
+  const marks = [...(isBenign ? ['benign'] : []), ...(needsRole ? [roleTag(role)] : [])];
   return {
     uuid: uuidOfValue(list, value),
     type,
     category,
     value: type === 'AS' ? value.text.replace(/^AS/, '') : value.text,
     comment: value.note,
-    to_ids: !CONTEXT_ONLY.has(type) && !isBenign,
+    to_ids: !CONTEXT_ONLY.has(type) && !isBenign && role === 'indicator',
     distribution: AS_THE_EVENT,
     timestamp: toSeconds(Math.max(value.createdAt, list.modifiedAt ?? 0)),
-    Tag: toTags(isBenign ? [...new Set([...value.tags, 'benign'])] : value.tags, value.tlp),
+    Tag: toTags([...new Set([...value.tags, ...marks])], value.tlp),
   };
 }
 

@@ -3,12 +3,13 @@ import { toIsoTime } from '#contract/time.ts';
 import { overallTlp, tlpOf, type ValueList } from './value-list.ts';
 
 const BLOCKABLE = new Set(['domain', 'ip', 'url']);
-const HEADER = ['value', 'type', 'tags', 'note', 'verdict', 'creator', 'added', 'tlp'];
+const HEADER = ['value', 'type', 'tags', 'note', 'verdict', 'creator', 'added', 'tlp', 'role'];
 
-/** Names, addresses, blocks and URLs, one a line. What is classified non-malicious stays out. */
+/** Names, addresses, blocks and URLs, one a line. Context and the non-malicious stay out. */
 export function toBlocklist(list: ValueList): string {
   const blocked = list.values
     .filter(({ type, verdict }) => BLOCKABLE.has(type) && verdict !== 'non_malicious')
+    .filter(({ role }) => role !== 'context')
     .map(({ text }) => text);
   const tlp = overallTlp(list);
   const marking = tlp ? [`# TLP:${tlp.toUpperCase()}`] : [];
@@ -27,6 +28,7 @@ export function toTable(list: ValueList): string {
       value.creator,
       toIsoTime(value.createdAt),
       tlp && `TLP:${tlp.toUpperCase()}`,
+      value.role,
     ];
   });
   return toCsv(HEADER, rows);
@@ -38,6 +40,7 @@ export function toJson(list: ValueList): string {
   const values = list.values.map((value) => ({
     value: value.text,
     type: value.exactType ?? value.type,
+    role: value.role,
     tags: value.tags,
     note: value.note,
     classification: value.classification,

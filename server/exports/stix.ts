@@ -44,13 +44,16 @@ const INDICATOR_TYPES = {
 
 const quote = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
 
+function pathOf(type: IndicatorType, text: string): string {
+  return type === 'ip' && text.includes(':') ? 'ipv6-addr:value' : PATHS[type];
+}
+
 function patternOf(type: IndicatorType, text: string): string {
   if (type === 'asn') return `[${PATHS.asn} = ${text.replace(/^AS/, '')}]`;
   if (type === 'domain' && text.startsWith('*.')) {
     return `[${PATHS.domain} LIKE ${quote(text.replace('*', '%'))}]`;
   }
-  const path = type === 'ip' && text.includes(':') ? 'ipv6-addr:value' : PATHS[type];
-  return `[${path} = ${quote(text)}]`;
+  return `[${pathOf(type, text)} = ${quote(text)}]`;
 }
 
 // STIX forbids empty lists, and JSON leaves out what is undefined.
@@ -71,8 +74,27 @@ function marked(tlp: Tlp | null | undefined): { object_marking_refs?: string[] }
   return tlp ? { object_marking_refs: [`marking-definition--${TLP_MARKINGS[tlp]}`] } : {};
 }
 
+/** Context is a bare observable, which no receiver takes for something to detect. */
+function toObservable(list: ValueList, value: ListedValue, type: IndicatorType): StixObject {
+  const [stixType = '', field = ''] = pathOf(type, value.text).replaceAll("'", '').split(':');
+  const [property = '', algorithm] = field.split('.');
+  const content = type === 'asn' ? Number(value.text.replace(/^AS/, '')) : value.text;
+  return {
+    type: stixType,
+    spec_version: '2.1',
+    id: `${stixType}--${uuidOfValue(list, value)}`,
+    [property]: algorithm ? { [algorithm]: content } : content,
+    ...marked(tlpOf(list, value)),
+    x_spoor_role: 'context',
+    x_spoor_note: unlessEmpty(value.note),
+    x_spoor_type: UNNAMED_TYPES.has(type) ? type : undefined,
+  };
+}
+
 function toObject(list: ValueList, value: ListedValue, author: string): StixObject {
   const { type, text, createdAt } = value;
+  if (value.role === 'context' && type !== 'cve') return toObservable(list, value, type);
+
   const stixType = type === 'cve' ? 'vulnerability' : 'indicator';
   const common = {
     ...header(stixType, uuidOfValue(list, value), createdAt, list.modifiedAt),
@@ -95,7 +117,7 @@ function toObject(list: ValueList, value: ListedValue, author: string): StixObje
   };
 }
 
-/** A STIX 2.1 bundle: the author, a report, and an indicator or a vulnerability for each value. */
+/** A STIX 2.1 bundle: the author, a report, and an indicator, observable or vulnerability for each value. */
 export function toStix(list: ValueList): string {
   const author = {
     ...header('identity', stableUuid(list.id, list.author), list.createdAt),

@@ -1,12 +1,19 @@
 import { createHash } from 'node:crypto';
 import type { Classification } from '#contract/terms/classification.ts';
-import { type IndicatorType, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
+import {
+  type IndicatorType,
+  strictestTlp,
+  type Tlp,
+  type ValueRole,
+} from '#contract/terms/intel.ts';
 
 export interface ListedValue {
   text: string;
   type: IndicatorType | 'cve';
   /** The list's own word for the type, where it is more exact: `cookies_name` for `other`. */
   exactType?: string;
+  /** An indicator unless given. */
+  role?: ValueRole;
   tags: readonly string[];
   note: string;
   createdAt: number;

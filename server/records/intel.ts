@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { IndicatorType, ProfileType, Tlp } from '#contract/terms/intel.ts';
+import type { ContextReason, IndicatorType, ProfileType, Tlp } from '#contract/terms/intel.ts';
 
 /** A report, an event, a bundle, a list or a feed. It is sent before its indicators. */
 export interface ArticleRecord {
@@ -33,6 +33,11 @@ export interface TypedValue {
 
 export interface IndicatorRecord extends TypedValue {
   article: Pick<ArticleRecord, 'guid' | 'version'>;
+  /** Why the article only names it. Without this, it is accused. */
+  context?: ContextReason | null;
+  /** The heading under which it stands. */
+  heading?: string | null;
+  /** Its sentence, or what its row says of it. */
   note?: string | null;
   tags?: string[];
   link?: string | null;

@@ -15,7 +15,7 @@ import {
 import { MAX_BULK_ITEMS } from '#contract/limits.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { EXPORT_FORMATS } from '#contract/terms/exports.ts';
-import { INDICATOR_TYPES, TLP_LEVELS } from '#contract/terms/intel.ts';
+import { INDICATOR_TYPES, TLP_LEVELS, VALUE_ROLES } from '#contract/terms/intel.ts';
 import {
   articleLink,
   coverage,
@@ -47,6 +47,7 @@ const article = z.object({
       source: z.enum(['public', 'private']),
     }),
   ),
+  contextCount: z.int().describe('Values that it names but does not accuse'),
   publishedAt: isoTime.nullable().describe('Null if its file gave no date'),
   publisher: z.string().nullable(),
   source: z.string(),
@@ -169,13 +170,23 @@ export const articleRoutes = defineRoutes({
     output: coverage,
   },
   'GET /api/v1/articles/:guid/indicators': {
-    summary: 'An article’s indicators, those seen here first',
+    summary: 'An article’s indicators, those seen here first, then its context',
     access: 'viewer',
     input: byGuid.extend({
       ...indicatorFilters,
+      role: z.enum(VALUE_ROLES).optional(),
       ...paging(['seen', 'value', 'type', 'firstSeen', 'lastSeen']),
     }),
     output: pageOf(indicatorRow),
+  },
+  'PUT /api/v1/articles/:guid/roles': {
+    summary: 'Make values of an article indicators or context; a new import keeps the choice',
+    access: 'analyst',
+    input: byGuid.extend({
+      values: z.array(indicatorText).min(1).max(MAX_BULK_ITEMS),
+      role: z.enum(VALUE_ROLES),
+    }),
+    output: z.object({ changed: z.int() }),
   },
   'GET /api/v1/articles/:guid/export': {
     summary: 'An article’s indicators as a file that carries its TLP marking',

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { isoTime, timeRange } from '#contract/fields.ts';
 import {
+  CONTEXT_REASONS,
   INDICATOR_STATUSES,
   INDICATOR_TYPES,
   MATCH_STATES,
   PROFILE_TYPES,
   TLP_LEVELS,
+  VALUE_ROLES,
 } from '#contract/terms/intel.ts';
 
 export const tlp = z.enum(TLP_LEVELS).nullable();
@@ -68,9 +70,17 @@ export const indicatorFilters = {
   ...timeRange,
 };
 
+/** How an article names a value. Its sentence is the `note`. */
+export const roleFields = {
+  role: z.enum(VALUE_ROLES),
+  reason: z.enum(CONTEXT_REASONS).nullable().describe('Why it is context'),
+  heading: z.string().nullable().describe('The heading under which it stands'),
+};
+
 export const indicatorRow = z.object({
   type: z.enum(INDICATOR_TYPES),
   value: z.string(),
+  ...roleFields,
   note: z.string(),
   tags: z.array(z.string()),
   tlp,

@@ -8,7 +8,7 @@ import {
   MENTION_WAYS,
   REPUTATION_CLASSES,
 } from '#contract/terms/intel.ts';
-import { articleLink, profileLink, tlp } from './intel-fields.ts';
+import { articleLink, profileLink, roleFields, tlp } from './intel-fields.ts';
 
 const oneValue = z.object({ query: anyValue });
 const manyValues = z.object({ query: bulk(z.string().trim()) });
@@ -73,6 +73,7 @@ const mention = z.object({
   type: z.enum(INDICATOR_TYPES),
   value: z.string(),
   how: z.enum(MENTION_WAYS),
+  ...roleFields,
   note: z.string(),
   status: z.enum(INDICATOR_STATUSES),
   tlp,

@@ -18,6 +18,7 @@ export async function seedAccess({ analyst }, secret) {
     'GET /pt/v2/articles/:guid': { guid },
     'GET /api/v1/articles/:guid/coverage': { guid },
     'GET /api/v1/articles/:guid/indicators': { guid },
+    'PUT /api/v1/articles/:guid/roles': { guid, values: [query], role: 'indicator' },
     'GET /api/v1/articles/:guid/export': { guid, format: 'csv' },
     'POST /api/v1/articles/extract': { text: query },
     'POST /api/v1/articles': { title: 'Ours' },

@@ -1,5 +1,5 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
-import { isRestricted, type Tlp } from '#contract/terms/intel.ts';
+import { isRestricted, type Tlp, type ValueRole } from '#contract/terms/intel.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -13,6 +13,8 @@ export interface IntelView {
   tenantId: number;
   sources: VisibleSources;
   sourceIds: number[];
+  /** The id of the tenant's latest choice of a role, or 0. It rises with each choice. */
+  lastRoleDecision: number;
 }
 
 export async function intelViewOf(
@@ -20,7 +22,13 @@ export async function intelViewOf(
   { tenantId }: { tenantId: number },
 ): Promise<IntelView> {
   const sources = await visibleSources(services.workspace, tenantId);
-  return { services, db: services.reference, tenantId, sources, sourceIds: sources.ids };
+  const db = services.reference;
+  const { id } = await db
+    .selectFrom('roleDecisions')
+    .select((row) => row.fn.max<number | null>('id').as('id'))
+    .where('tenantId', '=', tenantId)
+    .executeTakeFirstOrThrow();
+  return { services, db, tenantId, sources, sourceIds: sources.ids, lastRoleDecision: id ?? 0 };
 }
 
 /** Where two sources hold one article, the newer version stands for both. */
@@ -34,14 +42,34 @@ export function visibleArticles({ db, sourceIds }: IntelView) {
         and (other.version, -other.id) > (articles.version, -articles.id))`);
 }
 
-/** Each indicator beside its article. The indicators lead, so callers narrow them by key or id. */
-export function visibleIndicators(intel: IntelView) {
+/** Indicators and context, each beside its article. They lead, so callers narrow them by key or id. */
+export function visibleValues(intel: IntelView) {
   const shown = visibleArticles(intel).select('articles.id');
   return intel.db
     .selectFrom('indicators')
     .crossJoin('articles')
     .whereRef('articles.id', '=', 'indicators.article')
     .where(sql<SqlBool>`+indicators.article in ${shown}`);
+}
+
+/** The same without context. */
+export function visibleIndicators(intel: IntelView) {
+  return visibleValues(intel).where(isAccused(intel));
+}
+
+/** The role that an analyst last gave a value in its article, or null. */
+export function decidedRole(intel: IntelView): RawBuilder<ValueRole | null> {
+  if (intel.lastRoleDecision === 0) return sql`null`;
+  return sql`(select role from roleDecisions as decision
+    where decision.tenantId = ${intel.tenantId} and decision.value = indicators.value
+      and (decision.guid in (articles.guid, articles.origin)
+        or decision.title = articles.title and decision.decidedAt <= articles.importedAt)
+    order by +decision.id desc limit 1)`;
+}
+
+/** An analyst's choice stands before what the file says. */
+export function isAccused(intel: IntelView): RawBuilder<SqlBool> {
+  return sql`coalesce(${decidedRole(intel)} = 'indicator', indicators.context is null)`;
 }
 
 /** Neither revoked nor expired. */

@@ -6,6 +6,7 @@ import type { Services } from '#server/platform/services.ts';
 import { articleHandlers } from './articles/article-handlers.ts';
 import { ownMarkingsMigration } from './articles/marking-migration.ts';
 import { writeArticles } from './articles/write-articles.ts';
+import { rolesMigration } from './indicators/role-tables.ts';
 import { findWarnings } from './indicators/warnings.ts';
 import { writeIndicators } from './indicators/write-indicators.ts';
 import { intelViewOf } from './intel-view.ts';
@@ -46,7 +47,7 @@ export const intelModule: Module = {
       reference: ['articles', 'articleProfiles', 'indicators'],
     },
   ],
-  migrations: [...intelMigrations, ownMarkingsMigration],
+  migrations: [...intelMigrations, ownMarkingsMigration, rolesMigration],
   handlers: { ...articleHandlers, ...profileHandlers },
   // An article is stored before its indicators, and a list before its entries.
   referenceWriters: {

@@ -1,5 +1,5 @@
 import { type Generated, sql } from 'kysely';
-import type { IndicatorType, Tlp } from '#contract/terms/intel.ts';
+import type { ContextReason, IndicatorType, Tlp } from '#contract/terms/intel.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';
 import type { Bit } from '#server/platform/db/sql.ts';
 import type {
@@ -49,6 +49,9 @@ interface IndicatorTable {
   tlp: Tlp | null;
   ref: string | null;
   modified: number | null;
+  /** As its file has it. An analyst's decision may overrule that: see `isAccused`. */
+  context: ContextReason | null;
+  heading: string | null;
   note: string;
   link: string | null;
   tags: string | null;

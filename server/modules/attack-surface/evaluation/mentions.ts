@@ -9,7 +9,7 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import type { Key } from '#server/records/keys.ts';
 import { type ByKey, byKey } from './observations.ts';
 
-/** Changes whenever an article is added, removed or replaced by a newer version. */
+/** Changes whenever an article is added, removed or replaced, or an analyst changes a role. */
 export async function articlesFingerprint(intel: IntelView): Promise<string> {
   const totals = await visibleArticles(intel)
     .select(({ fn }) => [
@@ -18,7 +18,7 @@ export async function articlesFingerprint(intel: IntelView): Promise<string> {
       fn.avg('articles.version').as('versions'),
     ])
     .executeTakeFirstOrThrow();
-  return JSON.stringify(totals);
+  return JSON.stringify([totals, intel.lastRoleDecision]);
 }
 
 /** The reports and feeds that list each key as an indicator. Null if no intelligence is stored. */

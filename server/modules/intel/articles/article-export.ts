@@ -3,7 +3,7 @@ import type { ExportFormat } from '#contract/terms/exports.ts';
 import { readValue } from '#contract/values/values.ts';
 import { exportValues } from '#server/exports/export-values.ts';
 import type { ListedValue } from '#server/exports/value-list.ts';
-import { heldByArticle, indicatorsIn } from '#server/modules/intel/indicators/indicator-lists.ts';
+import { heldByArticle, valuesIn } from '#server/modules/intel/indicators/indicator-lists.ts';
 import { readStatements, type Statement } from '#server/modules/intel/indicators/statements.ts';
 import { findWarnings, isBenign } from '#server/modules/intel/indicators/warnings.ts';
 import { isCurrent, type IntelView, sourceName } from '#server/modules/intel/intel-view.ts';
@@ -16,7 +16,7 @@ import type { StoredArticle } from './articles.ts';
 const MOST_INDICATORS = 100_000;
 
 async function currentIndicators(intel: IntelView, article: StoredArticle): Promise<Statement[]> {
-  const current = indicatorsIn(intel, heldByArticle(article.id)).where(isCurrent());
+  const current = valuesIn(intel, heldByArticle(article.id)).where(isCurrent());
   const statements = await readStatements(
     intel,
     current.orderBy('indicators.id').limit(MOST_INDICATORS + 1),
@@ -54,9 +54,10 @@ export async function exportArticle(
   const createdAt = article.published ?? article.importedAt;
 
   const values = statements.map(
-    ({ value, type, tags, note, tlp, firstSeen, status }): ListedValue => ({
+    ({ value, type, tags, note, tlp, firstSeen, status, role }): ListedValue => ({
       text: value,
       type,
+      role,
       tags,
       note,
       tlp,

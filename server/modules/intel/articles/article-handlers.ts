@@ -6,6 +6,7 @@ import {
   listIndicators,
 } from '#server/modules/intel/indicators/indicator-lists.ts';
 import { statementsNaming } from '#server/modules/intel/indicators/mentions.ts';
+import { decideRoles, valuesInArticle } from '#server/modules/intel/indicators/roles.ts';
 import { readStatements } from '#server/modules/intel/indicators/statements.ts';
 import { isCurrent, intelViewOf, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import type { TagChange } from '#server/modules/lookup/judgements.ts';
@@ -113,6 +114,14 @@ export const articleHandlers: Handlers<typeof articleRoutes> = {
     const intel = await intelViewOf(services, caller);
     const { id } = await getArticle(intel, input.guid);
     return listIndicators(intel, heldByArticle(id), input);
+  },
+
+  async 'PUT /api/v1/articles/:guid/roles'({ services, caller, input }) {
+    const intel = await intelViewOf(services, caller);
+    const article = await getArticle(intel, input.guid);
+    const values = await valuesInArticle(intel, article.id, input.values);
+    await decideRoles(intel, caller, article, values, input.role);
+    return { changed: values.length };
   },
 
   async 'GET /api/v1/articles/:guid/export'({ services, caller, input }) {

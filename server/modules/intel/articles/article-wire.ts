@@ -3,7 +3,13 @@ import { pages } from '#contract/pages.ts';
 import type { Article } from '#contract/routes/intel/articles.ts';
 import { INDICATOR_TYPES } from '#contract/terms/intel.ts';
 import { groupBy } from '#server/lib/group-by.ts';
-import { isOsint, type IntelView, sourceName } from '#server/modules/intel/intel-view.ts';
+import { accusedCounts, contextValues } from '#server/modules/intel/indicators/roles.ts';
+import {
+  isAccused,
+  isOsint,
+  type IntelView,
+  sourceName,
+} from '#server/modules/intel/intel-view.ts';
 import { directoryOf, toProfileLink } from '#server/modules/intel/profiles/directory.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
@@ -21,17 +27,20 @@ function toWordyTime(time: number): string {
   return `${weekday} ${month} ${day} ${clock} UTC ${year}`;
 }
 
-async function indicatorGroups(intel: IntelView, article: StoredArticle, mostValues: number) {
-  const { db } = intel;
-  const held = db.selectFrom('indicators').where('article', '=', article.id);
-  const totals = await db
-    .selectFrom('indicatorCounts')
-    .selectAll()
+async function indicatorGroups(
+  intel: IntelView,
+  article: StoredArticle,
+  totals: { type: string; count: number }[],
+  mostValues: number,
+) {
+  const held = intel.db
+    .selectFrom('indicators')
+    .innerJoin('articles', 'articles.id', 'indicators.article')
     .where('article', '=', article.id)
-    .execute();
+    .where(isAccused(intel));
   const revoked = await held
     .select('type')
-    .where(sql<SqlBool>`revoked = 1`)
+    .where(sql<SqlBool>`indicators.revoked = 1`)
     .execute();
 
   const groups: Omit<Article['indicators'][number], 'source'>[] = [];
@@ -39,8 +48,10 @@ async function indicatorGroups(intel: IntelView, article: StoredArticle, mostVal
     const stored = totals.reduce((sum, each) => sum + (each.type === type ? each.count : 0), 0);
     const count = stored - revoked.filter((each) => each.type === type).length;
     if (count === 0) continue;
-    const listed = held.select('value').where((where) => where.and({ type, revoked: 0 }));
-    const rows = await listed.orderBy('id').limit(Math.min(count, mostValues)).execute();
+    const listed = held
+      .select('value')
+      .where((where) => where.and({ type, 'indicators.revoked': 0 }));
+    const rows = await listed.orderBy('indicators.id').limit(Math.min(count, mostValues)).execute();
     groups.push({ type, count, values: rows.map(({ value }) => value) });
   }
   return groups;
@@ -65,6 +76,13 @@ export async function toWireArticles(
     .orderBy('isSubject', 'desc')
     .execute();
   const linksOf = groupBy(links, ({ article }) => article);
+  const counts = intel.db.selectFrom(accusedCounts(intel)).selectAll().where(oneOf('article', ids));
+  const countsOf = groupBy(await counts.execute(), ({ article }) => article);
+  const context = await contextValues(intel)
+    .select((row) => ['article', row.fn.countAll<number>().as('count')])
+    .groupBy('article')
+    .execute();
+  const contextOf = new Map(context.map(({ article, count }) => [article, count]));
 
   const records: Article[] = [];
   for (const article of articles) {
@@ -73,7 +91,12 @@ export async function toWireArticles(
     const published = article.published ?? article.importedAt;
     const own = ownTags.get(guid) ?? [];
     const refs = linksOf.get(article.id)?.map(({ profile }) => profile) ?? [];
-    const groups = await indicatorGroups(intel, article, mostValues);
+    const groups = await indicatorGroups(
+      intel,
+      article,
+      countsOf.get(article.id) ?? [],
+      mostValues,
+    );
     records.push({
       guid,
       title,
@@ -85,6 +108,7 @@ export async function toWireArticles(
       categories: [article.kind === 'own' ? 'report' : article.kind],
       tags: [...new Set([...own, ...parseList(article.tags)])],
       indicators: groups.map((group) => ({ ...group, source: type })),
+      contextCount: contextOf.get(article.id) ?? 0,
       publishedAt: isoOrNull(article.published),
       publisher,
       source: sourceName(intel, article.source),

@@ -14,7 +14,8 @@ const SORTS = {
   published: PUBLISHED,
   created: sql`importedAt`,
   title: sql`title collate nocase`,
-  indicators: sql`(select sum(count) from indicatorCounts where article = articles.id)`,
+  indicators: sql`(select total(count) from indicatorCounts where article = articles.id)
+    - (select count(*) from indicators where article = articles.id and context is not null)`,
 };
 
 interface ArticleSearch {

@@ -8,6 +8,7 @@ import {
   IDENTITY,
   indicatorsIn,
 } from '#server/modules/intel/indicators/indicator-lists.ts';
+import { accusedCounts } from '#server/modules/intel/indicators/roles.ts';
 import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import { machinesOf } from '#server/modules/intel/matches/machines.ts';
 import { matchesByIndicator } from '#server/modules/intel/matches/matches.ts';
@@ -68,14 +69,14 @@ async function describe(
 }
 
 export async function articleCoverage(intel: IntelView, article: StoredArticle): Promise<Coverage> {
-  const { db } = intel;
-  const counts = db.selectFrom('indicatorCounts').selectAll().where('article', '=', article.id);
+  const counts = intel.db
+    .selectFrom(accusedCounts(intel))
+    .selectAll()
+    .where('article', '=', article.id);
   const tallies = await counts.execute();
-  const { revoked } = await db
-    .selectFrom('indicators')
+  const { revoked } = await indicatorsIn(intel, heldByArticle(article.id))
     .select((row) => row.fn.countAll<number>().as('revoked'))
-    .where('article', '=', article.id)
-    .where(sql<SqlBool>`revoked = 1`)
+    .where(sql<SqlBool>`indicators.revoked = 1`)
     .executeTakeFirstOrThrow();
   return describe(
     intel,

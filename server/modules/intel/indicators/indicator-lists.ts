@@ -1,10 +1,10 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import type { IndicatorRow } from '#contract/routes/intel/intel-fields.ts';
-import { type IndicatorType, strictestTlp } from '#contract/terms/intel.ts';
+import { type IndicatorType, strictestTlp, type ValueRole } from '#contract/terms/intel.ts';
 import { earliest, latest } from '#contract/time.ts';
 import { refang } from '#contract/values/defang.ts';
 import { groupBy } from '#server/lib/group-by.ts';
-import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
+import { type IntelView, isAccused, visibleValues } from '#server/modules/intel/intel-view.ts';
 import { matchesByIndicator, toSighted } from '#server/modules/intel/matches/matches.ts';
 import { contains, oneOf } from '#server/platform/db/sql.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
@@ -30,8 +30,13 @@ export function heldByArticle(id: number): Holding {
   return { condition: sql`indicators.article = ${id}`, repeats: false };
 }
 
-export function indicatorsIn(intel: IntelView, { condition }: Holding): IndicatorQuery {
-  return visibleIndicators(intel).where(condition);
+/** Indicators and context. */
+export function valuesIn(intel: IntelView, { condition }: Holding): IndicatorQuery {
+  return visibleValues(intel).where(condition);
+}
+
+export function indicatorsIn(intel: IntelView, holding: Holding): IndicatorQuery {
+  return valuesIn(intel, holding).where(isAccused(intel));
 }
 
 export async function countIndicators(query: IndicatorQuery, repeats: boolean): Promise<number> {
@@ -62,7 +67,7 @@ export async function pageOfIndicators(
   const place = new Map(ids.map((id, index) => [id, index]));
   const statements = await readStatements(
     intel,
-    visibleIndicators(intel).where(oneOf('indicators.id', ids)),
+    visibleValues(intel).where(oneOf('indicators.id', ids)),
   );
   statements.sort((a, b) => (place.get(a.id) ?? 0) - (place.get(b.id) ?? 0));
   return [...groupBy(statements, ({ type, value }) => `${type} ${value}`).values()];
@@ -70,6 +75,7 @@ export async function pageOfIndicators(
 
 interface IndicatorListing {
   types?: IndicatorType[];
+  role?: ValueRole;
   source?: string;
   seen?: boolean;
   start?: number;
@@ -82,9 +88,10 @@ interface IndicatorListing {
 }
 
 function narrow(intel: IntelView, all: IndicatorQuery, listing: IndicatorListing): IndicatorQuery {
-  const { types, source, start, end, filter } = listing;
+  const { types, role, source, start, end, filter } = listing;
   let query = all;
   if (types?.length) query = query.where('type', 'in', types);
+  if (role) query = query.where(isAccused(intel), '=', sql.lit(role === 'indicator'));
   if (source) query = query.where(oneOf('source', intel.sources.named([source]).ids));
   if (start !== undefined) query = query.where(FIRST_KNOWN, '>=', start);
   if (end !== undefined) query = query.where(FIRST_KNOWN, '<=', end);
@@ -117,12 +124,12 @@ export async function listIndicators(
   const { repeats } = holding;
   const matches = await matchesByIndicator(intel);
   const isSeen = oneOf('indicators.id', [...matches.keys()]);
-  const narrowed = narrow(intel, indicatorsIn(intel, holding), listing);
+  const narrowed = narrow(intel, valuesIn(intel, holding), listing);
   const query = listing.seen ? narrowed.where(isSeen) : narrowed;
 
   const field = {
-    // Of the unseen, those that a log could have shown come first.
-    seen: sql`coalesce(${lastSeenHere(matches)}, checkable)`,
+    // Of the unseen, those that a log could have shown come first, and context comes last.
+    seen: sql`coalesce(${lastSeenHere(matches)}, 2 * ${isAccused(intel)} + checkable)`,
     value: sql`value`,
     type: sql`type`,
     firstSeen: sql`coalesce(firstSeen, published)`,

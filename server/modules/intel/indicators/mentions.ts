@@ -5,8 +5,9 @@ import { groupBy } from '#server/lib/group-by.ts';
 import {
   type IntelView,
   intelViewOf,
+  isAccused,
   isCurrent,
-  visibleIndicators,
+  visibleValues,
 } from '#server/modules/intel/intel-view.ts';
 import { INDEXED_VALUE } from '#server/modules/intel/tables.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
@@ -31,13 +32,14 @@ function probesFor(text: string, prefixes: number[]) {
 }
 
 async function urlsOnHosts(intel: IntelView, keys: string[]): Promise<Statement[]> {
-  const urls = visibleIndicators(intel).where('type', '=', 'url');
+  const urls = visibleValues(intel).where('type', '=', 'url');
   const hosts = await urls.select('key').distinct().where(oneOf('key', keys)).execute();
   const found: Statement[] = [];
   for (const { key } of hosts) {
     // Those that count against the host come first, so that the bound never changes its verdict.
     const weightiest = urls
       .where('key', '=', key)
+      .orderBy(isAccused(intel), 'desc')
       .orderBy(isCurrent(), 'desc')
       .orderBy('checkable', 'desc');
     found.push(...(await readStatements(intel, weightiest.limit(MOST_URLS_OF_HOST + 1))));
@@ -47,7 +49,7 @@ async function urlsOnHosts(intel: IntelView, keys: string[]): Promise<Statement[
 
 /**
  * Where intelligence names each of these values: itself, a URL's host, a parent domain, a block
- * that holds it, or a URL on it. Closest ties come first. Revoked and expired ones are included.
+ * that holds it, or a URL on it. Closest ties come first. Context, revoked and expired ones are included.
  */
 export async function findMentions(
   intel: IntelView,
@@ -58,7 +60,7 @@ export async function findMentions(
   const [urls, others] = [asked.filter(({ isUrl }) => isUrl), asked.filter(({ isUrl }) => !isUrl)];
 
   const keys = [...new Set(asked.flatMap(({ key, above }) => [key, ...above]))];
-  const named = visibleIndicators(intel).where(oneOf('key', keys));
+  const named = visibleValues(intel).where(oneOf('key', keys));
   const wanted = JSON.stringify(urls.map((url) => url.normal));
   const sameUrl = named
     .where('type', '=', 'url')

@@ -1,11 +1,18 @@
 import {
+  type ContextReason,
   type IndicatorStatus,
   type IndicatorType,
   strictestTlp,
   type Tlp,
+  type ValueRole,
 } from '#contract/terms/intel.ts';
 import type { visibleIndicators } from '#server/modules/intel/intel-view.ts';
-import { isOsint, type IntelView, sourceName } from '#server/modules/intel/intel-view.ts';
+import {
+  decidedRole,
+  isOsint,
+  type IntelView,
+  sourceName,
+} from '#server/modules/intel/intel-view.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
 import type { ArticleRecord } from '#server/records/intel.ts';
 
@@ -16,6 +23,10 @@ export interface Statement {
   type: IndicatorType;
   value: string;
   checkable: boolean;
+  role: ValueRole;
+  /** Why it is context. */
+  reason: ContextReason | null;
+  heading: string | null;
   note: string;
   tags: string[];
   samples: string[];
@@ -49,7 +60,7 @@ function standingOf(tags: string[], validUntil: number | null): IndicatorStatus 
   return validUntil !== null && validUntil <= Date.now() ? 'expired' : 'current';
 }
 
-/** Runs a narrowed `visibleIndicators` query. */
+/** Runs a narrowed query of `visibleIndicators` or `visibleValues`. */
 export async function readStatements(
   intel: IntelView,
   query: IndicatorQuery,
@@ -61,6 +72,7 @@ export async function readStatements(
       'articles.tlp as articleTlp',
       'articles.tags as articleTags',
       'articles.revoked as articleRevoked',
+      decidedRole(intel).as('decided'),
     ])
     .execute();
 
@@ -82,11 +94,16 @@ export async function readStatements(
     articles.set(row.article, article);
     const tlp = strictestTlp([row.tlp, row.articleTlp]);
     const tags = parseList(row.tags);
+    const reason = row.decided === 'indicator' ? null : (row.context ?? (row.decided && 'analyst'));
+    const standing = reason ? 'context' : standingOf(tags, validUntil);
     return {
       id,
       key,
       type,
       value,
+      role: reason ? 'context' : 'indicator',
+      reason,
+      heading: row.heading,
       note,
       link,
       firstSeen,
@@ -97,7 +114,7 @@ export async function readStatements(
       checkable: row.checkable === 1,
       tags,
       samples: parseList(row.samples),
-      status: row.revoked || row.articleRevoked ? 'revoked' : standingOf(tags, validUntil),
+      status: row.revoked || row.articleRevoked ? 'revoked' : standing,
       osint: isOsint(intel, { source: row.source, kind, tlp }),
       source: sourceName(intel, row.source),
     };

@@ -9,7 +9,7 @@ import { placeIndicator } from './keys.ts';
 const MAX_NOTE_LENGTH = 1000;
 const WRITER_CACHE_KIB = 64 * 1024;
 const COLUMNS = `key, type, value, article, checkable, prefix, firstSeen, lastSeen, validUntil,
-  revoked, tlp, ref, modified, note, link, tags, samples`;
+  revoked, tlp, ref, modified, context, heading, note, link, tags, samples`;
 const ROW = `(${COLUMNS.replace(/\w+/g, '?')})`;
 
 const tlpOrder = (column: string): string =>
@@ -17,21 +17,35 @@ const tlpOrder = (column: string): string =>
 
 // One article may name a value twice. Two statements of it stand while either stands; two versions
 // of one statement are settled by the newer.
-const MERGE = `on conflict do update set
-  firstSeen = coalesce(min(firstSeen, excluded.firstSeen), firstSeen, excluded.firstSeen),
-  lastSeen = coalesce(max(lastSeen, excluded.lastSeen), lastSeen, excluded.lastSeen),
-  validUntil = iif(ref = excluded.ref,
+const MERGED = {
+  firstSeen: 'coalesce(min(firstSeen, excluded.firstSeen), firstSeen, excluded.firstSeen)',
+  lastSeen: 'coalesce(max(lastSeen, excluded.lastSeen), lastSeen, excluded.lastSeen)',
+  validUntil: `iif(ref = excluded.ref,
     iif(excluded.modified > modified, excluded.validUntil, validUntil),
-    max(validUntil, excluded.validUntil)),
-  revoked = iif(ref = excluded.ref, max(revoked, excluded.revoked), min(revoked, excluded.revoked)),
-  modified = iif(ref = excluded.ref, max(modified, excluded.modified), modified),
-  ref = iif(ref = excluded.ref, ref, null),
-  tlp = iif(${tlpOrder('excluded.tlp')} > ${tlpOrder('tlp')}, excluded.tlp, tlp),
-  note = iif(instr(note, excluded.note) > 0 or length(note) > ${MAX_NOTE_LENGTH}, note,
-    ltrim(note || '; ' || excluded.note, '; ')),
-  link = coalesce(link, excluded.link),
-  tags = coalesce(tags, excluded.tags),
-  samples = coalesce(excluded.samples, samples)`;
+    max(validUntil, excluded.validUntil))`,
+  revoked:
+    'iif(ref = excluded.ref, max(revoked, excluded.revoked), min(revoked, excluded.revoked))',
+  modified: 'iif(ref = excluded.ref, max(modified, excluded.modified), modified)',
+  ref: 'iif(ref = excluded.ref, ref, null)',
+  context: 'context',
+  heading: 'coalesce(heading, excluded.heading)',
+  note: `iif(instr(note, excluded.note) > 0 or length(note) > ${MAX_NOTE_LENGTH}, note,
+    ltrim(note || '; ' || excluded.note, '; '))`,
+  link: 'coalesce(link, excluded.link)',
+  tags: 'coalesce(tags, excluded.tags)',
+  samples: 'coalesce(excluded.samples, samples)',
+};
+
+// Where the roles differ, one statement replaces the other. An accusation outweighs a passing
+// mention, but not the author's word that the value is legitimate, which bare lists lack.
+const weight = (context: string): string =>
+  `iif(${context} is null, 1, iif(${context} = 'legitimate', 2, 0))`;
+const mergeColumn = ([column, merged]: [string, string]): string =>
+  `${column} = case sign(${weight('excluded.context')} - ${weight('context')})
+    when 0 then ${merged} when 1 then excluded.${column} else ${column} end`;
+
+const MERGE = `on conflict do update set ${Object.entries(MERGED).map(mergeColumn).join()},
+  tlp = iif(${tlpOrder('excluded.tlp')} > ${tlpOrder('tlp')}, excluded.tlp, tlp)`;
 
 interface Placed {
   record: IndicatorRecord;
@@ -58,6 +72,8 @@ function toRow({ record, article, place }: Placed): unknown[] {
     record.tlp ?? null,
     record.identity?.ref ?? null,
     record.identity?.modified ?? null,
+    record.context ?? null,
+    record.heading ?? null,
     record.note?.slice(0, MAX_NOTE_LENGTH) ?? '',
     record.link ?? null,
     listOrNull(record.tags),

@@ -13,8 +13,8 @@ const INDICATORS_AT_ONCE = 20_000;
 const FEW_INDICATORS = 50_000;
 
 /**
- * Includes revoked indicators, and those of an article that another source's version hides. Either
- * may count again with no new id, and must find its evidence current.
+ * Includes context, revoked indicators, and those of an article that another source's version
+ * hides. Each may count again with no new id, and must find its evidence current.
  */
 export function watchedIndicators({ db, sourceIds }: IntelView) {
   const articles = db.selectFrom('articles').select('id').where(oneOf('source', sourceIds));

@@ -1,4 +1,5 @@
 import type { matchRoutes } from '#contract/routes/intel/matches.ts';
+import { accusedCounts } from '#server/modules/intel/indicators/roles.ts';
 import { type IntelView, intelViewOf, visibleArticles } from '#server/modules/intel/intel-view.ts';
 import type { Handlers, Module } from '#server/platform/module.ts';
 import { contactRetention, listContacts, setContactRetention } from './contacts.ts';
@@ -12,7 +13,7 @@ import { matchMigrations } from './tables.ts';
 
 async function countCheckable(intel: IntelView): Promise<number> {
   const { count } = await intel.db
-    .selectFrom('indicatorCounts')
+    .selectFrom(accusedCounts(intel))
     .select((row) => row.fn.sum<number | null>('count').as('count'))
     .where('article', 'in', visibleArticles(intel).select('id'))
     .where('checkable', '=', 1)

@@ -22,10 +22,12 @@ export async function storedBasis({ services, tenantId }: IntelView): Promise<Ba
 }
 
 export async function currentBasis(intel: IntelView): Promise<Basis> {
-  // Edits of articles are not in the change log. Ids only rise, so any edit moves one of these two.
+  // Edits of articles are not in the change log. Ids only rise, so any edit moves one of these.
   const { articles } = await intel.db
     .selectFrom('articles')
-    .select(sql<string>`concat_ws(' ', count(*), max(id))`.as('articles'))
+    .select(
+      sql<string>`concat_ws(' ', count(*), max(id), ${intel.lastRoleDecision})`.as('articles'),
+    )
     .where(oneOf('source', intel.sourceIds))
     .executeTakeFirstOrThrow();
   return { sources: intel.sourceIds, sensors: ownSensors(intel).ids, articles };

@@ -195,6 +195,7 @@ export const profileHandlers: Handlers<typeof profileRoutes> = {
 
   async 'GET /api/v1/profiles/:id/indicators'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
-    return listIndicators(intel, heldByProfile(await profileOf(intel, input)), input);
+    const holding = heldByProfile(await profileOf(intel, input));
+    return listIndicators(intel, holding, { ...input, role: 'indicator' });
   },
 };
