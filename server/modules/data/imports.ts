@@ -62,6 +62,17 @@ export async function recordImport(
   return id;
 }
 
+/** Takes someone's imports off the list. What they stored stays. */
+export async function forgetImportsBy(
+  db: WorkspaceDb,
+  { tenantId, username }: Actor,
+): Promise<void> {
+  await db
+    .deleteFrom('imports')
+    .where((where) => where.and({ tenantId, createdBy: username }))
+    .execute();
+}
+
 /** Returns whether the import is still wanted. */
 export async function saveAccount(
   db: WorkspaceDb,

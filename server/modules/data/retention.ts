@@ -4,7 +4,7 @@ import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { catchUp } from '#server/store/followers.ts';
 import type { Expiry, RetentionRule } from '#server/store/sources/retention.ts';
-import { findSource, type Source } from '#server/store/sources/sources.ts';
+import { allSources, findSource, type Source } from '#server/store/sources/sources.ts';
 
 declare module '#server/platform/module.ts' {
   interface Module {
@@ -45,8 +45,7 @@ export const retentionJob: JobDefinition<null> = {
   lane: 'data',
   everyMs: DAY_MS,
   async run(services) {
-    const sources = await services.workspace.selectFrom('sources').select('id').execute();
-    for (const { id } of sources) await applyRetention(services, id);
+    for (const { id } of await allSources(services.workspace)) await applyRetention(services, id);
     await catchUp(services);
   },
 };

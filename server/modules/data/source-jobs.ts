@@ -3,8 +3,7 @@ import { withLock } from '#server/platform/db/lock.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { catchUp } from '#server/store/followers.ts';
-import type { Source } from '#server/store/sources/sources.ts';
-import { findSource } from '#server/store/sources/sources.ts';
+import { deleteSource, findSource, type Source } from '#server/store/sources/sources.ts';
 import { applyRetention } from './retention.ts';
 
 declare module '#server/platform/module.ts' {
@@ -20,7 +19,7 @@ export async function dropSource(services: Services, id: number): Promise<void> 
     if (!source) return;
     for (const module of services.modules) await module.dropSource?.(services, source);
     await services.sightings.remove({ source: id });
-    await services.workspace.deleteFrom('sources').where('id', '=', id).execute();
+    await deleteSource(services.workspace, id);
   });
 }
 

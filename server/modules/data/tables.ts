@@ -1,23 +1,10 @@
 import type { Generated } from 'kysely';
-import type { ImportState, SourceKind, Vantage } from '#contract/terms/sources.ts';
+import type { ImportState } from '#contract/terms/sources.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';
 import type { Bit } from '#server/platform/db/sql.ts';
 
 declare module '#server/platform/db/tables.ts' {
   interface WorkspaceTables {
-    sources: {
-      id: Generated<number>;
-      tenantId: number;
-      name: string;
-      kind: SourceKind;
-      vantage: Vantage;
-      shared: Bit;
-      demo: Bit;
-      contacts: Generated<Bit>;
-      retentionDays: number | null;
-      removing: Generated<Bit>;
-      createdAt: number;
-    };
     imports: {
       id: Generated<number>;
       tenantId: number;

@@ -1,5 +1,5 @@
 import { DAY_MS, dayNumber } from '#contract/time.ts';
-import { runImport } from '#server/modules/data/imports.ts';
+import { forgetImportsBy, runImport } from '#server/modules/data/imports.ts';
 import { dropSource } from '#server/modules/data/source-jobs.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
@@ -8,6 +8,7 @@ import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { catchUp } from '#server/store/followers.ts';
+import { allSources } from '#server/store/sources/sources.ts';
 
 /** The name under which the demo's imports, tags and the like are made. */
 export const DEMO_AUTHOR = 'demo';
@@ -21,15 +22,10 @@ async function clearDemo(services: Services, tenantId: number): Promise<void> {
   for (const module of services.modules.toReversed()) {
     await module.demo?.remove?.(services, tenantId);
   }
-  const sources = db
-    .selectFrom('sources')
-    .select('id')
-    .where((where) => where.and({ tenantId, demo: 1 }));
-  for (const { id } of await sources.execute()) await dropSource(services, id);
-  await db
-    .deleteFrom('imports')
-    .where((where) => where.and({ tenantId, createdBy: DEMO_AUTHOR }))
-    .execute();
+  for (const source of await allSources(db)) {
+    if (source.demo && source.tenantId === tenantId) await dropSource(services, source.id);
+  }
+  await forgetImportsBy(db, { tenantId, username: DEMO_AUTHOR });
 }
 
 export async function loadDemo(services: Services, caller: Caller): Promise<void> {

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { Value } from '#contract/values/values.ts';
 import { intelFiles } from '#server/demo/intel-files.ts';
 import type { Module, ValueFacts } from '#server/platform/module.ts';
@@ -60,6 +61,16 @@ export const intelModule: Module = {
   },
   demo: { files: intelFiles },
   describeValues,
+
+  async countWritten({ reference }, source) {
+    const { records } = await reference
+      .selectFrom('articles')
+      .leftJoin('indicators', 'indicators.article', 'articles.id')
+      .select(sql<number>`count(distinct articles.id) + count(indicators.id)`.as('records'))
+      .where('articles.source', '=', source.id)
+      .executeTakeFirstOrThrow();
+    return records;
+  },
 
   async dropSource({ reference }, source) {
     for (const table of ['articles', 'profiles', 'profileRelations', 'warningLists'] as const) {

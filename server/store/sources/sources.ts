@@ -1,8 +1,9 @@
 import type { Selectable } from 'kysely';
 import type { SourceKind, Vantage } from '#contract/terms/sources.ts';
 import { bit } from '#server/platform/db/sql.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
+import type { SourcesTable } from './table.ts';
 
 /** Where stored data came from: the unit of provenance, access, retention and removal. */
 export interface Source {
@@ -19,7 +20,7 @@ export interface Source {
   removing: boolean;
 }
 
-export function toSource(row: Selectable<WorkspaceTables['sources']>): Source {
+function toSource(row: Selectable<SourcesTable>): Source {
   return {
     ...row,
     shared: row.shared === 1,
@@ -67,6 +68,11 @@ export function visibleSources(db: WorkspaceDb, tenantId: number): Promise<Visib
   });
 }
 
+/** Of every tenant, by name, with those that are being removed. */
+export async function allSources(db: WorkspaceDb): Promise<Source[]> {
+  return (await db.selectFrom('sources').selectAll().orderBy('name').execute()).map(toSource);
+}
+
 export async function findSource(db: WorkspaceDb, id: number): Promise<Source | null> {
   const row = await db.selectFrom('sources').selectAll().where('id', '=', id).executeTakeFirst();
   return row ? toSource(row) : null;
@@ -103,4 +109,25 @@ export async function ensureSource(db: WorkspaceDb, source: NewSource): Promise<
     .onConflict((existing) => existing.doNothing())
     .execute();
   return toSource(await named.executeTakeFirstOrThrow());
+}
+
+type Settings = Pick<Source, 'vantage' | 'contacts' | 'shared' | 'retentionDays'>;
+
+export async function saveSettings(db: WorkspaceDb, id: number, settings: Settings): Promise<void> {
+  const { vantage, contacts, shared, retentionDays } = settings;
+  await db
+    .updateTable('sources')
+    .set({ vantage, contacts: bit(contacts), shared: bit(shared), retentionDays })
+    .where('id', '=', id)
+    .execute();
+}
+
+/** Hides a source from every read at once. Deleting its data can take minutes. */
+export async function hideSource(db: WorkspaceDb, id: number): Promise<void> {
+  await db.updateTable('sources').set({ removing: 1 }).where('id', '=', id).execute();
+}
+
+/** Call it once the source's data is gone. */
+export async function deleteSource(db: WorkspaceDb, id: number): Promise<void> {
+  await db.deleteFrom('sources').where('id', '=', id).execute();
 }
