@@ -35,9 +35,17 @@ export const LAYERS: Record<string, string[]>[] = [
     ],
   },
   {
-    inventory: ['approved-assets', 'tables', 'vendors'],
+    inventory: ['approved-assets', 'asset-facts', 'tables', 'vendors'],
     pivots: ['bulk-lookup'],
-    projects: ['activity', 'holdings', 'markings', 'monitoring', 'projects'],
+    projects: [
+      'activity',
+      'artifacts',
+      'holdings',
+      'markings',
+      'monitoring',
+      'projects',
+      'references',
+    ],
   },
   {
     'attack-surface': ['raised'],

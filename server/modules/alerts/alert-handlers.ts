@@ -1,7 +1,7 @@
 import type { alertRoutes, MonitorAlert } from '#contract/routes/casework/alerts.ts';
 import { toPlainTime } from '#contract/time.ts';
-import { findProject, visibleTo } from '#server/modules/projects/projects.ts';
-import { notFound } from '#server/platform/errors.ts';
+import { loadArtifacts } from '#server/modules/projects/artifacts.ts';
+import { findProject } from '#server/modules/projects/projects.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import { describeChange } from './delivery/messages.ts';
 import { decideAlerts, tagAlerts } from './edit-alerts.ts';
@@ -66,13 +66,9 @@ export const alertHandlers: Handlers<typeof alertRoutes> = {
   async 'GET /pt/v2/monitor'({ services: { workspace }, caller, input }) {
     if (input.project) await findProject(workspace, caller, input.project);
     if (input.artifact) {
-      await workspace
-        .selectFrom('artifacts')
-        .innerJoin('projects', 'projects.id', 'artifacts.projectId')
-        .select('artifacts.id')
-        .where('artifacts.guid', '=', input.artifact)
-        .where(visibleTo(caller))
-        .executeTakeFirstOrThrow(() => notFound(`The artifact ${input.artifact}`));
+      const artifactOf = await loadArtifacts(workspace, caller, [input.artifact]);
+      // It throws for one that is missing or hidden.
+      artifactOf(input.artifact);
     }
     const { total, found } = await listAlerts(workspace, caller, { ...input, kind: 'monitor' });
     return { success: true, totalRecords: total, results: byArtifact(found) };

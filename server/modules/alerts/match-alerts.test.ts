@@ -68,7 +68,8 @@ test.each([
     { title: '2 machines looked up bad.example', after: [], link: '/lookup/bad.example' },
   ]);
 
-  await team.user.upload(asks('10.0.0.3', 'bad.example', new Date().toISOString()));
+  await team.user.call('PUT /api/v1/contacts/retention', { days: null });
+  await team.user.upload(asks('10.0.0.3', 'bad.example'));
   expect(await team.matches()).toMatchObject([{ state: 'new', machines: ['10.0.0.3'] }]);
   expect(await team.alerts()).toMatchObject([
     { title: '10.0.0.3 looked up bad.example', state: 'new', before: [], after: ['10.0.0.3'] },

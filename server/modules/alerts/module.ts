@@ -8,11 +8,23 @@ import { followMonitors } from './monitors/follower.ts';
 import { refreshJob, scheduleRefresh } from './monitors/refresh.ts';
 import { alertOnRaised } from './raised.ts';
 import { alertOnSilence } from './silence.ts';
-import { alertsMigration, matchAlertsMigration, alertCursorMigration } from './tables.ts';
+import {
+  alertsMigration,
+  matchAlertsMigration,
+  alertCursorMigration,
+  keptAlertsMigration,
+  futureAlertsMigration,
+} from './tables.ts';
 
 export const alertsModule: Module = {
   movable: true,
-  migrations: [alertsMigration, matchAlertsMigration, alertCursorMigration],
+  migrations: [
+    alertsMigration,
+    matchAlertsMigration,
+    alertCursorMigration,
+    keptAlertsMigration,
+    futureAlertsMigration,
+  ],
   handlers: { ...alertHandlers, ...deliveryHandlers },
   jobs: [deliveryJob, refreshJob],
   followers: [

@@ -95,6 +95,26 @@ describe('a monitor fed by imports', () => {
     expect([(await inbox(member)).total, (await inbox(instance.viewer)).total]).toEqual([1, 0]);
   });
 
+  test('keeps its alerts when its artifact is removed, until the project goes too', async () => {
+    const project = await watch(instance, analyst, ['r.example'], { visibility: 'analyst' });
+    const [artifact] = project.artifacts;
+    await analyst.upload(cofLine('r.example', 'A', '192.0.2.201'));
+    const read = async () => [
+      await project.alerts(),
+      await analyst.call('GET /api/v1/alerts', { artifact }),
+      await analyst.call('GET /pt/v2/monitor', { project: project.guid }),
+    ];
+    const before = await read();
+    expect(before).toMatchObject([[{ subject: 'r.example' }], { total: 1 }, { totalRecords: 1 }]);
+
+    await analyst.call('DELETE /pt/v2/artifact', { artifact });
+    expect(await read()).toEqual(before);
+    expect(await project.alerts(instance.viewer)).toEqual([]);
+
+    await analyst.call('DELETE /pt/v2/project', { project: project.guid });
+    expect(await analyst.call('GET /api/v1/alerts', { artifact })).toMatchObject({ total: 0 });
+  });
+
   test('takes two spellings of a status for one', async () => {
     const reply = (status, month) =>
       whoisReply(

@@ -2,7 +2,8 @@ import { withQuery } from '#contract/pages.ts';
 import { groupBy, type Some } from '#server/lib/group-by.ts';
 import { type RaisedFinding, raisedFindings } from '#server/modules/attack-surface/raised.ts';
 import { type RaisedMatch, raisedMatches } from '#server/modules/intel/matches/raises.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
+import { assetIdsByUuid } from '#server/modules/inventory/asset-facts.ts';
+import { allTenants } from '#server/platform/auth/tenants.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import { matchAlerts } from './match-alerts.ts';
@@ -39,17 +40,8 @@ export function findingAlert(findings: Some<RaisedFinding>): NewAlert {
 }
 
 async function findingAlerts(db: WorkspaceDb, findings: RaisedFinding[]): Promise<NewAlert[]> {
-  const assets = await db
-    .selectFrom('assets')
-    .select(['id', 'uuid'])
-    .where(
-      oneOf(
-        'uuid',
-        findings.map(({ assetUuid }) => assetUuid),
-      ),
-    )
-    .execute();
-  const idOf = new Map(assets.map(({ id, uuid }) => [uuid, id]));
+  const uuids = findings.map(({ assetUuid }) => assetUuid);
+  const idOf = await assetIdsByUuid(db, uuids);
   const surfaces = groupBy(findings, ({ tenantId, vendorId }) => `${tenantId} ${vendorId}`);
   return [...surfaces.values()].flatMap((ofSurface) =>
     capped(
@@ -83,11 +75,7 @@ async function follow<Item>(workspace: WorkspaceDb, stream: Stream<Item>): Promi
 
     await workspace.transaction().execute(async (db) => {
       // The demo brings a chosen few alerts of its own.
-      const loading = await db
-        .selectFrom('tenants')
-        .select('id')
-        .where('demo', '=', 'loading')
-        .execute();
+      const loading = (await allTenants(db)).filter(({ demo }) => demo === 'loading');
       const alerts = await stream.toAlerts(db, items);
       await raiseAlerts(
         db,

@@ -8,6 +8,7 @@ import type {
   MailSecurity,
   WebhookFormat,
 } from '#contract/terms/alerts.ts';
+import { DAY_MS } from '#contract/time.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';
 import type { Bit } from '#server/platform/db/sql.ts';
 
@@ -45,6 +46,9 @@ declare module '#server/platform/db/tables.ts' {
       occasion: string | null;
       projectId: number | null;
       artifactId: number | null;
+      /** The guid of its artifact, once that has left the project. The alert stays. */
+      removedArtifact: string | null;
+      removedArtifactType: string | null;
       matchId: number | null;
       /** Which raise of the match it reports. Its machines are read by this number, never stored. */
       matchRaise: number | null;
@@ -250,4 +254,25 @@ export const alertCursorMigration: Migration = {
     insert into cursors select kind || '-alerts', null, position from alertProgress;
     drop table alertProgress;
   `,
+};
+
+/** The trigger runs before the foreign key's cascade, which then finds no alert to delete. */
+export const keptAlertsMigration: Migration = {
+  database: 'workspace',
+  name: '0225-kept-alerts',
+  sql: `
+    alter table alerts add column removedArtifact text;
+    alter table alerts add column removedArtifactType text;
+    create trigger keepArtifactAlerts before delete on artifacts begin
+      update alerts set artifactId = null, removedArtifact = old.guid, removedArtifactType = old.type
+      where artifactId = old.id;
+    end;
+  `,
+};
+
+/** Version 0.1.0 took records that were dated years ahead, and gave their date to the alert. */
+export const futureAlertsMigration: Migration = {
+  database: 'workspace',
+  name: '0226-future-alerts',
+  sql: `update alerts set seenAt = createdAt where seenAt > createdAt + ${DAY_MS}`,
 };

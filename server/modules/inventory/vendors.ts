@@ -37,7 +37,11 @@ export function vendorNamed(
     .executeTakeFirst();
 }
 
-async function findVendor(db: WorkspaceDb, { tenantId }: Actor, id: number): Promise<Vendor> {
+export async function findVendor(
+  db: WorkspaceDb,
+  { tenantId }: Actor,
+  id: number,
+): Promise<Vendor> {
   const vendor = await db
     .selectFrom('vendors')
     .selectAll()

@@ -1,25 +1,18 @@
-import { sql, type SqlBool } from 'kysely';
 import { DAY_MS } from '#contract/time.ts';
 import { readValue } from '#contract/values/values.ts';
+import { latestRevision, publicAssetsSince } from '#server/modules/inventory/asset-facts.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type Cursor, moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
+import { contactChoices } from '#server/platform/outbound/contact.ts';
 import type { Services } from '#server/platform/services.ts';
 import { providers } from '#server/providers/registry.ts';
 import { type Follower, requestCatchUp } from '#server/store/followers.ts';
 import { MOST_ATTEMPTS, PRIORITIES, requestAnswers } from './requests.ts';
 
-const ASSETS_A_PAGE = 2000;
 const RETRY_MS = 30 * 60_000;
 /** A little under the period, or an answer from the last sweep would just still stand. */
 const FRESH_MS = { own: 0.8 * DAY_MS, vendor: 6.8 * DAY_MS };
-
-/** Such an address is confirmed only by a scan of it, which is what a provider may have. */
-const IS_ADDRESS_OF_CONFIRMED_HOST = sql<SqlBool>`(assets.type = 'IP_ADDRESS' and exists (
-  select 1 from assets as host
-  where host.tenantId = assets.tenantId and host.key = assets.parentKey
-    and host.vendorId = assets.vendorId and host.state = 'CONFIRMED' and host.removedState is null
-))`;
 
 /** When providers were last asked about all of a tenant's assets. */
 function lastSweep(tenantId: number): Cursor {
@@ -33,21 +26,7 @@ export async function requestSweep(db: WorkspaceDb, tenantId: number): Promise<v
 }
 
 async function askAboutAssets(services: Services, tenantId: number, since: number): Promise<void> {
-  for (let after = 0; ;) {
-    const assets = await services.workspace
-      .selectFrom('assets')
-      .select(['id', 'name', 'vendorId'])
-      .where((where) => where.and({ tenantId, internal: 0 }))
-      .where((where) => where('state', '=', 'CONFIRMED').or(IS_ADDRESS_OF_CONFIRMED_HOST))
-      .where('removedState', 'is', null)
-      .where('type', 'in', ['DOMAIN', 'HOST', 'IP_ADDRESS', 'IP_BLOCK', 'AS'])
-      .where('name', 'not like', '*%')
-      .where('revision', '>', since)
-      .where('id', '>', after)
-      .orderBy('id')
-      .limit(ASSETS_A_PAGE)
-      .execute();
-
+  for await (const assets of publicAssetsSince(services.workspace, tenantId, since)) {
     for (const whose of ['own', 'vendor'] as const) {
       const values = assets
         .filter(({ vendorId }) => (vendorId === 0) === (whose === 'own'))
@@ -56,8 +35,6 @@ async function askAboutAssets(services: Services, tenantId: number, since: numbe
       const freshMs = FRESH_MS[whose];
       await requestAnswers(services, { tenantId, values, priority: 'discovery', reason, freshMs });
     }
-    if (assets.length < ASSETS_A_PAGE) return;
-    after = assets.at(-1)?.id ?? after;
   }
 }
 
@@ -87,15 +64,8 @@ export const liveDiscovery: Follower = {
     for await (const _ of changeLog);
     if (services.config.offline) return;
     const { workspace } = services;
-    const { latest } = await workspace
-      .selectFrom('assetRevision')
-      .select('latest')
-      .executeTakeFirstOrThrow();
-    const tenants = await workspace
-      .selectFrom('contactChoices')
-      .select('tenantId')
-      .where('level', '!=', 'stored')
-      .execute();
+    const latest = await latestRevision(workspace);
+    const tenants = (await contactChoices(workspace)).filter(({ level }) => level !== 'stored');
 
     for (const { tenantId } of tenants) {
       await retryFailures(workspace, tenantId);

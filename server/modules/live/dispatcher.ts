@@ -3,6 +3,7 @@ import { readValue } from '#contract/values/values.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { queueJob } from '#server/platform/jobs/job.ts';
 import { logError } from '#server/platform/log.ts';
+import { contactChoices } from '#server/platform/outbound/contact.ts';
 import type { Services } from '#server/platform/services.ts';
 import { providers } from '#server/providers/registry.ts';
 import { askerOf, type Reply } from './asker.ts';
@@ -23,12 +24,13 @@ const POLL_MS = 500;
 /** The providers for which questions wait. It costs one probe each, however long the queues are. */
 async function waitingQueues(db: WorkspaceDb): Promise<SourceId[]> {
   const names = JSON.stringify(providers.map(({ name }) => name));
+  const tenantIds = JSON.stringify((await contactChoices(db)).map(({ tenantId }) => tenantId));
   const { rows } = await sql<SourceId>`
-    select choice.tenantId, listed.value as name
-    from contactChoices as choice, json_each(${names}) as listed
+    select tenant.value as tenantId, listed.value as name
+    from json_each(${tenantIds}) as tenant, json_each(${names}) as listed
     where exists (
       select 1 from answers
-      where answers.tenantId = choice.tenantId and provider = listed.value and dueAt is not null
+      where answers.tenantId = tenant.value and provider = listed.value and dueAt is not null
     )`.execute(db);
   return rows;
 }

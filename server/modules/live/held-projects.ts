@@ -1,7 +1,7 @@
 import type { liveRoutes } from '#contract/routes/data/live.ts';
 import { checkEditable, findProject } from '#server/modules/projects/projects.ts';
+import { artifactsAmong } from '#server/modules/projects/references.ts';
 import { audit } from '#server/platform/auth/audit.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Handlers } from '#server/platform/module.ts';
 
@@ -12,13 +12,8 @@ export async function heldArtifacts(
   texts: readonly string[],
 ): Promise<Set<string>> {
   const held = db.selectFrom('heldProjects').select('projectId').where('tenantId', '=', tenantId);
-  const rows = await db
-    .selectFrom('artifacts')
-    .select('query')
-    .where('projectId', 'in', held)
-    .where(oneOf('query', texts))
-    .execute();
-  return new Set(rows.map(({ query }) => query));
+  const projectIds = (await held.execute()).map(({ projectId }) => projectId);
+  return artifactsAmong(db, projectIds, texts);
 }
 
 export const heldProjectHandlers = {

@@ -4,6 +4,7 @@ import type { Selectable } from 'kysely';
 import type { Topic } from '#contract/terms/live.ts';
 import { DAY_MS } from '#contract/time.ts';
 import { hostOrSelf, type Value } from '#contract/values/values.ts';
+import { confirmedKeys } from '#server/modules/inventory/asset-facts.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
@@ -60,17 +61,20 @@ export async function usableProviders(
   });
 }
 
-async function touchable(db: WorkspaceDb, tenantId: number, values: Value[]): Promise<Set<string>> {
-  const optedIn = db.selectFrom('touchedVendors').select('vendorId');
+/** The vendors whose assets an admin has allowed to be touched. */
+export async function touchedVendorIds(db: WorkspaceDb, tenantId: number): Promise<number[]> {
   const rows = await db
-    .selectFrom('assets')
-    .select('key')
-    .where((where) => where.and({ tenantId, state: 'CONFIRMED' }))
-    .where('removedState', 'is', null)
-    .where((where) => where('vendorId', '=', 0).or('vendorId', 'in', optedIn))
-    .where(oneOf('key', values.map(valueKey)))
+    .selectFrom('touchedVendors')
+    .select('vendorId')
+    .where('tenantId', '=', tenantId)
     .execute();
-  return new Set(rows.map(({ key }) => keyText(key)));
+  return rows.map(({ vendorId }) => vendorId);
+}
+
+async function touchable(db: WorkspaceDb, tenantId: number, values: Value[]): Promise<Set<string>> {
+  const vendorIds = await touchedVendorIds(db, tenantId);
+  const keys = await confirmedKeys(db, tenantId, values.map(valueKey), vendorIds);
+  return new Set(keys.map(keyText));
 }
 
 function isDue(known: Question, source: ProviderSource, request: AnswerRequest): boolean {

@@ -3,11 +3,11 @@ import { addressScope } from '#contract/values/addresses.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { hostOrSelf, type Value } from '#contract/values/values.ts';
 import { tlpOfValues } from '#server/modules/intel/indicators/mentions.ts';
+import { internalKeys } from '#server/modules/inventory/asset-facts.ts';
 import { getTenant } from '#server/platform/auth/tenants.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
 import { isPublicAddress } from '#server/platform/outbound/address-rules.ts';
 import type { Services } from '#server/platform/services.ts';
-import { keyText, valueKey } from '#server/records/keys.ts';
+import { valueKey } from '#server/records/keys.ts';
 import { heldArtifacts } from './held-projects.ts';
 
 export interface Withholding {
@@ -42,20 +42,6 @@ function isInvented(value: Value): boolean {
   return address ? !isPublicAddress(address) : RESERVED_NAME.test(value.text);
 }
 
-async function internalAssets(
-  services: Services,
-  tenantId: number,
-  values: readonly Value[],
-): Promise<Set<string>> {
-  const rows = await services.workspace
-    .selectFrom('assets')
-    .select('key')
-    .where((where) => where.and({ tenantId, internal: 1 }))
-    .where(oneOf('key', values.map(valueKey)))
-    .execute();
-  return new Set(rows.map(({ key }) => keyText(key)));
-}
-
 /** Those of the values that are never sent automatically, by their text. */
 export async function findWithheld(
   services: Services,
@@ -66,7 +52,7 @@ export async function findWithheld(
   const texts = [...new Set(values.flatMap(givenAway))];
   const held = await heldArtifacts(services.workspace, tenantId, texts);
   const markings = await tlpOfValues(services, tenantId, texts);
-  const internal = await internalAssets(services, tenantId, hosts);
+  const internal = new Set(await internalKeys(services.workspace, tenantId, hosts.map(valueKey)));
   const { demo } = await getTenant(services.workspace, tenantId);
 
   function reasonFor(value: Value, host: Value): string | null {
@@ -77,7 +63,7 @@ export async function findWithheld(
     if (givenAway(value).some((text) => held.has(text))) {
       return 'It is in a project that is held to stored data.';
     }
-    if (internal.has(host.text)) return 'It is an internal asset.';
+    if (internal.has(valueKey(host))) return 'It is an internal asset.';
     return demo !== 'absent' && isInvented(host) ? 'It is invented, like all demo data.' : null;
   }
 

@@ -3,11 +3,11 @@ import { toIsoTime } from '#contract/time.ts';
 import { holdsSightings } from '#server/platform/backup/files.ts';
 import { errorMessage } from '#server/platform/errors.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
+import { jobStatuses } from '#server/platform/jobs/status.ts';
 import { version } from '#server/platform/paths.ts';
 import type { Services } from '#server/platform/services.ts';
 import { archiveFolder, listArchives } from './backups.ts';
 import { diskUse } from './disk.ts';
-import { jobStatuses } from './job-status.ts';
 
 /** The rest of the status matters most when the store is away, so that is reported, not thrown. */
 async function freshness(services: Services): Promise<Pick<Status, 'sources' | 'storeProblem'>> {

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Caller } from '#server/platform/auth/caller.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
+import { usersOf } from '#server/platform/auth/users.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { forbidden, invalid } from '#server/platform/errors.ts';
 import { noteActivity } from './activity.ts';
@@ -12,12 +12,8 @@ export async function setCollaborators(
   project: Project,
   emails: readonly string[],
 ): Promise<boolean> {
-  const users = await db
-    .selectFrom('users')
-    .select(['id', 'email'])
-    .where('tenantId', '=', project.tenantId)
-    .where(oneOf('email', emails))
-    .execute();
+  const members = await usersOf(db, project.tenantId);
+  const users = members.filter(({ email }) => emails.includes(email));
   const unknown = emails.find((email) => !users.some((user) => user.email === email));
   if (unknown) {
     throw invalid(`${unknown} is no member of ${project.organization}.`, 'collaborators');

@@ -6,6 +6,7 @@ import type {
 import { toIsoTime } from '#contract/time.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
+import { selectUsers } from '#server/platform/auth/users.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { toMicroTime } from '#server/platform/http/wire.ts';
@@ -29,7 +30,7 @@ export async function loadSummaries(
     .execute();
   const members = await db
     .selectFrom('projectMembers')
-    .innerJoin('users', 'users.id', 'userId')
+    .innerJoin(selectUsers(db).as('users'), 'users.id', 'userId')
     .select(['projectId', 'part', 'email'])
     .where(chosen)
     .orderBy('email')

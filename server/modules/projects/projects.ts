@@ -1,6 +1,8 @@
 import { type RawBuilder, type Selectable, sql, type SqlBool } from 'kysely';
 import type { Visibility } from '#contract/terms/projects.ts';
 import { type Caller, hasRole } from '#server/platform/auth/caller.ts';
+import { selectTenants } from '#server/platform/auth/tenants.ts';
+import { selectUsers } from '#server/platform/auth/users.ts';
 import { bit, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { conflict, forbidden, notFound } from '#server/platform/errors.ts';
@@ -54,8 +56,8 @@ export async function listProjects(
   const shownCreator = sql<string>`iif(projects.tenantId = ${caller.tenantId}, users.email, tenants.name)`;
   let query = db
     .selectFrom('projects')
-    .innerJoin('users', 'users.id', 'projects.creatorId')
-    .innerJoin('tenants', 'tenants.id', 'projects.tenantId')
+    .innerJoin(selectUsers(db).as('users'), 'users.id', 'projects.creatorId')
+    .innerJoin(selectTenants(db).as('tenants'), 'tenants.id', 'projects.tenantId')
     .selectAll('projects')
     .select([shownCreator.as('creator'), 'tenants.name as organization'])
     .where(visibleTo(caller))

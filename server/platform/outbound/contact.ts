@@ -1,4 +1,5 @@
 import type { ContactLevel, Party } from '#contract/terms/live.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
 
 export interface Contact {
@@ -7,12 +8,30 @@ export interface Contact {
   level: ContactLevel | null;
 }
 
-export async function contactOf(services: Services, tenantId: number): Promise<Contact> {
-  const choice = await services.workspace
+type ContactChoice = WorkspaceTables['contactChoices'];
+
+/** Of every tenant whose admin has chosen. */
+export function contactChoices(db: WorkspaceDb): Promise<ContactChoice[]> {
+  return db.selectFrom('contactChoices').selectAll().execute();
+}
+
+export function contactChoiceOf(
+  db: WorkspaceDb,
+  tenantId: number,
+): Promise<ContactChoice | undefined> {
+  return db
     .selectFrom('contactChoices')
-    .select('level')
+    .selectAll()
     .where('tenantId', '=', tenantId)
     .executeTakeFirst();
+}
+
+export async function saveContactChoice(db: WorkspaceDb, choice: ContactChoice): Promise<void> {
+  await db.replaceInto('contactChoices').values(choice).execute();
+}
+
+export async function contactOf(services: Services, tenantId: number): Promise<Contact> {
+  const choice = await contactChoiceOf(services.workspace, tenantId);
   return { offline: services.config.offline, level: choice?.level ?? null };
 }
 

@@ -52,7 +52,7 @@ export function SelectionButtons(props: SelectionProps & { clear: () => void }):
   const askToRemove = (): void =>
     confirm({
       title: `Remove ${amount}?`,
-      body: 'Their tags and monitors in this project go with them. Stored data and classifications stay.',
+      body: 'Their tags and monitors in this project go with them. Their alerts, stored data and classifications stay.',
       action: `Remove ${amount}`,
       async run() {
         const outcome = await remove.submit({ artifacts: rows.map(({ guid }) => guid) });

@@ -25,7 +25,7 @@ export function ProjectMenuItems({ project, afterDelete }: ProjectMenuProps): Re
   const askToDelete = (): void =>
     confirm({
       title: `Delete ${name}?`,
-      body: `Its ${countOf(artifacts, 'artifact')}, notes and monitors will be deleted for good. To keep them, archive it instead.`,
+      body: `Its ${countOf(artifacts, 'artifact')}, notes, monitors and alerts will be deleted for good. To keep them, archive it instead.`,
       action: 'Delete project',
       run: () => remove.submit({ project: guid }).then(afterDelete),
     });

@@ -1,10 +1,8 @@
-import { sql, type SqlBool } from 'kysely';
 import type { AlertKind } from '#contract/terms/alerts.ts';
 import {
   type AlertQuery,
-  alertsOf,
-  isSubscribed,
-  visibleAlerts,
+  subscribedAlerts,
+  unrestrictedAlerts,
 } from '#server/modules/alerts/read-alerts.ts';
 import { readList, type Recipient } from '#server/modules/alerts/tables.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
@@ -39,8 +37,6 @@ export async function listenersOf(db: WorkspaceDb, tenantId: number): Promise<Li
 export function alertsFor(db: WorkspaceDb, tenantId: number, listener: Listener): AlertQuery {
   const { userId, kinds } = listener;
   const allowed =
-    userId === null
-      ? alertsOf(db, tenantId).where(sql<SqlBool>`projects.visibility is not 'analyst'`)
-      : visibleAlerts(db, { tenantId, userId }).where(isSubscribed({ tenantId, userId }));
+    userId === null ? unrestrictedAlerts(db, tenantId) : subscribedAlerts(db, { tenantId, userId });
   return allowed.where('alerts.kind', 'in', kinds);
 }

@@ -4,6 +4,7 @@ import { DIGEST_HOUR, type Frequency } from '#contract/terms/alerts.ts';
 import { DAY_MS, dayNumber } from '#contract/time.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import type { Recipient } from '#server/modules/alerts/tables.ts';
+import { getUser } from '#server/platform/auth/users.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { alertsFor, listenersOf } from './audience.ts';
@@ -42,19 +43,9 @@ export async function addressAlerts(
 }
 
 async function nameOf(db: WorkspaceDb, { webhookId, userId }: Recipient): Promise<string> {
-  const named =
-    webhookId === null
-      ? db
-          .selectFrom('users')
-          .select('email as name')
-          .where('id', '=', userId)
-          .executeTakeFirstOrThrow()
-      : db
-          .selectFrom('webhooks')
-          .select('name')
-          .where('id', '=', webhookId)
-          .executeTakeFirstOrThrow();
-  return (await named).name;
+  if (userId !== null) return (await getUser(db, userId)).email;
+  const webhook = db.selectFrom('webhooks').select('name').where('id', '=', webhookId);
+  return (await webhook.executeTakeFirstOrThrow()).name;
 }
 
 /** Opens an entry in the delivery log. One without alerts is a test, and is tried only once. */

@@ -1,5 +1,6 @@
 import { ALERT_KINDS, type AlertKind, type Frequency } from '#contract/terms/alerts.ts';
 import { readList } from '#server/modules/alerts/tables.ts';
+import { selectUsers } from '#server/platform/auth/users.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 
 export interface Preference {
@@ -13,7 +14,7 @@ export async function mailPreferences(
   tenantId: number,
 ): Promise<Map<number, Preference>> {
   const users = await db
-    .selectFrom('users')
+    .selectFrom(selectUsers(db).as('users'))
     .leftJoin('mailPreferences', 'userId', 'id')
     .select(['id', 'role', 'frequency', 'kinds'])
     .where((where) => where.and({ tenantId, active: 1 }))

@@ -72,7 +72,7 @@ export function SeedLoss({ seed }: { seed: SeedRecord }): ReactNode {
           <>
             {total === 0
               ? 'No asset goes with it.'
-              : `This removes ${countOf(total, 'asset')} (${byType.join(', ')}), apart from any that another seed also leads to.`}
+              : `This removes ${countOf(total, 'asset')} (${byType.join(', ')}) with their findings and alerts, apart from any that another seed also leads to.`}
             {kept > 0 && ` ${countOf(kept, 'asset')} that someone edited will stay.`}
           </>
         );

@@ -28,7 +28,7 @@ function VendorMenu({ vendor }: { vendor: VendorRecord }): ReactNode {
   const askToDelete = (): void =>
     confirm({
       title: `Delete ${name}?`,
-      body: `Its seeds, candidates and ${countOf(assets, 'approved asset')} go with it, and so do their findings. Imported data stays.`,
+      body: `Its seeds, candidates and ${countOf(assets, 'approved asset')} go with it, and so do their findings and alerts. Imported data stays.`,
       action: 'Delete',
       run: () => remove.submit({ id }),
     });

@@ -1,9 +1,9 @@
 import type { JobStatus } from '#contract/routes/workspace/operations.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
-import { jobsOf } from '#server/platform/jobs/job.ts';
 import { redact } from '#server/platform/log.ts';
 import type { Services } from '#server/platform/services.ts';
+import { jobsOf } from './job.ts';
 
 async function statusOf(db: WorkspaceDb, name: string): Promise<JobStatus> {
   const now = Date.now();
