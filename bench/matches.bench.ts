@@ -1,89 +1,94 @@
+// What a sensor's small post costs, however many matches there are and however long their history.
 import assert from 'node:assert/strict';
-import { randomUUID } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { cachedFile, reportLatency, scaled, scratchFolder } from './harness.ts';
-import { type BenchServer, serve, spoor } from './spoor.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
+import { addressOf, eveLine, nameOf } from './dns-data.ts';
+import { percentile, report, scaled, scratchFolder, timeMs } from './harness.ts';
+import { addUser, type BenchServer, cpuMs, serve } from './spoor.ts';
 
 const MATCHES = scaled(5000);
-const BUSY_MATCHES = 100;
+const BUSY_MATCHES = scaled(100);
 const MACHINES = scaled(2000);
-const MONTHS = ['2024-01', '2024-02', '2024-03'];
-const POST_LINES = 20;
-const POSTS = { calls: 40, atMostMs: 150 };
+const MONTHS = 3;
+const POSTS = 20;
+const LINES = 20;
+const MONTH_MS = 31 * 86_400_000;
 
-const listed = (index: number): string => `listed-${index}.example`;
-const machineOf = (index: number): string => `10.0.${index >> 8}.${index & 255}`;
+const machineOf = (index: number): string => `192.168.${index >> 8}.${index & 255}`;
 
-function query(machine: number, rrname: string, timestamp: string): string {
-  const ends = { src_ip: machineOf(machine), src_port: 40000, dest_ip: '10.9.0.53', dest_port: 53 };
-  const dns = { type: 'query', rrname, rrtype: 'A' };
-  return `${JSON.stringify({ timestamp, event_type: 'dns', ...ends, dns })}\n`;
+function lineOf(record: number, machine: number, time = Date.now()): string {
+  const address = addressOf(record);
+  return eveLine({ time, client: machineOf(machine), name: nameOf(record), address });
 }
 
-function* oneQueryEach(): Iterable<string> {
-  for (let index = 0; index < MATCHES; index++) {
-    yield query(0, listed(index), '2024-01-01T00:00:00Z');
+function linesOf(count: number, line: (index: number) => string): string {
+  return Array.from({ length: count }, (_, index) => line(index)).join('');
+}
+
+/** Answers once matches, findings and alerts are current. */
+async function post(url: string, authorization: string, body: string): Promise<void> {
+  const address = `${url}/api/v1/imports?wait=true`;
+  const response = await fetch(address, { method: 'POST', headers: { authorization }, body });
+  const { read, warnings } = (await response.json()) as ImportRecord;
+  assert.deepEqual([read, warnings], [body.split('\n').length - 1, []]);
+}
+
+let newMachine = MACHINES;
+
+/** The worst case: each line is about a different match, and comes from a machine that is new. */
+async function reportPosts(server: BenchServer, label: string, user = server.authorization) {
+  const smallPost = () => {
+    const machine = ++newMachine;
+    const body = linesOf(LINES, (record) => lineOf(record, machine));
+    return post(server.url, user, body);
+  };
+  await smallPost();
+
+  const times: number[] = [];
+  const cpuBefore = cpuMs(server.pid);
+  while (times.length < POSTS) times.push(await timeMs(smallPost));
+  const cpu = Math.round((cpuMs(server.pid) - cpuBefore) / POSTS);
+  report(`${label}, median (${cpu} ms of CPU)`, percentile(times, 0.5), 'ms', 150);
+}
+
+async function listAndSee(server: BenchServer): Promise<void> {
+  const seen = linesOf(MATCHES, (record) => lineOf(record, 1));
+  await post(server.url, server.authorization, seen);
+  const indicators = Array.from({ length: MATCHES }, (_, record) => ({
+    type: 'domain' as const,
+    value: nameOf(record),
+  }));
+  await server.call('POST /api/v1/articles', { title: 'Report', indicators });
+  const matches = () => server.call('GET /api/v1/matches', { size: 1 });
+  while ((await matches()).pending) await sleep(200);
+  assert.equal((await matches()).total, MATCHES);
+}
+
+async function addHistory({ url, authorization }: BenchServer): Promise<void> {
+  for (let month = 0; month < MONTHS; month++) {
+    const time = Date.now() - month * MONTH_MS;
+    const ofMachine = (index: number) =>
+      lineOf(index % BUSY_MATCHES, Math.floor(index / BUSY_MATCHES), time);
+    await post(url, authorization, linesOf(BUSY_MATCHES * MACHINES, ofMachine));
   }
-}
-
-function* busyMonths(): Iterable<string> {
-  for (const month of MONTHS) {
-    for (let machine = 0; machine < MACHINES; machine++) {
-      for (let index = 0; index < BUSY_MATCHES; index++) {
-        yield query(machine, listed(index), `${month}-10T10:00:00Z`);
-      }
-    }
-  }
-}
-
-let clock = Date.parse('2024-03-20T00:00:00Z');
-
-/** The worst case: each line asks for another of the busiest indicators, and one is a new machine. */
-async function post(server: BenchServer, authorization: string, round: number): Promise<void> {
-  const lines = Array.from({ length: POST_LINES }, (_, line) => {
-    const machine = line === 0 ? MACHINES + round : line;
-    const name = listed((round * POST_LINES + line) % BUSY_MATCHES);
-    return query(machine, name, new Date((clock += 1000)).toISOString());
-  });
-  const response = await fetch(`${server.url}/api/v1/imports?file=eve.json&wait=true`, {
-    method: 'POST',
-    headers: { authorization, 'content-type': 'application/octet-stream' },
-    body: lines.join(''),
-  });
-  assert.equal(response.status, 200, await response.text());
-}
-
-async function addStranger(folder: string): Promise<string> {
-  const user = ['user', 'add', `${randomUUID()}@example.com`, '--role', 'admin', '--org', 'Other'];
-  const { output } = await spoor(...user, '--json', '--data', folder);
-  const { username, apiKey } = JSON.parse(output) as Record<string, string>;
-  return `Basic ${btoa(`${username}:${apiKey}`)}`;
-}
-
-async function measure(state: string, files: string[], matches: number): Promise<void> {
-  const folder = scratchFolder();
-  const server = await serve(folder);
-  for (const file of files) await spoor('import', file, '--data', folder);
-  assert.equal((await server.call('GET /api/v1/matches', { size: 1 })).total, matches);
-
-  const tenants = { own: server.authorization, 'another tenant’s': await addStranger(folder) };
-  for (const [whose, authorization] of Object.entries(tenants)) {
-    // The first post starts the thread that imports.
-    await post(server, authorization, POSTS.calls);
-    const label = `${state}: ${whose} post`;
-    await reportLatency(label, POSTS, (round) => post(server, authorization, round));
-  }
-  await server.stop();
 }
 
 export async function run(): Promise<void> {
-  const list = join(scratchFolder(), 'indicators.txt');
-  writeFileSync(list, Array.from({ length: MATCHES }, (_, index) => listed(index)).join('\n'));
-  const quiet = await cachedFile('matches-quiet.json', oneQueryEach);
-  const busy = await cachedFile('matches-busy.json', busyMonths);
+  const dataDir = scratchFolder();
+  const server = await serve(dataDir);
+  const otherTenant = await addUser(dataDir, 'admin', '--org', 'Another');
 
-  await measure('No matches', [], 0);
-  await measure(`${MATCHES} matches`, [list, quiet], MATCHES);
-  await measure(`${BUSY_MATCHES} on ${MACHINES} machines`, [list, quiet, busy], MATCHES);
+  await reportPosts(server, 'A post with no matches');
+  await listAndSee(server);
+  await reportPosts(server, `With ${MATCHES} matches`);
+  await addHistory(server);
+  await reportPosts(server, `With ${BUSY_MATCHES} of them on ${MACHINES} machines`);
+  await reportPosts(server, 'A post of another tenant', otherTenant);
+
+  const { results } = await server.call('GET /api/v1/matches', {
+    sort: 'machineCount',
+    order: 'desc',
+  });
+  assert.equal(results[0]?.machineCount, MACHINES + 3 * (POSTS + 1));
+  await server.stop();
 }

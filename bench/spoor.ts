@@ -30,6 +30,12 @@ export function memoryMb(pid: number | undefined, field: 'VmRSS' | 'VmHWM'): num
   }
 }
 
+/** The time for which a process and its threads have run. Other programs hardly affect it. */
+export function cpuMs(pid: number | undefined): number {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ').slice(13);
+  return (Number(user) + Number(system)) * 10;
+}
+
 export interface CommandRun {
   output: string;
   seconds: number;
@@ -56,10 +62,10 @@ export interface BenchServer {
 }
 
 /** Returns the new user's `Authorization` header. */
-export async function addUser(dataDir: string, role: Role): Promise<string> {
+export async function addUser(dataDir: string, role: Role, ...flags: string[]): Promise<string> {
   const user = ['user', 'add', `${randomUUID()}@example.com`, '--role', role, '--json'];
   const { username, apiKey } = JSON.parse(
-    (await spoor(...user, '--data', dataDir)).output,
+    (await spoor(...user, ...flags, '--data', dataDir)).output,
   ) as Record<string, string>;
   return `Basic ${btoa(`${username}:${apiKey}`)}`;
 }

@@ -12,8 +12,17 @@ function writeCell(cell: Cell): string {
   return `"${inert.replaceAll('"', '""')}"`;
 }
 
+const writeRow = (row: readonly Cell[]): string => `${row.map(writeCell).join(',')}\r\n`;
+
 /** RFC 4180 CSV in which no cell opens as a formula. The mark makes Excel read it as UTF-8. */
+export function* csvPieces(
+  header: readonly string[],
+  rows: Iterable<readonly Cell[]>,
+): Iterable<string> {
+  yield BYTE_ORDER_MARK + writeRow(header);
+  for (const row of rows) yield writeRow(row);
+}
+
 export function toCsv(header: readonly string[], rows: readonly (readonly Cell[])[]): string {
-  const lines = [header, ...rows].map((row) => `${row.map(writeCell).join(',')}\r\n`);
-  return BYTE_ORDER_MARK + lines.join('');
+  return [...csvPieces(header, rows)].join('');
 }

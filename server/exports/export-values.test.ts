@@ -24,7 +24,8 @@ const list = {
     value('CVE-2021-44228', 'cve'),
   ],
 };
-const write = (format, changes = {}) => exportValues(format, { ...list, ...changes }).body;
+const write = (format, changes = {}) =>
+  [...exportValues(format, { ...list, ...changes }).body].join('');
 
 describe('STIX', () => {
   test('has an escaped pattern for each value, and a vulnerability for a CVE', () => {

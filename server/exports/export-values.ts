@@ -9,7 +9,7 @@ import type { ValueList } from './value-list.ts';
 interface Writer {
   ending: string;
   type: string;
-  write: (list: ValueList) => string;
+  write: (list: ValueList) => Iterable<string>;
 }
 
 const WRITERS: Record<ExportFormat, Writer> = {

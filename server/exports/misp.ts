@@ -1,5 +1,6 @@
 import { roleTag, type Tlp } from '#contract/terms/intel.ts';
 import { toDay } from '#contract/time.ts';
+import { jsonPieces, lazily } from './json-pieces.ts';
 import { type ListedValue, stableUuid, uuidOfValue, type ValueList } from './value-list.ts';
 
 const NETWORK = 'Network activity';
@@ -61,7 +62,7 @@ function toAttribute(list: ValueList, value: ListedValue): Record<string, unknow
 }
 
 /** An unpublished MISP event, which goes no further than the organization that imports it. */
-export function toMisp(list: ValueList): string {
+export function toMisp(list: ValueList): Iterable<string> {
   const timestamp = toSeconds(list.modifiedAt ?? list.createdAt);
   const report = {
     uuid: stableUuid(list.id, 'report'),
@@ -81,8 +82,8 @@ export function toMisp(list: ValueList): string {
     distribution: OWN_ORGANIZATION_ONLY,
     Orgc: { name: list.author, uuid: stableUuid('organization', list.author) },
     Tag: toTags(list.tags, list.tlp),
-    Attribute: list.values.map((value) => toAttribute(list, value)),
+    Attribute: lazily(list.values, (value) => toAttribute(list, value)),
     EventReport: list.description ? [report] : [],
   };
-  return JSON.stringify({ Event: event }, null, 2);
+  return jsonPieces({ Event: event });
 }

@@ -1,23 +1,24 @@
-import { toCsv } from '#contract/csv.ts';
+import { csvPieces } from '#contract/csv.ts';
 import { toIsoTime } from '#contract/time.ts';
+import { jsonPieces, lazily } from './json-pieces.ts';
 import { overallTlp, tlpOf, type ValueList } from './value-list.ts';
 
 const BLOCKABLE = new Set(['domain', 'ip', 'url']);
 const HEADER = ['value', 'type', 'tags', 'note', 'verdict', 'creator', 'added', 'tlp', 'role'];
 
 /** Names, addresses, blocks and URLs, one a line. Context and the non-malicious stay out. */
-export function toBlocklist(list: ValueList): string {
+export function toBlocklist(list: ValueList): Iterable<string> {
   const blocked = list.values
     .filter(({ type, verdict }) => BLOCKABLE.has(type) && verdict !== 'non_malicious')
     .filter(({ role }) => role !== 'context')
     .map(({ text }) => text);
   const tlp = overallTlp(list);
   const marking = tlp ? [`# TLP:${tlp.toUpperCase()}`] : [];
-  return [...marking, ...new Set(blocked)].map((line) => `${line}\n`).join('');
+  return lazily([...marking, ...new Set(blocked)], (line) => `${line}\n`);
 }
 
-export function toTable(list: ValueList): string {
-  const rows = list.values.map((value) => {
+export function toTable(list: ValueList): Iterable<string> {
+  const rows = lazily(list.values, (value) => {
     const tlp = tlpOf(list, value);
     return [
       value.text,
@@ -31,13 +32,13 @@ export function toTable(list: ValueList): string {
       value.role,
     ];
   });
-  return toCsv(HEADER, rows);
+  return csvPieces(HEADER, rows);
 }
 
 /** Unlike the CSV, this keeps every text exactly as it is. */
-export function toJson(list: ValueList): string {
+export function toJson(list: ValueList): Iterable<string> {
   const { id, title, description, author, tags } = list;
-  const values = list.values.map((value) => ({
+  const values = lazily(list.values, (value) => ({
     value: value.text,
     type: value.exactType ?? value.type,
     role: value.role,
@@ -51,5 +52,5 @@ export function toJson(list: ValueList): string {
   }));
   const created = toIsoTime(list.createdAt);
   const tlp = overallTlp(list);
-  return JSON.stringify({ id, title, description, author, created, tags, tlp, values }, null, 2);
+  return jsonPieces({ id, title, description, author, created, tags, tlp, values });
 }

@@ -1,5 +1,6 @@
 import type { IndicatorType, Tlp } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
+import { jsonPieces, lazily } from './json-pieces.ts';
 import { type ListedValue, stableUuid, tlpOf, uuidOfValue, type ValueList } from './value-list.ts';
 
 type StixObject = { id: string } & Record<string, unknown>;
@@ -118,13 +119,13 @@ function toObject(list: ValueList, value: ListedValue, author: string): StixObje
 }
 
 /** A STIX 2.1 bundle: the author, a report, and an indicator, observable or vulnerability for each value. */
-export function toStix(list: ValueList): string {
+export function toStix(list: ValueList): Iterable<string> {
   const author = {
     ...header('identity', stableUuid(list.id, list.author), list.createdAt),
     name: list.author,
     identity_class: 'organization',
   };
-  const objects = list.values.map((value) => toObject(list, value, author.id));
+  const refs = lazily(list.values, (value) => toObject(list, value, author.id).id);
   const report = {
     ...header('report', list.id, list.createdAt, list.modifiedAt),
     created_by_ref: author.id,
@@ -134,8 +135,13 @@ export function toStix(list: ValueList): string {
     published: toIsoTime(list.createdAt),
     labels: unlessEmpty(list.tags),
     ...marked(list.tlp),
-    object_refs: (unlessEmpty(objects) ?? [author]).map(({ id }) => id),
+    object_refs: list.values.length > 0 ? refs : [author.id],
   };
+
+  function* objects(): Iterable<StixObject> {
+    yield* [author, report];
+    for (const value of list.values) yield toObject(list, value, author.id);
+  }
   const id = `bundle--${stableUuid(list.id, 'bundle')}`;
-  return JSON.stringify({ type: 'bundle', id, objects: [author, report, ...objects] }, null, 2);
+  return jsonPieces({ type: 'bundle', id, objects: objects() });
 }

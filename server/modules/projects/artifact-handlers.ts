@@ -6,6 +6,7 @@ import {
   newArtifact,
 } from '#contract/routes/casework/artifacts.ts';
 import type { TagChange } from '#server/modules/lookup/judgements.ts';
+import { type Batched, collect, mapBatches } from '#server/platform/batches.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { notFound } from '#server/platform/errors.ts';
 import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
@@ -18,7 +19,7 @@ import {
   toArtifactRow,
   toArtifactTags,
 } from './artifact-records.ts';
-import { type Artifact, listArtifacts, loadArtifacts } from './artifacts.ts';
+import { type Artifact, streamArtifacts, loadArtifacts } from './artifacts.ts';
 import { keyByGuid, nameOfItem, readItems } from './bulk-items.ts';
 import {
   changeArtifacts,
@@ -92,7 +93,7 @@ async function findArtifacts({
   services,
   caller,
   input,
-}: Call<Parsed<'GET /pt/v2/artifact'>>): Promise<Artifact[]> {
+}: Call<Parsed<'GET /pt/v2/artifact'>>): Promise<Batched<Artifact>> {
   const { workspace } = services;
   const { artifact, project, owner, query } = input;
   if (artifact !== undefined) {
@@ -106,17 +107,20 @@ async function findArtifacts({
   const projects = await listProjects(workspace, caller, { guids, owner, organization });
   const creator = input.creator === 'me' ? caller.username : input.creator;
   const filter = { ...input, creator };
-  return listArtifacts(workspace, projects, filter);
+  return streamArtifacts(workspace, projects, filter);
 }
 
 export const artifactHandlers: Handlers<typeof artifactRoutes> = {
   async 'GET /pt/v2/artifact'(call) {
     const { artifact, project, query } = call.input;
-    const artifacts = (await describe(call, await findArtifacts(call))).map(toArtifactRecord);
+    const artifacts = await mapBatches(await findArtifacts(call), async (batch) =>
+      (await describe(call, batch)).map(toArtifactRecord),
+    );
     const asksForOne = artifact !== undefined || (project !== undefined && query !== undefined);
     if (!asksForOne) return { artifacts, success: true };
-    if (!artifacts[0]) throw notFound(`The artifact "${query}"`);
-    return artifacts[0];
+    const [only] = await collect(artifacts);
+    if (!only) throw notFound(`The artifact "${query}"`);
+    return only;
   },
 
   'PUT /pt/v2/artifact': async (call) => onlyOutcome(await adding(call, [call.input])),

@@ -2,6 +2,7 @@ import { type RawBuilder, type Selectable, sql, type SqlBool } from 'kysely';
 import { readArtifact } from '#contract/terms/artifacts.ts';
 import { isRestricted, TLP_LEVELS } from '#contract/terms/intel.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
+import { type Batched, loadInBatches } from '#server/platform/batches.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { AppError } from '#server/platform/errors.ts';
@@ -103,4 +104,21 @@ export async function listArtifacts(
   }
   // Sorted here, or SQLite would pass over the index that finds a query for one that gives the order.
   return withProjects(await rows.execute(), projects).toSorted((a, b) => a.id - b.id);
+}
+
+/** As `listArtifacts`, for a list of any length. Only the ids are in memory together. */
+export async function streamArtifacts(
+  db: WorkspaceDb,
+  projects: readonly Project[],
+  filter: ArtifactFilter = {},
+): Promise<Batched<Artifact>> {
+  if (filter.size) return listArtifacts(db, projects, filter);
+  const found = await matchingArtifacts(db, projects, filter).clearSelect().select('id').execute();
+  return loadInBatches(
+    found.map(({ id }) => id).sort((a, b) => a - b),
+    async (ids) => {
+      const rows = db.selectFrom('artifacts').selectAll().where(oneOf('id', ids)).orderBy('id');
+      return withProjects(await rows.execute(), projects);
+    },
+  );
 }

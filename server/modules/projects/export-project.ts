@@ -5,9 +5,10 @@ import type { ListedValue, ValueList } from '#server/exports/value-list.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
+import { collect, mapBatches } from '#server/platform/batches.ts';
 import type { Services } from '#server/platform/services.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
-import { listArtifacts } from './artifacts.ts';
+import { type Artifact, streamArtifacts } from './artifacts.ts';
 import { markingsOf } from './markings.ts';
 import { loadSummaries } from './project-records.ts';
 import type { Project } from './projects.ts';
@@ -23,6 +24,32 @@ function listedType(type: ArtifactType): ListedValue['type'] {
   return LISTED_AS[type] ?? INDICATOR_TYPES.find((each) => each === type) ?? 'other';
 }
 
+async function toListedValues(
+  services: Services,
+  caller: Caller,
+  artifacts: Artifact[],
+): Promise<ListedValue[]> {
+  const tagsOf = await loadArtifactTags(services.workspace, artifacts);
+  const values = artifacts.flatMap(
+    ({ type, query }) => (isValueType(type) && readValue(query)) || [],
+  );
+  const verdictOf = await loadVerdicts(await intelViewOf(services, caller), values);
+  const queries = artifacts.map(({ query }) => query);
+  const markings = await markingsOf(services, caller.tenantId, queries);
+  return artifacts.map(({ id, query, type, context, creator, createdAt, tlp }) => ({
+    text: query,
+    type: listedType(type),
+    exactType: type,
+    tags: tagsOf(id).map(({ tag }) => tag),
+    note: context,
+    tlp: strictestTlp([tlp, markings.get(query)]),
+    classification: verdictOf(query).classification,
+    verdict: verdictOf(query).verdict,
+    creator,
+    createdAt,
+  }));
+}
+
 /** The project as the export writers take it, with the caller's own verdicts. */
 export async function toValueList(
   services: Services,
@@ -30,14 +57,8 @@ export async function toValueList(
   project: Project,
 ): Promise<ValueList> {
   const db = services.workspace;
-  const artifacts = await listArtifacts(db, [project]);
-  const tagsOf = await loadArtifactTags(db, artifacts);
-  const values = artifacts.flatMap(
-    ({ type, query }) => (isValueType(type) && readValue(query)) || [],
-  );
-  const verdictOf = await loadVerdicts(await intelViewOf(services, caller), values);
-  const queries = artifacts.map(({ query }) => query);
-  const markings = await markingsOf(services, caller.tenantId, queries);
+  const artifacts = await streamArtifacts(db, [project]);
+  const values = await mapBatches(artifacts, (batch) => toListedValues(services, caller, batch));
   return {
     id: project.guid,
     title: project.name,
@@ -47,17 +68,6 @@ export async function toValueList(
     // Verdicts change without the project, so each export is a new version.
     modifiedAt: Date.now(),
     tags: (await loadSummaries(db, caller, [project]))(project).tags,
-    values: artifacts.map(({ id, query, type, context, creator, createdAt, tlp }) => ({
-      text: query,
-      type: listedType(type),
-      exactType: type,
-      tags: tagsOf(id).map(({ tag }) => tag),
-      note: context,
-      tlp: strictestTlp([tlp, markings.get(query)]),
-      classification: verdictOf(query).classification,
-      verdict: verdictOf(query).verdict,
-      creator,
-      createdAt,
-    })),
+    values: await collect(values),
   };
 }

@@ -34,6 +34,20 @@ export function handlerOf(
   throw new Error(`No module handles ${key}`);
 }
 
+const PIECE_LENGTH = 64 * 1024;
+
+/** Each piece costs a turn and a write, and a file may come a line at a time. */
+function* inLongPieces(pieces: Iterable<string>): Iterable<string> {
+  let joined = '';
+  for (const piece of pieces) {
+    joined += piece;
+    if (joined.length < PIECE_LENGTH) continue;
+    yield joined;
+    joined = '';
+  }
+  yield joined;
+}
+
 /** Writes out what a handler returns. `lacking` names the live sources that gave no whole answer. */
 export async function answerWith(
   { route, dates }: Endpoint,
@@ -41,7 +55,10 @@ export async function answerWith(
   lacking: string,
 ): Promise<HttpReply<string>> {
   const result = await (lacking ? unlessEmpty(answering, lacking) : answering);
-  if (route.output === download) return download.parse(result);
+  if (route.output === download) {
+    const { body, ...file } = download.parse(result);
+    return { ...file, body: typeof body === 'string' ? body : inLongPieces(body) };
+  }
   return { type: 'application/json; charset=utf-8', body: serialise(route.output, result, dates) };
 }
 

@@ -6,22 +6,43 @@ import type { ListedValue } from '#server/exports/value-list.ts';
 import { heldByArticle, valuesIn } from '#server/modules/intel/indicators/indicator-lists.ts';
 import { readStatements, type Statement } from '#server/modules/intel/indicators/statements.ts';
 import { findWarnings, isBenign } from '#server/modules/intel/indicators/warnings.ts';
-import { isCurrent, type IntelView, sourceName } from '#server/modules/intel/intel-view.ts';
+import {
+  isCurrent,
+  type IntelView,
+  sourceName,
+  visibleValues,
+} from '#server/modules/intel/intel-view.ts';
 import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
+import { type Batched, collect, loadInBatches, mapBatches } from '#server/platform/batches.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
 import { AppError } from '#server/platform/errors.ts';
 import type { StoredArticle } from './articles.ts';
 
-/** An export is put together in memory. */
+/** An export's values are in memory together, since their markings head the file. */
 const MOST_INDICATORS = 100_000;
 
-async function currentIndicators(intel: IntelView, article: StoredArticle): Promise<Statement[]> {
-  const current = valuesIn(intel, heldByArticle(article.id)).where(isCurrent());
-  const statements = await readStatements(
-    intel,
-    current.orderBy('indicators.id').limit(MOST_INDICATORS + 1),
-  );
-  if (statements.length <= MOST_INDICATORS) return statements;
+async function currentIndicators(
+  intel: IntelView,
+  article: StoredArticle,
+): Promise<Batched<Statement>> {
+  const current = valuesIn(intel, heldByArticle(article.id))
+    .where(isCurrent())
+    .orderBy('indicators.id');
+  const found = await current
+    .select('indicators.id')
+    .limit(MOST_INDICATORS + 1)
+    .execute();
+  if (found.length <= MOST_INDICATORS) {
+    return loadInBatches(
+      found.map(({ id }) => id),
+      (ids) =>
+        readStatements(
+          intel,
+          visibleValues(intel).where(oneOf('indicators.id', ids)).orderBy('indicators.id'),
+        ),
+    );
+  }
   const limit = MOST_INDICATORS.toLocaleString('en');
   throw new AppError(
     'too_large',
@@ -44,29 +65,30 @@ export async function exportArticle(
   article: StoredArticle,
   format: ExportFormat,
 ): Promise<Output<'GET /api/v1/articles/:guid/export'>> {
-  const current = await currentIndicators(intel, article);
-  const statements = format === 'blocklist' ? await safeToBlock(intel, current) : current;
-  const verdictOf = await loadVerdicts(
-    intel,
-    statements.flatMap(({ value }) => readValue(value) ?? []),
-  );
   const author = article.publisher ?? sourceName(intel, article.source);
   const createdAt = article.published ?? article.importedAt;
 
-  const values = statements.map(
-    ({ value, type, tags, note, tlp, firstSeen, status, role }): ListedValue => ({
-      text: value,
-      type,
-      role,
-      tags,
-      note,
-      tlp,
-      createdAt: firstSeen ?? createdAt,
-      creator: author,
-      classification: status === 'benign' ? 'non_malicious' : undefined,
-      verdict: status === 'benign' ? 'non_malicious' : verdictOf(value).verdict,
-    }),
-  );
+  const values = await mapBatches(await currentIndicators(intel, article), async (current) => {
+    const statements = format === 'blocklist' ? await safeToBlock(intel, current) : current;
+    const verdictOf = await loadVerdicts(
+      intel,
+      statements.flatMap(({ value }) => readValue(value) ?? []),
+    );
+    return statements.map(
+      ({ value, type, tags, note, tlp, firstSeen, status, role }): ListedValue => ({
+        text: value,
+        type,
+        role,
+        tags,
+        note,
+        tlp,
+        createdAt: firstSeen ?? createdAt,
+        creator: author,
+        classification: status === 'benign' ? 'non_malicious' : undefined,
+        verdict: status === 'benign' ? 'non_malicious' : verdictOf(value).verdict,
+      }),
+    );
+  });
   const cves = parseList(article.cves).map((text): ListedValue => ({
     text,
     type: 'cve',
@@ -83,6 +105,6 @@ export async function exportArticle(
     modifiedAt: Math.max(article.version, createdAt),
     tags: parseList(article.tags),
     tlp: article.tlp,
-    values: [...values, ...cves],
+    values: [...(await collect(values)), ...cves],
   });
 }
