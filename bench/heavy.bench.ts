@@ -206,7 +206,7 @@ export async function run(): Promise<void> {
       }),
     ),
   );
-  const list = await cachedFile('heavy-list.txt', () =>
+  const list = await cachedFile('heavy-blocklist.txt', () =>
     numbered(INDICATORS, (index) => `name-${index}.listed.test\n`),
   );
   await spoor('import', estate, list, '--no-contacts', '--data', dataDir);

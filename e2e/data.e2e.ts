@@ -49,10 +49,18 @@ test('an unknown or empty file is refused before it is sent, and a repeat says t
   await expect(chosen.last()).toContainText('Already imported; nothing changed');
 });
 
-test('a bare list of names is imported in the format that the user chooses', async ({ page }) => {
+test('a bare list of names is imported only once the user has said whose they are', async ({
+  page,
+}) => {
   await page.goto('/data');
   const names = asFile('names.txt', 'a.example.com\nb.example.com\n');
   await page.getByLabel('Files to import').setInputFiles(names);
+  const question = page.getByRole('group', { name: 'Are these threats, or your own hosts?' });
+  await expect(question).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Import', exact: true })).toBeHidden();
+  await question.getByRole('button', { name: 'Our own hosts' }).click();
+  await expect(page.getByRole('textbox', { name: 'Source' })).toHaveValue('own-hosts');
+
   await page.getByRole('button', { name: 'Choose the format' }).click();
   await page.getByRole('combobox', { name: 'Format' }).selectOption('subfinder');
   await page.getByRole('button', { name: 'Use this format' }).click();

@@ -21,6 +21,7 @@ const readable = (fact) => ({
 export async function readContent(content, { name = 'file', format = undefined } = {}) {
   const file = await openFile({ name, bytes: Buffer.from(content) });
   const importer = chooseImporter(file.head, format);
+  if (!format) await importer.confirm?.(file);
   const result = {
     format: importer.name,
     sightings: [],

@@ -13,3 +13,8 @@ export type ImportState = (typeof IMPORT_STATES)[number];
 
 /** How much of a file's beginning is needed to tell its format. */
 export const DETECTION_BYTES = 256 * 1024;
+
+/** Why a bare list is refused. The Data page puts the question in place of this text. */
+export const UNCLEAR_LIST =
+  'Are these threats, or your own hosts? Nothing in the file says. Give `--format indicator-list` ' +
+  'for threats or `--format subfinder` for your own hosts (`format=` in the API).';

@@ -44,6 +44,8 @@ interface ImporterBase {
   /** Where its records go unless the user names a source. */
   source: { name: string; kind: SourceKind };
   detect(head: FileHead): boolean;
+  /** Throws if the whole file disproves what `detect` took from its head. */
+  confirm?(file: FileContent): Promise<void>;
 }
 
 /** Reads a log, a record a line. A log that has grown adds only its new lines. */

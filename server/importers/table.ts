@@ -5,6 +5,7 @@ import { findValues } from '#contract/values/find-values.ts';
 import type { Sink } from '#server/records/sink.ts';
 import { type FileContent, type FileHead, UnreadableFile } from './importer.ts';
 import { LIMITS } from './limits.ts';
+import { mendQuotes } from './stray-quotes.ts';
 import { isWorkbook, readWorkbook } from './workbook.ts';
 
 export interface TableLayout<Column extends string> {
@@ -12,6 +13,8 @@ export interface TableLayout<Column extends string> {
   columns: Record<Column, readonly string[]>;
   /** The header is the first row that names all of these. */
   required: readonly NoInfer<Column>[];
+  /** People type such tables, so a quote that is out of place is taken as text. */
+  isTyped?: boolean;
 }
 
 export interface TableRow<Column extends string> {
@@ -120,7 +123,7 @@ export function hasHeader<Column extends string>(
 }
 
 async function* csvRecords(
-  file: FileContent,
+  text: AsyncIterable<string>,
   separator: string,
   width: number,
   sink: Pick<Sink, 'warn'>,
@@ -129,7 +132,7 @@ async function* csvRecords(
   // its time on a file with a title. So it first gets an empty row of the usual width.
   async function* chunks(): AsyncIterable<string> {
     yield `${Array(width).fill('""').join(separator)}\n`;
-    yield* file.chunks();
+    yield* text;
   }
   function onFault(error: CsvError | undefined): undefined {
     if (error?.code !== 'CSV_QUOTE_NOT_CLOSED') throw error;
@@ -178,7 +181,8 @@ export async function* tableRows<Column extends string>(
   if (!isWorkbook(file.head)) {
     const { separator, header, rows } = chooseSeparator(file.head, layout);
     const width = rows.at(-1)?.length ?? 1;
-    yield* dataRows(csvRecords(file, separator, width, sink), header);
+    const text = layout.isTyped ? mendQuotes(file.chunks(), separator) : file.chunks();
+    yield* dataRows(csvRecords(text, separator, width, sink), header);
     return;
   }
   for (const { name, rows } of await readWorkbook(await file.bytes())) {

@@ -4,6 +4,7 @@ import {
   type FileHead,
   UnreadableFile,
 } from '#server/importers/importer.ts';
+import { isWrittenReport } from '#server/importers/intel/list-evidence.ts';
 import { splitLines } from '#server/importers/lines.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
 import { splitCertificates, startsCertificate } from './der.ts';
@@ -22,7 +23,7 @@ function isPkcs7({ bytes, text }: FileHead): boolean {
 }
 
 function detect(head: FileHead): boolean {
-  const isPem = BEGIN.test(head.text) && !/^\s*[<{]/.test(head.text);
+  const isPem = BEGIN.test(head.text) && !/^\s*[<{]/.test(head.text) && !isWrittenReport(head);
   return isPem || startsCertificate(head.bytes) || BARE_BASE64.test(head.text) || isPkcs7(head);
 }
 

@@ -1,6 +1,6 @@
 import { readName } from '#contract/values/names.ts';
 import type { EntryImporter, FileHead } from '#server/importers/importer.ts';
-import { announcesIndicators } from '#server/importers/intel/list-detection.ts';
+import { announcesIndicators } from '#server/importers/intel/list-evidence.ts';
 import { headRows, tableRows } from '#server/importers/table.ts';
 import type { Ranking } from '#server/records/ranking.ts';
 import { Rejection } from '#server/records/sink.ts';

@@ -73,7 +73,9 @@ test('an ad blocker’s list gives only what it blocks outright', async () => {
 });
 
 test('a JSON array names its bad entries, and gives what is whole when cut off', async () => {
-  const result = await readIntel('["a.example", null, "b.example", "c.example", "d.exam');
+  const result = await readIntel('["a.example", null, "b.example", "c.example", "d.exam', {
+    name: 'iocs.json',
+  });
   expect(result.values).toEqual(['domain a.example', 'domain b.example', 'domain c.example']);
   expect(result.rejections).toMatchObject([{ position: 'entry 2' }]);
   expect(result.warnings).toEqual(['The array is cut off or damaged after entry 4.']);
@@ -83,7 +85,7 @@ test('a table of names and addresses is a list if its file name says so', async 
   const table = 'bad.example,192.0.2.7,Reedpipe\n';
   const { values } = await readIntel(table, { name: 'heron-iocs.csv' });
   expect(values).toEqual(['domain bad.example', 'ip 192.0.2.7']);
-  await expect(readIntel(table)).rejects.toThrow('not one that Spoor reads');
+  await expect(readIntel(table)).rejects.toThrow('--format indicator-list');
 });
 
 test('a long list on one line loses nothing', async () => {
@@ -139,6 +141,6 @@ test.each([
 });
 
 test('a document with nothing in it, or a damaged one, says so', async () => {
-  await expect(readIntel(pdf(['Nothing to see']))).rejects.toThrow('No indicators were found');
+  await expect(readIntel(pdf(['No IOCs to see']))).rejects.toThrow('No indicators were found');
   await expect(readIntel('%PDF-1.4\nbroken')).rejects.toThrow('The PDF cannot be read');
 });

@@ -1,4 +1,5 @@
 import { findTlp } from '#contract/terms/intel.ts';
+import { UNCLEAR_LIST } from '#contract/terms/sources.ts';
 import {
   type Entry,
   type EntryImporter,
@@ -13,9 +14,11 @@ import { Rejection, type Sink } from '#server/records/sink.ts';
 import { articleFiller, type Listed, titleOfFile } from './file-article.ts';
 import { cvesIn, requireIndicator } from './indicator-values.ts';
 import { isJsonList, readJsonList } from './json-list.ts';
-import { isIndicatorList } from './list-detection.ts';
+import { judgeList } from './list-detection.ts';
+import { isMarkup, saysThreats } from './list-evidence.ts';
 import { LIST_LAYOUT, readListRow } from './list-table.ts';
-import { isHtml, isPdf, readHtml, readPdf } from './report-documents.ts';
+import { certificateReader } from './quoted-certificates.ts';
+import { isPdf, readDocument } from './report-documents.ts';
 import { type LineFindings, reportReader, usesDefanging } from './report-text.ts';
 
 const MAX_REFERENCES = 50;
@@ -48,7 +51,7 @@ function sendLine(findings: LineFindings, line: string, add: Add, sink: Sink): v
 }
 
 async function* tableEntries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
-  const text = isWorkbook(file.head) ? await workbookText(file, sink) : file.head.text;
+  const text = isWorkbook(file.head) ? await workbookText(file) : file.head.text;
   // A marking in a row is that row's alone.
   const [above = ''] = text.split(/^.*[,;|\t]"?tlp"?(?:[,;|\t].*)?$/im, 1);
   const article = { ...describe(file, text), references: [], tlp: findTlp(above) };
@@ -67,30 +70,32 @@ async function* tableEntries(file: FileContent, sink: Sink): AsyncIterable<Entry
 }
 
 /** Every row, titles included, which a layout that no header can satisfy leaves in. */
-async function workbookText(file: FileContent, sink: Sink): Promise<string> {
+async function workbookText(file: FileContent): Promise<string> {
   const lines: string[] = [];
   const layout = { columns: { none: [] }, required: ['none'] } as const;
-  for await (const { cells } of tableRows(file, layout, sink)) {
+  for await (const { cells } of tableRows(file, layout, { warn() {} })) {
     if (lines.push(cells.join('\t')) === 2000) break;
   }
   return lines.join('\n');
 }
 
 async function* textEntries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
-  let document = null;
-  if (isPdf(file.head)) document = await readPdf(await file.bytes());
-  else if (isHtml(file.head)) document = await readHtml(await file.text());
-
+  const document = await readDocument(file);
   const text = document?.text ?? file.head.text;
   const defangs = usesDefanging(text);
   const add = articleFiller(sink, describe(file, text, document?.title));
   const readLine = reportReader({ defangs, isLaidOut: document !== null });
 
+  const readCertificate = certificateReader();
+
   let [number, found] = [0, 0];
   for await (const lines of document ? [text.split('\n')] : splitLines(file.chunks())) {
     for (const line of lines) {
       number++;
-      const findings = readLine(line);
+      // A quoted certificate is read as its fingerprint, so that its heading gives it a role.
+      const fingerprint = readCertificate(line)?.sha1;
+      const findings = readLine(fingerprint ?? line);
+      if (fingerprint) for (const each of findings.indicators) each.type = 'certificate_sha1';
       found += findings.indicators.length;
       const hasValues = findings.indicators.length + findings.references.length > 0;
       if (!hasValues && !findings.isBroken && !findings.isNarrowRule) continue;
@@ -117,16 +122,20 @@ export const indicatorList: EntryImporter = {
     'Save it as it was published: text, CSV, a JSON array, xlsx, HTML or PDF, defanged or not.',
   source: { name: 'indicator-lists', kind: 'feed' },
   reads: 'entries',
-  detect: isIndicatorList,
+  detect: (head) => judgeList(head) === 'threats',
+
+  async confirm(file) {
+    const { head } = file;
+    const text = isWorkbook(head) ? await workbookText(file) : (await readDocument(file))?.text;
+    if (text !== undefined && !saysThreats(head.name, text)) throw new UnreadableFile(UNCLEAR_LIST);
+  },
 
   entries(file, sink) {
     const { head } = file;
     if (isJsonList(head.text)) return arrayEntries(file, sink);
     // A lone "Domains" is as likely the first of several sections as the header of a table.
     const columns = isPdf(head) ? 0 : (headerOf(head, LIST_LAYOUT)?.length ?? 0);
-    const isProse =
-      /\.(?:md|adoc)$/i.test(file.name) || /^(?:=+ |\|[ :]?-{3}|\|===)/m.test(head.text);
-    const isTable = isWorkbook(head) || (columns > 1 && !isProse);
+    const isTable = isWorkbook(head) || (columns > 1 && !isMarkup(head));
     return isTable ? tableEntries(file, sink) : textEntries(file, sink);
   },
 };

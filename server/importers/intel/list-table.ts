@@ -30,6 +30,7 @@ export const LIST_LAYOUT = {
     tlp: ['tlp'],
   },
   required: ['value'],
+  isTyped: true,
 } as const;
 type Row = TableRow<keyof typeof LIST_LAYOUT.columns>;
 

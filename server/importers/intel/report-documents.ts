@@ -1,4 +1,4 @@
-import { type FileHead, UnreadableFile } from '#server/importers/importer.ts';
+import { type FileContent, type FileHead, UnreadableFile } from '#server/importers/importer.ts';
 
 /** A web page or a PDF, reduced to lines of text. Headings start with `= `. */
 interface ReportDocument {
@@ -20,7 +20,7 @@ export function isHtml(head: FileHead): boolean {
 }
 
 /** Only what a reader sees. Where links lead is left out, as those are references. */
-export async function readHtml(html: string): Promise<ReportDocument> {
+async function readHtml(html: string): Promise<ReportDocument> {
   const { Parser } = await import('htmlparser2');
   const open: string[] = [];
   let [title, text] = ['', ''];
@@ -52,7 +52,7 @@ function joinBrokenHashes(text: string): string {
   );
 }
 
-export async function readPdf(bytes: Uint8Array): Promise<ReportDocument> {
+async function readPdf(bytes: Uint8Array): Promise<ReportDocument> {
   const { extractText, getDocumentProxy, getMeta } = await import('unpdf');
   try {
     const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
@@ -65,4 +65,10 @@ export async function readPdf(bytes: Uint8Array): Promise<ReportDocument> {
     const cause = error instanceof Error ? error.message : 'unknown';
     throw new UnreadableFile(`The PDF cannot be read (${cause}).`);
   }
+}
+
+/** Null for a file that is neither a PDF nor a web page. */
+export async function readDocument(file: FileContent): Promise<ReportDocument | null> {
+  if (isPdf(file.head)) return readPdf(await file.bytes());
+  return isHtml(file.head) ? readHtml(await file.text()) : null;
 }

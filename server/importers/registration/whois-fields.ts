@@ -18,6 +18,7 @@ const LABELLED_FORMS = [
   /^(Record (?:created|expires|last updated) on) (.*)$/i,
   // The colons of a URL or an IPv6 address end no label.
   /^([^:]{1,60}):(?!\/\/)(?![0-9a-f]{0,4}:[0-9a-f:])\s*(.*)$/i,
+  /^([a-z][a-z ]{0,40})\t+(.+)$/i,
 ];
 const LONGEST_LINE = 2000;
 

@@ -1,5 +1,6 @@
 import { readTime } from '#contract/time.ts';
 import type { EntryImporter, FileHead } from '#server/importers/importer.ts';
+import { isWrittenReport } from '#server/importers/intel/list-evidence.ts';
 import { sendReply } from '#server/records/registration-facts.ts';
 import {
   asSubject,
@@ -108,7 +109,6 @@ export function readWhois(text: string): RegistryReply {
 
 const DETECTION_LENGTH = 32_768;
 const SHORT_REPLY_LENGTH = 500;
-const DEFANGED = /\w\[\.\]\w|hxxps?:/i;
 
 /** A list of indicators can have a domain and a status too. */
 function isTypical(reply: RegistryReply): boolean {
@@ -127,8 +127,7 @@ function isRefusal({ outcome }: RegistryReply): boolean {
 function isWhois(head: FileHead): boolean {
   const text = head.text.slice(0, DETECTION_LENGTH);
   if (/^\s*(?:[{<]|\[\s*[{"])/.test(text)) return false;
-  // A report may quote a registration, but no registry defangs.
-  if (DEFANGED.test(text)) return false;
+  if (isWrittenReport({ ...head, text })) return false;
   const replies = readReplies(text).map(({ reply }) => reply);
   if (replies.some(isTypical)) return true;
   // An article may mention a limit too, so a refusal has to look like a registry's.

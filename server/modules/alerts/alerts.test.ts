@@ -66,7 +66,7 @@ test('alerts take event tags only', async () => {
 });
 
 test('a match alerts when it is found, and again for another machine', async () => {
-  await analyst.upload('bad.example', { file: 'bad.txt' });
+  await analyst.upload('bad.example', { file: 'iocs.txt' });
   await analyst.upload(asks('10.0.0.5', 'bad.example'));
   await analyst.upload(asks('10.0.0.5', 'bad.example', '2024-03-10T10:00:00Z'));
   await analyst.upload(asks('10.0.0.6', 'bad.example'));

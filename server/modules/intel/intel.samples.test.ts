@@ -16,7 +16,11 @@ beforeAll(async () => {
     const files = readdirSync(samplePath(folder), { recursive: true }).filter((name) =>
       name.includes('.'),
     );
-    for (const file of files) imports.set(file, await analyst.uploadSample(`${folder}/${file}`));
+    for (const file of files) {
+      // Nothing in this bare list of names says that they are threats.
+      const format = file === 'amnesty-cytrox-domains.txt' ? 'indicator-list' : undefined;
+      imports.set(file, await analyst.uploadSample(`${folder}/${file}`, { format }));
+    }
   }
 }, 120_000);
 afterAll(() => instance.stop());

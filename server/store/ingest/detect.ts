@@ -1,4 +1,6 @@
+import { UNCLEAR_LIST } from '#contract/terms/sources.ts';
 import { type FileHead, type Importer, UnreadableFile } from '#server/importers/importer.ts';
+import { judgeList } from '#server/importers/intel/list-detection.ts';
 import { fitToLayout } from '#server/importers/json-log.ts';
 import { importers } from '#server/importers/registry.ts';
 
@@ -21,13 +23,21 @@ export function isEmpty(head: FileHead): boolean {
   return head.complete && head.text.trim() === '';
 }
 
-/** The importer for a file, by its content unless a format is named. Otherwise, why there is none. */
-export function chooseImporter(head: FileHead, format?: string): Importer {
+/**
+ * The importer for a file, by its content unless a format is named. Otherwise, why there is none.
+ * Whoever added a feed has said that its bare list holds threats.
+ */
+export function chooseImporter(head: FileHead, format?: string, isFeed = false): Importer {
   if (isEmpty(head)) throw new UnreadableFile('The file is empty.');
   if (format) return fitToLayout(importerNamed(format), head);
 
   const importer = importers.find((candidate) => candidate.detect(head));
   if (importer) return fitToLayout(importer, head);
+
+  if (judgeList(head) === 'unclear') {
+    if (isFeed) return importerNamed('indicator-list');
+    throw new UnreadableFile(UNCLEAR_LIST);
+  }
 
   const magic = Buffer.from(head.bytes.subarray(0, 4)).toString('hex');
   const [, compression] =
@@ -35,6 +45,6 @@ export function chooseImporter(head: FileHead, format?: string): Importer {
   throw new UnreadableFile(
     compression
       ? `The file is compressed with ${compression}. Unpack it first, or use gzip.`
-      : 'The format of this file is not one that Spoor reads.',
+      : 'The format of this file is not one that Spoor reads. If it lists threats, give `--format indicator-list`.',
   );
 }

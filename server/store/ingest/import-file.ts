@@ -29,6 +29,8 @@ export type ImportAccount = Omit<
 export interface ImportRequest {
   input: InputFile;
   format?: string;
+  /** It comes from an address that someone added as a feed. */
+  isFeed?: boolean;
   contacts: boolean;
   /** Called once the format is known. */
   sourceFor(importer: Importer): Promise<Source>;
@@ -81,7 +83,8 @@ async function importInto(
     Object.assign(account, { state: 'done', progress: 1, warnings: [NO_LINES_YET] });
     return;
   }
-  const importer = chooseImporter(file.head, request.format);
+  const importer = chooseImporter(file.head, request.format, request.isFeed);
+  if (!request.format && !request.isFeed) await importer.confirm?.(file);
   account.format = importer.name;
   const source = await request.sourceFor(importer);
   account.source = source.name;

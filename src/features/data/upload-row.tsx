@@ -2,6 +2,7 @@ import { ArrowRight, FileText, X } from 'lucide-react';
 import { type FormEvent, type ReactNode, useId } from 'react';
 import { pages } from '#contract/pages.ts';
 import type { ImportRecord } from '#contract/routes/data/data.ts';
+import { UNCLEAR_LIST } from '#contract/terms/sources.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { pageOfTarget, toTarget } from '#src/entity/value/target.ts';
 import { Button, ButtonLink, IconButton } from '#src/ui/controls/button.tsx';
@@ -11,6 +12,7 @@ import { Progress } from '#src/ui/text/progress.tsx';
 import { FormatChoice } from './format-choice.tsx';
 import { DetailsButton } from './import-dialog.tsx';
 import { describeOutcome, ImportStatus, isActive } from './import-status.tsx';
+import { ListQuestion } from './list-question.tsx';
 import { changeUpload, dismissUploads, type Upload } from './uploads.ts';
 
 interface UploadRowProps {
@@ -96,6 +98,9 @@ function Outcome({ record }: { record: ImportRecord }): ReactNode {
 export function UploadRow(props: UploadRowProps): ReactNode {
   const { file, format, stage } = props.upload;
   const isRecognised = stage.name !== 'detecting' && stage.name !== 'refused';
+  const problem = 'problem' in stage && stage.problem;
+  const refusal = stage.name === 'sent' ? stage.record.error : problem;
+  const isUnclear = Boolean(refusal && refusal.includes(UNCLEAR_LIST));
   const mayChoose =
     stage.name === 'refused' ? file.size > 0 : stage.name === 'ready' && format !== null;
   return (
@@ -110,12 +115,11 @@ export function UploadRow(props: UploadRowProps): ReactNode {
             {stage.name === 'detecting' && ' · Reading…'}
             {mayChoose && <FormatChoice upload={props.upload} />}
           </p>
-          {'problem' in stage && stage.problem && (
-            <p className="mt-1 text-danger">{stage.problem}</p>
-          )}
+          {problem && !isUnclear && <p className="mt-1 text-danger">{problem}</p>}
         </div>
-        {stage.name === 'ready' && <SourceForm {...props} />}
-        {stage.name === 'sent' && <Outcome record={stage.record} />}
+        {isUnclear && <ListQuestion upload={props.upload} />}
+        {stage.name === 'ready' && !isUnclear && <SourceForm {...props} />}
+        {stage.name === 'sent' && !isUnclear && <Outcome record={stage.record} />}
         {stage.name === 'waiting' && <span className="text-muted">Waiting</span>}
         {stage.name === 'sending' && (
           <>

@@ -133,7 +133,7 @@ test('an analyst pastes a report, saves what is reviewed, edits it and deletes i
 });
 
 test('removing a source removes its articles', async () => {
-  await analyst.upload('gone.example', { source: 'short-lived' });
+  await analyst.upload('gone[.]example', { source: 'short-lived' });
   const { results } = await analyst.call('GET /api/v1/sources', { filter: 'short-lived' });
   await instance.admin.call('DELETE /api/v1/sources/:id', { id: results[0].id });
   await instance.settled();

@@ -3,7 +3,7 @@ import { asks } from './sensor.fixture.ts';
 export async function seedAccess({ analyst }, secret) {
   const query = 'contacted.example';
   await analyst.upload(asks('10.0.0.5', `${secret}.${query}`));
-  await analyst.upload(query, { file: 'contacted.txt' });
+  await analyst.upload(query, { file: 'contacted-iocs.txt' });
   const { results } = await analyst.call('GET /api/v1/matches');
 
   return {

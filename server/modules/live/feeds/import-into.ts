@@ -9,6 +9,7 @@ import { ensureSource } from '#server/store/sources/sources.ts';
 
 interface Options {
   format?: string;
+  isFeed?: boolean;
   /** May refuse the format by throwing an `UnreadableFile`. */
   check?(importer: Importer): void;
 }
@@ -18,12 +19,13 @@ export function importInto(
   services: Services,
   { tenantId, name }: SourceId,
   input: InputFile,
-  { format, check }: Options,
+  { format, isFeed, check }: Options,
 ): Promise<ImportAccount> {
   return withLock(services.config.dataDir, 'import', () =>
     importFileOrArchive(services, {
       input,
       format,
+      isFeed,
       contacts: true,
       async sourceFor(importer) {
         check?.(importer);

@@ -42,7 +42,10 @@ export async function runFeed(
   async function importInput(input: InputFile): Promise<void> {
     const { text } = (await openFile(input)).head;
     if (isWebPage(text)) throw unexpected(text);
-    const account = await importInto(services, source, input, { format: service.format });
+    const account = await importInto(services, source, input, {
+      format: service.format,
+      isFeed: true,
+    });
     accounts.push(account);
     const problem = account.error ?? account.warnings.find((warning) => DAMAGED.test(warning));
     if (problem) throw new ServiceFault('failed', `${input.name}: ${problem}`);
