@@ -34,10 +34,18 @@ interface Waiting<Result> {
   reject(error: Error): void;
 }
 
-/** A worker thread that starts at the first call and ends when idle, giving its memory back. */
+/** Longer than the time between two posts of a sensor. */
+const REGULAR_USE_MS = 90_000;
+
+/**
+ * A worker thread that starts at the first call and ends when idle, giving its memory back. A start
+ * costs half a second, so one that is needed again soon after it ended stays for longer.
+ */
 export class OnDemandWorker<Request, Result> {
   private worker: Worker | null = null;
   private idleTimer: NodeJS.Timeout | undefined;
+  private idleSince = -Infinity;
+  private isInRegularUse = false;
   private lastId = 0;
   private readonly waiting = new Map<number, Waiting<Result>>();
 
@@ -67,6 +75,7 @@ export class OnDemandWorker<Request, Result> {
   }
 
   private launch(): Worker {
+    this.isInRegularUse = performance.now() - this.idleSince < REGULAR_USE_MS;
     const worker = this.start();
     const stopIfCurrent = (reason?: Error): void => {
       if (this.worker === worker) void this.stop(reason);
@@ -77,10 +86,16 @@ export class OnDemandWorker<Request, Result> {
     return worker;
   }
 
+  private beginIdling(): void {
+    this.idleSince = performance.now();
+    const idleMs = this.isInRegularUse ? Math.max(this.idleMs, REGULAR_USE_MS) : this.idleMs;
+    this.idleTimer = setTimeout(() => void this.stop(), idleMs);
+  }
+
   private settle(reply: Reply<Result>): void {
     const waiting = this.waiting.get(reply.id);
     this.waiting.delete(reply.id);
-    if (this.waiting.size === 0) this.idleTimer = setTimeout(() => void this.stop(), this.idleMs);
+    if (this.waiting.size === 0) this.beginIdling();
     if ('result' in reply) return waiting?.resolve(reply.result);
 
     const { code, message, details, stack } = reply.failure;

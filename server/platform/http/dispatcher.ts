@@ -33,6 +33,8 @@ function endOf(response: ServerResponse): Requester['ended'] {
   return () => {
     if (controller) return controller.signal;
     controller = new AbortController();
+    // A socket that waits for the pool is not idle. One whose reader has stalled is.
+    response.on('timeout', () => response.headersSent && response.destroy());
     if (response.closed) controller.abort();
     else response.once('close', () => controller?.abort());
     return controller.signal;

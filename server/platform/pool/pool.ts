@@ -12,6 +12,8 @@ export const POOL_LIMITS = {
   /** One less than there are, so that no user keeps the others waiting. */
   threadsOfUser: 2,
   waitingOfUser: 100,
+  /** Proxies and clients give up on a silent connection, so a request is refused before that. */
+  waitMs: 45_000,
   /** Long answers that are ready on disk and not yet read to the end. */
   spoolsOfUser: 16,
 };
@@ -43,6 +45,11 @@ interface Waiting {
 function tooMany(what: string): AppError {
   const message = `You have ${what}. Wait for one to end, or ask for pages.`;
   return new AppError('too_many_requests', message, { retryAfterSeconds: 5 });
+}
+
+function tooBusy(): AppError {
+  const message = 'The server is busy with other large requests. Try again, or ask for pages.';
+  return new AppError('too_many_requests', message, { retryAfterSeconds: 30 });
 }
 
 /** The threads that do heavy work for requests, one task each. They start on demand. */
@@ -96,14 +103,21 @@ export class Pool {
       throw tooMany(`${POOL_LIMITS.waitingOfUser} large requests waiting`);
     }
     return new Promise((resolve, reject) => {
-      const leave = (): void => {
+      const stopWaiting = (): void => {
+        clearTimeout(patience);
+        ended().removeEventListener('abort', leave);
         this.waiting.delete(waiting);
-        reject(cancelledError());
+      };
+      const refuse = (error: AppError): void => {
+        stopWaiting();
+        reject(error);
       };
       const start = (thread: Thread): void => {
-        ended().removeEventListener('abort', leave);
+        stopWaiting();
         resolve(thread);
       };
+      const leave = (): void => refuse(cancelledError());
+      const patience = setTimeout(() => refuse(tooBusy()), POOL_LIMITS.waitMs).unref();
       const waiting = { userId, start };
       if (!isEdit) ended().addEventListener('abort', leave);
       this.waiting.add(waiting);
@@ -117,7 +131,6 @@ export class Pool {
     const held = ({ userId }: Waiting): number => countOf(this.threads, userId);
     const [next] = [...this.waiting].sort((a, b) => held(a) - held(b));
     if (!thread || !next || held(next) >= POOL_LIMITS.threadsOfUser) return;
-    this.waiting.delete(next);
     thread.userId = next.userId;
     next.start(thread);
   }

@@ -67,6 +67,16 @@ test('a user cannot line up requests without end, and others are still served', 
   expect(started.has('of another')).toBe(true);
 });
 
+test('a request that gets no thread in time is refused, and never starts', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  const requests = [await ask(1, 'a1'), await ask(1, 'a2'), await ask(1, 'late edit', true)];
+  await vi.advanceTimersByTimeAsync(POOL_LIMITS.waitMs);
+  vi.useRealTimers();
+  await finish('a1');
+  expect(requests.map(({ failure }) => failure)).toEqual([undefined, undefined, 'too_many_requests']);
+  expect([...started.keys()]).toEqual(['a1', 'a2']);
+});
+
 test('unread replies hold no thread, and are limited until one is closed', async () => {
   const close = vi.fn(async () => {});
   const unread = [];
