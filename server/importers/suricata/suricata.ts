@@ -1,6 +1,6 @@
 import type { LineImporter } from '#server/importers/importer.ts';
 import { readsJsonLog, sampleObjects } from '#server/importers/json-log.ts';
-import { logClock } from '#server/importers/log-clock.ts';
+import { requireTime } from '#server/importers/json.ts';
 import { asText } from '#server/lib/json.ts';
 import { Rejection } from '#server/records/sink.ts';
 import { eveEvents } from './events.ts';
@@ -14,12 +14,11 @@ export const suricata: LineImporter = {
 
   ...readsJsonLog((sink, head) => {
     const readers = new Map(eveEvents.map((event) => [event.type, event.open(sink, head)]));
-    const readClock = logClock('timestamp');
     return (event) => {
       const type = asText(event.event_type);
       if (type === null) throw new Rejection('event_type is missing');
       const read = readers.get(type);
-      if (read) read(event, readClock(event.timestamp));
+      if (read) read(event, requireTime(event.timestamp, 'timestamp'));
       else sink.skip(`Suricata ${type.slice(0, 40)} events are not read`);
     };
   }),

@@ -73,7 +73,11 @@ test('a request that gets no thread in time is refused, and never starts', async
   await vi.advanceTimersByTimeAsync(POOL_LIMITS.waitMs);
   vi.useRealTimers();
   await finish('a1');
-  expect(requests.map(({ failure }) => failure)).toEqual([undefined, undefined, 'too_many_requests']);
+  expect(requests.map(({ failure }) => failure)).toEqual([
+    undefined,
+    undefined,
+    'too_many_requests',
+  ]);
   expect([...started.keys()]).toEqual(['a1', 'a2']);
 });
 

@@ -26,12 +26,9 @@ function outcomeOf(match: Standing, hasGainedMachine: boolean): 'raise' | 'mute'
 async function reportMachines(db: WorkspaceDb, matchId: number): Promise<number> {
   const counted = db.updateTable('matchCounter').set((row) => ({ raised: row('raised', '+', 1) }));
   const { raised } = await counted.returning('raised').executeTakeFirstOrThrow();
-  await db
-    .updateTable('matchMachines')
-    .set({ raised })
-    .where('matchId', '=', matchId)
-    .where('raised', 'is', null)
-    .execute();
+  await sql`
+    update matchMachines indexed by machinesByRaise set raised = ${raised}
+    where matchId = ${matchId} and raised is null`.execute(db);
   return raised;
 }
 
@@ -44,7 +41,7 @@ export async function raiseMatches(
   const matches = await foundMatches(db)
     .select(['id', 'state', 'raised', sql<Standing['rank']>`assessment ->> 'rank'`.as('rank')])
     .select(
-      sql<Bit>`exists (select 1 from matchMachines indexed by unreportedMachines
+      sql<Bit>`exists (select 1 from matchMachines indexed by machinesByRaise
         where matchId = matches.id and raised is null)`.as('hasUnreportedMachine'),
     )
     .where(oneOf('id', changed))
@@ -80,7 +77,8 @@ export async function raisedMatches(
           'machines', count(*),
           'ways', json_group_array(distinct way),
           'peers', json_group_array(distinct peer))
-        from matchMachines where matchId = matches.id and raised = matches.raised)`.as('reported'),
+        from matchMachines indexed by machinesByRaise
+        where matchId = matches.id and raised = matches.raised)`.as('reported'),
     )
     .where('raised', '>', after)
     .orderBy('raised')

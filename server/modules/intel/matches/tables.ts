@@ -106,7 +106,7 @@ const machinesMigration: Migration = {
       raised integer,
       primary key (matchId, address)
     ) without rowid;
-    create index unreportedMachines on matchMachines (matchId) where raised is null;
+    create index machinesByRaise on matchMachines (matchId, raised);
 
     alter table matches rename column finding to assessment;
     alter table matches drop column machinesWhenRaised;
