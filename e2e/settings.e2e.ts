@@ -71,6 +71,23 @@ test('an admin invites a member, who joins and is then demoted and deactivated',
   await expect(rowsOf(page, 'Audit log').first()).toContainText('member.deactivate');
 });
 
+test('a demoted admin’s open tab loses the admin’s buttons', async ({ page, admin, addUser }) => {
+  const second = await addUser('admin');
+  await signIn(page, second);
+  await page.goto('/settings/members');
+  const invite = button(page, 'Invite member');
+  await expect(invite).toBeEnabled();
+  await settled(page);
+
+  const { results } = await admin.call('GET /api/v1/members');
+  const { id } = results.find(({ email }) => email === second.email);
+  await admin.call('POST /api/v1/members/:id', { id, role: 'viewer' });
+  await page.evaluate(() =>
+    document.dispatchEvent(new Event('visibilitychange', { bubbles: true })),
+  );
+  await expect(invite).toBeDisabled();
+});
+
 test('a viewer is told that the audit log is for admins', async ({ page, addUser }) => {
   await signIn(page, await addUser('viewer'));
   await page.goto('/settings/audit');

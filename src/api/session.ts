@@ -4,6 +4,7 @@ import type { Session, SignedInUser } from '#contract/routes/workspace/auth.ts';
 import { api } from './client.ts';
 
 const SESSION_KEY = ['session'];
+export const ROLE_KEY = ['role'];
 
 export function useSession(): UseQueryResult<Session> {
   return useQuery({
@@ -11,6 +12,29 @@ export function useSession(): UseQueryResult<Session> {
     queryFn: () => api('GET /api/v1/session', {}),
     // An expiry is noticed by the next refused request, which keeps the page and what is typed.
     staleTime: Infinity,
+  });
+}
+
+const ROLE_CHECK_MS = 20_000;
+
+/**
+ * Keeps the user's role current while the tab stays open: on each page, on focus and at intervals.
+ * An ended session is left for the next refused request to notice.
+ */
+export function useRoleCheck(page: string): void {
+  const client = useQueryClient();
+  useQuery({
+    queryKey: [...ROLE_KEY, page],
+    async queryFn() {
+      const session = await api('GET /api/v1/session', {});
+      const shown = client.getQueryData<Session>(SESSION_KEY)?.user;
+      if (session.user && session.user.email === shown?.email) {
+        client.setQueryData(SESSION_KEY, session);
+      }
+      return null;
+    },
+    staleTime: 0,
+    refetchInterval: ROLE_CHECK_MS,
   });
 }
 

@@ -1,6 +1,7 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { toast } from 'sonner';
 import { ApiError } from '#src/api/client.ts';
+import { ROLE_KEY } from '#src/api/session.ts';
 import { partFailures } from '#src/ui/layout/boundary.tsx';
 
 const FRESH_MS = 15_000;
@@ -8,9 +9,11 @@ const FRESH_MS = 15_000;
 /** Fires `expired` when the server no longer knows the user. */
 export const sessionEvents = new EventTarget();
 
-function noticeExpiry(error: Error): void {
-  if (error instanceof ApiError && error.code === 'unauthenticated') {
-    sessionEvents.dispatchEvent(new Event('expired'));
+function noticeRefusal(error: Error): void {
+  if (!(error instanceof ApiError)) return;
+  if (error.code === 'unauthenticated') sessionEvents.dispatchEvent(new Event('expired'));
+  if (error.code === 'forbidden') {
+    void queryClient.invalidateQueries({ queryKey: ROLE_KEY }, { cancelRefetch: false });
   }
 }
 
@@ -29,7 +32,7 @@ export const queryClient: QueryClient = new QueryClient({
   },
   queryCache: new QueryCache({
     onError(error, query) {
-      noticeExpiry(error);
+      noticeRefusal(error);
       if (isUnreachable(error)) cutOff.add(query);
     },
     onSuccess(_data, query) {
@@ -47,7 +50,7 @@ export const queryClient: QueryClient = new QueryClient({
       if (typeof meta?.done === 'string') toast.success(meta.done);
     },
     onError(error, _input, _context, { meta }) {
-      noticeExpiry(error);
+      noticeRefusal(error);
       if (!meta?.showsFailure) toast.error(error.message);
     },
   }),

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Navigate, useLocation } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import { useSession } from '#src/api/session.ts';
+import { useRoleCheck, useSession } from '#src/api/session.ts';
 import { lazyPart } from '#src/entity/feature.ts';
 import { DraftOwnerContext } from '#src/ui/form/drafts.ts';
 import { Boundary } from '#src/ui/layout/boundary.tsx';
@@ -43,6 +43,7 @@ function ExpiryWatch(): ReactNode {
 export function SignedIn(): ReactNode {
   const { data: session, error, refetch } = useSession();
   const { pathname, search } = useLocation();
+  useRoleCheck(pathname);
 
   if (!session) {
     return (

@@ -17,6 +17,10 @@ export const FAULTS = {
 
 function send(response, { status = 200, headers = {}, body = '' as unknown, ...how }) {
   if (how.hang) return;
+  if (how.trickle) {
+    const timer = setInterval(() => response.write(body), 20);
+    return void response.on('close', () => clearInterval(timer));
+  }
   const content = typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body);
   const length = Buffer.byteLength(content) + (how.cutOff ? 100 : 0);
   response.writeHead(status, { 'content-length': length, ...headers });
@@ -26,7 +30,7 @@ function send(response, { status = 200, headers = {}, body = '' as unknown, ...h
 
 /**
  * A web server. `serve(prefix, reply)` answers the paths with that prefix, the latest call winning.
- * A reply is `{status, headers, body, hang, cutOff}`, or a function of the request that gives one.
+ * A reply is `{status, headers, body, hang, cutOff, trickle}`, or a function of the request that gives one.
  */
 export async function startWeb(tls = undefined) {
   let routes = [];
@@ -37,6 +41,7 @@ export async function startWeb(tls = undefined) {
     const query = Object.fromEntries(url.searchParams);
     const request = { method, headers, query, path: url.pathname, body: await text(incoming) };
     requests.push(request);
+    response.on('close', () => Object.assign(request, { closed: true }));
     const reply = routes.findLast(({ prefix }) => url.pathname.startsWith(prefix))?.reply;
     const chosen = typeof reply === 'function' ? await reply(request) : reply;
     send(response, chosen ?? { status: 404, body: '<html>Not found</html>' });

@@ -228,6 +228,7 @@ export const liveRoutes = defineRoutes({
   'GET /api/v1/popularity': {
     summary: 'The rank of a name’s domain among the most popular',
     access: 'viewer',
+    lookup: 'query',
     input: z.object({ query: anyValue }),
     output: z.object({ domain: z.string().nullable(), rank: z.int().nullable() }),
   },

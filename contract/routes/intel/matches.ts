@@ -64,6 +64,7 @@ export const matchRoutes = defineRoutes({
   'GET /api/v1/contacts': {
     summary: 'Which of our machines dealt with a name, an address or a block',
     access: 'viewer',
+    lookup: 'query',
     input: z.object({
       query: valueOf('domain', 'ip', 'cidr'),
       as: z

@@ -99,6 +99,7 @@ export const reputationRoutes = defineRoutes({
   'GET /api/v1/mentions': {
     summary: 'Where intelligence names a value, a parent domain, an address or a URL of it',
     access: 'viewer',
+    lookup: 'query',
     input: oneValue.extend(paging(['how', 'date'], { order: 'asc' })),
     output: pageOf(mention).extend({ partial, checked: z.array(z.string()) }),
   },

@@ -138,6 +138,7 @@ export const certificateRoutes = defineRoutes({
   'GET /api/v1/certificates': {
     summary: 'The certificates that a host or a block presented, and those that name it',
     access: 'viewer',
+    lookup: 'query',
     input: z.object({
       query: valueOf('domain', 'ip', 'cidr'),
       ...timeRange,
@@ -148,6 +149,7 @@ export const certificateRoutes = defineRoutes({
   'GET /api/v1/certificates/:id/servers': {
     summary: 'The addresses and names that presented a certificate, by port',
     access: 'viewer',
+    lookup: 'id',
     input: z.object({
       id: certificateId,
       ...timeRange,

@@ -126,6 +126,7 @@ export const dnsRoutes = defineRoutes({
   'GET /api/v1/dns/activity': {
     summary: 'On which days a value was seen in DNS, and how many records of each type it has',
     access: 'viewer',
+    lookup: 'query',
     input: dnsQuery,
     output: z.object({
       total: z.int(),
@@ -146,6 +147,7 @@ export const dnsRoutes = defineRoutes({
   'GET /api/v1/subdomains': {
     summary: 'The names beneath a name, a page at a time',
     access: 'viewer',
+    lookup: 'query',
     input: z.object({ query: valueOf('domain'), ...timeRange, ...paging(nameSorts) }),
     output: pageOf(seenName),
   },

@@ -71,18 +71,21 @@ export const graphRoutes = defineRoutes({
   'POST /api/v1/graph': {
     summary: 'The verdict on each of these nodes, and every tie between them in the stored data',
     access: 'viewer',
+    lookup: 'nodes',
     input: z.object({ nodes: z.array(node).max(MAX_NODES), ...timeRange }),
     output: z.object({ nodes: z.array(describedNode), edges: z.array(edge) }),
   },
   'POST /api/v1/graph/relations': {
     summary: 'How many neighbours a node has by each relation',
     access: 'viewer',
+    lookup: 'node',
     input: z.object({ node, ...timeRange }),
     output: z.object({ results: z.array(way.extend({ count: z.int() })) }),
   },
   'POST /api/v1/graph/neighbours': {
     summary: `The ${MOST_OFFERED} neighbours of a node that were seen last, by one relation`,
     access: 'viewer',
+    lookup: 'node',
     input: way.extend({ node, filter: z.string().trim().max(253).optional(), ...timeRange }),
     output: z.object({ total: z.int(), results: z.array(neighbour) }),
   },

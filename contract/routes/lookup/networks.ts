@@ -25,6 +25,7 @@ export const networkRoutes = defineRoutes({
   'GET /api/v1/networks': {
     summary: 'The address ranges that an autonomous system announces',
     access: 'viewer',
+    lookup: 'query',
     input: z.object({ query: valueOf('asn'), ...paging(['first', 'country'], { order: 'asc' }) }),
     output: pageOf(announcedRange).extend({ name: z.string().nullable() }),
   },

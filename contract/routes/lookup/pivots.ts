@@ -69,6 +69,7 @@ export const pivotRoutes = defineRoutes({
   'POST /api/v1/pivots/counts': {
     summary: 'How many entities in the stored data share each of these values',
     access: 'viewer',
+    lookup: 'pivots',
     input: z.object({ pivots: z.array(pivot).max(MAX_PIVOTS) }),
     output: z.object({ results: z.array(sharing).describe('In the order asked') }),
   },
@@ -103,6 +104,7 @@ export const pivotRoutes = defineRoutes({
   'GET /api/v1/seen': {
     summary: 'Whether a value was seen in any stored data, when, and in what',
     access: 'viewer',
+    lookup: 'query',
     input: z.object({ query: anyValue }),
     output: seenFields,
   },

@@ -102,6 +102,7 @@ export const whoisRoutes = defineRoutes({
   'GET /v1/whois/:domain': {
     summary: 'The latest registration of a domain, or an empty list; clients test a key with it',
     access: 'viewer',
+    lookup: 'domain',
     aliases: ['GET /v0/whois/:domain'],
     input: z.object({ domain: registered }),
     output: history,

@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { DIRECTIONS, RELATION_NAMES } from '#contract/terms/graph.ts';
 import { quotaPeriod } from '#server/modules/quotas/quotas.ts';
 import { startSession } from '#server/platform/auth/credentials.ts';
 import { clientOf, startInstance } from '#testing/instance.ts';
@@ -73,7 +74,7 @@ describe('lookups', () => {
       query: '192.0.2.1',
       subdomains: false,
     });
-    await on('/projects').call('POST /api/v1/lookups', { values: ['row.example'] });
+    await on('/projects').call('POST /api/v1/reputation', { queries: ['row.example'] });
     expect((await quota()).user.counts).toMatchObject({ search_web: 1, search_api: 0 });
 
     await on('/lookup/b.example').call(PDNS, { query: 'b.example' });
@@ -96,6 +97,32 @@ describe('lookups', () => {
     const bare = clientOf(instance.url, { cookie });
     expect((await bare.request(PDNS, { query: 'd.example' })).status).toBe(429);
     expect((await bare.request(PDNS, { query: 'b.example' })).status).toBe(200);
+  });
+
+  test('are all refused once the quota is spent, whatever the route or the page', async () => {
+    await limit({ user: { search_web: 0, search_api: 0 } });
+    const query = 'a.example';
+    const node = { type: 'domain', value: query };
+    const byQuery = ['subdomains', 'dns/activity', 'contacts', 'seen', 'mentions', 'certificates'];
+    const calls = [
+      ...byQuery.map((path) => [`GET /api/v1/${path}`, { query }]),
+      ['GET /api/v1/networks', { query: 'AS64496' }],
+      ['GET /v1/whois/:domain', { domain: query }],
+      ['GET /pt/v2/enrichment', { query, subdomains: false }],
+      ['POST /api/v1/lookups', { values: [query] }],
+      ['POST /api/v1/reputation', { queries: [query] }],
+      ['POST /api/v1/graph', { nodes: [node] }],
+      ['POST /api/v1/graph/relations', { node }],
+      [
+        'POST /api/v1/graph/neighbours',
+        { node, relation: RELATION_NAMES[0], direction: DIRECTIONS[0] },
+      ],
+    ];
+    for (const client of [user, (await dashboard())('/projects')]) {
+      for (const [route, input] of calls) {
+        expect.soft((await client.request(route, input)).status, route).toBe(429);
+      }
+    }
   });
 
   test('of a pasted list count once, and the scores beside its rows not at all', async () => {

@@ -10,7 +10,7 @@ import type { Lookup } from '#server/platform/module.ts';
 import { perInstance, type Services } from '#server/platform/services.ts';
 import { searchesOf } from './quota-uses.ts';
 import type { SearchSource } from './tables.ts';
-import { normalFocus, webLookupOf } from './web-lookup.ts';
+import { normalFocus, onlyLabels, webLookupOf } from './web-lookup.ts';
 
 const WRITE_DELAY_MS = 1000;
 /** A dashboard lookup is over once nothing has asked about its value for this long. */
@@ -51,6 +51,13 @@ async function storeSearches(db: WorkspaceDb, searches: readonly Search[]): Prom
   }
 }
 
+function countersOf(
+  { tenantId, userId }: Caller,
+  source: SearchSource,
+): Record<QuotaScope, string> {
+  return { user: `user ${userId} ${source}`, organization: `tenant ${tenantId} ${source}` };
+}
+
 /** Counts lookups against their quotas at once, and stores them in batches a second apart. */
 class SearchMeter {
   private unstored: Search[] = [];
@@ -68,11 +75,13 @@ class SearchMeter {
       return this.inTurn(() => this.admit(caller, 'api', { focus: lookup.focus, context }));
     }
     const subject = webLookupOf(lookup);
-    if (!subject) return Promise.resolve();
     const visit = `${caller.userId} ${subject.identity}`;
     return this.inTurn(async () => {
       this.endOldVisits();
-      if (!this.visits.delete(visit)) await this.admit(caller, 'web', subject);
+      const isUnderWay = this.visits.delete(visit);
+      // Labels cost nothing, but a spent quota refuses them too.
+      if (!isUnderWay && onlyLabels(lookup)) return this.requireAllowance(caller, 'web');
+      if (!isUnderWay) await this.admit(caller, 'web', subject);
       this.visits.set(visit, Date.now());
     });
   }
@@ -104,19 +113,13 @@ class SearchMeter {
     }
   }
 
-  private async admit(
-    { tenantId, userId }: Caller,
-    source: SearchSource,
-    { focus, context }: Pick<Search, 'focus' | 'context'>,
-  ): Promise<void> {
+  private async requireAllowance(caller: Caller, source: SearchSource): Promise<void> {
+    const { tenantId, userId } = caller;
     const name = `search_${source}` as const;
     const stored = await untilWrite(this.db, `allowance ${userId} ${quotaPeriod().start}`, () =>
       loadAllowance(this.db, { tenantId, userId }, [searchesOf]),
     );
-    const counters = {
-      user: `user ${userId} ${source}`,
-      organization: `tenant ${tenantId} ${source}`,
-    };
+    const counters = countersOf(caller, source);
     const countOf = (scope: QuotaScope): QuotaAmounts => ({
       ...stored.counts[scope],
       [name]: stored.counts[scope][name] + (this.unstoredCounts.get(counters[scope]) ?? 0),
@@ -126,7 +129,16 @@ class SearchMeter {
       stored.limits,
     );
     allowance.take(name);
-    for (const counter of Object.values(counters)) {
+  }
+
+  private async admit(
+    caller: Caller,
+    source: SearchSource,
+    { focus, context }: Pick<Search, 'focus' | 'context'>,
+  ): Promise<void> {
+    const { tenantId, userId } = caller;
+    await this.requireAllowance(caller, source);
+    for (const counter of Object.values(countersOf(caller, source))) {
       this.unstoredCounts.set(counter, (this.unstoredCounts.get(counter) ?? 0) + 1);
     }
 

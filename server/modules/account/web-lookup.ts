@@ -44,22 +44,24 @@ function readPage(page: string | undefined): { kind: string; subject: string | n
   return { kind, subject: kind === 'search' ? params.get('query') : null };
 }
 
-/** These give the tags and the network beside a value in any table, and list none of its records. */
-function onlyLabels({ route, input }: Lookup, pageKind: string): boolean {
-  if (route === 'GET /pt/v2/enrichment') return input.subdomains === false;
-  // The bulk lookup's own rows come from this route.
-  if (route === 'POST /api/v1/lookups') return pageKind !== 'bulk';
-  return route === 'POST /api/v1/reputation';
+/** These give the score, the counts and the network beside a value, and list none of its records. */
+const LABEL_ROUTES = new Set([
+  'POST /api/v1/reputation',
+  'POST /api/v1/pivots/counts',
+  'POST /api/v1/graph',
+  'POST /api/v1/graph/relations',
+]);
+
+export function onlyLabels({ route, input }: Lookup): boolean {
+  return route === 'GET /pt/v2/enrichment' ? input.subdomains === false : LABEL_ROUTES.has(route);
 }
 
 /**
- * The lookup that a session's call belongs to, or null if it only labels a page's rows. What is
- * asked decides. The page, which the client is free to misstate, only words the history's entry.
+ * The lookup that a session's call belongs to. What is asked decides. The page, which the client
+ * is free to misstate, only words the history's entry.
  */
-export function webLookupOf(lookup: Lookup): WebLookup | null {
+export function webLookupOf(lookup: Lookup): WebLookup {
   const page = readPage(lookup.page);
-  if (page && onlyLabels(lookup, page.kind)) return null;
-
   const { focus } = lookup;
   const identity = digest(focus.map(identityOf));
   if (page?.subject && digest([identityOf(page.subject)]) === identity) {

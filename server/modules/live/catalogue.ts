@@ -78,6 +78,21 @@ export async function liveSourcesOf(services: Services, tenantId: number): Promi
   ];
 }
 
+/** All sources of the tenants that have one which is enabled, or one which is running. */
+export async function sourcesOfTenantsWith(
+  services: Services,
+  flag: 'enabled' | 'running',
+): Promise<LiveSource[]> {
+  const tenants = await services.workspace
+    .selectFrom('liveSources')
+    .select('tenantId')
+    .distinct()
+    .where(flag, '=', 1)
+    .execute();
+  const sources = tenants.map(({ tenantId }) => liveSourcesOf(services, tenantId));
+  return (await Promise.all(sources)).flat();
+}
+
 export async function findLiveSource(services: Services, id: SourceId): Promise<LiveSource | null> {
   const all = await liveSourcesOf(services, id.tenantId);
   return all.find(({ name }) => name.toLowerCase() === id.name.toLowerCase()) ?? null;

@@ -13,9 +13,27 @@ export async function loadMarks(db: WorkspaceDb, { tenantId, name }: SourceId): 
   return new Map(JSON.parse(row?.marks ?? '[]'));
 }
 
-export async function saveMarks(db: WorkspaceDb, id: SourceId, marks: Marks): Promise<void> {
-  const row = { tenantId: id.tenantId, name: id.name, marks: JSON.stringify([...marks]) };
-  await db.replaceInto('liveMarks').values(row).execute();
+/** Loads the marks for a run, and leaves a row by which `saveMarks` sees that they still stand. */
+export async function claimMarks(db: WorkspaceDb, id: SourceId): Promise<Marks> {
+  await db
+    .insertInto('liveMarks')
+    .values({ tenantId: id.tenantId, name: id.name, marks: '[]' })
+    .onConflict((existing) => existing.doNothing())
+    .execute();
+  return loadMarks(db, id);
+}
+
+/**
+ * Returns false if they were forgotten during the run. The source's data or its address has then
+ * changed, and an ETag that outlived its data would stop that data from being fetched again.
+ */
+export async function saveMarks(db: WorkspaceDb, id: SourceId, marks: Marks): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable('liveMarks')
+    .set({ marks: JSON.stringify([...marks]) })
+    .where((where) => where.and({ tenantId: id.tenantId, name: id.name }))
+    .executeTakeFirstOrThrow();
+  return numUpdatedRows > 0;
 }
 
 /** Makes the next run fetch everything. */

@@ -4,20 +4,21 @@ import { answerHandlers } from './answer-handlers.ts';
 import { contactHandlers } from './contact-handlers.ts';
 import { liveDiscovery } from './discovery.ts';
 import { Dispatcher } from './dispatcher.ts';
-import { queueDueUpdates, updateJobs } from './feeds/updates.ts';
+import { readFolderJob, updateFeedsJob } from './feeds/jobs.ts';
+import { queueDueUpdates } from './feeds/updates.ts';
 import { heldProjectHandlers } from './held-projects.ts';
 import { forgetMarks } from './marks.ts';
 import { askForScript } from './script-lookups.ts';
 import { sourceHandlers } from './source-handlers.ts';
 import { storeAnswersJob } from './store-answers.ts';
-import { liveMigration, sweepCursorMigration } from './tables.ts';
+import { liveMigration, refetchListsMigration, sweepCursorMigration } from './tables.ts';
 
 const SCHEDULE_MS = 10_000;
 
 export const liveModule: Module = {
-  migrations: [liveMigration, sweepCursorMigration],
+  migrations: [liveMigration, sweepCursorMigration, refetchListsMigration],
   handlers: { ...contactHandlers, ...heldProjectHandlers, ...answerHandlers, ...sourceHandlers },
-  jobs: [storeAnswersJob, updateJobs.feed, updateJobs.folder],
+  jobs: [storeAnswersJob, updateFeedsJob, readFolderJob],
   followers: [liveDiscovery],
   beforeLookup: askForScript,
 

@@ -13,8 +13,9 @@ import type { Services } from '#server/platform/services.ts';
 import { askerOf } from './asker.ts';
 import { isProvider, lacksKey, type ProviderSource, requireLiveSource } from './catalogue.ts';
 import { addSource, editSource, removeSource } from './edit-source.ts';
-import { explainFolderFailure } from './feeds/read-folder.ts';
-import { queueDueUpdates, queueUpdate, whyNoUpdate } from './feeds/updates.ts';
+import { explainFolderFailure } from './feeds/folder-files.ts';
+import { whyNoUpdate } from './feeds/update.ts';
+import { queueDueUpdates, queueUpdate } from './feeds/updates.ts';
 import { sourceRecords } from './health.ts';
 
 const TEST_NAME: Value = { type: 'domain', text: 'example.com' };

@@ -125,3 +125,17 @@ export const sweepCursorMigration: Migration = {
     drop table liveSweeps;
   `,
 };
+
+/** A stored list may be an older edition than its ETag says, so each is fetched once more. */
+export const refetchListsMigration: Migration = {
+  database: 'workspace',
+  name: '0230-refetch-lists',
+  sql: `
+    create temporary table lists as
+      select tenantId, name from liveSources
+      where added = 'feed' and address not like '%/manifest.json';
+    delete from liveMarks where (tenantId, name) in lists;
+    update liveSources set nextRunAt = null where (tenantId, name) in lists;
+    drop table lists;
+  `,
+};

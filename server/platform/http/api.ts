@@ -40,7 +40,10 @@ async function announceLookup(
   page: string | undefined,
 ): Promise<string> {
   if (!route.lookup || !caller || caller.via === 'sensor') return '';
-  const focus = asList(input[route.lookup]).map((item) => String(asObject(item).text ?? item));
+  const focus = asList(input[route.lookup]).map((item) => {
+    const { text, value } = asObject(item);
+    return String(text ?? value ?? item);
+  });
   let lacking = '';
   for (const module of services.modules) {
     lacking +=

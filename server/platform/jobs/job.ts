@@ -20,6 +20,13 @@ export interface JobDefinition<Payload = never> {
   run(services: Services, payload: Payload): Promise<void>;
   /** Called when its last attempt has failed, so that the failure shows where people look. */
   onGivingUp?(services: Services, payload: Payload, reason: string): Promise<void>;
+  /** How its work stands, for a job that records failures itself and so always ends well. */
+  outcome?(services: Services): Promise<JobOutcome>;
+}
+
+export interface JobOutcome {
+  error: string | null;
+  lastSuccessAt: number | null;
 }
 
 export interface StuckLane {

@@ -1,11 +1,12 @@
 import type { JobStatus } from '#contract/routes/workspace/operations.ts';
-import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import { redact } from '#server/platform/log.ts';
 import type { Services } from '#server/platform/services.ts';
-import { jobsOf } from './job.ts';
+import { type JobDefinition, jobsOf } from './job.ts';
 
-async function statusOf(db: WorkspaceDb, name: string): Promise<JobStatus> {
+async function statusOf(services: Services, job: JobDefinition<unknown>): Promise<JobStatus> {
+  const { name } = job;
+  const db = services.workspace;
   const now = Date.now();
   const groups = await db
     .selectFrom('jobs')
@@ -33,22 +34,26 @@ async function statusOf(db: WorkspaceDb, name: string): Promise<JobStatus> {
     .orderBy('id', 'desc')
     .executeTakeFirst();
 
+  const outcome = await job.outcome?.(services);
+  const error = trouble?.error ?? outcome?.error;
+
   function state(): JobStatus['state'] {
     if (running) return 'running';
     if (trouble) return trouble.state === 'failed' ? 'failed' : 'retrying';
+    if (error) return 'failed';
     return queued?.due ? 'waiting' : 'idle';
   }
   return {
     name,
     state: state(),
     waiting: queued?.due ?? 0,
-    lastSuccessAt: isoOrNull(done?.finishedAt),
+    lastSuccessAt: isoOrNull(outcome ? outcome.lastSuccessAt : done?.finishedAt),
     nextRunAt: isoOrNull(queued?.runAt),
-    error: trouble?.error ? redact(trouble.error) : null,
+    error: error ? redact(error) : null,
   };
 }
 
 export function jobStatuses(services: Services): Promise<JobStatus[]> {
-  const names = jobsOf(services).map(({ name }) => name);
-  return Promise.all(names.sort().map((name) => statusOf(services.workspace, name)));
+  const jobs = jobsOf(services).toSorted((a, b) => a.name.localeCompare(b.name));
+  return Promise.all(jobs.map((job) => statusOf(services, job)));
 }

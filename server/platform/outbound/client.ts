@@ -37,11 +37,12 @@ interface Attempt<Result> {
 
 const MAX_REDIRECTS = 5;
 const MAX_EXCHANGE_BYTES = 1024 ** 2;
+const LEVEL_CHECK_MS = 500;
 const LONGEST_DOWNLOAD_MS = 30 * 60_000;
 
 const nameOf = ({ host, port }: Endpoint): string => `${bracketed(host)}:${port}`;
 
-/** A client for one purpose. The contact level is read again before each call that it makes. */
+/** A client for one purpose. The contact level is read again before and during each call. */
 export function openOutbound(
   services: Services,
   purpose: Purpose,
@@ -50,9 +51,12 @@ export function openOutbound(
   const { signal: stopping, ...logged } = purpose;
   const settings = services.config.outbound;
 
+  const whyRefused = async (): Promise<string | null> =>
+    whyNoContact(await contactOf(services, purpose.tenantId), purpose.party);
+
   async function call<Result>(attempt: Attempt<Result>): Promise<Result> {
     const { destination } = attempt;
-    const refusal = whyNoContact(await contactOf(services, purpose.tenantId), purpose.party);
+    const refusal = await whyRefused();
     if (refusal) throw new OutboundError('refused', refusal);
 
     // Logged first, so that not even a crash lets something leave unrecorded.
@@ -65,7 +69,12 @@ export function openOutbound(
 
     const ending = new AbortController();
     const signal = stopping ? AbortSignal.any([ending.signal, stopping]) : ending.signal;
-    const timer = setTimeout(() => ending.abort(), settings.timeoutMs);
+    const { timeoutMs } = settings;
+    const timer = setTimeout(() => ending.abort(timedOut(destination, timeoutMs)), timeoutMs);
+    const levelCheck = setInterval(async () => {
+      const reason = await whyRefused().catch(() => null);
+      if (reason) ending.abort(new OutboundError('refused', reason));
+    }, LEVEL_CHECK_MS);
     const lastExtension = Date.now() + LONGEST_DOWNLOAD_MS;
     const extend = (): void => void (Date.now() < lastExtension && timer.refresh());
     try {
@@ -73,13 +82,12 @@ export function openOutbound(
       await entry.set({ outcome: 'answered', detail: attempt.describe?.(result) ?? '' }).execute();
       return result;
     } catch (error) {
-      const failure = ending.signal.aborted
-        ? timedOut(destination, settings.timeoutMs)
-        : explain(error, destination, settings.timeoutMs);
+      const failure = explain(signal.aborted ? signal.reason : error, destination, timeoutMs);
       await entry.set({ outcome: failure.outcome, detail: failure.message }).execute();
       throw failure;
     } finally {
       clearTimeout(timer);
+      clearInterval(levelCheck);
       ending.abort();
     }
   }

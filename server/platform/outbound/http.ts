@@ -12,6 +12,8 @@ import {
 
 const MAX_REPLY_BYTES = 32 * 1024 ** 2;
 const MAX_DOWNLOAD_BYTES = 1024 ** 3;
+/** A download that brings less than this within the time for one call has stalled. */
+const LEAST_PROGRESS_BYTES = 16 * 1024;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 const USUAL_HEADERS = { 'user-agent': 'Spoor', 'accept-encoding': 'gzip' };
 
@@ -31,8 +33,13 @@ async function* extending(
   chunks: AsyncIterable<Buffer>,
   context: DialContext,
 ): AsyncIterable<Buffer> {
+  let received = 0;
   for await (const chunk of chunks) {
-    context.extend();
+    received += chunk.length;
+    if (received >= LEAST_PROGRESS_BYTES) {
+      received = 0;
+      context.extend();
+    }
     yield chunk;
   }
 }

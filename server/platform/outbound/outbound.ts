@@ -23,7 +23,7 @@ export interface HttpRequest {
   maxBytes?: number;
   /** Keep the first `maxBytes` of a longer body instead of failing. */
   truncate?: boolean;
-  /** Stream the body of a 200 to this file. The time cap then applies to silence. */
+  /** Stream the body of a 200 to this file. The time cap then applies to a stall. */
   saveTo?: string;
   /** For looking at a site, never for sending it a secret. */
   anyCertificate?: boolean;

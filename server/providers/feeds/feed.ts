@@ -1,4 +1,8 @@
-import type { HttpRequest, Outbound } from '#server/platform/outbound/outbound.ts';
+import {
+  type HttpRequest,
+  type Outbound,
+  OutboundError,
+} from '#server/platform/outbound/outbound.ts';
 import { type OutsideService, ServiceFault } from '#server/providers/service.ts';
 
 export interface FeedCall {
@@ -28,24 +32,46 @@ export function oneFile(name: string): Feed['run'] {
   return (call) => call.importUrl(name, { url: call.address });
 }
 
-const FAILURES_IN_A_ROW = 3;
+/** After this many failures in a row it is the publisher that is away, not a file that is bad. */
+const FAILURES_IN_A_ROW = 25;
+const UNANSWERED_IN_A_ROW = 3;
 
-/** One bad file does not keep the others out, but the run still ends as a failure. */
-export async function importEach<Part>(
-  parts: readonly Part[],
-  importPart: (part: Part) => Promise<void>,
+/**
+ * Imports the files of a feed. A bad one does not keep the others out, and goes last in the next
+ * run, but the run still ends as a failure.
+ */
+export async function importEach(
+  { marks }: FeedCall,
+  parts: readonly string[],
+  importPart: (part: string) => Promise<void>,
 ): Promise<void> {
+  const failedAt = (part: string): number => Number(marks.get(`failed ${part}`) ?? 0);
   const failures: unknown[] = [];
-  let inARow = 0;
-  for (const part of parts) {
+  let inARow: unknown[] = [];
+
+  for (const part of parts.toSorted((a, b) => failedAt(a) - failedAt(b))) {
     try {
       await importPart(part);
-      inARow = 0;
+      marks.delete(`failed ${part}`);
+      inARow = [];
     } catch (error) {
+      if (error instanceof ServiceFault && error.state === 'rate-limited') throw error;
+      marks.set(`failed ${part}`, String(Date.now()));
       failures.push(error);
-      const isThrottled = error instanceof ServiceFault && error.state === 'rate-limited';
-      if (isThrottled || ++inARow === FAILURES_IN_A_ROW) throw error;
+      inARow.push(error);
+      const unanswered = inARow.filter(
+        (each) => each instanceof OutboundError && each.outcome !== 'failed',
+      );
+      if (inARow.length === FAILURES_IN_A_ROW || unanswered.length === UNANSWERED_IN_A_ROW) {
+        throw error;
+      }
     }
   }
-  if (failures.length > 0) throw failures[0];
+
+  const [first] = failures;
+  if (first instanceof ServiceFault && failures.length < parts.length) {
+    const share = `${failures.length} of ${parts.length} files could not be read.`;
+    throw new ServiceFault('failed', `${share} ${first.message}`);
+  }
+  if (first) throw first;
 }

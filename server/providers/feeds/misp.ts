@@ -27,7 +27,7 @@ export const mispGalaxies: Feed = {
   format: 'misp-galaxy',
   everyHours: 168,
   run: (call) =>
-    importEach(GALAXIES, (name) =>
+    importEach(call, GALAXIES, (name) =>
       call.importUrl(`${name}.json`, { url: joinPath(call.address, `${name}.json`) }),
     ),
 };
@@ -41,7 +41,7 @@ export const mispWarningLists: Feed = {
   format: 'misp-warninglist',
   everyHours: 168,
   run: (call) =>
-    importEach(WARNING_LISTS, (name) =>
+    importEach(call, WARNING_LISTS, (name) =>
       call.importUrl(`${name}.json`, { url: joinPath(call.address, `${name}/list.json`) }),
     ),
 };
@@ -58,11 +58,12 @@ export async function runMispFeed(call: FeedCall): Promise<void> {
     .map(([uuid, event]) => ({ uuid, timestamp: asNumber(asObject(event).timestamp) ?? 0 }))
     .filter(({ uuid, timestamp }) => call.marks.get(uuid) !== String(timestamp))
     .toSorted((a, b) => b.timestamp - a.timestamp);
-  await importEach(changed, async ({ uuid, timestamp }) => {
+  const timestamps = new Map(changed.map(({ uuid, timestamp }) => [uuid, timestamp]));
+  await importEach(call, [...timestamps.keys()], async (uuid) => {
     const name = `${uuid}.json`;
     call.marks.delete(name);
     await call.importUrl(name, { url: joinPath(base, name), headers });
-    call.marks.set(uuid, String(timestamp));
+    call.marks.set(uuid, String(timestamps.get(uuid)));
   });
 }
 

@@ -4,6 +4,9 @@ import { judgeList } from '#server/importers/intel/list-detection.ts';
 import { fitToLayout } from '#server/importers/json-log.ts';
 import { importers } from '#server/importers/registry.ts';
 
+export const UNKNOWN_FORMAT =
+  'The format of this file is not one that Spoor reads. If it lists threats, give `--format indicator-list`.';
+
 const OTHER_COMPRESSION: Record<string, string> = {
   '425a68': 'bzip2',
   fd377a58: 'xz',
@@ -45,6 +48,6 @@ export function chooseImporter(head: FileHead, format?: string, isFeed = false):
   throw new UnreadableFile(
     compression
       ? `The file is compressed with ${compression}. Unpack it first, or use gzip.`
-      : 'The format of this file is not one that Spoor reads. If it lists threats, give `--format indicator-list`.',
+      : UNKNOWN_FORMAT,
   );
 }

@@ -99,7 +99,10 @@ async function importInto(
     contacts,
     now: Date.now(),
     batchRows,
-    ignoresLedger: request.store !== undefined,
+    // A feed may go back to an earlier edition, which must then be stored again.
+    ignoresLedger:
+      request.store !== undefined ||
+      (input.edition !== undefined && importer.source.kind === 'feed'),
   };
   const batches =
     size < THREAD_FROM_BYTES

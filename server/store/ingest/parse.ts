@@ -14,6 +14,7 @@ import { FileParser, type ParsedBatch } from './file-parser.ts';
 import { LedgerPosition, type StoredSegments } from './ledger-position.ts';
 import { Ledger } from './ledger.ts';
 
+export const NOTHING_TO_STORE = 'holds nothing that can be stored';
 export const NO_LINES_YET = 'The file holds no records yet, so nothing changed.';
 
 const NOTHING_STORED: StoredSegments = { withKeys: async () => [], keysWithin: async () => [] };
@@ -100,6 +101,6 @@ export async function* parseFile(
 function explainNothingUsable(batch: ParsedBatch, format: string): string {
   const [first] = batch.rejections;
   const cause = first ? `At ${first.position}: ${first.reason}` : batch.warnings[0];
-  const nothing = `The file was read as ${format}, but holds nothing that can be stored.`;
+  const nothing = `The file was read as ${format}, but ${NOTHING_TO_STORE}.`;
   return batch.failure ?? `${nothing} ${cause ?? ''}`.trim();
 }

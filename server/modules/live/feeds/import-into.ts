@@ -4,12 +4,10 @@ import { withLock } from '#server/platform/db/lock.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { InputFile } from '#server/store/ingest/content.ts';
 import { importFileOrArchive } from '#server/store/ingest/import-archive.ts';
-import type { ImportAccount } from '#server/store/ingest/import-file.ts';
+import type { ImportAccount, ImportRequest } from '#server/store/ingest/import-file.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
 
-interface Options {
-  format?: string;
-  isFeed?: boolean;
+interface Options extends Pick<ImportRequest, 'format' | 'isFeed' | 'store'> {
   /** May refuse the format by throwing an `UnreadableFile`. */
   check?(importer: Importer): void;
 }
@@ -19,13 +17,14 @@ export function importInto(
   services: Services,
   { tenantId, name }: SourceId,
   input: InputFile,
-  { format, isFeed, check }: Options,
+  { format, isFeed, store, check }: Options,
 ): Promise<ImportAccount> {
   return withLock(services.config.dataDir, 'import', () =>
     importFileOrArchive(services, {
       input,
       format,
       isFeed,
+      store,
       contacts: true,
       async sourceFor(importer) {
         check?.(importer);

@@ -1,4 +1,11 @@
-import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -53,6 +60,26 @@ test('a log is followed as it grows and rotates, and each line counts once', asy
   expect((await instance.analyst.call('GET /pt/v2/articles')).totalRecords).toBe(0);
 });
 
+test('a file that can no longer be read is named until it is mended, while others are read', async () => {
+  const [log, link] = [join(folder, 'eve.json'), join(folder, 'linked.json')];
+  const error = async () => (await liveSource(instance.admin, 'edge')).error;
+  writeFileSync(log, 'nothing but noise\n');
+  await timesSeen();
+  expect(await error()).toMatch(/^eve.json: It is in no format/);
+
+  writeFileSync(join(folder, 'copy.json'), line(5));
+  symlinkSync(join(folder, 'nowhere'), link);
+  await timesSeen();
+  expect(await error()).toMatch(/^2 files cannot be read, such as eve.json/);
+
+  writeFileSync(log, line(5));
+  await timesSeen();
+  expect(await error()).toBe('linked.json: It is a link to nothing.');
+  rmSync(link);
+  expect(await timesSeen()).toBe(5);
+  expect(await error()).toBeNull();
+});
+
 test('a folder that goes missing fails visibly, and its data stays', async () => {
   rmSync(folder, { recursive: true });
   expect(await timesSeen()).toBe(5);
@@ -60,6 +87,10 @@ test('a folder that goes missing fails visibly, and its data stays', async () =>
     health: 'failing',
     error: 'There is no such folder.',
   });
+  const { jobs } = await instance.operator.call('GET /api/v1/status');
+  expect(jobs.filter((job) => job.error)).toMatchObject([
+    { name: 'read-folder', state: 'failed', error: 'edge: There is no such folder.' },
+  ]);
 });
 
 test('only the operator chooses folders, and never the data folder', async () => {

@@ -1,43 +1,45 @@
-import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { UNCLEAR_LIST } from '#contract/terms/sources.ts';
+import { MINUTE_MS } from '#contract/time.ts';
 import { type Importer, UnreadableFile } from '#server/importers/importer.ts';
 import { endedWith, type FolderSource, type SourceChange } from '#server/modules/live/catalogue.ts';
 import type { Marks } from '#server/modules/live/marks.ts';
-import { errorCode, errorMessage } from '#server/platform/errors.ts';
 import type { Services } from '#server/platform/services.ts';
+import { UNKNOWN_FORMAT } from '#server/store/ingest/detect.ts';
 import type { ImportAccount } from '#server/store/ingest/import-file.ts';
+import { NOTHING_TO_STORE } from '#server/store/ingest/parse.ts';
+import { explainFolderFailure, type FolderFile, listFiles } from './folder-files.ts';
 import { describeImports, importInto } from './import-into.ts';
 
-/** Zeek keeps a folder a day. The limit also ends a loop of links. */
-const DEEPEST = 3;
+const NO_LOG = 'It is in no format of logs or scans.';
+/** The cause may have been Spoor's own, such as a full disk. */
+const RETRY_MS = 5 * MINUTE_MS;
 
-/** Each file's size and time of change, by its path within the folder. */
-async function listFiles(root: string, inside = '', depth = 1): Promise<Marks> {
-  const files: Marks = new Map();
-  for (const entry of (await readdir(join(root, inside))).sort()) {
-    const name = join(inside, entry);
-    // A log can be rotated away at any moment.
-    const stats = entry.startsWith('.') ? null : await stat(join(root, name)).catch(() => null);
-    if (stats?.isFile() && stats.size > 0) files.set(name, `${stats.size}:${stats.mtimeMs}`);
-    if (!stats?.isDirectory() || depth === DEEPEST) continue;
-    const deeper = await listFiles(root, name, depth + 1).catch(() => []);
-    for (const [path, mark] of deeper) files.set(path, mark);
-  }
-  return files;
+/** What is remembered of a file. */
+interface FileState {
+  stamp: string;
+  /** It has been imported before, so it is no longer passed over in silence. */
+  wasRead?: boolean;
+  problem?: string;
+  retryAt?: number;
 }
 
-export function explainFolderFailure(error: unknown): string {
-  if (errorCode(error) === 'ENOENT') return 'There is no such folder.';
-  if (errorCode(error) === 'ENOTDIR') return 'That is a file, not a folder.';
-  return errorCode(error) === 'EACCES' ? 'Spoor may not read the folder.' : errorMessage(error);
+/** The mark of a file that was passed over is its stamp alone. */
+function stateOf(mark = ''): FileState {
+  return mark.startsWith('{') ? JSON.parse(mark) : { stamp: mark };
+}
+
+function needsReading(file: FolderFile, { stamp, retryAt = Infinity }: FileState): boolean {
+  return file.stamp !== stamp || retryAt <= Date.now();
 }
 
 /** Whether reading the folder would find anything to do or to report. */
 export async function hasFolderChanged(source: FolderSource, marks: Marks): Promise<boolean> {
   try {
     const files = await listFiles(source.address);
-    const isMended = Boolean(source.stored.error) && marks.size === 0 && files.size === 0;
-    return isMended || [...files].some(([name, mark]) => marks.get(name) !== mark);
+    const hasGone = [...marks.keys()].some((name) => !files.has(name));
+    if (source.stored.error && (hasGone || marks.size + files.size === 0)) return true;
+    return [...files].some(([name, file]) => needsReading(file, stateOf(marks.get(name))));
   } catch (error) {
     return source.stored.error !== explainFolderFailure(error);
   }
@@ -45,7 +47,25 @@ export async function hasFolderChanged(source: FolderSource, marks: Marks): Prom
 
 /** Any log has names and addresses in it, and none of them is an indicator for that. */
 function refuseFreeText({ name }: Importer): void {
-  if (name === 'indicator-list') throw new UnreadableFile('It is in no format of logs or scans.');
+  if (name === 'indicator-list') throw new UnreadableFile(NO_LOG);
+}
+
+const isUnknownFormat = (error: string | null): boolean =>
+  error === UNKNOWN_FORMAT || error === UNCLEAR_LIST;
+
+/** A sensor writes many logs that Spoor has no use for, and those are no failure. */
+function isOfNoUse({ error, rejected }: ImportAccount, { wasRead }: FileState): boolean {
+  if (error === NO_LOG) return !wasRead;
+  return rejected === 0 && Boolean(error?.includes(NOTHING_TO_STORE));
+}
+
+function describeProblems(marks: Marks): string | null {
+  const problems = [...marks].flatMap(([name, mark]) => {
+    const { problem } = stateOf(mark);
+    return problem ? `${name}: ${problem}` : [];
+  });
+  if (problems.length <= 1) return problems[0] ?? null;
+  return `${problems.length} files cannot be read, such as ${problems[0]}`;
 }
 
 /** Imports the files that are new or have changed. The ledger passes over their known lines. */
@@ -54,7 +74,7 @@ export async function readFolder(
   source: FolderSource,
   marks: Marks,
 ): Promise<SourceChange> {
-  let files: Marks;
+  let files: Map<string, FolderFile>;
   try {
     files = await listFiles(source.address);
   } catch (error) {
@@ -63,22 +83,35 @@ export async function readFolder(
   }
   for (const name of marks.keys()) if (!files.has(name)) marks.delete(name);
 
+  const changed = [...files].filter(([name, file]) => needsReading(file, stateOf(marks.get(name))));
+  const failed = [...files].filter(([name]) => stateOf(marks.get(name)).problem);
   const accounts: ImportAccount[] = [];
-  const failures: string[] = [];
-  for (const [name, mark] of files) {
-    if (marks.get(name) === mark) continue;
-    const input = { name, path: join(source.address, name) };
-    const account = await importInto(services, source, input, { check: refuseFreeText });
-    if (account.error) failures.push(`${name}: ${account.error}`);
-    else accounts.push(account);
-    marks.set(name, mark);
+  const passedOver: string[] = [];
+
+  // If nothing has changed, someone asked for this run, and means the files that failed.
+  for (const [name, file] of changed.length > 0 ? changed : failed) {
+    const before = stateOf(marks.get(name));
+    const state: FileState = { ...file, wasRead: before.wasRead };
+    if (!file.problem) {
+      const input = { name, path: join(source.address, name) };
+      const account = await importInto(services, source, input, { check: refuseFreeText });
+      // An upload's advice on formats does not apply to a folder.
+      if (isUnknownFormat(account.error)) account.error = NO_LOG;
+      if (!account.error) {
+        accounts.push(account);
+        state.wasRead = true;
+      } else if (isOfNoUse(account, before)) passedOver.push(`${name}: ${account.error}`);
+      else Object.assign(state, { problem: account.error, retryAt: Date.now() + RETRY_MS });
+    }
+    marks.set(name, state.wasRead || state.problem ? JSON.stringify(state) : state.stamp);
   }
 
-  // A sensor writes many logs that Spoor has no use for, so those alone are no failure.
-  const [failure] = failures;
-  if (failure && accounts.length === 0) {
-    return source.stored.lastSuccessAt ? {} : endedWith(failure);
+  const problems = describeProblems(marks);
+  if (problems) return endedWith(problems);
+  const [first] = passedOver;
+  if (first && accounts.length === 0) {
+    return source.stored.lastSuccessAt ? { error: null, errorAt: null } : endedWith(first);
   }
-  const passedOver = failure ? `; ${failures.length} passed over, such as ${failure}` : '';
-  return { ...endedWith(null), lastResult: describeImports(accounts) + passedOver };
+  const rest = first ? `; ${passedOver.length} passed over, such as ${first}` : '';
+  return { ...endedWith(null), lastResult: describeImports(accounts) + rest };
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DAY_MS, HOUR_MS } from '#contract/time.ts';
@@ -13,10 +14,13 @@ import type { Marks } from '#server/modules/live/marks.ts';
 import { openOutbound } from '#server/platform/outbound/client.ts';
 import { headerOf, type HttpRequest } from '#server/platform/outbound/outbound.ts';
 import type { Services } from '#server/platform/services.ts';
-import { isWebPage, requireOk, unexpected } from '#server/providers/replies.ts';
+import { requireOk } from '#server/providers/replies.ts';
 import { ServiceFault } from '#server/providers/service.ts';
-import { type InputFile, openFile } from '#server/store/ingest/content.ts';
-import type { ImportAccount } from '#server/store/ingest/import-file.ts';
+import { isArchive } from '#server/store/ingest/archive.ts';
+import type { InputFile } from '#server/store/ingest/content.ts';
+import { chooseImporter } from '#server/store/ingest/detect.ts';
+import type { ImportAccount, ImportRequest } from '#server/store/ingest/import-file.ts';
+import { checkDownload, refuseMessage } from './check-download.ts';
 import { describeImports, importInto } from './import-into.ts';
 
 const NOT_MODIFIED = 304;
@@ -24,31 +28,50 @@ const NOT_MODIFIED = 304;
 const DAMAGED = /ends early|cut off|cut short/i;
 const CONDITIONS = { etag: 'if-none-match', 'last-modified': 'if-modified-since' };
 
+export const downloadsFolder = ({ config }: Services): string => join(config.dataDir, 'downloads');
+
 /** Fetches and imports what is new. It never throws, and a failure leaves the earlier data as it is. */
 export async function runFeed(
   services: Services,
   source: FeedSource,
   marks: Marks,
+  signal: AbortSignal,
 ): Promise<SourceChange> {
   const { tenantId, name, service, address } = source;
   const now = Date.now();
   const key = keyOf(services, source);
   const purpose = { tenantId, party: 'feed', service: name, reason: 'Feed update' } as const;
-  const outbound = openOutbound(services, purpose);
-  // Feeds take turns, so one scratch file serves them all.
-  const path = join(services.config.dataDir, 'download');
+  const outbound = openOutbound(services, { ...purpose, signal });
+  const path = join(downloadsFolder(services), randomUUID());
   const accounts: ImportAccount[] = [];
 
-  async function importInput(input: InputFile): Promise<void> {
-    const { text } = (await openFile(input)).head;
-    if (isWebPage(text)) throw unexpected(text);
+  async function read(input: InputFile, store?: ImportRequest['store']): Promise<ImportAccount> {
     const account = await importInto(services, source, input, {
       format: service.format,
       isFeed: true,
+      store,
     });
-    accounts.push(account);
     const problem = account.error ?? account.warnings.find((warning) => DAMAGED.test(warning));
     if (problem) throw new ServiceFault('failed', `${input.name}: ${problem}`);
+    return account;
+  }
+
+  async function importInput(input: InputFile): Promise<void> {
+    const { head, digest } = await checkDownload(input);
+    const digestMark = `digest ${input.name}`;
+    if (marks.get(digestMark) === digest) return;
+
+    // A list replaces the one before, so it is read once without storing anything.
+    if (!isArchive(head) && chooseImporter(head, service.format, true).name === 'indicator-list') {
+      refuseMessage(head);
+      await read(input, async () => ({ added: 0, merged: 0 }));
+    }
+    signal.throwIfAborted();
+    // An import that fails halfway leaves neither edition, so nothing may say that one is stored.
+    marks.delete(digestMark);
+    marks.delete(input.name);
+    accounts.push(await read(input));
+    marks.set(digestMark, digest);
   }
 
   async function importUrl(file: string, request: HttpRequest): Promise<void> {
@@ -82,7 +105,7 @@ export async function runFeed(
     });
     return { ...endedWith(null), lastResult: describeImports(accounts), nextRunAt: now + periodMs };
   } catch (error) {
-    const { message, retryAt } = asFault(error);
+    const { message, retryAt } = asFault(error, signal);
     const soonest = Date.now() + HOUR_MS;
     const nextRunAt = Math.min(Math.max(retryAt ?? 0, soonest), now + 7 * DAY_MS);
     return { ...endedWith(message), nextRunAt };

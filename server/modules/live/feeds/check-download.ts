@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { locateValues } from '#contract/values/find-values.ts';
+import type { FileHead } from '#server/importers/importer.ts';
+import { isWebPage, unexpected } from '#server/providers/replies.ts';
+import { ServiceFault } from '#server/providers/service.ts';
+import { type InputFile, openFile } from '#server/store/ingest/content.ts';
+
+const LONGEST_MESSAGE = 2000;
+const MOST_VALUES_IN_MESSAGE = 5;
+const LETTERS_IN_SENTENCE = 12;
+const COMMENT = /(?:^|\s)(?:[#;!]|\/\/).*/;
+const CREDENTIAL = '(?:token|key|subscription|licen[cs]e|credentials)';
+const REFUSAL = new RegExp(
+  [
+    '^\\W*error\\b',
+    'denied|unauthori[sz]ed|forbidden|too many requests|rate.limit|quota|try again|maintenance',
+    `(?:invalid|expired|missing|renew) (?:\\w+ )?${CREDENTIAL}`,
+    `${CREDENTIAL} (?:\\w+ )?(?:invalid|expired|missing|required)`,
+  ].join('|'),
+  'i',
+);
+
+/** In a list a value leads its line or has a cell to itself. In a sentence, words come before it. */
+function isSentence(line: string): boolean {
+  const [first] = locateValues(line);
+  if (!first || first.defanged) return false;
+  const before =
+    line
+      .slice(0, first.start)
+      .split(/[,;|\t"]/)
+      .at(-1) ?? '';
+  return (before.match(/\p{L}/gu)?.length ?? 0) >= LETTERS_IN_SENTENCE;
+}
+
+/** Publishers refuse with a 200 and a few words, whose link would be read as the whole list. */
+function isMessage({ text, lines, complete }: FileHead): boolean {
+  if (!complete || text.length > LONGEST_MESSAGE) return false;
+  const said = lines.map((line) => line.replace(COMMENT, ''));
+  const withValues = said.filter((line) => locateValues(line).length > 0);
+  if (withValues.length > MOST_VALUES_IN_MESSAGE) return false;
+
+  const isRefusal = (line: string): boolean => {
+    const [first] = locateValues(line);
+    // After a leading value the words may be a row's note, unless that row is all there is.
+    if (first?.start === 0) return said.length === 1 && REFUSAL.test(line.slice(first.end));
+    return REFUSAL.test(first ? line.slice(0, first.start) + line.slice(first.end) : line);
+  };
+  return said.some(isRefusal) || (withValues.length > 0 && withValues.every(isSentence));
+}
+
+/** Throws if what was served as a list of indicators is the publisher's message. */
+export function refuseMessage(head: FileHead): void {
+  if (!isMessage(head)) return;
+  // The message is not quoted, since it may repeat the key.
+  throw new ServiceFault('failed', 'It answered with a message instead of a list. Check its key.');
+}
+
+/** Reads a download to its end before any of it is stored. Throws unless it is whole, and data. */
+export async function checkDownload(input: InputFile): Promise<{ head: FileHead; digest: string }> {
+  const file = await openFile(input);
+  if (isWebPage(file.head.text)) throw unexpected(file.head.text);
+
+  const hash = createHash('sha256');
+  for await (const chunk of file.byteChunks()) hash.update(chunk);
+  if (file.endsEarly()) throw new ServiceFault('failed', `${input.name}: The file ends early.`);
+  return { head: file.head, digest: hash.digest('base64url') };
+}

@@ -1,0 +1,145 @@
+import { gzipSync } from 'node:zlib';
+import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { dropSource } from '#server/modules/data/source-jobs.ts';
+import { liveSource, startConnected } from '#testing/live.ts';
+
+const EDIT = 'POST /api/v1/live-sources/:name';
+let instance, web, admin, name;
+let feeds = 0;
+
+beforeAll(async () => {
+  ({ instance, web, admin } = await startConnected());
+});
+beforeEach(async () => {
+  name = `blocklist-${++feeds}`;
+  await admin.call('PUT /api/v1/contact', { level: 'third-parties', feeds: false });
+});
+afterAll(() => instance.stop());
+
+const list = (...labels) => labels.map((label) => `${label}.${name}.example\n`).join('');
+const add = (settings = {}) =>
+  admin.call('POST /api/v1/feeds', { name, address: `${web.url}/${name}/`, ...settings });
+const until = (check) => vi.waitFor(check, { timeout: 8000 });
+
+async function publish(reply, run = () => admin.call(`${EDIT}/run`, { name })) {
+  web.serve(`/${name}/`, reply);
+  await run();
+  await instance.settled();
+  return liveSource(admin, name);
+}
+
+async function isListed(query) {
+  const { articles } = await admin.call('GET /pt/v2/articles/indicator', { query });
+  return articles?.length > 0;
+}
+
+async function listed() {
+  const labels = ['a', 'b', 'c', 'e'];
+  const found = await Promise.all(labels.map((label) => isListed(`${label}.${name}.example`)));
+  return labels.filter((_, index) => found[index]).join('');
+}
+
+test('a list that goes back to an earlier edition is that edition again', async () => {
+  await publish({ body: list(...'abc') }, add);
+  await publish({ body: list(...'abe') });
+  expect(await listed()).toBe('abe');
+  await publish({ body: list(...'abc') });
+  expect(await listed()).toBe('abc');
+  expect((await publish({ body: list(...'abc') })).lastResult).toBe('Nothing new');
+});
+
+test.each([undefined, 'indicator-list'])(
+  'a message or a damaged list replaces nothing, with the format %s',
+  async (format) => {
+    await publish({ body: list(...'abc') }, () => add({ format }));
+    const many = Array.from({ length: 500 }, (_, index) => `n${index}`);
+    for (const body of [
+      'Access denied, renew your token at accounts.vendor.example',
+      'Your key has expired.\n\nhttps://accounts.vendor.example/\n',
+      'accounts.vendor.example: too many requests',
+      'Bitte erneuern Sie Ihr Abonnement unter accounts.vendor.example',
+      '{"error": "Unauthorized", "see": "accounts.vendor.example"}',
+      `["e.${name}.example", "accounts.vendor.example", "cut`,
+      gzipSync(list('e', ...many)).subarray(0, -100),
+    ]) {
+      expect.soft((await publish({ body })).health, String(body)).toBe('failing');
+      expect(await listed()).toBe('abc');
+      expect(await isListed('accounts.vendor.example')).toBe(false);
+    }
+
+    const short = `# Rate limit: once an hour\na.${name}.example # access denied page\n`;
+    expect((await publish({ body: short })).health).toBe('ok');
+    expect(await listed()).toBe('a');
+  },
+);
+
+test.each([
+  ['it is switched off', () => admin.call(EDIT, { name, enabled: false })],
+  ['it is removed', () => admin.call('DELETE /api/v1/live-sources/:name', { name })],
+  ['the level is lowered', () => admin.call('PUT /api/v1/contact', { level: 'stored' })],
+])('a download that trickles holds up no other feed, and ends when %s', async (_, stop) => {
+  web.serve(`/${name}/`, { body: list('a'), trickle: true });
+  await add();
+  await until(() => expect(web.requestsTo(`/${name}/`)).toHaveLength(1));
+
+  web.serve('/quick', { body: list('b', 'c') });
+  await add({ name: `${name}-quick`, address: `${web.url}/quick` });
+  await until(async () => expect(await listed()).toBe('bc'));
+
+  await stop();
+  await until(() => expect(web.requestsTo(`/${name}/`)[0].closed).toBe(true));
+  await instance.settled();
+  expect(await listed()).toBe('bc');
+  expect((await liveSource(admin, name))?.error ?? null).toBeNull();
+  await admin.request('DELETE /api/v1/live-sources/:name', { name });
+});
+
+test('bad events keep no other event of a MISP feed out, and are tried again', async () => {
+  const uuids = [...'12345'].map((digit) => `0000000${digit}-0000-4000-8000-000000000000`);
+  const manifest = Object.fromEntries(uuids.map((uuid, at) => [uuid, { timestamp: 900 - at }]));
+  const bad = [{ status: 404 }, { status: 500 }, { body: '{"Event": {"uu' }, { body: '' }];
+  const reply = ({ path }) => {
+    const at = uuids.findIndex((uuid) => path.includes(uuid));
+    if (at < 0) return { body: manifest };
+    const Attribute = [{ type: 'domain', value: `${'aaabc'[at]}.${name}.example`, to_ids: true }];
+    const Event = { uuid: uuids[at], info: 'Report', date: '2024-01-01', Attribute };
+    return bad[at] ?? { body: { Event } };
+  };
+  const address = `${web.url}/${name}/manifest.json`;
+  expect((await publish(reply, () => add({ address }))).error).toMatch('4 of 5 files');
+  expect(await listed()).toBe('c');
+
+  bad.length = 0;
+  expect((await publish(reply)).health).toBe('ok');
+  expect(await listed()).toBe('abc');
+});
+
+test('an ETag does not outlive data that is removed during an update', async () => {
+  const reply = ({ headers }) =>
+    headers['if-none-match'] ? { status: 304 } : { headers: { etag: '"1"' }, body: list(...'ab') };
+  await publish(reply, add);
+  const { results } = await admin.call('GET /api/v1/sources');
+  await publish(async (request) => {
+    await dropSource(instance.services, results.find((source) => source.name === name).id);
+    return reply(request);
+  });
+  await publish(reply);
+  expect(await listed()).toBe('ab');
+});
+
+test('the status shows a feed that fails, whatever the other feeds do', async () => {
+  const job = async () =>
+    (await instance.operator.call('GET /api/v1/status')).jobs.find(
+      (job) => job.name === 'update-feed',
+    );
+  await publish({ status: 500 }, add);
+  await admin.call(`${EDIT}/run`, { name: 'blocklist-1' });
+  await instance.settled();
+  expect(await job()).toMatchObject({
+    state: 'failed',
+    error: `${name}: It answered with HTTP 500.`,
+    lastSuccessAt: null,
+  });
+  await publish({ body: list('a') });
+  expect(await job()).toMatchObject({ state: 'idle', error: null });
+});
