@@ -6,7 +6,7 @@ import { startInstance } from '#testing/instance.ts';
 
 let instance;
 let tenants = 0;
-beforeAll(async () => void (instance = await startInstance()));
+beforeAll(async () => void (instance = await startInstance({ threads: true })));
 afterAll(() => instance.stop());
 
 const REPORT = mispEvent(1, [

@@ -14,7 +14,7 @@ import {
   subscribedProjectIds,
   unrestrictedProjectIds,
 } from '#server/modules/projects/references.ts';
-import { ALL_LABELS } from '#server/modules/workspace/labels.ts';
+import { labelField } from '#server/modules/workspace/labels.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { contains, countRows } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
@@ -49,7 +49,8 @@ export function unrestrictedAlerts(db: WorkspaceDb, tenantId: number): AlertQuer
   return alertsOf(db, tenantId).where(isWithin(unrestrictedProjectIds(db, tenantId)));
 }
 
-const TAGGED = sql`from alertTags join ${ALL_LABELS} on labels.id = labelId where alertId = alerts.id`;
+const TAG_NAME = labelField('name', 'alertTags.labelId');
+const TAGGED = sql`from alertTags where alertId = alerts.id`;
 
 export interface StoredAlert {
   alert: Alert;
@@ -62,7 +63,7 @@ export interface StoredAlert {
 export async function loadAlerts(db: WorkspaceDb, query: AlertQuery): Promise<StoredAlert[]> {
   const rows = await query
     .selectAll('alerts')
-    .select(sql<string>`(select json_group_array(labels.name) ${TAGGED})`.as('tags'))
+    .select(sql<string>`(select json_group_array(${TAG_NAME}) ${TAGGED})`.as('tags'))
     .execute();
   const projectIds = rows.flatMap(({ projectId }) => projectId ?? []);
   const artifactIds = rows.flatMap(({ artifactId }) => artifactId ?? []);
@@ -118,7 +119,7 @@ function narrow(db: WorkspaceDb, all: AlertQuery, listing: Partial<AlertListing>
   }
   if (start !== undefined) query = query.where('alerts.createdAt', '>=', start);
   if (end !== undefined) query = query.where('alerts.createdAt', '<=', end);
-  if (tag) query = query.where(sql<SqlBool>`exists (select 1 ${TAGGED} and labels.name = ${tag})`);
+  if (tag) query = query.where(sql<SqlBool>`exists (select 1 ${TAGGED} and ${TAG_NAME} = ${tag})`);
   if (!filter) return query;
   const columns = ['alerts.title', 'alerts.subject', 'alerts.before', 'alerts.after'];
   const sought = refang(filter);

@@ -1,9 +1,13 @@
 import { pages } from '#contract/pages.ts';
 import { DAY_MS, toPlainTime } from '#contract/time.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { everyHoursOf, liveSourcesOf } from '#server/modules/live/catalogue.ts';
 import { healthOf, staleTimeOf } from '#server/modules/live/health.ts';
+import { selectKeys } from '#server/platform/auth/keys.ts';
+import { allTenants } from '#server/platform/auth/tenants.ts';
 import { contactOf } from '#server/platform/outbound/contact.ts';
 import type { Services } from '#server/platform/services.ts';
+import { allSources, type Source } from '#server/store/sources/sources.ts';
 import { type NewAlert, raiseAlerts } from './raise.ts';
 
 const SENSOR_SILENCE_MS = DAY_MS;
@@ -33,26 +37,26 @@ function silentSensorAlert(tenantId: number, name: string, since: number): NewAl
 }
 
 /** Only a source with a sensor key or a watched folder is expected to keep sending. */
-async function silentSensors({ workspace, sightings }: Services, now: number): Promise<NewAlert[]> {
-  const keyed = workspace
-    .selectFrom('apiKeys')
-    .select('sourceId')
-    .where('sourceId', 'is not', null);
-  const sensors = await workspace
-    .selectFrom('sources')
-    .leftJoin('liveSources as live', (join) =>
-      join.onRef('live.tenantId', '=', 'sources.tenantId').onRef('live.name', '=', 'sources.name'),
-    )
-    .select(['sources.id', 'sources.tenantId', 'sources.name'])
-    .where((where) => where.and({ demo: 0, removing: 0 }))
-    .where((where) =>
-      where.or([where('sources.id', 'in', keyed), where.and({ added: 'folder', enabled: 1 })]),
-    )
-    .execute();
+async function silentSensors(
+  services: Services,
+  tenantId: number,
+  sources: Source[],
+  now: number,
+): Promise<NewAlert[]> {
+  const keys = await selectKeys(services.workspace, tenantId).execute();
+  const folders = (await liveSourcesOf(services, tenantId))
+    .filter(({ kind, enabled }) => kind === 'folder' && enabled)
+    .map(({ name }) => name.toLowerCase());
+  const sensors = sources
+    .filter(({ demo, removing }) => !demo && !removing)
+    .filter(
+      ({ id, name }) =>
+        keys.some(({ sourceId }) => sourceId === id) || folders.includes(name.toLowerCase()),
+    );
   if (sensors.length === 0) return [];
 
-  const totals = await sightings.sourceTotals();
-  return sensors.flatMap(({ id, tenantId, name }) => {
+  const totals = await services.sightings.sourceTotals();
+  return sensors.flatMap(({ id, name }) => {
     const since = totals.find(({ source }) => source === id)?.updatedAt;
     return since && now - since > SENSOR_SILENCE_MS ? silentSensorAlert(tenantId, name, since) : [];
   });
@@ -79,10 +83,11 @@ async function staleFeeds(services: Services, tenantId: number, now: number): Pr
 export async function alertOnSilence(services: Services): Promise<void> {
   const { workspace } = services;
   const now = Date.now();
-  const alerts = await silentSensors(services, now);
-  const fed = workspace.selectFrom('liveSources').select('tenantId').distinct();
-  for (const { tenantId } of await fed.where('lastSuccessAt', 'is not', null).execute()) {
-    alerts.push(...(await staleFeeds(services, tenantId, now)));
+  const sourcesOf = groupBy(await allSources(workspace), ({ tenantId }) => tenantId);
+  const alerts: NewAlert[] = [];
+  for (const { id } of await allTenants(workspace)) {
+    alerts.push(...(await silentSensors(services, id, sourcesOf.get(id) ?? [], now)));
+    alerts.push(...(await staleFeeds(services, id, now)));
   }
   if (alerts.length > 0) await workspace.transaction().execute((db) => raiseAlerts(db, alerts));
 }

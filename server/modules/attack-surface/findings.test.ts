@@ -7,7 +7,7 @@ import { newTenant } from './tenant.fixture.ts';
 
 let instance;
 beforeAll(async () => {
-  instance = await startInstance();
+  instance = await startInstance({ threads: true });
 });
 afterAll(() => instance.stop());
 

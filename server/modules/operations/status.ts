@@ -1,23 +1,22 @@
 import type { Status } from '#contract/routes/workspace/operations.ts';
 import { toIsoTime } from '#contract/time.ts';
+import { allTenants } from '#server/platform/auth/tenants.ts';
 import { holdsSightings } from '#server/platform/backup/files.ts';
 import { errorMessage } from '#server/platform/errors.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import { jobStatuses } from '#server/platform/jobs/status.ts';
 import { version } from '#server/platform/paths.ts';
 import type { Services } from '#server/platform/services.ts';
+import { allSources } from '#server/store/sources/sources.ts';
 import { archiveFolder, listArchives } from './backups.ts';
 import { diskUse } from './disk.ts';
 
 /** The rest of the status matters most when the store is away, so that is reported, not thrown. */
 async function freshness(services: Services): Promise<Pick<Status, 'sources' | 'storeProblem'>> {
-  const rows = await services.workspace
-    .selectFrom('sources')
-    .innerJoin('tenants', 'tenants.id', 'sources.tenantId')
-    .select(['sources.id', 'sources.name', 'tenants.name as organization'])
-    .where('removing', '=', 0)
-    .orderBy('sources.name')
-    .execute();
+  const tenants = new Map((await allTenants(services.workspace)).map(({ id, name }) => [id, name]));
+  const rows = (await allSources(services.workspace))
+    .filter(({ removing }) => !removing)
+    .map(({ id, name, tenantId }) => ({ id, name, organization: tenants.get(tenantId) ?? '' }));
   try {
     const allTotals = await services.sightings.sourceTotals();
     const sources = rows.map((row) => {

@@ -1,5 +1,6 @@
-import { type Selectable, sql } from 'kysely';
+import { type RawBuilder, type Selectable, sql } from 'kysely';
 import type { LabelKind } from '#contract/terms/labels.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Module } from '#server/platform/module.ts';
 
@@ -36,8 +37,23 @@ export function listLabels(db: WorkspaceDb, tenantId: number, kind?: LabelKind):
   return (kind ? all.where('kind', '=', kind) : all).execute();
 }
 
-/** All labels as a subquery named `labels`, for a module to join with what carries them. */
-export const ALL_LABELS = sql<Label>`(select * from labels)`.as('labels');
+/** By name. */
+export function labelsWithIds(db: WorkspaceDb, ids: readonly number[]): Promise<Label[]> {
+  return db.selectFrom('labels').selectAll().where(oneOf('id', ids)).orderBy('name').execute();
+}
+
+/** A tenant's labels of one kind, as a subquery of `id` and `name`. */
+export function labelsOfKind(
+  tenantId: number,
+  kind: LabelKind,
+): RawBuilder<Pick<Label, 'id' | 'name'>> {
+  return sql`(select id, name from labels where tenantId = ${tenantId} and kind = ${kind})`;
+}
+
+/** The name or the kind of the label whose id is in a column. */
+export function labelField(field: 'name' | 'kind', idColumn: string): RawBuilder<string> {
+  return sql`(select ${sql.ref(field)} from labels where labels.id = ${sql.ref(idColumn)})`;
+}
 
 /** Asks every module what carries these labels. */
 export async function withUses(

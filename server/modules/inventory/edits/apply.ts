@@ -6,7 +6,7 @@ import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import { nextRevision, requestDiscovery } from '#server/modules/inventory/inventories.ts';
 import { storedAssets } from '#server/modules/inventory/stored-assets.ts';
 import type { InventoryRef } from '#server/modules/inventory/tables.ts';
-import { ALL_LABELS } from '#server/modules/workspace/labels.ts';
+import { labelField } from '#server/modules/workspace/labels.ts';
 import { bit, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { keyText } from '#server/records/keys.ts';
@@ -56,24 +56,32 @@ async function editLabels(
   ids: number[],
   { kind, action, labels }: LabelEdit,
 ): Promise<void> {
-  const given = oneOf(
-    'labels.id',
-    labels.map(({ id }) => id),
-  );
+  const labelIds = labels.map(({ id }) => id);
+
   if (action !== 'ADD') {
-    const unwanted = action === 'REMOVE' ? given : sql`kind = ${kind} and not ${given}`;
-    const carried = sql`assets cross join assetLabels on assetId = assets.id cross join ${ALL_LABELS} on labels.id = labelId
+    const given = oneOf('labelId', labelIds);
+    const isOfKind = sql`${labelField('kind', 'labelId')} = ${kind}`;
+    const unwanted = action === 'REMOVE' ? given : sql`${isOfKind} and not ${given}`;
+    const carried = sql`assets cross join assetLabels on assetId = assets.id
       where ${oneOf('assets.id', ids)} and ${unwanted}`;
-    await logEvents(db, author, sql`'changed', ${kind}, labels.name, null`, carried);
+    await logEvents(
+      db,
+      author,
+      sql`'changed', ${kind}, ${labelField('name', 'labelId')}, null`,
+      carried,
+    );
     await sql`delete from assetLabels where (assetId, labelId) in (select assetId, labelId from ${carried})`.execute(
       db,
     );
   }
   if (action === 'REMOVE') return;
-  const lacking = sql`assets cross join ${ALL_LABELS} where ${oneOf('assets.id', ids)} and ${given}
-    and not exists (select 1 from assetLabels where assetId = assets.id and labelId = labels.id)`;
-  await logEvents(db, author, sql`'changed', ${kind}, null, labels.name`, lacking);
-  await sql`insert into assetLabels select assets.id, labels.id from ${lacking}`.execute(db);
+
+  for (const { id, name } of labels) {
+    const lacking = sql`assets where ${oneOf('assets.id', ids)}
+      and not exists (select 1 from assetLabels where assetId = assets.id and labelId = ${id})`;
+    await logEvents(db, author, sql`'changed', ${kind}, null, ${name}`, lacking);
+    await sql`insert into assetLabels select assets.id, ${id} from ${lacking}`.execute(db);
+  }
 }
 
 /** Only approved assets and contacts lead to others, so dismissing a candidate changes nothing else. */

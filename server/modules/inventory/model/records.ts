@@ -4,12 +4,13 @@ import type { AssetRecord, FullAssetRecord } from '#contract/routes/attack-surfa
 import { ASSET_TYPE_LABELS } from '#contract/terms/inventory.ts';
 import type { LabelKind } from '#contract/terms/labels.ts';
 import { toPlainTime } from '#contract/time.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { explain } from '#server/modules/inventory/discovery/plan.ts';
 import { RULES } from '#server/modules/inventory/discovery/rules.ts';
 import { chainTo } from '#server/modules/inventory/lineage.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
 import { type LabelRecord, toLabelRecord } from '#server/modules/workspace/label-records.ts';
-import { ALL_LABELS, type Label } from '#server/modules/workspace/labels.ts';
+import { type Label, labelsWithIds } from '#server/modules/workspace/labels.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -90,20 +91,18 @@ export function toRecord(asset: Asset, labels: readonly Label[] = []): AssetReco
 }
 
 async function labelsOf(db: WorkspaceDb, assets: readonly Asset[]): Promise<Map<number, Label[]>> {
+  const ids = assets.map(({ id }) => id);
   const rows = await db
     .selectFrom('assetLabels')
-    .innerJoin(ALL_LABELS, 'labels.id', 'labelId')
     .selectAll()
-    .where(
-      oneOf(
-        'assetId',
-        assets.map(({ id }) => id),
-      ),
-    )
-    .orderBy('name')
+    .where(oneOf('assetId', ids))
     .execute();
-  const byAsset = new Map(assets.map(({ id }): [number, Label[]] => [id, []]));
-  for (const row of rows) byAsset.get(row.assetId)?.push(row);
+  const carriers = groupBy(rows, ({ labelId }) => labelId);
+
+  const byAsset = new Map(ids.map((id): [number, Label[]] => [id, []]));
+  for (const label of await labelsWithIds(db, [...carriers.keys()])) {
+    for (const { assetId } of carriers.get(label.id) ?? []) byAsset.get(assetId)?.push(label);
+  }
   return byAsset;
 }
 

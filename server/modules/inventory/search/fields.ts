@@ -11,7 +11,7 @@ import {
   readType,
   shown,
 } from '#server/modules/inventory/words.ts';
-import { ALL_LABELS } from '#server/modules/workspace/labels.ts';
+import { labelsOfKind } from '#server/modules/workspace/labels.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { product } from '#server/records/products.ts';
 import { anyOf, compare, type Condition, isTextTest, type Test } from './operators.ts';
@@ -106,8 +106,8 @@ function label(kind: LabelKind): Field {
     const byName = text(sql`labels.name`)(test, values, tenantId);
     const ids = test === 'EQ' ? values.filter((value) => typeof value === 'number') : [];
     return sql`assets.id in (
-      select assetId from ${ALL_LABELS} cross join assetLabels on labelId = labels.id
-      where labels.tenantId = ${tenantId} and kind = ${kind} and (${byName} or ${compare(sql`labels.id`, 'EQ', ids)})
+      select assetId from ${labelsOfKind(tenantId, kind)} as labels cross join assetLabels on labelId = labels.id
+      where ${byName} or ${compare(sql`labels.id`, 'EQ', ids)}
     )`;
   };
 }
