@@ -21,7 +21,7 @@ import {
 } from './records-data.ts';
 import { type BenchServer, serve, spoor } from './spoor.ts';
 
-/** Of 100 calls, p99 leaves out one: the call that starts a read thread. */
+/** Of 100 calls, p99 leaves out one: the call that starts a thread of the pool. */
 const TAB = { calls: 100, atMostMs: 100 };
 const FIRST_PAGE = { size: 25 };
 const WHOIS_SEARCH = 'GET /pt/v2/whois/search';
