@@ -10,6 +10,8 @@ const CLUSTER = `${FOLDERS}/**/*.cluster.test.ts`;
 const STORE_SUITE = [
   'server/store/sightings/store.test.ts',
   'server/store/ingest/import.test.ts',
+  'server/store/events/events.test.ts',
+  'server/modules/intel/events/events.test.ts',
   'server/modules/lookup/lookup.test.ts',
   'server/modules/demo/demo.test.ts',
 ];

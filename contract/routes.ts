@@ -12,6 +12,7 @@ import { projectRoutes } from './routes/casework/projects.ts';
 import { dataRoutes } from './routes/data/data.ts';
 import { liveRoutes } from './routes/data/live.ts';
 import { articleRoutes } from './routes/intel/articles.ts';
+import { eventRoutes } from './routes/intel/events.ts';
 import { profileRoutes } from './routes/intel/intel-profiles.ts';
 import { matchRoutes } from './routes/intel/matches.ts';
 import { reputationRoutes } from './routes/intel/reputation.ts';
@@ -48,6 +49,7 @@ export const routeGroups = {
   Articles: articleRoutes,
   'Intel profiles': profileRoutes,
   'Matches and contacts': matchRoutes,
+  Events: eventRoutes,
   Actions: actionRoutes,
   Inventory: inventoryRoutes,
   'Seeds and discovery': seedRoutes,

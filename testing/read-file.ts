@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { splitLines } from '#server/importers/lines.ts';
+import { contactsOf } from '#server/records/event.ts';
 import { keyText } from '#server/records/keys.ts';
 import { Rejection } from '#server/records/sink.ts';
 import { openFile } from '#server/store/ingest/content.ts';
@@ -25,6 +26,7 @@ export async function readContent(content, { name = 'file', format = undefined }
   const result = {
     format: importer.name,
     sightings: [],
+    events: [],
     spans: [],
     documents: [],
     references: [],
@@ -34,6 +36,17 @@ export async function readContent(content, { name = 'file', format = undefined }
   };
   const sink = {
     sighting: (sighting) => result.sightings.push(readable(sighting)),
+    event(event) {
+      const { time, machine, name, addresses, hostHeader: _unstored, ...rest } = event;
+      result.events.push({
+        ...rest,
+        time,
+        machine: keyText(machine),
+        name: name && keyText(name),
+        addresses: addresses.map(keyText),
+      });
+      for (const contact of contactsOf(event)) sink.sighting({ ...contact, time, count: 1 });
+    },
     span: (span) => result.spans.push(readable(span)),
     document: (document) => result.documents.push({ ...document, key: keyText(document.key) }),
     reference: (type, record) => result.references.push({ type, record }),

@@ -43,6 +43,11 @@ export function recordType(type: string): string {
   return number ? (TYPE_BY_NUMBER[Number(number)] ?? `TYPE${number}`) : type.toUpperCase();
 }
 
+/** A TXT record may hold an address too, but sends nobody there. */
+export function givesAddress(type: string): boolean {
+  return type === 'A' || ['A', 'AAAA'].includes(recordType(type));
+}
+
 /** Zone files quote a TXT record in pieces, which are one text (RFC 7208, section 3.3). */
 function unquote(data: string): string {
   if (!QUOTED_STRINGS.test(data)) return data;

@@ -10,6 +10,7 @@ import { certificatesModule } from './certificates/module.ts';
 import { dataModule } from './data/module.ts';
 import { graphModule } from './graph/module.ts';
 import { hostsModule } from './hosts/module.ts';
+import { eventsModule } from './intel/events/module.ts';
 import { matchesModule } from './intel/matches/module.ts';
 import { intelModule } from './intel/module.ts';
 import { reputationModule } from './intel/reputation/module.ts';
@@ -39,6 +40,7 @@ export const modules: readonly Module[] = [
   hostsModule,
   intelModule,
   matchesModule,
+  eventsModule,
   reputationModule,
   pivotsModule,
   accountModule,

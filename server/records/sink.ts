@@ -1,3 +1,4 @@
+import type { ObservedEvent } from './event.ts';
 import type { Fact } from './fact.ts';
 import type { Key } from './keys.ts';
 
@@ -30,8 +31,10 @@ export interface ReferenceRecords {}
 
 /** Where an importer or a provider puts what it reads. */
 export interface Sink {
-  /** When it is set, an importer may spare itself working contacts out. */
-  readonly dropsContacts?: boolean;
+  /** When it is set, an importer may spare itself working events out. */
+  readonly dropsEvents?: boolean;
+  /** Also counts towards contacts. Importers send it through `importers/events.ts`. */
+  event(event: ObservedEvent): void;
   sighting(observation: Observation): void;
   span(span: ReportedSpan): void;
   document(document: ObservedDocument): void;

@@ -32,7 +32,7 @@ async function lostEdits(admin, tag, acknowledged) {
   return acknowledged.filter((name) => !stored.has(name));
 }
 
-/** Every stored row of a source, with its counts and times, and the source's own total. */
+/** Every stored row of a source, with its counts and times, its own total, and its events by day. */
 function contentOf(dataDir, name) {
   const [{ id }] = readRows(dataDir, 'workspace', 'select id from sources where name = ?', name);
   const rows = readRows(dataDir, 'sightings', 'select * from sightings where source = ?', id);
@@ -49,7 +49,14 @@ function contentOf(dataDir, name) {
     id,
   );
   expect(indexed, 'rows that can be found by their value').toBe(rows.length);
-  return { totals, rows: rows.map((row) => JSON.stringify({ ...row, source: 0 })).sort() };
+  const events = readRows(
+    dataDir,
+    'sightings',
+    `select day, sum(count), min(firstSeen), max(lastSeen) from eventBlocks
+    where source = ? group by day`,
+    id,
+  );
+  return { totals, events, rows: rows.map((row) => JSON.stringify({ ...row, source: 0 })).sort() };
 }
 
 test(`${KILLS} kills during edits and imports lose nothing`, async () => {
@@ -61,6 +68,7 @@ test(`${KILLS} kills during edits and imports lose nothing`, async () => {
   await adminOf(server).upload(LOG, { source: 'clean' });
   const clean = contentOf(dataDir, 'clean');
   expect(clean.rows.length).toBeGreaterThanOrEqual(1000);
+  expect(clean.events).not.toEqual([]);
   const importMs = await timeMs(() => adminOf(server).upload(LOG, { source: 'timed' }));
 
   const random = seededRandom(1);

@@ -25,6 +25,7 @@ const contact = z.object({
   firstSeen: isoTime,
   lastSeen: isoTime,
   count: z.int(),
+  exact: z.boolean().describe('False where only its day is known to overlap the window'),
   sources: z.array(z.string()),
 });
 export type Contact = z.output<typeof contact>;
@@ -79,6 +80,8 @@ export const matchRoutes = defineRoutes({
     output: pageOf(contact).extend({
       firstSeen: isoTime.nullable(),
       lastSeen: isoTime.nullable(),
+      exact: z.boolean().describe('False if any contact is not; `note` then says why'),
+      note: z.string().nullable(),
       sensors: sensorsChecked,
     }),
   },

@@ -1,5 +1,5 @@
-import { observeRequest } from '#server/importers/contacts.ts';
-import { observeAnswer } from '#server/importers/dns-answers.ts';
+import { givesAddress, observeAnswer } from '#server/importers/dns-answers.ts';
+import { observeLookup } from '#server/importers/events.ts';
 import type { LineImporter } from '#server/importers/importer.ts';
 import { parseLogLine, sampleObjects } from '#server/importers/json-log.ts';
 import { requireTime } from '#server/importers/json.ts';
@@ -41,9 +41,10 @@ function readRecord(sink: Sink, record: JsonObject): void {
 
   // The count covers all clients since the record was last written, and only one is named.
   const peers = { client: asText(record.client), server: asText(record.server) };
-  observeRequest(sink, 'query', peers, name, time);
+  const type = asText(record.type) ?? '';
+  observeLookup(sink, 'query', { time, peers, name, answers: givesAddress(type) ? [data] : [] });
   if (ERROR.test(data)) return;
-  observeAnswer(sink, { name, type: asText(record.type) ?? '', data }, time, count);
+  observeAnswer(sink, { name, type, data }, time, count);
 }
 
 export const passivedns: LineImporter = {

@@ -103,7 +103,10 @@ test.each([
   },
 ])('a sensor’s HTTP log gives the contact and the pair (%#)', async (row) => {
   const result = await readContent(lines(row));
-  expect(factsOf(result, 'contact')).toEqual(['10.0.0.5 http ads.example']);
+  expect(factsOf(result, 'contact')).toEqual([
+    '10.0.0.5 http ads.example',
+    '10.0.0.5 http 192.0.2.8',
+  ]);
   expect(factsOf(result, 'pair')).toEqual(['news.example parentPage ads.example']);
 });
 

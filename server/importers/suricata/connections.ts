@@ -1,15 +1,26 @@
 import { readTime } from '#contract/time.ts';
-import { observeConnection } from '#server/importers/contacts.ts';
-import { asNumber, asObject, type JsonObject } from '#server/lib/json.ts';
+import { observeConnection } from '#server/importers/events.ts';
+import { requestTarget } from '#server/importers/hosts/web-request.ts';
+import { asNumber, asObject, asText, type JsonObject } from '#server/lib/json.ts';
 import { type EveEvent, readPeers } from './event.ts';
+import { readRequestLine } from './http.ts';
 
 const FIRST_CLIENT_PORT = 1024;
 
 export const flowEvent: EveEvent = {
   type: 'flow',
-  // A flow is logged when it times out, which can be long after it began.
-  open: (sink) => (event, time) =>
-    observeConnection(sink, readPeers(event), readTime(asObject(event.flow).start) ?? time),
+  open: (sink) => (event, time) => {
+    const flow = asObject(event.flow);
+    observeConnection(sink, {
+      // A flow is logged when it times out, which can be long after it began.
+      time: readTime(flow.start) ?? time,
+      peers: readPeers(event),
+      port: asNumber(event.dest_port),
+      clientBytes: asNumber(flow.bytes_toserver),
+      serverBytes: asNumber(flow.bytes_toclient),
+      blocked: flow.action === 'drop',
+    });
+  },
 };
 
 /** An alert has the addresses of the packet that raised it. Before Suricata 7, only ports tell. */
@@ -23,7 +34,18 @@ function isFromServer(alert: JsonObject): boolean {
 export const alertEvent: EveEvent = {
   type: 'alert',
   open: (sink) => (event, time) => {
-    if (event.src_ip === undefined) sink.skip('alert about no connection');
-    else observeConnection(sink, readPeers(event, isFromServer(event)), time);
+    if (event.src_ip === undefined) return sink.skip('alert about no connection');
+
+    const alert = asObject(event.alert);
+    const request = readRequestLine(event, isFromServer(event));
+    const logged = {
+      time,
+      peers: request.peers,
+      port: request.port,
+      url: requestTarget(request).url,
+      signature: asText(alert.signature),
+      blocked: alert.action === 'blocked' || asObject(event.verdict).action === 'drop',
+    };
+    observeConnection(sink, logged, 'alert');
   },
 };

@@ -1,7 +1,7 @@
-import { observeRequest } from '#server/importers/contacts.ts';
-import { observeAnswer } from '#server/importers/dns-answers.ts';
+import { type DnsAnswer, givesAddress, observeAnswer } from '#server/importers/dns-answers.ts';
+import { observeLookup } from '#server/importers/events.ts';
 import { asList, asObject, asText, isObject, type JsonObject } from '#server/lib/json.ts';
-import { Rejection, type Sink } from '#server/records/sink.ts';
+import { Rejection } from '#server/records/sink.ts';
 import { type EveEvent, readPeers } from './event.ts';
 
 const DNS_PORT = 53;
@@ -18,28 +18,27 @@ function recordData(data: unknown): string {
   return asText(isObject(data) ? (data.mname ?? data.name) : data) ?? '';
 }
 
-function readRecord(sink: Sink, record: JsonObject, time: number): void {
-  const name = asText(record.rrname) ?? '';
-  const type = asText(record.rrtype) ?? '';
-  const data = recordData(record.rdata ?? record.soa ?? record.srv);
-  observeAnswer(sink, { name, type, data }, time);
+function readRecord(record: JsonObject): DnsAnswer {
+  return {
+    name: asText(record.rrname) ?? '',
+    type: asText(record.rrtype) ?? '',
+    data: recordData(record.rdata ?? record.soa ?? record.srv),
+  };
 }
 
 /** `answers` and `grouped` say the same, and only the first gives each record's own name. */
-function readAnswers(sink: Sink, dns: JsonObject, time: number): void {
+function readAnswers(dns: JsonObject): DnsAnswer[] {
   if (Array.isArray(dns.answers) && dns.answers.length > 0) {
-    for (const record of dns.answers) readRecord(sink, asObject(record), time);
-  } else if (isObject(dns.grouped)) {
-    const name = queriedName(dns) ?? '';
-    for (const [type, group] of Object.entries(dns.grouped)) {
-      for (const data of asList(group)) {
-        observeAnswer(sink, { name, type, data: recordData(data) }, time);
-      }
-    }
-  } else if (dns.rdata !== undefined) {
-    // Version 1 has a line for each record.
-    readRecord(sink, dns, time);
+    return dns.answers.map((record) => readRecord(asObject(record)));
   }
+  if (isObject(dns.grouped)) {
+    const name = queriedName(dns) ?? '';
+    return Object.entries(dns.grouped).flatMap(([type, group]) =>
+      asList(group).map((data) => ({ name, type, data: recordData(data) })),
+    );
+  }
+  // Version 1 has a line for each record.
+  return dns.rdata === undefined ? [] : [readRecord(dns)];
 }
 
 /** Version 2 logs a reply in the direction of its request. */
@@ -71,11 +70,17 @@ export const dnsEvent: EveEvent = {
       }
       const isRequest = dns.type === 'query' || dns.type === 'request';
       logsRequests ||= isRequest;
-      if (isRequest || (!logsRequests && isFirstOfExchange(event, dns))) {
-        const peers = readPeers(event, !isRequest && isFromServer(event, dns));
-        observeRequest(sink, 'query', peers, queriedName(dns) ?? '', time);
+      const isQuery = isRequest || (!logsRequests && isFirstOfExchange(event, dns));
+      const answers = isRequest ? [] : readAnswers(dns);
+      if (!sink.dropsEvents) {
+        observeLookup(sink, isQuery ? 'query' : 'answer', {
+          time,
+          peers: readPeers(event, !isRequest && isFromServer(event, dns)),
+          name: queriedName(dns),
+          answers: answers.filter(({ type }) => givesAddress(type)).map(({ data }) => data),
+        });
       }
-      if (!isRequest) readAnswers(sink, dns, time);
+      for (const answer of answers) observeAnswer(sink, answer, time);
     };
   },
 };

@@ -1,4 +1,4 @@
-import type { Peers } from '#server/importers/contacts.ts';
+import type { Peers } from '#server/importers/events.ts';
 import type { FileHead } from '#server/importers/importer.ts';
 import { asText, type JsonObject } from '#server/lib/json.ts';
 import type { Sink } from '#server/records/sink.ts';

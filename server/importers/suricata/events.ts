@@ -1,6 +1,7 @@
 import { alertEvent, flowEvent } from './connections.ts';
 import { dnsEvent } from './dns.ts';
 import type { EveEvent } from './event.ts';
+import { fileEvent } from './files.ts';
 import { httpEvent } from './http.ts';
 import { tlsEvent } from './tls.ts';
 
@@ -11,4 +12,5 @@ export const eveEvents: readonly EveEvent[] = [
   tlsEvent,
   flowEvent,
   alertEvent,
+  fileEvent,
 ];

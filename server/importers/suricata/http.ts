@@ -1,4 +1,4 @@
-import { addWebRequest } from '#server/importers/hosts/web-request.ts';
+import { addWebRequest, type RequestLine } from '#server/importers/hosts/web-request.ts';
 import { asNumber, asObject, asText, type JsonObject } from '#server/lib/json.ts';
 import { type Headers, listedHeaders } from '#server/records/banners.ts';
 import { type EveEvent, readPeers } from './event.ts';
@@ -15,15 +15,27 @@ function replyHeaders(http: JsonObject): Headers {
   });
 }
 
+/** The request of an `http` event, or the one behind a file or an alert. */
+export function readRequestLine(event: JsonObject, isFromServer = false): RequestLine {
+  const http = asObject(event.http);
+  const host = asText(http.hostname);
+  const hostPort = asNumber(http.http_port);
+  return {
+    peers: readPeers(event, isFromServer),
+    port: asNumber(isFromServer ? event.src_port : event.dest_port),
+    method: asText(http.http_method),
+    host: host && hostPort && !host.endsWith(`:${hostPort}`) ? `${host}:${hostPort}` : host,
+    path: asText(http.url),
+  };
+}
+
 export const httpEvent: EveEvent = {
   type: 'http',
   open: (sink) => (event, time) => {
     const http = asObject(event.http);
     addWebRequest(sink, {
-      peers: readPeers(event),
-      port: asNumber(event.dest_port),
-      host: asText(http.hostname),
-      path: asText(http.url),
+      ...readRequestLine(event),
+      serverBytes: asNumber(http.length),
       referrer: asText(http.http_refer),
       headers: replyHeaders(http),
       time,

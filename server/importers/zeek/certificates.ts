@@ -3,11 +3,11 @@ import {
   sendCertificate,
   sendPresentation,
 } from '#server/importers/certificates/send-certificate.ts';
-import { observeRequest } from '#server/importers/contacts.ts';
+import { observeRequest } from '#server/importers/events.ts';
 import { readFingerprint } from '#server/records/certificate-from-fields.ts';
 import { ZEEK_FILE } from '#server/records/certificate-identity.ts';
 import { Rejection } from '#server/records/sink.ts';
-import { readFlag, readPeers, type ZeekLog } from './log.ts';
+import { readFlag, readNumber, readPeers, type ZeekLog } from './log.ts';
 
 // ssl.log says who presented a certificate and x509.log what is in it. They refer to each other
 // by fingerprint since Zeek 4.1, and before that by the id of a file, new with each connection.
@@ -23,11 +23,23 @@ export const sslLog: ZeekLog = {
     const time = row.time();
     const peers = readPeers(row);
     const host = row.text('server_name');
-    if (host) observeRequest(sink, 'tls', peers, host, time);
-
     const [leaf] = [...row.list('cert_chain_fps'), ...row.list('cert_chain_fuids')];
-    const seen = { time, address: peers.server, host, port: row.text('id.resp_p') };
-    if (leaf) sendPresentation(sink, referenceId(leaf), seen);
+    const certificate = leaf ? referenceId(leaf) : null;
+    const port = readNumber(row, 'id.resp_p');
+    observeRequest(sink, 'tls', {
+      time,
+      peers,
+      name: host,
+      port,
+      certificate,
+      // Packages add these three.
+      ja3: row.text('ja3'),
+      ja3s: row.text('ja3s'),
+      ja4: row.text('ja4'),
+    });
+    if (certificate) {
+      sendPresentation(sink, certificate, { time, address: peers.server, host, port });
+    }
   },
 };
 

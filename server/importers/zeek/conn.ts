@@ -1,5 +1,5 @@
-import { observeConnection } from '#server/importers/contacts.ts';
-import { readFlag, readPeers, type ZeekLog } from './log.ts';
+import { observeConnection } from '#server/importers/events.ts';
+import { readFlag, readNumber, readPeers, type ZeekLog } from './log.ts';
 
 export const connLog: ZeekLog = {
   path: 'conn',
@@ -8,6 +8,12 @@ export const connLog: ZeekLog = {
     const peers = readPeers(row);
     peers.clientIsLocal = readFlag(row, 'local_orig');
     peers.serverIsLocal = readFlag(row, 'local_resp');
-    observeConnection(sink, peers, row.time());
+    observeConnection(sink, {
+      time: row.time(),
+      peers,
+      port: readNumber(row, 'id.resp_p'),
+      clientBytes: readNumber(row, 'orig_bytes'),
+      serverBytes: readNumber(row, 'resp_bytes'),
+    });
   },
 };

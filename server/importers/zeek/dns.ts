@@ -1,6 +1,6 @@
 import { readAddress } from '#contract/values/addresses.ts';
-import { observeRequest } from '#server/importers/contacts.ts';
 import { observeAnswer, recordType } from '#server/importers/dns-answers.ts';
+import { observeLookup } from '#server/importers/events.ts';
 import { queriedNameKey } from '#server/records/keys.ts';
 import type { Sink } from '#server/records/sink.ts';
 import { readPeers, type ZeekLog, type ZeekRow } from './log.ts';
@@ -45,8 +45,13 @@ function askedType(row: ZeekRow): string | null {
   return type === null ? null : recordType(type);
 }
 
-function readAnswers(sink: Sink, row: ZeekRow, name: string, time: number): void {
-  const answers = row.list('answers');
+function readAnswers(
+  sink: Sink,
+  row: ZeekRow,
+  name: string,
+  answers: string[],
+  time: number,
+): void {
   for (const data of answers) {
     if (readAddress(data)) {
       observeAnswer(sink, { name, type: data.includes(':') ? 'AAAA' : 'A', data }, time);
@@ -78,8 +83,9 @@ export const dnsLog: ZeekLog = {
     } else if (query === null || !queriedNameKey(query)) {
       sink.skip('DNS query for no valid name');
     } else {
-      observeRequest(sink, 'query', readPeers(row), query, time);
-      readAnswers(sink, row, query, time);
+      const answers = row.list('answers');
+      observeLookup(sink, 'query', { time, peers: readPeers(row), name: query, answers });
+      readAnswers(sink, row, query, answers, time);
     }
   },
 };

@@ -1,7 +1,6 @@
 import { addWebRequest } from '#server/importers/hosts/web-request.ts';
-import { asNumber } from '#server/lib/json.ts';
 import type { Headers } from '#server/records/banners.ts';
-import { readPeers, type ZeekLog, type ZeekRow } from './log.ts';
+import { readNumber, readPeers, type ZeekLog, type ZeekRow } from './log.ts';
 
 /** Zeek logs the reply's headers only where a package adds these two fields. */
 function replyHeaders(row: ZeekRow): Headers {
@@ -18,11 +17,14 @@ export const httpLog: ZeekLog = {
   open: (sink) => (row) =>
     addWebRequest(sink, {
       peers: readPeers(row),
-      port: asNumber(row.text('id.resp_p')),
+      port: readNumber(row, 'id.resp_p'),
+      method: row.text('method'),
       host: row.text('host'),
       path: row.text('uri'),
       referrer: row.text('referrer'),
       headers: replyHeaders(row),
+      clientBytes: readNumber(row, 'request_body_len'),
+      serverBytes: readNumber(row, 'response_body_len'),
       time: row.time(),
     }),
 };

@@ -1,4 +1,5 @@
-import type { Peers } from '#server/importers/contacts.ts';
+import type { Peers } from '#server/importers/events.ts';
+import { asNumber } from '#server/lib/json.ts';
 import type { Sink } from '#server/records/sink.ts';
 
 /** One row of a log, TSV or JSON alike. Fields go by Zeek's own names, such as `id.orig_h`. */
@@ -24,6 +25,10 @@ export interface ZeekLog {
 export function readFlag(row: ZeekRow, field: string): boolean | null {
   const text = row.text(field);
   return text === null ? null : text === 'T' || text === 'true';
+}
+
+export function readNumber(row: ZeekRow, field: string): number | null {
+  return asNumber(row.text(field));
 }
 
 export function readPeers(row: ZeekRow): Peers {

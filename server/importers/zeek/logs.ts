@@ -1,6 +1,7 @@
 import { sslLog, x509Log } from './certificates.ts';
 import { connLog } from './conn.ts';
 import { dnsLog } from './dns.ts';
+import { filesLog } from './files.ts';
 import { httpLog } from './http.ts';
 import type { ZeekLog } from './log.ts';
 
@@ -11,4 +12,5 @@ export const zeekLogs: readonly ZeekLog[] = [
   x509Log,
   connLog,
   httpLog,
+  filesLog,
 ];

@@ -6,6 +6,7 @@ import { ONE_MACHINE } from './match-details.ts';
 import { capped, type NewAlert } from './raise.ts';
 
 const VERBS: Record<SightingWay, string> = {
+  file: 'exchanged a file with',
   query: 'looked up',
   answer: 'looked up',
   tls: 'connected to',

@@ -57,7 +57,12 @@ describe('times', () => {
     const value = addressKey('192.0.2.99');
     const fact = (name) => ({ kind: 'dns', subject: nameKey(name), attribute: 'A', value });
     const write = (records) =>
-      sightings.write({ ...records, source, segments: [], references: { types: [], added: 0 } });
+      sightings.write({
+        ...records,
+        source,
+        segments: [],
+        references: { types: [], added: 0 },
+      });
 
     const builder = new BatchBuilder({ contacts: false, now: FUTURE });
     // Enough rows to be answered from a rollup.
@@ -72,7 +77,7 @@ describe('times', () => {
     await write(builder.take());
     const zero = new RowTable();
     zero.add(fact('2.example'), SPAN, 0, PAST, 1, 0);
-    await write({ rows: zero.take(), documents: [] });
+    await write({ rows: zero.take(), documents: [], events: [] });
 
     await queueJob(workspace, mendTimesJob, null);
     await instance.settled();

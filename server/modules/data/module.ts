@@ -5,7 +5,7 @@ import { importHandlers } from './import-handlers.ts';
 import { failAbandonedImports } from './imports.ts';
 import { retentionJob } from './retention.ts';
 import { sourceHandlers } from './source-handlers.ts';
-import { mendTimesJob, removeSourceJob, reviseSourceJob } from './source-jobs.ts';
+import { mendTimesJob, mergeEventsJob, removeSourceJob, reviseSourceJob } from './source-jobs.ts';
 import {
   dataMigration,
   mendTimesMigration,
@@ -17,7 +17,15 @@ import { discardStrayUploads, importUploadJob } from './uploads.ts';
 export const dataModule: Module = {
   migrations: [dataMigration, mendTimesMigration, oneRetentionJobMigration, retentionMigration],
   handlers: { ...importHandlers, ...sourceHandlers },
-  jobs: [catchUpJob, importUploadJob, removeSourceJob, reviseSourceJob, retentionJob, mendTimesJob],
+  jobs: [
+    catchUpJob,
+    importUploadJob,
+    removeSourceJob,
+    reviseSourceJob,
+    retentionJob,
+    mendTimesJob,
+    mergeEventsJob,
+  ],
 
   async onServe(services) {
     await discardStrayUploads(services);

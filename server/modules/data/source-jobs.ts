@@ -1,4 +1,4 @@
-import { latestCredibleTime } from '#contract/time.ts';
+import { HOUR_MS, latestCredibleTime } from '#contract/time.ts';
 import { withLock } from '#server/platform/db/lock.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -41,6 +41,13 @@ export const reviseSourceJob: JobDefinition<{ id: number }> = {
     await services.sightings.announceRevision(id);
     await catchUp(services);
   },
+};
+
+export const mergeEventsJob: JobDefinition<null> = {
+  name: 'merge-events',
+  lane: 'data',
+  everyMs: HOUR_MS,
+  run: ({ config, sightings }) => withLock(config.dataDir, 'import', sightings.mergeEvents),
 };
 
 /** Runs once after an upgrade from 0.1.0, which stored times of 0 and times in the future. */

@@ -1,4 +1,5 @@
 import { earliest, latest, latestCredibleTime } from '#contract/time.ts';
+import { contactsOf, type ObservedEvent } from '#server/records/event.ts';
 import type { Fact } from '#server/records/fact.ts';
 import type { IndicatorRecord } from '#server/records/intel.ts';
 import { type Key, keyText, keyType, storableText } from '#server/records/keys.ts';
@@ -9,17 +10,19 @@ import {
   type ReportedSpan,
   type Sink,
 } from '#server/records/sink.ts';
+import { BlockBuilder } from '#server/store/events/block-builder.ts';
 import type { Batch, BatchDocument } from '#server/store/sightings/batch.ts';
 import { placeOf } from '#server/store/sightings/calendar.ts';
 import { SPAN } from '#server/store/sightings/model.ts';
 import type { Period } from '#server/store/sightings/segments.ts';
-import { FACET, facetOf, type Facets, wantedFacets } from './facets.ts';
+import { FACET, facetOf, facetOfContact, type Facets, wantedFacets } from './facets.ts';
 import { RowTable } from './row-table.ts';
 import { checkReferenceTimes, credibleTime } from './times.ts';
 
 /** A batch of longer rows holds fewer, so that it takes no more memory. */
 const BYTES_PER_ROW = 58;
 const SMALL_BATCH_BYTES = 8_000_000;
+const MOST_EVENT_BYTES = 24_000_000;
 const MOST_DOCUMENT_CHARACTERS = 8_000_000;
 /** Reference records are written in shorter transactions, since pages read that file too. */
 const MOST_REFERENCES = 5000;
@@ -30,7 +33,7 @@ const MAX_ATTRIBUTE_BYTES = 255;
 const PLAIN_ATTRIBUTE = /^[ -~]{0,255}$/;
 
 /** What an importer or a provider yielded, ready for `storeRecords`. */
-export interface Records extends Pick<Batch, 'rows' | 'documents'> {
+export interface Records extends Pick<Batch, 'rows' | 'documents' | 'events'> {
   references: Map<string, unknown[]>;
   /** How many sightings and documents went in, before equal ones were merged. */
   received: number;
@@ -53,6 +56,7 @@ export class BatchBuilder implements Sink {
   facets: Facets;
 
   private readonly rows = new RowTable();
+  private readonly events = new BlockBuilder();
   private documents = new Map<string, BatchDocument>();
   private references = new Map<string, unknown[]>();
   private referenceCount = 0;
@@ -66,8 +70,8 @@ export class BatchBuilder implements Sink {
     this.facets = wantedFacets(options);
   }
 
-  get dropsContacts(): boolean {
-    return !this.takes(FACET.contacts);
+  get dropsEvents(): boolean {
+    return !this.takes(FACET.contacts | FACET.events);
   }
 
   get isFull(): boolean {
@@ -75,6 +79,7 @@ export class BatchBuilder implements Sink {
     return (
       this.rows.size >= batchRows ||
       this.rows.bytesUsed >= Math.max(batchRows * BYTES_PER_ROW, SMALL_BATCH_BYTES) ||
+      this.events.packedBytes >= MOST_EVENT_BYTES ||
       this.characters >= MOST_DOCUMENT_CHARACTERS ||
       this.referenceCount >= MOST_REFERENCES
     );
@@ -108,6 +113,19 @@ export class BatchBuilder implements Sink {
     const time = this.noteTime(credibleTime(observation.time, this.options.now));
     const { month, dayBit } = placeOf(time);
     this.rows.add(this.receive(observation), month, time, time, observation.count ?? 1, dayBit);
+  }
+
+  event(event: ObservedEvent): void {
+    if (this.dropsEvents) return;
+    const time = this.noteTime(credibleTime(event.time, this.options.now));
+    const { month, dayBit } = placeOf(time);
+    for (const contact of contactsOf(event)) {
+      if (!this.takes(facetOfContact(event, contact))) continue;
+      this.rows.add(this.receive(contact), month, time, time, 1, dayBit);
+    }
+    if (!this.takes(FACET.events)) return;
+    this.events.add(time === event.time ? event : { ...event, time });
+    this.total++;
   }
 
   span(span: ReportedSpan): void {
@@ -162,7 +180,7 @@ export class BatchBuilder implements Sink {
     this.references = new Map();
     this.referenceCount = this.characters = this.received = this.lastSeen = 0;
     this.firstSeen = Infinity;
-    return { rows: this.rows.take(), documents, references, received };
+    return { rows: this.rows.take(), events: this.events.take(), documents, references, received };
   }
 
   private takes(facet: Facets): boolean {

@@ -1,3 +1,4 @@
+import type { ObservedEvent } from '#server/records/event.ts';
 import type { Fact } from '#server/records/fact.ts';
 
 /**
@@ -5,7 +6,7 @@ import type { Fact } from '#server/records/fact.ts';
  * change one. When importers learn to read more from a line, give the new part the next bit:
  * importing an old file again then takes only that part.
  */
-export const FACET = { records: 1, contacts: 2 } as const;
+export const FACET = { records: 1, contacts: 2, events: 4 } as const;
 
 /** A set of facets, as a bit mask. */
 export type Facets = number;
@@ -14,6 +15,17 @@ export function facetOf({ kind }: Fact): Facets {
   return kind === 'contact' ? FACET.contacts : FACET.records;
 }
 
+/**
+ * The contacts facet holds one contact of an event: the host that was asked for, or a connection's
+ * other end. Any other, such as a web server's address, came with the events facet.
+ */
+export function facetOfContact(event: ObservedEvent, { value }: Fact): Facets {
+  const { way, inbound, hostHeader, name } = event;
+  const isConnection = way === 'in' || way === 'out' || way === 'alert';
+  const isAskedFor = way !== 'file' && !inbound && value === (hostHeader ?? name);
+  return isConnection || isAskedFor ? FACET.contacts : FACET.events;
+}
+
 export function wantedFacets({ contacts }: { contacts: boolean }): Facets {
-  return FACET.records | (contacts ? FACET.contacts : 0);
+  return FACET.records | (contacts ? FACET.contacts | FACET.events : 0);
 }

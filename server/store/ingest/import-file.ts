@@ -5,6 +5,7 @@ import { type Importer, UnreadableFile } from '#server/importers/importer.ts';
 import { asAppError, errorCode, errorMessage } from '#server/platform/errors.ts';
 import { logError } from '#server/platform/log.ts';
 import type { Services } from '#server/platform/services.ts';
+import { countEvents } from '#server/store/events/block-builder.ts';
 import { requireKind } from '#server/store/sources/fit.ts';
 import type { Source } from '#server/store/sources/sources.ts';
 import type { Records } from './batch-builder.ts';
@@ -113,7 +114,8 @@ async function importInto(
     if (segments.length > 0 || records.received > 0 || records.references.size > 0) {
       const { added, merged } = await (request.store?.(source, records) ??
         storeRecords(services, source, records, segments));
-      if (isBackfill) account.backfilled += added + merged;
+      // An event and its contact count once.
+      if (isBackfill) account.backfilled += Math.max(added + merged, countEvents(records.events));
       else {
         account.added += added;
         account.merged += merged;

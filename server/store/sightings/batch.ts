@@ -1,4 +1,5 @@
 import type { Key } from '#server/records/keys.ts';
+import type { Run } from '#server/store/events/block-builder.ts';
 import type { PackedRows } from './packed-rows.ts';
 import type { Segment } from './segments.ts';
 
@@ -16,6 +17,9 @@ export interface Batch {
   source: number;
   rows: PackedRows;
   documents: BatchDocument[];
+  events: Run[];
+  /** The recorded import that brought it, if any. */
+  importId?: number | null;
   segments: Segment[];
   /** Stored elsewhere, but counted and announced with the batch. */
   references: { types: string[]; added: number };

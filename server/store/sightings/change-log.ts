@@ -29,6 +29,7 @@ function unpackFacts(packed: Uint8Array): DatedFact[] {
 }
 
 type Rest = Pick<ChangeSet, 'documents' | 'references' | 'revised'> & {
+  events?: ChangeSet['events'];
   /** How many facts are new. Those that were seen again are packed after them. */
   newFacts?: number;
 };
@@ -43,13 +44,15 @@ export async function logChanges(
     facts = [],
     seenAgain = [],
     documents = [],
+    events = null,
     references = [],
     revised = false,
   } = changes;
   const all = [...facts, ...seenAgain];
-  if (all.length + documents.length + references.length === 0 && !revised) return;
+  if (all.length + documents.length + references.length === 0 && !events && !revised) return;
   const rest: Rest = {
     documents: documents.map(({ kind, key }) => ({ kind, key })),
+    events,
     references,
     revised,
     newFacts: facts.length,
@@ -87,7 +90,7 @@ export async function nextChanges(db: SightingsDb, cursor: number): Promise<Chan
     .executeTakeFirst();
   if (!row) return null;
 
-  const { newFacts = Infinity, ...rest } = JSON.parse(row.rest) as Rest;
+  const { newFacts = Infinity, events = null, ...rest } = JSON.parse(row.rest) as Rest;
   // Most followers pass over most entries, and should not pay for unpacking them.
   let unpacked: Pick<ChangeSet, 'facts' | 'seenAgain'> | undefined;
   const unpack = (): Pick<ChangeSet, 'facts' | 'seenAgain'> => {
@@ -98,6 +101,7 @@ export async function nextChanges(db: SightingsDb, cursor: number): Promise<Chan
     ...rest,
     id: row.id,
     source: row.source,
+    events,
     get facts() {
       return (unpacked ??= unpack()).facts;
     },

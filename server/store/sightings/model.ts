@@ -114,6 +114,8 @@ export interface ChangeSet {
   seenAgain: DatedFact[];
   /** Every document in the batch, whether it is new or was seen again. */
   documents: { kind: string; key: Key }[];
+  /** The period of the batch's events, if it has any. Events already stored may fall in it too. */
+  events: { firstSeen: number; lastSeen: number } | null;
   /** The batch held reference records of these types. */
   references: string[];
   /** Data of the source was deleted, or who may read it has changed. */

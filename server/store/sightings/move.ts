@@ -19,6 +19,7 @@ const TABLES = {
   sightings: { key: ['subject', 'kind', 'attribute', 'value', 'source', 'month'], pageRows: 2000 },
   rollups: { key: ['side', 'key', 'kind'], pageRows: 50 },
   documents: { key: ['kind', 'key', 'source', 'hash'], pageRows: 200 },
+  eventBlocks: { key: ['source', 'day', 'run', 'part'], pageRows: 5 },
   terms: { key: ['family', 'key'], pageRows: 2000 },
   segments: { key: ['source', 'key'], pageRows: 5 },
   news: { key: ['id'], pageRows: 5 },

@@ -1,6 +1,13 @@
 // Answers from a few rows or a rollup where that is possible, and otherwise with a large read.
 import { readSpoolLines, type Spool } from '#server/platform/pool/spool.ts';
 import type { Offload, TaskRunner } from '#server/platform/pool/tasks.ts';
+import {
+  type ContactListing,
+  contactPage,
+  type ContactPage,
+  quickContactPage,
+} from '#server/store/events/contact-page.ts';
+import type { ContactSelection } from '#server/store/events/contact-totals.ts';
 import { selectFollowed } from './cnames/follow.ts';
 import { largeActivity, largePage, sortedRecords } from './large-reads.ts';
 import type {
@@ -26,6 +33,7 @@ declare module '#server/platform/pool/tasks.ts' {
     /** Its text is a record a line. */
     allRecords: { input: [Selection, Listing]; result: RecordTotals };
     activity: { input: [Selection, Filters]; result: Activity };
+    contactPage: { input: [ContactSelection, ContactListing]; result: ContactPage };
   }
 }
 
@@ -36,10 +44,12 @@ export interface Questions {
   stream(selection: Selection, listing?: Listing): Promise<RecordStream>;
   /** Totals and days of the same records. */
   activity(selection: Selection, filters?: Filters): Promise<Activity>;
+  /** Contacts, however many. With a window, their counts and times are those within it. */
+  contacts(selection: ContactSelection, listing: ContactListing): Promise<ContactPage>;
 }
 
 export type QuestionRunners = {
-  [Name in 'recordPage' | 'allRecords' | 'activity']: TaskRunner<Name>;
+  [Name in 'recordPage' | 'allRecords' | 'activity' | 'contactPage']: TaskRunner<Name>;
 };
 
 /** Reading and merging this many rows takes a few milliseconds. */
@@ -104,7 +114,18 @@ export function questionsTo(db: SightingsDb, offload?: Offload): Questions {
     return (await offload('activity', [selection, filters])).result;
   }
 
-  return { list, stream, activity };
+  async function contacts(
+    selection: ContactSelection,
+    listing: ContactListing,
+  ): Promise<ContactPage> {
+    const quick = await quickContactPage(db, selection, listing);
+    if (quick) return quick;
+    const isSmall = !offload || (await fewRows(db, { ...selection, kinds: ['contact'] }));
+    if (isSmall) return contactPage(db, selection, listing);
+    return (await offload('contactPage', [selection, listing])).result;
+  }
+
+  return { contacts, list, stream, activity };
 }
 
 async function* asLines(batches: AsyncIterable<string[]>): AsyncIterable<string> {
@@ -116,6 +137,7 @@ export function questionRunners(db: SightingsDb): QuestionRunners {
   return {
     recordPage: async (question) => ({ result: await largePage(db, ...question), text: [] }),
     activity: async (question) => ({ result: await largeActivity(db, ...question), text: [] }),
+    contactPage: async (question) => ({ result: await contactPage(db, ...question), text: [] }),
     async allRecords(question) {
       // The result is sent only after the text is written, and the totals are whole by then.
       const { totals, batches } = sortedRecords(db, ...question);

@@ -81,7 +81,7 @@ function compare<Field extends string | number>(a: Field, b: Field): number {
 }
 
 /** Addresses sort by number, and names and text as they are written. */
-function sortField(record: SeenRecord, sort: NonNullable<Listing['sort']>): string | number {
+export function sortField(record: SeenRecord, sort: NonNullable<Listing['sort']>): string | number {
   if (sort !== 'subject' && sort !== 'value') return record[sort];
   const key = record[sort];
   return keyType(key) === 'domain' ? `n${keyText(key)}` : key;

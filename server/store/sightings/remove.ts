@@ -1,5 +1,6 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import type { Kind } from '#server/records/fact.ts';
+import { removeEvents } from '#server/store/events/write.ts';
 import { logChanges } from './change-log.ts';
 import { among, type Engine, rowsBy } from './engine.ts';
 import { rebuildRollups } from './rollup-writes.ts';
@@ -8,6 +9,7 @@ import type { SightingsDb } from './schema.ts';
 /** Without `kinds` and `before`, everything of the source, and the memory of its files too. */
 export interface Removal {
   source: number;
+  /** Events go with contacts. */
   kinds?: readonly Kind[];
   /** Only what was last seen before this time. */
   before?: number;
@@ -92,11 +94,14 @@ export async function removeData(
   db: SightingsDb,
   removal: Removal,
 ): Promise<number> {
-  const { source } = removal;
+  const { source, kinds, before } = removal;
   const chosen = chosenBy(db, removal);
-  if (removal.kinds || removal.before !== undefined) {
+  const end = before === undefined ? undefined : before - 1;
+  const events = kinds?.includes('contact') === false ? 0 : await removeEvents(db, { source, end });
+  if (kinds || before !== undefined) {
     const removed = await deleteSome(db, source, chosen);
     if (removed > 0) await reviseSource(engine, db, source);
+    else if (events > 0) await logChanges(db, { source, revised: true });
     return removed;
   }
 

@@ -2,6 +2,7 @@ import type { Kysely } from 'kysely';
 import type { Bit } from '#server/platform/db/sql.ts';
 import type { Kind } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
+import type { BlockRow } from '#server/store/events/model.ts';
 import type { TermFamily } from './keywords.ts';
 import type { Row, Side } from './model.ts';
 
@@ -25,6 +26,7 @@ export interface SightingsTables {
     lastSeen: number;
     body: string;
   };
+  eventBlocks: BlockRow;
   terms: { family: TermFamily; key: Key };
   /** One row. It numbers the change log's entries, so that their order is that of their commits. */
   writer: { lastNews: number };

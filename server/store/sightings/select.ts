@@ -190,6 +190,7 @@ function rowsAfter(last: Row, side: Side, { keys, kinds }: Selection): RawBuilde
 export async function* scanRows(
   db: SightingsDb,
   selection: Selection & { side: Side },
+  condition?: RawBuilder<SqlBool>,
 ): AsyncIterable<Row[]> {
   const { side } = selection;
   let keys = selection.keys;
@@ -198,6 +199,7 @@ export async function* scanRows(
   for (;;) {
     let query = rowQuery(db, { ...selection, keys }, side).limit(SCAN_PAGE_ROWS);
     for (const column of INDEX_ORDER[side]) query = query.orderBy(column);
+    if (condition) query = query.where(condition);
     if (last) query = query.where(rowsAfter(last, side, { ...selection, keys }));
     const rows = await query.execute();
     if (rows.length > 0) yield rows;

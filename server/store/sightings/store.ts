@@ -2,6 +2,8 @@ import type { Config } from '#server/platform/config.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
 import type { Offload } from '#server/platform/pool/tasks.ts';
 import type { Key, KeyRange } from '#server/records/keys.ts';
+import { mergeEvents } from '#server/store/events/merge.ts';
+import { type EventReader, eventReader } from '#server/store/events/reader.ts';
 import type { Batch } from './batch.ts';
 import { lastChangeId, logChanges, nextChanges } from './change-log.ts';
 import { distinctFollowed } from './cnames/follow.ts';
@@ -45,6 +47,7 @@ export interface SightingsStore extends Questions {
   /** Keys of every source that contain a keyword. Read their rows to learn which a caller may see. */
   findTerms(family: TermFamily, keyword: string): Promise<TermMatches>;
   documents<Body>(selection: DocumentSelection): Promise<StoredDocument<Body>[]>;
+  events: EventReader;
   sourceTotals(): Promise<readonly SourceTotals[]>;
 
   /** The most rows that a batch should hold. */
@@ -54,6 +57,8 @@ export interface SightingsStore extends Questions {
   remove(removal: Removal): Promise<void>;
   /** Mends times of 0 and times after `latest`. Returns how many rows and documents had one. */
   mendTimes(source: number, latest: number): Promise<number>;
+  /** Sorts the events of small writes together, which makes them smaller and faster to read. */
+  mergeEvents(): Promise<void>;
   segments: SegmentReader;
 
   lastChangeId(): Promise<number>;
@@ -81,6 +86,7 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
     findTerms: (family, keyword) =>
       engine.findTerms(family, keyword.toLowerCase().replaceAll('\0', ' ')),
     documents: (selection) => selectDocuments(db, selection),
+    events: eventReader(db),
     sourceTotals: () =>
       untilWrite(db, 'totals', () => db.selectFrom('sourceTotals').selectAll().execute()),
 
@@ -91,6 +97,7 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
     },
     mendTimes: (source, latest) =>
       engine.write((transaction) => mendTimes(engine, transaction, source, latest)),
+    mergeEvents: () => mergeEvents(engine),
     segments: segmentReader(db, engine.patiently),
 
     lastChangeId: () => lastChangeId(db),

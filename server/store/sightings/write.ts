@@ -1,3 +1,4 @@
+import { periodOfRuns, writeRuns } from '#server/store/events/write.ts';
 import type { Batch } from './batch.ts';
 import { logChanges } from './change-log.ts';
 import { writeDocuments } from './documents.ts';
@@ -68,7 +69,10 @@ export async function writeBatch(engine: Engine, db: SightingsDb, batch: Batch):
   const written = await writeRows(engine, db, batch);
   const added = written.records + (await writeDocuments(db, batch));
   await addToTotals(db, source, { ...written, records: added + references.added });
-  await logChanges(db, { source, documents, references: references.types });
+  const importId = batch.importId ?? 0;
+  await writeRuns(db, { source, firstImport: importId, lastImport: importId }, batch.events);
+  const events = periodOfRuns(batch.events);
+  await logChanges(db, { source, documents, events, references: references.types });
   await writeSegments(db, source, segments);
   return added;
 }

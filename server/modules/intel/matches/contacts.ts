@@ -4,7 +4,7 @@ import type { matchRoutes } from '#contract/routes/intel/matches.ts';
 import type { SightingWay } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { retentionJob } from '#server/modules/data/retention.ts';
-import { placeValue, rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
+import { keysOfHost } from '#server/modules/intel/events/selection.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
@@ -18,22 +18,22 @@ type ContactQuery = z.output<(typeof matchRoutes)['GET /api/v1/contacts']['input
 
 const SORTS = { machine: 'subject', peer: 'value', way: 'attribute' } as const;
 
+const BY_DAY =
+  'No events are stored for part of this window, so contacts there are those of the whole day, with their month’s counts and times. Import the logs again to make them exact.';
+
 /** Only ever from the tenant's own sensors: sharing a source does not share its contacts. */
 export async function listContacts(
   intel: IntelView,
   query: ContactQuery,
 ): Promise<Output<'GET /api/v1/contacts'>> {
   const sensors = ownSensors(intel);
-  const range = rangeOfKey(placeValue(query.query.text).key);
-  const isOne = range.from === range.to || (query.query.type === 'domain' && !query.subdomains);
   const { start, end, filter, sort, order, page, size } = query;
 
-  const found = await intel.services.sightings.list(
+  const found = await intel.services.sightings.contacts(
     {
       sources: sensors.ids,
-      kinds: ['contact'],
       side: query.as === 'machine' ? 'subject' : 'value',
-      keys: isOne ? [range.from] : range,
+      keys: keysOfHost(query.query, query.subdomains),
       attributes: query.way && [query.way],
     },
     {
@@ -50,6 +50,8 @@ export async function listContacts(
     total: found.total,
     firstSeen: isoOrNull(found.firstSeen),
     lastSeen: isoOrNull(found.lastSeen),
+    exact: !found.isByDay,
+    note: found.isByDay ? BY_DAY : null,
     sensors: await describeSensors(intel),
     results: found.records.map((record) => ({
       machine: keyText(record.subject),
@@ -58,6 +60,7 @@ export async function listContacts(
       firstSeen: toIsoTime(record.firstSeen),
       lastSeen: toIsoTime(record.lastSeen),
       count: record.count,
+      exact: !record.isByDay,
       sources: sensors.namesOf(record.sources),
     })),
   };

@@ -23,7 +23,7 @@ export const PLACES: readonly (Pick<Selection, 'kinds' | 'attributes'> & { side:
   {
     side: 'value',
     kinds: ['contact', 'dns'],
-    attributes: ['query', 'tls', 'http', 'in', 'out', 'A', 'AAAA', 'CNAME'],
+    attributes: ['query', 'tls', 'http', 'in', 'out', 'file', 'A', 'AAAA', 'CNAME'],
   },
   { side: 'subject', kinds: ['dns', 'certificate'] },
 ];

@@ -119,4 +119,30 @@ export const sightingsMigrations: Migration[] = [
       create index segmentsByTime on segments (source, lastSeen, firstSeen, key);
     `,
   },
+  {
+    database: 'sightings',
+    name: '0330-events',
+    sql: `
+      create table eventBlocks (
+        source integer not null,
+        day integer not null,
+        run integer not null,
+        part integer not null,
+        firstSeen integer not null,
+        lastSeen integer not null,
+        firstMachine text not null,
+        lastMachine text not null,
+        firstImport integer not null,
+        lastImport integer not null,
+        count integer not null,
+        weight integer not null,
+        fields integer not null,
+        data blob not null,
+        primary key (source, day, run, part)
+      );
+      -- Each row fills pages of its own, so choosing blocks must not need the table.
+      create index eventBlocksByDay on eventBlocks
+        (source, day, run, part, firstSeen, lastSeen, firstMachine, lastMachine, count, weight, fields);
+    `,
+  },
 ];

@@ -3,12 +3,16 @@ import { conflict } from '#server/platform/errors.ts';
 
 export type Flavour = 'postgresql' | 'cockroachdb';
 
+/** Keys must sort by byte, which CockroachDB does anyway. */
+function keyColumn(flavour: Flavour): string {
+  return flavour === 'cockroachdb' ? 'text not null' : 'text collate "C" not null';
+}
+
 /** Each statement can run again, since CockroachDB does not change a schema in one transaction. */
 function firstSchema(flavour: Flavour): string[] {
   const isCluster = flavour === 'cockroachdb';
-  // Keys must sort by byte, which CockroachDB does anyway.
-  const key = isCluster ? 'text not null' : 'text collate "C" not null';
-  // Nor has the oldest CockroachDB that we test partial indexes.
+  const key = keyColumn(flavour);
+  // The oldest CockroachDB that we test has no partial indexes.
   const byTime = (side: string, flag: string): string =>
     isCluster
       ? `("${flag}", ${side}, kind, "lastSeen")`
@@ -70,8 +74,22 @@ function ledgerFacets(): string[] {
   ];
 }
 
+function events(flavour: Flavour): string[] {
+  const key = keyColumn(flavour);
+  return [
+    `create table if not exists "eventBlocks" (
+      source bigint not null, day bigint not null, run bigint not null, part bigint not null,
+      "firstSeen" bigint not null, "lastSeen" bigint not null,
+      "firstMachine" ${key}, "lastMachine" ${key},
+      "firstImport" bigint not null, "lastImport" bigint not null,
+      count bigint not null, weight bigint not null, fields bigint not null, data bytea not null,
+      primary key (source, day, run, part)
+    )`,
+  ];
+}
+
 /** Once released, a migration is never edited: another follows it. */
-const MIGRATIONS = [firstSchema, ledgerFacets];
+const MIGRATIONS = [firstSchema, ledgerFacets, events];
 
 /** Brings the store up to this version, and checks that it belongs to this data folder. */
 export async function migrate(db: Kysely<unknown>, owner: string): Promise<Flavour> {

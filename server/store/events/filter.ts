@@ -1,0 +1,84 @@
+// Finds the rows of a block that a selection wants. Text is tested once for each distinct value.
+import type { Key } from '#server/records/keys.ts';
+import type { Block } from './block.ts';
+import {
+  type EventSelection,
+  type Keys,
+  LIST_SEPARATOR,
+  type TextField,
+  type TextTests,
+} from './model.ts';
+
+type RowTest = (row: number) => boolean;
+
+export function keyTest(keys: Keys): (key: string) => boolean {
+  if ('from' in keys) return (key) => key >= keys.from && key <= keys.to;
+  const wanted = new Set(keys);
+  return (key) => wanted.has(key as Key);
+}
+
+/** Null if no row can pass, which needs only the column's distinct values. */
+function columnTest(
+  block: Block,
+  field: TextField,
+  test: (text: string) => boolean,
+): RowTest | null {
+  const passes = block
+    .texts(field)
+    .map((text) =>
+      field === 'addresses' && text.includes(LIST_SEPARATOR)
+        ? text.split(LIST_SEPARATOR).some((item) => test(item))
+        : test(text),
+    );
+  if (!passes.includes(true)) return null;
+  const byCell = [false, ...passes];
+  const cells = block.cells(field);
+  return (row) => byCell[cells[row] ?? 0] === true;
+}
+
+function either(tests: (RowTest | null)[]): RowTest | null {
+  return tests.reduce((a, b) => (a && b ? (row) => a(row) || b(row) : (a ?? b)), null);
+}
+
+function anyColumn(tests: TextTests): (block: Block) => RowTest | null {
+  const entries = Object.entries(tests) as [TextField, (text: string) => boolean][];
+  return (block) => either(entries.map(([field, test]) => columnTest(block, field, test)));
+}
+
+function wayTest(block: Block, ways: readonly string[]): RowTest | null {
+  const isListed = columnTest(block, 'way', (way) => ways.includes(way));
+  const isQuery = ways.includes('answer') && columnTest(block, 'way', (way) => way === 'query');
+  if (!isQuery) return isListed;
+  const addresses = block.cells('addresses');
+  return either([isListed, (row) => isQuery(row) && addresses[row] !== 0]);
+}
+
+function hostTests(hosts: Keys): TextTests {
+  const test = keyTest(hosts);
+  const areNames = ('from' in hosts ? [hosts.from] : hosts).every((key) => key.startsWith('n'));
+  return areNames ? { name: test } : { name: test, addresses: test };
+}
+
+export function rowFinder(selection: EventSelection): (block: Block) => number[] {
+  const { machines, hosts, ways, anyOf, allOf = {}, start = -Infinity, end = Infinity } = selection;
+  const conditions: ((block: Block) => RowTest | null)[] = [];
+  if (machines) conditions.push(anyColumn({ machine: keyTest(machines) }));
+  if (hosts) conditions.push(anyColumn(hostTests(hosts)));
+  if (anyOf) conditions.push(anyColumn(anyOf));
+  for (const [field, test] of Object.entries(allOf)) conditions.push(anyColumn({ [field]: test }));
+  if (ways) conditions.push((block) => wayTest(block, ways));
+
+  return (block) => {
+    let rows: number[] | undefined;
+    for (const condition of conditions) {
+      const test = condition(block);
+      if (!test) return [];
+      rows = (rows ?? block.allRows()).filter(test);
+    }
+    rows ??= block.allRows();
+    if (block.row.firstSeen >= start && block.row.lastSeen <= end) return rows;
+
+    const times = block.cells('time');
+    return rows.filter((row) => (times[row] ?? 0) >= start && (times[row] ?? 0) <= end);
+  };
+}
