@@ -41,15 +41,14 @@ export async function discoverAll(run: Run, survey: Survey): Promise<void> {
 async function withdrawsAny({ db, scope }: Run, { claims }: Survey): Promise<boolean> {
   const assets = await db
     .selectFrom('assets')
-    .select(['type', 'key', 'rule', 'parentType', 'parentKey', 'detail', 'origin'])
+    .select(['type', 'key', 'rule', 'parentType', 'parentKey', 'detail', 'origin', 'decided'])
     .where(oneOf('origin', [...claims.examined]))
-    .where(
-      sql<boolean>`+tenantId = ${scope.tenantId} and +vendorId = ${scope.vendorId} and +decided = 0`,
-    )
+    .where(sql<boolean>`+tenantId = ${scope.tenantId} and +vendorId = ${scope.vendorId}`)
     .execute();
   return assets.some((asset) => {
     const claim = claims.best.get(idOf(asset));
-    return !claim || compareClaims(claim, claimOf(asset)) > 0;
+    // An asset that a person decided on keeps its last reason when nothing else speaks for it.
+    return claim ? compareClaims(claim, claimOf(asset)) > 0 : !asset.decided;
   });
 }
 

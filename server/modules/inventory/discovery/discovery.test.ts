@@ -221,3 +221,16 @@ test.each([
   expect([status, body.error]).toEqual([400, expect.stringContaining(message)]);
   expect((await instance.analyst.call('GET /api/v1/inventory/seeds')).total).toBe(0);
 });
+
+test('an asset that a person decided on follows its reason when that weakens', async () => {
+  const client = await newTenant();
+  const hosts = ['a', 'b'].map((label) => [`${label}.example.com`, 'A', '192.0.2.1']);
+  await client.upload(answers(hosts));
+  await addSeeds(client, ['example.com']);
+  await setProperty(client, { type: 'IP_ADDRESS', name: '192.0.2.1' }, 'state', 'CANDIDATE');
+  const reason = async () => (await reasons(client))['IP_ADDRESS 192.0.2.1'];
+  expect(await reason()).toContain('a.example.com');
+
+  await client.upload(answers([['a.example.com', 'CNAME', 'cdn.other.example']]));
+  expect(await reason()).toContain('b.example.com');
+});
