@@ -119,3 +119,7 @@ export const SIGHTING_LABELS: Record<SightingWay, string> = {
   in: 'Inbound',
   file: 'File',
 };
+
+/** An article that is dated by its folder may have only a year and a month. */
+export const DATE_PRECISIONS = ['day', 'month'] as const;
+export type DatePrecision = (typeof DATE_PRECISIONS)[number];

@@ -8,7 +8,7 @@ import { invalid } from '#server/platform/errors.ts';
 import { parseInput } from '#server/platform/http/read-input.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { ImportAccount } from '#server/store/ingest/import-file.ts';
-import { inputFiles } from './input-files.ts';
+import { argumentOf, inputFiles } from './input-files.ts';
 import {
   chooseTenant,
   COMMAND_LINE,
@@ -25,6 +25,7 @@ interface Options {
   data: string;
   source?: string;
   format?: string;
+  editionOf?: string;
   vantage?: Vantage;
   contacts: boolean;
   org?: string;
@@ -67,7 +68,10 @@ async function importPaths(services: Services, paths: string[], options: Options
   let files = 0;
 
   for (const path of paths) {
-    for await (const input of inputFiles(path)) {
+    for await (const input of inputFiles(path, argumentOf(path, paths))) {
+      if (options.editionOf && (paths.length > 1 || input.name !== path)) {
+        throw invalid('An edition is one file.');
+      }
       const onProgress = (account: ImportAccount): void => showProgress(input.name, account);
       const account = await runImport(services, {
         actor,
@@ -101,6 +105,7 @@ export const importCommand = new Command('import')
   .addOption(
     setting('--format <name>', 'the format; by default, told from the content').choices(formats),
   )
+  .option('--edition-of <guid>', 'the article of the list that this file is a new edition of')
   .addOption(setting('--vantage <where>', 'where the source observes from').choices(VANTAGES))
   .addOption(setting('--no-contacts', 'do not keep which of our machines dealt with what'))
   .addOption(orgOption())

@@ -23,16 +23,30 @@ export interface Edition {
   time: number;
 }
 
+/** Where a file lies among others, which tells of its report. By default, that is its name. */
+export interface Place {
+  /** From the folder or the archive that was imported. */
+  path: string;
+  /** Tells apart two folders, or two archives, of one name. */
+  scope: string;
+  isArchive?: boolean;
+}
+
 /** A file's decompressed content. Each method reads it anew from the start. */
 export interface FileContent {
   name: string;
   edition?: Edition;
+  place?: Place;
+  /** Set if the uploader named a source or an `article`, so that a list may be a new edition. */
+  follows?: { article?: string };
   head: FileHead;
   /** Decoded text in pieces, for formats that can be large. */
   chunks(): AsyncIterable<string>;
   /** These two hold the whole file in memory, and refuse one over the document limit. */
   text(): Promise<string>;
   bytes(): Promise<Uint8Array>;
+  /** A compressed file stopped short of its end. */
+  endsEarly(): boolean;
 }
 
 interface ImporterBase {

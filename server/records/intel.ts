@@ -1,5 +1,11 @@
 import { createHash } from 'node:crypto';
-import type { ContextReason, IndicatorType, ProfileType, Tlp } from '#contract/terms/intel.ts';
+import type {
+  ContextReason,
+  DatePrecision,
+  IndicatorType,
+  ProfileType,
+  Tlp,
+} from '#contract/terms/intel.ts';
 
 /** A report, an event, a bundle, a list or a feed. It is sent before its indicators. */
 export interface ArticleRecord {
@@ -12,8 +18,13 @@ export interface ArticleRecord {
   /** Markdown. */
   summary?: string;
   publisher?: string | null;
-  /** Null stands for the time of the import. */
+  /** Null if unknown. A month is given by its first day. */
   published: number | null;
+  datePrecision?: DatePrecision;
+  /** The same for the files of one report: its lists make one article, and its STIX is a copy. */
+  report?: string | null;
+  /** For a list or a report that has no id of its own. */
+  file?: ArticleFile;
   tlp?: Tlp | null;
   tags?: string[];
   /** Where it was published, then what it cites. */
@@ -24,6 +35,24 @@ export interface ArticleRecord {
   mentions?: string[];
   /** Those of them to which all its indicators belong. */
   subjects?: string[];
+}
+
+export interface ArticleFile {
+  name: string;
+  /** The title that its folder or its name gives. */
+  pathTitle: string | null;
+  /** Among a report's files, the one with the highest rank gives the title. */
+  titleRank: number;
+}
+
+/** Follows the indicators of a whole file that may be a new edition of an earlier list. */
+export interface EditionRecord {
+  /** Of the file's `ArticleRecord`. */
+  guid: string;
+  /** The file's name without its ending. */
+  stem: string;
+  /** The guid of the earlier list, if the uploader named it. */
+  of: string | null;
 }
 
 export interface TypedValue {
@@ -100,6 +129,7 @@ declare module '#server/records/sink.ts' {
   interface ReferenceRecords {
     article: ArticleRecord;
     indicator: IndicatorRecord;
+    edition: EditionRecord;
     profile: ProfileRecord;
     relation: RelationRecord;
     warningList: WarningListRecord;
@@ -116,6 +146,22 @@ export function guidOf(text: string): string {
 /** A profile of which a file gives little more than the name. */
 export function mentionOf(type: ProfileType, name: string): ProfileRecord {
   return { ref: `${type}:${name.toLowerCase()}`, type, name, catalogue: null };
+}
+
+/** The catalogues that are made from ATT&CK write `Cobalt Strike - S0154`. */
+export function splitAttackId(written: string): { name: string; attackId?: string } {
+  const [, name = written, attackId] = /^(.+) - ([GS]\d{4})$/.exec(written) ?? [];
+  return { name, attackId };
+}
+
+/** `APT 29`, `apt-29` and `APT29` are one name. */
+export function plainName(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || name;
+}
+
+/** A `ref` that leads to whichever profile has this name, imported before or after. */
+export function refByName(type: ProfileType, name: string): string {
+  return `named ${type === 'actor' ? 'actor' : 'software'}:${plainName(name)}`;
 }
 
 /** Indicators belong to the actors that an article names, or else to its only piece of software. */

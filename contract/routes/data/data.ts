@@ -18,7 +18,13 @@ export const retentionDays = z
   .nullable()
   .describe('Sightings last seen longer ago are deleted; null keeps them all');
 
-const fileName = z.string().trim().min(1).max(255).default('upload').describe('Only a label');
+const fileName = z
+  .string()
+  .trim()
+  .min(1)
+  .max(1024)
+  .default('upload')
+  .describe('Its name, with any folders that give its report’s date and title');
 const byId = z.object({ id: z.int() });
 
 const importRecord = z.object({
@@ -84,6 +90,11 @@ export const dataRoutes = defineRoutes({
       file: fileName,
       source: sourceName.optional(),
       format: z.string().optional(),
+      editionOf: z
+        .string()
+        .toLowerCase()
+        .optional()
+        .describe('The guid of the list that this file is a new edition of'),
       vantage: z
         .enum(VANTAGES)
         .optional()

@@ -15,7 +15,12 @@ import {
 import { MAX_BULK_ITEMS } from '#contract/limits.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { EXPORT_FORMATS } from '#contract/terms/exports.ts';
-import { INDICATOR_TYPES, TLP_LEVELS, VALUE_ROLES } from '#contract/terms/intel.ts';
+import {
+  DATE_PRECISIONS,
+  INDICATOR_TYPES,
+  TLP_LEVELS,
+  VALUE_ROLES,
+} from '#contract/terms/intel.ts';
 import {
   articleLink,
   coverage,
@@ -49,6 +54,16 @@ const article = z.object({
   ),
   contextCount: z.int().describe('Values that it names but does not accuse'),
   publishedAt: isoTime.nullable().describe('Null if its file gave no date'),
+  datePrecision: z.enum(DATE_PRECISIONS).describe('A month is given by its first day'),
+  files: z
+    .array(
+      z.object({
+        name: z.string(),
+        importedAt: isoTime,
+        replaced: z.boolean().describe('By a later edition'),
+      }),
+    )
+    .describe('The latest 100 lists and reports that it was made from'),
   publisher: z.string().nullable(),
   source: z.string(),
   tlp,
@@ -104,6 +119,7 @@ export const articleRoutes = defineRoutes({
       size: pageSize.optional().describe('Without it, every article is returned'),
       query: z.string().trim().optional().describe('Words, a tag, a CVE or an indicator'),
       tag: z.string().optional(),
+      category: z.enum(['report', 'list', 'feed']).optional(),
       profile: z.string().optional().describe('The id of a profile that they name'),
       createdAfter: startTime.optional(),
       values: withValues,

@@ -3,7 +3,7 @@ import { jsonEntries } from '#server/importers/json-entries.ts';
 import { isJson } from '#server/importers/json.ts';
 import { plainHeading, type TableLayout, tableRows } from '#server/importers/table.ts';
 import { asObjects, asText, asTexts, isObject, type JsonObject } from '#server/lib/json.ts';
-import { guidOf, mentionOf } from '#server/records/intel.ts';
+import { type ArticleRecord, guidOf, mentionOf } from '#server/records/intel.ts';
 import type { Sink } from '#server/records/sink.ts';
 import { readListedDate } from './dates.ts';
 import { articleFiller, type Listed } from './file-article.ts';
@@ -70,7 +70,7 @@ export async function* feedEntries(
   sink: Sink,
 ): AsyncIterable<Entry> {
   const { title, summary, link } = feed;
-  const add = articleFiller(sink, {
+  const article: ArticleRecord = {
     guid: guidOf(link),
     version: 0,
     kind: 'feed',
@@ -80,7 +80,8 @@ export async function* feedEntries(
     published: null,
     tlp: 'clear',
     references: [link],
-  });
+  };
+  const { add } = articleFiller(sink, { article, profiles: [] });
   const families = new Set<string>();
 
   function read(fields: [string, unknown][]): void {

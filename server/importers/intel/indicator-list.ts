@@ -9,10 +9,10 @@ import {
 import { splitLines } from '#server/importers/lines.ts';
 import { headerOf, tableRows } from '#server/importers/table.ts';
 import { isWorkbook } from '#server/importers/workbook.ts';
-import { type ArticleRecord, guidOf } from '#server/records/intel.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
-import { articleFiller, type Listed, titleOfFile } from './file-article.ts';
-import { cvesIn, requireIndicator } from './indicator-values.ts';
+import { describeFile } from './describe/describe-file.ts';
+import { articleFiller, type Listed } from './file-article.ts';
+import { requireIndicator } from './indicator-values.ts';
 import { isJsonList, readJsonList } from './json-list.ts';
 import { judgeList } from './list-detection.ts';
 import { isMarkup, saysThreats } from './list-evidence.ts';
@@ -23,22 +23,12 @@ import { type LineFindings, reportReader, usesDefanging } from './report-text.ts
 
 const MAX_REFERENCES = 50;
 
-/** `text` is all of a document, or the beginning of a list, which may be too long to hold. */
-function describe(file: FileContent, text: string, title?: string | null): ArticleRecord {
+/** The links that a text cites. */
+function citedIn(text: string): string[] {
   const read = reportReader({ defangs: usesDefanging(text) });
   const lines = text.split('\n', 2000);
   const cited = lines.flatMap((line) => read(line).references).filter(({ type }) => type === 'url');
-  const heading = /\.(?:md|adoc)$/i.test(file.name) ? /^[=#] (.+)$/m.exec(text)?.[1] : null;
-  return {
-    guid: guidOf(file.edition?.series ?? text),
-    version: file.edition?.time ?? 0,
-    kind: 'list',
-    title: title ?? heading ?? titleOfFile(file.name),
-    published: file.edition?.time ?? null,
-    tlp: findTlp(text),
-    references: [...new Set(cited.map(({ value }) => value))].slice(0, MAX_REFERENCES),
-    cves: cvesIn(text),
-  };
+  return [...new Set(cited.map(({ value }) => value))].slice(0, MAX_REFERENCES);
 }
 
 type Add = (indicator: Listed) => void;
@@ -54,8 +44,9 @@ async function* tableEntries(file: FileContent, sink: Sink): AsyncIterable<Entry
   const text = isWorkbook(file.head) ? await workbookText(file) : file.head.text;
   // A marking in a row is that row's alone.
   const [above = ''] = text.split(/^.*[,;|\t]"?tlp"?(?:[,;|\t].*)?$/im, 1);
-  const article = { ...describe(file, text), references: [], tlp: findTlp(above) };
-  const add = articleFiller(sink, article);
+  const description = await describeFile(file, text);
+  description.article.tlp = findTlp(above);
+  const { add, finish } = articleFiller(sink, description);
   const readLine = reportReader({ defangs: false });
 
   for await (const row of tableRows(file, LIST_LAYOUT, sink)) {
@@ -67,6 +58,7 @@ async function* tableEntries(file: FileContent, sink: Sink): AsyncIterable<Entry
     const findings = readLine(line);
     yield { position: row.position, read: () => sendLine(findings, line, add, sink) };
   }
+  finish(file);
 }
 
 /** Every row, titles included, which a layout that no header can satisfy leaves in. */
@@ -83,7 +75,9 @@ async function* textEntries(file: FileContent, sink: Sink): AsyncIterable<Entry>
   const document = await readDocument(file);
   const text = document?.text ?? file.head.text;
   const defangs = usesDefanging(text);
-  const add = articleFiller(sink, describe(file, text, document?.title));
+  const description = await describeFile(file, text, document);
+  description.article.references?.push(...citedIn(text));
+  const { add, finish } = articleFiller(sink, description);
   const readLine = reportReader({ defangs, isLaidOut: document !== null });
 
   const readCertificate = certificateReader();
@@ -103,16 +97,18 @@ async function* textEntries(file: FileContent, sink: Sink): AsyncIterable<Entry>
     }
   }
   if (found === 0) throw new UnreadableFile('No indicators were found in the file.');
+  finish(file);
 }
 
 async function* arrayEntries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
   const text = await file.text();
   const { items, isWhole } = readJsonList(text);
-  const add = articleFiller(sink, { ...describe(file, text), references: [] });
+  const { add, finish } = articleFiller(sink, await describeFile(file, text));
   for (const [index, item] of items.entries()) {
     yield { position: `entry ${index + 1}`, read: () => add(requireIndicator(item)) };
   }
-  if (!isWhole) sink.warn(`The array is cut off or damaged after entry ${items.length}.`);
+  if (isWhole) finish(file);
+  else sink.warn(`The array is cut off or damaged after entry ${items.length}.`);
 }
 
 export const indicatorList: EntryImporter = {

@@ -1,8 +1,11 @@
 import { type FileContent, type FileHead, UnreadableFile } from '#server/importers/importer.ts';
 
 /** A web page or a PDF, reduced to lines of text. Headings start with `= `. */
-interface ReportDocument {
+export interface ReportDocument {
   title: string | null;
+  /** As its metadata gives them. */
+  date?: string;
+  publisher?: string;
   text: string;
 }
 
@@ -23,9 +26,11 @@ export function isHtml(head: FileHead): boolean {
 async function readHtml(html: string): Promise<ReportDocument> {
   const { Parser } = await import('htmlparser2');
   const open: string[] = [];
+  const meta = new Map<string | undefined, string | undefined>();
   let [title, text] = ['', ''];
   const parser = new Parser({
-    onopentag(name) {
+    onopentag(name, attributes) {
+      if (name === 'meta') meta.set(attributes.property ?? attributes.name, attributes.content);
       if (UNREAD_ELEMENTS.has(name) || name === 'pre') open.push(name);
       if (BLOCK_ELEMENTS.test(name)) text += /^h\d/.test(name) ? '\n= ' : '\n';
     },
@@ -41,7 +46,12 @@ async function readHtml(html: string): Promise<ReportDocument> {
     },
   });
   parser.end(html);
-  return { title: title.trim() || null, text };
+  return {
+    title: (meta.get('og:title') ?? title).trim() || null,
+    date: meta.get('article:published_time') ?? meta.get('date'),
+    publisher: meta.get('og:site_name')?.trim().slice(0, 200) || undefined,
+    text,
+  };
 }
 
 /** A narrow table cell breaks a hash over two lines. Two halves of 32 digits are two MD5s. */
@@ -60,7 +70,8 @@ async function readPdf(bytes: Uint8Array): Promise<ReportDocument> {
     await pdf.loadingTask.destroy();
     const text = joinBrokenHashes(pages.join('\n'));
     if (text.trim() === '') throw new Error('it holds no text, only pictures');
-    return { title: typeof info.Title === 'string' ? info.Title.trim() || null : null, text };
+    const date = /\d{8}/.exec(String(info.CreationDate))?.[0];
+    return { title: typeof info.Title === 'string' ? info.Title.trim() || null : null, date, text };
   } catch (error) {
     const cause = error instanceof Error ? error.message : 'unknown';
     throw new UnreadableFile(`The PDF cannot be read (${cause}).`);

@@ -2,11 +2,12 @@ import type { Selectable } from 'kysely';
 import type { ImportRecord } from '#contract/routes/data/data.ts';
 import type { Vantage } from '#contract/terms/sources.ts';
 import { toIsoTime } from '#contract/time.ts';
+import type { Importer } from '#server/importers/importer.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { withLock } from '#server/platform/db/lock.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
-import { errorMessage } from '#server/platform/errors.ts';
+import { errorMessage, invalid } from '#server/platform/errors.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import { logError } from '#server/platform/log.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -17,13 +18,24 @@ import { emptyAccount, type ImportAccount } from '#server/store/ingest/import-fi
 import { requireVantage } from '#server/store/sources/fit.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
 
+declare module '#server/platform/module.ts' {
+  interface Module {
+    /** The name of the source that holds an imported list. Throws if the tenant has no such list. */
+    sourceOfList?(services: Services, tenantId: number, guid: string): Promise<string>;
+  }
+}
+
 export interface ImportOptions {
+  /** The guid of the list that the file is a new edition of. */
+  editionOf?: string;
   source?: string;
   format?: string;
   vantage?: Vantage;
   contacts?: boolean;
   demo?: boolean;
 }
+
+const LIST_FORMAT = 'indicator-list';
 
 export function toImportRecord(row: Selectable<WorkspaceTables['imports']>): ImportRecord {
   return {
@@ -138,10 +150,23 @@ export async function catchUpAfterImport(services: Services): Promise<string[]> 
   }
 }
 
+/** An edition goes where its list is. */
+async function chooseSource(services: Services, { actor, options }: ImportRun, importer: Importer) {
+  const { editionOf, source, demo } = options;
+  if (!editionOf) return (demo ? 'demo-' : '') + (source ?? importer.source.name);
+  if (importer.name !== LIST_FORMAT) throw invalid('Only an indicator list has editions.');
+
+  const holder = services.modules.find((module) => module.sourceOfList);
+  const name = (await holder?.sourceOfList?.(services, actor.tenantId, editionOf)) ?? '';
+  if (!source || source.toLowerCase() === name.toLowerCase()) return name;
+  throw invalid(`The earlier edition is in the source ${name}, not in ${source}.`);
+}
+
 /** Imports one file and lists it on the data page. Imports take turns, across processes too. */
 export function runImport(services: Services, run: ImportRun): Promise<ImportAccount> {
   const { workspace } = services;
   const { actor, input, options } = run;
+  const { editionOf } = options;
 
   return withLock(services.config.dataDir, 'import', async () => {
     await failAbandonedImports(workspace);
@@ -149,16 +174,19 @@ export function runImport(services: Services, run: ImportRun): Promise<ImportAcc
     await workspace.updateTable('imports').set({ state: 'running' }).where('id', '=', id).execute();
 
     const account = await importFileOrArchive(services, {
-      input,
-      format: options.format,
+      input: {
+        ...input,
+        follows: editionOf || options.source ? { article: editionOf } : undefined,
+      },
+      format: options.format ?? (editionOf && LIST_FORMAT),
       contacts: options.contacts ?? true,
-      async sourceFor({ source }) {
+      async sourceFor(importer) {
         const { vantage, demo } = options;
-        const name = (demo ? 'demo-' : '') + (options.source ?? source.name);
+        const name = await chooseSource(services, run, importer);
         const target = await ensureSource(workspace, {
           tenantId: actor.tenantId,
           name,
-          kind: source.kind,
+          kind: importer.source.kind,
           vantage,
           demo,
         });

@@ -5,6 +5,8 @@ import type { Module, ValueFacts } from '#server/platform/module.ts';
 import { readsOf } from '#server/platform/pool/heavy-routes.ts';
 import type { Services } from '#server/platform/services.ts';
 import { articleHandlers } from './articles/article-handlers.ts';
+import { sourceOfList, writeEditions } from './articles/editions.ts';
+import { articleFilesMigration } from './articles/file-tables.ts';
 import { ownMarkingsMigration } from './articles/marking-migration.ts';
 import { writeArticles } from './articles/write-articles.ts';
 import { rolesMigration } from './indicators/role-tables.ts';
@@ -48,7 +50,7 @@ export const intelModule: Module = {
       reference: ['articles', 'articleProfiles', 'indicators'],
     },
   ],
-  migrations: [...intelMigrations, ownMarkingsMigration, rolesMigration],
+  migrations: [...intelMigrations, ownMarkingsMigration, articleFilesMigration, rolesMigration],
   handlers: { ...articleHandlers, ...profileHandlers },
   // An article is stored before its indicators, and a list before its entries.
   referenceWriters: {
@@ -56,11 +58,13 @@ export const intelModule: Module = {
     relation: writeRelations,
     article: writeArticles,
     indicator: writeIndicators,
+    edition: writeEditions,
     warningList: writeWarningLists,
     warningEntry: writeWarningEntries,
   },
   demo: { files: intelFiles },
   describeValues,
+  sourceOfList,
 
   async countWritten({ reference }, source) {
     const { records } = await reference

@@ -1,5 +1,5 @@
 import { type Generated, sql } from 'kysely';
-import type { ContextReason, IndicatorType, Tlp } from '#contract/terms/intel.ts';
+import type { ContextReason, DatePrecision, IndicatorType, Tlp } from '#contract/terms/intel.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';
 import type { Bit } from '#server/platform/db/sql.ts';
 import type {
@@ -22,6 +22,9 @@ export interface ArticleTable {
   title: string;
   publisher: string | null;
   published: number | null;
+  datePrecision: DatePrecision;
+  /** Articles that share it are copies of one report. */
+  report: string | null;
   importedAt: number;
   tlp: Tlp | null;
   revoked: Bit;
@@ -38,6 +41,8 @@ interface IndicatorTable {
   type: IndicatorType;
   value: string;
   article: number;
+  /** Which of its article's files lists it. Null if several do, or it has none. */
+  file: number | null;
   /** Sensor logs could show it. */
   checkable: Bit;
   /** The prefix length of a block. */

@@ -19,7 +19,7 @@ const READ_BYTES = 8 * CHUNK_BYTES;
 const HEAD_LINES = 200;
 
 /** A file on disk, or bytes in memory. `name` is only a label. */
-export type InputFile = Pick<FileContent, 'name' | 'edition'> &
+export type InputFile = Pick<FileContent, 'name' | 'edition' | 'place' | 'follows'> &
   ({ path: string } | { bytes: Uint8Array }) & {
     /** If it was detected before. The detector is large, so only one thread should load it. */
     encoding?: Encoding;
@@ -31,8 +31,6 @@ export interface OpenFile extends FileContent {
   byteChunks(): AsyncIterable<Uint8Array>;
   /** How far the latest reading has come in the file as stored. */
   bytesRead(): number;
-  /** A compressed file stopped short of its end. */
-  endsEarly(): boolean;
 }
 
 export function checkExpansion(expanded: number, stored: number): void {
@@ -154,6 +152,8 @@ export async function openFile(input: InputFile): Promise<OpenFile> {
   return {
     name: input.name,
     edition: input.edition,
+    place: input.place,
+    follows: input.follows,
     head,
     encoding,
     byteChunks,

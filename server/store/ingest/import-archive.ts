@@ -1,8 +1,9 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { UnreadableFile } from '#server/importers/importer.ts';
+import { type Place, UnreadableFile } from '#server/importers/importer.ts';
 import type { Services } from '#server/platform/services.ts';
 import { isArchive, type Member, membersOf } from './archive.ts';
-import { openFile } from './content.ts';
+import { type InputFile, openFile } from './content.ts';
 import {
   ALREADY_KNOWN,
   changedNothing,
@@ -45,10 +46,20 @@ function withMember(whole: ImportAccount, name: string, part: ImportAccount): Im
   return sum;
 }
 
+/** An archive is a folder to its files. Two archives of one name hold two reports. */
+async function placeOfArchive(input: InputFile): Promise<Place> {
+  if (input.follows?.article) throw new UnreadableFile('An edition is one file, not an archive.');
+  const hash = createHash('sha256');
+  for await (const chunk of (await openFile(input)).byteChunks()) hash.update(chunk);
+  const path = (input.place?.path ?? input.name).replace(/\.zip$/i, '');
+  return { path, scope: hash.digest('hex'), isArchive: true };
+}
+
 async function importMember(
   services: Services,
   request: ImportRequest,
   member: Member,
+  archive: Place,
 ): Promise<ImportAccount> {
   try {
     const input = await member.unpack();
@@ -56,7 +67,12 @@ async function importMember(
     if (isArchive(head)) {
       throw new UnreadableFile('An archive inside an archive is not opened. Import it by itself.');
     }
-    return await importFile(services, { ...request, input: { ...input, encoding } });
+    const place = { ...archive, path: `${archive.path}/${input.name}` };
+    const { follows } = request.input;
+    return await importFile(services, {
+      ...request,
+      input: { ...input, encoding, place, follows },
+    });
   } catch (error) {
     if (!(error instanceof UnreadableFile)) throw error;
     return { ...emptyAccount(), state: 'failed', error: error.message };
@@ -70,6 +86,7 @@ async function importArchive(services: Services, request: ImportRequest): Promis
   let reportedAt = 0;
 
   try {
+    const place = await placeOfArchive(request.input);
     // Imports take turns, so one scratch file serves them all.
     for await (const member of membersOf(
       request.input,
@@ -83,7 +100,7 @@ async function importArchive(services: Services, request: ImportRequest): Promis
         const progress = from + (member.progress - from) * (part.progress ?? 0);
         return request.onProgress({ ...withMember(before, member.name, part), progress });
       };
-      const part = await importMember(services, { ...request, onProgress }, member);
+      const part = await importMember(services, { ...request, onProgress }, member, place);
       whole = { ...withMember(whole, member.name, part), progress: member.progress };
       if (part.state === 'cancelled') return { ...whole, state: 'cancelled' };
       if (part.state === 'done') imported++;

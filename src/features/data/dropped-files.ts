@@ -11,8 +11,10 @@ async function entriesIn(folder: FileSystemDirectoryEntry): Promise<FileSystemEn
 
 async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
   if (entry.isFile) {
-    const file = entry as FileSystemFileEntry;
-    return [await new Promise<File>(file.file.bind(file))];
+    const found = entry as FileSystemFileEntry;
+    const file = await new Promise<File>(found.file.bind(found));
+    // Its folders give its report's date and title.
+    return [new File([file], entry.fullPath.slice(1), file)];
   }
   const entries = await entriesIn(entry as FileSystemDirectoryEntry);
   const visible = entries.filter(({ name }) => !name.startsWith('.'));

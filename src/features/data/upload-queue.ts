@@ -91,7 +91,14 @@ async function followImports(): Promise<void> {
   isFollowing = false;
 }
 
-async function send({ id, file, source, format, isFormatChosen }: Upload): Promise<void> {
+async function send({
+  id,
+  file,
+  source,
+  format,
+  isFormatChosen,
+  editionOf,
+}: Upload): Promise<void> {
   const sending = new AbortController();
   const { signal } = sending;
   const onProgress = (progress: number): void =>
@@ -101,7 +108,9 @@ async function send({ id, file, source, format, isFormatChosen }: Upload): Promi
   try {
     const input = {
       file: file.name,
-      source: source.trim() || undefined,
+      // A source that nobody chose must not make a list the next edition of another.
+      source: source.trim() === format?.source ? undefined : source.trim() || undefined,
+      editionOf: editionOf?.guid,
       format: isFormatChosen ? format?.name : undefined,
     };
     const record = await upload('POST /api/v1/imports', input, file, { onProgress, signal });

@@ -9,6 +9,7 @@ import { Button, ButtonLink, IconButton } from '#src/ui/controls/button.tsx';
 import { Input } from '#src/ui/controls/inputs.tsx';
 import { formatBytes, formatNumber, shorten } from '#src/ui/text/format.ts';
 import { Progress } from '#src/ui/text/progress.tsx';
+import { EditionChoice } from './edition-choice.tsx';
 import { FormatChoice } from './format-choice.tsx';
 import { DetailsButton } from './import-dialog.tsx';
 import { describeOutcome, ImportStatus, isActive } from './import-status.tsx';
@@ -114,6 +115,9 @@ export function UploadRow(props: UploadRowProps): ReactNode {
             {isRecognised && ` · ${format?.label ?? 'Archive'}`}
             {stage.name === 'detecting' && ' · Reading…'}
             {mayChoose && <FormatChoice upload={props.upload} />}
+            {mayChoose && format?.name === 'indicator-list' && (
+              <EditionChoice upload={props.upload} />
+            )}
           </p>
           {problem && !isUnclear && <p className="mt-1 text-danger">{problem}</p>}
         </div>

@@ -17,6 +17,8 @@ export interface Upload {
   /** The user's choice, which stands in for detection. */
   isFormatChosen?: boolean;
   source: string;
+  /** The list that it is a new edition of. */
+  editionOf?: { guid: string; title: string };
   stage: Stage;
 }
 

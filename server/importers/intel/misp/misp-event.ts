@@ -12,6 +12,7 @@ import {
   type ArticleRecord,
   guidOf,
   type ProfileRecord,
+  splitAttackId,
   subjectsAmong,
 } from '#server/records/intel.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
@@ -42,7 +43,7 @@ function labelsOf(holder: JsonObject): Labels {
 
   for (const name of names.filter((each) => !findTlp(each))) {
     const [, galaxy = '', value] = GALAXY_TAG.exec(name) ?? [];
-    labels.tags.push(value ?? name);
+    labels.tags.push(splitAttackId(value ?? name).name);
     const isDescribed = clusters.some((each) => each.tag_name === name || each.value === value);
     if (value && !isDescribed) clusters.push({ type: galaxy, value });
   }
@@ -132,10 +133,15 @@ function readAttribute(attribute: JsonObject, event: ArticleRecord, sink: Sink):
 }
 
 /** An event's entries: the event itself, then each attribute, those inside objects included. */
-export function* eventEntries(event: JsonObject, position: string, sink: Sink): Iterable<Entry> {
+export function* eventEntries(
+  event: JsonObject,
+  position: string,
+  sink: Sink,
+  report: string | null = null,
+): Iterable<Entry> {
   const attributes = attributesOf(event);
   const labels = labelsOf(event);
-  const article = toArticle(event, attributes, labels);
+  const article = { ...toArticle(event, attributes, labels), report };
   yield {
     position,
     read() {

@@ -11,7 +11,7 @@ import {
   asTexts,
   type JsonObject,
 } from '#server/lib/json.ts';
-import { mentionOf, type ProfileRecord } from '#server/records/intel.ts';
+import { mentionOf, type ProfileRecord, splitAttackId } from '#server/records/intel.ts';
 import { Rejection } from '#server/records/sink.ts';
 
 const TYPE_OF_GALAXY: [RegExp, ProfileType][] = [
@@ -26,11 +26,11 @@ export function typeOfGalaxy(galaxy: string): ProfileType | undefined {
   return TYPE_OF_GALAXY.find(([pattern]) => pattern.test(galaxy))?.[1];
 }
 
-/** A cluster as a passing mention. The galaxies made from ATT&CK write `APT28 - G0007`. */
+/** A cluster as a passing mention. */
 export function clusterProfile(type: ProfileType, cluster: JsonObject): ProfileRecord {
   const written = asText(cluster.value)?.trim();
   if (!written) throw new Rejection('the cluster has no value');
-  const [, name = written, attackId] = /^(.+) - ([GS]\d{4})$/.exec(written) ?? [];
+  const { name, attackId } = splitAttackId(written);
   const meta = asObject(cluster.meta);
   const countries = asTexts(meta.country).filter((code) => /^[a-z]{2}$/i.test(code));
   return {

@@ -1,4 +1,5 @@
 import type { Entry, EntryImporter } from '#server/importers/importer.ts';
+import { reportOfCopy } from '#server/importers/intel/describe/from-path.ts';
 import { readJsonDocument } from '#server/importers/intel/json-document.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import { headHasKeys, headObjects } from '#server/importers/json.ts';
@@ -30,7 +31,12 @@ export const mispEvent: EntryImporter = {
     const isSeveral = /^\s*\[/.test(file.head.text) || headObjects(file.head).length > 1;
     if (!isSearch && !isSeveral) {
       const document = await readJsonDocument(file);
-      yield* eventEntries(asObject(document.Event ?? document), 'event 1', sink);
+      yield* eventEntries(
+        asObject(document.Event ?? document),
+        'event 1',
+        sink,
+        reportOfCopy(file),
+      );
       return;
     }
 

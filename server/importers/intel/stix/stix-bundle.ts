@@ -2,7 +2,7 @@ import { findTlp, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
 import { readTime } from '#contract/time.ts';
 import { cvesIn } from '#server/importers/intel/indicator-values.ts';
 import { asObject, asText, asTexts, asWord, type JsonObject } from '#server/lib/json.ts';
-import { type ArticleRecord, subjectsAmong } from '#server/records/intel.ts';
+import { type ArticleRecord, splitAttackId, subjectsAmong } from '#server/records/intel.ts';
 import { isProfileId, linksOf, modifiedAt, uuidOf } from './stix-objects.ts';
 
 /** The markings that the standard defines, which a bundle may use without including them. */
@@ -154,12 +154,12 @@ export class BundleIndex {
   }
 
   /** The article that holds the indicators which no report claims. */
-  looseArticle(guid: string, fileTitle: string): ArticleRecord {
+  looseArticle(guid: string, pathTitle: string | null, stem: string): ArticleRecord {
     const ids = [...this.names.keys()];
     const profiles = ids.filter(isProfileId);
     const onlyName = profiles.length === 1 ? this.names.get(profiles[0] ?? '') : undefined;
     const article = this.toArticle({
-      name: onlyName ? `${onlyName} indicators` : fileTitle,
+      name: onlyName ? `${splitAttackId(onlyName).name} indicators` : (pathTitle ?? stem),
       created_by_ref: this.author,
       object_refs: this.reports.size === 0 ? ids : [],
       // Where markings differ, each indicator keeps its own.

@@ -1,7 +1,7 @@
 import { findTlp, INDICATOR_TYPES } from '#contract/terms/intel.ts';
 import { readTime } from '#contract/time.ts';
 import type { Entry, EntryImporter, FileContent, FileHead } from '#server/importers/importer.ts';
-import { titleOfFile } from '#server/importers/intel/file-article.ts';
+import { readPath, reportOfCopy, stemOf } from '#server/importers/intel/describe/from-path.ts';
 import { readIndicator, requireIndicator } from '#server/importers/intel/indicator-values.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import { isJson } from '#server/importers/json.ts';
@@ -73,7 +73,9 @@ function detailsOf(object: JsonObject, index: BundleIndex): Partial<IndicatorRec
 
 function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
   const bundle = guidOf(file.head.text);
-  const loose = index.looseArticle(bundle, titleOfFile(file.name));
+  const path = readPath(file);
+  const loose = index.looseArticle(bundle, path.title, stemOf(path.name));
+  loose.report = reportOfCopy(file);
   let looseIsSent = false;
 
   function send(object: JsonObject, values: PatternParts['values']): void {
@@ -137,6 +139,7 @@ async function* entries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
 
   const read = objectReader(file, sink, index);
   let unsent = index.allArticles();
+  if (unsent[0] && unsent.length === 1) unsent[0].report = reportOfCopy(file);
   const readAfterArticles = (object: JsonObject): void => {
     for (const article of unsent) sink.reference('article', article);
     unsent = [];

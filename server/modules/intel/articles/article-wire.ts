@@ -2,6 +2,7 @@ import { sql, type SqlBool } from 'kysely';
 import { pages } from '#contract/pages.ts';
 import type { Article } from '#contract/routes/intel/articles.ts';
 import { INDICATOR_TYPES } from '#contract/terms/intel.ts';
+import { toIsoTime } from '#contract/time.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import { accusedCounts, contextValues } from '#server/modules/intel/indicators/roles.ts';
 import {
@@ -16,6 +17,8 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import { isoOrNull, toOffsetTime } from '#server/platform/http/wire.ts';
 import { ownTagsOf } from './article-tags.ts';
 import { isEditable, type StoredArticle } from './articles.ts';
+
+const MOST_FILES = 100;
 
 export function articleUrl({ services }: IntelView, guid: string): string {
   return services.config.baseUrl + pages.article(guid);
@@ -55,6 +58,22 @@ async function indicatorGroups(
     groups.push({ type, count, values: rows.map(({ value }) => value) });
   }
   return groups;
+}
+
+async function filesOf({ db }: IntelView, article: StoredArticle): Promise<Article['files']> {
+  const files = await db
+    .selectFrom('articleFiles')
+    .select(['name', 'importedAt', 'replaced'])
+    .where('article', '=', article.id)
+    .orderBy('replaced')
+    .orderBy('id', 'desc')
+    .limit(MOST_FILES)
+    .execute();
+  return files.map(({ name, importedAt, replaced }) => ({
+    name,
+    importedAt: toIsoTime(importedAt),
+    replaced: replaced === 1,
+  }));
 }
 
 /** `mostValues` is how many values of each type to list. */
@@ -110,6 +129,8 @@ export async function toWireArticles(
       indicators: groups.map((group) => ({ ...group, source: type })),
       contextCount: contextOf.get(article.id) ?? 0,
       publishedAt: isoOrNull(article.published),
+      datePrecision: article.datePrecision,
+      files: await filesOf(intel, article),
       publisher,
       source: sourceName(intel, article.source),
       tlp,

@@ -1,4 +1,4 @@
-import { type Selectable, sql, type SqlBool } from 'kysely';
+import { type RawBuilder, type Selectable, sql, type SqlBool } from 'kysely';
 import { statementsNaming } from '#server/modules/intel/indicators/mentions.ts';
 import { type IntelView, visibleArticles } from '#server/modules/intel/intel-view.ts';
 import { directoryOf } from '#server/modules/intel/profiles/directory.ts';
@@ -11,7 +11,7 @@ export type StoredArticle = Selectable<ArticleTable>;
 export const PUBLISHED = sql<number>`coalesce(articles.published, articles.importedAt)`;
 
 const SORTS = {
-  published: PUBLISHED,
+  published: sql`published`,
   created: sql`importedAt`,
   title: sql`title collate nocase`,
   indicators: sql`(select total(count) from indicatorCounts where article = articles.id)
@@ -21,6 +21,7 @@ const SORTS = {
 interface ArticleSearch {
   query?: string;
   tag?: string;
+  category?: 'report' | 'list' | 'feed';
   profile?: string;
   createdAfter?: number;
   ids?: number[];
@@ -30,11 +31,16 @@ interface ArticleSearch {
   size?: number;
 }
 
-/** An import knows a feed's article only by the guid that its file gave, so that finds it too. */
+/** An import knows its article only by the guid that its file gave, so that finds it too. */
+export function isKnownAs(guid: string): RawBuilder<SqlBool> {
+  return sql`(articles.guid = ${guid} or articles.origin = ${guid}
+    or articles.id in (select article from articleFiles where guid = ${guid}))`;
+}
+
 export async function getArticle(intel: IntelView, guid: string): Promise<StoredArticle> {
   const article = await visibleArticles(intel)
     .selectAll()
-    .where((where) => where.or({ guid, origin: guid }))
+    .where(isKnownAs(guid))
     .executeTakeFirst();
   if (!article) throw notFound('The article');
   return article;
@@ -71,6 +77,9 @@ export async function searchArticles(
   let query = visibleArticles(intel);
   if (search.query) query = query.where(await matchesQuery(intel, search.query));
   if (search.tag) query = query.where(await hasTag(intel, search.tag));
+  if (search.category) {
+    query = query.where(sql`iif(kind = 'own', 'report', kind)`, '=', search.category);
+  }
   if (search.ids) query = query.where(oneOf('id', search.ids));
   if (search.createdAfter) query = query.where('importedAt', '>=', search.createdAfter);
   if (search.profile) {
@@ -81,7 +90,11 @@ export async function searchArticles(
 
   const total = await countRows(query);
   const size = search.size ?? total;
-  const sorted = query.selectAll().orderBy(SORTS[sort], order).orderBy('id', order);
+  const sorted = query
+    .selectAll()
+    .orderBy(sql`${SORTS[sort]} is null`)
+    .orderBy(SORTS[sort], order)
+    .orderBy('id', order);
   return {
     total,
     articles: await sorted

@@ -1,5 +1,6 @@
 import {
   type ContextReason,
+  type DatePrecision,
   type IndicatorStatus,
   type IndicatorType,
   strictestTlp,
@@ -46,6 +47,9 @@ export interface Statement {
     title: string;
     publisher: string | null;
     published: number | null;
+    datePrecision: DatePrecision;
+    /** Articles that share it are copies of one report. */
+    report: string | null;
     importedAt: number;
     tags: string[];
     /** Where it was published. */
@@ -69,6 +73,8 @@ export async function readStatements(
     .selectAll('indicators')
     .select(['guid', 'kind', 'title', 'publisher', 'published', 'importedAt', 'source', 'links'])
     .select([
+      'datePrecision',
+      'report',
       'articles.tlp as articleTlp',
       'articles.tags as articleTags',
       'articles.revoked as articleRevoked',
@@ -87,6 +93,8 @@ export async function readStatements(
       title,
       publisher,
       published,
+      datePrecision: row.datePrecision,
+      report: row.report,
       importedAt,
       tags: parseList(row.articleTags),
       link: parseList(row.links)[0] ?? null,

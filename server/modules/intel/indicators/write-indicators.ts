@@ -8,7 +8,7 @@ import { placeIndicator } from './keys.ts';
 
 const MAX_NOTE_LENGTH = 1000;
 const WRITER_CACHE_KIB = 64 * 1024;
-const COLUMNS = `key, type, value, article, checkable, prefix, firstSeen, lastSeen, validUntil,
+const COLUMNS = `key, type, value, article, file, checkable, prefix, firstSeen, lastSeen, validUntil,
   revoked, tlp, ref, modified, context, heading, note, link, tags, samples`;
 const ROW = `(${COLUMNS.replace(/\w+/g, '?')})`;
 
@@ -45,11 +45,13 @@ const mergeColumn = ([column, merged]: [string, string]): string =>
     when 0 then ${merged} when 1 then excluded.${column} else ${column} end`;
 
 const MERGE = `on conflict do update set ${Object.entries(MERGED).map(mergeColumn).join()},
-  tlp = iif(${tlpOrder('excluded.tlp')} > ${tlpOrder('tlp')}, excluded.tlp, tlp)`;
+  tlp = iif(${tlpOrder('excluded.tlp')} > ${tlpOrder('tlp')}, excluded.tlp, tlp),
+  file = iif(file = excluded.file, file, null)`;
 
 interface Placed {
   record: IndicatorRecord;
   article: number;
+  file: number | null;
   place: ReturnType<typeof placeIndicator>;
 }
 
@@ -57,12 +59,13 @@ function listOrNull(items: readonly string[] = []): string | null {
   return items.length > 0 ? JSON.stringify(items) : null;
 }
 
-function toRow({ record, article, place }: Placed): unknown[] {
+function toRow({ record, article, file, place }: Placed): unknown[] {
   return [
     place.key,
     record.type,
     record.value,
     article,
+    file,
     bit(place.checkable),
     place.prefix,
     record.firstSeen ?? null,
@@ -83,17 +86,30 @@ function toRow({ record, article, place }: Placed): unknown[] {
 
 /** Leaves out the indicators of a version that a newer one has replaced. */
 async function placeAll(db: ReferenceDb, source: number, records: IndicatorRecord[]) {
+  const guids = [...new Set(records.map(({ article }) => article.guid))];
   const articles = await db
     .selectFrom('articles')
     .select(['id', 'origin', 'version'])
     .where('source', '=', source)
-    .where(oneOf('origin', [...new Set(records.map(({ article }) => article.guid))]))
+    .where(oneOf('origin', guids))
     .execute();
   const byOrigin = new Map(articles.map((article) => [article.origin, article]));
+  const files = await db
+    .selectFrom('articleFiles')
+    .select(['id', 'guid', 'article'])
+    .where('source', '=', source)
+    .where(oneOf('guid', guids))
+    .execute();
+  const byGuid = new Map(files.map((file) => [file.guid, file]));
+
   return records.flatMap((record): Placed[] => {
+    const file = byGuid.get(record.article.guid);
+    if (file) {
+      return [{ record, article: file.article, file: file.id, place: placeIndicator(record) }];
+    }
     const stored = byOrigin.get(record.article.guid);
     if (stored?.version !== record.article.version) return [];
-    return [{ record, article: stored.id, place: placeIndicator(record) }];
+    return [{ record, article: stored.id, file: null, place: placeIndicator(record) }];
   });
 }
 

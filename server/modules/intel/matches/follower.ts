@@ -23,7 +23,7 @@ interface Changes {
   published: Set<number>;
 }
 
-const INTELLIGENCE = ['article', 'indicator', 'warningList', 'warningEntry'];
+const INTELLIGENCE = ['article', 'indicator', 'edition', 'warningList', 'warningEntry'];
 
 async function readChanges(services: Services, log: AsyncIterable<ChangeSet>): Promise<Changes> {
   const lastIndicator = await lastIndicatorId(services.reference);

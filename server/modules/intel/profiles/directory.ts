@@ -4,8 +4,8 @@ import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { AppError, invalid, notFound } from '#server/platform/errors.ts';
 import { perInstance } from '#server/platform/services.ts';
-import type { ProfileRecord } from '#server/records/intel.ts';
-import { type MergedProfile, mergeProfiles, plainName } from './merge-profiles.ts';
+import { plainName, type ProfileRecord } from '#server/records/intel.ts';
+import { type MergedProfile, mergeProfiles } from './merge-profiles.ts';
 
 /** The profiles that one tenant sees. They are merged in memory, as there are a few thousand. */
 export class Directory {

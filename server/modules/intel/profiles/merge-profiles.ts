@@ -1,6 +1,6 @@
 import type { ProfileType } from '#contract/terms/intel.ts';
 import { groupBy } from '#server/lib/group-by.ts';
-import type { ProfileRecord } from '#server/records/intel.ts';
+import { plainName, type ProfileRecord, refByName, splitAttackId } from '#server/records/intel.ts';
 
 export type Entry = ProfileRecord & { source: number };
 
@@ -16,11 +16,6 @@ export interface MergedProfile {
 }
 
 const ATTACK_ID = /^[GS]\d{4}$/;
-
-/** `APT 29`, `apt-29` and `APT29` are one name. */
-export function plainName(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || name;
-}
 
 const family = ({ type }: Entry): string => (type === 'actor' ? 'actor' : 'software');
 
@@ -111,10 +106,31 @@ function toProfile(group: Entry[]): MergedProfile {
   };
 }
 
+function withoutAttackId(entry: Entry): Entry {
+  const { name, attackId } = splitAttackId(entry.name);
+  return attackId ? { ...entry, name, aliases: [...(entry.aliases ?? []), attackId] } : entry;
+}
+
+/** Lets titles lead to a profile by its name, or by an alias that is its alone. */
+function addRefsByName(profiles: MergedProfile[]): void {
+  const names = profiles.flatMap((profile) =>
+    [profile.title, ...profile.aliases].map((name) => ({
+      profile,
+      ref: refByName(profile.type, name),
+      isTitle: name === profile.title,
+    })),
+  );
+  for (const [ref, claims] of groupBy(names, (each) => each.ref)) {
+    const owner = claims.length === 1 ? claims[0] : claims.find(({ isTitle }) => isTitle);
+    owner?.profile.refs.push(ref);
+  }
+}
+
 /** The result depends only on the entries, never on the order in which they were imported. */
 export function mergeProfiles(entries: readonly Entry[]): MergedProfile[] {
   const ordered = entries
     .filter(({ revoked }) => !revoked)
+    .map(withoutAttackId)
     .sort((a, b) => authority(b) - authority(a) || (a.ref < b.ref ? -1 : 1));
   const profiles = groupEntries(ordered).map(toProfile);
   // An actor and its malware often share a name. The actor keeps the plain id.
@@ -123,5 +139,6 @@ export function mergeProfiles(entries: readonly Entry[]): MergedProfile[] {
     while (taken.has(profile.id)) profile.id += `-${profile.type}`;
     taken.add(profile.id);
   }
+  addRefsByName(profiles);
   return profiles;
 }

@@ -29,9 +29,10 @@ import {
 import { contains, oneOf } from '#server/platform/db/sql.ts';
 import { toOffsetTime } from '#server/platform/http/wire.ts';
 import type { Handlers } from '#server/platform/module.ts';
+import { plainName } from '#server/records/intel.ts';
 import { profilesOfIndicators } from './attribution.ts';
 import { directoryOf } from './directory.ts';
-import { type MergedProfile, plainName } from './merge-profiles.ts';
+import { type MergedProfile } from './merge-profiles.ts';
 import { articleCounts, describeProfile, toWireProfile } from './profiles.ts';
 
 const NAME_ORDER = new Intl.Collator('en', { numeric: true });

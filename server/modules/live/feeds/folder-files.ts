@@ -2,8 +2,8 @@ import { access, constants, lstat, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode, errorMessage } from '#server/platform/errors.ts';
 
-/** Zeek keeps a folder a day. The limit also ends a loop of links. */
-const DEEPEST = 3;
+/** Enough for `publisher/year/report/indicators/`. The limit also ends a loop of links. */
+const DEEPEST = 5;
 
 export interface FolderFile {
   /** Its size and time of change, or its problem. It is read again when this changes. */

@@ -8,6 +8,7 @@ import type { Services } from '#server/platform/services.ts';
 import { UNKNOWN_FORMAT } from '#server/store/ingest/detect.ts';
 import type { ImportAccount } from '#server/store/ingest/import-file.ts';
 import { NOTHING_TO_STORE } from '#server/store/ingest/parse.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 import { explainFolderFailure, type FolderFile, listFiles } from './folder-files.ts';
 import { describeImports, importInto } from './import-into.ts';
 
@@ -45,8 +46,14 @@ export async function hasFolderChanged(source: FolderSource, marks: Marks): Prom
   }
 }
 
-/** Any log has names and addresses in it, and none of them is an indicator for that. */
-function refuseFreeText({ name }: Importer): void {
+/** A source holds one kind of data, so a list among logs or scans is passed over. */
+async function takesLists({ workspace }: Services, { tenantId, name }: FolderSource) {
+  const { all } = await visibleSources(workspace, tenantId);
+  const stored = all.find((each) => each.tenantId === tenantId && each.name === name);
+  return stored === undefined || stored.kind === 'feed';
+}
+
+function refuseLists({ name }: Importer): void {
   if (name === 'indicator-list') throw new UnreadableFile(NO_LOG);
 }
 
@@ -89,12 +96,23 @@ export async function readFolder(
   const passedOver: string[] = [];
 
   // If nothing has changed, someone asked for this run, and means the files that failed.
-  for (const [name, file] of changed.length > 0 ? changed : failed) {
+  const queue = changed.length > 0 ? changed : failed;
+  const lists = new Set<string>();
+  for (const [name, file] of queue) {
     const before = stateOf(marks.get(name));
     const state: FileState = { ...file, wasRead: before.wasRead };
     if (!file.problem) {
-      const input = { name, path: join(source.address, name) };
-      const account = await importInto(services, source, input, { check: refuseFreeText });
+      const input = { name, path: join(source.address, name), follows: {} };
+      const isListsTurn = lists.has(name) && (await takesLists(services, source));
+      const account = await importInto(services, source, input, {
+        check: isListsTurn ? undefined : refuseLists,
+      });
+      // Lists go last, when the other files have shown what kind of folder it is.
+      if (account.error === NO_LOG && !lists.has(name)) {
+        lists.add(name);
+        queue.push([name, file]);
+        continue;
+      }
       // An upload's advice on formats does not apply to a folder.
       if (isUnknownFormat(account.error)) account.error = NO_LOG;
       if (!account.error) {

@@ -20,6 +20,7 @@ import { TlpBadge } from '#src/ui/text/tlp.tsx';
 import { ProfileLinks, StatusBadge } from '../marks.tsx';
 import { whilePending } from '../queries.ts';
 import { ArticleActions } from './article-actions.tsx';
+import { ArticleDate } from './article-date.tsx';
 import { CoveragePanel } from './coverage-panel.tsx';
 import { Description } from './description.tsx';
 import { indicatorFilters, indicatorTable } from './indicator-table.tsx';
@@ -49,14 +50,30 @@ function ArticleTags({ article: { guid, title, tags, ownTags } }: { article: Art
 }
 
 function ArticleFacts({ article }: { article: Article }): ReactNode {
-  const { publisher, publishedAt, createdDate, source, profiles, cves } = article;
+  const { publisher, createdDate, source, profiles, cves, files } = article;
+  const names = files.filter(({ replaced }) => !replaced).map(({ name }) => name);
+  const earlier = files.filter(({ replaced }) => replaced);
   return (
     <Facts layout="row">
       {publisher && <Fact label="Publisher">{revealHidden(publisher)}</Fact>}
-      <Fact label={publishedAt ? 'Published' : 'Imported'}>
-        <Time value={publishedAt ?? createdDate} precision="day" age />
+      <Fact label="Published">
+        <ArticleDate article={article} age />
+      </Fact>
+      <Fact label="Imported">
+        <Time value={createdDate} precision="day" />
       </Fact>
       <Fact label="Source">{source}</Fact>
+      {files.length > 1 && (
+        <Fact label={names.length > 1 ? 'Files' : 'File'}>
+          {revealHidden(names.toSorted().join(', '))}
+        </Fact>
+      )}
+      {earlier.length > 0 && (
+        <Fact label="Latest edition">
+          <Time value={files[0]?.importedAt} precision="day" />
+          <span className="text-muted"> · {earlier.length} before it</span>
+        </Fact>
+      )}
       {profiles.length > 0 && (
         <Fact label="Profiles">
           <ProfileLinks profiles={profiles} limit={30} />

@@ -7,11 +7,12 @@ import { tlpLabel } from '#contract/terms/intel.ts';
 import { api } from '#src/api/client.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { QueryTable } from '#src/entity/tables.tsx';
-import { type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
 import { revealHidden } from '#src/ui/text/format.ts';
 import { TagList } from '#src/ui/text/tag.tsx';
 import { TlpBadge } from '#src/ui/text/tlp.tsx';
 import { Clipped, ProfileLinks, SeenBadge, StatusBadge } from '../marks.tsx';
+import { ArticleDate, publishedText } from './article-date.tsx';
 
 const countIndicators = ({ indicators }: Article): number =>
   indicators.reduce((sum, { count }) => sum + count, 0);
@@ -49,9 +50,13 @@ function columnsWith(seen: Record<string, number> = {}): Column<Article>[] {
       cell: (row) => <SeenBadge seen={seen[row.guid]} total={countIndicators(row)} />,
     },
     numberColumn('indicators', 'Indicators', countIndicators),
-    timeColumn('published', 'Date', (row) => row.publishedAt ?? row.createdDate, {
-      precision: 'day',
-    }),
+    {
+      id: 'published',
+      header: 'Published',
+      value: publishedText,
+      cell: (row) => <ArticleDate article={row} />,
+      sort: 'desc',
+    },
     {
       id: 'publisher',
       header: 'From',
