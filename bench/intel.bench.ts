@@ -53,6 +53,7 @@ async function importMany(): Promise<string> {
   report('Import of indicators, peak memory', peakMb, 'MB', 512);
   report(`Edits meanwhile, p99 of ${edits.length}`, percentile(edits, 0.99), 'ms', 100);
 
+  await server.call('PUT /api/v1/intel/ageing', { periods: { address: 0, domain: 0, url: 0 } });
   await reportLatency(
     'Reputation of a listed value',
     { calls: 200, atMostMs: 100 },

@@ -16,6 +16,7 @@ import { eventRoutes } from './routes/intel/events.ts';
 import { profileRoutes } from './routes/intel/intel-profiles.ts';
 import { matchRoutes } from './routes/intel/matches.ts';
 import { reputationRoutes } from './routes/intel/reputation.ts';
+import { standingRoutes } from './routes/intel/standing.ts';
 import { actionRoutes } from './routes/lookup/actions.ts';
 import { certificateRoutes } from './routes/lookup/certificates.ts';
 import { dnsRoutes } from './routes/lookup/dns.ts';
@@ -46,6 +47,7 @@ export const routeGroups = {
   'Pivots and bulk lookup': pivotRoutes,
   Enrichment: enrichmentRoutes,
   'Reputation, malware and OSINT': reputationRoutes,
+  'Ageing and review': standingRoutes,
   Articles: articleRoutes,
   'Intel profiles': profileRoutes,
   'Matches and contacts': matchRoutes,

@@ -1,4 +1,10 @@
-import { galaxy, mispEvent, uuid, warningList } from '#server/importers/intel/intel.fixture.ts';
+import {
+  daysAgo,
+  galaxy,
+  mispEvent,
+  uuid,
+  warningList,
+} from '#server/importers/intel/intel.fixture.ts';
 import { asks, connects } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { downloaded, expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { asFile } from './dns-logs.ts';
@@ -36,6 +42,7 @@ test('a report that comes after the log says at once what was seen, and gives a 
   page,
   admin,
 }) => {
+  await admin.call('PUT /api/v1/intel/ageing', { periods: { domain: 0 } });
   for (const file of [LOG, CDN]) await admin.upload(file);
   await importFile(page, 'heron.json', REPORT);
   await page.getByRole('link', { name: 'Open the article: 2 of 4 seen here' }).click();
@@ -105,6 +112,14 @@ test('an alias leads to a profile, and its indicator to a verdict for a ticket',
 
   await page.getByRole('link', { name: 'heron.example', exact: true }).click();
   const reputation = page.getByRole('region', { name: 'Reputation' });
+  await expect(reputation).toContainText('Reported in February 2024; no longer counted');
+
+  await page.goto('/settings/ageing');
+  await page.getByRole('button', { name: 'Change the periods of misp' }).click();
+  await page.getByLabel('Domains and e-mail').fill('0');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByRole('row', { name: /misp.*60 days.*Never.*365 days/ })).toBeVisible();
+  await page.goto('/lookup/heron.example');
   await expect(reputation).toContainText(/85.*Malicious.*\+75.*Heron returns.*\+10.*Grey Heron/);
   await reputation.getByRole('button', { name: 'Copy summary' }).click();
   await expect
@@ -115,11 +130,24 @@ test('an alias leads to a profile, and its indicator to a verdict for a ticket',
   await expect(rowsOf(page, 'Contacts')).toHaveText([/10\.0\.0\.7.*DNS query.*c2\.heron\.example/]);
 });
 
+test('an analyst decides a reported subdomain of a popular site', async ({ page, admin }) => {
+  const value = 'made-up.wikipedia.org';
+  await admin.upload(mispEvent(3, [['domain', value]], { date: daysAgo(1) }));
+  await page.goto('/intel/review');
+  await expect(page.getByRole('link', { name: value })).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: `Classify ${value} as malicious` }).click();
+  await expect(page.getByText('Nothing to review')).toBeVisible();
+
+  await page.goto(`/lookup/${value}`);
+  await expect(page.getByText(/^Malicious: \S+ classified it on/)).toBeVisible();
+});
+
 test('a reputation that could not be loaded never looks clean', async ({ page }) => {
   await page.route('**/pt/v2/reputation?*', (route) => route.fulfill({ body: 'cut of' }));
   await page.goto('/lookup/heron.example');
   await expect(page.getByRole('alert')).toContainText('Its reputation could not be loaded');
-  await expect(page.getByText('No rule applies')).toHaveCount(0);
+  await expect(page.getByText('No intelligence names it')).toHaveCount(0);
 });
 
 test('an analyst pastes a report, reviews what is found, and keeps the review when editing', async ({

@@ -93,6 +93,33 @@ export type ContextReason = (typeof CONTEXT_REASONS)[number];
 export const INDICATOR_STATUSES = ['current', 'expired', 'revoked', 'benign', 'context'] as const;
 export type IndicatorStatus = (typeof INDICATOR_STATUSES)[number];
 
+/** Why a reported value does not count now. `listed` is on a warning list of benign infrastructure. */
+export const DISCOUNTS = [
+  'context',
+  'revoked',
+  'expired',
+  'benign',
+  'cleared',
+  'popular',
+  'platform',
+  'resolver',
+  'listed',
+  'faded',
+] as const;
+export type Discount = (typeof DISCOUNTS)[number];
+
+/** The groups of indicator types that age alike. */
+export const AGEING_KINDS = ['address', 'domain', 'url', 'hash'] as const;
+export type AgeingKind = (typeof AGEING_KINDS)[number];
+
+/** The days after which an indicator has faded. 0 is never. */
+export const DEFAULT_PERIODS: Record<AgeingKind, number> = {
+  address: 60,
+  domain: 365,
+  url: 365,
+  hash: 0,
+};
+
 export const REPUTATION_CLASSES = ['MALICIOUS', 'SUSPICIOUS', 'UNKNOWN', 'GOOD'] as const;
 
 /** How an indicator bears on a value that was looked up, from the closest tie to the loosest. */

@@ -1,5 +1,6 @@
 import { csvPieces } from '#contract/csv.ts';
 import { toIsoTime } from '#contract/time.ts';
+import { blocksWithout, spanOf } from './cut-blocks.ts';
 import { jsonPieces, lazily } from './json-pieces.ts';
 import { overallTlp, tlpOf, type ValueList } from './value-list.ts';
 
@@ -8,10 +9,11 @@ const HEADER = ['value', 'type', 'tags', 'note', 'verdict', 'creator', 'added', 
 
 /** Names, addresses, blocks and URLs, one a line. Context and the non-malicious stay out. */
 export function toBlocklist(list: ValueList): Iterable<string> {
+  const holes = list.cleared?.flatMap((text) => spanOf(text) ?? []) ?? [];
   const blocked = list.values
     .filter(({ type, verdict }) => BLOCKABLE.has(type) && verdict !== 'non_malicious')
     .filter(({ role }) => role !== 'context')
-    .map(({ text }) => text);
+    .flatMap(({ type, text }) => (type === 'ip' ? blocksWithout(text, holes) : text));
   const tlp = overallTlp(list);
   const marking = tlp ? [`# TLP:${tlp.toUpperCase()}`] : [];
   return lazily([...marking, ...new Set(blocked)], (line) => `${line}\n`);

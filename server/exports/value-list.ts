@@ -39,6 +39,8 @@ export interface ValueList {
   tags: readonly string[];
   tlp?: Tlp | null;
   values: readonly ListedValue[];
+  /** What analysts have cleared, in the list or not. A blocklist cuts it out of listed blocks. */
+  cleared?: readonly string[];
 }
 
 export function tlpOf(list: ValueList, value: ListedValue): Tlp | null {

@@ -32,6 +32,9 @@ export const LAYERS: Record<string, string[]>[] = [
       'matches/matches',
       'matches/raises',
       'reputation/verdict',
+      'standing/exported',
+      'standing/listings',
+      'standing/standing',
     ],
   },
   {

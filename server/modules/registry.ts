@@ -14,6 +14,7 @@ import { eventsModule } from './intel/events/module.ts';
 import { matchesModule } from './intel/matches/module.ts';
 import { intelModule } from './intel/module.ts';
 import { reputationModule } from './intel/reputation/module.ts';
+import { standingModule } from './intel/standing/module.ts';
 import { inventoryModule } from './inventory/module.ts';
 import { liveModule } from './live/module.ts';
 import { lookupModule } from './lookup/module.ts';
@@ -42,6 +43,7 @@ export const modules: readonly Module[] = [
   matchesModule,
   eventsModule,
   reputationModule,
+  standingModule,
   pivotsModule,
   accountModule,
   workspaceModule,

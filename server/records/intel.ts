@@ -72,6 +72,8 @@ export interface IndicatorRecord extends TypedValue {
   link?: string | null;
   firstSeen?: number | null;
   lastSeen?: number | null;
+  /** When a feed fetched the file that lists it. */
+  listedAt?: number;
   validUntil?: number | null;
   revoked?: boolean;
   tlp?: Tlp | null;
@@ -109,7 +111,14 @@ export interface RelationRecord {
   revoked?: boolean;
 }
 
-export type WarningRole = 'dynamic-dns' | 'sinkhole' | 'parking' | 'benign';
+export type WarningRole =
+  | 'dynamic-dns'
+  | 'sinkhole'
+  | 'parking'
+  | 'popular'
+  | 'resolver'
+  | 'platform'
+  | 'benign';
 
 export interface WarningListRecord {
   name: string;

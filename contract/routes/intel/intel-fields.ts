@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isoTime, timeRange } from '#contract/fields.ts';
 import {
   CONTEXT_REASONS,
+  DISCOUNTS,
   INDICATOR_STATUSES,
   INDICATOR_TYPES,
   MATCH_STATES,
@@ -13,6 +14,11 @@ import {
 export const tlp = z.enum(TLP_LEVELS).nullable();
 /** Not every indicator is a value that can be looked up: a PDB path is plain text. */
 export const indicatorText = z.string().trim().min(1).max(8192);
+
+export const discount = z
+  .object({ reason: z.enum(DISCOUNTS), why: z.string() })
+  .nullable()
+  .describe('Why the article’s word does not count now, if it does not');
 
 export const articleLink = z.object({ guid: z.string(), title: z.string() });
 export const profileLink = z.object({
@@ -85,6 +91,7 @@ export const indicatorRow = z.object({
   tags: z.array(z.string()),
   tlp,
   status: z.enum(INDICATOR_STATUSES),
+  discount,
   firstSeen: isoTime.nullable(),
   lastSeen: isoTime.nullable(),
   validUntil: isoTime.nullable(),

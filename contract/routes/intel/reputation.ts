@@ -8,7 +8,7 @@ import {
   MENTION_WAYS,
   REPUTATION_CLASSES,
 } from '#contract/terms/intel.ts';
-import { articleLink, profileLink, roleFields, tlp } from './intel-fields.ts';
+import { articleLink, discount, profileLink, roleFields, tlp } from './intel-fields.ts';
 
 const oneValue = z.object({ query: anyValue });
 const manyValues = z.object({ query: bulk(z.string().trim()) });
@@ -31,6 +31,7 @@ export type ReputationRule = z.output<typeof rule>;
 
 const reputation = z.object({
   verdict,
+  sentence: z.string().describe('The verdict in one sentence, with its date and source'),
   score: z.int().describe('The sum of the rules’ points, kept between 0 and 100'),
   classification: z.enum(REPUTATION_CLASSES),
   rules: z.array(rule),
@@ -76,6 +77,7 @@ const mention = z.object({
   ...roleFields,
   note: z.string(),
   status: z.enum(INDICATOR_STATUSES),
+  discount,
   tlp,
   profiles: z.array(profileLink),
 });

@@ -10,15 +10,18 @@ const ROLE_OF_NAME: [RegExp, WarningRole][] = [
   [/dynamic[ -]?dns/i, 'dynamic-dns'],
   [/sinkhole/i, 'sinkhole'],
   [/parking/i, 'parking'],
+  [/resolver/i, 'resolver'],
+  [/shortener|trusted sites/i, 'platform'],
+  // Further down, a ranking holds attackers' domains too.
+  [/^top (?!\d{3,} ?k|(?:[ ,]?\d){6})/i, 'popular'],
 ];
-/** That a site is popular says nothing about its customers' subdomains. */
 const RANKING = /\btop\b|tranco|alexa|majestic/i;
 
-function readEntry(text: string, type: string, name: string): Omit<WarningEntryRecord, 'list'> {
+function readEntry(text: string, type: string, isExact: boolean): Omit<WarningEntryRecord, 'list'> {
   if (type === 'substring') return { value: text.toLowerCase(), match: 'substring' };
   const value = readValue(text.replace(/^\*?\./, ''));
   if (!value && type !== 'string') throw new Rejection(`not a name, address or block: ${text}`);
-  const coversSubdomains = text.startsWith('.') || (type === 'hostname' && !RANKING.test(name));
+  const coversSubdomains = text.startsWith('.') || (type === 'hostname' && !isExact);
   return { value: value?.text ?? text, match: coversSubdomains ? 'beneath' : 'exact' };
 }
 
@@ -45,13 +48,16 @@ export const warningList: EntryImporter = {
     const role = ROLE_OF_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? 'benign';
     const description = asText(document.description) ?? '';
 
+    // These lists mark with a dot the sites whose subdomains they mean too.
+    const isExact = role === 'platform' || RANKING.test(name);
+
     let isSent = false;
     const read = (text: string): void => {
       // A pattern from a file could run for ever.
       if (type === 'regex') return sink.skip('unsupported list type: regex');
       if (!isSent) sink.reference('warningList', { ...list, role, description });
       isSent = true;
-      sink.reference('warningEntry', { list, ...readEntry(text.trim(), type, name) });
+      sink.reference('warningEntry', { list, ...readEntry(text.trim(), type, isExact) });
     };
     for (const [index, text] of asTexts(document.list).entries()) {
       yield { position: `entry ${index + 1}`, read: () => read(text) };

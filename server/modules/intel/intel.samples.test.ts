@@ -74,7 +74,10 @@ test('acciaio.com.br leads to Operation Ghost, to APT29 and to its tools', async
     ]),
   );
   expect(tags).toContainEqual({ label: 'Russia', countryCode: 'ru' });
-  expect((await analyst.call('GET /pt/v2/reputation', { query })).classification).toBe('MALICIOUS');
+  expect(await analyst.call('GET /pt/v2/reputation', { query })).toMatchObject({
+    score: 0,
+    sentence: 'Reported in October 2019; no longer counted (ESET).',
+  });
 });
 
 test.each(['imgur.com', 'twitter.com', 'www.welivesecurity.com'])(

@@ -22,6 +22,8 @@ import {
   writeWarningLists,
 } from './write-catalogues.ts';
 
+const KNOWN_ROLES = ['benign', 'popular', 'resolver', 'platform'] as const;
+
 async function describeValues(services: Services, tenantId: number, values: readonly Value[]) {
   const intel = await intelViewOf(services, { tenantId });
   const warnings = await findWarnings(
@@ -30,8 +32,9 @@ async function describeValues(services: Services, tenantId: number, values: read
   );
   const described = [...warnings].map(([text, lists]): [string, ValueFacts] => {
     const roles = new Set(lists.map(({ role }) => role));
+    const isKnown = KNOWN_ROLES.some((role) => roles.has(role));
     const systemTags = [
-      ...(roles.has('benign') ? ['known_infrastructure'] : []),
+      ...(isKnown ? ['known_infrastructure'] : []),
       ...(roles.has('parking') ? ['parking'] : []),
     ];
     return [

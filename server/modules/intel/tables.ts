@@ -49,6 +49,7 @@ interface IndicatorTable {
   prefix: number | null;
   firstSeen: number | null;
   lastSeen: number | null;
+  listedAt: number | null;
   validUntil: number | null;
   revoked: Bit;
   tlp: Tlp | null;

@@ -1,18 +1,16 @@
 import { sql, type SqlBool } from 'kysely';
-import type { Classification } from '#contract/terms/classification.ts';
 import { readBlock } from '#contract/values/addresses.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { hostOrSelf, type Value } from '#contract/values/values.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type KeyRange, valueKey, within } from '#server/records/keys.ts';
-import { loadJudgements } from './judgements.ts';
+import { type Judgement, loadJudgements } from './judgements.ts';
 import { IS_BLOCK } from './tables.ts';
 
 /** A classified host, parent domain or block that holds a value. */
-export interface Holder {
+export interface Holder extends Judgement {
   text: string;
-  classification: Classification;
 }
 
 interface Block extends KeyRange {
@@ -65,6 +63,6 @@ export async function loadClassifiedHolders(
   return (value) =>
     holders
       .get(value.text)
-      ?.map((text) => ({ text, classification: judgementOf(text).classification }))
+      ?.map((text) => ({ text, ...judgementOf(text) }))
       .find(({ classification }) => classification !== '');
 }

@@ -8,6 +8,7 @@ import { type Bit, bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceTables } from '#server/platform/db/tables.ts';
 import { errorCode } from '#server/platform/errors.ts';
 import type { Services } from '#server/platform/services.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 
 export type Flag = 'everCompromised' | 'dynamicDns' | 'sinkhole';
 
@@ -20,6 +21,8 @@ export interface ValueTag {
 /** What a tenant's analysts have said about a value. A null flag is one that nobody has set. */
 export interface Judgement extends Record<Flag, boolean | null> {
   classification: Classification;
+  classifiedBy: string | null;
+  classifiedAt: number | null;
   tags: ValueTag[];
 }
 
@@ -41,14 +44,19 @@ function toJudgement(rows: WorkspaceRow<'verdicts'>[], tags: ValueTag[]): Judgem
     return row ? row[name] === 1 : null;
   }
   const byTag = groupBy(tags, ({ tag }) => tag);
+  const classified = newestFirst.find((row) => row.classification);
   return {
-    classification: newestFirst.find((row) => row.classification)?.classification ?? '',
+    classification: classified?.classification ?? '',
+    classifiedBy: classified?.classifiedBy ?? null,
+    classifiedAt: classified?.classifiedAt ?? null,
     everCompromised: flag('everCompromised'),
     dynamicDns: flag('dynamicDns'),
     sinkhole: flag('sinkhole'),
     tags: [...byTag.values()].map(([first]) => first).sort((a, b) => (a.tag < b.tag ? -1 : 1)),
   };
 }
+
+const UNJUDGED = toJudgement([], []);
 
 /** Reads many values at once, by their normal text, and returns a way to look each one up. */
 export async function loadJudgements(
@@ -57,7 +65,7 @@ export async function loadJudgements(
   values: readonly string[],
   { evenIfStoreIsAway = false } = {},
 ): Promise<(value: string) => Judgement> {
-  if (values.length === 0) return () => toJudgement([], []);
+  if (values.length === 0) return () => UNJUDGED;
   const sameAs = await loadSameHashes(services, tenantId, values).catch((error: unknown) => {
     if (!evenIfStoreIsAway || errorCode(error) !== 'unavailable') throw error;
     return (value: string) => [value];
@@ -71,6 +79,7 @@ export async function loadJudgements(
 
   return (value) => {
     const texts = sameAs(value);
+    if (!texts.some((text) => rowsOf.has(text) || tagsOf.has(text))) return UNJUDGED;
     const tagged = texts.flatMap((text) => tagsOf.get(text) ?? []);
     return toJudgement(
       texts.flatMap((text) => rowsOf.get(text) ?? []),
@@ -87,10 +96,14 @@ export function verdictFields(judgement: Judgement): {
   return { classification: judgement.classification, tags: judgement.tags.map(({ tag }) => tag) };
 }
 
-function toColumns({ classification, everCompromised, dynamicDns, sinkhole }: Judgement) {
+function toColumns(judgement: Judgement) {
+  const { classification, classifiedBy, classifiedAt, everCompromised, dynamicDns, sinkhole } =
+    judgement;
   const stored = (flag: boolean | null): Bit | null => (flag === null ? null : bit(flag));
   return {
     classification,
+    classifiedBy,
+    classifiedAt,
     everCompromised: stored(everCompromised),
     dynamicDns: stored(dynamicDns),
     sinkhole: stored(sinkhole),
@@ -106,8 +119,11 @@ export async function setVerdict(
   change: VerdictChange,
 ): Promise<void> {
   const isFlag = 'flag' in change;
-  const field = isFlag ? { [change.flag]: bit(change.status) } : change;
-  const changed = { ...field, updatedBy: actor.username, updatedAt: Date.now() };
+  const [by, at] = [actor.username, Date.now()];
+  const field = isFlag
+    ? { [change.flag]: bit(change.status) }
+    : { ...change, classifiedBy: by, classifiedAt: at };
+  const changed = { ...field, updatedBy: by, updatedAt: at };
   const sameAs = await loadSameHashes(services, actor.tenantId, values);
   const certificates = values.filter((value) => sameAs(value).length > 1);
   const judgementOf = await loadJudgements(services, actor.tenantId, certificates);
@@ -129,12 +145,34 @@ export async function setVerdict(
         .where(oneOf('value', sameAs(hash)))
         .execute();
     }
+    // The rank of a match follows the classification of its value.
+    if (!isFlag) await requestCatchUp(db);
     await audit(db, actor, {
       action: isFlag ? 'value.flag' : 'value.classify',
       target: describeTargets(values),
       detail: isFlag ? `${change.flag}: ${change.status}` : change.classification || 'unclassified',
     });
   });
+}
+
+/** Every value that an analyst has classified as non-malicious. */
+export async function clearedValues(services: Services, tenantId: number): Promise<string[]> {
+  const rows = await services.workspace
+    .selectFrom('verdicts')
+    .select('value')
+    .where((where) => where.and({ tenantId, classification: 'non_malicious' }))
+    .execute();
+  return rows.map(({ value }) => value);
+}
+
+/** When the tenant last classified or unclassified anything. */
+export async function lastClassifiedAt(services: Services, tenantId: number): Promise<number> {
+  const { at } = await services.workspace
+    .selectFrom('verdicts')
+    .select(({ fn }) => fn.max('classifiedAt').as('at'))
+    .where('tenantId', '=', tenantId)
+    .executeTakeFirstOrThrow();
+  return at ?? 0;
 }
 
 export type TagChange = 'add' | 'replace' | 'remove';

@@ -11,6 +11,8 @@ declare module '#server/platform/db/tables.ts' {
       tenantId: number;
       value: string;
       classification: Generated<Classification>;
+      classifiedBy: string | null;
+      classifiedAt: number | null;
       everCompromised: Bit | null;
       dynamicDns: Bit | null;
       sinkhole: Bit | null;
@@ -56,5 +58,16 @@ export const lookupMigrations: Migration[] = [
     database: 'workspace',
     name: '0260-verdicts-of-blocks',
     sql: `create index verdictsOfBlocks on verdicts (tenantId) where ${IS_BLOCK};`,
+  },
+  {
+    database: 'workspace',
+    name: '0261-who-classified',
+    sql: `
+      alter table verdicts add column classifiedBy text;
+      alter table verdicts add column classifiedAt integer;
+      update verdicts set classifiedBy = updatedBy, classifiedAt = updatedAt
+      where classification != '';
+      create index verdictsByTime on verdicts (tenantId, classifiedAt);
+    `,
   },
 ];

@@ -4,6 +4,7 @@ import { readValue } from '#contract/values/values.ts';
 import type { ListedValue, ValueList } from '#server/exports/value-list.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
+import { withDefences } from '#server/modules/intel/standing/exported.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { collect, mapBatches } from '#server/platform/batches.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -59,7 +60,7 @@ export async function toValueList(
   const db = services.workspace;
   const artifacts = await streamArtifacts(db, [project]);
   const values = await mapBatches(artifacts, (batch) => toListedValues(services, caller, batch));
-  return {
+  return withDefences(await intelViewOf(services, caller), {
     id: project.guid,
     title: project.name,
     description: project.description,
@@ -69,5 +70,5 @@ export async function toValueList(
     modifiedAt: Date.now(),
     tags: (await loadSummaries(db, caller, [project]))(project).tags,
     values: await collect(values),
-  };
+  });
 }

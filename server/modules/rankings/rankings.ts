@@ -55,3 +55,23 @@ export async function rankingsOf(
     ]),
   );
 }
+
+const POPULAR_UP_TO = 10_000;
+
+/** The names at the top of each source's latest list: those among `names`, or else all. */
+export async function popularAmong(
+  reference: ReferenceDb,
+  sources: readonly number[],
+  names?: readonly string[],
+): Promise<string[]> {
+  const top = reference
+    .selectFrom('rankingLists')
+    .crossJoin('rankings')
+    .select('name')
+    .whereRef('rankings.source', '=', 'rankingLists.source')
+    .where(oneOf('rankingLists.source', sources))
+    .whereRef('lastSeen', '>=', 'importedAt')
+    .where('rank', '<=', POPULAR_UP_TO);
+  const rows = await (names ? top.where(oneOf('name', names)) : top).execute();
+  return rows.map(({ name }) => name);
+}

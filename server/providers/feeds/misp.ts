@@ -10,6 +10,8 @@ const WARNING_LISTS = [
   'parking-domain',
   'parking-domain-ns',
   'url-shortener',
+  'lots-project',
+  'majestic_million',
   'public-dns-v4',
   'public-dns-v6',
   'cloudflare',
@@ -35,7 +37,7 @@ export const mispGalaxies: Feed = {
 export const mispWarningLists: Feed = {
   name: 'misp-warninglists',
   label: 'MISP warning lists',
-  description: 'Sinkholes, dynamic DNS, parking and shared infrastructure.',
+  description: 'Popular sites, shared platforms, resolvers, sinkholes, dynamic DNS and parking.',
   website: 'https://github.com/MISP/misp-warninglists',
   address: 'https://raw.githubusercontent.com/MISP/misp-warninglists/main/lists',
   format: 'misp-warninglist',

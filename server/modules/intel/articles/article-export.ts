@@ -5,7 +5,6 @@ import { exportValues } from '#server/exports/export-values.ts';
 import type { ListedValue } from '#server/exports/value-list.ts';
 import { heldByArticle, valuesIn } from '#server/modules/intel/indicators/indicator-lists.ts';
 import { readStatements, type Statement } from '#server/modules/intel/indicators/statements.ts';
-import { findWarnings, isBenign } from '#server/modules/intel/indicators/warnings.ts';
 import {
   isCurrent,
   type IntelView,
@@ -13,6 +12,7 @@ import {
   visibleValues,
 } from '#server/modules/intel/intel-view.ts';
 import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
+import { withDefences } from '#server/modules/intel/standing/exported.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
 import { type Batched, collect, loadInBatches, mapBatches } from '#server/platform/batches.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
@@ -50,15 +50,6 @@ async function currentIndicators(
   );
 }
 
-/** A blocklist must be safe to apply, so it leaves out what a list of benign infrastructure holds. */
-async function safeToBlock(intel: IntelView, statements: Statement[]): Promise<Statement[]> {
-  const warnings = await findWarnings(
-    intel,
-    statements.map(({ value }) => value),
-  );
-  return statements.filter(({ value }) => !warnings.get(value)?.some(isBenign));
-}
-
 /** Revoked and expired indicators are left out, and every marking goes with the file. */
 export async function exportArticle(
   intel: IntelView,
@@ -68,8 +59,7 @@ export async function exportArticle(
   const author = article.publisher ?? sourceName(intel, article.source);
   const createdAt = article.published ?? article.importedAt;
 
-  const values = await mapBatches(await currentIndicators(intel, article), async (current) => {
-    const statements = format === 'blocklist' ? await safeToBlock(intel, current) : current;
+  const values = await mapBatches(await currentIndicators(intel, article), async (statements) => {
     const verdictOf = await loadVerdicts(
       intel,
       statements.flatMap(({ value }) => readValue(value) ?? []),
@@ -96,7 +86,7 @@ export async function exportArticle(
     note: '',
     createdAt,
   }));
-  return exportValues(format, {
+  const list = await withDefences(intel, {
     id: article.guid,
     title: article.title,
     description: article.summary,
@@ -107,4 +97,5 @@ export async function exportArticle(
     tlp: article.tlp,
     values: [...(await collect(values)), ...cves],
   });
+  return exportValues(format, list);
 }

@@ -6,10 +6,10 @@ import { findTlp, strictestTlp } from '#contract/terms/intel.ts';
 import { TEAM_SOURCE } from '#contract/terms/sources.ts';
 import { cvesIn, readIndicator } from '#server/importers/intel/indicator-values.ts';
 import { reportReader, usesDefanging } from '#server/importers/intel/report-text.ts';
-import { findWarnings, isBenign } from '#server/modules/intel/indicators/warnings.ts';
 import { storeIndicators } from '#server/modules/intel/indicators/write-indicators.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { directoryOf } from '#server/modules/intel/profiles/directory.ts';
+import { loadStandings } from '#server/modules/intel/standing/standing.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
@@ -36,10 +36,10 @@ export async function extractIndicators(intel: IntelView, text: string): Promise
     if (!found.has(each.value)) found.set(each.value, { ...each, note: '', doubt });
   }
 
-  const warnings = await findWarnings(intel, [...found.keys()]);
+  const standingOf = await loadStandings(intel, [...found.values()]);
   const results = [...found.values()].map((each) => {
-    const list = warnings.get(each.value)?.find(isBenign);
-    return list ? { ...each, doubt: `On the warning list “${list.name}”` } : each;
+    const { defence, isConfirmed } = standingOf(each);
+    return defence && !isConfirmed ? { ...each, doubt: defence.why } : each;
   });
   return { tlp: findTlp(text), results };
 }

@@ -6,6 +6,7 @@ import { refang } from '#contract/values/defang.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import { type IntelView, isAccused, visibleValues } from '#server/modules/intel/intel-view.ts';
 import { matchesByIndicator, toSighted } from '#server/modules/intel/matches/matches.ts';
+import { loadStandings } from '#server/modules/intel/standing/standing.ts';
 import { contains, oneOf } from '#server/platform/db/sql.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import {
@@ -146,11 +147,17 @@ export async function listIndicators(
     groups.map(([{ value }]) => value),
   );
 
+  const standingOf = await loadStandings(intel, groups.flat());
+
   const results = groups.map(async (group): Promise<IndicatorRow> => {
-    const standing = group.find(({ status }) => status === 'current') ?? group[0];
+    const standing =
+      group.find((each) => !standingOf(each).discount) ??
+      group.find(({ status }) => status === 'current') ??
+      group[0];
     const match = group.map(({ id }) => matches.get(id)).find(Boolean);
     return {
       ...standing,
+      discount: standingOf(standing).discount,
       note: [...new Set(group.map(({ note }) => note))].filter(Boolean).join('; '),
       tags: [...new Set(group.flatMap(({ tags }) => tags))],
       tlp: strictestTlp(group.map(({ tlp }) => tlp)),

@@ -7,6 +7,7 @@ import {
   type Tlp,
   type ValueRole,
 } from '#contract/terms/intel.ts';
+import { latest } from '#contract/time.ts';
 import type { visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import {
   decidedRole,
@@ -14,6 +15,7 @@ import {
   type IntelView,
   sourceName,
 } from '#server/modules/intel/intel-view.ts';
+import { LAST_LISTED } from '#server/modules/intel/standing/listings.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
 import type { ArticleRecord } from '#server/records/intel.ts';
 
@@ -34,12 +36,16 @@ export interface Statement {
   link: string | null;
   firstSeen: number | null;
   lastSeen: number | null;
+  /** The last date on which it was reported or, unless `isDated`, when it was first imported. */
+  reportedAt: number;
+  isDated: boolean;
   validUntil: number | null;
   status: IndicatorStatus;
   /** Its own marking or its article's, whichever is stricter. */
   tlp: Tlp | null;
   osint: boolean;
   source: string;
+  sourceId: number;
   article: {
     id: number;
     guid: string;
@@ -59,7 +65,7 @@ export interface Statement {
 
 export type IndicatorQuery = ReturnType<typeof visibleIndicators>;
 
-function standingOf(tags: string[], validUntil: number | null): IndicatorStatus {
+function statusOf(tags: string[], validUntil: number | null): IndicatorStatus {
   if (tags.some((tag) => tag.toLowerCase() === 'benign')) return 'benign';
   return validUntil !== null && validUntil <= Date.now() ? 'expired' : 'current';
 }
@@ -79,6 +85,7 @@ export async function readStatements(
       'articles.tags as articleTags',
       'articles.revoked as articleRevoked',
       decidedRole(intel).as('decided'),
+      LAST_LISTED.as('lastListed'),
     ])
     .execute();
 
@@ -103,7 +110,10 @@ export async function readStatements(
     const tlp = strictestTlp([row.tlp, row.articleTlp]);
     const tags = parseList(row.tags);
     const reason = row.decided === 'indicator' ? null : (row.context ?? (row.decided && 'analyst'));
-    const standing = reason ? 'context' : standingOf(tags, validUntil);
+    const status = reason ? 'context' : statusOf(tags, validUntil);
+    // A list gathers values of any age, so its date stands only for those that have none.
+    const ownDate = latest([firstSeen, lastSeen, row.lastListed]);
+    const date = kind === 'list' ? (ownDate ?? published) : latest([ownDate, published]);
     return {
       id,
       key,
@@ -116,15 +126,18 @@ export async function readStatements(
       link,
       firstSeen,
       lastSeen,
+      reportedAt: date ?? importedAt,
+      isDated: date !== null,
       validUntil,
       article,
       tlp,
       checkable: row.checkable === 1,
       tags,
       samples: parseList(row.samples),
-      status: row.revoked || row.articleRevoked ? 'revoked' : standing,
+      status: row.revoked || row.articleRevoked ? 'revoked' : status,
       osint: isOsint(intel, { source: row.source, kind, tlp }),
       source: sourceName(intel, row.source),
+      sourceId: row.source,
     };
   });
 }

@@ -9,9 +9,11 @@ export interface Warning {
   /** The list's. */
   name: string;
   role: WarningRole;
+  /** The list holds the value itself, and not only a parent domain or a block. */
+  isExact: boolean;
 }
 
-/** Dynamic DNS and sinkholes are where attacks live, so those lists never speak for a value. */
+/** Whether the list speaks for all that it holds. Popular sites and platforms have finer rules. */
 export function isBenign({ role }: Warning): boolean {
   return role === 'benign' || role === 'parking';
 }
@@ -54,7 +56,12 @@ export async function findWarnings(
     ];
     if (holding.length === 0) continue;
     const held = lists.filter(({ id }) => holding.some(({ list }) => list === id));
-    const distinct = new Map(held.map(({ name, role }) => [name, { name, role }]));
+    const distinct = new Map(
+      held.map(({ id, name, role }) => {
+        const isExact = holding.some((entry) => entry.list === id && entry.key === key);
+        return [name, { name, role, isExact }];
+      }),
+    );
     if (distinct.size > 0) found.set(text, [...distinct.values()]);
   }
   return found;

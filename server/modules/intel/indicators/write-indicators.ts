@@ -8,8 +8,8 @@ import { placeIndicator } from './keys.ts';
 
 const MAX_NOTE_LENGTH = 1000;
 const WRITER_CACHE_KIB = 64 * 1024;
-const COLUMNS = `key, type, value, article, file, checkable, prefix, firstSeen, lastSeen, validUntil,
-  revoked, tlp, ref, modified, context, heading, note, link, tags, samples`;
+const COLUMNS = `key, type, value, article, file, checkable, prefix, firstSeen, lastSeen, listedAt,
+  validUntil, revoked, tlp, ref, modified, context, heading, note, link, tags, samples`;
 const ROW = `(${COLUMNS.replace(/\w+/g, '?')})`;
 
 const tlpOrder = (column: string): string =>
@@ -20,6 +20,7 @@ const tlpOrder = (column: string): string =>
 const MERGED = {
   firstSeen: 'coalesce(min(firstSeen, excluded.firstSeen), firstSeen, excluded.firstSeen)',
   lastSeen: 'coalesce(max(lastSeen, excluded.lastSeen), lastSeen, excluded.lastSeen)',
+  listedAt: 'coalesce(excluded.listedAt, listedAt)',
   validUntil: `iif(ref = excluded.ref,
     iif(excluded.modified > modified, excluded.validUntil, validUntil),
     max(validUntil, excluded.validUntil))`,
@@ -70,6 +71,7 @@ function toRow({ record, article, file, place }: Placed): unknown[] {
     place.prefix,
     record.firstSeen ?? null,
     record.lastSeen ?? null,
+    record.listedAt ?? null,
     record.validUntil ?? null,
     bit(record.revoked ?? false),
     record.tlp ?? null,

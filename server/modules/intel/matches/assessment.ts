@@ -1,9 +1,10 @@
 import { type MatchWay, type SightingWay, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
-import { DAY_MS, toDay } from '#contract/time.ts';
+import { DAY_MS, earliest, latest, toDay, toMonthName } from '#contract/time.ts';
 import { addressScope } from '#contract/values/addresses.ts';
 import { isBlockKey, textOfKey } from '#server/modules/intel/indicators/keys.ts';
 import { articlesOf, type Statement } from '#server/modules/intel/indicators/statements.ts';
-import { isBenign, type Warning } from '#server/modules/intel/indicators/warnings.ts';
+import type { Warning } from '#server/modules/intel/indicators/warnings.ts';
+import type { Claim, Standing } from '#server/modules/intel/standing/standing.ts';
 import { type Key, keyText } from '#server/records/keys.ts';
 import type { Evidence } from './evidence.ts';
 
@@ -23,26 +24,37 @@ export interface Assessment {
   context: string[];
 }
 
-/** Names and addresses change hands, so a sighting this far from a report may be another owner. */
-const FAR_MS = 365 * DAY_MS;
+/** An attack is found long after it began, but a sighting further back may be another owner's. */
+const LOOK_BACK_MS = 365 * DAY_MS;
 
-/** Null unless every statement has dates, and all of them lie far from the sightings. */
-function distanceReason(
+const NOTES: Partial<Record<Warning['role'], string>> = {
+  sinkhole: 'Sinkhole',
+  'dynamic-dns': 'Dynamic DNS',
+};
+
+type StandingOf = (claim: Claim) => Standing;
+
+/** A match is about the name, address or block that was seen, whichever URLs on it were reported. */
+export function claimOfKey(key: string): Claim {
+  return { type: key.startsWith('n') ? 'domain' : 'ip', value: textOfKey(key) };
+}
+
+/** Null if the sightings touch the time in which any of the statements was fresh. */
+function timingReason(
   statements: Statement[],
-  firstSeen: number,
-  lastSeen: number,
+  standingOf: StandingOf,
+  seen: { firstSeen: number; lastSeen: number },
 ): string | null {
-  const periods = statements.map((each) =>
-    [each.firstSeen, each.lastSeen, each.validUntil, each.article.published].filter(
-      (time) => time !== null,
-    ),
-  );
-  const isFar = (times: number[]): boolean =>
-    times.length > 0 &&
-    (firstSeen > Math.max(...times) + FAR_MS || lastSeen < Math.min(...times) - FAR_MS);
-  if (!periods.every(isFar)) return null;
-  const days = new Set([Math.min(...periods.flat()), Math.max(...periods.flat())].map(toDay));
-  return `Seen more than a year from the indicator’s dates (${[...days].join(' to ')})`;
+  const isLate = (each: Statement): boolean => seen.firstSeen > standingOf(each).freshUntil;
+  const startOf = (each: Statement): number | null =>
+    earliest([each.firstSeen, each.lastSeen, each.article.published]);
+  const isEarly = (each: Statement): boolean => seen.lastSeen < (startOf(each) ?? 0) - LOOK_BACK_MS;
+  if (!statements.every((each) => isLate(each) || isEarly(each))) return null;
+
+  const reported = latest(statements.filter(isLate).map(({ reportedAt }) => reportedAt));
+  if (reported !== null)
+    return `Reported in ${toMonthName(reported)}, and seen only after it had faded`;
+  return `Seen more than a year before it was reported (${toDay(earliest(statements.map(startOf)) ?? 0)})`;
 }
 
 function waysOfMatching(key: string, statements: Statement[], seen: Key[]): MatchWay[] {
@@ -53,14 +65,13 @@ function waysOfMatching(key: string, statements: Statement[], seen: Key[]): Matc
   return seen.length > Number(isExact) ? [...ways, 'subdomain'] : ways;
 }
 
-function rankingReasons(indicator: string, statements: Statement[], warnings: Warning[]): string[] {
+function rankingReasons(indicator: string, statements: Statement[]): string[] {
   const isAddress = statements.some(({ type }) => type === 'ip');
   const isLocal = isAddress && addressScope(indicator.split('/')[0] ?? '') !== 'public';
   const isPathUnknown = statements.every(
     ({ type, value }) => type === 'url' && new URL(value).pathname !== '/',
   );
   return [
-    ...warnings.filter(isBenign).map(({ name }) => `On the warning list “${name}”`),
     ...(statements.every(({ status }) => status === 'benign')
       ? ['Its publisher lists it as benign']
       : []),
@@ -75,6 +86,7 @@ export function assess(
   { keys, ways, firstSeen, lastSeen }: Evidence,
   named: Statement[],
   warnings: Warning[],
+  standingOf: StandingOf,
 ): Assessment | null {
   if (firstSeen === null || lastSeen === null) return null;
   // An expired indicator still matches what was seen while it was valid.
@@ -84,12 +96,12 @@ export function assess(
   if (statements.length === 0) return null;
 
   const indicator = textOfKey(key);
-  const distance = distanceReason(statements, firstSeen, lastSeen);
-  const reasons = [
-    ...rankingReasons(indicator, statements, warnings),
-    ...(distance ? [distance] : []),
-  ];
-  const notes = warnings.filter((warning) => !isBenign(warning));
+  const { defence, isConfirmed } = standingOf(claimOfKey(key));
+  // An analyst's verdict does not fade, and outweighs any table.
+  const doubts = isConfirmed
+    ? []
+    : [defence?.why, timingReason(statements, standingOf, { firstSeen, lastSeen })];
+  const reasons = [...doubts.flatMap((why) => why ?? []), ...rankingReasons(indicator, statements)];
   return {
     indicator,
     indicatorIds: statements.map(({ id }) => id),
@@ -102,8 +114,6 @@ export function assess(
     lastSeen,
     rank: reasons.length > 0 ? 'low' : 'high',
     reasons,
-    context: [
-      ...new Set(notes.map(({ role }) => (role === 'sinkhole' ? 'Sinkhole' : 'Dynamic DNS'))),
-    ],
+    context: [...new Set(warnings.flatMap(({ role }) => NOTES[role] ?? []))],
   };
 }

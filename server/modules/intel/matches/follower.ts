@@ -19,11 +19,11 @@ interface Changes {
   arrivals: Map<number, Arrivals>;
   /** The sources that lost data, or whose vantage or sharing changed. */
   revised: Set<number>;
-  /** The sources that brought articles, indicators or warning lists. */
+  /** The sources that brought articles, indicators, warning lists or rankings. */
   published: Set<number>;
 }
 
-const INTELLIGENCE = ['article', 'indicator', 'edition', 'warningList', 'warningEntry'];
+const INTELLIGENCE = ['article', 'indicator', 'edition', 'warningList', 'warningEntry', 'ranking'];
 
 async function readChanges(services: Services, log: AsyncIterable<ChangeSet>): Promise<Changes> {
   const lastIndicator = await lastIndicatorId(services.reference);

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
+import { standingsStamp } from '#server/modules/intel/standing/standing.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { type Cursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import { ownSensors } from './sensors.ts';
@@ -30,7 +31,8 @@ export async function currentBasis(intel: IntelView): Promise<Basis> {
     )
     .where(oneOf('source', intel.sourceIds))
     .executeTakeFirstOrThrow();
-  return { sources: intel.sourceIds, sensors: ownSensors(intel).ids, articles };
+  const stamp = `${articles} ${await standingsStamp(intel)}`;
+  return { sources: intel.sourceIds, sensors: ownSensors(intel).ids, articles: stamp };
 }
 
 export async function saveBasis({ services, tenantId }: IntelView, basis: Basis): Promise<void> {

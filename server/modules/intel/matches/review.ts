@@ -4,8 +4,9 @@ import { textOfKey } from '#server/modules/intel/indicators/keys.ts';
 import { readStatements } from '#server/modules/intel/indicators/statements.ts';
 import { findWarnings } from '#server/modules/intel/indicators/warnings.ts';
 import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
+import { loadStandings } from '#server/modules/intel/standing/standing.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
-import { assess } from './assessment.ts';
+import { assess, claimOfKey } from './assessment.ts';
 import { type Arrivals, watchedIndicators } from './candidates.ts';
 import { type Evidence, reachOf, readHistory, Tally } from './evidence.ts';
 import { type SeenMachines, storeMachines } from './machines.ts';
@@ -80,6 +81,7 @@ async function reviewSome(intel: IntelView, matches: StoredMatch[], review: Revi
   const watched = new Set(indicators.map(({ key }) => key));
   const statementsOf = await standingStatements(intel, keys);
   const warningsOf = await findWarnings(intel, keys.map(textOfKey));
+  const standingOf = await loadStandings(intel, keys.map(claimOfKey));
 
   const updates: Update[] = [];
   let machinesHeld = 0;
@@ -93,7 +95,8 @@ async function reviewSome(intel: IntelView, matches: StoredMatch[], review: Revi
       ? (review.arrivals.get(key)?.[reach] ?? new Tally(reach))
       : await readHistory(intel, key, reach);
     const evidence = tally.toEvidence(earlier);
-    const assessment = assess(key, evidence, statements, warningsOf.get(textOfKey(key)) ?? []);
+    const warnings = warningsOf.get(textOfKey(key)) ?? [];
+    const assessment = assess(key, evidence, statements, warnings, standingOf);
 
     const { machines } = tally;
     const update: Update = {

@@ -39,7 +39,7 @@ interface BasisTable {
   /** The ids of the sources that it could read, and of its own sensors among them, as JSON. */
   sources: string;
   sensors: string;
-  /** Differs once an article of those sources has been stored, replaced or deleted. */
+  /** Differs once an article of those sources has been stored, replaced or deleted, or standings change. */
   articles: string;
 }
 

@@ -9,6 +9,7 @@ import { articlesOf, dateOf } from '#server/modules/intel/indicators/statements.
 import { type IntelView, intelViewOf, sourcesSearched } from '#server/modules/intel/intel-view.ts';
 import { profilesOfIndicators } from '#server/modules/intel/profiles/attribution.ts';
 import { toProfileLink } from '#server/modules/intel/profiles/directory.ts';
+import { loadStandings } from '#server/modules/intel/standing/standing.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import type { Handlers, Module } from '#server/platform/module.ts';
@@ -80,8 +81,10 @@ const handlers: Handlers<typeof reputationRoutes> = {
       intel,
       shown.map(({ id }) => id),
     );
+    const standingOf = await loadStandings(intel, shown);
     const results = shown.map((mention) => ({
       ...mention,
+      discount: standingOf(mention).discount,
       publisher: mention.article.publisher,
       date: isoOrNull(dateOf(mention)),
       profiles: profiles.get(mention.id)?.map(toProfileLink) ?? [],

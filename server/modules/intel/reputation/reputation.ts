@@ -3,7 +3,8 @@ import type { Classification } from '#contract/terms/classification.ts';
 import type { Value } from '#contract/values/values.ts';
 import { type IntelView, sourcesSearched } from '#server/modules/intel/intel-view.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
-import type { Hit } from './rules.ts';
+import type { Hit } from './hit.ts';
+import { sentenceOf } from './sentence.ts';
 import { loadVerdicts } from './verdict.ts';
 
 /** A rule's severity is 1, and one more for each of these that its points reach. */
@@ -32,7 +33,8 @@ export async function loadReputations(
   const checked = await sourcesSearched(intel);
   return ({ text }) => {
     const { verdict, score, hits } = verdictOf(text);
+    const sentence = sentenceOf(verdictOf(text));
     const rules = hits.map((hit) => toWireRule(intel, hit));
-    return { verdict, score, classification: REPUTATION_CLASS[verdict], rules, checked };
+    return { verdict, sentence, score, classification: REPUTATION_CLASS[verdict], rules, checked };
   };
 }

@@ -1,19 +1,24 @@
 import { pages } from '#contract/pages.ts';
-import type { MentionWay, Tlp } from '#contract/terms/intel.ts';
-import { DAY_MS } from '#contract/time.ts';
+import { DAY_MS, toDay } from '#contract/time.ts';
 import { unicodeName } from '#contract/values/names.ts';
 import { hostOrSelf, type Value } from '#contract/values/values.ts';
-import { groupBy } from '#server/lib/group-by.ts';
-import type { Mention } from '#server/modules/intel/indicators/mentions.ts';
-import { isBenign } from '#server/modules/intel/indicators/warnings.ts';
 import type { MergedProfile } from '#server/modules/intel/profiles/merge-profiles.ts';
+import type { Standing } from '#server/modules/intel/standing/standing.ts';
 import type { Holder } from '#server/modules/lookup/inherited.ts';
 import type { Judgement } from '#server/modules/lookup/judgements.ts';
 import type { Dossier } from './dossier.ts';
+import type { Hit } from './hit.ts';
+import { mentionHits, type WeighedMention } from './mention-rules.ts';
 
-// docs/intelligence.md lists these rules and their points for users.
+// docs/verdicts.md lists these rules and their points for users.
 
 export interface Facts extends Dossier {
+  /** The weightiest first. */
+  mentions: WeighedMention[];
+  /** Those after the first that come from independent articles. */
+  confirming: WeighedMention[];
+  /** Of the value itself, as if it were reported today. */
+  standing: Standing;
   judgement: Judgement;
   holder: Holder | undefined;
   /** The actors to which intelligence attributes the value itself. */
@@ -22,87 +27,46 @@ export interface Facts extends Dossier {
   now: number;
 }
 
-export interface Hit {
-  name: string;
-  points: number;
-  description: string;
-  /** A page of the dashboard. */
-  page?: string;
-  source?: string;
-  date?: number | null;
-  tlp?: Tlp | null;
-}
-
 type Rule = (facts: Facts) => Hit[];
 
 const NEW_DOMAIN_DAYS = 30;
-const MOST_CONFIRMATIONS = 3;
 
-const MENTION_RULES: Record<MentionWay, [name: string, points: number]> = {
-  exact: ['Named in intelligence', 75],
-  host: ['Its host is named in intelligence', 60],
-  parent: ['A parent domain is named in intelligence', 60],
-  block: ['In a block named in intelligence', 50],
-  address: ['Resolves to an address named in intelligence', 35],
-  url: ['Hosts a URL named in intelligence', 50],
-};
+const intelligence: Rule = ({ mentions, confirming }) => mentionHits(mentions, confirming);
 
-function citing(mention: Mention, name: string, points: number): Hit {
-  const { article, how, value, tlp } = mention;
-  return {
-    name,
-    points,
-    description: how === 'exact' ? article.title : `${value}, in ${article.title}`,
-    page: pages.article(article.guid),
-    source: article.publisher ?? mention.source,
-    date: article.published ?? mention.firstSeen,
-    tlp,
-  };
-}
-
-/** A page on a shared site does not count against the site. */
-const counts = ({ how, checkable, status }: Mention): boolean =>
-  status === 'current' && (how !== 'url' || checkable);
-
-/** The closest tie scores in full, and each further article confirms it a little. */
-const intelligence: Rule = ({ mentions }) => {
-  const [closest, ...others] = mentions.filter(counts);
-  if (!closest) return [];
-  const further = groupBy(others, ({ article }) => article.id);
-  further.delete(closest.article.id);
-  const confirming = [...further.values()].slice(0, MOST_CONFIRMATIONS);
+const attribution: Rule = ({ actors: [actor], mentions }) => {
+  if (!actor) return [];
+  const weight = mentions.find(({ how }) => how === 'exact')?.weight ?? 0;
+  const page = pages.profile(actor.id);
   return [
-    citing(closest, ...MENTION_RULES[closest.how]),
-    ...confirming.map(([mention]) => citing(mention, 'Named in a further article', 5)),
+    {
+      name: 'Attributed to an actor',
+      points: Math.ceil(10 * weight),
+      description: actor.title,
+      page,
+    },
   ];
 };
 
-/** What was considered and gave nothing, so that a low score can be understood too. */
-const withoutEffect: Rule = ({ mentions }) => {
-  if (mentions.some(counts)) return [];
-  const lapsed = mentions.find(({ how, status }) => how === 'exact' && status !== 'current');
-  if (lapsed) return [citing(lapsed, `Named in intelligence, but ${lapsed.status}`, 0)];
-  const page = mentions.find(({ how, status }) => how === 'url' && status === 'current');
-  return page ? [citing(page, 'A page on this site is named in intelligence', 0)] : [];
-};
+const ANALYST = 'The verdict of an analyst in your organization';
 
-const attribution: Rule = ({ actors: [actor] }) => {
-  if (!actor) return [];
-  const page = pages.profile(actor.id);
-  return [{ name: 'Attributed to an actor', points: 10, description: actor.title, page }];
-};
+/** Who classified a value and when, as a rule gives it. */
+function classifiedBy(judgement: Judgement, subject: string): Partial<Hit> {
+  const { classifiedBy: source, classifiedAt: date } = judgement;
+  if (source === null || date === null) return {};
+  return { source, date, clause: `${source} classified ${subject} on ${toDay(date)}` };
+}
 
 const analyst: Rule = ({ judgement }) => {
   const hits: Hit[] = [];
-  const description = 'The verdict of an analyst in your organization';
+  const origin = { description: ANALYST, ...classifiedBy(judgement, 'it') };
   if (judgement.classification === 'malicious') {
-    hits.push({ name: 'Classified as malicious', points: 100, description });
+    hits.push({ name: 'Classified as malicious', points: 100, ...origin });
   }
   if (judgement.classification === 'suspicious') {
-    hits.push({ name: 'Classified as suspicious', points: 50, description });
+    hits.push({ name: 'Classified as suspicious', points: 50, ...origin });
   }
   if (judgement.everCompromised) {
-    hits.push({ name: 'Has been compromised', points: 20, description });
+    hits.push({ name: 'Has been compromised', points: 20, description: ANALYST });
   }
   return hits;
 };
@@ -122,6 +86,7 @@ const inherited: Rule = ({ value, judgement, holder }) => {
       points: classification === 'malicious' ? 75 : 50,
       description: text,
       page: pages.lookup(text),
+      ...classifiedBy(holder, text),
     },
   ];
 };
@@ -158,9 +123,10 @@ const lookAlike: Rule = ({ value }) => {
 };
 
 const benignList: Rule = (facts) => {
-  const list = facts.warnings.find(isBenign);
-  if (!list || facts.judgement.classification !== '' || inherited(facts).length > 0) return [];
-  return [{ name: 'Known infrastructure', points: -40, description: `On “${list.name}”` }];
+  const { defence } = facts.standing;
+  if (defence?.reason !== 'listed' || facts.judgement.classification !== '') return [];
+  if (inherited(facts).length > 0) return [];
+  return [{ name: 'Known infrastructure', points: -40, description: defence.why }];
 };
 
 const RULES = [
@@ -172,7 +138,6 @@ const RULES = [
   newDomain,
   dynamicDns,
   lookAlike,
-  withoutEffect,
   benignList,
 ];
 
@@ -180,8 +145,13 @@ const RULES = [
 export function applyRules(facts: Facts): Hit[] {
   const hits = RULES.flatMap((rule) => rule(facts));
   if (facts.judgement.classification !== 'non_malicious') return hits;
-  const description = 'The verdict of an analyst in your organization, which overrides the rest';
-  return [{ name: 'Classified as non-malicious', points: 0 - sumOf(hits), description }, ...hits];
+  const allClear = {
+    name: 'Classified as non-malicious',
+    points: 0 - sumOf(hits),
+    description: `${ANALYST}, which overrides the rest`,
+    ...classifiedBy(facts.judgement, 'it'),
+  };
+  return [allClear, ...hits];
 }
 
 export function sumOf(hits: readonly Hit[]): number {

@@ -7,13 +7,21 @@ import { splitName } from '#contract/values/domains.ts';
 import type { Value } from '#contract/values/values.ts';
 import { type IntelView, sourceName } from '#server/modules/intel/intel-view.ts';
 import { profilesOfIndicators } from '#server/modules/intel/profiles/attribution.ts';
+import {
+  type Claim,
+  loadStandings,
+  type Standing,
+} from '#server/modules/intel/standing/standing.ts';
 import { loadClassifiedHolders } from '#server/modules/lookup/inherited.ts';
 import { loadJudgements } from '#server/modules/lookup/judgements.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import { keyText, nameKey } from '#server/records/keys.ts';
 import type { Registration } from '#server/records/registration.ts';
-import { type Dossier, gatherDossiers } from './dossier.ts';
-import { applyRules, type Facts, type Hit, sumOf } from './rules.ts';
+import { corroborator } from './corroboration.ts';
+import { gatherDossiers } from './dossier.ts';
+import type { Hit } from './hit.ts';
+import { byWeight, type WeighedMention, weighMention } from './mention-rules.ts';
+import { applyRules, type Facts, sumOf } from './rules.ts';
 
 const MALICIOUS_FROM = 75;
 const SUSPICIOUS_FROM = 50;
@@ -26,9 +34,11 @@ export interface Verdict {
   hits: Hit[];
   /** What an analyst said of the value itself. */
   classification: Classification;
+  /** What speaks for the value, unless an analyst has classified it as a threat. */
+  defence: Standing['defence'];
 }
 
-const UNKNOWN: Verdict = { verdict: '', score: 0, hits: [], classification: '' };
+const UNKNOWN: Verdict = { verdict: '', score: 0, hits: [], classification: '', defence: null };
 
 function domainOf(value: Value): string {
   return value.type === 'domain' ? splitName(value.text).primaryDomain : '';
@@ -49,42 +59,67 @@ async function registrationDates(intel: IntelView, values: readonly Value[]) {
   return dates;
 }
 
+function verdictAt(score: number): Classification {
+  if (score >= MALICIOUS_FROM) return 'malicious';
+  return score >= SUSPICIOUS_FROM ? 'suspicious' : '';
+}
+
 function decide(facts: Facts): Verdict {
   const hits = applyRules(facts);
   const score = Math.max(0, Math.min(100, sumOf(hits)));
   const { classification } = facts.judgement;
-  const reasons = { score, hits, classification };
-  if (classification === 'non_malicious') return { ...reasons, verdict: classification };
-  if (score >= MALICIOUS_FROM) return { ...reasons, verdict: 'malicious' };
-  return { ...reasons, verdict: score >= SUSPICIOUS_FROM ? 'suspicious' : '' };
+  const verdict = classification === 'non_malicious' ? classification : verdictAt(score);
+  const { defence, isConfirmed } = facts.standing;
+  return { verdict, score, hits, classification, defence: isConfirmed ? null : defence };
 }
 
-function namingIds({ mentions }: Dossier): number[] {
-  const naming = mentions.filter(({ how, status }) => how === 'exact' && status === 'current');
-  return naming.map(({ id }) => id);
+function namingIds(mentions: WeighedMention[]): number[] {
+  return mentions.filter(({ how, points }) => how === 'exact' && points > 0).map(({ id }) => id);
 }
 
-async function gatherFacts(intel: IntelView, values: readonly Value[]): Promise<Facts[]> {
-  const { services, tenantId } = intel;
+function claimOn({ type, text }: Value): Claim {
+  const isHost = type === 'domain' || type === 'ip' || type === 'url';
+  return { type: isHost ? type : 'other', value: text };
+}
+
+async function weighDossiers(intel: IntelView, values: readonly Value[]) {
   const dossiers = await gatherDossiers(intel, values);
-  const texts = values.map(({ text }) => text);
-  const judgementOf = await loadJudgements(services, tenantId, texts);
-  const holderOf = await loadClassifiedHolders(services, tenantId, values);
-  const profiles = await profilesOfIndicators(intel, dossiers.flatMap(namingIds));
-  const dates = await registrationDates(intel, values);
-
+  const claims = [...values.map(claimOn), ...dossiers.flatMap(({ mentions }) => mentions)];
+  const standingOf = await loadStandings(intel, claims);
   return dossiers.map((dossier) => {
-    const { value } = dossier;
-    const named = namingIds(dossier).flatMap((id) => profiles.get(id) ?? []);
-    return {
-      ...dossier,
-      judgement: judgementOf(value.text),
-      holder: holderOf(value),
-      actors: named.filter(({ type }) => type === 'actor'),
-      registered: dates.get(domainOf(value)) ?? null,
-      now: Date.now(),
-    };
+    const standing = standingOf(claimOn(dossier.value));
+    const mentions = dossier.mentions.map((each) => weighMention(each, standingOf(each), standing));
+    return { ...dossier, standing, mentions: mentions.sort(byWeight) };
   });
+}
+
+async function* gatherFacts(intel: IntelView, all: readonly Value[]): AsyncIterable<Facts> {
+  const { services, tenantId } = intel;
+  const corroborating = corroborator(intel.db);
+  for (const values of chunksOf(all, VALUES_A_STEP)) {
+    const dossiers = await weighDossiers(intel, values);
+    const texts = values.map(({ text }) => text);
+    const judgementOf = await loadJudgements(services, tenantId, texts);
+    const holderOf = await loadClassifiedHolders(services, tenantId, values);
+    const naming = dossiers.flatMap(({ mentions }) => namingIds(mentions));
+    const profiles = await profilesOfIndicators(intel, naming);
+    const dates = await registrationDates(intel, values);
+
+    for (const dossier of dossiers) {
+      const { value, mentions } = dossier;
+      const named = namingIds(mentions).flatMap((id) => profiles.get(id) ?? []);
+      yield {
+        ...dossier,
+        confirming: await corroborating(mentions.filter(({ points }) => points > 0)),
+        judgement: judgementOf(value.text),
+        holder: holderOf(value),
+        actors: named.filter(({ type }) => type === 'actor'),
+        registered: dates.get(domainOf(value)) ?? null,
+        now: Date.now(),
+      };
+    }
+    await letOthersIn();
+  }
 }
 
 /** Judges many values at once, and returns a way to look each one up by its normal text. */
@@ -93,11 +128,7 @@ export async function loadVerdicts(
   values: readonly Value[],
 ): Promise<(text: string) => Verdict> {
   const verdicts = new Map<string, Verdict>();
-  for (const some of chunksOf(values, VALUES_A_STEP)) {
-    for (const facts of await gatherFacts(intel, some)) {
-      verdicts.set(facts.value.text, decide(facts));
-    }
-    await letOthersIn();
-  }
+  for await (const facts of gatherFacts(intel, values))
+    verdicts.set(facts.value.text, decide(facts));
   return (text) => verdicts.get(text) ?? UNKNOWN;
 }

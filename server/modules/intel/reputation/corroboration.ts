@@ -1,0 +1,77 @@
+import { sql } from 'kysely';
+import type { Statement } from '#server/modules/intel/indicators/statements.ts';
+import type { ReferenceDb } from '#server/platform/db/tables.ts';
+
+type Article = Statement['article'];
+
+const MOST_CONFIRMATIONS = 3;
+const MOST_COMPARED = 50;
+/** Taken from each end of an article, since a list may grow at either. */
+const SAMPLED = 50;
+const SHARE_OF_COPY = 0.8;
+const SHARE_OF_EDITION = 0.5;
+/** With fewer values than this, a second sighting looks just like a copy. */
+const FEWEST_TO_TELL = 3;
+
+/** How many of an article's values were sampled, and how many of those the other holds too. */
+async function overlap(db: ReferenceDb, article: number, other: number) {
+  const end = (order: 'asc' | 'desc') => sql`select * from (
+    select key, type, iif(type in ('url', 'domain'), value, '') as text from indicators
+    where article = ${article} and context is null order by id ${sql.raw(order)} limit ${SAMPLED})`;
+  const { rows } = await sql<{ sampled: number; shared: number }>`
+    select count(*) as sampled, total(exists (
+      select 1 from indicators where key = sample.key and type = sample.type
+        and iif(type in ('url', 'domain'), value, '') = sample.text and +article = ${other}
+    )) as shared
+    from (${end('asc')} union ${end('desc')}) as sample`.execute(db);
+  return rows[0] ?? { sampled: 0, shared: 0 };
+}
+
+function haveOtherPublishers(a: Article, b: Article): boolean {
+  const [first = '', second = ''] = [a, b].map(({ publisher }) => publisher?.toLowerCase());
+  return !first.includes(second) && !second.includes(first);
+}
+
+/** Whether two articles are forms of one report, or editions of one list. */
+async function areCopies(db: ReferenceDb, a: Article, b: Article): Promise<boolean> {
+  if (haveOtherPublishers(a, b)) return false;
+  const hasSameTitle = a.title.toLowerCase() === b.title.toLowerCase();
+  const overlaps = [await overlap(db, a.id, b.id), await overlap(db, b.id, a.id)];
+
+  const areTwoReports = a.kind === 'report' && b.kind === 'report' && !hasSameTitle;
+  const areEqual = overlaps.every(({ sampled, shared }) => sampled === shared);
+  if (areEqual && !areTwoReports) return true;
+  return overlaps.some(({ sampled, shared }) => {
+    if (sampled < FEWEST_TO_TELL) return false;
+    return hasSameTitle ? shared / sampled > SHARE_OF_EDITION : shared / sampled >= SHARE_OF_COPY;
+  });
+}
+
+/**
+ * Returns a way to pick, from statements in order of weight, those after the first that come from
+ * independent articles. It remembers the pairs of articles that it has compared.
+ */
+export function corroborator(db: ReferenceDb) {
+  const compared = new Map<string, boolean>();
+
+  async function repeatsAny(article: Article, others: Statement[]): Promise<boolean> {
+    for (const { article: other } of others) {
+      if (other.id === article.id) return true;
+      const pair = `${Math.min(article.id, other.id)} ${Math.max(article.id, other.id)}`;
+      if (!compared.has(pair)) compared.set(pair, await areCopies(db, article, other));
+      if (compared.get(pair)) return true;
+    }
+    return false;
+  }
+
+  return async <Named extends Statement>(statements: Named[]): Promise<Named[]> => {
+    const independent: Named[] = [];
+    const articles = new Set<number>();
+    for (const statement of statements) {
+      if (independent.length > MOST_CONFIRMATIONS || articles.size > MOST_COMPARED) break;
+      articles.add(statement.article.id);
+      if (!(await repeatsAny(statement.article, independent))) independent.push(statement);
+    }
+    return independent.slice(1);
+  };
+}

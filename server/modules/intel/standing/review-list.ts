@@ -1,0 +1,44 @@
+import { sql, type SqlBool } from 'kysely';
+import type { ReviewRow } from '#contract/routes/intel/standing.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { groupBy } from '#server/lib/group-by.ts';
+import { articlesOf, readStatements } from '#server/modules/intel/indicators/statements.ts';
+import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
+import { matchesByIndicator, toSighted } from '#server/modules/intel/matches/matches.ts';
+import { accusedHost } from '#server/records/innocent/innocence.ts';
+import { beneath, nameKey } from '#server/records/keys.ts';
+import { popularSites } from './innocent-hosts.ts';
+import { loadStandings } from './standing.ts';
+
+/** One range of the index for each site, so the cost does not grow with other indicators. */
+async function beneathPopularSites(intel: IntelView) {
+  const keys = (await popularSites(intel)).flatMap((site) => nameKey(site) ?? []);
+  const ranges = JSON.stringify(keys.map(beneath));
+  const isBeneath = sql<SqlBool>`indicators.id in (
+    select named.id from json_each(${ranges}) as site cross join indicators as named
+    where named.key between site.value ->> 'from' and site.value ->> 'to' and named.checkable)`;
+  return readStatements(intel, visibleIndicators(intel).where(isBeneath));
+}
+
+/** The reported subdomains that only the popularity of their parent keeps from counting. */
+export async function awaitingReview(intel: IntelView): Promise<ReviewRow[]> {
+  const statements = await beneathPopularSites(intel);
+  const standingOf = await loadStandings(intel, statements);
+  const matches = await matchesByIndicator(intel);
+  const undecided = statements.filter((statement) => standingOf(statement).needsReview);
+  const byHost = groupBy(undecided, (statement) => accusedHost(statement) ?? statement.value);
+
+  const rows: ReviewRow[] = [];
+  for (const [value, group] of byHost) {
+    const match = group.map(({ id }) => matches.get(id)).find(Boolean);
+    rows.push({
+      value,
+      why: standingOf(group[0]).discount?.why ?? '',
+      note: group.find(({ note }) => note)?.note ?? '',
+      articles: articlesOf(group),
+      reportedAt: toIsoTime(Math.max(...group.map(({ reportedAt }) => reportedAt))),
+      match: match ? await toSighted(intel, match) : null,
+    });
+  }
+  return rows;
+}
