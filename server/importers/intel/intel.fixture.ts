@@ -1,3 +1,4 @@
+import { DAY_MS, toDay } from '#contract/time.ts';
 import { readContent } from '#testing/read-file.ts';
 
 export const uuid = (number) => `00000000-0000-4000-8000-${String(number).padStart(12, '0')}`;
@@ -16,6 +17,9 @@ export const bundle = (...objects) =>
 
 export const relationship = (number, from, relationship_type, to) =>
   stixObject('relationship', number, { relationship_type, source_ref: from.id, target_ref: to.id });
+
+/** The date of a report of this age. An event's default date is so old that it has faded. */
+export const daysAgo = (days) => toDay(Date.now() - days * DAY_MS);
 
 /** Attributes are `[type, value, other fields]`. */
 export const mispEvent = (number, attributes, fields = {}) =>

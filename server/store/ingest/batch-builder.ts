@@ -1,3 +1,4 @@
+import type { FileContent } from '#server/importers/importer.ts';
 import { earliest, latest, latestCredibleTime } from '#contract/time.ts';
 import { contactsOf, type ObservedEvent } from '#server/records/event.ts';
 import type { Fact } from '#server/records/fact.ts';
@@ -66,7 +67,7 @@ export class BatchBuilder implements Sink {
   private lastSeen = 0;
   private firstSubject: Key | null = null;
 
-  constructor(private readonly options: { contacts: boolean; now: number; batchRows?: number }) {
+  constructor(private readonly options: { contacts: boolean; now: number; batchRows?: number; input?: Pick<FileContent, 'edition'> }) {
     this.facets = wantedFacets(options);
   }
 
@@ -154,7 +155,11 @@ export class BatchBuilder implements Sink {
   reference<Type extends keyof ReferenceRecords>(type: Type, record: ReferenceRecords[Type]): void {
     if (!this.takes(FACET.records)) return;
     checkReferenceTimes(type, record, this.options.now);
-    if (type === 'indicator') this.article ??= (record as IndicatorRecord).article.guid;
+    if (type === 'indicator') {
+      const indicator = record as IndicatorRecord;
+      this.article ??= indicator.article.guid;
+      indicator.listedAt = this.options.input?.edition?.time;
+    }
     const records = this.references.get(type) ?? [];
     records.push(record);
     this.references.set(type, records);

@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { mispEvent, uuid, warningList } from '#server/importers/intel/intel.fixture.ts';
+import { daysAgo, mispEvent, uuid, warningList } from '#server/importers/intel/intel.fixture.ts';
 import { eveReply } from '#testing/dns-lines.ts';
 import { startInstance } from '#testing/instance.ts';
 
 const SHA256 = 'ab'.repeat(32);
+const REPORTED = daysAgo(1);
 
 let instance;
 let analyst;
@@ -21,8 +22,9 @@ beforeAll(async () => {
   ];
   const resolves = (name, address) => eveReply('2024-02-10T10:00:00Z', [name, 'A', address]);
   for (const file of [
-    mispEvent(1, named, { Tag: [{ name: 'phishing' }] }),
+    mispEvent(1, named, { date: REPORTED, Tag: [{ name: 'phishing' }] }),
     mispEvent(2, [['ip-dst', '203.0.113.9']], {
+      date: REPORTED,
       Tag: [{ name: 'misp-galaxy:threat-actor="Heron"' }],
     }),
     warningList('CDN ranges', 'cidr', ['192.0.2.64/26']),
@@ -62,7 +64,7 @@ test('a rule gives its evidence and a link', async () => {
     description: 'Event 1',
     severity: 5,
     source: 'Example CERT',
-    date: '2024-02-04T00:00:00.000Z',
+    date: `${REPORTED}T00:00:00.000Z`,
     link: expect.stringContaining(`/intel/articles/${uuid(1)}`),
   });
 });
@@ -121,7 +123,7 @@ test('malware is what a host served, or what the same report names', async () =>
     'shared.example': { hasMalware: false },
   });
   const legacy = await analyst.call('GET /v2/enrichment/malware', { query: SHA256 });
-  expect(legacy.results).toMatchObject([{ collectionDate: '2024-02-04' }]);
+  expect(legacy.results).toMatchObject([{ collectionDate: REPORTED }]);
 });
 
 test('a pivot on a listed address says that sharing it means little', async () => {
