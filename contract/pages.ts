@@ -44,6 +44,7 @@ export const pages = {
   /** The form for a new article, or for one of the team's own. */
   writeArticle: (guid?: string) => `/intel/articles/${guid ? `${segment(guid)}/edit` : 'new'}`,
   matches: () => '/intel/matches',
+  review: () => '/intel/review',
   inventory: (query?: Record<string, string | number | undefined>) =>
     withQuery('/inventory', query),
   reviewQueue: (vendor?: number) => withQuery('/inventory/review', { vendor }),

@@ -209,7 +209,7 @@ function otherReport(time: number, actor: string, info: string, names: string[])
   return { name: `${actor}.misp.json`, content: JSON.stringify({ Event }) };
 }
 
-/** A community list with the usual faults: an old entry, and a CDN that somebody mistook. */
+/** A community list with the usual faults: an old entry, and shared services taken for threats. */
 function communityList(today: number): string {
   const row = (value: string, note: string, days: number): string =>
     `${value},${note},${toDay(daysAgo(today, days))}`;
@@ -220,6 +220,8 @@ function communityList(today: number): string {
     row('198.51.100[.]21', 'Served a phishing page', 60),
     row('parcel-notice[.]example', 'Parcel scam', 44),
     row('marten-drop[.]dyn.example', 'Drop server', 19),
+    row('dl.dropbox[.]com', 'Served the loader', 12),
+    row('8.8.8[.]8', 'Contacted by the sample', 12),
     row('conference-agenda[.]test', 'Watering hole', 610),
   ].join('\n');
 }

@@ -1,6 +1,6 @@
-import type { FileContent } from '#server/importers/importer.ts';
 import { earliest, latest, latestCredibleTime } from '#contract/time.ts';
 import { contactsOf, type ObservedEvent } from '#server/records/event.ts';
+import type { FileContent } from '#server/importers/importer.ts';
 import type { Fact } from '#server/records/fact.ts';
 import type { IndicatorRecord } from '#server/records/intel.ts';
 import { type Key, keyText, keyType, storableText } from '#server/records/keys.ts';
@@ -67,7 +67,14 @@ export class BatchBuilder implements Sink {
   private lastSeen = 0;
   private firstSubject: Key | null = null;
 
-  constructor(private readonly options: { contacts: boolean; now: number; batchRows?: number; input?: Pick<FileContent, 'edition'> }) {
+  constructor(
+    private readonly options: {
+      contacts: boolean;
+      now: number;
+      batchRows?: number;
+      input?: Pick<FileContent, 'edition'>;
+    },
+  ) {
     this.facets = wantedFacets(options);
   }
 

@@ -1,4 +1,4 @@
-import { Newspaper, Radar, VenetianMask } from 'lucide-react';
+import { ListChecks, Newspaper, Radar, VenetianMask } from 'lucide-react';
 import { pages } from '#contract/pages.ts';
 import { VALUE_TYPES } from '#contract/values/values.ts';
 import { type Feature, lazyPart } from '#src/entity/feature.ts';
@@ -28,8 +28,10 @@ export const intel: Feature = {
     },
     { section, order: 20, label: 'Articles', to: pages.articles(), icon: Newspaper },
     { section, order: 30, label: 'Profiles', to: pages.profiles(), icon: VenetianMask },
+    { section, order: 40, label: 'Review', to: pages.review(), icon: ListChecks },
   ],
   routes: [
+    { path: '/intel/review', Page: lazyPart(() => import('./review-page.tsx'), 'ReviewPage') },
     {
       path: '/intel/matches',
       Page: lazyPart(() => import('./matches/matches-page.tsx'), 'MatchesPage'),
@@ -96,6 +98,15 @@ export const intel: Feature = {
       label: 'Contacts',
       order: 40,
       Content: lazyPart(() => import('./matches/contacts-section.tsx'), 'ContactsSection'),
+    },
+  ],
+  settings: [
+    {
+      id: 'ageing',
+      label: 'Indicator ageing',
+      group: 'Workspace',
+      order: 2,
+      Content: lazyPart(() => import('./ageing-section.tsx'), 'AgeingSection'),
     },
   ],
   overview: [

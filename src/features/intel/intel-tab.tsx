@@ -33,7 +33,7 @@ function NamedAs({ row }: { row: MentionRow }): ReactNode {
     <span className="flex items-center gap-2">
       {WAY_LABELS[row.how]}
       {row.how !== 'exact' && <ValueLink value={row.value} />}
-      <StatusBadge status={row.status} />
+      <StatusBadge status={row.status} discount={row.discount} />
     </span>
   );
 }

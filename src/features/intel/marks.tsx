@@ -3,6 +3,7 @@ import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import type { IndicatorRow, ProfileLink } from '#contract/routes/intel/intel-fields.ts';
+import type { Discount } from '#contract/terms/intel.ts';
 import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
@@ -10,8 +11,20 @@ import { capitalize, formatNumber, revealHidden, shorten } from '#src/ui/text/fo
 
 const LONGEST_NAME_IN_ROW = 20;
 
-export function StatusBadge({ status }: Pick<IndicatorRow, 'status'>): ReactNode {
-  return status !== 'current' && <Badge>{capitalize(status)}</Badge>;
+const DISCOUNT_LABELS: Partial<Record<Discount, string>> = {
+  popular: 'Popular site',
+  platform: 'Shared platform',
+  resolver: 'Public resolver',
+};
+
+/** Why an article's word does not count, if it does not. Warning lists have a badge of their own. */
+export function StatusBadge(props: {
+  status: IndicatorRow['status'];
+  discount?: IndicatorRow['discount'];
+}): ReactNode {
+  const reason = props.discount?.reason ?? props.status;
+  if (reason === 'current' || reason === 'listed') return null;
+  return <Badge title={props.discount?.why}>{DISCOUNT_LABELS[reason] ?? capitalize(reason)}</Badge>;
 }
 
 /** "3 of 140". Nothing is drawn for none, since a list cannot say what was checked. */

@@ -11,7 +11,6 @@ import { copyText } from '#src/ui/controls/copy.tsx';
 import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
 import { formatAge, revealHidden } from '#src/ui/text/format.ts';
 import { TlpBadge } from '#src/ui/text/tlp.tsx';
-import { OverallVerdictBadge } from '#src/ui/text/verdict.tsx';
 import { signedPoints, summaryText } from './summary-text.ts';
 
 /** The API's links carry the base address, which need not be the one in the browser. */
@@ -59,7 +58,6 @@ function Reasons({ rules, checked }: Reputation): ReactNode {
   }
   return (
     <p className="text-muted">
-      No rule applies, which does not mean that it is safe.{' '}
       {checked.length > 0
         ? `Searched: ${checked.join(', ')}.`
         : 'No intelligence has been imported yet.'}
@@ -95,16 +93,16 @@ export function ReputationPanel({ value: { type, text } }: { value: Value }): Re
         >
           <div className="self-start">
             <h2 className="text-xs text-muted">Reputation</h2>
-            <p className="flex items-center gap-2">
-              <span className="text-xl font-semibold tabular-nums">
-                {reputation.score}
-                <span className="text-sm font-normal text-muted"> / 100</span>
-              </span>
-              <OverallVerdictBadge verdict={reputation.verdict} />
+            <p className="text-xl font-semibold tabular-nums">
+              {reputation.score}
+              <span className="text-sm font-normal text-muted"> / 100</span>
             </p>
             <Limit {...reputation} />
           </div>
           <div className="min-w-0 flex-1 basis-80 md:border-l md:pl-4">
+            <p className="mb-1.5 text-base font-medium wrap-anywhere">
+              {revealHidden(reputation.sentence)}
+            </p>
             <Reasons {...reputation} />
           </div>
           <div className="flex flex-wrap items-center gap-x-4 gap-y-1.5 self-start md:flex-col md:items-end">

@@ -8,7 +8,7 @@ import { Loaded, Skeleton, State } from '#src/ui/layout/states.tsx';
 import { saveFile } from '#src/ui/save-file.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { OperationItem } from './api-operation.tsx';
-import { Intro } from './intro.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { listOperations, type Operation } from './openapi.ts';
 
 const groupsOf = (operations: Operation[]): string[] => [

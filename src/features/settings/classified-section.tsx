@@ -8,7 +8,7 @@ import { ValueTags } from '#src/entity/value/value-tags.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { VerdictBadge, VERDICTS } from '#src/ui/text/verdict.tsx';
-import { Intro } from './intro.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 
 const options = CLASSIFICATIONS.map((value) => ({ value, label: VERDICTS[value].label }));
 

@@ -19,7 +19,7 @@ import { useShowSecret } from '#src/ui/overlays/show-secret.tsx';
 import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { Time } from '#src/ui/text/time.tsx';
 import { curlLine } from './curl.ts';
-import { Intro } from './intro.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 
 type RevokeRoute = 'DELETE /api/v1/account/keys/:id' | 'DELETE /api/v1/sensor-keys/:id';
 

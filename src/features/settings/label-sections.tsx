@@ -14,7 +14,7 @@ import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.ts
 import type { Selection } from '#src/ui/table/data-table.tsx';
 import { countOf } from '#src/ui/text/format.ts';
 import { Tag } from '#src/ui/text/tag.tsx';
-import { Intro } from './intro.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import {
   colorName,
   EditLabelDialog,

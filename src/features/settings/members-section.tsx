@@ -12,7 +12,7 @@ import { MenuChoice, MenuItem, MenuLabel, MenuSeparator, RowMenu } from '#src/ui
 import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { capitalize } from '#src/ui/text/format.ts';
-import { Intro } from './intro.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { InviteDialog, OpenInvitations } from './invitations.tsx';
 import { useShowLink } from './secrets.tsx';
 

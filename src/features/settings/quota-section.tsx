@@ -14,7 +14,7 @@ import { Badge } from '#src/ui/text/badge.tsx';
 import { formatNumber } from '#src/ui/text/format.ts';
 import { Progress } from '#src/ui/text/progress.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
-import { Intro } from './intro.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 
 const NEARLY_FULL = 0.8;
 const REFRESH_MS = 5000;

@@ -14,7 +14,7 @@ import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { Tag, TagList } from '#src/ui/text/tag.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
-import { Intro } from './intro.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 
 const SUGGESTED = 30;
 

@@ -9,7 +9,7 @@ import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { MenuItem, RowMenu } from '#src/ui/overlays/menu.tsx';
 import { actionsColumn, type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
 import { formatNumber } from '#src/ui/text/format.ts';
-import { Intro } from './intro.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { EditTenantDialog, InviteAdminDialog, NewTenantDialog } from './tenant-dialogs.tsx';
 
 function TenantMenu({ tenant }: { tenant: Tenant }): ReactNode {

@@ -124,7 +124,7 @@ test('benign lists and distant dates lower the rank; dynamic DNS and sinkholes d
     { rank: 'high', context: ['Sinkhole'] },
     { rank: 'high', context: ['Dynamic DNS'] },
     { rank: 'low', reasons: ['On the warning list “CDNs”'] },
-    { rank: 'low', reasons: ['Seen more than a year from the indicator’s dates (2024-02-04)'] },
+    { rank: 'low', reasons: ['Seen more than a year before it was reported (2024-02-04)'] },
   ]);
 });
 

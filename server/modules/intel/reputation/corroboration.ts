@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { groupBy } from '#server/lib/group-by.ts';
 import type { Statement } from '#server/modules/intel/indicators/statements.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 
@@ -54,23 +55,30 @@ async function areCopies(db: ReferenceDb, a: Article, b: Article): Promise<boole
 export function corroborator(db: ReferenceDb) {
   const compared = new Map<string, boolean>();
 
-  async function repeatsAny(article: Article, others: Statement[]): Promise<boolean> {
-    for (const { article: other } of others) {
-      if (other.id === article.id) return true;
+  async function indexOfCopy(article: Article, others: Article[]): Promise<number> {
+    for (const [index, other] of others.entries()) {
       const pair = `${Math.min(article.id, other.id)} ${Math.max(article.id, other.id)}`;
       if (!compared.has(pair)) compared.set(pair, await areCopies(db, article, other));
-      if (compared.get(pair)) return true;
+      if (compared.get(pair)) return index;
     }
-    return false;
+    return -1;
   }
 
   return async <Named extends Statement>(statements: Named[]): Promise<Named[]> => {
     const independent: Named[] = [];
-    const articles = new Set<number>();
-    for (const statement of statements) {
-      if (independent.length > MOST_CONFIRMATIONS || articles.size > MOST_COMPARED) break;
-      articles.add(statement.article.id);
-      if (!(await repeatsAny(statement.article, independent))) independent.push(statement);
+    const reports: Article[] = [];
+    const byArticle = groupBy(statements, ({ article }) => article.id);
+    for (const [statement] of [...byArticle.values()].slice(0, MOST_COMPARED)) {
+      if (independent.length > MOST_CONFIRMATIONS) break;
+      const { article } = statement;
+      const copy = await indexOfCopy(article, reports);
+      if (copy < 0) {
+        independent.push(statement);
+        reports.push(article);
+      } else if (!reports[copy]?.publisher) {
+        // A form that names its publisher tells the report from other publishers' reports.
+        reports[copy] = article;
+      }
     }
     return independent.slice(1);
   };

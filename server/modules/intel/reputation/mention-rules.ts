@@ -61,13 +61,14 @@ export function weighMention(mention: Mention, standing: Standing, own: Standing
   return { ...mention, why, weight, points: Math.ceil(WAYS[mention.how].points * weight) };
 }
 
-/** The weightiest first, and of equals the closest, then the latest. */
+/** The weightiest first, and of equals the closest, then the latest with a date. */
 export function byWeight(a: WeighedMention, b: WeighedMention): number {
   const isContext = ({ role }: Mention): number => Number(role === 'context');
   return (
     b.points - a.points ||
     byCloseness(a, b) ||
     isContext(a) - isContext(b) ||
+    Number(b.isDated) - Number(a.isDated) ||
     b.reportedAt - a.reportedAt
   );
 }

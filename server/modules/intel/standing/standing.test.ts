@@ -49,6 +49,7 @@ describe('with no feed', () => {
     'gmail.com',
     'mail.google.com',
     'https://www.wikipedia.org/',
+    'made-up.google.com',
     'pypi.org',
     'sheets.googleapis.com',
     '8.8.8.8',
@@ -100,13 +101,13 @@ describe('with no feed', () => {
       reasons: ['A subdomain of the popular site wikipedia.org'],
     });
     expect(await inReview()).toMatchObject([
+      { value: 'made-up.google.com', match: null },
       { value, match: { rank: 'low' } },
-      { value: 'mail.google.com', match: null },
       { value: 'sheets.googleapis.com' },
     ]);
 
     await classify(value, 'malicious');
-    await classify('mail.google.com', 'non_malicious');
+    await classify('made-up.google.com', 'non_malicious');
     expect(await matchOf(value)).toMatchObject({ rank: 'high' });
     expect(await inReview()).toMatchObject([{ value: 'sheets.googleapis.com' }]);
     expect(await exported(1, 'blocklist')).toContain(value);

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DAY_MS, HOUR_MS } from '#contract/time.ts';
+import { confirmListing } from '#server/modules/intel/standing/listings.ts';
 import {
   endedWith,
   everyHoursOf,
@@ -20,6 +21,7 @@ import { isArchive } from '#server/store/ingest/archive.ts';
 import type { InputFile } from '#server/store/ingest/content.ts';
 import { chooseImporter } from '#server/store/ingest/detect.ts';
 import type { ImportAccount, ImportRequest } from '#server/store/ingest/import-file.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 import { checkDownload, refuseMessage } from './check-download.ts';
 import { describeImports, importInto } from './import-into.ts';
 
@@ -29,6 +31,13 @@ const DAMAGED = /ends early|cut off|cut short/i;
 const CONDITIONS = { etag: 'if-none-match', 'last-modified': 'if-modified-since' };
 
 export const downloadsFolder = ({ config }: Services): string => join(config.dataDir, 'downloads');
+
+/** A feed that has not changed still lists its values, which keeps them fresh. */
+async function confirmUnchanged(services: Services, feed: FeedSource, now: number): Promise<void> {
+  const { all } = await visibleSources(services.workspace, feed.tenantId);
+  const stored = all.find(({ tenantId, name }) => tenantId === feed.tenantId && name === feed.name);
+  if (stored) await confirmListing(services.reference, stored.id, now);
+}
 
 /** Fetches and imports what is new. It never throws, and a failure leaves the earlier data as it is. */
 export async function runFeed(
@@ -103,6 +112,7 @@ export async function runFeed(
       importUrl,
       importBytes: (file, bytes) => importInput({ name: file, bytes }),
     });
+    if (accounts.length === 0) await confirmUnchanged(services, source, now);
     return { ...endedWith(null), lastResult: describeImports(accounts), nextRunAt: now + periodMs };
   } catch (error) {
     const { message, retryAt } = asFault(error, signal);

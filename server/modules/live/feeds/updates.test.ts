@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { DAY_MS } from '#contract/time.ts';
 import { dropSource } from '#server/modules/data/source-jobs.ts';
 import { liveSource, startConnected } from '#testing/live.ts';
 
@@ -46,6 +47,29 @@ test('a list that goes back to an earlier edition is that edition again', async 
   await publish({ body: list(...'abc') });
   expect(await listed()).toBe('abc');
   expect((await publish({ body: list(...'abc') })).lastResult).toBe('Nothing new');
+});
+
+test('a feed keeps what it still lists fresh, whether or not its file changes', async () => {
+  const scoreOf = async (label) =>
+    (await admin.call('GET /pt/v2/reputation', { query: `${label}.${name}.example` })).score;
+  async function passTwoYears() {
+    const earlier = (column) => (row) => ({ [column]: row(column, '-', 730 * DAY_MS) });
+    const { reference } = instance.services;
+    await reference.updateTable('indicators').set(earlier('listedAt')).execute();
+    await reference.updateTable('feedListings').set(earlier('listedAt')).execute();
+    await reference.updateTable('feedListings').set(earlier('confirmedAt')).execute();
+  }
+  const rows = (...labels) => `indicator,first seen\n${list(...labels).replaceAll('\n', ',2015-03-10\n')}`;
+
+  await publish({ body: rows(...'abc') }, add);
+  expect(await scoreOf('a')).toBe(75);
+  for (const reply of [{ body: rows(...'abc') }, { status: 304, body: '' }, { body: rows(...'abe') }]) {
+    await passTwoYears();
+    expect(await scoreOf('a')).toBe(0);
+    await publish(reply);
+    expect(await scoreOf('a')).toBe(75);
+  }
+  expect(await scoreOf('c')).toBe(0);
 });
 
 test.each([undefined, 'indicator-list'])(

@@ -28,7 +28,7 @@ function Indicator({ row, tlp }: { row: IndicatorRow; tlp: Tlp | null }): ReactN
   const { value, warnings, status } = row;
   const marks = (
     <>
-      <StatusBadge status={status} />
+      <StatusBadge status={status} discount={row.discount} />
       {row.tlp !== tlp && isRestricted(row.tlp) && <TlpBadge tlp={row.tlp} />}
       {warnings.length > 0 && (
         <Badge tone="warning" icon={TriangleAlert} title={warnings.join(', ')}>
@@ -47,7 +47,9 @@ function Indicator({ row, tlp }: { row: IndicatorRow; tlp: Tlp | null }): ReactN
   );
 }
 
-function SeenCell({ row: { match, checkable } }: { row: IndicatorRow }): ReactNode {
+type Seen = Pick<IndicatorRow, 'match' | 'checkable'>;
+
+export function SeenCell({ row: { match, checkable } }: { row: Seen }): ReactNode {
   if (!match) return <span className="text-muted">{checkable ? '–' : 'Cannot be checked'}</span>;
   const { indicator, machineCount, machines, rank, state, lastSeen } = match;
   const isUrgent = rank === 'high' && state !== 'dismissed';
@@ -64,7 +66,7 @@ function SeenCell({ row: { match, checkable } }: { row: IndicatorRow }): ReactNo
   );
 }
 
-function seenText({ match, checkable }: IndicatorRow): string {
+export function seenText({ match, checkable }: Seen): string {
   if (!match) return checkable ? '' : 'Cannot be checked';
   return [`${match.firstSeen} to ${match.lastSeen}`, ...match.machines].join('; ');
 }
@@ -98,6 +100,7 @@ export function indicatorTable(tlp: Tlp | null, more: Column<IndicatorRow>[] = [
     }),
     ...more,
     { id: 'status', header: 'Status', value: (row) => row.status, visible: false },
+    { id: 'discount', header: 'Not counted', value: (row) => row.discount?.why, visible: false },
     { id: 'warnings', header: 'Warning lists', value: (row) => row.warnings, visible: false },
     { id: 'tlp', header: 'TLP', value: (row) => row.tlp && tlpLabel(row.tlp), visible: false },
   ];

@@ -1,0 +1,79 @@
+import { ListChecks, OctagonAlert, ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ReviewRow } from '#contract/routes/intel/standing.ts';
+import { useEdit } from '#src/api/hooks.ts';
+import { useCan } from '#src/api/session.ts';
+import { RouteTable } from '#src/entity/tables.tsx';
+import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { IconButton } from '#src/ui/controls/button.tsx';
+import { Page } from '#src/ui/layout/page.tsx';
+import { State } from '#src/ui/layout/states.tsx';
+import { actionsColumn, type Column, proseColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { SeenCell, seenText } from './articles/indicator-table.tsx';
+import { ArticleLinks } from './marks.tsx';
+
+const CHOICES = [
+  { classification: 'malicious', word: 'malicious', icon: OctagonAlert },
+  { classification: 'non_malicious', word: 'non-malicious', icon: ShieldCheck },
+] as const;
+
+function Decide({ value }: { value: string }): ReactNode {
+  const classify = useEdit('POST /pt/v2/actions/classification', 'Classified');
+  if (!useCan('analyst')) return null;
+  return CHOICES.map(({ classification, word, icon }) => (
+    <IconButton
+      key={classification}
+      icon={icon}
+      size="small"
+      label={`Classify ${value} as ${word}`}
+      title={`Classify as ${word}`}
+      onClick={() => classify.run({ query: value, classification })}
+    />
+  ));
+}
+
+const columns: Column<ReviewRow>[] = [
+  {
+    id: 'value',
+    header: 'Subdomain',
+    value: (row) => row.value,
+    cell: (row) => <ValueLink value={row.value} />,
+    sort: 'asc',
+  },
+  {
+    id: 'seen',
+    header: 'Last seen here',
+    value: ({ match }) => seenText({ match, checkable: true }),
+    cell: ({ match }) => <SeenCell row={{ match, checkable: true }} />,
+  },
+  {
+    id: 'articles',
+    header: 'Named in',
+    value: (row) => row.articles.map(({ title }) => title),
+    cell: (row) => <ArticleLinks articles={row.articles} />,
+  },
+  proseColumn('note', 'Note', (row) => row.note),
+  timeColumn('reportedAt', 'Reported', (row) => row.reportedAt, { precision: 'day' }),
+  actionsColumn((row) => <Decide value={row.value} />),
+];
+
+export function ReviewPage(): ReactNode {
+  return (
+    <Page
+      title="Review"
+      crumbs={[{ label: 'Intelligence' }]}
+      description="Reports name these subdomains of popular sites. Each is the site’s own, or a tenant of a platform that Spoor does not know. It gives no points, and only a low match, until you classify it."
+    >
+      <RouteTable
+        route="GET /api/v1/intel/review"
+        input={{}}
+        noun="subdomain"
+        columns={columns}
+        rowId={(row) => row.value}
+        rowValue={(row) => row.value}
+        sort={{ by: 'reportedAt', order: 'desc' }}
+        empty={<State icon={ListChecks} title="Nothing to review" />}
+      />
+    </Page>
+  );
+}
