@@ -9,8 +9,8 @@ import { ListTable } from '#src/entity/tables.tsx';
 import { IconButton } from '#src/ui/controls/button.tsx';
 import { TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
-import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { Intro } from '#src/ui/layout/intro.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { actionsColumn, type Column } from '#src/ui/table/columns.tsx';
 import { countOf } from '#src/ui/text/format.ts';
 

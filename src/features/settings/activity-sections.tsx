@@ -8,11 +8,11 @@ import { api } from '#src/api/client.ts';
 import { QueryTable } from '#src/entity/tables.tsx';
 import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import type { TableParams } from '#src/ui/table/table-state.ts';
 import { capitalize, revealHidden, shorten } from '#src/ui/text/format.ts';
-import { Intro } from '#src/ui/layout/intro.tsx';
 
 /** Entries have no id of their own, and two can be alike. */
 type Numbered<Entry> = Entry & { place: number };

@@ -3,12 +3,12 @@ import type { ReactNode } from 'react';
 import { useRead } from '#src/api/hooks.ts';
 import { Button } from '#src/ui/controls/button.tsx';
 import { Input, plainOptions, Select } from '#src/ui/controls/inputs.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { Section } from '#src/ui/layout/panel.tsx';
 import { Loaded, Skeleton, State } from '#src/ui/layout/states.tsx';
 import { saveFile } from '#src/ui/save-file.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { OperationItem } from './api-operation.tsx';
-import { Intro } from '#src/ui/layout/intro.tsx';
 import { listOperations, type Operation } from './openapi.ts';
 
 const groupsOf = (operations: Operation[]): string[] => [

@@ -5,9 +5,9 @@ import { TimeRangePicker } from '#src/entity/lookup/time-range-picker.tsx';
 import { useTimeRange } from '#src/entity/lookup/time-range.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
 import { plainOptions } from '#src/ui/controls/inputs.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
-import { Intro } from '#src/ui/layout/intro.tsx';
 
 const columns: Column<AuditRecord>[] = [
   timeColumn('at', 'When', (row) => row.at, { precision: 'second' }),

@@ -5,10 +5,10 @@ import { CLASSIFICATIONS } from '#contract/terms/classification.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
 import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { ValueTags } from '#src/entity/value/value-tags.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { VerdictBadge, VERDICTS } from '#src/ui/text/verdict.tsx';
-import { Intro } from '#src/ui/layout/intro.tsx';
 
 const options = CLASSIFICATIONS.map((value) => ({ value, label: VERDICTS[value].label }));
 

@@ -11,6 +11,7 @@ import { Button } from '#src/ui/controls/button.tsx';
 import { Code } from '#src/ui/controls/copy.tsx';
 import { TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { Section } from '#src/ui/layout/panel.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { useConfirm } from '#src/ui/overlays/confirm.tsx';
@@ -19,7 +20,6 @@ import { useShowSecret } from '#src/ui/overlays/show-secret.tsx';
 import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { Time } from '#src/ui/text/time.tsx';
 import { curlLine } from './curl.ts';
-import { Intro } from '#src/ui/layout/intro.tsx';
 
 type RevokeRoute = 'DELETE /api/v1/account/keys/:id' | 'DELETE /api/v1/sensor-keys/:id';
 

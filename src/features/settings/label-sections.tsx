@@ -6,6 +6,7 @@ import { useRead } from '#src/api/hooks.ts';
 import { useDenied } from '#src/api/session.ts';
 import { ListTable } from '#src/entity/tables.tsx';
 import { Button } from '#src/ui/controls/button.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { useConfirm } from '#src/ui/overlays/confirm.tsx';
 import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
@@ -14,7 +15,6 @@ import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.ts
 import type { Selection } from '#src/ui/table/data-table.tsx';
 import { countOf } from '#src/ui/text/format.ts';
 import { Tag } from '#src/ui/text/tag.tsx';
-import { Intro } from '#src/ui/layout/intro.tsx';
 import {
   colorName,
   EditLabelDialog,

@@ -6,13 +6,13 @@ import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useCan, useDenied, useUser } from '#src/api/session.ts';
 import { ListTable } from '#src/entity/tables.tsx';
 import { Button } from '#src/ui/controls/button.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { useConfirm } from '#src/ui/overlays/confirm.tsx';
 import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { MenuChoice, MenuItem, MenuLabel, MenuSeparator, RowMenu } from '#src/ui/overlays/menu.tsx';
 import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { capitalize } from '#src/ui/text/format.ts';
-import { Intro } from '#src/ui/layout/intro.tsx';
 import { InviteDialog, OpenInvitations } from './invitations.tsx';
 import { useShowLink } from './secrets.tsx';
 

@@ -8,13 +8,13 @@ import { ChartFrame } from '#src/ui/charts/chart-frame.tsx';
 import { Chart } from '#src/ui/charts/chart.tsx';
 import { ButtonLink } from '#src/ui/controls/button.tsx';
 import { Select } from '#src/ui/controls/inputs.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { Section } from '#src/ui/layout/panel.tsx';
 import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { formatNumber } from '#src/ui/text/format.ts';
 import { Progress } from '#src/ui/text/progress.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
-import { Intro } from '#src/ui/layout/intro.tsx';
 
 const NEARLY_FULL = 0.8;
 const REFRESH_MS = 5000;

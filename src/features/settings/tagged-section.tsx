@@ -9,12 +9,12 @@ import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { useTagSuggestions, ValueTags } from '#src/entity/value/value-tags.tsx';
 import { Button } from '#src/ui/controls/button.tsx';
 import { Input } from '#src/ui/controls/inputs.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { Section } from '#src/ui/layout/panel.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { Tag, TagList } from '#src/ui/text/tag.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
-import { Intro } from '#src/ui/layout/intro.tsx';
 
 const SUGGESTED = 30;
 

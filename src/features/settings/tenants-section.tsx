@@ -5,11 +5,11 @@ import { QUOTA_LABELS, type QuotaName } from '#contract/terms/quotas.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { ListTable } from '#src/entity/tables.tsx';
 import { Button } from '#src/ui/controls/button.tsx';
+import { Intro } from '#src/ui/layout/intro.tsx';
 import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { MenuItem, RowMenu } from '#src/ui/overlays/menu.tsx';
 import { actionsColumn, type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
 import { formatNumber } from '#src/ui/text/format.ts';
-import { Intro } from '#src/ui/layout/intro.tsx';
 import { EditTenantDialog, InviteAdminDialog, NewTenantDialog } from './tenant-dialogs.tsx';
 
 function TenantMenu({ tenant }: { tenant: Tenant }): ReactNode {

@@ -8,14 +8,13 @@ const claimOf = ({ type, text }: ListedValue): Claim => ({
   value: text,
 });
 
-/** Makes a list safe to act on: the cleared are marked as such, and the innocent become context. */
+/** Makes a list safe to act on: the innocent become context, and the cleared keep their mark. */
 export async function withDefences(intel: IntelView, list: ValueList): Promise<ValueList> {
   const standingOf = await loadStandings(intel, list.values.map(claimOf));
   const values = list.values.map((value): ListedValue => {
     const { defence, isConfirmed } = standingOf(claimOf(value));
-    if (!defence || isConfirmed) return value;
-    if (defence.reason !== 'cleared') return { ...value, role: 'context' };
-    return { ...value, classification: 'non_malicious', verdict: 'non_malicious' };
+    if (!defence || isConfirmed || value.verdict === 'non_malicious') return value;
+    return { ...value, role: 'context' };
   });
   return { ...list, values, cleared: await clearedValues(intel.services, intel.tenantId) };
 }

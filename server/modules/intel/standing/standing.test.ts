@@ -220,7 +220,7 @@ test('an all-clear leaves the blocklist, blocks included, and is marked in other
 
   expect(await exported(50, 'blocklist')).toBe('guilty.example\n203.0.113.0/32\n203.0.113.2/31\n');
   const verdicts = (await exported(50, 'json')).values.map(({ verdict }) => verdict);
-  expect(verdicts).toEqual(['non_malicious', 'non_malicious', 'malicious', 'malicious']);
+  expect(verdicts).toEqual(['non_malicious', '', 'malicious', 'malicious']);
   expect(await score('www.fine.example')).toBe(0);
   expect(await matchOf('fine.example')).toMatchObject({ rank: 'low' });
 });

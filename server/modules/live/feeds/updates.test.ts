@@ -59,11 +59,16 @@ test('a feed keeps what it still lists fresh, whether or not its file changes', 
     await reference.updateTable('feedListings').set(earlier('listedAt')).execute();
     await reference.updateTable('feedListings').set(earlier('confirmedAt')).execute();
   }
-  const rows = (...labels) => `indicator,first seen\n${list(...labels).replaceAll('\n', ',2015-03-10\n')}`;
+  const rows = (...labels) =>
+    `indicator,first seen\n${list(...labels).replaceAll('\n', ',2015-03-10\n')}`;
 
   await publish({ body: rows(...'abc') }, add);
   expect(await scoreOf('a')).toBe(75);
-  for (const reply of [{ body: rows(...'abc') }, { status: 304, body: '' }, { body: rows(...'abe') }]) {
+  for (const reply of [
+    { body: rows(...'abc') },
+    { status: 304, body: '' },
+    { body: rows(...'abe') },
+  ]) {
     await passTwoYears();
     expect(await scoreOf('a')).toBe(0);
     await publish(reply);
