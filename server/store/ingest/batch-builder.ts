@@ -1,6 +1,6 @@
 import { earliest, latest, latestCredibleTime } from '#contract/time.ts';
-import { contactsOf, type ObservedEvent } from '#server/records/event.ts';
 import type { FileContent } from '#server/importers/importer.ts';
+import { contactsOf, type ObservedEvent } from '#server/records/event.ts';
 import type { Fact } from '#server/records/fact.ts';
 import type { IndicatorRecord } from '#server/records/intel.ts';
 import { type Key, keyText, keyType, storableText } from '#server/records/keys.ts';

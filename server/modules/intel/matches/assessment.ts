@@ -52,8 +52,9 @@ function timingReason(
   if (!statements.every((each) => isLate(each) || isEarly(each))) return null;
 
   const reported = latest(statements.filter(isLate).map(({ reportedAt }) => reportedAt));
-  if (reported !== null)
+  if (reported !== null) {
     return `Reported in ${toMonthName(reported)}, and seen only after it had faded`;
+  }
   return `Seen more than a year before it was reported (${toDay(earliest(statements.map(startOf)) ?? 0)})`;
 }
 

@@ -128,7 +128,8 @@ export async function loadVerdicts(
   values: readonly Value[],
 ): Promise<(text: string) => Verdict> {
   const verdicts = new Map<string, Verdict>();
-  for await (const facts of gatherFacts(intel, values))
+  for await (const facts of gatherFacts(intel, values)) {
     verdicts.set(facts.value.text, decide(facts));
+  }
   return (text) => verdicts.get(text) ?? UNKNOWN;
 }
