@@ -15,6 +15,7 @@ export const INDICATOR_TYPES = [
   'certificate_sha256',
   'certificate_serial',
   'asn',
+  'ja3',
   'other',
 ] as const;
 export type IndicatorType = (typeof INDICATOR_TYPES)[number];
@@ -35,6 +36,7 @@ export const INDICATOR_LABELS: Record<IndicatorType, string> = {
   certificate_sha256: 'Certificate SHA-256',
   certificate_serial: 'Certificate serial',
   asn: 'AS number',
+  ja3: 'JA3 fingerprint',
   other: 'Other',
 };
 
@@ -78,16 +80,33 @@ export function roleTag(role: ValueRole): string {
 export const CONTEXT_REASONS = [
   'victim',
   'legitimate',
+  'service',
   'reference',
   'publisher',
   'name',
   'version',
   'private',
+  'too-wide',
   'url-part',
   'unflagged',
   'analyst',
 ] as const;
 export type ContextReason = (typeof CONTEXT_REASONS)[number];
+
+export const CONTEXT_LABELS: Record<ContextReason, string> = {
+  victim: 'Victim or target',
+  legitimate: 'Legitimate or a decoy',
+  service: 'Service that malware uses',
+  reference: 'Reference',
+  publisher: 'The publisher’s own',
+  name: 'File or detection name',
+  version: 'Version number',
+  private: 'Private address',
+  'too-wide': 'Block too wide',
+  'url-part': 'Host of a URL',
+  unflagged: 'Not marked for detection',
+  analyst: 'Set by an analyst',
+};
 
 /** Only a current indicator counts against a value. A publisher may list one as `benign`. */
 export const INDICATOR_STATUSES = ['current', 'expired', 'revoked', 'benign', 'context'] as const;

@@ -73,12 +73,16 @@ function readLink({ 0: link, index, input }: RegExpExecArray): Reading {
   return readingOf(trimLink(link, input.charAt(index - 1)));
 }
 
-/** A dash also parts unrelated addresses, so a range lies within a /16 or has round ends. */
+/** A dash also parts unrelated addresses, so a range is short or has round ends. */
 function readRange([text, from = '', last, lastOctet]: RegExpExecArray): Reading {
   const to = last ?? from.replace(/\.\d+$/, `.${lastOctet}`);
   const network = (address: string): string => address.split(/[.:]/, 2).join();
+  const between = blocksOfRange(from, to);
+  const isShort =
+    network(from) === network(to) ||
+    between.every(({ prefix, version }) => version === 4 && prefix >= 16);
   const isRound = /(?:\.0|::)$/.test(from) && /(?:\.255|:ffff)$/i.test(to);
-  const blocks = isRound || network(from) === network(to) ? blocksOfRange(from, to) : [];
+  const blocks = isRound || isShort ? between : [];
   const parts = blocks.map(({ cidr, first, last }) => (first === last ? first : cidr));
   const texts = parts.length > 0 ? parts : [from, last ?? ''];
   return { text, values: texts.flatMap((each) => readValue(each) ?? []) };

@@ -5,7 +5,7 @@ const TRAILING_MARKS = ".,;:!?*'[(";
 const TRAILING_MARKS_OF_WORD = `${TRAILING_MARKS}]_+~-`;
 const CLOSING_EMPHASIS = /^_+[^\s_](?:(?!\s_).)*?[^\s_]_{1,3}(?![\w-]|\.[\w-])/;
 /** AsciiDoc writes a link's text right after it: `https://a.example/[Our report]`. */
-const LINK_TEXT = /\[(?:[A-Z][a-z][^[]*|[^[\]]*)$/;
+const LINK_TEXT = /\[(?:[A-Z][A-Z\d/]{0,20}[a-z][^[]*|[^[\]]*)$/;
 const OPENER_OF: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
 
 function trimEnd(text: string, marks: string): string {
@@ -39,6 +39,6 @@ export function trimLink(link: string, before: string): string {
   // An apostrophe may be part of a path, but not of a host, and not where it closes a quotation.
   const closingQuote = before === "'" ? /^(.*?)'(?![\p{L}\p{N}]).*/u : /^((?:\w+:\/\/)?[^/']*)'.*/;
   const unquoted = link.includes("'") ? link.replace(closingQuote, '$1') : link;
-  const emphasis = before === '_' || before === '~' ? before : '';
+  const emphasis = ['_', '~', '+'].includes(before) ? before : '';
   return trimEnd(untilForeignBracket(unquoted).replace(LINK_TEXT, ''), TRAILING_MARKS + emphasis);
 }

@@ -23,6 +23,7 @@ const ATTRIBUTES: Record<ListedValue['type'], [type: string, category: string]> 
   certificate_serial: ['other', 'Other'],
   pdb_path: ['pdb', 'Artifacts dropped'],
   asn: ['AS', NETWORK],
+  ja3: ['ja3-fingerprint-md5', NETWORK],
   cve: ['vulnerability', 'External analysis'],
   other: ['other', 'Other'],
 };

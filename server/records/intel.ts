@@ -152,6 +152,15 @@ export function guidOf(text: string): string {
   return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
 }
 
+/** The author's word that a value is harmless, which the bare lists beside a report lack. */
+export const CLEARING_REASONS: readonly ContextReason[] = ['legitimate', 'service'];
+
+/** Where an article names a value twice, the heavier mention decides its role. */
+export function weightOfRole(context: ContextReason | null | undefined): number {
+  if (!context) return 1;
+  return CLEARING_REASONS.includes(context) ? 2 : 0;
+}
+
 /** A profile of which a file gives little more than the name. */
 export function mentionOf(type: ProfileType, name: string): ProfileRecord {
   return { ref: `${type}:${name.toLowerCase()}`, type, name, catalogue: null };

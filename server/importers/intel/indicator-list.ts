@@ -12,7 +12,7 @@ import { isWorkbook } from '#server/importers/workbook.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
 import { describeFile } from './describe/describe-file.ts';
 import { articleFiller, type Listed } from './file-article.ts';
-import { requireIndicator } from './indicator-values.ts';
+import { requireIndicators } from './indicator-values.ts';
 import { isJsonList, readJsonList } from './json-list.ts';
 import { judgeList } from './list-detection.ts';
 import { isMarkup, saysThreats } from './list-evidence.ts';
@@ -27,17 +27,19 @@ const MAX_REFERENCES = 50;
 function citedIn(text: string): string[] {
   const read = reportReader({ defangs: usesDefanging(text) });
   const lines = text.split('\n', 2000);
-  const cited = lines.flatMap((line) => read(line).references).filter(({ type }) => type === 'url');
+  const cited = lines
+    .flatMap((line) => read(line).values)
+    .filter(({ type }) => type === 'url')
+    .filter(({ context }) => context === 'reference' || context === 'publisher');
   return [...new Set(cited.map(({ value }) => value))].slice(0, MAX_REFERENCES);
 }
 
 type Add = (indicator: Listed) => void;
 
-function sendLine(findings: LineFindings, line: string, add: Add, sink: Sink): void {
-  if (findings.isBroken) throw new Rejection(`not a valid indicator: ${line.trim().slice(0, 80)}`);
+function sendLine(findings: LineFindings, add: Add, sink: Sink): void {
   if (findings.isNarrowRule) sink.skip('an ad blocker’s rule that blocks no whole name or URL');
-  findings.indicators.forEach(add);
-  findings.references.forEach(() => sink.skip('cited as a reference, so not an indicator'));
+  findings.values.forEach(add);
+  if (findings.fault) throw new Rejection(findings.fault);
 }
 
 async function* tableEntries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
@@ -56,7 +58,7 @@ async function* tableEntries(file: FileContent, sink: Sink): AsyncIterable<Entry
     }
     const line = row.cells.filter(Boolean).join(' | ');
     const findings = readLine(line);
-    yield { position: row.position, read: () => sendLine(findings, line, add, sink) };
+    yield { position: row.position, read: () => sendLine(findings, add, sink) };
   }
   finish(file);
 }
@@ -89,11 +91,10 @@ async function* textEntries(file: FileContent, sink: Sink): AsyncIterable<Entry>
       // A quoted certificate is read as its fingerprint, so that its heading gives it a role.
       const fingerprint = readCertificate(line)?.sha1;
       const findings = readLine(fingerprint ?? line);
-      if (fingerprint) for (const each of findings.indicators) each.type = 'certificate_sha1';
-      found += findings.indicators.length;
-      const hasValues = findings.indicators.length + findings.references.length > 0;
-      if (!hasValues && !findings.isBroken && !findings.isNarrowRule) continue;
-      yield { position: `line ${number}`, read: () => sendLine(findings, line, add, sink) };
+      if (fingerprint) for (const each of findings.values) each.type = 'certificate_sha1';
+      found += findings.values.length + Number(findings.isTooWide === true);
+      if (findings.values.length === 0 && !findings.fault && !findings.isNarrowRule) continue;
+      yield { position: `line ${number}`, read: () => sendLine(findings, add, sink) };
     }
   }
   if (found === 0) throw new UnreadableFile('No indicators were found in the file.');
@@ -105,7 +106,7 @@ async function* arrayEntries(file: FileContent, sink: Sink): AsyncIterable<Entry
   const { items, isWhole } = readJsonList(text);
   const { add, finish } = articleFiller(sink, await describeFile(file, text));
   for (const [index, item] of items.entries()) {
-    yield { position: `entry ${index + 1}`, read: () => add(requireIndicator(item)) };
+    yield { position: `entry ${index + 1}`, read: () => requireIndicators(item).forEach(add) };
   }
   if (isWhole) finish(file);
   else sink.warn(`The array is cut off or damaged after entry ${items.length}.`);

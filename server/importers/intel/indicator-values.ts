@@ -1,10 +1,26 @@
 import type { IndicatorType } from '#contract/terms/intel.ts';
 import { INDICATOR_LABELS } from '#contract/terms/intel.ts';
-import { readValue, type Value } from '#contract/values/values.ts';
-import type { TypedValue } from '#server/records/intel.ts';
+import { addressScope } from '#contract/values/addresses.ts';
+import { hostOrSelf, readValue, type Value } from '#contract/values/values.ts';
+import type { IndicatorRecord, TypedValue } from '#server/records/intel.ts';
 import { Rejection } from '#server/records/sink.ts';
+import { partsOfDashedRange, refuseWideBlocks } from './ranges.ts';
+
+/** Some values are context whatever their file says of them. */
+export type ReadValue = TypedValue & Pick<IndicatorRecord, 'context'>;
 
 const MAX_VALUE_LENGTH = 8192;
+/** Spares most addresses the slow look at their range. */
+const MAY_BE_LOCAL = /^(?:0|10|100|127|169|172|192|2[2-5]\d)\.|^(?:f[c-f]..|):/;
+
+function isLocal(value: Value): boolean {
+  if (!MAY_BE_LOCAL.test(value.type === 'url' ? value.host : value.text)) return false;
+  const host = value.type === 'url' ? hostOrSelf(value) : value;
+  if (host.type === 'ip') return addressScope(host.text) !== 'public';
+  return (
+    host.type === 'cidr' && [host.first, host.last].every((end) => addressScope(end) !== 'public')
+  );
+}
 
 function typeOf(value: Value, claimed?: IndicatorType): IndicatorType | null {
   switch (value.type) {
@@ -16,6 +32,7 @@ function typeOf(value: Value, claimed?: IndicatorType): IndicatorType | null {
       return claimed === 'whois_email' || claimed === 'soa_email' ? claimed : 'email';
     case 'hash': {
       const { algorithm } = value;
+      if (claimed === 'ja3' && algorithm === 'md5') return claimed;
       const canBeCertificate = algorithm === 'sha1' || algorithm === 'sha256';
       const isCertificate = canBeCertificate && claimed?.startsWith('certificate');
       return isCertificate ? `certificate_${algorithm}` : `hash_${algorithm}`;
@@ -26,14 +43,14 @@ function typeOf(value: Value, claimed?: IndicatorType): IndicatorType | null {
 }
 
 /** A value as an indicator. Its shape decides the type, since publishers often mislabel it. */
-export function toIndicator(value: Value, claimed?: IndicatorType): TypedValue | null {
+export function toIndicator(value: Value, claimed?: IndicatorType): ReadValue | null {
   const type = typeOf(value, claimed);
   if (type === null || (value.type === 'domain' && !value.text.includes('.'))) return null;
-  if (value.type === 'cidr' && value.first === value.last) return { type, value: value.first };
-  return { type, value: value.text };
+  const text = value.type === 'cidr' && value.first === value.last ? value.first : value.text;
+  return isLocal(value) ? { type, value: text, context: 'private' } : { type, value: text };
 }
 
-export function readIndicator(text: string, claimed?: IndicatorType): TypedValue | null {
+export function readIndicator(text: string, claimed?: IndicatorType): ReadValue | null {
   const trimmed = text.trim();
   if (trimmed === '' || trimmed.length > MAX_VALUE_LENGTH) return null;
   if (claimed === 'pdb_path' || claimed === 'other') return { type: claimed, value: trimmed };
@@ -46,11 +63,20 @@ export function readIndicator(text: string, claimed?: IndicatorType): TypedValue
 }
 
 /** The same, but a text that is no indicator rejects its entry. */
-export function requireIndicator(text: string, claimed?: IndicatorType): TypedValue {
+export function requireIndicator(text: string, claimed?: IndicatorType): ReadValue {
   const indicator = readIndicator(text, claimed);
-  if (indicator) return indicator;
-  const expected = claimed ? INDICATOR_LABELS[claimed] : 'indicator';
-  throw new Rejection(`not a valid ${expected}: ${JSON.stringify(text.slice(0, 80))}`);
+  if (!indicator) {
+    const expected = claimed ? INDICATOR_LABELS[claimed] : 'indicator';
+    throw new Rejection(`not a valid ${expected}: ${JSON.stringify(text.slice(0, 80))}`);
+  }
+  refuseWideBlocks([indicator]);
+  return indicator;
+}
+
+/** The same for a field that may also hold a range, which takes several blocks. */
+export function requireIndicators(text: string, claimed?: IndicatorType): ReadValue[] {
+  const parts = partsOfDashedRange(text);
+  return (parts.length > 0 ? parts : [text]).map((part) => requireIndicator(part, claimed));
 }
 
 export function cvesIn(text: string): string[] {

@@ -45,7 +45,8 @@ export const warningList = (name, type, list, version = 1) =>
 export async function readIntel(content, options = undefined) {
   const result = await readContent(content, options);
   const of = (type) => result.references.filter((r) => r.type === type).map((r) => r.record);
-  const indicators = of('indicator');
+  const indicators = of('indicator').filter((each) => !each.context);
+  const context = of('indicator').filter((each) => each.context);
   const values = indicators.map(({ type, value }) => `${type} ${value}`);
-  return { ...result, of, indicators, values, articles: of('article'), profiles: of('profile') };
+  return { ...result, of, indicators, context, values, articles: of('article'), profiles: of('profile') };
 }

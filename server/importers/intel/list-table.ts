@@ -2,11 +2,24 @@ import { findTlp, type IndicatorType } from '#contract/terms/intel.ts';
 import { findValues } from '#contract/values/find-values.ts';
 import { readValue } from '#contract/values/values.ts';
 import { plainHeading, type TableRow } from '#server/importers/table.ts';
-import type { TypedValue } from '#server/records/intel.ts';
 import type { Sink } from '#server/records/sink.ts';
 import { readListedDate } from './dates.ts';
 import type { Listed } from './file-article.ts';
-import { readIndicator, requireIndicator, toIndicator } from './indicator-values.ts';
+import {
+  readIndicator,
+  type ReadValue,
+  requireIndicator,
+  toIndicator,
+} from './indicator-values.ts';
+import {
+  partsOfDashedRange,
+  partsOfRange,
+  RANGE_ENDS,
+  RANGE_STARTS,
+  refuseWideBlocks,
+} from './ranges.ts';
+import { canHold } from './roles/clues.ts';
+import { type Clue, readNote } from './roles/labels.ts';
 
 const words = (text: string): string[] => text.split(' ');
 
@@ -20,7 +33,15 @@ const TYPED_HEADINGS = words(
 
 export const LIST_LAYOUT = {
   columns: {
-    value: [...INDICATOR_HEADINGS, 'value', ...TYPED_HEADINGS],
+    value: [
+      ...INDICATOR_HEADINGS,
+      'value',
+      ...TYPED_HEADINGS,
+      ...RANGE_STARTS.filter((each) => each !== 'start'),
+    ],
+    rangeStart: RANGE_STARTS,
+    rangeEnd: RANGE_ENDS,
+    role: ['role'],
     type: words('type indicatortype ioctype entitytype observabletype datatype kind'),
     note: words('description notes note comment comments context details role malware filename'),
     tags: words('tags tag labels classification threattype threat category'),
@@ -42,9 +63,10 @@ const TYPE_OF_LABEL: [RegExp, IndicatorType][] = [
   [/^(?:dns)?soa/, 'soa_email'],
   [/pdb/, 'pdb_path'],
   [/^asn?$|autonomous/, 'asn'],
+  [/^ja3/, 'ja3'],
   [/^other$/, 'other'],
 ];
-const UNSUPPORTED_LABEL = /^(?:file)?(?:name|path)$|mutex|regist(?:ry|key)|agent|ja3|jarm|imphash/;
+const UNSUPPORTED_LABEL = /^(?:file)?(?:name|path)$|mutex|regist(?:ry|key)|agent|jarm|imphash/;
 const KNOWN_LABEL = /domain|host|fqdn|^ip|addr|ur[li]|^(?:file)?hash|md5|sha|mail|cidr|^$/;
 
 const typedColumnsOf = new WeakMap<string[], number[]>();
@@ -65,18 +87,23 @@ function typedColumns(header: string[]): number[] {
 }
 
 function valueCells(row: Row): string[] {
+  const range =
+    row.get('rangeEnd') === '' ? [] : partsOfRange(row.get('rangeStart'), row.get('rangeEnd'));
+  if (range.length > 0) return range;
   const columns = typedColumns(row.header ?? []);
   if (columns.length === 0) return [row.get('value')];
   return columns.map((index) => row.cells[index] ?? '').filter(Boolean);
 }
 
-function readCells(row: Row, sink: Sink): TypedValue[] {
+function readCells(row: Row, sink: Sink): ReadValue[] {
   const label = plainHeading(row.get('type'));
   const claimed = TYPE_OF_LABEL.find(([pattern]) => pattern.test(label))?.[1];
   const cells = valueCells(row).filter((cell) => !/^(?:-|n\/a)$/i.test(cell));
   const found = cells.flatMap((cell) => {
     const whole = readIndicator(cell, claimed);
-    return whole ?? findValues(cell).flatMap((value) => toIndicator(value) ?? []);
+    if (whole) return whole;
+    const range = partsOfDashedRange(cell).flatMap((part) => readIndicator(part) ?? []);
+    return range.length > 0 ? range : findValues(cell).flatMap((value) => toIndicator(value) ?? []);
   });
   // The article lists its CVEs apart from its indicators.
   if (found.length === 0 && readValue(cells[0] ?? '')?.type === 'cve') return [];
@@ -86,12 +113,25 @@ function readCells(row: Row, sink: Sink): TypedValue[] {
     return [];
   }
   if (found.length === 0) requireIndicator(cells[0] ?? '', claimed);
+  refuseWideBlocks(found);
   return found;
+}
+
+/** A role's own column decides, as in Spoor's exports. Otherwise the row's words may tell. */
+function readRole(row: Row): Clue {
+  const role = row.get('role').toLowerCase();
+  if (role === 'indicator') return null;
+  const clues = [role, row.get('note'), row.get('type')].map((text) =>
+    text ? readNote(text) : null,
+  );
+  const clue = clues.find((each) => each !== 'accused' && each !== null) ?? null;
+  return role === 'context' ? 'unflagged' : clue;
 }
 
 /** The indicators in a row of a table that has a header. */
 export function readListRow(row: Row, sink: Sink): Listed[] {
   const found = readCells(row, sink);
+  const clue = readRole(row);
   const details = {
     note: row.get('note'),
     tags: row.get('tags') === '' ? [] : row.get('tags').split(/\s*[,;|]\s*/),
@@ -100,5 +140,12 @@ export function readListRow(row: Row, sink: Sink): Listed[] {
     validUntil: readListedDate(row.get('validUntil'), sink),
     tlp: row.get('tlp') === '' ? null : findTlp(`TLP:${row.get('tlp')}`),
   };
-  return found.map((indicator) => Object.assign(indicator, details));
+  return found.map((indicator) => {
+    const value = clue && readValue(indicator.value);
+    const holds =
+      clue === 'unflagged' ||
+      (value && clue !== 'accused' && canHold(clue, { value, defanged: false }, details.note));
+    if (holds) indicator.context ??= clue;
+    return Object.assign(indicator, details);
+  });
 }

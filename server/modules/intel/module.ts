@@ -9,7 +9,7 @@ import { sourceOfList, writeEditions } from './articles/editions.ts';
 import { articleFilesMigration } from './articles/file-tables.ts';
 import { ownMarkingsMigration } from './articles/marking-migration.ts';
 import { writeArticles } from './articles/write-articles.ts';
-import { rolesMigration } from './indicators/role-tables.ts';
+import { roleMigrations } from './indicators/role-tables.ts';
 import { findWarnings } from './indicators/warnings.ts';
 import { writeIndicators } from './indicators/write-indicators.ts';
 import { intelViewOf } from './intel-view.ts';
@@ -53,7 +53,7 @@ export const intelModule: Module = {
       reference: ['articles', 'articleProfiles', 'indicators'],
     },
   ],
-  migrations: [...intelMigrations, ownMarkingsMigration, articleFilesMigration, rolesMigration],
+  migrations: [...intelMigrations, ownMarkingsMigration, articleFilesMigration, ...roleMigrations],
   handlers: { ...articleHandlers, ...profileHandlers },
   // An article is stored before its indicators, and a list before its entries.
   referenceWriters: {

@@ -3,7 +3,7 @@ import { readPastedLines, readPastedReport } from './read-pasted.ts';
 
 test('holds back what a report cites, keeps its CVEs, and names the lines that hold nothing', () => {
   const text = 'Evil[.]example uses CVE-2024-1001.\r\nNothing here\nSee https://vendor.example/';
-  const doubt = 'Reads as a reference';
+  const doubt = 'Reference';
   const extracted = [
     { type: 'domain', value: 'evil.example', doubt: null },
     { type: 'url', value: 'https://vendor.example/', doubt },

@@ -20,6 +20,7 @@ const TYPES: Record<string, IndicatorType> = {
   sha512: 'hash_sha512',
   'x509-fingerprint-sha1': 'certificate_sha1',
   'x509-fingerprint-sha256': 'certificate_sha256',
+  'ja3-fingerprint-md5': 'ja3',
   pdb: 'pdb_path',
   as: 'asn',
   other: 'other',

@@ -1,10 +1,17 @@
-import { findTlp, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
+import {
+  type ContextReason,
+  findTlp,
+  roleTag,
+  strictestTlp,
+  type Tlp,
+  VALUE_ROLES,
+} from '#contract/terms/intel.ts';
 import { readTime } from '#contract/time.ts';
 import type { Entry } from '#server/importers/importer.ts';
 import {
   cvesIn,
   readIndicator,
-  requireIndicator,
+  requireIndicators,
   webLinks,
 } from '#server/importers/intel/indicator-values.ts';
 import { asObject, asObjects, asText, asWord, type JsonObject } from '#server/lib/json.ts';
@@ -20,6 +27,7 @@ import { attributeParts } from './misp-attributes.ts';
 import { clusterProfile, typeOfGalaxy } from './misp-galaxy.ts';
 
 const GALAXY_TAG = /^misp-galaxy:([^=]+)="(.+)"$/;
+const ROLE_TAGS = VALUE_ROLES.map(roleTag);
 
 interface Labels {
   tags: string[];
@@ -56,10 +64,18 @@ function labelsOf(holder: JsonObject): Labels {
   return labels;
 }
 
+/** A `url` object takes its URL apart, and MISP flags the parts for detection by default. */
+function isPartOfUrl({ type, object_relation }: JsonObject, object: JsonObject): boolean {
+  const isHost = type === 'domain' || type === 'hostname' || object_relation === 'host';
+  if (!isHost || object.name !== 'url') return false;
+  return asObjects(object.Attribute).some((attribute) => attribute.type === 'url');
+}
+
 function attributesOf(event: JsonObject): JsonObject[] {
   const inObjects = asObjects(event.Object).flatMap((object) =>
     asObjects(object.Attribute).map((attribute) => ({
       ...attribute,
+      isPartOfUrl: isPartOfUrl(attribute, object),
       deleted: isSet(object.deleted) || attribute.deleted,
       comment: asText(attribute.comment) ?? object.comment,
       first_seen: attribute.first_seen ?? object.first_seen,
@@ -103,8 +119,24 @@ function toArticle(event: JsonObject, attributes: JsonObject[], labels: Labels):
   };
 }
 
-// `to_ids` is not consulted: whole published reports leave it off.
-function readAttribute(attribute: JsonObject, event: ArticleRecord, sink: Sink): void {
+/** Whole published reports leave `to_ids` off, so it counts only in an event that uses it. */
+function contextOf(
+  attribute: JsonObject,
+  tags: string[],
+  usesFlags: boolean,
+): ContextReason | null {
+  if (tags.includes(roleTag('indicator'))) return null;
+  if (attribute.isPartOfUrl) return 'url-part';
+  const isUnflagged = usesFlags && attribute.to_ids !== undefined && !isSet(attribute.to_ids);
+  return isUnflagged || tags.includes(roleTag('context')) ? 'unflagged' : null;
+}
+
+function readAttribute(
+  attribute: JsonObject,
+  event: ArticleRecord,
+  usesFlags: boolean,
+  sink: Sink,
+): void {
   const [type, value] = [asText(attribute.type)?.trim().toLowerCase(), asText(attribute.value)];
   if (!type || !value) throw new Rejection('an attribute needs a type and a value');
   if (isReference(attribute) || isAnalysis(attribute) || type === 'vulnerability') return;
@@ -112,7 +144,7 @@ function readAttribute(attribute: JsonObject, event: ArticleRecord, sink: Sink):
   const { values, context } = attributeParts(type, value);
   if (values.length === 0) return sink.skip(`unsupported attribute type: ${type.slice(0, 40)}`);
   if (type === 'uri' && !readIndicator(value)) return sink.skip('uri without a host');
-  const found = values.map((each) => requireIndicator(each.text, each.type));
+  const found = values.flatMap((each) => requireIndicators(each.text, each.type));
 
   const { tags, tlp, profiles } = labelsOf(attribute);
   for (const profile of profiles) sink.reference('profile', profile);
@@ -121,8 +153,9 @@ function readAttribute(attribute: JsonObject, event: ArticleRecord, sink: Sink):
       type: indicator.type,
       value: indicator.value,
       article: { guid: event.guid, version: event.version },
+      context: indicator.context ?? contextOf(attribute, tags, usesFlags),
       note: [asText(attribute.comment), ...context].filter(Boolean).join('; '),
-      tags,
+      tags: tags.filter((tag) => !ROLE_TAGS.includes(tag)),
       tlp,
       firstSeen: readTime(attribute.first_seen),
       lastSeen: readTime(attribute.last_seen),
@@ -140,6 +173,7 @@ export function* eventEntries(
   report: string | null = null,
 ): Iterable<Entry> {
   const attributes = attributesOf(event);
+  const usesFlags = attributes.some(({ to_ids }) => isSet(to_ids));
   const labels = labelsOf(event);
   const article = { ...toArticle(event, attributes, labels), report };
   yield {
@@ -150,7 +184,7 @@ export function* eventEntries(
     },
   };
   for (const [index, attribute] of attributes.entries()) {
-    const read = (): void => readAttribute(attribute, article, sink);
+    const read = (): void => readAttribute(attribute, article, usesFlags, sink);
     yield { position: `${position}, attribute ${index + 1}`, read };
   }
 }

@@ -101,6 +101,11 @@ export class BundleIndex {
     }));
   }
 
+  /** The bundle has reports, and none of them holds this object. */
+  isOutsideReports(id: string): boolean {
+    return this.reports.size > 0 && this.reportsOf.of(id).length === 0;
+  }
+
   /** What an indicator indicates. A campaign is a tag, and passes it on to the actor behind it. */
   targetsOf(id: string): { subjects: string[]; campaigns: string[] } {
     const targets = this.indicated.of(id);

@@ -2,7 +2,12 @@ import { findTlp, INDICATOR_TYPES } from '#contract/terms/intel.ts';
 import { readTime } from '#contract/time.ts';
 import type { Entry, EntryImporter, FileContent, FileHead } from '#server/importers/importer.ts';
 import { readPath, reportOfCopy, stemOf } from '#server/importers/intel/describe/from-path.ts';
-import { readIndicator, requireIndicator } from '#server/importers/intel/indicator-values.ts';
+import {
+  readIndicator,
+  type ReadValue,
+  requireIndicators,
+} from '#server/importers/intel/indicator-values.ts';
+import { explainTooWide } from '#server/importers/intel/ranges.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import { isJson } from '#server/importers/json.ts';
 import { asObject, asText, asTexts, asWord, type JsonObject } from '#server/lib/json.ts';
@@ -59,7 +64,9 @@ function detailsOf(object: JsonObject, index: BundleIndex): Partial<IndicatorRec
   const labels = asTexts(object.labels).filter((label) => !findTlp(label));
   if (asTexts(object.indicator_types).includes('benign')) labels.push('benign');
   return {
-    note: asText(object.description) ?? asText(object.name),
+    note: asText(
+      object.description ?? object.x_opencti_description ?? object.x_spoor_note ?? object.name,
+    ),
     tags: [...labels.filter((label) => label !== 'malicious-activity'), ...campaigns],
     link: linksOf(object)[0],
     firstSeen: readTime(object.valid_from),
@@ -71,6 +78,13 @@ function detailsOf(object: JsonObject, index: BundleIndex): Partial<IndicatorRec
   };
 }
 
+/** A pattern that asks for a URL and for its host accuses only the URL. */
+function markUrlHosts(values: ReadValue[]): void {
+  const urls = values.filter(({ type }) => type === 'url');
+  const hosts = urls.map(({ value }) => new URL(value).hostname);
+  for (const each of values) if (hosts.includes(each.value)) each.context ??= 'url-part';
+}
+
 function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
   const bundle = guidOf(file.head.text);
   const path = readPath(file);
@@ -78,16 +92,18 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
   loose.report = reportOfCopy(file);
   let looseIsSent = false;
 
-  function send(object: JsonObject, values: PatternParts['values']): void {
+  function send(object: JsonObject, values: PatternParts['values'], isContext = false): void {
     if (values.length === 0) return;
     // STIX has no word for a WHOIS e-mail or a PDB path, so Spoor's own exports name the type.
     const named = INDICATOR_TYPES.find((type) => type === object.x_spoor_type);
     const found = values.flatMap(({ text, type }) => {
-      if (values.length === 1) return requireIndicator(text, named ?? type);
+      if (values.length === 1) return requireIndicators(text, named ?? type);
       const indicator = readIndicator(text, type);
-      if (!indicator) sink.skip(`a pattern holds an invalid ${type}`);
-      return indicator ?? [];
+      const fault = indicator ? explainTooWide(indicator) : `a pattern holds an invalid ${type}`;
+      if (fault) sink.skip(fault);
+      return indicator && !fault ? indicator : [];
     });
+    if (/\sAND\s/.test(asWord(object.pattern))) markUrlHosts(found);
     const articles = index.articlesOf(asWord(object.id));
     if (articles.length === 0) {
       if (!looseIsSent) sink.reference('article', loose);
@@ -95,6 +111,7 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
       articles.push({ guid: loose.guid, version: loose.version });
     }
     const details = detailsOf(object, index);
+    if (isContext) details.context = 'unflagged';
     for (const article of articles) {
       for (const each of found) {
         sink.reference('indicator', Object.assign({ article }, details, each));
@@ -120,8 +137,11 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
     const values = observedValues(object);
     if (values.length === 0) return sink.skip(`unsupported STIX object: ${type.slice(0, 40)}`);
     // Beside indicators, observables repeat them or are their context, such as a victim's address.
-    if (index.hasIndicators) sink.skip(`observable without an indicator's standing: ${type}`);
-    else send(object, values);
+    const isContext = index.hasIndicators || object.x_spoor_role === 'context';
+    if (isContext && index.isOutsideReports(id)) {
+      return sink.skip(`observable that no report names: ${type}`);
+    }
+    send(object, values, isContext);
   };
 }
 

@@ -100,7 +100,7 @@ test('an analyst pastes a report, saves what is reviewed, edits it and deletes i
   const { tlp, results } = await analyst.call('POST /api/v1/articles/extract', { text });
   expect(results).toMatchObject([
     { value: 'ours.example', doubt: null },
-    { value: 'https://vendor.example/post', doubt: 'Reads as a reference' },
+    { value: 'https://vendor.example/post', doubt: 'Reference' },
   ]);
 
   const draft = { title: 'Our case', tlp, indicators: results.slice(0, 1) };

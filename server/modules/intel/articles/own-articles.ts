@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
 import type { Output } from '#contract/routes.ts';
 import type { articleDraft } from '#contract/routes/intel/articles.ts';
-import { findTlp, strictestTlp } from '#contract/terms/intel.ts';
+import { CONTEXT_LABELS, findTlp, strictestTlp } from '#contract/terms/intel.ts';
 import { TEAM_SOURCE } from '#contract/terms/sources.ts';
 import { cvesIn, readIndicator } from '#server/importers/intel/indicator-values.ts';
+import { explainTooWide } from '#server/importers/intel/ranges.ts';
 import { reportReader, usesDefanging } from '#server/importers/intel/report-text.ts';
 import { storeIndicators } from '#server/modules/intel/indicators/write-indicators.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
@@ -14,7 +15,7 @@ import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import { checkUnchanged, forbidden, invalid } from '#server/platform/errors.ts';
-import { type ArticleRecord, subjectsAmong } from '#server/records/intel.ts';
+import { type ArticleRecord, subjectsAmong, weightOfRole } from '#server/records/intel.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
 import { getArticle, isEditable, type StoredArticle } from './articles.ts';
@@ -23,17 +24,17 @@ import { storeArticle } from './write-articles.ts';
 type Draft = z.output<typeof articleDraft>;
 type Extraction = Output<'POST /api/v1/articles/extract'>;
 
-/** What a pasted report holds. References and benign values are listed too, each with its doubt. */
+/** What a pasted report holds. Context and benign values are listed too, each with its doubt. */
 export async function extractIndicators(intel: IntelView, text: string): Promise<Extraction> {
   const read = reportReader({ defangs: usesDefanging(text) });
-  const lines = text.split(/\r?\n/).map(read);
-  const doubt = 'Reads as a reference';
+  const values = text.split(/\r?\n/).flatMap((line) => read(line).values);
   const found = new Map<string, Extraction['results'][number]>();
-  for (const each of lines.flatMap(({ indicators }) => indicators)) {
-    if (!found.has(each.value)) found.set(each.value, { ...each, doubt: null });
-  }
-  for (const each of lines.flatMap(({ references }) => references)) {
-    if (!found.has(each.value)) found.set(each.value, { ...each, note: '', doubt });
+  const weights = new Map<string, number>();
+  for (const { type, value, note, context } of values) {
+    const doubt = context ? CONTEXT_LABELS[context] : null;
+    if (weightOfRole(context) <= (weights.get(value) ?? -1)) continue;
+    weights.set(value, weightOfRole(context));
+    found.set(value, { type, value, note, doubt });
   }
 
   const standingOf = await loadStandings(intel, [...found.values()]);
@@ -131,8 +132,11 @@ export async function saveArticle(
   };
   const indicators = draft.indicators.map(({ type, value, note }, index) => {
     const indicator = readIndicator(value, type);
-    if (indicator) return { ...indicator, note, article: record };
-    throw invalid(`"${value.slice(0, 80)}" is not a valid ${type}`, `indicators.${index}.value`);
+    const field = `indicators.${index}.value`;
+    if (!indicator) throw invalid(`"${value.slice(0, 80)}" is not a valid ${type}`, field);
+    const tooWide = explainTooWide(indicator);
+    if (tooWide) throw invalid(`Leave this out: ${tooWide}`, field);
+    return { ...indicator, note, article: record };
   });
 
   const team = { tenantId: caller.tenantId, name: TEAM_SOURCE, kind: 'feed' } as const;

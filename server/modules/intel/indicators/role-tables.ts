@@ -24,7 +24,7 @@ declare module '#server/platform/db/tables.ts' {
   }
 }
 
-export const rolesMigration: Migration = {
+const valueRoles: Migration = {
   database: 'reference',
   name: '0300-value-roles',
   sql: `
@@ -46,3 +46,19 @@ export const rolesMigration: Migration = {
     create index roleDecisionsByTenant on roleDecisions (tenantId);
   `,
 };
+
+/** Release 0.1.0 accused private addresses and blocks of any width. */
+const storedAddresses: Migration = {
+  database: 'reference',
+  name: '0301-stored-context',
+  sql: `
+    update indicators set context = 'private' where type = 'ip' and (
+      value glob '10.*' or value glob '127.*' or value glob '0.*' or value glob '192.168.*'
+      or value glob '169.254.*' or value glob 'f[cd]??:*' or value glob 'fe80:*'
+      or value glob '172.*' and cast(substr(value, 5) as integer) between 16 and 31
+      or value glob '100.*' and cast(substr(value, 5) as integer) between 64 and 127);
+    update indicators set context = 'too-wide' where prefix < iif(value like '%:%', 24, 10);
+  `,
+};
+
+export const roleMigrations = [valueRoles, storedAddresses];

@@ -2,7 +2,7 @@ import { CompiledQuery, sql } from 'kysely';
 import { INDEXED_VALUE } from '#server/modules/intel/tables.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
-import type { IndicatorRecord } from '#server/records/intel.ts';
+import { CLEARING_REASONS, type IndicatorRecord } from '#server/records/intel.ts';
 import type { ReferenceWriter } from '#server/store/ingest/store-records.ts';
 import { placeIndicator } from './keys.ts';
 
@@ -37,10 +37,9 @@ const MERGED = {
   samples: 'coalesce(excluded.samples, samples)',
 };
 
-// Where the roles differ, one statement replaces the other. An accusation outweighs a passing
-// mention, but not the author's word that the value is legitimate, which bare lists lack.
+// Where the roles differ, one statement replaces the other, by `weightOfRole`.
 const weight = (context: string): string =>
-  `iif(${context} is null, 1, iif(${context} = 'legitimate', 2, 0))`;
+  `iif(${context} is null, 1, iif(${context} in ('${CLEARING_REASONS.join("', '")}'), 2, 0))`;
 const mergeColumn = ([column, merged]: [string, string]): string =>
   `${column} = case sign(${weight('excluded.context')} - ${weight('context')})
     when 0 then ${merged} when 1 then excluded.${column} else ${column} end`;
