@@ -5,6 +5,7 @@ import {
   uuid,
   warningList,
 } from '#server/importers/intel/intel.fixture.ts';
+import { pages } from '#contract/pages.ts';
 import { asks, connects } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { downloaded, expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { asFile } from './dns-logs.ts';
@@ -37,6 +38,26 @@ async function importFile(page, name, content) {
   await page.getByLabel('Files to import').setInputFiles(asFile(name, content));
   await page.getByRole('button', { name: 'Import', exact: true }).click();
 }
+
+test('context shows with its sentence, and an analyst changes roles', async ({ page, admin }) => {
+  const text = '= Heron\n\n* c2[.]example\n* cdn[.]example\n\n== Victims\nIt hit bank[.]example first.';
+  const { article } = await admin.upload(text, { file: 'heron.adoc' });
+  await page.goto(pages.article(article));
+  const indicators = page.getByRole('region', { name: 'Indicators', exact: true }).first();
+  const context = page.getByRole('region', { name: 'Context', exact: true }).first();
+
+  await indicators.getByRole('row', { name: 'cdn.example' }).getByRole('checkbox').check();
+  await page.getByRole('button', { name: 'Mark as context' }).click();
+  await expect(context.getByRole('row', { name: 'cdn.example' })).toContainText('Set by an analyst');
+  await expect(indicators).not.toContainText('cdn.example');
+  await expectAccessible(page);
+
+  await page.goto(pages.lookup('bank.example', 'intel'));
+  const mention = page.getByRole('row', { name: 'Heron' });
+  await expect(mention).toContainText(/Victim or target.*Victims.*It hit bank\[\.\]example first/);
+  await mention.getByRole('button', { name: 'Mark as indicator' }).click();
+  await expect(mention.getByRole('button', { name: 'Mark as context' })).toBeVisible();
+});
 
 test('a report that comes after the log says at once what was seen, and gives a list to block', async ({
   page,

@@ -179,6 +179,12 @@ test('a certificate, a registration, DNS and intelligence each reach their insig
     txtOn('2024-02-01', 'v=DMARC1; p=reject', '_dmarc.example.com'),
   );
   expect(await titles()).toEqual([expect.stringContaining('Named in')]);
+
+  const [{ guid }] = (await tenant.call('GET /pt/v2/articles')).articles;
+  const change = { guid, values: ['a.example.com'], role: 'context' };
+  await tenant.call('PUT /api/v1/articles/:guid/roles', change);
+  await instance.settled();
+  expect(await titles()).toEqual([]);
 });
 
 test('only confirmed assets count, each once, and internal ones only when switched on', async () => {

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { MalwareItem, MentionRow } from '#contract/routes/intel/reputation.ts';
 import { type MentionWay, tlpLabel } from '#contract/terms/intel.ts';
 import { useRead } from '#src/api/hooks.ts';
+import { useCan } from '#src/api/session.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import { ListTable, RouteTable } from '#src/entity/tables.tsx';
 import type { Subject } from '#src/entity/value/target.ts';
@@ -12,6 +13,7 @@ import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { TlpBadge } from '#src/ui/text/tlp.tsx';
 import { ArticleLinks, Clipped, ProfileLinks, StatusBadge } from './marks.tsx';
+import { describeRole, passageColumn, RoleButton } from './roles.tsx';
 
 const WAY_LABELS: Record<MentionWay, string> = {
   exact: 'Itself',
@@ -33,10 +35,29 @@ function NamedAs({ row }: { row: MentionRow }): ReactNode {
     <span className="flex items-center gap-2">
       {WAY_LABELS[row.how]}
       {row.how !== 'exact' && <ValueLink value={row.value} />}
-      <StatusBadge status={row.status} discount={row.discount} />
+      {row.status !== 'context' && <StatusBadge status={row.status} discount={row.discount} />}
     </span>
   );
 }
+
+function Role({ row }: { row: MentionRow }): ReactNode {
+  if (row.role === 'indicator') return 'Indicator';
+  return (
+    <span className="block py-1.5">
+      <StatusBadge status="context" />
+      <span className="block text-muted">{describeRole(row)}</span>
+    </span>
+  );
+}
+
+const changeColumn: Column<MentionRow> = {
+  id: 'change',
+  header: 'Change role',
+  hideHeader: true,
+  cell: ({ article, value, role }) => (
+    <RoleButton size="small" guid={article.guid} values={[value]} role={role === 'context' ? 'indicator' : 'context'} />
+  ),
+};
 
 function noteColumn<Row extends { note: string }>(): Column<Row> {
   return {
@@ -66,12 +87,14 @@ const mentionColumns: Column<MentionRow>[] = [
     cell: (row) => <NamedAs row={row} />,
     sort: 'asc',
   },
-  noteColumn(),
+  { id: 'role', header: 'Role', value: (row) => row.role, cell: (row) => <Role row={row} /> },
+  passageColumn(),
   {
     id: 'profiles',
     header: 'Profiles',
     value: (row) => row.profiles.map(({ title }) => title),
     cell: (row) => <ProfileLinks profiles={row.profiles} />,
+    visible: (page) => page.some((row) => row.profiles.length > 0),
   },
   timeColumn('date', 'Reported', (row) => row.date, { precision: 'day' }),
   { id: 'source', header: 'From', value: (row) => row.publisher ?? row.source },
@@ -143,6 +166,7 @@ function Malware({ query }: { query: string }): ReactNode {
 }
 
 export function IntelTab({ subject: { text: query, type } }: { subject: Subject }): ReactNode {
+  const canEdit = useCan('analyst');
   return (
     <>
       <RouteTable
@@ -150,7 +174,7 @@ export function IntelTab({ subject: { text: query, type } }: { subject: Subject 
         input={{ query }}
         noun="mention"
         label={`Articles that name ${query}`}
-        columns={mentionColumns}
+        columns={canEdit ? [...mentionColumns, changeColumn] : mentionColumns}
         rowId={(row) => `${row.id} ${row.how}`}
         sort={{ by: 'how', order: 'asc' }}
         empty={<NotNamed query={query} />}

@@ -19,8 +19,10 @@ import { Time } from '#src/ui/text/time.tsx';
 import { TlpBadge } from '#src/ui/text/tlp.tsx';
 import { ProfileLinks, StatusBadge } from '../marks.tsx';
 import { whilePending } from '../queries.ts';
+import { RoleButton } from '../roles.tsx';
 import { ArticleActions } from './article-actions.tsx';
 import { ArticleDate } from './article-date.tsx';
+import { ContextTable } from './context-table.tsx';
 import { CoveragePanel } from './coverage-panel.tsx';
 import { Description } from './description.tsx';
 import { indicatorFilters, indicatorTable } from './indicator-table.tsx';
@@ -123,11 +125,15 @@ function ArticleView({ article }: { article: Article }): ReactNode {
         <RouteTable
           {...indicatorTable(tlp)}
           route="GET /api/v1/articles/:guid/indicators"
-          input={{ guid }}
+          input={{ guid, role: 'indicator' }}
+          bulkActions={({ rows, clear }) => (
+            <RoleButton guid={guid} values={rows.map(({ value }) => value)} role="context" onDone={clear} />
+          )}
           filters={indicatorFilters(indicators)}
           empty={<State kind="nothing-found" title="This article has no indicators" />}
         />
       </Section>
+      {article.contextCount > 0 && <ContextTable guid={guid} />}
     </Page>
   );
 }

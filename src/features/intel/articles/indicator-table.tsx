@@ -21,7 +21,7 @@ import { Clipped, StatusBadge } from '../marks.tsx';
 
 const PLAIN_TYPES: IndicatorType[] = ['pdb_path', 'certificate_serial', 'other'];
 
-const lookupValue = ({ type, value }: IndicatorRow): string | null =>
+export const lookupValue = ({ type, value }: IndicatorRow): string | null =>
   PLAIN_TYPES.includes(type) ? null : value;
 
 function Indicator({ row, tlp }: { row: IndicatorRow; tlp: Tlp | null }): ReactNode {
@@ -99,6 +99,7 @@ export function indicatorTable(tlp: Tlp | null, more: Column<IndicatorRow>[] = [
       visible: (page) => page.some((row) => row.validUntil),
     }),
     ...more,
+    { id: 'heading', header: 'Heading', value: (row) => row.heading, visible: false },
     { id: 'status', header: 'Status', value: (row) => row.status, visible: false },
     { id: 'discount', header: 'Not counted', value: (row) => row.discount?.why, visible: false },
     { id: 'warnings', header: 'Warning lists', value: (row) => row.warnings, visible: false },
