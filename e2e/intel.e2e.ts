@@ -40,7 +40,8 @@ async function importFile(page, name, content) {
 }
 
 test('context shows with its sentence, and an analyst changes roles', async ({ page, admin }) => {
-  const text = '= Heron\n\n* c2[.]example\n* cdn[.]example\n\n== Victims\nIt hit bank[.]example first.';
+  const text =
+    '= Heron\n\n* c2[.]example\n* cdn[.]example\n\n== Victims\nIt hit bank[.]example first.';
   const { article } = await admin.upload(text, { file: 'heron.adoc' });
   await page.goto(pages.article(article));
   const indicators = page.getByRole('region', { name: 'Indicators', exact: true }).first();
@@ -48,7 +49,9 @@ test('context shows with its sentence, and an analyst changes roles', async ({ p
 
   await indicators.getByRole('row', { name: 'cdn.example' }).getByRole('checkbox').check();
   await page.getByRole('button', { name: 'Mark as context' }).click();
-  await expect(context.getByRole('row', { name: 'cdn.example' })).toContainText('Set by an analyst');
+  await expect(context.getByRole('row', { name: 'cdn.example' })).toContainText(
+    'Set by an analyst',
+  );
   await expect(indicators).not.toContainText('cdn.example');
   await expectAccessible(page);
 

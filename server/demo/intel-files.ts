@@ -95,7 +95,12 @@ function firstReport(today: number): object {
         attribute('url', 'https://pastes.example/raw/h3r0n', 'List of current lures', 120),
         attribute('filename|sha256', `invoice-4471.html|${random.hex(64)}`, 'Attachment', 156),
         ...[
-          attribute('domain', 'sso.harbourline.example', 'The real sign-in page that a lure copies', 150),
+          attribute(
+            'domain',
+            'sso.harbourline.example',
+            'The real sign-in page that a lure copies',
+            150,
+          ),
           attribute('domain', 'pastes.example', 'Legitimate paste site. Do not block', 120),
         ].map((context) => ({ ...context, to_ids: false })),
       ],

@@ -48,5 +48,13 @@ export async function readIntel(content, options = undefined) {
   const indicators = of('indicator').filter((each) => !each.context);
   const context = of('indicator').filter((each) => each.context);
   const values = indicators.map(({ type, value }) => `${type} ${value}`);
-  return { ...result, of, indicators, context, values, articles: of('article'), profiles: of('profile') };
+  return {
+    ...result,
+    of,
+    indicators,
+    context,
+    values,
+    articles: of('article'),
+    profiles: of('profile'),
+  };
 }

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startInstance } from '#testing/instance.ts';
 
 /** Records of use and of how far background work has come, which outlast the demo. */
-const LASTING = /audit|users|apiKeys|usage|history|jobs|cursors|progress/i;
+const LASTING = /audit|users|apiKeys|usage|history|jobs|cursors|progress|matchBases/i;
 
 async function rowCounts({ workspace, reference }) {
   const counts = {};

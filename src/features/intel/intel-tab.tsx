@@ -55,7 +55,12 @@ const changeColumn: Column<MentionRow> = {
   header: 'Change role',
   hideHeader: true,
   cell: ({ article, value, role }) => (
-    <RoleButton size="small" guid={article.guid} values={[value]} role={role === 'context' ? 'indicator' : 'context'} />
+    <RoleButton
+      size="small"
+      guid={article.guid}
+      values={[value]}
+      role={role === 'context' ? 'indicator' : 'context'}
+    />
   ),
 };
 

@@ -15,7 +15,8 @@ interface Row {
 }
 
 /** Their cells describe somebody else, not the row's value. */
-const OTHER_PARTY = /masquerad|poses|disguis|imperson|mimic|spoof|decoy|lure|target|victim|legit|side.?load/i;
+const OTHER_PARTY =
+  /masquerad|poses|disguis|imperson|mimic|spoof|decoy|lure|target|victim|legit|side.?load/i;
 const NAME_COLUMN = /^(?:file|path|name)s?$|file.?name|detect|package/i;
 
 /** What the cells that describe a row say. Next to a malware's name, "decoy" clears nothing. */

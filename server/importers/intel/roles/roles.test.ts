@@ -13,8 +13,12 @@ const list = (text, name = 'report.txt') => readIntel(text, { name, format: 'ind
 
 /** Each value with its reason, or `accused`, as the store would settle it. */
 function rolesOf({ of }) {
-  const lightestFirst = of('indicator').sort((a, b) => weightOfRole(a.context) - weightOfRole(b.context));
-  return Object.fromEntries(lightestFirst.map(({ value, context }) => [value, context ?? 'accused']));
+  const lightestFirst = of('indicator').sort(
+    (a, b) => weightOfRole(a.context) - weightOfRole(b.context),
+  );
+  return Object.fromEntries(
+    lightestFirst.map(({ value, context }) => [value, context ?? 'accused']),
+  );
 }
 
 // The text names good.example as context, for this reason. Any other value in it is accused.
@@ -25,14 +29,23 @@ test.each([
   ['victim', 'The following sites were targeted:\ngood.example\nDomains\nbad.example'],
   ['victim', 'The malware targets the following banks:\ngood.example\n\nbad.example'],
   ['victim', '| Domain | Impersonated site |\n|---|---|\n| bad[.]example | good[.]example |'],
-  ['victim', '<table><tr><th>Victim</th><th>C2</th></tr><tr><td>good.example<td>bad.example</table>'],
+  [
+    'victim',
+    '<table><tr><th>Victim</th><th>C2</th></tr><tr><td>good.example<td>bad.example</table>',
+  ],
   ['victim', 'The domain bad[.]example impersonates good[.]example.'],
   ['victim', 'C2: bad.example, Victim: good.example'],
-  ['victim', 'value,type,notes\ngood.example,host,Victim network\nbad.example,host,Victim tracking'],
+  [
+    'victim',
+    'value,type,notes\ngood.example,host,Victim network\nbad.example,host,Victim tracking',
+  ],
   ['legitimate', 'good.example # legitimate, do not block\nbad.example # looks legitimate'],
   ['legitimate', 'It opens the legitimate site good[.]example and then calls bad[.]example.'],
   ['legitimate', 'It calls bad[.]example, then good[.]example (benign).'],
-  ['legitimate', '- port 80 - good[.]example\n- bad[.]example\n\n- good[.]example is a legitimate host.'],
+  [
+    'legitimate',
+    '- port 80 - good[.]example\n- bad[.]example\n\n- good[.]example is a legitimate host.',
+  ],
   ['legitimate', 'DECOY DOMAINS:\n\n- good[.]example\n\nREAL C2:\n\n- bad[.]example'],
   ['legitimate', '# Legitimate services abused\ngood.example\n\n# Phishing\nbad.example'],
   ['legitimate', 'indicator;comment\ngood.example;Not malicious\nbad.example;C2'],
@@ -151,8 +164,15 @@ test.each([
   '44.0.0.0/10\n48.0.0.0 - 49.0.0.255',
   'value,type\n44.0.0.0/8,ip\n44.0.0.0/10,ip',
   '["44.0.0.0/8", "44.0.0.0/10"]',
-  mispEvent(1, [['ip-dst', '44.0.0.0/8'], ['ip-dst', '44.0.0.0/10']]),
-  bundle(...[8, 10].map((bits) => stixObject('indicator', bits, { pattern: `[ipv4-addr:value = '44.0.0.0/${bits}']` }))),
+  mispEvent(1, [
+    ['ip-dst', '44.0.0.0/8'],
+    ['ip-dst', '44.0.0.0/10'],
+  ]),
+  bundle(
+    ...[8, 10].map((bits) =>
+      stixObject('indicator', bits, { pattern: `[ipv4-addr:value = '44.0.0.0/${bits}']` }),
+    ),
+  ),
 ])('refuses a block that is too wide, with the reason: %#', async (text) => {
   const { values, rejections } = await (text.startsWith('{') ? readIntel(text) : list(text));
   expect(values).toEqual(['ip 44.0.0.0/10']);
@@ -168,20 +188,24 @@ test('MISP: `to_ids` counts only in an event that sets it', async () => {
   expect((await readIntel(mispEvent(1, [unflagged]))).values).toEqual(['domain good.example']);
 });
 
-test.each([true, false])('MISP: the host in a URL object is context (to_ids %s)', async (to_ids) => {
-  const Attribute = [
-    { type: 'url', object_relation: 'url', value: 'https://share.example/a.exe', to_ids },
-    { type: 'hostname', object_relation: 'host', value: 'share.example', to_ids },
-  ];
-  const event = mispEvent(1, [], { Object: [{ name: 'url', Attribute }] });
-  expect(rolesOf(await readIntel(event))).toEqual({
-    'https://share.example/a.exe': 'accused',
-    'share.example': 'url-part',
-  });
-});
+test.each([true, false])(
+  'MISP: the host in a URL object is context (to_ids %s)',
+  async (to_ids) => {
+    const Attribute = [
+      { type: 'url', object_relation: 'url', value: 'https://share.example/a.exe', to_ids },
+      { type: 'hostname', object_relation: 'host', value: 'share.example', to_ids },
+    ];
+    const event = mispEvent(1, [], { Object: [{ name: 'url', Attribute }] });
+    expect(rolesOf(await readIntel(event))).toEqual({
+      'https://share.example/a.exe': 'accused',
+      'share.example': 'url-part',
+    });
+  },
+);
 
 test('STIX: an observable beside indicators is context, and so is the host of a URL', async () => {
-  const pattern = "[url:value = 'https://share.example/a'] AND [domain-name:value = 'share.example']";
+  const pattern =
+    "[url:value = 'https://share.example/a'] AND [domain-name:value = 'share.example']";
   const observable = { type: 'domain-name', id: `domain-name--${uuid(2)}`, value: 'good.example' };
   const objects = [stixObject('indicator', 1, { pattern }), observable];
   expect(rolesOf(await readIntel(bundle(...objects)))).toEqual({

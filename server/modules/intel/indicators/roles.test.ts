@@ -21,7 +21,9 @@ It steals from mail[.]example when it can.
 == Legitimate files
 * ${HASH}
 `;
-const LOG = ['bad.example', 'mail.example'].map((name) => asks('10.0.0.1', name, new Date())).join('');
+const LOG = ['bad.example', 'mail.example']
+  .map((name) => asks('10.0.0.1', name, new Date()))
+  .join('');
 
 async function withReport(text = REPORT) {
   const user = await newTenant();
@@ -126,7 +128,10 @@ test('a word that a value is legitimate outweighs its place in a list, in either
   const lines = ['* ip[.]example\n* bad[.]example', 'ip[.]example is a legitimate service.'];
   for (const text of [lines.join('\n'), lines.toReversed().join('\n')]) {
     const { user, guid } = await withReport(`${text}\n\nRead about bad.example in our blog.`);
-    expect(await rolesIn(user, guid)).toEqual({ 'ip.example': 'context', 'bad.example': 'indicator' });
+    expect(await rolesIn(user, guid)).toEqual({
+      'ip.example': 'context',
+      'bad.example': 'indicator',
+    });
   }
 });
 

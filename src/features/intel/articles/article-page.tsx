@@ -127,7 +127,12 @@ function ArticleView({ article }: { article: Article }): ReactNode {
           route="GET /api/v1/articles/:guid/indicators"
           input={{ guid, role: 'indicator' }}
           bulkActions={({ rows, clear }) => (
-            <RoleButton guid={guid} values={rows.map(({ value }) => value)} role="context" onDone={clear} />
+            <RoleButton
+              guid={guid}
+              values={rows.map(({ value }) => value)}
+              role="context"
+              onDone={clear}
+            />
           )}
           filters={indicatorFilters(indicators)}
           empty={<State kind="nothing-found" title="This article has no indicators" />}

@@ -39,7 +39,12 @@ export function ContextTable({ guid }: { guid: string }): ReactNode {
         rowValue={lookupValue}
         sort={{ by: 'type', order: 'asc' }}
         bulkActions={({ rows, clear }) => (
-          <RoleButton guid={guid} values={rows.map(({ value }) => value)} role="indicator" onDone={clear} />
+          <RoleButton
+            guid={guid}
+            values={rows.map(({ value }) => value)}
+            role="indicator"
+            onDone={clear}
+          />
         )}
       />
     </Section>
