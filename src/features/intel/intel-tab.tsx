@@ -59,7 +59,7 @@ const changeColumn: Column<MentionRow> = {
       size="small"
       guid={article.guid}
       values={[value]}
-      role={role === 'context' ? 'indicator' : 'context'}
+      to={role === 'context' ? 'indicator' : 'context'}
     />
   ),
 };

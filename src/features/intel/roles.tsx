@@ -23,13 +23,12 @@ export function describeRole({ reason }: Named): string {
 interface RoleButtonProps {
   guid: string;
   values: string[];
-  /** The role that they will have. */
-  role: ValueRole;
+  to: ValueRole;
   size?: 'small';
   onDone?: () => void;
 }
 
-export function RoleButton({ guid, values, role, size, onDone }: RoleButtonProps): ReactNode {
+export function RoleButton({ guid, values, to: role, size, onDone }: RoleButtonProps): ReactNode {
   const { verb, done, icon } = CHANGES[role];
   const change = useEdit('PUT /api/v1/articles/:guid/roles', done);
   if (!useCan('analyst')) return null;

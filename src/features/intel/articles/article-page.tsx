@@ -130,7 +130,7 @@ function ArticleView({ article }: { article: Article }): ReactNode {
             <RoleButton
               guid={guid}
               values={rows.map(({ value }) => value)}
-              role="context"
+              to="context"
               onDone={clear}
             />
           )}

@@ -42,7 +42,7 @@ export function ContextTable({ guid }: { guid: string }): ReactNode {
           <RoleButton
             guid={guid}
             values={rows.map(({ value }) => value)}
-            role="indicator"
+            to="indicator"
             onDone={clear}
           />
         )}
