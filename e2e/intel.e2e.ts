@@ -1,3 +1,4 @@
+import { pages } from '#contract/pages.ts';
 import {
   daysAgo,
   galaxy,
@@ -5,7 +6,6 @@ import {
   uuid,
   warningList,
 } from '#server/importers/intel/intel.fixture.ts';
-import { pages } from '#contract/pages.ts';
 import { asks, connects } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { downloaded, expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { asFile } from './dns-logs.ts';

@@ -15,6 +15,8 @@ const LINKING_WORDS = /^\W*(?:which |that )?(?:is|are|was|were) (?:used )?/;
 
 /** What the words right beside a value say of it. */
 export function readNeighbours({ before, after, hasNext }: Mention): Clue {
+  if (before === '' && after === '') return null;
+
   const lead = before.slice(-120).replace(/[`*"“(+]/g, '');
   if (INTRODUCES_INNOCENT.test(lead)) {
     return /compromised|hacked|fake/i.test(lead.slice(-60)) ? null : 'legitimate';

@@ -31,6 +31,9 @@ const LISTS_THREATS = /\b(?:indicators?|iocs?|b(?:lo|la)cklists?)\b/i;
 const AFTER_SUBJECT = phrase`[,.;:(] | \(| ${`- by for of in on to from with that which as via used
   abused contacted loaded dropped targeted`} `;
 
+/** Every phrase below holds one of these, and most notes of a large feed hold none. */
+const MAY_EXCUSE = phrase`${`n[o']t never non legit benign harmless genuine known clean decoy list positive
+  connect internet public external open ip geoloc victim target recipient impersonat affected`}`;
 const CLEARS = phrase`\b(?:(?:not|n't) (?:\w+ly |itself |considered )?malicious|(?:do not|don't|never) block|not an? ${'ioc indicator'})\b`;
 const IS_INNOCENT = [
   phrase`^(?:${OPENERS}:? )*${INNOCENT}\b(?![ -]${'looking seeming sounding'})`,
@@ -80,11 +83,16 @@ export function namesThreat(text: string): boolean {
   return NAMES_THREAT.test(text);
 }
 
+function subjectOf(note: string): string {
+  return note.split(AFTER_SUBJECT, 1)[0] ?? '';
+}
+
 /** What a note says of the value beside it. */
 export function readNote(text: string): Clue {
   const note = plainLabel(text);
+  if (!MAY_EXCUSE.test(note)) return namesThreat(subjectOf(note)) ? 'accused' : null;
   if (CLEARS.test(note)) return 'legitimate';
-  if (namesThreat(note.split(AFTER_SUBJECT, 1)[0] ?? '')) {
+  if (namesThreat(subjectOf(note))) {
     return /^non.?malicious/i.test(note) ? 'legitimate' : 'accused';
   }
 

@@ -15,6 +15,8 @@ const NAMED_AS_VERSION = phrase`\b${'versions? builds? releases? firmware'}\W{1,
 /** Few addresses start with three small numbers, and most versions do. */
 const LIKE_VERSION = /^(?:1?\d\.){3}\d+$/;
 const AFTER_PRODUCT = phrase`(?<![\w&])(?!${'ips? ipv4 c2 c&c cnc dns address\\w* servers? hosts? to from at on via and or is was'} )[a-z]+ $`;
+/** Endings outside the public DNS that malware uses. */
+const OTHER_ROOT = /\.(?:bit|bazar|coin|emc|i2p|eth|crypto|null|oss|pirate|libre|geek|dyn)$/;
 const ABOUT_HOSTS = /domain|host|server|network|url|c2|c&c|dns|infrastructure|indicator|ioc/i;
 
 /** `label` is the value's column or heading. */
@@ -34,5 +36,6 @@ export function readAsName(mention: Mention, label: string, isBesideHash: boolea
   if (isBesideHash && !/domain|host|c2|c&c/i.test(label)) {
     if (FILE_ENDING.test(written) || PACKAGE.test(written)) return 'name';
   }
-  return label !== '' && !splitName(value.text).knownSuffix ? 'name' : null;
+  if (label === '' || OTHER_ROOT.test(value.text)) return null;
+  return splitName(value.text).knownSuffix ? null : 'name';
 }

@@ -53,7 +53,9 @@ function sentenceAround(text: string, { start, end }: Mention): string {
 
 /** The remark beside a listed value, or the whole sentence of a value in prose. */
 export function noteOf(text: string, mention: Mention): string {
-  const { before, after, hasNext } = mention;
+  const { before, after, hasNext, written } = mention;
+  if (written === text) return '';
+
   const isOnlyRun = !hasNext && text.startsWith(before);
   const isSetOff =
     SEPARATOR_LAST.test(before) && (SEPARATOR_FIRST.test(after) || countWords(after) < 2);

@@ -46,6 +46,11 @@ export function roleReader(style: Style, outline: Outline) {
       value.type === 'asn' && (start > 2 || !row.text.slice(0, 20).includes(mention.written));
     if (isHoster) return 'reference';
 
+    // Most lines of most lists hold one name, address or hash and nothing else.
+    const isAlone = mention.written === row.text && value.type !== 'url' && value.type !== 'email';
+    const isPlain = heading === '' && !style.isLaidOut && value.text === mention.written;
+    if (isAlone && isPlain) return null;
+
     // The closer the words are to the value, the more they count.
     const beside = holding(readNeighbours(mention), text);
     const ofColumn = holding(readColumn(column), column);

@@ -132,6 +132,10 @@ test.each([
   expect(rolesOf(await list(text))).toEqual({ [H1]: 'legitimate', [H2]: 'accused' });
 });
 
+test('a list keeps names whose ending is outside the public DNS', async () => {
+  expect((await list('# Heron\nbad.bazar\n')).values).toEqual(['domain bad.bazar']);
+});
+
 test('a note is the whole sentence, or the remark beside a listed value', async () => {
   const { indicators } = await list(
     '## Staging\nIt began in May. The actor used a[.]example and b[.]example for staging. Then it left.\n' +
