@@ -12,6 +12,7 @@ const STORE_SUITE = [
   'server/store/ingest/import.test.ts',
   'server/store/events/events.test.ts',
   'server/modules/intel/events/events.test.ts',
+  'server/modules/data/undo.test.ts',
   'server/modules/lookup/lookup.test.ts',
   'server/modules/demo/demo.test.ts',
 ];

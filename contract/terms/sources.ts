@@ -8,8 +8,19 @@ export const TEAM_SOURCE = 'team';
 export const VANTAGES = ['inside', 'outside'] as const;
 export type Vantage = (typeof VANTAGES)[number];
 
-export const IMPORT_STATES = ['queued', 'running', 'done', 'failed', 'cancelled'] as const;
+export const IMPORT_STATES = [
+  'queued',
+  'running',
+  'done',
+  'failed',
+  'cancelled',
+  'undoing',
+  'undone',
+] as const;
 export type ImportState = (typeof IMPORT_STATES)[number];
+
+/** An import can be undone for at least so long. */
+export const UNDO_DAYS = 30;
 
 /** How much of a file's beginning is needed to tell its format. */
 export const DETECTION_BYTES = 256 * 1024;

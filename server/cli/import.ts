@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { Command } from 'commander';
 import { sourceName } from '#contract/routes/data/data.ts';
 import { type Vantage, VANTAGES } from '#contract/terms/sources.ts';
 import { importers } from '#server/importers/registry.ts';
-import { catchUpAfterImport, runImport } from '#server/modules/data/imports.ts';
+import { catchUpAfterBatch, runImport } from '#server/modules/data/imports.ts';
 import { ensureTenant } from '#server/platform/auth/users.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { parseInput } from '#server/platform/http/read-input.ts';
@@ -28,6 +29,7 @@ interface Options {
   editionOf?: string;
   vantage?: Vantage;
   contacts: boolean;
+  restore?: boolean;
   org?: string;
   json?: boolean;
 }
@@ -41,14 +43,14 @@ function showProgress(file: string, { progress, read }: ImportAccount): void {
   process.stderr.write(`${CLEAR_LINE}${printable(file)}: ${percent}%, ${formatCount(read)} read`);
 }
 
-function report(file: string, account: ImportAccount): void {
-  const { format, source, error, state, rejections, warnings } = account;
+function report(file: string, account: ImportAccount & { id: number }): void {
+  const { id, format, source, error, state, rejections, warnings } = account;
   const counts = (['read', 'added', 'merged', 'backfilled', 'rejected'] as const)
     .filter((name) => name !== 'backfilled' || account[name] > 0)
     .map((name) => `${formatCount(account[name])} ${name}`);
   const route = format ? `${format} into ${source}; ` : '';
   const lines = [
-    ...(error ? [] : [`${file}: ${route}${counts.join(', ')}`]),
+    ...(error ? [] : [`${file}: ${route}${counts.join(', ')} (import ${id})`]),
     ...(state === 'cancelled' ? ['  Cancelled before its end.'] : []),
     ...rejections
       .slice(0, REJECTIONS_SHOWN)
@@ -65,6 +67,7 @@ async function importPaths(services: Services, paths: string[], options: Options
     (await chooseTenant(workspace, options.org)) ??
     (await ensureTenant(workspace, options.org ?? FIRST_TENANT));
   const actor = { tenantId, username: COMMAND_LINE };
+  const batch = randomUUID();
   let files = 0;
 
   for (const path of paths) {
@@ -76,7 +79,7 @@ async function importPaths(services: Services, paths: string[], options: Options
       const account = await runImport(services, {
         actor,
         input,
-        options,
+        options: { ...options, batch },
         onProgress,
         deferCatchUp: true,
       });
@@ -88,7 +91,7 @@ async function importPaths(services: Services, paths: string[], options: Options
     }
   }
   if (files === 0) throw invalid(`There are no files in ${paths.join(', ')}.`);
-  for (const warning of await catchUpAfterImport(services)) {
+  for (const warning of await catchUpAfterBatch(services, batch)) {
     console.error(warning);
     process.exitCode = 1;
   }
@@ -108,6 +111,7 @@ export const importCommand = new Command('import')
   .option('--edition-of <guid>', 'the article of the list that this file is a new edition of')
   .addOption(setting('--vantage <where>', 'where the source observes from').choices(VANTAGES))
   .addOption(setting('--no-contacts', 'do not keep which of our machines dealt with what'))
+  .option('--restore', 'bring back the lines of a log that were undone')
   .addOption(orgOption())
   .addOption(jsonOption())
   .addOption(dataOption())

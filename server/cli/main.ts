@@ -9,6 +9,7 @@ import { lookupCommand } from './lookup.ts';
 import { moveSightingsCommand } from './move-sightings.ts';
 import { withSightingsUrl } from './options.ts';
 import { serveCommand } from './serve.ts';
+import { undoCommand } from './undo.ts';
 import { userCommand } from './user.ts';
 
 // Whatever any thread or library creates is for its owner alone.
@@ -24,6 +25,7 @@ const program = new Command('spoor')
   .addCommand(demoCommand)
   .addCommand(userCommand)
   .addCommand(withSightingsUrl(importCommand))
+  .addCommand(withSightingsUrl(undoCommand))
   .addCommand(withSightingsUrl(lookupCommand))
   .addCommand(backupCommand)
   .addCommand(restoreCommand)

@@ -30,7 +30,7 @@ export async function derivedData({ services }, user) {
     matches: matches.results.map((match) => without(match, 'id', 'foundAt')),
     assets: sorted(assets.map((asset) => without(asset, 'id'))),
     evaluated: sorted(await rowsOf('surfaceAssets', 'id', 'uuid', 'digest')),
-    findings: await ofAssets('findings', 'id', 'raisedAt', 'closedAt'),
+    findings: await ofAssets('findings', 'id', 'raisedAt', 'closedAt', 'formerDates'),
     groups: await ofAssets('findingGroups', 'dueAt'),
     software: await ofAssets('surfaceSoftware'),
     counts: {

@@ -118,6 +118,33 @@ export const OPERATIONS = {
       }),
   ],
 
+  undoImport: [
+    5,
+    { choice },
+    (user, { choice }) =>
+      withListed(user, 'GET /api/v1/imports', choice, ({ id }) =>
+        user.call('DELETE /api/v1/imports/:id', { id }),
+      ),
+  ],
+  undoDay: [
+    1,
+    { sensor, daysAgo },
+    async (user, { sensor, daysAgo }) => {
+      const { results } = await user.call('GET /api/v1/sources', { filter: sensor });
+      const start = timeOf(daysAgo).slice(0, 10);
+      await withOne(results, 0, ({ id }) =>
+        user.call('DELETE /api/v1/sources/:id/days', { id, start }),
+      );
+    },
+  ],
+  deleteArticle: [
+    1,
+    { choice },
+    async (user, { choice }) =>
+      withOne((await user.call('GET /pt/v2/articles')).articles ?? [], choice, ({ guid }) =>
+        user.call('DELETE /api/v1/articles/:guid', { guid }),
+      ),
+  ],
   removeSource: [
     2,
     { choice },

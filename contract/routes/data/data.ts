@@ -25,7 +25,15 @@ const fileName = z
   .max(1024)
   .default('upload')
   .describe('Its name, with any folders that give its report’s date and title');
+const batchName = z.string().min(1).max(64);
 const byId = z.object({ id: z.int() });
+const waitForUndo = z.boolean().default(true).describe('Answer when it has been undone');
+const day = z.iso.date('Enter a day, as 2024-03-01');
+
+export const undoneDays = z.object({
+  start: day.describe('The first day, in UTC'),
+  end: day.optional().describe('The last day; by default, the first'),
+});
 
 const importRecord = z.object({
   id: z.int(),
@@ -41,6 +49,7 @@ const importRecord = z.object({
   rejected: z.int().describe('Malformed lines or entries'),
   skipped: z.int().describe('Lines or entries that hold nothing to store'),
   known: z.int().describe('Lines or entries that an earlier import has stored'),
+  undone: z.int().describe('Known lines or entries that were undone, and stay out'),
   warnings: z.array(z.string()),
   rejections: z
     .array(z.object({ position: z.string(), reason: z.string(), excerpt: z.string() }))
@@ -51,6 +60,9 @@ const importRecord = z.object({
   createdBy: z.string(),
   createdAt: isoTime,
   finishedAt: isoTime.nullable(),
+  batch: z.string().nullable().describe('Shared by the files that were imported together'),
+  undoable: z.boolean(),
+  undoneAt: isoTime.nullable(),
 });
 export type ImportRecord = z.output<typeof importRecord>;
 
@@ -102,6 +114,15 @@ export const dataRoutes = defineRoutes({
           'Where the source observes from; an existing source must already have this vantage',
         ),
       contacts: z.boolean().default(true),
+      batch: batchName
+        .optional()
+        .describe('Any label; imports that share it can be undone together'),
+      restore: z
+        .boolean()
+        .optional()
+        .describe(
+          'Bring back what was undone. By default yes, but not for a log that is posted with a key; a sensor key never does',
+        ),
       wait: z.boolean().default(false).describe('Answer when it has ended; 400 if it failed'),
     }),
     output: importRecord,
@@ -123,14 +144,26 @@ export const dataRoutes = defineRoutes({
     input: z.object({
       ...paging(['createdAt', 'file', 'read', 'added', 'rejected']),
       state: z.enum(IMPORT_STATES).optional(),
+      batch: batchName.optional(),
       ids: z.array(z.int()).max(IMPORTS_A_POLL).optional(),
     }),
-    output: pageOf(importRecord).extend({ active: z.int().describe('Queued or running') }),
+    output: pageOf(importRecord).extend({
+      active: z.int().describe('Queued, running or being undone'),
+    }),
   },
   'GET /api/v1/imports/:id': {
     summary: 'One import, with its progress and rejected lines',
     access: 'importer',
     input: byId,
+    output: importRecord,
+  },
+  'DELETE /api/v1/imports/:id': {
+    summary: 'Undo an import, as if it had never happened; people’s decisions stay',
+    access: 'analyst',
+    input: byId.extend({
+      batch: z.boolean().default(false).describe('Also the other imports of its batch'),
+      wait: waitForUndo,
+    }),
     output: importRecord,
   },
   'POST /api/v1/imports/:id/cancel': {
@@ -167,6 +200,12 @@ export const dataRoutes = defineRoutes({
     access: 'admin',
     input: byId,
     output: sourceRecord,
+  },
+  'DELETE /api/v1/sources/:id/days': {
+    summary: 'Undo some days of a sensor’s source; they are then listed among the imports',
+    access: 'admin',
+    input: byId.extend({ ...undoneDays.shape, wait: waitForUndo }),
+    output: importRecord,
   },
   'GET /api/v1/demo': {
     summary: 'Whether the workspace holds demo data, and values worth looking up in it',

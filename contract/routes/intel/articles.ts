@@ -241,7 +241,7 @@ export const articleRoutes = defineRoutes({
     output: articleLink,
   },
   'DELETE /api/v1/articles/:guid': {
-    summary: 'Delete an article that the team wrote',
+    summary: 'Delete an article; an imported one returns only if a person imports it again',
     access: 'analyst',
     input: byGuid,
     output: success,

@@ -15,6 +15,7 @@ import {
   keptAlertsMigration,
   futureAlertsMigration,
 } from './tables.ts';
+import { withdrawAlerts } from './withdraw.ts';
 
 export const alertsModule: Module = {
   movable: true,
@@ -39,6 +40,7 @@ export const alertsModule: Module = {
       },
     },
   ],
+  afterUndo: withdrawAlerts,
   onMatchDecision: followMatchDecision,
   labelUses: alertTagUses,
   demo: alertsDemo,

@@ -10,7 +10,7 @@ import { findingHandlers } from './finding-handlers.ts';
 import { expireTriageJob } from './findings/triage.ts';
 import { futureFindingsMigration, vendorCascadeMigration } from './repairs.ts';
 import { specHandlers } from './spec-handlers.ts';
-import { findingsMigration, evaluationCursorMigration } from './tables.ts';
+import { findingsMigration, evaluationCursorMigration, formerDatesMigration } from './tables.ts';
 
 const handlers = { ...specHandlers, ...findingHandlers, ...cveHandlers };
 
@@ -19,6 +19,7 @@ export const attackSurfaceModule: Module = {
   heavy: [{ routes: readsOf(handlers), workspace: ['surfaceAssets'] }],
   migrations: [
     cvesMigration,
+    formerDatesMigration,
     findingsMigration,
     evaluationCursorMigration,
     vendorCascadeMigration,

@@ -1,3 +1,4 @@
+import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { RaiseReason, Surface } from './tables.ts';
 
@@ -41,5 +42,23 @@ export function raisedFindings(
     .where('status', '=', 'open')
     .orderBy('raised.id')
     .limit(limit)
+    .execute();
+}
+
+/** The findings of the assets with these names, whatever their status. */
+export function findingsOnAssets(db: WorkspaceDb, names: string[]) {
+  return db
+    .selectFrom('surfaceAssets as asset')
+    .innerJoin('findings', 'findings.assetId', 'asset.id')
+    .select([
+      'asset.tenantId',
+      'asset.name as assetName',
+      'title',
+      'cve',
+      'status',
+      'findings.priority',
+      'raisedAt',
+    ])
+    .where(oneOf('asset.name', names))
     .execute();
 }

@@ -52,6 +52,8 @@ export interface FindingState {
   raisedAt: number;
   /** When it was marked fixed, or closed. */
   closedAt: number | null;
+  /** Both dates from before it was last reopened or escalated, as JSON, in case that is undone. */
+  formerDates: string | null;
 }
 
 export type FindingRow = Surface & FindingFacts & FindingState & { id: number; assetId: number };
@@ -273,4 +275,10 @@ export const evaluationCursorMigration: Migration = {
   sql: `
     alter table surfaceStates drop column basis;
   `,
+};
+
+export const formerDatesMigration: Migration = {
+  database: 'workspace',
+  name: '0207-former-dates',
+  sql: 'alter table findings add column formerDates text',
 };

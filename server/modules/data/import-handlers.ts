@@ -21,7 +21,7 @@ function toFormatRecord({ name, label, howTo, source }: Importer): FormatRecord 
   return { name, label, howTo, source: source.name, kind: source.kind };
 }
 
-async function findImport(
+export async function findImport(
   services: Services,
   caller: Caller | Sensor,
   id: number,
@@ -54,7 +54,9 @@ export const importHandlers = {
     }
     if (caller.via === 'sensor') {
       options.source = await sourceOfSensor(services, caller, options.source);
+      options.restore = false;
     }
+    if (caller.via === 'session') options.restore ??= true;
 
     const id = await acceptUpload(services, caller, exchange.body, options);
     if (!wait) return findImport(services, caller, id);
@@ -86,10 +88,11 @@ export const importHandlers = {
   },
 
   async 'GET /api/v1/imports'({ services, caller, input }) {
-    const { page, size, sort, order, filter, state, ids } = input;
+    const { page, size, sort, order, filter, state, ids, batch } = input;
     const all = services.workspace.selectFrom('imports').where('tenantId', '=', caller.tenantId);
     let matching = state ? all.where('state', '=', state) : all;
     if (ids) matching = matching.where('id', 'in', ids);
+    if (batch) matching = matching.where('batch', '=', batch);
     if (filter) matching = matching.where(contains('file', filter));
     const isColumn = sort === 'createdAt' || sort === 'file';
 
@@ -102,7 +105,7 @@ export const importHandlers = {
       .execute();
     return {
       total: await countRows(matching),
-      active: await countRows(all.where('state', 'in', ['queued', 'running'])),
+      active: await countRows(all.where('state', 'in', ['queued', 'running', 'undoing'])),
       results: rows.map(toImportRecord),
     };
   },

@@ -1,4 +1,4 @@
-import type { Selectable } from 'kysely';
+import { type Selectable, sql } from 'kysely';
 import type { ImportRecord } from '#contract/routes/data/data.ts';
 import type { Vantage } from '#contract/terms/sources.ts';
 import { toIsoTime } from '#contract/time.ts';
@@ -6,6 +6,7 @@ import type { Importer } from '#server/importers/importer.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { withLock } from '#server/platform/db/lock.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { errorMessage, invalid } from '#server/platform/errors.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
@@ -33,6 +34,9 @@ export interface ImportOptions {
   vantage?: Vantage;
   contacts?: boolean;
   demo?: boolean;
+  batch?: string;
+  /** Whether to bring back what was undone. Unless it is given, all but logs do. */
+  restore?: boolean;
 }
 
 const LIST_FORMAT = 'indicator-list';
@@ -48,14 +52,22 @@ export function toImportRecord(row: Selectable<WorkspaceTables['imports']>): Imp
     createdBy: row.createdBy,
     createdAt: toIsoTime(row.createdAt),
     finishedAt: isoOrNull(row.finishedAt),
+    batch: row.batch,
+    undoable: row.undoable === 1 && row.finishedAt !== null && row.state !== 'undoing',
+    undoneAt: isoOrNull(row.undoneAt),
   };
+}
+
+export async function readImports(db: WorkspaceDb, ids: number[]): Promise<ImportRecord[]> {
+  const rows = await db.selectFrom('imports').selectAll().where(oneOf('id', ids)).execute();
+  return rows.map(toImportRecord);
 }
 
 /** Lists a file as waiting, and returns the import's id. */
 export async function recordImport(
   db: WorkspaceDb,
   actor: Actor,
-  { file, source, upload }: { file: string; source?: string; upload?: string },
+  { file, source, upload, batch }: ImportOptions & { file: string; upload?: string },
 ): Promise<number> {
   await audit(db, actor, { action: 'file.import', target: file });
   const { id } = await db
@@ -64,6 +76,8 @@ export async function recordImport(
       tenantId: actor.tenantId,
       file,
       upload,
+      batch,
+      undoable: 1,
       state: 'queued',
       account: JSON.stringify({ ...emptyAccount(), source: source ?? null }),
       createdBy: actor.username,
@@ -104,9 +118,9 @@ export async function saveAccount(
 
 /** Ends imports that nothing will finish, and says so. */
 export async function failImports(db: WorkspaceDb, ids: number[], reason: string): Promise<void> {
-  for (const row of await db.selectFrom('imports').selectAll().where('id', 'in', ids).execute()) {
+  for (const record of await readImports(db, ids)) {
     const error = `${reason} What was stored stays, and importing the file again adds only the rest.`;
-    await saveAccount(db, row.id, { ...toImportRecord(row), state: 'failed', error });
+    await saveAccount(db, record.id, { ...record, state: 'failed', error });
   }
 }
 
@@ -137,7 +151,7 @@ export interface ImportRun {
 }
 
 /** Brings matches, findings and alerts up to date. Returns a warning if that failed. */
-export async function catchUpAfterImport(services: Services): Promise<string[]> {
+async function catchUpAfterImport(services: Services): Promise<string[]> {
   try {
     await catchUp(services);
     return [];
@@ -162,16 +176,34 @@ async function chooseSource(services: Services, { actor, options }: ImportRun, i
   throw invalid(`The earlier edition is in the source ${name}, not in ${source}.`);
 }
 
+/** The same for the imports of a batch that put it off. */
+export async function catchUpAfterBatch(services: Services, batch: string): Promise<string[]> {
+  const warnings = await catchUpAfterImport(services);
+  const imports = services.workspace.updateTable('imports').where('batch', '=', batch);
+  await imports.set({ settledAt: Date.now() }).execute();
+  return warnings;
+}
+
 /** Imports one file and lists it on the data page. Imports take turns, across processes too. */
-export function runImport(services: Services, run: ImportRun): Promise<ImportAccount> {
+export function runImport(
+  services: Services,
+  run: ImportRun,
+): Promise<ImportAccount & { id: number }> {
   const { workspace } = services;
   const { actor, input, options } = run;
   const { editionOf } = options;
 
   return withLock(services.config.dataDir, 'import', async () => {
     await failAbandonedImports(workspace);
-    const id = run.id ?? (await recordImport(workspace, actor, { file: input.name }));
-    await workspace.updateTable('imports').set({ state: 'running' }).where('id', '=', id).execute();
+    const id =
+      run.id ?? (await recordImport(workspace, actor, { file: input.name, batch: options.batch }));
+    const row = workspace.updateTable('imports').where('id', '=', id);
+    // After a restart it goes on from where it was.
+    const started = await row
+      .set({ state: 'running', startedAt: sql`coalesce(startedAt, ${Date.now()})` })
+      .returning('sources')
+      .executeTakeFirstOrThrow();
+    const sources = new Set(JSON.parse(started.sources) as number[]);
 
     const account = await importFileOrArchive(services, {
       input: {
@@ -180,6 +212,8 @@ export function runImport(services: Services, run: ImportRun): Promise<ImportAcc
       },
       format: options.format ?? (editionOf && LIST_FORMAT),
       contacts: options.contacts ?? true,
+      importId: id,
+      restores: ({ source }) => options.restore ?? source.kind !== 'sensor',
       async sourceFor(importer) {
         const { vantage, demo } = options;
         const name = await chooseSource(services, run, importer);
@@ -191,6 +225,9 @@ export function runImport(services: Services, run: ImportRun): Promise<ImportAcc
           demo,
         });
         requireVantage(target, vantage);
+        if (!sources.has(target.id)) {
+          await row.set({ sources: JSON.stringify([...sources.add(target.id)]) }).execute();
+        }
         return target;
       },
       onProgress(progress) {
@@ -200,6 +237,6 @@ export function runImport(services: Services, run: ImportRun): Promise<ImportAcc
     });
     if (!run.deferCatchUp) account.warnings.push(...(await catchUpAfterImport(services)));
     await saveAccount(workspace, id, account);
-    return account;
+    return { id, ...account };
   });
 }

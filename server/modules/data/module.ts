@@ -1,6 +1,7 @@
 import { tryLock } from '#server/platform/db/lock.ts';
 import type { Module } from '#server/platform/module.ts';
 import { catchUpJob } from '#server/store/followers.ts';
+import { referenceJournalMigration } from '#server/store/undo/tables.ts';
 import { importHandlers } from './import-handlers.ts';
 import { failAbandonedImports } from './imports.ts';
 import { retentionJob } from './retention.ts';
@@ -11,12 +12,22 @@ import {
   mendTimesMigration,
   oneRetentionJobMigration,
   retentionMigration,
+  undoMigration,
 } from './tables.ts';
+import { undoHandlers } from './undo-handlers.ts';
+import { journalExpiryJob, undoJob } from './undo.ts';
 import { discardStrayUploads, importUploadJob } from './uploads.ts';
 
 export const dataModule: Module = {
-  migrations: [dataMigration, mendTimesMigration, oneRetentionJobMigration, retentionMigration],
-  handlers: { ...importHandlers, ...sourceHandlers },
+  migrations: [
+    dataMigration,
+    mendTimesMigration,
+    oneRetentionJobMigration,
+    retentionMigration,
+    undoMigration,
+    referenceJournalMigration,
+  ],
+  handlers: { ...importHandlers, ...sourceHandlers, ...undoHandlers },
   jobs: [
     catchUpJob,
     importUploadJob,
@@ -25,6 +36,8 @@ export const dataModule: Module = {
     retentionJob,
     mendTimesJob,
     mergeEventsJob,
+    undoJob,
+    journalExpiryJob,
   ],
 
   async onServe(services) {

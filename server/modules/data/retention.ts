@@ -25,17 +25,20 @@ async function rulesOf(services: Services, source: Source): Promise<RetentionRul
   return rules;
 }
 
-/** Deletes what is past a source's retention, from the store and from every module. */
+/** Deletes what is past a source's retention, in the store and every module. Hold the import lock. */
+export async function expireData(services: Services, source: Source): Promise<void> {
+  for (const { days, kinds } of await rulesOf(services, source)) {
+    const expiry = { kinds, before: Date.now() - days * DAY_MS };
+    await services.sightings.remove({ source: source.id, ...expiry });
+    for (const module of services.modules) await module.dropExpired?.(services, source, expiry);
+  }
+}
+
 export function applyRetention(services: Services, id: number): Promise<void> {
   return withLock(services.config.dataDir, 'import', async () => {
     // Read under the lock: a setting may have been taken back during a long import.
     const source = await findSource(services.workspace, id);
-    if (!source) return;
-    for (const { days, kinds } of await rulesOf(services, source)) {
-      const expiry = { kinds, before: Date.now() - days * DAY_MS };
-      await services.sightings.remove({ source: id, ...expiry });
-      for (const module of services.modules) await module.dropExpired?.(services, source, expiry);
-    }
+    if (source) await expireData(services, source);
   });
 }
 

@@ -58,7 +58,7 @@ async function sourceRecords(services: Services, caller: Caller): Promise<Source
   });
 }
 
-async function editableSource(
+export async function editableSource(
   services: Services,
   caller: Caller,
   id: number,

@@ -4,6 +4,7 @@ import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { catchUp } from '#server/store/followers.ts';
 import { deleteSource, findSource, type Source } from '#server/store/sources/sources.ts';
+import { dropJournal } from '#server/store/undo/expiry.ts';
 import { applyRetention } from './retention.ts';
 
 declare module '#server/platform/module.ts' {
@@ -18,6 +19,7 @@ export async function dropSource(services: Services, id: number): Promise<void> 
     const source = await findSource(services.workspace, id);
     if (!source) return;
     for (const module of services.modules) await module.dropSource?.(services, source);
+    await dropJournal(services, id);
     await services.sightings.remove({ source: id });
     await deleteSource(services.workspace, id);
   });

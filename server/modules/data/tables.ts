@@ -18,6 +18,16 @@ declare module '#server/platform/db/tables.ts' {
       createdBy: string;
       createdAt: number;
       finishedAt: number | null;
+      startedAt: number | null;
+      /** When what follows from it had been worked out, if that was after it had finished. */
+      settledAt: number | null;
+      batch: string | null;
+      /** The ids of the sources that it wrote to, as JSON. */
+      sources: Generated<string>;
+      undoable: Generated<Bit>;
+      undoneAt: number | null;
+      /** For an entry that stands for undone days of a source, their `start` and `end` as JSON. */
+      days: string | null;
     };
   }
 }
@@ -74,5 +84,20 @@ export const mendTimesMigration: Migration = {
   sql: `
     insert into jobs (name, payload, state, runAt)
     select 'mend-times', 'null', 'queued', 0 where exists (select 1 from sources)
+  `,
+};
+
+export const undoMigration: Migration = {
+  database: 'workspace',
+  name: '0205-undo',
+  sql: `
+    alter table imports add column startedAt integer;
+    alter table imports add column settledAt integer;
+    alter table imports add column batch text;
+    alter table imports add column sources text not null default '[]';
+    alter table imports add column undoable integer not null default 0;
+    alter table imports add column undoneAt integer;
+    alter table imports add column days text;
+    create index importsByBatch on imports (batch) where batch is not null;
   `,
 };

@@ -88,7 +88,7 @@ export async function acceptUpload(
     await pipeline(withinLimit(body), saved);
     syncFolder(folderOf(services));
     return await services.workspace.transaction().execute(async (db) => {
-      const id = await recordImport(db, actor, { file, source: options.source, upload });
+      const id = await recordImport(db, actor, { file, upload, ...options });
       await queueJob(db, importUploadJob, { id, upload, file, actor, options });
       return id;
     });

@@ -5,6 +5,13 @@ import type { Module, ValueFacts } from '#server/platform/module.ts';
 import { readsOf } from '#server/platform/pool/heavy-routes.ts';
 import type { Services } from '#server/platform/services.ts';
 import { articleHandlers } from './articles/article-handlers.ts';
+import {
+  deleteArticleJob,
+  deletedArticlesMigration,
+  holdsDeletions,
+  unlessDeleted,
+  writeDeletions,
+} from './articles/delete-imported.ts';
 import { sourceOfList, writeEditions } from './articles/editions.ts';
 import { articleFilesMigration } from './articles/file-tables.ts';
 import { ownMarkingsMigration } from './articles/marking-migration.ts';
@@ -53,13 +60,20 @@ export const intelModule: Module = {
       reference: ['articles', 'articleProfiles', 'indicators'],
     },
   ],
-  migrations: [...intelMigrations, ownMarkingsMigration, articleFilesMigration, ...roleMigrations],
+  migrations: [
+    ...intelMigrations,
+    deletedArticlesMigration,
+    ownMarkingsMigration,
+    articleFilesMigration,
+    ...roleMigrations,
+  ],
   handlers: { ...articleHandlers, ...profileHandlers },
   // An article is stored before its indicators, and a list before its entries.
   referenceWriters: {
     profile: writeProfiles,
     relation: writeRelations,
-    article: writeArticles,
+    article: unlessDeleted(writeArticles),
+    articleDeletion: writeDeletions,
     indicator: writeIndicators,
     edition: writeEditions,
     warningList: writeWarningLists,
@@ -68,6 +82,8 @@ export const intelModule: Module = {
   demo: { files: intelFiles },
   describeValues,
   sourceOfList,
+  jobs: [deleteArticleJob],
+  holdsDeletions: ({ reference }, source) => holdsDeletions(reference, source.id),
 
   async countWritten({ reference }, source) {
     const { records } = await reference
@@ -80,7 +96,13 @@ export const intelModule: Module = {
   },
 
   async dropSource({ reference }, source) {
-    for (const table of ['articles', 'profiles', 'profileRelations', 'warningLists'] as const) {
+    for (const table of [
+      'articles',
+      'deletedArticles',
+      'profiles',
+      'profileRelations',
+      'warningLists',
+    ] as const) {
       await reference.deleteFrom(table).where('source', '=', source.id).execute();
     }
   },

@@ -13,12 +13,12 @@ import { placeValue } from './indicators/keys.ts';
 /** Above the size of any mention, so that a catalogue's entry always outranks one. */
 const CATALOGUED = 1e9;
 
-/** A writer that stores a batch in one transaction. `store` returns how many records changed. */
-function inTransaction<Record>(
+/** `store` returns how many records changed. */
+function writerOf<Record>(
   store: (db: ReferenceDb, source: number, records: Record[]) => Promise<number>,
 ): ReferenceWriter<Record> {
   return async ({ reference }, source, records) => {
-    const added = await reference.transaction().execute((db) => store(db, source.id, records));
+    const added = await store(reference, source.id, records);
     return { added, merged: records.length - added };
   };
 }
@@ -34,7 +34,7 @@ async function countChanges<Row>(
   return changes;
 }
 
-export const writeProfiles = inTransaction<ProfileRecord>((db, source, records) => {
+export const writeProfiles = writerOf<ProfileRecord>((db, source, records) => {
   const rows = records.map((record) => {
     const body = JSON.stringify(record);
     // The newer of two entries wins, and the fuller of two mentions.
@@ -58,7 +58,7 @@ export const writeProfiles = inTransaction<ProfileRecord>((db, source, records) 
   );
 });
 
-export const writeRelations = inTransaction<RelationRecord>((db, source, records) => {
+export const writeRelations = writerOf<RelationRecord>((db, source, records) => {
   const rows = records.map(({ from, to, kind, modified = 0, revoked = false }) => ({
     source,
     fromRef: from,
@@ -83,7 +83,10 @@ export const writeRelations = inTransaction<RelationRecord>((db, source, records
   );
 });
 
-export const writeWarningLists = inTransaction<WarningListRecord>(async (db, source, records) => {
+export const writeWarningLists = writerOf<WarningListRecord>(async (db, source, records) => {
+  // Ids only rise, so that undo finds that of a replaced list free.
+  const highest = db.selectFrom('warningLists').select(({ fn }) => fn.max('id').as('id'));
+  let id = (await highest.executeTakeFirst())?.id ?? 0;
   for (const { name, version } of records) {
     const sameList = db.deleteFrom('warningLists').where((where) => where.and({ source, name }));
     await sameList.where('version', '<', version).execute();
@@ -91,29 +94,26 @@ export const writeWarningLists = inTransaction<WarningListRecord>(async (db, sou
   return countChanges(records, (chunk) =>
     db
       .insertInto('warningLists')
-      .values(chunk.map((list) => ({ ...list, source })))
+      .values(chunk.map((list) => ({ ...list, source, id: ++id })))
       .orIgnore()
       .executeTakeFirstOrThrow(),
   );
 });
 
-export const writeWarningEntries = inTransaction<WarningEntryRecord>(
-  async (db, source, records) => {
-    const lists = await db
-      .selectFrom('warningLists')
-      .select(['id', 'name', 'version'])
-      .where('source', '=', source)
-      .execute();
-    const rows = records.flatMap(({ list, value, match }) => {
-      const stored = lists.find(
-        ({ name, version }) => name === list.name && version === list.version,
-      );
-      const place =
-        match === 'substring' ? { key: textKey(value), prefix: null } : placeValue(value);
-      return stored ? { ...place, list: stored.id, match } : [];
-    });
-    return countChanges(rows, (chunk) =>
-      db.insertInto('warningEntries').values(chunk).orIgnore().executeTakeFirstOrThrow(),
+export const writeWarningEntries = writerOf<WarningEntryRecord>(async (db, source, records) => {
+  const lists = await db
+    .selectFrom('warningLists')
+    .select(['id', 'name', 'version'])
+    .where('source', '=', source)
+    .execute();
+  const rows = records.flatMap(({ list, value, match }) => {
+    const stored = lists.find(
+      ({ name, version }) => name === list.name && version === list.version,
     );
-  },
-);
+    const place = match === 'substring' ? { key: textKey(value), prefix: null } : placeValue(value);
+    return stored ? { ...place, list: stored.id, match } : [];
+  });
+  return countChanges(rows, (chunk) =>
+    db.insertInto('warningEntries').values(chunk).orIgnore().executeTakeFirstOrThrow(),
+  );
+});

@@ -9,26 +9,29 @@ import type { ReferenceWriter } from '#server/store/ingest/store-records.ts';
 import { blocksOf } from './blocks.ts';
 
 /** A range replaces those of its source that start inside it, so a newer table wins. */
-export const writeRanges: ReferenceWriter<AsRange> = ({ reference }, { id: source }, ranges) =>
-  reference.transaction().execute(async (db) => {
-    const edges = JSON.stringify(ranges.map(({ first, last }) => [first, last]));
-    const { numDeletedRows } = await db
-      .deleteFrom('asRanges')
-      .where('source', '=', source)
-      .where(
-        'first',
-        'in',
-        sql<Key>`(select old.first from json_each(${edges}) edge cross join asRanges old
+export const writeRanges: ReferenceWriter<AsRange> = async (
+  { reference: db },
+  { id: source },
+  ranges,
+) => {
+  const edges = JSON.stringify(ranges.map(({ first, last }) => [first, last]));
+  const { numDeletedRows } = await db
+    .deleteFrom('asRanges')
+    .where('source', '=', source)
+    .where(
+      'first',
+      'in',
+      sql<Key>`(select old.first from json_each(${edges}) edge cross join asRanges old
           where old.source = ${source} and old.first between edge.value ->> 0 and edge.value ->> 1)`,
-      )
-      .executeTakeFirstOrThrow();
-    for (const chunk of chunksOf(ranges)) {
-      const rows = chunk.map((range) => ({ ...range, source }));
-      await db.replaceInto('asRanges').values(rows).execute();
-    }
-    const merged = Math.min(Number(numDeletedRows), ranges.length);
-    return { added: ranges.length - merged, merged };
-  });
+    )
+    .executeTakeFirstOrThrow();
+  for (const chunk of chunksOf(ranges)) {
+    const rows = chunk.map((range) => ({ ...range, source }));
+    await db.replaceInto('asRanges').values(rows).execute();
+  }
+  const merged = Math.min(Number(numDeletedRows), ranges.length);
+  return { added: ranges.length - merged, merged };
+};
 
 /**
  * The network of each address that is routed, by its normal spelling. Other texts are left out.

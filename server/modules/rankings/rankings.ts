@@ -11,28 +11,31 @@ export interface RankingInfo {
   current: boolean;
 }
 
-export const writeRankings: ReferenceWriter<Ranking> = ({ reference }, { id: source }, rankings) =>
-  reference.transaction().execute(async (trx) => {
-    const now = Date.now();
-    if (rankings.some(({ opensList }) => opensList)) {
-      await trx.replaceInto('rankingLists').values({ source, importedAt: now }).execute();
-    }
-    let added = 0;
-    for (const chunk of chunksOf(rankings)) {
-      const stored = await trx
-        .insertInto('rankings')
-        .values(
-          chunk.map(({ name, rank }) => ({ name, rank, source, firstSeen: now, lastSeen: now })),
-        )
-        .onConflict((existing) =>
-          existing.doUpdateSet(({ ref }) => ({ rank: ref('excluded.rank'), lastSeen: now })),
-        )
-        .returning('firstSeen')
-        .execute();
-      added += stored.filter(({ firstSeen }) => firstSeen === now).length;
-    }
-    return { added, merged: rankings.length - added };
-  });
+export const writeRankings: ReferenceWriter<Ranking> = async (
+  { reference: db },
+  { id: source },
+  rankings,
+  { now },
+) => {
+  if (rankings.some(({ opensList }) => opensList)) {
+    await db.replaceInto('rankingLists').values({ source, importedAt: now }).execute();
+  }
+  let added = 0;
+  for (const chunk of chunksOf(rankings)) {
+    const stored = await db
+      .insertInto('rankings')
+      .values(
+        chunk.map(({ name, rank }) => ({ name, rank, source, firstSeen: now, lastSeen: now })),
+      )
+      .onConflict((existing) =>
+        existing.doUpdateSet(({ ref }) => ({ rank: ref('excluded.rank'), lastSeen: now })),
+      )
+      .returning('firstSeen')
+      .execute();
+    added += stored.filter(({ firstSeen }) => firstSeen === now).length;
+  }
+  return { added, merged: rankings.length - added };
+};
 
 /** By exact name: a popular domain says nothing about a host beneath it. */
 export async function rankingsOf(

@@ -1,4 +1,4 @@
-import { earliest, latest, latestCredibleTime } from '#contract/time.ts';
+import { dayNumber, earliest, latest, latestCredibleTime } from '#contract/time.ts';
 import type { FileContent } from '#server/importers/importer.ts';
 import { contactsOf, type ObservedEvent } from '#server/records/event.ts';
 import type { Fact } from '#server/records/fact.ts';
@@ -22,6 +22,7 @@ import { checkReferenceTimes, credibleTime } from './times.ts';
 
 /** A batch of longer rows holds fewer, so that it takes no more memory. */
 const BYTES_PER_ROW = 58;
+const PARTS_PER_ROW = 3;
 const SMALL_BATCH_BYTES = 8_000_000;
 const MOST_EVENT_BYTES = 24_000_000;
 const MOST_DOCUMENT_CHARACTERS = 8_000_000;
@@ -86,6 +87,7 @@ export class BatchBuilder implements Sink {
     const { batchRows = Infinity } = this.options;
     return (
       this.rows.size >= batchRows ||
+      this.rows.parts.size >= batchRows * PARTS_PER_ROW ||
       this.rows.bytesUsed >= Math.max(batchRows * BYTES_PER_ROW, SMALL_BATCH_BYTES) ||
       this.events.packedBytes >= MOST_EVENT_BYTES ||
       this.characters >= MOST_DOCUMENT_CHARACTERS ||
@@ -150,11 +152,17 @@ export class BatchBuilder implements Sink {
     const seen = this.noteTime(credibleTime(time, this.options.now));
     const body = JSON.stringify(content);
     const id = `${kind}\0${key}\0${body}`;
-    const known = this.documents.get(id);
-    if (!known) this.characters += id.length * 2;
-    const firstSeen = Math.min(known?.firstSeen ?? seen, seen);
-    const lastSeen = Math.max(known?.lastSeen ?? seen, seen);
-    this.documents.set(id, { kind, key, body, firstSeen, lastSeen });
+    const document = this.documents.get(id) ?? { kind, key, body, parts: [] };
+    if (document.parts.length === 0) this.characters += id.length * 2;
+    this.documents.set(id, document);
+
+    const part = document.parts.findLast(
+      ({ firstSeen }) => dayNumber(firstSeen) === dayNumber(seen),
+    );
+    if (part) {
+      part.firstSeen = Math.min(part.firstSeen, seen);
+      part.lastSeen = Math.max(part.lastSeen, seen);
+    } else document.parts.push({ firstSeen: seen, lastSeen: seen, count: 0 });
     this.received++;
     this.total++;
   }

@@ -8,9 +8,10 @@ import {
 import { splitLines } from '#server/importers/lines.ts';
 import { errorMessage } from '#server/platform/errors.ts';
 import { Rejection } from '#server/records/sink.ts';
-import type { Segment } from '#server/store/sightings/segments.ts';
+import { type Segment, UNDONE_SHIFT } from '#server/store/sightings/segments.ts';
 import type { BatchBuilder, Records } from './batch-builder.ts';
 import type { OpenFile } from './content.ts';
+import { FACET, type Facets } from './facets.ts';
 import type { StoredLine } from './ledger-position.ts';
 import type { Ledger } from './ledger.ts';
 
@@ -19,7 +20,18 @@ const EXCERPT_LENGTH = 200;
 /** A waiting writer gets a batch of this many lines. While it is busy, the batch grows and merges. */
 const FEWEST_LINES_IN_BATCH = 100_000;
 
-type Counts = Pick<ImportRecord, 'read' | 'rejected' | 'skipped' | 'known' | 'rejections'>;
+type Counts = Pick<
+  ImportRecord,
+  'read' | 'rejected' | 'skipped' | 'known' | 'undone' | 'rejections'
+>;
+
+/** What to do with lines that the source has had before. */
+export interface Repeats {
+  /** Store those again that were undone. */
+  restores?: boolean;
+  /** Store the others again. Only for records that do not add up. */
+  rereads?: boolean;
+}
 
 /** A batch, and the account of the whole file so far. */
 export interface ParsedBatch
@@ -35,7 +47,14 @@ export interface ParsedBatch
 
 /** Reads one file into batches, and accounts for each of its lines or entries. */
 export class FileParser {
-  private readonly counts: Counts = { read: 0, rejected: 0, skipped: 0, known: 0, rejections: [] };
+  private readonly counts: Counts = {
+    read: 0,
+    rejected: 0,
+    skipped: 0,
+    known: 0,
+    undone: 0,
+    rejections: [],
+  };
   private isBackfill = false;
 
   constructor(
@@ -43,6 +62,7 @@ export class FileParser {
     private readonly sink: BatchBuilder,
     private readonly ledger: Ledger,
     private readonly isWriterWaiting: () => boolean,
+    private readonly repeats: Repeats,
   ) {}
 
   async *lines(importer: LineImporter): AsyncIterable<ParsedBatch> {
@@ -59,7 +79,12 @@ export class FileParser {
         try {
           if (isHeader) readLine(line);
           else if (stored) this.readKnown(stored, () => readLine(line));
-          else this.readNew(line, () => readLine(line));
+          else {
+            this.readNew(
+              () => readLine(line),
+              (taken) => this.ledger.add(line, taken),
+            );
+          }
         } catch (error) {
           this.reject(error, `line ${number}`, line);
         }
@@ -79,7 +104,12 @@ export class FileParser {
       if (this.isBackfillOver) yield this.takeBatch();
       try {
         if (stored) this.readKnown(stored, () => entry.read());
-        else this.readNew(content, () => entry.read());
+        else {
+          this.readNew(
+            () => entry.read(),
+            (taken) => this.ledger.add(content, taken),
+          );
+        }
       } catch (error) {
         this.reject(error, entry.position, '');
       }
@@ -124,7 +154,7 @@ export class FileParser {
   }
 
   /** A line that is rejected before it yields anything has no facet taken, so it is tried again. */
-  private readNew(text: string, read: () => void): void {
+  private readNew(read: () => void, note: (taken: Facets) => void): void {
     const { sink, counts } = this;
     const before = sink.total;
     let isSound = false;
@@ -134,17 +164,27 @@ export class FileParser {
       isSound = true;
       if (sink.total === before) counts.skipped++;
     } finally {
-      this.ledger.add(text, isSound || sink.total > before ? sink.facets : 0);
+      note(isSound || sink.total > before ? sink.facets : 0);
     }
   }
 
   /** Takes from a known line the facets that earlier imports left out, if any. */
   private readKnown(stored: StoredLine, read: () => void): void {
     const { sink, counts } = this;
+    const { restores, rereads } = this.repeats;
+    const taken = stored.segment.taken[stored.index] ?? 0;
+    const undone = taken >>> UNDONE_SHIFT;
+    const isUndone = (undone & FACET.records) !== 0;
+    const missing = sink.facets & ~(rereads ? 0 : taken) & ~(restores ? 0 : undone);
+    if (isUndone ? restores : rereads) {
+      const readMissing = (): void => sink.takingOnly(missing, read);
+      return this.readNew(readMissing, (facets) => this.ledger.amend(stored, facets & missing));
+    }
+
     counts.read++;
     counts.known++;
-    const missing = sink.facets & ~(stored.segment.taken[stored.index] ?? 0);
-    if (missing === 0) return;
+    if (isUndone) counts.undone++;
+    if (missing === 0 || isUndone) return;
 
     const before = sink.total;
     try {

@@ -14,7 +14,16 @@ import {
   type ImportRequest,
 } from './import-file.ts';
 
-const COUNTS = ['read', 'added', 'merged', 'backfilled', 'rejected', 'skipped', 'known'] as const;
+const COUNTS = [
+  'read',
+  'added',
+  'merged',
+  'backfilled',
+  'rejected',
+  'skipped',
+  'known',
+  'undone',
+] as const;
 const MOST_LISTED = 100;
 /** Reporting is a write to the workspace, and an archive may hold many thousand small files. */
 const REPORT_EVERY_MS = 250;

@@ -8,12 +8,20 @@ import type { Services } from '#server/platform/services.ts';
 import { countEvents } from '#server/store/events/block-builder.ts';
 import { requireKind } from '#server/store/sources/fit.ts';
 import type { Source } from '#server/store/sources/sources.ts';
+import { keepFile } from '#server/store/undo/kept-files.ts';
 import type { Records } from './batch-builder.ts';
 import { type InputFile, type OpenFile, openFile } from './content.ts';
 import { chooseImporter, importerNamed, isEmpty } from './detect.ts';
 import { parseInThread } from './parse-in-thread.ts';
 import { mayBeEmpty, NO_LINES_YET, parseFile } from './parse.ts';
 import { storeRecords } from './store-records.ts';
+
+declare module '#server/platform/module.ts' {
+  interface Module {
+    /** Whether people deleted records from the source, which a file that it knows may bring back. */
+    holdsDeletions?(services: Services, source: Source): Promise<boolean>;
+  }
+}
 
 /** Below this, starting a thread takes longer than parsing. */
 const THREAD_FROM_BYTES = 4 * 1024 ** 2;
@@ -22,9 +30,12 @@ const SHARE_BESIDE_SERVER = 0.6;
 
 export const ALREADY_KNOWN = 'Everything in this file is already known, so nothing changed.';
 
+const LEFT_OUT =
+  'Lines that were undone are left out. To bring them back, upload the file on the Data page, or give `--restore` or `restore=true`.';
+
 export type ImportAccount = Omit<
   ImportRecord,
-  'id' | 'file' | 'createdBy' | 'createdAt' | 'finishedAt'
+  'id' | 'file' | 'createdBy' | 'createdAt' | 'finishedAt' | 'batch' | 'undoable' | 'undoneAt'
 >;
 
 export interface ImportRequest {
@@ -33,6 +44,12 @@ export interface ImportRequest {
   /** It comes from an address that someone added as a feed. */
   isFeed?: boolean;
   contacts: boolean;
+  /** The listed import that it belongs to, by which it can be undone. */
+  importId?: number;
+  /** Whether it brings back what was undone. Without this, it does not. */
+  restores?(importer: Importer): boolean;
+  /** For a kept file that is read again, the time of its import. */
+  now?: number;
   /** Called once the format is known. */
   sourceFor(importer: Importer): Promise<Source>;
   /** Takes each batch in place of the store. The ledger is left out too, so every line is read. */
@@ -54,6 +71,7 @@ export function emptyAccount(): ImportAccount {
     rejected: 0,
     skipped: 0,
     known: 0,
+    undone: 0,
     warnings: [],
     rejections: [],
     error: null,
@@ -62,14 +80,29 @@ export function emptyAccount(): ImportAccount {
   };
 }
 
-export function changedNothing({ read, known, backfilled }: ImportAccount): boolean {
-  return known > 0 && known === read && backfilled === 0;
+export function changedNothing({ read, known, undone, backfilled }: ImportAccount): boolean {
+  return known > 0 && undone === 0 && known === read && backfilled === 0;
 }
 
 /** A log that was just rotated is empty, and the cron job that posts it must not fail. */
 function isEmptyLog(file: OpenFile, { format, store }: ImportRequest): boolean {
   if (!isEmpty(file.head) || file.endsEarly() || file.edition || store) return false;
   return !format || mayBeEmpty(importerNamed(format));
+}
+
+/** A list may go back to an earlier edition, and a person may want a deleted article back. */
+async function mustReread(
+  services: Services,
+  source: Source,
+  request: ImportRequest,
+  restores: boolean,
+) {
+  if (request.input.edition || request.input.follows?.article) return true;
+  if (!restores || request.now) return false;
+  for (const module of services.modules) {
+    if (await module.holdsDeletions?.(services, source)) return true;
+  }
+  return false;
 }
 
 async function importInto(
@@ -93,17 +126,19 @@ async function importInto(
 
   const contacts = request.contacts && source.contacts && importer.source.kind === 'sensor';
   const batchRows = services.sightings.batchRows * (isMainThread ? 1 : SHARE_BESIDE_SERVER);
+  const { importId, now = Date.now() } = request;
+  const restores = request.restores?.(importer) ?? false;
+  const { kind } = importer.source;
   const task = {
     input: { ...input, encoding: file.encoding },
     format: importer.name,
     source: source.id,
     contacts,
-    now: Date.now(),
+    now,
+    restores,
+    rereads: kind === 'feed' && (await mustReread(services, source, request, restores)),
     batchRows,
-    // A feed may go back to an earlier edition, which must then be stored again.
-    ignoresLedger:
-      request.store !== undefined ||
-      (input.edition !== undefined && importer.source.kind === 'feed'),
+    ignoresLedger: request.store !== undefined,
   };
   const batches =
     size < THREAD_FROM_BYTES
@@ -113,7 +148,7 @@ async function importInto(
   for await (const { records, segments, isBackfill, bytesRead, failure, ...counts } of batches) {
     if (segments.length > 0 || records.received > 0 || records.references.size > 0) {
       const { added, merged } = await (request.store?.(source, records) ??
-        storeRecords(services, source, records, segments));
+        storeRecords(services, source, records, segments, { importId, now, restores }));
       // An event and its contact count once.
       if (isBackfill) account.backfilled += Math.max(added + merged, countEvents(records.events));
       else {
@@ -129,6 +164,11 @@ async function importInto(
     }
   }
 
+  if (importId && restores && account.known > 0 && kind !== 'sensor' && !request.now) {
+    const kept = { input: task.input, format: importer.name, importId, now };
+    await keepFile(services.reference, source.id, kept);
+  }
+  if (account.undone > 0) account.warnings.unshift(LEFT_OUT);
   if (changedNothing(account)) account.warnings.unshift(ALREADY_KNOWN);
   Object.assign(account, { state: 'done', progress: 1 });
 }

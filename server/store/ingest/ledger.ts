@@ -1,4 +1,4 @@
-import type { Period, Segment } from '#server/store/sightings/segments.ts';
+import { type Period, type Segment, UNDONE_SHIFT } from '#server/store/sightings/segments.ts';
 import type { Facets } from './facets.ts';
 import type { LedgerPosition, StoredLine } from './ledger-position.ts';
 
@@ -29,7 +29,7 @@ export class Ledger {
 
   /** Notes that more was taken from a stored line. */
   amend({ segment, index }: StoredLine, facets: Facets): void {
-    segment.taken[index] = (segment.taken[index] ?? 0) | facets;
+    segment.taken[index] = ((segment.taken[index] ?? 0) | facets) & ~(facets << UNDONE_SHIFT);
     this.amended.add(segment);
     this.pendingLines++;
   }

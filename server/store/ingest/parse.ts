@@ -10,7 +10,7 @@ import { BatchBuilder } from './batch-builder.ts';
 import { type InputFile, openFile } from './content.ts';
 import { chooseImporter } from './detect.ts';
 import { findStart } from './excerpt.ts';
-import { FileParser, type ParsedBatch } from './file-parser.ts';
+import { FileParser, type ParsedBatch, type Repeats } from './file-parser.ts';
 import { LedgerPosition, type StoredSegments } from './ledger-position.ts';
 import { Ledger } from './ledger.ts';
 
@@ -19,7 +19,7 @@ export const NO_LINES_YET = 'The file holds no records yet, so nothing changed.'
 
 const NOTHING_STORED: StoredSegments = { withKeys: async () => [], keysWithin: async () => [] };
 
-export interface ParseTask {
+export interface ParseTask extends Repeats {
   input: InputFile;
   format: string;
   source: number;
@@ -78,7 +78,7 @@ export async function* parseFile(
   const importer = chooseImporter(file.head, task.format);
   const sink = new BatchBuilder(task);
   const ledger = await openLedger(importer, file.head, task, segments);
-  const parser = new FileParser(file, sink, ledger, isWriterWaiting);
+  const parser = new FileParser(file, sink, ledger, isWriterWaiting, task);
 
   let failure: string | null = null;
   try {

@@ -1,6 +1,8 @@
 import type { Fact } from '#server/records/fact.ts';
+import { startOfMonth } from '#server/store/sightings/calendar.ts';
 import { SPAN } from '#server/store/sightings/model.ts';
 import { FIELD, NUMBERS_PER_ROW, type PackedRows } from '#server/store/sightings/packed-rows.ts';
+import { DayParts } from './day-parts.ts';
 import { orderRows } from './row-order.ts';
 
 const FIRST_CAPACITY = 256;
@@ -17,6 +19,7 @@ const FNV_PRIME = 0x01000193;
 export class RowTable {
   size = 0;
   bytesUsed = 0;
+  readonly parts = new DayParts();
 
   private text = Buffer.alloc(FIRST_CAPACITY * BYTES_PER_ROW);
   private numbers = new Float64Array(FIRST_CAPACITY * NUMBERS_PER_ROW);
@@ -31,10 +34,12 @@ export class RowTable {
     const at = this.findOrAppend(fact, month) * NUMBERS_PER_ROW;
     const { numbers } = this;
     const held = numbers[at + FIELD.count] ?? 0;
+    const heldDays = numbers[at + FIELD.days] ?? 0;
+    if (heldDays !== 0 && heldDays !== days) this.addPart(at, month, first, count);
     numbers[at + FIELD.firstSeen] = Math.min(numbers[at + FIELD.firstSeen] ?? first, first);
     numbers[at + FIELD.lastSeen] = Math.max(numbers[at + FIELD.lastSeen] ?? last, last);
     numbers[at + FIELD.count] = month === SPAN ? Math.max(held, count) : held + count;
-    numbers[at + FIELD.days] = (numbers[at + FIELD.days] ?? 0) | days;
+    numbers[at + FIELD.days] = heldDays | days;
   }
 
   /** Empties the table. The rows come with their order, so that the writer walks its index once. */
@@ -45,7 +50,22 @@ export class RowTable {
     this.numbers = new Float64Array(FIRST_CAPACITY * NUMBERS_PER_ROW);
     this.size = this.bytesUsed = 0;
     this.slots.fill(0);
-    return { text, numbers, order: orderRows(text, starts) };
+    return { text, numbers, order: orderRows(text, starts), parts: this.parts.take() };
+  }
+
+  /** On a row's second day, what it holds so far becomes its first part. */
+  private addPart(at: number, month: number, time: number, count: number): void {
+    const { numbers, parts } = this;
+    const start = startOfMonth(month);
+    const last =
+      numbers[at + FIELD.lastPart] ||
+      parts.add(
+        0,
+        (numbers[at + FIELD.firstSeen] ?? 0) - start,
+        (numbers[at + FIELD.lastSeen] ?? 0) - start,
+        numbers[at + FIELD.count] ?? 0,
+      );
+    numbers[at + FIELD.lastPart] = parts.add(last, time - start, time - start, count);
   }
 
   private startOf(row: number): number {

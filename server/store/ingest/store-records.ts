@@ -1,7 +1,14 @@
+import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { ReferenceRecords } from '#server/records/sink.ts';
 import type { Segment } from '#server/store/sightings/segments.ts';
 import type { Source } from '#server/store/sources/sources.ts';
+import {
+  type Counts,
+  type Delivery,
+  writeJournalled,
+  type WriteReferences,
+} from '#server/store/undo/references.ts';
 import type { Records } from './batch-builder.ts';
 
 declare module '#server/platform/module.ts' {
@@ -12,12 +19,35 @@ declare module '#server/platform/module.ts' {
   }
 }
 
-/** Stores one batch of records, in short transactions. Storing them again must change nothing. */
+/**
+ * Stores one batch of records, in the transaction that it is given. Storing them again must change
+ * nothing. Undo calls it anew for old batches, so it may depend on nothing but its arguments.
+ */
 export type ReferenceWriter<Record> = (
-  services: Services,
+  transaction: { reference: ReferenceDb },
   source: Source,
   records: Record[],
-) => Promise<{ added: number; merged: number }>;
+  delivery: Delivery,
+) => Promise<Counts>;
+
+export function referenceWriterOf({ modules }: Services, source: Source): WriteReferences {
+  const writers = modules.flatMap((module) => Object.entries(module.referenceWriters ?? {}));
+
+  return async (reference, references, delivery) => {
+    const unwritten = new Set(references.keys());
+    const stored = { added: 0, merged: 0 };
+    for (const [type, write] of writers as [string, ReferenceWriter<unknown>][]) {
+      const ofType = references.get(type);
+      if (!ofType) continue;
+      const { added, merged } = await write({ reference }, source, ofType, delivery);
+      stored.added += added;
+      stored.merged += merged;
+      unwritten.delete(type);
+    }
+    if (unwritten.size === 0) return stored;
+    throw new Error(`No module stores records of type ${[...unwritten].join()}`);
+  };
+}
 
 /** Writes one batch. It can wait seconds for another writer, so never call it in a request. */
 export async function storeRecords(
@@ -25,29 +55,22 @@ export async function storeRecords(
   source: Source,
   records: Records,
   segments: Segment[] = [],
-): Promise<{ added: number; merged: number }> {
+  delivery: Delivery = { now: Date.now(), restores: false },
+): Promise<Counts> {
   // Reference records go first: if the rest is then cut off, they are simply stored again.
-  const stored = { added: 0, merged: 0 };
-  const writers = services.modules.flatMap((module) =>
-    Object.entries(module.referenceWriters ?? {}),
-  );
-  const unwritten = new Set(records.references.keys());
-  for (const [type, write] of writers as [string, ReferenceWriter<unknown>][]) {
-    const ofType = records.references.get(type);
-    if (!ofType) continue;
-    const { added, merged } = await write(services, source, ofType);
-    stored.added += added;
-    stored.merged += merged;
-    unwritten.delete(type);
-  }
-  if (unwritten.size > 0) {
-    throw new Error(`No module stores records of type ${[...unwritten].join()}`);
-  }
+  const write = referenceWriterOf(services, source);
+  const stored =
+    records.references.size === 0
+      ? { added: 0, merged: 0 }
+      : await services.reference
+          .transaction()
+          .execute((db) => writeJournalled(db, source, write, records.references, delivery));
 
   const references = { types: [...records.references.keys()], added: stored.added };
   const added = await services.sightings.write({
     ...records,
     source: source.id,
+    importId: delivery.importId,
     segments,
     references,
   });

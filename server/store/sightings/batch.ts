@@ -1,13 +1,14 @@
 import type { Key } from '#server/records/keys.ts';
 import type { Run } from '#server/store/events/block-builder.ts';
+import type { Part } from './model.ts';
 import type { PackedRows } from './packed-rows.ts';
 import type { Segment } from './segments.ts';
 
 export interface BatchDocument {
   kind: string;
   key: Key;
-  firstSeen: number;
-  lastSeen: number;
+  /** When the batch saw it, a part for each day. */
+  parts: Part[];
   /** JSON. */
   body: string;
 }
@@ -15,11 +16,11 @@ export interface BatchDocument {
 /** All that one transaction writes for one source. */
 export interface Batch {
   source: number;
+  /** The listed import that it belongs to. A feed's, a folder's or a provider's has none. */
+  importId?: number;
   rows: PackedRows;
   documents: BatchDocument[];
   events: Run[];
-  /** The recorded import that brought it, if any. */
-  importId?: number | null;
   segments: Segment[];
   /** Stored elsewhere, but counted and announced with the batch. */
   references: { types: string[]; added: number };

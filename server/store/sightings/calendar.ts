@@ -16,9 +16,13 @@ export function placeOf(time: number): { month: number; dayBit: number } {
   return place;
 }
 
+export function startOfMonth(month: number): number {
+  return Date.UTC(Math.floor(month / 12), month % 12, 1);
+}
+
 /** The days on which a row was really seen, counted from 1970-01-01. */
 export function observedDays({ month, days }: Pick<Row, 'month' | 'days'>): number[] {
-  const first = Date.UTC(Math.floor(month / 12), month % 12, 1) / DAY_MS;
+  const first = startOfMonth(month) / DAY_MS;
   const observed: number[] = [];
   for (let offset = 0; days >>> offset !== 0; offset++) {
     if (days & (1 << offset)) observed.push(first + offset);

@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import type { Batch } from './batch.ts';
 import { among, anyOf } from './engine.ts';
+import { fingerprintOfDocument, journalRecords } from './journal/entries.ts';
 import type { Selection, StoredDocument } from './model.ts';
 import type { SightingsDb } from './schema.ts';
 import { matchKeys } from './select.ts';
@@ -33,20 +34,24 @@ export async function selectDocuments<Body>(
 }
 
 /** Returns how many of the documents are new to the source. */
-export async function writeDocuments(
-  db: SightingsDb,
-  { source, documents }: Batch,
-): Promise<number> {
+export async function writeDocuments(db: SightingsDb, batch: Batch): Promise<number> {
+  const { source, documents } = batch;
   let added = 0;
   for (const chunk of chunksOf(documents, 200)) {
-    const rows = chunk.map((document) => ({
-      ...document,
-      source,
-      hash: createHash('sha256').update(document.body).digest('base64url'),
+    const arriving = chunk.map(({ parts, ...document }) => ({
+      parts,
+      row: {
+        ...document,
+        source,
+        hash: createHash('sha256').update(document.body).digest('base64url'),
+        firstSeen: Math.min(...parts.map(({ firstSeen }) => firstSeen)),
+        lastSeen: Math.max(...parts.map(({ lastSeen }) => lastSeen)),
+      },
     }));
+    const rows = arriving.map(({ row }) => row);
     const held = await db
       .selectFrom('documents')
-      .select(['kind', 'key', 'hash'])
+      .select(['kind', 'key', 'hash', 'firstSeen', 'lastSeen'])
       .where('kind', 'in', [...new Set(rows.map(({ kind }) => kind))])
       .where(
         anyOf(
@@ -57,8 +62,19 @@ export async function writeDocuments(
       )
       .where(among(db, 'source', [source]))
       .execute();
-    const known = new Set(held.map(({ kind, key, hash }) => kind + key + hash));
-    added += rows.filter(({ kind, key, hash }) => !known.has(kind + key + hash)).length;
+    const known = new Map(held.map((row) => [fingerprintOfDocument(row), row]));
+    const records = arriving.map(({ row, parts }) => {
+      const fingerprint = fingerprintOfDocument(row);
+      const before = known.get(fingerprint);
+      return {
+        fingerprint,
+        isSpan: true,
+        parts,
+        before: before ? { ...before, count: 0, days: 0 } : null,
+      };
+    });
+    added += records.filter(({ before }) => !before).length;
+    await journalRecords(db, batch, 'documents', records);
 
     const widened = {
       firstSeen: sql<number>`least(documents."firstSeen", excluded."firstSeen")`,

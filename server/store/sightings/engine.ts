@@ -3,7 +3,7 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import type { Fact } from '#server/records/fact.ts';
 import type { Key, KeyRange } from '#server/records/keys.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
-import type { Row, Side } from './model.ts';
+import type { ArrivingRow, Row, Side } from './model.ts';
 import type { SightingsDb } from './schema.ts';
 
 /** What an engine asks of the rollups, and tells them, as it stores rows. */
@@ -24,7 +24,7 @@ export interface Engine {
   /** For a read that an import depends on: waits for a store that is away. */
   patiently<Result>(read: () => Promise<Result>): Promise<Result>;
   /** Stores rows of one source, and returns those whose fact is new to it. */
-  mergeRows(db: SightingsDb, rows: Row[], rollups: Rollups): Promise<Row[]>;
+  mergeRows(db: SightingsDb, rows: ArrivingRow[], rollups: Rollups): Promise<Row[]>;
   /** Called after the last rows of a batch. Until then, they may not be found by their value. */
   indexValues(db: SightingsDb): Promise<void>;
   /** Indexes those of the keys that are not yet known. */

@@ -20,6 +20,20 @@ export interface Row extends Fact {
 
 export const SPAN = 0;
 
+/** All of a row that changes as it is seen again. */
+export type State = Pick<Row, 'firstSeen' | 'lastSeen' | 'count' | 'days'>;
+
+/** What one batch saw of a row on one day, or of a span. */
+export type Part = Omit<State, 'days'>;
+
+/** A row as a batch brings it. */
+export interface ArrivingRow extends Row {
+  /** Null if it was seen on one day only, and so is its own one part. */
+  parts: Part[] | null;
+  /** The engine sets it to what the store held, as it merges the row. */
+  before: State | null;
+}
+
 /** A fact merged over months and sources. */
 export interface SeenRecord extends Fact {
   sources: number[];

@@ -22,6 +22,7 @@ const TABLES = {
   eventBlocks: { key: ['source', 'day', 'run', 'part'], pageRows: 5 },
   terms: { key: ['family', 'key'], pageRows: 2000 },
   segments: { key: ['source', 'key'], pageRows: 5 },
+  journal: { key: ['id'], pageRows: 50 },
   news: { key: ['id'], pageRows: 5 },
   sourceTotals: { key: ['source'], pageRows: 500 },
 } as const;

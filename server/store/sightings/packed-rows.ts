@@ -1,6 +1,7 @@
 import type { Kind } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
-import type { Row } from './model.ts';
+import { startOfMonth } from './calendar.ts';
+import type { ArrivingRow, Part } from './model.ts';
 
 /**
  * Rows outside the JavaScript heap, at a fifth of the memory and with nothing to collect. `text`
@@ -12,6 +13,8 @@ export interface PackedRows {
   numbers: Float64Array<ArrayBuffer>;
   /** The number of each row, sorted by their texts. */
   order: Uint32Array<ArrayBuffer>;
+  /** The `PART` fields of each day of the rows that were seen on several. */
+  parts: Uint32Array<ArrayBuffer>;
 }
 
 export const FIELD = {
@@ -21,14 +24,20 @@ export const FIELD = {
   lastSeen: 3,
   count: 4,
   days: 5,
+  /** Where its latest part is in `parts`, or 0 if it has none. */
+  lastPart: 6,
 } as const;
-export const NUMBERS_PER_ROW = 6;
+export const NUMBERS_PER_ROW = 7;
+
+/** A row's parts form a chain. Their times are counted from the start of its month. */
+export const PART = { previous: 0, firstSeen: 1, lastSeen: 2, count: 3 } as const;
+export const NUMBERS_PER_PART = 4;
 
 const TEXTS_PER_ROW = 4;
 
 /** The memory of the rows, for moving them to another thread. */
-export function buffersOf({ text, numbers, order }: PackedRows): ArrayBuffer[] {
-  return [text.buffer, numbers.buffer, order.buffer];
+export function buffersOf({ text, numbers, order, parts }: PackedRows): ArrayBuffer[] {
+  return [text.buffer, numbers.buffer, order.buffer, parts.buffer];
 }
 
 /** Gives the memory back now. Left to the collector, several batches would linger. */
@@ -51,27 +60,48 @@ function textsOf({ text, numbers }: PackedRows, rows: Uint32Array): string[] {
   return gathered.toString().split('\0');
 }
 
+function partsOf({ parts }: PackedRows, last: number, month: number): Part[] | null {
+  if (last === 0) return null;
+  const start = startOfMonth(month);
+  const found: Part[] = [];
+  for (let at = last; at > 0; at = parts[at + PART.previous] ?? 0) {
+    found.push({
+      firstSeen: start + (parts[at + PART.firstSeen] ?? 0),
+      lastSeen: start + (parts[at + PART.lastSeen] ?? 0),
+      count: parts[at + PART.count] ?? 0,
+    });
+  }
+  return found;
+}
+
 /** The rows in order and in lots, so that few are on the heap at once. */
-export function* unpackRows(packed: PackedRows, source: number, lotSize: number): Iterable<Row[]> {
+export function* unpackRows(
+  packed: PackedRows,
+  source: number,
+  lotSize: number,
+): Iterable<ArrivingRow[]> {
   const { numbers, order } = packed;
   for (let first = 0; first < order.length; first += lotSize) {
     const rows = order.subarray(first, first + lotSize);
     const texts = textsOf(packed, rows);
-    const lot: Row[] = [];
+    const lot: ArrivingRow[] = [];
     for (const row of rows) {
       const textAt = lot.length * TEXTS_PER_ROW;
       const at = row * NUMBERS_PER_ROW;
+      const month = numbers[at + FIELD.month] ?? 0;
       lot.push({
         subject: texts[textAt] as Key,
         kind: texts[textAt + 1] as Kind,
         attribute: texts[textAt + 2] ?? '',
         value: texts[textAt + 3] as Key,
         source,
-        month: numbers[at + FIELD.month] ?? 0,
+        month,
         firstSeen: numbers[at + FIELD.firstSeen] ?? 0,
         lastSeen: numbers[at + FIELD.lastSeen] ?? 0,
         count: numbers[at + FIELD.count] ?? 0,
         days: numbers[at + FIELD.days] ?? 0,
+        parts: partsOf(packed, numbers[at + FIELD.lastPart] ?? 0, month),
+        before: null,
       });
     }
     yield lot;

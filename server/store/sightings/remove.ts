@@ -107,7 +107,7 @@ export async function removeData(
 
   const rows = await deleteChosen(db, 'sightings', chosen);
   const documents = await deleteChosen(db, 'documents', chosen);
-  for (const table of ['segments', 'news', 'sourceTotals'] as const) {
+  for (const table of ['segments', 'journal', 'news', 'sourceTotals'] as const) {
     await db.deleteFrom(table).where('source', '=', source).execute();
   }
   if (rows > 0) await reviseSource(engine, db, source);

@@ -1,4 +1,4 @@
-import type { Kysely } from 'kysely';
+import type { Generated, Kysely } from 'kysely';
 import type { Bit } from '#server/platform/db/sql.ts';
 import type { Kind } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
@@ -40,7 +40,24 @@ export interface SightingsTables {
   };
   /** The change log. */
   news: { id: number; source: number; facts: Uint8Array; rest: string };
-  sourceTotals: SourceTotals;
+  /** `undone` counts the reference records that undoing has taken out of `records`. */
+  sourceTotals: SourceTotals & { undone: Generated<number> };
+  /** See `journal/entries.ts`. */
+  journal: {
+    id: number;
+    source: number;
+    importId: number | null;
+    holds: 'sightings' | 'documents' | 'lines';
+    at: number;
+    /** These four bound the times and the subjects of its records. */
+    firstSeen: number;
+    lastSeen: number;
+    firstKey: string;
+    lastKey: string;
+    records: number;
+    bytes: number;
+    body: Uint8Array;
+  };
 }
 
 export type SightingsDb = Kysely<SightingsTables>;

@@ -8,6 +8,8 @@ import type { Batch } from './batch.ts';
 import { lastChangeId, logChanges, nextChanges } from './change-log.ts';
 import { distinctFollowed } from './cnames/follow.ts';
 import { type DocumentSelection, selectDocuments } from './documents.ts';
+import { forgetJournal, type JournalUse, journalUse } from './journal/entries.ts';
+import { countUndone, undo, type Undoing } from './journal/undo.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
 import { mendTimes } from './mend-times.ts';
 import type { ChangeSet, Row, Selection, Side, StoredDocument } from './model.ts';
@@ -55,6 +57,13 @@ export interface SightingsStore extends Questions {
   /** Returns how many of the batch's records are new to its source. */
   write(batch: Batch): Promise<number>;
   remove(removal: Removal): Promise<void>;
+  /** Returns how many rows were older than the journal, and so now have an estimated count. */
+  undo(undoing: Undoing): Promise<number>;
+  /** Takes the number of all reference records that were ever undone in a source. */
+  countUndone(source: number, all: number): Promise<void>;
+  journalUse(source: number): Promise<JournalUse[]>;
+  /** What was written up to this time can no longer be undone. */
+  forgetJournal(source: number, upTo: number): Promise<void>;
   /** Mends times of 0 and times after `latest`. Returns how many rows and documents had one. */
   mendTimes(source: number, latest: number): Promise<number>;
   /** Sorts the events of small writes together, which makes them smaller and faster to read. */
@@ -94,6 +103,14 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
     write: (batch) => engine.write((transaction) => writeBatch(engine, transaction, batch)),
     async remove(removal) {
       await engine.write((transaction) => removeData(engine, transaction, removal));
+    },
+    undo: (undoing) => undo(engine, undoing),
+    async countUndone(source, all) {
+      await engine.write((transaction) => countUndone(transaction, source, all));
+    },
+    journalUse: (source) => journalUse(db, source),
+    async forgetJournal(source, upTo) {
+      await engine.write((transaction) => forgetJournal(transaction, source, upTo));
     },
     mendTimes: (source, latest) =>
       engine.write((transaction) => mendTimes(engine, transaction, source, latest)),

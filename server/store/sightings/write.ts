@@ -3,6 +3,7 @@ import type { Batch } from './batch.ts';
 import { logChanges } from './change-log.ts';
 import { writeDocuments } from './documents.ts';
 import type { Engine } from './engine.ts';
+import { journalRows } from './journal/entries.ts';
 import { termsOf } from './keywords.ts';
 import { unpackRows } from './packed-rows.ts';
 import { RollupKeeper } from './rollup-writes.ts';
@@ -14,11 +15,8 @@ const ROWS_PER_LOT = 1000;
 
 type Written = Pick<SourceTotals, 'records' | 'firstSeen' | 'lastSeen'>;
 
-async function writeRows(
-  engine: Engine,
-  db: SightingsDb,
-  { rows, source }: Batch,
-): Promise<Written> {
+async function writeRows(engine: Engine, db: SightingsDb, batch: Batch): Promise<Written> {
+  const { rows, source } = batch;
   const written: Written = { records: 0, firstSeen: null, lastSeen: null };
   if (rows.order.length === 0) return written;
   const rollups = await RollupKeeper.open(db, source);
@@ -26,6 +24,7 @@ async function writeRows(
   for (const lot of unpackRows(rows, source, ROWS_PER_LOT)) {
     await rollups.prepareFor(lot);
     const facts = await engine.mergeRows(db, lot, rollups);
+    await journalRows(db, batch, lot);
     for (const [family, keys] of termsOf(facts)) await engine.addTerms(db, family, [...keys]);
     const isNew = new Set(facts);
     await logChanges(db, { source, facts, seenAgain: lot.filter((row) => !isNew.has(row)) });
@@ -73,6 +72,6 @@ export async function writeBatch(engine: Engine, db: SightingsDb, batch: Batch):
   await writeRuns(db, { source, firstImport: importId, lastImport: importId }, batch.events);
   const events = periodOfRuns(batch.events);
   await logChanges(db, { source, documents, events, references: references.types });
-  await writeSegments(db, source, segments);
+  await writeSegments(db, batch, segments);
   return added;
 }

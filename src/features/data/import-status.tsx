@@ -7,6 +7,7 @@ import {
   LoaderCircle,
   type LucideIcon,
   TriangleAlert,
+  Undo2,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ImportRecord } from '#contract/routes/data/data.ts';
@@ -26,6 +27,8 @@ export const IMPORT_LOOKS: Record<ImportState, { label: string; tone: Tone; icon
   done: { label: 'Imported', tone: 'success', icon: Check },
   failed: { label: 'Failed', tone: 'danger', icon: CircleAlert },
   cancelled: { label: 'Cancelled', tone: 'warning', icon: CircleSlash },
+  undoing: { label: 'Being undone', tone: 'accent', icon: LoaderCircle },
+  undone: { label: 'Undone', tone: 'neutral', icon: Undo2 },
 };
 
 const WARNED_LOOK = { label: 'With warnings', tone: 'warning', icon: TriangleAlert } as const;

@@ -57,10 +57,15 @@ async function forgetStopped(db: WorkspaceDb): Promise<void> {
     .select('artifactId')
     .where('artifactId', 'not in', monitoredArtifacts(db).select('artifacts.id'))
     .execute();
-  for (const ids of chunksOf(
+  await forgetMonitors(
+    db,
     stopped.map(({ artifactId }) => artifactId),
-    MONITORS_AT_ONCE,
-  )) {
+  );
+}
+
+/** Those that are still on then start from a new baseline. */
+export async function forgetMonitors(db: WorkspaceDb, artifactIds: number[]): Promise<void> {
+  for (const ids of chunksOf(artifactIds, MONITORS_AT_ONCE)) {
     for (const table of ['monitorMarks', 'monitors'] as const) {
       await db.deleteFrom(table).where(oneOf('artifactId', ids)).execute();
     }

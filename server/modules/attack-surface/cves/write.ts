@@ -7,7 +7,7 @@ import type { CveRecord, EpssRecord, KevRecord } from '#server/records/vulnerabi
 import type { ReferenceWriter } from '#server/store/ingest/store-records.ts';
 import { fromSources } from './read.ts';
 
-const ROWS_PER_TRANSACTION = 2000;
+const ROWS_AT_ONCE = 2000;
 
 /** Sorts by time, then by content, so that the same record wins in any order of arrival. */
 function editionOf(time: number | null, content: string | number): string {
@@ -23,34 +23,27 @@ async function keepNewest<Table extends 'cves' | 'kev' | 'epss'>(
 ): Promise<{ added: number; merged: number }> {
   const identity = (row: { id: string; origin?: string }): string => row.id + (row.origin ?? '');
   let added = 0;
-  for (const chunk of chunksOf(rows, ROWS_PER_TRANSACTION)) {
-    await db.transaction().execute(async (transaction) => {
-      const stored = await transaction
-        .selectFrom(table as 'cves')
-        .select(table === 'cves' ? ['id', 'edition', 'origin'] : ['id', 'edition'])
-        .where(
-          oneOf(
-            'id',
-            chunk.map(({ id }) => id),
-          ),
-        )
-        .where(fromSources([source]))
-        .execute();
-      const editions = new Map(stored.map((row) => [identity(row), row.edition]));
-      const newer = chunk.filter((row) => {
-        const known = editions.get(identity(row));
-        if (known === undefined) added++;
-        if (known !== undefined && known >= row.edition) return false;
-        editions.set(identity(row), row.edition);
-        return true;
-      });
-      await insertRows(
-        transaction,
-        table as 'cves',
-        newer as ReferenceTables['cves'][],
-        'insert or replace',
-      );
+  for (const chunk of chunksOf(rows, ROWS_AT_ONCE)) {
+    const stored = await db
+      .selectFrom(table as 'cves')
+      .select(table === 'cves' ? ['id', 'edition', 'origin'] : ['id', 'edition'])
+      .where(
+        oneOf(
+          'id',
+          chunk.map(({ id }) => id),
+        ),
+      )
+      .where(fromSources([source]))
+      .execute();
+    const editions = new Map(stored.map((row) => [identity(row), row.edition]));
+    const newer = chunk.filter((row) => {
+      const known = editions.get(identity(row));
+      if (known === undefined) added++;
+      if (known !== undefined && known >= row.edition) return false;
+      editions.set(identity(row), row.edition);
+      return true;
     });
+    await insertRows(db, table as 'cves', newer as ReferenceTables['cves'][], 'insert or replace');
   }
   return { added, merged: rows.length - added };
 }
@@ -77,11 +70,7 @@ export const writeCves: ReferenceWriter<CveRecord> = async (
     const names = namedProducts(record).map(({ vendor, product }) => indexTerm(vendor, product));
     return [...new Set(names)].map((term) => ({ term, source, id: record.id }));
   });
-  for (const chunk of chunksOf(terms, 10 * ROWS_PER_TRANSACTION)) {
-    await reference
-      .transaction()
-      .execute((transaction) => insertRows(transaction, 'cveTerms', chunk, 'insert or ignore'));
-  }
+  await insertRows(reference, 'cveTerms', terms, 'insert or ignore');
   return keepNewest(
     reference,
     'cves',
@@ -101,8 +90,12 @@ export const writeKev: ReferenceWriter<KevRecord> = ({ reference }, { id: source
   return keepNewest(reference, 'kev', source, rows);
 };
 
-export const writeEpss: ReferenceWriter<EpssRecord> = ({ reference }, { id: source }, records) => {
-  const now = Date.now();
+export const writeEpss: ReferenceWriter<EpssRecord> = (
+  { reference },
+  { id: source },
+  records,
+  { now },
+) => {
   const rows = records.map((record) => ({
     ...record,
     source,

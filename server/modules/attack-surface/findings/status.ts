@@ -17,30 +17,65 @@ function statusOf(facts: FindingFacts, triage: TriageRow | undefined, now: numbe
 
 const isMended = (status: FindingStatus): boolean => status === 'closed' || status === 'fixed';
 
-/** Where a finding stands, given its evidence, what people decided, and where it stood before. */
+type Dates = Pick<FindingState, 'raisedAt' | 'closedAt' | 'formerDates'>;
+
+/** An undo raises nothing anew. If it takes a reopening or an escalation back, the old dates return. */
+function datesAfterUndo(
+  facts: FindingFacts,
+  status: FindingStatus,
+  earlier: NonNullable<Earlier>,
+  undoneFrom: number,
+): Dates {
+  const { raisedAt, closedAt, formerDates } = earlier;
+  const isMendedAgain = isMended(status) && !isMended(earlier.status);
+  const isMilder =
+    facts.exploited < earlier.exploited ||
+    (earlier.priority === 'high' && facts.priority !== 'high');
+  if (!formerDates || raisedAt < undoneFrom || !(isMendedAgain || isMilder)) {
+    return { raisedAt, closedAt, formerDates };
+  }
+  return { ...(JSON.parse(formerDates) as Dates), formerDates: null };
+}
+
+function nextDates(
+  facts: FindingFacts,
+  status: FindingStatus,
+  earlier: Earlier,
+  now: number,
+): Dates {
+  if (!earlier) {
+    // One that came and went before we heard of it belongs to those days and not to today.
+    const { since, endedAt } = facts;
+    const raisedAt = endedAt === null ? now : Math.min(since, endedAt);
+    return { raisedAt, closedAt: endedAt, formerDates: null };
+  }
+  const { raisedAt, closedAt, formerDates } = earlier;
+  if (!raiseReason(facts, status, earlier)) return { raisedAt, closedAt, formerDates };
+  return { raisedAt: now, closedAt, formerDates: JSON.stringify({ raisedAt, closedAt }) };
+}
+
+/**
+ * Where a finding stands, given its evidence, what people decided, and where it stood before.
+ * `undoneFrom` is 0 unless an import that began then is being undone.
+ */
 export function nextState(
   facts: FindingFacts,
   triage: TriageRow | undefined,
   earlier: Earlier,
   now: number,
+  undoneFrom: number,
 ): FindingState {
   const status = statusOf(facts, triage, now);
-  const owner = triage?.owner ?? null;
-  if (!earlier && facts.endedAt !== null) {
-    // It came and went before we heard of it, so it belongs to those days and not to today.
-    return {
-      status,
-      owner,
-      raisedAt: Math.min(facts.since, facts.endedAt),
-      closedAt: facts.endedAt,
-    };
-  }
-  const raisedAt = !earlier || raiseReason(facts, status, earlier) ? now : earlier.raisedAt;
+  const { raisedAt, closedAt, formerDates } =
+    earlier && undoneFrom
+      ? datesAfterUndo(facts, status, earlier, undoneFrom)
+      : nextDates(facts, status, earlier, now);
   return {
     status,
-    owner,
+    owner: triage?.owner ?? null,
     raisedAt,
-    closedAt: isMended(status) ? (earlier?.closedAt ?? now) : null,
+    closedAt: isMended(status) ? (closedAt ?? now) : null,
+    formerDates,
   };
 }
 

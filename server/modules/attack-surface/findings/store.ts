@@ -10,6 +10,7 @@ import type {
 import { insertRows } from '#server/modules/attack-surface/write-rows.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { undoingSince } from '#server/store/undo/under-way.ts';
 import { groupsOf } from './groups.ts';
 import { hasLapsed, nextState, raiseReason } from './status.ts';
 
@@ -64,6 +65,7 @@ export async function storeFindings(
     assets.map(({ asset }) => asset),
   );
 
+  const undoneFrom = await undoingSince(db);
   const added: NewRow[] = [];
   const changed: FindingRow[] = [];
   const gone = new Set(stored.map(({ id }) => id));
@@ -77,11 +79,12 @@ export async function storeFindings(
       const { subject } = each;
       const earlier = before.get(subject);
       const triage = triageOf(asset, subject);
-      const state = nextState(each, triage, earlier, now);
+      const state = nextState(each, triage, earlier, now, undoneFrom);
       const row = Object.assign({ assetId, tenantId, vendorId }, each, state);
       const isBack = state.status === 'open' && hasLapsed(triage, earlier, now);
       const reason = isBack ? 'reopened' : raiseReason(each, state.status, earlier);
-      if (reason && row.priority === 'high') raised.push({ assetId, subject, reason, at: now });
+      const isNews = reason && !(undoneFrom && earlier);
+      if (isNews && row.priority === 'high') raised.push({ assetId, subject, reason, at: now });
 
       if (!earlier) added.push(row);
       else gone.delete(earlier.id);

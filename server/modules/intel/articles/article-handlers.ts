@@ -18,6 +18,7 @@ import { changeArticleTags, tagsInUse } from './article-tags.ts';
 import { articleUrl, toWireArticles } from './article-wire.ts';
 import { countNotImported, getArticle, PUBLISHED, searchArticles } from './articles.ts';
 import { articleCoverage, seenIndicators } from './coverage.ts';
+import { deleteImported } from './delete-imported.ts';
 import { deleteArticle, extractAfterEdit, extractIndicators, saveArticle } from './own-articles.ts';
 
 const VALUES_IN_LIST = 1000;
@@ -141,8 +142,11 @@ export const articleHandlers: Handlers<typeof articleRoutes> = {
   'PUT /api/v1/articles/:guid': async ({ services, caller, input }) =>
     saveArticle(await intelViewOf(services, caller), caller, input),
 
-  async 'DELETE /api/v1/articles/:guid'({ services, caller, input }) {
-    await deleteArticle(await intelViewOf(services, caller), caller, input.guid);
+  async 'DELETE /api/v1/articles/:guid'({ services, caller, input, exchange }) {
+    const intel = await intelViewOf(services, caller);
+    const article = await getArticle(intel, input.guid);
+    if (article.kind === 'own') await deleteArticle(intel, caller, input.guid);
+    else await deleteImported(intel, caller, article, exchange.body.socket);
     return { success: true };
   },
 

@@ -127,9 +127,8 @@ test('an analyst pastes a report, saves what is reviewed, edits it and deletes i
 
   await analyst.call('DELETE /api/v1/articles/:guid', { guid });
   expect(await naming('192.0.2.9')).toEqual([]);
-  expect((await analyst.request('DELETE /api/v1/articles/:guid', { guid: uuid(1) })).status).toBe(
-    403,
-  );
+  const imported = { guid: uuid(1), title: 'Changed' };
+  expect((await analyst.request('PUT /api/v1/articles/:guid', imported)).status).toBe(403);
 });
 
 test('removing a source removes its articles', async () => {

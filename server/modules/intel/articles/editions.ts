@@ -178,9 +178,13 @@ async function storeEdition(db: ReferenceDb, source: number, record: EditionReco
   return 1 + (await fold(db, earlier, file.article, now));
 }
 
-export const writeEditions: ReferenceWriter<EditionRecord> = ({ reference }, source, records) =>
-  reference.transaction().execute(async (db) => {
-    let known = 0;
-    for (const record of records) known += await storeEdition(db, source.id, record, Date.now());
-    return { added: -known, merged: known };
-  });
+export const writeEditions: ReferenceWriter<EditionRecord> = async (
+  { reference },
+  source,
+  records,
+  { now },
+) => {
+  let known = 0;
+  for (const record of records) known += await storeEdition(reference, source.id, record, now);
+  return { added: -known, merged: known };
+};

@@ -61,9 +61,7 @@ async function editAndAudit(
 async function getOwnArticle(intel: IntelView, guid: string): Promise<StoredArticle> {
   const article = await getArticle(intel, guid);
   if (isEditable(intel, article)) return article;
-  throw forbidden(
-    'Only an article that your team wrote can be changed. Remove its source instead.',
-  );
+  throw forbidden('Only an article that your team wrote can be changed.');
 }
 
 /**

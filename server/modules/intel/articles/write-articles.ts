@@ -26,9 +26,13 @@ export async function storeArticle(
   return !earlier;
 }
 
-export const writeArticles: ReferenceWriter<ArticleRecord> = ({ reference }, source, records) =>
-  reference.transaction().execute(async (db) => {
-    let added = 0;
-    for (const record of records) added += Number(await storeArticle(db, source.id, record));
-    return { added, merged: records.length - added };
-  });
+export const writeArticles: ReferenceWriter<ArticleRecord> = async (
+  { reference: db },
+  source,
+  records,
+  { now },
+) => {
+  let added = 0;
+  for (const record of records) added += Number(await storeArticle(db, source.id, record, now));
+  return { added, merged: records.length - added };
+};

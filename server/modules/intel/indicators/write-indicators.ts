@@ -191,8 +191,6 @@ export const writeIndicators: ReferenceWriter<IndicatorRecord> = async (
   records,
 ) => {
   await sql`pragma cache_size = ${sql.lit(-WRITER_CACHE_KIB)}`.execute(reference);
-  const added = await reference
-    .transaction()
-    .execute((db) => storeIndicators(db, source.id, records));
+  const added = await storeIndicators(reference, source.id, records);
   return { added, merged: records.length - added };
 };

@@ -101,3 +101,21 @@ export async function assumeReported(db: WorkspaceDb, matchIds: readonly number[
     .where('raised', 'is', null)
     .execute();
 }
+
+/** For each of these matches that still stands, the raises that its machines were reported in. */
+export async function standingRaises(
+  db: WorkspaceDb,
+  ids: number[],
+): Promise<Map<number, number[]>> {
+  const rows = await db
+    .selectFrom('matches')
+    .leftJoin('matchMachines', 'matchMachines.matchId', 'matches.id')
+    .select(['matches.id', 'matchMachines.raised'])
+    .distinct()
+    .where(oneOf('matches.id', ids))
+    .where('assessment', 'is not', null)
+    .execute();
+  const raises = new Map<number, number[]>();
+  for (const { id, raised } of rows) raises.set(id, (raises.get(id) ?? []).concat(raised ?? []));
+  return raises;
+}

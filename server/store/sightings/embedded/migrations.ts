@@ -121,6 +121,28 @@ export const sightingsMigrations: Migration[] = [
   },
   {
     database: 'sightings',
+    name: '0203-journal',
+    sql: `
+      create table journal (
+        id integer primary key,
+        source integer not null,
+        importId integer,
+        holds text not null,
+        at integer not null,
+        firstSeen integer not null,
+        lastSeen integer not null,
+        firstKey text not null,
+        lastKey text not null,
+        records integer not null,
+        bytes integer not null,
+        body blob not null
+      );
+      create index journalBySource on journal (source, holds);
+      alter table sourceTotals add column undone integer not null default 0;
+    `,
+  },
+  {
+    database: 'sightings',
     name: '0330-events',
     sql: `
       create table eventBlocks (

@@ -2,14 +2,14 @@ import { prepared } from '#server/platform/db/driver.ts';
 import type { Connection } from '#server/platform/db/open.ts';
 import { type Bit, bit } from '#server/platform/db/sql.ts';
 import type { Rollups } from '#server/store/sightings/engine.ts';
-import { type Row, SPAN } from '#server/store/sightings/model.ts';
+import { type ArrivingRow, type Row, SPAN } from '#server/store/sightings/model.ts';
 
 // Prepared statements and not the query builder: these run millions of times an import.
 
 const OF_FACT = 'subject = ? and kind = ? and attribute = ? and value = ?';
 
 /** Returns a function that stores a row, and says whether its fact is new to its source. */
-export function rowWriter(connection: Connection, rollups: Rollups): (row: Row) => boolean {
+export function rowWriter(connection: Connection, rollups: Rollups): (row: ArrivingRow) => boolean {
   const merge = (count: string) =>
     prepared(
       connection,
@@ -27,16 +27,22 @@ export function rowWriter(connection: Connection, rollups: Rollups): (row: Row) 
     connection,
     `select 1 from sightings where ${OF_FACT} and source = ? and month <> ?`,
   ).pluck();
+  const stateOf = prepared<[number, number, number, number]>(
+    connection,
+    `select firstSeen, lastSeen, count, days from sightings
+     where ${OF_FACT} and source = ? and month = ?`,
+  ).raw();
   const rowsOf = prepared<Row>(connection, `select * from sightings where ${OF_FACT}`);
 
-  function tryUpdate(row: Row): boolean {
+  function tryUpdate(row: ArrivingRow): boolean {
     const { subject, kind, attribute, value, source, month, firstSeen, lastSeen, count, days } =
       row;
+    const held = stateOf.get(subject, kind, attribute, value, source, month);
+    if (!held) return false;
+    row.before = { firstSeen: held[0], lastSeen: held[1], count: held[2], days: held[3] };
     const update = month === SPAN ? mergeSpan : mergeObserved;
-    return (
-      update.run(firstSeen, lastSeen, count, days, subject, kind, attribute, value, source, month)
-        .changes > 0
-    );
+    update.run(firstSeen, lastSeen, count, days, subject, kind, attribute, value, source, month);
+    return true;
   }
 
   function tryInsert(row: Row, busySubject: Bit, busyValue: Bit): boolean {

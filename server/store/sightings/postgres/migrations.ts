@@ -88,8 +88,23 @@ function events(flavour: Flavour): string[] {
   ];
 }
 
+/** As `0203-journal` in the embedded store. */
+function journal(flavour: Flavour): string[] {
+  const key = keyColumn(flavour);
+  return [
+    `create table if not exists journal (
+      id bigint primary key, source bigint not null, "importId" bigint, holds text not null,
+      at bigint not null, "firstSeen" bigint not null, "lastSeen" bigint not null,
+      "firstKey" ${key}, "lastKey" ${key},
+      records bigint not null, bytes bigint not null, body bytea not null
+    )`,
+    'create index if not exists journal_by_source on journal (source, holds, id)',
+    'alter table "sourceTotals" add column if not exists undone bigint not null default 0',
+  ];
+}
+
 /** Once released, a migration is never edited: another follows it. */
-const MIGRATIONS = [firstSchema, ledgerFacets, events];
+const MIGRATIONS = [firstSchema, ledgerFacets, events, journal];
 
 /** Brings the store up to this version, and checks that it belongs to this data folder. */
 export async function migrate(db: Kysely<unknown>, owner: string): Promise<Flavour> {

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { bit, chunksOf } from '#server/platform/db/sql.ts';
 import type { Rollups } from '#server/store/sightings/engine.ts';
-import { type Row, SPAN } from '#server/store/sightings/model.ts';
+import { type ArrivingRow, type Row, SPAN } from '#server/store/sightings/model.ts';
 import { factId, groupRows } from '#server/store/sightings/records.ts';
 import type { SightingsDb } from '#server/store/sightings/schema.ts';
 import { ROW_COLUMNS } from '#server/store/sightings/select.ts';
@@ -67,7 +67,7 @@ async function saveRows(db: SightingsDb, rows: Row[], rollups: Rollups): Promise
 export async function mergeRows(
   db: SightingsDb,
   flavour: Flavour,
-  rows: Row[],
+  rows: ArrivingRow[],
   rollups: Rollups,
 ): Promise<Row[]> {
   const newFacts: Row[] = [];
@@ -77,15 +77,17 @@ export async function mergeRows(
       flavour,
       groupRows(chunk).map(([first]) => first),
     );
-    const saved = chunk.map((row) => {
+    const saved = chunk.map((arriving) => {
+      const { parts: _parts, before: _before, ...row } = arriving;
       const before = held.get(factId(row)) ?? [];
       const same = before.find(({ source, month }) => source === row.source && month === row.month);
+      arriving.before = same ?? null;
       const result = same ? merged(same, row) : row;
       const after = [...before.filter((other) => other !== same), result];
       held.set(factId(row), after);
       rollups.recordChanged(row, before, after);
       if (!same) rollups.rowInserted(row);
-      if (!before.some(({ source }) => source === row.source)) newFacts.push(row);
+      if (!before.some(({ source }) => source === row.source)) newFacts.push(arriving);
       return result;
     });
     await saveRows(db, saved, rollups);

@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { AppError } from '#server/platform/errors.ts';
+import { redact } from '#server/platform/log.ts';
+import type { JobDefinition } from './job.ts';
+
+const POLL_MS = 25;
+
+/** Waits for the job that was last queued with this payload, or until the caller has left. */
+export async function waitForJob<Payload>(
+  db: WorkspaceDb,
+  { name }: JobDefinition<Payload>,
+  payload: Payload,
+  caller: { destroyed: boolean },
+): Promise<void> {
+  const latest = db
+    .selectFrom('jobs')
+    .select(['state', 'error'])
+    .where((where) => where.and({ name, payload: JSON.stringify(payload) }))
+    .orderBy('id', 'desc');
+  for (; !caller.destroyed; await sleep(POLL_MS)) {
+    const job = await latest.executeTakeFirst();
+    if (!job || job.state === 'done') return;
+    if (job.error) {
+      throw new AppError('unavailable', `It could not be finished: ${redact(job.error)}`);
+    }
+  }
+}
