@@ -235,6 +235,22 @@ function communityList(today: number): string {
   ].join('\n');
 }
 
+/** A report as publishers keep it in a repository: two files in a folder that gives its month. */
+function filedReport(today: number): DemoFile[] {
+  const month = toDay(daysAgo(today, 400)).slice(0, 7).replace('-', '/');
+  const folder = `${PUBLISHER}/${month}/lamplighter`;
+  const readme = [
+    '# Lamplighter poses as a journal editor',
+    '## Command servers',
+    '- peer-review-desk[.]test',
+    '- manuscript-upload[.]example',
+  ];
+  return [
+    { name: `${folder}/README.md`, content: readme.join('\n') },
+    { name: `${folder}/samples.sha256`, content: seededRandom('filed-report').hex(64) },
+  ];
+}
+
 function warningList(name: string, type: string, list: string[]): DemoFile {
   const content = JSON.stringify({ description: name, list, name, type, version: 1 });
   return { name: `${name.toLowerCase().replaceAll(' ', '-')}.json`, content };
@@ -258,6 +274,7 @@ export function intelFiles(today: number): DemoFile[] {
       ['conference-agenda.test', 'browser-refresh.example'],
     ),
     { name: 'Community blocklist.csv', content: communityList(today) },
+    ...filedReport(today),
     warningList('Known sinkholes', 'cidr', [campaign.sinkhole]),
     warningList('Known dynamic DNS domains', 'hostname', ['.dyn.example']),
     warningList('Nimbus CDN addresses', 'cidr', ['198.51.100.16/28']),

@@ -12,7 +12,7 @@ import {
   unlessDeleted,
   writeDeletions,
 } from './articles/delete-imported.ts';
-import { sourceOfList, writeEditions } from './articles/editions.ts';
+import { holdsEditionsOf, sourceOfList, writeEditions } from './articles/editions.ts';
 import { articleFilesMigration } from './articles/file-tables.ts';
 import { ownMarkingsMigration } from './articles/marking-migration.ts';
 import { writeArticles } from './articles/write-articles.ts';
@@ -82,6 +82,7 @@ export const intelModule: Module = {
   demo: { files: intelFiles },
   describeValues,
   sourceOfList,
+  holdsEditionsOf,
   jobs: [deleteArticleJob],
   holdsDeletions: ({ reference }, source) => holdsDeletions(reference, source.id),
 

@@ -20,6 +20,8 @@ declare module '#server/platform/module.ts' {
   interface Module {
     /** Whether people deleted records from the source, which a file that it knows may bring back. */
     holdsDeletions?(services: Services, source: Source): Promise<boolean>;
+    /** Whether the source holds replaced editions of a list with this file name. */
+    holdsEditionsOf?(services: Services, source: Source, name: string): Promise<boolean>;
   }
 }
 
@@ -97,10 +99,12 @@ async function mustReread(
   request: ImportRequest,
   restores: boolean,
 ) {
-  if (request.input.edition || request.input.follows?.article) return true;
-  if (!restores || request.now) return false;
+  const { edition, follows, name } = request.input;
+  if (edition || follows?.article) return true;
+  if (request.now) return false;
   for (const module of services.modules) {
-    if (await module.holdsDeletions?.(services, source)) return true;
+    if (restores && (await module.holdsDeletions?.(services, source))) return true;
+    if (follows && (await module.holdsEditionsOf?.(services, source, name))) return true;
   }
   return false;
 }

@@ -52,7 +52,8 @@ export const mispEvent: EntryImporter = {
         yield { position, read: whole.read };
         continue;
       }
-      yield* eventEntries(event, position, sink);
+      // A search may hold one report. If it holds more, they are no copies of each other.
+      yield* eventEntries(event, position, sink, number === 1 ? reportOfCopy(file) : null);
     }
   },
 };

@@ -17,7 +17,7 @@ export async function describeFromFiles(db: ReferenceDb, id: number): Promise<vo
     .executeTakeFirstOrThrow();
   const rows = await db
     .selectFrom('articleFiles')
-    .select(['record', 'replaced'])
+    .select(['id', 'record', 'replaced'])
     .where('article', '=', id)
     .orderBy('replaced')
     .orderBy('name')
@@ -25,8 +25,12 @@ export async function describeFromFiles(db: ReferenceDb, id: number): Promise<vo
     .limit(MOST_FILES_READ)
     .execute();
   const files = rows
-    .map(({ record, replaced }) => ({ ...(JSON.parse(record) as FileRecord), replaced }))
+    .map(({ record, ...row }) => ({ ...(JSON.parse(record) as FileRecord), ...row }))
     .sort((a, b) => b.file.titleRank - a.file.titleRank);
+  // An edition does not rename its list by the name of its file.
+  const [titled] = files
+    .filter(({ file }) => file.titleRank === files[0]?.file.titleRank)
+    .toSorted((a, b) => (a.title === a.file.pathTitle ? a.id - b.id : 0));
   const dated = files.filter(({ published, replaced }) => published !== null && !replaced);
   const date = dated.find(({ datePrecision }) => datePrecision !== 'month') ?? dated[0];
 
@@ -43,7 +47,7 @@ export async function describeFromFiles(db: ReferenceDb, id: number): Promise<vo
     .set({
       guid: grownCopy ? guidOf(`${article.guid} ${article.source}`) : article.guid,
       version: article.version + 1,
-      title: files[0]?.title,
+      title: titled?.title,
       publisher: files.find(({ publisher }) => publisher)?.publisher ?? null,
       published: date?.published ?? null,
       datePrecision: date?.datePrecision ?? 'day',

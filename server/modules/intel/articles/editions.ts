@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { INDEXED_VALUE } from '#server/modules/intel/tables.ts';
@@ -7,8 +8,9 @@ import { invalid } from '#server/platform/errors.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { EditionRecord } from '#server/records/intel.ts';
 import type { ReferenceWriter } from '#server/store/ingest/store-records.ts';
+import type { Source } from '#server/store/sources/sources.ts';
 import { describeFromFiles } from './article-files.ts';
-import { getArticle, isKnownAs } from './articles.ts';
+import { getArticle, isKnownAs, PUBLISHED } from './articles.ts';
 
 // An edition is imported as an article of its own, and moves into the earlier one only once it is
 // whole. An import that fails or is cancelled thus takes nothing off the list.
@@ -30,8 +32,22 @@ export async function sourceOfList(services: Services, tenantId: number, guid: s
   throw invalid(`"${article.title}" is not a list that your organization imported.`, 'editionOf');
 }
 
+export async function holdsEditionsOf({ reference }: Services, source: Source, path: string) {
+  const replaced = await reference
+    .selectFrom('articleFiles')
+    .select('id')
+    .where((where) => where.and({ source: source.id, name: posix.basename(path), replaced: 1 }))
+    .executeTakeFirst();
+  return replaced !== undefined;
+}
+
 function rowsOf(article: number): RawBuilder<SqlBool> {
   return sql`indicators.article = ${article}`;
+}
+
+/** When an edition listed its values, from which they age. */
+function dateOf(article: number): RawBuilder<number> {
+  return sql`(select ${PUBLISHED} from articles where id = ${article})`;
 }
 
 /** A value with no file is in several. */
@@ -84,7 +100,7 @@ async function findEarlier(
     .selectFrom('articles')
     .select('id')
     .where('source', '=', file.source)
-    .where('id', '!=', file.article)
+    .where('id', '<', file.article)
     .where((where) => where.or([where('id', 'in', namesakes), isOldNamesake]))
     .orderBy('id', 'desc')
     .limit(MOST_CANDIDATES)
@@ -127,7 +143,7 @@ async function fold(
   const carried = await remove(sql`${rowsOfEdition(earlier)} and ${isAlsoIn(newer)}`);
   await db
     .updateTable('indicators')
-    .set({ validUntil: now })
+    .set({ validUntil: now, listedAt: sql`coalesce(listedAt, ${dateOf(article)})` })
     .where(rowsOfEdition(earlier))
     .where(sql<SqlBool>`coalesce(validUntil > ${now}, true)`)
     .execute();
@@ -140,7 +156,11 @@ async function fold(
     .where(isAlsoIn(newer))
     .execute();
   const shared = await remove(sql`${rowsOf(newer)} and ${isAlsoIn(article)}`);
-  await db.updateTable('indicators').set({ article }).where(rowsOf(newer)).execute();
+  await db
+    .updateTable('indicators')
+    .set({ article, listedAt: dateOf(newer) })
+    .where(rowsOf(newer))
+    .execute();
 
   await db
     .updateTable('articleFiles')
@@ -173,8 +193,7 @@ async function storeEdition(db: ReferenceDb, source: number, record: EditionReco
   const earlier = record.of
     ? await namedEarlier(db, source, record.of)
     : await findEarlier(db, file, record);
-  // An old edition that is imported again is not news.
-  if (!earlier || earlier.article >= file.article) return 0;
+  if (!earlier || earlier.article === file.article) return 0;
   return 1 + (await fold(db, earlier, file.article, now));
 }
 

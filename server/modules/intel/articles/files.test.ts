@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { bundle, galaxy, stixObject } from '#server/importers/intel/intel.fixture.ts';
+import { bundle, galaxy, mispEvent, stixObject } from '#server/importers/intel/intel.fixture.ts';
+import { statementsNaming } from '#server/modules/intel/indicators/mentions.ts';
+import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { startInstance } from '#testing/instance.ts';
 import { zip } from '#testing/office-files.ts';
 
@@ -78,6 +80,24 @@ test('a list with the same source, name and most entries is a new edition', asyn
 
   await analyst.upload(list('e', '1345'), options);
   expect(await statuses(first.article)).toBe('1 2- 3 4 5');
+
+  // The list goes back to its first edition, which is then sent once more.
+  await analyst.upload(list('e', '1234'), options);
+  const again = await analyst.upload(list('e', '1234'), options);
+  expect([again.added, await statuses(first.article)]).toEqual([0, '1 2 3 4 5-']);
+  expect(await articlesIn('partner')).toHaveLength(1);
+});
+
+test('an edition keeps what it lists fresh, and can be taken back', async () => {
+  const source = 'aged';
+  const first = await analyst.upload(list('g', '123'), { file: '2015/03/iocs.txt', source });
+  expect(await scoreOf('g-2.example')).toBe(0);
+  const { id } = await analyst.upload(list('g', '234'), { file: 'iocs.txt', source });
+  expect(await scoreOf('g-2.example')).toBe(75);
+
+  await analyst.call('DELETE /api/v1/imports/:id', { id });
+  await instance.settled();
+  expect([await statuses(first.article), await scoreOf('g-2.example')]).toEqual(['1 2 3', 0]);
 });
 
 test.each([
@@ -102,13 +122,33 @@ test('an edition of one of a report’s files leaves the others’ values listed
 });
 
 test('an uploader can name the earlier list, if it is the organization’s own', async () => {
-  const { article: editionOf } = await analyst.upload(list('n', '12'), { source: 'named' });
-  await analyst.upload('n-3.example\n', { file: 'march.txt', editionOf });
+  const { article: editionOf } = await analyst.upload(list('n', '12'), {
+    file: 'lures.txt',
+    source: 'named',
+  });
+  const second = await analyst.upload('n-3.example\n', { file: 'next.txt', editionOf });
+  expect(await articleOf(second)).toMatchObject({ guid: editionOf, title: 'lures' });
   expect(await statuses(editionOf)).toBe('1- 2- 3');
 
   const next = list('n', '4');
   await expect(instance.stranger.upload(next, { editionOf })).rejects.toThrow(/article/);
   await expect(analyst.upload(next, { editionOf, source: 'x' })).rejects.toThrow('source named');
+});
+
+test('a MISP event in a report’s folder is marked as a copy of it', async () => {
+  const event = (number) => `{"response": [${mispEvent(number, [['domain', 'w-1.example']])}]}`;
+  await analyst.upload(list('w', '1'), { file: 'wren/README.md' });
+  await analyst.upload(event(1), { file: 'wren/misp-wren-campaign.json' });
+  await analyst.upload(event(2), { file: 'wren/unrelated.json' });
+
+  const intel = await intelViewOf(instance.services, { tenantId: 1 });
+  const reports = (await statementsNaming(intel, 'w-1.example')).map(({ article }) => [
+    article.title,
+    article.report,
+  ]);
+  const { wren, 'Event 1': copy, 'Event 2': other } = Object.fromEntries(reports);
+  expect([wren, copy]).toEqual([expect.any(String), wren]);
+  expect(other).not.toBe(wren);
 });
 
 test('two long lists that begin alike are two articles', async () => {

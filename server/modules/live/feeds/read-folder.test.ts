@@ -106,3 +106,23 @@ test('only the operator chooses folders, and never the data folder', async () =>
     403,
   );
 });
+
+test('a folder of reports gives articles, and a list among logs is passed over', async () => {
+  const report = join(folder, '.reports/2021/2021-03-02 - Operation X/indicators');
+  mkdirSync(report, { recursive: true });
+  writeFileSync(join(report, 'domains.txt'), 'bad[.]example\n');
+  mkdirSync(join(folder, '.mixed'));
+  writeFileSync(join(folder, '.mixed/blocklist.txt'), 'stray.example\n');
+  writeFileSync(join(folder, '.mixed/eve.json'), line(1));
+  for (const name of ['reports', 'mixed']) {
+    const path = join(folder, `.${name}`);
+    await instance.operator.call('POST /api/v1/watched-folders', { name, path });
+  }
+  await instance.settled();
+
+  const { articles } = await instance.analyst.call('GET /pt/v2/articles', {});
+  expect(articles).toMatchObject([
+    { title: 'Operation X', source: 'reports', publishedAt: '2021-03-02T00:00:00.000Z' },
+  ]);
+  expect((await liveSource(instance.admin, 'mixed')).lastResult).toContain('1 passed over');
+});
