@@ -76,8 +76,9 @@ function judgeTable(head: FileHead, header: string[]): Judgement {
   const isLog = headings.some((heading) => /time|client|^src|source(?:ip|addr)/.test(heading));
   if (isLog) return 'no-list';
   const hasType = headings.some((heading) => LIST_LAYOUT.columns.type.includes(heading));
-  // Publishers head their tables `value, type`. An inventory has `hostname, ip, owner`.
-  if (headings[0] === 'value' && hasType) return 'threats';
+  // Publishers head their tables `value, type`. A DNS zone has those columns too, beside a name.
+  const isZone = headings.some((heading) => /^(?:name|host|domain|record|ttl)/.test(heading));
+  if (headings.includes('value') && hasType && !isZone) return 'threats';
   if (!headings.every((heading) => KNOWN_HEADINGS.has(heading))) return 'unclear';
 
   const isSaid =
