@@ -10,6 +10,7 @@ import { splitLines } from '#server/importers/lines.ts';
 import { headerOf, tableRows } from '#server/importers/table.ts';
 import { isWorkbook } from '#server/importers/workbook.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
+import { usesDefanging } from './defanging.ts';
 import { describeFile } from './describe/describe-file.ts';
 import { articleFiller, type Listed } from './file-article.ts';
 import { requireIndicators } from './indicator-values.ts';
@@ -19,7 +20,7 @@ import { isMarkup, saysThreats } from './list-evidence.ts';
 import { LIST_LAYOUT, readListRow } from './list-table.ts';
 import { certificateReader } from './quoted-certificates.ts';
 import { isPdf, readDocument } from './report-documents.ts';
-import { type LineFindings, reportReader, usesDefanging } from './report-text.ts';
+import { type LineFindings, reportReader } from './report-text.ts';
 
 const MAX_REFERENCES = 50;
 

@@ -5,6 +5,7 @@ import type { FileHead } from '#server/importers/importer.ts';
 import { headerOf, headRows, plainHeading } from '#server/importers/table.ts';
 import { isWorkbook } from '#server/importers/workbook.ts';
 import { isAdblockRule } from './adblock-rules.ts';
+import { usesDefanging } from './defanging.ts';
 import { isJsonList, readJsonList } from './json-list.ts';
 import {
   holdsFileHash,
@@ -16,7 +17,6 @@ import {
 } from './list-evidence.ts';
 import { INDICATOR_HEADINGS, LIST_LAYOUT } from './list-table.ts';
 import { isHtml, isPdf } from './report-documents.ts';
-import { usesDefanging } from './report-text.ts';
 
 const KNOWN_HEADINGS = new Set<string>(Object.values(LIST_LAYOUT.columns).flat());
 const THREAT_HEADING = /^(?:malware|threat|tlp$)/;

@@ -1,7 +1,7 @@
 import { findValues } from '#contract/values/find-values.ts';
 import type { FileHead } from '#server/importers/importer.ts';
 import { isAdblockRule } from './adblock-rules.ts';
-import { usesDefanging } from './report-text.ts';
+import { usesDefanging } from './defanging.ts';
 
 // What shows that the values in a file are threats. Our own hosts, saved as a list, look the same.
 

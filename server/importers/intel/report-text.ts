@@ -30,14 +30,9 @@ type Passage = Cell & { found: FoundValue[] };
 
 const LONG_LINE = 2000;
 const PIECE = /.{1,1000}[^\s,;|]{0,8192}/gs;
-const DEFANGED = /\w ?[[({] ?(?:\.|dot) ?[\])}] ?\w|\bhxxps?\b|\[:(?:\/\/)?\]/i;
 const PDB_PATH = /\b[a-z]:\\[^\n:*?"<>|]{1,260}?\.pdb\b/gi;
 const LONE_VALUE = /^(?=\S*\.)\w\S*\w$|^[0-9a-f]{24,}$/i;
 const REMARK_FIELD = /^(?:file )?(?:description|notes?|comments?|status|verdict): *(.+)/i;
-
-export function usesDefanging(text: string): boolean {
-  return DEFANGED.test(text);
-}
 
 /** The left column of a hosts file, and what a resolver answers for a blocked name. */
 function isPlaceholder(value: Value): boolean {

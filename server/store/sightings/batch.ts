@@ -1,5 +1,6 @@
 import type { Key } from '#server/records/keys.ts';
 import type { Run } from '#server/store/events/block-builder.ts';
+import type { Origin } from './journal/entries.ts';
 import type { Part } from './model.ts';
 import type { PackedRows } from './packed-rows.ts';
 import type { Segment } from './segments.ts';
@@ -14,10 +15,7 @@ export interface BatchDocument {
 }
 
 /** All that one transaction writes for one source. */
-export interface Batch {
-  source: number;
-  /** The listed import that it belongs to. A feed's, a folder's or a provider's has none. */
-  importId?: number;
+export interface Batch extends Origin {
   rows: PackedRows;
   documents: BatchDocument[];
   events: Run[];

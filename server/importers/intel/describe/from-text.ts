@@ -1,4 +1,4 @@
-import { usesDefanging } from '#server/importers/intel/report-text.ts';
+import { usesDefanging } from '#server/importers/intel/defanging.ts';
 import { titleFrom } from './titles.ts';
 import { findDate, type WrittenDate } from './written-dates.ts';
 

@@ -1,6 +1,5 @@
 import { sql } from 'kysely';
 import type { Fact } from '#server/records/fact.ts';
-import type { Batch } from '#server/store/sightings/batch.ts';
 import { type ArrivingRow, SPAN } from '#server/store/sightings/model.ts';
 import type { SightingsDb, SightingsTables } from '#server/store/sightings/schema.ts';
 import { fingerprintOf, type JournalRecord, packRecords } from './records.ts';
@@ -9,7 +8,12 @@ import { fingerprintOf, type JournalRecord, packRecords } from './records.ts';
 // An entry holds up to a thousand records, packed.
 
 export type Entry = SightingsTables['journal'];
-export type Origin = Pick<Batch, 'source' | 'importId'>;
+
+export interface Origin {
+  source: number;
+  /** The listed import that a write belongs to. A feed's, a folder's or a provider's has none. */
+  importId?: number;
+}
 
 /** What an entry costs, and whose it is. */
 export interface JournalUse {
