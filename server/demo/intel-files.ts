@@ -229,8 +229,8 @@ function communityList(today: number): string {
     row('198.51.100[.]21', 'Served a phishing page', 60),
     row('parcel-notice[.]example', 'Parcel scam', 44),
     row('marten-drop[.]dyn.example', 'Drop server', 19),
-    row('dl.dropbox[.]com', 'Served the loader', 12),
-    row('8.8.8[.]8', 'Contacted by the sample', 12),
+    row('parcel-desk.pagecraft[.]example', 'Parcel scam', 12),
+    row('postbox[.]example', 'Mailbox of the scammers', 12),
     row('conference-agenda[.]test', 'Watering hole', 610),
   ].join('\n');
 }
@@ -275,6 +275,7 @@ export function intelFiles(today: number): DemoFile[] {
     ),
     { name: 'Community blocklist.csv', content: communityList(today) },
     ...filedReport(today),
+    warningList('Top 100 websites', 'string', ['pagecraft.example', 'postbox.example']),
     warningList('Known sinkholes', 'cidr', [campaign.sinkhole]),
     warningList('Known dynamic DNS domains', 'hostname', ['.dyn.example']),
     warningList('Nimbus CDN addresses', 'cidr', ['198.51.100.16/28']),

@@ -3,6 +3,7 @@ import { anyValue, bulk, isoTime, pageOf, paging } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { verdict } from '#contract/routes/lookup/dns.ts';
 import {
+  DATE_PRECISIONS,
   INDICATOR_STATUSES,
   INDICATOR_TYPES,
   MENTION_WAYS,
@@ -25,6 +26,7 @@ const rule = z.object({
   points: z.int().describe('What it adds to the score'),
   source: z.string().nullable(),
   date: isoTime.nullable(),
+  datePrecision: z.enum(DATE_PRECISIONS),
   tlp,
 });
 export type ReputationRule = z.output<typeof rule>;
@@ -71,6 +73,7 @@ const mention = z.object({
   publisher: z.string().nullable(),
   source: z.string(),
   date: isoTime.nullable(),
+  datePrecision: z.enum(DATE_PRECISIONS),
   type: z.enum(INDICATOR_TYPES),
   value: z.string(),
   how: z.enum(MENTION_WAYS),

@@ -1,4 +1,4 @@
-import { ListChecks, Newspaper, Radar, VenetianMask } from 'lucide-react';
+import { ClipboardCheck, Newspaper, Radar, VenetianMask } from 'lucide-react';
 import { pages } from '#contract/pages.ts';
 import { VALUE_TYPES } from '#contract/values/values.ts';
 import { type Feature, lazyPart } from '#src/entity/feature.ts';
@@ -28,7 +28,7 @@ export const intel: Feature = {
     },
     { section, order: 20, label: 'Articles', to: pages.articles(), icon: Newspaper },
     { section, order: 30, label: 'Profiles', to: pages.profiles(), icon: VenetianMask },
-    { section, order: 40, label: 'Review', to: pages.review(), icon: ListChecks },
+    { section, order: 40, label: 'Review', to: pages.review(), icon: ClipboardCheck },
   ],
   routes: [
     { path: '/intel/review', Page: lazyPart(() => import('./review-page.tsx'), 'ReviewPage') },

@@ -12,6 +12,7 @@ import { Section } from '#src/ui/layout/panel.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { TlpBadge } from '#src/ui/text/tlp.tsx';
+import { ArticleDate } from './articles/article-date.tsx';
 import { ArticleLinks, Clipped, ProfileLinks, StatusBadge } from './marks.tsx';
 import { describeRole, passageColumn, RoleButton } from './roles.tsx';
 
@@ -101,7 +102,9 @@ const mentionColumns: Column<MentionRow>[] = [
     cell: (row) => <ProfileLinks profiles={row.profiles} />,
     visible: (page) => page.some((row) => row.profiles.length > 0),
   },
-  timeColumn('date', 'Reported', (row) => row.date, { precision: 'day' }),
+  timeColumn('date', 'Reported', (row) => row.date, {
+    cell: ({ date, datePrecision }) => <ArticleDate article={{ publishedAt: date, datePrecision }} />,
+  }),
   { id: 'source', header: 'From', value: (row) => row.publisher ?? row.source },
   { id: 'tlp', header: 'TLP', value: (row) => row.tlp && tlpLabel(row.tlp), visible: false },
 ];

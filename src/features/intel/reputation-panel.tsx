@@ -11,7 +11,7 @@ import { copyText } from '#src/ui/controls/copy.tsx';
 import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
 import { formatAge, revealHidden } from '#src/ui/text/format.ts';
 import { TlpBadge } from '#src/ui/text/tlp.tsx';
-import { signedPoints, summaryText } from './summary-text.ts';
+import { dateOfRule, signedPoints, summaryText } from './summary-text.ts';
 
 /** The API's links carry the base address, which need not be the one in the browser. */
 function pathOf(link: string): string {
@@ -37,7 +37,7 @@ function Rule({ rule }: { rule: ReputationRule }): ReactNode {
           <span className="text-muted">{description}</span>
         )}
         {source && <span className="text-muted"> · {revealHidden(source)}</span>}
-        {date && <span className="whitespace-nowrap text-muted"> · {date.slice(0, 10)}</span>}{' '}
+        {date && <span className="whitespace-nowrap text-muted"> · {dateOfRule(rule)}</span>}{' '}
         {isRestricted(tlp) && <TlpBadge tlp={tlp} />}
       </span>
     </li>

@@ -1,4 +1,4 @@
-import { ListChecks, OctagonAlert, ShieldCheck } from 'lucide-react';
+import { ClipboardCheck, OctagonAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ReviewRow } from '#contract/routes/intel/standing.ts';
 import { useEdit } from '#src/api/hooks.ts';
@@ -72,7 +72,7 @@ export function ReviewPage(): ReactNode {
         rowId={(row) => row.value}
         rowValue={(row) => row.value}
         sort={{ by: 'reportedAt', order: 'desc' }}
-        empty={<State icon={ListChecks} title="Nothing to review" />}
+        empty={<State icon={ClipboardCheck} title="Nothing to review" />}
       />
     </Page>
   );

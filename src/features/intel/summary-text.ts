@@ -12,8 +12,13 @@ export function signedPoints(points: number): string {
   return points < 0 ? `−${-points}` : `+${points}`;
 }
 
-function describeRule({ points, name, description, source, date }: ReputationRule): string {
-  const origin = [source, date?.slice(0, 10)].filter(Boolean).join(', ');
+export function dateOfRule({ date, datePrecision }: ReputationRule): string | undefined {
+  return date?.slice(0, datePrecision === 'month' ? 7 : 10);
+}
+
+function describeRule(rule: ReputationRule): string {
+  const { points, name, description, source } = rule;
+  const origin = [source, dateOfRule(rule)].filter(Boolean).join(', ');
   return defangWords(`${signedPoints(points)} ${name}: ${description}${origin && ` (${origin})`}`);
 }
 

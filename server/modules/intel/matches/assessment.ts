@@ -6,7 +6,7 @@ import { articlesOf, type Statement } from '#server/modules/intel/indicators/sta
 import type { Warning } from '#server/modules/intel/indicators/warnings.ts';
 import type { Claim, Standing } from '#server/modules/intel/standing/standing.ts';
 import { type Key, keyText } from '#server/records/keys.ts';
-import type { Evidence } from './evidence.ts';
+import { type Evidence, MOST_KEYS } from './evidence.ts';
 
 /** What the sightings of one name, address or block mean, given what intelligence says of it. */
 export interface Assessment {
@@ -58,6 +58,13 @@ function timingReason(
   return `Seen more than a year before it was reported (${toDay(earliest(statements.map(startOf)) ?? 0)})`;
 }
 
+/** A reported block may hold a public resolver, and a reported domain a host that is cleared. */
+function innocentSightings(seen: Key[], standingOf: StandingOf): string | null {
+  const isInnocent = (key: Key): boolean => !standingOf(claimOfKey(key)).counts;
+  if (seen.length >= MOST_KEYS || !seen.every(isInnocent)) return null;
+  return `Only what is cleared or known to be innocent was seen: ${seen.map(keyText).join(', ')}`;
+}
+
 function waysOfMatching(key: string, statements: Statement[], seen: Key[]): MatchWay[] {
   if (statements.every(({ type }) => type === 'url')) return ['url-host'];
   if (isBlockKey(key)) return ['block'];
@@ -101,7 +108,7 @@ export function assess(
   // An analyst's verdict does not fade, and outweighs any table.
   const doubts = isConfirmed
     ? []
-    : [defence?.why, timingReason(statements, standingOf, { firstSeen, lastSeen })];
+    : [defence?.why ?? innocentSightings(keys, standingOf), timingReason(statements, standingOf, { firstSeen, lastSeen })];
   const reasons = [...doubts.flatMap((why) => why ?? []), ...rankingReasons(indicator, statements)];
   return {
     indicator,

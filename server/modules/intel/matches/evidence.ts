@@ -43,7 +43,7 @@ export interface Contact {
   peer: Key;
 }
 
-const MOST_KEYS = 10;
+export const MOST_KEYS = 10;
 
 function wayOf({ kind, attribute }: Fact, side: Side): SightingWay {
   if (kind === 'contact') return attribute as SightingWay;

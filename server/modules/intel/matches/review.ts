@@ -75,13 +75,23 @@ async function dropUnnamed(intel: IntelView, matches: StoredMatch[], watched: Se
   return matches.filter((match) => !dropped.some(({ id }) => id === match.id));
 }
 
+/** Reads at once the standings of what these matches have seen so far, and others when asked. */
+async function standingsOfMatches(intel: IntelView, matches: StoredMatch[]) {
+  const load = (keys: Iterable<string>) => loadStandings(intel, Array.from(keys, claimOfKey));
+  const seenIn = ({ evidence }: StoredMatch): string[] =>
+    (JSON.parse(evidence ?? 'null') as Evidence | null)?.keys ?? [];
+  const known = new Set(matches.flatMap((match) => [match.key, ...seenIn(match)]));
+  const standingOf = await load(known);
+  return async (keys: string[]) => (keys.every((key) => known.has(key)) ? standingOf : load(keys));
+}
+
 async function reviewSome(intel: IntelView, matches: StoredMatch[], review: Review): Promise<void> {
   const keys = matches.map(({ key }) => key);
   const indicators = await watchedIndicators(intel).where(oneOf('key', keys)).distinct().execute();
   const watched = new Set(indicators.map(({ key }) => key));
   const statementsOf = await standingStatements(intel, keys);
   const warningsOf = await findWarnings(intel, keys.map(textOfKey));
-  const standingOf = await loadStandings(intel, keys.map(claimOfKey));
+  const standingsFor = await standingsOfMatches(intel, matches);
 
   const updates: Update[] = [];
   let machinesHeld = 0;
@@ -96,6 +106,7 @@ async function reviewSome(intel: IntelView, matches: StoredMatch[], review: Revi
       : await readHistory(intel, key, reach);
     const evidence = tally.toEvidence(earlier);
     const warnings = warningsOf.get(textOfKey(key)) ?? [];
+    const standingOf = await standingsFor([key, ...evidence.keys]);
     const assessment = assess(key, evidence, statements, warnings, standingOf);
 
     const { machines } = tally;

@@ -28,18 +28,26 @@ async function overlap(db: ReferenceDb, article: number, other: number) {
   return rows[0] ?? { sampled: 0, shared: 0 };
 }
 
-function haveOtherPublishers(a: Article, b: Article): boolean {
-  const [first = '', second = ''] = [a, b].map(({ publisher }) => publisher?.toLowerCase());
-  return !first.includes(second) && !second.includes(first);
+/** One text holds the other. An absent one is like any. */
+function areAlike(a: string | null, b: string | null): boolean {
+  const [first = '', second = ''] = [a?.toLowerCase(), b?.toLowerCase()];
+  return first.includes(second) || second.includes(first);
+}
+
+function haveOtherPublishers({ publisher: a }: Article, { publisher: b }: Article): boolean {
+  // A text may give only its publisher's web site, which cannot be compared with a name.
+  const isSite = (publisher: string | null): boolean => /^\S+\.\w+$/.test(publisher ?? '');
+  return isSite(a) === isSite(b) && !areAlike(a, b);
 }
 
 /** Whether two articles are forms of one report, or editions of one list. */
 async function areCopies(db: ReferenceDb, a: Article, b: Article): Promise<boolean> {
+  if (a.report !== null && a.report === b.report) return true;
   if (haveOtherPublishers(a, b)) return false;
-  const hasSameTitle = a.title.toLowerCase() === b.title.toLowerCase();
+  const hasSameTitle = areAlike(a.title, b.title);
   const overlaps = [await overlap(db, a.id, b.id), await overlap(db, b.id, a.id)];
 
-  const areTwoReports = a.kind === 'report' && b.kind === 'report' && !hasSameTitle;
+  const areTwoReports = a.kind === 'report' && b.kind === 'report' && a.title !== b.title;
   const areEqual = overlaps.every(({ sampled, shared }) => sampled === shared);
   if (areEqual && !areTwoReports) return true;
   return overlaps.some(({ sampled, shared }) => {

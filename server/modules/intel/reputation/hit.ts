@@ -1,4 +1,4 @@
-import type { Tlp } from '#contract/terms/intel.ts';
+import type { DatePrecision, Tlp } from '#contract/terms/intel.ts';
 
 /** A rule that applies to a value. */
 export interface Hit {
@@ -11,5 +11,6 @@ export interface Hit {
   page?: string;
   source?: string;
   date?: number | null;
+  datePrecision?: DatePrecision;
   tlp?: Tlp | null;
 }

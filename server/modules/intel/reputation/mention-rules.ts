@@ -1,6 +1,6 @@
 import { pages } from '#contract/pages.ts';
-import type { MentionWay } from '#contract/terms/intel.ts';
-import { toMonthName } from '#contract/time.ts';
+import type { DatePrecision, MentionWay } from '#contract/terms/intel.ts';
+import { toDay, toMonthName } from '#contract/time.ts';
 import { byCloseness, type Mention } from '#server/modules/intel/indicators/mentions.ts';
 import { noLongerCounted, type Standing } from '#server/modules/intel/standing/standing.ts';
 import type { Hit } from './hit.ts';
@@ -82,27 +82,38 @@ function citing(mention: WeighedMention, name: string, points: number): Hit {
     page: pages.article(article.guid),
     source: article.publisher ?? mention.source,
     date: isDated ? reportedAt : null,
+    datePrecision: precisionOf(mention),
     tlp,
   };
 }
 
-function reported({ article, source, how, isDated, reportedAt }: WeighedMention): string {
-  const when = isDated
-    ? `in ${toMonthName(reportedAt)}`
-    : `with no date, imported in ${toMonthName(reportedAt)}`;
-  return `${article.publisher ?? source} named ${WAYS[how].subject} ${when}`;
+function precisionOf({ reportedAt, article }: Mention): DatePrecision {
+  return reportedAt === article.published ? article.datePrecision : 'day';
+}
+
+/** Such as "Example CERT named its host on 2024-02-04". */
+function reported(mention: Mention): string {
+  const { article, source, how, isDated, reportedAt } = mention;
+  const named = `${article.publisher ?? source} named ${WAYS[how].subject}`;
+  if (!isDated) return `${named} in an undated article, imported on ${toDay(reportedAt)}`;
+  const isMonth = precisionOf(mention) === 'month';
+  return `${named} ${isMonth ? `in ${toMonthName(reportedAt)}` : `on ${toDay(reportedAt)}`}`;
+}
+
+function discountedClause(mention: Mention, why: string): string {
+  const { article, source, how, reportedAt } = mention;
+  if (why !== noLongerCounted(reportedAt)) {
+    return `${why}; not counted, though ${reported(mention)}`;
+  }
+  return `${why} (${how === 'exact' ? (article.publisher ?? source) : reported(mention)})`;
 }
 
 /** The weightiest mention scores in full, and each independent article confirms it a little. */
 export function mentionHits(mentions: WeighedMention[], confirming: WeighedMention[]): Hit[] {
   const [first] = mentions;
   if (!first) return [];
-  if (first.why) {
-    // It gives nothing, and is shown so that a low score can be understood too.
-    const hit = citing(first, first.why, 0);
-    const isFaded = first.why === noLongerCounted(first.reportedAt) && first.how === 'exact';
-    return [{ ...hit, clause: `${first.why} (${isFaded ? hit.source : reported(first)})` }];
-  }
+  // It gives nothing, and is shown so that a low score can be understood too.
+  if (first.why) return [{ ...citing(first, first.why, 0), clause: discountedClause(first, first.why) }];
 
   const fading = first.weight < 1 ? ', and the report is fading' : '';
   const name = WAYS[first.how].name + (fading && ', but fading');

@@ -87,6 +87,7 @@ const handlers: Handlers<typeof reputationRoutes> = {
       discount: standingOf(mention).discount,
       publisher: mention.article.publisher,
       date: isoOrNull(dateOf(mention)),
+      datePrecision: mention.firstSeen === null ? mention.article.datePrecision : 'day',
       profiles: profiles.get(mention.id)?.map(toProfileLink) ?? [],
     }));
     return { total: mentions.length, results, partial, checked: await sourcesSearched(intel) };

@@ -21,7 +21,8 @@ function toWireRule({ services }: IntelView, hit: Hit): ReputationRule {
   const { name, description, points, page, source = null, date = null, tlp = null } = hit;
   const severity = 1 + SEVERITY_STEPS.filter((step) => points >= step).length;
   const link = page ? services.config.baseUrl + page : null;
-  return { name, description, severity, link, points, source, date: isoOrNull(date), tlp };
+  const dated = { date: isoOrNull(date), datePrecision: hit.datePrecision ?? 'day' };
+  return { name, description, severity, link, points, source, ...dated, tlp };
 }
 
 /** Returns a way to give each value's verdict in the words of the reputation routes. */

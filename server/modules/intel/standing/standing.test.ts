@@ -161,7 +161,7 @@ describe('ageing', () => {
     await report(17, daysAgo(2), ['198.51.100.16'], { Orgc: { name: 'Other CERT' } });
     expect(await reputation('198.51.100.16')).toMatchObject({
       score: 75,
-      sentence: expect.stringMatching(/^Malicious: Other CERT named it in \w+ \d{4}\.$/),
+      sentence: `Malicious: Other CERT named it on ${daysAgo(2)}.`,
     });
   });
 
@@ -214,7 +214,7 @@ test('copies of one report do not corroborate, and another publisher does', asyn
 test('an all-clear leaves the blocklist, blocks included, and is marked in other exports', async () => {
   const values = ['fine.example', 'https://fine.example/', 'guilty.example', '203.0.113.0/30'];
   await report(50, daysAgo(1), values);
-  await lookedUp('fine.example', daysAgo(0));
+  await lookedUp('fine.example', daysAgo(0), '203.0.113.1');
   await classify('fine.example', 'non_malicious');
   await classify('203.0.113.1', 'non_malicious');
 
@@ -223,4 +223,7 @@ test('an all-clear leaves the blocklist, blocks included, and is marked in other
   expect(verdicts).toEqual(['non_malicious', '', 'malicious', 'malicious']);
   expect(await score('www.fine.example')).toBe(0);
   expect(await matchOf('fine.example')).toMatchObject({ rank: 'low' });
+  expect(await matchOf('113.0/30')).toMatchObject({ rank: 'low' });
+  await lookedUp('another.example', daysAgo(0), '203.0.113.2');
+  expect(await matchOf('113.0/30')).toMatchObject({ rank: 'high' });
 });
