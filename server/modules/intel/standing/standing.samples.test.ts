@@ -16,7 +16,10 @@ afterAll(() => instance.stop());
 
 async function counting(type, values) {
   const claims = values.map((value) => ({ type, value: value.replace(/^\./, '') }));
-  const standingOf = await loadStandings(await intelViewOf(instance.services, { tenantId: 1 }), claims);
+  const standingOf = await loadStandings(
+    await intelViewOf(instance.services, { tenantId: 1 }),
+    claims,
+  );
   return claims.filter((claim) => standingOf(claim).counts).map(({ value }) => value);
 }
 
@@ -34,7 +37,9 @@ test('importing the lists hides no tenant and no page', async () => {
   for (const name of ['majestic_million', 'lots-project']) {
     await instance.analyst.upload(readFileSync(listPath(name)));
   }
-  const tenants = ['github.io', 'azurewebsites.net', 'blogspot.com'].map((site) => `made-up.${site}`);
+  const tenants = ['github.io', 'azurewebsites.net', 'blogspot.com'].map(
+    (site) => `made-up.${site}`,
+  );
   expect(await counting('domain', [...tenants, 'api.github.com'])).toEqual(tenants);
   const pages = ['https://drive.google.com/file/made-up'];
   expect(await counting('url', pages)).toEqual(pages);
