@@ -103,7 +103,9 @@ const mentionColumns: Column<MentionRow>[] = [
     visible: (page) => page.some((row) => row.profiles.length > 0),
   },
   timeColumn('date', 'Reported', (row) => row.date, {
-    cell: ({ date, datePrecision }) => <ArticleDate article={{ publishedAt: date, datePrecision }} />,
+    cell: ({ date, datePrecision }) => (
+      <ArticleDate article={{ publishedAt: date, datePrecision }} />
+    ),
   }),
   { id: 'source', header: 'From', value: (row) => row.publisher ?? row.source },
   { id: 'tlp', header: 'TLP', value: (row) => row.tlp && tlpLabel(row.tlp), visible: false },

@@ -108,7 +108,10 @@ export function assess(
   // An analyst's verdict does not fade, and outweighs any table.
   const doubts = isConfirmed
     ? []
-    : [defence?.why ?? innocentSightings(keys, standingOf), timingReason(statements, standingOf, { firstSeen, lastSeen })];
+    : [
+        defence?.why ?? innocentSightings(keys, standingOf),
+        timingReason(statements, standingOf, { firstSeen, lastSeen }),
+      ];
   const reasons = [...doubts.flatMap((why) => why ?? []), ...rankingReasons(indicator, statements)];
   return {
     indicator,

@@ -113,8 +113,9 @@ export function mentionHits(mentions: WeighedMention[], confirming: WeighedMenti
   const [first] = mentions;
   if (!first) return [];
   // It gives nothing, and is shown so that a low score can be understood too.
-  if (first.why)
+  if (first.why) {
     return [{ ...citing(first, first.why, 0), clause: discountedClause(first, first.why) }];
+  }
 
   const fading = first.weight < 1 ? ', and the report is fading' : '';
   const name = WAYS[first.how].name + (fading && ', but fading');
