@@ -8,8 +8,11 @@ import { basic, clientOf } from './instance.ts';
 /** The built command of this checkout. A test may run another, or wrap this one. */
 export const BUILT = [process.execPath, join(packageRoot, 'bin', 'spoor.js')];
 
+/** The machine's proxy would carry a test's calls away from the stand-ins. */
+const NO_PROXY = { https_proxy: '', HTTPS_PROXY: '', no_proxy: '', NO_PROXY: '' };
+
 const launch = ([program, ...first], args, env = {}) =>
-  spawn(program, [...first, ...args], { env: { ...process.env, ...env } });
+  spawn(program, [...first, ...args], { env: { ...process.env, ...NO_PROXY, ...env } });
 
 /** Runs the built command to its end. */
 export async function spoor(args, { input = '', env = {}, command = BUILT } = {}) {

@@ -4,6 +4,7 @@ import { asAppError, errorCode, errorMessage } from '#server/platform/errors.ts'
 import { version } from '#server/platform/paths.ts';
 import { backupCommand, restoreCommand } from './backup.ts';
 import { demoCommand } from './demo.ts';
+import { doctorCommand } from './doctor.ts';
 import { importCommand } from './import.ts';
 import { lookupCommand } from './lookup.ts';
 import { moveSightingsCommand } from './move-sightings.ts';
@@ -27,6 +28,7 @@ const program = new Command('spoor')
   .addCommand(withSightingsUrl(importCommand))
   .addCommand(withSightingsUrl(undoCommand))
   .addCommand(withSightingsUrl(lookupCommand))
+  .addCommand(doctorCommand)
   .addCommand(backupCommand)
   .addCommand(restoreCommand)
   .addCommand(moveSightingsCommand);

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { modules } from '#server/modules/registry.ts';
 import { allTenants } from '#server/platform/auth/tenants.ts';
-import { makeConfig } from '#server/platform/config.ts';
+import { type Config, makeConfig } from '#server/platform/config.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { invalid } from '#server/platform/errors.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -56,10 +56,11 @@ export function readList(text: string): string[] {
 export async function withServices(
   data: string,
   work: (services: Services) => Promise<void>,
+  settings: Partial<Config> = {},
 ): Promise<void> {
   const dataDir = resolve(data);
   prepareDataFolder(dataDir, modules);
-  const services = openServices(makeConfig({ dataDir }), modules);
+  const services = openServices(makeConfig({ ...settings, dataDir }), modules);
   try {
     await work(services);
   } finally {

@@ -1,9 +1,9 @@
 import { X509Certificate } from 'node:crypto';
 import { Resolver } from 'node:dns';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { InvalidArgumentError, type Option } from 'commander';
 import { DEFAULT_OUTBOUND, type OutboundConfig } from '#server/platform/config.ts';
-import { errorMessage } from '#server/platform/errors.ts';
+import { errorMessage, invalid } from '#server/platform/errors.ts';
 import { readAllowance } from '#server/platform/outbound/address-rules.ts';
 import { readList, setting } from './options.ts';
 
@@ -26,6 +26,24 @@ function readAllowList(text: string): string[] {
 function readProxy(text: string): string {
   if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return text;
   throw new InvalidArgumentError('Give an address such as http://proxy.example.com:3128.');
+}
+
+function proxyOfEnvironment({ https_proxy, HTTPS_PROXY }: NodeJS.ProcessEnv): string | null {
+  const text = https_proxy || HTTPS_PROXY;
+  if (!text) return null;
+  try {
+    return readProxy(text.includes('://') ? text : `http://${text}`);
+  } catch (error) {
+    throw invalid(`HTTPS_PROXY names no HTTP proxy. ${errorMessage(error)}`);
+  }
+}
+
+/** Node stops trusting this file's authorities as soon as a program names any of its own. */
+function withAuthoritiesOfNode(
+  pem: string,
+  { NODE_EXTRA_CA_CERTS: path }: NodeJS.ProcessEnv,
+): string {
+  return path && existsSync(path) ? `${pem}\n${readFileSync(path, 'utf8')}` : pem;
 }
 
 function readAuthorities(path: string): string {
@@ -68,7 +86,9 @@ export function outboundOptions(): Option[] {
       '--allow-outbound <list>',
       'private names, addresses and blocks that may be called',
     ).argParser(readAllowList),
-    setting('--proxy <url>', 'an HTTP proxy for outbound calls').argParser(readProxy),
+    setting('--proxy <url>', 'an HTTP proxy for outbound calls; HTTPS_PROXY by default').argParser(
+      readProxy,
+    ),
     setting('--extra-ca <file>', 'more authorities to trust, as PEM').argParser(readAuthorities),
     setting('--dns-servers <addresses>', 'the name servers to ask').argParser(readDnsServers),
     setting('--outbound-timeout <seconds>', 'how long one call may take').argParser(readSeconds),
@@ -78,11 +98,12 @@ export function outboundOptions(): Option[] {
   ];
 }
 
-export function toOutboundConfig(options: OutboundOptions): OutboundConfig {
+export function toOutboundConfig(options: OutboundOptions, env = process.env): OutboundConfig {
   return {
     allow: options.allowOutbound ?? [],
-    proxy: options.proxy ?? null,
-    extraCa: options.extraCa ?? null,
+    proxy: options.proxy ?? proxyOfEnvironment(env),
+    noProxy: readList((env.no_proxy || env.NO_PROXY || '').replace(/\s+/g, ',')),
+    extraCa: options.extraCa ? withAuthoritiesOfNode(options.extraCa, env) : null,
     dnsServers: options.dnsServers ?? [],
     timeoutMs: options.outboundTimeout ?? DEFAULT_OUTBOUND.timeoutMs,
     addresses: options.sourceAddresses ?? {},

@@ -55,7 +55,7 @@ export const LAYERS: Record<string, string[]>[] = [
     graph: [],
   },
   {
-    live: ['answers', 'catalogue', 'health', 'requests'],
+    live: ['answers', 'catalogue', 'health', 'requests', 'trials'],
   },
   {
     account: [],

@@ -3,6 +3,8 @@ export interface OutboundConfig {
   /** Names, addresses and blocks that may be dialled although they are not public. */
   allow: string[];
   proxy: string | null;
+  /** Names, addresses and blocks that are dialled without the proxy, as in `NO_PROXY`. */
+  noProxy: string[];
   /** PEM certificates to trust besides the usual ones. */
   extraCa: string | null;
   /** None stands for the machine's own. */
@@ -15,6 +17,7 @@ export interface OutboundConfig {
 export const DEFAULT_OUTBOUND: OutboundConfig = {
   allow: [],
   proxy: null,
+  noProxy: [],
   extraCa: null,
   dnsServers: [],
   timeoutMs: 30_000,

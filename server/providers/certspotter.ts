@@ -1,6 +1,6 @@
 import { readIssuance } from '#server/importers/certificates/certspotter.ts';
 import { asText } from '#server/lib/json.ts';
-import { hostName, pagesOf, type Provider } from './provider.ts';
+import { pagesOf, type Provider, registeredDomain } from './provider.ts';
 import { parseJson, requireList, requireOk } from './replies.ts';
 import { joinPath } from './service.ts';
 
@@ -19,8 +19,9 @@ export const certSpotter: Provider = {
   sourceKind: 'provider',
   topics: ['certificates'],
   perMinute: 5,
-  perDay: 240,
-  subjectOf: hostName,
+  // Each page of a search that includes subdomains counts, so all hosts share their domain's.
+  perHour: 10,
+  subjectOf: registeredDomain,
 
   ask: ({ subject, address, key, outbound }) =>
     pagesOf(PAGES, async (after) => {

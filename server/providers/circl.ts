@@ -1,4 +1,6 @@
-import { cofReader } from '#server/importers/dns/cof.ts';
+import { readName } from '#contract/values/names.ts';
+import { areSwapped, cofReader } from '#server/importers/dns/cof.ts';
+import { asText, type JsonObject } from '#server/lib/json.ts';
 import { headerOf } from '#server/platform/outbound/outbound.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
 import { isWebPage, parseJson, requireList, requireOk, unexpected } from './replies.ts';
@@ -6,13 +8,28 @@ import { basicAuthorization, joinPath, ServiceFault } from './service.ts';
 
 const PAGE_SIZE = '1000';
 const PAGES = 5;
+const ADDRESS = 'https://www.circl.lu/pdns';
+
+/**
+ * CIRCL has the owner in `rdata` and the answer in `rrname`, against the format. Another server may
+ * keep to the format, so there the side that holds the name asked for tells which it does.
+ */
+function isReplySwapped(items: JsonObject[], subject: string, address: string): boolean {
+  const holdsSubject = ({ rdata }: JsonObject): boolean =>
+    readName(asText(rdata) ?? '') === subject;
+  return areSwapped(items) ?? (address === ADDRESS || items.some(holdsSubject));
+}
+
+function swapBack(item: JsonObject): JsonObject {
+  return Array.isArray(item.rdata) ? item : { ...item, rrname: item.rdata, rdata: item.rrname };
+}
 
 export const circl: Provider = {
   name: 'circl',
   label: 'CIRCL',
   description: 'Passive DNS, for partners that CIRCL has vetted.',
   website: 'https://www.circl.lu/services/passive-dns/',
-  address: 'https://www.circl.lu/pdns',
+  address: ADDRESS,
   key: { label: 'User and password, as user:password', required: true },
   party: 'provider',
   sourceKind: 'provider',
@@ -22,6 +39,7 @@ export const circl: Provider = {
 
   async *ask({ subject, address, key, outbound }) {
     let troubled = false;
+    let isSwapped: boolean | undefined;
     yield* pagesOf(PAGES, async (cursor) => {
       const headers = {
         authorization: basicAuthorization(key),
@@ -36,13 +54,15 @@ export const circl: Provider = {
       if (isWebPage(text)) throw unexpected(text);
       troubled ||= /\w/.test(headerOf(reply, 'x-dribble-errors') ?? '');
       const lines = text.split('\n').filter((line) => line.trim() !== '');
+      const items = requireList(lines.map(parseJson));
+      isSwapped ??= isReplySwapped(items, subject.text, address);
       return {
-        items: requireList(lines.map(parseJson)),
+        items: isSwapped ? items.map(swapBack) : items,
         next: headerOf(reply, 'x-dribble-cursor'),
       };
     });
     if (troubled) throw new ServiceFault('failed', 'It says that its reply is incomplete.');
   },
 
-  reader: (sink, { items }) => cofReader(sink, items),
+  reader: (sink) => cofReader(sink, []),
 };

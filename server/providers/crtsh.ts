@@ -2,6 +2,7 @@ import { readCrtShEntry } from '#server/importers/certificates/crtsh.ts';
 import { type Provider, registeredDomain } from './provider.ts';
 import { parseJson, requireList, requireOk } from './replies.ts';
 import { joinPath, ServiceFault } from './service.ts';
+import { askSlowService } from './slow-service.ts';
 
 /** crt.sh stops at this many matches, and its JSON does not say so. */
 const MOST_MATCHES = 10_000;
@@ -20,7 +21,7 @@ export const crtSh: Provider = {
 
   async *ask({ subject, address, outbound }) {
     const query = new URLSearchParams({ q: `%.${subject.text}`, output: 'json', deduplicate: 'Y' });
-    const reply = await outbound.http({ url: joinPath(address, `?${query}`) });
+    const reply = await askSlowService(outbound, { url: joinPath(address, `?${query}`) });
     const items = requireList(parseJson(requireOk(reply, { keyed: false }).body.toString()));
     yield items;
     const matches = items.reduce((sum, item) => sum + Number(item.result_count ?? 1), 0);

@@ -20,7 +20,7 @@ export const internetDb: Provider = {
     const reply = await outbound.http({ url: joinPath(address, subject.text) });
     if (isUnknown(reply, /no information/i)) return;
     const host = jsonObject(requireOk(reply, { keyed: false }));
-    if (!Array.isArray(host.ports)) throw unexpected('');
+    if (!Array.isArray(host.ports) || !host.ports.every(Number.isInteger)) throw unexpected('');
     yield [host];
   },
 

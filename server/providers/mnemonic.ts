@@ -44,8 +44,9 @@ export const mnemonic: Provider = {
       name: item.query,
       type: item.rrtype,
       data: item.answer,
-      first: item.firstSeenTimestamp,
-      last: item.lastSeenTimestamp,
+      // Rows flagged `partialResult`, as all may be without a key, have 0 in the first two fields.
+      first: asNumber(item.firstSeenTimestamp) || item.createdTimestamp,
+      last: asNumber(item.lastSeenTimestamp) || item.lastUpdatedTimestamp,
       count: item.times,
     }),
 };

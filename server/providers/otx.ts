@@ -3,8 +3,9 @@ import type { Value } from '#contract/values/values.ts';
 import { asNumber } from '#server/lib/json.ts';
 import { sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, type Provider } from './provider.ts';
-import { jsonObject, requireList, requireOk } from './replies.ts';
+import { jsonObject, requireList, requireOk, withheldRecords } from './replies.ts';
 import { joinPath, ServiceFault } from './service.ts';
+import { askSlowService } from './slow-service.ts';
 
 function indicatorType(value: Value): string {
   if (value.type === 'ip') return `IPv${value.version}`;
@@ -26,7 +27,7 @@ export const otx: Provider = {
   subjectOf: nameOrAddress,
 
   async *ask({ subject, address, key, outbound }) {
-    const reply = await outbound.http({
+    const reply = await askSlowService(outbound, {
       url: joinPath(address, `indicators/${indicatorType(subject)}/${subject.text}/passive_dns`),
       headers: { 'x-otx-api-key': key },
     });
@@ -34,6 +35,7 @@ export const otx: Provider = {
     const items = requireList(body.passive_dns);
     yield items.filter((item) => item.address !== 'NXDOMAIN');
     if ((asNumber(body.count) ?? 0) > items.length) {
+      if (items.length === 0) throw withheldRecords();
       throw new ServiceFault('cut-short', 'It holds more records than it sends.');
     }
   },

@@ -5,6 +5,7 @@ import type { Value } from '#contract/values/values.ts';
 import type { JsonObject } from '#server/lib/json.ts';
 import { bracketed, type Outbound } from '#server/platform/outbound/outbound.ts';
 import type { Sink } from '#server/records/sink.ts';
+import { withheldRecords } from './replies.ts';
 import { type OutsideService, ServiceFault } from './service.ts';
 
 export interface ProviderCall {
@@ -33,6 +34,9 @@ export interface Provider extends OutsideService {
   sourceKind: SourceKind;
   topics: readonly Topic[];
   perMinute: number;
+  /** The free plan's other limits. */
+  perSecond?: number;
+  perHour?: number;
   perDay?: number;
   /** How long an answer stands. A day unless given. */
   freshMs?: number;
@@ -82,6 +86,7 @@ export async function* pagesOf(
   let records = 0;
   for (let count = 0; count < limit; count++) {
     const { items, next }: Page = await load(cursor);
+    if (count === 0 && items.length === 0 && next !== null) throw withheldRecords();
     yield items;
     if (next === null || items.length === 0) return;
     cursor = next;

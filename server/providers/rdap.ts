@@ -16,8 +16,16 @@ function pathOf(value: Value): string {
   return `${value.type === 'domain' ? 'domain' : 'ip'}/${value.text}`;
 }
 
-async function fetchRecord({ outbound }: ProviderCall, url: string): Promise<JsonObject | null> {
-  const reply = await outbound.http({ url, headers: { accept: 'application/rdap+json' } });
+async function fetchRecord(
+  { outbound }: ProviderCall,
+  url: string,
+  referred = false,
+): Promise<JsonObject | null> {
+  const reply = await outbound.http({
+    url,
+    referred,
+    headers: { accept: 'application/rdap+json' },
+  });
   // Many registries send no body with a 404.
   return isUnknown(reply, /^/) ? null : jsonObject(requireOk(reply, { keyed: false }));
 }
@@ -35,7 +43,7 @@ async function askRdap(call: ProviderCall, server: string): Promise<RegistryRepl
   // A registry that keeps no contacts links to the registrar, which does. If that call fails, so
   // does the whole: the thinner record would read as a change.
   const link = call.subject.type === 'domain' && registrarLink(record);
-  const fuller = link ? await fetchRecord(call, link) : null;
+  const fuller = link ? await fetchRecord(call, link, true) : null;
   const reply = fuller && readRdap(fuller);
   return reply?.outcome === 'found' ? reply : readRdap(record);
 }

@@ -1,4 +1,4 @@
-import { asObjects, isObject, type JsonObject } from '#server/lib/json.ts';
+import { isObject, type JsonObject } from '#server/lib/json.ts';
 import { type HttpReply, retryTimeOf } from '#server/platform/outbound/outbound.ts';
 import { ServiceFault } from './service.ts';
 
@@ -43,8 +43,12 @@ export function jsonObject(reply: HttpReply): JsonObject {
 
 /** A missing list is a failure: only an empty one says that nothing is known. */
 export function requireList(value: unknown): JsonObject[] {
-  if (!Array.isArray(value)) throw unexpected('');
-  return asObjects(value);
+  if (!Array.isArray(value) || !value.every(isObject)) throw unexpected('');
+  return value;
+}
+
+export function withheldRecords(): ServiceFault {
+  return new ServiceFault('failed', 'It says that it holds records, but sent none.');
 }
 
 /** A 404 says "nothing known" only in the service's own words, since a wrong address gives one too. */

@@ -6,8 +6,8 @@ import { addNames } from '#server/records/known-names.ts';
 import { Rejection } from '#server/records/sink.ts';
 import { addressRecordType, sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
-import { jsonObject, requireList, requireOk } from './replies.ts';
-import { joinPath } from './service.ts';
+import { jsonObject, requireList, requireOk, withheldRecords } from './replies.ts';
+import { joinPath, ServiceFault } from './service.ts';
 
 const PAGE_SIZE = 100;
 const PAGES = 3;
@@ -28,22 +28,30 @@ export const urlscan: Provider = {
   perDay: 500,
   subjectOf: nameOrAddress,
 
-  ask({ subject, address, key, outbound }) {
+  async *ask({ subject, address, key, outbound }) {
     const q = `page.${subject.type === 'ip' ? 'ip' : 'domain'}:"${subject.text}"`;
     let fetched = 0;
-    return pagesOf(PAGES, async (cursor) => {
+    let days: number | null = null;
+    yield* pagesOf(PAGES, async (cursor) => {
       const query = { q, size: String(PAGE_SIZE), ...(cursor && { search_after: cursor }) };
       const reply = await outbound.http({
         url: joinPath(address, `search/?${new URLSearchParams(query)}`),
         headers: key ? { 'api-key': key } : {},
       });
-      const { results, total } = jsonObject(requireOk(reply));
-      const items = requireList(results);
+      const body = jsonObject(requireOk(reply));
+      const items = requireList(body.results);
+      const total = asNumber(body.total);
+      if (!cursor && total && items.length === 0) throw withheldRecords();
+      days ??= asNumber(body.search_date_limit_days);
       fetched += items.length;
       // `has_more` only says that `total` is past 10,000.
-      const hasNext = items.length === PAGE_SIZE && fetched < (asNumber(total) ?? Infinity);
+      const hasNext = items.length === PAGE_SIZE && fetched < (total ?? Infinity);
       return { items, next: hasNext ? asList(items.at(-1)?.sort).join(',') : null };
     });
+    if (days) {
+      const remedy = key ? '' : ' A key lets it search further back.';
+      throw new ServiceFault('cut-short', `It searched only the last ${days} days.${remedy}`);
+    }
   },
 
   reader: (sink) => (item) => {

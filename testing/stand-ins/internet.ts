@@ -16,7 +16,9 @@ export const NOTHING_KNOWN = {
   circl: { body: '' },
   otx: { body: { count: 0, passive_dns: [] } },
   virustotal: { status: 404, body: { error: { code: 'NotFoundError' } } },
-  urlscan: { body: { total: 0, results: [] } },
+  urlscan: ({ headers }) => ({
+    body: { total: 0, results: [], ...(!headers['api-key'] && { search_date_limit_days: 30 }) },
+  }),
   shodan: { status: 404, body: { error: 'No information available for that IP.' } },
   internetdb: NO_INFORMATION,
   peer: { body: { totalRecords: 0, results: [] } },
@@ -35,6 +37,7 @@ export async function startInternet() {
   const services = [...providers.filter(({ party }) => party === 'provider'), ...feeds];
   const addresses = {
     ...Object.fromEntries(services.map(({ name }) => [name, `${web.url}/${name}`])),
+    'cisa-kev-mirror': `${web.url}/mirror-of-kev`,
     whois: `whois://${whois.host}`,
     'live-tls': `https://{host}:${site.port}`,
     'live-page': `https://{host}:${site.port}/`,

@@ -1,4 +1,4 @@
-// What each provider says of a name that pointed to an address, in its documented form.
+// What each provider says of a name that pointed to an address, in the form that it really has.
 
 const DAY_MS = 86_400_000;
 const daysAgo = (days) => new Date(Math.floor(Date.now() / DAY_MS - days) * DAY_MS);
@@ -10,17 +10,21 @@ export const mnemonicRecord = (query, answer) => ({
   query,
   answer,
   rrtype: 'a',
-  firstSeenTimestamp: FIRST.getTime(),
-  lastSeenTimestamp: LAST.getTime(),
+  flags: ['partialResult'],
+  firstSeenTimestamp: 0,
+  lastSeenTimestamp: 0,
+  createdTimestamp: FIRST.getTime(),
+  lastUpdatedTimestamp: LAST.getTime(),
   times: 12,
   tlp: 'white',
 });
 
-export const circlRecord = (rrname, rdata) =>
+/** CIRCL has the answer in `rrname`, and the name that owns it in `rdata`. */
+export const circlRecord = (rrname, rdata, rrtype = 'A') =>
   JSON.stringify({
     rrname,
     rdata,
-    rrtype: 'A',
+    rrtype,
     time_first: seconds(FIRST),
     time_last: seconds(LAST),
     count: 12,

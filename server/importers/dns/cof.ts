@@ -31,11 +31,18 @@ function readPeriod(record: JsonObject): { firstSeen: number; lastSeen: number }
   return requirePeriod(first, last, ['time_first', 'time_last']);
 }
 
-/** Reads Common Output Format records. `sample`, some of the same reply, shows if they are swapped. */
+/** Whether records are swapped, as shown by those whose answer is no name. Null if there are none. */
+export function areSwapped(sample: readonly JsonObject[]): boolean | null {
+  const telling = sample
+    .filter((line) => /^(?:A|AAAA|MX)$/.test(asText(line.rrtype) ?? ''))
+    .map(isSwapped);
+  if (telling.includes(true)) return true;
+  return telling.includes(false) ? false : null;
+}
+
+/** Reads Common Output Format records. `sample`, some of the same file, shows if they are swapped. */
 export function cofReader(sink: Sink, sample: readonly JsonObject[]): (line: JsonObject) => void {
-  const swappedHere = sample.some(
-    (line) => isSwapped(line) && /^(?:A|AAAA|MX)$/.test(asText(line.rrtype) ?? ''),
-  );
+  const swappedHere = areSwapped(sample);
 
   return (line) => {
     if (line.cond === 'limited' || line.cond === 'failed') {

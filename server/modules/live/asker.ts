@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY_MS, MINUTE_MS } from '#contract/time.ts';
 import type { Value } from '#contract/values/values.ts';
 import type { JsonObject } from '#server/lib/json.ts';
-import { openOutbound } from '#server/platform/outbound/client.ts';
+import { openOutbound, type Purpose } from '#server/platform/outbound/client.ts';
 import type { Outbound } from '#server/platform/outbound/outbound.ts';
 import { perInstance, type Services } from '#server/platform/services.ts';
 import { type FaultState, ServiceFault } from '#server/providers/service.ts';
@@ -16,6 +16,9 @@ export interface Reply {
   items: JsonObject[];
   retryAt: number | null;
 }
+
+/** A question that only tests a provider, so one page of the reply is enough. */
+export type Trial = Pick<Purpose, 'signal' | 'onReply'>;
 
 function rateLimited(outbound: Outbound, takeTurn: () => Promise<void>): Outbound {
   return {
@@ -38,9 +41,13 @@ class Asker {
   /** Without a key a provider counts by our address, so tenants then share one budget. */
   limiterOf(source: ProviderSource): RateLimiter {
     const { name, address, stored, service } = source;
-    // An admin who raises the rate has a plan to which the free daily quota does not apply.
+    // An admin who raises the rate has a plan to which the free quotas do not apply.
     const perMinute = perMinuteOf(source);
-    const rate = { perMinute, perDay: perMinute > service.perMinute ? undefined : service.perDay };
+    const { perSecond, perHour, perDay } = service;
+    const rate = {
+      perMinute,
+      ...(perMinute <= service.perMinute && { perSecond, perHour, perDay }),
+    };
     const id = [name, address, stored.sealedKey].join(' ');
     const limiter = this.limiters.get(id) ?? new RateLimiter(rate);
     limiter.rate = rate;
@@ -49,12 +56,12 @@ class Asker {
   }
 
   /** It never throws: the reply says how it ended. */
-  async ask(source: ProviderSource, subject: Value, reason: string): Promise<Reply> {
+  async ask(source: ProviderSource, subject: Value, reason: string, trial?: Trial): Promise<Reply> {
     const { tenantId, name, kind, service, address } = source;
     const limiter = this.limiterOf(source);
-    const { signal } = this.stopping;
+    const { signal, onReply } = trial ?? { signal: this.stopping.signal };
     const purpose = { tenantId, party: kind, service: name, subject: subject.text, reason, signal };
-    const outbound = rateLimited(openOutbound(this.services, purpose), () =>
+    const outbound = rateLimited(openOutbound(this.services, { ...purpose, onReply }), () =>
       this.takeTurn(limiter),
     );
     const { addresses } = this.services.config.outbound;
@@ -63,7 +70,10 @@ class Asker {
     let items: JsonObject[] = [];
     try {
       const call = { subject, address, addresses, key, outbound, remember: this.remember };
-      for await (const page of service.ask(call)) items = items.concat(page);
+      for await (const page of service.ask(call)) {
+        items = items.concat(page);
+        if (trial && items.length > 0) break;
+      }
       return { state: items.length > 0 ? 'found' : 'empty', message: null, items, retryAt: null };
     } catch (error) {
       const { state, message, retryAt: asked } = asFault(error, signal);
@@ -77,7 +87,10 @@ class Asker {
   }
 
   /** That a target does not answer says nothing of the health of a source. */
-  async recordHealth(source: ProviderSource, { state, message }: Reply): Promise<void> {
+  async recordHealth(
+    source: ProviderSource,
+    { state, message }: Pick<Reply, 'state' | 'message'>,
+  ): Promise<void> {
     const worked = state === 'found' || state === 'empty' || state === 'cut-short';
     if (!worked && source.kind === 'target') return;
     await saveSource(this.services.workspace, source, endedWith(worked ? null : message));

@@ -8,17 +8,23 @@ import { readFolderJob, updateFeedsJob } from './feeds/jobs.ts';
 import { queueDueUpdates } from './feeds/updates.ts';
 import { heldProjectHandlers } from './held-projects.ts';
 import { forgetMarks } from './marks.ts';
+import { mendCirclJob } from './mend-circl.ts';
 import { askForScript } from './script-lookups.ts';
 import { sourceHandlers } from './source-handlers.ts';
 import { storeAnswersJob } from './store-answers.ts';
-import { liveMigration, refetchListsMigration, sweepCursorMigration } from './tables.ts';
+import {
+  liveMigration,
+  misreadAnswersMigration,
+  refetchListsMigration,
+  sweepCursorMigration,
+} from './tables.ts';
 
 const SCHEDULE_MS = 10_000;
 
 export const liveModule: Module = {
-  migrations: [liveMigration, sweepCursorMigration, refetchListsMigration],
+  migrations: [liveMigration, sweepCursorMigration, refetchListsMigration, misreadAnswersMigration],
   handlers: { ...contactHandlers, ...heldProjectHandlers, ...answerHandlers, ...sourceHandlers },
-  jobs: [storeAnswersJob, updateFeedsJob, readFolderJob],
+  jobs: [storeAnswersJob, updateFeedsJob, readFolderJob, mendCirclJob],
   followers: [liveDiscovery],
   beforeLookup: askForScript,
 

@@ -26,3 +26,9 @@ test('background work leaves half of the minute and of the day to people', () =>
     expect([limiter.hasRoom(2000, true), limiter.hasRoom(2000, false)]).toEqual([false, true]);
   }
 });
+
+test('the limits of a second and of an hour hold beside that of a minute', () => {
+  expect(limiterAfter({ perMinute: 50, perSecond: 1 }, 0).nextCallAt(10)).toBe(1000);
+  const hourly = limiterAfter({ perMinute: 5, perHour: 2 }, 0, 2 * MINUTE);
+  expect(hourly.nextCallAt(4 * MINUTE)).toBe(60 * MINUTE);
+});

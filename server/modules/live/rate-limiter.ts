@@ -1,11 +1,10 @@
-import { DAY_MS, MINUTE_MS } from '#contract/time.ts';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '#contract/time.ts';
 
 const MOST_AT_ONCE = 3;
 
-export interface Rate {
-  perMinute: number;
-  perDay?: number;
-}
+const SPANS = { perSecond: 1000, perMinute: MINUTE_MS, perHour: HOUR_MS, perDay: DAY_MS };
+
+export type Rate = Partial<Record<keyof typeof SPANS, number>>;
 
 /**
  * One provider's budget. Background work gets half of it and one question at a time, so that a
@@ -18,6 +17,13 @@ export class RateLimiter {
 
   constructor(public rate: Rate) {}
 
+  private get windows(): { limit: number; span: number }[] {
+    return Object.entries(SPANS).flatMap(([name, span]) => {
+      const limit = this.rate[name as keyof Rate];
+      return limit ? { limit, span } : [];
+    });
+  }
+
   /** When a call may start, if `ahead` others have to start before it. */
   nextCallAt(now: number, { ahead = 0, share = 1 } = {}): number {
     const afterWindow = (limit: number, span: number): number => {
@@ -25,8 +31,7 @@ export class RateLimiter {
       const freed = (this.calls.at((ahead % allowed) - allowed) ?? -Infinity) + span;
       return Math.max(now, this.pausedUntil, freed) + Math.floor(ahead / allowed) * span;
     };
-    const { perMinute, perDay } = this.rate;
-    return Math.max(afterWindow(perMinute, MINUTE_MS), perDay ? afterWindow(perDay, DAY_MS) : now);
+    return Math.max(...this.windows.map(({ limit, span }) => afterWindow(limit, span)));
   }
 
   hasRoom(now: number, isBackground: boolean): boolean {
@@ -36,7 +41,7 @@ export class RateLimiter {
   }
 
   countCall(now: number): void {
-    const span = this.rate.perDay ? DAY_MS : MINUTE_MS;
+    const span = Math.max(...this.windows.map((window) => window.span));
     this.calls = [...this.calls.filter((time) => time > now - span), now];
   }
 

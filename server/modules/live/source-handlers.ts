@@ -2,7 +2,6 @@ import { readdir, realpath } from 'node:fs/promises';
 import { isAbsolute, join, sep } from 'node:path';
 import type { Output } from '#contract/routes.ts';
 import type { liveRoutes, LiveSourceRecord } from '#contract/routes/data/live.ts';
-import type { Value } from '#contract/values/values.ts';
 import { importers } from '#server/importers/registry.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { conflict, invalid, notFound } from '#server/platform/errors.ts';
@@ -17,9 +16,7 @@ import { explainFolderFailure } from './feeds/folder-files.ts';
 import { whyNoUpdate } from './feeds/update.ts';
 import { queueDueUpdates, queueUpdate } from './feeds/updates.ts';
 import { sourceRecords } from './health.ts';
-
-const TEST_NAME: Value = { type: 'domain', text: 'example.com' };
-const TEST_ADDRESS: Value = { type: 'ip', text: '192.0.2.1', version: 4 };
+import { tryProvider } from './trials.ts';
 
 async function recordAfterEdit(
   services: Services,
@@ -54,10 +51,11 @@ async function testProvider(
   if (held) return { state: 'not-asked', message: held };
   if (lacksKey(services, source)) return { state: 'needs-key', message: 'No key is saved.' };
 
-  const subject = source.service.subjectOf(TEST_NAME) ? TEST_NAME : TEST_ADDRESS;
-  const reply = await askerOf(services).ask(source, subject, `Test by ${caller.username}`);
-  await askerOf(services).recordHealth(source, reply);
-  return { state: reply.state, message: reply.message ?? `It answered about ${subject.text}.` };
+  const asker = askerOf(services);
+  const { signal } = asker.stopping;
+  const result = await tryProvider(services, source, `Test by ${caller.username}`, { signal });
+  await asker.recordHealth(source, result);
+  return result;
 }
 
 export const sourceHandlers = {

@@ -5,13 +5,13 @@ import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { providers } from '#server/providers/registry.ts';
 import { ServiceFault } from '#server/providers/service.ts';
-import { Rejection } from '#server/records/sink.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
-import { BatchBuilder } from '#server/store/ingest/batch-builder.ts';
 import { storeRecords } from '#server/store/ingest/store-records.ts';
 import { requireKind } from '#server/store/sources/fit.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
+import { endedWith, saveSource } from './catalogue.ts';
 import { asFault } from './faults.ts';
+import { readReply } from './read-reply.ts';
 import type { Question } from './requests.ts';
 
 const spoolFolder = (dataDir: string): string => join(dataDir, 'answers');
@@ -32,27 +32,13 @@ async function storeAnswer(services: Services, question: Question): Promise<stri
   const items = JSON.parse(spooled) as JsonObject[];
   const time = answeredAt ?? Date.now();
 
-  const sink = new BatchBuilder({ contacts: false, now: time });
-  const read = provider.reader(sink, { subject, time, items });
-  const rejections: string[] = [];
-  for (const item of items) {
-    try {
-      read(item);
-    } catch (error) {
-      if (!(error instanceof Rejection)) throw error;
-      rejections.push(error.message);
-    }
-  }
-  if (items.length > 0 && rejections.length === items.length) {
-    throw new ServiceFault('failed', `None of its records could be read: ${rejections[0]}.`);
-  }
+  const { sink, missing } = readReply(provider, { subject, time, items });
 
   const { name, sourceKind: kind } = provider;
   const source = await ensureSource(services.workspace, { tenantId, name, kind });
   requireKind(source, kind);
   await storeRecords(services, source, sink.take());
-  if (question.message || rejections.length === 0) return question.message;
-  return `${rejections.length} of its records could not be read: ${rejections[0]}.`;
+  return question.message ?? missing;
 }
 
 /** It has a lane of its own, so that a long import does not hold up a lookup. */
@@ -78,6 +64,10 @@ export const storeAnswersJob: JobDefinition<null> = {
         }),
         (error) => ({ state: 'failed' as const, message: asFault(error).message }),
       );
+      if (ending.state === 'failed') {
+        const source = { tenantId: question.tenantId, name: question.provider };
+        await saveSource(workspace, source, endedWith(ending.message));
+      }
       await rm(spoolFile(config.dataDir, question.id), { force: true });
       await requestCatchUp(workspace);
       await workspace.updateTable('answers').set(ending).where('id', '=', question.id).execute();

@@ -139,3 +139,20 @@ export const refetchListsMigration: Migration = {
     drop table lists;
   `,
 };
+
+/** Answers that were misread no longer stand, so the next lookup asks again. */
+export const misreadAnswersMigration: Migration = {
+  database: 'workspace',
+  name: '0231-misread-answers',
+  sql: `
+    update answers set answeredAt = null
+    where provider in ('mnemonic', 'circl', 'urlscan') and state in ('found', 'empty');
+    update answers set state = 'cut-short', message = 'It searched only the last 30 days.'
+    where provider = 'urlscan' and state in ('found', 'empty') and tenantId not in (
+      select tenantId from liveSources where name = 'urlscan' and sealedKey is not null
+    );
+    insert into jobs (name, payload, state, runAt)
+    select 'mend-circl', json_object('before', (unixepoch() + 1) * 1000), 'queued', 0
+    where exists (select 1 from answers where provider = 'circl');
+  `,
+};

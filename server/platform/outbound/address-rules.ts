@@ -47,3 +47,15 @@ export function mayDial(address: string, endpoint: Endpoint, allow: readonly str
       : allowance.name === endpoint.host.toLowerCase();
   });
 }
+
+/** Whether an entry of `NO_PROXY` covers the endpoint. A name covers the names beneath it too. */
+export function bypassesProxy({ host, port }: Endpoint, noProxy: readonly string[]): boolean {
+  const address = readAddress(host);
+  return noProxy.some((entry) => {
+    const listed = readAllowance(entry.replace(/^\*?\./, ''));
+    if (!listed) return entry === '*';
+    if ((listed.port ?? port) !== port) return false;
+    if (listed.cidr) return address !== null && isWithin(address, listed.cidr);
+    return `.${host.toLowerCase()}`.endsWith(`.${listed.name}`);
+  });
+}

@@ -160,24 +160,61 @@ test('an unknown authority is refused until the operator adds it, and a wrong na
   await expect(trusting.http({ url: 'https://other.example/' })).rejects.toThrow('is not trusted');
 });
 
-test('a proxy is given the checked address, or a name that only it can resolve', async () => {
-  const tunnels = [];
-  const server = createServer().on('connect', ({ url, headers }, socket) => {
-    tunnels.push(`${url} ${atob(headers['proxy-authorization'].slice('Basic '.length))}`);
-    socket.write('HTTP/1.1 200 OK\r\n\r\n');
-    socket.pipe(connect(web.port, '127.0.0.1').on('error', () => undefined)).pipe(socket);
-  });
-  const proxy = await onLoopback(server);
-  const outbound = client({ proxy: `http://me:p%40ss@127.0.0.1:${proxy.port}` });
-  zone['inside.example'] = ['10.1.2.3'];
+describe('a proxy', () => {
+  let proxy, tunnels;
+  const behindProxy = (settings = {}, purpose = {}) =>
+    client({ proxy: `http://me:p%40ss@127.0.0.1:${proxy.port}`, ...settings }, purpose);
 
-  expect(String((await outbound.http({ url: 'http://api.example/' })).body)).toBe('hello');
-  await outbound.http({ url: 'http://unresolved.example/' });
-  await expect(outbound.http({ url: 'http://inside.example/' })).rejects.toThrow('not public');
-  await expect(outbound.http({ url: 'http://wiki.corp/' })).rejects.toThrow('does not resolve');
-  expect(tunnels).toEqual([`${PUBLIC}:80 me:p@ss`, 'unresolved.example:80 me:p@ss']);
-  expect(dialled).toEqual([]);
-  await proxy.stop();
+  beforeAll(async () => {
+    const server = createServer().on('connect', ({ url, headers }, socket) => {
+      const isKnown = headers['proxy-authorization'] === `Basic ${btoa('me:p@ss')}`;
+      if (!isKnown) return void socket.end('HTTP/1.1 407 Who\r\n\r\n');
+      tunnels.push(url);
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      socket.pipe(connect(web.port, '127.0.0.1').on('error', () => undefined)).pipe(socket);
+    });
+    proxy = await onLoopback(server);
+  });
+  beforeEach(() => void (tunnels = []));
+  afterAll(() => proxy.stop());
+
+  test('is given a name that an admin set, once that has passed the local check', async () => {
+    const outbound = behindProxy();
+    Object.assign(zone, { 'inside.example': ['10.1.2.3'], 'both.example': [PUBLIC, '10.1.2.3'] });
+    expect(String((await outbound.http({ url: 'http://api.example/' })).body)).toBe('hello');
+    await outbound.http({ url: 'http://unresolved.example/' });
+    await outbound.http({ url: 'http://both.example/' });
+    await expect(outbound.http({ url: 'http://inside.example/' })).rejects.toThrow('not public');
+    await expect(outbound.http({ url: 'http://wiki.corp/' })).rejects.toThrow('does not resolve');
+    expect(tunnels).toEqual(['api.example:80', 'unresolved.example:80', `${PUBLIC}:80`]);
+    expect(dialled).toEqual([]);
+  });
+
+  test('is given only the checked address of a target, or of another host in a redirect', async () => {
+    web.serve('/a', { status: 302, headers: { location: '/b' } });
+    web.serve('/b', { status: 302, headers: { location: 'http://other.example/' } });
+    await behindProxy().http({ url: 'http://api.example/a' });
+
+    await instance.admin.call('PUT /api/v1/contact', { level: 'target', feeds: false });
+    const touching = behindProxy({}, { party: 'target' });
+    await touching.http({ url: 'http://api.example/' });
+    await expect(touching.http({ url: 'http://unresolved.example/' })).rejects.toThrow('resolve');
+    expect(tunnels).toEqual(['api.example:80', 'api.example:80', `${PUBLIC}:80`, `${PUBLIC}:80`]);
+  });
+
+  test.each([
+    ['*', true],
+    ['example', true],
+    ['.example', true],
+    ['*.example', true],
+    ['api.example:80', true],
+    ['api.example:443', false],
+    ['pi.example', false],
+    ['10.0.0.0/8', false],
+  ])('is passed by with NO_PROXY=%s: %s', async (entry, isDirect) => {
+    await behindProxy({ noProxy: [entry] }).http({ url: 'http://api.example/' });
+    expect([dialled.length, tunnels.length]).toEqual(isDirect ? [1, 0] : [0, 1]);
+  });
 });
 
 test('the log names the host and the reason, and no path', async () => {

@@ -27,9 +27,10 @@ export interface Purpose {
   reason: string;
   /** Ends calls that are under way. */
   signal?: AbortSignal;
+  onReply?(reply: HttpReply): void;
 }
 
-interface Attempt<Result> {
+interface Attempt<Result> extends Pick<HttpRequest, 'slow' | 'referred'> {
   destination: string;
   work(context: DialContext): Promise<Result>;
   describe?(result: Result): string;
@@ -37,6 +38,7 @@ interface Attempt<Result> {
 
 const MAX_REDIRECTS = 5;
 const MAX_EXCHANGE_BYTES = 1024 ** 2;
+const SLOW_FACTOR = 4;
 const LEVEL_CHECK_MS = 500;
 const LONGEST_DOWNLOAD_MS = 30 * 60_000;
 
@@ -48,7 +50,7 @@ export function openOutbound(
   purpose: Purpose,
   network: Network = systemNetwork(services.config.outbound.dnsServers),
 ): Outbound {
-  const { signal: stopping, ...logged } = purpose;
+  const { signal: stopping, onReply, ...logged } = purpose;
   const settings = services.config.outbound;
 
   const whyRefused = async (): Promise<string | null> =>
@@ -69,7 +71,7 @@ export function openOutbound(
 
     const ending = new AbortController();
     const signal = stopping ? AbortSignal.any([ending.signal, stopping]) : ending.signal;
-    const { timeoutMs } = settings;
+    const timeoutMs = settings.timeoutMs * (attempt.slow ? SLOW_FACTOR : 1);
     const timer = setTimeout(() => ending.abort(timedOut(destination, timeoutMs)), timeoutMs);
     const levelCheck = setInterval(async () => {
       const reason = await whyRefused().catch(() => null);
@@ -78,7 +80,8 @@ export function openOutbound(
     const lastExtension = Date.now() + LONGEST_DOWNLOAD_MS;
     const extend = (): void => void (Date.now() < lastExtension && timer.refresh());
     try {
-      const result = await attempt.work({ settings, network, signal, extend });
+      const isTrustedName = purpose.party !== 'target' && !attempt.referred;
+      const result = await attempt.work({ settings, network, signal, isTrustedName, extend });
       await entry.set({ outcome: 'answered', detail: attempt.describe?.(result) ?? '' }).execute();
       return result;
     } catch (error) {
@@ -95,28 +98,35 @@ export function openOutbound(
   async function http(request: HttpRequest, redirected = 0): Promise<HttpReply> {
     const reply = await call({
       destination: webUrl(request.url).host,
+      slow: request.slow,
+      referred: request.referred,
       work: (context) => sendOnce(request, context),
       describe: ({ status }) => `HTTP ${status}`,
     });
+    onReply?.(reply);
     const next = redirectOf(request, reply);
     if (!next) return reply;
     if (redirected < (request.redirects ?? MAX_REDIRECTS)) return http(next, redirected + 1);
     throw new OutboundError('failed', 'The address redirects too many times.');
   }
 
-  const withSocket: Outbound['withSocket'] = (endpoint, work) =>
-    call({
-      destination: nameOf(endpoint),
-      work: async (context) => work((await dial(endpoint, context)).socket),
-    });
-
   return {
     http: (request) => http(request),
-    withSocket,
+    withSocket: (endpoint, work) =>
+      call({
+        destination: nameOf(endpoint),
+        work: async (context) => work((await dial(endpoint, context)).socket),
+      }),
     exchange: (endpoint, text) =>
-      withSocket(endpoint, (socket) => {
-        socket.write(text);
-        return readBody(socket, { maxBytes: MAX_EXCHANGE_BYTES });
+      call({
+        destination: nameOf(endpoint),
+        // One WHOIS server names the next.
+        referred: true,
+        async work(context) {
+          const { socket } = await dial(endpoint, context);
+          socket.write(text);
+          return readBody(socket, { maxBytes: MAX_EXCHANGE_BYTES });
+        },
       }),
     certificate: (endpoint) =>
       call({

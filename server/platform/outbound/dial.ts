@@ -10,7 +10,8 @@ import {
 } from 'node:tls';
 import { splitName } from '#contract/values/domains.ts';
 import type { OutboundConfig } from '#server/platform/config.ts';
-import { isPublicAddress, mayDial } from './address-rules.ts';
+import { bypassesProxy, isPublicAddress, mayDial } from './address-rules.ts';
+import { explain } from './explain.ts';
 import type { Network } from './network.ts';
 import { bracketed, type Endpoint, OutboundError } from './outbound.ts';
 
@@ -20,6 +21,8 @@ export interface DialContext {
   network: Network;
   /** Ends the call and all its connections. */
   signal: AbortSignal;
+  /** The name is a provider's or one that an admin set, so a proxy may be left to resolve it. */
+  isTrustedName: boolean;
   /** Starts the call's time anew, for a download that is still receiving. */
   extend(): void;
 }
@@ -55,28 +58,36 @@ async function tunnel(
     if (statusCode === 200) return addAbortSignal(context.signal, socket as Socket);
     socket.destroy();
     throw new OutboundError('failed', `The proxy answered ${statusCode} for ${path}.`);
+  } catch (error) {
+    if (error instanceof OutboundError) throw error;
+    const { message } = explain(error, new URL(origin).host, context.settings.timeoutMs);
+    throw new OutboundError('unreachable', `The proxy cannot be used. ${message}`);
   } finally {
     void client.destroy();
   }
 }
 
-async function addressesOf({ host }: Endpoint, context: DialContext): Promise<string[]> {
-  if (isIP(host)) return [host];
-  const found = context.network.resolve(host, context.signal);
-  // Behind a proxy, outside names often resolve only there.
-  return context.settings.proxy ? found.catch(() => []) : found;
-}
-
-/** Connects to the very address that was checked, so a second answer cannot change it. */
+/**
+ * Connects to the very address that was checked, so a second answer cannot change it. Only a trusted
+ * name goes to a proxy as a name, since many proxies allow by name and refuse an address.
+ */
 export async function dial(endpoint: Endpoint, context: DialContext): Promise<Connection> {
   const { host, port } = endpoint;
-  const { allow, proxy } = context.settings;
-  const found = await addressesOf(endpoint, context);
-  if (found.length === 0) {
-    if (!proxy || !splitName(host).knownSuffix) {
-      throw new OutboundError('unreachable', `The name ${host} does not resolve.`);
-    }
+  const { allow, noProxy } = context.settings;
+  const proxy = bypassesProxy(endpoint, noProxy) ? null : context.settings.proxy;
+  const mayGoByName = proxy !== null && context.isTrustedName && !isIP(host);
+
+  const resolving = isIP(host)
+    ? Promise.resolve([host])
+    : context.network.resolve(host, context.signal);
+  // Behind a proxy, outside names often resolve only there.
+  const found = await (mayGoByName ? resolving.catch(() => []) : resolving);
+  const isPublic = found.length > 0 ? found.every(isPublicAddress) : splitName(host).knownSuffix;
+  if (mayGoByName && isPublic) {
     return { socket: heard(await tunnel(proxy, endpoint, context)), address: null };
+  }
+  if (found.length === 0) {
+    throw new OutboundError('unreachable', `The name ${host} does not resolve.`);
   }
 
   const subject = isIP(host) ? host : `${host} is at ${found[0]}, which`;

@@ -98,7 +98,13 @@ export function redirectOf(request: HttpRequest, reply: HttpReply): HttpRequest 
   const isSameOrigin = to.origin === from.origin;
   const accept = request.headers?.accept;
   const harmless: Record<string, string> = accept ? { accept } : {};
-  const next = { ...request, url: to.href, headers: isSameOrigin ? request.headers : harmless };
+  const referred = request.referred || to.hostname !== from.hostname;
+  const next = {
+    ...request,
+    referred,
+    url: to.href,
+    headers: isSameOrigin ? request.headers : harmless,
+  };
   const keepsBody = isSameOrigin && reply.status >= 307;
   return keepsBody ? next : { ...next, method: 'GET', body: undefined };
 }

@@ -25,6 +25,10 @@ export interface HttpRequest {
   truncate?: boolean;
   /** Stream the body of a 200 to this file. The time cap then applies to a stall. */
   saveTo?: string;
+  /** The service is known to be slow, so the call gets four times as long. */
+  slow?: boolean;
+  /** A reply chose this address, so a proxy is not trusted to resolve its name. */
+  referred?: boolean;
   /** For looking at a site, never for sending it a secret. */
   anyCertificate?: boolean;
 }

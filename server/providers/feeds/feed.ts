@@ -7,6 +7,8 @@ import { type OutsideService, ServiceFault } from '#server/providers/service.ts'
 
 export interface FeedCall {
   address: string;
+  /** The operator's other base addresses, by name, for a feed that needs a second one. */
+  addresses: Readonly<Record<string, string>>;
   /** Empty if there is none. */
   key: string;
   now: number;
@@ -24,7 +26,8 @@ export interface Feed extends OutsideService {
   /** The importer's name. Without it, the format is told from the content. */
   format?: string;
   everyHours: number;
-  run(call: FeedCall): Promise<void>;
+  /** May return a remark for the run's result, such as what had to be left out. */
+  run(call: FeedCall): Promise<string | void>;
 }
 
 /** The whole run of a feed that is one file. */

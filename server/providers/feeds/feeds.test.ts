@@ -164,6 +164,32 @@ test('ThreatFox’s word for nothing is no failure', async () => {
   expect(await update('threatfox')).toMatchObject({ health: 'ok', lastResult: 'Nothing new' });
 });
 
+test('ThreatFox is asked for fewer days when a week is too much, and the gap is named', async () => {
+  const row = instance.services.workspace
+    .updateTable('liveSources')
+    .where('name', '=', 'threatfox');
+  await row.set({ lastSuccessAt: 1 }).execute();
+  const replies = [{ status: 504 }, FAULTS['a cut-off body'], PUBLISHED.threatfox];
+  web.serve('/threatfox', () => replies.shift());
+  expect((await update('threatfox')).lastResult).toContain('only 1 of the last 7 days');
+  expect(web.requests.map(({ body }) => JSON.parse(body).days)).toEqual([7, 3, 1]);
+});
+
+test('a feed fails when most of its records have changed their shape', async () => {
+  const data = [...PUBLISHED.threatfox.body.data, { value: 'a.example' }, { value: 'b.example' }];
+  web.serve('/threatfox', { body: { query_status: 'ok', data } });
+  expect((await update('threatfox')).error).toContain('Most records cannot be read');
+});
+
+test('KEV comes from CISA’s mirror when its site refuses', async () => {
+  web.serve('/cisa-kev', { status: 403 });
+  web.serve('/mirror-of-kev', { body: kevCatalogue([CVE, 'CVE-2024-0002']) });
+  expect(await update('cisa-kev')).toMatchObject({
+    health: 'ok',
+    lastResult: '2 read, 1 new; from CISA’s mirror',
+  });
+});
+
 test('any URL is a feed, and a list that changes replaces its last edition', async () => {
   web.serve('/list', { body: 'gone.example\nstays.example\n' });
   await admin.call('POST /api/v1/feeds', {

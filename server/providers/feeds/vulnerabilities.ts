@@ -2,6 +2,10 @@ import { DAY_MS } from '#contract/time.ts';
 import { joinPath } from '#server/providers/service.ts';
 import { type Feed, oneFile } from './feed.ts';
 
+const KEV_FILE = 'known_exploited_vulnerabilities.json';
+const KEV_ADDRESS = `https://www.cisa.gov/sites/default/files/feeds/${KEV_FILE}`;
+const KEV_MIRROR = `https://raw.githubusercontent.com/cisagov/kev-data/develop/${KEV_FILE}`;
+
 const FIRST_NVD_YEAR = 2002;
 /** The file of modified records reaches eight days back. */
 const MODIFIED_COVERS_MS = 7 * DAY_MS;
@@ -11,10 +15,22 @@ export const kev: Feed = {
   label: 'CISA KEV',
   description: 'Vulnerabilities that are known to be exploited.',
   website: 'https://www.cisa.gov/known-exploited-vulnerabilities-catalog',
-  address: 'https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json',
+  address: KEV_ADDRESS,
   format: 'kev',
   everyHours: 12,
-  run: oneFile('known_exploited_vulnerabilities.json'),
+
+  /** CISA's site refuses some cloud addresses, and CISA keeps a mirror for that. */
+  async run({ address, addresses, importUrl }) {
+    // Whoever has chosen another address does not expect a call to GitHub.
+    const mirror = addresses['cisa-kev-mirror'] ?? (address === KEV_ADDRESS && KEV_MIRROR);
+    try {
+      return await importUrl(KEV_FILE, { url: address });
+    } catch (error) {
+      if (!mirror) throw error;
+      await importUrl(`mirror/${KEV_FILE}`, { url: mirror }).catch(() => Promise.reject(error));
+      return 'from CISA’s mirror';
+    }
+  },
 };
 
 export const epss: Feed = {

@@ -1,6 +1,7 @@
 import type { Config } from '#server/platform/config.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
 import type { Offload } from '#server/platform/pool/tasks.ts';
+import type { Fact } from '#server/records/fact.ts';
 import type { Key, KeyRange } from '#server/records/keys.ts';
 import { mergeEvents } from '#server/store/events/merge.ts';
 import { type EventReader, eventReader } from '#server/store/events/reader.ts';
@@ -22,6 +23,7 @@ import {
   type Questions,
   questionsTo,
 } from './questions.ts';
+import { removeFacts } from './remove-facts.ts';
 import { type Removal, removeData } from './remove.ts';
 import type { SourceTotals } from './schema.ts';
 import { type SegmentReader, segmentReader } from './segments.ts';
@@ -64,6 +66,7 @@ export interface SightingsStore extends Questions {
   journalUse(source: number): Promise<JournalUse[]>;
   /** What was written up to this time can no longer be undone. */
   forgetJournal(source: number, upTo: number): Promise<void>;
+  removeFacts(source: number, facts: readonly Fact[]): Promise<number>;
   /** Mends times of 0 and times after `latest`. Returns how many rows and documents had one. */
   mendTimes(source: number, latest: number): Promise<number>;
   /** Sorts the events of small writes together, which makes them smaller and faster to read. */
@@ -112,6 +115,8 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
     async forgetJournal(source, upTo) {
       await engine.write((transaction) => forgetJournal(transaction, source, upTo));
     },
+    removeFacts: (source, facts) =>
+      engine.write((transaction) => removeFacts(engine, transaction, source, facts)),
     mendTimes: (source, latest) =>
       engine.write((transaction) => mendTimes(engine, transaction, source, latest)),
     mergeEvents: () => mergeEvents(engine),

@@ -14,6 +14,8 @@ const TEST_TEXT = 'This is a test from Spoor. Alerts will arrive here.';
 const MOST_VALUES = 50;
 const MOST_IN_CHAT = 20;
 const MOST_CHAT_CHARACTERS = 1500;
+/** Slack cuts a message at 40,000 characters without a word. The rest is for the closing link. */
+const MOST_MESSAGE_CHARACTERS = 39_000;
 
 function listOf(values: string[]): string {
   const more = values.length - MOST_VALUES;
@@ -68,8 +70,9 @@ const escapeForSlack = (text: string): string =>
 export function slackBody({ baseUrl, alerts }: Message): string {
   const entries = alerts.slice(0, MOST_IN_CHAT).map((alert) => {
     const details = escapeForSlack(detailsOf(alert).join('\n').slice(0, MOST_CHAT_CHARACTERS));
-    return `<${alertUrl(baseUrl, alert)}|${escapeForSlack(disarm(alert.title))}>\n${details}`;
+    return `<${alertUrl(baseUrl, alert)}|${escapeForSlack(disarm(alert.title).slice(0, MOST_CHAT_CHARACTERS))}>\n${details}`;
   });
+  while (entries.length > 1 && entries.join('\n\n').length > MOST_MESSAGE_CHARACTERS) entries.pop();
   const more = alerts.length - entries.length;
   if (more > 0) entries.push(`<${baseUrl}${pages.alerts()}|${more} more in the inbox>`);
   return JSON.stringify({ text: entries.join('\n\n') || TEST_TEXT, unfurl_links: false });

@@ -4,7 +4,10 @@ import type { FileHead } from '#server/importers/importer.ts';
 import { isWebPage, unexpected } from '#server/providers/replies.ts';
 import { ServiceFault } from '#server/providers/service.ts';
 import { type InputFile, openFile } from '#server/store/ingest/content.ts';
+import type { ImportAccount } from '#server/store/ingest/import-file.ts';
 
+/** Importers read what they can of a damaged file, and warn in these words. */
+const DAMAGED = /ends early|cut off|cut short/i;
 const LONGEST_MESSAGE = 2000;
 const MOST_VALUES_IN_MESSAGE = 5;
 const LETTERS_IN_SENTENCE = 12;
@@ -64,4 +67,14 @@ export async function checkDownload(input: InputFile): Promise<{ head: FileHead;
   for await (const chunk of file.byteChunks()) hash.update(chunk);
   if (file.endsEarly()) throw new ServiceFault('failed', `${input.name}: The file ends early.`);
   return { head: file.head, digest: hash.digest('base64url') };
+}
+
+type Reading = Pick<ImportAccount, 'error' | 'warnings' | 'read' | 'rejected' | 'rejections'>;
+
+/** Throws if a file failed or is damaged. Where most records are rejected, its shape has changed. */
+export function requireReadable(name: string, reading: Reading): void {
+  const { error, warnings, read, rejected, rejections } = reading;
+  const misread = rejected * 2 > read && `Most records cannot be read: ${rejections[0]?.reason}.`;
+  const problem = error ?? warnings.find((warning) => DAMAGED.test(warning)) ?? misread;
+  if (problem) throw new ServiceFault('failed', `${name}: ${problem}`);
 }

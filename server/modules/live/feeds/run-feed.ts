@@ -16,18 +16,15 @@ import { openOutbound } from '#server/platform/outbound/client.ts';
 import { headerOf, type HttpRequest } from '#server/platform/outbound/outbound.ts';
 import type { Services } from '#server/platform/services.ts';
 import { requireOk } from '#server/providers/replies.ts';
-import { ServiceFault } from '#server/providers/service.ts';
 import { isArchive } from '#server/store/ingest/archive.ts';
 import type { InputFile } from '#server/store/ingest/content.ts';
 import { chooseImporter } from '#server/store/ingest/detect.ts';
 import type { ImportAccount, ImportRequest } from '#server/store/ingest/import-file.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
-import { checkDownload, refuseMessage } from './check-download.ts';
+import { checkDownload, refuseMessage, requireReadable } from './check-download.ts';
 import { describeImports, importInto } from './import-into.ts';
 
 const NOT_MODIFIED = 304;
-/** Importers read what they can of a damaged file, and warn in these words. */
-const DAMAGED = /ends early|cut off|cut short/i;
 const CONDITIONS = { etag: 'if-none-match', 'last-modified': 'if-modified-since' };
 
 export const downloadsFolder = ({ config }: Services): string => join(config.dataDir, 'downloads');
@@ -60,8 +57,7 @@ export async function runFeed(
       isFeed: true,
       store,
     });
-    const problem = account.error ?? account.warnings.find((warning) => DAMAGED.test(warning));
-    if (problem) throw new ServiceFault('failed', `${input.name}: ${problem}`);
+    requireReadable(input.name, account);
     return account;
   }
 
@@ -102,8 +98,9 @@ export async function runFeed(
 
   const periodMs = everyHoursOf(source) * HOUR_MS;
   try {
-    await service.run({
+    const remark = await service.run({
       address,
+      addresses: services.config.outbound.addresses,
       key,
       now,
       lastSuccessAt: source.stored.lastSuccessAt ?? null,
@@ -113,7 +110,8 @@ export async function runFeed(
       importBytes: (file, bytes) => importInput({ name: file, bytes }),
     });
     if (accounts.length === 0) await confirmUnchanged(services, source, now);
-    return { ...endedWith(null), lastResult: describeImports(accounts), nextRunAt: now + periodMs };
+    const lastResult = describeImports(accounts) + (remark ? `; ${remark}` : '');
+    return { ...endedWith(null), lastResult, nextRunAt: now + periodMs };
   } catch (error) {
     const { message, retryAt } = asFault(error, signal);
     const soonest = Date.now() + HOUR_MS;

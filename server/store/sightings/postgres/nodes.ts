@@ -1,6 +1,7 @@
 import type { PostgresPool, PostgresPoolClient } from 'kysely';
-import type { Pool, PoolClient } from 'pg';
+import type { Client, Pool, PoolClient } from 'pg';
 import { AppError, errorCode, errorMessage, invalid } from '#server/platform/errors.ts';
+import { watchForSilence } from './silence.ts';
 
 const CONNECT_TIMEOUT_MS = 4000;
 const BIGINT = 20;
@@ -26,18 +27,28 @@ function isAway(error: unknown): boolean {
   return errorCode(error) === '' || AWAY_CODES.test(errorCode(error));
 }
 
-function reportingAbsence(client: PoolClient, onAway: () => void): PostgresPoolClient {
+function reportingAbsence(
+  client: PoolClient,
+  newProbe: () => Client,
+  onAway: () => void,
+): PostgresPoolClient {
   let isBroken = false;
   const ignore = (): void => {};
   // A query reports the same error; unheard here, it would end the process.
   client.on('error', ignore);
-  const query = (text: string, values: unknown[]) =>
-    client.query(text, values).catch((error: unknown) => {
+  async function query(text: string, values: unknown[]): Promise<unknown> {
+    const stopWatching = watchForSilence(client, newProbe);
+    try {
+      return await client.query(text, values);
+    } catch (error) {
       if (!isAway(error)) throw error;
       isBroken = true;
       onAway();
       throw unreachable(error);
-    });
+    } finally {
+      stopWatching();
+    }
+  }
   return {
     query: query as unknown as PostgresPoolClient['query'],
     release() {
@@ -52,7 +63,14 @@ export async function connectToNodes(url: string): Promise<PostgresPool> {
   const { default: pg } = await import('pg');
   const types = new pg.TypeOverrides();
   types.setTypeParser(BIGINT, Number);
-  const pools: Pool[] = nodeUrls(url).map((connectionString) =>
+  const urls = nodeUrls(url);
+  const probeOf = (node: number) => (): Client =>
+    new pg.Client({
+      connectionString: urls[node],
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+      query_timeout: CONNECT_TIMEOUT_MS,
+    });
+  const pools: Pool[] = urls.map((connectionString) =>
     new pg.Pool({
       connectionString,
       types,
@@ -75,7 +93,11 @@ export async function connectToNodes(url: string): Promise<PostgresPool> {
         try {
           const client = await (pools[node] as Pool).connect();
           current = node;
-          return reportingAbsence(client, () => (current = (node + 1) % pools.length));
+          return reportingAbsence(
+            client,
+            probeOf(node),
+            () => (current = (node + 1) % pools.length),
+          );
         } catch (error) {
           failure = error;
         }
