@@ -1,4 +1,4 @@
-import { findTlp, type IndicatorType } from '#contract/terms/intel.ts';
+import { type ContextReason, findTlp, type IndicatorType } from '#contract/terms/intel.ts';
 import { findValues } from '#contract/values/find-values.ts';
 import { readValue } from '#contract/values/values.ts';
 import { plainHeading, type TableRow } from '#server/importers/table.ts';
@@ -19,7 +19,8 @@ import {
   refuseWideBlocks,
 } from './ranges.ts';
 import { canHold } from './roles/clues.ts';
-import { type Clue, readNote } from './roles/labels.ts';
+import { readNote } from './roles/labels.ts';
+import { readType } from './roles/role-reader.ts';
 
 const words = (text: string): string[] => text.split(' ');
 
@@ -117,21 +118,23 @@ function readCells(row: Row, sink: Sink): ReadValue[] {
   return found;
 }
 
-/** A role's own column decides, as in Spoor's exports. Otherwise the row's words may tell. */
-function readRole(row: Row): Clue {
-  const role = row.get('role').toLowerCase();
+/** A column of roles decides, as in Spoor's exports. Otherwise the row's type or note may tell. */
+function contextOf({ value: text }: ReadValue, row: Row): ContextReason | null {
+  const [role, type, note] = [row.get('role').toLowerCase(), row.get('type'), row.get('note')];
   if (role === 'indicator') return null;
-  const clues = [role, row.get('note'), row.get('type')].map((text) =>
-    text ? readNote(text) : null,
-  );
-  const clue = clues.find((each) => each !== 'accused' && each !== null) ?? null;
-  return role === 'context' ? 'unflagged' : clue;
+  if (role === 'context') return 'unflagged';
+
+  const isPlainType = !type.includes(' ') && KNOWN_LABEL.test(type.toLowerCase());
+  const clues = [role && readNote(role), !isPlainType && readType(type), note && readNote(note)];
+  const reason = clues.find((clue) => clue && clue !== 'accused');
+  if (!reason || reason === 'accused') return null;
+  const value = readValue(text);
+  return value && canHold(reason, { value, defanged: false }, note) ? reason : null;
 }
 
 /** The indicators in a row of a table that has a header. */
 export function readListRow(row: Row, sink: Sink): Listed[] {
   const found = readCells(row, sink);
-  const clue = readRole(row);
   const details = {
     note: row.get('note'),
     tags: row.get('tags') === '' ? [] : row.get('tags').split(/\s*[,;|]\s*/),
@@ -141,11 +144,7 @@ export function readListRow(row: Row, sink: Sink): Listed[] {
     tlp: row.get('tlp') === '' ? null : findTlp(`TLP:${row.get('tlp')}`),
   };
   return found.map((indicator) => {
-    const value = clue && readValue(indicator.value);
-    const holds =
-      clue === 'unflagged' ||
-      (value && clue !== 'accused' && canHold(clue, { value, defanged: false }, details.note));
-    if (holds) indicator.context ??= clue;
+    indicator.context ??= contextOf(indicator, row);
     return Object.assign(indicator, details);
   });
 }

@@ -15,6 +15,8 @@ export interface Style {
 const RESEARCH_SITE = phrase`(?:^|\.)${`virustotal.com mitre.org nist.gov cve.org cisa.gov abuse.ch
   urlscan.io any.run tria.ge hybrid-analysis.com joesandbox.com fraunhofer.de wikipedia.org
   creativecommons.org shodan.io censys.io`}$`;
+/** Where researchers publish, and attackers too. */
+const PUBLISHING_SITE = /^(?:www\.)?(?:twitter|x|github|linkedin|youtube|medium)\.com$/;
 const CITES = phrase`\b${`see read sources? references? reports? (?:white)?papers? blog\\w* advisory
   published write-?up analysis article documentation courtesy more.info\\w*`}\b`;
 const OFFERS = /\b(?:is|are|be) (?:also )?(?:available|provided|found)\b/i;
@@ -54,7 +56,8 @@ export class Citations {
     const site = splitName('host' in value ? value.host : value.text).primaryDomain;
     const section = this.sectionOfSite.get(site);
     if (isCited && value.type === 'url') this.sectionOfSite.set(site, place.heading);
-    if (isCited) return value.type === 'email' ? 'publisher' : 'reference';
+    const isMailbox = value.type === 'email' && CONTACT.test(mention.before);
+    if (isCited) return isMailbox ? 'publisher' : 'reference';
 
     // Further down, a link to a site that was cited may be a payload on a shared platform.
     const isSameSection = section === place.heading && place.previous !== '';
@@ -74,6 +77,9 @@ export class Citations {
     const count = countWords(words);
     if (value.type === 'email' && CONTACT.test(before)) return !/ransom|e-?mail/i.test(heading);
     if (value.type === 'url') {
+      const isPost = PUBLISHING_SITE.test(value.host) && !LISTS_LINKS.test(`${heading} ${words}`);
+      if (isPost && this.style.defangs) return true;
+
       const isOffered = OFFERS.test(before) && !namesThreat(before);
       if ((CITES.test(before) || isOffered) && !ACCUSES.test(before.slice(-40))) return true;
       const opensLine = countWords(before) === 0 && !LISTS_LINKS.test(previous.slice(-60));
@@ -85,7 +91,7 @@ export class Citations {
     }
 
     const leadsLine = countWords(text.slice(0, mention.start)) === 0 && count < 6;
-    const isAccused = namesThreat(before.slice(-30)) || ACCUSES.test(before.slice(-30));
+    const isAccused = namesThreat(before.split(' ').slice(-4).join(' ')) || ACCUSES.test(before.slice(-30));
     if (!this.style.defangs || count === 0 || leadsLine || isAccused) return false;
     return CITES.test(words) || count > 2;
   }

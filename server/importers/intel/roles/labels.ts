@@ -36,6 +36,7 @@ const MAY_EXCUSE = phrase`${`n[o']t never non legit benign harmless genuine know
   connect internet public external open ip geoloc victim target recipient impersonat affected`}`;
 const CLEARS = phrase`\b(?:(?:not|n't) (?:\w+ly |itself |considered )?malicious|(?:do not|don't|never) block|not an? ${'ioc indicator'})\b`;
 const IS_INNOCENT = [
+  phrase`\(${`${INNOCENT} clean`}\)\W*$`,
   phrase`^(?:${OPENERS}:? )*${INNOCENT}\b(?![ -]${'looking seeming sounding'})`,
   phrase`^(?:${OPENERS}:? )*${'clean decoys? whitelisted allowlisted'}(?:$|[,.;:)]| \(| (?:\w+ )?${`${PLACES} ${FILES}`}\b)`,
   phrase`^${'false.positives? (?:white|allow).?list'}\W*$`,
@@ -44,7 +45,7 @@ const IS_INNOCENT = [
 /** What was legitimate once. */
 const IS_SUBVERTED = phrase`\b${`compromised hacked hijacked trojani[sz]ed backdoored weaponi[sz]ed
   infected.with injected modified patched repackaged bundled.with macros? exploit\\w* drops containing
-  contains`}\b`;
+  contains with.(?:an?.)?mal(?:icious|ware)`}\b`;
 const IS_SERVICE = [
   phrase`\b${'connectivity internet.connection internet.access'} ${'check\\w* test\\w*'}`,
   phrase`\b${'check test verif'}\w* (?:\w+ ){0,3}${'connectivity internet.connection internet.access'}`,
@@ -60,7 +61,7 @@ const IS_VICTIM = [
   phrase`\b${'targets targeted impersonates'} ${'the.following these'}\b`,
 ];
 const IS_NAME = phrase`^(?:[\w'-]+ ){0,3}${`file.?names? file.?paths? detections? detection.names?
-  signatures? mutex(?:es)? package.names? process(?:es)? process.names? scheduled.tasks? task.names?
+  mutex(?:es)? package.names? process(?:es)? process.names? scheduled.tasks? task.names?
   service.names? registry(?:.keys?)? user.agents? attachments? attachment.names? torrents folders
   directories extensions`}(?: ${'and or'} \w+)?\W*$`;
 const IS_VERSION = /^(?:[\w-]+ )?(?:versions?|builds?)(?: numbers?)?\W*$/i;

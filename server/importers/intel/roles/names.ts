@@ -9,7 +9,7 @@ const FILE_ENDING = /\.(?:zip|mov|sh|py|pl|so|md|rs|ps|app|one|cab|pub|run)$/i;
 const PACKAGE = /^(?:com|org|net)\.\w+\.[\w.]+$/;
 const APP_BUNDLE = /^[^/:]+\.app\/Contents\//;
 const DETECTION =
-  /^(?:Trojan|Backdoor|Exploit|Worm|Virus|Ransom|HackTool|Adware|HEUR|Win32|W32|Win64|MSIL|OSX|Generi[ck])(?:-\w+)?\.[A-Z]/;
+  /^(?:[A-Z]\w+(?=\.(?:Win32|Win64|MSIL|Linux|OSX|AndroidOS|JS|VBS)\.)|Trojan\w*|Backdoor|Exploit|Worm|Virus|Ransom|HackTool|Adware|HEUR|Win32|W32|Win64|MSIL|OSX|Generi[ck])(?:-\w+)?\.[A-Z]/;
 const NAMED_AS_FILE = phrase`\b(?:${'file.?names? attachments? archives? scripts? packages?'}|file ${'named called'}|${'detected saved'} as|detections?)\W{1,5}$`;
 const NAMED_AS_VERSION = phrase`\b${'versions? builds? releases? firmware'}\W{1,4}$`;
 /** Few addresses start with three small numbers, and most versions do. */

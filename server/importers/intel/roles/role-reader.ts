@@ -19,10 +19,16 @@ const OTHER_PARTY =
   /masquerad|poses|disguis|imperson|mimic|spoof|decoy|lure|target|victim|legit|side.?load/i;
 const NAME_COLUMN = /^(?:file|path|name)s?$|file.?name|detect|package/i;
 
+/** A type such as "File name" says what the value is, as a column's name would. */
+export function readType(type: string): Clue {
+  const clue = readHeading(type);
+  return clue === 'accused' ? null : clue;
+}
+
 /** What the cells that describe a row say. Next to a malware's name, "decoy" clears nothing. */
 export function readRow(cells: Cell[]): Clue {
   const notes = cells.filter(({ column }) => !OTHER_PARTY.test(column));
-  const clues = notes.map(({ text }) => readNote(text));
+  const clues = notes.map(({ text, column }) => (/type$/i.test(column) ? readType(text) : readNote(text)));
   return clues.includes('accused') ? 'accused' : (clues.find(Boolean) ?? null);
 }
 
@@ -60,10 +66,12 @@ export function roleReader(style: Style, outline: Outline) {
       isBareCell && value.type !== 'url'
         ? null
         : citations.judge(mention, text, { heading, previous: isInCell ? '' : previous });
-    const ofHeading = (): Clue =>
-      outline.clue === 'name' && namesThreat(mention.before)
-        ? null
-        : holding(outline.clue, heading);
+    const ofHeading = (): Clue => {
+      if (outline.clue === 'name' && namesThreat(mention.before)) return null;
+      // Under "Sources", a list of bare names is more likely the sources of an attack.
+      if (outline.clue === 'reference' && isAlone) return null;
+      return holding(outline.clue, heading);
+    };
 
     const clue =
       [beside, ofColumn].find((each) => each !== null && each !== 'accused') ??

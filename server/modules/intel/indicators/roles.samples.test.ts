@@ -65,6 +65,18 @@ test('no victim, file name or publisher’s link is accused or scores 50', async
   expect(await scoringFifty(innocent)).toEqual([]);
 });
 
+test('no popular site scores 50', async () => {
+  const { list } = JSON.parse(readFileSync(samplePath('../corpora/warning-lists/majestic_million.json')));
+  const popular = new Set(list);
+  const hosts = stored.flatMap(({ type, value }) => {
+    if (type === 'url') return new URL(value).hostname;
+    return type === 'domain' ? value : [];
+  });
+  const named = hosts.filter((host) => popular.has(host.replace(/^www\./, '')));
+  expect(named.length).toBeGreaterThan(10);
+  expect(await scoringFifty(named)).toEqual([]);
+});
+
 test('99.9% of defanged names and of hashes are found, and 99% are accused', () => {
   const written = FILES.filter((file) => !file.endsWith('.json')).flatMap((file) => {
     const text = textOf(file);
