@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import type { MalwareItem, MentionRow } from '#contract/routes/intel/reputation.ts';
 import { type MentionWay, tlpLabel } from '#contract/terms/intel.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { useCan } from '#src/api/session.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import { ListTable, RouteTable } from '#src/entity/tables.tsx';
 import type { Subject } from '#src/entity/value/target.ts';
@@ -11,6 +10,7 @@ import { Notice } from '#src/ui/layout/notice.tsx';
 import { Section } from '#src/ui/layout/panel.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { capitalize } from '#src/ui/text/format.ts';
 import { TlpBadge } from '#src/ui/text/tlp.tsx';
 import { ArticleDate } from './articles/article-date.tsx';
 import { ArticleLinks, Clipped, ProfileLinks, StatusBadge } from './marks.tsx';
@@ -33,37 +33,29 @@ const RELATION_LABELS: Record<MalwareItem['relation'], string> = {
 
 function NamedAs({ row }: { row: MentionRow }): ReactNode {
   return (
-    <span className="flex items-center gap-2">
-      {WAY_LABELS[row.how]}
+    <span className="flex flex-col items-start py-1.5 whitespace-nowrap">
+      <span className="flex items-center gap-2">
+        {WAY_LABELS[row.how]}
+        {row.status !== 'context' && <StatusBadge status={row.status} discount={row.discount} />}
+      </span>
       {row.how !== 'exact' && <ValueLink value={row.value} />}
-      {row.status !== 'context' && <StatusBadge status={row.status} discount={row.discount} />}
     </span>
   );
 }
 
 function Role({ row }: { row: MentionRow }): ReactNode {
-  if (row.role === 'indicator') return 'Indicator';
+  const { role, article, value } = row;
+  const other = role === 'context' ? 'indicator' : 'context';
   return (
-    <span className="block py-1.5">
-      <StatusBadge status="context" />
-      <span className="block text-muted">{describeRole(row)}</span>
+    <span className="flex items-center justify-between gap-2 py-1.5 whitespace-nowrap">
+      <span>
+        {capitalize(role)}
+        {role === 'context' && <span className="block text-muted">{describeRole(row)}</span>}
+      </span>
+      <RoleButton compact guid={article.guid} values={[value]} to={other} />
     </span>
   );
 }
-
-const changeColumn: Column<MentionRow> = {
-  id: 'change',
-  header: 'Change role',
-  hideHeader: true,
-  cell: ({ article, value, role }) => (
-    <RoleButton
-      size="small"
-      guid={article.guid}
-      values={[value]}
-      to={role === 'context' ? 'indicator' : 'context'}
-    />
-  ),
-};
 
 function noteColumn<Row extends { note: string }>(): Column<Row> {
   return {
@@ -176,7 +168,6 @@ function Malware({ query }: { query: string }): ReactNode {
 }
 
 export function IntelTab({ subject: { text: query, type } }: { subject: Subject }): ReactNode {
-  const canEdit = useCan('analyst');
   return (
     <>
       <RouteTable
@@ -184,7 +175,7 @@ export function IntelTab({ subject: { text: query, type } }: { subject: Subject 
         input={{ query }}
         noun="mention"
         label={`Articles that name ${query}`}
-        columns={canEdit ? [...mentionColumns, changeColumn] : mentionColumns}
+        columns={mentionColumns}
         rowId={(row) => `${row.id} ${row.how}`}
         sort={{ by: 'how', order: 'asc' }}
         empty={<NotNamed query={query} />}

@@ -1,10 +1,10 @@
-import { Crosshair, Info } from 'lucide-react';
+import { Crosshair, CircleOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { IndicatorRow } from '#contract/routes/intel/intel-fields.ts';
 import { CONTEXT_LABELS, type ValueRole } from '#contract/terms/intel.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
-import { Button } from '#src/ui/controls/button.tsx';
+import { Button, IconButton } from '#src/ui/controls/button.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';
 import { revealHidden } from '#src/ui/text/format.ts';
@@ -12,7 +12,7 @@ import { revealHidden } from '#src/ui/text/format.ts';
 type Named = Pick<IndicatorRow, 'role' | 'reason' | 'heading' | 'note'>;
 
 const CHANGES = {
-  context: { verb: 'Mark as context', done: 'Marked as context', icon: Info },
+  context: { verb: 'Mark as context', done: 'Marked as context', icon: CircleOff },
   indicator: { verb: 'Mark as indicator', done: 'Marked as an indicator', icon: Crosshair },
 };
 
@@ -24,11 +24,18 @@ interface RoleButtonProps {
   guid: string;
   values: string[];
   to: ValueRole;
-  size?: 'small';
+  /** An icon, for a table's row. */
+  compact?: boolean;
   onDone?: () => void;
 }
 
-export function RoleButton({ guid, values, to: role, size, onDone }: RoleButtonProps): ReactNode {
+export function RoleButton({
+  guid,
+  values,
+  to: role,
+  compact,
+  onDone,
+}: RoleButtonProps): ReactNode {
   const { verb, done, icon } = CHANGES[role];
   const change = useEdit('PUT /api/v1/articles/:guid/roles', done);
   if (!useCan('analyst')) return null;
@@ -37,8 +44,9 @@ export function RoleButton({ guid, values, to: role, size, onDone }: RoleButtonP
     change.run({ guid, values, role });
     onDone?.();
   }
+  if (compact) return <IconButton icon={icon} size="small" label={verb} onClick={onClick} />;
   return (
-    <Button icon={icon} size={size} onClick={onClick}>
+    <Button icon={icon} onClick={onClick}>
       {verb}
     </Button>
   );
@@ -47,7 +55,7 @@ export function RoleButton({ guid, values, to: role, size, onDone }: RoleButtonP
 function Passage({ heading, note }: Named): ReactNode {
   if (!heading && !note) return <Absent />;
   return (
-    <span className="block max-w-xl min-w-48 py-1.5 whitespace-normal wrap-anywhere">
+    <span className="block max-w-xl min-w-44 py-1.5 whitespace-normal wrap-anywhere">
       {heading && <span className="block font-medium">{revealHidden(heading)}</span>}
       {note !== heading && (
         <span title={note} className="line-clamp-4 text-muted">

@@ -91,7 +91,8 @@ export class Citations {
     }
 
     const leadsLine = countWords(text.slice(0, mention.start)) === 0 && count < 6;
-    const isAccused = namesThreat(before.split(' ').slice(-4).join(' ')) || ACCUSES.test(before.slice(-30));
+    const isAccused =
+      namesThreat(before.split(' ').slice(-4).join(' ')) || ACCUSES.test(before.slice(-30));
     if (!this.style.defangs || count === 0 || leadsLine || isAccused) return false;
     return CITES.test(words) || count > 2;
   }

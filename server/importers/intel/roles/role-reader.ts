@@ -28,7 +28,9 @@ export function readType(type: string): Clue {
 /** What the cells that describe a row say. Next to a malware's name, "decoy" clears nothing. */
 export function readRow(cells: Cell[]): Clue {
   const notes = cells.filter(({ column }) => !OTHER_PARTY.test(column));
-  const clues = notes.map(({ text, column }) => (/type$/i.test(column) ? readType(text) : readNote(text)));
+  const clues = notes.map(({ text, column }) =>
+    /type$/i.test(column) ? readType(text) : readNote(text),
+  );
   return clues.includes('accused') ? 'accused' : (clues.find(Boolean) ?? null);
 }
 

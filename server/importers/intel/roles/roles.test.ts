@@ -52,7 +52,10 @@ test.each([
   ['service', 'good[.]example - connectivity check\nbad[.]example - C2, also a connectivity check'],
   ['service', 'It checks its public IP address with good.example and beacons to bad.example.'],
   ['reference', 'bad.example\n\nFurther reading\nHeron flies again, on good.example today'],
-  ['legitimate', '| Value | Note |\n|---|---|\n| good.example | Update host (legitimate) |\n| bad.example | C2 |'],
+  [
+    'legitimate',
+    '| Value | Note |\n|---|---|\n| good.example | Update host (legitimate) |\n| bad.example | C2 |',
+  ],
   ['name', '| Value | Type |\n|---|---|\n| good.example | File name |\n| bad.example | Domain |'],
   ['name', 'value,type\ngood.example,Detection name\nbad.example,domain'],
   ['name', '== File names\n* `good.example`\n== Domains\n* `bad.example`'],

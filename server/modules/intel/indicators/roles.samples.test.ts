@@ -66,7 +66,9 @@ test('no victim, file name or publisher’s link is accused or scores 50', async
 });
 
 test('no popular site scores 50', async () => {
-  const { list } = JSON.parse(readFileSync(samplePath('../corpora/warning-lists/majestic_million.json')));
+  const { list } = JSON.parse(
+    readFileSync(samplePath('../corpora/warning-lists/majestic_million.json')),
+  );
   const popular = new Set(list);
   const hosts = stored.flatMap(({ type, value }) => {
     if (type === 'url') return new URL(value).hostname;

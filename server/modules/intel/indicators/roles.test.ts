@@ -1,7 +1,9 @@
+import { sql } from 'kysely';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { bundle, mispEvent, stixObject, uuid } from '#server/importers/intel/intel.fixture.ts';
 import { asks } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { startInstance } from '#testing/instance.ts';
+import { roleMigrations } from './role-tables.ts';
 
 let instance;
 let tenants = 0;
@@ -133,6 +135,27 @@ test('a word that a value is legitimate outweighs its place in a list, in either
       'bad.example': 'indicator',
     });
   }
+});
+
+test('an upgrade makes context of stored private addresses and wide blocks', async () => {
+  const db = instance.services.reference;
+  const values = [
+    '10.1.2.3',
+    '172.20.0.0/16',
+    '172.32.0.1',
+    'fd00::1',
+    '44.0.0.0/10',
+    '48.0.0.0/10',
+  ];
+  const { user, guid } = await withReport(`= Old IOCs\n\n${values.join('\n')}`);
+  const stored = db.updateTable('indicators');
+  await stored.set({ context: null }).where('value', 'in', values).execute();
+  await stored.set({ value: '48.0.0.0/4', prefix: 4 }).where('value', '=', '48.0.0.0/10').execute();
+
+  const { sql: script } = roleMigrations.find(({ name }) => name === '0301-stored-context');
+  const statements = script.split(';').filter((each) => each.trim());
+  for (const statement of statements) await sql.raw(statement).execute(db);
+  expect(await exported(user, guid, 'blocklist')).toBe('172.32.0.1\n44.0.0.0/10\n');
 });
 
 test('an observable does not bring a revoked indicator back', async () => {

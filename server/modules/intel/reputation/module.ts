@@ -79,7 +79,7 @@ const handlers: Handlers<typeof reputationRoutes> = {
     const shown = mentions.slice(page * size, (page + 1) * size);
     const profiles = await profilesOfIndicators(
       intel,
-      shown.map(({ id }) => id),
+      shown.filter(({ role }) => role === 'indicator').map(({ id }) => id),
     );
     const standingOf = await loadStandings(intel, shown);
     const results = shown.map((mention) => ({
