@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { withSearchesStored } from '#server/modules/account/search-meter.ts';
 import { createApiKey } from '#server/platform/auth/users.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
 import { basic, clientOf } from '#testing/instance.ts';
 import { SECRET, startPopulated } from '#testing/populated.ts';
@@ -33,6 +34,8 @@ beforeAll(async () => {
     name: 'edge',
     kind: 'sensor',
   });
+  // Or the first edit that asks for a run, in any tenant, would note the new sensor.
+  await requestCatchUp(instance.services.workspace);
   const { key } = await createApiKey(
     instance.services.workspace,
     { tenantId, sourceId: source.id },
