@@ -37,6 +37,7 @@ const VALUE_TYPE_LABELS = {
   hash_sha1: 'SHA-1',
   hash_sha256: 'SHA-256',
   hash_sha512: 'SHA-512',
+  ja4: 'JA4 fingerprint',
   asn: 'AS number',
   cve: 'CVE',
 };
@@ -82,6 +83,7 @@ function typesOf(value: Value): [ArtifactType, ...ArtifactType[]] {
     case 'hash':
       if (value.algorithm === 'sha1') return ['certificate_sha1', 'hash_sha1'];
       if (value.algorithm === 'sha256') return ['hash_sha256', 'certificate_sha256'];
+      if (value.algorithm === 'ja4') return ['ja4'];
       return [`hash_${value.algorithm}`];
     case 'domain':
       if (value.text.startsWith('*.')) return ['wildcard', 'domain'];

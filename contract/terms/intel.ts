@@ -16,6 +16,7 @@ export const INDICATOR_TYPES = [
   'certificate_serial',
   'asn',
   'ja3',
+  'ja4',
   'other',
 ] as const;
 export type IndicatorType = (typeof INDICATOR_TYPES)[number];
@@ -37,6 +38,7 @@ export const INDICATOR_LABELS: Record<IndicatorType, string> = {
   certificate_serial: 'Certificate serial',
   asn: 'AS number',
   ja3: 'JA3 fingerprint',
+  ja4: 'JA4 fingerprint',
   other: 'Other',
 };
 

@@ -4,7 +4,7 @@ import { readName } from './names.ts';
 
 export const VALUE_TYPES = ['domain', 'ip', 'cidr', 'url', 'email', 'hash', 'asn', 'cve'] as const;
 export type ValueType = (typeof VALUE_TYPES)[number];
-export type HashAlgorithm = 'md5' | 'sha1' | 'sha256' | 'sha512';
+export type HashAlgorithm = 'md5' | 'sha1' | 'sha256' | 'sha512' | 'ja4';
 
 /** `text` is the value's one normal spelling. `domain` covers hosts too: see `domains.ts`. */
 export type Value =
@@ -34,6 +34,8 @@ const HASH_BY_LENGTH: Record<number, HashAlgorithm> = {
   64: 'sha256',
   128: 'sha512',
 };
+/** The protocol, version, server name, counts and ALPN, then two cut hashes. */
+const JA4 = /^[tqd][\dsd]\d[di]\d{4}[a-z\d]{2}_[\da-f]{12}_[\da-f]{12}$/i;
 const MAX_AS_NUMBER = 2 ** 32 - 1;
 const MAX_PORT = 65_535;
 const WRAPPED = /^(?:"(.*)"|'(.*)'|<(.*)>|“(.*)”|`(.*)`)$/s;
@@ -41,7 +43,10 @@ const WRAPPED = /^(?:"(.*)"|'(.*)'|<(.*)>|“(.*)”|`(.*)`)$/s;
 const PLAIN_HOST = /^[a-z0-9-]+(?:\.[a-z0-9-]+)+$/;
 const SCHEME = /^(?:https?|ftps?|wss?):\/\//i;
 
+export const isJa4 = (text: string): boolean => JA4.test(text);
+
 function readHash(text: string): Value | null {
+  if (isJa4(text)) return { type: 'hash', text: text.toLowerCase(), algorithm: 'ja4' };
   const hex = /^(?:[0-9a-f]{2}:){15,}[0-9a-f]{2}$/i.test(text) ? text.replaceAll(':', '') : text;
   const algorithm = HASH_BY_LENGTH[hex.length];
   if (!algorithm || !/^[0-9a-f]+$/i.test(hex)) return null;

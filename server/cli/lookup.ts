@@ -54,8 +54,12 @@ async function storedRecords(
   return [...(dns?.records ?? []), ...bySubject.records, ...pointingHere];
 }
 
-function describeSeen({ firstSeen, lastSeen, seenIn }: KnownValue, searched: number): string {
-  if (!firstSeen || !lastSeen) return `Not seen (${searched} sources searched).`;
+function describeSeen(known: KnownValue, searched: number): string {
+  const { seen, note, firstSeen, lastSeen, seenIn } = known;
+  if (seen === 'not_checked') return `Not checked. ${note}`;
+  if (!firstSeen || !lastSeen) {
+    return `Not seen (${searched} sources searched). ${note ?? ''}`.trim();
+}
   const [first, last] = [firstSeen, lastSeen].map((time) => toPlainTime(Date.parse(time)));
   const where = seenIn.map((evidence) => EVIDENCE_LABELS[evidence]).join(', ');
   return `Seen from ${first} to ${last} UTC, in ${where}.`;

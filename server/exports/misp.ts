@@ -24,6 +24,7 @@ const ATTRIBUTES: Record<ListedValue['type'], [type: string, category: string]> 
   pdb_path: ['pdb', 'Artifacts dropped'],
   asn: ['AS', NETWORK],
   ja3: ['ja3-fingerprint-md5', NETWORK],
+  ja4: ['text', NETWORK],
   cve: ['vulnerability', 'External analysis'],
   other: ['other', 'Other'],
 };

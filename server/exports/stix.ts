@@ -31,11 +31,12 @@ const PATHS: Record<IndicatorType, string> = {
   asn: 'autonomous-system:number',
   pdb_path: 'x-spoor-artifact:value',
   ja3: 'x-spoor-artifact:value',
+  ja4: 'x-spoor-artifact:value',
   other: 'x-spoor-artifact:value',
 };
 
 /** Their path alone would be read back as another type. */
-const UNNAMED_TYPES = new Set(['whois_email', 'soa_email', 'pdb_path', 'ja3']);
+const UNNAMED_TYPES = new Set(['whois_email', 'soa_email', 'pdb_path', 'ja3', 'ja4']);
 
 const INDICATOR_TYPES = {
   malicious: 'malicious-activity',

@@ -18,7 +18,17 @@ export const LAYERS: Record<string, string[]>[] = [
     workspace: ['label-records', 'labels'],
   },
   {
-    lookup: ['classified', 'enrichment', 'inherited', 'names', 'passive-dns', 'judgements', 'seen'],
+    lookup: [
+      'classified',
+      'enrichment',
+      'event-values',
+      'inherited',
+      'log-coverage',
+      'names',
+      'passive-dns',
+      'judgements',
+      'seen',
+    ],
   },
   {
     hosts: ['ports', 'selections'],

@@ -46,7 +46,8 @@ export const coverage = z.object({
   revoked: z.int(),
   unchecked: z
     .array(z.object({ type: z.enum(INDICATOR_TYPES), count: z.int() }))
-    .describe('Indicators of which sensor logs say nothing'),
+    .describe('Indicators that own logs could not have shown'),
+  notes: z.array(z.string()).describe('What to switch on, and what only part of the logs holds'),
   machines: z.array(z.string()),
   machineCount: z.int(),
   firstSeen: isoTime.nullable(),
@@ -59,7 +60,7 @@ export type Coverage = z.output<typeof coverage>;
 /** What own sensors saw of an indicator. */
 export const sighted = z.object({
   id: z.int(),
-  indicator: z.string().describe('The name, address or block that was looked for'),
+  indicator: z.string().describe('The value that was looked for, in its normal form'),
   state: z.enum(MATCH_STATES),
   rank: z.enum(['high', 'low']),
   firstSeen: isoTime,
@@ -98,7 +99,8 @@ export const indicatorRow = z.object({
   sources: z.array(z.string()),
   articles: z.array(articleLink),
   warnings: z.array(z.string()).describe('The warning lists that hold it'),
-  checkable: z.boolean(),
+  checkable: z.boolean().describe('Own logs could have shown it'),
+  checkNote: z.string().nullable().describe('Why not, or for which period only'),
   match: sighted.nullable(),
 });
 export type IndicatorRow = z.output<typeof indicatorRow>;

@@ -6,7 +6,7 @@ import { articleLink, sensorsChecked, sighted, tlp } from './intel-fields.ts';
 
 const match = sighted.extend({
   how: z.array(z.enum(MATCH_WAYS)),
-  seenAs: z.array(z.string()).describe('The first ten names or addresses that were seen'),
+  seenAs: z.array(z.string()).describe('The first ten values that were seen'),
   seenIn: z.array(z.enum(SIGHTING_WAYS)),
   reasons: z.array(z.string()).describe('Why it ranks low'),
   context: z.array(z.string()).describe('What does not change its rank'),
@@ -52,7 +52,7 @@ export const matchRoutes = defineRoutes({
     output: pageOf(match).extend({
       states: z.record(z.enum(MATCH_STATES), z.int()),
       sensors: sensorsChecked,
-      indicators: z.int().describe('How many indicators could be checked'),
+      indicators: z.int().describe('How many indicators are looked for'),
       pending: z.boolean(),
     }),
   },

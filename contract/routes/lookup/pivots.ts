@@ -42,7 +42,13 @@ export const SUMMARY_COUNTS = [
 export type SummaryCounts = Partial<Record<(typeof SUMMARY_COUNTS)[number], number>>;
 
 const seenFields = z.object({
-  seen: z.enum(['seen', 'not_seen']),
+  seen: z
+    .enum(['seen', 'not_seen', 'not_checked'])
+    .describe('`not_checked` if own logs could not have shown it'),
+  note: z
+    .string()
+    .nullable()
+    .describe('What to switch on, or the part of the logs that could have shown it'),
   firstSeen: isoTime.nullable(),
   lastSeen: isoTime.nullable(),
   seenIn: z.array(z.enum(EVIDENCE)),

@@ -1,7 +1,7 @@
 import type { IndicatorType } from '#contract/terms/intel.ts';
 import { INDICATOR_LABELS } from '#contract/terms/intel.ts';
 import { addressScope } from '#contract/values/addresses.ts';
-import { hostOrSelf, readValue, type Value } from '#contract/values/values.ts';
+import { hostOrSelf, isJa4, readValue, type Value } from '#contract/values/values.ts';
 import type { IndicatorRecord, TypedValue } from '#server/records/intel.ts';
 import { Rejection } from '#server/records/sink.ts';
 import { partsOfDashedRange, refuseWideBlocks } from './ranges.ts';
@@ -32,6 +32,7 @@ function typeOf(value: Value, claimed?: IndicatorType): IndicatorType | null {
       return claimed === 'whois_email' || claimed === 'soa_email' ? claimed : 'email';
     case 'hash': {
       const { algorithm } = value;
+      if (algorithm === 'ja4') return algorithm;
       if (claimed === 'ja3' && algorithm === 'md5') return claimed;
       const canBeCertificate = algorithm === 'sha1' || algorithm === 'sha256';
       const isCertificate = canBeCertificate && claimed?.startsWith('certificate');
@@ -53,6 +54,7 @@ export function toIndicator(value: Value, claimed?: IndicatorType): ReadValue | 
 export function readIndicator(text: string, claimed?: IndicatorType): ReadValue | null {
   const trimmed = text.trim();
   if (trimmed === '' || trimmed.length > MAX_VALUE_LENGTH) return null;
+  if (claimed === 'other' && isJa4(trimmed)) return readIndicator(trimmed);
   if (claimed === 'pdb_path' || claimed === 'other') return { type: claimed, value: trimmed };
   if (claimed === 'certificate_serial') return { type: claimed, value: trimmed.toLowerCase() };
   if (/^(?:[a-z]:|\\)\\.*\.pdb$/i.test(trimmed)) return { type: 'pdb_path', value: trimmed };

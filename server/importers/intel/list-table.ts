@@ -29,7 +29,7 @@ export const INDICATOR_HEADINGS = words(
 );
 const TYPED_HEADINGS = words(
   'domain domains domainname fqdn hostname host ip ips ipaddress ipv4 ipv6 url urls ' +
-    'hash filehash md5 sha1 sha256 sha512 md5hash sha1hash sha256hash email emailaddress',
+    'hash filehash md5 sha1 sha256 sha512 md5hash sha1hash sha256hash ja4 email emailaddress',
 );
 
 export const LIST_LAYOUT = {
@@ -65,6 +65,7 @@ const TYPE_OF_LABEL: [RegExp, IndicatorType][] = [
   [/pdb/, 'pdb_path'],
   [/^asn?$|autonomous/, 'asn'],
   [/^ja3/, 'ja3'],
+  [/^ja4/, 'ja4'],
   [/^other$/, 'other'],
 ];
 const UNSUPPORTED_LABEL = /^(?:file)?(?:name|path)$|mutex|regist(?:ry|key)|agent|jarm|imphash/;

@@ -1,5 +1,6 @@
 import { pages, withQuery } from '#contract/pages.ts';
 import type { SightingWay } from '#contract/terms/intel.ts';
+import { readValue } from '#contract/values/values.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import type { RaisedMatch } from '#server/modules/intel/matches/raises.ts';
 import { ONE_MACHINE } from './match-details.ts';
@@ -8,12 +9,22 @@ import { capped, type NewAlert } from './raise.ts';
 const VERBS: Record<SightingWay, string> = {
   file: 'exchanged a file with',
   query: 'looked up',
-  answer: 'looked up',
+  answer: 'resolved a name to',
   tls: 'connected to',
   http: 'connected to',
   out: 'connected to',
   in: 'had a connection from',
 };
+
+/** What machines did with a URL or a hash. Null for a host. */
+function verbOfValue(indicator: string, ways: SightingWay[]): string | null {
+  const type = readValue(indicator)?.type;
+  if (type === 'url') return 'requested';
+  if (type !== 'hash') return null;
+  return ways.includes('tls')
+    ? 'had a TLS connection with the fingerprint'
+    : 'transferred the file';
+}
 
 /** "3 machines looked up c2.example.net". It names no machine, since it outlives their contacts. */
 function titleOf({ assessment: { indicator, how, seenIn }, machineCount, reported }: RaisedMatch) {
@@ -25,6 +36,8 @@ function titleOf({ assessment: { indicator, how, seenIn }, machineCount, reporte
     reported.machines === 1
       ? ONE_MACHINE
       : `${reported.machines.toLocaleString('en')}${more} machines`;
+  const verb = verbOfValue(indicator, reported.ways);
+  if (verb) return `${who} ${verb} ${indicator}`;
   const did = [...new Set(reported.ways.map((way) => VERBS[way]))].sort().join(' or ');
 
   const [peer, ...others] = reported.peers;

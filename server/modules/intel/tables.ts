@@ -43,7 +43,7 @@ interface IndicatorTable {
   article: number;
   /** Which of its article's files lists it. Null if several do, or it has none. */
   file: number | null;
-  /** Sensor logs could show it. */
+  /** Any contact with its host bears on it. See `placeIndicator`. */
   checkable: Bit;
   /** The prefix length of a block. */
   prefix: number | null;

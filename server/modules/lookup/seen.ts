@@ -15,6 +15,8 @@ import type { Selection, Side } from '#server/store/sightings/model.ts';
 import type { KeyPeriod } from '#server/store/sightings/periods.ts';
 import { visibleSources, type VisibleSources } from '#server/store/sources/sources.ts';
 import type { View } from '#server/store/sources/view.ts';
+import { EventSearch, VALUE_FIELDS } from './event-values.ts';
+import { type KindCoverage, kindOfValue, loadLogCoverage, sensorsOf } from './log-coverage.ts';
 
 const EVIDENCE_OF_KIND: Record<Kind, Evidence> = {
   contact: 'network',
@@ -78,11 +80,42 @@ async function periodsWithin(
   return periods;
 }
 
-function toSeenFields(periods: readonly KeyPeriod[]): SeenFields {
+type Period = Omit<KeyPeriod, 'key'>;
+
+/** When own machines dealt with each URL and hash. It is one pass for any number of them. */
+async function periodsInEvents(view: View, sources: number[], values: readonly Value[]) {
+  const periods = new Map<string, Period>();
+  const search = await EventSearch.withAliases(view, values);
+  if (Object.keys(search.tests).length === 0) return periods;
+
+  const selection = { sources, anyOf: search.tests };
+  for await (const events of view.sightings.events.scan(selection, ['time', ...VALUE_FIELDS])) {
+    for (const event of events) {
+      for (const value of search.valuesIn(event)) {
+        const { firstSeen = Infinity, lastSeen = 0 } = periods.get(value) ?? {};
+        periods.set(value, {
+          kind: 'contact',
+          firstSeen: Math.min(firstSeen, event.time),
+          lastSeen: Math.max(lastSeen, event.time),
+        });
+      }
+    }
+  }
+  return periods;
+}
+
+const UNKNOWN_NETWORK: KindCoverage = {
+  isChecked: false,
+  note: 'Its addresses are not known. Import a table of networks, such as ip2asn.',
+};
+
+function toSeenFields(periods: readonly Period[], { isChecked, note }: KindCoverage): SeenFields {
+  const unseen = isChecked ? 'not_seen' : 'not_checked';
   const times = periods.flatMap((each) => [each.firstSeen, each.lastSeen]).sort((a, b) => a - b);
   const found = new Set(periods.map(({ kind }) => EVIDENCE_OF_KIND[kind]));
   return {
-    seen: periods.length > 0 ? 'seen' : 'not_seen',
+    seen: periods.length > 0 ? 'seen' : unseen,
+    note: periods.length > 0 ? null : note,
     firstSeen: isoOrNull(times[0]),
     lastSeen: isoOrNull(times.at(-1)),
     seenIn: EVIDENCE.filter((evidence) => found.has(evidence)),
@@ -101,7 +134,10 @@ export async function loadSeen(
   const visible = await visibleSources(services.workspace, tenantId);
   const view = { sightings: services.sightings, sources: visible.ids };
   const searches = searchesOf(visible, tenantId);
-  const periodsOf = new Map<string, KeyPeriod[]>();
+  const sensors = sensorsOf(visible, tenantId);
+  const coverageOf = await loadLogCoverage(view.sightings, sensors);
+  const inEvents = await periodsInEvents(view, sensors.ids, values);
+  const answers = new Map<string, SeenFields>();
 
   for (const some of chunksOf(values, VALUES_A_STEP)) {
     const keysOf = await loadKeys(view, some);
@@ -112,10 +148,16 @@ export async function loadSeen(
 
     for (const value of some) {
       const own = keysOf(value).flatMap((key) => byKey.get(key) ?? []);
-      const inside = await periodsWithin(view, searches, await rangesOf(services, view, value));
-      periodsOf.set(value.text, own.concat(inside));
+      const ranges = await rangesOf(services, view, value);
+      const periods: Period[] = own.concat(await periodsWithin(view, searches, ranges));
+      const isUnknown = value.type === 'asn' && ranges.length === 0;
+      const coverage = isUnknown ? UNKNOWN_NETWORK : coverageOf(kindOfValue(value));
+      answers.set(
+        value.text,
+        toSeenFields(periods.concat(inEvents.get(value.text) ?? []), coverage),
+      );
     }
     await letOthersIn();
   }
-  return ({ text }) => toSeenFields(periodsOf.get(text) ?? []);
+  return ({ text }) => answers.get(text) as SeenFields;
 }

@@ -1,7 +1,7 @@
 // A block's data is two sections for each column: its numbers, and for text its distinct values.
 // Each section is deflated by itself, behind its length, so a read inflates only what it needs.
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { COLUMNS, type Field, FIELDS } from './model.ts';
+import { COLUMNS, type Field, FIELDS, maskOfForms } from './model.ts';
 import { packNumbers, unpackNumbers } from './varints.ts';
 
 /**
@@ -62,10 +62,11 @@ export function packColumns(columnOf: (field: Field) => Column | null): {
   FIELDS.forEach((field, place) => {
     const column = columnOf(field);
     if (column && COLUMNS[field] === 'delta') toSteps(column.cells);
-    const texts = column && isText(field) ? narrowTexts(column).join(TEXT_SEPARATOR) : '';
+    const distinct = column && isText(field) ? narrowTexts(column) : [];
+    const texts = distinct.join(TEXT_SEPARATOR);
     pieces.push(...toSection(column ? packNumbers(column.cells) : NOTHING), ...toSection(texts));
 
-    if (column) fields |= 1 << place;
+    if (column) fields |= (1 << place) | maskOfForms(field, distinct);
     characters += texts.length;
   });
   // A copy of its own, since a small `Buffer` would take its whole pool to another thread.

@@ -41,6 +41,31 @@ export function fieldsOf(mask: number): Field[] {
   return FIELDS.filter((_, place) => mask & (1 << place));
 }
 
+/**
+ * Forms of text that a block notes beside its fields, since having the field says too little: a
+ * sensor that logs URLs may never see one of HTTPS. Their bits count down from the top of the mask.
+ */
+const FORMS = {
+  httpsUrl: { bit: 1 << 30, field: 'url', pattern: /^https:/ },
+  certificateSha1: { bit: 1 << 29, field: 'certificate', pattern: /^[\da-f]{40}$/ },
+  certificateSha256: { bit: 1 << 28, field: 'certificate', pattern: /^[\da-f]{64}$/ },
+} as const;
+
+/** Something that a log has or lacks. */
+export type Content = Field | keyof typeof FORMS;
+
+/** The bits of the forms among a column's distinct values. */
+export function maskOfForms(field: Field, texts: readonly string[]): number {
+  return Object.values(FORMS)
+    .filter((form) => form.field === field && texts.some((text) => form.pattern.test(text)))
+    .reduce((mask, { bit }) => mask | bit, 0);
+}
+
+export function contentsOf(mask: number): Content[] {
+  const forms = Object.entries(FORMS).filter(([, { bit }]) => mask & bit);
+  return [...fieldsOf(mask), ...forms.map(([name]) => name as Content)];
+}
+
 /** Parts the items of a `list` column. No key of an address holds it. */
 export const LIST_SEPARATOR = ' ';
 
@@ -88,6 +113,8 @@ export interface EventSelection {
   /** Both are inclusive. */
   start?: number;
   end?: number;
+  /** See `WrittenEvents`. */
+  runs?: readonly number[];
   machines?: Keys;
   /** `answer` also selects the queries that were logged with their addresses. */
   ways?: readonly EventWay[];
@@ -121,5 +148,14 @@ export interface CoveredDay {
   lastSeen: number;
   count: number;
   /** The fields that any event of that day has. Without `sha256`, no such hash could be seen. */
-  fields: Field[];
+  fields: Content[];
+}
+
+/** The events that one batch brought. */
+export interface WrittenEvents {
+  firstSeen: number;
+  lastSeen: number;
+  count: number;
+  /** They hold exactly these events until a merge or a removal replaces them. */
+  runs: number[];
 }

@@ -25,9 +25,10 @@ export interface PlannedDay {
 
 export function blocksWithin(
   db: SightingsDb,
-  { sources, start, end }: Pick<EventSelection, 'sources' | 'start' | 'end'>,
+  { sources, start, end, runs }: Pick<EventSelection, 'sources' | 'start' | 'end' | 'runs'>,
 ): SelectQueryBuilder<SightingsTables, 'eventBlocks', {}> {
   let query = db.selectFrom('eventBlocks').where(anyOf(db, 'source', sources));
+  if (runs) query = query.where('run', 'in', runs);
   if (start !== undefined) {
     query = query.where('day', '>=', dayNumber(start)).where('lastSeen', '>=', start);
   }

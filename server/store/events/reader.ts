@@ -9,12 +9,12 @@ import { Block } from './block.ts';
 import { rowFinder } from './filter.ts';
 import {
   type BlockRow,
+  contentsOf,
   type CoveredDay,
   type EventBucket,
   type EventPage,
   type EventSelection,
   type Field,
-  fieldsOf,
   type StoredEvent,
 } from './model.ts';
 import { blocksWithin, planDays, type PlannedDay, rangesOf } from './plan.ts';
@@ -195,7 +195,7 @@ async function readCoverage(db: SightingsDb, window: EventSelection): Promise<Co
     firstSeen: Math.min(...group.map(({ firstSeen }) => firstSeen)),
     lastSeen: Math.max(...group.map(({ lastSeen }) => lastSeen)),
     count: group.reduce((sum, { count }) => sum + count, 0),
-    fields: fieldsOf(group.reduce((mask, { fields }) => mask | fields, 0)),
+    fields: contentsOf(group.reduce((mask, { fields }) => mask | fields, 0)),
   }));
 }
 

@@ -1,10 +1,9 @@
 // Call all of these inside a write of the sightings store, so that events commit with their batch.
 import { randomInt } from 'node:crypto';
 import type { SightingsDb } from '#server/store/sightings/schema.ts';
-import type { Period } from '#server/store/sightings/segments.ts';
 import { BlockBuilder, type Run } from './block-builder.ts';
 import { Block } from './block.ts';
-import type { BlockRow, StoredEvent } from './model.ts';
+import type { BlockRow, StoredEvent, WrittenEvents } from './model.ts';
 import { blocksWithin } from './plan.ts';
 
 const MOST_RUN_ID = 2 ** 48 - 1;
@@ -12,15 +11,21 @@ const MOST_RUN_ID = 2 ** 48 - 1;
 export type Origin = Pick<BlockRow, 'source' | 'firstImport' | 'lastImport'>;
 type BlockId = Pick<BlockRow, 'source' | 'day' | 'run' | 'part'>;
 
+/** Returns null if there are no events. */
 export async function writeRuns(
   db: SightingsDb,
   origin: Origin,
   runs: readonly Run[],
-): Promise<void> {
+): Promise<WrittenEvents | null> {
   const { source, firstImport, lastImport } = origin;
+  const written: WrittenEvents = { firstSeen: Infinity, lastSeen: 0, count: 0, runs: [] };
   for (const blocks of runs) {
     const run = randomInt(MOST_RUN_ID);
+    written.runs.push(run);
     for (const [part, block] of blocks.entries()) {
+      written.firstSeen = Math.min(written.firstSeen, block.firstSeen);
+      written.lastSeen = Math.max(written.lastSeen, block.lastSeen);
+      written.count += block.count;
       await db
         .insertInto('eventBlocks')
         .values({
@@ -35,15 +40,7 @@ export async function writeRuns(
         .execute();
     }
   }
-}
-
-export function periodOfRuns(runs: readonly Run[]): Period | null {
-  const blocks = runs.flat();
-  if (blocks.length === 0) return null;
-  return {
-    firstSeen: blocks.reduce((first, { firstSeen }) => Math.min(first, firstSeen), Infinity),
-    lastSeen: blocks.reduce((last, { lastSeen }) => Math.max(last, lastSeen), 0),
-  };
+  return written.count > 0 ? written : null;
 }
 
 /** Deletes a block, and returns its events. */

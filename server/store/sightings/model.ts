@@ -1,6 +1,7 @@
 import type { Batched } from '#server/platform/batches.ts';
 import type { Fact, Kind } from '#server/records/fact.ts';
 import type { Key, KeyRange } from '#server/records/keys.ts';
+import type { WrittenEvents } from '#server/store/events/model.ts';
 
 export type Side = 'subject' | 'value';
 
@@ -128,8 +129,7 @@ export interface ChangeSet {
   seenAgain: DatedFact[];
   /** Every document in the batch, whether it is new or was seen again. */
   documents: { kind: string; key: Key }[];
-  /** The period of the batch's events, if it has any. Events already stored may fall in it too. */
-  events: { firstSeen: number; lastSeen: number } | null;
+  events: WrittenEvents | null;
   /** The batch held reference records of these types. */
   references: string[];
   /** Data of the source was deleted, or who may read it has changed. */

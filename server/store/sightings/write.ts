@@ -1,4 +1,4 @@
-import { periodOfRuns, writeRuns } from '#server/store/events/write.ts';
+import { writeRuns } from '#server/store/events/write.ts';
 import type { Batch } from './batch.ts';
 import { logChanges } from './change-log.ts';
 import { writeDocuments } from './documents.ts';
@@ -69,8 +69,8 @@ export async function writeBatch(engine: Engine, db: SightingsDb, batch: Batch):
   const added = written.records + (await writeDocuments(db, batch));
   await addToTotals(db, source, { ...written, records: added + references.added });
   const importId = batch.importId ?? 0;
-  await writeRuns(db, { source, firstImport: importId, lastImport: importId }, batch.events);
-  const events = periodOfRuns(batch.events);
+  const origin = { source, firstImport: importId, lastImport: importId };
+  const events = await writeRuns(db, origin, batch.events);
   await logChanges(db, { source, documents, events, references: references.types });
   await writeSegments(db, batch, segments);
   return added;

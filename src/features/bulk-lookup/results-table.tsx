@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { KnownValue } from '#contract/routes/lookup/pivots.ts';
+import { SEEN_LABELS } from '#contract/terms/evidence.ts';
 import { VALUE_LABELS } from '#contract/values/values.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { networkColumn } from '#src/entity/lookup/network-column.tsx';
@@ -8,12 +9,11 @@ import { verdictColumns } from '#src/entity/value/value-columns.tsx';
 import { ValueLink } from '#src/entity/value/value-link.tsx';
 import type { Option } from '#src/ui/controls/inputs.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
+import { Notice } from '#src/ui/layout/notice.tsx';
 import { type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { capitalize } from '#src/ui/text/format.ts';
 import { verdictLabel } from '#src/ui/text/verdict.tsx';
-
-const SEEN_LABELS: Record<KnownValue['seen'], string> = { seen: 'Seen', not_seen: 'Not seen' };
 
 const typeOf = (row: KnownValue): string => capitalize(VALUE_LABELS[row.type]);
 const seenOf = (row: KnownValue): string => SEEN_LABELS[row.seen];
@@ -26,10 +26,20 @@ function drawValue({ value, verdict, systemTags }: KnownValue): ReactNode {
   return <ValueLink value={value} verdict={verdict} mark={marks} />;
 }
 
+function drawSeen(row: KnownValue): ReactNode {
+  const look = { seen: undefined, not_seen: 'text-muted', not_checked: 'text-warning' }[row.seen];
+  return (
+    <span className={look} title={row.note ?? undefined}>
+      {seenOf(row)}
+    </span>
+  );
+}
+
 const columns: Column<KnownValue>[] = [
   { id: 'value', header: 'Value', value: (row) => row.value, cell: drawValue, sort: 'asc' },
   { id: 'type', header: 'Type', value: typeOf, sort: 'asc' },
-  { id: 'seen', header: 'In stored data', value: seenOf, visible: false },
+  { id: 'seen', header: 'In stored data', value: seenOf, cell: drawSeen, sort: 'desc' },
+  { id: 'note', header: 'Note', value: (row) => row.note, visible: false },
   { id: 'verdict', header: 'Verdict', value: (row) => verdictLabel(row.verdict), visible: false },
   timeColumn('firstSeen', 'First seen', (row) => row.firstSeen, { precision: 'day' }),
   timeColumn('lastSeen', 'Last seen', (row) => row.lastSeen, { precision: 'day' }),
@@ -53,7 +63,8 @@ function optionsAmong(texts: readonly string[] = []): Option[] {
 export function ResultsTable({ values }: { values: string[] }): ReactNode {
   const query = useRead('POST /api/v1/lookups', { values });
   const rows = query.data?.results;
-  return (
+  const notes = [...new Set(rows?.flatMap(({ note }) => note ?? []))];
+  const table = (
     <ListTable
       name="bulk"
       noun="value"
@@ -78,5 +89,18 @@ export function ResultsTable({ values }: { values: string[] }): ReactNode {
         },
       ]}
     />
+  );
+  return (
+    <>
+      {table}
+      {notes.length > 0 && (
+        <Notice tone="warning">
+          <p className="font-medium">Your logs could not show everything</p>
+          {notes.map((note) => (
+            <p key={note}>{note}</p>
+          ))}
+        </Notice>
+      )}
+    </>
   );
 }

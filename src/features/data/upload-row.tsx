@@ -55,10 +55,12 @@ function SourceForm({ upload, alone, onStart }: UploadRowProps): ReactNode {
 function ArticleButton({ guid }: { guid: string }): ReactNode {
   const coverage = useRead('GET /api/v1/articles/:guid/coverage', { guid }).data;
   const isChecked = coverage && coverage.sensors.length > 0 && !coverage.pending;
+  const unchecked = coverage?.unchecked.reduce((sum, { count }) => sum + count, 0) ?? 0;
   return (
     <ButtonLink icon={ArrowRight} to={pages.article(guid)} className="sm:ml-auto">
       Open the article
       {isChecked && `: ${formatNumber(coverage.seen)} of ${formatNumber(coverage.total)} seen here`}
+      {isChecked && unchecked > 0 && `, ${formatNumber(unchecked)} not checked`}
     </ButtonLink>
   );
 }

@@ -1,4 +1,5 @@
 import type { IndicatorType } from '#contract/terms/intel.ts';
+import { isJa4 } from '#contract/values/values.ts';
 
 const TYPES: Record<string, IndicatorType> = {
   domain: 'domain',
@@ -44,7 +45,9 @@ export function attributeParts(type: string, value: string): AttributeParts {
   for (const [index, text] of texts.entries()) {
     const name = types[index] ?? '';
     const known = Object.hasOwn(TYPES, name) ? TYPES[name] : undefined;
-    if (known) parts.values.push({ text, type: known });
+    // MISP has no type for JA4, and publishes it as text.
+    if (isJa4(text)) parts.values.push({ text, type: 'ja4' });
+    else if (known) parts.values.push({ text, type: known });
     else parts.context.push(`${name} ${text}`);
   }
   return parts;

@@ -29,6 +29,8 @@ const TYPE_OF_PATH: [RegExp, IndicatorType][] = [
   [/^x509-certificate:hashes\.sha-?256$/, 'certificate_sha256'],
   [/^x509-certificate:serial_number$/, 'certificate_serial'],
   [/^autonomous-system:number$/, 'asn'],
+  [/ja4(?::value)?$/, 'ja4'],
+  [/ja3s?(?::value|_hash)?$/, 'ja3'],
   [/pdb(?:_path)?(?::value)?$/, 'pdb_path'],
   [/^x-spoor-artifact:value$/, 'other'],
 ];

@@ -2,6 +2,7 @@ import { sql, type SqlBool } from 'kysely';
 import type { Coverage } from '#contract/routes/intel/intel-fields.ts';
 import type { IndicatorType } from '#contract/terms/intel.ts';
 import { earliest, latest } from '#contract/time.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import {
   heldByArticle,
   type Holding,
@@ -10,6 +11,7 @@ import {
 } from '#server/modules/intel/indicators/indicator-lists.ts';
 import { accusedCounts } from '#server/modules/intel/indicators/roles.ts';
 import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
+import { type IndicatorGroup, loadChecks, toGroups } from '#server/modules/intel/matches/checks.ts';
 import { machinesOf } from '#server/modules/intel/matches/machines.ts';
 import { matchesByIndicator } from '#server/modules/intel/matches/matches.ts';
 import { isMatchingBehind } from '#server/modules/intel/matches/progress.ts';
@@ -26,20 +28,39 @@ interface Tally {
   count: number;
 }
 
-const sum = (tallies: Tally[]): number => tallies.reduce((all, { count }) => all + count, 0);
+const sum = (tallies: { count: number }[]): number =>
+  tallies.reduce((all, { count }) => all + count, 0);
 
 /** The indicators that own sensors have seen, with their articles. */
 export async function seenIndicators(intel: IntelView, within?: Holding) {
   const matches = await matchesByIndicator(intel);
   const all = within ? indicatorsIn(intel, within) : visibleIndicators(intel);
   const rows = await all
-    .select(['indicators.id', 'guid', IDENTITY.as('identity')])
+    .select(['indicators.id', 'guid', 'type', 'value', 'key', 'checkable', IDENTITY.as('identity')])
     .where(oneOf('indicators.id', [...matches.keys()]))
     .execute();
   return rows.flatMap((row) => {
     const match = matches.get(row.id);
     return match ? { ...row, match } : [];
   });
+}
+
+/** One that was seen all the same, as a certificate may be by its other hash, is not unchecked. */
+async function describeChecks(
+  intel: IntelView,
+  groups: IndicatorGroup[],
+  seen: Omit<IndicatorGroup, 'count'>[],
+): Promise<Pick<Coverage, 'unchecked' | 'notes'>> {
+  const checkOf = await loadChecks(intel);
+  const unseen = [...groups, ...seen.map((each) => ({ ...each, count: -1 }))];
+  const byNote = groupBy(unseen, (each) => checkOf(each).note);
+  const unchecked = unseen.filter((each) => !checkOf(each).isChecked);
+  return {
+    unchecked: [...groupBy(unchecked, ({ type }) => type)]
+      .map(([type, group]) => ({ type, count: sum(group) }))
+      .filter(({ count }) => count > 0),
+    notes: [...byNote].flatMap(([note, group]) => (note && sum(group) > 0 ? note : [])),
+  };
 }
 
 async function describe(
@@ -54,11 +75,13 @@ async function describe(
     intel.services.workspace,
     seen.map(({ match }) => match.id),
   );
+  const distinct = [...new Map(seen.map((each) => [each.identity, each])).values()];
+  const groups = await toGroups(tallies, indicatorsIn(intel, holding));
   return {
     total: sum(tallies),
-    seen: new Set(seen.map(({ identity }) => identity)).size,
+    seen: distinct.length,
     revoked,
-    unchecked: tallies.filter(({ checkable }) => !checkable),
+    ...(await describeChecks(intel, groups, distinct)),
     machines,
     machineCount: machines.length,
     firstSeen: isoOrNull(earliest(matches.map(({ firstSeen }) => firstSeen))),

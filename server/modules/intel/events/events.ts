@@ -4,6 +4,7 @@ import type { EventRecord, eventRoutes } from '#contract/routes/intel/events.ts'
 import { dayNumber, toIsoTime } from '#contract/time.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { describeSensors, ownSensors } from '#server/modules/intel/matches/sensors.ts';
+import { couldShow, kindOfValue } from '#server/modules/lookup/log-coverage.ts';
 import { keyText, keyType } from '#server/records/keys.ts';
 import { keyTest } from '#server/store/events/filter.ts';
 import type { StoredEvent } from '#server/store/events/model.ts';
@@ -43,7 +44,7 @@ export async function listEvents(
   const { machine, query, way, start, end } = input;
   const sensors = ownSensors(intel);
   const sources = sensors.ids;
-  const { selection, fields } = query ? selectValue(query, input.subdomains) : {};
+  const selection = query && (await selectValue(intel, query, input.subdomains));
 
   const machines = machine && keysOfHost(machine);
   const found = await events.page(
@@ -54,7 +55,7 @@ export async function listEvents(
   const coverage = await events.coverage({ sources });
   const checked = coverage
     .filter(({ day }) => day >= dayNumber(start ?? -Infinity) && day <= dayNumber(end ?? Infinity))
-    .some((day) => fields?.some((field) => day.fields.includes(field)) ?? true);
+    .some((day) => !query || couldShow(day, kindOfValue(query)));
   const isAskedFor = selection?.hosts && keyTest(selection.hosts);
   return {
     total: found.total,

@@ -5,6 +5,8 @@ import { earliest, latest } from '#contract/time.ts';
 import { refang } from '#contract/values/defang.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import { type IntelView, isAccused, visibleValues } from '#server/modules/intel/intel-view.ts';
+import { loadChecks } from '#server/modules/intel/matches/checks.ts';
+import { IS_MATCHABLE } from '#server/modules/intel/matches/match-keys.ts';
 import { matchesByIndicator, toSighted } from '#server/modules/intel/matches/matches.ts';
 import { loadStandings } from '#server/modules/intel/standing/standing.ts';
 import { contains, oneOf } from '#server/platform/db/sql.ts';
@@ -130,7 +132,7 @@ export async function listIndicators(
 
   const field = {
     // Of the unseen, those that a log could have shown come first, and context comes last.
-    seen: sql`coalesce(${lastSeenHere(matches)}, 2 * ${isAccused(intel)} + checkable)`,
+    seen: sql`coalesce(${lastSeenHere(matches)}, 2 * ${isAccused(intel)} + ${IS_MATCHABLE})`,
     value: sql`value`,
     type: sql`type`,
     firstSeen: sql`coalesce(firstSeen, published)`,
@@ -148,6 +150,7 @@ export async function listIndicators(
   );
 
   const standingOf = await loadStandings(intel, groups.flat());
+  const checkOf = await loadChecks(intel);
 
   const results = groups.map(async (group): Promise<IndicatorRow> => {
     const standing =
@@ -155,8 +158,11 @@ export async function listIndicators(
       group.find(({ status }) => status === 'current') ??
       group[0];
     const match = group.map(({ id }) => matches.get(id)).find(Boolean);
+    const check = match ? { isChecked: true, note: null } : checkOf(standing);
     return {
       ...standing,
+      checkable: check.isChecked,
+      checkNote: check.note,
       discount: standingOf(standing).discount,
       note: [...new Set(group.map(({ note }) => note))].filter(Boolean).join('; '),
       tags: [...new Set(group.flatMap(({ tags }) => tags))],

@@ -35,8 +35,8 @@ export function placeValue(text: string): Placement {
 }
 
 /**
- * Logs hold hosts and no paths, so a URL can be checked only where the host is all that matters:
- * when it has no path, or when its host is a bare address.
+ * `checkable` says that any contact with the key's host bears on the indicator. For a URL that is
+ * so when it has no path, or when its host is a bare address.
  */
 export function placeIndicator({ type, value }: TypedValue): Placement & { checkable: boolean } {
   if (type === 'url') {

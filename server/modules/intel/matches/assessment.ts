@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { type MatchWay, type SightingWay, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
 import { DAY_MS, earliest, latest, toDay, toMonthName } from '#contract/time.ts';
 import { addressScope } from '#contract/values/addresses.ts';
@@ -7,8 +8,9 @@ import type { Warning } from '#server/modules/intel/indicators/warnings.ts';
 import type { Claim, Standing } from '#server/modules/intel/standing/standing.ts';
 import { type Key, keyText } from '#server/records/keys.ts';
 import { type Evidence, MOST_KEYS } from './evidence.ts';
+import { isTextKey, isUrlKey } from './match-keys.ts';
 
-/** What the sightings of one name, address or block mean, given what intelligence says of it. */
+/** What the sightings of one value mean, given what intelligence says of it. */
 export interface Assessment {
   indicator: string;
   indicatorIds: number[];
@@ -34,9 +36,14 @@ const NOTES: Partial<Record<Warning['role'], string>> = {
 
 type StandingOf = (claim: Claim) => Standing;
 
-/** A match is about the name, address or block that was seen, whichever URLs on it were reported. */
+/** Sandboxes list the files that a sample created, empty ones too. */
+const EMPTY_FILE = ['md5', 'sha1', 'sha256'].map((algorithm) => hash(algorithm, ''));
+
+/** A host's match is about that host, whichever URLs on it were reported. */
 export function claimOfKey(key: string): Claim {
-  return { type: key.startsWith('n') ? 'domain' : 'ip', value: textOfKey(key) };
+  const value = textOfKey(key);
+  if (isTextKey(key)) return { type: isUrlKey(key) ? 'url' : 'other', value };
+  return { type: key.startsWith('n') ? 'domain' : 'ip', value };
 }
 
 /** Null if the sightings touch the time in which any of the statements was fresh. */
@@ -66,6 +73,7 @@ function innocentSightings(seen: Key[], standingOf: StandingOf): string | null {
 }
 
 function waysOfMatching(key: string, statements: Statement[], seen: Key[]): MatchWay[] {
+  if (isTextKey(key)) return ['exact'];
   if (statements.every(({ type }) => type === 'url')) return ['url-host'];
   if (isBlockKey(key)) return ['block'];
   const isExact = seen.includes(key as Key);
@@ -77,14 +85,15 @@ function rankingReasons(indicator: string, statements: Statement[]): string[] {
   const isAddress = statements.some(({ type }) => type === 'ip');
   const isLocal = isAddress && addressScope(indicator.split('/')[0] ?? '') !== 'public';
   const isPathUnknown = statements.every(
-    ({ type, value }) => type === 'url' && new URL(value).pathname !== '/',
+    ({ type, value }) => type === 'url' && value !== indicator && new URL(value).pathname !== '/',
   );
   return [
     ...(statements.every(({ status }) => status === 'benign')
       ? ['Its publisher lists it as benign']
       : []),
     ...(isLocal ? ['Not a public address, so the report is about another network'] : []),
-    ...(isPathUnknown ? ['Only the address of a listed URL was seen; logs keep no paths'] : []),
+    ...(isPathUnknown ? ['Only the address of a listed URL was seen, not its path'] : []),
+    ...(EMPTY_FILE.includes(indicator) ? ['The hash of an empty file'] : []),
   ];
 }
 

@@ -1,29 +1,17 @@
-import { sql, type SqlBool } from 'kysely';
 import { prefixesIn, rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
-import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
-import { forEachKeyOf, PLACES, type Reach, Tally } from './evidence.ts';
+import { type ArrivedEvents, tallyArrivedEvents } from './event-arrivals.ts';
+import { keysInEvents, scanInPasses } from './event-evidence.ts';
+import { forEachKeyOf, PLACES, placesOf, type Tallies, tallyOf } from './evidence.ts';
+import { matchKeysAmong, underMatchKeys, watchedIndicators, watchedKeys } from './match-keys.ts';
 import { ownSensors } from './sensors.ts';
 
 // Finds the keys that both intelligence and own sensors hold, whichever side came first.
 
-const INDICATORS_AT_ONCE = 20_000;
 /** Up to this many indicators, their keys fit in memory. */
 const FEW_INDICATORS = 50_000;
-
-/**
- * Includes context, revoked indicators, and those of an article that another source's version
- * hides. Each may count again with no new id, and must find its evidence current.
- */
-export function watchedIndicators({ db, sourceIds }: IntelView) {
-  const articles = db.selectFrom('articles').select('id').where(oneOf('source', sourceIds));
-  return db
-    .selectFrom('indicators')
-    .select('key')
-    .where('checkable', '=', 1)
-    .where(sql<SqlBool>`+article in ${articles}`);
-}
 
 /** Gives each key a row, to be reviewed. */
 export async function noteCandidates(
@@ -36,37 +24,48 @@ export async function noteCandidates(
   }
 }
 
-/** Looks through the sensors' history for a range of indicators. Returns whether any was there. */
+export interface History {
+  isAnySeen: boolean;
+  /** All that events hold under these keys, so that a review need not read them again. */
+  inEvents: Tallies;
+}
+
+/** Looks through the sensors' history for a range of indicators. */
 export async function matchIndicators(
   intel: IntelView,
   after: number,
   upTo: number,
-): Promise<boolean> {
-  let isAnySeen = false;
+): Promise<History> {
+  const history: History = { isAnySeen: false, inEvents: new Map() };
   const sources = ownSensors(intel).ids;
-  for (let from = after; from < upTo && sources.length > 0; from += INDICATORS_AT_ONCE) {
-    const rows = await watchedIndicators(intel)
-      .where('id', '>', from)
-      .where('id', '<=', from + INDICATORS_AT_ONCE)
-      .execute();
-    const keys = [...new Set(rows.map(({ key }) => key))].sort();
-    const ranges = keys.map(rangeOfKey);
-    for (const place of PLACES) {
-      const occupied = await intel.services.sightings.occupied({ ...place, sources }, ranges);
-      await noteCandidates(
-        intel,
-        occupied.flatMap((index) => keys[index] ?? []),
-      );
-      isAnySeen ||= occupied.length > 0;
+  if (sources.length === 0 || after >= upTo) return history;
+
+  async function note(keys: string[]): Promise<void> {
+    await noteCandidates(intel, keys);
+    history.isAnySeen ||= keys.length > 0;
+  }
+
+  async function* afterSightings(): AsyncIterable<string[]> {
+    for await (const all of watchedKeys(intel, after, upTo)) {
+      for (const place of PLACES) {
+        const keys = all.filter((key) => placesOf(key).includes(place)).sort();
+        const ranges = keys.map(rangeOfKey);
+        const occupied = await intel.services.sightings.occupied({ ...place, sources }, ranges);
+        await note(occupied.flatMap((index) => keys[index] ?? []));
+      }
+      yield keysInEvents(intel, all);
     }
   }
-  return isAnySeen;
+
+  await scanInPasses(intel, afterSightings(), history.inEvents);
+  await note([...history.inEvents.keys()]);
+  return history;
 }
 
-/** The sightings of one tenant that arrived in one run and that an indicator watches for. */
+/** What arrived for one tenant in one run, and that an indicator watches for. */
 export class Arrivals {
-  /** By the indicator's key. Which reach applies is known only once its statements are read. */
-  readonly tallies = new Map<string, Record<Reach, Tally>>();
+  private readonly tallies: Tallies = new Map();
+  private readonly events: ArrivedEvents[] = [];
   private keysAsked = 0;
   private everyKey: Set<string> | undefined;
 
@@ -75,22 +74,25 @@ export class Arrivals {
     private readonly lastIndicator: number,
   ) {}
 
-  async add(sightings: ChangeSet['facts']): Promise<void> {
+  async add({ source, facts, seenAgain, events }: ChangeSet): Promise<void> {
+    if (events) this.events.push({ ...events, source });
+    const sightings = [...facts, ...seenAgain];
     const prefixes = await prefixesIn(this.intel.db, 'indicators');
     const watched = await this.watchedAmong(sightings, prefixes);
     if (watched.size === 0) return;
     for (const sighting of sightings) {
       forEachKeyOf(sighting, prefixes, (key, side) => {
         if (!watched.has(key)) return;
-        const tally = this.tallies.get(key) ?? {
-          exact: new Tally('exact'),
-          wide: new Tally('wide'),
-        };
-        this.tallies.set(key, tally);
+        const tally = tallyOf(this.tallies, key);
         tally.wide.add(sighting, side);
         if (key === sighting[side]) tally.exact.add(sighting, side);
       });
     }
+  }
+
+  async finish(): Promise<Tallies> {
+    await tallyArrivedEvents(this.intel, this.events, this.lastIndicator, this.tallies);
+    return this.tallies;
   }
 
   /** A small post asks for its own keys. A large import soon gains by reading all keys once. */
@@ -105,8 +107,8 @@ export class Arrivals {
 
     const all = watchedIndicators(this.intel);
     const readsAll = this.lastIndicator <= Math.min(FEW_INDICATORS, this.keysAsked);
-    const rows = await (readsAll ? all : all.where(oneOf('key', [...keys]))).execute();
-    const watched = new Set(rows.map(({ key }) => key));
+    const named = readsAll ? all : all.where(underMatchKeys([...keys]));
+    const watched = new Set(await matchKeysAmong(named));
     if (readsAll) this.everyKey = watched;
     return watched;
   }

@@ -6,9 +6,10 @@ import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import type { Fact } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
 import type { Selection, Side } from '#server/store/sightings/model.ts';
+import { isTextKey, isUrlKey } from './match-keys.ts';
 import { ownSensors } from './sensors.ts';
 
-// Which sightings bear on an indicator, and what they add up to. A new kind of indicator starts here.
+// Which sightings bear on an indicator, and what they add up to.
 
 type Sighting = Fact & { firstSeen: number; lastSeen: number };
 
@@ -26,7 +27,14 @@ export const PLACES: readonly (Pick<Selection, 'kinds' | 'attributes'> & { side:
     attributes: ['query', 'tls', 'http', 'in', 'out', 'file', 'A', 'AAAA', 'CNAME'],
   },
   { side: 'subject', kinds: ['dns', 'certificate'] },
+  { side: 'value', kinds: ['certificate'] },
 ];
+
+/** The last place holds fingerprints, and the others hosts. */
+export function placesOf(key: string): typeof PLACES {
+  if (isUrlKey(key)) return [];
+  return isTextKey(key) ? PLACES.slice(-1) : PLACES.slice(0, -1);
+}
 
 /** What own sensors saw under one key, apart from the machines. It is stored with the match. */
 export interface Evidence {
@@ -63,14 +71,26 @@ export class Tally {
   constructor(private readonly reach: Reach) {}
 
   add(sighting: Sighting, side: Side): void {
-    const way = wayOf(sighting, side);
-    this.keys.add(sighting[side]);
+    const contact = { way: wayOf(sighting, side), peer: sighting[side] };
+    this.note(contact, sighting.firstSeen, sighting.lastSeen);
+    if (sighting.kind === 'contact') this.noteMachine(sighting.subject, contact);
+  }
+
+  addContact(machine: Key, contact: Contact, time: number): void {
+    this.note(contact, time, time);
+    this.noteMachine(machine, contact);
+  }
+
+  private note({ way, peer }: Contact, firstSeen: number, lastSeen: number): void {
+    this.keys.add(peer);
     this.ways.add(way);
-    this.firstSeen = Math.min(this.firstSeen ?? Infinity, sighting.firstSeen);
-    this.lastSeen = Math.max(this.lastSeen ?? -Infinity, sighting.lastSeen);
-    if (sighting.kind === 'contact' && (way !== 'query' || !this.machines.has(sighting.subject))) {
-      this.machines.set(sighting.subject, { way, peer: sighting.value });
-    }
+    this.firstSeen = Math.min(this.firstSeen ?? Infinity, firstSeen);
+    this.lastSeen = Math.max(this.lastSeen ?? -Infinity, lastSeen);
+  }
+
+  private noteMachine(machine: Key, contact: Contact): void {
+    const isLookup = contact.way === 'query' || contact.way === 'answer';
+    if (!isLookup || !this.machines.has(machine)) this.machines.set(machine, contact);
   }
 
   toEvidence(earlier: Evidence | null): Evidence {
@@ -82,6 +102,15 @@ export class Tally {
       lastSeen: latest([this.lastSeen, earlier?.lastSeen ?? null]),
     };
   }
+}
+
+/** By a match's key. Which reach applies is known only once its statements are read. */
+export type Tallies = Map<string, Record<Reach, Tally>>;
+
+export function tallyOf(tallies: Tallies, key: string): Record<Reach, Tally> {
+  let both = tallies.get(key);
+  if (!both) tallies.set(key, (both = { exact: new Tally('exact'), wide: new Tally('wide') }));
+  return both;
 }
 
 /** A URL stands for its host and none of the host's subdomains. */
@@ -103,12 +132,17 @@ export function forEachKeyOf(
   }
 }
 
-/** Reads all that own sensors hold under a key. */
-export async function readHistory(intel: IntelView, key: string, reach: Reach): Promise<Tally> {
+/** Adds all the sightings that own sensors hold under a key to what its events say. */
+export async function readHistory(
+  intel: IntelView,
+  key: string,
+  reach: Reach,
+  inEvents: Tallies,
+): Promise<Tally> {
   const keys = reach === 'wide' ? rangeOfKey(key) : [key as Key];
   const sources = ownSensors(intel).ids;
-  const tally = new Tally(reach);
-  for (const place of PLACES) {
+  const tally = inEvents.get(key)?.[reach] ?? new Tally(reach);
+  for (const place of placesOf(key)) {
     for await (const rows of intel.services.sightings.scan({ ...place, sources, keys })) {
       for (const row of rows) tally.add(row, place.side);
     }

@@ -1,16 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import { lastIndicatorId } from '#server/modules/intel/indicators/write-indicators.ts';
 import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
+import { isInsideSensor } from '#server/modules/lookup/log-coverage.ts';
 import { allTenants } from '#server/platform/auth/tenants.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
 import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Services } from '#server/platform/services.ts';
+import { ALIAS } from '#server/records/certificate-identity.ts';
 import type { Follower } from '#server/store/followers.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { findSource } from '#server/store/sources/sources.ts';
 import { Arrivals, matchIndicators, noteCandidates } from './candidates.ts';
 import { currentBasis, matchedIndicators, saveBasis, storedBasis } from './progress.ts';
 import { reviewMatches } from './review.ts';
-import { isInsideSensor } from './sensors.ts';
 
 /** The change log of one run, as it bears on matches. */
 interface Changes {
@@ -21,9 +23,20 @@ interface Changes {
   revised: Set<number>;
   /** The sources that brought articles, indicators, warning lists or rankings. */
   published: Set<number>;
+  /** The keys of listed certificates that have gained another id, by which old events may know them. */
+  aliased: Set<string>;
 }
 
 const INTELLIGENCE = ['article', 'indicator', 'edition', 'warningList', 'warningEntry', 'ranking'];
+
+async function listedAliases({ reference }: Services, change: ChangeSet): Promise<string[]> {
+  if (!change.documents.some(({ kind }) => kind === 'certificate')) return [];
+  const keys = change.facts
+    .filter(({ kind, attribute }) => kind === 'certificate-field' && attribute === ALIAS)
+    .flatMap(({ subject, value }) => [subject, value]);
+  const listed = reference.selectFrom('indicators').select('key').where(oneOf('key', keys));
+  return (await listed.execute()).map(({ key }) => key);
+}
 
 async function readChanges(services: Services, log: AsyncIterable<ChangeSet>): Promise<Changes> {
   const lastIndicator = await lastIndicatorId(services.reference);
@@ -32,19 +45,23 @@ async function readChanges(services: Services, log: AsyncIterable<ChangeSet>): P
     arrivals: new Map(),
     revised: new Set(),
     published: new Set(),
+    aliased: new Set(),
   };
   for await (const change of log) {
     if (change.revised) changes.revised.add(change.source);
     if (change.references.some((type) => INTELLIGENCE.includes(type))) {
       changes.published.add(change.source);
     }
-    const source = lastIndicator > 0 ? await findSource(services.workspace, change.source) : null;
+    if (lastIndicator === 0) continue;
+    for (const key of await listedAliases(services, change)) changes.aliased.add(key);
+
+    const source = await findSource(services.workspace, change.source);
     if (!source || !isInsideSensor(source)) continue;
     const arrivals =
       changes.arrivals.get(source.tenantId) ??
       new Arrivals(await intelViewOf(services, source), lastIndicator);
     changes.arrivals.set(source.tenantId, arrivals);
-    await arrivals.add([...change.facts, ...change.seenAgain]);
+    await arrivals.add(change);
   }
   return changes;
 }
@@ -59,17 +76,24 @@ async function followTenant(intel: IntelView, changes: Changes): Promise<void> {
 
   const isRevised = hasRevised('sources') || hasRevised('sensors');
   const after = isRevised ? 0 : await readCursor(workspace, matchedIndicators(intel));
-  const hasCandidates = await matchIndicators(intel, after, changes.lastIndicator);
+  const { isAnySeen, inEvents } = await matchIndicators(intel, after, changes.lastIndicator);
   const coversAll =
     isRevised ||
-    hasCandidates ||
+    isAnySeen ||
     now.articles !== before.articles ||
     now.sources.some((id) => changes.published.has(id));
 
-  const arrivals = changes.arrivals.get(intel.tenantId)?.tallies ?? new Map();
-  if (coversAll || arrivals.size > 0) {
-    await noteCandidates(intel, [...arrivals.keys()]);
-    await reviewMatches(intel, { arrivals, coversAll, rereads: hasRevised('sensors') });
+  const arrivals = (await changes.arrivals.get(intel.tenantId)?.finish()) ?? new Map();
+  const due = [...arrivals.keys(), ...changes.aliased];
+  if (coversAll || due.length > 0) {
+    await noteCandidates(intel, due);
+    const lostSightings = hasRevised('sensors');
+    await reviewMatches(intel, {
+      arrivals,
+      inEvents,
+      due: coversAll ? 'all' : due,
+      rereads: (key) => lostSightings || changes.aliased.has(key),
+    });
   }
   if (!isDeepStrictEqual(before, now)) await saveBasis(intel, now);
   await moveCursor(workspace, matchedIndicators(intel), changes.lastIndicator);

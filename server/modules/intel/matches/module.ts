@@ -6,6 +6,7 @@ import { contactRetention, listContacts, setContactRetention } from './contacts.
 import { decideMatches } from './decisions.ts';
 import { matchesDemo } from './demo.ts';
 import { matchFollower } from './follower.ts';
+import { IS_MATCHABLE } from './match-keys.ts';
 import { listMatches } from './matches.ts';
 import { isMatchingBehind } from './progress.ts';
 import { describeSensors } from './sensors.ts';
@@ -16,7 +17,7 @@ async function countCheckable(intel: IntelView): Promise<number> {
     .selectFrom(accusedCounts(intel))
     .select((row) => row.fn.sum<number | null>('count').as('count'))
     .where('article', 'in', visibleArticles(intel).select('id'))
-    .where('checkable', '=', 1)
+    .where(IS_MATCHABLE)
     .executeTakeFirstOrThrow();
   return count ?? 0;
 }

@@ -1,16 +1,24 @@
 import { sql } from 'kysely';
 import { groupBy } from '#server/lib/group-by.ts';
 import { textOfKey } from '#server/modules/intel/indicators/keys.ts';
-import { readStatements } from '#server/modules/intel/indicators/statements.ts';
+import { readStatements, type Statement } from '#server/modules/intel/indicators/statements.ts';
 import { findWarnings } from '#server/modules/intel/indicators/warnings.ts';
 import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import { loadStandings } from '#server/modules/intel/standing/standing.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import { assess, claimOfKey } from './assessment.ts';
-import { type Arrivals, watchedIndicators } from './candidates.ts';
-import { type Evidence, reachOf, readHistory, Tally } from './evidence.ts';
+import { EventMatcher, keysInEvents } from './event-evidence.ts';
+import { type Evidence, reachOf, readHistory, type Tallies, Tally } from './evidence.ts';
 import { type SeenMachines, storeMachines } from './machines.ts';
-import type { StoredMatch } from './matches.ts';
+import {
+  IS_MATCHABLE,
+  isUrlKey,
+  matchKeysAmong,
+  matchKeysOf,
+  underMatchKeys,
+  watchedIndicators,
+} from './match-keys.ts';
+import { foundMatches, type StoredMatch } from './matches.ts';
 import { assumeReported, raiseMatches } from './raises.ts';
 
 const MATCHES_AT_ONCE = 200;
@@ -18,11 +26,13 @@ const MATCHES_AT_ONCE = 200;
 const MACHINES_AT_ONCE = 10_000;
 
 export interface Review {
-  arrivals: Arrivals['tallies'];
-  /** Intelligence has changed, so every match is assessed again, and not only those with arrivals. */
-  coversAll: boolean;
-  /** Sightings have gone, so the stored evidence cannot be added to. */
-  rereads: boolean;
+  arrivals: Tallies;
+  /** The whole history in events of those keys for which it has been read. */
+  inEvents: Tallies;
+  /** The keys to assess again: all of them once intelligence has changed. */
+  due: readonly string[] | 'all';
+  /** Whether a key's stored evidence cannot be added to, as when sightings have gone. */
+  rereads: (key: string) => boolean;
 }
 
 interface Update extends SeenMachines, Pick<StoredMatch, 'evidence' | 'assessment'> {
@@ -52,14 +62,34 @@ async function storeUpdates({ services }: IntelView, updates: Update[]): Promise
   });
 }
 
-/** The statements that count against each key. */
-async function standingStatements(intel: IntelView, keys: string[]) {
-  const named = visibleIndicators(intel).where('checkable', '=', 1).where(oneOf('key', keys));
+/** The statements that count against each key. A page that was seen leaves its address's match. */
+async function standingStatements(
+  intel: IntelView,
+  keys: string[],
+): Promise<Map<string, Statement[]>> {
+  const named = visibleIndicators(intel).where(IS_MATCHABLE).where(underMatchKeys(keys));
   const statements = await readStatements(intel, named.orderBy('indicators.id'));
-  return groupBy(
-    statements.filter(({ status }) => status !== 'revoked'),
-    ({ key }) => key,
-  );
+  const placed = statements
+    .filter(({ status }) => status !== 'revoked')
+    .map((statement) => ({ statement, under: matchKeysOf(statement) }));
+
+  const pages = await foundMatches(intel.services.workspace)
+    .select('key')
+    .where('tenantId', '=', intel.tenantId)
+    .where(
+      oneOf(
+        'key',
+        placed.flatMap(({ under }) => under.slice(1)),
+      ),
+    )
+    .execute();
+  const seenPages = new Set(pages.map(({ key }) => key));
+  const pairs = placed.flatMap(({ statement, under }) => {
+    const page = under.filter((key) => seenPages.has(key));
+    return (page.length > 0 ? page : under).map((key) => ({ key, statement }));
+  });
+  const groups = groupBy(pairs, ({ key }) => key);
+  return new Map(Array.from(groups, ([key, group]) => [key, group.map((each) => each.statement)]));
 }
 
 /** Deletes the matches that no indicator names, unless a person decided them. Returns the rest. */
@@ -85,10 +115,22 @@ async function standingsOfMatches(intel: IntelView, matches: StoredMatch[]) {
   return async (keys: string[]) => (keys.every((key) => known.has(key)) ? standingOf : load(keys));
 }
 
+async function watchedAmong(intel: IntelView, keys: string[]): Promise<Set<string>> {
+  return new Set(await matchKeysAmong(watchedIndicators(intel).where(underMatchKeys(keys))));
+}
+
+async function readEvents(intel: IntelView, keys: string[], { inEvents }: Review): Promise<void> {
+  const unread = keys.filter((key) => !inEvents.has(key));
+  if (unread.length === 0) return;
+  const watched = await watchedAmong(intel, unread);
+  const wanted = unread.filter((key) => watched.has(key));
+  const matcher = await EventMatcher.of(intel, await keysInEvents(intel, wanted));
+  await matcher.scan(inEvents);
+}
+
 async function reviewSome(intel: IntelView, matches: StoredMatch[], review: Review): Promise<void> {
   const keys = matches.map(({ key }) => key);
-  const indicators = await watchedIndicators(intel).where(oneOf('key', keys)).distinct().execute();
-  const watched = new Set(indicators.map(({ key }) => key));
+  const watched = await watchedAmong(intel, keys);
   const statementsOf = await standingStatements(intel, keys);
   const warningsOf = await findWarnings(intel, keys.map(textOfKey));
   const standingsFor = await standingsOfMatches(intel, matches);
@@ -100,10 +142,12 @@ async function reviewSome(intel: IntelView, matches: StoredMatch[], review: Revi
     const statements = statementsOf.get(key) ?? [];
     const reach = reachOf(statements);
     const stored = JSON.parse(match.evidence ?? 'null') as Evidence | null;
-    const earlier = !review.rereads && stored?.reach === reach ? stored : null;
+    const earlier = !review.rereads(key) && stored?.reach === reach ? stored : null;
+    // Only a change of reach is not foreseen by `reviewMatches`.
+    if (!earlier && stored && !review.rereads(key)) await readEvents(intel, [key], review);
     const tally = earlier
       ? (review.arrivals.get(key)?.[reach] ?? new Tally(reach))
-      : await readHistory(intel, key, reach);
+      : await readHistory(intel, key, reach, review.inEvents);
     const evidence = tally.toEvidence(earlier);
     const warnings = warningsOf.get(textOfKey(key)) ?? [];
     const standingOf = await standingsFor([key, ...evidence.keys]);
@@ -134,8 +178,19 @@ async function reviewSome(intel: IntelView, matches: StoredMatch[], review: Revi
 /** Brings the tenant's matches up to date. History is read only for a match that has no evidence. */
 export async function reviewMatches(intel: IntelView, review: Review): Promise<void> {
   const all = intel.services.workspace.selectFrom('matches').where('tenantId', '=', intel.tenantId);
-  const due = review.coversAll ? all : all.where(oneOf('key', [...review.arrivals.keys()]));
-  for (const matches of chunksOf(await due.selectAll().execute(), MATCHES_AT_ONCE)) {
-    await reviewSome(intel, matches, review);
+  const due = review.due === 'all' ? all : all.where(oneOf('key', review.due));
+  const matches = await due.selectAll().execute();
+  const unread = matches.filter(({ key, evidence }) => evidence === null || review.rereads(key));
+  await readEvents(
+    intel,
+    unread.map(({ key }) => key),
+    review,
+  );
+
+  // Pages come first, since the match of their address depends on theirs.
+  const pages = matches.filter(({ key }) => isUrlKey(key));
+  const others = matches.filter(({ key }) => !isUrlKey(key));
+  for (const some of [pages, others].flatMap((each) => [...chunksOf(each, MATCHES_AT_ONCE)])) {
+    await reviewSome(intel, some, review);
   }
 }

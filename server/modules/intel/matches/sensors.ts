@@ -1,15 +1,11 @@
 import type { SensorsChecked } from '#contract/routes/intel/intel-fields.ts';
 import { toIsoTime } from '#contract/time.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
-import type { Source, VisibleSources } from '#server/store/sources/sources.ts';
+import { sensorsOf } from '#server/modules/lookup/log-coverage.ts';
+import type { VisibleSources } from '#server/store/sources/sources.ts';
 
-export function isInsideSensor({ kind, vantage, removing }: Source): boolean {
-  return kind === 'sensor' && vantage === 'inside' && !removing;
-}
-
-/** Another tenant's sensor, even if shared, is not "here". Nor is one that stands outside. */
 export function ownSensors({ sources, tenantId }: IntelView): VisibleSources {
-  return sources.only((source) => source.tenantId === tenantId && isInsideSensor(source));
+  return sensorsOf(sources, tenantId);
 }
 
 export async function describeSensors(intel: IntelView): Promise<SensorsChecked> {

@@ -134,4 +134,16 @@ const machinesMigration: Migration = {
   `,
 };
 
-export const matchMigrations = [firstMigration, machinesMigration, cursorMigration];
+/** Fingerprints in stored sightings were never looked for, so all indicators are matched again. */
+const kindsMigration: Migration = {
+  database: 'workspace',
+  name: '0340-match-kinds',
+  sql: `
+    insert into jobs (name, payload, state, runAt)
+      select 'catch-up', 'null', 'queued', 0 from cursors
+      where name = 'matched-indicators' and not exists (select 1 from matches) limit 1;
+    delete from cursors where name = 'matched-indicators';
+  `,
+};
+
+export const matchMigrations = [firstMigration, machinesMigration, cursorMigration, kindsMigration];

@@ -47,7 +47,7 @@ function describeChecks(coverage: Coverage): string {
   return [
     `Checked against ${describeSensors(sensors)}.`,
     unchecked.length > 0 &&
-      `${formatNumber(countUnchecked(coverage))} could not be checked, since logs hold only names and addresses: ${types.join(', ')}.`,
+      `${formatNumber(countUnchecked(coverage))} could not be checked: ${types.join(', ')}.`,
     revoked > 0 && `${countOf(revoked, 'revoked indicator')} left out.`,
   ]
     .filter(Boolean)
@@ -83,6 +83,13 @@ function CoverageSummary({
             {text}
           </h2>
           <p className="text-muted">{describeChecks(coverage)}</p>
+          {sensors.length > 0 && coverage.notes.length > 0 && (
+            <ul className="mt-1 list-disc pl-4 text-xs text-muted">
+              {coverage.notes.map((note) => (
+                <li key={note}>{note}</li>
+              ))}
+            </ul>
+          )}
         </div>
         {seen > 0 && (
           <Facts layout="row">

@@ -47,10 +47,16 @@ function Indicator({ row, tlp }: { row: IndicatorRow; tlp: Tlp | null }): ReactN
   );
 }
 
-type Seen = Pick<IndicatorRow, 'match' | 'checkable'>;
+type Seen = Pick<IndicatorRow, 'match' | 'checkable'> & { checkNote?: string | null };
 
-export function SeenCell({ row: { match, checkable } }: { row: Seen }): ReactNode {
-  if (!match) return <span className="text-muted">{checkable ? '–' : 'Cannot be checked'}</span>;
+export function SeenCell({ row: { match, checkable, checkNote } }: { row: Seen }): ReactNode {
+  if (!match) {
+    return (
+      <span className="text-muted" title={checkNote ?? undefined}>
+        {checkable ? '–' : 'Not checked'}
+      </span>
+    );
+  }
   const { indicator, machineCount, machines, rank, state, lastSeen } = match;
   const isUrgent = rank === 'high' && state !== 'dismissed';
   return (
@@ -59,7 +65,7 @@ export function SeenCell({ row: { match, checkable } }: { row: Seen }): ReactNod
       className="flex items-center gap-2 py-0.5 hover:underline"
     >
       <Badge tone={isUrgent ? 'danger' : 'neutral'} icon={Radar} title={machines.join(', ')}>
-        {machineCount > 0 ? countOf(machineCount, 'machine') : 'In DNS'}
+        {machineCount > 0 ? countOf(machineCount, 'machine') : 'In logs'}
       </Badge>
       <Time value={lastSeen} precision="day" />
     </Link>
@@ -67,7 +73,7 @@ export function SeenCell({ row: { match, checkable } }: { row: Seen }): ReactNod
 }
 
 export function seenText({ match, checkable }: Seen): string {
-  if (!match) return checkable ? '' : 'Cannot be checked';
+  if (!match) return checkable ? '' : 'Not checked';
   return [`${match.firstSeen} to ${match.lastSeen}`, ...match.machines].join('; ');
 }
 

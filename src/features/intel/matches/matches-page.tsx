@@ -87,7 +87,7 @@ function MatchTabs({ summary }: { summary: Summary }): ReactNode {
 function describeChecks(summary: Summary | undefined): string {
   const what = 'Indicators that your own sensors have seen.';
   if (!summary?.sensors.length) return what;
-  return `${what} ${countOf(summary.indicators, 'indicator')} checked against ${describeSensors(summary.sensors)}.`;
+  return `${what} Looking for ${countOf(summary.indicators, 'indicator')} in ${describeSensors(summary.sensors)}. Each article says what these logs could not show.`;
 }
 
 export function MatchesPage(): ReactNode {

@@ -37,7 +37,7 @@ export function MatchesPanel(): ReactNode {
               <span className="font-medium text-text">
                 {pending ? 'Still checking' : 'No new matches'}.
               </span>{' '}
-              {pending ? 'Checking' : 'Checked'} {countOf(indicators, 'indicator')} against{' '}
+              {pending ? 'Looking' : 'Looked'} for {countOf(indicators, 'indicator')} in{' '}
               {describeSensors(sensors)}.
             </p>
           ) : (
