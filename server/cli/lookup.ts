@@ -59,7 +59,7 @@ function describeSeen(known: KnownValue, searched: number): string {
   if (seen === 'not_checked') return `Not checked. ${note}`;
   if (!firstSeen || !lastSeen) {
     return `Not seen (${searched} sources searched). ${note ?? ''}`.trim();
-}
+  }
   const [first, last] = [firstSeen, lastSeen].map((time) => toPlainTime(Date.parse(time)));
   const where = seenIn.map((evidence) => EVIDENCE_LABELS[evidence]).join(', ');
   return `Seen from ${first} to ${last} UTC, in ${where}.`;

@@ -15,7 +15,7 @@ test('the page, the badge and bulk lookup agree on a real DNS log', async () => 
     address,
   ];
   const { results } = await call('POST /api/v1/lookups', { values });
-  expect(results.map(({ seen }) => seen)).toEqual(['seen', 'seen', 'not_seen', 'seen']);
+  expect(results.map(({ seen }) => seen)).toEqual(['seen', 'seen', 'not_checked', 'seen']);
 
   const page = await call('GET /pt/v2/dns/passive', { query: address, group: 'resolutions' });
   const pivots = [{ kind: 'address', value: address }];

@@ -60,10 +60,12 @@ test.each([
   ['a block with no data', '192.0.2.128/25', null, null, []],
 ])('the page and bulk lookup agree on when %s was seen', async (_, query, first, last, seenIn) => {
   const page = await analyst.call('GET /api/v1/seen', { query });
-  expect(page).toMatchObject({ seen: first ? 'seen' : 'not_seen', seenIn });
+  // DNS logs could have shown an address, but no URL or mailbox.
+  const unseen = query.startsWith('192.') ? 'not_seen' : 'not_checked';
+  expect(page).toMatchObject({ seen: first ? 'seen' : unseen, seenIn });
   expect([page.firstSeen, page.lastSeen].map(Date.parse)).toEqual([first, last].map(Date.parse));
   expect(await inBulk(query)).toMatchObject(page);
-  expect((await inBulk(query, instance.stranger)).seen).toBe('not_seen');
+  expect((await inBulk(query, instance.stranger)).seen).toBe('not_checked');
 });
 
 test('sharing a sensor does not tell others what its machines asked for', async () => {
@@ -71,7 +73,7 @@ test('sharing a sensor does not tell others what its machines asked for', async 
   const { id } = results.find(({ kind }) => kind === 'sensor');
   await instance.operator.call('POST /api/v1/sources/:id', { id, shared: true });
   expect((await inBulk('gone.example', instance.stranger)).seen).toBe('seen');
-  expect((await inBulk('unanswered.example', instance.stranger)).seen).toBe('not_seen');
+  expect((await inBulk('unanswered.example', instance.stranger)).seen).toBe('not_checked');
 });
 
 async function resolutionCounts(type, query) {

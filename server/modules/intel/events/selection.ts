@@ -19,7 +19,7 @@ export async function selectValue(
 ): Promise<Pick<EventSelection, 'hosts' | 'anyOf' | 'allOf'>> {
   if (value.type !== 'hash' && value.type !== 'url') {
     return { hosts: keysOfHost(value, subdomains) };
-}
+  }
   const view = { sightings: intel.services.sightings, sources: intel.sourceIds };
   const search = await EventSearch.withAliases(view, [value]);
   const queryHash = search.queryTest();

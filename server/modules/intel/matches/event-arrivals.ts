@@ -75,8 +75,7 @@ function windowsOf(batches: readonly ArrivedEvents[]) {
     const last = windows.at(-1);
     if (last?.sources[0] === source && firstSeen <= last.end) {
       last.end = Math.max(last.end, lastSeen);
-}
-    else windows.push({ sources: [source], start: firstSeen, end: lastSeen });
+    } else windows.push({ sources: [source], start: firstSeen, end: lastSeen });
   }
   return windows;
 }

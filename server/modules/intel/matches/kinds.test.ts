@@ -21,7 +21,12 @@ async function machinesByIndicator(user) {
 
 const seenOf = (user, query) => user.call('GET /api/v1/seen', { query });
 
-const [MD5, JA3, SHA1, SHA256] = ['a1'.repeat(16), 'b2'.repeat(16), 'c3'.repeat(20), 'd4'.repeat(32)];
+const [MD5, JA3, SHA1, SHA256] = [
+  'a1'.repeat(16),
+  'b2'.repeat(16),
+  'c3'.repeat(20),
+  'd4'.repeat(32),
+];
 const JA4 = 't13d1516h2_0123456789ab_ba9876543210';
 
 const answers = (machine, address) =>
@@ -123,7 +128,10 @@ test('undoing a log takes its machines and matches back', async () => {
 
 test('a page on a bare address is one match: weak by its address, strong by its path', async () => {
   const url = 'http://198.51.100.200/payload';
-  const user = await tenantWith(mispEvent(2, [['url', url]]), connects('10.0.0.1', '198.51.100.200'));
+  const user = await tenantWith(
+    mispEvent(2, [['url', url]]),
+    connects('10.0.0.1', '198.51.100.200'),
+  );
   const list = async () => (await user.call('GET /api/v1/matches')).results;
   expect(await list()).toMatchObject([{ indicator: '198.51.100.200', rank: 'low' }]);
 
