@@ -1,0 +1,189 @@
+import assert from 'node:assert/strict';
+import { appendFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Input } from '#contract/routes.ts';
+import { DAY_MS, HOUR_MS, toIsoTime } from '#contract/time.ts';
+import { openConnection } from '#server/platform/db/open.ts';
+import { nameOf } from './dns-data.ts';
+import {
+  cached,
+  cachedFile,
+  percentile,
+  report,
+  scaled,
+  scratchFolder,
+  timeMs,
+} from './harness.ts';
+import { type BenchServer, memoryMb, serve, spoor } from './spoor.ts';
+import {
+  DAYS,
+  digestOf,
+  EVENTS_A_DAY,
+  FIRST_DAY,
+  machineOf,
+  MACHINES,
+  officeDay,
+  pathOf,
+  RESOLVER,
+  RESOLVER_NAMES_A_DAY,
+  resolverLog,
+  serverOf,
+} from './traffic-data.ts';
+
+/** A smaller scale has fewer days, each as busy. The resolver always has its six months. */
+const OFFICE_DAYS = scaled(DAYS);
+const OFFICE_EVENTS = OFFICE_DAYS * EVENTS_A_DAY;
+const RESOLVER_NAMES = DAYS * RESOLVER_NAMES_A_DAY;
+const DAYS_A_FILE = 10;
+/** Long enough for the server's threads to end. */
+const SETTLE_MS = 30_000;
+
+/** A data folder with six months of events. Its import is measured when it is first made. */
+function manyEvents(): Promise<string> {
+  return cached('many-events', async (dataDir) => {
+    const log = join(scratchFolder(), 'office.log');
+    let [seconds, peakMb] = [0, 0];
+    for (let day = 0; day < OFFICE_DAYS; day++) {
+      appendFileSync(log, officeDay(day));
+      if ((day + 1) % DAYS_A_FILE !== 0 && day + 1 < OFFICE_DAYS) continue;
+      const imported = await spoor('import', log, '--data', dataDir);
+      seconds += imported.seconds;
+      peakMb = Math.max(peakMb, imported.peakMb);
+      rmSync(log);
+    }
+    report(
+      `Import of ${OFFICE_EVENTS.toLocaleString('en')} events`,
+      OFFICE_EVENTS / seconds,
+      'a second',
+    );
+    report('Import, peak memory', peakMb, 'MB', 512);
+    const resolver = await cachedFile('resolver.log', resolverLog);
+    await spoor('import', resolver, '--source', 'resolver', '--data', dataDir);
+  });
+}
+
+function reportDisk(dataDir: string): void {
+  const connection = openConnection(dataDir, 'sightings');
+  const bytes = connection
+    .prepare("select sum(pgsize) from dbstat where aggregate = true and name like '%eventBlocks%'")
+    .pluck()
+    .get() as number;
+  connection.close();
+  const events = OFFICE_EVENTS + RESOLVER_NAMES;
+  report('Disk of the events', bytes / events, 'bytes each', 25);
+  const all = statSync(join(dataDir, 'sightings.db')).size;
+  report('Disk with contacts, passive DNS, ledger and free pages', all / events, 'bytes each');
+}
+
+async function reportP95(
+  label: string,
+  { calls, atMostMs }: { calls: number; atMostMs?: number },
+  call: (index: number) => Promise<unknown>,
+): Promise<void> {
+  const times: number[] = [];
+  // The first call may have to start a thread.
+  const first = await timeMs(() => call(calls));
+  for (let index = 0; index < calls; index++) times.push(await timeMs(() => call(index)));
+  const line = `${label}, p95 of ${calls} (first ${first.toFixed(0)})`;
+  report(line, percentile(times, 0.95), 'ms', atMostMs);
+}
+
+function windowOf(start: number, length: number): { start: string; end: string } {
+  return { start: toIsoTime(start), end: toIsoTime(start + length - 1) };
+}
+
+async function readEvents(server: BenchServer): Promise<void> {
+  const find = async (input: Input<'GET /api/v1/events'>): Promise<void> =>
+    assert.ok((await server.call('GET /api/v1/events', input)).total > 0);
+  const machine = (call: number): string => machineOf((call * 37) % MACHINES);
+  const timeline = { calls: 40, atMostMs: 300 };
+
+  await reportP95('A day of a machine’s events', timeline, (call) => {
+    const day = windowOf(FIRST_DAY + (call % OFFICE_DAYS) * DAY_MS, DAY_MS);
+    return find({ machine: machine(call), size: 500, ...day });
+  });
+  await reportP95('A machine’s newest events, and its total', timeline, (call) =>
+    find({ machine: machine(call) }),
+  );
+  await reportP95('The newest events of all', timeline, () => find({}));
+
+  const values = {
+    'a rare name': nameOf(300_000),
+    'the most popular name': nameOf(0),
+    'the most popular address': serverOf(0),
+    'a URL': `http://${nameOf(0)}${pathOf(0)}`,
+    'a file hash': digestOf('sha256', 0),
+  };
+  for (const [label, query] of Object.entries(values)) {
+    await reportP95(`Events of ${label}`, { calls: 3 }, () => find({ query }));
+  }
+}
+
+async function readResolver(server: BenchServer): Promise<void> {
+  const noon = FIRST_DAY + 100 * DAY_MS + 12 * HOUR_MS;
+  const listings: [string, Partial<Input<'GET /api/v1/contacts'>>, number][] = [
+    ['newest', {}, RESOLVER_NAMES],
+    ['filtered', { filter: nameOf(300_000) }, 1],
+    ['filtered to a tenth', { filter: 'login.site' }, RESOLVER_NAMES / 10],
+    ['in an hour', windowOf(noon, HOUR_MS), RESOLVER_NAMES_A_DAY / 24],
+    ['in 30 days', windowOf(noon, 30 * DAY_MS), RESOLVER_NAMES_A_DAY * 30],
+    ['by count', { sort: 'count' }, RESOLVER_NAMES],
+    ['by name', { sort: 'peer' }, RESOLVER_NAMES],
+  ];
+  for (const [label, listing, total] of listings) {
+    const input = { ...listing, query: RESOLVER, as: 'machine' as const };
+    await reportP95(`The resolver’s contacts, ${label}`, { calls: 3, atMostMs: 500 }, async () =>
+      assert.equal((await server.call('GET /api/v1/contacts', input)).total, total),
+    );
+  }
+}
+
+/** Names, addresses, URLs and hashes in equal parts. One in 25 is in the logs. */
+async function checkReport(server: BenchServer): Promise<void> {
+  const indicators = Array.from({ length: 250 }, (_, index) => {
+    const site = index < 10 ? 1000 + index * 5 : -index;
+    const name = index < 10 ? nameOf(site) : `unseen-${index}.example`;
+    return [
+      { type: 'domain' as const, value: name },
+      { type: 'ip' as const, value: index < 10 ? serverOf(site) : `203.0.113.${index}` },
+      { type: 'url' as const, value: `http://${name}${pathOf(site)}` },
+      { type: 'hash_md5' as const, value: digestOf('md5', site) },
+    ];
+  }).flat();
+
+  let seen = 0;
+  const elapsed = await timeMs(async () => {
+    const { guid } = await server.call('POST /api/v1/articles', { title: 'Report', indicators });
+    const coverage = () => server.call('GET /api/v1/articles/:guid/coverage', { guid });
+    while ((await coverage()).pending) await sleep(50);
+    ({ seen } = await coverage());
+  });
+  assert.ok(seen >= 20);
+  report(`A report of 1,000 mixed indicators, ${seen} of them seen`, elapsed / 1000, 's', 10);
+}
+
+async function postLines({ url, authorization }: BenchServer): Promise<void> {
+  const lines = officeDay(DAYS).split('\n', 2000);
+  const header = lines.splice(0, 3);
+  await reportP95('A post of 20 lines', { calls: 40, atMostMs: 150 }, async () => {
+    const body = [...header, ...lines.splice(0, 20), ''].join('\n');
+    const options = { method: 'POST', body, headers: { authorization } };
+    const response = await fetch(`${url}/api/v1/imports?wait=true`, options);
+    assert.equal(((await response.json()) as { read: number }).read, 20);
+  });
+}
+
+export async function run(): Promise<void> {
+  const dataDir = scratchFolder(await manyEvents());
+  reportDisk(dataDir);
+  const server = await serve(dataDir);
+  await postLines(server);
+  await readEvents(server);
+  await readResolver(server);
+  await checkReport(server);
+  report('Server, peak memory', memoryMb(server.pid, 'VmHWM'), 'MB', 512);
+  await sleep(SETTLE_MS);
+  report('Idle server, afterwards', memoryMb(server.pid, 'VmRSS'), 'MB', 150);
+  await server.stop();
+}
