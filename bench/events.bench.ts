@@ -178,6 +178,7 @@ export async function run(): Promise<void> {
   const dataDir = scratchFolder(await manyEvents());
   reportDisk(dataDir);
   const server = await serve(dataDir);
+  report('Idle server, fresh', memoryMb(server.pid, 'VmRSS'), 'MB', 150);
   await postLines(server);
   await readEvents(server);
   await readResolver(server);

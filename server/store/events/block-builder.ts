@@ -3,6 +3,7 @@ import type { NetworkEvent } from '#server/records/event.ts';
 import type { Key } from '#server/records/keys.ts';
 import { type Column, packColumns } from './block-format.ts';
 import { COLUMNS, type Field, FIELDS, LIST_SEPARATOR, type PackedBlock } from './model.ts';
+import { packTallies } from './tallies.ts';
 
 /** The most events that are sorted together. The more, the fewer blocks hold one machine. */
 export const RUN_EVENTS = 2 ** 18;
@@ -136,6 +137,7 @@ export class BlockBuilder {
       count: rows.length,
       weight: weightOf(rows.length, characters),
       fields,
+      tallies: packTallies(machines.of(rows) as Column, this.column('way').of(rows) as Column),
       data,
     };
   }

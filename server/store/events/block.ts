@@ -29,9 +29,10 @@ export class Block {
     return texts;
   }
 
-  allRows(): number[] {
+  /** All rows, or those that pass a test. */
+  allRows(test?: (row: number) => boolean): number[] {
     const rows: number[] = [];
-    for (let row = 0; row < this.row.count; row++) rows.push(row);
+    for (let row = 0; row < this.row.count; row++) if (!test || test(row)) rows.push(row);
     return rows;
   }
 

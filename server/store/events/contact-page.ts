@@ -11,7 +11,7 @@ import {
   sortRecords,
   widenTotals,
 } from '#server/store/sightings/records.ts';
-import { rolledUpPage } from '#server/store/sightings/rollup-reads.ts';
+import { isUnfiltered, rolledUpPage } from '#server/store/sightings/rollup-reads.ts';
 import type { SightingsDb } from '#server/store/sightings/schema.ts';
 import { scanRows } from '#server/store/sightings/select.ts';
 import {
@@ -21,6 +21,7 @@ import {
   type Window,
   windowCutter,
 } from './contact-totals.ts';
+import { machineContacts } from './machine-contacts.ts';
 import { eventReader } from './reader.ts';
 
 export type ContactListing = Omit<Listing, 'distinct' | 'others'> & { page: number; size: number };
@@ -114,6 +115,11 @@ export async function contactPage(
   selection: ContactSelection,
   listing: ContactListing,
 ): Promise<ContactPage> {
+  if (isUnfiltered(listing) && !listsAnswers(selection)) {
+    const ranked = await machineContacts(db, { ...selection, kinds: ['contact'] }, listing);
+    if (ranked) return { ...ranked, isByDay: false };
+  }
+
   const { page, size, sort = 'lastSeen', order } = listing;
   const contains = listing.contains?.toLowerCase();
   const window = {

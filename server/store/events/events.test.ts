@@ -107,6 +107,7 @@ describe('reading', () => {
       { machines: within({ first: '10.0.0.4', last: '10.0.0.7' }), ...WINDOW },
       (event) => event.machine >= machine(4) && event.machine <= machine(7) && inWindow(event),
     ],
+    ['a way', { ways: ['http'], ...WINDOW }, (event) => event.way === 'http' && inWindow(event)],
     ['a name', { hosts: [host(3)] }, ({ name }) => name === host(3)],
     ['an address', { hosts: [server(3)] }, ({ addresses }) => addresses.includes(server(3))],
     [
@@ -178,6 +179,16 @@ describe('reading', () => {
 
     const early = await store.contacts(selection, { ...listing, size: 3 });
     expect(early.records).toEqual(found.records.slice(0, 3));
+  });
+
+  test.each(['lastSeen', 'firstSeen', 'count'])('the database ranks by %s as a scan does', async (sort) => {
+    const selection = { sources: [1], side: 'subject', keys: [machine(2)] };
+    for (const order of ['asc', 'desc']) {
+      const listing = { sort, order, page: 1, size: 2 };
+      const scanned = await store.contacts(selection, { ...listing, start: 1 });
+      expect(scanned.records).toHaveLength(2);
+      expect(await store.contacts(selection, listing)).toEqual(scanned);
+    }
   });
 
   test('coverage names the days and the fields that they have', async () => {

@@ -73,7 +73,7 @@ export function rowFinder(selection: EventSelection): (block: Block) => number[]
     for (const condition of conditions) {
       const test = condition(block);
       if (!test) return [];
-      rows = (rows ?? block.allRows()).filter(test);
+      rows = rows ? rows.filter(test) : block.allRows(test);
     }
     rows ??= block.allRows();
     if (block.row.firstSeen >= start && block.row.lastSeen <= end) return rows;

@@ -88,6 +88,8 @@ export interface PackedBlock {
   weight: number;
   /** Bit n is set if any event has `FIELDS[n]`. */
   fields: number;
+  /** See `tallies.ts`. */
+  tallies: string;
   data: Uint8Array;
 }
 

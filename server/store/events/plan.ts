@@ -38,13 +38,30 @@ export function blocksWithin(
   return query;
 }
 
-export function rangesOf(machines: Keys): KeyRange[] {
+function rangesOf(machines: Keys): KeyRange[] {
   if ('from' in machines) return [machines];
   const ranges = machines.toSorted().map((key) => ({ from: key, to: key }));
   const [first, last] = [ranges[0], ranges.at(-1)];
   return first && last && ranges.length > MOST_MACHINES
     ? [{ from: first.from, to: last.to }]
     : ranges;
+}
+
+/** The blocks of a window that may hold one of these machines. */
+export function blocksOf(
+  db: SightingsDb,
+  selection: EventSelection,
+  machines: Keys | undefined,
+): ReturnType<typeof blocksWithin> {
+  const blocks = blocksWithin(db, selection);
+  if (!machines) return blocks;
+  return blocks.where((block) =>
+    block.or(
+      rangesOf(machines).map(({ from, to }) =>
+        block('firstMachine', '<=', to).and('lastMachine', '>=', from),
+      ),
+    ),
+  );
 }
 
 /**

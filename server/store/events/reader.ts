@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import type { EventWay } from '#contract/terms/events.ts';
 import { DAY_MS } from '#contract/time.ts';
 import { groupBy } from '#server/lib/group-by.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
 import { throwIfCancelled } from '#server/platform/pool/cancellation.ts';
 import type { SightingsDb } from '#server/store/sightings/schema.ts';
 import { Block } from './block.ts';
@@ -17,10 +18,14 @@ import {
   type Field,
   type StoredEvent,
 } from './model.ts';
-import { blocksWithin, planDays, type PlannedDay, rangesOf } from './plan.ts';
+import { blocksOf, blocksWithin, planDays, type PlannedDay } from './plan.ts';
+import { tallyAdder } from './tallies.ts';
 
 /** A read lets other requests run this often, so it needs no thread of its own. */
 const SLICE_MS = 10;
+const TALLIED_DAYS_AT_ONCE = 30;
+
+type Counts = EventBucket['counts'];
 
 interface Paging {
   order: 'asc' | 'desc';
@@ -39,7 +44,7 @@ export interface EventReader {
     selection: EventSelection,
     fields?: readonly Wanted[],
   ): AsyncIterable<Pick<StoredEvent, Wanted | 'source'>[]>;
-  /** Events by way in each period of this length that has any, oldest first. */
+  /** Events by way in each period of this length that has any, oldest first. Whole days are fastest. */
   buckets(selection: EventSelection, bucketMs: number): Promise<EventBucket[]>;
   /** The days that have events in a window, oldest first. It unpacks no block. */
   coverage(window: Pick<EventSelection, 'sources' | 'start' | 'end'>): Promise<CoveredDay[]>;
@@ -51,38 +56,34 @@ function readDay(
   selection: EventSelection,
   planned: PlannedDay,
 ): Promise<BlockRow[]> {
-  const query = blocksWithin(db, selection)
+  return blocksOf(db, selection, planned.machines)
     .selectAll()
     .where('day', '=', planned.day)
     .orderBy('source')
     .orderBy('run')
-    .orderBy('part');
-  if (!planned.machines) return query.execute();
-
-  const ranges = rangesOf(planned.machines);
-  return query
-    .where((block) =>
-      block.or(
-        ranges.map(({ from, to }) =>
-          block('firstMachine', '<=', to).and('lastMachine', '>=', from),
-        ),
-      ),
-    )
+    .orderBy('part')
     .execute();
+}
+
+/** Returns what a long read awaits between its steps. */
+function timeSlicer(): () => Promise<void> {
+  let sliceStart = performance.now();
+  return async () => {
+    if (performance.now() - sliceStart < SLICE_MS) return;
+    await nextTurn();
+    throwIfCancelled();
+    sliceStart = performance.now();
+  };
 }
 
 /** Returns the reader of one selection's days, which yields each block that has selected rows. */
 function dayReader(db: SightingsDb, selection: EventSelection) {
   const findRows = rowFinder(selection);
-  let sliceStart = performance.now();
+  const pause = timeSlicer();
 
   return async function* (day: PlannedDay): AsyncIterable<{ block: Block; rows: number[] }> {
     for (const row of await readDay(db, selection, day)) {
-      if (performance.now() - sliceStart > SLICE_MS) {
-        await nextTurn();
-        throwIfCancelled();
-        sliceStart = performance.now();
-      }
+      await pause();
       const block = new Block(row);
       const rows = findRows(block);
       if (rows.length > 0) yield { block, rows };
@@ -90,17 +91,47 @@ function dayReader(db: SightingsDb, selection: EventSelection) {
   };
 }
 
-async function* selectedRows(db: SightingsDb, selection: EventSelection) {
-  const read = dayReader(db, selection);
-  for (const day of await planDays(db, selection)) yield* read(day);
+function isInsideWindow(day: PlannedDay, selection: EventSelection): boolean {
+  const { start = -Infinity, end = Infinity } = selection;
+  return day.firstSeen >= start && day.lastSeen <= end;
 }
 
-/** Whether all of a day's events are selected, so that its count needs no reading. */
-function isWhole(day: PlannedDay, selection: EventSelection): boolean {
-  const { machines, hosts, ways, anyOf, allOf, start = -Infinity, end = Infinity } = selection;
-  return (
-    !(machines ?? hosts ?? ways ?? anyOf ?? allOf) && day.firstSeen >= start && day.lastSeen <= end
-  );
+/** The counts by way of those days for which the blocks' tallies can give them. */
+async function talliedDays(
+  db: SightingsDb,
+  selection: EventSelection,
+  days: readonly PlannedDay[],
+): Promise<Map<number, Counts>> {
+  const add = tallyAdder(selection);
+  if (!add) return new Map();
+  const whole = days.filter((day) => isInsideWindow(day, selection)).map(({ day }) => day);
+  const counts = new Map(whole.map((day): [number, Counts] => [day, {}]));
+  const pause = timeSlicer();
+
+  for (const some of chunksOf(whole, TALLIED_DAYS_AT_ONCE)) {
+    const blocks = blocksOf(db, selection, selection.machines).where('day', 'in', some);
+    for (const { day, tallies } of await blocks.select(['day', 'tallies']).execute()) {
+      add(tallies, counts.get(day) ?? {});
+      await pause();
+    }
+  }
+  return counts;
+}
+
+/** How many events are selected on those days for which no block has to be unpacked to tell. */
+async function knownTotals(
+  db: SightingsDb,
+  selection: EventSelection,
+  days: readonly PlannedDay[],
+): Promise<Map<number, number>> {
+  const { machines, hosts, ways, anyOf, allOf } = selection;
+  if (!(machines ?? hosts ?? ways ?? anyOf ?? allOf)) {
+    const whole = days.filter((day) => isInsideWindow(day, selection));
+    return new Map(whole.map(({ day, count }) => [day, count]));
+  }
+  const sum = (counts: Counts): number => Object.values(counts).reduce((a, b) => a + b, 0);
+  const tallied = await talliedDays(db, selection, days);
+  return new Map(Array.from(tallied, ([day, counts]) => [day, sum(counts)]));
 }
 
 interface Place {
@@ -127,13 +158,15 @@ async function readPage(
   const sign = paging.order === 'asc' ? 1 : -1;
   const days = await planDays(db, selection);
   const read = dayReader(db, selection);
+  const known = await knownTotals(db, selection, days);
   let events: StoredEvent[] = [];
   let total = 0;
 
   for (const day of sign > 0 ? days : days.reverse()) {
     const before = total;
-    if (isWhole(day, selection) && (before >= to || before + day.count <= from)) {
-      total += day.count;
+    const count = known.get(day.day);
+    if (count !== undefined && (count === 0 || before >= to || before + count <= from)) {
+      total += count;
       continue;
     }
 
@@ -158,17 +191,24 @@ async function countBuckets(
   bucketMs: number,
 ): Promise<EventBucket[]> {
   const buckets = new Map<number, EventBucket>();
-  for await (const { block, rows } of selectedRows(db, selection)) {
-    const [wayNames, ways] = [block.texts('way') as EventWay[], block.cells('way')];
-    const times = bucketMs % DAY_MS === 0 ? null : block.cells('time');
+  function add(exact: number, way: EventWay, count: number): void {
+    const time = exact - (exact % bucketMs);
+    let bucket = buckets.get(time);
+    if (!bucket) buckets.set(time, (bucket = { time, counts: {} }));
+    bucket.counts[way] = (bucket.counts[way] ?? 0) + count;
+  }
 
-    for (const row of rows) {
-      const exact = times?.[row] ?? block.row.firstSeen;
-      const time = exact - (exact % bucketMs);
-      let bucket = buckets.get(time);
-      if (!bucket) buckets.set(time, (bucket = { time, counts: {} }));
-      const way = wayNames[(ways[row] ?? 0) - 1] as EventWay;
-      bucket.counts[way] = (bucket.counts[way] ?? 0) + 1;
+  const days = await planDays(db, selection);
+  const tallied = await talliedDays(db, selection, bucketMs % DAY_MS === 0 ? days : []);
+  for (const [day, counts] of tallied) {
+    for (const [way, count] of Object.entries(counts)) add(day * DAY_MS, way as EventWay, count);
+  }
+
+  const read = dayReader(db, selection);
+  for (const day of days.filter((each) => !tallied.has(each.day))) {
+    for await (const { block, rows } of read(day)) {
+      const [names, ways, times] = [block.texts('way'), block.cells('way'), block.cells('time')];
+      for (const row of rows) add(times[row] ?? 0, names[(ways[row] ?? 0) - 1] as EventWay, 1);
     }
   }
   return [...buckets.values()].sort((a, b) => a.time - b.time);
@@ -203,8 +243,9 @@ export function eventReader(db: SightingsDb): EventReader {
   return {
     page: (selection, paging) => readPage(db, selection, paging),
     async *scan(selection, fields) {
-      for await (const { block, rows } of selectedRows(db, selection)) {
-        yield block.events(rows, fields);
+      const read = dayReader(db, selection);
+      for (const day of await planDays(db, selection)) {
+        for await (const { block, rows } of read(day)) yield block.events(rows, fields);
       }
     },
     buckets: (selection, bucketMs) => countBuckets(db, selection, bucketMs),

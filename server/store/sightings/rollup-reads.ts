@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import type { Fact } from '#server/records/fact.ts';
 import { fewRowsBehindCnames } from './cnames/follow.ts';
 import { anyOf } from './engine.ts';
 import type { Activity, Filters, Listing, RecordPage, Row, Selection, Side } from './model.ts';
@@ -85,13 +86,13 @@ export async function newestRecords(
 }
 
 /** They share their busy side, so asking for every combination of their parts reads little more. */
-async function rowsOfRecords(
+export async function rowsOfRecords(
   db: SightingsDb,
   selection: Selection,
-  records: Row[],
+  records: Fact[],
 ): Promise<Row[]> {
   if (records.length === 0) return [];
-  const all = <Part extends 'attribute' | Side>(part: Part): Row[Part][] => [
+  const all = <Part extends 'attribute' | Side>(part: Part): Fact[Part][] => [
     ...new Set(records.map((record) => record[part])),
   ];
   const rows = await rowQuery(db, { ...selection, keys: all('subject') }, 'subject')

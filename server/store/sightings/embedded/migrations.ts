@@ -159,6 +159,7 @@ export const sightingsMigrations: Migration[] = [
         count integer not null,
         weight integer not null,
         fields integer not null,
+        tallies text not null,
         data blob not null,
         primary key (source, day, run, part)
       );

@@ -82,7 +82,8 @@ function events(flavour: Flavour): string[] {
       "firstSeen" bigint not null, "lastSeen" bigint not null,
       "firstMachine" ${key}, "lastMachine" ${key},
       "firstImport" bigint not null, "lastImport" bigint not null,
-      count bigint not null, weight bigint not null, fields bigint not null, data bytea not null,
+      count bigint not null, weight bigint not null, fields bigint not null,
+      tallies text not null, data bytea not null,
       primary key (source, day, run, part)
     )`,
   ];
