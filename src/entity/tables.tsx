@@ -73,6 +73,7 @@ interface ListReply<Row> {
   totalRecords?: number;
   totalCount?: number;
   partial?: boolean;
+  note?: string | null;
 }
 
 export type RowOf<Name extends RouteName> =
@@ -102,7 +103,7 @@ export function RouteTable<Name extends RouteName>(props: RouteTableProps<Name>)
     >;
     const rows = reply.results ?? reply.assets ?? [];
     const total = reply.total ?? reply.totalRecords ?? reply.totalCount ?? rows.length;
-    return { rows, total, partial: reply.partial };
+    return { rows, total, partial: reply.partial, note: reply.note };
   }
   return <QueryTable {...props} queryKey={[route, input]} load={load} />;
 }

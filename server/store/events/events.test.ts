@@ -181,15 +181,18 @@ describe('reading', () => {
     expect(early.records).toEqual(found.records.slice(0, 3));
   });
 
-  test.each(['lastSeen', 'firstSeen', 'count'])('the database ranks by %s as a scan does', async (sort) => {
-    const selection = { sources: [1], side: 'subject', keys: [machine(2)] };
-    for (const order of ['asc', 'desc']) {
-      const listing = { sort, order, page: 1, size: 2 };
-      const scanned = await store.contacts(selection, { ...listing, start: 1 });
-      expect(scanned.records).toHaveLength(2);
-      expect(await store.contacts(selection, listing)).toEqual(scanned);
-    }
-  });
+  test.each(['lastSeen', 'firstSeen', 'count'])(
+    'the database ranks by %s as a scan does',
+    async (sort) => {
+      const selection = { sources: [1], side: 'subject', keys: [machine(2)] };
+      for (const order of ['asc', 'desc']) {
+        const listing = { sort, order, page: 1, size: 2 };
+        const scanned = await store.contacts(selection, { ...listing, start: 1 });
+        expect(scanned.records).toHaveLength(2);
+        expect(await store.contacts(selection, listing)).toEqual(scanned);
+      }
+    },
+  );
 
   test('coverage names the days and the fields that they have', async () => {
     const days = await store.events.coverage({ sources: [1], start: START + DAY_MS });

@@ -84,7 +84,7 @@ function NoRows({ noun, state, chips, empty }: NoRowsProps): ReactNode {
 export function DataTable<Row extends object>(props: DataTableProps<Row>): ReactNode {
   const { noun, columns, rowId, filters = [], bulkActions, plain, state, query } = props;
   const { label = capitalize(plural(noun)) } = props;
-  const { rows = NO_ROWS, total = 0, partial } = query.data ?? {};
+  const { rows = NO_ROWS, total = 0, partial, note } = query.data ?? {};
   const chips = [...chipsOf(filters, state), ...(props.chips ?? [])];
   const selection = useSelection<Row>({ ...props, rows, params: state.params });
   const { rows: selected, clear } = selection;
@@ -121,6 +121,7 @@ export function DataTable<Row extends object>(props: DataTableProps<Row>): React
         </div>
       </div>
       {query.error && query.data && <Stale error={query.error} retry={query.refetch} />}
+      {note && <Notice tone="warning">{note}</Notice>}
       {partial && (
         <Notice tone="warning">
           This list is partial: there are too many matches to show. Search for something more

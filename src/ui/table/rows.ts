@@ -7,6 +7,8 @@ export interface RowPage<Row> {
   total: number;
   /** The search was cut short, so there may be more than `total`. */
   partial?: boolean;
+  /** Something to know about these rows. */
+  note?: string | null;
 }
 
 interface LoadAllOptions {

@@ -24,7 +24,7 @@ function RetentionChoice({ days }: { days: number | null }): ReactNode {
     if (chosen === null || (days !== null && chosen > days)) return save.run({ days: chosen });
     confirm({
       title: `Delete contacts older than ${countOf(chosen, 'day')}?`,
-      body: 'They are deleted now, and daily from now on. New reports can then no longer be matched against them. DNS records stay.',
+      body: 'They and their events are deleted now, and daily from now on. New reports can then no longer be matched against them. DNS records stay.',
       action: 'Delete older contacts',
       run: () => save.submit({ days: chosen }),
     });
@@ -50,8 +50,8 @@ function RetentionChoice({ days }: { days: number | null }): ReactNode {
 export function ContactsSection(): ReactNode {
   const description = (
     <>
-      A contact says which of your machines dealt with a name or an address, and when. Contacts
-      never leave your organization, even from a shared source. Switch them off for a sensor under{' '}
+      A contact says which of your machines dealt with a name or an address, and when. The events
+      behind contacts are kept for the same time. Neither ever leaves your organization, even from a shared source. Switch them off for a sensor under{' '}
       <Link className="link" to={pages.data('sources')}>
         Sources
       </Link>

@@ -22,7 +22,7 @@ const ROLES = [
 const wayFilter = {
   name: 'way',
   label: 'How',
-  options: SIGHTING_WAYS.filter((way) => way !== 'answer').map((way) => ({
+  options: SIGHTING_WAYS.map((way) => ({
     value: way,
     label: SIGHTING_LABELS[way],
   })),
