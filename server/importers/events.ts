@@ -139,7 +139,8 @@ export function observeLookup(sink: Sink, way: 'query' | 'answer', logged: Logge
     if (key && !addresses.includes(key)) addresses.push(key);
   }
   // In one order, an answer that rotates its addresses is stored once.
-  const event = toEvent(logged, way, client, addresses.sort());
+  if (addresses.length > 1) addresses.sort();
+  const event = toEvent(logged, way, client, addresses);
   // Filtering resolvers answer 0.0.0.0 or :: in place of the real address.
   event.blocked ||= addresses.some((address) => NULL_ADDRESS.test(address));
   if (event.name && (way === 'query' || addresses.length > 0)) sink.event(event);

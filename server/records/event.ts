@@ -78,7 +78,10 @@ export function contactsOf(
   const direction = inbound ? 'in' : 'out';
   const attribute = way === 'alert' || (inbound && way !== 'file') ? direction : way;
 
-  const peers = name ? [name] : [];
-  if (way !== 'query') peers.push(...addresses.filter((address) => address !== name));
-  return peers.map((value) => ({ kind: 'contact', subject: machine, attribute, value }));
+  const contact = (value: Key): Fact => ({ kind: 'contact', subject: machine, attribute, value });
+  const contacts = name ? [contact(name)] : [];
+  if (way === 'query') return contacts;
+
+  for (const address of addresses) if (address !== name) contacts.push(contact(address));
+  return contacts;
 }

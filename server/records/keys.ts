@@ -87,11 +87,17 @@ export function queriedNameKey(text: string): Key | null {
   return nameKey(text) ?? (ipaddr.IPv4.isValidFourPartDecimal(text) ? reverseLabels(text) : null);
 }
 
+/** An answer's address is read twice: for its event, and for its DNS record. */
+let lastAddress: { text: string; key: Key | null } = { text: '', key: null };
+
 /** Null when the text is no address. */
 export function addressKey(text: string): Key | null {
-  const address = readAddress(text);
-  if (address === null) return null;
-  return address.includes(':') ? ipv6Key(address) : ipv4Key(address);
+  if (text !== lastAddress.text) {
+    const address = readAddress(text);
+    const toKey = address?.includes(':') ? ipv6Key : ipv4Key;
+    lastAddress = { text, key: address === null ? null : toKey(address) };
+  }
+  return lastAddress.key;
 }
 
 /** A name or an address; null when the text is neither. */

@@ -2,7 +2,7 @@ import { dayNumber } from '#contract/time.ts';
 import type { NetworkEvent } from '#server/records/event.ts';
 import type { Key } from '#server/records/keys.ts';
 import { type Column, packColumns } from './block-format.ts';
-import { COLUMNS, type Field, FIELDS, LIST_SEPARATOR, type PackedBlock } from './model.ts';
+import { type Field, FIELDS, LIST_SEPARATOR, type PackedBlock } from './model.ts';
 import { packTallies } from './tallies.ts';
 
 /** The most events that are sorted together. The more, the fewer blocks hold one machine. */
@@ -14,6 +14,10 @@ const CHARACTERS_PER_EVENT = 64;
 
 const weightOf = (events: number, characters: number): number =>
   events + Math.ceil(characters / CHARACTERS_PER_EVENT);
+
+/** Most lists have one item, and `join` is slow even then. */
+const joinList = (items: readonly string[]): string =>
+  items.length > 1 ? items.join(LIST_SEPARATOR) : (items[0] ?? '');
 
 /** The blocks of one day that were sorted together. */
 export type Run = PackedBlock[];
@@ -38,7 +42,7 @@ export class BlockBuilder {
   packedBytes = 0;
 
   private runs: Run[] = [];
-  private columns = new Map<Field, GrowingColumn>();
+  private columns: Partial<Record<Field, GrowingColumn>> = {};
   private size = 0;
   private characters = 0;
 
@@ -47,11 +51,10 @@ export class BlockBuilder {
       const value = event[field];
       if (value === null || value === undefined || value === false) continue;
 
-      if (typeof value === 'string') this.addText(field, value);
-      else if (typeof value === 'object') this.addText(field, value.join(LIST_SEPARATOR));
-      else {
-        this.column(field).cells[this.size] = Number(value) + (COLUMNS[field] === 'delta' ? 0 : 1);
-      }
+      const column = (this.columns[field] ??= new GrowingColumn());
+      if (typeof value === 'string') this.addText(column, value);
+      else if (typeof value === 'object') this.addText(column, joinList(value));
+      else column.cells[this.size] = Number(value) + (field === 'time' ? 0 : 1);
     }
     if (weightOf(++this.size, this.characters) >= RUN_EVENTS) this.pack();
   }
@@ -66,14 +69,11 @@ export class BlockBuilder {
   }
 
   private column(field: Field): GrowingColumn {
-    let column = this.columns.get(field);
-    if (!column) this.columns.set(field, (column = new GrowingColumn()));
-    return column;
+    return (this.columns[field] ??= new GrowingColumn());
   }
 
-  private addText(field: Field, text: string): void {
+  private addText({ cells, texts, places }: GrowingColumn, text: string): void {
     if (text === '') return;
-    const { cells, texts, places } = this.column(field);
     let place = places.get(text);
     if (place === undefined) {
       places.set(text, (place = texts.push(text)));
@@ -106,7 +106,7 @@ export class BlockBuilder {
       this.runs.push(this.packRun(rows.subarray(from, to)));
       from = to;
     }
-    this.columns = new Map();
+    this.columns = {};
     this.size = this.characters = 0;
   }
 
@@ -125,7 +125,7 @@ export class BlockBuilder {
     const lastSeen = rows.reduce((last, row) => Math.max(last, times[row] ?? 0), 0);
 
     const { data, fields, characters } = packColumns(
-      (field) => this.columns.get(field)?.of(rows) ?? null,
+      (field) => this.columns[field]?.of(rows) ?? null,
     );
     this.packedBytes += data.length;
     return {
