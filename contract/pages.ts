@@ -62,6 +62,7 @@ export const pages = {
   vendors: () => '/attack-surface/vendors',
   /** The inbox, with one alert open if it is given. */
   alerts: (alert?: number) => withQuery('/alerts', { alert }),
+  import: (id: number) => `/data/imports/${id}`,
   data: (section?: string) => (section ? `/data/${section}` : '/data'),
   settings: (section?: string) => (section ? `/settings/${section}` : '/settings'),
 };

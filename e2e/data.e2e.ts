@@ -22,7 +22,7 @@ test('a file dropped on any page is imported under its own source, and its bad l
   await expect(chosen).toContainText('1 rejected');
   await expect(rowsOf(page, 'Imports')).toHaveText([/dns\.log.*branch office/]);
 
-  await chosen.getByRole('button', { name: 'Details' }).click();
+  await chosen.getByRole('link', { name: 'Details' }).click();
   await expect(page.getByRole('region', { name: 'Rejected lines' })).toContainText(
     new RegExp(`line ${SHOP_LOG.split('\n').length}.*cut`),
   );
@@ -113,4 +113,28 @@ test('demo data is labelled while it is there, and goes in one step without what
   const sources = page.getByRole('region', { name: 'Latest data' }).getByRole('listitem');
   await expect(sources).toHaveText([/^zeek/], slowly);
   await expect(page.getByText('addresses in it are invented')).toBeHidden();
+});
+
+test('a report is previewed, corrected, imported and undone', async ({ page, admin }) => {
+  await admin.upload(SHOP_LOG);
+  await page.goto('/data');
+  const report = '# Operation Quiet\n\n## Indicators\n\nshop.example[.]com\nevil[.]example\n';
+  await page.getByLabel('Files to import').setInputFiles(asFile('quiet.md', report));
+
+  const preview = page.getByRole('region', { name: 'Preview of quiet.md' });
+  await expect(preview).toContainText(/2 accused.*reached 1 of these/);
+  await preview.getByRole('button', { name: 'Mark as context' }).last().click();
+  await expect(preview).toContainText('1 accused, 1 named as context');
+  await expectAccessible(page);
+  await expectFitsPhone(page);
+
+  await page.getByRole('button', { name: 'Import', exact: true }).click();
+  await page.getByRole('link', { name: 'Details' }).click();
+  await expect(page.getByRole('region', { name: 'Raised 1 match' })).toContainText(
+    'shop.example.com',
+  );
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await page.getByRole('button', { name: 'Undo import' }).click();
+  await expect(page.getByRole('main').getByText('Undone').first()).toBeVisible();
+  expect((await admin.call('GET /api/v1/matches')).total).toBe(0);
 });

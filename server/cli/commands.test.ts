@@ -78,3 +78,24 @@ test('reset-password lets a locked-out operator sign in to a running server', as
   const { user } = await clientFor(server).call('POST /api/v1/session', { email, password });
   expect(user).toMatchObject({ email, operator: true });
 });
+
+test('a dry run stores nothing, and undo takes a batch or a day back', async () => {
+  const run = async (...args) => (await spoor([...args, '--data', join(folder, 'undo')])).stdout;
+  const [days, list] = [join(folder, 'days.json'), join(folder, 'iocs.txt')];
+  writeFileSync(
+    days,
+    ['01', '02']
+      .map((day) => eveReply(`2024-03-${day}T10:00:00Z`, [`d${day}.example`, 'A', '192.0.2.1']))
+      .join(''),
+  );
+  writeFileSync(list, 'd01.example\n');
+
+  expect(await run('import', '--dry-run', list)).toMatch(/dry run[^]*Accused: 1\n +d01.example/);
+  expect(await run('import', days, list)).toMatch(/\(import 1\)[^]*\(import 2\)/);
+  expect(await run('undo', '--source', 'suricata', '--start', '2024-03-02')).toMatch(
+    /2024-03-02: undone/,
+  );
+  expect(await run('lookup', '192.0.2.1')).not.toContain('d02.example');
+  expect(await run('undo', '2', '--batch')).toMatch(/days.json: undone\n.*iocs.txt: undone/);
+  expect(await run('lookup', '192.0.2.1')).not.toContain('d01.example');
+});

@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { Command } from 'commander';
-import { sourceName } from '#contract/routes/data/data.ts';
+import { type PreviewRecord, sourceName } from '#contract/routes/data/data.ts';
 import { type Vantage, VANTAGES } from '#contract/terms/sources.ts';
 import { importers } from '#server/importers/registry.ts';
 import { catchUpAfterBatch, runImport } from '#server/modules/data/imports.ts';
+import { previewImport } from '#server/modules/data/preview.ts';
 import { ensureTenant } from '#server/platform/auth/users.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { parseInput } from '#server/platform/http/read-input.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { ImportAccount } from '#server/store/ingest/import-file.ts';
+import { describePreview } from './import-preview.ts';
 import { argumentOf, inputFiles } from './input-files.ts';
 import {
   chooseTenant,
@@ -30,10 +32,13 @@ interface Options {
   vantage?: Vantage;
   contacts: boolean;
   restore?: boolean;
+  dryRun?: boolean;
   org?: string;
   json?: boolean;
 }
 
+/** A dry run in an empty data folder creates no organization. */
+const NO_TENANT = 0;
 const REJECTIONS_SHOWN = 10;
 const CLEAR_LINE = '\r\u001b[K';
 
@@ -43,19 +48,23 @@ function showProgress(file: string, { progress, read }: ImportAccount): void {
   process.stderr.write(`${CLEAR_LINE}${printable(file)}: ${percent}%, ${formatCount(read)} read`);
 }
 
-function report(file: string, account: ImportAccount & { id: number }): void {
+type Outcome = ImportAccount & Pick<PreviewRecord, 'id' | 'preview' | 'intelligence'>;
+
+function report(file: string, account: Outcome): void {
   const { id, format, source, error, state, rejections, warnings } = account;
   const counts = (['read', 'added', 'merged', 'backfilled', 'rejected'] as const)
     .filter((name) => name !== 'backfilled' || account[name] > 0)
     .map((name) => `${formatCount(account[name])} ${name}`);
   const route = format ? `${format} into ${source}; ` : '';
+  const ending = account.preview ? 'dry run: nothing was stored' : `import ${id}`;
+  const preview = account.intelligence ? describePreview(account.intelligence) : [];
   const lines = [
-    ...(error ? [] : [`${file}: ${route}${counts.join(', ')} (import ${id})`]),
+    ...(error ? [] : [`${file}: ${route}${counts.join(', ')} (${ending})`]),
     ...(state === 'cancelled' ? ['  Cancelled before its end.'] : []),
     ...rejections
       .slice(0, REJECTIONS_SHOWN)
       .map(({ position, reason }) => `  ${position}: ${reason}`),
-    ...warnings.map((warning) => `  ${warning}`),
+    ...[...warnings, ...preview].map((line) => `  ${line}`),
   ];
   if (error) console.error(printable(`${file}: failed. ${error}`));
   for (const line of lines) console.log(printable(line));
@@ -65,7 +74,7 @@ async function importPaths(services: Services, paths: string[], options: Options
   const { workspace } = services;
   const tenantId =
     (await chooseTenant(workspace, options.org)) ??
-    (await ensureTenant(workspace, options.org ?? FIRST_TENANT));
+    (options.dryRun ? NO_TENANT : await ensureTenant(workspace, options.org ?? FIRST_TENANT));
   const actor = { tenantId, username: COMMAND_LINE };
   const batch = randomUUID();
   let files = 0;
@@ -76,7 +85,7 @@ async function importPaths(services: Services, paths: string[], options: Options
         throw invalid('An edition is one file.');
       }
       const onProgress = (account: ImportAccount): void => showProgress(input.name, account);
-      const account = await runImport(services, {
+      const account = await (options.dryRun ? previewImport : runImport)(services, {
         actor,
         input,
         options: { ...options, batch },
@@ -91,6 +100,7 @@ async function importPaths(services: Services, paths: string[], options: Options
     }
   }
   if (files === 0) throw invalid(`There are no files in ${paths.join(', ')}.`);
+  if (options.dryRun) return;
   for (const warning of await catchUpAfterBatch(services, batch)) {
     console.error(warning);
     process.exitCode = 1;
@@ -111,6 +121,7 @@ export const importCommand = new Command('import')
   .option('--edition-of <guid>', 'the article of the list that this file is a new edition of')
   .addOption(setting('--vantage <where>', 'where the source observes from').choices(VANTAGES))
   .addOption(setting('--no-contacts', 'do not keep which of our machines dealt with what'))
+  .option('--dry-run', 'store nothing, and say what each file would do')
   .option('--restore', 'bring back the lines of a log that were undone')
   .addOption(orgOption())
   .addOption(jsonOption())

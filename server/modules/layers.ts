@@ -4,7 +4,7 @@
  */
 export const LAYERS: Record<string, string[]>[] = [
   {
-    data: ['imports', 'retention', 'source-jobs', 'undo'],
+    data: ['effects', 'imports', 'preview', 'retention', 'source-jobs', 'undo'],
     quotas: ['quotas'],
   },
   {

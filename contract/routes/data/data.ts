@@ -3,6 +3,7 @@ import { isoTime, nothing, pageOf, paging, success } from '#contract/fields.ts';
 import { IMPORTS_A_POLL } from '#contract/limits.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { IMPORT_STATES, SOURCE_KINDS, VANTAGES } from '#contract/terms/sources.ts';
+import { importEffect, intelligencePreview } from './preview.ts';
 
 export const sourceName = z
   .string()
@@ -66,6 +67,12 @@ const importRecord = z.object({
 });
 export type ImportRecord = z.output<typeof importRecord>;
 
+const previewRecord = importRecord.extend({
+  preview: z.literal(true).optional().describe('Nothing was stored, and the id is 0'),
+  intelligence: intelligencePreview.nullable().optional().describe('In a preview of indicators'),
+});
+export type PreviewRecord = z.output<typeof previewRecord>;
+
 const sourceRecord = z.object({
   id: z.int(),
   name: z.string(),
@@ -124,8 +131,9 @@ export const dataRoutes = defineRoutes({
           'Bring back what was undone. By default yes, but not for a log that is posted with a key; a sensor key never does',
         ),
       wait: z.boolean().default(false).describe('Answer when it has ended; 400 if it failed'),
+      preview: z.boolean().default(false).describe('Store nothing, and say what would happen'),
     }),
-    output: importRecord,
+    output: previewRecord,
   },
   'POST /api/v1/imports/detect': {
     summary: 'Tell the format of a file from its first 256 KiB, sent as the request body',
@@ -156,6 +164,12 @@ export const dataRoutes = defineRoutes({
     access: 'importer',
     input: byId,
     output: importRecord,
+  },
+  'GET /api/v1/imports/:id/effects': {
+    summary: 'What was added, closed and raised while an import, or its command, ran',
+    access: 'viewer',
+    input: byId,
+    output: z.object({ results: z.array(importEffect) }),
   },
   'DELETE /api/v1/imports/:id': {
     summary: 'Undo an import, as if it had never happened; people’s decisions stay',

@@ -204,6 +204,19 @@ export const articleRoutes = defineRoutes({
     }),
     output: z.object({ changed: z.int() }),
   },
+  'PUT /api/v1/imports/roles': {
+    summary: 'Choose the roles of values that a preview listed, before their article is stored',
+    access: 'analyst',
+    input: z.object({
+      article: z.object({ guid: z.string().min(1).max(255), title: z.string().max(2000) }),
+      values: z
+        .array(z.object({ type: z.enum(INDICATOR_TYPES), value: indicatorText }))
+        .min(1)
+        .max(MAX_BULK_ITEMS),
+      role: z.enum(VALUE_ROLES),
+    }),
+    output: z.object({ changed: z.int() }),
+  },
   'GET /api/v1/articles/:guid/export': {
     summary: 'An article’s indicators as a file that carries its TLP marking',
     access: 'viewer',

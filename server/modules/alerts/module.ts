@@ -4,6 +4,7 @@ import { deliveryHandlers } from './delivery/handlers.ts';
 import { deliveryJob, scheduleDelivery } from './delivery/job.ts';
 import { alertsDemo } from './demo.ts';
 import { alertTagUses, followMatchDecision } from './edit-alerts.ts';
+import { effectsOf } from './import-effects.ts';
 import { followMonitors } from './monitors/follower.ts';
 import { refreshJob, scheduleRefresh } from './monitors/refresh.ts';
 import { alertOnRaised } from './raised.ts';
@@ -43,6 +44,7 @@ export const alertsModule: Module = {
   afterUndo: withdrawAlerts,
   onMatchDecision: followMatchDecision,
   labelUses: alertTagUses,
+  effectsOf,
   demo: alertsDemo,
   onServe: scheduleDelivery,
 };

@@ -8,6 +8,7 @@ import { surfaceDemo } from './demo.ts';
 import { surfaceFollower } from './evaluation/follower.ts';
 import { findingHandlers } from './finding-handlers.ts';
 import { expireTriageJob } from './findings/triage.ts';
+import { effectsOf } from './import-effects.ts';
 import { futureFindingsMigration, vendorCascadeMigration } from './repairs.ts';
 import { specHandlers } from './spec-handlers.ts';
 import { findingsMigration, evaluationCursorMigration, formerDatesMigration } from './tables.ts';
@@ -31,5 +32,6 @@ export const attackSurfaceModule: Module = {
   referenceWriters: { cve: writeCves, kev: writeKev, epss: writeEpss },
   dropSource: (services, source) => dropCves(services.reference, source.id),
   describeAsset: addComponentCves,
+  effectsOf,
   demo: surfaceDemo,
 };

@@ -7,6 +7,7 @@ export async function seedAccess({ admin }, secret) {
   const [source] = (await admin.call('GET /api/v1/sources', { filter: secret })).results;
   return {
     'GET /api/v1/imports/:id': { id },
+    'GET /api/v1/imports/:id/effects': { id },
     'POST /api/v1/imports/:id/cancel': { id },
     'DELETE /api/v1/imports/:id': { id: spare.id },
     'DELETE /api/v1/sources/:id/days': { id: source.id, start: '2020-01-01' },

@@ -13,19 +13,17 @@ import { isArchive } from '#server/store/ingest/archive.ts';
 import { openFile } from '#server/store/ingest/content.ts';
 import { chooseImporter, importerNamed } from '#server/store/ingest/detect.ts';
 import { findSource } from '#server/store/sources/sources.ts';
+import { effectsOf } from './effects.ts';
 import { toImportRecord } from './imports.ts';
-import { acceptUpload } from './uploads.ts';
+import { periodOf } from './undo.ts';
+import { acceptUpload, previewUpload } from './uploads.ts';
 import { isUnderWay, waitForImport } from './wait-for-import.ts';
 
 function toFormatRecord({ name, label, howTo, source }: Importer): FormatRecord {
   return { name, label, howTo, source: source.name, kind: source.kind };
 }
 
-export async function findImport(
-  services: Services,
-  caller: Caller | Sensor,
-  id: number,
-): Promise<ImportRecord> {
+async function findRow(services: Services, caller: Caller | Sensor, id: number) {
   const row = await services.workspace
     .selectFrom('imports')
     .selectAll()
@@ -33,7 +31,15 @@ export async function findImport(
     .executeTakeFirst();
   const isHidden = caller.via === 'sensor' && row?.createdBy !== caller.username;
   if (!row || isHidden) throw notFound(`Import ${id}`);
-  return toImportRecord(row);
+  return row;
+}
+
+export async function findImport(
+  services: Services,
+  caller: Caller | Sensor,
+  id: number,
+): Promise<ImportRecord> {
+  return toImportRecord(await findRow(services, caller, id));
 }
 
 async function sourceOfSensor(services: Services, sensor: Sensor, asked?: string): Promise<string> {
@@ -45,19 +51,34 @@ async function sourceOfSensor(services: Services, sensor: Sensor, asked?: string
   return source.name;
 }
 
+function unlessFailed<Record extends ImportRecord>(record: Record): Record {
+  if (record.error) throw invalid(`${record.file}: ${record.error}`);
+  return record;
+}
+
 export const importHandlers = {
-  async 'POST /api/v1/imports'({ services, caller, input: { wait, ...options }, exchange }) {
+  async 'POST /api/v1/imports'({
+    services,
+    caller,
+    input: { wait, preview, ...options },
+    exchange,
+  }) {
     try {
       if (options.format) importerNamed(options.format);
     } catch (error) {
       throw invalid(errorMessage(error), 'format');
     }
     if (caller.via === 'sensor') {
+      if (preview) throw forbidden('A preview reads stored data, which a sensor key may not.');
       options.source = await sourceOfSensor(services, caller, options.source);
       options.restore = false;
     }
     if (caller.via === 'session') options.restore ??= true;
 
+    if (preview) {
+      exchange.body.socket.setTimeout?.(0);
+      return unlessFailed(await previewUpload(services, caller, exchange.body, options));
+    }
     const id = await acceptUpload(services, caller, exchange.body, options);
     if (!wait) return findImport(services, caller, id);
     exchange.body.socket.setTimeout?.(0);
@@ -66,8 +87,7 @@ export const importHandlers = {
       () => findImport(services, caller, id),
       exchange.body.socket,
     );
-    if (record.error) throw invalid(`${record.file}: ${record.error}`);
-    return record;
+    return unlessFailed(record);
   },
 
   async 'POST /api/v1/imports/detect'({ input, exchange }) {
@@ -112,6 +132,14 @@ export const importHandlers = {
 
   'GET /api/v1/imports/:id': ({ services, caller, input }) =>
     findImport(services, caller, input.id),
+
+  async 'GET /api/v1/imports/:id/effects'({ services, caller, input }) {
+    const row = await findRow(services, caller, input.id);
+    if (row.state === 'undone' || row.days) return { results: [] };
+    const sources = JSON.parse(row.sources) as number[];
+    const scope = { ...periodOf(row), finished: row.finishedAt ?? Date.now(), sources };
+    return { results: await effectsOf(services, { ...scope, tenantId: row.tenantId }) };
+  },
 
   async 'POST /api/v1/imports/:id/cancel'({ services, caller, input: { id } }) {
     if (!isUnderWay(await findImport(services, caller, id))) {

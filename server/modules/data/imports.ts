@@ -15,7 +15,11 @@ import type { Services } from '#server/platform/services.ts';
 import { catchUp, requestCatchUp } from '#server/store/followers.ts';
 import type { InputFile } from '#server/store/ingest/content.ts';
 import { importFileOrArchive } from '#server/store/ingest/import-archive.ts';
-import { emptyAccount, type ImportAccount } from '#server/store/ingest/import-file.ts';
+import {
+  emptyAccount,
+  type ImportAccount,
+  type ImportRequest,
+} from '#server/store/ingest/import-file.ts';
 import { requireVantage } from '#server/store/sources/fit.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
 
@@ -165,7 +169,11 @@ async function catchUpAfterImport(services: Services): Promise<string[]> {
 }
 
 /** An edition goes where its list is. */
-async function chooseSource(services: Services, { actor, options }: ImportRun, importer: Importer) {
+export async function chooseSource(
+  services: Services,
+  { actor, options }: ImportRun,
+  importer: Importer,
+) {
   const { editionOf, source, demo } = options;
   if (!editionOf) return (demo ? 'demo-' : '') + (source ?? importer.source.name);
   if (importer.name !== LIST_FORMAT) throw invalid('Only an indicator list has editions.');
@@ -176,7 +184,21 @@ async function chooseSource(services: Services, { actor, options }: ImportRun, i
   throw invalid(`The earlier edition is in the source ${name}, not in ${source}.`);
 }
 
-/** The same for the imports of a batch that put it off. */
+/** How a file is read, for an import and for its preview alike. */
+export function readingOf({
+  input,
+  options,
+}: ImportRun): Omit<ImportRequest, 'sourceFor' | 'onProgress'> {
+  const { editionOf } = options;
+  return {
+    input: { ...input, follows: editionOf || options.source ? { article: editionOf } : undefined },
+    format: options.format ?? (editionOf && LIST_FORMAT),
+    contacts: options.contacts ?? true,
+    restores: ({ source }) => options.restore ?? source.kind !== 'sensor',
+  };
+}
+
+/** Brings derived data up to date after a batch whose imports put that off. Returns any warning. */
 export async function catchUpAfterBatch(services: Services, batch: string): Promise<string[]> {
   const warnings = await catchUpAfterImport(services);
   const imports = services.workspace.updateTable('imports').where('batch', '=', batch);
@@ -191,7 +213,6 @@ export function runImport(
 ): Promise<ImportAccount & { id: number }> {
   const { workspace } = services;
   const { actor, input, options } = run;
-  const { editionOf } = options;
 
   return withLock(services.config.dataDir, 'import', async () => {
     await failAbandonedImports(workspace);
@@ -206,14 +227,8 @@ export function runImport(
     const sources = new Set(JSON.parse(started.sources) as number[]);
 
     const account = await importFileOrArchive(services, {
-      input: {
-        ...input,
-        follows: editionOf || options.source ? { article: editionOf } : undefined,
-      },
-      format: options.format ?? (editionOf && LIST_FORMAT),
-      contacts: options.contacts ?? true,
+      ...readingOf(run),
       importId: id,
-      restores: ({ source }) => options.restore ?? source.kind !== 'sensor',
       async sourceFor(importer) {
         const { vantage, demo } = options;
         const name = await chooseSource(services, run, importer);

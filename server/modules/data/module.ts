@@ -16,7 +16,7 @@ import {
 } from './tables.ts';
 import { undoHandlers } from './undo-handlers.ts';
 import { journalExpiryJob, undoJob } from './undo.ts';
-import { discardStrayUploads, importUploadJob } from './uploads.ts';
+import { discardStrayUploads, importUploadJob, previewUploadJob } from './uploads.ts';
 
 export const dataModule: Module = {
   migrations: [
@@ -31,6 +31,7 @@ export const dataModule: Module = {
   jobs: [
     catchUpJob,
     importUploadJob,
+    previewUploadJob,
     removeSourceJob,
     reviseSourceJob,
     retentionJob,

@@ -6,16 +6,16 @@ import { editableSource } from './source-handlers.ts';
 import { requestUndo, requestUndoOfDays, undoJob } from './undo.ts';
 
 export const undoHandlers = {
-  async 'DELETE /api/v1/imports/:id'({ services, caller, input, exchange }) {
+  async 'DELETE /api/v1/imports/:id'({ services, caller, input }) {
     await requestUndo(services.workspace, caller, input);
-    if (input.wait) await waitForJob(services.workspace, undoJob, null, exchange.body.socket);
+    if (input.wait) await waitForJob(services.workspace, undoJob, null);
     return findImport(services, caller, input.id);
   },
 
-  async 'DELETE /api/v1/sources/:id/days'({ services, caller, input, exchange }) {
+  async 'DELETE /api/v1/sources/:id/days'({ services, caller, input }) {
     const source = await editableSource(services, caller, input.id);
     const id = await requestUndoOfDays(services.workspace, caller, source, input);
-    if (input.wait) await waitForJob(services.workspace, undoJob, null, exchange.body.socket);
+    if (input.wait) await waitForJob(services.workspace, undoJob, null);
     return findImport(services, caller, id);
   },
 } satisfies Partial<Handlers<typeof dataRoutes>>;

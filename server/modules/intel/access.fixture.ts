@@ -23,6 +23,11 @@ export async function seedAccess({ analyst }, secret) {
     'POST /api/v1/articles/extract': { text: query },
     'POST /api/v1/articles': { title: 'Ours' },
     'PUT /api/v1/articles/:guid': { guid: own.guid, title: 'Changed' },
+    'PUT /api/v1/imports/roles': {
+      article: { guid: 'coming', title: 'Coming' },
+      values: [{ type: 'domain', value: 'coming.example' }],
+      role: 'context',
+    },
     'DELETE /api/v1/articles/:guid': { guid: own.guid },
     'POST /api/v1/articles/:guid/tags': { guid, tags: ['other'] },
     'PUT /api/v1/articles/:guid/tags': { guid, tags: ['other'] },

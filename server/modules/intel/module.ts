@@ -15,7 +15,9 @@ import {
 import { holdsEditionsOf, sourceOfList, writeEditions } from './articles/editions.ts';
 import { articleFilesMigration } from './articles/file-tables.ts';
 import { ownMarkingsMigration } from './articles/marking-migration.ts';
+import { previewer } from './articles/preview.ts';
 import { writeArticles } from './articles/write-articles.ts';
+import { effectsOf } from './import-effects.ts';
 import { roleMigrations } from './indicators/role-tables.ts';
 import { findWarnings } from './indicators/warnings.ts';
 import { writeIndicators } from './indicators/write-indicators.ts';
@@ -79,8 +81,10 @@ export const intelModule: Module = {
     warningList: writeWarningLists,
     warningEntry: writeWarningEntries,
   },
+  effectsOf,
   demo: { files: intelFiles },
   describeValues,
+  previewer,
   sourceOfList,
   holdsEditionsOf,
   jobs: [deleteArticleJob],

@@ -4,6 +4,7 @@ import { deltaHandlers } from './deltas.ts';
 import { inventoryDemo } from './demo.ts';
 import { discovery } from './discovery/follower.ts';
 import { editHandlers } from './edits/handlers.ts';
+import { effectsOf } from './import-effects.ts';
 import { labelUses } from './labels.ts';
 import { modelHandlers } from './model/handlers.ts';
 import { searchHandlers } from './search/handlers.ts';
@@ -36,5 +37,6 @@ export const inventoryModule: Module = {
   followers: [discovery],
   labelUses,
   onLabelsRenamed: renameInSavedSearches,
+  effectsOf,
   demo: inventoryDemo,
 };

@@ -6,19 +6,18 @@ import type { JobDefinition } from './job.ts';
 
 const POLL_MS = 25;
 
-/** Waits for the job that was last queued with this payload, or until the caller has left. */
+/** Waits for the job that was last queued with this payload. */
 export async function waitForJob<Payload>(
   db: WorkspaceDb,
   { name }: JobDefinition<Payload>,
   payload: Payload,
-  caller: { destroyed: boolean },
 ): Promise<void> {
   const latest = db
     .selectFrom('jobs')
     .select(['state', 'error'])
     .where((where) => where.and({ name, payload: JSON.stringify(payload) }))
     .orderBy('id', 'desc');
-  for (; !caller.destroyed; await sleep(POLL_MS)) {
+  for (; ; await sleep(POLL_MS)) {
     const job = await latest.executeTakeFirst();
     if (!job || job.state === 'done') return;
     if (job.error) {

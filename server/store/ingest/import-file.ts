@@ -9,6 +9,7 @@ import { countEvents } from '#server/store/events/block-builder.ts';
 import { requireKind } from '#server/store/sources/fit.ts';
 import type { Source } from '#server/store/sources/sources.ts';
 import { keepFile } from '#server/store/undo/kept-files.ts';
+import type { Counts, Delivery } from '#server/store/undo/references.ts';
 import type { Records } from './batch-builder.ts';
 import { type InputFile, type OpenFile, openFile } from './content.ts';
 import { chooseImporter, importerNamed, isEmpty } from './detect.ts';
@@ -55,7 +56,9 @@ export interface ImportRequest {
   /** Called once the format is known. */
   sourceFor(importer: Importer): Promise<Source>;
   /** Takes each batch in place of the store. The ledger is left out too, so every line is read. */
-  store?(source: Source, records: Records): Promise<{ added: number; merged: number }>;
+  store?(source: Source, records: Records): Promise<Counts>;
+  /** Takes each batch that would be stored, for a preview. */
+  tryOut?(source: Source, records: Records, delivery: Delivery): Promise<Counts>;
   /** Called after each batch. False stops the import; what is stored by then stays. */
   onProgress(account: ImportAccount): Promise<boolean>;
 }
@@ -132,6 +135,7 @@ async function importInto(
   const batchRows = services.sightings.batchRows * (isMainThread ? 1 : SHARE_BESIDE_SERVER);
   const { importId, now = Date.now() } = request;
   const restores = request.restores?.(importer) ?? false;
+  const delivery = { importId, now, restores };
   const { kind } = importer.source;
   const task = {
     input: { ...input, encoding: file.encoding },
@@ -152,7 +156,8 @@ async function importInto(
   for await (const { records, segments, isBackfill, bytesRead, failure, ...counts } of batches) {
     if (segments.length > 0 || records.received > 0 || records.references.size > 0) {
       const { added, merged } = await (request.store?.(source, records) ??
-        storeRecords(services, source, records, segments, { importId, now, restores }));
+        request.tryOut?.(source, records, delivery) ??
+        storeRecords(services, source, records, segments, delivery));
       // An event and its contact count once.
       if (isBackfill) account.backfilled += Math.max(added + merged, countEvents(records.events));
       else {

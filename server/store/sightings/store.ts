@@ -28,7 +28,7 @@ import { type Removal, removeData } from './remove.ts';
 import type { SourceTotals } from './schema.ts';
 import { type SegmentReader, segmentReader } from './segments.ts';
 import { rowCondition, scanRows } from './select.ts';
-import { writeBatch } from './write.ts';
+import { countNew, writeBatch } from './write.ts';
 
 /** The only way to what was observed. Writes can take seconds, so only jobs and commands write. */
 export interface SightingsStore extends Questions {
@@ -58,6 +58,8 @@ export interface SightingsStore extends Questions {
   batchRows: number;
   /** Returns how many of the batch's records are new to its source. */
   write(batch: Batch): Promise<number>;
+  /** The same count, with nothing stored. */
+  countNew(source: number, records: Pick<Batch, 'rows' | 'documents'>): Promise<number>;
   remove(removal: Removal): Promise<void>;
   /** Returns how many rows were older than the journal, and so now have an estimated count. */
   undo(undoing: Undoing): Promise<number>;
@@ -104,6 +106,15 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
 
     batchRows: engine.batchRows,
     write: (batch) => engine.write((transaction) => writeBatch(engine, transaction, batch)),
+    countNew: (source, { rows, documents }) =>
+      countNew(engine, {
+        source,
+        rows,
+        documents,
+        events: [],
+        segments: [],
+        references: { types: [], added: 0 },
+      }),
     async remove(removal) {
       await engine.write((transaction) => removeData(engine, transaction, removal));
     },

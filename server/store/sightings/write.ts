@@ -75,3 +75,22 @@ export async function writeBatch(engine: Engine, db: SightingsDb, batch: Batch):
   await writeSegments(db, batch, segments);
   return added;
 }
+
+class TriedOut extends Error {
+  constructor(readonly added: number) {
+    super('The write was only tried');
+  }
+}
+
+/** How many of a batch's records would be new to its source. It writes them, and rolls back. */
+export async function countNew(engine: Engine, batch: Batch): Promise<number> {
+  if (batch.rows.order.length + batch.documents.length === 0) return 0;
+  try {
+    return await engine.write(async (db) => {
+      throw new TriedOut(await writeBatch(engine, db, batch));
+    });
+  } catch (error) {
+    if (error instanceof TriedOut) return error.added;
+    throw error;
+  }
+}

@@ -84,6 +84,10 @@ export interface NewSource extends Partial<Pick<Source, 'vantage' | 'shared' | '
   kind: SourceKind;
 }
 
+export function defaultVantage(kind: SourceKind): Vantage {
+  return kind === 'sensor' ? 'inside' : 'outside';
+}
+
 /** The tenant's source of this name. The rest applies only if it has to be created. */
 export async function ensureSource(db: WorkspaceDb, source: NewSource): Promise<Source> {
   const { tenantId, name, kind, shared = false, demo = false } = source;
@@ -94,7 +98,7 @@ export async function ensureSource(db: WorkspaceDb, source: NewSource): Promise<
   const known = await named.executeTakeFirst();
   if (known) return toSource(known);
 
-  const vantage = source.vantage ?? (kind === 'sensor' ? 'inside' : 'outside');
+  const vantage = source.vantage ?? defaultVantage(kind);
   await db
     .insertInto('sources')
     .values({

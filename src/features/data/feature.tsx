@@ -7,6 +7,7 @@ import { DropAnywhere } from './drop-anywhere.tsx';
 export const data: Feature = {
   nav: [{ section: 'Workspace', order: 10, label: 'Data', to: pages.data(), icon: Database }],
   routes: [
+    { path: '/data/imports/:id', Page: lazyPart(() => import('./import-page.tsx'), 'ImportPage') },
     { path: '/data/:section?/*', Page: lazyPart(() => import('./data-page.tsx'), 'DataPage') },
   ],
   data: [

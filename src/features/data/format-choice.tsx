@@ -4,7 +4,8 @@ import { SelectField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
 import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { useFormats } from './formats.ts';
-import { chooseFormat, type Upload } from './uploads.ts';
+import { chooseFormat } from './upload-queue.ts';
+import type { Upload } from './uploads.ts';
 
 const schema = z.object({ format: z.string() });
 

@@ -10,6 +10,8 @@ import {
   Undo2,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { pages } from '#contract/pages.ts';
 import type { ImportRecord } from '#contract/routes/data/data.ts';
 import type { ImportState } from '#contract/terms/sources.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
@@ -39,7 +41,7 @@ export function hasWarnings({ state, warnings, rejected }: ImportRecord): boolea
 }
 
 export function isActive({ state }: ImportRecord): boolean {
-  return state === 'queued' || state === 'running';
+  return state === 'queued' || state === 'running' || state === 'undoing';
 }
 
 export function useImport(id: number): UseQueryResult<ImportRecord> {
@@ -52,10 +54,13 @@ export function useImport(id: number): UseQueryResult<ImportRecord> {
 
 export function describeOutcome(record: ImportRecord): string {
   const { state, read, added, merged, known, rejected } = record;
+  if (state === 'undone') return 'Its data was taken back';
   if (state === 'cancelled') {
     return `Stopped after ${formatNumber(read)} read. Import the file again for the rest`;
   }
-  if (known > 0 && added + merged + rejected === 0) return 'Already imported; nothing changed';
+  if (known > record.undone && added + merged + rejected === 0) {
+    return 'Already imported; nothing changed';
+  }
   const counts = [`${formatNumber(read)} read`, countOf(added, 'new record')];
   return [...counts, ...(rejected > 0 ? [`${formatNumber(rejected)} rejected`] : [])].join(', ');
 }
@@ -64,7 +69,7 @@ export function describeOutcome(record: ImportRecord): string {
 export function ImportStatus({ record }: { record: ImportRecord }): ReactNode {
   const { label, ...look } = hasWarnings(record) ? WARNED_LOOK : IMPORT_LOOKS[record.state];
   const cancel = useEdit('POST /api/v1/imports/:id/cancel');
-  const canCancel = useCan('analyst') && isActive(record);
+  const canCancel = useCan('analyst') && isActive(record) && record.state !== 'undoing';
   return (
     <span className="flex items-center gap-2">
       <Badge {...look}>{label}</Badge>
@@ -81,5 +86,13 @@ export function ImportStatus({ record }: { record: ImportRecord }): ReactNode {
         </Button>
       )}
     </span>
+  );
+}
+
+export function DetailsLink(props: { record: ImportRecord; children: ReactNode }): ReactNode {
+  return (
+    <Link to={pages.import(props.record.id)} className="row-link inline-flex h-6 items-center">
+      {props.children}
+    </Link>
   );
 }

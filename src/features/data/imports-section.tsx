@@ -4,12 +4,24 @@ import type { ImportRecord } from '#contract/routes/data/data.ts';
 import { IMPORT_STATES } from '#contract/terms/sources.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
 import { State } from '#src/ui/layout/states.tsx';
-import { type Column, numberColumn, timeColumn, proseColumn } from '#src/ui/table/columns.tsx';
+import {
+  actionsColumn,
+  type Column,
+  numberColumn,
+  timeColumn,
+  proseColumn,
+} from '#src/ui/table/columns.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { formatNumber, shorten } from '#src/ui/text/format.ts';
 import { useFormatLabel } from './formats.ts';
-import { DetailsButton } from './import-dialog.tsx';
-import { IMPORT_LOOKS, ImportStatus, isActive, PROGRESS_POLL_MS } from './import-status.tsx';
+import {
+  DetailsLink,
+  IMPORT_LOOKS,
+  ImportStatus,
+  isActive,
+  PROGRESS_POLL_MS,
+} from './import-status.tsx';
+import { UndoButton } from './undo-button.tsx';
 import { UploadArea } from './upload-area.tsx';
 
 /** Sensors and the command line start imports too. */
@@ -20,11 +32,11 @@ const stateOptions = IMPORT_STATES.map((value) => ({ value, label: IMPORT_LOOKS[
 function drawRejected(record: ImportRecord): ReactNode {
   if (record.rejected === 0) return <span className="text-muted">0</span>;
   return (
-    <DetailsButton record={record}>
+    <DetailsLink record={record}>
       <Badge tone="warning" icon={TriangleAlert}>
         {formatNumber(record.rejected)}
       </Badge>
-    </DetailsButton>
+    </DetailsLink>
   );
 }
 
@@ -36,9 +48,7 @@ export function ImportsSection(): ReactNode {
       header: 'File',
       value: (row) => row.file,
       cell: (row) => (
-        <DetailsButton record={row}>
-          {shorten(row.file.split(/[/\\]/).at(-1) ?? '', 36)}
-        </DetailsButton>
+        <DetailsLink record={row}>{shorten(row.file.split(/[/\\]/).at(-1) ?? '', 36)}</DetailsLink>
       ),
       sort: 'asc',
     },
@@ -59,6 +69,7 @@ export function ImportsSection(): ReactNode {
     numberColumn('merged', 'Merged', (row) => row.merged, { sort: undefined }),
     numberColumn('rejected', 'Rejected', (row) => row.rejected, { cell: drawRejected }),
     timeColumn('createdAt', 'Started', (row) => row.createdAt),
+    actionsColumn((row) => row.undoable && <UndoButton record={row} size="small" />),
   ];
 
   return (

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Button } from '#src/ui/controls/button.tsx';
 import { useFormats } from './formats.ts';
-import { chooseFormat, type Upload } from './uploads.ts';
+import { chooseFormat } from './upload-queue.ts';
+import type { Upload } from './uploads.ts';
 
 const QUESTION = 'Are these threats, or your own hosts?';
 

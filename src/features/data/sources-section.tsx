@@ -1,4 +1,4 @@
-import { CalendarClock, Trash2 } from 'lucide-react';
+import { CalendarClock, Trash2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SourceRecord } from '#contract/routes/data/data.ts';
 import { TEAM_SOURCE } from '#contract/terms/sources.ts';
@@ -14,6 +14,7 @@ import { actionsColumn, type Column, numberColumn, timeColumn } from '#src/ui/ta
 import { Badge } from '#src/ui/text/badge.tsx';
 import { capitalize, countOf } from '#src/ui/text/format.ts';
 import { RetentionDialog } from './retention-dialog.tsx';
+import { UndoDaysDialog } from './undo-days-dialog.tsx';
 
 const REMOVAL_POLL_MS = 500;
 
@@ -76,6 +77,14 @@ function SourceMenu({ source }: { source: SourceRecord }): ReactNode {
           >
             Set retention
           </MenuItem>
+          {source.kind === 'sensor' && (
+            <MenuItem
+              icon={Undo2}
+              onSelect={() => show((close) => <UndoDaysDialog source={source} onClose={close} />)}
+            >
+              Undo some days
+            </MenuItem>
+          )}
         </>
       )}
       <MenuItem danger icon={Trash2} disabledReason={denied} onSelect={askToRemove}>

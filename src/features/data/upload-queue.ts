@@ -1,4 +1,5 @@
 import { IMPORTS_A_POLL } from '#contract/limits.ts';
+import type { FormatRecord } from '#contract/routes/data/data.ts';
 import { DETECTION_BYTES } from '#contract/terms/sources.ts';
 import { api, ApiError } from '#src/api/client.ts';
 import { upload } from '#src/api/files.ts';
@@ -9,12 +10,16 @@ import {
   changeUpload,
   currentUploads,
   listFiles,
+  mayHoldIntelligence,
+  setFormat,
   type Stage,
   type Upload,
 } from './uploads.ts';
 
 /** Browsers open six connections to a server, and the rest of the page needs some. */
 const FILES_AT_ONCE = 2;
+/** A larger file is previewed only on request, since it has to be sent twice. */
+const PREVIEWED_AT_ONCE_BYTES = 10 * 1024 ** 2;
 const STOPPED = 'The upload was stopped, so nothing of this file was imported.';
 
 /** Returns a function that sets `work` going on the uploads at a stage, a few at a time. */
@@ -35,7 +40,33 @@ function workerFor(stage: Stage['name'], work: (upload: Upload) => Promise<void>
   };
 }
 
-async function detect({ id, file }: Upload): Promise<void> {
+function inputOf({ file, source, format, isFormatChosen, editionOf }: Upload) {
+  return {
+    file: file.name,
+    // A source that nobody chose must not make a list the next edition of another.
+    source: source.trim() === format?.source ? undefined : source.trim() || undefined,
+    editionOf: editionOf?.guid,
+    format: isFormatChosen ? format?.name : undefined,
+  };
+}
+
+/** Asks what importing a file would accuse and match. */
+export async function previewUpload(chosen: Upload): Promise<void> {
+  const input = { ...inputOf(chosen), preview: true };
+  const { intelligence = null } = await upload('POST /api/v1/imports', input, chosen.file);
+  changeUpload(chosen.id, { preview: intelligence });
+}
+
+/** A file that cannot be previewed stays ready, with the reason, so that its format can be changed. */
+async function getReady(chosen: Upload): Promise<void> {
+  const isPreviewed = mayHoldIntelligence(chosen) && chosen.file.size <= PREVIEWED_AT_ONCE_BYTES;
+  const problem = isPreviewed ? await previewUpload(chosen).catch(errorMessage) : undefined;
+  changeUpload(chosen.id, { stage: { name: 'ready', problem: problem || undefined } });
+}
+
+async function detect(chosen: Upload): Promise<void> {
+  const { id, file } = chosen;
+  if (chosen.isFormatChosen) return getReady(chosen);
   try {
     const head = await file.slice(0, DETECTION_BYTES).arrayBuffer();
     const { format, problem } = await upload(
@@ -43,8 +74,10 @@ async function detect({ id, file }: Upload): Promise<void> {
       { file: file.name },
       new Blob([head]),
     );
-    const stage: Stage = problem ? { name: 'refused', problem } : { name: 'ready' };
-    changeUpload(id, { format, source: format?.source ?? '', stage });
+    const detected = { format, source: format?.source ?? '' };
+    changeUpload(id, detected);
+    if (problem) changeUpload(id, { stage: { name: 'refused', problem } });
+    else await getReady({ ...chosen, ...detected });
   } catch (error) {
     // A dropped folder arrives as a file that cannot be read.
     const unreadable = 'This cannot be read. If it is a folder, drop its files or a zip of it.';
@@ -91,14 +124,8 @@ async function followImports(): Promise<void> {
   isFollowing = false;
 }
 
-async function send({
-  id,
-  file,
-  source,
-  format,
-  isFormatChosen,
-  editionOf,
-}: Upload): Promise<void> {
+async function send(chosen: Upload): Promise<void> {
+  const { id, file, batch } = chosen;
   const sending = new AbortController();
   const { signal } = sending;
   const onProgress = (progress: number): void =>
@@ -106,13 +133,7 @@ async function send({
 
   onProgress(0);
   try {
-    const input = {
-      file: file.name,
-      // A source that nobody chose must not make a list the next edition of another.
-      source: source.trim() === format?.source ? undefined : source.trim() || undefined,
-      editionOf: editionOf?.guid,
-      format: isFormatChosen ? format?.name : undefined,
-    };
+    const input = { ...inputOf(chosen), batch };
     const record = await upload('POST /api/v1/imports', input, file, { onProgress, signal });
     changeUpload(id, { stage: { name: 'sent', record } });
     void followImports();
@@ -128,6 +149,11 @@ const sendMore = workerFor('waiting', send);
 /** Finds out what each file is. Nothing is imported until `startUploads`. */
 export function addUploads(files: File[]): void {
   listFiles(files);
+  detectMore();
+}
+
+export function chooseFormat(chosen: Upload, format: FormatRecord): void {
+  setFormat(chosen, format);
   detectMore();
 }
 

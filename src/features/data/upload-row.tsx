@@ -1,3 +1,4 @@
+import { useMutation } from '@tanstack/react-query';
 import { ArrowRight, FileText, X } from 'lucide-react';
 import { type FormEvent, type ReactNode, useId } from 'react';
 import { pages } from '#contract/pages.ts';
@@ -11,10 +12,11 @@ import { formatBytes, formatNumber, shorten } from '#src/ui/text/format.ts';
 import { Progress } from '#src/ui/text/progress.tsx';
 import { EditionChoice } from './edition-choice.tsx';
 import { FormatChoice } from './format-choice.tsx';
-import { DetailsButton } from './import-dialog.tsx';
-import { describeOutcome, ImportStatus, isActive } from './import-status.tsx';
+import { describeOutcome, DetailsLink, ImportStatus, isActive } from './import-status.tsx';
 import { ListQuestion } from './list-question.tsx';
-import { changeUpload, dismissUploads, type Upload } from './uploads.ts';
+import { UploadPreview } from './upload-preview.tsx';
+import { previewUpload } from './upload-queue.ts';
+import { changeUpload, dismissUploads, mayHoldIntelligence, type Upload } from './uploads.ts';
 
 interface UploadRowProps {
   upload: Upload;
@@ -25,6 +27,7 @@ interface UploadRowProps {
 
 function SourceForm({ upload, alone, onStart }: UploadRowProps): ReactNode {
   const id = useId();
+  const preview = useMutation({ mutationFn: previewUpload });
 
   function start(event: FormEvent): void {
     event.preventDefault();
@@ -44,6 +47,11 @@ function SourceForm({ upload, alone, onStart }: UploadRowProps): ReactNode {
         onChange={(event) => changeUpload(upload.id, { source: event.target.value })}
         className="max-w-44"
       />
+      {upload.preview === undefined && mayHoldIntelligence(upload) && (
+        <Button busy={preview.isPending} onClick={() => preview.mutate(upload)}>
+          Preview
+        </Button>
+      )}
       <Button type="submit" variant={alone ? 'primary' : 'secondary'}>
         Import
       </Button>
@@ -79,7 +87,7 @@ function Outcome({ record }: { record: ImportRecord }): ReactNode {
           )}{' '}
           {record.warnings[0] && <span className="text-warning">{record.warnings[0]} </span>}
           <span className="text-accent">
-            <DetailsButton record={record}>Details</DetailsButton>
+            <DetailsLink record={record}>Details</DetailsLink>
           </span>
         </p>
       )}
@@ -99,7 +107,7 @@ function Outcome({ record }: { record: ImportRecord }): ReactNode {
 
 /** A chosen file, from the telling of its format to the result of its import. */
 export function UploadRow(props: UploadRowProps): ReactNode {
-  const { file, format, stage } = props.upload;
+  const { file, format, stage, preview } = props.upload;
   const isRecognised = stage.name !== 'detecting' && stage.name !== 'refused';
   const problem = 'problem' in stage && stage.problem;
   const refusal = stage.name === 'sent' ? stage.record.error : problem;
@@ -107,8 +115,8 @@ export function UploadRow(props: UploadRowProps): ReactNode {
   const mayChoose =
     stage.name === 'refused' ? file.size > 0 : stage.name === 'ready' && format !== null;
   return (
-    <li className="flex items-center gap-3 py-2.5 pr-2 pl-4">
-      <FileText className="text-muted max-sm:hidden" />
+    <li className="flex items-start gap-3 py-2.5 pr-2 pl-4">
+      <FileText className="mt-2.5 text-muted max-sm:hidden" />
       <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-3 gap-y-2">
         <div className="min-w-40 flex-1 wrap-anywhere">
           <p className="font-medium">{file.name}</p>
@@ -125,6 +133,9 @@ export function UploadRow(props: UploadRowProps): ReactNode {
         </div>
         {isUnclear && <ListQuestion upload={props.upload} />}
         {stage.name === 'ready' && !isUnclear && <SourceForm {...props} />}
+        {stage.name === 'ready' && preview && (
+          <UploadPreview upload={props.upload} preview={preview} isOpen={props.alone} />
+        )}
         {stage.name === 'sent' && !isUnclear && <Outcome record={stage.record} />}
         {stage.name === 'waiting' && <span className="text-muted">Waiting</span>}
         {stage.name === 'sending' && (

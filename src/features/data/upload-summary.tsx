@@ -4,6 +4,7 @@ import { Button } from '#src/ui/controls/button.tsx';
 import { countOf, formatNumber } from '#src/ui/text/format.ts';
 import { Progress } from '#src/ui/text/progress.tsx';
 import { hasWarnings, isActive } from './import-status.tsx';
+import { UndoButton } from './undo-button.tsx';
 import { stopUploads } from './upload-queue.ts';
 import { dismissUploads, type Upload } from './uploads.ts';
 
@@ -16,6 +17,7 @@ const STANDINGS = {
   ready: { label: 'ready to import', color: '' },
   underWay: { label: 'under way', color: '' },
   imported: { label: 'imported', color: '' },
+  undone: { label: 'undone', color: '' },
 };
 type Standing = keyof typeof STANDINGS;
 const ORDER = Object.keys(STANDINGS) as Standing[];
@@ -26,7 +28,7 @@ export function standingOf({ stage }: Upload): Standing {
   if (stage.name === 'ready') return stage.problem ? 'failed' : 'ready';
   if (stage.name !== 'sent' || isActive(stage.record)) return 'underWay';
   const { state } = stage.record;
-  if (state === 'failed' || state === 'cancelled') return state;
+  if (state === 'failed' || state === 'cancelled' || state === 'undone') return state;
   return hasWarnings(stage.record) ? 'warned' : 'imported';
 }
 
@@ -43,10 +45,11 @@ export function UploadSummary({ uploads }: { uploads: Upload[] }): ReactNode {
   const count = (standing: Standing): number =>
     standings.filter((each) => each === standing).length;
   const left = count('underWay') + count('detecting');
-  const added = uploads.reduce(
-    (sum, { stage }) => sum + (stage.name === 'sent' ? stage.record.added : 0),
-    0,
+  const imported = uploads.flatMap(({ stage }) =>
+    stage.name === 'sent' && stage.record.state !== 'undone' ? stage.record : [],
   );
+  const added = imported.reduce((sum, record) => sum + record.added, 0);
+  const lastBatch = imported.filter(({ batch }) => batch === imported[0]?.batch);
 
   return (
     <div className="flex min-h-12 flex-wrap items-center gap-x-3 gap-y-2 rounded-t-[7px] border-b bg-surface-sunken py-2 pr-2 pl-4">
@@ -64,6 +67,9 @@ export function UploadSummary({ uploads }: { uploads: Upload[] }): ReactNode {
       </output>
       {left > 0 && (
         <Progress label="All files" value={1 - left / uploads.length} className="w-32" />
+      )}
+      {left === 0 && lastBatch[0] && lastBatch.length > 1 && (
+        <UndoButton record={lastBatch[0]} files={lastBatch.length} />
       )}
       {count('underWay') > 0 ? (
         <Button busy={stop.isPending} onClick={() => stop.mutate()}>

@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from 'react';
 import type { FormatRecord, ImportRecord } from '#contract/routes/data/data.ts';
+import type { IntelligencePreview } from '#contract/routes/data/preview.ts';
 
 export type Stage =
   | { name: 'detecting' }
@@ -20,6 +21,14 @@ export interface Upload {
   /** The list that it is a new edition of. */
   editionOf?: { guid: string; title: string };
   stage: Stage;
+  /** Undefined until it has been previewed, and null if it holds no indicators. */
+  preview?: IntelligencePreview | null;
+  /** Shared by the files that were dropped together. */
+  batch: string;
+}
+
+export function mayHoldIntelligence({ format }: Pick<Upload, 'format'>): boolean {
+  return format === null || format.kind === 'feed';
 }
 
 // Outside React, so that an upload carries on, and is still shown, after a visit to another page.
@@ -60,10 +69,26 @@ export function changeUpload(id: number, changes: Partial<Upload>): void {
 }
 
 /** A source that the user has typed stays. */
-export function chooseFormat(before: Upload, format: FormatRecord): void {
+export function setFormat(before: Upload, format: FormatRecord): void {
   const isDefault = before.source === (before.format?.source ?? '');
   const source = isDefault ? format.source : before.source;
-  changeUpload(before.id, { format, isFormatChosen: true, source, stage: { name: 'ready' } });
+  changeUpload(before.id, {
+    format,
+    isFormatChosen: true,
+    source,
+    preview: undefined,
+    stage: { name: 'detecting' },
+  });
+}
+
+/** Shows that an import, or its whole batch, was undone. */
+export function noteUndone(undone: ImportRecord, wholeBatch: boolean): void {
+  changeStages(({ stage }) => {
+    if (stage.name !== 'sent') return undefined;
+    const { id, batch } = stage.record;
+    const isUndone = id === undone.id || (wholeBatch && batch === undone.batch);
+    return isUndone ? { ...stage, record: { ...stage.record, state: 'undone' } } : undefined;
+  });
 }
 
 export function dismissUploads(dismissed: readonly Upload[]): void {
@@ -72,11 +97,13 @@ export function dismissUploads(dismissed: readonly Upload[]): void {
 }
 
 export function listFiles(files: File[]): void {
+  const batch = crypto.getRandomValues(new Uint32Array(3)).join('-');
   const added = files.map((file): Upload => ({
     id: ++lastId,
     file,
     format: null,
     source: '',
+    batch,
     stage: { name: 'detecting' },
   }));
   publish([...added, ...uploads]);

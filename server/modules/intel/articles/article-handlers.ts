@@ -1,4 +1,5 @@
 import type { articleRoutes } from '#contract/routes/intel/articles.ts';
+import { readIndicator } from '#server/importers/intel/indicator-values.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import {
   countIndicators,
@@ -11,6 +12,7 @@ import { readStatements } from '#server/modules/intel/indicators/statements.ts';
 import { isCurrent, intelViewOf, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import type { TagChange } from '#server/modules/lookup/judgements.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
+import { invalid } from '#server/platform/errors.ts';
 import { toOffsetTime } from '#server/platform/http/wire.ts';
 import type { Call, Handlers } from '#server/platform/module.ts';
 import { exportArticle } from './article-export.ts';
@@ -142,11 +144,27 @@ export const articleHandlers: Handlers<typeof articleRoutes> = {
   'PUT /api/v1/articles/:guid': async ({ services, caller, input }) =>
     saveArticle(await intelViewOf(services, caller), caller, input),
 
-  async 'DELETE /api/v1/articles/:guid'({ services, caller, input, exchange }) {
+  async 'PUT /api/v1/imports/roles'({ services, caller, input }) {
+    const values = input.values.map(({ type, value }, index) => {
+      const read = readIndicator(value, type);
+      if (read) return read;
+      throw invalid(`"${value.slice(0, 80)}" is not a valid ${type}`, `values.${index}.value`);
+    });
+    await decideRoles(
+      await intelViewOf(services, caller),
+      caller,
+      input.article,
+      values,
+      input.role,
+    );
+    return { changed: values.length };
+  },
+
+  async 'DELETE /api/v1/articles/:guid'({ services, caller, input }) {
     const intel = await intelViewOf(services, caller);
     const article = await getArticle(intel, input.guid);
     if (article.kind === 'own') await deleteArticle(intel, caller, input.guid);
-    else await deleteImported(intel, caller, article, exchange.body.socket);
+    else await deleteImported(intel, caller, article);
     return { success: true };
   },
 

@@ -129,7 +129,6 @@ export async function deleteImported(
   { db, services, sources }: IntelView,
   caller: Caller,
   { guid, title }: { guid: string; title: string },
-  connection: { destroyed: boolean },
 ): Promise<void> {
   const own = sources.only(({ tenantId }) => tenantId === caller.tenantId);
   const copies = await db
@@ -146,5 +145,5 @@ export async function deleteImported(
     await audit(workspace, caller, { action: 'article.delete', target: title });
     await queueJob(workspace, deleteArticleJob, copies);
   });
-  await waitForJob(services.workspace, deleteArticleJob, copies, connection);
+  await waitForJob(services.workspace, deleteArticleJob, copies);
 }

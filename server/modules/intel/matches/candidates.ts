@@ -30,6 +30,19 @@ export interface History {
   inEvents: Tallies;
 }
 
+/** Those of the match keys under which own sensors hold a sighting. */
+export async function keysInSightings(intel: IntelView, all: string[]): Promise<string[]> {
+  const sources = ownSensors(intel).ids;
+  const found: string[][] = [];
+  for (const place of PLACES) {
+    const keys = all.filter((key) => placesOf(key).includes(place)).sort();
+    const ranges = keys.map(rangeOfKey);
+    const occupied = await intel.services.sightings.occupied({ ...place, sources }, ranges);
+    found.push(occupied.flatMap((index) => keys[index] ?? []));
+  }
+  return found.flat();
+}
+
 /** Looks through the sensors' history for a range of indicators. */
 export async function matchIndicators(
   intel: IntelView,
@@ -47,12 +60,7 @@ export async function matchIndicators(
 
   async function* afterSightings(): AsyncIterable<string[]> {
     for await (const all of watchedKeys(intel, after, upTo)) {
-      for (const place of PLACES) {
-        const keys = all.filter((key) => placesOf(key).includes(place)).sort();
-        const ranges = keys.map(rangeOfKey);
-        const occupied = await intel.services.sightings.occupied({ ...place, sources }, ranges);
-        await note(occupied.flatMap((index) => keys[index] ?? []));
-      }
+      await note(await keysInSightings(intel, all));
       yield keysInEvents(intel, all);
     }
   }

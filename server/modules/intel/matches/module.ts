@@ -6,6 +6,7 @@ import { contactRetention, listContacts, setContactRetention } from './contacts.
 import { decideMatches } from './decisions.ts';
 import { matchesDemo } from './demo.ts';
 import { matchFollower } from './follower.ts';
+import { effectsOf } from './import-effects.ts';
 import { IS_MATCHABLE } from './match-keys.ts';
 import { listMatches } from './matches.ts';
 import { isMatchingBehind } from './progress.ts';
@@ -56,6 +57,7 @@ export const matchesModule: Module = {
   migrations: matchMigrations,
   handlers,
   followers: [matchFollower],
+  effectsOf,
   demo: matchesDemo,
 
   async retentionRule({ workspace }, { kind, tenantId }) {

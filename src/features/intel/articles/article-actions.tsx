@@ -18,21 +18,23 @@ import { errorMessage } from '#src/ui/text/format.ts';
 
 const MOST_LOOKED_UP = 1000;
 
-function OwnActions({ article: { guid, title } }: { article: Article }): ReactNode {
+function EditActions({ article: { guid, title, editable } }: { article: Article }): ReactNode {
   const remove = useEdit('DELETE /api/v1/articles/:guid', 'Article deleted');
   const [confirm, navigate] = [useConfirm(), useNavigate()];
   const askToDelete = (): void =>
     confirm({
       title: `Delete “${title}”?`,
-      body: 'Its indicators go with it, and no longer count for reputation or matches.',
+      body: `Its indicators go with it, and no longer count for reputation or matches.${editable ? '' : ' No feed brings it back; importing its file again does.'}`,
       action: 'Delete',
       run: () => remove.submit({ guid }).then(() => navigate(pages.articles())),
     });
   return (
     <>
-      <ButtonLink icon={PenLine} to={pages.writeArticle(guid)}>
-        Edit
-      </ButtonLink>
+      {editable && (
+        <ButtonLink icon={PenLine} to={pages.writeArticle(guid)}>
+          Edit
+        </ButtonLink>
+      )}
       <Button icon={Trash} onClick={askToDelete}>
         Delete
       </Button>
@@ -58,7 +60,7 @@ function LookUpAll({ guid }: { guid: string }): ReactNode {
 }
 
 export function ArticleActions({ article }: { article: Article }): ReactNode {
-  const { guid, editable, indicators } = article;
+  const { guid, indicators } = article;
   const count = indicators.reduce((sum, group) => sum + group.count, 0);
   const trigger = (
     <Button icon={Download}>
@@ -67,7 +69,7 @@ export function ArticleActions({ article }: { article: Article }): ReactNode {
   );
   return (
     <>
-      {useCan('analyst') && editable && <OwnActions article={article} />}
+      {useCan('analyst') && <EditActions article={article} />}
       {count > 0 && count <= MOST_LOOKED_UP && <LookUpAll guid={guid} />}
       {count > 0 && (
         <Menu align="end" trigger={trigger}>

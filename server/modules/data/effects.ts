@@ -1,0 +1,42 @@
+import type { SelectQueryBuilder } from 'kysely';
+import type { ImportEffect } from '#contract/routes/data/preview.ts';
+import { countRows } from '#server/platform/db/sql.ts';
+import type { Services } from '#server/platform/services.ts';
+
+/** When an import ran, for whom, and where it wrote. */
+export interface ImportScope {
+  tenantId: number;
+  sources: number[];
+  start: number;
+  /** Its own data was stored by then. */
+  finished: number;
+  /** All that follows from it, or from its whole command, had been worked out by then. */
+  end: number;
+}
+
+declare module '#server/platform/module.ts' {
+  interface Module {
+    /** What the module added, closed or raised while an import ran, for that import's page. */
+    effectsOf?(services: Services, scope: ImportScope): Promise<ImportEffect[]>;
+  }
+}
+
+const MOST_LISTED = 20;
+
+/** Counts the rows of a query, and describes the first few. */
+export async function listEffect<Tables, Name extends keyof Tables, Row extends object>(
+  kind: Pick<ImportEffect, 'change' | 'what'>,
+  query: SelectQueryBuilder<Tables, Name, Row>,
+  describe: (row: Row) => ImportEffect['items'][number],
+): Promise<ImportEffect> {
+  const rows = (await query.limit(MOST_LISTED).execute()) as Row[];
+  return { ...kind, total: await countRows(query.clearSelect()), items: rows.map(describe) };
+}
+
+export async function effectsOf(services: Services, scope: ImportScope): Promise<ImportEffect[]> {
+  const effects: ImportEffect[] = [];
+  for (const module of services.modules) {
+    effects.push(...((await module.effectsOf?.(services, scope)) ?? []));
+  }
+  return effects.filter(({ total }) => total > 0);
+}
