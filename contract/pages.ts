@@ -44,6 +44,11 @@ export const pages = {
   /** The form for a new article, or for one of the team's own. */
   writeArticle: (guid?: string) => `/intel/articles/${guid ? `${segment(guid)}/edit` : 'new'}`,
   matches: () => '/intel/matches',
+  machines: () => '/machines',
+  /** `at` says which holder of the address is meant, where the range has no end. */
+  machine: (address: string, query?: Record<string, string | undefined>) =>
+    withQuery(`/machines/${segment(address)}`, query),
+  newHere: (query?: { tab?: string; end?: string }) => withQuery('/new-here', query),
   review: () => '/intel/review',
   inventory: (query?: Record<string, string | number | undefined>) =>
     withQuery('/inventory', query),

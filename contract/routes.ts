@@ -14,6 +14,7 @@ import { liveRoutes } from './routes/data/live.ts';
 import { articleRoutes } from './routes/intel/articles.ts';
 import { eventRoutes } from './routes/intel/events.ts';
 import { profileRoutes } from './routes/intel/intel-profiles.ts';
+import { machineRoutes } from './routes/intel/machines.ts';
 import { matchRoutes } from './routes/intel/matches.ts';
 import { reputationRoutes } from './routes/intel/reputation.ts';
 import { standingRoutes } from './routes/intel/standing.ts';
@@ -52,6 +53,7 @@ export const routeGroups = {
   'Intel profiles': profileRoutes,
   'Matches and contacts': matchRoutes,
   Events: eventRoutes,
+  Machines: machineRoutes,
   Actions: actionRoutes,
   Inventory: inventoryRoutes,
   'Seeds and discovery': seedRoutes,

@@ -37,6 +37,7 @@ export const LAYERS: Record<string, string[]>[] = [
       'indicators/statements',
       'indicators/warnings',
       'intel-view',
+      'machines/names',
       'matches/decisions',
       'matches/machines',
       'matches/matches',

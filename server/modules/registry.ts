@@ -11,6 +11,7 @@ import { dataModule } from './data/module.ts';
 import { graphModule } from './graph/module.ts';
 import { hostsModule } from './hosts/module.ts';
 import { eventsModule } from './intel/events/module.ts';
+import { machinesModule } from './intel/machines/module.ts';
 import { matchesModule } from './intel/matches/module.ts';
 import { intelModule } from './intel/module.ts';
 import { reputationModule } from './intel/reputation/module.ts';
@@ -42,6 +43,7 @@ export const modules: readonly Module[] = [
   intelModule,
   matchesModule,
   eventsModule,
+  machinesModule,
   reputationModule,
   standingModule,
   pivotsModule,

@@ -16,7 +16,8 @@ export type Kind =
   | 'pair'
   | 'registration'
   | 'certificate-field'
-  | 'contact';
+  | 'contact'
+  | 'lease';
 
 /** What a sighting says, apart from who saw it and when. */
 export interface Fact {
@@ -25,3 +26,6 @@ export interface Fact {
   attribute: string;
   value: Key;
 }
+
+/** What our own machines did and were called. It is never shared, and has a retention of its own. */
+export const OWN_KINDS: readonly Kind[] = ['contact', 'lease'];

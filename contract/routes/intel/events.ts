@@ -7,7 +7,7 @@ import { sensorsChecked } from './intel-fields.ts';
 const text = z.string().nullable();
 const count = z.int().nullable();
 
-const event = z.object({
+export const event = z.object({
   time: isoTime,
   machine: z.string(),
   way: z.enum(EVENT_WAYS),
@@ -36,6 +36,9 @@ export type EventRecord = z.output<typeof event>;
 
 const gap = z.object({ source: z.string(), start: isoTime, end: isoTime });
 export type EventGap = z.output<typeof gap>;
+export const gaps = z
+  .array(gap)
+  .describe('Periods in the window, between a sensor’s first and last record, with no events');
 
 const { filter: _textFilter, ...byTime } = paging(['time']);
 
@@ -53,11 +56,7 @@ export const eventRoutes = defineRoutes({
     }),
     output: pageOf(event).extend({
       checked: z.boolean().describe('False if no event in the window could have shown `query`'),
-      gaps: z
-        .array(gap)
-        .describe(
-          'Periods in the window, between a sensor’s first and last record, with no events',
-        ),
+      gaps,
       sensors: sensorsChecked,
     }),
   },

@@ -47,6 +47,7 @@ export const matchRoutes = defineRoutes({
       ...paging(['rank', 'lastSeen', 'firstSeen', 'foundAt', 'machineCount', 'indicator']),
       state: z.enum(MATCH_STATES).optional(),
       rank: z.enum(['high', 'low']).optional(),
+      machine: valueOf('ip').optional().describe('One of our machines that touched them'),
       article: z.string().optional().describe('The guid of an article that names them'),
     }),
     output: pageOf(match).extend({

@@ -1,4 +1,5 @@
 import { alertEvent, flowEvent } from './connections.ts';
+import { dhcpEvent } from './dhcp.ts';
 import { dnsEvent } from './dns.ts';
 import type { EveEvent } from './event.ts';
 import { fileEvent } from './files.ts';
@@ -13,4 +14,5 @@ export const eveEvents: readonly EveEvent[] = [
   flowEvent,
   alertEvent,
   fileEvent,
+  dhcpEvent,
 ];

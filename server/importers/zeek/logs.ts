@@ -1,5 +1,6 @@
 import { sslLog, x509Log } from './certificates.ts';
 import { connLog } from './conn.ts';
+import { dhcpLog } from './dhcp.ts';
 import { dnsLog } from './dns.ts';
 import { filesLog } from './files.ts';
 import { httpLog } from './http.ts';
@@ -13,4 +14,5 @@ export const zeekLogs: readonly ZeekLog[] = [
   connLog,
   httpLog,
   filesLog,
+  dhcpLog,
 ];

@@ -9,7 +9,7 @@ import { rangesOfAs } from '#server/modules/networks/ranges.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import type { Services } from '#server/platform/services.ts';
-import type { Kind } from '#server/records/fact.ts';
+import { type Kind, OWN_KINDS } from '#server/records/fact.ts';
 import { type Key, type KeyRange, textKey, valueKey, within } from '#server/records/keys.ts';
 import type { Selection, Side } from '#server/store/sightings/model.ts';
 import type { KeyPeriod } from '#server/store/sightings/periods.ts';
@@ -20,6 +20,7 @@ import { type KindCoverage, kindOfValue, loadLogCoverage, sensorsOf } from './lo
 
 const EVIDENCE_OF_KIND: Record<Kind, Evidence> = {
   contact: 'network',
+  lease: 'network',
   dns: 'dns',
   certificate: 'certificates',
   'certificate-field': 'certificates',
@@ -40,10 +41,12 @@ type Search = Pick<Selection, 'sources' | 'kinds'> & { side: Side };
 /** Both sides of every kind. Sharing a source does not share its contacts. */
 function searchesOf(visible: VisibleSources, tenantId: number): Search[] {
   const own = visible.only((source) => source.tenantId === tenantId);
-  const kinds = (Object.keys(EVIDENCE_OF_KIND) as Kind[]).filter((kind) => kind !== 'contact');
+  const kinds = (Object.keys(EVIDENCE_OF_KIND) as Kind[]).filter(
+    (kind) => !OWN_KINDS.includes(kind),
+  );
   return (['subject', 'value'] as const).flatMap((side): Search[] => [
     { side, sources: visible.ids, kinds },
-    { side, sources: own.ids, kinds: ['contact'] },
+    { side, sources: own.ids, kinds: OWN_KINDS },
   ]);
 }
 

@@ -12,6 +12,7 @@ export const FACET = { records: 1, contacts: 2, events: 4 } as const;
 export type Facets = number;
 
 export function facetOf({ kind }: Fact): Facets {
+  if (kind === 'lease') return FACET.events;
   return kind === 'contact' ? FACET.contacts : FACET.records;
 }
 

@@ -14,7 +14,7 @@ import { keysOfHost, selectValue } from './selection.ts';
 
 type EventQuery = z.output<(typeof eventRoutes)['GET /api/v1/events']['input']>;
 
-function toEventRecord(
+export function toEventRecord(
   event: StoredEvent,
   sensors: VisibleSources,
   isAskedFor?: (key: string) => boolean,

@@ -67,6 +67,7 @@ interface MatchListing {
   state?: MatchState;
   rank?: Assessment['rank'];
   article?: string;
+  machine?: { text: string };
   filter?: string;
   sort: keyof typeof SORTS;
   order: 'asc' | 'desc';
@@ -79,6 +80,10 @@ export async function listMatches(intel: IntelView, listing: MatchListing) {
   let query = matchesOf(intel);
   if (rank) query = query.where(field('rank'), '=', rank);
   if (article) query = query.where(sql<SqlBool>`instr(${field('articles')}, ${`"${article}"`})`);
+  if (listing.machine) {
+    query = query.where(sql<SqlBool>`exists (
+      select 1 from matchMachines where matchId = matches.id and address = ${listing.machine.text})`);
+  }
   if (filter) {
     const fields = (['indicator', 'seenAs', 'articles'] as const).map(field);
     const text = sql`lower(concat_ws(' ', ${sql.join(fields)}))`;

@@ -2,6 +2,7 @@ import type { matchRoutes } from '#contract/routes/intel/matches.ts';
 import { accusedCounts } from '#server/modules/intel/indicators/roles.ts';
 import { type IntelView, intelViewOf, visibleArticles } from '#server/modules/intel/intel-view.ts';
 import type { Handlers, Module } from '#server/platform/module.ts';
+import { OWN_KINDS } from '#server/records/fact.ts';
 import { contactRetention, listContacts, setContactRetention } from './contacts.ts';
 import { decideMatches } from './decisions.ts';
 import { matchesDemo } from './demo.ts';
@@ -62,6 +63,6 @@ export const matchesModule: Module = {
 
   async retentionRule({ workspace }, { kind, tenantId }) {
     const days = kind === 'sensor' ? await contactRetention(workspace, tenantId) : null;
-    return days === null ? null : { days, kinds: ['contact'] };
+    return days === null ? null : { days, kinds: OWN_KINDS };
   },
 };

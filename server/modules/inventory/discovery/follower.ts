@@ -5,6 +5,7 @@ import { withLock } from '#server/platform/db/lock.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
+import { OWN_KINDS } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
 import type { Follower } from '#server/store/followers.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
@@ -35,12 +36,12 @@ function takeChanges(watch: Watch, changes: ChangeSet): void {
   watch.everything ||= changes.revised;
   if (watch.everything || !watch.visible.ids.includes(changes.source)) return;
   for (const { kind, subject, attribute, value } of changes.facts) {
-    if (kind === 'contact') continue;
+    if (OWN_KINDS.includes(kind)) continue;
     watch.keys.add(subject).add(value);
     watch.registrations ||= attribute === 'NS';
   }
   for (const { kind, subject, value } of changes.seenAgain) {
-    if (kind !== 'contact') watch.keys.add(subject).add(value);
+    if (!OWN_KINDS.includes(kind)) watch.keys.add(subject).add(value);
   }
   for (const { kind, key } of changes.documents) {
     watch.keys.add(key);

@@ -1,0 +1,139 @@
+import { sql, type SqlBool } from 'kysely';
+import type { Output } from '#contract/routes.ts';
+import { DAY_MS, dayNumber, earliest, readTime, toIsoTime } from '#contract/time.ts';
+import { readValue } from '#contract/values/values.ts';
+import { groupBy } from '#server/lib/group-by.ts';
+import { keysOfHost } from '#server/modules/intel/events/selection.ts';
+import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import { ownSensors } from '#server/modules/intel/matches/sensors.ts';
+import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
+import { findInnocent } from '#server/modules/intel/standing/innocent-hosts.ts';
+import { readVersions } from '#server/modules/whois/read.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
+import { pageInMemory } from '#server/platform/http/paging.ts';
+import { isoOrNull } from '#server/platform/http/wire.ts';
+import type { Parsed } from '#server/platform/module.ts';
+import { type Key, keyText, valueKey } from '#server/records/keys.ts';
+import { isSummarising } from './follower.ts';
+import { sensorMachines } from './machines.ts';
+import { MOST_MACHINES_KEPT } from './summary.ts';
+
+const PERIOD_DAYS = { today: 1, week: 7 };
+/** With less than a week before it, every site that is used weekly would look new. */
+const ENOUGH_DAYS = 7;
+const MOST_MACHINES_COUNTED = 100_000;
+
+interface Found {
+  domain: string;
+  firstSeen: number;
+  machines: Key[];
+  machineCount: number;
+}
+
+/** The domains that some sensor first saw in the period, and none saw before it. */
+async function firstSeenWithin(intel: IntelView, start: number, end: number): Promise<Found[]> {
+  const sources = ownSensors(intel).ids;
+  const rows = await intel.db
+    .selectFrom('sensorDomains')
+    .select(['domain', 'firstSeen', 'machines'])
+    .where(oneOf('source', sources))
+    .where('firstSeen', '>=', start)
+    .where('firstSeen', '<=', end)
+    .where(
+      sql<SqlBool>`not exists (
+        select 1 from sensorDomains as other
+        where ${oneOf('other.source', sources)} and other.domain = sensorDomains.domain
+          and +other.firstSeen < ${start})`,
+    )
+    .orderBy('firstSeen')
+    .execute();
+
+  return [...groupBy(rows, ({ domain }) => domain)].map(([domain, bySensor]) => {
+    const machines = [...new Set(bySensor.flatMap((row) => row.machines.split(' ')))] as Key[];
+    return { domain, firstSeen: bySensor[0].firstSeen, machines, machineCount: machines.length };
+  });
+}
+
+async function describeDomains(intel: IntelView, found: readonly Found[]) {
+  const { sightings } = intel.services;
+  const values = new Map(found.map(({ domain }) => [domain, readValue(domain)]));
+  const readable = [...values.values()].filter((value) => value !== null);
+  const verdictOf = await loadVerdicts(intel, readable);
+  const view = { sightings, sources: intel.sourceIds };
+  const registrations = await readVersions(view, readable.map(valueKey));
+
+  const described = [];
+  for (const { domain, firstSeen, machines } of found) {
+    const value = values.get(domain);
+    const versions = value && registrations.get(valueKey(value));
+    const registered = versions?.find((version) => version.registered)?.registered;
+    const all = value &&
+      machines.length >= MOST_MACHINES_KEPT && {
+        sources: ownSensors(intel).ids,
+        kinds: ['contact' as const],
+        side: 'value' as const,
+        keys: keysOfHost(value),
+      };
+    const counted = all
+      ? await sightings.distinct(all, 'subject', MOST_MACHINES_COUNTED)
+      : machines;
+    const { verdict, score } = verdictOf(domain);
+    described.push({
+      domain,
+      firstSeen: toIsoTime(firstSeen),
+      machineCount: counted.length,
+      machines: counted.toSorted().slice(0, MOST_MACHINES_KEPT).map(keyText),
+      registered: isoOrNull(readTime(registered)),
+      verdict,
+      score,
+    });
+  }
+  return described;
+}
+
+/** Only logs that name hosts are history: a year of connections says nothing of domains. */
+async function historyStart(intel: IntelView): Promise<number | null> {
+  const times = [];
+  for (const source of ownSensors(intel).ids) {
+    const { first } = await intel.db
+      .selectFrom('sensorDomains')
+      .select(({ fn }) => fn.min<number | null>('firstSeen').as('first'))
+      .where('source', '=', source)
+      .executeTakeFirstOrThrow();
+    times.push(first);
+  }
+  return earliest(times);
+}
+
+export async function listNewDomains(
+  intel: IntelView,
+  input: Parsed<'GET /api/v1/new-domains'>,
+): Promise<Output<'GET /api/v1/new-domains'>> {
+  const after = (dayNumber(input.end ?? Date.now()) + 1) * DAY_MS;
+  const start = after - PERIOD_DAYS[input.period] * DAY_MS;
+
+  const found = await firstSeenWithin(intel, start, after - 1);
+  const innocent = await findInnocent(
+    intel,
+    found.map(({ domain }) => domain),
+  );
+  const unusual = found.filter(({ domain }) => (innocent.get(domain) ?? 'tenant') === 'tenant');
+  const { total, results } = pageInMemory(unusual, input, ({ domain }) => [domain]);
+
+  const since = await historyStart(intel);
+  const historyDays = Math.max(0, dayNumber(start) - dayNumber(since ?? start));
+  const { last } = await sensorMachines(intel)
+    .select(({ fn }) => fn.max<number | null>('lastSeen').as('last'))
+    .executeTakeFirstOrThrow();
+  return {
+    total,
+    results: await describeDomains(intel, results),
+    start: toIsoTime(start),
+    end: toIsoTime(after - 1),
+    popular: found.length - unusual.length,
+    historyDays,
+    enoughHistory: historyDays >= ENOUGH_DAYS,
+    lastSeen: isoOrNull(since === null ? null : last),
+    pending: await isSummarising(intel.db, ownSensors(intel).ids),
+  };
+}
