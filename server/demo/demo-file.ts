@@ -7,3 +7,7 @@ export interface DemoFile {
   source?: string;
   vantage?: Vantage;
 }
+
+export function jsonLines(objects: object[]): string {
+  return objects.map((object) => `${JSON.stringify(object)}\n`).join('');
+}

@@ -1,6 +1,6 @@
 import { toIsoTime } from '#contract/time.ts';
 import { addressScope } from '#contract/values/addresses.ts';
-import type { DemoFile } from './demo-file.ts';
+import { type DemoFile, jsonLines } from './demo-file.ts';
 import { officeVisits, type Visit } from './office-traffic.ts';
 import { passiveDnsHistory } from './passive-dns-history.ts';
 import { campaign, daysAgo, office } from './story.ts';
@@ -89,10 +89,6 @@ function eveEvents({ time, machine, name, alias, addresses }: Visit, id: number)
       dns: { version: 3, type: 'response', id, rcode, queries, answers },
     },
   ];
-}
-
-function jsonLines(objects: object[]): string {
-  return objects.map((object) => `${JSON.stringify(object)}\n`).join('');
 }
 
 /** The office's own sensors, and what a passive DNS service knows from outside. */

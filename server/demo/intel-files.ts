@@ -2,7 +2,7 @@ import { toDay, toIsoTime } from '#contract/time.ts';
 import { guidOf } from '#server/records/intel.ts';
 import type { DemoFile } from './demo-file.ts';
 import { seededRandom } from './random.ts';
-import { campaign, daysAgo } from './story.ts';
+import { campaign, daysAgo, intrusion } from './story.ts';
 
 // Invented intelligence about the story's campaign. The newest lure is in none of it, so that
 // only pivoting finds it.
@@ -164,7 +164,7 @@ function secondReport(today: number): object {
     ),
     indicator(
       'url:value',
-      'https://files.example/s/payslip-viewer',
+      `http://${intrusion.download.name}${intrusion.download.path}`,
       'Download on a shared site',
       26,
     ),
@@ -173,7 +173,8 @@ function secondReport(today: number): object {
     indicator('domain-name:value', 'heron-updates.test', 'Command server', 24),
     indicator('domain-name:value', campaign.deadName, 'Fallback command server', 24),
     indicator('ipv4-addr:value', campaign.commandServer, 'Command server', 24),
-    ...[41, 27, 25, 12].map((days) =>
+    indicator("file:hashes.'SHA-256'", intrusion.loader.sha256, `${campaign.malware} loader`, 25),
+    ...[41, 27, 12].map((days) =>
       indicator("file:hashes.'SHA-256'", random.hex(64), `${campaign.malware} loader`, days),
     ),
   ];

@@ -98,18 +98,41 @@ export const company = {
   ],
 };
 
+interface Device extends Stay {
+  mac: string;
+  hostName: string;
+  owner?: string;
+  label?: string;
+}
+
+const LEASED_SINCE = 201;
+
+/** Its hardware address is from the block for documentation (RFC 7042). */
+function device(
+  number: number,
+  hostName: string,
+  address: string,
+  more: Partial<Device> = {},
+): Device {
+  return { ...stay(address, LEASED_SINCE), mac: `00:00:5e:00:53:${number}`, hostName, ...more };
+}
+
+const devices = [
+  device(11, 'reception-pc', '10.20.1.11', { owner: 'Front desk' }),
+  device(14, 'sales-lt-04', '10.20.1.14', { owner: 'Sales' }),
+  device(23, 'hr-lt-02', '10.20.1.23', { owner: 'Personnel' }),
+  device(31, 'accounts-pc-01', '10.20.2.31', { owner: 'Accounts' }),
+  device(37, 'accounts-lt-07', '10.20.2.37', { owner: 'Accounts' }),
+  device(42, 'payroll-pc', '10.20.3.42', { owner: 'Payroll' }),
+  device(48, 'fs-01', '10.20.3.48', { owner: 'IT', label: 'File server' }),
+  device(56, 'loaner-lt-01', '10.20.4.57', { to: 40 }),
+  device(57, 'dispatch-lt-03', '10.20.4.57', { from: 40, owner: 'Dispatch' }),
+];
+
 export const office = {
   resolver: '10.20.0.53',
-  machines: [
-    '10.20.1.11',
-    '10.20.1.14',
-    '10.20.1.23',
-    '10.20.2.31',
-    '10.20.2.37',
-    '10.20.3.42',
-    '10.20.3.48',
-    '10.20.4.57',
-  ],
+  devices,
+  machines: [...new Set(devices.map(({ address }) => address))],
 };
 
 export const suppliers: Organisation[] = [
@@ -262,4 +285,29 @@ export const campaign = {
   ],
   /** Has called the command server every few hours since it opened the look-alike. */
   infected: { machine: '10.20.2.37', name: 'sync.heron-updates.test', since: 22 },
+};
+
+/** From the look-alike to one laptop, from there to two more machines, and out with the files. */
+export const intrusion = {
+  lure: { name: 'xn--lrkspur-5wa.example', address: THIRD_SERVER },
+  download: { name: 'files.example', address: '198.51.100.140', path: '/s/payslip-viewer' },
+  loader: {
+    sha256: '5e1f0c7ad2b94e6381a7c40f9d3b62e8f15a09c4d7e3b8261f4a9c05d8e7b312',
+    bytes: 412_672,
+  },
+  ja3: '7c1e94b0a35d48f2b6e09a17d4c3f865',
+  /** No report lists these two. What the victims share, and New here, lead to them. */
+  stagingHost: { name: 'cfg.reedbed-cdn.test', address: '198.51.100.141' },
+  exfiltration: {
+    name: 'up.marsh-storage.test',
+    address: '198.51.100.142',
+    machine: '10.20.3.48',
+    days: 2,
+    bytes: 1_840_000_000,
+  },
+  victims: [
+    { machine: campaign.infected.machine, days: campaign.infected.since, hour: 9.237 },
+    { machine: '10.20.3.42', days: 5, hour: 14.61 },
+    { machine: '10.20.3.48', days: 4, hour: 3.152 },
+  ],
 };

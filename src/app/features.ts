@@ -10,6 +10,7 @@ import { intel } from '#src/features/intel/feature.tsx';
 import { inventory } from '#src/features/inventory/feature.tsx';
 import { live } from '#src/features/live/feature.tsx';
 import { lookup } from '#src/features/lookup/feature.tsx';
+import { machines } from '#src/features/machines/feature.tsx';
 import { overview } from '#src/features/overview/feature.tsx';
 import { projects } from '#src/features/projects/feature.tsx';
 import { search } from '#src/features/search/feature.tsx';
@@ -24,6 +25,7 @@ export const features: Feature[] = [
   overview,
   alerts,
   lookup,
+  machines,
   whois,
   certificates,
   search,

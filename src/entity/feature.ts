@@ -109,7 +109,7 @@ export interface ProjectTab extends Contribution {
 
 export interface OverviewPanel extends Contribution {
   /** Where on the page it stands: among what needs attention, unless given. */
-  band?: 'start' | 'attention' | 'surface' | 'recent';
+  band?: 'start' | 'attention' | 'network' | 'surface' | 'recent';
   /** Takes a whole row. */
   wide?: boolean;
   Content: ComponentType;

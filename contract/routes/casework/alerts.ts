@@ -88,6 +88,7 @@ export const alertRoutes = defineRoutes({
       id: z.int().optional(),
       state: z.enum(ALERT_STATES).optional(),
       kind: z.enum(ALERT_KINDS).optional(),
+      exceptKind: z.enum(ALERT_KINDS).optional(),
       tag: z.string().optional(),
       project: z.string().optional(),
       artifact: z.string().optional(),

@@ -36,9 +36,6 @@ export type EventRecord = z.output<typeof event>;
 
 const gap = z.object({ source: z.string(), start: isoTime, end: isoTime });
 export type EventGap = z.output<typeof gap>;
-export const gaps = z
-  .array(gap)
-  .describe('Periods in the window, between a sensor’s first and last record, with no events');
 
 const { filter: _textFilter, ...byTime } = paging(['time']);
 
@@ -56,7 +53,11 @@ export const eventRoutes = defineRoutes({
     }),
     output: pageOf(event).extend({
       checked: z.boolean().describe('False if no event in the window could have shown `query`'),
-      gaps,
+      gaps: z
+        .array(gap)
+        .describe(
+          'Periods in the window, between a sensor’s first and last record, with no events',
+        ),
       sensors: sensorsChecked,
     }),
   },

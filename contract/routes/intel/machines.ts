@@ -14,7 +14,7 @@ import {
 import { defineRoutes } from '#contract/route.ts';
 import { CLASSIFICATIONS } from '#contract/terms/classification.ts';
 import { EVENT_WAYS } from '#contract/terms/events.ts';
-import { event, gaps } from './events.ts';
+import { event } from './events.ts';
 import { sensorsChecked } from './intel-fields.ts';
 
 const text = z.string().nullable();
@@ -115,7 +115,7 @@ export const machineRoutes = defineRoutes({
         z.object({ time: isoTime, counts: z.partialRecord(z.enum(EVENT_WAYS), z.int()) }),
       ),
       total: z.int(),
-      gaps,
+      daysWithoutEvents: z.int().describe('Days of which only its contacts are stored'),
     }),
   },
   'GET /api/v1/machines/:address/timeline': {

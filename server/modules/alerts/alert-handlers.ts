@@ -35,7 +35,7 @@ function byArtifact(found: StoredAlert[]): Record<string, MonitorAlert[]> {
 
 export const alertHandlers: Handlers<typeof alertRoutes> = {
   async 'GET /api/v1/alerts'({ services, caller, input }) {
-    const { total, found } = await listAlerts(services.workspace, caller, input);
+    const { total, found } = await listAlerts(services, caller, input);
     return { total, results: found.map(({ alert }) => alert) };
   },
 
@@ -63,20 +63,21 @@ export const alertHandlers: Handlers<typeof alertRoutes> = {
     return { asked: pairings.map(({ source }) => source.service.label) };
   },
 
-  async 'GET /pt/v2/monitor'({ services: { workspace }, caller, input }) {
+  async 'GET /pt/v2/monitor'({ services, caller, input }) {
+    const { workspace } = services;
     if (input.project) await findProject(workspace, caller, input.project);
     if (input.artifact) {
       const artifactOf = await loadArtifacts(workspace, caller, [input.artifact]);
       // It throws for one that is missing or hidden.
       artifactOf(input.artifact);
     }
-    const { total, found } = await listAlerts(workspace, caller, { ...input, kind: 'monitor' });
+    const { total, found } = await listAlerts(services, caller, { ...input, kind: 'monitor' });
     return { success: true, totalRecords: total, results: byArtifact(found) };
   },
 
   async 'GET /pt/v2/account/notifications'({ services, caller }) {
     const listing = { state: 'new', subscribed: true, size: MOST_NOTIFICATIONS } as const;
-    const { found } = await listAlerts(services.workspace, caller, listing);
+    const { found } = await listAlerts(services, caller, listing);
     return {
       notifications: found.map(({ alert, headline }) => ({
         username: caller.username,

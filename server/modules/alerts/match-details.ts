@@ -1,9 +1,12 @@
 import type { Selectable } from 'kysely';
 import { pages } from '#contract/pages.ts';
 import type { Alert } from '#contract/routes/casework/alerts.ts';
+import { intelViewOf } from '#server/modules/intel/intel-view.ts';
+import { describeMachine, loadMachineNames } from '#server/modules/intel/machines/names.ts';
 import { machinesOf } from '#server/modules/intel/matches/machines.ts';
 import { isListed } from '#server/modules/intel/matches/matches.ts';
-import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
+import type { WorkspaceTables } from '#server/platform/db/tables.ts';
+import type { Services } from '#server/platform/services.ts';
 
 /** Stands in a stored title for the machine's address. */
 export const ONE_MACHINE = 'A machine';
@@ -13,18 +16,32 @@ export const ONE_MACHINE = 'A machine';
  * of ours, so neither it nor a delivery of it can outlast the retention of contacts.
  */
 export async function detailsOfMatch(
-  db: WorkspaceDb,
-  { matchId, matchRaise, subject, title, link }: Selectable<WorkspaceTables['alerts']>,
+  services: Services,
+  {
+    tenantId,
+    seenAt,
+    matchId,
+    matchRaise,
+    subject,
+    title,
+    link,
+  }: Selectable<WorkspaceTables['alerts']>,
 ): Promise<Partial<Alert>> {
   if (matchId === null || matchRaise === null) return {};
+  const db = services.workspace;
   const before = await machinesOf(db, [matchId], matchRaise - 1);
   const after = await machinesOf(db, [matchId], matchRaise);
   const earlier = new Set(before);
   const reported = after.find((machine) => !earlier.has(machine));
+  let machine = ONE_MACHINE;
+  if (reported && title.includes(ONE_MACHINE)) {
+    const nameOf = await loadMachineNames(await intelViewOf(services, { tenantId }), [reported]);
+    machine = describeMachine(nameOf(reported, seenAt));
+  }
   return {
     before,
     after,
-    title: title.replace(ONE_MACHINE, reported ?? ONE_MACHINE),
+    title: title.replace(ONE_MACHINE, () => machine),
     link: (await isListed(db, matchId)) ? link : pages.lookup(subject),
   };
 }

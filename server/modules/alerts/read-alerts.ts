@@ -19,6 +19,7 @@ import type { Caller } from '#server/platform/auth/caller.ts';
 import { contains, countRows } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Parsed } from '#server/platform/module.ts';
+import type { Services } from '#server/platform/services.ts';
 import { detailsOfMatch } from './match-details.ts';
 import { readList } from './tables.ts';
 
@@ -60,7 +61,8 @@ export interface StoredAlert {
   artifact: ArtifactReference | null;
 }
 
-export async function loadAlerts(db: WorkspaceDb, query: AlertQuery): Promise<StoredAlert[]> {
+export async function loadAlerts(services: Services, query: AlertQuery): Promise<StoredAlert[]> {
+  const db = services.workspace;
   const rows = await query
     .selectAll('alerts')
     .select(sql<string>`(select json_group_array(${TAG_NAME}) ${TAGGED})`.as('tags'))
@@ -92,7 +94,7 @@ export async function loadAlerts(db: WorkspaceDb, query: AlertQuery): Promise<St
         project: projects.get(row.projectId) ?? null,
         seenAt: toIsoTime(row.seenAt),
         createdAt: toIsoTime(row.createdAt),
-        ...(await detailsOfMatch(db, row)),
+        ...(await detailsOfMatch(services, row)),
       },
       headline: title,
       artifact: artifacts.get(row.artifactId) ?? removed,
@@ -106,6 +108,7 @@ function narrow(db: WorkspaceDb, all: AlertQuery, listing: Partial<AlertListing>
   let query = all;
   if (id !== undefined) query = query.where('alerts.id', '=', id);
   if (state) query = query.where('alerts.state', '=', state);
+  if (listing.exceptKind) query = query.where('alerts.kind', '!=', listing.exceptKind);
   if (kind) query = query.where('alerts.kind', '=', kind);
   if (project) query = query.where('alerts.projectId', 'in', projectIdOf(db, project));
   if (artifact) {
@@ -134,14 +137,15 @@ function narrow(db: WorkspaceDb, all: AlertQuery, listing: Partial<AlertListing>
 }
 
 export async function listAlerts(
-  db: WorkspaceDb,
+  services: Services,
   reader: Reader,
   listing: Partial<AlertListing> & { size: number },
 ): Promise<{ total: number; found: StoredAlert[] }> {
   const { sort = 'createdAt', order = 'desc', page = 0, size, subscribed } = listing;
+  const db = services.workspace;
   const all = subscribed ? subscribedAlerts(db, reader) : visibleAlerts(db, reader);
   const query = narrow(db, all, listing);
   const total = await countRows(query);
   const sorted = query.orderBy(`alerts.${sort}`, order).orderBy('alerts.id', 'desc');
-  return { total, found: await loadAlerts(db, sorted.limit(size).offset(page * size)) };
+  return { total, found: await loadAlerts(services, sorted.limit(size).offset(page * size)) };
 }

@@ -70,7 +70,7 @@ export function TimeRangePicker({ unset = describeRange({}) }: { unset?: string 
   const label = range.start || range.end ? describeRange(range) : unset;
   const trigger = (
     <Button icon={CalendarDays} aria-label={`Time range: ${label}`}>
-      <span className="max-w-56 truncate">{label}</span>
+      <span className="max-w-64 truncate">{label}</span>
     </Button>
   );
   return (

@@ -7,7 +7,13 @@ export interface TimeRange {
   end?: string;
 }
 
-export function describeRange({ start, end }: TimeRange): string {
+const readable = (time?: string): string | undefined =>
+  time?.replace('T', ' ').replace(/(?:\.\d+)?Z$/, '');
+
+export function describeRange(range: TimeRange): string {
+  const [start, end] = [readable(range.start), readable(range.end)];
+  const isOneDay = start?.includes(' ') && start.slice(0, 11) === end?.slice(0, 11);
+  if (isOneDay && start !== end) return `${start} to ${end?.slice(11)}`;
   if (start && end) return start === end ? start : `${start} to ${end}`;
   if (start) return `Since ${start}`;
   return end ? `Until ${end}` : 'All time';

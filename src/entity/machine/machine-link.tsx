@@ -14,6 +14,8 @@ interface MachineLinkProps {
   at?: string;
   /** The part of its timeline to open. */
   range?: TimeRange;
+  /** Opens only its events with this value. */
+  query?: string;
   mark?: ReactNode;
 }
 
@@ -22,10 +24,10 @@ function describe({ label, hostName, mac, owner }: MachineName): string {
 }
 
 /** How every machine of ours is drawn: its name and address, as a link to its page. */
-export function MachineLink({ address, at, range, mark }: MachineLinkProps): ReactNode {
+export function MachineLink({ address, at, range, query, mark }: MachineLinkProps): ReactNode {
   const machine = useMachineName(address, at);
   return (
-    <ValueLink value={address} to={pages.machine(address, { ...range, at })} mark={mark}>
+    <ValueLink value={address} to={pages.machine(address, { ...range, at, query })} mark={mark}>
       {machine?.name ? (
         <span title={describe(machine)}>
           <bdi>{shorten(revealHidden(machine.name), LONGEST_NAME)}</bdi>{' '}

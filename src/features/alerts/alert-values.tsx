@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Alert } from '#contract/routes/casework/alerts.ts';
 import { readValue } from '#contract/values/values.ts';
+import { MachineLink } from '#src/entity/machine/machine-link.tsx';
 import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
 import { formatNumber, revealHidden } from '#src/ui/text/format.ts';
@@ -26,6 +27,7 @@ export function AlertValues({ alert, side, full }: Props): ReactNode {
     if (alert.content === 'text' && readValue(value)?.type !== 'cve') {
       return <div className={full ? undefined : 'max-w-64 truncate'}>{revealHidden(value)}</div>;
     }
+    if (alert.kind === 'match') return <MachineLink address={value} at={alert.seenAt} />;
     const kind = alert.content === 'certificates' ? 'certificate' : undefined;
     return <ValueLink value={value} kind={kind} full={full} />;
   }

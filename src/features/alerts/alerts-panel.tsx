@@ -1,16 +1,20 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
+import { useRead } from '#src/api/hooks.ts';
 import { ButtonLink } from '#src/ui/controls/button.tsx';
 import { List, Panel } from '#src/ui/layout/panel.tsx';
 import { Failed } from '#src/ui/layout/states.tsx';
 import { formatNumber, revealHidden } from '#src/ui/text/format.ts';
 import { Time } from '#src/ui/text/time.tsx';
 import { KindIcon } from './kind-icon.tsx';
-import { useNewAlerts } from './queries.ts';
+import { ALERT_POLL_MS } from './queries.ts';
+
+/** Matches have a panel of their own beside this one. */
+const SHOWN = { state: 'new', subscribed: true, exceptKind: 'match', size: 6 } as const;
 
 export function AlertsPanel(): ReactNode {
-  const { data, error, refetch } = useNewAlerts();
+  const { data, error, refetch } = useRead('GET /api/v1/alerts', SHOWN, { poll: ALERT_POLL_MS });
   const { total = 0, results = [] } = data ?? {};
   if (total === 0 && !error) return null;
 

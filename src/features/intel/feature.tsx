@@ -73,7 +73,7 @@ export const intel: Feature = {
     },
     {
       id: 'contacts',
-      label: 'Contacts',
+      label: 'Machines',
       order: 14,
       types: ['domain', 'ip', 'cidr'],
       useCount: useContactCount,

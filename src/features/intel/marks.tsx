@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import type { IndicatorRow, ProfileLink } from '#contract/routes/intel/intel-fields.ts';
 import type { Discount } from '#contract/terms/intel.ts';
-import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { MachineLink } from '#src/entity/machine/machine-link.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { capitalize, formatNumber, revealHidden, shorten } from '#src/ui/text/format.ts';
@@ -111,6 +111,8 @@ interface MachinesProps {
   machines: string[];
   count?: number;
   limit?: number;
+  /** The time for which they are named. */
+  at?: string;
 }
 
 /** Each leads to what else that machine dealt with. */
@@ -118,6 +120,7 @@ export function Machines({
   machines,
   count = machines.length,
   limit = 1,
+  at,
 }: MachinesProps): ReactNode {
   if (count === 0) return <span className="text-muted">Not recorded</span>;
   const named = machines.slice(limit, limit + MOST_IN_TOOLTIP).join(', ');
@@ -127,11 +130,7 @@ export function Machines({
     <ul className={limit > 1 ? 'flex flex-wrap' : undefined}>
       {machines.slice(0, limit).map((machine, index) => (
         <li key={machine}>
-          <ValueLink
-            value={machine}
-            to={pages.lookup(machine, 'contacts')}
-            mark={index === limit - 1 && more}
-          />
+          <MachineLink address={machine} at={at} mark={index === limit - 1 && more} />
         </li>
       ))}
     </ul>

@@ -1,13 +1,15 @@
 import { type ReactNode, useEffect } from 'react';
 import { Navigate, useLocation } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import { explainUnreadable } from '#contract/values/values.ts';
+import { addressScope } from '#contract/values/addresses.ts';
+import { explainUnreadable, type Value } from '#contract/values/values.ts';
+import { useRead } from '#src/api/hooks.ts';
 import { useUser } from '#src/api/session.ts';
 import { LookupTabs } from '#src/entity/lookup/lookup-tabs.tsx';
 import { rememberLookup } from '#src/entity/lookup/recent-lookups.ts';
 import { TimeRangePicker } from '#src/entity/lookup/time-range-picker.tsx';
 import { pageOfSubject, readSubject } from '#src/entity/value/target.ts';
-import { Page } from '#src/ui/layout/page.tsx';
+import { Page, PageSkeleton } from '#src/ui/layout/page.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { revealHidden, shorten } from '#src/ui/text/format.ts';
 import { useRestOfPath } from '#src/ui/use-rest-of-path.ts';
@@ -22,6 +24,19 @@ function keywordProblem(text: string): string | null {
     return 'This is no single value, and too long for a keyword';
   }
   return text.length < KEYWORD_LENGTH.min ? 'A keyword needs at least three characters' : null;
+}
+
+/** A private address that sensors saw at work is a machine of ours. Naming a tab asks for its lookup. */
+function AddressPage({ value }: { value: Value }): ReactNode {
+  const { search } = useLocation();
+  const enabled = !new URLSearchParams(search).has('tab') && addressScope(value.text) === 'private';
+  const machine = useRead('GET /api/v1/machines/:address', { address: value.text }, { enabled });
+
+  if (enabled && machine.isPending) return <PageSkeleton />;
+  if (enabled && machine.data?.firstSeen) {
+    return <Navigate replace to={pages.machine(value.text) + search} />;
+  }
+  return <ValuePage value={value} />;
 }
 
 function KeywordPage({ text }: { text: string }): ReactNode {
@@ -58,6 +73,7 @@ export function LookupPage(): ReactNode {
 
   if (!subject.text) return <Navigate replace to={pages.home()} />;
   if (!isNormal) return <Navigate replace to={address + search} />;
+  if (subject.type === 'ip') return <AddressPage value={subject} />;
   return subject.type === 'keyword' ? (
     <KeywordPage text={subject.text} />
   ) : (

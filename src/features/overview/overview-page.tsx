@@ -9,6 +9,7 @@ import { Checklist } from './checklist.tsx';
 const BANDS = [
   { id: 'start', heading: null },
   { id: 'attention', heading: 'Needs your attention' },
+  { id: 'network', heading: 'Your network' },
   { id: 'surface', heading: 'Attack surface' },
   { id: 'recent', heading: 'Recent work' },
 ] as const;

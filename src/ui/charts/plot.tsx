@@ -1,5 +1,15 @@
-import type { ReactNode } from 'react';
-import { Area, Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from 'recharts';
+import { type ReactNode, useState } from 'react';
+import {
+  Area,
+  Bar,
+  CartesianGrid,
+  ComposedChart,
+  Line,
+  ReferenceArea,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from 'recharts';
 import { formatNumber } from '#src/ui/text/format.ts';
 import { type PlotProps, seriesColor } from './series.ts';
 
@@ -17,7 +27,12 @@ const MOST_POINTS_WITH_DOTS = 14;
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
 export function Plot<Row>(props: PlotProps<Row> & { width: number; height: number }): ReactNode {
-  const { kind, rows, category, series, stacked, onSelect, width, height } = props;
+  const { kind, rows, category, series, stacked, onSelect, onSelectSpan, width, height } = props;
+  const [drag, setDrag] = useState<{ from: number; to: number } | null>(null);
+  const dragged = drag
+    ? rows.slice(Math.min(drag.from, drag.to), Math.max(drag.from, drag.to) + 1)
+    : [];
+  const [first, last] = [dragged[0], dragged.at(-1)];
 
   const data = rows.map((row) => ({
     category: category.value(row),
@@ -32,11 +47,22 @@ export function Plot<Row>(props: PlotProps<Row> & { width: number; height: numbe
 
       margin={{ top: 8, right: 12, bottom: 0, left: 0 }}
       accessibilityLayer={false}
-      style={{ cursor: onSelect && 'pointer' }}
+      style={{ cursor: onSelect && 'pointer', userSelect: onSelectSpan && 'none' }}
       onClick={({ activeIndex }) => {
         const row = rows[Number(activeIndex ?? -1)];
-        if (row) onSelect?.(row);
+        if (first && last && first !== last) onSelectSpan?.(first, last);
+        else if (row) onSelect?.(row);
+        setDrag(null);
       }}
+      onMouseDown={({ activeIndex }) => {
+        const from = Number(activeIndex ?? -1);
+        if (onSelectSpan && from >= 0) setDrag({ from, to: from });
+      }}
+      onMouseMove={({ activeIndex }) => {
+        const to = Number(activeIndex ?? -1);
+        if (to >= 0) setDrag((under) => under && { ...under, to });
+      }}
+      onMouseLeave={() => setDrag(null)}
     >
       <CartesianGrid stroke="var(--border)" vertical={false} />
       <XAxis {...AXIS} dataKey="category" minTickGap={32} height={24} />
@@ -55,6 +81,14 @@ export function Plot<Row>(props: PlotProps<Row> & { width: number; height: numbe
         labelStyle={{ color: 'var(--muted)' }}
         formatter={(value) => formatNumber(Number(value))}
       />
+      {first && last && first !== last && (
+        <ReferenceArea
+          x1={category.value(first)}
+          x2={category.value(last)}
+          fill="var(--accent)"
+          fillOpacity={0.15}
+        />
+      )}
       {series.map((each, index) => {
         const color = seriesColor(each, index);
         const mark = { dataKey: `series${index}`, name: each.label, isAnimationActive: false };

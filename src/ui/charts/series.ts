@@ -23,6 +23,8 @@ export interface PlotProps<Row> {
   /** For a ranking: what a full bar stands for, if not the longest row. */
   outOf?: number;
   onSelect?: (row: Row) => void;
+  /** Called after a drag across several rows. `onSelect` should do for those who cannot drag. */
+  onSelectSpan?: (first: Row, last: Row) => void;
 }
 
 export function seriesColor(series: { color?: ChartColor }, index: number): string {

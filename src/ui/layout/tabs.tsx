@@ -21,7 +21,7 @@ const TAB =
   'aria-[current=page]:border-accent aria-[current=page]:text-text';
 
 /** The parameters that belong to a page; all others belong to the tab that is open. */
-const PAGE_PARAMS = ['start', 'end', 'vendor', 'range', 'query', 'value', 'attribute'];
+const PAGE_PARAMS = ['start', 'end', 'at', 'vendor', 'range', 'query', 'value', 'attribute'];
 
 /** Keeps the open tab in the middle of a bar that scrolls, also as counts arrive and widen it. */
 function useOpenTabInView<Bar extends HTMLElement>(

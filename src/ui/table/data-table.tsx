@@ -42,6 +42,8 @@ export interface TableOptions<Row> {
   toolbar?: ReactNode;
   /** No text filter and no export, for a short list. */
   plain?: boolean;
+  /** For a route that cannot filter by text. */
+  noTextFilter?: boolean;
 }
 
 interface DataTableProps<Row> extends TableOptions<Row> {
@@ -101,7 +103,9 @@ export function DataTable<Row extends object>(props: DataTableProps<Row>): React
   return (
     <div className="flex min-w-0 flex-col gap-2">
       <div className="flex flex-wrap items-center gap-1.5 not-has-[button,input,a]:hidden print:hidden">
-        {hasControls && !plain && <TextFilter label={`Filter ${plural(noun)}`} state={state} />}
+        {hasControls && !plain && !props.noTextFilter && (
+          <TextFilter label={`Filter ${plural(noun)}`} state={state} />
+        )}
         {hasControls &&
           filters.map((filter) => <FilterMenu key={filter.name} filter={filter} state={state} />)}
         {chips.map((chip) => (

@@ -48,7 +48,7 @@ async function stillMeant(services: Services, delivery: Delivery, ids: number[])
   const listener = listeners.find((each) => each.webhookId === webhookId && each.userId === userId);
   if (!listener) return [];
   const query = alertsFor(workspace, tenantId, listener).where(oneOf('alerts.id', ids));
-  const found = await loadAlerts(workspace, query.orderBy('alerts.id'));
+  const found = await loadAlerts(services, query.orderBy('alerts.id'));
   return withoutRestricted(
     services,
     tenantId,

@@ -1,4 +1,4 @@
-import { isInsideSensor } from '#server/modules/intel/matches/sensors.ts';
+import { isInsideSensor } from '#server/modules/lookup/log-coverage.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
 import { OWN_KINDS } from '#server/records/fact.ts';

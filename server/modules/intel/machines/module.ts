@@ -1,6 +1,7 @@
 import type { machineRoutes } from '#contract/routes/intel/machines.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import type { Handlers, Module } from '#server/platform/module.ts';
+import { machinesDemo } from './demo.ts';
 import { machinesFollower } from './follower.ts';
 import { listMachines, readMachine, readNetwork } from './machines.ts';
 import { labelMachine, loadMachineNames } from './names.ts';
@@ -41,5 +42,6 @@ export const machinesModule: Module = {
   movable: true,
   migrations: machineMigrations,
   handlers,
+  demo: machinesDemo,
   followers: [machinesFollower],
 };

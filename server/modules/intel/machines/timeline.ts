@@ -1,7 +1,7 @@
 import type { Output } from '#contract/routes.ts';
 import type { Repeats } from '#contract/routes/intel/machines.ts';
 import { subjectOf } from '#contract/terms/events.ts';
-import { DAY_MS, HOUR_MS, MINUTE_MS, toIsoTime } from '#contract/time.ts';
+import { DAY_MS, dayNumber, HOUR_MS, MINUTE_MS, toIsoTime } from '#contract/time.ts';
 import { readValue } from '#contract/values/values.ts';
 import { toEventRecord } from '#server/modules/intel/events/events.ts';
 import { findGaps } from '#server/modules/intel/events/gaps.ts';
@@ -29,9 +29,9 @@ const MOST_BUCKETS = 210;
 const MOST_FOLDS = 200_000;
 const FEWEST_STEADY_GAPS = 4;
 
-function selectionOf(intel: IntelView, input: ActivityQuery): EventSelection {
+async function selectionOf(intel: IntelView, input: ActivityQuery): Promise<EventSelection> {
   const { address, query, way, start, end } = input;
-  const { hosts, ...tests } = query ? selectValue(query, true).selection : {};
+  const { hosts, ...tests } = query ? await selectValue(intel, query) : {};
   // The machine already says which blocks to read, so a host needs no index.
   const isHost = hosts && keyTest(hosts);
   return {
@@ -44,6 +44,23 @@ function selectionOf(intel: IntelView, input: ActivityQuery): EventSelection {
   };
 }
 
+/** Days on which the machine has contacts that no event tells of, as after an upgrade. */
+async function countDaysWithoutEvents(
+  intel: IntelView,
+  { sources, machines = [], start, end }: EventSelection & { start: number; end: number },
+): Promise<number> {
+  const { sightings } = intel.services;
+  const coverage = await sightings.events.coverage({ sources });
+  if ((await findGaps(intel, coverage, { start, end })).length === 0) return 0;
+
+  const covered = new Set(coverage.map(({ day }) => day));
+  const selection = { sources, kinds: ['contact'], side: 'subject', keys: machines } as const;
+  const { days } = await sightings.activity(selection, {});
+  return days.filter(
+    ([day]) => day >= dayNumber(start) && day <= dayNumber(end) && !covered.has(day),
+  ).length;
+}
+
 export async function readActivity(
   intel: IntelView,
   input: ActivityQuery,
@@ -51,14 +68,14 @@ export async function readActivity(
   const { events } = intel.services.sightings;
   const { firstSeen, lastSeen } = await periodOfMachine(intel, valueKey(input.address));
   if (firstSeen === null || lastSeen === null) {
-    return { bucketSeconds: 1, buckets: [], total: 0, gaps: [] };
+    return { bucketSeconds: 1, buckets: [], total: 0, daysWithoutEvents: 0 };
   }
 
   const { start = Math.min(firstSeen, input.end ?? Infinity) } = input;
   const { end = Math.max(lastSeen, start) } = input;
   const length =
     BUCKET_LENGTHS.find((each) => (end - start) / each <= MOST_BUCKETS) ?? 100 * 365 * DAY_MS;
-  const selection = selectionOf(intel, input);
+  const selection = await selectionOf(intel, input);
   const filled = await events.buckets(selection, length);
   const countsAt = new Map(filled.map(({ time, counts }) => [time, counts]));
 
@@ -66,12 +83,11 @@ export async function readActivity(
   for (let time = Math.floor(start / length) * length; time <= end; time += length) {
     buckets.push({ time: toIsoTime(time), counts: countsAt.get(time) ?? {} });
   }
-  const coverage = await events.coverage({ sources: selection.sources });
   return {
     bucketSeconds: length / 1000,
     buckets,
     total: filled.flatMap(({ counts }) => Object.values(counts)).reduce((a, b) => a + b, 0),
-    gaps: await findGaps(intel, coverage, { start, end }),
+    daysWithoutEvents: await countDaysWithoutEvents(intel, { ...selection, start, end }),
   };
 }
 
@@ -139,7 +155,7 @@ async function readFolds(
 ) {
   const { events } = intel.services.sightings;
   const { start = 0, end = Infinity, size } = input;
-  const selection = selectionOf(intel, input);
+  const selection = await selectionOf(intel, input);
   const sensors = ownSensors(intel);
   const isNewestFirst = input.order === 'desc';
 

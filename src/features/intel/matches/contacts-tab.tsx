@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { pages } from '#contract/pages.ts';
 import type { Contact } from '#contract/routes/intel/matches.ts';
 import { SIGHTING_LABELS, SIGHTING_WAYS } from '#contract/terms/intel.ts';
 import { useRead } from '#src/api/hooks.ts';
+import { MachineLink } from '#src/entity/machine/machine-link.tsx';
 import { RouteTable } from '#src/entity/tables.tsx';
 import type { Subject } from '#src/entity/value/target.ts';
 import { seenColumns } from '#src/entity/value/value-columns.tsx';
@@ -33,7 +33,7 @@ const columns: Column<Contact>[] = [
     id: 'machine',
     header: 'Our machine',
     value: (row) => row.machine,
-    cell: (row) => <ValueLink value={row.machine} to={pages.lookup(row.machine, 'contacts')} />,
+    cell: (row) => <MachineLink address={row.machine} at={row.lastSeen} query={row.peer} />,
     sort: 'asc',
   },
   { id: 'way', header: 'How', value: (row) => SIGHTING_LABELS[row.way], sort: 'asc' },

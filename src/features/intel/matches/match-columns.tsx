@@ -85,7 +85,7 @@ function Seen({ match }: { match: Match }): ReactNode {
   const ways = match.seenIn.map((way) => SIGHTING_LABELS[way]).join(', ');
   return (
     <div className="py-1">
-      <Machines machines={match.machines} count={match.machineCount} />
+      <Machines machines={match.machines} count={match.machineCount} at={match.lastSeen} />
       <p className="max-w-44 truncate text-xs text-muted" title={ways}>
         {ways}
       </p>

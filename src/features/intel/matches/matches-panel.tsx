@@ -8,6 +8,7 @@ import { Loaded } from '#src/ui/layout/states.tsx';
 import { countOf, formatNumber } from '#src/ui/text/format.ts';
 import { Time } from '#src/ui/text/time.tsx';
 import { SeverityBadge } from '#src/ui/text/verdict.tsx';
+import { Machines } from '../marks.tsx';
 import { whilePending } from '../queries.ts';
 import { describeSensors } from './sensors.tsx';
 
@@ -42,12 +43,14 @@ export function MatchesPanel(): ReactNode {
             </p>
           ) : (
             <List>
-              {results.map(({ id, indicator, rank, machineCount, lastSeen }) => (
+              {results.map(({ id, indicator, rank, machines, machineCount, lastSeen }) => (
                 <ListItem
                   key={id}
                   aside={
                     <>
-                      {machineCount > 0 && `${countOf(machineCount, 'machine')} ·`}
+                      {machineCount > 0 && (
+                        <Machines machines={machines} count={machineCount} at={lastSeen} />
+                      )}
                       <Time value={lastSeen} age="only" />
                     </>
                   }
