@@ -26,10 +26,18 @@ function moveRows(rows) {
   rows.jobs += 2;
 }
 
+/** 0.1.0 listed an article with no date as if it had been published on the day of its import. */
+function listUndatedArticlesLast(replies) {
+  for (const { articles } of replies) {
+    articles?.sort((a, b) => Number(a.publishedAt === null) - Number(b.publishedAt === null));
+  }
+}
+
 test.each(recordedVersions)('the data folder of %s opens whole', async (version) => {
   const { data, answers } = filesOf(version);
   const { recordedAt, questions, expected } = load(answers);
   moveRows(expected.databases.workspace.rows);
+  listUndatedArticlesLast(expected.replies);
   // Answers such as "seen this week" hold only on the day on which they were recorded.
   vi.useFakeTimers({ toFake: ['Date'], now: recordedAt, shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());

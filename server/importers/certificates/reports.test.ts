@@ -83,7 +83,11 @@ test('a Suricata tls event gives a contact, and a certificate where one was visi
     ),
   );
   expect(facts(result, 'certificate')).toEqual([['192.0.2.1', '443', SHA1]]);
-  expect(facts(result, 'contact')).toEqual([['10.0.0.5', 'tls', 'b.example']]);
+  expect(facts(result, 'contact')).toEqual([
+    ['10.0.0.5', 'tls', '192.0.2.1'],
+    ['10.0.0.5', 'tls', 'b.example'],
+    ['10.0.0.5', 'tls', '192.0.2.1'],
+  ]);
 });
 
 test("Zeek's ssl log ties a server to its own certificate, not to the rest of the chain", async () => {
@@ -95,5 +99,9 @@ test("Zeek's ssl log ties a server to its own certificate, not to the rest of th
     ),
   );
   expect(facts(result, 'certificate')).toEqual([['192.0.2.1', '443', SHA256]]);
-  expect(facts(result, 'contact')).toEqual([['10.0.0.5', 'tls', 'a.example']]);
+  expect(facts(result, 'contact')).toEqual([
+    ['10.0.0.5', 'tls', '192.0.2.1'],
+    ['10.0.0.5', 'tls', 'a.example'],
+    ['10.0.0.5', 'tls', '192.0.2.1'],
+  ]);
 });

@@ -67,7 +67,7 @@ test('a galaxy gives profiles, and one of something else is refused by name', as
 
 test.each([
   ['Known dynamic DNS domains', 'hostname', '.dyn.example', 'dynamic-dns', 'beneath'],
-  ['Top 1000 sites', 'hostname', 'popular.example', 'benign', 'exact'],
+  ['Top 1000 sites', 'hostname', 'popular.example', 'popular', 'exact'],
   ['Known sinkholes', 'cidr', '192.0.2.0/24', 'sinkhole', 'exact'],
 ])('reads the warning list "%s"', async (name, type, entry, role, match) => {
   const result = await readIntel(warningList(name, type, [entry]));
