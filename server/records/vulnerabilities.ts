@@ -18,6 +18,8 @@ export interface CpeMatch {
   range: VersionRange | null;
   /** Such as `p1`; `-` for none. Absent for any. */
   update?: string;
+  /** What the product must run on, where the CPE says: its `target_sw`. */
+  platform?: string;
 }
 
 export interface ConfigurationNode {
@@ -46,6 +48,10 @@ export interface AffectedProduct {
   platforms: string[];
   versions: VersionStatement[];
   affectedByDefault: boolean;
+  /** Affected versions, as written, that could not be read as a range. */
+  unreadable?: string[];
+  /** Another body, such as CISA, added this entry to the authors' record. */
+  isAdded?: true;
 }
 
 export interface Applicability {

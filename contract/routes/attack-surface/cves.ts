@@ -3,6 +3,18 @@ import { isoTime, nothing } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { cveId } from './attack-surface.ts';
 
+export const coverage = z.object({
+  checked: z.int().describe('Assets of which a scan showed what they run, or that nothing is open'),
+  stale: z.int().describe('Those of them whose last such scan is stale'),
+  total: z.int(),
+});
+
+const internalAsset = z.object({
+  uuid: z.string(),
+  name: z.string(),
+  answer: z.enum(['yes', 'possibly', 'verify-version']),
+});
+
 const exposure = z.object({
   vendorID: z.int(),
   name: z.string(),
@@ -13,14 +25,21 @@ const exposure = z.object({
       'set-aside',
       'verify-version',
       'no-version-data',
+      'too-little-data',
       'no',
       'not-seen',
       'not-checked',
     ])
-    .describe('`no`: only other versions were seen. `not-seen`: the product was not seen at all.'),
+    .describe(
+      '`no`: only unaffected versions were seen. `not-seen`: the product was not seen at all. `too-little-data`: either, with too few assets checked.',
+    ),
   assetCount: z.int().describe('Assets on which it is open'),
   unknownVersion: z.int().describe('Assets that run the product at an unknown version'),
   lastSeen: isoTime.nullable().describe('The newest evidence for the answer'),
+  coverage,
+  internal: z
+    .object({ total: z.int(), results: z.array(internalAsset).describe('The first 200') })
+    .describe('Internal assets that may have it. They decide the answer, and are in no count.'),
 });
 export type Exposure = z.output<typeof exposure>;
 
@@ -38,7 +57,11 @@ const cveArticle = z.object({
     references: z.array(z.object({ url: z.string(), name: z.string() })),
   }),
   components: z.array(
-    z.object({ name: z.string(), ranges: z.array(z.string()).describe('Empty if none is given') }),
+    z.object({
+      name: z.string(),
+      ranges: z.array(z.string()).describe('Empty if none is given'),
+      unreadable: z.array(z.string()).describe('Versions, as written, that could not be read'),
+    }),
   ),
   impactedThirdParties: z.array(exposure.pick({ vendorID: true, name: true, assetCount: true })),
   observationCount: z.int(),

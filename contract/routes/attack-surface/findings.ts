@@ -12,8 +12,10 @@ import {
   timeRange,
 } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
+import { STANDINGS } from '#contract/terms/coverage.ts';
 import { DECISIONS, FINDING_STATUSES, OWN_SURFACE } from '#contract/terms/findings.ts';
 import { certainty, cveId, priority, vendorId } from './attack-surface.ts';
+import { coverage } from './cves.ts';
 
 const vendor = vendorId.default(OWN_SURFACE);
 const status = z.enum(FINDING_STATUSES);
@@ -28,6 +30,8 @@ const surfaceSummary = z.object({
   assets: z.int().describe('The confirmed domains, hosts and addresses that were evaluated'),
   evidenceAt: isoTime.nullable().describe('The newest evidence about any of them'),
   scannedAt: isoTime.nullable().describe('The newest from a scan of ports or software'),
+  coverage,
+  standing: z.enum(STANDINGS),
   checks: z.object({ withData: z.int(), total: z.int() }),
   observations: byPriority,
   insights: z.array(
@@ -146,6 +150,7 @@ export const findingRoutes = defineRoutes({
       fixes: z.int(),
       overdue: z.int(),
       unknownVersions: z.int(),
+      unknownProducts: z.int().describe('Software that is no product of the stored CVE data'),
       trend: z.array(byPriority.extend({ day })).describe('Days with no record are left out'),
     }),
   },
@@ -223,6 +228,12 @@ export const findingRoutes = defineRoutes({
       cve: cveId.optional(),
       ...paging(['asset', 'product', 'lastSeen'], { order: 'asc' }),
     }),
+    output: pageOf(unknownVersion),
+  },
+  'GET /api/v1/attack-surface/unknown-products': {
+    summary: 'Software that was not checked, because it is no product of the stored CVE data',
+    access: 'viewer',
+    input: z.object({ vendor, ...paging(['asset', 'product', 'lastSeen'], { order: 'asc' }) }),
     output: pageOf(unknownVersion),
   },
   'POST /api/v1/attack-surface/triage': {

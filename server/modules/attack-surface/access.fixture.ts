@@ -31,6 +31,7 @@ export async function seedAccess({ analyst, settled }, secret) {
     'fixes',
     'findings',
     'unknown-versions',
+    'unknown-products',
   ]) {
     examples[`GET /api/v1/attack-surface/${path}`] = { vendor };
   }

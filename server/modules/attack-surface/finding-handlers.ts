@@ -10,10 +10,10 @@ import { catalogue } from './insights/catalogue.ts';
 import { findSurface, vendorSurfaces } from './inventory.ts';
 import { namedProducts } from './matching/match.ts';
 import { listAssets } from './views/assets.ts';
-import { softwareKeys } from './views/exposure.ts';
+import { softwareNamed } from './views/exposure.ts';
 import { countByPriority, listFindings } from './views/findings.ts';
 import { countGroups, listGroups } from './views/groups.ts';
-import { countUnknownVersions, listUnknownVersions } from './views/software.ts';
+import { countUnknown, listUnknown } from './views/software.ts';
 import { summarise, summariseOne } from './views/summaries.ts';
 
 export const findingHandlers: Handlers<typeof findingRoutes> = {
@@ -40,7 +40,8 @@ export const findingHandlers: Handlers<typeof findingRoutes> = {
       includeInternal: state?.includeInternal === 1,
       fixes: await countGroups(db, surface, { kind: 'fix' }),
       overdue: await countGroups(db, surface, { kind: 'fix', overdue: true }),
-      unknownVersions: await countUnknownVersions(db, surface),
+      unknownVersions: await countUnknown(db, surface, 'version'),
+      unknownProducts: await countUnknown(db, surface, 'product'),
       trend: totals.map((row) => ({ ...row, day: toDay(row.day * DAY_MS) })),
     };
   },
@@ -82,14 +83,24 @@ export const findingHandlers: Handlers<typeof findingRoutes> = {
   async 'GET /api/v1/attack-surface/unknown-versions'({ input, caller, services }) {
     const db = services.workspace;
     const surface = await findSurface(db, caller, input.vendor);
-    if (!input.cve) return listUnknownVersions(db, surface, input);
+    if (!input.cve) return listUnknown(db, surface, 'version', input);
     const details = await readDetails(await cveScope(services, caller.tenantId), [input.cve.text]);
-    return listUnknownVersions(
+    const named = [...details.values()].flatMap(namedProducts);
+    return listUnknown(
       db,
       surface,
+      'version',
       input,
-      softwareKeys([...details.values()].flatMap(namedProducts)),
+      await softwareNamed(db, caller.tenantId, named),
     );
+  },
+
+  async 'GET /api/v1/attack-surface/unknown-products'({
+    input,
+    caller,
+    services: { workspace: db },
+  }) {
+    return listUnknown(db, await findSurface(db, caller, input.vendor), 'product', input);
   },
 
   async 'POST /api/v1/attack-surface/triage'({ input, caller, services }) {

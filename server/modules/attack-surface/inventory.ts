@@ -60,36 +60,63 @@ export async function tenantsWithAssets(db: WorkspaceDb): Promise<Counting[]> {
   return tenants.map((tenant) => ({ ...tenant, includeInternal: tenant.includeInternal === 1 }));
 }
 
-/** The ids of evaluated assets that no longer count. */
-export async function strayAssets(db: WorkspaceDb, counting: Counting): Promise<number[]> {
-  const counted = approvedAssets(db, counting)
-    .select('assets.id')
-    .where(sql<SqlBool>`assets.id = surfaceAssets.id`);
-  const strays = db
-    .selectFrom('surfaceAssets')
-    .select('id')
-    .where('tenantId', '=', counting.tenantId);
-  return (await strays.where(({ not, exists }) => not(exists(counted))).execute()).map(
-    ({ id }) => id,
-  );
+/**
+ * Internal assets that do not count are evaluated too, so that a CVE's page can name them. They
+ * are kept under a surface of their own, with a negative id, which no count or list asks for.
+ */
+export function internalSurface(vendorId: number): number {
+  return -1 - vendorId;
 }
 
-/** The assets that count: all of them, or those touched and those that were never evaluated. */
-export function countedAssets(
+export function isCounted({ vendorId }: Surface): boolean {
+  return vendorId >= 0;
+}
+
+function uncountedAssets(db: WorkspaceDb, { tenantId, includeInternal }: Counting) {
+  return approvedAssets(db, { tenantId, includeInternal: true })
+    .where('assets.internal', '=', 1)
+    .where(sql<SqlBool>`${Number(!includeInternal)}`);
+}
+
+/** The ids of evaluated assets that are no longer approved, or have begun or ceased to count. */
+export async function strayAssets(db: WorkspaceDb, counting: Counting): Promise<number[]> {
+  const isSame = sql<SqlBool>`assets.id = surfaceAssets.id`;
+  const counted = approvedAssets(db, counting).select('assets.id').where(isSame);
+  const uncounted = uncountedAssets(db, counting).select('assets.id').where(isSame);
+  const strays = await db
+    .selectFrom('surfaceAssets')
+    .select('id')
+    .where('tenantId', '=', counting.tenantId)
+    .where(sql<SqlBool>`not iif(vendorId >= 0, exists ${counted}, exists ${uncounted})`)
+    .execute();
+  return strays.map(({ id }) => id);
+}
+
+/** The assets to evaluate: all of them, or those touched and those that were never evaluated. */
+export async function countedAssets(
   db: WorkspaceDb,
   counting: Counting,
   family: 'names' | 'addresses',
   touched: 'all' | { ids: number[]; keys: Key[] },
 ): Promise<SurfaceAsset[]> {
-  let query = approvedAssets(db, counting)
-    .select(['id', 'tenantId', 'vendorId', 'uuid', 'type', 'name', 'key'])
-    // The keys of addresses sort before those of names.
-    .where('key', family === 'names' ? '>=' : '<', 'n' as Key);
-  if (touched !== 'all') {
-    const isNew = sql<SqlBool>`assets.id not in (select id from surfaceAssets)`;
-    query = query.where(({ or }) =>
-      or([isNew, oneOf('id', touched.ids), oneOf('key', touched.keys)]),
-    );
+  function read(approved: ReturnType<typeof approvedAssets>): Promise<SurfaceAsset[]> {
+    let query = approved
+      .select(['id', 'tenantId', 'vendorId', 'uuid', 'type', 'name', 'key'])
+      // The keys of addresses sort before those of names.
+      .where('key', family === 'names' ? '>=' : '<', 'n' as Key);
+    if (touched !== 'all') {
+      const isNew = sql<SqlBool>`assets.id not in (select id from surfaceAssets)`;
+      query = query.where(({ or }) =>
+        or([isNew, oneOf('id', touched.ids), oneOf('key', touched.keys)]),
+      );
+    }
+    return query.orderBy('key').execute();
   }
-  return query.orderBy('key').execute();
+
+  const counted = await read(approvedAssets(db, counting));
+  const internal = await read(uncountedAssets(db, counting));
+  return [
+    ...counted,
+    ...internal.map((asset) => ({ ...asset, vendorId: internalSurface(asset.vendorId) })),
+  ];
 }

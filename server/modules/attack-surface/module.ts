@@ -1,5 +1,6 @@
 import type { Module } from '#server/platform/module.ts';
 import { readsOf } from '#server/platform/pool/heavy-routes.ts';
+import { coverageMigration } from './coverage-tables.ts';
 import { cveHandlers } from './cve-handlers.ts';
 import { addComponentCves } from './cves/component-cves.ts';
 import { cvesMigration } from './cves/tables.ts';
@@ -25,6 +26,7 @@ export const attackSurfaceModule: Module = {
     evaluationCursorMigration,
     vendorCascadeMigration,
     futureFindingsMigration,
+    coverageMigration,
   ],
   handlers,
   jobs: [expireTriageJob],

@@ -89,10 +89,12 @@ export interface GroupRow extends Surface, Ranked {
 
 export interface SoftwareRow extends Surface {
   assetId: number;
-  /** As `productKey` writes it. */
+  /** The `productKey` of each name that CVE records give it, joined by spaces. */
   product: string;
   label: string;
   versioned: Bit;
+  /** It is a product of the stored CVE data. */
+  resolved: Bit;
   lastSeen: number;
 }
 
@@ -106,6 +108,8 @@ declare module '#server/platform/db/tables.ts' {
       checks: string;
       evidenceAt: number | null;
       scannedAt: number | null;
+      /** When a scan last showed what it runs, or that nothing was open. */
+      checkedAt: number | null;
       digest: string;
     };
     /** Other keys whose evidence bears on an asset. A host `owns` the addresses that it points at. */

@@ -64,7 +64,7 @@ function daysSince(time: string): number {
   return (Date.now() - Date.parse(time)) / DAY_MS;
 }
 
-export function isOld(time: string): boolean {
+function isOld(time: string): boolean {
   return daysSince(time) > STALE_AFTER_DAYS;
 }
 

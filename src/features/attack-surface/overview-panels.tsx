@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
+import { describeCoverage } from '#contract/terms/coverage.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import { Panel } from '#src/ui/layout/panel.tsx';
@@ -45,7 +46,9 @@ export function ExploitedPanel(): ReactNode {
         {({ results, kevImported }) => (
           <>
             {results.length === 0 && kevImported && (
-              <State kind="nothing-found" title="No known-exploited CVE is open" />
+              <State kind="nothing-found" title="No known-exploited CVE is open">
+                {summary.data && `Ours: ${describeCoverage(summary.data.coverage)}`}
+              </State>
             )}
             {results.length === 0 && !kevImported && (
               <State kind="not-checked" title="Not checked" action={<ImportButton />}>

@@ -16,6 +16,7 @@ import { fixColumns } from './findings/fixes-page.tsx';
 import { PriorityCards } from './priorities/priority-cards.tsx';
 import { SurfacePage } from './surface-page.tsx';
 import { type Summary, today, useCountedInsights } from './surface.ts';
+import { StandingNotice } from './vendors/standing.tsx';
 import { vendorColumns, worstFirst } from './vendors/vendor-columns.tsx';
 import './report.css';
 
@@ -82,6 +83,7 @@ function Report({ summary }: { summary: Summary }): ReactNode {
 
   return (
     <div className="report flex flex-col gap-5">
+      {vendor !== 0 && <StandingNotice summary={summary} />}
       <div>
         <p className="text-base font-medium">
           {summary.name} · {describeRange(period)} · as of {today()}

@@ -1,7 +1,9 @@
 import { groupBy } from '#server/lib/group-by.ts';
+import type { InternalCve } from '#server/modules/attack-surface/coverage-tables.ts';
 import { CveMatcher } from '#server/modules/attack-surface/cves/matcher.ts';
 import { storedKinds } from '#server/modules/attack-surface/cves/read.ts';
 import type { Evidence, Seen } from '#server/modules/attack-surface/insights/evidence.ts';
+import { isCounted } from '#server/modules/attack-surface/inventory.ts';
 import { productKey } from '#server/modules/attack-surface/matching/products.ts';
 import type {
   FindingFacts,
@@ -25,13 +27,21 @@ export interface Evaluation {
   checks: string;
   evidenceAt: number | null;
   scannedAt: number | null;
+  checkedAt: number | null;
   facts: FindingFacts[];
+  internalCves: InternalCve[];
   software: SoftwareRow[];
   links: { assetId: number; key: Key; owns: Bit }[];
 }
 
 function newestOf(...lists: Seen[][]): number | null {
   return lists.flat().reduce((newest, { lastSeen }) => Math.max(newest, lastSeen), 0) || null;
+}
+
+function openCves({ id: assetId }: SurfaceAsset, findings: FindingFacts[]): InternalCve[] {
+  return findings.flatMap(({ cve, certainty, lastSeen, endedAt }) =>
+    cve && endedAt === null ? { assetId, cve, certainty, lastSeen } : [],
+  );
 }
 
 /** Evaluates one tenant's assets, a batch at a time, against the data stored when it was opened. */
@@ -98,7 +108,9 @@ export class Evaluator {
         checks: checks.join(),
         evidenceAt: newestOf(...scanResults, evidence.certificates, registrations, dns),
         scannedAt: newestOf(...scanResults),
-        facts: findings,
+        checkedAt: newestOf(scanned.inspections, components),
+        facts: isCounted(asset) ? findings : [],
+        internalCves: isCounted(asset) ? [] : openCves(asset, findings),
         software: await this.softwareOf(asset, evidence),
         links: linked.map((other) => ({
           assetId: asset.id,
@@ -154,6 +166,7 @@ export class Evaluator {
         product,
         label: seen[0].label,
         versioned: bit(seen.some(({ version }) => version !== null)),
+        resolved: 1,
         lastSeen: Math.max(...seen.map(({ lastSeen }) => lastSeen)),
       });
     }

@@ -15,11 +15,12 @@ async function write(
   known: Set<number>,
   now: number,
 ): Promise<void> {
-  const rows = changed.map(({ asset, checks, evidenceAt, scannedAt, digest }) => ({
+  const rows = changed.map(({ asset, checks, evidenceAt, scannedAt, checkedAt, digest }) => ({
     ...asset,
     checks,
     evidenceAt,
     scannedAt,
+    checkedAt,
     digest,
   }));
   await insertRows(
@@ -27,12 +28,12 @@ async function write(
     'surfaceAssets',
     rows.filter(({ id }) => !known.has(id)),
   );
-  for (const { id, checks, evidenceAt, scannedAt, digest } of rows.filter((row) =>
+  for (const { id, checks, evidenceAt, scannedAt, checkedAt, digest } of rows.filter((row) =>
     known.has(row.id),
   )) {
     await db
       .updateTable('surfaceAssets')
-      .set({ checks, evidenceAt, scannedAt, digest })
+      .set({ checks, evidenceAt, scannedAt, checkedAt, digest })
       .where('id', '=', id)
       .execute();
   }
@@ -52,6 +53,12 @@ async function write(
     db,
     'surfaceSoftware',
     changed.flatMap(({ software }) => software),
+  );
+  await db.deleteFrom('internalCves').where(ofAssets).execute();
+  await insertRows(
+    db,
+    'internalCves',
+    changed.flatMap(({ internalCves }) => internalCves),
   );
   await storeFindings(db, changed, now);
 }

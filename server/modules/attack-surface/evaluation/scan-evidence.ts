@@ -23,6 +23,8 @@ export interface ScanEvidence extends Pick<
   'services' | 'scannedFromOutside' | 'components' | 'scannerFindings'
 > {
   coverage: Coverage[];
+  /** The scans that showed what it runs or that nothing is open, under any of its names. */
+  inspections: Seen[];
   /** Every address at which it was scanned, and the scans of it that may yet be completed. */
   related: Key[];
 }
@@ -85,6 +87,10 @@ function placed<Body extends Service | ScannerFinding>(
   item.endedAt = closedAt(item, coverage);
   return item;
 }
+
+/** A bare open port, as masscan lists it, says nothing about flaws. */
+const isIdentified = ({ body }: SeenDocument<Service>): boolean =>
+  body.products.length > 0 || (body.name !== null && !body.guessed);
 
 const isOpen = ({ body }: SeenDocument<Service>): boolean => body.state === 'open';
 
@@ -154,6 +160,13 @@ export async function readScanEvidence(
       components,
       scannerFindings,
       coverage,
+      inspections: [
+        ...[...serviceDocuments(asset.key), ...asset.addresses.flatMap(unnamed)].filter(
+          isIdentified,
+        ),
+        ...findingDocuments(asset.key),
+        ...coverage.filter(({ host }) => host.open.length === 0),
+      ].map(({ seen }) => seen),
       scannedFromOutside: scans.some(({ fromOutside }) => fromOutside),
       related: [...addresses, ...scans.flatMap(({ unfinished }) => unfinished)],
     };

@@ -16,7 +16,8 @@ export async function recordTotals(db: WorkspaceDb, tenantId: number, now: numbe
     .selectFrom('surfaceAssets')
     .select(['tenantId', 'vendorId'])
     .distinct()
-    .where('tenantId', '=', tenantId);
+    .where('tenantId', '=', tenantId)
+    .where('vendorId', '>=', 0);
   const totals = db
     .selectFrom(surfaces.as('s'))
     .select(['tenantId', 'vendorId', sql.val(day).as('day')])

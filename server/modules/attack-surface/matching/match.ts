@@ -122,6 +122,8 @@ export interface NamedProduct {
   product: string;
   /** Empty if the record gives no versions for it. */
   ranges: string[];
+  /** Versions that the record calls affected, in words that could not be read. */
+  unreadable: string[];
 }
 
 /** The products that a CVE calls vulnerable, as its record spells them. */
@@ -131,14 +133,21 @@ export function namedProducts(cve: Applicability): NamedProduct[] {
     .filter(({ vulnerable }) => vulnerable)
     .map(({ vendor, product, range, update }) => {
       const suffix = update && update !== '-' ? ` ${update.replaceAll('_', ' ')}` : '';
-      return { vendor, product, ranges: range ? [describeRange(range) + suffix] : [] };
+      return {
+        vendor,
+        product,
+        ranges: range ? [describeRange(range) + suffix] : [],
+        unreadable: [],
+      };
     });
-  const stated = cve.affected.map(({ vendor, product, versions, affectedByDefault }) => {
-    const ranges = versions
-      .filter(({ affected }) => affected)
-      .map(({ range }) => describeRange(range));
-    const isByDefault = affectedByDefault && versions.length > 0 && ranges.length === 0;
-    return { vendor, product, ranges: isByDefault ? ['unlisted versions'] : ranges };
-  });
+  const stated = cve.affected.map(
+    ({ vendor, product, versions, affectedByDefault, unreadable = [] }) => {
+      const ranges = versions
+        .filter(({ affected }) => affected)
+        .map(({ range }) => describeRange(range));
+      const isByDefault = affectedByDefault && versions.length > 0 && ranges.length === 0;
+      return { vendor, product, ranges: isByDefault ? ['unlisted versions'] : ranges, unreadable };
+    },
+  );
   return [...configured, ...stated];
 }

@@ -40,27 +40,36 @@ export async function listComponents(
   return pageInMemory(rows, paging, ({ name }) => [name]);
 }
 
-function unversioned(db: WorkspaceDb, { tenantId, vendorId }: Surface) {
-  return db
+/** Software that was compared with no CVE, for want of its version or of a product to match. */
+export type Unknown = 'version' | 'product';
+
+function unchecked(db: WorkspaceDb, { tenantId, vendorId }: Surface, unknown: Unknown) {
+  const software = db
     .selectFrom('surfaceSoftware as software')
-    .where(sql<boolean>`software.tenantId = ${tenantId} and software.vendorId = ${vendorId}`)
-    .where('versioned', '=', 0);
+    .where(sql<boolean>`software.tenantId = ${tenantId} and software.vendorId = ${vendorId}`);
+  return unknown === 'product'
+    ? software.where('resolved', '=', 0)
+    : software.where('resolved', '=', 1).where('versioned', '=', 0);
 }
 
-export function countUnknownVersions(db: WorkspaceDb, surface: Surface): Promise<number> {
-  return countRows(unversioned(db, surface));
+export function countUnknown(db: WorkspaceDb, surface: Surface, unknown: Unknown): Promise<number> {
+  return countRows(unchecked(db, surface, unknown));
 }
 
 const SORT_COLUMNS = { asset: 'name', product: 'label', lastSeen: 'lastSeen' } as const;
 
-/** Without `products`, all those for which a CVE is stored. */
-export async function listUnknownVersions(
+export async function listUnknown(
   db: WorkspaceDb,
   surface: Surface,
+  unknown: Unknown,
   { page, size, sort, order, filter }: PageRequest<keyof typeof SORT_COLUMNS>,
   products?: string[],
 ): Promise<Paged<UnknownVersion>> {
-  let query = unversioned(db, surface).innerJoin('surfaceAssets as asset', 'asset.id', 'assetId');
+  let query = unchecked(db, surface, unknown).innerJoin(
+    'surfaceAssets as asset',
+    'asset.id',
+    'assetId',
+  );
   if (products) query = query.where(oneOf('product', products));
   if (filter) {
     query = query.where((where) => where.or([contains('name', filter), contains('label', filter)]));

@@ -1,4 +1,5 @@
 import type { SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
+import { standingOf } from '#contract/terms/coverage.ts';
 import { PRIORITIES, type Priority } from '#contract/terms/findings.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
@@ -6,6 +7,7 @@ import type { NamedSurface } from '#server/modules/attack-surface/inventory.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
+import { readCoverage } from './coverage.ts';
 
 export function byPriority(count: (priority: Priority) => number): Record<Priority, number> {
   const [high = 0, medium = 0, low = 0] = PRIORITIES.map(count);
@@ -22,10 +24,9 @@ export async function summarise(
   surfaces: readonly NamedSurface[],
 ): Promise<SurfaceSummary[]> {
   const tenantId = surfaces[0]?.tenantId ?? 0;
-  const ofSurfaces = oneOf(
-    'vendorId',
-    surfaces.map(({ vendorId }) => vendorId),
-  );
+  const vendorIds = surfaces.map(({ vendorId }) => vendorId);
+  const ofSurfaces = oneOf('vendorId', vendorIds);
+  const coverageOf = await readCoverage(db, tenantId, vendorIds);
   const found = await db
     .selectFrom('findingGroups')
     .select(({ fn }) => ['vendorId', 'key', fn.countAll<number>().as('assets')])
@@ -49,10 +50,10 @@ export async function summarise(
   const observed = new Map(
     found.map(({ vendorId, key, assets }) => [`${vendorId} ${key}`, assets]),
   );
-  const coverage = groupBy(covered, ({ vendorId }) => vendorId);
+  const byVendor = groupBy(covered, ({ vendorId }) => vendorId);
 
   return surfaces.map(({ vendorId, name, tier, owner }) => {
-    const groups = coverage.get(vendorId) ?? [];
+    const groups = byVendor.get(vendorId) ?? [];
     const insights = catalogue.map(({ id, priority }) => ({
       id,
       priority,
@@ -63,7 +64,7 @@ export async function summarise(
     }));
     const newest = (time: 'evidenceAt' | 'scannedAt'): string | null =>
       isoOrNull(Math.max(0, ...groups.map((group) => group[time] ?? 0)) || null);
-    return {
+    const summary = {
       id: vendorId,
       name,
       tier,
@@ -79,7 +80,9 @@ export async function summarise(
         sumOf(insights, (each) => (each.priority === level ? each.observations : 0)),
       ),
       insights,
+      coverage: coverageOf(vendorId),
     };
+    return { ...summary, standing: standingOf(summary) };
   });
 }
 

@@ -13,7 +13,7 @@ import { exploitedColumn } from '../columns.tsx';
 import { SurfacePage } from '../surface-page.tsx';
 import { REFRESH_MS, type Summary, surfacePage } from '../surface.ts';
 import { NoCves, priorityScoreColumn } from './cves-page.tsx';
-import { UnknownVersions } from './unknown-versions.tsx';
+import { UnknownProducts, UnknownVersions } from './unknown-versions.tsx';
 
 const ROUTE = 'GET /pt/v2/attack-surface/vuln-intel/third-party/:vendor/components';
 
@@ -78,6 +78,12 @@ function Components({ summary }: { summary: Summary }): ReactNode {
       label: 'Verify version',
       count: summary.unknownVersions,
       content: <UnknownVersions vendor={vendor} />,
+    },
+    {
+      id: 'unchecked',
+      label: 'Not checked',
+      count: summary.unknownProducts,
+      content: <UnknownProducts vendor={vendor} />,
     },
   ];
   return <Tabs label="Components" tabs={tabs} />;

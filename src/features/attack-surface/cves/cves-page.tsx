@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { pages, withQuery } from '#contract/pages.ts';
 import type { CveRow } from '#contract/routes/attack-surface/attack-surface.ts';
+import { describeCoverage } from '#contract/terms/coverage.ts';
 import { api } from '#src/api/client.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';
 import { QueryTable } from '#src/entity/tables.tsx';
@@ -8,7 +9,7 @@ import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { type Column, numberColumn, proseColumn } from '#src/ui/table/columns.tsx';
-import { formatNumber } from '#src/ui/text/format.ts';
+import { countOf } from '#src/ui/text/format.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { CountLink, ExploitedBadge, formatChance, Score } from '../badges.tsx';
 import { certaintyColumn, certaintyFilter, exploitedColumn } from '../columns.tsx';
@@ -78,8 +79,7 @@ const descriptionColumn = proseColumn<CveRow>(
 
 /** Why a list of CVEs or of vulnerable software is empty. */
 export function NoCves({ summary }: { summary: Summary }): ReactNode {
-  const checked = assetsCheckedForCves(summary);
-  if (checked === 0) {
+  if (assetsCheckedForCves(summary) === 0) {
     return (
       <State kind="not-checked" title="Not checked" action={<ImportButton />}>
         Matching needs CVE records, and a scan that shows software versions.
@@ -88,7 +88,9 @@ export function NoCves({ summary }: { summary: Summary }): ReactNode {
   }
   return (
     <State kind="nothing-found" title="No stored CVE is open">
-      {formatNumber(checked)} of {formatNumber(summary.assets)} assets had data to compare.
+      {describeCoverage(summary.coverage)}.
+      {summary.unknownProducts > 0 &&
+        ` No stored CVE record names ${countOf(summary.unknownProducts, 'component')}.`}
     </State>
   );
 }

@@ -31,3 +31,24 @@ export function UnknownVersions(input: { vendor: number; cve?: string }): ReactN
     </>
   );
 }
+
+export function UnknownProducts({ vendor }: { vendor: number }): ReactNode {
+  return (
+    <>
+      <p className="text-muted">
+        No stored CVE record names this software, so it was not checked. Import more CVE data, or
+        read its maker’s advisories.
+      </p>
+      <RouteTable
+        route="GET /api/v1/attack-surface/unknown-products"
+        input={{ vendor }}
+        name="unchecked"
+        noun="component"
+        columns={COLUMNS}
+        rowId={({ asset, product }) => `${asset.uuid} ${product}`}
+        sort={{ by: 'product', order: 'asc' }}
+        empty={<State kind="nothing-found" title="All software that was seen is in the CVE data" />}
+      />
+    </>
+  );
+}

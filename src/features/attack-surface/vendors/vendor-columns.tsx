@@ -1,45 +1,27 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { InsightInfo, SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
+import { describeCoverage, STANDINGS } from '#contract/terms/coverage.ts';
 import { PRIORITIES, type Priority } from '#contract/terms/findings.ts';
 import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
-import { Badge, type Tone } from '#src/ui/text/badge.tsx';
 import { capitalize } from '#src/ui/text/format.ts';
-import { CountLink, DataAge, isOld } from '../badges.tsx';
+import { CountLink, DataAge } from '../badges.tsx';
 import { surfacePage } from '../surface.ts';
+import { STANDING_WORDS, StandingBadge } from './standing.tsx';
 
-const ENOUGH_CHECKS = 2 / 3;
+const rankOf = ({ standing }: SurfaceSummary): number => STANDINGS.indexOf(standing);
 
-/** Worst first. Not knowing ranks above anything but a known high priority. */
-const STANDINGS: { label: string; tone: Tone; applies: (vendor: SurfaceSummary) => boolean }[] = [
-  { label: 'Exposed', tone: 'danger', applies: ({ observations }) => observations.high > 0 },
-  {
-    label: 'Too little data',
-    tone: 'warning',
-    applies: ({ checks }) => checks.withData < checks.total * ENOUGH_CHECKS,
-  },
-  {
-    label: 'Data too old',
-    tone: 'warning',
-    applies: ({ scannedAt }) => !scannedAt || isOld(scannedAt),
-  },
-  {
-    label: 'Needs attention',
-    tone: 'medium',
-    applies: ({ observations }) => observations.medium > 0,
-  },
-  { label: 'Nothing urgent found', tone: 'neutral', applies: () => true },
-];
-
-const rankOf = (vendor: SurfaceSummary): number =>
-  STANDINGS.findIndex(({ applies }) => applies(vendor));
+export function shareChecked({ coverage }: SurfaceSummary): number {
+  return Math.floor((coverage.checked * 100) / Math.max(1, coverage.total));
+}
 
 export function worstFirst(vendors: readonly SurfaceSummary[]): SurfaceSummary[] {
   return vendors.toSorted(
     (a, b) =>
       rankOf(a) - rankOf(b) ||
       b.observations.high - a.observations.high ||
-      b.observations.medium - a.observations.medium,
+      b.observations.medium - a.observations.medium ||
+      shareChecked(a) - shareChecked(b),
   );
 }
 
@@ -101,20 +83,24 @@ export function vendorColumns(
     {
       id: 'standing',
       header: 'Standing',
-      value: (vendor) => STANDINGS[rankOf(vendor)]?.label,
-      cell(vendor) {
-        const standing = STANDINGS[rankOf(vendor)];
-        return <Badge tone={standing?.tone}>{standing?.label}</Badge>;
-      },
+      value: ({ standing }) => STANDING_WORDS[standing].label,
+      cell: ({ standing }) => <StandingBadge standing={standing} />,
+    },
+    {
+      id: 'coverage',
+      header: 'Coverage',
+      value: ({ coverage }) => describeCoverage(coverage),
+      cell: ({ id, coverage }) => (
+        <Link className="link" to={surfacePage(id, '/assets')}>
+          {describeCoverage(coverage)}
+        </Link>
+      ),
     },
     ...counts,
-    numberColumn('assets', 'Assets', ({ assets }) => assets, {
-      cell: ({ id, assets }) => <CountLink count={assets} to={surfacePage(id, '/assets')} />,
-    }),
     {
       id: 'checks',
-      header: 'Coverage',
-      value: ({ checks }) => `${checks.withData} of ${checks.total} checks had data`,
+      header: 'Checks with data',
+      value: ({ checks }) => `${checks.withData} of ${checks.total}`,
     },
     {
       id: 'scannedAt',

@@ -16,7 +16,7 @@ import { capitalize } from '#src/ui/text/format.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { prioritySeries } from '../charts.tsx';
 import { REFRESH_MS, surfacePage, useInsights } from '../surface.ts';
-import { vendorColumns, worstFirst } from './vendor-columns.tsx';
+import { shareChecked, vendorColumns, worstFirst } from './vendor-columns.tsx';
 
 const CHARTED_VENDORS = 10;
 
@@ -28,7 +28,6 @@ const CONTRACT_COLUMNS: Column<SurfaceSummary>[] = [
 function VendorCharts({ vendors }: { vendors: SurfaceSummary[] }): ReactNode {
   const navigate = useNavigate();
   const isCut = vendors.length > CHARTED_VENDORS;
-  const allChecks = vendors[0]?.checks.total;
   const shared = {
     kind: 'ranking',
     stacked: true,
@@ -51,9 +50,9 @@ function VendorCharts({ vendors }: { vendors: SurfaceSummary[] }): ReactNode {
       <Chart
         {...shared}
         title="How much could be checked?"
-        description={`Checks that had data, of ${allChecks}`}
-        outOf={allChecks}
-        series={[{ label: 'Checks that had data', value: ({ checks }) => checks.withData }]}
+        description="Share of assets that a scan checked, in percent"
+        outOf={100}
+        series={[{ label: 'Assets checked (%)', value: shareChecked }]}
       />
     </div>
   );
