@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { DAY_MS, dayNumber } from '#contract/time.ts';
-import { forgetImportsBy, runImport } from '#server/modules/data/imports.ts';
+import { catchUpAfterBatch, forgetImportsBy, runImport } from '#server/modules/data/imports.ts';
 import { dropSource } from '#server/modules/data/source-jobs.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
@@ -31,6 +32,7 @@ async function clearDemo(services: Services, tenantId: number): Promise<void> {
 export async function loadDemo(services: Services, caller: Caller): Promise<void> {
   const today = dayNumber(Date.now()) * DAY_MS;
   const actor = { tenantId: caller.tenantId, username: DEMO_AUTHOR };
+  const batch = randomUUID();
   const parts = services.modules.flatMap((module) => module.demo ?? []);
   await updateTenant(services.workspace, caller.tenantId, { demo: 'loading' });
   await clearDemo(services, caller.tenantId);
@@ -38,7 +40,7 @@ export async function loadDemo(services: Services, caller: Caller): Promise<void
   for (const part of parts) {
     for (const { name, content, source, vantage } of (await part.files?.(today)) ?? []) {
       const input = { name, bytes: Buffer.from(content) };
-      const options = { source, vantage, demo: true };
+      const options = { source, vantage, demo: true, batch };
       const { error } = await runImport(services, { actor, input, options, deferCatchUp: true });
       if (error) throw new Error(`The demo file ${name} did not import: ${error}`);
     }
@@ -48,6 +50,7 @@ export async function loadDemo(services: Services, caller: Caller): Promise<void
     await part.seed?.(services, caller, today);
     await catchUp(services);
   }
+  await catchUpAfterBatch(services, batch);
   await updateTenant(services.workspace, caller.tenantId, { demo: 'loaded' });
 }
 

@@ -40,10 +40,15 @@ function EffectPanel({
   );
 }
 
-export function ImportEffects({ record: { id } }: { record: ImportRecord }): ReactNode {
+export function ImportEffects({ record: { id, batch } }: { record: ImportRecord }): ReactNode {
   const effects = useRead('GET /api/v1/imports/:id/effects', { id });
   return (
-    <Section title="What followed">
+    <Section
+      title="What followed"
+      description={
+        batch && 'Files that one command imported share their matches, assets, findings and alerts.'
+      }
+    >
       <Loaded query={effects}>
         {({ results }) =>
           results.length === 0 ? (

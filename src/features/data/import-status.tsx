@@ -91,7 +91,10 @@ export function ImportStatus({ record }: { record: ImportRecord }): ReactNode {
 
 export function DetailsLink(props: { record: ImportRecord; children: ReactNode }): ReactNode {
   return (
-    <Link to={pages.import(props.record.id)} className="row-link inline-flex h-6 items-center">
+    <Link
+      to={pages.import(props.record.id)}
+      className="row-link inline-flex h-6 items-center whitespace-nowrap"
+    >
       {props.children}
     </Link>
   );

@@ -63,7 +63,12 @@ export function ImportsSection(): ReactNode {
       'Format or problem',
       (row) => row.error ?? row.warnings[0] ?? formatLabel(row.format) ?? '',
     ),
-    { id: 'source', header: 'Source', value: (row) => row.source },
+    {
+      id: 'source',
+      header: 'Source',
+      value: (row) => row.source,
+      cell: (row) => <span className="whitespace-nowrap">{shorten(row.source ?? '', 24)}</span>,
+    },
     numberColumn('read', 'Read', (row) => row.read),
     numberColumn('added', 'New', (row) => row.added),
     numberColumn('merged', 'Merged', (row) => row.merged, { sort: undefined }),
