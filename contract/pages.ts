@@ -49,6 +49,7 @@ export const pages = {
   machine: (address: string, query?: Record<string, string | undefined>) =>
     withQuery(`/machines/${segment(address)}`, query),
   newHere: (query?: { tab?: string; end?: string }) => withQuery('/new-here', query),
+  match: (id: number) => `/intel/matches/${id}`,
   review: () => '/intel/review',
   inventory: (query?: Record<string, string | number | undefined>) =>
     withQuery('/inventory', query),

@@ -69,7 +69,9 @@ test('a report that comes after the log says at once what was seen, and gives a 
   await admin.call('PUT /api/v1/intel/ageing', { periods: { domain: 0 } });
   for (const file of [LOG, CDN]) await admin.upload(file);
   await importFile(page, 'heron.json', REPORT);
-  await page.getByRole('link', { name: 'Open the article: 2 of 4 seen here' }).click();
+  await page
+    .getByRole('link', { name: 'Open the article: 2 of 4 seen here, 1 not checked' })
+    .click();
 
   const seen = page.getByRole('region', { name: 'Seen here' });
   await expect(seen).toContainText(
@@ -79,7 +81,7 @@ test('a report that comes after the log says at once what was seen, and gives a 
     /heron\.example.*1 machine.*2024-02-10.*Command server/,
     /192\.0\.2\.80.*Warning list.*1 machine/,
     /unseen\.example/,
-    /MD5.*Cannot be checked/,
+    /MD5.*Not checked/,
   ]);
   await expect(page.getByText('<img src=')).toBeVisible();
   await expect(page.locator('main img, main a[href^="javascript"]')).toHaveCount(0);

@@ -150,6 +150,9 @@ export type MentionWay = (typeof MENTION_WAYS)[number];
 export const MATCH_STATES = ['new', 'acknowledged', 'dismissed'] as const;
 export type MatchState = (typeof MATCH_STATES)[number];
 
+/** A match's story shows this long before and after each machine's first contact. */
+export const STORY_WINDOW_MS = 5 * 60_000;
+
 /** How what a sensor saw falls under an indicator. */
 export const MATCH_WAYS = ['exact', 'subdomain', 'block', 'url-host'] as const;
 export type MatchWay = (typeof MATCH_WAYS)[number];

@@ -56,3 +56,8 @@ export function defang(text: string): string {
   );
   return defangScheme(scheme.toLowerCase()) + defangHosts(host) + safeRest;
 }
+
+/** For free text, in which any word with a dot inside might become a link. */
+export function defangWords(text: string): string {
+  return text.replace(/\S*[\p{L}\p{N}]\.[\p{L}\p{N}](?:\S*[^\s,.])?/gu, defang);
+}

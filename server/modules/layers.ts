@@ -42,6 +42,8 @@ export const LAYERS: Record<string, string[]>[] = [
       'matches/machines',
       'matches/matches',
       'matches/raises',
+      'matches/story',
+      'matches/story-text',
       'reputation/verdict',
       'standing/exported',
       'standing/listings',

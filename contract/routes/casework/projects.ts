@@ -103,6 +103,12 @@ export const projectRoutes = defineRoutes({
     }),
     output: projectRecord,
   },
+  'POST /api/v1/matches/:id/project': {
+    summary: 'Make a project of a match, or find the one that was made of it',
+    access: 'analyst',
+    input: z.object({ id: z.int() }),
+    output: z.object({ guid, created: z.boolean() }),
+  },
   'POST /pt/v2/project': {
     summary: 'Change, share, archive or restore a project',
     access: 'analyst',

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { bulk, isoTime, nothing, pageOf, paging, timeRange, valueOf } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { MATCH_STATES, MATCH_WAYS, SIGHTING_WAYS } from '#contract/terms/intel.ts';
+import { event } from './events.ts';
 import { articleLink, sensorsChecked, sighted, tlp } from './intel-fields.ts';
 
 const match = sighted.extend({
@@ -17,6 +18,34 @@ const match = sighted.extend({
   decidedAt: isoTime.nullable(),
 });
 export type Match = z.output<typeof match>;
+
+const storyMachine = z.object({
+  address: z.string(),
+  name: z.string().nullable().describe('Its label or host name at that time'),
+  firstSeen: isoTime,
+  lastSeen: isoTime,
+  way: z.enum(SIGHTING_WAYS),
+  events: z
+    .array(event.extend({ repeats: z.int(), isMatch: z.boolean() }))
+    .describe('From five minutes before its first contact to five after, with repeats folded'),
+  omitted: z.int().describe('How many further rows that period has'),
+});
+export type StoryMachine = z.output<typeof storyMachine>;
+
+const sharedHost = z.object({
+  host: z.string(),
+  machines: z.array(z.string()).describe('Those of the match that dealt with it'),
+  otherMachines: z.array(z.string()).describe('All others that ever did'),
+  firstSeen: isoTime,
+});
+export type SharedHost = z.output<typeof sharedHost>;
+
+const story = match.extend({
+  story: z.array(storyMachine).describe('The first 20 machines, earliest first'),
+  sharedHosts: z.array(sharedHost).describe('Rare hosts that no intelligence names'),
+  summary: z.string().describe('Defanged text for a ticket'),
+});
+export type MatchStory = z.output<typeof story>;
 
 const contact = z.object({
   machine: z.string(),
@@ -56,6 +85,12 @@ export const matchRoutes = defineRoutes({
       indicators: z.int().describe('How many indicators are looked for'),
       pending: z.boolean(),
     }),
+  },
+  'GET /api/v1/matches/:id': {
+    summary: 'A match, with which machine was first, what each did, and the rare hosts they share',
+    access: 'viewer',
+    input: z.object({ id: z.int() }),
+    output: story,
   },
   'POST /api/v1/matches/state': {
     summary: 'Acknowledge, dismiss or reopen matches',

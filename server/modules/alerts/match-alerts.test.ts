@@ -104,7 +104,7 @@ test('a match and its alerts are decided together, and an alert still leads to i
   const [latest] = await alerts();
   expect(latest).toMatchObject({
     decidedBy: user.caller.username,
-    link: '/intel/matches?tab=all&filter=bad.example',
+    link: expect.stringMatching(/^\/intel\/matches\/\d+$/),
   });
 
   await decide('new');

@@ -47,9 +47,6 @@ function titleOf({ assessment: { indicator, how, seenIn }, machineCount, reporte
   return `${who} ${did} ${what} ${within} ${indicator}`;
 }
 
-/** On the tab of all matches, so that it still leads there once the match is decided. */
-const matchesPage = (filter?: string): string => withQuery(pages.matches(), { tab: 'all', filter });
-
 export function matchAlert(match: RaisedMatch): NewAlert {
   const { indicator, articles, lastSeen } = match.assessment;
   return {
@@ -64,7 +61,7 @@ export function matchAlert(match: RaisedMatch): NewAlert {
     before: [],
     after: [],
     sources: articles.slice(0, 3).map(({ title }) => title),
-    link: matchesPage(indicator),
+    link: pages.match(match.id),
     seenAt: lastSeen,
   };
 }
@@ -74,7 +71,7 @@ export function matchAlerts(matches: RaisedMatch[]): NewAlert[] {
     capped(ofTenant.map(matchAlert), (more) => ({
       title: `${more} indicators were seen`,
       subject: '',
-      link: matchesPage(),
+      link: withQuery(pages.matches(), { tab: 'all' }),
     })),
   );
 }

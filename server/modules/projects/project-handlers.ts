@@ -9,6 +9,7 @@ import { listArtifacts } from './artifacts.ts';
 import { deleteProject } from './delete-project.ts';
 import { changeProject, changeProjectTags, createProject } from './edit-projects.ts';
 import { toValueList } from './export-project.ts';
+import { projectFromMatch } from './from-match.ts';
 import { updateMarkings } from './markings.ts';
 import { setSubscription } from './members.ts';
 import { addNote, deleteNote, listNotes, rewriteNote } from './notes.ts';
@@ -64,6 +65,9 @@ export const projectHandlers: Handlers<typeof projectRoutes> = {
 
   'PUT /pt/v2/project': (call) =>
     recordAfter(call, (db) => createProject(db, call.caller, call.input)),
+
+  'POST /api/v1/matches/:id/project': ({ services, caller, input }) =>
+    projectFromMatch(services, caller, input.id),
 
   async 'POST /pt/v2/project'(call) {
     if (call.input.visibility === 'public') {

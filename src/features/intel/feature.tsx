@@ -37,6 +37,10 @@ export const intel: Feature = {
       Page: lazyPart(() => import('./matches/matches-page.tsx'), 'MatchesPage'),
     },
     {
+      path: '/intel/matches/:id',
+      Page: lazyPart(() => import('./matches/match-page.tsx'), 'MatchPage'),
+    },
+    {
       path: '/intel/articles',
       Page: lazyPart(() => import('./articles/articles-page.tsx'), 'ArticlesPage'),
     },

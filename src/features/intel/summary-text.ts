@@ -1,12 +1,7 @@
 import type { Reputation, ReputationRule } from '#contract/routes/intel/reputation.ts';
 import { strictestTlp, tlpLabel } from '#contract/terms/intel.ts';
 import { toPlainTime } from '#contract/time.ts';
-import { defang } from '#contract/values/defang.ts';
-
-/** Evidence is free text, in which any word with a dot inside might become a link. */
-function defangWords(text: string): string {
-  return text.replace(/\S*[\p{L}\p{N}]\.[\p{L}\p{N}](?:\S*[^\s,.])?/gu, defang);
-}
+import { defang, defangWords } from '#contract/values/defang.ts';
 
 export function signedPoints(points: number): string {
   return points < 0 ? `−${-points}` : `+${points}`;

@@ -8,6 +8,8 @@ export async function seedAccess({ analyst }, secret) {
 
   return {
     'POST /api/v1/matches/state': { ids: results.map(({ id }) => id), state: 'dismissed' },
+    'GET /api/v1/matches/:id': { id: results[0].id },
+    'POST /api/v1/matches/:id/project': { id: results[0].id },
     'GET /api/v1/contacts': { query },
   };
 }

@@ -38,7 +38,7 @@ export class EventMatcher {
 
   private constructor(
     private readonly intel: IntelView,
-    private readonly search: EventSearch,
+    readonly search: EventSearch,
     addressKeys: string[],
   ) {
     this.addressKeys = new Set(addressKeys);

@@ -11,7 +11,8 @@ import { ownSensors } from './sensors.ts';
 
 // Which sightings bear on an indicator, and what they add up to.
 
-type Sighting = Fact & { firstSeen: number; lastSeen: number };
+type Period = Record<'firstSeen' | 'lastSeen', number>;
+type Sighting = Fact & Period;
 
 /** An indicator stands for its own key alone, or for its subdomains or addresses too. */
 export type Reach = 'exact' | 'wide';
@@ -62,7 +63,7 @@ function wayOf({ kind, attribute }: Fact, side: Side): SightingWay {
 /** Adds sightings up. Neither their order nor a repeat changes the evidence, so a replay is safe. */
 export class Tally {
   /** One contact of each machine: a connection if it made any, since that says more than a query. */
-  readonly machines = new Map<Key, Contact>();
+  readonly machines = new Map<Key, Contact & Period>();
   private readonly keys = new Set<Key>();
   private readonly ways = new Set<SightingWay>();
   private firstSeen: number | null = null;
@@ -73,12 +74,12 @@ export class Tally {
   add(sighting: Sighting, side: Side): void {
     const contact = { way: wayOf(sighting, side), peer: sighting[side] };
     this.note(contact, sighting.firstSeen, sighting.lastSeen);
-    if (sighting.kind === 'contact') this.noteMachine(sighting.subject, contact);
+    if (sighting.kind === 'contact') this.noteMachine(sighting.subject, contact, sighting);
   }
 
   addContact(machine: Key, contact: Contact, time: number): void {
     this.note(contact, time, time);
-    this.noteMachine(machine, contact);
+    this.noteMachine(machine, contact, { firstSeen: time, lastSeen: time });
   }
 
   private note({ way, peer }: Contact, firstSeen: number, lastSeen: number): void {
@@ -88,9 +89,16 @@ export class Tally {
     this.lastSeen = Math.max(this.lastSeen ?? -Infinity, lastSeen);
   }
 
-  private noteMachine(machine: Key, contact: Contact): void {
+  private noteMachine(machine: Key, contact: Contact, seen: Period): void {
+    const known = this.machines.get(machine);
     const isLookup = contact.way === 'query' || contact.way === 'answer';
-    if (!isLookup || !this.machines.has(machine)) this.machines.set(machine, contact);
+    const { way, peer } = known && isLookup ? known : contact;
+    this.machines.set(machine, {
+      way,
+      peer,
+      firstSeen: Math.min(seen.firstSeen, known?.firstSeen ?? Infinity),
+      lastSeen: Math.max(seen.lastSeen, known?.lastSeen ?? -Infinity),
+    });
   }
 
   toEvidence(earlier: Evidence | null): Evidence {

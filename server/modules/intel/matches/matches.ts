@@ -6,6 +6,7 @@ import { toIsoTime } from '#contract/time.ts';
 import { refang } from '#contract/values/defang.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { notFound } from '#server/platform/errors.ts';
 import type { Assessment } from './assessment.ts';
 import { hasMachineLike, machinesOf } from './machines.ts';
 import type { MatchTable } from './tables.ts';
@@ -41,7 +42,13 @@ export async function toSighted({ services }: IntelView, match: FoundMatch): Pro
   return { id, indicator, state, rank, machines, machineCount, firstSeen, lastSeen };
 }
 
-async function toWireMatch(intel: IntelView, match: FoundMatch): Promise<Match> {
+export async function findMatch(intel: IntelView, id: number): Promise<FoundMatch> {
+  const row = await matchesOf(intel).where('id', '=', id).selectAll().executeTakeFirst();
+  if (!row) throw notFound(`Match ${id}`);
+  return parseMatch(row);
+}
+
+export async function toWireMatch(intel: IntelView, match: FoundMatch): Promise<Match> {
   const { foundAt, decidedBy, decidedAt } = match;
   return {
     ...match.assessment,

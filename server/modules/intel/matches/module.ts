@@ -12,6 +12,7 @@ import { IS_MATCHABLE } from './match-keys.ts';
 import { listMatches } from './matches.ts';
 import { isMatchingBehind } from './progress.ts';
 import { describeSensors } from './sensors.ts';
+import { readStory } from './story.ts';
 import { matchMigrations } from './tables.ts';
 
 async function countCheckable(intel: IntelView): Promise<number> {
@@ -34,6 +35,9 @@ const handlers: Handlers<typeof matchRoutes> = {
       pending: await isMatchingBehind(intel),
     };
   },
+
+  'GET /api/v1/matches/:id': async ({ services, caller, input }) =>
+    readStory(await intelViewOf(services, caller), input.id),
 
   'POST /api/v1/matches/state': async ({ services, caller, input }) => ({
     changed: await decideMatches(services, caller, input),

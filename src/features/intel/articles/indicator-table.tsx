@@ -57,13 +57,10 @@ export function SeenCell({ row: { match, checkable, checkNote } }: { row: Seen }
       </span>
     );
   }
-  const { indicator, machineCount, machines, rank, state, lastSeen } = match;
+  const { id, machineCount, machines, rank, state, lastSeen } = match;
   const isUrgent = rank === 'high' && state !== 'dismissed';
   return (
-    <Link
-      to={pages.lookup(indicator, machineCount > 0 ? 'contacts' : undefined)}
-      className="flex items-center gap-2 py-0.5 hover:underline"
-    >
+    <Link to={pages.match(id)} className="flex items-center gap-2 py-0.5 hover:underline">
       <Badge tone={isUrgent ? 'danger' : 'neutral'} icon={Radar} title={machines.join(', ')}>
         {machineCount > 0 ? countOf(machineCount, 'machine') : 'In logs'}
       </Badge>

@@ -63,15 +63,11 @@ function describeWay({ how, seenAs, indicator }: Match): string {
 }
 
 function Indicator({ match }: { match: Match }): ReactNode {
-  const { indicator, machineCount, context, reasons } = match;
+  const { id, indicator, context, reasons } = match;
   const marks = context.map((note) => <Badge key={note}>{note}</Badge>);
   return (
     <span className="flex flex-col items-start py-1">
-      <ValueLink
-        value={indicator}
-        to={pages.lookup(indicator, machineCount > 0 ? 'contacts' : undefined)}
-        mark={marks}
-      />
+      <ValueLink value={indicator} to={pages.match(id)} mark={marks} />
       {[describeWay(match), ...reasons].map((line) => (
         <span key={line} className="max-w-96 text-xs wrap-anywhere whitespace-normal text-muted">
           {line}

@@ -56,7 +56,7 @@ export function MatchesPanel(): ReactNode {
                   }
                 >
                   <SeverityBadge severity={rank} />
-                  <ValueLink value={indicator} />
+                  <ValueLink value={indicator} to={pages.match(id)} />
                 </ListItem>
               ))}
             </List>
