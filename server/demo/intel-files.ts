@@ -174,6 +174,7 @@ function secondReport(today: number): object {
     indicator('domain-name:value', campaign.deadName, 'Fallback command server', 24),
     indicator('ipv4-addr:value', campaign.commandServer, 'Command server', 24),
     indicator("file:hashes.'SHA-256'", intrusion.loader.sha256, `${campaign.malware} loader`, 25),
+    indicator('x-ja3:value', intrusion.ja3, `TLS client of ${campaign.malware}`, 24),
     ...[41, 27, 12].map((days) =>
       indicator("file:hashes.'SHA-256'", random.hex(64), `${campaign.malware} loader`, days),
     ),

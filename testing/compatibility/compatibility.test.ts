@@ -33,11 +33,19 @@ function listUndatedArticlesLast(replies) {
   }
 }
 
+/** 0.1.0 did not look for the fixture's seven URLs, hashes and fingerprints. */
+function countEveryKind(replies) {
+  for (const reply of replies) {
+    if (reply.states && reply.indicators > 0) reply.indicators += 7;
+  }
+}
+
 test.each(recordedVersions)('the data folder of %s opens whole', async (version) => {
   const { data, answers } = filesOf(version);
   const { recordedAt, questions, expected } = load(answers);
   moveRows(expected.databases.workspace.rows);
   listUndatedArticlesLast(expected.replies);
+  countEveryKind(expected.replies);
   // Answers such as "seen this week" hold only on the day on which they were recorded.
   vi.useFakeTimers({ toFake: ['Date'], now: recordedAt, shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());

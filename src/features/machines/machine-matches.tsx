@@ -85,6 +85,7 @@ export function MachineMatches({ address }: { address: string }): ReactNode {
                   <SeverityBadge severity={rank} />
                   <ValueLink
                     value={indicator}
+                    to={pages.match(id)}
                     mark={state !== 'new' && <Badge>{capitalize(state)}</Badge>}
                   />
                 </ListItem>

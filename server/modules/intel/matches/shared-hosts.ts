@@ -15,6 +15,8 @@ const MOST_MACHINES_READ = 50;
 const MOST_CANDIDATES = 500;
 const MOST_HOSTS = 20;
 const MOST_OTHERS = 10;
+/** A host that was in use this long before the match is part of everyday work. */
+const ESTABLISHED_MS = 30 * DAY_MS;
 const LOCAL_NAME = /^[^.]+$|\.(?:arpa|local|lan|internal)$/;
 
 function isOutside(host: Key): boolean {
@@ -61,6 +63,7 @@ export async function findSharedHosts(
   firstContacts: ReadonlyMap<Key, number>,
 ): Promise<SharedHost[]> {
   if (firstContacts.size < 2) return [];
+  const [began = 0] = firstContacts.values();
   const counts = new Map<Key, number>();
   for (const [machine, time] of [...firstContacts].slice(0, MOST_MACHINES_READ)) {
     for (const host of await hostsAfter(intel, machine, time)) {
@@ -85,11 +88,12 @@ export async function findSharedHosts(
     if (others.length >= machines.length || others.length > MOST_OTHERS) continue;
 
     const [period] = await sightings.periods(selection);
+    if (!period || period.firstSeen < began - ESTABLISHED_MS) continue;
     shared.push({
       host: keyText(host),
       machines: machines.sort().map(keyText),
       otherMachines: others.sort().map(keyText),
-      firstSeen: toIsoTime(period?.firstSeen ?? 0),
+      firstSeen: toIsoTime(period.firstSeen),
     });
   }
   return shared

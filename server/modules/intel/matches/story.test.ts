@@ -21,9 +21,10 @@ beforeAll(async () => {
       requests(SECOND, 'blog.example', '/a.exe', at('11:00:00')) +
       asks(SECOND, 'stage2.example', at('15:00:00')) +
       both((machine) => connects(machine, '203.0.113.7', at('16:00:00'))) +
-      ['listed.example', 'www.google.com', 'intranet.example']
+      ['listed.example', 'www.google.com', 'intranet.example', 'habit.example']
         .map((name) => both((machine) => asks(machine, name, at('12:00:00'))))
         .join('') +
+      asks(FIRST, 'habit.example', '2023-11-01T00:00:00Z') +
       asks('10.0.0.3', 'intranet.example') +
       asks('10.0.0.4', 'intranet.example') +
       asks('10.0.0.4', 'stage2.example', at('18:00:00')),

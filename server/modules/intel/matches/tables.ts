@@ -142,7 +142,7 @@ const kindsMigration: Migration = {
     insert into jobs (name, payload, state, runAt)
       select 'catch-up', 'null', 'queued', 0 from cursors
       where name = 'matched-indicators' and not exists (select 1 from matches) limit 1;
-    delete from cursors where name = 'matched-indicators';
+    update cursors set position = 0 where name = 'matched-indicators';
   `,
 };
 

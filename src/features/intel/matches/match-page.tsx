@@ -104,7 +104,7 @@ function Story({ match }: { match: MatchStory }): ReactNode {
       }
       crumbs={CRUMBS}
       badges={badges}
-      description={machineCount > 0 && `Seen on ${countOf(machineCount, 'machine')} of yours.`}
+      description={machineCount > 0 && `Seen on ${countOf(machineCount, 'machine')}.`}
       actions={<Actions match={match} />}
     >
       {reasons.length > 0 && <Notice>It ranks low. {reasons.join('. ')}.</Notice>}

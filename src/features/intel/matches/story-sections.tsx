@@ -20,7 +20,7 @@ export function SharedHosts({ hosts, of }: { hosts: SharedHost[]; of: number }):
     <Panel
       flush
       title="Rare hosts they share"
-      description="Reached within a day of the match, by few other machines, and named in no report"
+      description="New here, reached within a day of the match, and named in no report"
     >
       {hosts.length === 0 ? (
         <p className="px-4 py-3 text-muted">None in the stored events.</p>
