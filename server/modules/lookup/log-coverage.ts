@@ -15,7 +15,7 @@ export type ValueKind = IndicatorType | 'https_url' | 'fragment_url';
 interface Need {
   /** Any of these in an event could show it. */
   contents: Content[];
-  /** So could a sighting with such a key, where a sensor has no events. */
+  /** So could a sighting with such a key, where no event has them. */
   keys?: KeyRange;
   what: string;
   /** What to switch on. */
@@ -148,12 +148,11 @@ export async function loadLogCoverage(
   const totals = (await sightings.sourceTotals()).filter(
     ({ source, firstSeen }) => sensors.ids.includes(source) && firstSeen !== null,
   );
-  const withoutEvents = totals.filter(({ source }) => !days.some((day) => day.source === source));
   const areOff = sensors.all.every(({ contacts }) => !contacts);
 
   async function isInSightings(keys: KeyRange): Promise<boolean> {
-    if (withoutEvents.length === 0) return false;
-    const sources = withoutEvents.map(({ source }) => source);
+    if (totals.length === 0) return false;
+    const sources = totals.map(({ source }) => source);
     for (const side of ['value', 'subject'] as const) {
       const kinds = side === 'value' ? (['contact', 'dns'] as const) : (['dns'] as const);
       if ((await sightings.occupied({ sources, kinds, side }, [keys])).length > 0) return true;
