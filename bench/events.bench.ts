@@ -120,6 +120,38 @@ async function readEvents(server: BenchServer): Promise<void> {
   }
 }
 
+/** Each page's requests together, as the browser sends them. */
+async function readPages(server: BenchServer): Promise<void> {
+  await reportP95(
+    'A machine’s page and a day of its timeline',
+    { calls: 40, atMostMs: 300 },
+    async (call) => {
+      const address = machineOf((call * 41) % MACHINES);
+      const day = { address, ...windowOf(FIRST_DAY + (call % OFFICE_DAYS) * DAY_MS, DAY_MS) };
+      await server.call('GET /api/v1/machines/:address', { address, at: day.end });
+      const [timeline] = await Promise.all([
+        server.call('GET /api/v1/machines/:address/timeline', day),
+        server.call('GET /api/v1/machines/:address/activity', day),
+        server.call('GET /api/v1/matches', { machine: address, size: 3 }),
+      ]);
+      assert.ok(timeline.results.length > 0);
+    },
+  );
+  await reportP95('A machine’s activity over all time', { calls: 20, atMostMs: 300 }, (call) =>
+    server.call('GET /api/v1/machines/:address/activity', { address: machineOf(call * 43) }),
+  );
+
+  const end = toIsoTime(FIRST_DAY + (OFFICE_DAYS - 1) * DAY_MS);
+  await reportP95('New here, a week', { calls: 10, atMostMs: 1000 }, async () => {
+    const [, week] = await Promise.all([
+      server.call('GET /api/v1/new-domains', { end, period: 'today', size: 1 }),
+      server.call('GET /api/v1/new-domains', { end, size: 1 }),
+    ]);
+    assert.ok(week.total > 0);
+    await server.call('GET /api/v1/new-domains', { end });
+  });
+}
+
 async function readResolver(server: BenchServer): Promise<void> {
   const noon = FIRST_DAY + 100 * DAY_MS + 12 * HOUR_MS;
   const listings: [string, Partial<Input<'GET /api/v1/contacts'>>, number][] = [
@@ -181,6 +213,7 @@ export async function run(): Promise<void> {
   report('Idle server, fresh', memoryMb(server.pid, 'VmRSS'), 'MB', 150);
   await postLines(server);
   await readEvents(server);
+  await readPages(server);
   await readResolver(server);
   await checkReport(server);
   report('Server, peak memory', memoryMb(server.pid, 'VmHWM'), 'MB', 512);

@@ -3,7 +3,7 @@ import { HOUR_MS, MINUTE_MS, toIsoTime } from '#contract/time.ts';
 import { type DemoFile, jsonLines } from './demo-file.ts';
 import { officeVisits } from './office-traffic.ts';
 import { seededRandom } from './random.ts';
-import { campaign, daysAgo, intrusion, office } from './story.ts';
+import { campaign, daysAgo, intrusion, newcomers, office } from './story.ts';
 
 type Row = { ts: number } & Record<string, unknown>;
 type Host = { name: string; address: string };
@@ -13,13 +13,6 @@ const LEASE_DAYS = 4;
 const BEACON_MS = 30 * MINUTE_MS;
 const BROWSER_JA3 = seededRandom('browser').hex(32);
 const COMMAND_SERVER = { name: campaign.infected.name, address: campaign.commandServer };
-
-/** Harmless sites that somebody used for the first time this week. */
-const NEWCOMERS = [
-  { name: 'www.pallet-exchange.example', address: '198.51.100.130', days: 6, machines: 4 },
-  { name: 'book.harbour-hotel.example', address: '198.51.100.131', days: 3, machines: 1 },
-  { name: 'tickets.freight-expo.example', address: '198.51.100.132', days: 1, machines: 2 },
-];
 
 function row(path: string, time: number, client: string, server: string, port: number): Row {
   return {
@@ -118,11 +111,12 @@ function everydayRows(today: number): Row[] {
     .flatMap(({ time, machine, name, addresses: [address] }) =>
       address ? handshake(time + 1000, machine, { name, address }) : [],
     );
-  const newVisits = NEWCOMERS.flatMap((host) =>
+  const newVisits = newcomers.flatMap((host) =>
     office.machines
+      .slice(host.days % 4)
       .slice(0, host.machines)
       .flatMap((machine, index) =>
-        visit(daysAgo(today, host.days, 9.3 + index * 1.7), machine, host),
+        visit(daysAgo(today, host.days, 8.7 + host.days * 0.43 + index * 1.7), machine, host),
       ),
   );
   return [...handshakes, ...newVisits];

@@ -1,6 +1,6 @@
 import { toIsoTime } from '#contract/time.ts';
 import { readBlock } from '#contract/values/addresses.ts';
-import { campaign, company, daysAgo, suppliers } from './story.ts';
+import { campaign, company, daysAgo, intrusion, newcomers, suppliers } from './story.ts';
 
 type Holder = Record<string, string>;
 
@@ -103,6 +103,26 @@ function campaignDomains(): DemoDomain[] {
   });
 }
 
+/** Of the sites that are new here, only the intruder's is young. */
+function newDomains(): DemoDomain[] {
+  const sites = [
+    { name: intrusion.exfiltration.name, registered: 9 },
+    ...newcomers.map(({ name, days }) => ({ name, registered: (days + 2) * YEAR + 50 })),
+  ];
+  return sites.map(({ name, registered }) => {
+    const domain = name.slice(name.indexOf('.') + 1);
+    return {
+      name: domain,
+      registrar: 'Sample Names',
+      nameServers: ['ns1.sample-names.example'],
+      holder: { Name: REDACTED },
+      registered,
+      expires: (registered % YEAR) - YEAR,
+      asked: 1,
+    };
+  });
+}
+
 function networkReply(today: number, name: string, block: string): object {
   const { first, last } = readBlock(block) ?? {};
   const label = name.replaceAll(' ', '-');
@@ -128,7 +148,7 @@ function networkReply(today: number, name: string, block: string): object {
 
 /** WHOIS text for every domain of the story, first as it was and then as it is, and RDAP for its networks. */
 export function registrationFiles(today: number): { name: string; content: string }[] {
-  const domains = [...ownDomains(), ...supplierDomains(), ...campaignDomains()];
+  const domains = [...ownDomains(), ...supplierDomains(), ...campaignDomains(), ...newDomains()];
   const textOf = (asked: DemoDomain[]): string =>
     asked.map((domain) => whoisText(today, domain)).join('\n');
   const networks = [

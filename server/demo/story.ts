@@ -311,3 +311,10 @@ export const intrusion = {
     { machine: '10.20.3.48', days: 4, hour: 3.152 },
   ],
 };
+
+/** Harmless sites that somebody used for the first time this week. */
+export const newcomers = [
+  { name: 'www.pallet-exchange.example', address: '198.51.100.130', days: 6, machines: 4 },
+  { name: 'book.harbour-hotel.example', address: '198.51.100.131', days: 3, machines: 1 },
+  { name: 'tickets.freight-expo.example', address: '198.51.100.132', days: 1, machines: 2 },
+];

@@ -17,7 +17,7 @@ import { EVENT_LABELS, type EventWay, subjectOf } from '#contract/terms/events.t
 import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { formatBytes, revealHidden, shorten } from '#src/ui/text/format.ts';
-import { MachineLink } from './machine-link.tsx';
+import { MachineLink, PeerLink } from './machine-link.tsx';
 
 const ICONS: Record<EventWay, LucideIcon> = {
   query: Search,
@@ -89,10 +89,10 @@ export function EventSubject(props: { event: EventRecord; verdict?: Classificati
   const others = event.addresses.filter((each) => each !== subject);
 
   return (
-    <span className="flex min-w-0 flex-wrap items-center gap-x-2">
+    <span className="flex min-h-6 min-w-0 flex-wrap items-center gap-x-2">
       {signature && <span className="font-medium wrap-anywhere">{revealHidden(signature)}</span>}
       {event.inbound && way !== 'in' && <span className="text-muted">from</span>}
-      {subject && <ValueLink value={subject} verdict={verdict} />}
+      {subject && <PeerLink value={subject} at={event.time} verdict={verdict} />}
       {event.blocked && <Badge icon={Ban}>Blocked</Badge>}
       {others.slice(0, MOST_ADDRESSES).map((each) => (
         <Detail key={each} label={isLookup ? '→' : 'at'}>
@@ -135,8 +135,12 @@ interface EventRowProps {
 export function EventRow(props: EventRowProps): ReactNode {
   const { event, verdict, withMachine, time, children } = props;
   return (
-    <li className="flex min-h-8 flex-wrap items-start gap-x-3 px-4 py-1 leading-6 hover:bg-surface-sunken">
-      <time dateTime={event.time} title={`Seen by ${event.source}`} className="w-15 tabular-nums">
+    <li className="flex min-h-8 flex-wrap items-start gap-x-3 px-4 py-1 hover:bg-surface-sunken">
+      <time
+        dateTime={event.time}
+        title={`Seen by ${event.source}`}
+        className="w-15 leading-6 tabular-nums"
+      >
         {time ?? event.time.slice(11, 19)}
       </time>
       {withMachine && <MachineLink address={event.machine} at={event.time} />}

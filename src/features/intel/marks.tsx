@@ -113,6 +113,7 @@ interface MachinesProps {
   limit?: number;
   /** The time for which they are named. */
   at?: string;
+  brief?: boolean;
 }
 
 /** Each leads to what else that machine dealt with. */
@@ -121,6 +122,7 @@ export function Machines({
   count = machines.length,
   limit = 1,
   at,
+  brief,
 }: MachinesProps): ReactNode {
   if (count === 0) return <span className="text-muted">Not recorded</span>;
   const named = machines.slice(limit, limit + MOST_IN_TOOLTIP).join(', ');
@@ -130,7 +132,7 @@ export function Machines({
     <ul className={limit > 1 ? 'flex flex-wrap' : undefined}>
       {machines.slice(0, limit).map((machine, index) => (
         <li key={machine}>
-          <MachineLink address={machine} at={at} mark={index === limit - 1 && more} />
+          <MachineLink address={machine} at={at} brief={brief} mark={index === limit - 1 && more} />
         </li>
       ))}
     </ul>

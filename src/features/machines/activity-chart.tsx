@@ -77,6 +77,7 @@ export function ActivityChart({ activity }: { activity: Activity }): ReactNode {
       actions={actions}
       kind="bar"
       stacked
+      height={120}
       rows={total > 0 ? buckets : []}
       empty="No events in this period"
       category={{ label: 'Time (UTC)', value: ({ time }) => labelOf(time, length, span) }}

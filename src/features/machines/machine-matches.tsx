@@ -12,7 +12,7 @@ import { SeverityBadge } from '#src/ui/text/verdict.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { whilePending } from './no-logs.tsx';
 
-const SHOWN = 4;
+const SHOWN = 3;
 
 export function MachineMatches({ address }: { address: string }): ReactNode {
   const [params, change] = useUrlState();

@@ -77,7 +77,7 @@ export function TimelineTab({ address }: { address: string }): ReactNode {
 
   return (
     <>
-      <Loaded query={activity} skeleton={<Skeleton className="h-72" />}>
+      <Loaded query={activity} skeleton={<Skeleton className="h-52" />}>
         {(data) => <ActivityChart activity={data} />}
       </Loaded>
       {daysWithoutEvents > 0 && (

@@ -12,14 +12,12 @@ const Plot = lazy(async () => {
   return { default: module.Plot };
 }) as typeof LoadedPlot;
 
-const HEIGHT = 200;
-
-function SizedPlot<Row>(props: PlotProps<Row>): ReactNode {
+function SizedPlot<Row>({ height = 200, ...props }: PlotProps<Row>): ReactNode {
   const [frame, width] = useWidth();
   return (
-    <div ref={frame} style={{ height: HEIGHT }} className="overflow-x-clip **:outline-none">
+    <div ref={frame} style={{ height }} className="overflow-x-clip **:outline-none">
       <Suspense fallback={<Skeleton className="h-full" />}>
-        {width > 0 && <Plot {...props} width={width} height={HEIGHT} />}
+        {width > 0 && <Plot {...props} width={width} height={height} />}
       </Suspense>
     </div>
   );

@@ -20,6 +20,7 @@ export interface PlotProps<Row> {
   category: { label: string; value: (row: Row) => string };
   series: readonly Series<Row>[];
   stacked?: boolean;
+  height?: number;
   /** For a ranking: what a full bar stands for, if not the longest row. */
   outOf?: number;
   onSelect?: (row: Row) => void;

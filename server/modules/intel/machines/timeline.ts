@@ -27,6 +27,8 @@ const BUCKET_LENGTHS = [
 const MOST_BUCKETS = 210;
 /** Bounds the memory of one read. */
 const MOST_FOLDS = 200_000;
+/** An A and an AAAA query, or one event that two sensors saw. */
+const SAME_MOMENT_MS = 500;
 const FEWEST_STEADY_GAPS = 4;
 
 async function selectionOf(intel: IntelView, input: ActivityQuery): Promise<EventSelection> {
@@ -137,10 +139,13 @@ async function foldEvents(batches: AsyncIterable<StoredEvent[]>): Promise<Fold[]
 /** The pace is steady if four gaps in five are within a fifth of the median, as a beacon's are. */
 function repeatsOf(times: number[]): Repeats {
   times.sort((a, b) => a - b);
-  const gaps = times.slice(1).map((time, index) => time - (times[index] ?? time));
+  const gaps = times
+    .slice(1)
+    .map((time, index) => time - (times[index] ?? time))
+    .filter((gap) => gap >= SAME_MOMENT_MS);
   const median = gaps.toSorted((a, b) => a - b)[gaps.length >> 1] ?? 0;
   const usual = gaps.filter((gap) => Math.abs(gap - median) <= median / 5).length;
-  const isSteady = median >= 1000 && usual >= Math.max(FEWEST_STEADY_GAPS, gaps.length * 0.8);
+  const isSteady = usual >= Math.max(FEWEST_STEADY_GAPS, gaps.length * 0.8);
   return {
     count: times.length,
     until: toIsoTime(times.at(-1) ?? 0),

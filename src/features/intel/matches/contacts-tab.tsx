@@ -2,11 +2,10 @@ import type { ReactNode } from 'react';
 import type { Contact } from '#contract/routes/intel/matches.ts';
 import { SIGHTING_LABELS, SIGHTING_WAYS } from '#contract/terms/intel.ts';
 import { useRead } from '#src/api/hooks.ts';
-import { MachineLink } from '#src/entity/machine/machine-link.tsx';
+import { MachineLink, PeerLink } from '#src/entity/machine/machine-link.tsx';
 import { RouteTable } from '#src/entity/tables.tsx';
 import type { Subject } from '#src/entity/value/target.ts';
 import { seenColumns } from '#src/entity/value/value-columns.tsx';
-import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { Select } from '#src/ui/controls/inputs.tsx';
 import { Loaded, State } from '#src/ui/layout/states.tsx';
 import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
@@ -41,7 +40,7 @@ const columns: Column<Contact>[] = [
     id: 'peer',
     header: 'With',
     value: (row) => row.peer,
-    cell: (row) => <ValueLink value={row.peer} />,
+    cell: (row) => <PeerLink value={row.peer} at={row.lastSeen} />,
     sort: 'asc',
   },
   numberColumn('count', 'Times', (row) => row.count),

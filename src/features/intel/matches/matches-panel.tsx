@@ -49,7 +49,7 @@ export function MatchesPanel(): ReactNode {
                   aside={
                     <>
                       {machineCount > 0 && (
-                        <Machines machines={machines} count={machineCount} at={lastSeen} />
+                        <Machines brief machines={machines} count={machineCount} at={lastSeen} />
                       )}
                       <Time value={lastSeen} age="only" />
                     </>
