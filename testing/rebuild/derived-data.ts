@@ -30,7 +30,16 @@ export async function derivedData({ services }, user) {
     matches: matches.results.map((match) => without(match, 'id', 'foundAt')),
     assets: sorted(assets.map((asset) => without(asset, 'id'))),
     evaluated: sorted(await rowsOf('surfaceAssets', 'id', 'uuid', 'digest')),
-    findings: await ofAssets('findings', 'id', 'raisedAt', 'closedAt', 'formerDates'),
+    findings: await ofAssets(
+      'findings',
+      'id',
+      'raisedAt',
+      'closedAt',
+      'formerDates',
+      'openedAt',
+      'fixedAt',
+      'pastFixes',
+    ),
     groups: await ofAssets('findingGroups', 'dueAt'),
     software: await ofAssets('surfaceSoftware'),
     counts: {

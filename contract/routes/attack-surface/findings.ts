@@ -75,6 +75,18 @@ const finding = z.object({
   raisedAt: isoTime,
   dueAt: isoTime,
   closedAt: isoTime.nullable(),
+  history: z
+    .array(
+      z.object({
+        event: z.enum(['opened', 'fixed', 'reopened']),
+        at: isoTime,
+        by: z.string().nullable().describe('Who marked it fixed; null if a scan showed it'),
+      }),
+    )
+    .describe('Oldest first, by the times of the scans'),
+  notInLatestScan: z
+    .object({ at: isoTime, reason: z.string().describe('Why that scan proves no fix') })
+    .nullable(),
   evidence: z.array(
     z.object({
       detail: z.string(),
@@ -129,6 +141,9 @@ const target = z.union([
   z.object({ finding: z.int() }),
   z.object({ asset: z.string(), insight: z.int() }).describe('Its open findings'),
   z.object({ asset: z.string(), fix: z.string() }).describe('Its open findings'),
+  z
+    .object({ notInLatestScan: z.literal(true), vendor: vendorId.optional() })
+    .describe('Every open finding that is not in the latest scan'),
 ]);
 export type TriageTarget = z.output<typeof target>;
 
@@ -205,6 +220,7 @@ export const findingRoutes = defineRoutes({
       cve: cveId.optional(),
       asset: z.string().optional().describe('Its uuid or name'),
       fix: z.string().optional(),
+      notInLatestScan: z.boolean().optional(),
       change: z
         .enum(['new', 'fixed'])
         .optional()

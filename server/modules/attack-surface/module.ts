@@ -8,6 +8,7 @@ import { dropCves, writeCves, writeEpss, writeKev } from './cves/write.ts';
 import { surfaceDemo } from './demo.ts';
 import { surfaceFollower } from './evaluation/follower.ts';
 import { findingHandlers } from './finding-handlers.ts';
+import { lifeCycleMigration } from './findings/life-cycle-tables.ts';
 import { expireTriageJob } from './findings/triage.ts';
 import { effectsOf } from './import-effects.ts';
 import { futureFindingsMigration, vendorCascadeMigration } from './repairs.ts';
@@ -27,6 +28,7 @@ export const attackSurfaceModule: Module = {
     vendorCascadeMigration,
     futureFindingsMigration,
     coverageMigration,
+    lifeCycleMigration,
   ],
   handlers,
   jobs: [expireTriageJob],

@@ -41,7 +41,11 @@ export interface FindingFacts extends Ranked {
   /** When it became a problem, and when evidence showed that it had gone. */
   since: number;
   endedAt: number | null;
-  /** These two are JSON. */
+  /** The latest scan, if it lacks the finding but proves no fix, and why it does not. */
+  missedAt: number | null;
+  missedBecause: string | null;
+  /** These three are JSON. */
+  gaps: string | null;
   components: string;
   evidence: string;
 }
@@ -54,7 +58,16 @@ export interface FindingState {
   closedAt: number | null;
   /** Both dates from before it was last reopened or escalated, as JSON, in case that is undone. */
   formerDates: string | null;
+  /** When it last appeared and was then fixed, by the evidence and not by when Spoor learned. */
+  openedAt: number;
+  fixedAt: number | null;
+  /** The fixes before that, as JSON. */
+  pastFixes: string | null;
 }
+
+/** What a finding's next state depends on. */
+export type EarlierFinding = Pick<FindingFacts, 'priority' | 'exploited' | 'lastSeen'> &
+  Omit<FindingState, 'owner' | 'openedAt'>;
 
 export type FindingRow = Surface & FindingFacts & FindingState & { id: number; assetId: number };
 

@@ -6,6 +6,7 @@ import type { Hit, Insight } from '#server/modules/attack-surface/insights/insig
 import { compareVersions } from '#server/modules/attack-surface/matching/versions.ts';
 import type { FindingFacts } from '#server/modules/attack-surface/tables.ts';
 import { bit } from '#server/platform/db/sql.ts';
+import { sharedGaps } from './gaps.ts';
 
 /** A line of a finding's stored evidence. */
 export type EvidenceLine = [detail: string, note: string | null, source: string, lastSeen: number];
@@ -61,6 +62,9 @@ function mergeHits(all: Some<InsightHit>): FindingFacts {
   const { insight, hit, urgency } = shown[0] ?? all[0];
   const hits = shown.map((each) => each.hit);
   const firstSeen = Math.min(...all.map((each) => each.hit.seen.firstSeen));
+  const gaps = sharedGaps(all.map((each) => each.hit.seen));
+  const isMissed = standing.length > 0 && hits.every(({ seen }) => seen.missed);
+  const missed = isMissed ? hit.seen.missed : undefined;
   return {
     subject: hit.subject,
     insight: insight.id,
@@ -82,6 +86,9 @@ function mergeHits(all: Some<InsightHit>): FindingFacts {
     lastSeen: Math.max(...hits.map(({ seen }) => seen.lastSeen)),
     since: Math.max(firstSeen, hit.since ?? 0),
     endedAt: standing.length > 0 ? null : Math.max(...hits.map(({ seen }) => seen.endedAt ?? 0)),
+    missedAt: missed?.at ?? null,
+    missedBecause: missed?.because ?? null,
+    gaps: gaps.length > 0 ? JSON.stringify(gaps) : null,
     components: JSON.stringify(componentsOf(hits)),
     evidence: JSON.stringify(evidenceLines(hits)),
   };

@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { dayNumber } from '#contract/time.ts';
+import { shelveFindings } from '#server/modules/attack-surface/findings/shelf.ts';
 import { recordTotals } from '#server/modules/attack-surface/findings/totals.ts';
 import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
 import {
@@ -14,6 +15,7 @@ import { type Cursor, moveCursor, readCursor } from '#server/platform/jobs/curso
 import type { Services } from '#server/platform/services.ts';
 import { type Key, keyType } from '#server/records/keys.ts';
 import type { Follower } from '#server/store/followers.ts';
+import { undoingSince } from '#server/store/undo/under-way.ts';
 import { Evaluator } from './evaluator.ts';
 import { articlesFingerprint } from './mentions.ts';
 import { saveEvaluations } from './save.ts';
@@ -80,6 +82,7 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
 
   for (const ids of chunksOf(await strayAssets(db, work), ASSETS_AT_ONCE)) {
     await noteAddresses(ids);
+    if (!(await undoingSince(db))) await shelveFindings(db, ids, now);
     await db.deleteFrom('surfaceAssets').where(oneOf('id', ids)).execute();
   }
 

@@ -8,6 +8,7 @@ import { componentKey, readComponent } from '#server/records/components.ts';
 import { addressKey, type Key, keyText, keyType } from '#server/records/keys.ts';
 import type { ScannerFinding, Target } from '#server/records/scanner-finding.ts';
 import type { Service } from '#server/records/services.ts';
+import { withGaps } from './gaps.ts';
 import {
   type ByKey,
   byKey,
@@ -16,7 +17,14 @@ import {
   type SeenFact,
 } from './observations.ts';
 import { readAddressScans } from './scan-coverage.ts';
-import { closedAt, type Coverage, endComponents, endInference, toComponent } from './timeline.ts';
+import {
+  closedAt,
+  type Coverage,
+  endComponents,
+  endInference,
+  portGaps,
+  toComponent,
+} from './timeline.ts';
 
 export interface ScanEvidence extends Pick<
   Evidence,
@@ -49,7 +57,9 @@ function ownDocuments<Body extends Target>(
 }
 
 function componentsOfService(service: Seen & Service): SeenComponent[] {
-  return service.products.map((product) => toComponent(product, service, service.details));
+  return service.products.map((product) =>
+    withGaps(toComponent(product, service, service.details), service.gaps ?? []),
+  );
 }
 
 /** Components that no service describes, such as those in a page capture or a sensor's log. */
@@ -85,7 +95,7 @@ function placed<Body extends Service | ScannerFinding>(
 ): Seen & Body {
   const item = Object.assign({}, seen, body);
   item.endedAt = closedAt(item, coverage);
-  return item;
+  return withGaps(item, portGaps(item, coverage));
 }
 
 /** A bare open port, as masscan lists it, says nothing about flaws. */
@@ -137,7 +147,8 @@ export async function readScanEvidence(
     const witnesses = alongside
       .filter(isOpen)
       .flatMap((each) => componentsOfService(placed(each, coverage)));
-    return endComponents(own, witnesses, () => asset.addresses.map(keyText));
+    const scanTimes = coverage.map(({ seen }) => seen.lastSeen);
+    return endComponents(own, witnesses, () => asset.addresses.map(keyText), scanTimes);
   }
 
   function of(asset: Scanned, isClaimed: IsClaimed): ScanEvidence {

@@ -3,6 +3,7 @@ import { groupBy } from '#server/lib/group-by.ts';
 import { componentsOf } from '#server/modules/attack-surface/insights/cve-hits.ts';
 import type {
   CveEvidence,
+  Gap,
   Place,
   Seen,
   SeenComponent,
@@ -17,6 +18,7 @@ import {
 import { readCpe } from '#server/records/cpe.ts';
 import type { Product as ReportedProduct } from '#server/records/products.ts';
 import { type Scan, type ScannedHost, showsClosed } from '#server/records/scans.ts';
+import { gapsIn, withGaps } from './gaps.ts';
 
 // Works out when each piece of evidence stopped being true. Only the times in the evidence count,
 // never the order in which it arrived, and only later evidence that could have shown it ends it.
@@ -77,6 +79,24 @@ export function closedAt(item: Seen & Place, coverage: readonly Coverage[]): num
   return ends.every((end) => end !== null) ? Math.max(shutAt, ...ends) : null;
 }
 
+/** When the port was shut between the first and the last sighting of something on it. */
+export function portGaps(item: Seen & Place, coverage: readonly Coverage[]): Gap[] {
+  const { address, protocol, port } = item;
+  if (port === null || item.firstSeen === item.lastSeen) return [];
+  const scans = coverage.filter(
+    ({ seen, host }) => seen.outside === item.outside && (address ?? host.address) === host.address,
+  );
+  if (new Set(scans.map(({ host }) => host.address)).size > 1) return [];
+
+  const shut = scans.filter(({ scan, host }) => showsClosed(scan, host, protocol, port));
+  const open = scans.filter(({ host }) => host.open.includes(`${protocol}/${port}`));
+  return gapsIn(
+    item,
+    shut.map(({ seen }) => seen),
+    open.map(({ seen }) => seen.lastSeen),
+  );
+}
+
 export function toComponent(
   reported: ReportedProduct,
   where: Seen & Place,
@@ -110,6 +130,7 @@ export function endComponents(
   components: SeenComponent[],
   alongside: SeenComponent[],
   addresses: () => string[],
+  scanTimes: number[],
 ): SeenComponent[] {
   const witnesses = [...components, ...alongside];
   return components.map((item) => {
@@ -129,7 +150,12 @@ export function endComponents(
     const isShut =
       placed.length > 0 && placed.every(({ endedAt }) => (endedAt ?? 0) > item.lastSeen);
     const shutAt = isShut ? Math.max(...placed.map(({ endedAt }) => endedAt ?? 0)) : null;
-    return withEnd(item, earliest([item.endedAt, shutAt, replacedAt(item, rivals, graceMs)]));
+    const endedAt = earliest([item.endedAt, shutAt, replacedAt(item, rivals, graceMs)]);
+    // Two sources, or two servers, may disagree for long without anything having changed.
+    const successors = rivals.filter(
+      (other) => graceMs === 0 && other.source === item.source && other.address === item.address,
+    );
+    return withGaps(withEnd(item, endedAt), gapsIn(item, successors, scanTimes));
   });
 }
 

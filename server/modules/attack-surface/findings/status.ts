@@ -1,12 +1,14 @@
 import type { FindingStatus } from '#contract/terms/findings.ts';
 import type {
+  EarlierFinding,
   FindingFacts,
   FindingState,
   RaiseReason,
   TriageRow,
 } from '#server/modules/attack-surface/tables.ts';
+import { historyOf } from './history.ts';
 
-type Earlier = (FindingFacts & FindingState) | undefined;
+type Earlier = EarlierFinding | undefined;
 
 function statusOf(facts: FindingFacts, triage: TriageRow | undefined, now: number): FindingStatus {
   if (facts.endedAt !== null) return 'closed';
@@ -70,12 +72,16 @@ export function nextState(
     earlier && undoneFrom
       ? datesAfterUndo(facts, status, earlier, undoneFrom)
       : nextDates(facts, status, earlier, now);
+  const { openedAt, fixedAt, pastFixes } = historyOf(facts, status, triage, earlier);
   return {
     status,
     owner: triage?.owner ?? null,
     raisedAt,
     closedAt: isMended(status) ? (closedAt ?? now) : null,
     formerDates,
+    openedAt,
+    fixedAt,
+    pastFixes,
   };
 }
 

@@ -12,6 +12,7 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { undoingSince } from '#server/store/undo/under-way.ts';
 import { groupsOf } from './groups.ts';
+import { unshelveFindings } from './shelf.ts';
 import { hasLapsed, nextState, raiseReason } from './status.ts';
 
 /** Without `facts`, the asset keeps its findings and only their triage is applied anew. */
@@ -64,6 +65,10 @@ export async function storeFindings(
     db,
     assets.map(({ asset }) => asset),
   );
+  const shelvedOf = await unshelveFindings(
+    db,
+    assets.flatMap(({ asset, facts }) => (facts ? asset : [])),
+  );
 
   const undoneFrom = await undoingSince(db);
   const added: NewRow[] = [];
@@ -77,7 +82,8 @@ export async function storeFindings(
     const before = new Map(storedByAsset.get(assetId)?.map((row) => [row.subject, row]));
     const rows = (facts ?? [...before.values()]).map((each) => {
       const { subject } = each;
-      const earlier = before.get(subject);
+      const current = before.get(subject);
+      const earlier = current ?? shelvedOf(asset, each);
       const triage = triageOf(asset, subject);
       const state = nextState(each, triage, earlier, now, undoneFrom);
       const row = Object.assign({ assetId, tenantId, vendorId }, each, state);
@@ -86,9 +92,9 @@ export async function storeFindings(
       const isNews = reason && !(undoneFrom && earlier);
       if (isNews && row.priority === 'high') raised.push({ assetId, subject, reason, at: now });
 
-      if (!earlier) added.push(row);
-      else gone.delete(earlier.id);
-      if (earlier && differs(row, earlier)) changed.push({ ...earlier, ...row });
+      if (!current) added.push(row);
+      else gone.delete(current.id);
+      if (current && differs(row, current)) changed.push({ ...current, ...row });
       return row;
     });
     groups.push(...groupsOf(asset, rows));

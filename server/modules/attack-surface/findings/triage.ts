@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { findingRoutes, TriageTarget } from '#contract/routes/attack-surface/findings.ts';
-import type { Decision } from '#contract/terms/findings.ts';
+import { type Decision, OWN_SURFACE } from '#contract/terms/findings.ts';
 import type { TriageRow } from '#server/modules/attack-surface/tables.ts';
 import { insertRows } from '#server/modules/attack-surface/write-rows.ts';
 import { audit } from '#server/platform/auth/audit.ts';
@@ -35,7 +35,15 @@ async function findingsOf(db: WorkspaceDb, tenantId: number, target: TriageTarge
       'lastSeen',
     ]);
   if ('finding' in target) query = query.where('findings.id', '=', target.finding);
-  else query = query.where('uuid', '=', target.asset).where('status', '=', 'open');
+  else query = query.where('status', '=', 'open');
+  if ('asset' in target) query = query.where('uuid', '=', target.asset);
+  if ('notInLatestScan' in target) {
+    return query
+      .where('findings.tenantId', '=', tenantId)
+      .where('findings.vendorId', '=', target.vendor ?? OWN_SURFACE)
+      .where('missedAt', 'is not', null)
+      .execute();
+  }
   if ('fix' in target) query = query.where('fix', '=', target.fix);
   if ('insight' in target) query = query.where('insight', '=', target.insight);
 
@@ -103,8 +111,10 @@ export async function triage(workspace: WorkspaceDb, actor: Actor, input: Triage
   checkDecision(input, now);
 
   return workspace.transaction().execute(async (db) => {
-    const findings = [];
-    for (const target of input.targets) findings.push(...(await findingsOf(db, tenantId, target)));
+    const found = [];
+    for (const target of input.targets) found.push(await findingsOf(db, tenantId, target));
+    const findings = found.flat();
+    if (findings.length === 0) return 0;
     const triageOf = await readTriage(db, findings);
 
     const rows = findings.map(({ vendorId, name, subject, lastSeen }): TriageRow => {

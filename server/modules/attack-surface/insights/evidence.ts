@@ -4,6 +4,9 @@ import type { Certificate } from '#server/records/certificate.ts';
 import type { ScannerFinding } from '#server/records/scanner-finding.ts';
 import type { Protocol } from '#server/records/services.ts';
 
+/** From when something was shown to be gone, until it was seen again. */
+export type Gap = [goneAt: number, backAt: number];
+
 /** When and by whom something was seen, and when later evidence showed that it had gone. */
 export interface Seen {
   firstSeen: number;
@@ -12,6 +15,9 @@ export interface Seen {
   source: string;
   /** It was seen from the internet, and not from inside our network. */
   outside: boolean;
+  gaps?: Gap[];
+  /** Its tool's latest scan of the host lacks it. `because` says why that proves no fix. */
+  missed?: { at: number; because: string };
 }
 
 export interface Place {

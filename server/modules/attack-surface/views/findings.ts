@@ -13,6 +13,7 @@ import type {
   StoredComponent,
 } from '#server/modules/attack-surface/evaluation/assess.ts';
 import { dueAt } from '#server/modules/attack-surface/findings/groups.ts';
+import { readPastFixes } from '#server/modules/attack-surface/findings/history.ts';
 import { readTriage } from '#server/modules/attack-surface/findings/store.ts';
 import type {
   FindingRow,
@@ -35,6 +36,7 @@ export interface FindingFilters {
   cve?: Value;
   asset?: string;
   fix?: string;
+  notInLatestScan?: boolean;
   change?: 'new' | 'fixed';
   start?: number;
   end?: number;
@@ -42,8 +44,6 @@ export interface FindingFilters {
 }
 
 type Sort = 'urgency' | 'asset' | 'title' | 'firstSeen' | 'lastSeen' | 'raisedAt';
-
-const STATUSES_OF_CHANGE = { new: FINDING_STATUSES, fixed: ['fixed', 'closed'] } as const;
 
 async function assetIdsOf(
   db: WorkspaceDb,
@@ -63,7 +63,7 @@ async function assetIdsOf(
 async function matchingFindings(db: WorkspaceDb, surface: Surface, filters: FindingFilters) {
   const { tenantId, vendorId } = surface;
   const { insight, priority, certainty, cve, asset, fix, change, start, end, filter } = filters;
-  const statuses = filters.status ?? (change ? STATUSES_OF_CHANGE[change] : ['open' as const]);
+  const statuses = filters.status ?? (change ? FINDING_STATUSES : ['open' as const]);
   const scope = asset ? oneOf('assetId', await assetIdsOf(db, surface, asset)) : null;
   const equal = Object.entries({ insight, priority, certainty, cve: cve?.text, fix });
 
@@ -74,9 +74,22 @@ async function matchingFindings(db: WorkspaceDb, surface: Surface, filters: Find
     .where((where) =>
       where.and(Object.fromEntries(equal.filter(([, value]) => value !== undefined))),
     );
-  const time = change === 'fixed' ? 'closedAt' : 'raisedAt';
-  if (start !== undefined) query = query.where(time, '>=', start);
-  if (end !== undefined) query = query.where(time, '<=', end);
+  const [from, to] = [start ?? 0, end ?? Number.MAX_SAFE_INTEGER];
+  if (change === 'fixed') {
+    const reopened = db
+      .selectFrom('findingPeriods')
+      .select('findingId')
+      .where((where) => where.and({ tenantId, vendorId, isCurrent: 0 }))
+      .where((where) => where.between('closedAt', from, to));
+    query = query.where((where) =>
+      where.or([where.between('closedAt', from, to), where('id', 'in', reopened)]),
+    );
+  } else if (start !== undefined || end !== undefined) {
+    query = query.where((where) => where.between('raisedAt', from, to));
+  }
+  if (filters.notInLatestScan !== undefined) {
+    query = query.where('missedAt', filters.notInLatestScan ? 'is not' : 'is', null);
+  }
   if (filter) {
     const named = db.selectFrom('surfaceAssets').select('id').where(contains('name', filter));
     query = query.where((where) =>
@@ -98,6 +111,21 @@ function toDecision(triage: TriageRow | undefined): Finding['decision'] {
   };
 }
 
+function toHistory(row: FindingRow, triage: TriageRow | undefined): Finding['history'] {
+  const markedBy = row.status === 'fixed' ? triage?.decidedBy : null;
+  const periods = [
+    ...readPastFixes(row.pastFixes).map((fix) => ({ ...fix, by: fix.mark?.by })),
+    { openedAt: row.openedAt, fixedAt: row.fixedAt, by: markedBy },
+  ];
+  const history: Finding['history'] = [];
+  for (const { openedAt, fixedAt, by = null } of periods) {
+    const event = history.length === 0 ? 'opened' : 'reopened';
+    history.push({ event, at: toIsoTime(openedAt), by: null });
+    if (fixedAt !== null) history.push({ event: 'fixed', at: toIsoTime(fixedAt), by });
+  }
+  return history;
+}
+
 function toFinding(
   row: FindingRow & Pick<SurfaceAsset, 'uuid' | 'name' | 'type'>,
   triage: TriageRow | undefined,
@@ -114,6 +142,11 @@ function toFinding(
     raisedAt: toIsoTime(row.raisedAt),
     dueAt: toIsoTime(dueAt(row)),
     closedAt: isoOrNull(row.closedAt),
+    history: toHistory(row, triage),
+    notInLatestScan:
+      row.missedAt === null
+        ? null
+        : { at: toIsoTime(row.missedAt), reason: row.missedBecause ?? '' },
     evidence: evidence.map(([detail, note, source, time]) => ({
       detail,
       note,
