@@ -54,6 +54,11 @@ test('an asset that leaves and comes back keeps its due dates, and alerts no one
   const before = { dues: await dues(), alerts: await alerts() };
   expect(before.dues).toHaveLength(1);
   expect(before.alerts).not.toEqual([]);
+  async function expectNothingNew() {
+    expect(await dues()).toEqual(before.dues);
+    expect((await alerts()).filter((id) => !before.alerts.includes(id))).toEqual([]);
+    expect(await tenant.raised()).toEqual([]);
+  }
 
   for (const { id } of (await tenant.call('GET /api/v1/inventory/seeds')).results) {
     await tenant.call('DELETE /api/v1/inventory/seeds/:id', { id });
@@ -61,12 +66,12 @@ test('an asset that leaves and comes back keeps its due dates, and alerts no one
   await instance.settled();
   expect(await dues()).toEqual([]);
   await tenant.take(['example.com', '2001:db8:5::/64']);
-  expect({ dues: await dues(), alerts: await alerts() }).toEqual(before);
+  await expectNothingNew();
 
   for (const state of ['DISMISSED', 'CONFIRMED']) {
     await setProperty(tenant, { name: host, type: 'HOST' }, 'state', state);
     await instance.settled();
     expect((await tenant.statuses()).includes(`${host} open`)).toBe(state === 'CONFIRMED');
   }
-  expect({ dues: await dues(), alerts: await alerts() }).toEqual(before);
+  await expectNothingNew();
 });
