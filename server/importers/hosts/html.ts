@@ -35,7 +35,10 @@ const BARE_LIBRARY = new RegExp(String.raw`/(${LIBRARIES})(?:\.min)?\.js\b`, 'i'
 export function productsInUrl(url: string): Product[] {
   const path = `/${url}`;
   const [, name, version] = VERSIONED_LIBRARY.exec(path) ?? BARE_LIBRARY.exec(path) ?? [];
-  const products = name ? [product(name.replace(/\.ui$/i, '-ui'), { version })] : [];
+  // AngularJS ships as angular.js, and its last version is 1.8.
+  const isAngularJs = name?.toLowerCase() === 'angular' && (version ?? '1.').startsWith('1.');
+  const label = isAngularJs ? 'AngularJS' : name?.replace(/\.ui$/i, '-ui');
+  const products = label ? [product(label, { version })] : [];
   return path.includes('/wp-includes/') ? [...products, product('WordPress')] : products;
 }
 

@@ -9,6 +9,7 @@ import {
   xmlEntries,
   xmlRoot,
 } from '#server/importers/xml-entries.ts';
+import { addHostSystem } from '#server/records/operating-systems.ts';
 import { addScan, addScannedHost, type Scan, scanId } from '#server/records/scans.ts';
 import {
   addPointer,
@@ -58,6 +59,19 @@ function namesOf(host: XmlElement, type: 'user' | 'PTR'): string[] {
     .flatMap(({ attributes }) => attributes.name ?? []);
 }
 
+const LEAST_ACCURACY = 90;
+
+/** The best matches of `-O`, and what the services said they run on. */
+function systemGuesses(host: XmlElement): string[] {
+  const matches = childrenNamed(childNamed(host, 'os'), 'osmatch').map((each) => each.attributes);
+  const best = Math.max(LEAST_ACCURACY, ...matches.map(({ accuracy }) => Number(accuracy) || 0));
+  const ports = childrenNamed(childNamed(host, 'ports'), 'port');
+  return [
+    ...matches.flatMap(({ name, accuracy }) => (name && Number(accuracy) === best ? name : [])),
+    ...ports.flatMap((port) => childNamed(port, 'service')?.attributes.ostype ?? []),
+  ].filter((guess) => guess !== 'Unix');
+}
+
 function readHost(sink: Sink, host: XmlElement, run: Run): void {
   if (childNamed(host, 'status')?.attributes.state === 'down') {
     sink.skip('the host was down');
@@ -75,6 +89,7 @@ function readHost(sink: Sink, host: XmlElement, run: Run): void {
   });
 
   if (hostname) addResolution(sink, hostname, address, time);
+  addHostSystem(sink, { hostname, address }, systemGuesses(host), time);
   for (const name of namesOf(host, 'PTR')) addPointer(sink, address, name, time);
 
   for (const { element, protocol, port } of ports) {

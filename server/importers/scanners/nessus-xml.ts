@@ -8,6 +8,7 @@ import {
   xmlEntries,
   xmlRoot,
 } from '#server/importers/xml-entries.ts';
+import { addHostSystem } from '#server/records/operating-systems.ts';
 import { requireTarget, SEVERITIES } from '#server/records/scanner-finding.ts';
 import { addScan, type Scan, scanId } from '#server/records/scans.ts';
 import { readProtocol, requirePort } from '#server/records/services.ts';
@@ -57,6 +58,7 @@ function readHost(sink: Sink, host: XmlElement): number | null {
   const target = requireTarget(host.attributes.name ?? null, tag('host-ip'));
   const items = childrenNamed(host, 'ReportItem').map(readItem);
   const time = readHostTime(sink, tag);
+  addHostSystem(sink, target, (tag('operating-system') ?? tag('os'))?.split('\n') ?? [], time);
   addNessusItems(sink, target, items, time);
   return time;
 }

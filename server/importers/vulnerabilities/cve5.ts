@@ -40,7 +40,12 @@ function readRecord(entry: JsonObject): CveRecord {
     modified: optionalTime(metadata.dateUpdated, 'dateUpdated'),
     exploitedSince: readTime(asObject(kev?.content).dateAdded),
     configurations: readConfigurations(all('cpeApplicability')),
-    affected: readAffected(all('affected')),
+    affected: [
+      ...readAffected(author.affected),
+      ...asObjects(adp)
+        .flatMap(({ affected }) => readAffected(affected))
+        .map((entry) => ({ ...entry, isAdded: true as const })),
+    ],
   };
 }
 

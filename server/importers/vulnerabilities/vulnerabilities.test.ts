@@ -80,7 +80,7 @@ test.each([
   ['5.9 and earlier', [{ atMost: '5.9' }]],
   ['8.9.x', [{ atLeast: '8.9', below: '8.10' }]],
   ['N/A', []],
-  ['1da177e4c3f41524e886b7f1b8a0c1fc7321cac2', []],
+  ['1da177e4c3f41524e886b7f1b8a0c1fc7321cac2', [null]],
 ])('the version text "%s" is read as a range', (text, ranges) => {
   expect(readVersionText(text)).toEqual(ranges);
 });
@@ -90,7 +90,7 @@ test.each([
   ['5.10.3', '5.10.*', true, { atLeast: '5.10.3', below: '5.11' }],
   ['1.5', '*', false, { atLeast: '1.5' }],
   ['2.0', '2.0', false, { below: '2.0' }],
-  ['1.0', 'unspecified', false, null],
+  ['1.0', 'unspecified', false, { atLeast: '1.0' }],
 ])('from %s to %s', (start, end, inclusive, range) => {
   expect(readBounds(start, end, inclusive)).toEqual(range);
 });

@@ -1,7 +1,10 @@
 import type { AssetDetails } from '#contract/routes/attack-surface/asset-record.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import type { StoredComponent } from '#server/modules/attack-surface/evaluation/assess.ts';
-import { exactVersion, identify } from '#server/modules/attack-surface/matching/products.ts';
+import {
+  exactVersion,
+  identifyReported,
+} from '#server/modules/attack-surface/matching/products.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
 import type { Services } from '#server/platform/services.ts';
 import { cveScope, readCves } from './read.ts';
@@ -10,7 +13,11 @@ type Component = NonNullable<AssetDetails['webComponents']>[number];
 
 /** As findings name it. */
 function nameOf({ webComponentName, webComponentVersion }: Component): string {
-  const product = identify(null, webComponentName);
+  const product = identifyReported({
+    label: webComponentName,
+    version: webComponentVersion,
+    cpe: null,
+  });
   const version = exactVersion(product, webComponentVersion);
   return `${product.known?.label ?? webComponentName} ${version}`;
 }

@@ -3,19 +3,27 @@ import type {
   CveRating,
   Evidence,
   SeenComponent,
+  SeenSystem,
 } from '#server/modules/attack-surface/insights/evidence.ts';
 import { isPlainList, productOf } from '#server/modules/attack-surface/matching/configurations.ts';
-import { type Match, matchVersion, settle } from '#server/modules/attack-surface/matching/match.ts';
+import {
+  type Match,
+  matchVersion,
+  settle,
+  withNote,
+} from '#server/modules/attack-surface/matching/match.ts';
 import {
   isSameProduct,
   type Product,
   productKey,
-  searchTerms,
 } from '#server/modules/attack-surface/matching/products.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import type { Severity } from '#server/records/scanner-finding.ts';
 import type { Applicability } from '#server/records/vulnerabilities.ts';
+import { ProductCatalogue, type Resolved } from './catalogue.ts';
+import { systemsOf } from './host-systems.ts';
 import { type CveScope, idsUnderTerms, readCves, readDetails } from './read.ts';
+import { remembered } from './remembered.ts';
 
 interface Candidate extends Applicability {
   id: string;
@@ -59,47 +67,60 @@ function narrow(cve: Applicability, product: Product): Applicability {
   return { configurations, affected: cve.affected.filter(isOwn) };
 }
 
-async function remembered<Value>(
-  cache: Map<string, Value>,
-  key: string,
-  compute: () => Promise<Value>,
-): Promise<Value> {
-  if (!cache.has(key)) cache.set(key, await compute());
-  return cache.get(key) as Value;
-}
-
 /** Finds the CVEs of assets. It lives for one evaluation, and reads each product's CVEs once. */
 export class CveMatcher {
+  private readonly catalogue: ProductCatalogue;
+  private readonly resolved = new Map<string, Resolved>();
   private readonly byProduct = new Map<string, Candidate[]>();
   private readonly byVersion = new Map<string, VersionMatch[]>();
   /** Null for a CVE that was withdrawn. */
   private readonly ratings = new Map<string, CveRating | null>();
 
-  constructor(private readonly scope: CveScope) {}
+  constructor(private readonly scope: CveScope) {
+    this.catalogue = new ProductCatalogue(scope);
+  }
 
-  async hasCves(product: Product): Promise<boolean> {
-    return (await this.candidates(product)).length > 0;
+  /** The keys of the names that stored CVEs give a product. With none, it cannot be checked. */
+  async recordedAs(seen: Product): Promise<string[]> {
+    if ((await this.candidates(seen)).length === 0) return [];
+    const { product } = await this.resolve(seen);
+    return [...(product.recordedAs ?? [productKey(product)])].sort();
   }
 
   async cvesOf(
-    evidence: Pick<Evidence, 'components' | 'scannerFindings' | 'services'>,
+    evidence: Pick<Evidence, 'components' | 'scannerFindings' | 'services'> & {
+      systems: SeenSystem[];
+    },
   ): Promise<CveEvidence[]> {
     const found: CveEvidence[] = [];
+    const ruledOut = new Set<string>();
     for (const component of evidence.components) {
-      const beside = evidence.components.filter((other) => other === component || !other.endedAt);
-      for (const { id, rating, matches } of await this.matchesOf(component)) {
-        const match = settle(matches, beside);
+      const matched = await this.matchesOf(component);
+      if (matched.length === 0) continue;
+      const { product } = await this.resolve(component.product);
+      const others = evidence.components.filter((other) => other !== component && !other.endedAt);
+      const host = {
+        installed: [{ product, version: component.version }, ...others],
+        systems: systemsOf(component, evidence),
+      };
+      for (const { id, rating, matches } of matched) {
+        const match = settle(matches, host);
         if (match) found.push({ id, rating, by: 'version', component, match });
+        else ruledOut.add(id);
       }
     }
+    for (const { id } of found) ruledOut.delete(id);
+
+    // Tools that infer a CVE from a version do not look at what the software runs on.
     for (const service of evidence.services) {
       for (const id of service.inferredCves) {
         const rating = await this.rate(id);
-        if (rating) found.push({ id, rating, by: 'provider', service });
+        if (rating && !ruledOut.has(id)) found.push({ id, rating, by: 'provider', service });
       }
     }
     for (const finding of evidence.scannerFindings) {
       for (const id of finding.severity === 'info' ? [] : finding.cves) {
+        if (finding.inferred && ruledOut.has(id)) continue;
         const rating = await this.rate(id);
         const cvss = rating?.cvss ?? finding.cvss ?? CVSS_OF_SEVERITY[finding.severity];
         if (rating) found.push({ id, rating: { ...rating, cvss }, by: 'scanner', finding });
@@ -115,20 +136,26 @@ export class CveMatcher {
     });
   }
 
-  private async matchesOf({ product, version }: SeenComponent): Promise<VersionMatch[]> {
-    if (version === null) return [];
-    return remembered(this.byVersion, `${productKey(product)} ${version}`, async () =>
-      (await this.candidates(product)).flatMap((cve) => {
-        const matches = matchVersion(cve, product, version);
-        return matches.length > 0 ? { id: cve.id, rating: cve.rating, matches } : [];
-      }),
-    );
+  private resolve(seen: Product): Promise<Resolved> {
+    return remembered(this.resolved, productKey(seen), () => this.catalogue.resolve(seen));
   }
 
-  private candidates(product: Product): Promise<Candidate[]> {
-    return remembered(this.byProduct, productKey(product), async () => {
+  private async matchesOf({ product: seen, version }: SeenComponent): Promise<VersionMatch[]> {
+    if (version === null) return [];
+    return remembered(this.byVersion, `${productKey(seen)} ${version}`, async () => {
+      const { product, caveat } = await this.resolve(seen);
+      return (await this.candidates(seen)).flatMap((cve) => {
+        const matches = matchVersion(cve, product, version).map((match) => withNote(match, caveat));
+        return matches.length > 0 ? { id: cve.id, rating: cve.rating, matches } : [];
+      });
+    });
+  }
+
+  private candidates(seen: Product): Promise<Candidate[]> {
+    return remembered(this.byProduct, productKey(seen), async () => {
+      const { product, terms } = await this.resolve(seen);
       const candidates: Candidate[] = [];
-      for (const ids of chunksOf(await idsUnderTerms(this.scope, searchTerms(product)))) {
+      for (const ids of chunksOf(await idsUnderTerms(this.scope, terms))) {
         const cves = await readCves(this.scope, ids);
         for (const [id, details] of await readDetails(this.scope, ids)) {
           const cve = cves.get(id);

@@ -153,6 +153,16 @@ export async function idsUnderTerms({ db, sources }: CveScope, terms: string[]):
   return (await query.where(fromSources(sources)).orderBy('id').execute()).map(({ id }) => id);
 }
 
+/** Of any source, since a term only leads to ids, and those are read from the caller's sources. */
+export async function termsStartingWith({ db }: CveScope, start: string): Promise<string[]> {
+  const terms = db.selectFrom('cveTerms').select('term').distinct();
+  const rows = await terms
+    .where('term', '>=', start)
+    .where('term', '<', `${start}\uffff`)
+    .execute();
+  return rows.map(({ term }) => term);
+}
+
 export async function idsStartingWith(
   scope: CveScope,
   start: string,

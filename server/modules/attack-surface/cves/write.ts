@@ -53,7 +53,8 @@ function cveRow(record: CveRecord, source: number): ReferenceTables['cves'] {
   return {
     ...plain,
     source,
-    edition: editionOf(record.modified, digestOf(record)),
+    // The tilde lets it replace the same record as 0.1.0 read it, with fewer ranges.
+    edition: editionOf(record.modified, `~${digestOf(record)}`),
     rejected: bit(rejected),
     cwes: JSON.stringify(cwes),
     links: JSON.stringify(references),

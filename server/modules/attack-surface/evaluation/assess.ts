@@ -22,6 +22,8 @@ interface InsightHit {
 export const PRIORITY_URGENCY: Record<Priority, number> = { high: 3000, medium: 2000, low: 1000 };
 /** Where a finding with no CVE sorts among those of its priority: below known-exploited ones. */
 const UNSCORED = 60;
+/** Less than a point of score, so that it only breaks ties. */
+const BACKPORT_DISCOUNT = 0.5;
 const MAX_EVIDENCE_LINES = 8;
 
 export function priorityOfUrgency(urgency: number): Priority {
@@ -65,16 +67,18 @@ function mergeHits(all: Some<InsightHit>): FindingFacts {
   const gaps = sharedGaps(all.map((each) => each.hit.seen));
   const isMissed = standing.length > 0 && hits.every(({ seen }) => seen.missed);
   const missed = isMissed ? hit.seen.missed : undefined;
+  const isConfirmed = hits.some(({ certainty }) => certainty === 'confirmed');
+  const mayBeFixed = !isConfirmed && hit.cve?.score && hits.some(({ backported }) => backported);
   return {
     subject: hit.subject,
     insight: insight.id,
     priority: insight.priority,
-    urgency,
+    urgency: mayBeFixed ? urgency - BACKPORT_DISCOUNT : urgency,
     title: hit.title,
     cve: hit.cve?.id ?? null,
     score: hit.cve?.score ?? null,
     exploited: bit(hit.cve?.knownExploited ?? false),
-    certainty: hits.some(({ certainty }) => certainty === 'confirmed') ? 'confirmed' : 'potential',
+    certainty: isConfirmed ? 'confirmed' : 'potential',
     // A flaw that a scanner proved is still mended by upgrading the software that has it.
     fix: (hits.find(({ component }) => component) ?? hit).fix,
     fixedIn:

@@ -34,6 +34,9 @@ export interface Evaluation {
   links: { assetId: number; key: Key; owns: Bit }[];
 }
 
+/** With no version, these only say what kind of machine or service it is. */
+const NOT_SOFTWARE = new Set(['CDN', 'Hardware', 'Operating System']);
+
 function newestOf(...lists: Seen[][]): number | null {
   return lists.flat().reduce((newest, { lastSeen }) => Math.max(newest, lastSeen), 0) || null;
 }
@@ -153,23 +156,27 @@ export class Evaluator {
     };
   }
 
-  /** The products with known CVEs that the asset runs, and whether their version was seen. */
+  /** What the asset runs, and whether each product and its version could be checked. */
   private async softwareOf(asset: SurfaceAsset, { components }: Evidence): Promise<SoftwareRow[]> {
-    const running = components.filter(({ endedAt }) => endedAt === null);
-    const rows: SoftwareRow[] = [];
-    for (const [product, seen] of groupBy(running, (each) => productKey(each.product))) {
-      if (!(await this.matcher.hasCves(seen[0].product))) continue;
-      rows.push({
+    const rows = new Map<string, SoftwareRow>();
+    for (const { product: seen, label, category, version, lastSeen, endedAt } of components) {
+      if (endedAt !== null) continue;
+      const keys = await this.matcher.recordedAs(seen);
+      if (keys.length === 0 && version === null && NOT_SOFTWARE.has(category)) continue;
+      // The mark keeps an unresolved product apart from any that a record names.
+      const product = keys.join(' ') || `?${productKey(seen)}`;
+      const other = rows.get(product);
+      rows.set(product, {
         assetId: asset.id,
         tenantId: asset.tenantId,
         vendorId: asset.vendorId,
         product,
-        label: seen[0].label,
-        versioned: bit(seen.some(({ version }) => version !== null)),
-        resolved: 1,
-        lastSeen: Math.max(...seen.map(({ lastSeen }) => lastSeen)),
+        label: other?.label ?? label,
+        versioned: other?.versioned || bit(version !== null),
+        resolved: bit(keys.length > 0),
+        lastSeen: Math.max(lastSeen, other?.lastSeen ?? 0),
       });
     }
-    return rows;
+    return [...rows.values()];
   }
 }

@@ -3,9 +3,11 @@ import type {
   Evidence,
   Seen,
   SeenComponent,
+  SeenSystem,
 } from '#server/modules/attack-surface/insights/evidence.ts';
 import { componentKey, readComponent } from '#server/records/components.ts';
 import { addressKey, type Key, keyText, keyType } from '#server/records/keys.ts';
+import type { HostSystem } from '#server/records/operating-systems.ts';
 import type { ScannerFinding, Target } from '#server/records/scanner-finding.ts';
 import type { Service } from '#server/records/services.ts';
 import { withGaps } from './gaps.ts';
@@ -31,6 +33,7 @@ export interface ScanEvidence extends Pick<
   'services' | 'scannedFromOutside' | 'components' | 'scannerFindings'
 > {
   coverage: Coverage[];
+  systems: SeenSystem[];
   /** The scans that showed what it runs or that nothing is open, under any of its names. */
   inspections: Seen[];
   /** Every address at which it was scanned, and the scans of it that may yet be completed. */
@@ -113,6 +116,7 @@ export async function readScanEvidence(
   const keys = [...new Set([...ownKeys, ...assets.flatMap(({ addresses }) => addresses)])];
   const serviceDocuments = await observations.documents<Service>('service', keys);
   const findingDocuments = await observations.documents<ScannerFinding>('scanner-finding', ownKeys);
+  const systemDocuments = await observations.documents<HostSystem>('host-system', keys);
   const componentFacts = await observations.facts('component', ownKeys);
   const unnamed = byKey(
     keys.flatMap(serviceDocuments).filter(({ body }) => body.hostname === null),
@@ -171,6 +175,9 @@ export async function readScanEvidence(
       components,
       scannerFindings,
       coverage,
+      systems: [asset.key, ...asset.addresses]
+        .flatMap(systemDocuments)
+        .map(({ seen, body }) => ({ ...seen, ...body })),
       inspections: [
         ...[...serviceDocuments(asset.key), ...asset.addresses.flatMap(unnamed)].filter(
           isIdentified,

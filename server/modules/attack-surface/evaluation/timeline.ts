@@ -12,9 +12,10 @@ import type {
 } from '#server/modules/attack-surface/insights/evidence.ts';
 import {
   exactVersion,
-  identify,
+  identifyReported,
   isSameProduct,
 } from '#server/modules/attack-surface/matching/products.ts';
+import { upstreamVersion } from '#server/modules/attack-surface/matching/versions.ts';
 import { readCpe } from '#server/records/cpe.ts';
 import type { Product as ReportedProduct } from '#server/records/products.ts';
 import { type Scan, type ScannedHost, showsClosed } from '#server/records/scans.ts';
@@ -103,7 +104,8 @@ export function toComponent(
   details: string | null,
 ): SeenComponent {
   const cpe = readCpe(reported.cpe ?? '');
-  const product = identify(cpe?.vendor ?? null, cpe?.product ?? reported.label);
+  const product = identifyReported(reported);
+  const version = reported.version ?? cpe?.version ?? null;
   const { firstSeen, lastSeen, endedAt, source, outside, address, protocol, port } = where;
   return {
     firstSeen,
@@ -117,7 +119,8 @@ export function toComponent(
     product,
     label: product.known?.label ?? reported.label,
     category: reported.category,
-    version: exactVersion(product, reported.version ?? cpe?.version ?? null),
+    version: exactVersion(product, version),
+    release: upstreamVersion(version ?? ''),
     banner: [reported.label, reported.version, details].filter(Boolean).join(' '),
   };
 }

@@ -1,6 +1,7 @@
 import type { Match } from '#server/modules/attack-surface/matching/match.ts';
 import type { Product } from '#server/modules/attack-surface/matching/products.ts';
 import type { Certificate } from '#server/records/certificate.ts';
+import type { HostSystem } from '#server/records/operating-systems.ts';
 import type { ScannerFinding } from '#server/records/scanner-finding.ts';
 import type { Protocol } from '#server/records/services.ts';
 
@@ -41,9 +42,13 @@ export interface SeenComponent extends Seen, Place {
   category: string;
   /** Null if the evidence names none, or only a branch. */
   version: string | null;
+  /** The version or the branch, whichever was seen. */
+  release: string | null;
   /** The software in the scanner's own words. */
   banner: string;
 }
+
+export type SeenSystem = Seen & HostSystem;
 
 export interface SeenCertificate extends Seen {
   port: number | null;

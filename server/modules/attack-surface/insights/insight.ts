@@ -14,6 +14,8 @@ export interface Hit {
   detail: string;
   /** Why it may not be so. */
   note?: string | null;
+  /** A distribution may have fixed it without changing the version. */
+  backported?: boolean;
   /** When it became a problem, if that was after it was first seen. */
   since?: number | null;
   cve?: { id: string; score: number; knownExploited: boolean };

@@ -1,14 +1,22 @@
+import type { SystemFamily } from '#server/records/operating-systems.ts';
 import type {
   Configuration,
   ConfigurationNode,
   CpeMatch,
 } from '#server/records/vulnerabilities.ts';
 import { identify, isSameProduct, type Product } from './products.ts';
+import { runsOn } from './systems.ts';
 import { compareVersions, isInRange, isPreRelease, splitUpdate } from './versions.ts';
 
 export interface Installed {
   product: Product;
   version: string | null;
+}
+
+/** What an asset is known to run. */
+export interface Host {
+  installed: readonly Installed[];
+  systems: readonly SystemFamily[];
 }
 
 /** Null is "cannot be seen": from outside, absence is never proof. */
@@ -40,21 +48,35 @@ export function coversVersion({ range, update }: CpeMatch, version: string): boo
   return compareVersions(`0${seen.update}`, `0${update}`) === 0;
 }
 
-function isPresent(match: CpeMatch, installed: readonly Installed[]): Truth {
-  const candidates = installed.filter(({ product }) => isSameProduct(product, productOf(match)));
-  if (candidates.length === 0) return null;
+/** These stand for a whole family. A family does not tell which release or distribution runs. */
+const WHOLE_FAMILY = /^(?:windows|linux_kernel|macos|mac_os_x)$/;
+const SYSTEM =
+  /^windows(?:_(?:server|nt|xp|vista|rt|\d).*)?$|linux|^(?:macos|mac_os_x|(?:free|open|net)bsd)$/;
+
+function isSystemPresent({ product, range }: CpeMatch, { systems }: Host): Truth {
+  if (!SYSTEM.test(product)) return null;
+  const truth = runsOn([product], systems);
+  const isAnyRelease = WHOLE_FAMILY.test(product) && Object.keys(range ?? {}).length === 0;
+  return truth && !isAnyRelease ? null : truth;
+}
+
+function isPresent(match: CpeMatch, host: Host): Truth {
+  const candidates = host.installed.filter(({ product }) =>
+    isSameProduct(product, productOf(match)),
+  );
+  if (candidates.length === 0) return isSystemPresent(match, host);
   if (match.range === null || Object.keys(match.range).length === 0) return true;
   if (candidates.some(({ version }) => version && coversVersion(match, version))) return true;
   return candidates.some(({ version }) => version === null) ? null : false;
 }
 
-export function holds(configuration: Configuration, installed: readonly Installed[]): Truth {
-  const nodes = configuration.nodes.map((node) => nodeHolds(node, installed));
+export function holds(configuration: Configuration, host: Host): Truth {
+  const nodes = configuration.nodes.map((node) => nodeHolds(node, host));
   return combine(nodes, configuration);
 }
 
-function nodeHolds(node: ConfigurationNode, installed: readonly Installed[]): Truth {
-  const matches = node.matches.map((match) => isPresent(match, installed));
+function nodeHolds(node: ConfigurationNode, host: Host): Truth {
+  const matches = node.matches.map((match) => isPresent(match, host));
   return combine(matches, node);
 }
 
@@ -67,13 +89,10 @@ export function isPlainList({ operator, negate, nodes }: Configuration): boolean
 const NAMES_IN_NOTE = 3;
 
 /** Says which conditions of a configuration could not be checked. */
-export function describeUnseen(
-  configuration: Configuration,
-  installed: readonly Installed[],
-): string {
-  const unseen = configuration.nodes.filter((node) => nodeHolds(node, installed) === null);
+export function describeUnseen(configuration: Configuration, host: Host): string {
+  const unseen = configuration.nodes.filter((node) => nodeHolds(node, host) === null);
   const conditions = unseen.map((node) => {
-    const open = node.matches.filter((match) => isPresent(match, installed) === null);
+    const open = node.matches.filter((match) => isPresent(match, host) === null);
     const names = [...new Set(open.map(({ vendor, product }) => `${vendor} ${product}`))];
     const listed = names.slice(0, NAMES_IN_NOTE).join(node.operator === 'OR' ? ' or ' : ' and ');
     const others = names.length > NAMES_IN_NOTE ? ' (among others)' : '';

@@ -5,7 +5,7 @@ export interface KnownProduct {
   products: string[];
   /** Names that mean this product even with no vendor beside them. */
   names: string[];
-  /** A version with fewer numbers than this, such as Apache's `2.4`, is only a branch. */
+  /** A version with fewer numbers than this, such as Apache's `2.4`, is only a branch. Default 2. */
   precision?: number;
 }
 
@@ -23,7 +23,7 @@ function known(
   };
 }
 
-/** Products that scanners, NVD and their own makers spell differently. Others match by CPE alone. */
+/** Products whose names no rule could link, or that need a label. `resolve.ts` finds all others. */
 export const KNOWN_PRODUCTS: readonly KnownProduct[] = [
   known('Apache HTTP Server', {
     vendors: 'apache',
@@ -57,7 +57,7 @@ export const KNOWN_PRODUCTS: readonly KnownProduct[] = [
     products: 'sql_server',
     names: 'microsoft_sql_server',
   }),
-  known('OpenSSH', { vendors: 'openbsd openssh', products: 'openssh', precision: 2 }),
+  known('OpenSSH', { vendors: 'openbsd openssh', products: 'openssh' }),
   known('Dropbear SSH', {
     vendors: 'dropbear_ssh matt_johnston',
     products: 'dropbear_ssh dropbear_ssh_server dropbear_sshd dropbear',
@@ -69,7 +69,6 @@ export const KNOWN_PRODUCTS: readonly KnownProduct[] = [
   known('PostgreSQL', {
     vendors: 'postgresql',
     products: 'postgresql postgresql_db',
-    precision: 2,
   }),
   known('MongoDB', { vendors: 'mongodb', products: 'mongodb mongodb_server', precision: 3 }),
   known('Redis', { vendors: 'redis redislabs pivotal', products: 'redis redis_key_value_store' }),
@@ -84,10 +83,24 @@ export const KNOWN_PRODUCTS: readonly KnownProduct[] = [
   known('ProFTPD', { vendors: 'proftpd', products: 'proftpd' }),
   known('BIND', { vendors: 'isc', products: 'bind bind_9', names: 'bind isc_bind', precision: 3 }),
   known('Node.js', { vendors: 'nodejs joyent node_js', products: 'node_js nodejs', precision: 3 }),
-  known('jQuery', { vendors: 'jquery', products: 'jquery', precision: 2 }),
-  known('AngularJS', { vendors: 'angularjs google', products: 'angular_js angularjs' }),
-  known('WordPress', { vendors: 'wordpress', products: 'wordpress', precision: 2 }),
-  known('Drupal', { vendors: 'drupal', products: 'drupal drupal_core', precision: 2 }),
+  known('jQuery', { vendors: 'jquery', products: 'jquery' }),
+  known('AngularJS', {
+    vendors: 'angularjs google',
+    products: 'angular_js angularjs angular',
+    names: 'angular_js angularjs',
+  }),
+  // After AngularJS, so that Google's "angular" is this one.
+  known('Angular', { vendors: 'angular google', products: 'angular' }),
+  known('Samba', { vendors: 'samba', products: 'samba', names: 'samba samba_smbd', precision: 3 }),
+  known('HTTP File Server', {
+    vendors: 'rejetto massimo_melina',
+    products: 'http_file_server httpfileserver hfs',
+    names: 'hfs httpfileserver httpfileserver_httpd',
+  }),
+  known('PRTG', { vendors: 'paessler', products: 'prtg_network_monitor prtg' }),
+  known('Webmin', { vendors: 'webmin', products: 'webmin', names: 'webmin miniserv' }),
+  known('WordPress', { vendors: 'wordpress', products: 'wordpress' }),
+  known('Drupal', { vendors: 'drupal', products: 'drupal drupal_core' }),
   known('Jenkins', { vendors: 'jenkins cloudbees', products: 'jenkins' }),
   known('Grafana', { vendors: 'grafana', products: 'grafana' }),
 ];

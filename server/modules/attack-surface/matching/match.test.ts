@@ -20,7 +20,7 @@ function match({ configurations = [], affected = [] }, ...software) {
     affected: readAffected(affected),
   };
   const all = software.map(installed);
-  return settle(matchVersion(cve, all[0].product, all[0].version), all);
+  return settle(matchVersion(cve, all[0].product, all[0].version), { installed: all, systems: [] });
 }
 
 const listing = (...matches) => ({ configurations: [{ nodes: [anyOf(...matches)] }] });
@@ -63,7 +63,7 @@ test('a branch is no version, and a CPE with no version matches none', () => {
 });
 
 describe('a configuration with a platform', () => {
-  const platform = anyOf(cpe('o:example:os:7', { vulnerable: false }));
+  const platform = anyOf(cpe('o:example:os:7.0', { vulnerable: false }));
   const on = (node) => ({
     configurations: [{ operator: 'AND', nodes: [anyOf(cpe('a:example:shop:1.0')), node] }],
   });
@@ -73,19 +73,19 @@ describe('a configuration with a platform', () => {
   });
 
   test('is settled when the platform is seen', () => {
-    expect(match(on(platform), 'example:shop:1.0', 'example:os:7').note).toBeNull();
-    expect(match(on(platform), 'example:shop:1.0', 'example:os:8')).toBeNull();
+    expect(match(on(platform), 'example:shop:1.0', 'example:os:7.0').note).toBeNull();
+    expect(match(on(platform), 'example:shop:1.0', 'example:os:8.0')).toBeNull();
   });
 
   test('is turned round by negate', () => {
     const without = on({ ...platform, negate: true });
-    expect(match(without, 'example:shop:1.0', 'example:os:7')).toBeNull();
-    expect(match(without, 'example:shop:1.0', 'example:os:8').note).toBeNull();
+    expect(match(without, 'example:shop:1.0', 'example:os:7.0')).toBeNull();
+    expect(match(without, 'example:shop:1.0', 'example:os:8.0').note).toBeNull();
     expect(match(without, 'example:shop:1.0').note).toMatch(/only without example os/);
   });
 
   test('does not make the platform itself vulnerable', () => {
-    expect(match(on(platform), 'example:os:7', 'example:shop:1.0')).toBeNull();
+    expect(match(on(platform), 'example:os:7.0', 'example:shop:1.0')).toBeNull();
   });
 });
 
@@ -112,4 +112,30 @@ describe("a CVE's own ranges", () => {
     const cve = stated(fields, { version: '8.1.*', lessThan: '8.1.29' });
     expect(matching(cve, 'php:php', '5.6.40 8.1.2 8.1.29 8.4.1')).toEqual(['5.6.40', '8.1.2']);
   });
+});
+
+test.each([
+  [[{ version: '2.4.17', lessThan: '2.4.17*' }], '2.4.20 2.4.49 2.6.0'],
+  [[{ version: '2.4.17', lessThan: 'Apache HTTP Server 2.4*' }], '2.4.20 2.4.49'],
+  [[{ version: 'Apache HTTP Server 2.4', lessThanOrEqual: '2.4.48' }], '2.4.7 2.4.20'],
+  [[{ version: 'Apache HTTP Server 2.4 2.4.49' }], '2.4.49'],
+  [
+    [
+      { version: '2.4.17', lessThan: 'unspecified' },
+      { version: 'unspecified', lessThan: '2.4.49' },
+    ],
+    '2.4.20',
+  ],
+  [[{ version: 'next of 2.4.20', lessThan: 'unspecified' }], '2.4.49 2.6.0'],
+  [[{ version: '>= 2.4.8 < 2.4.49' }], '2.4.20'],
+  [[{ version: '2.4.0-2.4.20' }], '2.4.7 2.4.20'],
+  [[{ version: '2.4.7 and 2.6.0' }], '2.4.7 2.6.0'],
+  [[{ version: '2.4.x before 2.4.20' }], '2.4.7'],
+  [[{ version: '2.4.49 and later' }], '2.4.49 2.6.0'],
+  [[{ version: 'R4', lessThan: '*' }], ''],
+])('the versions %j cover %s', (entries, expected) => {
+  const versions = entries.map((each) => ({ status: 'affected', ...each }));
+  const cve = { affected: [{ vendor: 'Apache', product: 'Apache HTTP Server', versions }] };
+  const found = matching(cve, 'apache:http_server', '2.2.34 2.4.7 2.4.20 2.4.49 2.6.0');
+  expect(found.join(' ')).toBe(expected);
 });

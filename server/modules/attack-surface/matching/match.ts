@@ -1,3 +1,4 @@
+import { familiesIn } from '#server/records/operating-systems.ts';
 import type {
   AffectedProduct,
   Applicability,
@@ -9,11 +10,12 @@ import {
   coversVersion,
   describeUnseen,
   holds,
-  type Installed,
+  type Host,
   isPlainList,
   productOf,
 } from './configurations.ts';
 import { isSameProduct, type Product } from './products.ts';
+import { runsOn } from './systems.ts';
 import { compareVersions, describeRange, isInRange } from './versions.ts';
 
 /** One way in which a CVE covers a version of a product. */
@@ -24,9 +26,15 @@ export interface Match {
   note: string | null;
   /** What else has to be true of the asset. */
   condition: Configuration | null;
+  /** It applies only on one of these. */
+  platforms?: string[];
 }
 
 const EVERY_VERSION = 'The record names no versions, so it may have been fixed since.';
+
+export function withNote(match: Match, note: string | null): Match {
+  return note ? { ...match, note: `${match.note ?? ''} ${note}`.trim() } : match;
+}
 
 function toMatch(range: VersionRange, note: string | null = null): Match {
   const isUnbounded = Object.keys(range).length === 0;
@@ -49,11 +57,17 @@ function matchConfiguration(
     const own = node.matches.filter(
       (match) => match.vulnerable && isSameProduct(productOf(match), product),
     );
-    const covering = own.find((match) => coversVersion(match, version));
-    if (!isNegated) return covering?.range ? { ...toMatch(covering.range), condition } : [];
+    const covering = own.filter((match) => coversVersion(match, version));
+    if (!isNegated) {
+      return covering.map(({ range, platform }) => ({
+        ...toMatch(range ?? {}),
+        condition,
+        ...(platform && { platforms: [platform] }),
+      }));
+    }
 
     // Beside another node, a negated one only carves an exception out of that.
-    if (covering || own.length === 0 || configuration.nodes.length > 1) return [];
+    if (covering.length > 0 || own.length === 0 || configuration.nodes.length > 1) return [];
     const exceptions = own.map(({ range }) => describeRange(range ?? {})).join('; ');
     return { range: `all but ${exceptions}`, fixedIn: null, note: null, condition: null };
   });
@@ -84,9 +98,18 @@ function matchAffected(entry: AffectedProduct, version: string, useDefault: bool
   const statement = entry.versions.find(({ range }) => isInRange(version, range));
   if (!statement && !useDefault) return [];
   const matches = statement ? matchStatement(statement, version) : matchDefault(entry, version);
-  if (entry.platforms.length === 0) return matches;
-  const platforms = `Applies only on ${entry.platforms.join(' or ')}, which cannot be seen from here.`;
-  return matches.map((match) => ({ ...match, note: `${match.note ?? ''} ${platforms}`.trim() }));
+  const { platforms } = entry;
+  return platforms.length === 0 ? matches : matches.map((match) => ({ ...match, platforms }));
+}
+
+/** Where the authors name platforms throughout, those hold for ranges that others repeat without. */
+function withAuthorsPlatforms(matches: Match[], entries: readonly AffectedProduct[]): Match[] {
+  const own = entries.filter(({ isAdded }) => !isAdded);
+  const namesSystems = ({ platforms }: AffectedProduct): boolean =>
+    platforms.length > 0 && platforms.every((each) => familiesIn(each).length > 0);
+  if (own.length === 0 || !own.every(namesSystems)) return matches;
+  const platforms = [...new Set(own.flatMap((entry) => entry.platforms))];
+  return matches.map((match) => (match.condition ? match : { platforms, ...match }));
 }
 
 /** Every way in which a CVE covers this version, by NVD's configurations and its own ranges. */
@@ -94,25 +117,33 @@ export function matchVersion(cve: Applicability, product: Product, version: stri
   const configured = cve.configurations.flatMap((each) =>
     matchConfiguration(each, product, version),
   );
-  // NVD has looked at platforms, and the plainer range of the authors must not undo that.
-  if (configured.length > 0) return configured;
-
   const entries = cve.affected.filter((entry) => isSameProduct(productOf(entry), product));
+  // NVD has looked at platforms, and the plainer range of the authors must not undo that.
+  if (configured.length > 0) return withAuthorsPlatforms(configured, entries);
+
   const isAnalysed = cve.configurations.some(({ nodes }) =>
     nodes.some(({ matches }) => matches.some((match) => isSameProduct(productOf(match), product))),
   );
   const useDefault = (entry: AffectedProduct): boolean => !isAnalysed && entry === entries[0];
-  return entries.flatMap((entry) => matchAffected(entry, version, useDefault(entry)));
+  const stated = entries.flatMap((entry) => matchAffected(entry, version, useDefault(entry)));
+  return withAuthorsPlatforms(stated, entries);
 }
 
 /** The best of the matches, given all that the asset runs. Null if that rules each of them out. */
-export function settle(matches: readonly Match[], installed: readonly Installed[]): Match | null {
+export function settle(matches: readonly Match[], host: Host): Match | null {
   let unsure: Match | null = null;
   for (const match of matches) {
-    if (match.condition === null) return match;
-    const truth = holds(match.condition, installed);
-    if (truth) return match;
-    if (truth === null) unsure ??= { ...match, note: describeUnseen(match.condition, installed) };
+    const { condition, platforms } = match;
+    const isOnPlatform = platforms ? runsOn(platforms, host.systems) : true;
+    const isMet = condition ? holds(condition, host) : true;
+    if (isOnPlatform === false || isMet === false) continue;
+    if (isOnPlatform && isMet) return match;
+    unsure ??= withNote(
+      match,
+      condition && !isMet
+        ? describeUnseen(condition, host)
+        : `Applies only on ${platforms?.join(' or ')}, which cannot be seen from here.`,
+    );
   }
   return unsure;
 }

@@ -1,3 +1,5 @@
+import { readCpe } from '#server/records/cpe.ts';
+import type { Product as ReportedProduct } from '#server/records/products.ts';
 import { KNOWN_PRODUCTS, type KnownProduct } from './known-products.ts';
 import { upstreamVersion } from './versions.ts';
 
@@ -6,6 +8,8 @@ export interface Product {
   vendor: string | null;
   name: string;
   known?: KnownProduct;
+  /** Once it is resolved against the CVE data: the keys of the products that it is. */
+  recordedAs?: ReadonlySet<string>;
 }
 
 const COMPANY_WORDS =
@@ -33,7 +37,7 @@ function vendorSlug(vendor: string): string {
   return slug(vendor).replace(/^the_/, '').replace(COMPANY_WORDS, '');
 }
 
-/** The word under which CVEs about a product are indexed. It needs no alias list, which may grow. */
+/** The word under which CVEs about a product are indexed. Stored terms rest on it, so it must not change. */
 export function indexTerm(vendor: string | null, product: string): string {
   const name = slug(product);
   const prefix = vendor === null ? null : `${vendorSlug(vendor)}_`;
@@ -52,6 +56,18 @@ export function identify(vendorText: string | null, productText: string): Produc
   return { vendor: known.vendors[0] ?? vendor, name: known.products[0] ?? name, known };
 }
 
+/** The product that a scan reports. Earlier imports filed Angular, which began at 2, as AngularJS. */
+export function identifyReported({
+  label,
+  version,
+  cpe,
+}: Omit<ReportedProduct, 'category'>): Product {
+  const named = readCpe(cpe ?? '');
+  const product = identify(named?.vendor ?? null, named?.product ?? label);
+  const isAngular = product.name === 'angular_js' && Number.parseInt(version ?? '') >= 2;
+  return isAngular ? identify('angular', 'angular') : product;
+}
+
 export function productKey({ vendor, name }: Product): string {
   return `${vendor ?? ''}:${name}`;
 }
@@ -65,13 +81,15 @@ export function searchTerms({ name, known }: Product): string[] {
 }
 
 export function isSameProduct(a: Product, b: Product): boolean {
+  if (a.recordedAs) return a.recordedAs.has(productKey(b));
+  if (b.recordedAs) return b.recordedAs.has(productKey(a));
   if (a.known || b.known) return a.known === b.known;
   return a.name === b.name && (a.vendor === b.vendor || a.vendor === null || b.vendor === null);
 }
 
-/** The version to match by, or null if what was seen does not say exactly enough. */
+/** The version to match by, or null for a branch, such as the 4 of "Samba 4". */
 export function exactVersion(product: Product, text: string | null): string | null {
   const version = text === null ? null : upstreamVersion(text);
   if (version === null) return null;
-  return version.split('.').length >= (product.known?.precision ?? 1) ? version : null;
+  return version.split('.').length >= (product.known?.precision ?? 2) ? version : null;
 }
