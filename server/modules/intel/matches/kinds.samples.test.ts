@@ -12,7 +12,7 @@ async function start() {
 }
 
 async function machinesByIndicator({ call }) {
-  const { results } = await call('GET /api/v1/matches');
+  const { results } = await call('GET /api/v1/matches', { size: 100 });
   return Object.fromEntries(results.map(({ indicator, machines }) => [indicator, machines]));
 }
 
