@@ -90,7 +90,9 @@ test('a source is removed after a confirmation that says how much, but not by an
   await page.reload();
   await page.getByRole('button', { name: 'Actions for zeek' }).click();
   await remove.click();
-  await expect(page.getByRole('dialog', { name: 'Remove zeek?' })).toContainText('3 records');
+  await expect(page.getByRole('dialog', { name: 'Remove zeek?' })).toContainText(
+    /3 records.*sensor keys/,
+  );
   await page.getByRole('button', { name: 'Remove source' }).click();
   await expect(page.getByText('No sources yet')).toBeVisible();
   expect(

@@ -34,8 +34,6 @@ test('many files take few requests, and end in one summary with the problems on 
   const rows = page.getByRole('list', { name: 'Chosen files' }).getByRole('listitem');
   await expect(rows.first()).toContainText('notes.txt');
   await expect(rows.nth(1)).toContainText(/cut\.json\.gz.*With warnings.*ends early/);
-  console.log('REQ', requests, Date.now() - started);
-  await page.screenshot({ path: '/tmp/shots-screens/many.png' }); //TMP
   await expectAccessible(page);
   await expectFitsPhone(page);
 });

@@ -166,6 +166,22 @@ test('a log that is posted again leaves undone lines out, unless a person asks f
   await expectSameAs(user, [reply(2, 'b.example')]);
 });
 
+test('a log whose backfilled contacts were undone is not called all known', async () => {
+  const user = await newUser();
+  const log = JSON.stringify({
+    ...JSON.parse(reply(1)),
+    src_ip: '10.0.0.1',
+    src_port: 53,
+    dest_ip: '10.0.0.7',
+  });
+  await user.upload(log, { contacts: false });
+  await undo(user, await user.upload(log));
+  expect(await user.upload(log)).toMatchObject({
+    undone: 1,
+    warnings: [expect.stringMatching(/--restore/)],
+  });
+});
+
 test('an undone or deleted article returns by a person’s import, not by a feed', async () => {
   const user = await newUser();
   const event = mispEvent(1, ['evil.example']);

@@ -9,6 +9,8 @@ import type { Handlers } from '#server/platform/module.ts';
 import { contactOf, whyNoContact } from '#server/platform/outbound/contact.ts';
 import { sealSecret } from '#server/platform/outbound/secrets.ts';
 import type { Services } from '#server/platform/services.ts';
+import { requireKind } from '#server/store/sources/fit.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
 import { askerOf } from './asker.ts';
 import { isProvider, lacksKey, type ProviderSource, requireLiveSource } from './catalogue.ts';
 import { addSource, editSource, removeSource } from './edit-source.ts';
@@ -69,6 +71,10 @@ export const sourceHandlers = {
     if (format && !importers.some((importer) => importer.name === format)) {
       throw invalid(`"${format}" is no format that Spoor imports.`, 'format');
     }
+    const { all } = await visibleSources(services.workspace, caller.tenantId);
+    const stored = all.find((each) => each.tenantId === caller.tenantId && each.name === name);
+    if (stored?.kind === 'sensor') requireKind(stored, 'feed');
+
     const sealedKey = key ? sealSecret(services.config.dataDir, key) : null;
     const settings = { address, format: format || null, everyHours, sealedKey };
     await addSource(services, caller, name, { ...settings, added: 'feed' });

@@ -77,7 +77,7 @@ async function placesOf(
 export async function findStart(
   stored: StoredSegments,
   { lines, period, hasColumns }: Opening,
-): Promise<LedgerPosition> {
+): Promise<{ position: LedgerPosition; run: number }> {
   async function runFrom(place?: StoredLine): Promise<number> {
     const position = new LedgerPosition(stored, hasColumns, place);
     let run = 0;
@@ -97,5 +97,5 @@ export async function findStart(
     const isCertain = run > 1 || place.index === place.segment.checks.length - 1;
     if (isCertain && run > best.run) best = { place, run };
   }
-  return new LedgerPosition(stored, hasColumns, best.place);
+  return { position: new LedgerPosition(stored, hasColumns, best.place), run: best.run };
 }

@@ -183,7 +183,7 @@ export class FileParser {
 
     counts.read++;
     counts.known++;
-    if (isUndone) counts.undone++;
+    if (!restores && (undone & sink.facets) !== 0) counts.undone++;
     if (missing === 0 || isUndone) return;
 
     const before = sink.total;

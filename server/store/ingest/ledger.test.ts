@@ -44,6 +44,11 @@ describe('each line counts once', () => {
     ['in overlapping excerpts', [log(1, 600), log(201, 800), log(401, 1000)], 1000],
     ['in excerpts, then their whole log', [log(1, 5), log(4, 8), log(1, 9), log(7, 10)], 10],
     ['in excerpts that share one line', [log(1, 3), log(3, 5), log(3, 5)], 5],
+    [
+      'in an excerpt cut by bytes',
+      [log(1, 5), HEADER + row(2).slice(-9) + rows(3, 7), log(1, 8)],
+      8,
+    ],
     ['in an excerpt from the middle', [log(1, 300), log(20, 22)], 300],
     ['in a log cut inside its last column', [cut(log(1, 3)), log(1, 5), log(1, 6), log(2, 7)], 7],
     ['when that line is all that is new', [log(1, 2), cut(log(1, 3)), log(1, 4), log(1, 4)], 4],

@@ -18,10 +18,15 @@ export class Ledger {
   /** How many lines the next batch accounts for. */
   pendingLines = 0;
 
-  constructor(private readonly position: LedgerPosition) {}
+  /** `torn` is the end of a line, which an excerpt cut by bytes begins with. It is left out. */
+  constructor(
+    private readonly position: LedgerPosition,
+    private torn?: string,
+  ) {}
 
   /** Passes over the next line if it is stored. */
   async find(line: string): Promise<StoredLine | undefined> {
+    if (line === this.torn) return undefined;
     const stored = await this.position.passStored(line);
     this.mayBeKnown = stored !== undefined;
     return stored;
@@ -35,6 +40,10 @@ export class Ledger {
   }
 
   add(line: string, facets: Facets): void {
+    if (line === this.torn) {
+      this.torn = undefined;
+      return;
+    }
     this.added ??= { key: this.position.keyFor(line), checks: [], taken: [] };
     this.added.checks.push(this.position.passNew(line));
     this.added.taken.push(facets);

@@ -35,17 +35,23 @@ export function mayBeEmpty({ reads, source }: Importer): boolean {
 }
 
 /** The period of a log's first lines, which says where among the stored ones to look for them. */
-function periodOfHead(importer: LineImporter, head: FileHead, task: ParseTask): Period {
+function tryHead(
+  importer: LineImporter,
+  head: FileHead,
+  task: ParseTask,
+): { period: Period; rejected: Set<string> } {
   const sink = new BatchBuilder(task);
   const readLine = importer.open(sink, head);
+  const rejected = new Set<string>();
   for (const line of head.lines) {
     try {
       readLine(line);
     } catch {
       // The import itself reports the line.
+      rejected.add(line);
     }
   }
-  return sink.period;
+  return { period: sink.period, rejected };
 }
 
 async function openLedger(
@@ -60,12 +66,18 @@ async function openLedger(
     keysWithin: (period) => segments.keysWithin(task.source, period),
   };
   if (importer.reads === 'entries') return new Ledger(new LedgerPosition(stored, false));
-  const start = await findStart(stored, {
-    lines: head.lines.filter((line) => !importer.isHeader?.(line)),
-    period: periodOfHead(importer, head, task),
-    hasColumns: importer.hasColumns ?? false,
-  });
-  return new Ledger(start);
+
+  const lines = head.lines.filter((line) => !importer.isHeader?.(line));
+  const { period, rejected } = tryHead(importer, head, task);
+  const opening = { lines, period, hasColumns: importer.hasColumns ?? false };
+  const start = await findStart(stored, opening);
+
+  const [first = '', ...rest] = lines;
+  if (start.run === 0 && rejected.has(first)) {
+    const next = await findStart(stored, { ...opening, lines: rest });
+    if (next.run > 0) return new Ledger(next.position, first);
+  }
+  return new Ledger(start.position);
 }
 
 /** The batches of a file. There is always a last one, which holds the final account. */

@@ -23,6 +23,13 @@ function describeContents({ name, records }: SourceRecord): string {
   return name === TEAM_SOURCE ? `${all}, with every article that your team has written,` : all;
 }
 
+/** A new source of the same name starts without these. */
+function describeSettings({ retentionDays }: SourceRecord): string {
+  const keys = 'Its sensor keys, if it has any, stop working';
+  if (retentionDays === null) return `${keys}.`;
+  return `${keys}, and its retention of ${countOf(retentionDays, 'day')} is forgotten.`;
+}
+
 function SourceMenu({ source }: { source: SourceRecord }): ReactNode {
   const { id, name } = source;
   const change = useEdit('POST /api/v1/sources/:id', 'Source saved');
@@ -37,7 +44,7 @@ function SourceMenu({ source }: { source: SourceRecord }): ReactNode {
   const askToRemove = (): void =>
     confirm({
       title: `Remove ${name}?`,
-      body: `${describeContents(source)} will be deleted for good. Other sources, tags and classifications stay.`,
+      body: `${describeContents(source)} will be deleted for good. ${describeSettings(source)} Other sources, tags and classifications stay.`,
       action: 'Remove source',
       run: () => remove.submit({ id }),
     });

@@ -35,12 +35,34 @@ function isSentence(line: string): boolean {
   return (before.match(/\p{L}/gu)?.length ?? 0) >= LETTERS_IN_SENTENCE;
 }
 
+/** How a list is laid out: its header, and what stands beside a value. Bare values give ''. */
+export function layoutOf({ text, lines }: FileHead): string {
+  const [json] = /^[[{][\s[{]*(?:"[^"]*"\s*:)?/.exec(text.trimStart()) ?? [];
+  if (json) return json.replace(/\s/g, '');
+
+  const said = lines.map((line) => line.replace(COMMENT, '').trim()).filter(Boolean);
+  const row = said.find((line) => locateValues(line).length > 0) ?? '';
+  const header = said[0] === row ? '' : (said[0] ?? '').replace(/\P{L}/gu, '');
+  const beside = locateValues(row).reduceRight(
+    (rest, { start, end }) => rest.slice(0, start) + rest.slice(end),
+    row,
+  );
+  const separator = /[,;|\t]/.exec(beside)?.[0] ?? ' ';
+  return header + (/\p{L}/u.test(beside) ? separator : '');
+}
+
 /** Publishers refuse with a 200 and a few words, whose link would be read as the whole list. */
-function isMessage({ text, lines, complete }: FileHead): boolean {
+function isMessage(head: FileHead, earlierLayout: string | undefined): boolean {
+  const { text, lines, complete } = head;
   if (!complete || text.length > LONGEST_MESSAGE) return false;
   const said = lines.map((line) => line.replace(COMMENT, ''));
   const withValues = said.filter((line) => locateValues(line).length > 0);
   if (withValues.length > MOST_VALUES_IN_MESSAGE) return false;
+
+  // No set of words covers every message, but a list that shrinks keeps its layout.
+  const layout = layoutOf(head);
+  const isLaidOutAnew = earlierLayout !== undefined && layout !== '' && layout !== earlierLayout;
+  if (isLaidOutAnew && withValues.length > 0) return true;
 
   const isRefusal = (line: string): boolean => {
     const [first] = locateValues(line);
@@ -52,8 +74,8 @@ function isMessage({ text, lines, complete }: FileHead): boolean {
 }
 
 /** Throws if what was served as a list of indicators is the publisher's message. */
-export function refuseMessage(head: FileHead): void {
-  if (!isMessage(head)) return;
+export function refuseMessage(head: FileHead, earlierLayout?: string): void {
+  if (!isMessage(head, earlierLayout)) return;
   // The message is not quoted, since it may repeat the key.
   throw new ServiceFault('failed', 'It answered with a message instead of a list. Check its key.');
 }

@@ -7,7 +7,7 @@ import {
   type SourceId,
   sourcesOfTenantsWith,
 } from '#server/modules/live/catalogue.ts';
-import type { JobDefinition, JobOutcome } from '#server/platform/jobs/job.ts';
+import { type JobDefinition, type JobOutcome, queueJob } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { downloadsFolder } from './run-feed.ts';
 import { CHECK_MS, giveUp, update, updateFeed, whyNoUpdate } from './update.ts';
@@ -60,7 +60,10 @@ export const readFolderJob: JobDefinition<SourceId> = {
   name: 'read-folder',
   lane: 'data',
   deadlineMs: 12 * HOUR_MS,
-  run: (services, id) => update(services, id, new AbortController().signal),
+  async run(services, id) {
+    const hasMore = await update(services, id, new AbortController().signal);
+    if (hasMore) await queueJob(services.workspace, readFolderJob, id);
+  },
   onGivingUp: giveUp,
   outcome: (services) => outcomeOf(services, 'folder'),
 };

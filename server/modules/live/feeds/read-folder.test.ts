@@ -13,6 +13,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { eveReply } from '#testing/dns-lines.ts';
 import { startInstance } from '#testing/instance.ts';
 import { liveSource } from '#testing/live.ts';
+import { readFolder } from './read-folder.ts';
 import { queueDueUpdates } from './updates.ts';
 
 const line = (hour) => eveReply(`2024-03-01T0${hour}:00:00Z`, ['shop.example', 'A', '192.0.2.1']);
@@ -125,4 +126,17 @@ test('a folder of reports gives articles, and a list among logs is passed over',
     { title: 'Operation X', source: 'reports', publishedAt: '2021-03-02T00:00:00.000Z' },
   ]);
   expect((await liveSource(instance.admin, 'mixed')).lastResult).toContain('1 passed over');
+});
+
+test('a folder is read in turns, so that uploads need not wait for all of it', async () => {
+  const address = join(folder, '.turns');
+  mkdirSync(address);
+  for (const hour of [1, 2]) writeFileSync(join(address, `${hour}.json`), line(hour));
+  const source = { tenantId: 1, name: 'turns', kind: 'folder', address, stored: {} };
+  const marks = new Map();
+
+  expect(await readFolder(instance.services, source, marks, 0)).toMatchObject({ running: 1 });
+  expect(marks.size).toBe(1);
+  expect(await readFolder(instance.services, source, marks, 0)).toMatchObject({ running: 0 });
+  expect(marks.size).toBe(2);
 });

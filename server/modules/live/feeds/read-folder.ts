@@ -15,6 +15,8 @@ import { describeImports, importInto } from './import-into.ts';
 const NO_LOG = 'It is in no format of logs or scans.';
 /** The cause may have been Spoor's own, such as a full disk. */
 const RETRY_MS = 5 * MINUTE_MS;
+/** Uploads wait in the same lane, so a large folder is read in turns. */
+const TURN_MS = 5000;
 
 /** What is remembered of a file. */
 interface FileState {
@@ -47,10 +49,10 @@ export async function hasFolderChanged(source: FolderSource, marks: Marks): Prom
 }
 
 /** A source holds one kind of data, so a list among logs or scans is passed over. */
-async function takesLists({ workspace }: Services, { tenantId, name }: FolderSource) {
+async function storedKind({ workspace }: Services, { tenantId, name }: FolderSource) {
   const { all } = await visibleSources(workspace, tenantId);
   const stored = all.find((each) => each.tenantId === tenantId && each.name === name);
-  return stored === undefined || stored.kind === 'feed';
+  return stored?.kind;
 }
 
 function refuseLists({ name }: Importer): void {
@@ -75,11 +77,15 @@ function describeProblems(marks: Marks): string | null {
   return `${problems.length} files cannot be read, such as ${problems[0]}`;
 }
 
-/** Imports the files that are new or have changed. The ledger passes over their known lines. */
+/**
+ * Imports the files that are new or have changed. The ledger passes over their known lines.
+ * The source stays `running` if files are left for another turn.
+ */
 export async function readFolder(
   services: Services,
   source: FolderSource,
   marks: Marks,
+  turnMs = TURN_MS,
 ): Promise<SourceChange> {
   let files: Map<string, FolderFile>;
   try {
@@ -98,17 +104,25 @@ export async function readFolder(
   // If nothing has changed, someone asked for this run, and means the files that failed.
   const queue = changed.length > 0 ? changed : failed;
   const lists = new Set<string>();
+  let spentMs = 0;
+  let running: 0 | 1 = 0;
   for (const [name, file] of queue) {
+    if (spentMs > turnMs && queue === changed) {
+      running = 1;
+      break;
+    }
+    const started = performance.now();
     const before = stateOf(marks.get(name));
     const state: FileState = { ...file, wasRead: before.wasRead };
     if (!file.problem) {
       const input = { name, path: join(source.address, name), follows: {} };
-      const isListsTurn = lists.has(name) && (await takesLists(services, source));
+      const kind = await storedKind(services, source);
+      const isListsTurn = kind ? kind === 'feed' : lists.has(name);
       const account = await importInto(services, source, input, {
         check: isListsTurn ? undefined : refuseLists,
       });
       // Lists go last, when the other files have shown what kind of folder it is.
-      if (account.error === NO_LOG && !lists.has(name)) {
+      if (account.error === NO_LOG && !kind && !lists.has(name)) {
         lists.add(name);
         queue.push([name, file]);
         continue;
@@ -122,8 +136,17 @@ export async function readFolder(
       else Object.assign(state, { problem: account.error, retryAt: Date.now() + RETRY_MS });
     }
     marks.set(name, state.wasRead || state.problem ? JSON.stringify(state) : state.stamp);
+    spentMs += performance.now() - started;
   }
+  return { ...outcomeOf(source, marks, accounts, passedOver), running };
+}
 
+function outcomeOf(
+  source: FolderSource,
+  marks: Marks,
+  accounts: ImportAccount[],
+  passedOver: string[],
+): SourceChange {
   const problems = describeProblems(marks);
   if (problems) return endedWith(problems);
   const [first] = passedOver;

@@ -21,7 +21,7 @@ import type { InputFile } from '#server/store/ingest/content.ts';
 import { chooseImporter } from '#server/store/ingest/detect.ts';
 import type { ImportAccount, ImportRequest } from '#server/store/ingest/import-file.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
-import { checkDownload, refuseMessage, requireReadable } from './check-download.ts';
+import { checkDownload, layoutOf, refuseMessage, requireReadable } from './check-download.ts';
 import { describeImports, importInto } from './import-into.ts';
 
 const NOT_MODIFIED = 304;
@@ -68,8 +68,10 @@ export async function runFeed(
 
     // A list replaces the one before, so it is read once without storing anything.
     if (!isArchive(head) && chooseImporter(head, service.format, true).name === 'indicator-list') {
-      refuseMessage(head);
-      await read(input, async () => ({ added: 0, merged: 0 }));
+      const layoutMark = `layout ${input.name}`;
+      refuseMessage(head, marks.get(layoutMark));
+      const trial = await read(input, async () => ({ added: 0, merged: 0 }));
+      if (trial.read > 0) marks.set(layoutMark, layoutOf(head));
     }
     signal.throwIfAborted();
     // An import that fails halfway leaves neither edition, so nothing may say that one is stored.

@@ -42,7 +42,12 @@ export async function whyNoUpdate(services: Services, source: LiveSource): Promi
   return whyNoContact(await contactOf(services, source.tenantId), 'feed');
 }
 
-export async function update(services: Services, id: SourceId, signal: AbortSignal): Promise<void> {
+/** Returns whether work is left for another turn. */
+export async function update(
+  services: Services,
+  id: SourceId,
+  signal: AbortSignal,
+): Promise<boolean> {
   const { workspace } = services;
   const source = await findLiveSource(services, id);
   let change: SourceChange = {};
@@ -55,7 +60,8 @@ export async function update(services: Services, id: SourceId, signal: AbortSign
     if (!stands || (change.error && (await isCalledOff(services, source)))) change = {};
     await requestCatchUp(workspace);
   }
-  await changeRow(workspace, id, { ...change, running: 0 });
+  await changeRow(workspace, id, { running: 0, ...change });
+  return change.running === 1;
 }
 
 /** Whether a source was switched off, removed or given other settings since its run began. */

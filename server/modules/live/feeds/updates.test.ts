@@ -86,6 +86,10 @@ test.each([undefined, 'indicator-list'])(
       'Access denied, renew your token at accounts.vendor.example',
       'Your key has expired.\n\nhttps://accounts.vendor.example/\n',
       'accounts.vendor.example: too many requests',
+      'Please visit accounts.vendor.example to log in',
+      'Payment required\nhttps://accounts.vendor.example/billing\n',
+      'accounts.vendor.example has moved this list',
+      '{"message": "Bad auth", "docs": "https://accounts.vendor.example/help"}',
       'Bitte erneuern Sie Ihr Abonnement unter accounts.vendor.example',
       '{"error": "Unauthorized", "see": "accounts.vendor.example"}',
       `["e.${name}.example", "accounts.vendor.example", "cut`,
@@ -101,6 +105,11 @@ test.each([undefined, 'indicator-list'])(
     expect(await listed()).toBe('a');
   },
 );
+
+test('a feed cannot be named like a sensor’s source', async () => {
+  await admin.call('POST /api/v1/sensor-keys', { name, source: name });
+  await expect(add()).rejects.toThrow('holds a sensor’s logs');
+});
 
 test.each([
   ['it is switched off', () => admin.call(EDIT, { name, enabled: false })],
