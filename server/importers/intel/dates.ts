@@ -2,13 +2,14 @@ import { DAY_MS, readTime } from '#contract/time.ts';
 import type { Sink } from '#server/records/sink.ts';
 
 const SPREADSHEET_DAY = /^[3-6]\d{4}(?:\.\d+)?$/;
+const COMPACT_DAY = /^(20\d\d)(\d\d)(\d\d)$/;
 const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
 
 /** Year first, day first with dots, or with the month's name. Null where the order is in doubt. */
 function readDate(text: string): number | null {
   const [, first = '', mark, second = '', year, clock = ''] =
     /^(\d\d?)([./-])(\d\d?)\2(\d{4})(.*)$/.exec(text) ?? [];
-  if (!year) return readTime(text) ?? readNamedDate(text);
+  if (!year) return readTime(text.replace(COMPACT_DAY, '$1-$2-$3')) ?? readNamedDate(text);
   const isDayFirst = mark === '.' || Number(first) > 12 || first === second;
   if (!isDayFirst && Number(second) <= 12) return null;
   const [day, month] = isDayFirst ? [first, second] : [second, first];

@@ -15,9 +15,9 @@ import { describeFile } from './describe/describe-file.ts';
 import { articleFiller, type Listed } from './file-article.ts';
 import { requireIndicators } from './indicator-values.ts';
 import { isJsonList, readJsonList } from './json-list.ts';
-import { judgeList } from './list-detection.ts';
+import { hasOwnHeadings, judgeList } from './list-detection.ts';
 import { isMarkup, saysThreats } from './list-evidence.ts';
-import { LIST_LAYOUT, readListRow } from './list-table.ts';
+import { LIST_LAYOUT, readListRow, setsFlags } from './list-table.ts';
 import { certificateReader } from './quoted-certificates.ts';
 import { isPdf, readDocument } from './report-documents.ts';
 import { type LineFindings, reportReader } from './report-text.ts';
@@ -51,10 +51,11 @@ async function* tableEntries(file: FileContent, sink: Sink): AsyncIterable<Entry
   description.article.tlp = findTlp(above);
   const { add, finish } = articleFiller(sink, description);
   const readLine = reportReader({ defangs: false });
+  const usesFlags = await setsFlags(file, text);
 
   for await (const row of tableRows(file, LIST_LAYOUT, sink)) {
     if (row.header) {
-      yield { position: row.position, read: () => readListRow(row, sink).forEach(add) };
+      yield { position: row.position, read: () => readListRow(row, sink, usesFlags).forEach(add) };
       continue;
     }
     const line = row.cells.filter(Boolean).join(' | ');
@@ -133,7 +134,7 @@ export const indicatorList: EntryImporter = {
     if (isJsonList(head.text)) return arrayEntries(file, sink);
     // A lone "Domains" is as likely the first of several sections as the header of a table.
     const columns = isPdf(head) ? 0 : (headerOf(head, LIST_LAYOUT)?.length ?? 0);
-    const isTable = isWorkbook(head) || (columns > 1 && !isMarkup(head));
+    const isTable = isWorkbook(head) || ((columns > 1 || hasOwnHeadings(head)) && !isMarkup(head));
     return isTable ? tableEntries(file, sink) : textEntries(file, sink);
   },
 };

@@ -71,6 +71,7 @@ function isListLine(line: string): boolean {
 function judgeTable(head: FileHead, header: string[]): Judgement {
   const headings = header.map(plainHeading).filter(Boolean);
   if (headings.some((heading) => INDICATOR_HEADINGS.includes(heading))) return 'threats';
+  if (headings.includes('indicatortype') || headings.includes('toids')) return 'threats';
   if (nameAnnounces(head.name) || usesDefanging(head.text)) return 'threats';
 
   const isLog = headings.some((heading) => /time|client|^src|source(?:ip|addr)/.test(heading));
@@ -104,6 +105,13 @@ function isBareTable(head: FileHead): boolean {
     return cells.length > 1 && values.length === 1 && (isAnnounced || cells.some(namesThreat));
   });
   return areMostTrue(isListed);
+}
+
+/** A CSV file whose headings are its author's own, such as `Phishing domain, Imitated brand`. */
+export function hasOwnHeadings(head: FileHead): boolean {
+  if (!/\.[ct]sv(?:\.gz)?$/i.test(head.name)) return false;
+  const [first = [], second = []] = headRows(head, LIST_LAYOUT);
+  return first.length > 1 && first.length === second.length && !first.some(holdsIndicator);
 }
 
 function judgeText(head: FileHead): Judgement {

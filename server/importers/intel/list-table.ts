@@ -1,9 +1,11 @@
 import { type ContextReason, findTlp, type IndicatorType } from '#contract/terms/intel.ts';
 import { findValues } from '#contract/values/find-values.ts';
 import { readValue } from '#contract/values/values.ts';
-import { plainHeading, type TableRow } from '#server/importers/table.ts';
+import type { FileContent } from '#server/importers/importer.ts';
+import { plainHeading, type TableRow, tableRows } from '#server/importers/table.ts';
 import type { Sink } from '#server/records/sink.ts';
 import { readListedDate } from './dates.ts';
+import { usesDefanging } from './defanging.ts';
 import type { Listed } from './file-article.ts';
 import {
   readIndicator,
@@ -19,7 +21,7 @@ import {
   refuseWideBlocks,
 } from './ranges.ts';
 import { canHold } from './roles/clues.ts';
-import { readNote } from './roles/labels.ts';
+import { phrase, readNote } from './roles/labels.ts';
 import { readType } from './roles/role-reader.ts';
 
 const words = (text: string): string[] => text.split(' ');
@@ -39,7 +41,11 @@ export const LIST_LAYOUT = {
       'value',
       ...TYPED_HEADINGS,
       ...RANGE_STARTS.filter((each) => each !== 'start'),
+      'data',
     ],
+    data: ['data'],
+    flag: ['toids'],
+    verdict: words('verdict disposition classification'),
     rangeStart: RANGE_STARTS,
     rangeEnd: RANGE_ENDS,
     role: ['role'],
@@ -68,7 +74,13 @@ const TYPE_OF_LABEL: [RegExp, IndicatorType][] = [
   [/^ja4/, 'ja4'],
   [/^other$/, 'other'],
 ];
-const UNSUPPORTED_LABEL = /^(?:file)?(?:name|path)$|mutex|regist(?:ry|key)|agent|jarm|imphash/;
+const UNSUPPORTED_LABEL =
+  /^(?:file)?(?:name|path)+$|attachment$|subject|mutex|reg(?:ist(?:ry)?)?key|registry|agent|jarm|imphash|yara|snort|sigma/;
+/** MISP's types and categories, and the rows in which publishers link to their report. */
+const REFERENCE_LABEL = /^(?:link|references?|description|blog(?:post)?|report|source)$/;
+/** A column such as "C2" or "Phishing domain". */
+const THREAT_COLUMN = phrase`^(?:${'c2s? c&cs? cnc'}|${'c2 c&c cnc malicious phishing payload download attacker'}[ _-]?${'domain url ip host server address'}[\w ]{0,10})$`;
+const TYPE_NAME = /^(?!cve-|asn? ?\d)[a-z][\w -]{0,30}$/i;
 const KNOWN_LABEL = /domain|host|fqdn|^ip|addr|ur[li]|^(?:file)?hash|md5|sha|mail|cidr|^$/;
 
 const typedColumnsOf = new WeakMap<string[], number[]>();
@@ -82,13 +94,24 @@ function typedColumns(header: string[]): number[] {
     (each) => each === 'value' || INDICATOR_HEADINGS.includes(each),
   );
   const typed = headings.flatMap((heading, index) =>
-    TYPED_HEADINGS.includes(heading) ? index : [],
+    TYPED_HEADINGS.includes(heading) || THREAT_COLUMN.test(header[index] ?? '') ? index : [],
   );
   typedColumnsOf.set(header, hasOneColumn ? [] : typed);
   return typedColumns(header);
 }
 
+/** Under `Indicator, Data`, the first column holds the type and the second the value. */
+function isTypeAndData(row: Row): boolean {
+  const [first, data] = [row.get('value'), row.get('data')];
+  return data !== '' && data !== first && TYPE_NAME.test(first);
+}
+
+function typeOf(row: Row): string {
+  return isTypeAndData(row) ? row.get('value') : row.get('type');
+}
+
 function valueCells(row: Row): string[] {
+  if (isTypeAndData(row)) return [row.get('data')];
   const range =
     row.get('rangeEnd') === '' ? [] : partsOfRange(row.get('rangeStart'), row.get('rangeEnd'));
   if (range.length > 0) return range;
@@ -98,7 +121,7 @@ function valueCells(row: Row): string[] {
 }
 
 function readCells(row: Row, sink: Sink): ReadValue[] {
-  const label = plainHeading(row.get('type'));
+  const label = plainHeading(typeOf(row));
   const claimed = TYPE_OF_LABEL.find(([pattern]) => pattern.test(label))?.[1];
   const cells = valueCells(row).filter((cell) => !/^(?:-|n\/a)$/i.test(cell));
   const found = cells.flatMap((cell) => {
@@ -111,7 +134,7 @@ function readCells(row: Row, sink: Sink): ReadValue[] {
   if (found.length === 0 && readValue(cells[0] ?? '')?.type === 'cve') return [];
   const isUnknown = found.length === 0 && !claimed && !KNOWN_LABEL.test(label);
   if (UNSUPPORTED_LABEL.test(label) || isUnknown) {
-    sink.skip(`unsupported indicator type: ${row.get('type').slice(0, 40)}`);
+    sink.skip(`unsupported indicator type: ${typeOf(row).slice(0, 40)}`);
     return [];
   }
   if (found.length === 0) requireIndicator(cells[0] ?? '', claimed);
@@ -121,9 +144,15 @@ function readCells(row: Row, sink: Sink): ReadValue[] {
 
 /** A column of roles decides, as in Spoor's exports. Otherwise the row's type or note may tell. */
 function contextOf({ value: text }: ReadValue, row: Row): ContextReason | null {
-  const [role, type, note] = [row.get('role').toLowerCase(), row.get('type'), row.get('note')];
+  const [role, type, note] = [row.get('role').toLowerCase(), typeOf(row), row.get('note')];
   if (role === 'indicator') return null;
   if (role === 'context') return 'unflagged';
+
+  if (type.startsWith('target-')) return 'victim';
+  if (REFERENCE_LABEL.test(type.toLowerCase()) && !usesDefanging(row.cells.join())) {
+    return 'reference';
+  }
+  if (/^(?:legit(?:imate)?|clean|false.positive)$/i.test(row.get('verdict'))) return 'legitimate';
 
   const isPlainType = !type.includes(' ') && KNOWN_LABEL.test(type.toLowerCase());
   const clues = [role && readNote(role), !isPlainType && readType(type), note && readNote(note)];
@@ -133,8 +162,18 @@ function contextOf({ value: text }: ReadValue, row: Row): ContextReason | null {
   return value && canHold(reason, { value, defanged: false }, note) ? reason : null;
 }
 
+/** Whether a table is a MISP export that sets `to_ids` on anything, so that its absence tells. */
+export async function setsFlags(file: FileContent, text: string): Promise<boolean> {
+  if (!/\bto_ids\b/i.test(text)) return false;
+  for await (const row of tableRows(file, LIST_LAYOUT, { warn() {} })) {
+    if (/^(?:1|true)$/i.test(row.get('flag'))) return true;
+  }
+  return false;
+}
+
 /** The indicators in a row of a table that has a header. */
-export function readListRow(row: Row, sink: Sink): Listed[] {
+export function readListRow(row: Row, sink: Sink, usesFlags: boolean): Listed[] {
+  const isUnflagged = usesFlags && /^(?:0|false)$/i.test(row.get('flag'));
   const found = readCells(row, sink);
   const details = {
     note: row.get('note'),
@@ -145,7 +184,7 @@ export function readListRow(row: Row, sink: Sink): Listed[] {
     tlp: row.get('tlp') === '' ? null : findTlp(`TLP:${row.get('tlp')}`),
   };
   return found.map((indicator) => {
-    indicator.context ??= contextOf(indicator, row);
+    indicator.context ??= contextOf(indicator, row) ?? (isUnflagged ? 'unflagged' : null);
     return Object.assign(indicator, details);
   });
 }

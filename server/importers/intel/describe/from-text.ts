@@ -22,6 +22,7 @@ const END_OF_OPENING = /^\W*(?:references?|sources?|further reading|see also)\W*
 const LINK = /https?:\/\/[^\s[\]()<>"'`|,]+/gi;
 const PUBLICATION =
   /\b(?:blog ?(?:post)?|article|(?:white)?paper|report|analysis|advisory|research|write-?up|published|description|information|details|source|references?)\b/i;
+const CITING_ROW = /^"?(?:description|reference|blog(?: ?post)?|report)"?[,;\t]/i;
 const OTHER_PUBLICATION = /\b(?:previous(?:ly)?|earlier|prior|see also)\b/i;
 const OWN_WORK =
   /(?:^|[^\p{L}])(\p{Lu}[\p{L}\d&-]+)(?:['’]s (?:investigation|research|analysis)| [Dd]etection [Nn]ames?)\b/u;
@@ -80,6 +81,12 @@ function ownLinks(lines: string[]): URL[] {
   });
 }
 
+/** A table may give its report's link in a row of its own. */
+function linksOfRow(line: string): URL[] {
+  const links = CITING_ROW.test(line) && !usesDefanging(line) ? (line.match(LINK) ?? []) : [];
+  return links.flatMap((link) => (URL.canParse(link) ? new URL(link) : []));
+}
+
 /** A report that was added to is as recent as the newest of its publisher's dated links. */
 function dateOfLinks([first, ...others]: URL[]): WrittenDate | null {
   const dateIn = ({ pathname }: URL) =>
@@ -103,7 +110,8 @@ export function readText(text: string, isProse: boolean): TextFacts {
 
   // In a list, only a comment can cite anything: any other link is listed.
   const citing = isProse ? body : opening.filter((line) => /^(?:[#;!]|\/\/)/.test(line));
-  const links = ownLinks(citing).filter(({ pathname }) => pathname.length > 1);
+  const cited = [...opening.flatMap(linksOfRow), ...ownLinks(citing)];
+  const links = cited.filter(({ pathname }) => pathname.length > 1);
   const isOpeningLink = opening.some((line) => line.includes(links[0]?.pathname ?? '\n'));
   const named = OWN_WORK.exec(opening.join('\n')) ?? COPYRIGHT.exec(all.join('\n'));
   return {

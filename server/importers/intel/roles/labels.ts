@@ -60,6 +60,12 @@ const IS_VICTIM = [
   phrase`^(?:[\w-]+ ){0,3}${PLACES} (?:that )?(?:${'is are was were being'} )?${'targett?ed impersonated'}(?:\W*$| ${'by in for with'} )`,
   phrase`\b${'targets targeted impersonates'} ${'the.following these'}\b`,
 ];
+/** The attacker's own servers, named for what they do with victims or decoys. */
+const SERVES_ATTACK = [
+  phrase`\bvictims?[ -]${`tracking profiling fingerprinting filtering logging registration check.?in data
+    management notification negotiation payment support chat`}\b`,
+  phrase`\bdecoys?(?: \w+)? ${'hosting delivery download staging'}\b`,
+];
 const IS_NAME = phrase`^(?:[\w'-]+ ){0,3}${`file.?names? file.?paths? detections? detection.names?
   mutex(?:es)? package.names? process(?:es)? process.names? scheduled.tasks? task.names?
   service.names? registry(?:.keys?)? user.agents? attachments? attachment.names? torrents folders
@@ -68,6 +74,9 @@ const IS_VERSION = /^(?:[\w-]+ )?(?:versions?|builds?)(?: numbers?)?\W*$/i;
 const IS_REFERENCE = phrase`^(?:${'external additional related original'} )?${`references? sources?
   further.reading read.more see.also more.information resources bibliography footnotes credits
   acknowledge?ments links about.us contact(?:.us)? authors? blog(?:.?posts?)? licen[sc]e`}\W*$`;
+
+const MAX_NAME_WORDS = 3;
+const LISTS_CONTEXT = phrase`\b(?:${'targets victims file.?names (?:white|allow).?list false.positives'}|${`${INNOCENT} clean targeted victim`} ${`${PLACES} ${FILES}`})$`;
 
 /** Without markup, numbering and the punctuation in front. */
 export function plainLabel(text: string): string {
@@ -98,9 +107,21 @@ export function readNote(text: string): Clue {
   }
 
   const says = (patterns: RegExp[]): boolean => patterns.some((pattern) => pattern.test(note));
+  if (says(SERVES_ATTACK)) return 'accused';
   if (says(IS_INNOCENT)) return IS_SUBVERTED.test(note) ? 'accused' : 'legitimate';
   if (says(IS_SERVICE)) return 'service';
   return says(IS_VICTIM) ? 'victim' : null;
+}
+
+/** What a short name such as `targets.txt` or `heron_whitelist.csv` says of all that the file lists. */
+export function readFileName(stem: string): ContextReason | null {
+  const words = stem.split(/[\s._-]+/).filter((word) => /\p{L}/u.test(word));
+  if (words.length > MAX_NAME_WORDS || namesThreat(words.join(' '))) return null;
+
+  // "Legitimate services abused" is a report's title, and "Heron targets banks" is too.
+  const ending = LISTS_CONTEXT.exec(words.join(' '))?.[0];
+  const clue = ending ? readHeading(ending) : null;
+  return clue === 'accused' ? null : clue;
 }
 
 /** What a heading or a column's name says of the values under it. */

@@ -18,6 +18,7 @@ interface Row {
 const OTHER_PARTY =
   /masquerad|poses|disguis|imperson|mimic|spoof|decoy|lure|target|victim|legit|side.?load/i;
 const NAME_COLUMN = /^(?:file|path|name)s?$|file.?name|detect|package/i;
+const PROVIDER_COLUMN = /^(?:registrar|isp|hoster|(?:hosting )?provider)s?$/i;
 
 /** A type such as "File name" says what the value is, as a column's name would. */
 export function readType(type: string): Clue {
@@ -36,6 +37,7 @@ export function readRow(cells: Cell[]): Clue {
 
 function readColumn(column: string): Clue {
   if (column === '') return null;
+  if (PROVIDER_COLUMN.test(column)) return 'reference';
   const clue = readHeading(column);
   return NAME_COLUMN.test(column) && !/url|domain|host/i.test(column) ? 'name' : clue;
 }

@@ -227,3 +227,47 @@ test('STIX: an observable beside indicators is context, and so is the host of a 
     'good.example': 'unflagged',
   });
 });
+
+test.each([
+  [
+    'reference',
+    'heron.csv',
+    'Indicator,Data,Note\nDescription,good.example,\ndomain,bad.example,\nfile_path_name,run.zip,',
+  ],
+  ['reference', 'heron.csv', 'Indicator_type,Data\nReference,good.example\ndomain,bad.example'],
+  ['unflagged', 'iocs.csv', 'type,value,to_ids\ndomain,good.example,0\ndomain,bad.example,1'],
+  ['victim', 'iocs.csv', 'type,value\ntarget-machine,good.example\ndomain,bad.example'],
+  ['legitimate', 'iocs.csv', 'indicator,verdict\ngood.example,Legitimate\nbad.example,Malicious'],
+  ['legitimate', 'iocs.csv', 'Phishing site,Legitimate site\nbad.example,good.example'],
+  ['reference', 'iocs.csv', 'Phishing site,Registrar\nbad.example,good.example'],
+  ['victim', 'heron_targets.txt', 'good[.]example\n\nC2 servers:\nbad[.]example'],
+  ['legitimate', 'iocs/whitelist.csv', 'domain,note\ngood.example,CDN\nbad.example,C2 server'],
+])('context is told in the shapes of other publishers: %s in %s', async (reason, name, text) => {
+  expect(rolesOf(await readIntel(text, { name }))).toEqual({
+    'good.example': reason,
+    'bad.example': 'accused',
+  });
+});
+
+test.each([
+  ['iocs.csv', 'type,value,to_ids,event_id\ndomain,bad.example,0,1'],
+  ['iocs.csv', `SHA1,C2\n${H1},bad.example`],
+  ['iocs.csv', 'IP,Phishing domain\n192.0.2.1,bad.example'],
+  ['iocs.csv', 'indicator,data\nbad.example,2024-01-01'],
+  ['iocs.csv', 'indicator,note\nbad.example,Victim tracking server'],
+  ['iocs.csv', 'indicator,note\nbad.example,Decoy document hosting'],
+  ['heron-targets-banks.txt', 'bad[.]example'],
+  ['heron-finds-new-targets.txt', 'bad[.]example'],
+  ['legitimate-services-abused.txt', 'bad[.]example'],
+])('an indicator is not lost in %s: %j', async (name, text) => {
+  expect(rolesOf(await readIntel(text, { name }))).toMatchObject({ 'bad.example': 'accused' });
+});
+
+test('a table is dated by the row that links to its report, and by dates without dashes', async () => {
+  const cited = 'Description,https://news.example/2021/02/16/heron/\ndomain,bad.example';
+  const linked = await readIntel(`Indicator,Data\n${cited}`, { name: 'heron.csv' });
+  expect(linked.of('article')).toMatchObject([{ published: Date.UTC(2021, 1, 16) }]);
+
+  const compact = await readIntel('indicator,date\nbad.example,20161107', { name: 'heron.csv' });
+  expect(compact.of('indicator')).toMatchObject([{ firstSeen: Date.UTC(2016, 10, 7) }]);
+});
