@@ -66,6 +66,7 @@ export const LAYERS: Record<string, string[]>[] = [
   {
     'attack-surface': ['raised'],
     graph: [],
+    lists: ['entries', 'lists'],
   },
   {
     live: ['answers', 'catalogue', 'health', 'requests', 'trials'],

@@ -17,6 +17,7 @@ import { intelModule } from './intel/module.ts';
 import { reputationModule } from './intel/reputation/module.ts';
 import { standingModule } from './intel/standing/module.ts';
 import { inventoryModule } from './inventory/module.ts';
+import { listsModule } from './lists/module.ts';
 import { liveModule } from './live/module.ts';
 import { lookupModule } from './lookup/module.ts';
 import { networksModule } from './networks/module.ts';
@@ -53,6 +54,7 @@ export const modules: readonly Module[] = [
   graphModule,
   inventoryModule,
   attackSurfaceModule,
+  listsModule,
   liveModule,
   alertsModule,
   operationsModule,

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import type { FastifyInstance } from 'fastify';
 import type { z } from 'zod';
 import type { Access, Route, Routes } from '#contract/route.ts';
 import type { Contract } from '#contract/routes.ts';
@@ -109,6 +110,8 @@ export interface Module {
     tenantId: number,
     values: readonly Value[],
   ): Promise<Map<string, ValueFacts>>;
+  /** Adds routes that speak another protocol than the contract's, and check their own callers. */
+  serveHttp?(app: FastifyInstance, services: Services): void;
   /** Runs once as the server starts. What it returns runs as the server stops. */
   onServe?(services: Services): Promise<(() => Promise<void>) | void>;
 }

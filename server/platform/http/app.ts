@@ -12,7 +12,7 @@ import { meterRequests } from './request-meter.ts';
 import { SECURITY_HEADERS } from './security-headers.ts';
 
 const DASHBOARD = join(packageRoot, 'dist', 'dashboard');
-const NOT_A_PAGE = /^\/+(?:api|pt|v\d|assets)(?:\/|$)/;
+const NOT_A_PAGE = /^\/+(?:api|blocklists|pt|v\d|assets)(?:\/|$)/;
 const IDLE_SOCKET_MS = 5 * 60_000;
 
 /** An asset's name changes with its content. Browsers ask for the icon at every change of page. */
@@ -76,6 +76,7 @@ export async function createApp(services: Services, tls?: TlsIdentity): Promise<
 
   app.get('/healthz', async () => ({ status: 'ok' }));
   serveApi(app, services);
+  for (const module of services.modules) module.serveHttp?.(app, services);
   await serveDashboard(app);
   return app;
 }
