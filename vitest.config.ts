@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 const FOLDERS = '{contract,server,src,testing,scripts}';
 const SAMPLES = `${FOLDERS}/**/*.samples.test.ts`;
 const RELEASE = `${FOLDERS}/**/*.release.test.ts`;
+const SERVERS = `${FOLDERS}/**/*.servers.test.ts`;
 const REMOTE = `${FOLDERS}/**/*.remote.test.ts`;
 const CLUSTER = `${FOLDERS}/**/*.cluster.test.ts`;
 
@@ -31,7 +32,7 @@ export default defineConfig({
           ...shared,
           name: 'own',
           include: [`${FOLDERS}/**/*.test.ts`],
-          exclude: [SAMPLES, RELEASE, REMOTE, CLUSTER],
+          exclude: [SAMPLES, SERVERS, RELEASE, REMOTE, CLUSTER],
           testTimeout: 60_000,
         },
       },
@@ -44,6 +45,15 @@ export default defineConfig({
         },
       },
       { test: { ...shared, name: 'cluster', include: [CLUSTER], testTimeout: 900_000 } },
+      {
+        test: {
+          ...shared,
+          name: 'servers',
+          include: [SERVERS],
+          testTimeout: 180_000,
+          fileParallelism: false,
+        },
+      },
       { test: { ...shared, name: 'samples', include: [SAMPLES], testTimeout: 180_000 } },
       {
         test: {

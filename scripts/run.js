@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { findBrowser } from './browser.js';
 import { startCluster, startPostgres } from './engines.js';
 import { build, checkNode, install, markInstalled } from './setup.js';
-import { environment, findOnPath, installFromApt, root, run } from './steps.js';
+import { environment, root, run } from './steps.js';
 
 const [task, ...args] = process.argv.slice(2);
 const DEV_ADDRESS = 'http://localhost:5173';
@@ -55,6 +55,11 @@ const tasks = {
     run('vitest', ['run', '--project', 'remote', ...args], { env: await startPostgres() });
   },
 
+  'test:servers'() {
+    build();
+    run('vitest', ['run', '--project', 'servers', ...args]);
+  },
+
   async 'test:cluster'() {
     build();
     const options = { env: await startCluster() };
@@ -64,7 +69,6 @@ const tasks = {
   },
 
   async 'test:release'() {
-    if (!findOnPath(['squid'])) installFromApt('squid', 'These tests need Squid on PATH.');
     const options = await buildAndFindBrowser();
     run('vitest', ['run', '--project', 'release', ...args], options);
     if (args.length === 0) run('playwright', ['test', '--project', 'release'], options);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { splitLines } from '#server/importers/lines.ts';
+import { splitLines, withNextLine } from '#server/importers/lines.ts';
 import { contactsOf } from '#server/records/event.ts';
 import { keyText } from '#server/records/keys.ts';
 import { Rejection } from '#server/records/sink.ts';
@@ -19,10 +19,12 @@ const readable = (fact) => ({
 });
 
 /** Detects the format of some content, and returns all that its importer yields, with keys as text. */
-export async function readContent(content, { name = 'file', format = undefined } = {}) {
+export async function readContent(content, { name = 'file', format = undefined, ...given } = {}) {
   const file = await openFile({ name, bytes: Buffer.from(content) });
   const importer = chooseImporter(file.head, format);
   if (!format) await importer.confirm?.(file);
+  const known = { now: Date.now(), ...given };
+  const reading = { ...known, ...(await importer.learn?.(file, known)) };
   const result = {
     format: importer.name,
     sightings: [],
@@ -63,15 +65,18 @@ export async function readContent(content, { name = 'file', format = undefined }
   };
 
   if (importer.reads === 'entries') {
-    for await (const entry of importer.entries(file, sink)) attempt(entry.position, entry.read);
+    for await (const entry of importer.entries(file, sink, reading)) {
+      attempt(entry.position, entry.read);
+    }
     return result;
   }
-  const readLine = importer.open(sink, file.head);
+  const readLine = importer.open(sink, file.head, reading);
   let number = 0;
-  for await (const lines of splitLines(file.chunks())) {
-    for (const line of lines) {
+  for await (const [lines, following] of withNextLine(splitLines(file.chunks()))) {
+    for (const [index, line] of lines.entries()) {
+      const next = lines[index + 1] ?? following;
       number++;
-      if (line.trim() !== '') attempt(`line ${number}`, () => readLine(line));
+      if (line.trim() !== '') attempt(`line ${number}`, () => readLine(line, next));
     }
   }
   return result;

@@ -1,3 +1,4 @@
+import type { MappingPreview } from '#contract/routes/data/log-reading.ts';
 import type { IntelligencePreview, PreviewedValue } from '#contract/routes/data/preview.ts';
 import { CONTEXT_LABELS } from '#contract/terms/intel.ts';
 import { formatCount } from './terminal.ts';
@@ -31,4 +32,14 @@ export function describePreview(preview: IntelligencePreview): string[] {
     return [`${label}: ${formatCount(count)}`, ...[...shown, ...rest].map((line) => `  ${line}`)];
   });
   return [...lines, preview.summary];
+}
+
+/** The mapping as it would be given, and the first events that it yields. */
+export function describeMapping({ columns, events }: MappingPreview): string[] {
+  const lines = events.map(({ time, machine, way, name, address, port, url, blocked }) =>
+    [time, machine, way, url ?? name, address, port, blocked && 'blocked']
+      .filter(Boolean)
+      .join('  '),
+  );
+  return [`--columns '${columns}'`, ...lines];
 }

@@ -1,16 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { Command } from 'commander';
 import { type PreviewRecord, sourceName } from '#contract/routes/data/data.ts';
+import { type LogSettings, logSettings } from '#contract/routes/data/log-reading.ts';
+import { DATE_ORDERS, MAPPED_FORMAT } from '#contract/terms/log-reading.ts';
 import { type Vantage, VANTAGES } from '#contract/terms/sources.ts';
 import { importers } from '#server/importers/registry.ts';
 import { catchUpAfterBatch, runImport } from '#server/modules/data/imports.ts';
+import { previewColumns } from '#server/modules/data/mappings.ts';
 import { previewImport } from '#server/modules/data/preview.ts';
 import { ensureTenant } from '#server/platform/auth/users.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { parseInput } from '#server/platform/http/read-input.ts';
 import type { Services } from '#server/platform/services.ts';
+import { openFile } from '#server/store/ingest/content.ts';
 import type { ImportAccount } from '#server/store/ingest/import-file.ts';
-import { describePreview } from './import-preview.ts';
+import { describeMapping, describePreview } from './import-preview.ts';
 import { argumentOf, inputFiles } from './input-files.ts';
 import {
   chooseTenant,
@@ -24,7 +28,7 @@ import {
 } from './options.ts';
 import { formatCount, printable } from './terminal.ts';
 
-interface Options {
+interface Options extends LogSettings {
   data: string;
   source?: string;
   format?: string;
@@ -50,7 +54,7 @@ function showProgress(file: string, { progress, read }: ImportAccount): void {
 
 type Outcome = ImportAccount & Pick<PreviewRecord, 'id' | 'preview' | 'intelligence'>;
 
-function report(file: string, account: Outcome): void {
+function report(file: string, account: Outcome, details: string[]): void {
   const { id, format, source, error, state, rejections, warnings } = account;
   const counts = (['read', 'added', 'merged', 'backfilled', 'rejected'] as const)
     .filter((name) => name !== 'backfilled' || account[name] > 0)
@@ -64,7 +68,7 @@ function report(file: string, account: Outcome): void {
     ...rejections
       .slice(0, REJECTIONS_SHOWN)
       .map(({ position, reason }) => `  ${position}: ${reason}`),
-    ...[...warnings, ...preview].map((line) => `  ${line}`),
+    ...[...warnings, ...preview, ...details].map((line) => `  ${line}`),
   ];
   if (error) console.error(printable(`${file}: failed. ${error}`));
   for (const line of lines) console.log(printable(line));
@@ -93,8 +97,14 @@ async function importPaths(services: Services, paths: string[], options: Options
         deferCatchUp: true,
       });
       if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
-      if (options.json) console.log(JSON.stringify({ file: input.name, ...account }));
-      else report(input.name, account);
+      const { source, timeZone, dateOrder, columns } = options;
+      const settings = { source, timeZone, dateOrder, columns };
+      const mapping =
+        options.dryRun && account.format === MAPPED_FORMAT && !account.error
+          ? await previewColumns(workspace, tenantId, await openFile(input), settings)
+          : undefined;
+      if (options.json) console.log(JSON.stringify({ file: input.name, ...account, mapping }));
+      else report(input.name, account, mapping ? describeMapping(mapping) : []);
       if (account.state !== 'done') process.exitCode = 1;
       files++;
     }
@@ -121,6 +131,11 @@ export const importCommand = new Command('import')
   .option('--edition-of <guid>', 'the article of the list that this file is a new edition of')
   .addOption(setting('--vantage <where>', 'where the source observes from').choices(VANTAGES))
   .addOption(setting('--no-contacts', 'do not keep which of our machines dealt with what'))
+  .addOption(
+    setting('--time-zone <zone>', 'the zone of times that name none, such as Europe/Berlin'),
+  )
+  .addOption(setting('--date-order <order>', 'how to read 03/04/2025').choices(DATE_ORDERS))
+  .option('--columns <mapping>', 'for any CSV or JSON log, as time=ts,machine=src,address=dst')
   .option('--dry-run', 'store nothing, and say what each file would do')
   .option('--restore', 'bring back the lines of a log that were undone')
   .addOption(orgOption())
@@ -128,7 +143,9 @@ export const importCommand = new Command('import')
   .addOption(dataOption())
   .action((paths: string[], options: Options) => {
     const source = parseInput(sourceName.optional(), options.source);
+    const { timeZone, dateOrder, columns } = options;
+    const settings = parseInput(logSettings, { timeZone, dateOrder, columns });
     return withServices(options.data, (services) =>
-      importPaths(services, paths, { ...options, source }),
+      importPaths(services, paths, { ...options, ...settings, source }),
     );
   });

@@ -43,6 +43,12 @@ export function recordType(type: string): string {
   return number ? (TYPE_BY_NUMBER[Number(number)] ?? `TYPE${number}`) : type.toUpperCase();
 }
 
+/** The type of the record that would hold this text, if it is an address. */
+export function addressType(text: string): 'A' | 'AAAA' | null {
+  if (!addressKey(text)) return null;
+  return text.includes(':') ? 'AAAA' : 'A';
+}
+
 /** A TXT record may hold an address too, but sends nobody there. */
 export function givesAddress(type: string): boolean {
   return type === 'A' || ['A', 'AAAA'].includes(recordType(type));

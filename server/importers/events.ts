@@ -143,7 +143,7 @@ export function observeLookup(sink: Sink, way: 'query' | 'answer', logged: Logge
   const event = toEvent(logged, way, client, addresses);
   // Filtering resolvers answer 0.0.0.0 or :: in place of the real address.
   event.blocked ||= addresses.some((address) => NULL_ADDRESS.test(address));
-  if (event.name && (way === 'query' || addresses.length > 0)) sink.event(event);
+  if (event.name && (way === 'query' || addresses.length > 0 || event.blocked)) sink.event(event);
 }
 
 /** Notes a TLS handshake, an HTTP request or a file. Only the client's address is needed. */

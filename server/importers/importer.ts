@@ -1,3 +1,4 @@
+import type { LogSettings } from '#contract/routes/data/log-reading.ts';
 import type { SourceKind } from '#contract/terms/sources.ts';
 import type { Sink } from '#server/records/sink.ts';
 
@@ -49,6 +50,20 @@ export interface FileContent {
   endsEarly(): boolean;
 }
 
+/** What a source remembers of how to read its logs: what users said, and what files showed. */
+export interface SourceReading extends LogSettings {
+  /** Its resolver logs queries, and not only replies. */
+  logsQueries?: boolean;
+}
+
+/** What an importer knows of a file besides its content. */
+export interface Reading extends SourceReading {
+  /** The time of the import. */
+  now: number;
+  /** When the file was last written to. */
+  modified?: number;
+}
+
 interface ImporterBase {
   /** For `--format`. */
   name: string;
@@ -57,9 +72,15 @@ interface ImporterBase {
   howTo: string;
   /** Where its records go unless the user names a source. */
   source: { name: string; kind: SourceKind };
+  /** Its times may name no zone, and are then read in the source's. */
+  hasLocalTimes?: boolean;
   detect(head: FileHead): boolean;
   /** Throws if the whole file disproves what `detect` took from its head. */
   confirm?(file: FileContent): Promise<void>;
+  /** What this file shows of how to read it and the source's later ones. */
+  learn?(file: FileContent, reading: Reading): Promise<SourceReading>;
+  /** For a format with several layouts, the importer of this file's. */
+  fit?(head: FileHead): Importer;
 }
 
 /** Reads a log, a record a line. A log that has grown adds only its new lines. */
@@ -69,10 +90,16 @@ export interface LineImporter extends ImporterBase {
   isHeader?(line: string): boolean;
   /** Its lines are rows, and one that is cut inside its last column still reads. */
   hasColumns?: boolean;
-  /** Returns the reader of one file's lines. It never receives a blank one. */
-  open(sink: Sink, head: FileHead): (line: string) => void;
+  /** A line's meaning depends on those before it, so in a grown log the last known ones are read too. */
+  spansLines?: boolean;
+  /** Returns the reader of one file's lines. It never receives a blank one, and may peek at the next. */
+  open(sink: Sink, head: FileHead, reading: Reading): (line: string, next?: string) => void;
   /** For logs of JSON objects, which people also save as one array. See `json-log.ts`. */
-  openObjects?: (sink: Sink, head: FileHead) => (object: Record<string, unknown>) => void;
+  openObjects?: (
+    sink: Sink,
+    head: FileHead,
+    reading: Reading,
+  ) => (object: Record<string, unknown>) => void;
 }
 
 /** One record of a file: a host of a scan, an element of an array, a row of a sheet. */
@@ -86,7 +113,7 @@ export interface Entry {
 /** Reads any other file as a series of entries. The same file must give the same series. */
 export interface EntryImporter extends ImporterBase {
   reads: 'entries';
-  entries(file: FileContent, sink: Sink): AsyncIterable<Entry>;
+  entries(file: FileContent, sink: Sink, reading: Reading): AsyncIterable<Entry>;
 }
 
 /** Importers are pure: no database, network or clock. */

@@ -94,8 +94,8 @@ class ObjectSplitter {
 }
 
 /** The text of each whole object at the start of a JSON file. */
-export function headEntries(head: FileHead): string[] {
-  return new ObjectSplitter([]).split(head.text);
+export function headEntries(head: FileHead, under: readonly string[] = [], keyDepth = 1): string[] {
+  return new ObjectSplitter(under, keyDepth).split(head.text);
 }
 
 async function* lineEntries(

@@ -30,14 +30,15 @@ export function sampleObjects(head: FileHead): JsonObject[] {
 }
 
 /** A JSON log that was saved as an array, or indented, is read by entry instead of by line. */
-export function fitToLayout(importer: Importer, head: FileHead): Importer {
+export function fitToLayout(chosen: Importer, head: FileHead): Importer {
+  const importer = chosen.fit?.(head) ?? chosen;
   if (importer.reads !== 'lines' || !LAID_OUT.test(head.text)) return importer;
   const { openObjects } = importer;
   if (!openObjects) return importer;
   return {
     ...importer,
     reads: 'entries',
-    entries: (file, sink) => jsonEntries(file, sink, openObjects(sink, head)),
+    entries: (file, sink, reading) => jsonEntries(file, sink, openObjects(sink, head, reading)),
   };
 }
 
@@ -46,8 +47,8 @@ export function readsJsonLog(openObjects: OpenObjects): JsonLogReading {
   return {
     reads: 'lines',
     openObjects,
-    open(sink, head) {
-      const read = openObjects(sink, head);
+    open(sink, head, reading) {
+      const read = openObjects(sink, head, reading);
       return (line) => read(parseLogLine(line));
     },
   };

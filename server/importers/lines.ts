@@ -19,3 +19,21 @@ export async function* splitLines(chunks: AsyncIterable<string>): AsyncIterable<
   }
   if (unfinished !== '') yield [unfinished];
 }
+
+/** Gives each group of lines with the first line of the next, which the last group lacks. */
+export async function* withNextLine(
+  groups: AsyncIterable<string[]>,
+): AsyncIterable<[lines: string[], next?: string]> {
+  let held: string[] = [];
+  try {
+    for await (const lines of groups) {
+      yield [held, lines[0]];
+      held = lines;
+    }
+  } catch (error) {
+    // What came before the damage is sound.
+    yield [held];
+    throw error;
+  }
+  yield [held];
+}

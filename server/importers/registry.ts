@@ -23,8 +23,16 @@ import { attack, stix } from './intel/stix/stix.ts';
 import { threatFox } from './intel/threatfox.ts';
 import { urlhaus } from './intel/urlhaus.ts';
 import { warningList } from './intel/warning-list.ts';
+import { mapped } from './mapped/mapped.ts';
 import { rdap } from './registration/rdap.ts';
 import { whois } from './registration/whois.ts';
+import { adGuard } from './resolvers/adguard.ts';
+import { bind } from './resolvers/bind.ts';
+import { dnsmasq } from './resolvers/dnsmasq.ts';
+import { route53 } from './resolvers/route53.ts';
+import { squid } from './resolvers/squid.ts';
+import { unbound } from './resolvers/unbound.ts';
+import { windowsDns } from './resolvers/windows-dns.ts';
 import { nessusCsv } from './scanners/nessus-csv.ts';
 import { nessusXml } from './scanners/nessus-xml.ts';
 import { nuclei } from './scanners/nuclei.ts';
@@ -41,6 +49,8 @@ export const importers: readonly Importer[] = [
   zeek,
   suricata,
   passivedns,
+  adGuard,
+  route53,
   // Vulnerabilities and their scanners
   nvd,
   cve5,
@@ -79,6 +89,13 @@ export const importers: readonly Importer[] = [
   rdap,
   certificateFile,
   whois,
+  // Text logs, whose lines other files may quote
+  dnsmasq,
+  unbound,
+  bind,
+  windowsDns,
+  squid,
+  mapped,
   // Last, since it reads free text
   indicatorList,
 ];

@@ -13,6 +13,28 @@ const versions = [{ version: '1.0', lessThan: '1.4', status: 'affected', version
 /** By name, a file of each format and form that the demo has none of. */
 export const smallFiles = {
   'passivedns.log': '1700000000.5||10.0.0.5||10.0.0.53||IN||a.example.||A||192.0.2.1||60||5\n',
+  'dnsmasq.log': `Feb  4 23:30:00 dnsmasq[7]: query[A] a.example from 10.0.0.5
+Feb  4 23:30:00 dnsmasq[7]: reply a.example is <CNAME>
+Feb  4 23:30:00 dnsmasq[7]: reply b.example is 192.0.2.1
+Feb  4 23:30:01 dnsmasq-dhcp[7]: DHCPACK(eth0) 10.0.0.5 02:00:00:00:00:05 desk\n`,
+  'unbound.log': '[1700000000] unbound[7:0] info: 10.0.0.5 a.example. A IN NOERROR 0.0 1 50\n',
+  'named.log': `04-Feb-2024 23:30:00.000 client @0x7f 10.0.0.5#4000 (a.example): query: a.example IN A + (10.0.0.53)\n`,
+  'windows-dns.log': `2/4/2024 11:30:00 PM 0A10 PACKET  00000000028657F0 UDP Snd 10.0.0.5  0001 R Q [8081   DR  NOERROR] A  (1)a(7)example(0)
+    ANSWER SECTION:\n    Name "[C00C](1)a(7)example(0)"\n      TYPE A  (1)\n      DATA 192.0.2.1\n`,
+  'querylog.json': json({
+    T: SEEN,
+    QH: 'a.example',
+    IP: '10.0.0.5',
+    Answer: 'AACBgAAAAAEAAAAAAWEHZXhhbXBsZQAAAQABAAAAPAAEwAACAQ==',
+  }),
+  'route53.log': json({
+    query_timestamp: SEEN,
+    query_name: 'a.example.',
+    srcaddr: '10.0.0.5',
+    answers: [{ Rdata: '192.0.2.1', Type: 'A' }],
+  }),
+  'access.log': `1700000000.500 9 10.0.0.5 TCP_MISS/200 204 GET http://a.example/ - HIER_DIRECT/192.0.2.1 -\n`,
+  'firewall.csv': `time,src,dst,dport,url\n${SEEN},10.0.0.5,192.0.2.1,80,"a.example/x"\n`,
   'dnsx.jsonl': json({
     host: 'a.example',
     status_code: 'NOERROR',

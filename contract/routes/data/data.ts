@@ -3,6 +3,14 @@ import { isoTime, nothing, pageOf, paging, success } from '#contract/fields.ts';
 import { IMPORTS_A_POLL } from '#contract/limits.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { IMPORT_STATES, SOURCE_KINDS, VANTAGES } from '#contract/terms/sources.ts';
+import {
+  columns,
+  dateOrder,
+  logSettings,
+  mappingPreview,
+  mappingText,
+  timeZone,
+} from './log-reading.ts';
 import { importEffect, intelligencePreview } from './preview.ts';
 
 export const sourceName = z
@@ -82,6 +90,9 @@ const sourceRecord = z.object({
   demo: z.boolean(),
   contacts: z.boolean().describe('Keeps which of our machines dealt with a name or address'),
   retentionDays,
+  timeZone: z.string().nullable().describe('Of times that name no zone; null is UTC'),
+  dateOrder: dateOrder.nullable(),
+  columns: z.string().nullable().describe('The mapping of its CSV or JSON logs'),
   removing: z.boolean(),
   editable: z.boolean(),
   records: z.int(),
@@ -97,6 +108,7 @@ const formatRecord = z.object({
   howTo: z.string().describe('How to produce such a file'),
   source: z.string().describe('The source that it goes to unless another is named'),
   kind: z.enum(SOURCE_KINDS),
+  hasLocalTimes: z.boolean().optional().describe('Its times are read in the source’s zone'),
 });
 export type FormatRecord = z.output<typeof formatRecord>;
 
@@ -121,6 +133,7 @@ export const dataRoutes = defineRoutes({
           'Where the source observes from; an existing source must already have this vantage',
         ),
       contacts: z.boolean().default(true),
+      ...logSettings.shape,
       batch: batchName
         .optional()
         .describe('Any label; imports that share it can be undone together'),
@@ -142,9 +155,21 @@ export const dataRoutes = defineRoutes({
     input: z.object({ file: fileName }),
     output: z.object({
       format: formatRecord.nullable(),
+      source: z.string().optional().describe('A source that remembers the columns of this file'),
       archive: z.boolean().describe('Each file inside goes to the source of its own format'),
       problem: z.string().nullable().describe('Why it cannot be imported'),
     }),
+  },
+  'POST /api/v1/imports/columns': {
+    summary: 'Guess or try a mapping on the start of a CSV or JSON log, sent as the request body',
+    access: 'analyst',
+    upload: true,
+    input: logSettings.extend({
+      file: fileName,
+      source: sourceName.optional(),
+      columns: mappingText.optional(),
+    }),
+    output: mappingPreview,
   },
   'GET /api/v1/imports': {
     summary: 'Imports, with their counts',
@@ -206,6 +231,9 @@ export const dataRoutes = defineRoutes({
       contacts: z.boolean().optional(),
       shared: z.boolean().optional(),
       retentionDays: retentionDays.optional(),
+      timeZone: timeZone.nullish(),
+      dateOrder: dateOrder.nullish(),
+      columns: columns.nullish(),
     }),
     output: sourceRecord,
   },

@@ -130,7 +130,6 @@ test.each([
     'a log without its header',
     '1707089400.1\tC1\t10.0.0.1\t5353\t10.0.0.53\t53\tudp\tgood.example\n',
   ],
-  ['a table of queries', 'time,client,domain\n2024-02-04 23:30:00,10.0.0.1,good.example\n'],
   ['a filter’s log', '2024-02-04 23:30:00,10.0.0.1,bad.example,malware\n'],
   ['an array of words', '["red", "green", "see good.example"]'],
   ['a ranking', '1,good.example\n2,fine.example\n'],
@@ -138,6 +137,11 @@ test.each([
   ['broken JSON', '{"query": "good.example"\n'],
 ])('does not take %s for a list', async (_, content) => {
   await expect(readIntel(content)).rejects.toThrow('not one that Spoor reads');
+});
+
+test('takes a table of queries for a log, not a list', async () => {
+  const content = 'time,client,domain\n2024-02-04 23:30:00,10.0.0.1,good.example\n';
+  await expect(readIntel(content)).rejects.toThrow('a log whose columns are not mapped');
 });
 
 test('a document with nothing in it, or a damaged one, says so', async () => {

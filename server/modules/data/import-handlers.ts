@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import type { dataRoutes, FormatRecord, ImportRecord } from '#contract/routes/data/data.ts';
 import { DETECTION_BYTES } from '#contract/terms/sources.ts';
 import { type Importer, UnreadableFile } from '#server/importers/importer.ts';
+import { mapped } from '#server/importers/mapped/mapped.ts';
 import { importers } from '#server/importers/registry.ts';
 import type { Caller, Sensor } from '#server/platform/auth/caller.ts';
 import { contains, countRows } from '#server/platform/db/sql.ts';
@@ -15,12 +16,13 @@ import { chooseImporter, importerNamed } from '#server/store/ingest/detect.ts';
 import { findSource } from '#server/store/sources/sources.ts';
 import { effectsOf } from './effects.ts';
 import { toImportRecord } from './imports.ts';
+import { previewColumns, sourceThatMaps } from './mappings.ts';
 import { periodOf } from './undo.ts';
 import { acceptUpload, previewUpload } from './uploads.ts';
 import { isUnderWay, waitForImport } from './wait-for-import.ts';
 
-function toFormatRecord({ name, label, howTo, source }: Importer): FormatRecord {
-  return { name, label, howTo, source: source.name, kind: source.kind };
+function toFormatRecord({ name, label, howTo, source, hasLocalTimes }: Importer): FormatRecord {
+  return { name, label, howTo, source: source.name, kind: source.kind, hasLocalTimes };
 }
 
 async function findRow(services: Services, caller: Caller | Sensor, id: number) {
@@ -90,20 +92,40 @@ export const importHandlers = {
     return unlessFailed(record);
   },
 
-  async 'POST /api/v1/imports/detect'({ input, exchange }) {
+  async 'POST /api/v1/imports/detect'({ services, caller, input, exchange }) {
     const bytes = await readBody(exchange.body, DETECTION_BYTES * 4);
     try {
       const { head } = await openFile({ name: input.file, bytes });
       if (isArchive(head)) return { format: null, archive: true, problem: null };
       const complete = head.complete && bytes.length < DETECTION_BYTES;
+      const source = await sourceThatMaps(services.workspace, caller.tenantId, {
+        ...head,
+        complete,
+      });
       return {
-        format: toFormatRecord(chooseImporter({ ...head, complete })),
+        format: toFormatRecord(source ? mapped : chooseImporter({ ...head, complete })),
+        source: source?.name,
         archive: false,
         problem: null,
       };
     } catch (error) {
       if (!(error instanceof UnreadableFile)) throw error;
       return { format: null, archive: false, problem: error.message };
+    }
+  },
+
+  async 'POST /api/v1/imports/columns'({
+    services,
+    caller,
+    input: { file: name, ...given },
+    exchange,
+  }) {
+    const bytes = await readBody(exchange.body, DETECTION_BYTES * 4);
+    try {
+      const file = await openFile({ name, bytes });
+      return await previewColumns(services.workspace, caller.tenantId, file, given);
+    } catch (error) {
+      throw error instanceof UnreadableFile ? invalid(error.message) : error;
     }
   },
 

@@ -1,8 +1,10 @@
 import { type Selectable, sql } from 'kysely';
 import type { ImportRecord } from '#contract/routes/data/data.ts';
+import type { LogSettings } from '#contract/routes/data/log-reading.ts';
 import type { Vantage } from '#contract/terms/sources.ts';
 import { toIsoTime } from '#contract/time.ts';
 import type { Importer } from '#server/importers/importer.ts';
+import { mapped } from '#server/importers/mapped/mapped.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import { withLock } from '#server/platform/db/lock.ts';
@@ -22,6 +24,7 @@ import {
 } from '#server/store/ingest/import-file.ts';
 import { requireVantage } from '#server/store/sources/fit.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
+import { sourceThatMaps } from './mappings.ts';
 
 declare module '#server/platform/module.ts' {
   interface Module {
@@ -30,7 +33,7 @@ declare module '#server/platform/module.ts' {
   }
 }
 
-export interface ImportOptions {
+export interface ImportOptions extends LogSettings {
   /** The guid of the list that the file is a new edition of. */
   editionOf?: string;
   source?: string;
@@ -185,14 +188,19 @@ export async function chooseSource(
 }
 
 /** How a file is read, for an import and for its preview alike. */
-export function readingOf({
-  input,
-  options,
-}: ImportRun): Omit<ImportRequest, 'sourceFor' | 'onProgress'> {
-  const { editionOf } = options;
+export function readingOf(
+  { workspace }: Services,
+  { actor, input, options }: ImportRun,
+): Omit<ImportRequest, 'sourceFor' | 'onProgress'> {
+  const { editionOf, timeZone, dateOrder, columns, source = mapped.source.name } = options;
   return {
     input: { ...input, follows: editionOf || options.source ? { article: editionOf } : undefined },
     format: options.format ?? (editionOf && LIST_FORMAT),
+    async formatFor(head) {
+      const isMapped = columns ?? (await sourceThatMaps(workspace, actor.tenantId, head, source));
+      return isMapped ? mapped.name : undefined;
+    },
+    settings: { timeZone, dateOrder, columns },
     contacts: options.contacts ?? true,
     restores: ({ source }) => options.restore ?? source.kind !== 'sensor',
   };
@@ -227,7 +235,7 @@ export function runImport(
     const sources = new Set(JSON.parse(started.sources) as number[]);
 
     const account = await importFileOrArchive(services, {
-      ...readingOf(run),
+      ...readingOf(services, run),
       importId: id,
       async sourceFor(importer) {
         const { vantage, demo } = options;

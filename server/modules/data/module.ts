@@ -11,6 +11,7 @@ import {
   dataMigration,
   mendTimesMigration,
   oneRetentionJobMigration,
+  readingMigration,
   retentionMigration,
   undoMigration,
 } from './tables.ts';
@@ -26,6 +27,7 @@ export const dataModule: Module = {
     retentionMigration,
     undoMigration,
     referenceJournalMigration,
+    readingMigration,
   ],
   handlers: { ...importHandlers, ...sourceHandlers, ...undoHandlers },
   jobs: [

@@ -45,6 +45,7 @@ async function sourcesFor(services: Services, run: ImportRun) {
       demo: false,
       contacts: true,
       retentionDays: null,
+      reading: {},
       removing: false,
     };
     if (!sources.includes(source)) sources.push(source);
@@ -60,7 +61,7 @@ async function tryImport(services: Services, run: ImportRun): Promise<PreviewRec
   const previewer = await holder?.previewer?.(services, actor.tenantId);
 
   const account = await importFileOrArchive(services, {
-    ...readingOf(run),
+    ...readingOf(services, run),
     sourceFor: await sourcesFor(services, run),
     async tryOut(source, records, delivery) {
       const write = referenceWriterOf(services, source);

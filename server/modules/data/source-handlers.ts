@@ -10,9 +10,12 @@ import type { Handlers } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
 import {
   allSources,
+  findSource,
   hideSource,
+  saveReading,
   saveSettings,
   type Source,
+  withSettings,
 } from '#server/store/sources/sources.ts';
 import { removeSourceJob, reviseSourceJob } from './source-jobs.ts';
 
@@ -49,6 +52,9 @@ async function sourceRecords(services: Services, caller: Caller): Promise<Source
     const totals = allTotals.find((each) => each.source === source.id);
     return {
       ...source,
+      timeZone: source.reading.timeZone ?? null,
+      dateOrder: source.reading.dateOrder ?? null,
+      columns: source.reading.columns ?? null,
       editable: mayEdit(caller, source),
       records: totals?.records ?? (source.id === team?.id ? teamRecords : 0),
       firstSeen: isoOrNull(totals?.firstSeen),
@@ -84,6 +90,9 @@ export const sourceHandlers = {
     }
     await services.workspace.transaction().execute(async (db) => {
       await saveSettings(db, id, source);
+      const { timeZone, dateOrder, columns } = changes;
+      const { reading = {} } = (await findSource(db, id)) ?? {};
+      await saveReading(db, id, withSettings(reading, { timeZone, dateOrder, columns }));
       const detail = Object.entries(changes)
         .map(([field, value]) => `${field}: ${value}`)
         .join(', ');

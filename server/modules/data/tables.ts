@@ -101,3 +101,9 @@ export const undoMigration: Migration = {
     create index importsByBatch on imports (batch) where batch is not null;
   `,
 };
+
+export const readingMigration: Migration = {
+  database: 'workspace',
+  name: '0360-source-reading',
+  sql: "alter table sources add column reading text not null default '{}'",
+};

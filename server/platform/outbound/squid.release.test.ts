@@ -1,14 +1,11 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { spoor } from '#testing/command.ts';
+import { startSquid } from '#testing/debian-servers.ts';
 import { startConnected, useProviders } from '#testing/live.ts';
 import { selfSigned } from '#testing/stand-ins/certificate.ts';
-import { onLoopback } from '#testing/stand-ins/loopback.ts';
 import { mnemonicRecord } from '#testing/stand-ins/replies.ts';
 import { startWeb } from '#testing/stand-ins/web.ts';
 
@@ -23,44 +20,15 @@ function fileOf(name, content) {
   return join(folder, name);
 }
 
-async function startSquid() {
-  const { port, stop } = await onLoopback(createServer());
-  await stop();
-  // Squid gives up root, and then reads its files again.
-  chmodSync(folder, 0o755);
-  const settings = [
-    `http_port 127.0.0.1:${port}`,
-    `hosts_file ${fileOf('hosts', `127.0.0.1 ${NAME}\n`)}`,
-    `acl allowed dstdomain -n ${NAME}`,
-    'http_access allow allowed',
-    'http_access deny all',
-    'visible_hostname localhost',
-    'dns_nameservers 127.0.0.1',
-    'pinger_enable off',
-    'pid_filename none',
-    'access_log none',
-    'cache_log /dev/null',
-    'shutdown_lifetime 0 seconds',
-  ];
-  const args = ['-N', '-n', `spoor${port}`, '-f', fileOf('squid.conf', settings.join('\n'))];
-  squid = spawn('squid', args, { stdio: 'ignore' });
-  await vi.waitFor(async () => {
-    const socket = connect(port, '127.0.0.1');
-    await once(socket, 'connect');
-    socket.destroy();
-  }, 30_000);
-  return `127.0.0.1:${port}`;
-}
-
 beforeAll(async () => {
   ({ instance, internet } = await startConnected());
-  [service, proxy] = [await startWeb(identity), await startSquid()];
+  [service, squid] = [await startWeb(identity), await startSquid([NAME])];
+  proxy = `127.0.0.1:${squid.port}`;
   await instance.admin.call('PUT /api/v1/contact', { level: 'third-parties', feeds: false });
   await useProviders(instance.admin, ['mnemonic']);
 });
 afterAll(async () => {
-  squid.kill();
-  await Promise.all([once(squid, 'exit'), instance.stop(), service.stop()]);
+  await Promise.all([squid.stop(), instance.stop(), service.stop()]);
   rmSync(folder, { recursive: true });
 });
 

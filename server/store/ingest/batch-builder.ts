@@ -183,13 +183,14 @@ export class BatchBuilder implements Sink {
   }
 
   skip(reason: string): void {
+    if (this.facets === 0) return;
     const counted =
       this.skips.has(reason) || this.skips.size < MOST_NOTES ? reason : 'other reasons';
     this.skips.set(counted, (this.skips.get(counted) ?? 0) + 1);
   }
 
   warn(message: string): void {
-    if (this.warnings.size < MOST_NOTES) this.warnings.add(message);
+    if (this.facets !== 0 && this.warnings.size < MOST_NOTES) this.warnings.add(message);
   }
 
   /** Empties the builder. */

@@ -5,7 +5,7 @@ import { fitToLayout } from '#server/importers/json-log.ts';
 import { importers } from '#server/importers/registry.ts';
 
 export const UNKNOWN_FORMAT =
-  'The format of this file is not one that Spoor reads. If it lists threats, give `--format indicator-list`.';
+  'The format of this file is not one that Spoor reads. If it lists threats, give `--format indicator-list`. If it is a log in CSV or JSON, map its columns.';
 
 const OTHER_COMPRESSION: Record<string, string> = {
   '425a68': 'bzip2',

@@ -3,9 +3,10 @@ import type { ImportRecord } from '#contract/routes/data/data.ts';
 import {
   type EntryImporter,
   type LineImporter,
+  type Reading,
   UnreadableFile,
 } from '#server/importers/importer.ts';
-import { splitLines } from '#server/importers/lines.ts';
+import { splitLines, withNextLine } from '#server/importers/lines.ts';
 import { errorMessage } from '#server/platform/errors.ts';
 import { Rejection } from '#server/records/sink.ts';
 import { type Segment, UNDONE_SHIFT } from '#server/store/sightings/segments.ts';
@@ -19,6 +20,8 @@ const REJECTIONS_KEPT = 100;
 const EXCERPT_LENGTH = 200;
 /** A waiting writer gets a batch of this many lines. While it is busy, the batch grows and merges. */
 const FEWEST_LINES_IN_BATCH = 100_000;
+/** A reply follows its query within so many lines, even on a busy resolver. */
+const LINES_RECALLED = 5000;
 
 type Counts = Pick<
   ImportRecord,
@@ -65,41 +68,55 @@ export class FileParser {
     private readonly repeats: Repeats,
   ) {}
 
-  async *lines(importer: LineImporter): AsyncIterable<ParsedBatch> {
-    const readLine = importer.open(this.sink, this.file.head);
+  async *lines(importer: LineImporter, reading: Reading): AsyncIterable<ParsedBatch> {
+    const readLine = importer.open(this.sink, this.file.head, reading);
+    const passedOver: string[] = [];
     let number = 0;
-    for await (const lines of splitLines(this.file.chunks())) {
-      for (const line of lines) {
+    for await (const [lines, following] of withNextLine(splitLines(this.file.chunks()))) {
+      for (let index = 0; index < lines.length; index++) {
+        const line = lines[index] ?? '';
+        const next = lines[index + 1] ?? following;
         number++;
         if (line.trim() === '') continue;
         // Headers stay out of the ledger, since rotation adds a closing one.
         const isHeader = importer.isHeader?.(line) ?? false;
         const stored = !isHeader && this.ledger.mayBeKnown && (await this.ledger.find(line));
         if (this.isBackfillOver) yield this.takeBatch();
+
+        let isRead = false;
+        const read = (): void => {
+          isRead = true;
+          if (passedOver.length > 0) this.recall(passedOver.splice(0), readLine);
+          readLine(line, next);
+        };
         try {
           if (isHeader) readLine(line);
-          else if (stored) this.readKnown(stored, () => readLine(line));
+          else if (stored) this.readKnown(stored, read);
           else {
-            this.readNew(
-              () => readLine(line),
-              (taken) => this.ledger.add(line, taken),
+            // A last line that gave nothing may have been cut, and is tried again once it is whole.
+            const { total } = this.sink;
+            const mayBeCut = next === undefined && importer.hasColumns;
+            this.readNew(read, (taken) =>
+              this.ledger.add(line, mayBeCut && this.sink.total === total ? 0 : taken),
             );
           }
+          if (stored && !isRead && importer.spansLines) passedOver.push(line);
         } catch (error) {
           this.reject(error, `line ${number}`, line);
         }
       }
+      passedOver.splice(0, passedOver.length - LINES_RECALLED);
       if (this.isBatchDue) yield this.takeBatch();
     }
   }
 
-  async *entries(importer: EntryImporter): AsyncIterable<ParsedBatch> {
+  async *entries(importer: EntryImporter, reading: Reading): AsyncIterable<ParsedBatch> {
     const hash = createHash('sha256');
     for await (const chunk of this.file.byteChunks()) hash.update(chunk);
     // Any change makes this another file, so each entry is known by the whole content.
     const content = hash.digest('base64url');
 
-    for await (const entry of importer.entries(this.file, this.sink)) {
+    for await (const entry of importer.entries(this.file, this.sink, reading)) {
       const stored = this.ledger.mayBeKnown && (await this.ledger.find(content));
       if (this.isBackfillOver) yield this.takeBatch();
       try {
@@ -151,6 +168,17 @@ export class FileParser {
   /** New lines get a batch of their own, so that they are counted apart. */
   private get isBackfillOver(): boolean {
     return this.isBackfill && !this.ledger.mayBeKnown;
+  }
+
+  /** Shows the importer known lines that a new one may depend on, and keeps nothing of them. */
+  private recall(lines: string[], readLine: (line: string, next: string) => void): void {
+    for (const line of lines) {
+      try {
+        this.sink.takingOnly(0, () => readLine(line, ''));
+      } catch {
+        // Its first import has reported why it is rejected.
+      }
+    }
   }
 
   /** A line that is rejected before it yields anything has no facet taken, so it is tried again. */

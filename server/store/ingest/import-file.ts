@@ -1,13 +1,14 @@
 import { stat } from 'node:fs/promises';
 import { isMainThread } from 'node:worker_threads';
 import type { ImportRecord } from '#contract/routes/data/data.ts';
-import { type Importer, UnreadableFile } from '#server/importers/importer.ts';
+import type { LogSettings } from '#contract/routes/data/log-reading.ts';
+import { type FileHead, type Importer, UnreadableFile } from '#server/importers/importer.ts';
 import { asAppError, errorCode, errorMessage } from '#server/platform/errors.ts';
 import { logError } from '#server/platform/log.ts';
 import type { Services } from '#server/platform/services.ts';
 import { countEvents } from '#server/store/events/block-builder.ts';
 import { requireKind } from '#server/store/sources/fit.ts';
-import type { Source } from '#server/store/sources/sources.ts';
+import { saveReading, type Source, withSettings } from '#server/store/sources/sources.ts';
 import { keepFile } from '#server/store/undo/kept-files.ts';
 import type { Counts, Delivery } from '#server/store/undo/references.ts';
 import type { Records } from './batch-builder.ts';
@@ -30,6 +31,8 @@ declare module '#server/platform/module.ts' {
 const THREAD_FROM_BYTES = 4 * 1024 ** 2;
 /** A job shares the 512 MB of a process with the server, where the command has them alone. */
 const SHARE_BESIDE_SERVER = 0.6;
+/** Archives and build tools date files in 1970 or 1980, which says nothing. */
+const OLDEST_FILE_TIME = Date.UTC(2000, 0, 2);
 
 export const ALREADY_KNOWN = 'Everything in this file is already known, so nothing changed.';
 
@@ -44,6 +47,10 @@ export type ImportAccount = Omit<
 export interface ImportRequest {
   input: InputFile;
   format?: string;
+  /** The format to use in place of detection, where that depends on the file. */
+  formatFor?(head: FileHead): Promise<string | undefined>;
+  /** They take the place of what the source remembers. */
+  settings?: LogSettings;
   /** It comes from an address that someone added as a feed. */
   isFeed?: boolean;
   contacts: boolean;
@@ -118,14 +125,16 @@ async function importInto(
   request: ImportRequest,
 ): Promise<void> {
   const { input } = request;
-  const size = 'bytes' in input ? input.bytes.length : (await stat(input.path)).size;
+  const { size, mtimeMs } =
+    'bytes' in input ? { size: input.bytes.length, mtimeMs: 0 } : await stat(input.path);
   const file = await openFile(input);
   if (isEmptyLog(file, request)) {
     Object.assign(account, { state: 'done', progress: 1, warnings: [NO_LINES_YET] });
     return;
   }
-  const importer = chooseImporter(file.head, request.format, request.isFeed);
-  if (!request.format && !request.isFeed) await importer.confirm?.(file);
+  const format = request.format ?? (await request.formatFor?.(file.head));
+  const importer = chooseImporter(file.head, format, request.isFeed);
+  if (!format && !request.isFeed) await importer.confirm?.(file);
   account.format = importer.name;
   const source = await request.sourceFor(importer);
   account.source = source.name;
@@ -137,7 +146,10 @@ async function importInto(
   const restores = request.restores?.(importer) ?? false;
   const delivery = { importId, now, restores };
   const { kind } = importer.source;
+  const given = withSettings(source.reading, request.settings);
+  const reading = withSettings(given, await importer.learn?.(file, { ...given, now }));
   const task = {
+    reading: { ...reading, modified: mtimeMs > OLDEST_FILE_TIME ? mtimeMs : undefined },
     input: { ...input, encoding: file.encoding },
     format: importer.name,
     source: source.id,
@@ -172,6 +184,10 @@ async function importInto(
       return;
     }
   }
+
+  // Settings that could not read the file are not worth remembering.
+  const isChanged = JSON.stringify(reading) !== JSON.stringify(source.reading);
+  if (isChanged && !request.tryOut) await saveReading(services.workspace, source.id, reading);
 
   if (importId && restores && account.known > 0 && kind !== 'sensor' && !request.now) {
     const kept = { input: task.input, format: importer.name, importId, now };

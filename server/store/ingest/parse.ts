@@ -2,6 +2,7 @@ import {
   type FileHead,
   type Importer,
   type LineImporter,
+  type Reading,
   UnreadableFile,
 } from '#server/importers/importer.ts';
 import { Rejection } from '#server/records/sink.ts';
@@ -25,6 +26,7 @@ export interface ParseTask extends Repeats {
   source: number;
   contacts: boolean;
   now: number;
+  reading?: Omit<Reading, 'now'>;
   batchRows: number;
   ignoresLedger?: boolean;
 }
@@ -34,6 +36,8 @@ export function mayBeEmpty({ reads, source }: Importer): boolean {
   return reads === 'lines' && source.kind !== 'feed';
 }
 
+const readingFor = ({ reading, now }: ParseTask): Reading => ({ ...reading, now });
+
 /** The period of a log's first lines, which says where among the stored ones to look for them. */
 function tryHead(
   importer: LineImporter,
@@ -41,11 +45,11 @@ function tryHead(
   task: ParseTask,
 ): { period: Period; rejected: Set<string> } {
   const sink = new BatchBuilder(task);
-  const readLine = importer.open(sink, head);
+  const readLine = importer.open(sink, head, readingFor(task));
   const rejected = new Set<string>();
   for (const line of head.lines) {
     try {
-      readLine(line);
+      readLine(line, '');
     } catch {
       // The import itself reports the line.
       rejected.add(line);
@@ -94,7 +98,10 @@ export async function* parseFile(
 
   let failure: string | null = null;
   try {
-    yield* importer.reads === 'lines' ? parser.lines(importer) : parser.entries(importer);
+    const reading = readingFor(task);
+    yield* importer.reads === 'lines'
+      ? parser.lines(importer, reading)
+      : parser.entries(importer, reading);
   } catch (error) {
     if (!(error instanceof UnreadableFile || error instanceof Rejection)) throw error;
     failure = error.message;
@@ -105,7 +112,11 @@ export async function* parseFile(
 
   const last = parser.takeBatch(failure);
   const isOnlyHeader = last.read === 0 && !failure && !file.endsEarly() && mayBeEmpty(importer);
+  // A resolver's log may hold only its start-up, or the reply to a query in the file before.
+  const isQuiet =
+    importer.hasLocalTimes && !failure && last.rejected === 0 && importer.detect(file.head);
   if (parser.isUsable) yield last;
+  else if (isQuiet) yield { ...last, segments: [], warnings: [NO_LINES_YET, ...last.warnings] };
   else if (isOnlyHeader) yield { ...last, warnings: [NO_LINES_YET] };
   else yield { ...last, segments: [], failure: explainNothingUsable(last, importer.label) };
 }

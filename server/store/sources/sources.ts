@@ -1,5 +1,6 @@
 import type { Selectable } from 'kysely';
 import type { SourceKind, Vantage } from '#contract/terms/sources.ts';
+import type { SourceReading } from '#server/importers/importer.ts';
 import { bit } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { untilWrite } from '#server/platform/db/until-write.ts';
@@ -17,6 +18,7 @@ export interface Source {
   demo: boolean;
   contacts: boolean;
   retentionDays: number | null;
+  reading: SourceReading;
   removing: boolean;
 }
 
@@ -26,6 +28,7 @@ function toSource(row: Selectable<SourcesTable>): Source {
     shared: row.shared === 1,
     demo: row.demo === 1,
     contacts: row.contacts === 1,
+    reading: JSON.parse(row.reading) as SourceReading,
     removing: row.removing === 1,
   };
 }
@@ -122,6 +125,28 @@ export async function saveSettings(db: WorkspaceDb, id: number, settings: Settin
   await db
     .updateTable('sources')
     .set({ vantage, contacts: bit(contacts), shared: bit(shared), retentionDays })
+    .where('id', '=', id)
+    .execute();
+}
+
+/** A setting that is undefined stays as it is, and null clears it. */
+export function withSettings(
+  reading: SourceReading,
+  changes: { [Name in keyof SourceReading]?: SourceReading[Name] | null } = {},
+): SourceReading {
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const merged = Object.entries({ ...reading, ...Object.fromEntries(given) });
+  return Object.fromEntries(merged.filter(([, value]) => value !== null));
+}
+
+export async function saveReading(
+  db: WorkspaceDb,
+  id: number,
+  reading: SourceReading,
+): Promise<void> {
+  await db
+    .updateTable('sources')
+    .set({ reading: JSON.stringify(reading) })
     .where('id', '=', id)
     .execute();
 }

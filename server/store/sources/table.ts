@@ -12,6 +12,8 @@ export interface SourcesTable {
   demo: Bit;
   contacts: Generated<Bit>;
   retentionDays: number | null;
+  /** A `SourceReading`, as JSON. */
+  reading: Generated<string>;
   removing: Generated<Bit>;
   createdAt: number;
 }

@@ -1,4 +1,4 @@
-import { CalendarClock, Trash2, Undo2 } from 'lucide-react';
+import { CalendarClock, Globe, Trash2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SourceRecord } from '#contract/routes/data/data.ts';
 import { TEAM_SOURCE } from '#contract/terms/sources.ts';
@@ -13,6 +13,7 @@ import { MenuChoice, MenuItem, MenuSeparator, RowMenu } from '#src/ui/overlays/m
 import { actionsColumn, type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { capitalize, countOf } from '#src/ui/text/format.ts';
+import { ClockDialog } from './clock-fields.tsx';
 import { RetentionDialog } from './retention-dialog.tsx';
 import { UndoDaysDialog } from './undo-days-dialog.tsx';
 
@@ -41,6 +42,17 @@ function SourceMenu({ source }: { source: SourceRecord }): ReactNode {
     useDenied('admin') || (!source.editable && 'Only the operator changes a shared source');
   const isInside = source.vantage === 'inside';
 
+  const askZone = (): void =>
+    show((close) => (
+      <ClockDialog
+        of={name}
+        current={source}
+        onSave={({ timeZone = null, dateOrder = null }) =>
+          change.submit({ id, timeZone, dateOrder })
+        }
+        onClose={close}
+      />
+    ));
   const askToRemove = (): void =>
     confirm({
       title: `Remove ${name}?`,
@@ -85,6 +97,11 @@ function SourceMenu({ source }: { source: SourceRecord }): ReactNode {
             Set retention
           </MenuItem>
           {source.kind === 'sensor' && (
+            <MenuItem icon={Globe} onSelect={askZone}>
+              Set the time zone
+            </MenuItem>
+          )}
+          {source.kind === 'sensor' && (
             <MenuItem
               icon={Undo2}
               onSelect={() => show((close) => <UndoDaysDialog source={source} onClose={close} />)}
@@ -108,6 +125,8 @@ function drawName(source: SourceRecord): ReactNode {
       {source.demo && <Badge tone="accent">Demo</Badge>}
       {source.shared && <Badge>Shared</Badge>}
       {source.retentionDays !== null && <Badge>Keeps {countOf(source.retentionDays, 'day')}</Badge>}
+      {source.timeZone && <Badge>{source.timeZone}</Badge>}
+      {source.columns && <Badge>Mapped columns</Badge>}
       {source.removing && <Badge tone="warning">Being removed</Badge>}
     </span>
   );

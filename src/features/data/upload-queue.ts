@@ -40,13 +40,22 @@ function workerFor(stage: Stage['name'], work: (upload: Upload) => Promise<void>
   };
 }
 
-function inputOf({ file, source, format, isFormatChosen, editionOf }: Upload) {
+function inputOf({
+  file,
+  source,
+  format,
+  isFormatChosen,
+  isRemembered,
+  editionOf,
+  settings,
+}: Upload) {
   return {
+    ...settings,
     file: file.name,
     // A source that nobody chose must not make a list the next edition of another.
     source: source.trim() === format?.source ? undefined : source.trim() || undefined,
     editionOf: editionOf?.guid,
-    format: isFormatChosen ? format?.name : undefined,
+    format: isFormatChosen || isRemembered ? format?.name : undefined,
   };
 }
 
@@ -69,12 +78,16 @@ async function detect(chosen: Upload): Promise<void> {
   if (chosen.isFormatChosen) return getReady(chosen);
   try {
     const head = await file.slice(0, DETECTION_BYTES).arrayBuffer();
-    const { format, problem } = await upload(
+    const { format, problem, source } = await upload(
       'POST /api/v1/imports/detect',
       { file: file.name },
       new Blob([head]),
     );
-    const detected = { format, source: format?.source ?? '' };
+    const detected = {
+      format,
+      source: source ?? format?.source ?? '',
+      isRemembered: Boolean(source),
+    };
     changeUpload(id, detected);
     if (problem) changeUpload(id, { stage: { name: 'refused', problem } });
     else await getReady({ ...chosen, ...detected });

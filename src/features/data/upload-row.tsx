@@ -14,9 +14,13 @@ import { EditionChoice } from './edition-choice.tsx';
 import { FormatChoice } from './format-choice.tsx';
 import { describeOutcome, DetailsLink, ImportStatus, isActive } from './import-status.tsx';
 import { ListQuestion } from './list-question.tsx';
+import { needsMapping, ReadingChoice, useMappingDialog } from './reading-choice.tsx';
 import { UploadPreview } from './upload-preview.tsx';
 import { previewUpload } from './upload-queue.ts';
 import { changeUpload, dismissUploads, mayHoldIntelligence, type Upload } from './uploads.ts';
+
+/** What was assumed about a log's times must be seen, not looked up. */
+const ASSUMPTION = /^The (?:log names no|dates do not show)/;
 
 interface UploadRowProps {
   upload: Upload;
@@ -28,10 +32,12 @@ interface UploadRowProps {
 function SourceForm({ upload, alone, onStart }: UploadRowProps): ReactNode {
   const id = useId();
   const preview = useMutation({ mutationFn: previewUpload });
+  const askColumns = useMappingDialog(upload);
 
   function start(event: FormEvent): void {
     event.preventDefault();
-    onStart();
+    if (needsMapping(upload)) askColumns();
+    else onStart();
   }
 
   return (
@@ -53,7 +59,7 @@ function SourceForm({ upload, alone, onStart }: UploadRowProps): ReactNode {
         </Button>
       )}
       <Button type="submit" variant={alone ? 'primary' : 'secondary'}>
-        Import
+        {needsMapping(upload) ? 'Map the columns' : 'Import'}
       </Button>
     </form>
   );
@@ -74,6 +80,7 @@ function ArticleButton({ guid }: { guid: string }): ReactNode {
 }
 
 function Outcome({ record }: { record: ImportRecord }): ReactNode {
+  const warnings = record.warnings.filter((text, index) => index === 0 || ASSUMPTION.test(text));
   const example = record.state === 'done' && record.example;
   return (
     <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-2 max-xl:basis-full">
@@ -85,7 +92,7 @@ function Outcome({ record }: { record: ImportRecord }): ReactNode {
           ) : (
             `${describeOutcome(record)}.`
           )}{' '}
-          {record.warnings[0] && <span className="text-warning">{record.warnings[0]} </span>}
+          {warnings.length > 0 && <span className="text-warning">{warnings.join(' ')} </span>}
           <span className="text-accent">
             <DetailsLink record={record}>Details</DetailsLink>
           </span>
@@ -125,6 +132,7 @@ export function UploadRow(props: UploadRowProps): ReactNode {
             {isRecognised && ` · ${format?.label ?? 'Archive'}`}
             {stage.name === 'detecting' && ' · Reading…'}
             {mayChoose && <FormatChoice upload={props.upload} />}
+            {mayChoose && <ReadingChoice upload={props.upload} />}
             {mayChoose && format?.name === 'indicator-list' && (
               <EditionChoice upload={props.upload} />
             )}

@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from 'react';
 import type { FormatRecord, ImportRecord } from '#contract/routes/data/data.ts';
+import type { LogSettings } from '#contract/routes/data/log-reading.ts';
 import type { IntelligencePreview } from '#contract/routes/data/preview.ts';
 
 export type Stage =
@@ -20,6 +21,9 @@ export interface Upload {
   source: string;
   /** The list that it is a new edition of. */
   editionOf?: { guid: string; title: string };
+  settings?: LogSettings;
+  /** A source remembers the columns of such files. */
+  isRemembered?: boolean;
   stage: Stage;
   /** Undefined until it has been previewed, and null if it holds no indicators. */
   preview?: IntelligencePreview | null;
