@@ -1,4 +1,4 @@
-import { cpe, kevCatalogue, nvdPage, nvdRecord } from '#testing/cve-files.ts';
+import { cpe, kevCatalogue, nvdPage, nvdRecord, supportDates } from '#testing/cve-files.ts';
 import { scanOf } from '#testing/surface.ts';
 import { downloaded, expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { demoTest, expect, test } from './fixtures.ts';
@@ -20,6 +20,7 @@ test('a lead goes from nothing to a ranked list, and triages it', async ({
   await admin.call('POST /api/v1/inventory/seeds', { values: ['example.com'] });
   await admin.upload(nvdPage(nvdRecord(CVE, 9.8, affected, { descriptions })));
   await admin.upload(kevCatalogue([CVE]));
+  await admin.upload(supportDates('f5:nginx', { 1: null }));
   await admin.upload(scanOf(1, { 'a.example.com': old, 'b.example.com': old }));
   await page.reload();
 
@@ -112,7 +113,7 @@ demoTest('suppliers are compared, and one gets a report', async ({ page }) => {
   await page.goto('/attack-surface/vendors');
   const vendors = rowsOf(page, 'Vendors');
   await expect(vendors.first()).toContainText(
-    /Quayside Customs.*Exposed.*\d+ of \d+ checks had data/,
+    /Quayside Customs.*Exposed.*\d+ of \d+ assets checked/,
   );
   await expect(vendors.filter({ hasText: 'Beacon Helpdesk' })).toContainText('Too little data');
   await expectAccessible(page);

@@ -38,6 +38,7 @@ import { nessusXml } from './scanners/nessus-xml.ts';
 import { nuclei } from './scanners/nuclei.ts';
 import { suricata } from './suricata/suricata.ts';
 import { cve5 } from './vulnerabilities/cve5.ts';
+import { endOfLife } from './vulnerabilities/end-of-life.ts';
 import { epss } from './vulnerabilities/epss.ts';
 import { kev } from './vulnerabilities/kev.ts';
 import { nvd } from './vulnerabilities/nvd.ts';
@@ -55,6 +56,7 @@ export const importers: readonly Importer[] = [
   nvd,
   cve5,
   kev,
+  endOfLife,
   nuclei,
   nessusXml,
   nessusCsv,

@@ -1,5 +1,5 @@
 import { stixObject, bundle, relationship, uuid } from '#server/importers/intel/intel.fixture.ts';
-import { cve5Record } from '#testing/cve-files.ts';
+import { cve5Record, supportDates } from '#testing/cve-files.ts';
 import { pdf, workbook } from '#testing/office-files.ts';
 
 const json = JSON.stringify;
@@ -43,6 +43,7 @@ Feb  4 23:30:01 dnsmasq-dhcp[7]: DHCPACK(eth0) 10.0.0.5 02:00:00:00:00:05 desk\n
     all: ['a.example.\t60\tIN\tMX\t10 mail.example.', 'a.example.\t60\tIN\tTXT\t"v=spf1" " -all"'],
   }),
   'subfinder.jsonl': json({ host: 'a.example.com', input: 'example.com', source: 'crtsh' }),
+  'support.json': supportDates('example:server', { '1.4': '2023-05-01', 2: null }),
   'cve.json': cve5Record('CVE-2024-1001', [{ vendor: 'Example', product: 'Server', versions }]),
   'scan.nessus': `<NessusClientData_v2><Report><ReportHost name="a.example"><HostProperties>
 <tag name="host-ip">192.0.2.1</tag><tag name="HOST_END">Wed May 1 10:00:00 2024</tag></HostProperties>

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { anyOf, cpe, cve5Record, nvdPage, nvdRecord } from '#testing/cve-files.ts';
+import { anyOf, cpe, cve5Record, nvdPage, nvdRecord, supportDates } from '#testing/cve-files.ts';
 import { startInstance } from '#testing/instance.ts';
 import { nmapHost, nmapPort, nmapRun } from '#testing/nmap-xml.ts';
 import { scanOf } from '#testing/surface.ts';
@@ -132,4 +132,11 @@ test('a banner that may carry a backported fix ranks below an equal finding, and
   expect(first.asset.name).toBe('b.example.com');
   expect(second.score).toBe(first.score);
   expect(second.evidence[0].note).toMatch(/ranks below/);
+});
+
+test('imported support dates replace the built-in ones', async () => {
+  const tenant = await tenantAfter(scanOf(1, { 'a.example.com': { 443: 'php:php:7.4.3' } }));
+  expect(await tenant.findings({ insight: 801 })).toHaveLength(1);
+  await tenant.take(supportDates('php:php', { '7.4': '2099-01-01' }));
+  expect(await tenant.findings({ insight: 801 })).toEqual([]);
 });

@@ -3,8 +3,8 @@ import { readsOf } from '#server/platform/pool/heavy-routes.ts';
 import { coverageMigration } from './coverage-tables.ts';
 import { cveHandlers } from './cve-handlers.ts';
 import { addComponentCves } from './cves/component-cves.ts';
-import { cvesMigration } from './cves/tables.ts';
-import { dropCves, writeCves, writeEpss, writeKev } from './cves/write.ts';
+import { cvesMigration, supportDatesMigration } from './cves/tables.ts';
+import { dropCves, writeCves, writeEpss, writeKev, writeSupportDates } from './cves/write.ts';
 import { surfaceDemo } from './demo.ts';
 import { surfaceFollower } from './evaluation/follower.ts';
 import { findingHandlers } from './finding-handlers.ts';
@@ -28,12 +28,18 @@ export const attackSurfaceModule: Module = {
     vendorCascadeMigration,
     futureFindingsMigration,
     coverageMigration,
+    supportDatesMigration,
     lifeCycleMigration,
   ],
   handlers,
   jobs: [expireTriageJob],
   followers: [surfaceFollower],
-  referenceWriters: { cve: writeCves, kev: writeKev, epss: writeEpss },
+  referenceWriters: {
+    cve: writeCves,
+    kev: writeKev,
+    epss: writeEpss,
+    'support-dates': writeSupportDates,
+  },
   dropSource: (services, source) => dropCves(services.reference, source.id),
   describeAsset: addComponentCves,
   effectsOf,

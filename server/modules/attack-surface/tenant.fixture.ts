@@ -1,3 +1,4 @@
+import { supportDates } from '#testing/cve-files.ts';
 import { raisedFindings } from './raised.ts';
 
 const EVERY_STATUS = ['open', 'dismissed', 'accepted', 'fixed', 'closed'];
@@ -35,6 +36,8 @@ export async function newTenant(instance, steps) {
     (await raisedFindings(instance.services.workspace, 0, 1000))
       .filter(({ tenantId }) => tenantId === user.caller.tenantId)
       .map(({ assetName, reason }) => `${assetName} ${reason}`);
+  // So that the usual test server raises only its CVE, and no end-of-life finding.
+  await user.upload(supportDates('f5:nginx', { 1: null }));
   await take(...steps);
   return { ...user, take, findings, statuses, decide, raised };
 }

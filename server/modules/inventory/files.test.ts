@@ -88,3 +88,25 @@ test('forty vendors import from a workbook, each with assets of its own', async 
   await admin.call('DELETE /api/v1/vendors/:id', { id: vendor.id });
   expect(await admin.call('GET /api/v1/inventory/find', { query: 'v7' })).toEqual([]);
 });
+
+test('a vendor gets neither our domain, another vendor’s, nor a whole shared site', async () => {
+  await instance.admin.call('POST /api/v1/inventory/seeds', { values: ['ours.example'] });
+  const rows = [
+    'Vendor,Website',
+    'Reed,https://reed.example/about',
+    'Us,portal.ours.example',
+    'Twin,www.reed.example',
+    'Heron,https://www.linkedin.com/company/heron',
+    'Egret,sites.google.com/view/egret',
+    'Crane,https://crane-example.github.io/shop',
+    'GitHub Inc,https://github.com/enterprise',
+  ];
+  const { added, rejected } = await importVendors(rows.join('\n'));
+  expect(rejected.map(({ message }) => message)).toEqual([
+    expect.stringContaining('belongs to your own inventory'),
+    expect.stringContaining('belongs to the vendor Reed'),
+    expect.stringContaining('one page on'),
+    expect.stringContaining('one page on'),
+  ]);
+  expect(added).toBe(3);
+});

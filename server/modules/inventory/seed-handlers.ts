@@ -9,6 +9,8 @@ import { openScope, requestDiscovery } from './inventories.ts';
 import { broughtInBy } from './lineage.ts';
 import { addSeeds, findSeed, readSeeds, removeSeed } from './seeds.ts';
 import { storedAssets } from './stored-assets.ts';
+import { requireOwnSites, requireUnclaimed } from './vendor-seeds.ts';
+import { findVendor } from './vendors.ts';
 
 export const seedHandlers: Handlers<typeof seedRoutes> = {
   async 'GET /api/v1/inventory/seeds'({ services: { workspace: db }, caller, input }) {
@@ -34,7 +36,12 @@ export const seedHandlers: Handlers<typeof seedRoutes> = {
   async 'POST /api/v1/inventory/seeds'({ services, caller, input }) {
     const seeds = readSeeds(input.values, 'values', input.excluded);
     await services.workspace.transaction().execute(async (db) => {
-      await addSeeds(db, caller, await openScope(db, caller, input.vendor), seeds, input.excluded);
+      const scope = await openScope(db, caller, input.vendor);
+      if (scope.vendorId !== OWN && !input.excluded) {
+        await requireOwnSites((await findVendor(db, caller, scope.vendorId)).name, input.values);
+        await requireUnclaimed(db, scope, seeds);
+      }
+      await addSeeds(db, caller, scope, seeds, input.excluded);
     });
     return { success: true };
   },

@@ -77,7 +77,13 @@ function cellsOf(row: VendorRow): (string | undefined)[] {
   ];
 }
 
-function readVendor(row: VendorRow): NewVendor {
+export interface ListedVendor extends NewVendor {
+  position: string;
+  /** Its domains as the file writes them. */
+  websites: string[];
+}
+
+function readVendor(row: VendorRow): ListedVendor {
   const [name = '', domains = '', tier = '', owner = ''] = cellsOf(row).map(tidy);
   // A vendor list gives the website, and means the company's domain.
   const values = domains
@@ -91,11 +97,13 @@ function readVendor(row: VendorRow): NewVendor {
     tier: readTier(tier),
     owner: owner.slice(0, MAX_NAME_LENGTH) || undefined,
     seeds,
+    position: row.position,
+    websites: values,
   };
 }
 
 export function readVendorRows(rows: readonly VendorRow[]): {
-  accepted: NewVendor[];
+  accepted: ListedVendor[];
   rejected: Rejected[];
 } {
   return readEach(rows, readVendor);

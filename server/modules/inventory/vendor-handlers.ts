@@ -1,15 +1,19 @@
 import type { vendorRoutes } from '#contract/routes/attack-surface/vendors.ts';
 import { VENDOR_TIERS } from '#contract/terms/inventory.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
+import { AppError } from '#server/platform/errors.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import { readBody } from '#server/platform/http/read-input.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import { addSeeds, readSeeds } from './seeds.ts';
 import { MAX_TABLE_BYTES, readTable } from './uploaded-table.ts';
 import { readVendorRows, VENDOR_LAYOUT } from './vendor-file.ts';
+import { requireOwnSites, requireUnclaimed } from './vendor-seeds.ts';
 import { createVendor, deleteVendor, updateVendor, vendorNamed } from './vendors.ts';
 
 const VENDORS_PER_TRANSACTION = 20;
+/** The id of no inventory, for a vendor that does not exist yet. */
+const NEW_VENDOR = -1;
 
 export const vendorHandlers: Handlers<typeof vendorRoutes> = {
   async 'GET /api/v1/vendors'({ services: { workspace: db }, caller: { tenantId }, input }) {
@@ -54,6 +58,12 @@ export const vendorHandlers: Handlers<typeof vendorRoutes> = {
 
   async 'POST /api/v1/vendors'({ services, caller, input }) {
     const vendor = { ...input, seeds: readSeeds(input.seeds, 'seeds') };
+    await requireOwnSites(input.name, input.seeds);
+    await requireUnclaimed(
+      services.workspace,
+      { tenantId: caller.tenantId, vendorId: NEW_VENDOR },
+      vendor.seeds,
+    );
     return {
       id: await services.workspace.transaction().execute((db) => createVendor(db, caller, vendor)),
     };
@@ -80,18 +90,22 @@ export const vendorHandlers: Handlers<typeof vendorRoutes> = {
       await services.workspace.transaction().execute(async (db) => {
         for (const vendor of vendors) {
           const known = await vendorNamed(db, caller.tenantId, vendor.name);
+          const scope = { tenantId: caller.tenantId, vendorId: known?.id ?? NEW_VENDOR };
+          try {
+            await requireOwnSites(vendor.name, vendor.websites);
+            await requireUnclaimed(db, scope, vendor.seeds);
+          } catch (error) {
+            if (!(error instanceof AppError)) throw error;
+            rejected.push({ position: vendor.position, message: error.message });
+            continue;
+          }
           if (!known) {
             added.add(await createVendor(db, caller, vendor));
             continue;
           }
           if (!added.has(known.id)) updated.add(known.id);
           await updateVendor(db, caller, known.id, { tier: vendor.tier, owner: vendor.owner });
-          await addSeeds(
-            db,
-            caller,
-            { tenantId: caller.tenantId, vendorId: known.id },
-            vendor.seeds,
-          );
+          await addSeeds(db, caller, scope, vendor.seeds);
         }
       });
     }

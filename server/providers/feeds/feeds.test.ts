@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { queueDueUpdates } from '#server/modules/live/feeds/updates.ts';
-import { kevCatalogue, nvdPage, nvdRecord } from '#testing/cve-files.ts';
+import { kevCatalogue, nvdPage, nvdRecord, supportDates } from '#testing/cve-files.ts';
 import { liveSource, startConnected } from '#testing/live.ts';
 import { FAULTS } from '#testing/stand-ins/web.ts';
 import { feeds } from './registry.ts';
@@ -31,6 +31,7 @@ const PUBLISHED = {
     ),
   },
   nvd: { body: gzipSync(nvdPage(nvdRecord(CVE, 9.8))) },
+  'endoflife-date': { body: supportDates('example:server', { 1: '2023-05-01' }) },
   attack: {
     body: {
       type: 'bundle',

@@ -2,7 +2,7 @@ import { threatFox, urlhaus } from './abuse-ch.ts';
 import type { Feed } from './feed.ts';
 import { mispGalaxies, mispOsint, mispWarningLists, runMispFeed } from './misp.ts';
 import { attack, ipToAs, tranco } from './reference.ts';
-import { epss, kev, nvd } from './vulnerabilities.ts';
+import { endOfLife, epss, kev, nvd } from './vulnerabilities.ts';
 
 /** Feeds that are due together run in this order, so the long ones come last. */
 export const feeds: readonly Feed[] = [
@@ -13,6 +13,7 @@ export const feeds: readonly Feed[] = [
   threatFox,
   urlhaus,
   epss,
+  endOfLife,
   ipToAs,
   nvd,
   mispOsint,

@@ -44,6 +44,17 @@ export const epss: Feed = {
   run: oneFile('epss_scores-current.csv.gz'),
 };
 
+export const endOfLife: Feed = {
+  name: 'endoflife-date',
+  label: 'endoflife.date',
+  description: 'When the support of each release of some 300 products ends.',
+  website: 'https://endoflife.date/',
+  address: 'https://endoflife.date/api/v1/products/full',
+  format: 'end-of-life',
+  everyHours: 24 * 7,
+  run: oneFile('products.json'),
+};
+
 export const nvd: Feed = {
   name: 'nvd',
   label: 'NVD',

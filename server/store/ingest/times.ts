@@ -40,6 +40,7 @@ const REFERENCE_TIMES: { [Type in keyof ReferenceRecords]?: TimeCheck<ReferenceR
   cve: ({ modified }, check) => check(modified),
   kev: ({ released }, check) => check(released),
   epss: ({ scored }, check) => check(scored),
+  'support-dates': ({ published }, check) => check(published),
 };
 
 /** Rejects a reference record that is dated in the future. */

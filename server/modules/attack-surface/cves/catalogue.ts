@@ -1,6 +1,7 @@
 import { groupBy } from '#server/lib/group-by.ts';
+import { squash } from '#server/modules/attack-surface/matching/makers.ts';
 import { namedProducts } from '#server/modules/attack-surface/matching/match.ts';
-import { isSameName, SERVER_WORDS } from '#server/modules/attack-surface/matching/names.ts';
+import { SERVER_WORDS, spellingKeys } from '#server/modules/attack-surface/matching/names.ts';
 import {
   identify,
   indexTerm,
@@ -23,7 +24,7 @@ export interface Resolved {
 
 /** The products of the stored CVE data. It reads only those with a name like the one asked for. */
 export class ProductCatalogue {
-  private readonly termsByInitial = new Map<string, string[]>();
+  private readonly termsByInitial = new Map<string, Map<string, { term: string }[]>>();
   private readonly productsByTerm = new Map<string, Product[]>();
 
   constructor(private readonly scope: CveScope) {}
@@ -57,13 +58,21 @@ export class ProductCatalogue {
     const names = spellingsOf(seen).flatMap((name) => [name, name.replace(/^[^_]+_/, '')]);
     const found = new Set(SERVER_WORDS);
     for (const name of new Set(names.filter(Boolean))) {
-      const initial = name.slice(0, 1);
-      const terms = await remembered(this.termsByInitial, initial, () =>
-        termsStartingWith(this.scope, initial),
-      );
-      for (const term of terms) if (isSameName(name, term)) found.add(term);
+      const index = await this.termsBySpelling(name.charAt(0));
+      const asServer = SERVER_WORDS.map((words) => spellingKeys(name)[0] + squash(words));
+      for (const key of [...spellingKeys(name), ...asServer]) {
+        for (const { term } of index.get(key) ?? []) found.add(term);
+      }
     }
     return found;
+  }
+
+  private termsBySpelling(initial: string): Promise<Map<string, { term: string }[]>> {
+    return remembered(this.termsByInitial, initial, async () => {
+      const terms = await termsStartingWith(this.scope, initial);
+      const spellings = terms.flatMap((term) => spellingKeys(term).map((key) => ({ key, term })));
+      return groupBy(spellings, ({ key }) => key);
+    });
   }
 
   private productsUnder(term: string): Promise<Product[]> {

@@ -3,6 +3,10 @@ import type { CveRating, Evidence } from '#server/modules/attack-surface/insight
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
+import {
+  builtInSupportDates,
+  type SupportDates,
+} from '#server/records/support-dates/support-dates.ts';
 import type { Applicability, CvssScores, KevRecord } from '#server/records/vulnerabilities.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 
@@ -175,6 +179,14 @@ export async function idsStartingWith(
     for (const { id } of await inRange.orderBy('id').limit(limit).execute()) ids.add(id);
   }
   return [...ids].sort().slice(0, limit);
+}
+
+/** The built-in support dates, then those of feeds and files from the oldest to the newest. */
+export async function readSupportDates({ db, sources }: CveScope): Promise<SupportDates[]> {
+  const query = db.selectFrom('supportDates').select('record').where(fromSources(sources));
+  const rows = await query.orderBy('edition').execute();
+  const imported = rows.map(({ record }) => JSON.parse(record) as SupportDates);
+  return [...(await builtInSupportDates()), ...imported];
 }
 
 export async function storedKinds({ db, sources }: CveScope): Promise<Evidence['published']> {

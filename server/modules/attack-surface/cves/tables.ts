@@ -28,6 +28,7 @@ declare module '#server/platform/db/tables.ts' {
     /** Which CVEs may concern a product. It only finds candidates, so a leftover row does no harm. */
     cveTerms: { term: string; source: number; id: string };
     kev: Published & { added: number; record: string };
+    supportDates: Published & { record: string };
     epss: Published & { probability: number; percentile: number | null; scored: number | null };
   }
 }
@@ -80,5 +81,19 @@ export const cvesMigration: Migration = {
       primary key (id, source)
     ) without rowid;
     create index epssBySource on epss (source);
+  `,
+};
+
+export const supportDatesMigration: Migration = {
+  database: 'reference',
+  name: '0401-support-dates',
+  sql: `
+    create table supportDates (
+      id text not null,
+      source integer not null,
+      edition text not null,
+      record text not null,
+      primary key (id, source)
+    );
   `,
 };

@@ -3,6 +3,7 @@ import { indexTerm } from '#server/modules/attack-surface/matching/products.ts';
 import { digestOf, insertRows } from '#server/modules/attack-surface/write-rows.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb, ReferenceTables } from '#server/platform/db/tables.ts';
+import type { ReferenceRecords } from '#server/records/sink.ts';
 import type { CveRecord, EpssRecord, KevRecord } from '#server/records/vulnerabilities.ts';
 import type { ReferenceWriter } from '#server/store/ingest/store-records.ts';
 import { fromSources } from './read.ts';
@@ -15,7 +16,7 @@ function editionOf(time: number | null, content: string | number): string {
 }
 
 /** Keeps the newest edition of each row, and counts the ids that the source did not hold. */
-async function keepNewest<Table extends 'cves' | 'kev' | 'epss'>(
+async function keepNewest<Table extends 'cves' | 'kev' | 'epss' | 'supportDates'>(
   db: ReferenceDb,
   table: Table,
   source: number,
@@ -105,8 +106,23 @@ export const writeEpss: ReferenceWriter<EpssRecord> = (
   return keepNewest(reference, 'epss', source, rows);
 };
 
+export const writeSupportDates: ReferenceWriter<ReferenceRecords['support-dates']> = (
+  { reference },
+  { id: source },
+  records,
+  { now },
+) => {
+  const rows = records.map(({ published, ...dates }) => ({
+    id: dates.id,
+    source,
+    edition: editionOf(published ?? now, digestOf(dates)),
+    record: JSON.stringify(dates),
+  }));
+  return keepNewest(reference, 'supportDates', source, rows);
+};
+
 export async function dropCves(db: ReferenceDb, source: number): Promise<void> {
-  for (const table of ['cves', 'cveTerms', 'kev', 'epss'] as const) {
+  for (const table of ['cves', 'cveTerms', 'kev', 'epss', 'supportDates'] as const) {
     await db.deleteFrom(table).where('source', '=', source).execute();
   }
 }

@@ -1,10 +1,11 @@
 import { groupBy } from '#server/lib/group-by.ts';
 import type { InternalCve } from '#server/modules/attack-surface/coverage-tables.ts';
 import { CveMatcher } from '#server/modules/attack-surface/cves/matcher.ts';
-import { storedKinds } from '#server/modules/attack-surface/cves/read.ts';
+import { readSupportDates, storedKinds } from '#server/modules/attack-surface/cves/read.ts';
 import type { Evidence, Seen } from '#server/modules/attack-surface/insights/evidence.ts';
 import { isCounted } from '#server/modules/attack-surface/inventory.ts';
 import { productKey } from '#server/modules/attack-surface/matching/products.ts';
+import { supportTable } from '#server/modules/attack-surface/matching/support.ts';
 import type {
   FindingFacts,
   SoftwareRow,
@@ -55,6 +56,7 @@ export class Evaluator {
     private readonly observations: Observations,
     private readonly matcher: CveMatcher,
     private readonly published: Evidence['published'],
+    private readonly supportOf: Evidence['supportOf'],
   ) {}
 
   static async open(services: Services, tenantId: number): Promise<Evaluator> {
@@ -62,8 +64,16 @@ export class Evaluator {
     const { sources } = intel;
     const scope = { db: services.reference, sources: sources.ids };
     const observations = new Observations(services.sightings, sources.all);
+    const supportOf = supportTable(await readSupportDates(scope));
     const matcher = new CveMatcher(scope);
-    return new Evaluator(services, intel, observations, matcher, await storedKinds(scope));
+    return new Evaluator(
+      services,
+      intel,
+      observations,
+      matcher,
+      await storedKinds(scope),
+      supportOf,
+    );
   }
 
   /** Addresses come after all names, since they keep only what no name has claimed. */
@@ -99,6 +109,7 @@ export class Evaluator {
         dns,
         registrations,
         published,
+        supportOf: this.supportOf,
         certificates: certificatesOf(key, coverage, names),
         mentions: mentionsOf?.(key) ?? null,
         cves: endReportedCves(await this.matcher.cvesOf(scanned), components),

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { DAY_MS } from '#contract/time.ts';
 import { identify } from '#server/modules/attack-surface/matching/products.ts';
+import { supportTable } from '#server/modules/attack-surface/matching/support.ts';
+import { builtInSupportDates } from '#server/records/support-dates/support-dates.ts';
 import { catalogue } from './catalogue.ts';
 
 const NOW = Date.UTC(2026, 5, 1);
@@ -22,11 +24,14 @@ const NOTHING = {
   mentions: null,
   cves: [],
   published: { cves: true, kev: true, epss: true },
+  supportOf: supportTable(await builtInSupportDates()),
 };
 
 function php(version) {
   const names = { product: identify('php', 'php'), label: 'PHP', banner: `PHP ${version}` };
-  return { components: [{ ...seen, ...place, ...names, category: 'Framework', version }] };
+  return {
+    components: [{ ...seen, ...place, ...names, category: 'Framework', version, release: version }],
+  };
 }
 
 function cve(rating) {
@@ -134,4 +139,25 @@ test('two SPF records at once are a flaw, and so is a SHA-1 signature', () => {
   expect(check(702, texts('v=spf1 a -all', 'v=spf1 mx -all'))[0].title).toMatch(/More than one/);
   const signed = certificate({ signatureAlgorithm: 'sha1WithRSAEncryption' });
   expect(check(404, signed)[0].title).toBe('Certificate is signed with SHA1');
+});
+
+test.each([
+  ['oracle:mysql', '8.0.36', 1],
+  ['oracle:mysql', '8.4.2', 0],
+  ['openssl:openssl', '3.0.13', 1],
+  ['openssl:openssl', '1.1.1k', 1],
+  ['apache:tomcat', '10.0.27', 1],
+  ['apache:tomcat', '10.1.30', 0],
+  ['apache:tomcat', '9.0.90', 0],
+  ['apache:tomcat', '10', undefined],
+  ['apache:http_server', '2.2', 1],
+  ['igor_sysoev:nginx', '1.17.3', 1],
+  ['microsoft:iis', '7.5', 1],
+  ['angularjs:angular.js', '1.8.2', 1],
+  ['microsoft:exchange_server', '15.2.1544', undefined],
+])('at the end of 2026, %s %s has %s end-of-life findings', (name, release, count) => {
+  const components = [
+    { ...seen, ...place, product: identify(...name.split(':')), release, banner: '' },
+  ];
+  expect(check(801, { components, now: Date.UTC(2026, 11, 1) })?.length).toBe(count);
 });

@@ -4,6 +4,7 @@ import type { Certificate } from '#server/records/certificate.ts';
 import type { HostSystem } from '#server/records/operating-systems.ts';
 import type { ScannerFinding } from '#server/records/scanner-finding.ts';
 import type { Protocol } from '#server/records/services.ts';
+import type { SupportDates } from '#server/records/support-dates/support-dates.ts';
 
 /** From when something was shown to be gone, until it was seen again. */
 export type Gap = [goneAt: number, backAt: number];
@@ -105,6 +106,7 @@ export interface Evidence {
   /** Null while no intelligence is stored. */
   mentions: Mention[] | null;
   cves: CveEvidence[];
+  supportOf(product: Product): SupportDates['ends'] | null;
   /** Which kinds of published data are stored at all. */
   published: { cves: boolean; kev: boolean; epss: boolean };
 }

@@ -29,6 +29,8 @@ const LINEAGES = [
   'caddyserver mattholt',
   'kubernetes cloudnativecomputing',
   'cesanta valenok',
+  'cisco linksys',
+  'git gitscm',
 ].map((line) => line.split(' '));
 
 const TRADE_ENDING = /(?<=.{4})(?:software|soft|technologies|technology|tech|systems|labs|org)$/;
@@ -36,6 +38,11 @@ const TRADE_ENDING = /(?<=.{4})(?:software|soft|technologies|technology|tech|sys
 /** A name without its separators, in which `http_file_server` is `httpfileserver`. */
 export function squash(name: string): string {
   return name.replaceAll('_', '');
+}
+
+/** Two of these that share no line are different makers, whatever they call their products. */
+export function isListedMaker(name: string): boolean {
+  return LINEAGES.some((names) => names.includes(squash(name)));
 }
 
 export function isSameMaker(first: string, second: string): boolean {

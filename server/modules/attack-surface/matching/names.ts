@@ -42,8 +42,10 @@ export function isDistinctive(name: string): boolean {
 }
 
 /** Whether the last word of `short` stands for the last words of `long`, as MFT does. */
-function abbreviates(short: string, long: string): boolean {
+function abbreviates(short: string, long: string, ofOneMaker: boolean): boolean {
   const start = short.lastIndexOf('_') + 1;
+  // Initials alone prove nothing: those of "Privoxy HTTP proxy" are PHP.
+  if (start === 0 && !ofOneMaker) return false;
   if (short.length - start < SHORTEST_ACRONYM || !long.startsWith(short.slice(0, start))) {
     return false;
   }
@@ -52,7 +54,7 @@ function abbreviates(short: string, long: string): boolean {
 }
 
 /** Whether a scan's name and a record's are spellings of one name. */
-export function isSameName(seenName: string, recordedName: string): boolean {
+export function isSameName(seenName: string, recordedName: string, ofOneMaker = false): boolean {
   const [seen, recorded] = [seenName.replace(FILLER, ''), recordedName.replace(FILLER, '')];
   const [start, whole] = [squash(seen), squash(recorded)];
   if (
@@ -61,5 +63,14 @@ export function isSameName(seenName: string, recordedName: string): boolean {
   ) {
     return true;
   }
-  return abbreviates(seen, recorded) || abbreviates(recorded, seen);
+  return abbreviates(seen, recorded, ofOneMaker) || abbreviates(recorded, seen, ofOneMaker);
+}
+
+/** Keys for an index of names: two spellings of one name have a key in common. */
+export function spellingKeys(name: string): string[] {
+  const words = name.replace(FILLER, '').split('_');
+  const abbreviated = words.slice(0, 1 - SHORTEST_ACRONYM).map((_, kept) => {
+    return words.map((word, index) => (index < kept ? word : word.charAt(0))).join('');
+  });
+  return [words.join(''), ...abbreviated];
 }

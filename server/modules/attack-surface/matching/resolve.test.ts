@@ -39,6 +39,9 @@ test.each([
   ['apache:traffic_server', 'inktomi:traffic_server'],
   ['microsoft:.net_framework', 'microsoft:.net'],
   ['angular:angular', 'angularjs:angular.js'],
+  [':Privoxy http proxy', 'php:php'],
+  ['sybase:adaptive_server_anywhere', 'cisco:asa'],
+  ['hp:integrated_lights-out', 'oracle:integrated_lights_out'],
   [':gateway', 'citrix:gateway'],
   ['kerio:connect', ':connect'],
 ])('%s is not %s', (seen, recorded) => expect(resolve(seen, recorded)).toEqual([]));

@@ -1,4 +1,4 @@
-import { isSameMaker, squash } from './makers.ts';
+import { isListedMaker, isSameMaker, squash } from './makers.ts';
 import { isDistinctive, isGeneric, isSameName } from './names.ts';
 import type { Product } from './products.ts';
 
@@ -37,18 +37,16 @@ function isSame(seen: Product, recorded: Product): boolean {
   }
   return (
     isSameMaker(seen.vendor, recorded.vendor) &&
-    names.some((name) => spellingsOf(recorded).some((other) => isSameName(name, other)))
+    names.some((name) => spellingsOf(recorded).some((other) => isSameName(name, other, true)))
   );
 }
 
 function isNamesake(seen: Product, recorded: Product): boolean {
   if (seen.vendor === null) {
-    // Three letters could stand for anything.
-    return spellingsOf(seen).some(
-      (name) => name.length > 3 && !isGeneric(name) && isSameName(name, recorded.name),
-    );
+    return spellingsOf(seen).some((name) => !isGeneric(name) && isSameName(name, recorded.name));
   }
   if (isGeneric(seen.name) || isGeneric(recorded.name)) return false;
+  if (isListedMaker(seen.vendor) && isListedMaker(recorded.vendor ?? '')) return false;
   if (!isSameName(seen.name, recorded.name)) return false;
   const isTradeName = [seen, recorded].some(
     (each) => isEponymous(each) && each.name.length >= SHORTEST_EPONYM,

@@ -52,6 +52,12 @@ async function withdrawsAny({ db, scope }: Run, { claims }: Survey): Promise<boo
   });
 }
 
+/** Its earlier names were listed as hosts, and only a full pass withdraws them. */
+async function findsNewTunnel({ db, scope }: Run, { claims }: Survey): Promise<boolean> {
+  const tunnels = [...claims.best.values()].filter(({ rule }) => rule === 'tunnel');
+  return (await storedAssets(db, scope, tunnels)).size < tunnels.length;
+}
+
 /** The listed hosts, not examined so far, that a wildcard may have come to explain. */
 async function underWildcards(
   { db, scope }: Run,
@@ -97,7 +103,7 @@ export async function discoverTouched(
       registrations: false,
     });
   }
-  if (await withdrawsAny(run, survey)) return false;
+  if ((await withdrawsAny(run, survey)) || (await findsNewTunnel(run, survey))) return false;
 
   const discoveries = new Map<string, Discovery>(
     listed.map(({ type, key }) => [idOf({ type, key }), { type, key }]),

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startInstance } from '#testing/instance.ts';
@@ -233,4 +234,35 @@ test('an asset that a person decided on follows its reason when that weakens', a
 
   await client.upload(answers([['a.example.com', 'CNAME', 'cdn.other.example']]));
   expect(await reason()).toContain('b.example.com');
+});
+
+test.each([
+  ['TXT', (data) => data],
+  ['A', (_, index) => `10.9.0.${index}`],
+  ['CNAME', (data) => `${data}0.t.example.com`],
+])('a tunnel of %s records is one candidate, however it arrives', async (type, answerTo) => {
+  const client = await newTenant();
+  await addSeeds(client, ['example.com']);
+  const records = Array.from({ length: 130 }, (_, index) => {
+    const data = createHash('sha1').update(String(index)).digest('hex').slice(0, 20);
+    return [`${data}.${index}.t.example.com`, type, answerTo(data, index)];
+  });
+  const hosts = [
+    ['www.example.com', 'TXT', 'a'],
+    ['ns.t.example.com', 'CNAME', 'www.example.com'],
+  ];
+  for (const part of [
+    [...hosts, ...records.slice(0, 40)],
+    records.slice(40, 120),
+    records.slice(120),
+  ]) {
+    await client.upload(answers(part));
+    await instance.settled();
+  }
+  expect(await assetNames(client, leaf('state', 'EQ', 'CONFIRMED'))).toEqual([
+    'example.com',
+    'ns.t.example.com',
+    'www.example.com',
+  ]);
+  expect(await assetNames(client, leaf('state', 'EQ', 'CANDIDATE'))).toEqual(['*.t.example.com']);
 });

@@ -14,6 +14,7 @@ import { readPointers } from './pointers.ts';
 import { examineRegistrations } from './registrations.ts';
 import { type Area, type Survey } from './survey.ts';
 import { Territory } from './territory.ts';
+import { findTunnels } from './tunnels.ts';
 import { Wildcards } from './wildcards.ts';
 
 /** Where a pass starts. It goes on from there to the addresses and certificates of the names. */
@@ -96,14 +97,18 @@ export async function explore(survey: Survey, start: Start): Promise<Wildcards> 
   const answers = await addressesSeenIn(survey, start.blocks);
   const certificates = new Set<Key>();
   for (const address of start.addresses) answers.add(address);
-  for (const evidence of names.values()) {
-    for (const answer of evidence.answers) answers.add(answer);
+  const tunnels = await findTunnels(survey, names, start.names);
+  // What a tunnel answers is data too, even in the form of an address.
+  const data = new Set<Key>();
+  for (const [name, evidence] of names) {
+    for (const answer of evidence.answers) (tunnels.has(name) ? data : answers).add(answer);
     for (const id of evidence.certificates ?? []) certificates.add(id);
   }
 
-  const pointers = await readPointers(survey, answers);
+  const pointers = await readPointers(survey, new Set([...answers, ...data]));
   const wildcards = new Wildcards(pointers, survey.territory);
-  await examineNames(survey, names, wildcards);
+  await examineNames(survey, names, wildcards, tunnels);
+  for (const answer of data) if (wildcards.gives(answer)) answers.add(answer);
   await examineAddresses(
     survey,
     [...answers].filter((key) => keyType(key) === 'ip'),

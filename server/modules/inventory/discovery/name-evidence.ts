@@ -9,6 +9,10 @@ export interface NameEvidence {
   answers: Key[];
   /** More than a DNS answer shows that it exists. */
   corroborated: boolean;
+  /** No scan, certificate or page has it. */
+  onlyInDns: boolean;
+  /** It has a record of a type that can carry any data. */
+  hasText?: boolean;
   /** The record type and the name of each target of its records. */
   targets?: [type: string, name: Key][];
   certificates?: Key[];
@@ -22,8 +26,10 @@ const NAMING_FIELDS = ['subjectCommonName', 'subjectAlternativeName'];
 function noteSubject(evidence: NameEvidence, { kind, attribute, value }: Row): void {
   if (kind !== 'dns') {
     evidence.corroborated ||= kind !== 'name';
+    evidence.onlyInDns &&= kind === 'name';
     return;
   }
+  if (attribute === 'TXT' || attribute === 'NULL') evidence.hasText = true;
   // A record has a row for each month and source, and those follow one another.
   if (ANSWER_TYPES.includes(attribute) && evidence.answers.at(-1) !== value) {
     evidence.answers.push(value);
@@ -36,6 +42,7 @@ function noteSubject(evidence: NameEvidence, { kind, attribute, value }: Row): v
 
 function noteValue(evidence: NameEvidence, { kind, attribute, subject }: Row): void {
   evidence.corroborated = true;
+  evidence.onlyInDns &&= kind === 'dns';
   if (kind === 'certificate-field' && NAMING_FIELDS.includes(attribute)) {
     (evidence.certificates ??= []).push(subject);
   }
@@ -53,7 +60,7 @@ export async function readNameEvidence(
 
   function evidenceOf(name: Key): NameEvidence | undefined {
     if (!names.has(name) && survey.territory.ownerOfName(name)) {
-      names.set(name, { answers: [], corroborated: false });
+      names.set(name, { answers: [], corroborated: false, onlyInDns: true });
     }
     return names.get(name);
   }

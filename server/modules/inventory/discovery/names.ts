@@ -71,6 +71,7 @@ export async function examineNames(
   survey: Survey,
   names: ReadonlyMap<Key, NameEvidence>,
   wildcards: Wildcards,
+  tunnels: ReadonlyMap<Key, Key>,
 ): Promise<void> {
   const { territory, claims } = survey;
   const scanned = await claimPages(survey, names.keys());
@@ -79,6 +80,7 @@ export async function examineNames(
     claims.examined.add(key);
     const isProven = evidence.corroborated || scanned.has(key);
     const zone = isProven ? undefined : wildcards.zoneExplaining(key, evidence.answers);
+    const tunnel = scanned.has(key) ? undefined : tunnels.get(key);
     if (zone) {
       const detail = evidence.answers.map(keyText).join(', ');
       const parent = territory.ownerOfName(zone);
@@ -90,6 +92,10 @@ export async function examineNames(
         detail,
         origin: key,
       });
+    } else if (tunnel) {
+      const parent = territory.ownerOfName(tunnel);
+      claims.add({ type: 'HOST', key: wildcardOf(tunnel), rule: 'tunnel', parent, origin: key });
+      continue;
     } else {
       claimHost(survey, key, evidence);
     }

@@ -30,6 +30,11 @@ export const RULES = {
   page: rule('CONFIRMED', 'HIGH', (host) => `Served by ${host}`),
   certifies: rule('CONFIRMED', 'HIGH', (host) => `Issued for ${host}`),
   'own-contact': rule('CONFIRMED', 'HIGH', (name) => `A contact in the registration of ${name}`),
+  tunnel: rule(
+    'CANDIDATE',
+    'LOW',
+    () => 'Stands for a crowd of names that look like a DNS tunnel, and that only DNS has seen',
+  ),
   'registrant-email': rule(
     'CANDIDATE',
     'HIGH',

@@ -40,6 +40,10 @@ export class Wildcards {
     }
   }
 
+  gives(answer: Key): boolean {
+    return this.zonesByAnswer.has(answer);
+  }
+
   /** The nearest zone whose wildcard gives every answer that this name has. */
   zoneExplaining(name: Key, answers: readonly Key[]): Key | undefined {
     if (this.zonesByAnswer.size === 0 || answers.length === 0) return undefined;
