@@ -12,8 +12,12 @@ const REFANGS: [RegExp, string][] = [
   [/\bfxp(s?)(?=:)/gi, 'ftp$1'],
 ];
 
+/** Every pattern above holds one of these, and most texts hold none. */
+const MAY_BE_DEFANGED = /[^ -~]|[[\]({\\*]|xp/i;
+
 /** Undoes the ways in which reports make values unclickable, anywhere in a text. */
 export function refang(text: string): string {
+  if (!MAY_BE_DEFANGED.test(text)) return text;
   return REFANGS.reduce((plain, [pattern, normal]) => plain.replace(pattern, normal), text);
 }
 

@@ -56,6 +56,8 @@ const LONE_VALUE = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{So}_.-]{0,300}[\p{L}\p{N}]$/
 const VERSION_NUMBERS = /(?<![\w/=.-])(?:version|ver\.?|v) ?\d+(?:\.\d+){3}(?!\.?\w)/gi;
 /** What may be joined to a value's front: `C2:` or `tcp://`. */
 const LABEL = /^[\p{L}][\p{L}\p{N}_-]*:(?!:)(?:\/\/)?/u;
+/** Most words are prose or numbers. A value has a dot or a colon, or is a hash or an AS number. */
+const MAY_BE_VALUE = /[.:]|\w{12}|asn?\d/i;
 const EMPHASIS_REACH = 200;
 
 const PROGRAM_ENDINGS = 'exe|dll|sys|bat|vbs|js|jar|lnk|hta|msi|php|aspx?';
@@ -89,6 +91,7 @@ function readRange([text, from = '', last, lastOctet]: RegExpExecArray): Reading
 }
 
 function readWord({ 0: word, index, input }: RegExpExecArray): Reading {
+  if (!MAY_BE_VALUE.test(word)) return { text: word, values: [] };
   // An IPv6 address may end in colons or a bracket, which otherwise are punctuation.
   const whole = word.includes('::') && word.length > 4 ? readingOf(word) : null;
   if (whole?.values[0]?.type === 'ip') return whole;
@@ -148,8 +151,11 @@ function locateInLine(line: string, offset: number, options: FindOptions): Found
   let unread = plain.replace(VERSION_NUMBERS, blank);
   for (const [pattern, read] of SEARCHES) {
     let [rest, searched] = ['', 0];
-    for (const match of unread.matchAll(pattern)) {
+    // `matchAll` copies its pattern at each call, which takes longer than searching a short line.
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(unread); match; match = pattern.exec(unread)) {
       const { text, values } = read(match);
+      if (values.length === 0) continue;
       const index = match.index + match[0].indexOf(text);
       const where = place(text, index);
       const clues = { isMarked: where.defanged, isListed: false };
@@ -167,6 +173,7 @@ function locateInLine(line: string, offset: number, options: FindOptions): Found
 
 /** Every mention of a value in a text, in order. Prose, file names and versions are left out. */
 export function locateValues(text: string, options: FindOptions = {}): FoundValue[] {
+  if (!/[\r\n]/.test(text)) return locateInLine(text, 0, options);
   const lines = [...text.matchAll(/[^\r\n]+/g)];
   return lines.flatMap(({ 0: line, index }) => locateInLine(line, index, options));
 }

@@ -76,7 +76,7 @@ function isPageOnAddress(text: string): boolean {
 }
 
 function readCidr(text: string): Value | null {
-  const block = isPageOnAddress(text) ? null : readBlock(text);
+  const block = !text.includes('/') || isPageOnAddress(text) ? null : readBlock(text);
   return block && { type: 'cidr', text: block.cidr, first: block.first, last: block.last };
 }
 
@@ -92,6 +92,7 @@ function asName(text: string): Value | null {
 
 /** A name or an address, with any port dropped, such as `:80` or `:80/tcp`. */
 function readHost(text: string): Value | null {
+  if (PLAIN_HOST.test(text)) return asAddress(text) ?? asName(text);
   const [, host = text, port = 0] =
     /^(\[.+\]|[^:]+):(\d{1,5})(?:\/(?:tcp|udp))?$/i.exec(text) ?? [];
   if (Number(port) > MAX_PORT) return null;
@@ -118,7 +119,7 @@ function readUrl(text: string): Value | null {
   const url = new URL(address);
   const host = readHost(url.hostname);
   if (!host) return null;
-  if (host.type === 'domain') url.hostname = host.text;
+  if (host.type === 'domain' && url.hostname !== host.text) url.hostname = host.text;
   return { type: 'url', text: url.href, host: host.text };
 }
 
@@ -128,6 +129,7 @@ const READERS = [readHash, readCve, readAsNumber, readCidr, readHost, readEmail,
 export function readValue(input: string): Value | null {
   if (PLAIN_HOST.test(input)) return asAddress(input) ?? asName(input);
   const text = refang(input).trim().replace(WRAPPED, '$1$2$3$4$5').trim();
+  if (SCHEME.test(text)) return readUrl(text);
   for (const read of READERS) {
     const value = read(text);
     if (value) return value;

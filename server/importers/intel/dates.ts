@@ -21,13 +21,17 @@ function readNamedDate(text: string): number | null {
   return hasMonth && /\d{4}/.test(text) ? Date.parse(`${text} UTC`) || null : null;
 }
 
+/** Neighbouring rows mostly share their date. */
+let lastDate: { text: string; time: number | null } = { text: '', time: null };
+
 /** A date as a spreadsheet may have rewritten it. One that is in doubt is counted and left out. */
 export function readListedDate(text: string | null, sink: Sink): number | null {
   if (!text) return null;
   if (SPREADSHEET_DAY.test(text)) {
     return SPREADSHEET_EPOCH + Math.round((Number(text) * DAY_MS) / 1000) * 1000;
   }
-  const time = readDate(text);
+  if (text !== lastDate.text) lastDate = { text, time: readDate(text) };
+  const { time } = lastDate;
   if (time === null) sink.skip('date left out: write it as YYYY-MM-DD');
   return time;
 }

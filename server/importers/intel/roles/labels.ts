@@ -97,8 +97,16 @@ function subjectOf(note: string): string {
   return note.split(AFTER_SUBJECT, 1)[0] ?? '';
 }
 
+/** A list gives row after row the same note. */
+let lastNote: { text: string; clue: Clue } = { text: '', clue: null };
+
 /** What a note says of the value beside it. */
 export function readNote(text: string): Clue {
+  if (text !== lastNote.text) lastNote = { text, clue: judgeNote(text) };
+  return lastNote.clue;
+}
+
+function judgeNote(text: string): Clue {
   const note = plainLabel(text);
   if (!MAY_EXCUSE.test(note)) return namesThreat(subjectOf(note)) ? 'accused' : null;
   if (CLEARS.test(note)) return 'legitimate';

@@ -9,8 +9,9 @@ import { placeIndicator } from './keys.ts';
 const MAX_NOTE_LENGTH = 1000;
 const WRITER_CACHE_KIB = 64 * 1024;
 const COLUMNS = `key, type, value, article, file, checkable, prefix, firstSeen, lastSeen, listedAt,
-  validUntil, revoked, tlp, ref, modified, context, heading, note, link, tags, samples`;
-const ROW = `(${COLUMNS.replace(/\w+/g, '?')})`;
+  validUntil, revoked, tlp, ref, modified, context, heading, note, link, tags, samples`.split(/,\s+/);
+/** SQLite binds 32,766 values at most, and copies the pages that each statement changes. */
+const ROWS_PER_STATEMENT = 1000;
 
 const tlpOrder = (column: string): string =>
   `instr('clear green amber amber+strict red ', coalesce(${column}, '-') || ' ')`;
@@ -146,6 +147,19 @@ async function shareStatus(db: ReferenceDb, source: number, placed: Placed[]): P
     where indicators.ref = newest.ref and modified < newest.latest and ${ofSource}`.execute(db);
 }
 
+/** Written by hand: the query builder would take longer than SQLite does. */
+async function insertRows(db: ReferenceDb, rows: unknown[][]): Promise<void> {
+  // Most columns of most lists are empty, and binding their nulls costs as much as any value.
+  const filled = [...COLUMNS.keys()].filter((column) => rows.some((row) => row[column] !== null));
+  const values: unknown[] = [];
+  for (const row of rows) for (const column of filled) values.push(row[column]);
+
+  const names = filled.map((column) => COLUMNS[column]).join();
+  const places = Array<string>(rows.length).fill(`(${filled.map(() => '?').join()})`);
+  const statement = `insert into indicators (${names}) values ${places.join()} ${MERGE}`;
+  await db.executeQuery(CompiledQuery.raw(statement, values));
+}
+
 /** Returns how many are new. */
 export async function storeIndicators(
   db: ReferenceDb,
@@ -154,13 +168,7 @@ export async function storeIndicators(
 ): Promise<number> {
   const placed = await placeAll(db, source, records);
   const before = await lastIndicatorId(db);
-  // Written by hand: the query builder would take longer than SQLite does.
-  for (const chunk of chunksOf(placed, 100)) {
-    const rows = Array.from(chunk, () => ROW).join();
-    const statement = `insert into indicators (${COLUMNS}) values ${rows} ${MERGE}`;
-    const values = ([] as unknown[]).concat(...chunk.map(toRow));
-    await db.executeQuery(CompiledQuery.raw(statement, values));
-  }
+  for (const chunk of chunksOf(placed, ROWS_PER_STATEMENT)) await insertRows(db, chunk.map(toRow));
   await linkProfiles(db, placed);
   await shareStatus(db, source, placed);
 
