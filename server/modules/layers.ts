@@ -39,6 +39,7 @@ export const LAYERS: Record<string, string[]>[] = [
       'intel-view',
       'machines/names',
       'matches/decisions',
+      'matches/import-effects',
       'matches/machines',
       'matches/matches',
       'matches/raises',

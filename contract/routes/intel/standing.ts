@@ -46,7 +46,7 @@ export const standingRoutes = defineRoutes({
   },
   'GET /api/v1/intel/review': {
     summary:
-      'Reported subdomains of popular sites, which count only once an analyst classifies them',
+      'Reported subdomains of popular sites and little-known resolvers, which count only once an analyst classifies them',
     access: 'viewer',
     input: z.object(paging(['reportedAt', 'value'])),
     output: pageOf(reviewRow),

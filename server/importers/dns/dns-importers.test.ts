@@ -183,3 +183,9 @@ describe('subfinder', () => {
     });
   });
 });
+
+test('a bare address among our own hosts is no fault, and is passed over with advice', async () => {
+  const read = await readContent('a.example.com\n192.0.2.1\n', { format: 'subfinder' });
+  expect(read.rejections).toEqual([]);
+  expect(JSON.stringify(read)).toContain('add under Inventory');
+});

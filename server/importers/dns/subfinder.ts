@@ -6,6 +6,8 @@ import { addressKey, nameKey } from '#server/records/keys.ts';
 import { addNames } from '#server/records/known-names.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
 
+const BARE_ADDRESS = 'an address with no name, which you can add under Inventory';
+
 function readResult(sink: Sink, result: JsonObject): void {
   const name = asText(result.host);
   if (name === null) throw new Rejection('host is missing');
@@ -34,6 +36,8 @@ export const subfinder: LineImporter = {
   reads: 'lines',
   detect: (head) => sampleObjects(head).some(isResult),
   openObjects: (sink) => (result) => readResult(sink, result),
-  open: (sink) => (line) =>
-    readResult(sink, line.includes('{') ? parseLogLine(line) : splitLine(line)),
+  open: (sink) => (line) => {
+    if (addressKey(line.trim())) return sink.skip(BARE_ADDRESS);
+    readResult(sink, line.includes('{') ? parseLogLine(line) : splitLine(line));
+  },
 };

@@ -1,15 +1,22 @@
 import { pages } from '#contract/pages.ts';
 import { listEffect } from '#server/modules/data/effects.ts';
+import { matchesOpenTo } from '#server/modules/intel/matches/import-effects.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
 import type { Module } from '#server/platform/module.ts';
 
-export const effectsOf: Module['effectsOf'] = async ({ workspace }, { tenantId, start, end }) => {
+export const effectsOf: Module['effectsOf'] = async (services, scope) => {
+  const { tenantId, start, end } = scope;
+  const matches = await matchesOpenTo(services, scope);
   // A monitor's alert may belong to a project that the reader cannot see.
-  const alerts = workspace
+  const alerts = services.workspace
     .selectFrom('alerts')
     .select(['id', 'title'])
     .where('tenantId', '=', tenantId)
     .where('kind', 'in', ['match', 'finding'])
     .where((where) => where.between('createdAt', start, end))
+    .$if(matches !== null, (query) =>
+      query.where(({ or, eb }) => or([eb('matchId', 'is', null), oneOf('matchId', matches ?? [])])),
+    )
     .orderBy('id');
   return [
     await listEffect({ change: 'raised', what: 'alert' }, alerts, ({ id, title }) => ({

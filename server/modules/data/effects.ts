@@ -12,6 +12,8 @@ export interface ImportScope {
   finished: number;
   /** All that follows from it, or from its whole command, had been worked out by then. */
   end: number;
+  /** Other files of its command were worked out with it, so time alone cannot tell their effects. */
+  isShared: boolean;
 }
 
 declare module '#server/platform/module.ts' {

@@ -160,7 +160,13 @@ export const importHandlers = {
     if (row.state === 'undone' || row.days) return { results: [] };
     const sources = JSON.parse(row.sources) as number[];
     const scope = { ...periodOf(row), finished: row.finishedAt ?? Date.now(), sources };
-    return { results: await effectsOf(services, { ...scope, tenantId: row.tenantId }) };
+    return {
+      results: await effectsOf(services, {
+        ...scope,
+        tenantId: row.tenantId,
+        isShared: row.settledAt !== null,
+      }),
+    };
   },
 
   async 'POST /api/v1/imports/:id/cancel'({ services, caller, input: { id } }) {

@@ -28,7 +28,16 @@ export const WITHOUT_TENANTS = new Set(
   uplooder.net withgoogle.com xiti.com`),
 );
 
-/** The list of resolvers has only IPv4. These are Google, Cloudflare, Quad9 and OpenDNS. */
-export const MORE_RESOLVERS = words(`
-  2001:4860:4860::8888 2001:4860:4860::8844 2606:4700:4700::1111 2606:4700:4700::1001
-  2620:fe::fe 2620:fe::9 2620:119:35::35 2620:119:53::53`);
+/**
+ * The resolvers of large operators: Google, Cloudflare, Quad9, OpenDNS, AdGuard, CleanBrowsing,
+ * Level 3, Comodo, Vercara, Yandex, 114DNS, Alibaba, Tencent and Baidu. The generated table has only
+ * IPv4, and mostly holds small hosts that once answered anybody's queries.
+ */
+export const KNOWN_RESOLVERS = words(`
+  8.8.8.8 8.8.4.4 2001:4860:4860::8888 2001:4860:4860::8844
+  1.1.1.1 1.0.0.1 1.1.1.2 1.0.0.2 1.1.1.3 1.0.0.3 2606:4700:4700::1111 2606:4700:4700::1001
+  9.9.9.9 9.9.9.10 9.9.9.11 149.112.112.112 149.112.112.10 149.112.112.11 2620:fe::fe 2620:fe::9
+  208.67.222.222 208.67.220.220 208.67.222.123 208.67.220.123 2620:119:35::35 2620:119:53::53
+  94.140.14.14 94.140.15.15 185.228.168.9 185.228.169.9
+  4.2.2.1 4.2.2.2 4.2.2.3 4.2.2.4 4.2.2.5 4.2.2.6 8.26.56.26 8.20.247.20 64.6.64.6 64.6.65.6
+  77.88.8.8 77.88.8.1 114.114.114.114 114.114.115.115 223.5.5.5 223.6.6.6 119.29.29.29 180.76.76.76`);

@@ -1,7 +1,7 @@
 import { getPublicSuffix } from 'tldts';
 import { splitName } from '#contract/values/domains.ts';
 import type { TypedValue } from '#server/records/intel.ts';
-import { WITHOUT_TENANTS } from './corrections.ts';
+import { KNOWN_RESOLVERS, WITHOUT_TENANTS } from './corrections.ts';
 import type { TableName } from './tables.ts';
 
 /** Why a report's mention does not accuse a name or an address. */
@@ -11,6 +11,11 @@ export interface Innocence {
   site: string;
   /** Only its parent is known, which could be a platform that no table lists. */
   isSubdomain: boolean;
+}
+
+/** Whether the tables may be hiding an attacker: a tenant, or a server that once was a resolver. */
+export function isDoubtful({ kind, site, isSubdomain }: Innocence): boolean {
+  return kind === 'resolver' ? !KNOWN_RESOLVERS.includes(site) : isSubdomain;
 }
 
 export type InTable = (table: TableName, entry: string) => boolean;

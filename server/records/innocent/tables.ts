@@ -1,4 +1,4 @@
-import { MORE_PLATFORMS, MORE_POPULAR, MORE_RESOLVERS } from './corrections.ts';
+import { KNOWN_RESOLVERS, MORE_PLATFORMS, MORE_POPULAR } from './corrections.ts';
 
 /** The subdomains of `platforms` belong to tenants. `services` are shared under one host name. */
 export type TableName = 'popular' | 'platforms' | 'services' | 'resolvers';
@@ -20,7 +20,7 @@ async function load(): Promise<BuiltIn> {
     popular: toSet(generated.popular, MORE_POPULAR),
     platforms: toSet(generated.platforms, MORE_PLATFORMS),
     services: toSet(generated.services),
-    resolvers: toSet(generated.resolvers, MORE_RESOLVERS),
+    resolvers: toSet(generated.resolvers, KNOWN_RESOLVERS),
   };
   return { tables, ranking: generated.ranking };
 }

@@ -46,7 +46,8 @@ export function ImportEffects({ record: { id, batch } }: { record: ImportRecord 
     <Section
       title="What followed"
       description={
-        batch && 'Files that one command imported share their matches, assets, findings and alerts.'
+        batch &&
+        'Files that one command imported share their assets and findings, and its logs their matches.'
       }
     >
       <Loaded query={effects}>

@@ -35,11 +35,12 @@ function Decide({ value }: { value: string }): ReactNode {
 const columns: Column<ReviewRow>[] = [
   {
     id: 'value',
-    header: 'Subdomain',
+    header: 'Value',
     value: (row) => row.value,
     cell: (row) => <ValueLink value={row.value} />,
     sort: 'asc',
   },
+  proseColumn('why', 'Not counted because', (row) => row.why),
   {
     id: 'seen',
     header: 'Last seen here',
@@ -62,12 +63,12 @@ export function ReviewPage(): ReactNode {
     <Page
       title="Review"
       crumbs={[{ label: 'Intelligence' }]}
-      description="Reports name these subdomains of popular sites. Each is the site’s own, or a tenant of a platform that Spoor does not know. It gives no points, and only a low match, until you classify it."
+      description="Reports name these subdomains of popular sites and little-known DNS resolvers. Each may be innocent, or rented by an attacker. It gives no points, and only a low match, until you classify it."
     >
       <RouteTable
         route="GET /api/v1/intel/review"
         input={{}}
-        noun="subdomain"
+        noun="value"
         columns={columns}
         rowId={(row) => row.value}
         rowValue={(row) => row.value}

@@ -2,7 +2,9 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { CVES, NEW, OLD } from '#server/modules/attack-surface/flaws.fixture.ts';
+import { catchUpAfterBatch, runImport } from '#server/modules/data/imports.ts';
 import { asks } from '#server/modules/intel/matches/sensor.fixture.ts';
+import { eveReply } from '#testing/dns-lines.ts';
 import { basic, clientOf, startInstance } from '#testing/instance.ts';
 import { storedData } from '#testing/rebuild/stored-data.ts';
 import { scanOf } from '#testing/surface.ts';
@@ -111,4 +113,36 @@ test('a file that would fail is refused with its reason, and a sensor key gets n
   });
   const sensor = clientOf(url, { authorization: basic('edge', key) });
   await expect(preview(sensor, REPORT)).rejects.toThrow(/403/);
+});
+
+test('of the reports that one command imports, each page lists its own matches and alerts', async () => {
+  const user = await instance.addUser('admin@command.example', 'admin', 'Command');
+  const names = ['first.example', 'second.example'];
+  await user.upload(
+    names.map((name) => eveReply(new Date().toISOString(), [name, 'A', '192.0.2.1'])).join(''),
+  );
+
+  const { services } = instance;
+  const { tenantId } = await services.workspace
+    .selectFrom('users')
+    .select('tenantId')
+    .orderBy('id', 'desc')
+    .executeTakeFirst();
+  const run = { actor: { tenantId, username: 'x' }, options: { batch: 'b' }, deferCatchUp: true };
+  const imports = [];
+  for (const name of names) {
+    const input = { name: `${name}-iocs.txt`, bytes: Buffer.from(name) };
+    imports.push(await runImport(services, { ...run, input }));
+  }
+  await catchUpAfterBatch(services, 'b');
+
+  for (const [index, { id }] of imports.entries()) {
+    const { results } = await user.call('GET /api/v1/imports/:id/effects', { id });
+    const raised = results.filter(({ change }) => change === 'raised');
+    const items = [{ label: expect.stringContaining(names[index]) }];
+    expect(raised).toMatchObject([
+      { what: 'match', items },
+      { what: 'alert', items },
+    ]);
+  }
 });

@@ -18,6 +18,7 @@ import {
 import { LAST_LISTED } from '#server/modules/intel/standing/listings.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
 import type { ArticleRecord } from '#server/records/intel.ts';
+import { type ArticleDate, dateOfCopy } from './copy-dates.ts';
 
 /** What one article says of one indicator. */
 export interface Statement {
@@ -89,10 +90,18 @@ export async function readStatements(
     ])
     .execute();
 
+  const copyDates = new Map<number, ArticleDate | undefined>();
+  for (const { article: id, report, kind, published, firstSeen, lastSeen, lastListed } of rows) {
+    const isUndated =
+      kind === 'list' && (published ?? firstSeen ?? lastSeen ?? lastListed) === null;
+    if (isUndated && !copyDates.has(id)) copyDates.set(id, await dateOfCopy(intel, { id, report }));
+  }
+
   const articles = new Map<number, Statement['article']>();
   return rows.map((row) => {
     const { id, key, type, value, note, link, firstSeen, lastSeen, validUntil } = row;
-    const { guid, kind, title, publisher, published, importedAt } = row;
+    const { guid, kind, title, publisher, importedAt } = row;
+    const { published, datePrecision } = copyDates.get(row.article) ?? row;
     const article = articles.get(row.article) ?? {
       id: row.article,
       guid,
@@ -100,7 +109,7 @@ export async function readStatements(
       title,
       publisher,
       published,
-      datePrecision: row.datePrecision,
+      datePrecision,
       report: row.report,
       importedAt,
       tags: parseList(row.articleTags),

@@ -9,7 +9,9 @@ import { placeIndicator } from './keys.ts';
 const MAX_NOTE_LENGTH = 1000;
 const WRITER_CACHE_KIB = 64 * 1024;
 const COLUMNS = `key, type, value, article, file, checkable, prefix, firstSeen, lastSeen, listedAt,
-  validUntil, revoked, tlp, ref, modified, context, heading, note, link, tags, samples`.split(/,\s+/);
+  validUntil, revoked, tlp, ref, modified, context, heading, note, link, tags, samples`.split(
+  /,\s+/,
+);
 /** SQLite binds 32,766 values at most, and copies the pages that each statement changes. */
 const ROWS_PER_STATEMENT = 1000;
 

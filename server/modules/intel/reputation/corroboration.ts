@@ -1,5 +1,10 @@
 import { sql } from 'kysely';
 import { groupBy } from '#server/lib/group-by.ts';
+import {
+  FEWEST_TO_TELL,
+  sampleOf,
+  SHARE_OF_COPY,
+} from '#server/modules/intel/indicators/copy-dates.ts';
 import type { Statement } from '#server/modules/intel/indicators/statements.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 
@@ -7,24 +12,16 @@ type Article = Statement['article'];
 
 const MOST_CONFIRMATIONS = 3;
 const MOST_COMPARED = 50;
-/** Taken from each end of an article, since a list may grow at either. */
-const SAMPLED = 50;
-const SHARE_OF_COPY = 0.8;
 const SHARE_OF_EDITION = 0.5;
-/** With fewer values than this, a second sighting looks just like a copy. */
-const FEWEST_TO_TELL = 3;
 
 /** How many of an article's values were sampled, and how many of those the other holds too. */
 async function overlap(db: ReferenceDb, article: number, other: number) {
-  const end = (order: 'asc' | 'desc') => sql`select * from (
-    select key, type, iif(type in ('url', 'domain'), value, '') as text from indicators
-    where article = ${article} and context is null order by id ${sql.raw(order)} limit ${SAMPLED})`;
   const { rows } = await sql<{ sampled: number; shared: number }>`
     select count(*) as sampled, total(exists (
       select 1 from indicators where key = sample.key and type = sample.type
         and iif(type in ('url', 'domain'), value, '') = sample.text and +article = ${other}
     )) as shared
-    from (${end('asc')} union ${end('desc')}) as sample`.execute(db);
+    from ${sampleOf(article)} as sample`.execute(db);
   return rows[0] ?? { sampled: 0, shared: 0 };
 }
 

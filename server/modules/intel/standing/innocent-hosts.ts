@@ -17,14 +17,14 @@ function tableOf(role: WarningRole | undefined, match: WarningEntryRecord['match
   return match === 'beneath' ? 'platforms' : 'services';
 }
 
-/** Of the imported tables, only these entries are read. Without `entries`, all popular sites are. */
+/** Of the imported tables, only these entries are read. Without `entries`, all popular sites and resolvers are. */
 async function loadTables(intel: IntelView, entries?: string[]): Promise<Tables[]> {
   const { db, sourceIds } = intel;
   const lists = await db
     .selectFrom('warningLists')
     .select(['id', 'name', 'version', 'role'])
     .where(oneOf('source', sourceIds))
-    .where('role', 'in', entries ? ROLES : ['popular'])
+    .where('role', 'in', entries ? ROLES : ['popular', 'resolver'])
     .execute();
   const imported = {
     popular: new Set(await popularAmong(db, sourceIds, entries)),
@@ -68,6 +68,10 @@ export async function findInnocent(
   return found;
 }
 
-export async function popularSites(intel: IntelView): Promise<string[]> {
-  return [...new Set((await loadTables(intel)).flatMap(({ popular }) => [...popular]))];
+export async function sitesAndResolvers(intel: IntelView) {
+  const tables = await loadTables(intel);
+  const all = (name: TableName): string[] => [
+    ...new Set(tables.flatMap((each) => [...each[name]])),
+  ];
+  return { sites: all('popular'), resolvers: all('resolvers') };
 }

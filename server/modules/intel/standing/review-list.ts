@@ -6,23 +6,28 @@ import { articlesOf, readStatements } from '#server/modules/intel/indicators/sta
 import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import { matchesByIndicator, toSighted } from '#server/modules/intel/matches/matches.ts';
 import { accusedHost } from '#server/records/innocent/innocence.ts';
-import { beneath, nameKey } from '#server/records/keys.ts';
-import { popularSites } from './innocent-hosts.ts';
+import { addressKey, beneath, nameKey } from '#server/records/keys.ts';
+import { sitesAndResolvers } from './innocent-hosts.ts';
 import { loadStandings } from './standing.ts';
 
 /** One range of the index for each site, so the cost does not grow with other indicators. */
-async function beneathPopularSites(intel: IntelView) {
-  const keys = (await popularSites(intel)).flatMap((site) => nameKey(site) ?? []);
+async function namedAmongInnocent(intel: IntelView) {
+  const { sites, resolvers } = await sitesAndResolvers(intel);
+  const keys = sites.flatMap((site) => nameKey(site) ?? []);
+  const addresses = JSON.stringify(resolvers.map(addressKey));
   const ranges = JSON.stringify(keys.map(beneath));
   const isBeneath = sql<SqlBool>`indicators.id in (
     select named.id from json_each(${ranges}) as site cross join indicators as named
-    where named.key between site.value ->> 'from' and site.value ->> 'to' and named.checkable)`;
+    where named.key between site.value ->> 'from' and site.value ->> 'to' and named.checkable
+    union all
+    select named.id from json_each(${addresses}) as resolver cross join indicators as named
+    where named.key = resolver.value)`;
   return readStatements(intel, visibleIndicators(intel).where(isBeneath));
 }
 
-/** The reported subdomains that only the popularity of their parent keeps from counting. */
+/** The reported values that only a popular parent, or a list of open resolvers, keeps from counting. */
 export async function awaitingReview(intel: IntelView): Promise<ReviewRow[]> {
-  const statements = await beneathPopularSites(intel);
+  const statements = await namedAmongInnocent(intel);
   const standingOf = await loadStandings(intel, statements);
   const matches = await matchesByIndicator(intel);
   const undecided = statements.filter((statement) => standingOf(statement).needsReview);

@@ -7,6 +7,8 @@ import {
   uuid,
   warningList,
 } from '#server/importers/intel/intel.fixture.ts';
+import { KNOWN_RESOLVERS } from '#server/records/innocent/corrections.ts';
+import { builtInTables } from '#server/records/innocent/tables.ts';
 import { eveReply } from '#testing/dns-lines.ts';
 import { startInstance } from '#testing/instance.ts';
 
@@ -226,4 +228,31 @@ test('an all-clear leaves the blocklist, blocks included, and is marked in other
   expect(await matchOf('113.0/30')).toMatchObject({ rank: 'low' });
   await lookedUp('another.example', daysAgo(0), '203.0.113.2');
   expect(await matchOf('113.0/30')).toMatchObject({ rank: 'high' });
+});
+
+test('a little-known resolver that a report names is listed for review, and a large one is not', async () => {
+  const { resolvers } = (await builtInTables()).tables;
+  const small = [...resolvers].find((address) => !KNOWN_RESOLVERS.includes(address));
+  await report(90, daysAgo(1), [small, '9.9.9.9']);
+
+  const { results } = await analyst.call('GET /api/v1/intel/review');
+  const values = results.map(({ value }) => value);
+  expect(values).toContain(small);
+  expect(values).not.toContain('9.9.9.9');
+  expect([await score(small), await score('9.9.9.9')]).toEqual([0, 0]);
+});
+
+test('an undated copy is as old as its report, and a list that only shares a value is not', async () => {
+  const addresses = ['203.0.113.201', '203.0.113.202', '203.0.113.203'];
+  await analyst.upload(addresses.join('\n'), { file: 'iocs.txt' });
+  expect(await score(addresses[0])).toBe(75);
+
+  await report(91, '2015-03-01', addresses);
+  expect(await reputation(addresses[0])).toMatchObject({
+    score: 0,
+    sentence: expect.stringContaining('Reported in March 2015; no longer counted'),
+  });
+
+  await analyst.upload(`${addresses[0]}\n203.0.113.204\n203.0.113.205`, { file: 'blocklist.txt' });
+  expect(await score(addresses[0])).toBe(75);
 });

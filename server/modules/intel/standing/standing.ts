@@ -7,7 +7,7 @@ import { findWarnings, isBenign } from '#server/modules/intel/indicators/warning
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { lastClassifiedAt, loadJudgements } from '#server/modules/lookup/judgements.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
-import { accusedHost, type Innocence } from '#server/records/innocent/innocence.ts';
+import { accusedHost, type Innocence, isDoubtful } from '#server/records/innocent/innocence.ts';
 import type { TypedValue } from '#server/records/intel.ts';
 import { type ChosenPeriods, chosenPeriods, periodOf, weightAtAge } from './ageing.ts';
 import { findInnocent } from './innocent-hosts.ts';
@@ -40,7 +40,7 @@ export interface Standing {
   weight: number;
   /** When it expires or has faded. Infinity if it never does. */
   freshUntil: number;
-  /** Only the popularity of a parent domain discounts it, and no analyst has looked. */
+  /** Only a popular parent domain or a list of open resolvers discounts it, and no analyst has looked. */
   needsReview: boolean;
 }
 
@@ -121,7 +121,7 @@ function judge(
   }
 
   const isConfirmed = classification === 'malicious' || classification === 'suspicious';
-  const isUndecided = discount?.reason === 'popular' && weight > 0 && !isConfirmed;
+  const isUndecided = discount?.reason === innocence?.kind && weight > 0 && !isConfirmed;
   return {
     counts: isConfirmed || !discount,
     discount,
@@ -129,7 +129,7 @@ function judge(
     isConfirmed,
     weight,
     freshUntil: validUntil ?? reportedAt + period,
-    needsReview: isUndecided && innocence?.isSubdomain === true,
+    needsReview: isUndecided && innocence !== undefined && isDoubtful(innocence),
   };
 }
 
