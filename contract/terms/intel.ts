@@ -158,7 +158,7 @@ export const MATCH_WAYS = ['exact', 'subdomain', 'block', 'url-host'] as const;
 export type MatchWay = (typeof MATCH_WAYS)[number];
 
 /** Where a sensor saw it. All but `answer` are also the ways of a contact. */
-export const SIGHTING_WAYS = ['query', 'answer', 'tls', 'http', 'out', 'in', 'file'] as const;
+export const SIGHTING_WAYS = ['query', 'answer', 'tls', 'http', 'out', 'in', 'file', 'served'] as const;
 export type SightingWay = (typeof SIGHTING_WAYS)[number];
 
 export const SIGHTING_LABELS: Record<SightingWay, string> = {
@@ -169,6 +169,7 @@ export const SIGHTING_LABELS: Record<SightingWay, string> = {
   out: 'Outbound',
   in: 'Inbound',
   file: 'File',
+  served: 'Inbound request',
 };
 
 /** An article that is dated by its folder may have only a year and a month. */

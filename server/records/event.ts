@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type { EventWay } from '#contract/terms/events.ts';
+import type { SightingWay } from '#contract/terms/intel.ts';
 import type { Fact } from './fact.ts';
 import { hostKey, type Key, keyText, keyType } from './keys.ts';
 
@@ -66,6 +67,12 @@ export function storedUrl(text: string): { url: string; queryHash: string | null
   };
 }
 
+/** An outsider's request has a way of its own, so that it is not counted again with its connection. */
+export function contactWay({ way, inbound }: Pick<NetworkEvent, 'way' | 'inbound'>): SightingWay {
+  if (way === 'alert') return inbound ? 'in' : 'out';
+  return inbound && (way === 'http' || way === 'tls') ? 'served' : way;
+}
+
 /**
  * The contacts that an event counts towards. The addresses in a DNS answer are none: a row for each
  * machine and address would outweigh all other contacts, so they are read from the events.
@@ -73,10 +80,9 @@ export function storedUrl(text: string): { url: string; queryHash: string | null
 export function contactsOf(
   event: Pick<NetworkEvent, 'machine' | 'way' | 'inbound' | 'name' | 'addresses'>,
 ): Fact[] {
-  const { machine, way, inbound, name, addresses } = event;
+  const { machine, way, name, addresses } = event;
   if (way === 'answer') return [];
-  const direction = inbound ? 'in' : 'out';
-  const attribute = way === 'alert' || (inbound && way !== 'file') ? direction : way;
+  const attribute = contactWay(event);
 
   const contact = (value: Key): Fact => ({ kind: 'contact', subject: machine, attribute, value });
   const contacts = name ? [contact(name)] : [];

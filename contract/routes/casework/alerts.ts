@@ -13,6 +13,7 @@ import {
   timeRange,
 } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
+import { matchMachines } from '#contract/routes/intel/intel-fields.ts';
 import { ALERT_CONTENTS, ALERT_KINDS, ALERT_STATES } from '#contract/terms/alerts.ts';
 import { ARTIFACT_TYPES } from '#contract/terms/artifacts.ts';
 import { ANSWER_STATES } from '#contract/terms/live.ts';
@@ -28,6 +29,7 @@ const alert = z.object({
   content: z.enum(ALERT_CONTENTS),
   before: z.array(z.string()),
   after: z.array(z.string()),
+  namedMachines: matchMachines.optional(),
   sources: z.array(z.string()),
   link: z.string().describe('The path of the page that shows the evidence'),
   project: projectLink.nullable(),

@@ -40,6 +40,11 @@ export const sensorsChecked = z
   .describe('The sensors that were searched, and the period that each covers');
 export type SensorsChecked = z.output<typeof sensorsChecked>;
 
+export const matchMachines = z
+  .array(z.object({ address: z.string(), name: z.string().nullable(), firstSeen: isoTime }))
+  .describe('The same machines, each with its first contact and its name at that time');
+export type MatchMachine = z.output<typeof matchMachines>[number];
+
 export const coverage = z.object({
   total: z.int(),
   seen: z.int(),
@@ -49,6 +54,7 @@ export const coverage = z.object({
     .describe('Indicators that own logs could not have shown'),
   notes: z.array(z.string()).describe('What to switch on, and what only part of the logs holds'),
   machines: z.array(z.string()),
+  namedMachines: matchMachines,
   machineCount: z.int(),
   firstSeen: isoTime.nullable(),
   lastSeen: isoTime.nullable(),
@@ -67,6 +73,7 @@ export const sighted = z.object({
   lastSeen: isoTime,
   machineCount: z.int(),
   machines: z.array(z.string()),
+  namedMachines: matchMachines,
 });
 export type Sighted = z.output<typeof sighted>;
 

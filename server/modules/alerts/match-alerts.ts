@@ -14,14 +14,15 @@ const VERBS: Record<SightingWay, string> = {
   http: 'connected to',
   out: 'connected to',
   in: 'had a connection from',
+  served: 'had a connection from',
 };
 
 /** What machines did with a URL or a hash. Null for a host. */
 function verbOfValue(indicator: string, ways: SightingWay[]): string | null {
   const type = readValue(indicator)?.type;
-  if (type === 'url') return 'requested';
+  if (type === 'url') return ways.every((way) => way === 'served') ? 'was asked for' : 'requested';
   if (type !== 'hash') return null;
-  return ways.includes('tls')
+  return ways.includes('tls') || ways.includes('served')
     ? 'had a TLS connection with the fingerprint'
     : 'transferred the file';
 }

@@ -1,9 +1,8 @@
 import type { Selectable } from 'kysely';
 import { pages } from '#contract/pages.ts';
 import type { Alert } from '#contract/routes/casework/alerts.ts';
-import { intelViewOf } from '#server/modules/intel/intel-view.ts';
-import { describeMachine, loadMachineNames } from '#server/modules/intel/machines/names.ts';
-import { machinesOf } from '#server/modules/intel/matches/machines.ts';
+import { describeMachine } from '#contract/terms/events.ts';
+import { addressesOf, machinesOf } from '#server/modules/intel/matches/machines.ts';
 import { isListed } from '#server/modules/intel/matches/matches.ts';
 import type { WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -18,8 +17,6 @@ export const ONE_MACHINE = 'A machine';
 export async function detailsOfMatch(
   services: Services,
   {
-    tenantId,
-    seenAt,
     matchId,
     matchRaise,
     subject,
@@ -29,18 +26,15 @@ export async function detailsOfMatch(
 ): Promise<Partial<Alert>> {
   if (matchId === null || matchRaise === null) return {};
   const db = services.workspace;
-  const before = await machinesOf(db, [matchId], matchRaise - 1);
-  const after = await machinesOf(db, [matchId], matchRaise);
+  const before = addressesOf(await machinesOf(db, [matchId], matchRaise - 1));
+  const namedMachines = await machinesOf(db, [matchId], matchRaise);
   const earlier = new Set(before);
-  const reported = after.find((machine) => !earlier.has(machine));
-  let machine = ONE_MACHINE;
-  if (reported && title.includes(ONE_MACHINE)) {
-    const nameOf = await loadMachineNames(await intelViewOf(services, { tenantId }), [reported]);
-    machine = describeMachine(nameOf(reported, seenAt));
-  }
+  const reported = namedMachines.find(({ address }) => !earlier.has(address));
+  const machine = reported ? describeMachine(reported) : ONE_MACHINE;
   return {
     before,
-    after,
+    after: addressesOf(namedMachines),
+    namedMachines,
     title: title.replace(ONE_MACHINE, () => machine),
     link: (await isListed(db, matchId)) ? link : pages.lookup(subject),
   };

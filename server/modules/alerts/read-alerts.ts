@@ -126,7 +126,7 @@ function narrow(db: WorkspaceDb, all: AlertQuery, listing: Partial<AlertListing>
   if (!filter) return query;
   const columns = ['alerts.title', 'alerts.subject', 'alerts.before', 'alerts.after'];
   const sought = refang(filter);
-  const ofMachine = hasMachineLike('alerts.matchId', sought.toLowerCase(), 'alerts.matchRaise');
+  const ofMachine = hasMachineLike('alerts.matchId', sought, 'alerts.matchRaise');
   return query.where((where) =>
     where.or([
       ...columns.map((column) => contains(column, sought)),

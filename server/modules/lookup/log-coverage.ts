@@ -88,7 +88,7 @@ export function kindOfUrl(url: string): ValueKind {
   return url.startsWith('https:') ? 'https_url' : 'url';
 }
 
-/** A bare hash is taken for a file's. */
+/** A bare hash is taken for a file's. `coverageOfValue` adds what else it may be. */
 export function kindOfValue(value: Value): ValueKind {
   switch (value.type) {
     case 'url':
@@ -184,4 +184,26 @@ export async function loadLogCoverage(
   }
   const never = { isChecked: false, note: 'Network logs do not hold values of this kind.' };
   return (kind) => judged.get(kind) ?? never;
+}
+
+/** The fingerprints that look like a file's hash. */
+const LOOK_ALIKES: Partial<Record<ValueKind, { kind: ValueKind; what: string }>> = {
+  hash_md5: { kind: 'ja3', what: 'a JA3 fingerprint' },
+  hash_sha1: { kind: 'certificate_sha1', what: 'a certificate’s fingerprint' },
+  hash_sha256: { kind: 'certificate_sha256', what: 'a certificate’s fingerprint' },
+};
+
+/** A bare hash does not say what was hashed, so the note says where the other answer differs. */
+export function coverageOfValue(
+  coverageOf: (kind: ValueKind) => KindCoverage,
+  value: Value,
+): KindCoverage {
+  const kind = kindOfValue(value);
+  const [asFile, other] = [coverageOf(kind), LOOK_ALIKES[kind]];
+  const asOther = other && coverageOf(other.kind);
+  if (!asOther || asOther.isChecked === asFile.isChecked) return asFile;
+
+  const answer = asOther.isChecked ? 'not seen' : 'not checked';
+  const notes = [asFile.note, `As ${other.what}, it was ${answer}.`, asOther.note];
+  return { ...asFile, note: notes.filter(Boolean).join(' ') };
 }

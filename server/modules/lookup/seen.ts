@@ -16,7 +16,7 @@ import type { KeyPeriod } from '#server/store/sightings/periods.ts';
 import { visibleSources, type VisibleSources } from '#server/store/sources/sources.ts';
 import type { View } from '#server/store/sources/view.ts';
 import { EventSearch, VALUE_FIELDS } from './event-values.ts';
-import { type KindCoverage, kindOfValue, loadLogCoverage, sensorsOf } from './log-coverage.ts';
+import { type KindCoverage, coverageOfValue, loadLogCoverage, sensorsOf } from './log-coverage.ts';
 
 const EVIDENCE_OF_KIND: Record<Kind, Evidence> = {
   contact: 'network',
@@ -154,7 +154,7 @@ export async function loadSeen(
       const ranges = await rangesOf(services, view, value);
       const periods: Period[] = own.concat(await periodsWithin(view, searches, ranges));
       const isUnknown = value.type === 'asn' && ranges.length === 0;
-      const coverage = isUnknown ? UNKNOWN_NETWORK : coverageOf(kindOfValue(value));
+      const coverage = isUnknown ? UNKNOWN_NETWORK : coverageOfValue(coverageOf, value);
       answers.set(
         value.text,
         toSeenFields(periods.concat(inEvents.get(value.text) ?? []), coverage),

@@ -27,7 +27,8 @@ export function AlertValues({ alert, side, full }: Props): ReactNode {
     if (alert.content === 'text' && readValue(value)?.type !== 'cve') {
       return <div className={full ? undefined : 'max-w-64 truncate'}>{revealHidden(value)}</div>;
     }
-    if (alert.kind === 'match') return <MachineLink address={value} at={alert.seenAt} />;
+    const machine = alert.namedMachines?.find(({ address }) => address === value);
+    if (machine) return <MachineLink address={value} at={machine.firstSeen} />;
     const kind = alert.content === 'certificates' ? 'certificate' : undefined;
     return <ValueLink value={value} kind={kind} full={full} />;
   }

@@ -4,6 +4,8 @@ import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import type { IndicatorRow, ProfileLink } from '#contract/routes/intel/intel-fields.ts';
 import type { Discount } from '#contract/terms/intel.ts';
+import type { MatchMachine } from '#contract/routes/intel/intel-fields.ts';
+import { describeMachine } from '#contract/terms/events.ts';
 import { MachineLink } from '#src/entity/machine/machine-link.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
@@ -108,31 +110,27 @@ export function ArticleLinks({ articles }: Pick<IndicatorRow, 'articles'>): Reac
 const MOST_IN_TOOLTIP = 20;
 
 interface MachinesProps {
-  machines: string[];
-  count?: number;
+  machines: MatchMachine[];
   limit?: number;
-  /** The time for which they are named. */
-  at?: string;
   brief?: boolean;
 }
 
 /** Each leads to what else that machine dealt with. */
 export function Machines({
   machines,
-  count = machines.length,
   limit = 1,
-  at,
   brief,
 }: MachinesProps): ReactNode {
+  const count = machines.length;
   if (count === 0) return <span className="text-muted">Not recorded</span>;
-  const named = machines.slice(limit, limit + MOST_IN_TOOLTIP).join(', ');
+  const named = machines.slice(limit, limit + MOST_IN_TOOLTIP).map(describeMachine).join(', ');
   const title = count > limit + MOST_IN_TOOLTIP ? `${named}, …` : named;
   const more = <More count={count - limit} title={title} />;
   return (
     <ul className={limit > 1 ? 'flex flex-wrap' : undefined}>
-      {machines.slice(0, limit).map((machine, index) => (
-        <li key={machine}>
-          <MachineLink address={machine} at={at} brief={brief} mark={index === limit - 1 && more} />
+      {machines.slice(0, limit).map(({ address, firstSeen }, index) => (
+        <li key={address}>
+          <MachineLink address={address} at={firstSeen} brief={brief} mark={index === limit - 1 && more} />
         </li>
       ))}
     </ul>

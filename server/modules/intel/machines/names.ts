@@ -44,11 +44,6 @@ export async function loadMachineNames(
   };
 }
 
-/** `ws-17 (10.0.0.7)`, for plain text. */
-export function describeMachine({ name, address }: MachineName): string {
-  return name ? `${name} (${address})` : address;
-}
-
 interface LabelEdit {
   at?: number;
   /** What is left out stays. Empty text or null clears it. */

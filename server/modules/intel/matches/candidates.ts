@@ -1,6 +1,7 @@
 import { prefixesIn, rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
+import type { Key } from '#server/records/keys.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { type ArrivedEvents, tallyArrivedEvents } from './event-arrivals.ts';
 import { keysInEvents, scanInPasses } from './event-evidence.ts';
@@ -72,6 +73,8 @@ export async function matchIndicators(
 
 /** What arrived for one tenant in one run, and that an indicator watches for. */
 export class Arrivals {
+  /** The earliest lease that arrived for each address. */
+  readonly leasedAt = new Map<Key, number>();
   private readonly tallies: Tallies = new Map();
   private readonly events: ArrivedEvents[] = [];
   private keysAsked = 0;
@@ -85,6 +88,11 @@ export class Arrivals {
   async add({ source, facts, seenAgain, events }: ChangeSet): Promise<void> {
     if (events) this.events.push({ ...events, source });
     const sightings = [...facts, ...seenAgain];
+    for (const { kind, subject, firstSeen } of sightings) {
+      if (kind !== 'lease') continue;
+      this.leasedAt.set(subject, Math.min(firstSeen, this.leasedAt.get(subject) ?? Infinity));
+    }
+
     const prefixes = await prefixesIn(this.intel.db, 'indicators');
     const watched = await this.watchedAmong(sightings, prefixes);
     if (watched.size === 0) return;

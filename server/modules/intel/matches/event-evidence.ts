@@ -9,6 +9,7 @@ import {
 } from '#server/modules/intel/indicators/keys.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { EventSearch, VALUE_FIELDS } from '#server/modules/lookup/event-values.ts';
+import { contactWay } from '#server/records/event.ts';
 import type { Key } from '#server/records/keys.ts';
 import type { EventSelection, StoredEvent } from '#server/store/events/model.ts';
 import { type Tallies, tallyOf } from './evidence.ts';
@@ -55,9 +56,8 @@ export class EventMatcher {
 
   add(events: readonly EvidenceEvent[], tallies: Tallies): void {
     for (const event of events) {
-      const { time, machine, inbound } = event;
-      const direction = inbound ? 'in' : 'out';
-      const way = event.way === 'alert' ? direction : event.way;
+      const { time, machine } = event;
+      const way = contactWay(event);
       for (const value of this.search.valuesIn(event)) {
         const peer = keyOfText(value) as Key;
         const { exact, wide } = tallyOf(tallies, peer);

@@ -25,7 +25,7 @@ export const PLACES: readonly (Pick<Selection, 'kinds' | 'attributes'> & { side:
   {
     side: 'value',
     kinds: ['contact', 'dns'],
-    attributes: ['query', 'tls', 'http', 'in', 'out', 'file', 'A', 'AAAA', 'CNAME'],
+    attributes: ['query', 'tls', 'http', 'in', 'out', 'file', 'served', 'A', 'AAAA', 'CNAME'],
   },
   { side: 'subject', kinds: ['dns', 'certificate'] },
   { side: 'value', kinds: ['certificate'] },

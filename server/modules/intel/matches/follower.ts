@@ -7,10 +7,12 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Services } from '#server/platform/services.ts';
 import { ALIAS } from '#server/records/certificate-identity.ts';
+import type { Fact } from '#server/records/fact.ts';
 import type { Follower } from '#server/store/followers.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { findSource } from '#server/store/sources/sources.ts';
 import { Arrivals, matchIndicators, noteCandidates } from './candidates.ts';
+import { forgetDevices, nameDevices } from './devices.ts';
 import { currentBasis, matchedIndicators, saveBasis, storedBasis } from './progress.ts';
 import { reviewMatches } from './review.ts';
 
@@ -29,10 +31,14 @@ interface Changes {
 
 const INTELLIGENCE = ['article', 'indicator', 'edition', 'warningList', 'warningEntry', 'ranking'];
 
+const isAlias = ({ kind, attribute }: Fact): boolean =>
+  kind === 'certificate-field' && attribute === ALIAS;
+
 async function listedAliases({ reference }: Services, change: ChangeSet): Promise<string[]> {
-  if (!change.documents.some(({ kind }) => kind === 'certificate')) return [];
-  const keys = change.facts
-    .filter(({ kind, attribute }) => kind === 'certificate-field' && attribute === ALIAS)
+  const renamed = new Set(change.facts.filter(isAlias).map(({ subject }) => subject));
+  if (renamed.size === 0) return [];
+  const keys = [...change.facts, ...change.seenAgain]
+    .filter((fact) => isAlias(fact) && renamed.has(fact.subject))
     .flatMap(({ subject, value }) => [subject, value]);
   const listed = reference.selectFrom('indicators').select('key').where(oneOf('key', keys));
   return (await listed.execute()).map(({ key }) => key);
@@ -95,6 +101,12 @@ async function followTenant(intel: IntelView, changes: Changes): Promise<void> {
       rereads: (key) => lostSightings || changes.aliased.has(key),
     });
   }
+
+  const leasedAt = changes.arrivals.get(intel.tenantId)?.leasedAt;
+  if (hasRevised('sensors')) await forgetDevices(intel, 'all');
+  else if (leasedAt?.size) await forgetDevices(intel, leasedAt);
+  await nameDevices(intel);
+
   if (!isDeepStrictEqual(before, now)) await saveBasis(intel, now);
   await moveCursor(workspace, matchedIndicators(intel), changes.lastIndicator);
 }

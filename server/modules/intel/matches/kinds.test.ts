@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { mispEvent, uuid } from '#server/importers/intel/intel.fixture.ts';
+import { tlsxLine, zeekSslLine } from '#testing/certificate-lines.ts';
 import { startInstance } from '#testing/instance.ts';
 import { asks, connects, downloads, handshakes, requests } from './sensor.fixture.ts';
 
@@ -156,7 +157,13 @@ test('"not seen" is said only of what the logs could have shown', async () => {
   for (const [query, seen, note] of [
     ['a.example', 'not_seen', null],
     ['https://b.example/page', 'not_checked', expect.stringContaining('decrypts TLS')],
-    [MD5, 'not_seen', 'Your logs hold MD5 hashes of files only from 2024-03-01 to 2024-03-01.'],
+    [
+      MD5,
+      'not_seen',
+      expect.stringMatching(
+        /^Your logs hold MD5 hashes of files only from 2024-03-01 to 2024-03-01\. As a JA3 fingerprint, it was not checked\./,
+      ),
+    ],
     [SHA256, 'not_checked', expect.stringContaining('Switch on SHA-256 for files')],
     [JA4, 'not_checked', expect.stringContaining('ja4-fingerprints')],
     ['someone@b.example', 'not_checked', expect.stringContaining('do not hold')],
@@ -174,4 +181,38 @@ test('"not seen" is said only of what the logs could have shown', async () => {
     ja4: 1,
   });
   expect(coverage.notes.join()).toContain('Switch on SHA-256 for files');
+});
+
+test.each(['handshake', 'report', 'certificate'])(
+  'a certificate matches by another of its hashes, when the %s arrives last',
+  async (last) => {
+    const files = {
+      handshake: zeekSslLine('198.51.100.9', { 'id.orig_h': '10.0.0.7', cert_chain_fps: [SHA256] }),
+      report: `${SHA1}\n`,
+      certificate: tlsxLine({
+        subject_cn: 'c2.example',
+        fingerprint_hash: { sha1: SHA1, sha256: SHA256 },
+      }),
+    };
+    const { [last]: lastFile, ...others } = files;
+    const user = await tenantWith(...Object.values(others));
+    expect(await machinesByIndicator(user)).toEqual({});
+
+    await user.upload(lastFile);
+    expect(await machinesByIndicator(user)).toEqual({ [SHA1]: ['10.0.0.7'] });
+  },
+);
+
+test('an outsider’s request matches, and is not counted again with its connection', async () => {
+  const [outsider, server] = ['203.0.113.50', '10.0.0.80'];
+  const request = { ...JSON.parse(requests(outsider, 'www.example', '/')), dest_ip: server };
+  const user = await tenantWith(`${JSON.stringify(request)}\n`, '203.0.113[.]50\n');
+  expect(await machinesByIndicator(user)).toEqual({ [outsider]: [server] });
+
+  await user.upload(connects(outsider, server));
+  const { results } = await user.call('GET /api/v1/contacts', { query: outsider });
+  expect(Object.fromEntries(results.map(({ way, count }) => [way, count]))).toEqual({
+    in: 1,
+    served: 1,
+  });
 });

@@ -1,8 +1,18 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
-import { oneOf } from '#server/platform/db/sql.ts';
+import type { MatchMachine } from '#contract/routes/intel/intel-fields.ts';
+import { toIsoTime } from '#contract/time.ts';
+import { contains, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { type Key, keyText } from '#server/records/keys.ts';
-import type { Contact } from './evidence.ts';
+import { keyText } from '#server/records/keys.ts';
+import type { Tally } from './evidence.ts';
+
+/** Each machine of a match with the label of its device, or else of its address. */
+const LABELLED_MACHINES = sql`
+  matchMachines as machine
+  join matches as owning on owning.id = machine.matchId
+  left join machineLabels as labels on labels.tenantId = owning.tenantId and labels.device = coalesce(
+    (select device from machineLabels where tenantId = owning.tenantId and device = machine.mac),
+    machine.address)`;
 
 /**
  * Every machine of ours that touched any of these matches, in the order of their addresses. Pages,
@@ -13,32 +23,37 @@ export async function machinesOf(
   db: WorkspaceDb,
   matchIds: readonly number[],
   raisedUpTo?: number,
-): Promise<string[]> {
-  let query = db.selectFrom('matchMachines').where(oneOf('matchId', matchIds));
-  if (raisedUpTo !== undefined) query = query.where('raised', '<=', raisedUpTo);
-  const rows = await query
-    .select('address')
-    .groupBy('address')
-    .orderBy(sql`max(key)`)
-    .execute();
-  return rows.map(({ address }) => address);
+): Promise<MatchMachine[]> {
+  const isReported = raisedUpTo === undefined ? sql`true` : sql`machine.raised <= ${raisedUpTo}`;
+  // Beside min(), SQLite takes the other columns from the row that has the minimum.
+  const { rows } = await sql<{ address: string; name: string | null; firstSeen: number }>`
+    select address, coalesce(label, hostName) as name, min(firstSeen) as firstSeen
+    from ${LABELLED_MACHINES}
+    where ${oneOf('matchId', matchIds)} and ${isReported}
+    group by address order by machine.key`.execute(db);
+  return rows.map((row) => ({ ...row, firstSeen: toIsoTime(row.firstSeen) }));
 }
 
-/** Whether the address of any of a match's `machinesOf` holds this text. It takes column names. */
+export const addressesOf = (machines: readonly MatchMachine[]): string[] =>
+  machines.map(({ address }) => address);
+
+/** Whether the address, names or owner of a match's machine hold this text. It takes column names. */
 export function hasMachineLike(
   matchId: string,
   text: string,
   raisedUpTo?: string,
 ): RawBuilder<SqlBool> {
   const isReported = raisedUpTo ? sql`machine.raised <= ${sql.ref(raisedUpTo)}` : sql`true`;
+  const columns = ['machine.address', 'machine.hostName', 'labels.label', 'labels.owner'];
+  const tests = columns.map((column) => contains(column, text));
   return sql`exists (
-    select 1 from matchMachines as machine
-    where machine.matchId = ${sql.ref(matchId)} and instr(address, ${text}) and ${isReported})`;
+    select 1 from ${LABELLED_MACHINES}
+    where machine.matchId = ${sql.ref(matchId)} and ${isReported} and (${sql.join(tests, sql` or `)}))`;
 }
 
 export interface SeenMachines {
   id: number;
-  machines: ReadonlyMap<Key, Contact>;
+  machines: Tally['machines'];
   /** These are all of the match's machines, and any other is to be forgotten. */
   isWhole: boolean;
 }
@@ -50,7 +65,7 @@ export async function storeMachines(
 ): Promise<Set<number>> {
   const rows = JSON.stringify(
     seen.flatMap(({ id, machines }) =>
-      Array.from(machines, ([key, { way, peer }]) => [id, keyText(key), key, way, keyText(peer)]),
+      Array.from(machines, ([key, { way, peer, firstSeen }]) => [id, keyText(key), key, way, keyText(peer), firstSeen]),
     ),
   );
   const replaced = seen.filter(({ isWhole }) => isWhole).map(({ id }) => id);
@@ -58,9 +73,15 @@ export async function storeMachines(
     delete from matchMachines
     where ${oneOf('matchId', replaced)} and matchId || ' ' || address not in (
       select (value ->> 0) || ' ' || (value ->> 1) from json_each(${rows}))`.execute(db);
+  await sql`
+    update matchMachines set firstSeen = seen.value ->> 5, isNamed = 0
+    from json_each(${rows}) as seen
+    where matchId = seen.value ->> 0 and address = seen.value ->> 1 and firstSeen != seen.value ->> 5
+      and (seen.value ->> 5 < firstSeen or ${oneOf('matchId', replaced)})`.execute(db);
   const added = await sql<{ matchId: number }>`
-    insert into matchMachines (matchId, address, key, way, peer)
-    select value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4 from json_each(${rows})
+    insert into matchMachines (matchId, address, key, way, peer, firstSeen)
+    select value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5
+    from json_each(${rows})
     where true on conflict do update set key = excluded.key where key != excluded.key
     returning matchId`.execute(db);
 

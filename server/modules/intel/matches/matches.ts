@@ -8,7 +8,7 @@ import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { notFound } from '#server/platform/errors.ts';
 import type { Assessment } from './assessment.ts';
-import { hasMachineLike, machinesOf } from './machines.ts';
+import { addressesOf, hasMachineLike, machinesOf } from './machines.ts';
 import type { MatchTable } from './tables.ts';
 
 export type StoredMatch = Selectable<MatchTable>;
@@ -38,8 +38,9 @@ export async function toSighted({ services }: IntelView, match: FoundMatch): Pro
   const { id, state, machineCount, assessment } = match;
   const { indicator, rank } = assessment;
   const [firstSeen, lastSeen] = [toIsoTime(assessment.firstSeen), toIsoTime(assessment.lastSeen)];
-  const machines = await machinesOf(services.workspace, [id]);
-  return { id, indicator, state, rank, machines, machineCount, firstSeen, lastSeen };
+  const namedMachines = await machinesOf(services.workspace, [id]);
+  const machines = addressesOf(namedMachines);
+  return { id, indicator, state, rank, machines, namedMachines, machineCount, firstSeen, lastSeen };
 }
 
 export async function findMatch(intel: IntelView, id: number): Promise<FoundMatch> {
@@ -95,7 +96,7 @@ export async function listMatches(intel: IntelView, listing: MatchListing) {
     const fields = (['indicator', 'seenAs', 'articles'] as const).map(field);
     const text = sql`lower(concat_ws(' ', ${sql.join(fields)}))`;
     const sought = refang(filter).toLowerCase();
-    const ofMachine = hasMachineLike('matches.id', sought);
+    const ofMachine = hasMachineLike('matches.id', refang(filter));
     query = query.where(sql<SqlBool>`(instr(${text}, ${sought}) or ${ofMachine})`);
   }
 

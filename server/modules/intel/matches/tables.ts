@@ -1,6 +1,7 @@
 import type { Generated } from 'kysely';
 import type { MatchState, SightingWay } from '#contract/terms/intel.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';
+import type { Bit } from '#server/platform/db/sql.ts';
 
 export interface MatchTable {
   id: Generated<number>;
@@ -31,6 +32,12 @@ interface MachineTable {
   peer: string;
   /** The number of the raise that reported it, if one has. */
   raised: number | null;
+  /** Its own first contact, and the device that held the address then. */
+  firstSeen: number;
+  mac: string | null;
+  hostName: string | null;
+  /** 0 while the device is still to be read from the leases. */
+  isNamed: Bit;
 }
 
 /** What a tenant's matches were last worked out from. */
@@ -146,4 +153,18 @@ const kindsMigration: Migration = {
   `,
 };
 
-export const matchMigrations = [firstMigration, machinesMigration, cursorMigration, kindsMigration];
+const devicesMigration: Migration = {
+  database: 'workspace',
+  name: '0370-match-devices',
+  sql: `
+    alter table matchMachines add column firstSeen integer not null default 0;
+    alter table matchMachines add column mac text;
+    alter table matchMachines add column hostName text;
+    alter table matchMachines add column isNamed integer not null default 0;
+    create index unnamedMachines on matchMachines (matchId) where isNamed = 0;
+    update matchMachines set firstSeen = coalesce(
+      (select assessment ->> 'lastSeen' from matches where id = matchId), 0);
+  `,
+};
+
+export const matchMigrations = [firstMigration, machinesMigration, cursorMigration, kindsMigration, devicesMigration];

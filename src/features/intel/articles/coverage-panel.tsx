@@ -62,7 +62,7 @@ function CoverageSummary({
   action?: ReactNode;
 }): ReactNode {
   const { Icon, look, text } = headlineOf(coverage);
-  const { seen, machines, firstSeen, lastSeen, sensors, total } = coverage;
+  const { seen, namedMachines, firstSeen, lastSeen, sensors, total } = coverage;
   if (total === 0) return null;
   return (
     <section
@@ -102,8 +102,7 @@ function CoverageSummary({
             <Fact label="Machines">
               <div className="-mt-0.5">
                 <Machines
-                  machines={machines}
-                  count={coverage.machineCount}
+                  machines={namedMachines}
                   limit={MACHINES_SHOWN}
                 />
               </div>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import type { Match } from '#contract/routes/intel/matches.ts';
+import { describeMachine } from '#contract/terms/events.ts';
 import { MATCH_STATES, type MatchWay, SIGHTING_LABELS, tlpLabel } from '#contract/terms/intel.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
@@ -81,7 +82,7 @@ function Seen({ match }: { match: Match }): ReactNode {
   const ways = match.seenIn.map((way) => SIGHTING_LABELS[way]).join(', ');
   return (
     <div className="py-1">
-      <Machines machines={match.machines} count={match.machineCount} at={match.lastSeen} />
+      <Machines machines={match.namedMachines} />
       <p className="max-w-44 truncate text-xs text-muted" title={ways}>
         {ways}
       </p>
@@ -110,6 +111,12 @@ export const matchColumns: Column<Match>[] = [
     value: (row) => row.machines,
     cell: (row) => <Seen match={row} />,
     sort: 'desc',
+  },
+  {
+    id: 'machineNames',
+    header: 'Machine names',
+    value: (row) => row.namedMachines.filter(({ name }) => name).map(describeMachine),
+    visible: false,
   },
   timeColumn('firstSeen', 'First seen', (row) => row.firstSeen, { precision: 'day' }),
   timeColumn('lastSeen', 'Last seen', (row) => row.lastSeen, { precision: 'day' }),

@@ -43,13 +43,13 @@ export function MatchesPanel(): ReactNode {
             </p>
           ) : (
             <List>
-              {results.map(({ id, indicator, rank, machines, machineCount, lastSeen }) => (
+              {results.map(({ id, indicator, rank, namedMachines, lastSeen }) => (
                 <ListItem
                   key={id}
                   aside={
                     <>
-                      {machineCount > 0 && (
-                        <Machines brief machines={machines} count={machineCount} at={lastSeen} />
+                      {namedMachines.length > 0 && (
+                        <Machines brief machines={namedMachines} />
                       )}
                       <Time value={lastSeen} age="only" />
                     </>

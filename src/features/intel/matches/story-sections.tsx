@@ -36,7 +36,7 @@ export function SharedHosts({ hosts, of }: { hosts: SharedHost[]; of: number }):
                   </span>
                   {otherMachines.length > 0 ? (
                     <span className="flex items-center gap-1.5">
-                      also <Machines machines={otherMachines} />
+                      also <Machines machines={otherMachines.map((address) => ({ address, name: null, firstSeen }))} />
                     </span>
                   ) : (
                     <span>no others</span>
@@ -107,7 +107,7 @@ function MachineStory({
 }
 
 export function MachineStories({ match }: { match: MatchStory }): ReactNode {
-  const { story, machines, machineCount } = match;
+  const { story, namedMachines, machineCount } = match;
   if (story.length === 0) {
     return (
       <State kind="not-checked" title="No machine is recorded">
@@ -115,7 +115,7 @@ export function MachineStories({ match }: { match: MatchStory }): ReactNode {
       </State>
     );
   }
-  const later = machines.filter((each) => !story.some(({ address }) => address === each));
+  const later = namedMachines.filter((each) => !story.some(({ address }) => address === each.address));
   return (
     <Section
       title="What each machine did"
