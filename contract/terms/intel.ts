@@ -158,7 +158,16 @@ export const MATCH_WAYS = ['exact', 'subdomain', 'block', 'url-host'] as const;
 export type MatchWay = (typeof MATCH_WAYS)[number];
 
 /** Where a sensor saw it. All but `answer` are also the ways of a contact. */
-export const SIGHTING_WAYS = ['query', 'answer', 'tls', 'http', 'out', 'in', 'file', 'served'] as const;
+export const SIGHTING_WAYS = [
+  'query',
+  'answer',
+  'tls',
+  'http',
+  'out',
+  'in',
+  'file',
+  'served',
+] as const;
 export type SightingWay = (typeof SIGHTING_WAYS)[number];
 
 export const SIGHTING_LABELS: Record<SightingWay, string> = {

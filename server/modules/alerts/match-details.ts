@@ -16,13 +16,7 @@ export const ONE_MACHINE = 'A machine';
  */
 export async function detailsOfMatch(
   services: Services,
-  {
-    matchId,
-    matchRaise,
-    subject,
-    title,
-    link,
-  }: Selectable<WorkspaceTables['alerts']>,
+  { matchId, matchRaise, subject, title, link }: Selectable<WorkspaceTables['alerts']>,
 ): Promise<Partial<Alert>> {
   if (matchId === null || matchRaise === null) return {};
   const db = services.workspace;

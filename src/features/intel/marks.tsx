@@ -3,9 +3,9 @@ import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import type { IndicatorRow, ProfileLink } from '#contract/routes/intel/intel-fields.ts';
-import type { Discount } from '#contract/terms/intel.ts';
 import type { MatchMachine } from '#contract/routes/intel/intel-fields.ts';
 import { describeMachine } from '#contract/terms/events.ts';
+import type { Discount } from '#contract/terms/intel.ts';
 import { MachineLink } from '#src/entity/machine/machine-link.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
@@ -116,21 +116,25 @@ interface MachinesProps {
 }
 
 /** Each leads to what else that machine dealt with. */
-export function Machines({
-  machines,
-  limit = 1,
-  brief,
-}: MachinesProps): ReactNode {
+export function Machines({ machines, limit = 1, brief }: MachinesProps): ReactNode {
   const count = machines.length;
   if (count === 0) return <span className="text-muted">Not recorded</span>;
-  const named = machines.slice(limit, limit + MOST_IN_TOOLTIP).map(describeMachine).join(', ');
+  const named = machines
+    .slice(limit, limit + MOST_IN_TOOLTIP)
+    .map(describeMachine)
+    .join(', ');
   const title = count > limit + MOST_IN_TOOLTIP ? `${named}, …` : named;
   const more = <More count={count - limit} title={title} />;
   return (
     <ul className={limit > 1 ? 'flex flex-wrap' : undefined}>
       {machines.slice(0, limit).map(({ address, firstSeen }, index) => (
         <li key={address}>
-          <MachineLink address={address} at={firstSeen} brief={brief} mark={index === limit - 1 && more} />
+          <MachineLink
+            address={address}
+            at={firstSeen}
+            brief={brief}
+            mark={index === limit - 1 && more}
+          />
         </li>
       ))}
     </ul>

@@ -17,7 +17,9 @@ test('a match and its alert name each machine as of its own first contact', asyn
   };
   const matches = (filter) => names('GET /api/v1/matches', { filter });
 
-  await user.upload(asks('10.0.0.7', 'c2.example', on(16)) + asks('10.0.0.8', 'c2.example', on(20)));
+  await user.upload(
+    asks('10.0.0.7', 'c2.example', on(16)) + asks('10.0.0.8', 'c2.example', on(20)),
+  );
   await user.upload('c2[.]example\n');
   await user.upload(
     leases('10.0.0.7', '00:00:5e:00:53:01', 'laptop', on(10)) +

@@ -1,9 +1,9 @@
 // Which device each machine of a match was at its own first contact. That is stored with the match,
 // so that lists can name and search thousands of machines without reading their leases.
 import { sql } from 'kysely';
+import { groupBy } from '#server/lib/group-by.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { holderAt, loadLeases } from '#server/modules/intel/machines/leases.ts';
-import { groupBy } from '#server/lib/group-by.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { Key } from '#server/records/keys.ts';
 
@@ -24,9 +24,7 @@ export async function forgetDevices(
     .where('matchId', 'in', matchIds(intel));
   if (leasedAt !== 'all') {
     const since = [...leasedAt.values()].reduce((a, b) => Math.min(a, b));
-    update = update
-      .where(oneOf('key', [...leasedAt.keys()]))
-      .where('firstSeen', '>=', since);
+    update = update.where(oneOf('key', [...leasedAt.keys()])).where('firstSeen', '>=', since);
   }
   await update.execute();
 }

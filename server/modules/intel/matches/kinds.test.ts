@@ -190,6 +190,8 @@ test.each(['handshake', 'report', 'certificate'])(
       handshake: zeekSslLine('198.51.100.9', { 'id.orig_h': '10.0.0.7', cert_chain_fps: [SHA256] }),
       report: `${SHA1}\n`,
       certificate: tlsxLine({
+        host: 'c2.example',
+        tls_version: 'tls13',
         subject_cn: 'c2.example',
         fingerprint_hash: { sha1: SHA1, sha256: SHA256 },
       }),

@@ -65,7 +65,14 @@ export async function storeMachines(
 ): Promise<Set<number>> {
   const rows = JSON.stringify(
     seen.flatMap(({ id, machines }) =>
-      Array.from(machines, ([key, { way, peer, firstSeen }]) => [id, keyText(key), key, way, keyText(peer), firstSeen]),
+      Array.from(machines, ([key, { way, peer, firstSeen }]) => [
+        id,
+        keyText(key),
+        key,
+        way,
+        keyText(peer),
+        firstSeen,
+      ]),
     ),
   );
   const replaced = seen.filter(({ isWhole }) => isWhole).map(({ id }) => id);

@@ -167,4 +167,10 @@ const devicesMigration: Migration = {
   `,
 };
 
-export const matchMigrations = [firstMigration, machinesMigration, cursorMigration, kindsMigration, devicesMigration];
+export const matchMigrations = [
+  firstMigration,
+  machinesMigration,
+  cursorMigration,
+  kindsMigration,
+  devicesMigration,
+];

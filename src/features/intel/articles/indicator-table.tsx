@@ -1,9 +1,9 @@
-import { describeMachine } from '#contract/terms/events.ts';
 import { Radar, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import type { IndicatorRow } from '#contract/routes/intel/intel-fields.ts';
+import { describeMachine } from '#contract/terms/events.ts';
 import {
   INDICATOR_LABELS,
   type IndicatorType,
@@ -62,7 +62,11 @@ export function SeenCell({ row: { match, checkable, checkNote } }: { row: Seen }
   const isUrgent = rank === 'high' && state !== 'dismissed';
   return (
     <Link to={pages.match(id)} className="flex items-center gap-2 py-0.5 hover:underline">
-      <Badge tone={isUrgent ? 'danger' : 'neutral'} icon={Radar} title={namedMachines.map(describeMachine).join(', ')}>
+      <Badge
+        tone={isUrgent ? 'danger' : 'neutral'}
+        icon={Radar}
+        title={namedMachines.map(describeMachine).join(', ')}
+      >
         {machineCount > 0 ? countOf(machineCount, 'machine') : 'In logs'}
       </Badge>
       <Time value={lastSeen} precision="day" />
@@ -72,7 +76,10 @@ export function SeenCell({ row: { match, checkable, checkNote } }: { row: Seen }
 
 export function seenText({ match, checkable }: Seen): string {
   if (!match) return checkable ? '' : 'Not checked';
-  return [`${match.firstSeen} to ${match.lastSeen}`, ...match.namedMachines.map(describeMachine)].join('; ');
+  return [
+    `${match.firstSeen} to ${match.lastSeen}`,
+    ...match.namedMachines.map(describeMachine),
+  ].join('; ');
 }
 
 /** What the tables of an article and of a profile share. `tlp` is the marking that the page shows. */

@@ -48,9 +48,7 @@ export function MatchesPanel(): ReactNode {
                   key={id}
                   aside={
                     <>
-                      {namedMachines.length > 0 && (
-                        <Machines brief machines={namedMachines} />
-                      )}
+                      {namedMachines.length > 0 && <Machines brief machines={namedMachines} />}
                       <Time value={lastSeen} age="only" />
                     </>
                   }

@@ -36,7 +36,14 @@ export function SharedHosts({ hosts, of }: { hosts: SharedHost[]; of: number }):
                   </span>
                   {otherMachines.length > 0 ? (
                     <span className="flex items-center gap-1.5">
-                      also <Machines machines={otherMachines.map((address) => ({ address, name: null, firstSeen }))} />
+                      also{' '}
+                      <Machines
+                        machines={otherMachines.map((address) => ({
+                          address,
+                          name: null,
+                          firstSeen,
+                        }))}
+                      />
                     </span>
                   ) : (
                     <span>no others</span>
@@ -115,7 +122,9 @@ export function MachineStories({ match }: { match: MatchStory }): ReactNode {
       </State>
     );
   }
-  const later = namedMachines.filter((each) => !story.some(({ address }) => address === each.address));
+  const later = namedMachines.filter(
+    (each) => !story.some(({ address }) => address === each.address),
+  );
   return (
     <Section
       title="What each machine did"
