@@ -194,7 +194,10 @@ export const dataRoutes = defineRoutes({
     summary: 'What was added, closed and raised while an import, or its command, ran',
     access: 'viewer',
     input: byId,
-    output: z.object({ results: z.array(importEffect) }),
+    output: z.object({
+      results: z.array(importEffect),
+      shared: z.boolean().describe('Other files of its command may have caused some'),
+    }),
   },
   'DELETE /api/v1/imports/:id': {
     summary: 'Undo an import, as if it had never happened; people’s decisions stay',

@@ -29,7 +29,7 @@ export const intelligencePreview = z.object({
   seen: z.int().describe('Indicators that are in our own history'),
   machines: z.int().describe('Those that reached any of them'),
   summary: z.string().describe('What it would match, as a sentence'),
-  values: z.array(previewedValue).describe('Those that were seen come first, then context'),
+  values: z.array(previewedValue).describe('Those that were seen come first, then the accused'),
   partial: z.boolean().describe('There are more values than are listed'),
 });
 export type IntelligencePreview = z.output<typeof intelligencePreview>;

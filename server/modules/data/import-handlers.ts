@@ -157,15 +157,14 @@ export const importHandlers = {
 
   async 'GET /api/v1/imports/:id/effects'({ services, caller, input }) {
     const row = await findRow(services, caller, input.id);
-    if (row.state === 'undone' || row.days) return { results: [] };
+    if (row.state === 'undone' || row.days) return { results: [], shared: false };
     const sources = JSON.parse(row.sources) as number[];
-    const scope = { ...periodOf(row), finished: row.finishedAt ?? Date.now(), sources };
+    const ofBatch = services.workspace.selectFrom('imports').where('batch', '=', row.batch);
+    const isShared = row.settledAt !== null && (await countRows(ofBatch)) > 1;
+    const scope = { ...periodOf(row), finished: row.finishedAt ?? Date.now(), sources, isShared };
     return {
-      results: await effectsOf(services, {
-        ...scope,
-        tenantId: row.tenantId,
-        isShared: row.settledAt !== null,
-      }),
+      results: await effectsOf(services, { ...scope, tenantId: row.tenantId }),
+      shared: isShared,
     };
   },
 

@@ -40,13 +40,13 @@ function EffectPanel({
   );
 }
 
-export function ImportEffects({ record: { id, batch } }: { record: ImportRecord }): ReactNode {
+export function ImportEffects({ record: { id } }: { record: ImportRecord }): ReactNode {
   const effects = useRead('GET /api/v1/imports/:id/effects', { id });
   return (
     <Section
       title="What followed"
       description={
-        batch &&
+        effects.data?.shared &&
         'Files that one command imported share their assets and findings, and its logs their matches.'
       }
     >

@@ -24,7 +24,8 @@ export function UndoButton({ record, files, size }: UndoButtonProps): ReactNode 
   const confirm = useConfirm();
   const denied = useDenied('analyst');
   const batch = files !== undefined;
-  if (isActive(record) || (record.state === 'undone' && !batch)) return null;
+  const storedNothing = record.state === 'failed' && record.format === null;
+  if (isActive(record) || ((record.state === 'undone' || storedNothing) && !batch)) return null;
 
   const ask = (): void =>
     confirm({

@@ -83,12 +83,12 @@ export function UploadPreview({ upload, preview, isOpen }: UploadPreviewProps): 
   const [order] = useState(() => new Map(preview.values.map(({ value }, place) => [value, place])));
   const placeOf = ({ value }: PreviewedValue): number => order.get(value) ?? order.size;
   const values = preview.values
-    .filter(({ value }) => value.includes(filter.trim().toLowerCase()))
+    .filter(({ value }) => value.toLowerCase().includes(filter.trim().toLowerCase()))
     .sort((a, b) => placeOf(a) - placeOf(b));
   const counts = [
     `${formatNumber(accused)} accused`,
     ...(discounted > 0 ? [`${formatNumber(discounted)} that would not count`] : []),
-    `${formatNumber(context)} named as context`,
+    ...(context > 0 ? [`${formatNumber(context)} named as context`] : []),
   ];
 
   return (
@@ -98,7 +98,7 @@ export function UploadPreview({ upload, preview, isOpen }: UploadPreviewProps): 
     >
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
         <p className="flex-1 basis-64">
-          <span className="text-muted">{counts.join(', ')}.</span>{' '}
+          <span className="font-medium">{counts.join(', ')}.</span>{' '}
           <span className={seen > 0 ? 'font-medium' : 'text-muted'}>{summary}</span>
         </p>
         {shown > 0 && preview.values.length > FIRST_VALUES && (
@@ -122,15 +122,15 @@ export function UploadPreview({ upload, preview, isOpen }: UploadPreviewProps): 
           ))}
         </ul>
       )}
+      {filter && values.length === 0 && <p className="py-1.5 text-muted">No value matches.</p>}
       {values.length > shown && (
         <Button
-          variant="ghost"
           size="small"
-          className="self-start"
+          className="mb-1 self-start"
           onClick={() => setShown(shown + MORE_VALUES)}
         >
           {shown > 0
-            ? `Show more of the other ${formatNumber(values.length - shown)}`
+            ? `Show ${formatNumber(Math.min(values.length - shown, MORE_VALUES))} more`
             : 'Review the values'}
         </Button>
       )}

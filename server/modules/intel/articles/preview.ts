@@ -63,7 +63,6 @@ function toValue(statement: Statement, discount: string | null, history?: Histor
 async function describe(intel: IntelView, guids: Set<string>): Promise<IntelligencePreview> {
   const counts = { accused: 0, discounted: 0, context: 0, unchecked: 0 };
   const histories = new Map<string, History>();
-  // In the order in which they deserve a look.
   const lists: Record<'seen' | 'context' | 'discounted' | 'accused', PreviewedValue[]> = {
     seen: [],
     context: [],
@@ -97,7 +96,10 @@ async function describe(intel: IntelView, guids: Set<string>): Promise<Intellige
 
   const sensors = (await describeSensors(intel)).map(({ name }) => name);
   const seen = [...histories.values()];
-  const values = Object.values(lists).flat().slice(0, MOST_LISTED);
+  // A wrong accusation does the harm, so the accused come early, but leave room for the others.
+  const spared = [...lists.discounted, ...lists.context];
+  const room = Math.max(MOST_LISTED / 2, MOST_LISTED - lists.seen.length - spared.length);
+  const values = [...lists.seen, ...lists.accused.slice(0, room), ...spared].slice(0, MOST_LISTED);
   return {
     ...counts,
     sensors,
