@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startInstance } from '#testing/instance.ts';
 import { samplePath } from '#testing/read-file.ts';
 import { shapeOf } from '#testing/shape.ts';
+import { scanOf } from '#testing/surface.ts';
 
 let instance;
 let analyst;
@@ -112,4 +113,14 @@ test("the CVE list's own ranges add CVE-2024-38475, and CVE-2021-41773 never mat
   const ids = await idsOn('scanme.nmap.org');
   expect(ids).toContain('CVE-2024-38475');
   expect(ids).not.toContain('CVE-2021-41773');
+  // It is for PHP on Windows, and Nessus reports Linux.
+  expect(await idsOn('testphp.vulnweb.com')).not.toContain('CVE-2024-4577');
+});
+
+test('a converted range with an open end matches', async () => {
+  await confirm('example.com');
+  await analyst.upload(scanOf(1, { 'example.com': { 80: 'apache:http_server:2.4.20' } }));
+  await uploadAll('../cases/scans/cve-open-range.json');
+  await instance.settled();
+  expect(await idsOn('example.com')).toContain('CVE-2099-0002');
 });

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { State } from '#src/ui/layout/states.tsx';
 import type { Filter } from '#src/ui/table/table-state.ts';
+import { AllClear } from '../all-clear.tsx';
 import { STATUSES } from '../badges.tsx';
 import { certaintyFilter, priorityFilter } from '../columns.tsx';
 import { ObservationsTable } from '../priorities/observations-table.tsx';
@@ -41,7 +41,7 @@ export function ObservationsPage(): ReactNode {
       {({ id }) => (
         <ObservationsTable
           vendor={id}
-          empty={<State kind="nothing-found" title={NOTHING_OPEN} />}
+          empty={<AllClear title={NOTHING_OPEN} />}
         />
       )}
     </SurfacePage>

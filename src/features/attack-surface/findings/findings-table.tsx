@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import type { Input } from '#contract/routes.ts';
 import type { Finding } from '#contract/routes/attack-surface/findings.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { State } from '#src/ui/layout/states.tsx';
 import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import type { Filter } from '#src/ui/table/table-state.ts';
+import { AllClear } from '../all-clear.tsx';
 import { StatusBadge } from '../badges.tsx';
 import {
   assetColumn,
@@ -121,7 +121,7 @@ export function FindingsTable({ input, empty, ...table }: FindingsTableProps): R
       rowId={({ id }) => id}
       sort={{ by: 'urgency', order: 'desc' }}
       bulkActions={({ rows, clear }) => <TriageButtons {...triagedFindings(rows)} onDone={clear} />}
-      empty={<State kind="nothing-found" title={empty} />}
+      empty={<AllClear title={empty} />}
     />
   );
 }

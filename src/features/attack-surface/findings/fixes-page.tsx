@@ -2,9 +2,9 @@ import { ClipboardCopy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Fix } from '#contract/routes/attack-surface/findings.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { State } from '#src/ui/layout/states.tsx';
 import { MenuItem } from '#src/ui/overlays/menu.tsx';
 import { actionsColumn, type Column, numberColumn } from '#src/ui/table/columns.tsx';
+import { AllClear } from '../all-clear.tsx';
 import { Due } from '../badges.tsx';
 import {
   assetColumn,
@@ -96,7 +96,7 @@ function FixesTable({ vendor }: { vendor: number }): ReactNode {
       sort={{ by: 'urgency', order: 'desc' }}
       filters={FILTERS}
       bulkActions={({ rows, clear }) => <TriageButtons {...triaged(rows)} onDone={clear} />}
-      empty={<State kind="nothing-found" title="The checks that had data left nothing to fix" />}
+      empty={<AllClear title="The checks that had data left nothing to fix" />}
     />
   );
 }
