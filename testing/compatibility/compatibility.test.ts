@@ -40,12 +40,25 @@ function countEveryKind(replies) {
   }
 }
 
+/** 0.1.0 lacked the support dates behind ten findings, and ranked no backport lower. */
+function evaluateAnew(replies) {
+  const findings = replies.find(({ results }) => results?.[0]?.evidence);
+  findings.total += 10;
+  for (const line of findings.results.flatMap(({ evidence }) => evidence)) {
+    line.note &&= line.note.replace(
+      /(changing the version)\./,
+      '$1, so this ranks below an equal finding.',
+    );
+  }
+}
+
 test.each(recordedVersions)('the data folder of %s opens whole', async (version) => {
   const { data, answers } = filesOf(version);
   const { recordedAt, questions, expected } = load(answers);
   moveRows(expected.databases.workspace.rows);
   listUndatedArticlesLast(expected.replies);
   countEveryKind(expected.replies);
+  evaluateAnew(expected.replies);
   // Answers such as "seen this week" hold only on the day on which they were recorded.
   vi.useFakeTimers({ toFake: ['Date'], now: recordedAt, shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());

@@ -38,12 +38,7 @@ export function FindingsPage(): ReactNode {
 export function ObservationsPage(): ReactNode {
   return (
     <SurfacePage detail title="Observations" description="Each row is one insight on one asset.">
-      {({ id }) => (
-        <ObservationsTable
-          vendor={id}
-          empty={<AllClear title={NOTHING_OPEN} />}
-        />
-      )}
+      {({ id }) => <ObservationsTable vendor={id} empty={<AllClear title={NOTHING_OPEN} />} />}
     </SurfacePage>
   );
 }
