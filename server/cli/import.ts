@@ -8,6 +8,7 @@ import { importers } from '#server/importers/registry.ts';
 import { catchUpAfterBatch, runImport } from '#server/modules/data/imports.ts';
 import { previewColumns } from '#server/modules/data/mappings.ts';
 import { previewImport } from '#server/modules/data/preview.ts';
+import { declaredTargets } from '#server/modules/data/scan-targets.ts';
 import { ensureTenant } from '#server/platform/auth/users.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { parseInput } from '#server/platform/http/read-input.ts';
@@ -36,6 +37,8 @@ interface Options extends LogSettings {
   vantage?: Vantage;
   contacts: boolean;
   restore?: boolean;
+  complete?: boolean;
+  targets?: string;
   dryRun?: boolean;
   org?: string;
   json?: boolean;
@@ -137,6 +140,8 @@ export const importCommand = new Command('import')
   .addOption(setting('--date-order <order>', 'how to read 03/04/2025').choices(DATE_ORDERS))
   .option('--columns <mapping>', 'for any CSV or JSON log, as time=ts,machine=src,address=dst')
   .option('--dry-run', 'store nothing, and say what each file would do')
+  .option('--complete', 'declare a scan complete for its hosts, so that it closes what it lacks')
+  .option('--targets <list>', 'with --complete: scanned hosts or blocks that are not in the file')
   .option('--restore', 'bring back the lines of a log that were undone')
   .addOption(orgOption())
   .addOption(jsonOption())
@@ -145,6 +150,8 @@ export const importCommand = new Command('import')
     const source = parseInput(sourceName.optional(), options.source);
     const { timeZone, dateOrder, columns } = options;
     const settings = parseInput(logSettings, { timeZone, dateOrder, columns });
+    // Checked before any import is listed.
+    declaredTargets(options);
     return withServices(options.data, (services) =>
       importPaths(services, paths, { ...options, ...settings, source }),
     );

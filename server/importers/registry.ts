@@ -33,9 +33,12 @@ import { route53 } from './resolvers/route53.ts';
 import { squid } from './resolvers/squid.ts';
 import { unbound } from './resolvers/unbound.ts';
 import { windowsDns } from './resolvers/windows-dns.ts';
+import { greenboneCsv, greenboneXml } from './scanners/greenbone.ts';
 import { nessusCsv } from './scanners/nessus-csv.ts';
 import { nessusXml } from './scanners/nessus-xml.ts';
 import { nuclei } from './scanners/nuclei.ts';
+import { qualys } from './scanners/qualys.ts';
+import { testssl } from './scanners/testssl.ts';
 import { suricata } from './suricata/suricata.ts';
 import { cve5 } from './vulnerabilities/cve5.ts';
 import { endOfLife } from './vulnerabilities/end-of-life.ts';
@@ -60,6 +63,10 @@ export const importers: readonly Importer[] = [
   nuclei,
   nessusXml,
   nessusCsv,
+  greenboneXml,
+  greenboneCsv,
+  qualys,
+  testssl,
   epss,
   // Hosts and networks
   nmap,

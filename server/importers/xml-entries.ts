@@ -44,6 +44,11 @@ export function childNamed(parent: XmlElement | undefined, name: string): XmlEle
   return parent?.children.find((child) => child.name === name);
 }
 
+/** Empty if there is no such child. */
+export function childText(parent: XmlElement | undefined, name: string): string {
+  return childNamed(parent, name)?.text.trim() ?? '';
+}
+
 class ElementCollector {
   readonly parser = new SaxesParser();
   readonly open: XmlElement[] = [];

@@ -26,6 +26,8 @@ export interface ScannerFinding extends Target {
   cvss: number | null;
   /** The scanner concluded it from a version, and did not prove it. */
   inferred: boolean;
+  /** Only a scan that logs in can find it. Absent where the file does not say. */
+  needsLogin?: boolean;
   /** The product that the check is about. */
   cpe: string | null;
   solution: string | null;
@@ -45,7 +47,10 @@ export function readSeverity(text: string | null): Severity | null {
 
 /** What was scanned, from the name or address that the scanner was given and the one it reached. */
 export function requireTarget(host: string | null, reached: string | null): Target {
-  const key = hostKey(host ?? '') ?? addressKey(reached ?? '');
+  // Scanners of web applications name their target by its URL.
+  const url = host?.includes('://') ? URL.parse(host) : null;
+  const key =
+    hostKey(url?.hostname.replace(/^\[|\]$/g, '') ?? host ?? '') ?? addressKey(reached ?? '');
   if (!key) {
     throw new Rejection(host ? `"${host.slice(0, 60)}" is not a host` : 'the host is missing');
   }

@@ -47,7 +47,8 @@ export function addScannedHost(sink: Sink, host: ScannedHost, time: number | nul
   sink.document({ kind: 'scanned-host', key, time, body });
 }
 
-function isListed(ports: string, port: number): boolean {
+/** Whether a list such as `1-1024,3306` holds a number. */
+export function isListed(ports: string, port: number): boolean {
   return ports.split(',').some((range) => {
     const [first, last = first] = range.split('-').map(Number);
     return first !== undefined && last !== undefined && first <= port && port <= last;

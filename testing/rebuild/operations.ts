@@ -6,6 +6,7 @@ import { tlsxLine } from '#testing/certificate-lines.ts';
 import { answers, findAssets, registration, setProperty } from '#testing/inventory.ts';
 import { mispEvent } from '#testing/misp-event.ts';
 import { SCAN_START } from '#testing/nmap-xml.ts';
+import { nessusItem, nessusScan } from '#testing/scanner-files.ts';
 import { scanOf } from '#testing/surface.ts';
 
 // The values are few, so that operations often meet on one.
@@ -73,6 +74,17 @@ export const OPERATIONS = {
     5,
     { host: fc.oneof(name, address), ports, daysAgo },
     (user, { host, ports, daysAgo }) => user.upload(scanOf(scanDay(daysAgo), { [host]: ports })),
+  ],
+  rescan: [
+    3,
+    {
+      day: fc.constantFrom(1, 8, 15),
+      isFound: fc.boolean(),
+      policy: fc.constantFrom('A', 'B'),
+      complete: fc.boolean(),
+    },
+    (user, { day, isFound, policy, complete }) =>
+      user.upload(nessusScan(day, isFound ? [nessusItem(20001)] : [], { policy }), { complete }),
   ],
   presentCertificate: [
     3,

@@ -132,6 +132,16 @@ export const dataRoutes = defineRoutes({
         .describe(
           'Where the source observes from; an existing source must already have this vantage',
         ),
+      complete: z
+        .boolean()
+        .optional()
+        .describe(
+          "The scan is complete for its hosts, so it closes its tool's findings that it lacks",
+        ),
+      targets: z
+        .string()
+        .optional()
+        .describe('With `complete`: scanned hosts or blocks that are not in the file, with commas'),
       contacts: z.boolean().default(true),
       ...logSettings.shape,
       batch: batchName

@@ -7,6 +7,7 @@ import {
   shorten,
   type Target,
 } from '#server/records/scanner-finding.ts';
+import { addPassedCheck } from '#server/records/scanner-visits.ts';
 import { addService, type Protocol } from '#server/records/services.ts';
 import type { Sink } from '#server/records/sink.ts';
 import { readCveId } from '#server/records/vulnerabilities.ts';
@@ -14,6 +15,8 @@ import { readCveId } from '#server/records/vulnerabilities.ts';
 /** One result of one plugin, from either kind of export. */
 export interface NessusItem {
   plugin: string;
+  /** The plugin, or one of the checks of a compliance plugin. */
+  check: string;
   name: string;
   severity: Severity;
   /** Null for the host as a whole, which Nessus calls port 0. */
@@ -28,6 +31,8 @@ export interface NessusItem {
   solution: string;
   output: string;
   flaggedPotential: boolean;
+  needsLogin?: boolean;
+  hasPassed?: boolean;
 }
 
 export const NO_ZONE_WARNING = 'Nessus gave its times without a zone, so they were read as UTC.';
@@ -51,6 +56,19 @@ const SERVICE_NAMES: Record<string, string> = {
 /** The file is wrapped and indented for display. */
 function unwrap(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
+}
+
+/** One plugin reports every check of an audit. Only a failed check is a finding. */
+export function asComplianceCheck(item: NessusItem, name: string, result: string): NessusItem {
+  const ifFailed = item.severity === 'info' ? 'high' : item.severity;
+  return {
+    ...item,
+    check: `${item.plugin}/${unwrap(name)}`,
+    name,
+    severity: /^failed$/i.test(result) ? ifFailed : 'info',
+    hasPassed: /^passed$/i.test(result),
+    needsLogin: true,
+  };
 }
 
 /** A plugin about one product says which versions of it it saw. */
@@ -104,21 +122,26 @@ export function addNessusItems(
   addTarget(sink, target, time);
   addSoftware(sink, target, items, time);
   for (const item of items) {
+    const { check, port, needsLogin } = item;
+    if (item.hasPassed) addPassedCheck(sink, { ...target, tool: 'nessus', check, port }, time);
     if (item.severity === 'info') continue;
     const solution = unwrap(item.solution);
     const account = unwrap(`${item.description} ${item.output}`);
     const finding = {
       ...target,
       tool: 'nessus',
-      check: item.plugin,
+      check,
       title: unwrap(item.name),
       severity: item.severity,
-      port: item.port,
+      port,
       protocol: item.protocol,
       cves: item.cves.flatMap((id) => readCveId(id) ?? []),
       cwes: item.cwes,
       cvss: item.cvss,
-      inferred: item.flaggedPotential || RESTS_ON_VERSION.some((words) => words.test(account)),
+      inferred:
+        check === item.plugin &&
+        (item.flaggedPotential || RESTS_ON_VERSION.some((words) => words.test(account))),
+      needsLogin,
       cpe: item.cpes[0] ?? null,
       solution: solution === 'n/a' ? null : shorten(solution),
       output: shorten(item.output.replace(/^[ \t]+/gm, '')),

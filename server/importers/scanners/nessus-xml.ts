@@ -4,25 +4,38 @@ import { readCvss } from '#server/importers/vulnerabilities/cve-fields.ts';
 import {
   childNamed,
   childrenNamed,
+  childText,
   type XmlElement,
   xmlEntries,
   xmlRoot,
 } from '#server/importers/xml-entries.ts';
 import { addHostSystem } from '#server/records/operating-systems.ts';
+import { textKey } from '#server/records/keys.ts';
 import { requireTarget, SEVERITIES } from '#server/records/scanner-finding.ts';
+import { checkListOf } from '#server/records/scanner-visits.ts';
 import { addScan, type Scan, scanId } from '#server/records/scans.ts';
 import { readProtocol, requirePort } from '#server/records/services.ts';
 import type { Sink } from '#server/records/sink.ts';
 import { readCwes } from '#server/records/vulnerabilities.ts';
-import { addNessusItems, type NessusItem, NO_ZONE_WARNING } from './nessus-items.ts';
+import {
+  addNessusItems,
+  asComplianceCheck,
+  type NessusItem,
+  NO_ZONE_WARNING,
+} from './nessus-items.ts';
+import { addNessusVisit, type NessusSettings } from './nessus-scope.ts';
+
+/** A `combined` plugin works with or without a login. */
+const NEEDS_LOGIN: Record<string, boolean> = { local: true, remote: false };
 
 function readItem(element: XmlElement): NessusItem {
   const { pluginID = '', pluginName, severity, port, protocol, svc_name } = element.attributes;
-  const text = (name: string): string => childNamed(element, name)?.text.trim() ?? '';
+  const text = (name: string): string => childText(element, name);
   const texts = (name: string): string[] =>
     childrenNamed(element, name).flatMap((child) => child.text.match(/\S+/g) ?? []);
-  return {
+  const item = {
     plugin: pluginID,
+    check: pluginID,
     name: pluginName || text('plugin_name'),
     severity: SEVERITIES[Number(severity)] ?? 'info',
     port: requirePort(port) || null,
@@ -36,7 +49,14 @@ function readItem(element: XmlElement): NessusItem {
     solution: text('solution'),
     output: text('plugin_output'),
     flaggedPotential: text('potential_vulnerability') === 'true',
+    needsLogin: NEEDS_LOGIN[text('plugin_type')],
   };
+
+  const checkName = text('cm:compliance-check-name');
+  if (!checkName) return item;
+  const solution = text('cm:compliance-solution') || item.solution;
+  const output = text('cm:compliance-actual-value') || item.output;
+  return asComplianceCheck({ ...item, solution, output }, checkName, text('cm:compliance-result'));
 }
 
 function readHostTime(sink: Sink, tag: (name: string) => string | null): number | null {
@@ -50,7 +70,7 @@ function readHostTime(sink: Sink, tag: (name: string) => string | null): number 
 }
 
 /** Returns when the host was scanned. */
-function readHost(sink: Sink, host: XmlElement): number | null {
+function readHost(sink: Sink, host: XmlElement, settings: NessusSettings): number | null {
   const tags = childrenNamed(childNamed(host, 'HostProperties'), 'tag');
   const tag = (name: string): string | null =>
     tags.find(({ attributes }) => attributes.name === name)?.text.trim() ?? null;
@@ -60,6 +80,15 @@ function readHost(sink: Sink, host: XmlElement): number | null {
   const time = readHostTime(sink, tag);
   addHostSystem(sink, target, (tag('operating-system') ?? tag('os'))?.split('\n') ?? [], time);
   addNessusItems(sink, target, items, time);
+
+  const hasTime = (name: string): boolean => Boolean(tag(name) ?? tag(`${name}_TIMESTAMP`));
+  const login = tag('Credentialed_Scan');
+  const ofHost = {
+    policy: settings.policy ?? tag('policy-used'),
+    loggedIn: login === null ? undefined : login === 'true',
+    isUnfinished: hasTime('HOST_START') && !hasTime('HOST_END'),
+  };
+  addNessusVisit(sink, target, items, { ...settings, ...ofHost }, time);
   return time;
 }
 
@@ -75,18 +104,43 @@ function describeScan(preferences: Map<string, string>, time: number | null): Sc
 
 async function* entries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
   const preferences = new Map<string, string>();
+  const settings: NessusSettings = {};
   const times: (number | null)[] = [];
+  let plugins: ReturnType<typeof checkListOf> | undefined;
   let number = 0;
-  for await (const { element } of xmlEntries(file, sink, ['preference', 'ReportHost'])) {
-    const text = (name: string): string => childNamed(element, name)?.text.trim() ?? '';
+
+  for await (const { element } of xmlEntries(file, sink, [
+    'policyName',
+    'preference',
+    'ReportHost',
+  ])) {
+    const [name, value] = [childText(element, 'name'), childText(element, 'value')];
     if (element.name === 'ReportHost') {
-      yield { position: `host ${++number}`, read: () => times.push(readHost(sink, element)) };
-    } else if (text('name') === 'TARGET' || text('name') === 'port_range') {
-      preferences.set(text('name'), text('value'));
+      yield {
+        position: `host ${++number}`,
+        read: () => times.push(readHost(sink, element, settings)),
+      };
+    } else if (element.name === 'policyName') {
+      settings.policy = element.text.trim() || null;
+    } else if (name === 'plugin_set' && /\d/.test(value)) {
+      plugins = checkListOf(value.match(/\d+/g)?.map(Number) ?? []);
+      settings.checkList = plugins.id;
+    } else if (name === 'TARGET' || name === 'port_range') {
+      preferences.set(name, value);
+      settings.portRange = preferences.get('port_range');
     }
   }
+
   const [start] = times;
-  if (start !== undefined) addScan(sink, describeScan(preferences, start), start);
+  if (start === undefined) return;
+  addScan(sink, describeScan(preferences, start), start);
+  if (!plugins) return;
+  sink.document({
+    kind: 'check-list',
+    key: textKey(plugins.id),
+    time: start,
+    body: plugins.ranges,
+  });
 }
 
 export const nessusXml: EntryImporter = {

@@ -39,8 +39,7 @@ describe('nuclei', () => {
       { ...fromBanner, host: 'no host' },
     ];
     const result = await readContent(JSON.stringify(results));
-    expect(result.documents).toEqual([]);
-    expect(result.skipped).toEqual(['the template did not match']);
+    expect(result.documents.map(({ kind }) => kind)).toEqual(['passed-check', 'scanner-visit']);
     expect(result.rejections[0].reason).toBe('"no host" is not a host');
   });
 });
@@ -86,6 +85,22 @@ describe('Nessus', () => {
     });
   });
 
+  test("a CSV export names failed audit checks, and keeps Tenable.sc's dates", async () => {
+    const result =
+      await readContent(`Plugin,Plugin Name,Severity,IP Address,Description,First Discovered,Last Observed
+21157,Unix Compliance Checks,FAILED,192.0.2.1,"""No root login"" : [FAILED]",,"Mar 4, 2024 10:00:00 EST"
+21157,Unix Compliance Checks,PASSED,192.0.2.1,"""Audit log"" : [PASSED]",,"Mar 4, 2024 10:00:00 EST"
+7,Old TLS,Medium,192.0.2.1,,"Jan 2, 2024 08:00:00 UTC","Mar 4, 2024 15:00:00 UTC"
+8,Old SSH,Medium,192.0.2.1,,,03/04/2024`);
+    const findings = result.documents.filter(({ kind }) => kind === 'scanner-finding');
+    expect(findings.map(({ body, time }) => [body.title, time])).toEqual([
+      ['No root login', Date.UTC(2024, 2, 4, 15)],
+      ['Old TLS', Date.UTC(2024, 2, 4, 15)],
+      ['Old TLS', Date.UTC(2024, 0, 2, 8)],
+    ]);
+    expect(result.rejections).toMatchObject([{ reason: expect.stringContaining('03/04/2024') }]);
+  });
+
   test('the CSV export takes its time from the scan information', async () => {
     const result = await readContent(`Plugin ID,CVE,CVSS,Risk,Host,Protocol,Port,Name,Plugin Output
 1,CVE-2024-1001,6.1,Medium,192.0.2.1,tcp,443.0,Old TLS,"two
@@ -98,4 +113,22 @@ lines"
     });
     expect(result.rejections).toMatchObject([{ reason: expect.stringContaining('"Dire"') }]);
   });
+});
+
+test("testssl.sh's flat and pretty JSON give the same finding", async () => {
+  const row = { id: 'RC4', severity: 'HIGH', cve: 'CVE-2013-2566', finding: 'offered' };
+  const flat = [{ id: row.id, ip: 'a.example/192.0.2.1', port: '443', ...row }];
+  const server = { targetHost: 'a.example', ip: '192.0.2.1', port: '443', vulnerabilities: [row] };
+  const pretty = {
+    Invocation: 'testssl.sh a.example',
+    startTime: '1714557600',
+    scanResult: [server],
+  };
+  const [fromFlat, fromPretty] = await Promise.all(
+    [flat, pretty].map((each) => readContent(JSON.stringify(each, null, 2))),
+  );
+  const expected = [{ check: 'RC4', port: 443, address: '192.0.2.1', cves: ['CVE-2013-2566'] }];
+  expect(bodies(fromFlat, 'scanner-finding', 'a.example')).toMatchObject(expected);
+  expect(bodies(fromPretty, 'scanner-finding', 'a.example')).toMatchObject(expected);
+  expect(fromPretty.documents[0].time).toBe(Date.UTC(2024, 4, 1, 10));
 });

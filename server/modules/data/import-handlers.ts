@@ -17,6 +17,7 @@ import { findSource } from '#server/store/sources/sources.ts';
 import { effectsOf } from './effects.ts';
 import { toImportRecord } from './imports.ts';
 import { previewColumns, sourceThatMaps } from './mappings.ts';
+import { declaredTargets } from './scan-targets.ts';
 import { periodOf } from './undo.ts';
 import { acceptUpload, previewUpload } from './uploads.ts';
 import { isUnderWay, waitForImport } from './wait-for-import.ts';
@@ -70,6 +71,8 @@ export const importHandlers = {
     } catch (error) {
       throw invalid(errorMessage(error), 'format');
     }
+    // Checked before the file is taken in.
+    declaredTargets(options);
     if (caller.via === 'sensor') {
       if (preview) throw forbidden('A preview reads stored data, which a sensor key may not.');
       options.source = await sourceOfSensor(services, caller, options.source);

@@ -25,6 +25,7 @@ import {
 import { requireVantage } from '#server/store/sources/fit.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
 import { sourceThatMaps } from './mappings.ts';
+import { declaredTargets } from './scan-targets.ts';
 
 declare module '#server/platform/module.ts' {
   interface Module {
@@ -44,6 +45,9 @@ export interface ImportOptions extends LogSettings {
   batch?: string;
   /** Whether to bring back what was undone. Unless it is given, all but logs do. */
   restore?: boolean;
+  /** The scan covered the hosts in its file, and the `targets`. */
+  complete?: boolean;
+  targets?: string;
 }
 
 const LIST_FORMAT = 'indicator-list';
@@ -194,7 +198,11 @@ export function readingOf(
 ): Omit<ImportRequest, 'sourceFor' | 'onProgress'> {
   const { editionOf, timeZone, dateOrder, columns, source = mapped.source.name } = options;
   return {
-    input: { ...input, follows: editionOf || options.source ? { article: editionOf } : undefined },
+    input: {
+      ...input,
+      follows: editionOf || options.source ? { article: editionOf } : undefined,
+      completeFor: declaredTargets(options),
+    },
     format: options.format ?? (editionOf && LIST_FORMAT),
     async formatFor(head) {
       const isMapped = columns ?? (await sourceThatMaps(workspace, actor.tenantId, head, source));

@@ -19,8 +19,10 @@ const READ_BYTES = 8 * CHUNK_BYTES;
 const HEAD_LINES = 200;
 
 /** A file on disk, or bytes in memory. `name` is only a label. */
-export type InputFile = Pick<FileContent, 'name' | 'edition' | 'place' | 'follows'> &
-  ({ path: string } | { bytes: Uint8Array }) & {
+export type InputFile = Pick<FileContent, 'name' | 'edition' | 'place' | 'follows'> & {
+  /** Set if it is a scan that is declared complete, for its own hosts and for these. */
+  completeFor?: string[];
+} & ({ path: string } | { bytes: Uint8Array }) & {
     /** If it was detected before. The detector is large, so only one thread should load it. */
     encoding?: Encoding;
   };

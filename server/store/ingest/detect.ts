@@ -3,6 +3,7 @@ import { type FileHead, type Importer, UnreadableFile } from '#server/importers/
 import { judgeList } from '#server/importers/intel/list-detection.ts';
 import { fitToLayout } from '#server/importers/json-log.ts';
 import { importers } from '#server/importers/registry.ts';
+import type { InputFile } from './content.ts';
 
 export const UNKNOWN_FORMAT =
   'The format of this file is not one that Spoor reads. If it lists threats, give `--format indicator-list`. If it is a log in CSV or JSON, map its columns.';
@@ -24,6 +25,11 @@ export function importerNamed(format: string): Importer {
 
 export function isEmpty(head: FileHead): boolean {
   return head.complete && head.text.trim() === '';
+}
+
+/** A scanner that finds nothing may write an empty file, which can be declared complete. */
+export function isCleanScan({ completeFor = [] }: InputFile, head: FileHead): boolean {
+  return completeFor.length > 0 && isEmpty(head);
 }
 
 /**

@@ -58,6 +58,8 @@ function withMember(whole: ImportAccount, name: string, part: ImportAccount): Im
 /** An archive is a folder to its files. Two archives of one name hold two reports. */
 async function placeOfArchive(input: InputFile): Promise<Place> {
   if (input.follows?.article) throw new UnreadableFile('An edition is one file, not an archive.');
+  if (input.completeFor?.length)
+    {throw new UnreadableFile('Targets are for one scan, not an archive.');}
   const hash = createHash('sha256');
   for await (const chunk of (await openFile(input)).byteChunks()) hash.update(chunk);
   const path = (input.place?.path ?? input.name).replace(/\.zip$/i, '');
@@ -77,10 +79,10 @@ async function importMember(
       throw new UnreadableFile('An archive inside an archive is not opened. Import it by itself.');
     }
     const place = { ...archive, path: `${archive.path}/${input.name}` };
-    const { follows } = request.input;
+    const { follows, completeFor } = request.input;
     return await importFile(services, {
       ...request,
-      input: { ...input, encoding, place, follows },
+      input: { ...input, encoding, place, follows, completeFor: completeFor && [] },
     });
   } catch (error) {
     if (!(error instanceof UnreadableFile)) throw error;

@@ -13,7 +13,7 @@ import { keepFile } from '#server/store/undo/kept-files.ts';
 import type { Counts, Delivery } from '#server/store/undo/references.ts';
 import type { Records } from './batch-builder.ts';
 import { type InputFile, type OpenFile, openFile } from './content.ts';
-import { chooseImporter, importerNamed, isEmpty } from './detect.ts';
+import { chooseImporter, importerNamed, isCleanScan, isEmpty } from './detect.ts';
 import { parseInThread } from './parse-in-thread.ts';
 import { mayBeEmpty, NO_LINES_YET, parseFile } from './parse.ts';
 import { storeRecords } from './store-records.ts';
@@ -128,12 +128,18 @@ async function importInto(
   const { size, mtimeMs } =
     'bytes' in input ? { size: input.bytes.length, mtimeMs: 0 } : await stat(input.path);
   const file = await openFile(input);
-  if (isEmptyLog(file, request)) {
+  const cleanFormat = isCleanScan(input, file.head) && request.format;
+  if (!cleanFormat && isEmptyLog(file, request)) {
     Object.assign(account, { state: 'done', progress: 1, warnings: [NO_LINES_YET] });
     return;
   }
   const format = request.format ?? (await request.formatFor?.(file.head));
-  const importer = chooseImporter(file.head, format, request.isFeed);
+  const importer = cleanFormat
+    ? importerNamed(cleanFormat)
+    : chooseImporter(file.head, format, request.isFeed);
+  if (input.completeFor && importer.source.kind !== 'scan') {
+    throw new UnreadableFile('Only a scan can be declared complete.');
+  }
   if (!format && !request.isFeed) await importer.confirm?.(file);
   account.format = importer.name;
   const source = await request.sourceFor(importer);
@@ -194,7 +200,7 @@ async function importInto(
     await keepFile(services.reference, source.id, kept);
   }
   if (account.undone > 0) account.warnings.unshift(LEFT_OUT);
-  if (changedNothing(account)) account.warnings.unshift(ALREADY_KNOWN);
+  if (changedNothing(account) && !input.completeFor) account.warnings.unshift(ALREADY_KNOWN);
   Object.assign(account, { state: 'done', progress: 1 });
 }
 

@@ -5,11 +5,12 @@ import {
   type Reading,
   UnreadableFile,
 } from '#server/importers/importer.ts';
+import { declareComplete } from '#server/importers/scanners/declare-complete.ts';
 import { Rejection } from '#server/records/sink.ts';
 import type { Period, SegmentReader } from '#server/store/sightings/segments.ts';
 import { BatchBuilder } from './batch-builder.ts';
 import { type InputFile, openFile } from './content.ts';
-import { chooseImporter } from './detect.ts';
+import { chooseImporter, importerNamed, isCleanScan } from './detect.ts';
 import { findStart } from './excerpt.ts';
 import { FileParser, type ParsedBatch, type Repeats } from './file-parser.ts';
 import { LedgerPosition, type StoredSegments } from './ledger-position.ts';
@@ -91,7 +92,9 @@ export async function* parseFile(
   isWriterWaiting = (): boolean => true,
 ): AsyncGenerator<ParsedBatch, void> {
   const file = await openFile(task.input);
-  const importer = chooseImporter(file.head, task.format);
+  const importer = isCleanScan(task.input, file.head)
+    ? importerNamed(task.format)
+    : chooseImporter(file.head, task.format);
   const sink = new BatchBuilder(task);
   const ledger = await openLedger(importer, file.head, task, segments);
   const parser = new FileParser(file, sink, ledger, isWriterWaiting, task);
@@ -102,6 +105,8 @@ export async function* parseFile(
     yield* importer.reads === 'lines'
       ? parser.lines(importer, reading)
       : parser.entries(importer, reading);
+    const { completeFor } = task.input;
+    if (completeFor) await declareComplete(importer, file, completeFor, sink, reading);
   } catch (error) {
     if (!(error instanceof UnreadableFile || error instanceof Rejection)) throw error;
     failure = error.message;

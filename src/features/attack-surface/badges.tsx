@@ -1,4 +1,4 @@
-import { Flame } from 'lucide-react';
+import { Flame, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
@@ -34,6 +34,14 @@ export const STATUSES: Record<FindingStatus, { label: string; tone: Tone }> = {
 
 export function StatusBadge({ status }: { status: FindingStatus }): ReactNode {
   return <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>;
+}
+
+export function NotInLatestScanBadge(): ReactNode {
+  return (
+    <Badge icon={SearchX} title="A later scan of the host lacks it, but cannot prove a fix">
+      Not in the latest scan
+    </Badge>
+  );
 }
 
 /** A priority score, with a bar that makes a column of them readable at a glance. */

@@ -48,6 +48,7 @@ function inputOf({
   isRemembered,
   editionOf,
   settings,
+  complete,
 }: Upload) {
   return {
     ...settings,
@@ -56,6 +57,8 @@ function inputOf({
     source: source.trim() === format?.source ? undefined : source.trim() || undefined,
     editionOf: editionOf?.guid,
     format: isFormatChosen || isRemembered ? format?.name : undefined,
+    complete: complete && true,
+    targets: complete?.targets || undefined,
   };
 }
 

@@ -10,6 +10,7 @@ import { Button, ButtonLink, IconButton } from '#src/ui/controls/button.tsx';
 import { Input } from '#src/ui/controls/inputs.tsx';
 import { formatBytes, formatNumber, shorten } from '#src/ui/text/format.ts';
 import { Progress } from '#src/ui/text/progress.tsx';
+import { CompleteChoice } from './complete-choice.tsx';
 import { EditionChoice } from './edition-choice.tsx';
 import { FormatChoice } from './format-choice.tsx';
 import { describeOutcome, DetailsLink, ImportStatus, isActive } from './import-status.tsx';
@@ -133,6 +134,7 @@ export function UploadRow(props: UploadRowProps): ReactNode {
             {stage.name === 'detecting' && ' · Reading…'}
             {mayChoose && <FormatChoice upload={props.upload} />}
             {mayChoose && <ReadingChoice upload={props.upload} />}
+            {mayChoose && format?.kind === 'scan' && <CompleteChoice upload={props.upload} />}
             {mayChoose && format?.name === 'indicator-list' && (
               <EditionChoice upload={props.upload} />
             )}

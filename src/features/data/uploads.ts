@@ -24,6 +24,8 @@ export interface Upload {
   settings?: LogSettings;
   /** A source remembers the columns of such files. */
   isRemembered?: boolean;
+  /** Set if it is a scan that is declared complete, for its own hosts and for `targets`. */
+  complete?: { targets: string };
   stage: Stage;
   /** Undefined until it has been previewed, and null if it holds no indicators. */
   preview?: IntelligencePreview | null;
@@ -79,6 +81,7 @@ export function setFormat(before: Upload, format: FormatRecord): void {
   changeUpload(before.id, {
     format,
     isFormatChosen: true,
+    complete: undefined,
     source,
     preview: undefined,
     stage: { name: 'detecting' },

@@ -6,9 +6,10 @@ import type {
   SeenSystem,
 } from '#server/modules/attack-surface/insights/evidence.ts';
 import { componentKey, readComponent } from '#server/records/components.ts';
-import { addressKey, type Key, keyText, keyType } from '#server/records/keys.ts';
 import type { HostSystem } from '#server/records/operating-systems.ts';
+import { addressKey, type Key, keyText, keyType, nameKey } from '#server/records/keys.ts';
 import type { ScannerFinding, Target } from '#server/records/scanner-finding.ts';
+import { passKey } from '#server/records/scanner-visits.ts';
 import type { Service } from '#server/records/services.ts';
 import { withGaps } from './gaps.ts';
 import {
@@ -18,6 +19,8 @@ import {
   type SeenDocument,
   type SeenFact,
 } from './observations.ts';
+import { endWithFindings, type Listener, missedPort, replaceSoftware } from './replacement.ts';
+import { judgeFindings, Rescans, type Result, withOutcome } from './rescans.ts';
 import { readAddressScans } from './scan-coverage.ts';
 import {
   closedAt,
@@ -59,10 +62,21 @@ function ownDocuments<Body extends Target>(
   return documents(key).filter(({ body }) => body.hostname === null || !isClaimed(body.hostname));
 }
 
-function componentsOfService(service: Seen & Service): SeenComponent[] {
-  return service.products.map((product) =>
-    withGaps(toComponent(product, service, service.details), service.gaps ?? []),
+/** Other scanners report a port only beside a result, so its absence says nothing. */
+const LISTS_PORTS = new Set(['nessus', 'masscan', 'httpx']);
+/** Nessus says what it covered, and not which checks passed, but for those of an audit. */
+const mayPass = ({ tool, check }: ScannerFinding): boolean =>
+  tool !== 'nessus' || check.includes('/');
+
+function toListener(service: Seen & Service): Listener {
+  const { endedAt, gaps, missed } = service;
+  const components = service.products.map((product) =>
+    toComponent(product, service, service.details),
   );
+  return {
+    service,
+    components: components.map((each) => withOutcome(each, { endedAt, gaps, missed })),
+  };
 }
 
 /** Components that no service describes, such as those in a page capture or a sensor's log. */
@@ -105,6 +119,11 @@ function placed<Body extends Service | ScannerFinding>(
 const isIdentified = ({ body }: SeenDocument<Service>): boolean =>
   body.products.length > 0 || (body.name !== null && !body.guessed);
 
+const namedKeys = (targets: Target[]): Key[] =>
+  [...new Set(targets.map(({ hostname }) => hostname))].flatMap(
+    (name) => (name && nameKey(name)) || [],
+  );
+
 const isOpen = ({ body }: SeenDocument<Service>): boolean => body.state === 'open';
 
 /** What scans say of each of these assets. `hostnames` are all by which the addresses were reached. */
@@ -134,25 +153,42 @@ export async function readScanEvidence(
   const addressScans = await readAddressScans(observations, [
     ...new Set([...scannedAt.values()].flat()),
   ]);
+  const rescans = await Rescans.read(
+    observations,
+    [
+      ...new Set([
+        ...ownKeys,
+        ...[...scannedAt.values()].flat(),
+        ...namedKeys(ownKeys.flatMap(targetsUnder)),
+      ]),
+    ],
+    ownKeys
+      .flatMap(findingDocuments)
+      .map(({ body }) => body)
+      .filter(mayPass),
+  );
 
   function softwareOf(
     asset: Scanned,
     services: (Seen & Service)[],
     coverage: Coverage[],
   ): SeenComponent[] {
-    const own = [
-      ...services.flatMap(componentsOfService),
-      ...looseComponents(componentFacts(asset.key), serviceDocuments(asset.key), coverage),
-    ];
-    if (own.length === 0) return own;
+    const listeners = services.map(toListener);
+    const loose = looseComponents(componentFacts(asset.key), serviceDocuments(asset.key), coverage);
+    if (loose.length === 0 && listeners.every(({ components }) => components.length === 0))
+      {return [];}
+
     // A scan by address can show that a name's software was upgraded, and the other way round.
     const alongside =
       keyType(asset.key) === 'ip' ? serviceDocuments(asset.key) : asset.addresses.flatMap(unnamed);
-    const witnesses = alongside
-      .filter(isOpen)
-      .flatMap((each) => componentsOfService(placed(each, coverage)));
+    const witnesses = alongside.filter(isOpen).map((each) => toListener(placed(each, coverage)));
+    const addresses = asset.addresses.map(keyText);
     const scanTimes = coverage.map(({ seen }) => seen.lastSeen);
-    return endComponents(own, witnesses, () => asset.addresses.map(keyText), scanTimes);
+    const own = listeners.flatMap((each) =>
+      replaceSoftware(each, [...listeners, ...witnesses], addresses, scanTimes),
+    );
+    const others = witnesses.flatMap(({ components }) => components);
+    return endComponents([...own, ...loose], others, () => addresses, scanTimes);
   }
 
   function of(asset: Scanned, isClaimed: IsClaimed): ScanEvidence {
@@ -160,15 +196,23 @@ export async function readScanEvidence(
     const scans = addresses.flatMap((address) => addressScans.get(address) ?? []);
     const coverage = scans.flatMap((each) => each.coverage);
     const open = ownDocuments(serviceDocuments, asset, isClaimed).filter(isOpen);
-    const services = open.map((document) => {
-      const service = placed(document, coverage);
+    const present = keyType(asset.key) === 'ip' ? addresses : asset.addresses;
+    const judge = (result: Result) => rescans.judge(result, present.map(keyText));
+    const ports = open.map((document) => placed(document, coverage));
+    const services = ports.map((port) => {
+      const outcome =
+        port.port !== null && LISTS_PORTS.has(port.tool) && judge({ ...port, check: '' });
+      const service = outcome
+        ? withOutcome(port, { ...outcome, missed: outcome.missed ?? missedPort(port, ports) })
+        : port;
       const exposed = service.outside && addressScope(service.address) === 'public';
       return Object.assign(service, { exposed });
     });
-    const components = softwareOf(asset, services, coverage);
-    const scannerFindings = ownDocuments(findingDocuments, asset, isClaimed).map((each) =>
+    const reported = ownDocuments(findingDocuments, asset, isClaimed).map((each) =>
       placed(each, coverage),
     );
+    const scannerFindings = judgeFindings(reported, judge);
+    const components = endWithFindings(softwareOf(asset, services, coverage), scannerFindings);
     for (const finding of scannerFindings) finding.endedAt = endInference(finding, components);
     return {
       services,
@@ -183,10 +227,16 @@ export async function readScanEvidence(
           isIdentified,
         ),
         ...findingDocuments(asset.key),
+        ...rescans.visitsOf(asset.key),
         ...coverage.filter(({ host }) => host.open.length === 0),
       ].map(({ seen }) => seen),
       scannedFromOutside: scans.some(({ fromOutside }) => fromOutside),
-      related: [...addresses, ...scans.flatMap(({ unfinished }) => unfinished)],
+      related: [
+        ...addresses,
+        ...scans.flatMap(({ unfinished }) => unfinished),
+        ...namedKeys([...ports, ...reported]),
+        ...reported.filter(mayPass).map(passKey),
+      ],
     };
   }
 

@@ -197,6 +197,8 @@ export function endReportedCves(cves: CveEvidence[], components: SeenComponent[]
       .flatMap((each) => (each.by === 'version' ? each.component : []))
       .filter(isThere);
     if (cve.by === 'scanner') {
+      // What a scanner proved may still be reached through the server that now stands in front.
+      if (!cve.finding.inferred && affected.some(({ isReplaced }) => isReplaced)) return cve;
       return { ...cve, finding: withEnd(cve.finding, upgradedAt(report, affected)) };
     }
 

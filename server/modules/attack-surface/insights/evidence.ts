@@ -47,6 +47,8 @@ export interface SeenComponent extends Seen, Place {
   release: string | null;
   /** The software in the scanner's own words. */
   banner: string;
+  /** Another server took its port. It may still run behind that one. */
+  isReplaced?: boolean;
 }
 
 export type SeenSystem = Seen & HostSystem;

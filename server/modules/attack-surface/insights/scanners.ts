@@ -6,10 +6,10 @@ import { checkEach, type Insight } from './insight.ts';
 function resultsOf(...severities: Severity[]): Pick<Insight, 'check' | 'needs' | 'remediation'> {
   return {
     remediation:
-      "Follow the scanner's advice, which is in each finding's evidence. A scanner's file " +
-      'lists only what it found, so a later one closes nothing: **mark the finding ' +
-      'fixed**, and it reopens if it is reported again.',
-    needs: 'results from nuclei or Nessus',
+      "Follow the scanner's advice, which is in each finding's evidence, and scan again. A scan " +
+      'that proves the fix closes the finding. One that only lacks it marks it **Not in the ' +
+      'latest scan**, for you to confirm.',
+    needs: 'results from a vulnerability scanner',
     check: (evidence) =>
       checkEach(evidence.scannerFindings, (finding) => {
         const belongs = finding.cves.length === 0 && severities.includes(finding.severity);

@@ -5,7 +5,14 @@ import type { Finding } from '#contract/routes/attack-surface/findings.ts';
 import { revealHidden } from '#src/ui/text/format.ts';
 import { Time } from '#src/ui/text/time.tsx';
 import { SeverityBadge } from '#src/ui/text/verdict.tsx';
-import { CertaintyBadge, EvidenceAge, ExploitedBadge, StatusBadge, STATUSES } from '../badges.tsx';
+import {
+  CertaintyBadge,
+  EvidenceAge,
+  ExploitedBadge,
+  NotInLatestScanBadge,
+  StatusBadge,
+  STATUSES,
+} from '../badges.tsx';
 import type { Triaged } from './triage.tsx';
 
 export function triagedFindings(findings: Finding[]): Triaged {
@@ -30,6 +37,24 @@ function Decision({ finding: { decision, status } }: { finding: Finding }): Reac
   );
 }
 
+const EVENTS = { opened: 'Opened', fixed: 'Fixed', reopened: 'Reopened' };
+
+function History({ finding: { history } }: { finding: Finding }): ReactNode {
+  if (history.length < 2) return null;
+  return (
+    <ol aria-label="History" className="flex flex-wrap gap-x-2 text-muted">
+      {history.map(({ event, at, by }, index) => (
+        <li key={`${event} ${at}`}>
+          {index > 0 && <span aria-hidden>→ </span>}
+          <span className="font-medium text-text">{EVENTS[event]}</span>{' '}
+          <Time value={at} precision="day" />
+          {by && ` by ${by}`}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
 /** One finding with all its evidence. `menu` goes beside its title. */
 export function FindingDetails({
   finding,
@@ -40,6 +65,7 @@ export function FindingDetails({
 }): ReactNode {
   const { title, cve, priority, score, knownExploited, certainty, status, fixedIn, owner } =
     finding;
+  const missed = status === 'open' && finding.notInLatestScan;
   const notes = new Set(finding.evidence.flatMap(({ note }) => note ?? []));
   return (
     <article aria-label={title} className="flex flex-col gap-1.5">
@@ -57,6 +83,7 @@ export function FindingDetails({
         {knownExploited && <ExploitedBadge />}
         <CertaintyBadge certainty={certainty} />
         {status !== 'open' && <StatusBadge status={status} />}
+        {missed && <NotInLatestScanBadge />}
         <span className="ml-auto flex flex-wrap items-center gap-x-3 text-muted">
           {score !== null && <span>Score {score}</span>}
           {fixedIn && <span>Fixed in {fixedIn}</span>}
@@ -79,6 +106,13 @@ export function FindingDetails({
           {note}
         </p>
       ))}
+      {missed && (
+        <p>
+          The scan of <Time value={missed.at} precision="day" /> lacks it, but proves no fix.{' '}
+          {missed.reason}
+        </p>
+      )}
+      <History finding={finding} />
       <Decision finding={finding} />
     </article>
   );

@@ -7,6 +7,7 @@ import { ObservationsTable } from '../priorities/observations-table.tsx';
 import { SurfacePage } from '../surface-page.tsx';
 import { useInsights } from '../surface.ts';
 import { FindingsTable } from './findings-table.tsx';
+import { MissedNotice } from './missed-notice.tsx';
 
 const NOTHING_OPEN = 'The checks that had data left nothing open';
 
@@ -17,12 +18,22 @@ const statusFilter: Filter = {
   options: Object.entries(STATUSES).map(([value, { label }]) => ({ value, label })),
 };
 
+const latestScanFilter: Filter = {
+  name: 'notInLatestScan',
+  label: 'Latest scan',
+  options: [
+    { value: 'true', label: 'Not in the latest scan' },
+    { value: 'false', label: 'All others' },
+  ],
+};
+
 export function FindingsPage(): ReactNode {
   const insights = useInsights().map(({ id, name }) => ({ value: String(id), label: name }));
   const filters = [
     statusFilter,
     priorityFilter,
     certaintyFilter,
+    latestScanFilter,
     { name: 'insight', label: 'Insight', options: insights },
     { name: 'asset', label: 'Asset' },
     { name: 'fix', label: 'Fix' },
@@ -30,7 +41,12 @@ export function FindingsPage(): ReactNode {
   ];
   return (
     <SurfacePage title="Findings">
-      {({ id }) => <FindingsTable input={{ vendor: id }} filters={filters} empty={NOTHING_OPEN} />}
+      {({ id }) => (
+        <>
+          <MissedNotice vendor={id} />
+          <FindingsTable input={{ vendor: id }} filters={filters} empty={NOTHING_OPEN} />
+        </>
+      )}
     </SurfacePage>
   );
 }

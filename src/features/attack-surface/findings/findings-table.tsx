@@ -5,7 +5,7 @@ import { RouteTable } from '#src/entity/tables.tsx';
 import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import type { Filter } from '#src/ui/table/table-state.ts';
 import { AllClear } from '../all-clear.tsx';
-import { StatusBadge } from '../badges.tsx';
+import { NotInLatestScanBadge, StatusBadge } from '../badges.tsx';
 import {
   assetColumn,
   certaintyColumn,
@@ -65,8 +65,14 @@ const SHARED_COLUMNS: Column<Finding>[] = [
     id: 'status',
     header: 'Status',
     value: ({ status }) => status,
-    cell: ({ status }) => <StatusBadge status={status} />,
-    visible: (page) => page.some(({ status }) => status !== 'open'),
+    cell: ({ status, notInLatestScan }) =>
+      status === 'open' && notInLatestScan ? (
+        <NotInLatestScanBadge />
+      ) : (
+        <StatusBadge status={status} />
+      ),
+    visible: (page) =>
+      page.some(({ status, notInLatestScan }) => status !== 'open' || notInLatestScan),
   },
   {
     id: 'reason',
@@ -87,10 +93,16 @@ const SHARED_COLUMNS: Column<Finding>[] = [
 
 const DATE_COLUMNS: Record<'new' | 'fixed', Column<Finding>> = {
   new: timeColumn('raisedAt', 'Raised', ({ raisedAt }) => raisedAt, { precision: 'day' }),
-  fixed: timeColumn('closedAt', 'Fixed', ({ closedAt }) => closedAt, {
-    precision: 'day',
-    sort: undefined,
-  }),
+  fixed: timeColumn(
+    'closedAt',
+    'Fixed',
+    ({ closedAt, history }) =>
+      closedAt ?? history.findLast(({ event }) => event === 'fixed')?.at ?? null,
+    {
+      precision: 'day',
+      sort: undefined,
+    },
+  ),
 };
 
 interface FindingsTableProps {

@@ -18,6 +18,7 @@ import {
 import { SurfacePage } from '../surface-page.tsx';
 import { REFRESH_MS } from '../surface.ts';
 import { FixDialog } from './findings-dialog.tsx';
+import { MissedNotice } from './missed-notice.tsx';
 import { copyTicket } from './ticket.ts';
 import { TriageButtons, type Triaged, TriageMenu } from './triage.tsx';
 
@@ -102,5 +103,14 @@ function FixesTable({ vendor }: { vendor: number }): ReactNode {
 }
 
 export function FixesPage(): ReactNode {
-  return <SurfacePage title="Fixes">{({ id }) => <FixesTable vendor={id} />}</SurfacePage>;
+  return (
+    <SurfacePage title="Fixes">
+      {({ id }) => (
+        <>
+          <MissedNotice vendor={id} />
+          <FixesTable vendor={id} />
+        </>
+      )}
+    </SurfacePage>
+  );
 }
