@@ -2,13 +2,19 @@ import { nessusItem, nessusScan } from '#testing/scanner-files.ts';
 import { expectAccessible, rowsOf } from './checks.ts';
 import { expect, test } from './fixtures.ts';
 
-test('a lead declares a scan complete, and confirms what a later one lacks', async ({ page, admin }) => {
+test('a lead declares a scan complete, and confirms what a later one lacks', async ({
+  page,
+  admin,
+}) => {
   await admin.call('POST /api/v1/inventory/seeds', { values: ['example.com'] });
   await admin.upload(nessusScan(1, [nessusItem(20001)]));
 
   await page.goto('/data');
   const buffer = Buffer.from(nessusScan(8, [], { policy: 'Other' }));
-  await page.locator('input[type=file]').first().setInputFiles({ name: 'week2.nessus', mimeType: 'text/xml', buffer });
+  await page
+    .locator('input[type=file]')
+    .first()
+    .setInputFiles({ name: 'week2.nessus', mimeType: 'text/xml', buffer });
   await page.getByRole('button', { name: 'Declare complete…' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Declare complete' }).click();
   await expect(page.getByText('Declared complete')).toBeVisible();
@@ -21,7 +27,9 @@ test('a lead declares a scan complete, and confirms what a later one lacks', asy
   await page.getByRole('link', { name: 'Review' }).click();
   await expect(rowsOf(page, 'Findings')).toContainText('Not in the latest scan');
   await page.getByRole('button', { name: 'Plugin 20001', exact: true }).click();
-  await expect(page.getByRole('list', { name: 'History' })).toContainText(/Fixed 2024-05-08.*Reopened 2024-05-15/);
+  await expect(page.getByRole('list', { name: 'History' })).toContainText(
+    /Fixed 2024-05-08.*Reopened 2024-05-15/,
+  );
   await expectAccessible(page);
   await page.keyboard.press('Escape');
 

@@ -44,7 +44,9 @@ test('an object where a number belongs is not converted', async () => {
 
 test('every XML format refuses entity declarations', async () => {
   const xml = corpus.filter(({ name }) => /\.(xml|nessus)$/.test(name));
-  expect(new Set(xml.map(({ format }) => format))).toEqual(new Set(['nmap', 'nessus', 'greenbone', 'qualys']));
+  expect(new Set(xml.map(({ format }) => format))).toEqual(
+    new Set(['nmap', 'nessus', 'greenbone', 'qualys']),
+  );
   for (const { name, bytes } of xml) {
     const root = bytes.toString().replace(/<[?!][^>]*>/g, '');
     const declared = `<!DOCTYPE a [<!ENTITY e "expanded">]>${root}`;

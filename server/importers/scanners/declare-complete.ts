@@ -53,11 +53,16 @@ class HostCollector implements Sink {
   skip(): void {}
 }
 
-async function collectHosts(importer: Importer, file: FileContent, reading: Reading): Promise<HostCollector> {
+async function collectHosts(
+  importer: Importer,
+  file: FileContent,
+  reading: Reading,
+): Promise<HostCollector> {
   const collector = new HostCollector();
   if (importer.reads === 'entries') {
-    for await (const entry of importer.entries(file, collector, reading))
-      {collector.attempt(() => entry.read());}
+    for await (const entry of importer.entries(file, collector, reading)) {
+      collector.attempt(() => entry.read());
+    }
     return collector;
   }
   const readLine = importer.open(collector, file.head, reading);

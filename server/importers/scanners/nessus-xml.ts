@@ -9,8 +9,8 @@ import {
   xmlEntries,
   xmlRoot,
 } from '#server/importers/xml-entries.ts';
-import { addHostSystem } from '#server/records/operating-systems.ts';
 import { textKey } from '#server/records/keys.ts';
+import { addHostSystem } from '#server/records/operating-systems.ts';
 import { requireTarget, SEVERITIES } from '#server/records/scanner-finding.ts';
 import { checkListOf } from '#server/records/scanner-visits.ts';
 import { addScan, type Scan, scanId } from '#server/records/scans.ts';

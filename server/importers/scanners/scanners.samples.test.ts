@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { readContent, samplePath } from '#testing/read-file.ts';
 
 async function read(path) {
-  const { documents, rejections } = await readContent(readFileSync(samplePath(`../${path}`), 'utf8'));
+  const { documents, rejections } = await readContent(
+    readFileSync(samplePath(`../${path}`), 'utf8'),
+  );
   expect(rejections).toEqual([]);
   const under = (kind, key) =>
     documents.filter((each) => each.kind === kind && (key?.test(each.key) ?? true));

@@ -30,7 +30,8 @@ export function declaredTargets(options: {
 }): string[] | undefined {
   const targets = options.targets?.match(/[^\s,]+/g) ?? [];
   if (options.complete) return [...new Set(targets.flatMap(hostsOf))];
-  if (targets.length > 0)
-    {throw invalid('Only a scan that is declared complete takes targets.', 'targets');}
+  if (targets.length > 0) {
+    throw invalid('Only a scan that is declared complete takes targets.', 'targets');
+  }
   return undefined;
 }

@@ -58,8 +58,9 @@ function withMember(whole: ImportAccount, name: string, part: ImportAccount): Im
 /** An archive is a folder to its files. Two archives of one name hold two reports. */
 async function placeOfArchive(input: InputFile): Promise<Place> {
   if (input.follows?.article) throw new UnreadableFile('An edition is one file, not an archive.');
-  if (input.completeFor?.length)
-    {throw new UnreadableFile('Targets are for one scan, not an archive.');}
+  if (input.completeFor?.length) {
+    throw new UnreadableFile('Targets are for one scan, not an archive.');
+  }
   const hash = createHash('sha256');
   for await (const chunk of (await openFile(input)).byteChunks()) hash.update(chunk);
   const path = (input.place?.path ?? input.name).replace(/\.zip$/i, '');

@@ -6,8 +6,8 @@ import type {
   SeenSystem,
 } from '#server/modules/attack-surface/insights/evidence.ts';
 import { componentKey, readComponent } from '#server/records/components.ts';
-import type { HostSystem } from '#server/records/operating-systems.ts';
 import { addressKey, type Key, keyText, keyType, nameKey } from '#server/records/keys.ts';
+import type { HostSystem } from '#server/records/operating-systems.ts';
 import type { ScannerFinding, Target } from '#server/records/scanner-finding.ts';
 import { passKey } from '#server/records/scanner-visits.ts';
 import type { Service } from '#server/records/services.ts';
@@ -175,8 +175,9 @@ export async function readScanEvidence(
   ): SeenComponent[] {
     const listeners = services.map(toListener);
     const loose = looseComponents(componentFacts(asset.key), serviceDocuments(asset.key), coverage);
-    if (loose.length === 0 && listeners.every(({ components }) => components.length === 0))
-      {return [];}
+    if (loose.length === 0 && listeners.every(({ components }) => components.length === 0)) {
+      return [];
+    }
 
     // A scan by address can show that a name's software was upgraded, and the other way round.
     const alongside =

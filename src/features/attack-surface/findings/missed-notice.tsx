@@ -30,8 +30,7 @@ export function MissedNotice({ vendor }: { vendor: number }): ReactNode {
   const confirmAll = (): void =>
     confirm({
       title: `Confirm ${findings} as fixed?`,
-      body:
-        'This covers every open finding that is not in the latest scan, whatever the filters. Each reopens if it is seen again.',
+      body: 'This covers every open finding that is not in the latest scan, whatever the filters. Each reopens if it is seen again.',
       action: 'Confirm as fixed',
       harmless: true,
       run: () => edit.submit({ targets: [input], action: 'fix' }),
