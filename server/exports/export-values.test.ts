@@ -52,6 +52,19 @@ describe('STIX', () => {
   });
 });
 
+test('a guid that STIX and MISP would refuse is exported as the same version-4 UUID each time', () => {
+  const id = '5b0d0a4e-3a0b-8a57-8d7e-0c1f2a3b4c5d';
+  const { uuid } = JSON.parse(write('misp', { id })).Event;
+  expect(uuid).toMatch(/^[\da-f]{8}-[\da-f]{4}-4/);
+  expect(JSON.parse(write('stix', { id })).objects[1].id).toBe(`report--${uuid}`);
+});
+
+test('a bundle that uses TLP:AMBER+STRICT defines it', () => {
+  const values = [value('evil.example', 'domain', { tlp: 'amber+strict' })];
+  const [, , indicator, marking] = JSON.parse(write('stix', { values })).objects;
+  expect(marking).toMatchObject({ id: indicator.object_marking_refs[0], name: 'TLP:AMBER+STRICT' });
+});
+
 test('a MISP event flags for detection only what could be blocked', () => {
   const { Event: event } = JSON.parse(write('misp', { tlp: 'amber' }));
   expect(event).toMatchObject({ uuid: list.id, published: false, Tag: [{ name: 'tlp:amber' }] });

@@ -1,7 +1,13 @@
 import { roleTag, type Tlp } from '#contract/terms/intel.ts';
 import { toDay } from '#contract/time.ts';
 import { jsonPieces, lazily } from './json-pieces.ts';
-import { type ListedValue, stableUuid, uuidOfValue, type ValueList } from './value-list.ts';
+import {
+  type ListedValue,
+  stableUuid,
+  uuidOfList,
+  uuidOfValue,
+  type ValueList,
+} from './value-list.ts';
 
 const NETWORK = 'Network activity';
 const PAYLOAD = 'Payload delivery';
@@ -74,7 +80,7 @@ export function toMisp(list: ValueList): Iterable<string> {
     timestamp,
   };
   const event = {
-    uuid: list.id,
+    uuid: uuidOfList(list),
     info: list.title,
     date: toDay(list.createdAt),
     timestamp,

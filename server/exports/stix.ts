@@ -1,17 +1,39 @@
 import type { IndicatorType, Tlp } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { jsonPieces, lazily } from './json-pieces.ts';
-import { type ListedValue, stableUuid, tlpOf, uuidOfValue, type ValueList } from './value-list.ts';
+import {
+  type ListedValue,
+  stableUuid,
+  tlpOf,
+  uuidOfList,
+  uuidOfValue,
+  type ValueList,
+} from './value-list.ts';
 
 type StixObject = { id: string } & Record<string, unknown>;
 
-/** Predefined, so a bundle need not hold them. Only TLP 2.0 has the strict amber. */
+/** STIX predefines all but the strict amber, so a bundle need not hold them. */
 const TLP_MARKINGS: Record<Tlp, string> = {
   clear: '613f2e26-407d-48c7-9eca-b8e91df99dc9',
   green: '34098fce-860f-48ae-8e50-ebd3cc5e41da',
   amber: 'f88d31f6-486f-44da-b317-01333bde0b82',
   'amber+strict': '939a9414-2ddd-4d32-a0cd-375ea402b003',
   red: '5e57c739-391a-4eb3-b6be-7d15ca92d5ed',
+};
+
+/** As OASIS publishes it, in the extension for TLP 2.0. */
+const STRICT_AMBER = {
+  type: 'marking-definition',
+  spec_version: '2.1',
+  id: `marking-definition--${TLP_MARKINGS['amber+strict']}`,
+  created: '2022-10-01T00:00:00.000Z',
+  name: 'TLP:AMBER+STRICT',
+  extensions: {
+    'extension-definition--60a3c5c5-0d10-413e-aab3-9e08dde9e88d': {
+      extension_type: 'property-extension',
+      tlp_2_0: 'amber+strict',
+    },
+  },
 };
 
 const PATHS: Record<IndicatorType, string> = {
@@ -77,9 +99,17 @@ function marked(tlp: Tlp | null | undefined): { object_marking_refs?: string[] }
   return tlp ? { object_marking_refs: [`marking-definition--${TLP_MARKINGS[tlp]}`] } : {};
 }
 
+/** The schema of a `domain-name` or a `url` refuses wildcards and what RFC 3986 does not allow. */
+function fitsObservable(type: IndicatorType, text: string): boolean {
+  if (type === 'domain') return !/[*_]/.test(text);
+  return type !== 'url' || !/[^\w\-.~:/?#@!$&'()*+,;=%]|%(?![\da-f]{2})|#.*#/i.test(text);
+}
+
 /** Context is a bare observable, which no receiver takes for something to detect. */
 function toObservable(list: ValueList, value: ListedValue, type: IndicatorType): StixObject {
-  const [stixType = '', field = ''] = pathOf(type, value.text).replaceAll("'", '').split(':');
+  const fits = fitsObservable(type, value.text);
+  const path = fits ? pathOf(type, value.text) : PATHS.other;
+  const [stixType = '', field = ''] = path.replaceAll("'", '').split(':');
   const [property = '', algorithm] = field.split('.');
   const content = type === 'asn' ? Number(value.text.replace(/^AS/, '')) : value.text;
   return {
@@ -90,7 +120,7 @@ function toObservable(list: ValueList, value: ListedValue, type: IndicatorType):
     ...marked(tlpOf(list, value)),
     x_spoor_role: 'context',
     x_spoor_note: unlessEmpty(value.note),
-    x_spoor_type: UNNAMED_TYPES.has(type) ? type : undefined,
+    x_spoor_type: UNNAMED_TYPES.has(type) || !fits ? type : undefined,
   };
 }
 
@@ -129,7 +159,7 @@ export function toStix(list: ValueList): Iterable<string> {
   };
   const refs = lazily(list.values, (value) => toObject(list, value, author.id).id);
   const report = {
-    ...header('report', list.id, list.createdAt, list.modifiedAt),
+    ...header('report', uuidOfList(list), list.createdAt, list.modifiedAt),
     created_by_ref: author.id,
     name: list.title,
     description: unlessEmpty(list.description),
@@ -143,6 +173,7 @@ export function toStix(list: ValueList): Iterable<string> {
   function* objects(): Iterable<StixObject> {
     yield* [author, report];
     for (const value of list.values) yield toObject(list, value, author.id);
+    if ([list, ...list.values].some(({ tlp }) => tlp === 'amber+strict')) yield STRICT_AMBER;
   }
   const id = `bundle--${stableUuid(list.id, 'bundle')}`;
   return jsonPieces({ type: 'bundle', id, objects: objects() });

@@ -43,6 +43,8 @@ export interface ValueList {
   cleared?: readonly string[];
 }
 
+const ACCEPTED_UUID = /^[\da-f]{8}-[\da-f]{4}-[1-5][\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/i;
+
 export function tlpOf(list: ValueList, value: ListedValue): Tlp | null {
   return strictestTlp([list.tlp, value.tlp]);
 }
@@ -56,6 +58,11 @@ export function overallTlp(list: ValueList): Tlp | null {
 export function stableUuid(...parts: string[]): string {
   const hex = createHash('sha256').update(JSON.stringify(parts)).digest('hex');
   return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+}
+
+/** STIX and older MISP take versions 1 to 5 only, and Spoor's own guids for lists are version 8. */
+export function uuidOfList({ id }: ValueList): string {
+  return ACCEPTED_UUID.test(id) ? id : stableUuid(id);
 }
 
 export function uuidOfValue(list: ValueList, { exactType, type, text }: ListedValue): string {
