@@ -50,6 +50,10 @@ export const pages = {
     withQuery(`/machines/${segment(address)}`, query),
   newHere: (query?: { tab?: string; end?: string }) => withQuery('/new-here', query),
   match: (id: number) => `/intel/matches/${id}`,
+  lists: () => '/lists',
+  list: (id: string, query?: { tab?: string; filter?: string }) => withQuery(`/lists/${id}`, query),
+  /** The form for a new list, or for a list's rule. */
+  listRule: (id?: string) => `/lists/${id ? `${id}/rule` : 'new'}`,
   review: () => '/intel/review',
   inventory: (query?: Record<string, string | number | undefined>) =>
     withQuery('/inventory', query),

@@ -14,6 +14,7 @@ import { liveRoutes } from './routes/data/live.ts';
 import { articleRoutes } from './routes/intel/articles.ts';
 import { eventRoutes } from './routes/intel/events.ts';
 import { profileRoutes } from './routes/intel/intel-profiles.ts';
+import { listRoutes } from './routes/intel/lists.ts';
 import { machineRoutes } from './routes/intel/machines.ts';
 import { matchRoutes } from './routes/intel/matches.ts';
 import { reputationRoutes } from './routes/intel/reputation.ts';
@@ -54,6 +55,7 @@ export const routeGroups = {
   'Matches and contacts': matchRoutes,
   Events: eventRoutes,
   Machines: machineRoutes,
+  Lists: listRoutes,
   Actions: actionRoutes,
   Inventory: inventoryRoutes,
   'Seeds and discovery': seedRoutes,

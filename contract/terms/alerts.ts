@@ -1,4 +1,4 @@
-export const ALERT_KINDS = ['monitor', 'match', 'finding', 'sensor', 'feed'] as const;
+export const ALERT_KINDS = ['monitor', 'match', 'finding', 'sensor', 'feed', 'list'] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];
 
 export const ALERT_KIND_LABELS: Record<AlertKind, string> = {
@@ -7,6 +7,7 @@ export const ALERT_KIND_LABELS: Record<AlertKind, string> = {
   finding: 'High-priority finding',
   sensor: 'Silent sensor',
   feed: 'Stale feed',
+  list: 'List',
 };
 
 /** The team shares an alert's state, so that nobody looks into it twice. */

@@ -33,7 +33,9 @@ export const LAYERS: Record<string, string[]>[] = [
   {
     hosts: ['ports', 'selections'],
     intel: [
+      'indicators/keys',
       'indicators/mentions',
+      'indicators/origins',
       'indicators/statements',
       'indicators/warnings',
       'intel-view',
@@ -42,11 +44,13 @@ export const LAYERS: Record<string, string[]>[] = [
       'matches/import-effects',
       'matches/machines',
       'matches/matches',
+      'matches/progress',
       'matches/raises',
       'matches/story',
       'matches/story-text',
       'reputation/verdict',
       'standing/exported',
+      'standing/innocent-hosts',
       'standing/listings',
       'standing/standing',
     ],
@@ -62,12 +66,13 @@ export const LAYERS: Record<string, string[]>[] = [
       'monitoring',
       'projects',
       'references',
+      'shared-values',
     ],
   },
   {
     'attack-surface': ['raised'],
     graph: [],
-    lists: ['entries', 'lists'],
+    lists: ['admission', 'entries', 'lists', 'readers', 'reviews'],
   },
   {
     live: ['answers', 'catalogue', 'health', 'requests', 'trials'],

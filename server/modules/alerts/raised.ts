@@ -3,13 +3,15 @@ import { groupBy, type Some } from '#server/lib/group-by.ts';
 import { type RaisedFinding, raisedFindings } from '#server/modules/attack-surface/raised.ts';
 import { type RaisedMatch, raisedMatches } from '#server/modules/intel/matches/raises.ts';
 import { assetIdsByUuid } from '#server/modules/inventory/asset-facts.ts';
+import { reviewsAfter } from '#server/modules/lists/reviews.ts';
 import { allTenants } from '#server/platform/auth/tenants.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
+import { reviewAlerts } from './list-alerts.ts';
 import { matchAlerts } from './match-alerts.ts';
 import { capped, type NewAlert, raiseAlerts } from './raise.ts';
 
-// Alerts for what other modules raise: intelligence matches and high-priority findings.
+// Alerts for what other modules raise: matches, high-priority findings and values to review.
 
 const READ_AT_ONCE = 2000;
 const MOST_LISTED = 20;
@@ -59,7 +61,7 @@ async function findingAlerts(db: WorkspaceDb, findings: RaisedFinding[]): Promis
 }
 
 interface Stream<Item> {
-  kind: 'match' | 'finding';
+  kind: 'match' | 'finding' | 'list';
   read(db: WorkspaceDb, after: number, limit: number): Promise<Item[]>;
   positionOf(item: Item): number;
   toAlerts(db: WorkspaceDb, items: Item[]): Promise<NewAlert[]>;
@@ -98,5 +100,11 @@ export async function alertOnRaised(db: WorkspaceDb): Promise<void> {
     read: raisedFindings,
     positionOf: ({ id }) => id,
     toAlerts: findingAlerts,
+  });
+  await follow(db, {
+    kind: 'list',
+    read: reviewsAfter,
+    positionOf: ({ id }) => id,
+    toAlerts: async (_, reviews) => reviewAlerts(reviews),
   });
 }

@@ -8,6 +8,7 @@ import { allTenants } from '#server/platform/auth/tenants.ts';
 import { contactOf } from '#server/platform/outbound/contact.ts';
 import type { Services } from '#server/platform/services.ts';
 import { allSources, type Source } from '#server/store/sources/sources.ts';
+import { stoppedReaderAlerts } from './list-alerts.ts';
 import { type NewAlert, raiseAlerts } from './raise.ts';
 
 const SENSOR_SILENCE_MS = DAY_MS;
@@ -84,7 +85,7 @@ export async function alertOnSilence(services: Services): Promise<void> {
   const { workspace } = services;
   const now = Date.now();
   const sourcesOf = groupBy(await allSources(workspace), ({ tenantId }) => tenantId);
-  const alerts: NewAlert[] = [];
+  const alerts = await stoppedReaderAlerts(workspace);
   for (const { id } of await allTenants(workspace)) {
     alerts.push(...(await silentSensors(services, id, sourcesOf.get(id) ?? [], now)));
     alerts.push(...(await staleFeeds(services, id, now)));

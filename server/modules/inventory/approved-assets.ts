@@ -35,3 +35,12 @@ export function approvedAssets(db: WorkspaceDb, counting: Counting) {
 export function assetTenants(db: WorkspaceDb) {
   return db.selectFrom('assets').select('tenantId').distinct();
 }
+
+/** A query of the approved names, addresses and blocks, internal ones and vendors' included. */
+export function approvedPlaces(db: WorkspaceDb, tenantId: number) {
+  return db
+    .selectFrom('assets')
+    .where('tenantId', '=', tenantId)
+    .where(isConfirmed('assets', true))
+    .where('type', 'in', ['DOMAIN', 'HOST', 'IP_ADDRESS', 'IP_BLOCK']);
+}

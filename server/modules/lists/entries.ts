@@ -1,7 +1,7 @@
 // What readers of a list get: its entries, and the history of what entered and left.
 import { setImmediate as letOthersIn } from 'node:timers/promises';
-import { sql, type SqlBool } from 'kysely';
-import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { type SelectQueryBuilder, sql, type SqlBool } from 'kysely';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Entry } from './tables.ts';
 
 const ENTRIES_A_PAGE = 2000;
@@ -10,27 +10,33 @@ export function entriesOf(db: WorkspaceDb, listId: number) {
   return db.selectFrom('listEntries').where('listId', '=', listId);
 }
 
-/** The listed entries in the order of their keys, a page at a time. All have the role of indicator. */
-export async function* listedEntries<Field extends keyof Entry>(
-  db: WorkspaceDb,
-  listId: number,
-  fields: readonly Field[],
-): AsyncIterable<Pick<Entry, Field | 'key' | 'value'>[]> {
-  for (let after = { key: '', value: '' }; ;) {
-    const page = (await entriesOf(db, listId)
-      .select(['key', 'value', ...(fields as readonly (keyof Entry)[])])
-      .where(sql<SqlBool>`(key, value) > (${after.key}, ${after.value})`)
-      .where('isListed', '=', 1)
-      .orderBy('key')
-      .orderBy('value')
-      .limit(ENTRIES_A_PAGE)
-      .execute()) as Entry[];
+type Place = Pick<Entry, 'key' | 'value'>;
+
+/** The rows of a query of entries in the order of their keys, a page at a time. */
+export async function* inPages<Row extends Place>(
+  query: SelectQueryBuilder<WorkspaceTables, 'listEntries', Row>,
+  fromKey = '',
+): AsyncIterable<Row[]> {
+  const ordered = query.orderBy('key').orderBy('value').limit(ENTRIES_A_PAGE);
+  for (let after: Place = { key: fromKey, value: '' }; ;) {
+    const isLater = sql<SqlBool>`(key, value) > (${after.key}, ${after.value})`;
+    const page: Row[] = await ordered.where(isLater).execute();
     const last = page.at(-1);
     if (!last) return;
     yield page;
     after = last;
     await letOthersIn();
   }
+}
+
+/** What readers get. All of it has the role of indicator. */
+export function listedEntries<Field extends keyof Entry>(
+  db: WorkspaceDb,
+  listId: number,
+  fields: readonly Field[],
+): AsyncIterable<Pick<Entry, Field | keyof Place>[]> {
+  const wanted: (keyof Entry)[] = ['key', 'value', ...fields];
+  return inPages(entriesOf(db, listId).select(wanted).where('isListed', '=', 1));
 }
 
 /**

@@ -175,6 +175,31 @@ export async function lastClassifiedAt(services: Services, tenantId: number): Pr
   return at ?? 0;
 }
 
+/** The values whose classification was set or taken back after this time. */
+export async function classifiedSince(
+  services: Services,
+  tenantId: number,
+  time: number,
+): Promise<string[]> {
+  const rows = await services.workspace
+    .selectFrom('verdicts')
+    .select('value')
+    .where('tenantId', '=', tenantId)
+    .where('classifiedAt', '>', time)
+    .execute();
+  return rows.map(({ value }) => value);
+}
+
+/** Differs after one of these tags is given to a value or taken from it. */
+export function tagsStamp(services: Services, tenantId: number, tags: string[]): Promise<object> {
+  return services.workspace
+    .selectFrom('valueTags')
+    .select(({ fn }) => [fn.countAll().as('count'), fn.max('createdAt').as('latest')])
+    .where('tenantId', '=', tenantId)
+    .where(oneOf('tag', tags))
+    .executeTakeFirstOrThrow();
+}
+
 export type TagChange = 'add' | 'replace' | 'remove';
 
 /** A row a tag, so that two people who add tags at once both keep theirs. */

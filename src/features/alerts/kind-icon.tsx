@@ -1,4 +1,4 @@
-import { Eye, type LucideIcon, Radar, RadioTower, Rss, ShieldAlert } from 'lucide-react';
+import { Ban, Eye, type LucideIcon, Radar, RadioTower, Rss, ShieldAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ALERT_KIND_LABELS, type AlertKind } from '#contract/terms/alerts.ts';
 
@@ -8,6 +8,7 @@ const LOOKS: Record<AlertKind, { Icon: LucideIcon; color: string }> = {
   finding: { Icon: ShieldAlert, color: 'text-danger' },
   sensor: { Icon: RadioTower, color: 'text-warning' },
   feed: { Icon: Rss, color: 'text-warning' },
+  list: { Icon: Ban, color: 'text-warning' },
 };
 
 export function KindIcon({ kind }: { kind: AlertKind }): ReactNode {

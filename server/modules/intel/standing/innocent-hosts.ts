@@ -17,14 +17,14 @@ function tableOf(role: WarningRole | undefined, match: WarningEntryRecord['match
   return match === 'beneath' ? 'platforms' : 'services';
 }
 
-/** Of the imported tables, only these entries are read. Without `entries`, all popular sites and resolvers are. */
+/** Of the imported tables, only these entries are read. Without `entries`, all are. */
 async function loadTables(intel: IntelView, entries?: string[]): Promise<Tables[]> {
   const { db, sourceIds } = intel;
   const lists = await db
     .selectFrom('warningLists')
     .select(['id', 'name', 'version', 'role'])
     .where(oneOf('source', sourceIds))
-    .where('role', 'in', entries ? ROLES : ['popular', 'resolver'])
+    .where('role', 'in', ROLES)
     .execute();
   const imported = {
     popular: new Set(await popularAmong(db, sourceIds, entries)),
@@ -73,5 +73,9 @@ export async function sitesAndResolvers(intel: IntelView) {
   const all = (name: TableName): string[] => [
     ...new Set(tables.flatMap((each) => [...each[name]])),
   ];
-  return { sites: all('popular'), resolvers: all('resolvers') };
+  return {
+    sites: all('popular'),
+    resolvers: all('resolvers'),
+    platforms: [...all('platforms'), ...all('services')],
+  };
 }

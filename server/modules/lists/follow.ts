@@ -1,0 +1,90 @@
+// Notices what bears on lists, and leaves the work to their own lane, so that no import waits.
+import { keysAbove } from '#server/modules/intel/indicators/keys.ts';
+import { intelViewOf } from '#server/modules/intel/intel-view.ts';
+import { sensorsOf } from '#server/modules/lookup/log-coverage.ts';
+import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import { logError } from '#server/platform/log.ts';
+import type { Services } from '#server/platform/services.ts';
+import type { Follower } from '#server/store/followers.ts';
+import type { ChangeSet } from '#server/store/sightings/model.ts';
+import { visibleSources } from '#server/store/sources/sources.ts';
+import { findWork } from './basis.ts';
+import { entriesOf } from './entries.ts';
+import { type List, selectLists } from './lists.ts';
+import { markStale, requestRefresh } from './refresh.ts';
+
+/** Time, tags and projects change a list without anything in the change log. */
+const WATCH_MS = 10_000;
+const RETRY_MS = 5 * 60_000;
+
+async function queueIfDue(services: Services, list: List): Promise<void> {
+  const { isDue } = await findWork(await intelViewOf(services, list), list);
+  if (isDue) await requestRefresh(services.workspace, list.id);
+}
+
+/** New contacts with an entry may show that it has long been in use. */
+async function noteContacts({ workspace }: Services, list: List, change: ChangeSet): Promise<void> {
+  const hosts = new Set<string>();
+  for (const facts of [change.facts, change.seenAgain]) {
+    for (const { kind, value } of facts) if (kind === 'contact' || kind === 'dns') hosts.add(value);
+  }
+  for (const some of chunksOf([...hosts], 5000)) {
+    const around = new Set(some.flatMap((key) => [key, ...keysAbove(key, list.summary.prefixes)]));
+    const met = entriesOf(workspace, list.id).where(oneOf('key', [...around]));
+    const rows = await met.select('key').distinct().where('hold', 'is', null).execute();
+    await markStale(
+      workspace,
+      list.id,
+      rows.map(({ key }) => key),
+    );
+  }
+}
+
+export const listsFollower: Follower = {
+  name: 'lists',
+
+  async follow(services, changeLog) {
+    const db = services.workspace;
+    const outdated = new Set<number>();
+    const lists = await selectLists(db);
+    for await (const change of changeLog) {
+      for (const list of lists) {
+        const sources = await visibleSources(db, list.tenantId);
+        if (!sources.ids.includes(change.source)) continue;
+        const isSensor = sensorsOf(sources, list.tenantId).ids.includes(change.source);
+        // A list that is still being built may have judged a key before these contacts came.
+        if (change.revised || change.references.length > 0 || !list.isBuilt) outdated.add(list.id);
+        else if (isSensor) await noteContacts(services, list, change);
+      }
+    }
+
+    if (outdated.size > 0) {
+      await db
+        .updateTable('lists')
+        .set((row) => ({ imports: row('imports', '+', 1) }))
+        .where(oneOf('id', [...outdated]))
+        .execute();
+    }
+    for (const list of await selectLists(db)) await queueIfDue(services, list);
+  },
+};
+
+export async function watchLists(services: Services): Promise<() => Promise<void>> {
+  let retryAt = 0;
+  async function look(): Promise<void> {
+    const mayRetry = Date.now() >= retryAt;
+    if (mayRetry) retryAt = Date.now() + RETRY_MS;
+    for (const list of await selectLists(services.workspace)) {
+      if (list.error === null || mayRetry) await queueIfDue(services, list);
+    }
+  }
+
+  let looking = Promise.resolve();
+  const timer = setInterval(() => {
+    looking = look().catch((error) => logError('Lists could not be checked', error));
+  }, WATCH_MS);
+  return () => {
+    clearInterval(timer);
+    return looking;
+  };
+}

@@ -1,0 +1,81 @@
+// Stores what a rule makes of some keys. Readers see none of it until it is published.
+import { DAY_MS } from '#contract/time.ts';
+import { isBlockKey } from '#server/modules/intel/indicators/keys.ts';
+import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import { KEYS_A_STEP, type Judged } from './candidates.ts';
+import { entriesOf } from './entries.ts';
+import type { List } from './lists.ts';
+import { noteReviews } from './reviews.ts';
+import type { Candidate, Entry } from './tables.ts';
+import { replaceRows } from './write-rows.ts';
+
+/** A change to one of these is a change for readers. */
+const SERVED = ['type', 'tlp', 'validUntil'] as const;
+const SHOWN = ['why', 'article', 'score', 'hold', 'holdDetail', 'releasedBy'] as const;
+
+export function isHeld({ hold, releasedBy }: Pick<Candidate, 'hold' | 'releasedBy'>): boolean {
+  return hold !== null && releasedBy === null;
+}
+
+/** Each fetch of a feed moves the dates of all that it lists, which is worth a write once a day. */
+function haveDatesMoved(old: Entry, next: Candidate): boolean {
+  if (Math.abs(old.reportedAt - next.reportedAt) >= DAY_MS) return true;
+  const [before, after] = [old.freshUntil ?? Infinity, next.freshUntil ?? Infinity];
+  return after < before || before <= Date.now();
+}
+
+/** Null if the stored row will do. */
+function updated(listId: number, old: Entry | undefined, next: Candidate): Entry | null {
+  const isPending =
+    !old ||
+    old.dropped !== null ||
+    isHeld(old) !== isHeld(next) ||
+    SERVED.some((field) => old[field] !== next[field]);
+  const isSame = !isPending && SHOWN.every((field) => old[field] === next[field]);
+  if (isSame && !haveDatesMoved(old, next)) return null;
+  return {
+    ...next,
+    listId,
+    dropped: null,
+    isOver: old?.isOver ?? 0,
+    isListed: old?.isListed ?? 0,
+    isPending: bit(isPending || old.isPending === 1),
+  };
+}
+
+function whyDropped({ key, value }: Entry, { candidates, refusals }: Judged): string {
+  const isRecut = isBlockKey(key) && candidates.some((each) => each.key === key);
+  if (isRecut) return 'Its block was cut anew around the addresses that analysts have cleared';
+  return refusals.get(value) ?? 'No longer reported, classified or blocked';
+}
+
+/** Returns whether anything differed. */
+export async function saveJudged(
+  workspace: WorkspaceDb,
+  list: List,
+  keys: string[],
+  judged: Judged,
+): Promise<boolean> {
+  const rows = await entriesOf(workspace, list.id).selectAll().where(oneOf('key', keys)).execute();
+  const idOf = ({ key, value }: Candidate): string => `${key} ${value}`;
+  const stored = new Map(rows.map((row) => [idOf(row), row]));
+
+  const changed: Entry[] = [];
+  for (const candidate of judged.candidates) {
+    const row = updated(list.id, stored.get(idOf(candidate)), candidate);
+    if (row) changed.push(row);
+    stored.delete(idOf(candidate));
+  }
+  for (const row of stored.values()) {
+    changed.push({ ...row, dropped: whyDropped(row, judged), isPending: 1 });
+  }
+
+  for (const some of chunksOf(changed, KEYS_A_STEP)) {
+    await workspace.transaction().execute(async (db) => {
+      await replaceRows(db, 'listEntries', some);
+      await noteReviews(db, list, some);
+    });
+  }
+  return changed.length > 0;
+}
