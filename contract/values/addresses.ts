@@ -4,8 +4,12 @@ type Address = ipaddr.IPv4 | ipaddr.IPv6;
 
 const OCTET = '(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)';
 const NORMAL_IPV4 = new RegExp(`^${OCTET}(?:\\.${OCTET}){3}$`);
-/** With no group of zeros and no padding, there is nothing to shorten. */
-const GAPLESS_IPV6 = /^(?:[1-9a-f][\da-f]{0,3}:){7}[1-9a-f][\da-f]{0,3}$/;
+const GROUP = '[1-9a-f][\\da-f]{0,3}';
+/** Most normal spellings: eight groups with no two zeros in a row, or six at most around a gap. */
+const NORMAL_IPV6 = new RegExp(
+  `^(?!.*\\b0:0\\b)${GROUP}(?::(?:${GROUP}|0)){7}$|` +
+    `^(?!(?:\\w+:+){6})(?:${GROUP}:){1,5}(?::${GROUP}){1,5}$`,
+);
 const DOTTED_QUAD = /^\d{1,3}(?:\.\d{1,3}){3}$/;
 const MAPPED_PREFIX_BITS = 96;
 
@@ -27,7 +31,7 @@ function parseAddress(text: string): Address | null {
 
 /** The one spelling of an address (RFC 5952 for IPv6; IPv4-mapped becomes IPv4), or null. */
 export function readAddress(text: string): string | null {
-  if (NORMAL_IPV4.test(text) || GAPLESS_IPV6.test(text)) return text;
+  if (NORMAL_IPV4.test(text) || NORMAL_IPV6.test(text)) return text;
   return parseAddress(text)?.toString() ?? null;
 }
 
