@@ -1,8 +1,9 @@
 import type { EventWay } from '#contract/terms/events.ts';
-import { type AddressScope, addressScope } from '#contract/values/addresses.ts';
+import type { AddressScope } from '#contract/values/addresses.ts';
 import { readFingerprint } from '#server/records/certificate-from-fields.ts';
 import { type ObservedEvent, storedUrl } from '#server/records/event.ts';
-import { addressKey, hostKey, type Key, keyText, storableText } from '#server/records/keys.ts';
+import { addressKey, hostKey, type Key, storableText } from '#server/records/keys.ts';
+import { scopeOf } from '#server/records/scopes.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
 
 /** The two ends of a connection. The client opened it. */
@@ -52,22 +53,11 @@ const MAX_PORT = 65_535;
 const MAX_BYTE_COUNT = 2 ** 50;
 const MD5 = /^[\da-f]{32}$/i;
 const NULL_ADDRESS = /^[46]0+$/;
-const MAX_REMEMBERED_ENDS = 20_000;
-const rememberedEnds = new Map<string, End>();
+const PRINTABLE = /^[ -~]*$/;
 
-/** A log names the same few machines millions of times, and telling a scope is slow. */
 function readEnd(address: string | null): End | null {
-  if (address === null) return null;
-  const remembered = rememberedEnds.get(address);
-  if (remembered) return remembered;
-  const key = addressKey(address);
-  if (!key) return null;
-  const text = keyText(key);
-  const end = { key, scope: addressScope(text) };
-  if (rememberedEnds.size >= MAX_REMEMBERED_ENDS) rememberedEnds.clear();
-  // The address as given may be a slice that keeps a whole chunk of the file alive.
-  rememberedEnds.set(Buffer.from(address).toString(), end);
-  return end;
+  const key = address === null ? null : addressKey(address);
+  return key && { key, scope: scopeOf(key) };
 }
 
 function isOurs(end: End, isLocal: boolean | null | undefined): boolean {
@@ -79,7 +69,11 @@ function readCount(number: number | null | undefined, most: number): number | nu
 }
 
 const readMd5 = (text?: Text): Text => (text && MD5.test(text) ? text.toLowerCase() : null);
-const readText = (text?: Text): Text => (text ? storableText(text, MAX_TEXT_BYTES) : null);
+
+function readText(text?: Text): Text {
+  if (!text) return null;
+  return PRINTABLE.test(text) ? text.slice(0, MAX_TEXT_BYTES) : storableText(text, MAX_TEXT_BYTES);
+}
 
 function toEvent(
   logged: LoggedEvent,

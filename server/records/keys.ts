@@ -23,7 +23,7 @@ export interface KeyRange {
 /** Longer text is cut, so that a record fits an entry of PostgreSQL's indexes. */
 const MAX_TEXT_BYTES = 2000;
 const DIGIT_ZERO = '0'.charCodeAt(0);
-const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+const HEX = '0123456789abcdef';
 
 // These three run for every line of a log, where `split` would cost as much as parsing it.
 function reverseLabels(name: string): Key {
@@ -46,17 +46,27 @@ function restoreLabels(reversed: string): string {
 }
 
 function ipv4Key(address: string): Key {
-  let key = '4';
+  let bits = 0;
   let octet = 0;
   for (let index = 0; index < address.length; index++) {
-    if (address[index] === '.') {
-      key += HEX[octet];
-      octet = 0;
-    } else {
-      octet = octet * 10 + address.charCodeAt(index) - DIGIT_ZERO;
-    }
+    const digit = address.charCodeAt(index) - DIGIT_ZERO;
+    if (digit < 0) bits = (bits | octet) << 8;
+    octet = digit < 0 ? 0 : octet * 10 + digit;
   }
-  return (key + HEX[octet]) as Key;
+  bits |= octet;
+
+  const hex = (shift: number): number => HEX.charCodeAt((bits >>> shift) & 15);
+  return String.fromCharCode(
+    HEX.charCodeAt(4),
+    hex(28),
+    hex(24),
+    hex(20),
+    hex(16),
+    hex(12),
+    hex(8),
+    hex(4),
+    hex(0),
+  ) as Key;
 }
 
 /** Takes the normal spelling, which is hex groups with at most one gap. */

@@ -28,7 +28,10 @@ export class TsvRow implements ZeekRow {
   private fields: string[] = [];
   /** Filled as fields are asked for; -1 where the log has none of that name. */
   private readonly columns = new Map<string, number>();
-  private cells: string[] = [];
+  private line = '';
+  /** Where each cell of the line starts, and where one more would. Most cells are never read. */
+  private readonly starts: number[] = [0];
+  private hasEscapes = false;
 
   readHeader(line: string): void {
     const separator = /^#separator\s(.+)$/.exec(line)?.[1];
@@ -47,9 +50,12 @@ export class TsvRow implements ZeekRow {
   readRow(line: string): void {
     if (this.fields.length === 0) throw new Rejection('no #fields header comes before this row');
     // Copying a log from a terminal pads its lines with spaces.
-    this.cells = (line.endsWith(' ') ? line.trimEnd() : line).split(this.separator);
-    if (this.cells.length === this.fields.length) return;
-    throw new Rejection(`${this.cells.length} fields, where the header has ${this.fields.length}`);
+    this.line = line.endsWith(' ') ? line.trimEnd() : line;
+    this.hasEscapes = line.includes('\\');
+
+    const cells = this.findCells();
+    if (cells === this.fields.length) return;
+    throw new Rejection(`${cells} fields, where the header has ${this.fields.length}`);
   }
 
   has(field: string): boolean {
@@ -58,16 +64,29 @@ export class TsvRow implements ZeekRow {
 
   text(field: string): string | null {
     const cell = this.cell(field);
-    return cell === null ? null : unescape(cell);
+    return cell !== null && this.hasEscapes ? unescape(cell) : cell;
   }
 
   list(field: string): string[] {
-    const items = this.cell(field)?.split(this.setSeparator) ?? [];
+    const cell = this.cell(field);
+    if (cell === null) return [];
+    const items = cell.includes(this.setSeparator) ? cell.split(this.setSeparator) : [cell];
     return items.filter((item) => this.isSet(item)).map(unescape);
   }
 
   time(): number {
     return requireTime(this.cell('ts'), 'ts');
+  }
+
+  /** Returns how many there are. */
+  private findCells(): number {
+    const { line, separator, starts } = this;
+    let cells = 1;
+    for (let at = line.indexOf(separator); at >= 0; at = line.indexOf(separator, at)) {
+      starts[cells++] = at += separator.length;
+    }
+    starts[cells] = line.length + separator.length;
+    return cells;
   }
 
   private startTable(fields: string[]): void {
@@ -92,7 +111,9 @@ export class TsvRow implements ZeekRow {
 
   private cell(field: string): string | null {
     const column = this.column(field);
-    const cell = column < 0 ? undefined : this.cells[column];
-    return cell !== undefined && this.isSet(cell) ? cell : null;
+    if (column < 0) return null;
+    const end = (this.starts[column + 1] ?? 0) - this.separator.length;
+    const cell = this.line.slice(this.starts[column], end);
+    return this.isSet(cell) ? cell : null;
   }
 }

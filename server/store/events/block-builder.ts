@@ -2,7 +2,8 @@ import { dayNumber } from '#contract/time.ts';
 import type { NetworkEvent } from '#server/records/event.ts';
 import type { Key } from '#server/records/keys.ts';
 import { type Column, packColumns } from './block-format.ts';
-import { type Field, FIELDS, LIST_SEPARATOR, type PackedBlock } from './model.ts';
+import { Dictionary } from './dictionary.ts';
+import { COLUMNS, type Field, LIST_SEPARATOR, type PackedBlock } from './model.ts';
 import { packTallies } from './tallies.ts';
 
 /** The most events that are sorted together. The more, the fewer blocks hold one machine. */
@@ -25,14 +26,29 @@ export type Run = PackedBlock[];
 class GrowingColumn {
   /** Pages that are never written cost nothing. */
   readonly cells = new Float64Array(RUN_EVENTS);
-  readonly texts: string[] = [];
-  readonly places = new Map<string, number>();
+  readonly dictionary = new Dictionary();
+  private decoded?: string[];
+
+  /** Read them only once the run is whole. */
+  get texts(): string[] {
+    return (this.decoded ??= this.dictionary.texts());
+  }
 
   /** The column of some rows, or null if it is empty in all of them. */
   of(rows: Uint32Array): Column | null {
     const cells = new Float64Array(rows.length);
-    for (let row = 0; row < rows.length; row++) cells[row] = this.cells[rows[row] ?? 0] ?? 0;
-    return cells.some((cell) => cell !== 0) ? { cells, texts: this.texts } : null;
+    let isUsed = false;
+    for (let row = 0; row < rows.length; row++) {
+      const cell = (cells[row] = this.cells[rows[row] ?? 0] ?? 0);
+      isUsed ||= cell !== 0;
+    }
+    return isUsed ? { cells, texts: this.texts } : null;
+  }
+
+  clear(size: number): void {
+    this.cells.fill(0, 0, size);
+    this.dictionary.clear();
+    this.decoded = undefined;
   }
 }
 
@@ -42,19 +58,23 @@ export class BlockBuilder {
   packedBytes = 0;
 
   private runs: Run[] = [];
-  private columns: Partial<Record<Field, GrowingColumn>> = {};
+  private readonly columns = new Map<Field, GrowingColumn>();
   private size = 0;
   private characters = 0;
 
   add(event: NetworkEvent & { importId?: number }): void {
-    for (const field of FIELDS) {
+    const { size } = this;
+    // Much faster than reading the fields by a list of them.
+    for (const name in event) {
+      const field = name as Field;
       const value = event[field];
       if (value === null || value === undefined || value === false) continue;
 
-      const column = (this.columns[field] ??= new GrowingColumn());
+      const column = this.columns.get(field) ?? (field in COLUMNS && this.column(field));
+      if (!column) continue;
       if (typeof value === 'string') this.addText(column, value);
       else if (typeof value === 'object') this.addText(column, joinList(value));
-      else column.cells[this.size] = Number(value) + (field === 'time' ? 0 : 1);
+      else column.cells[size] = Number(value) + (field === 'time' ? 0 : 1);
     }
     if (weightOf(++this.size, this.characters) >= RUN_EVENTS) this.pack();
   }
@@ -69,24 +89,25 @@ export class BlockBuilder {
   }
 
   private column(field: Field): GrowingColumn {
-    return (this.columns[field] ??= new GrowingColumn());
+    let column = this.columns.get(field);
+    if (!column) this.columns.set(field, (column = new GrowingColumn()));
+    return column;
   }
 
-  private addText({ cells, texts, places }: GrowingColumn, text: string): void {
+  private addText({ cells, dictionary }: GrowingColumn, text: string): void {
     if (text === '') return;
-    let place = places.get(text);
-    if (place === undefined) {
-      places.set(text, (place = texts.push(text)));
-      this.characters += text.length;
-    }
-    cells[this.size] = place;
+    const before = dictionary.bytesUsed;
+    cells[this.size] = dictionary.placeOf(text);
+    this.characters += dictionary.bytesUsed - before;
   }
 
   /** The rows by day, then machine, then arrival. One number holds all three, for a native sort. */
   private sortedRows(): Uint32Array {
     const [times, machines] = [this.column('time').cells, this.column('machine')];
     const ranks = new Uint32Array(machines.texts.length + 1);
-    machines.texts.toSorted().forEach((key, rank) => (ranks[machines.places.get(key) ?? 0] = rank));
+    machines.texts
+      .toSorted()
+      .forEach((key, rank) => (ranks[machines.dictionary.placeOf(key)] = rank));
 
     const keys = new Float64Array(this.size).map((_, row) => {
       const rank = ranks[machines.cells[row] ?? 0] ?? 0;
@@ -106,7 +127,7 @@ export class BlockBuilder {
       this.runs.push(this.packRun(rows.subarray(from, to)));
       from = to;
     }
-    this.columns = {};
+    for (const column of this.columns.values()) column.clear(this.size);
     this.size = this.characters = 0;
   }
 
@@ -125,7 +146,7 @@ export class BlockBuilder {
     const lastSeen = rows.reduce((last, row) => Math.max(last, times[row] ?? 0), 0);
 
     const { data, fields, characters } = packColumns(
-      (field) => this.columns[field]?.of(rows) ?? null,
+      (field) => this.columns.get(field)?.of(rows) ?? null,
     );
     this.packedBytes += data.length;
     return {

@@ -3,14 +3,14 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import type { Fact } from '#server/records/fact.ts';
 import type { Key, KeyRange } from '#server/records/keys.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
-import type { ArrivingRow, Row, Side } from './model.ts';
+import type { ArrivingRow, HeldRow, Row, Side } from './model.ts';
 import type { SightingsDb } from './schema.ts';
 
 /** What an engine asks of the rollups, and tells them, as it stores rows. */
 export interface Rollups {
   isBusy(side: Side, fact: Fact): boolean;
-  /** Takes all the rows of a record, as they were and as they are now. */
-  recordChanged(fact: Fact, before: readonly Row[], after: readonly Row[]): void;
+  /** Takes an arriving row, and all the rows that its record had before. */
+  recordChanged(row: Row, held: readonly HeldRow[]): void;
   rowInserted(fact: Fact): void;
 }
 

@@ -139,3 +139,6 @@ export interface ChangeSet {
 export function otherSide(side: Selection['side']): Side {
   return side === 'value' ? 'subject' : 'value';
 }
+
+/** A stored row, without the fact that it is of. */
+export type HeldRow = State & Pick<Row, 'source' | 'month'>;

@@ -41,9 +41,10 @@ async function readRollup(
 
   // Another source may hold a followed record itself, in which case the rollup has counted it.
   const tally = parseTally(rollup.tally);
-  const stored = await rowsOfRecords(db, selection, followed);
-  for (const rows of groupRows(stored)) countRecord(tally, rows, -1);
-  for (const rows of groupRows([...stored, ...followed])) countRecord(tally, rows);
+  const stored = new Set(await rowsOfRecords(db, selection, followed));
+  for (const rows of groupRows([...stored, ...followed])) {
+    countRecord(tally, rows, rows.filter((row) => stored.has(row)).length);
+  }
   const activity = readTally(
     tally,
     selection.sources,

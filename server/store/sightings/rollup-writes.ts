@@ -2,11 +2,11 @@ import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import type { Fact, Kind } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
 import { type Rollups, rowsBy } from './engine.ts';
-import type { Row, Side } from './model.ts';
+import { type HeldRow, type Row, type Side, SPAN } from './model.ts';
 import { groupRows } from './records.ts';
 import type { SightingsDb } from './schema.ts';
 import { scanRows } from './select.ts';
-import { countRecord, parseTally, type Tally, writeTally } from './tally.ts';
+import { countRecord, countRow, parseTally, type Tally, writeTally } from './tally.ts';
 
 /** A key with more rows than this is busy: it gets a rollup, and its rows are indexed by time. */
 const BUSY_ROWS = 500;
@@ -29,6 +29,13 @@ const idOf = ({ side, key, kind }: BusyKey): string => `${side}\0${kind}\0${key}
 const keyOf = (side: Side, fact: Fact): BusyKey => ({ side, key: fact[side], kind: fact.kind });
 /** A fact's texts are slices of its whole lot, which they would keep alive. */
 const keptKeyOf = (side: Side, fact: Fact): BusyKey => structuredClone(keyOf(side, fact));
+
+/** A source has one span for a record, which also covers the time between those that it gave. */
+function joinSpan(row: Row, held: readonly HeldRow[]): Row {
+  const same = held.find(({ source, month }) => source === row.source && month === SPAN) ?? row;
+  const firstSeen = Math.min(row.firstSeen, same.firstSeen);
+  return { ...row, firstSeen, lastSeen: Math.max(row.lastSeen, same.lastSeen) };
+}
 
 async function saveRollup(db: SightingsDb, busy: BusyKey, counted: Tally): Promise<void> {
   const tally = writeTally(counted);
@@ -139,12 +146,11 @@ export class RollupKeeper implements Rollups {
     }
   }
 
-  recordChanged(fact: Fact, before: readonly Row[], after: readonly Row[]): void {
+  recordChanged(arriving: Row, held: readonly HeldRow[]): void {
+    const row = arriving.month === SPAN ? joinSpan(arriving, held) : arriving;
     for (const side of SIDES) {
-      const rollup = this.isBusy(side, fact) && this.changed.get(idOf(keyOf(side, fact)));
-      if (!rollup) continue;
-      countRecord(rollup.tally, before, -1);
-      countRecord(rollup.tally, after, 1);
+      const rollup = this.isBusy(side, row) && this.changed.get(idOf(keyOf(side, row)));
+      if (rollup) countRow(rollup.tally, row, held);
     }
   }
 

@@ -1,6 +1,6 @@
-import { dayNumber } from '#contract/time.ts';
-import { observedDays } from './calendar.ts';
-import { type Activity, type Row, SPAN } from './model.ts';
+import { DAY_MS, dayNumber } from '#contract/time.ts';
+import { observedDays, placeOf } from './calendar.ts';
+import { type Activity, type HeldRow, type Row, SPAN } from './model.ts';
 
 type Period = [from: number, to: number];
 
@@ -48,25 +48,44 @@ function widen(part: AttributeTally, row: Row): void {
   part.spans[row.source] = joinPeriods([...(part.spans[row.source] ?? []), span]);
 }
 
-/** Adds all the rows of one record, or takes them out before they change. Times only ever widen. */
-export function countRecord(tally: Tally, rows: readonly Row[], change: 1 | -1 = 1): void {
-  if (!rows[0]) return;
-  const part = tally.get(rows[0].attribute) ?? { records: {}, days: {}, seen: {}, spans: {} };
-  tally.set(rows[0].attribute, part);
+function addTo(counts: Record<string, number>, key: string | number, change: number): void {
+  counts[key] = (counts[key] ?? 0) + change;
+}
 
-  const set = setOf(rows.map((row) => row.source));
-  part.records[set] = (part.records[set] ?? 0) + change;
+/** Counts a row that arrives for a record, given the rows that the record had before. */
+export function countRow(tally: Tally, row: Row, held: readonly HeldRow[]): void {
+  let part = tally.get(row.attribute);
+  if (!part) tally.set(row.attribute, (part = { records: {}, days: {}, seen: {}, spans: {} }));
 
-  const sourcesByDay = new Map<number, number[]>();
-  for (const row of rows) {
-    if (change === 1) widen(part, row);
-    for (const day of observedDays(row)) {
-      sourcesByDay.set(day, [...(sourcesByDay.get(day) ?? []), row.source]);
-    }
+  const { source, month } = row;
+  widen(part, row);
+
+  if (!held.some((each) => each.source === source)) {
+    const { records } = part;
+    const others = held.map((each) => each.source);
+    if (others.length > 0) addTo(records, setOf(others), -1);
+    addTo(records, setOf([...others, source]), 1);
   }
-  for (const [day, sources] of sourcesByDay) {
-    const days = (part.days[setOf(sources)] ??= {});
-    days[day] = (days[day] ?? 0) + change;
+
+  const ofMonth = held.filter((each) => each.month === month);
+  const counted = ofMonth.reduce(
+    (days, each) => days | (each.source === source ? each.days : 0),
+    0,
+  );
+  for (const day of observedDays({ month, days: row.days & ~counted })) {
+    const { dayBit } = placeOf(day * DAY_MS);
+    const others = ofMonth.filter(({ days }) => days & dayBit).map((each) => each.source);
+    if (others.length > 0) addTo((part.days[setOf(others)] ??= {}), day, -1);
+    addTo((part.days[setOf([...others, source])] ??= {}), day, 1);
+  }
+}
+
+/** Adds the rows of one record, after the first few that are counted already. */
+export function countRecord(tally: Tally, rows: readonly Row[], counted = 0): void {
+  const held = rows.slice(0, counted);
+  for (const row of rows.slice(counted)) {
+    countRow(tally, row, held);
+    held.push(row);
   }
 }
 

@@ -85,7 +85,7 @@ export async function mergeRows(
       const result = same ? merged(same, row) : row;
       const after = [...before.filter((other) => other !== same), result];
       held.set(factId(row), after);
-      rollups.recordChanged(row, before, after);
+      rollups.recordChanged(row, before);
       if (!same) rollups.rowInserted(row);
       if (!before.some(({ source }) => source === row.source)) newFacts.push(arriving);
       return result;
