@@ -6,9 +6,10 @@ import { startInternet } from './stand-ins/internet.ts';
 export const TEST_KEY = 'marker-user:marker-key';
 
 /** An instance whose only internet is the stand-ins. Stopping it stops them too. */
-export async function startConnected() {
+export async function startConnected({ level = null } = {}) {
   const internet = await startInternet();
   const instance = await startInstance({ outbound: internet.outbound });
+  if (level) await instance.admin.call('PUT /api/v1/contact', { level });
   const stop = () => instance.stop().then(internet.stop);
   return { instance: { ...instance, stop }, internet, web: internet.web, admin: instance.admin };
 }

@@ -13,8 +13,7 @@ const json = (name) => JSON.parse(bytes(name).toString());
 let instance, internet, admin, web;
 
 beforeAll(async () => {
-  ({ instance, internet, web, admin } = await startConnected());
-  await admin.call('PUT /api/v1/contact', { level: 'third-parties' });
+  ({ instance, internet, web, admin } = await startConnected({ level: 'third-parties' }));
 });
 afterAll(() => instance.stop());
 beforeEach(() => internet.reset());

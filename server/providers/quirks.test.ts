@@ -8,8 +8,7 @@ const ADDRESS = '198.51.100.1';
 let instance, internet, admin, web;
 
 beforeAll(async () => {
-  ({ instance, internet, web, admin } = await startConnected());
-  await admin.call('PUT /api/v1/contact', { level: 'third-parties' });
+  ({ instance, internet, web, admin } = await startConnected({ level: 'third-parties' }));
 });
 afterAll(() => instance.stop());
 beforeEach(() => internet.reset());

@@ -6,6 +6,9 @@ import { UNDO_TABLES } from '#server/store/undo/tables.ts';
 const ACCIDENTS =
   /^(?:source|id|article|file|guid|writtenAt|importedAt|listedAt|importId|busy\w+)$/;
 
+/** Undo's own records, and the mark that a sensor has been read, which an empty sensor has too. */
+const BOOKKEEPING = [...UNDO_TABLES, 'summarisedSensors'];
+
 const plain = (rows) =>
   rows
     .map((row) => JSON.stringify(Object.entries(row).filter(([name]) => !ACCIDENTS.test(name))))
@@ -31,7 +34,7 @@ export async function storedData({ services, dataDir }, user) {
         .execute(),
     };
     for (const table of tables.map((each) => each.name)) {
-      if (!UNDO_TABLES.includes(table)) rows[table] = await of(services.reference, table).execute();
+      if (!BOOKKEEPING.includes(table)) rows[table] = await of(services.reference, table).execute();
     }
 
     const filled = Object.entries(rows).filter(([, each]) => each.length > 0);

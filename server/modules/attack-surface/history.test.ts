@@ -1,16 +1,12 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startInstance } from '#testing/instance.ts';
+import { expect, test } from 'vitest';
+import { instanceForFile } from '#testing/file-instance.ts';
 import { setProperty } from '#testing/inventory.ts';
 import { SCAN_START } from '#testing/nmap-xml.ts';
 import { scanOf } from '#testing/surface.ts';
 import { CVES, NEW, OLD } from './flaws.fixture.ts';
 import { newTenant } from './tenant.fixture.ts';
 
-let instance;
-beforeAll(async () => {
-  instance = await startInstance({ threads: true });
-});
-afterAll(() => instance.stop());
+const instance = instanceForFile({ threads: true });
 
 const host = 'a.example.com';
 const scanned = (...scans) => newTenant(instance, [['example.com'], CVES, ...scans]);

@@ -1,6 +1,6 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { nucleiResult } from '#testing/cve-files.ts';
-import { startInstance } from '#testing/instance.ts';
+import { instanceForFile } from '#testing/file-instance.ts';
 import {
   greenboneCsv,
   greenboneReport,
@@ -15,11 +15,7 @@ import { scanOf } from '#testing/surface.ts';
 import { CVES, NGINX, OLD } from './flaws.fixture.ts';
 import { newTenant } from './tenant.fixture.ts';
 
-let instance;
-beforeAll(async () => {
-  instance = await startInstance({ threads: true });
-});
-afterAll(() => instance.stop());
+const instance = instanceForFile({ threads: true });
 
 const scanned = (...scans) => newTenant(instance, [['example.com'], ...scans]);
 const stateOf = ({ status, notInLatestScan }) =>

@@ -1,14 +1,12 @@
 import { sql } from 'kysely';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { bundle, mispEvent, stixObject, uuid } from '#server/importers/intel/intel.fixture.ts';
 import { asks } from '#server/modules/intel/matches/sensor.fixture.ts';
-import { startInstance } from '#testing/instance.ts';
+import { instanceForFile } from '#testing/file-instance.ts';
 import { roleMigrations } from './role-tables.ts';
 
-let instance;
+const instance = instanceForFile();
 let tenants = 0;
-beforeAll(async () => void (instance = await startInstance()));
-afterAll(() => instance.stop());
 
 const newTenant = () => instance.addUser(`a@${++tenants}.example`, 'admin', `Tenant ${tenants}`);
 const HASH = 'ab'.repeat(20);

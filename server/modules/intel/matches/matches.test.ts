@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import {
   bundle,
   mispEvent,
@@ -7,14 +7,12 @@ import {
   warningList,
 } from '#server/importers/intel/intel.fixture.ts';
 import { eveReply } from '#testing/dns-lines.ts';
-import { startInstance } from '#testing/instance.ts';
+import { instanceForFile } from '#testing/file-instance.ts';
 import { raisedMatches } from './raises.ts';
 import { asks, connects } from './sensor.fixture.ts';
 
-let instance;
+const instance = instanceForFile();
 let tenants = 0;
-beforeAll(async () => void (instance = await startInstance()));
-afterAll(() => instance.stop());
 
 const newTenant = () => instance.addUser(`a@${++tenants}.example`, 'admin', `Tenant ${tenants}`);
 
