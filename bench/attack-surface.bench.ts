@@ -83,6 +83,9 @@ export async function run(): Promise<void> {
     );
   }
 
+  const board = () => server.call('GET /api/v1/attack-surface/report', {});
+  report('The board report', (await timeMs(board)) / 1000, 's');
+
   const scan = [...scanXml(SMALL_SCAN_HOSTS, FIRST_SCAN + 86_400, '2.0')].join('');
   const headers = { authorization: server.authorization };
   const upload = () =>

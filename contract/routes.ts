@@ -3,6 +3,8 @@ import { attackSurfaceRoutes } from './routes/attack-surface/attack-surface.ts';
 import { cveRoutes } from './routes/attack-surface/cves.ts';
 import { findingRoutes } from './routes/attack-surface/findings.ts';
 import { inventoryRoutes } from './routes/attack-surface/inventory.ts';
+import { ownershipRoutes } from './routes/attack-surface/ownership.ts';
+import { reportRoutes } from './routes/attack-surface/report.ts';
 import { seedRoutes } from './routes/attack-surface/seeds.ts';
 import { vendorRoutes } from './routes/attack-surface/vendors.ts';
 import { alertRoutes } from './routes/casework/alerts.ts';
@@ -62,6 +64,8 @@ export const routeGroups = {
   Vendors: vendorRoutes,
   'Attack surface': attackSurfaceRoutes,
   'Findings and triage': findingRoutes,
+  'Owners and due dates': ownershipRoutes,
+  'The board report': reportRoutes,
   CVEs: cveRoutes,
   Projects: projectRoutes,
   'Artifacts and monitors': artifactRoutes,

@@ -122,7 +122,9 @@ demoTest('suppliers are compared, and one gets a report', async ({ page }) => {
 
   await vendors.getByRole('link', { name: 'Quayside Customs' }).click();
   await page.getByRole('link', { name: 'Report' }).click();
-  await expect(rowsOf(page, 'Most urgent fixes').first()).toContainText('quayside-customs.example');
+  await expect(page.getByRole('region', { name: 'What to do next' })).toContainText(
+    'quayside-customs.example',
+  );
   await page.emulateMedia({ media: 'print' });
   await expect(page.getByRole('navigation', { name: 'Main' })).toBeHidden();
 });

@@ -1,10 +1,19 @@
-export const ALERT_KINDS = ['monitor', 'match', 'finding', 'sensor', 'feed', 'list'] as const;
+export const ALERT_KINDS = [
+  'monitor',
+  'match',
+  'finding',
+  'fix',
+  'sensor',
+  'feed',
+  'list',
+] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];
 
 export const ALERT_KIND_LABELS: Record<AlertKind, string> = {
   monitor: 'Monitor',
   match: 'Intelligence match',
   finding: 'High-priority finding',
+  fix: 'Assigned or overdue fix',
   sensor: 'Silent sensor',
   feed: 'Stale feed',
   list: 'List',

@@ -13,8 +13,24 @@ export type Decision = (typeof DECISIONS)[number];
 export const FINDING_STATUSES = ['open', ...DECISIONS, 'closed'] as const;
 export type FindingStatus = (typeof FINDING_STATUSES)[number];
 
-/** Days from when a finding is raised until its fix is due. */
+/** Days from when a finding is raised until its fix is due, unless an admin has chosen others. */
 export const DAYS_TO_FIX: Record<Priority, number> = { high: 7, medium: 30, low: 90 };
+export const MOST_DAYS_TO_FIX = 3650;
+
+/** The labels by which fixes can be assigned. */
+export const OWNER_LABEL_KINDS = ['tag', 'brand'] as const;
+
+/** Such as "Upgrade nginx to 1.20.1 or later". */
+export function describeFix(task: {
+  fix: string;
+  upgradeTo: string | null;
+  upgradePast: string | null;
+}): string {
+  const { fix, upgradeTo, upgradePast } = task;
+  const upgrade = fix.startsWith('Upgrade ') ? fix : `${fix}: upgrade`;
+  if (upgradeTo) return `${upgrade} to ${upgradeTo} or later`;
+  return upgradePast ? `${upgrade} to a version after ${upgradePast}` : fix;
+}
 
 /** Evidence older than this is marked stale. It still counts. */
 export const STALE_AFTER_DAYS = 30;

@@ -46,6 +46,8 @@ export const LAYERS: Record<string, string[]>[] = [
       'matches/matches',
       'matches/progress',
       'matches/raises',
+      'matches/sensors',
+      'matches/visitors',
       'matches/story',
       'matches/story-text',
       'reputation/verdict',
@@ -70,7 +72,7 @@ export const LAYERS: Record<string, string[]>[] = [
     ],
   },
   {
-    'attack-surface': ['raised'],
+    'attack-surface': ['owners/notices', 'owners/owners', 'raised'],
     graph: [],
     lists: ['admission', 'entries', 'lists', 'readers', 'reviews'],
   },

@@ -14,12 +14,13 @@ import {
 import { defineRoutes } from '#contract/route.ts';
 import { STANDINGS } from '#contract/terms/coverage.ts';
 import { DECISIONS, FINDING_STATUSES, OWN_SURFACE } from '#contract/terms/findings.ts';
+import { ASSET_PRIORITIES } from '#contract/terms/inventory.ts';
 import { certainty, cveId, priority, vendorId } from './attack-surface.ts';
 import { coverage } from './cves.ts';
 
-const vendor = vendorId.default(OWN_SURFACE);
+export const vendor = vendorId.default(OWN_SURFACE);
 const status = z.enum(FINDING_STATUSES);
-const byPriority = z.object({ high: z.int(), medium: z.int(), low: z.int() });
+export const byPriority = z.object({ high: z.int(), medium: z.int(), low: z.int() });
 const asset = z.object({ uuid: z.string(), name: z.string(), type: z.string() });
 
 const surfaceSummary = z.object({
@@ -54,6 +55,22 @@ const insight = z.object({
 });
 export type InsightInfo = z.output<typeof insight>;
 
+const reach = z
+  .object({
+    summary: z.string().describe('All of it in a sentence'),
+    exposedSince: isoTime,
+    at: isoTime,
+    address: z.string(),
+    port: z.int(),
+    actor: z.string().nullable(),
+    newName: z
+      .string()
+      .nullable()
+      .describe('Contacted soon after, and never before by any machine'),
+  })
+  .nullable()
+  .describe('A listed address has reached the service since the flaw was there');
+
 const finding = z.object({
   id: z.int(),
   asset,
@@ -67,6 +84,7 @@ const finding = z.object({
   certainty,
   fix: z.string(),
   fixedIn: z.string().nullable(),
+  reach,
   status,
   owner: z.string().nullable(),
   firstSeen: isoTime,
@@ -114,6 +132,8 @@ const group = z.object({
   findings: z.int(),
   examples: z.array(z.string()).describe('The titles of the first few'),
   detail: z.string().describe('The evidence for the first'),
+  criticality: z.enum(ASSET_PRIORITIES).describe('The priority of the asset in the inventory'),
+  reach,
   score: z.int().nullable(),
   knownExploited: z.boolean(),
   certainty,
@@ -126,7 +146,11 @@ const group = z.object({
 export type FindingGroup = z.output<typeof group>;
 const observation = group.extend({ insight: z.int() });
 export type Observation = z.output<typeof observation>;
-const fix = group.extend({ fix: z.string() });
+export const fix = group.extend({
+  fix: z.string(),
+  upgradeTo: z.string().nullable().describe('The first version that mends all its findings'),
+  upgradePast: z.string().nullable().describe('The last affected one, where no record names that'),
+});
 export type Fix = z.output<typeof fix>;
 
 const unknownVersion = z.object({ asset, product: z.string(), lastSeen: isoTime });
@@ -203,6 +227,8 @@ export const findingRoutes = defineRoutes({
       vendor,
       priority: priority.optional(),
       overdue: z.boolean().optional(),
+      owner: z.string().optional(),
+      mine: z.boolean().optional().describe('Only those of the caller and of their teams'),
       component: z.string().optional().describe('Fixes for this vulnerable component'),
       ...groupPaging,
     }),
@@ -260,7 +286,12 @@ export const findingRoutes = defineRoutes({
       action: z.enum(['dismiss', 'accept', 'fix', 'restore', 'assign']),
       reason: z.string().trim().max(2000).optional().describe('Needed to dismiss or accept'),
       expires: endTime.optional().describe('When a dismissal or an acceptance runs out'),
-      owner: z.string().trim().max(200).optional().describe('Leave it out to unassign'),
+      owner: z
+        .string()
+        .trim()
+        .max(200)
+        .optional()
+        .describe('A member or a team. Leave it out to unassign'),
     }),
     output: success.extend({ findings: z.int() }),
   },

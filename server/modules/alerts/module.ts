@@ -4,6 +4,7 @@ import { deliveryHandlers } from './delivery/handlers.ts';
 import { deliveryJob, scheduleDelivery } from './delivery/job.ts';
 import { alertsDemo } from './demo.ts';
 import { alertTagUses, followMatchDecision } from './edit-alerts.ts';
+import { alertOwners, fixMailMigration } from './fix-notices.ts';
 import { effectsOf } from './import-effects.ts';
 import { followMonitors } from './monitors/follower.ts';
 import { refreshJob, scheduleRefresh } from './monitors/refresh.ts';
@@ -26,6 +27,7 @@ export const alertsModule: Module = {
     alertCursorMigration,
     keptAlertsMigration,
     futureAlertsMigration,
+    fixMailMigration,
   ],
   handlers: { ...alertHandlers, ...deliveryHandlers },
   jobs: [deliveryJob, refreshJob],
@@ -35,6 +37,7 @@ export const alertsModule: Module = {
       async follow(services, changeLog) {
         await followMonitors(services, changeLog);
         await alertOnRaised(services.workspace);
+        await alertOwners(services.workspace);
         await alertOnSilence(services);
         await scheduleRefresh(services.workspace);
         await scheduleDelivery(services);

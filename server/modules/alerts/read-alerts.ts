@@ -2,6 +2,7 @@ import { type Expression, type RawBuilder, sql, type SqlBool } from 'kysely';
 import type { Alert } from '#contract/routes/casework/alerts.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { refang } from '#contract/values/defang.ts';
+import { isOwnedBy } from '#server/modules/attack-surface/owners/owners.ts';
 import { hasMachineLike } from '#server/modules/intel/matches/machines.ts';
 import {
   artifactIdOf,
@@ -41,8 +42,12 @@ export function visibleAlerts(db: WorkspaceDb, reader: Reader): AlertQuery {
   return alertsOf(db, reader.tenantId).where(isWithin(readableProjectIds(db, reader)));
 }
 
+/** Leaves out projects that the reader does not follow, and the fixes of other owners. */
 export function subscribedAlerts(db: WorkspaceDb, reader: Reader): AlertQuery {
-  return visibleAlerts(db, reader).where(isWithin(subscribedProjectIds(db, reader.userId)));
+  const isTheirs = isOwnedBy(db, 'alerts.subject', reader.userId);
+  return visibleAlerts(db, reader)
+    .where(isWithin(subscribedProjectIds(db, reader.userId)))
+    .where((where) => where('alerts.kind', '!=', 'fix').or(isTheirs));
 }
 
 /** Those that every member of the tenant may read. */

@@ -1,5 +1,6 @@
 import type { Selectable } from 'kysely';
 import { groupBy } from '#server/lib/group-by.ts';
+import { ownedFixes } from '#server/modules/attack-surface/owners/notices.ts';
 import { findingsOnAssets } from '#server/modules/attack-surface/raised.ts';
 import type { ImportPeriod } from '#server/modules/data/undo.ts';
 import { standingRaises } from '#server/modules/intel/matches/raises.ts';
@@ -8,6 +9,7 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
 import { openView } from '#server/store/sources/view.ts';
+import { fixName } from './fix-notices.ts';
 import { forgetMonitors, startAndStopMonitors } from './monitors/baseline.ts';
 import { wholeFocus } from './monitors/focus.ts';
 import { monitoredArtifacts, WATCHED_COLUMNS } from './monitors/monitor.ts';
@@ -48,6 +50,15 @@ async function groundlessFindings(db: WorkspaceDb, alerts: Alert[]): Promise<Ale
         priority === 'high' && (!wasThere || (status === 'open' && raisedAt >= seenAt)),
     );
   });
+}
+
+async function groundlessFixes(db: WorkspaceDb, alerts: Alert[]): Promise<Alert[]> {
+  const suspects = alerts.filter(({ isSuspect }) => isSuspect);
+  const open = suspects.length > 0 ? await ownedFixes(db).execute() : [];
+  const names = new Set(open.map((fix) => `${fix.tenantId} ${fixName(fix)}`));
+  return suspects.filter(({ tenantId, after }) =>
+    readList(after).every((line) => !names.has(`${tenantId} ${line.replace(/, due \S+$/, '')}`)),
+  );
 }
 
 /** A monitor's alert stands while what it reported is still seen at that time or later. */
@@ -115,6 +126,7 @@ export function withdrawAlerts(services: Services, periods: ImportPeriod[]): Pro
       ...changes,
       ...(await groundlessMatches(db, of('match'))),
       ...(await groundlessFindings(db, of('finding'))),
+      ...(await groundlessFixes(db, of('fix'))),
     ]);
     const withdrawn = [...groundless, ...groundlessSummaries(alerts, groundless)];
 

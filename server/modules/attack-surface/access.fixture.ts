@@ -1,7 +1,7 @@
 import { cpe, kevCatalogue, nvdPage, nvdRecord } from '#testing/cve-files.ts';
 import { scanOf } from '#testing/surface.ts';
 
-export async function seedAccess({ analyst, settled }, secret) {
+export async function seedAccess({ admin, analyst, settled }, secret) {
   const cve = 'CVE-2024-7001';
   const descriptions = [{ lang: 'en', value: secret }];
   const software = { 443: 'f5:nginx:1.19.0', 8443: 'php:php' };
@@ -16,7 +16,21 @@ export async function seedAccess({ analyst, settled }, secret) {
   await settled();
   const { results } = await analyst.call('GET /api/v1/attack-surface/findings', { cve });
 
+  const tag = 'owned';
+  await admin.call('POST /v0/workspace/tag', { tags: [{ name: tag, color: 'red' }] });
+  const rule = { kind: 'tag', label: tag, owner: `${secret} team` };
+  const { id } = await analyst.call('PUT /api/v1/attack-surface/owner-rules', rule);
+  const team = await analyst.call('PUT /api/v1/attack-surface/teams', {
+    name: secret,
+    members: [],
+  });
+
   const examples = {
+    'PUT /api/v1/attack-surface/due-periods': { high: 3, medium: 14, low: 60 },
+    'PUT /api/v1/attack-surface/teams': { name: 'Web', members: [] },
+    'DELETE /api/v1/attack-surface/teams/:id': { id: team.id },
+    'PUT /api/v1/attack-surface/owner-rules': rule,
+    'DELETE /api/v1/attack-surface/owner-rules/:id': { id },
     'GET /pt/v2/attack-surface/third-party/:vendor': { vendor },
     'GET /pt/v2/vuln-intel/article/:cve': { cve },
     'GET /api/v1/cves': { query: '2024-7' },
@@ -26,6 +40,7 @@ export async function seedAccess({ analyst, settled }, secret) {
   };
   for (const path of [
     'summary',
+    'report',
     'assets',
     'observations',
     'fixes',

@@ -1,12 +1,16 @@
 import { DAY_MS, dayNumber } from '#contract/time.ts';
 import { company, suppliers } from '#server/demo/story.ts';
+import { visitorFiles } from '#server/demo/visitor-files.ts';
 import { vulnerabilityFiles } from '#server/demo/vulnerability-files.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import type { DemoPart } from '#server/modules/demo/demo-part.ts';
+import { listLabels } from '#server/modules/workspace/labels.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { storeFindings } from './findings/store.ts';
 import { triage } from './findings/triage.ts';
+import { deleteTeam, saveRule } from './owners/handlers.ts';
+import { saveTeam } from './owners/owners.ts';
 import type { FindingRow, SurfaceAsset } from './tables.ts';
 import { byPriority } from './views/summaries.ts';
 import { insertRows } from './write-rows.ts';
@@ -85,6 +89,35 @@ const DECISIONS = [
   ],
 ] as const;
 
+const TEAMS = ['Web team', 'Platform team', 'Network team'];
+const RULES = [
+  { kind: 'tag', label: 'customer-facing', owner: 'Web team' },
+  { kind: 'tag', label: 'remote-access', owner: 'Network team' },
+  { kind: 'brand', label: company.name, owner: 'Platform team' },
+] as const;
+
+/** Whoever loads the demo is in the first team. Teams and rules that people made are left alone. */
+async function chooseOwners(db: WorkspaceDb, { tenantId, username }: Caller): Promise<void> {
+  for (const [index, name] of TEAMS.entries()) {
+    const made = await db
+      .insertInto('teams')
+      .values({ tenantId, name, demo: 1 })
+      .onConflict((existing) => existing.doNothing())
+      .returning('id')
+      .executeTakeFirst();
+    if (!made) return;
+    await saveTeam(db, tenantId, { name, members: index === 0 ? [username] : [] });
+  }
+  for (const rule of RULES) {
+    const label = (await listLabels(db, tenantId, rule.kind)).find(
+      ({ name }) => name === rule.label,
+    );
+    const rules = db.selectFrom('ownerRules').select('id');
+    const isTaken = await rules.where('labelId', '=', label?.id ?? 0).executeTakeFirst();
+    if (label && !isTaken) await saveRule(db, tenantId, rule);
+  }
+}
+
 async function decide(db: WorkspaceDb, caller: Caller): Promise<void> {
   const assets = await demoAssets(db, caller.tenantId);
   for (const [label, group, decision] of DECISIONS) {
@@ -96,12 +129,18 @@ async function decide(db: WorkspaceDb, caller: Caller): Promise<void> {
 }
 
 export const surfaceDemo: DemoPart = {
-  files: vulnerabilityFiles,
+  files: (today) => [...vulnerabilityFiles(today), ...visitorFiles(today)],
   async seed(services, caller, today) {
+    await services.workspace.transaction().execute((db) => chooseOwners(db, caller));
     await services.workspace.transaction().execute((db) => backdate(db, caller.tenantId, today));
     await decide(services.workspace, caller);
   },
   async remove({ workspace }, tenantId) {
+    const teams = workspace.selectFrom('teams').where((where) => where.and({ tenantId, demo: 1 }));
+    for (const { id } of await teams.select('id').execute()) {
+      await deleteTeam(workspace, tenantId, id);
+    }
+
     const names = DECISIONS.map(([label]) => `${label}.${company.domain}`);
     await workspace
       .deleteFrom('triage')
@@ -112,6 +151,20 @@ export const surfaceDemo: DemoPart = {
       .deleteFrom('surfaceTotals')
       .where('tenantId', '=', tenantId)
       .where('demo', '=', 1)
+      .execute();
+
+    // An asset that merely stops counting would leave its dates and notices behind.
+    const assets = await demoAssets(workspace, tenantId);
+    const ids = assets.map(({ id }) => id);
+    await workspace.deleteFrom('surfaceAssets').where('id', 'in', ids).execute();
+    await workspace
+      .deleteFrom('fixNotices')
+      .where('tenantId', '=', tenantId)
+      .where(
+        'asset',
+        'in',
+        assets.map(({ name }) => name),
+      )
       .execute();
   },
 };

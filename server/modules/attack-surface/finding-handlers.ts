@@ -64,7 +64,8 @@ export const findingHandlers: Handlers<typeof findingRoutes> = {
 
   async 'GET /api/v1/attack-surface/fixes'({ input, caller, services: { workspace: db } }) {
     const surface = await findSurface(db, caller, input.vendor);
-    const { total, results } = await listGroups(db, surface, { ...input, kind: 'fix' });
+    const userId = input.mine ? caller.userId : undefined;
+    const { total, results } = await listGroups(db, surface, { ...input, userId, kind: 'fix' });
     return { total, results: results.map((row) => ({ ...row, fix: row.key })) };
   },
 

@@ -11,11 +11,14 @@ import { findingHandlers } from './finding-handlers.ts';
 import { lifeCycleMigration } from './findings/life-cycle-tables.ts';
 import { expireTriageJob } from './findings/triage.ts';
 import { effectsOf } from './import-effects.ts';
+import { ownershipHandlers, ruleUses } from './owners/handlers.ts';
+import { ownersMigration, rankMigration } from './owners/tables.ts';
 import { futureFindingsMigration, vendorCascadeMigration } from './repairs.ts';
+import { reportHandlers } from './report/handlers.ts';
 import { specHandlers } from './spec-handlers.ts';
 import { findingsMigration, evaluationCursorMigration, formerDatesMigration } from './tables.ts';
 
-const handlers = { ...specHandlers, ...findingHandlers, ...cveHandlers };
+const handlers = { ...specHandlers, ...findingHandlers, ...cveHandlers, ...reportHandlers };
 
 export const attackSurfaceModule: Module = {
   movable: true,
@@ -30,8 +33,11 @@ export const attackSurfaceModule: Module = {
     coverageMigration,
     supportDatesMigration,
     lifeCycleMigration,
+    ownersMigration,
+    rankMigration,
   ],
-  handlers,
+  handlers: { ...handlers, ...ownershipHandlers },
+  labelUses: ruleUses,
   jobs: [expireTriageJob],
   followers: [surfaceFollower],
   referenceWriters: {

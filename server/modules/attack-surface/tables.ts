@@ -38,6 +38,12 @@ export interface FindingFacts extends Ranked {
   cve: string | null;
   fix: string;
   fixedIn: string | null;
+  /** The version to upgrade to instead, where the one that mends it has other flaws. */
+  safeFrom: string | null;
+  /** The newest version that has the flaw, where that is all that the record says. */
+  lastAffected: string | null;
+  /** A `Reach`, as JSON. */
+  reach: string | null;
   /** When it became a problem, and when evidence showed that it had gone. */
   since: number;
   endedAt: number | null;
@@ -69,7 +75,17 @@ export interface FindingState {
 export type EarlierFinding = Pick<FindingFacts, 'priority' | 'exploited' | 'lastSeen'> &
   Omit<FindingState, 'owner' | 'openedAt'>;
 
-export type FindingRow = Surface & FindingFacts & FindingState & { id: number; assetId: number };
+/** What follows from its asset's policy. */
+export interface FindingPlace {
+  /** The order of work: urgency, the asset's criticality, and whether it was reached. */
+  rank: number;
+  daysToFix: number;
+}
+
+export type FindingRow = Surface &
+  FindingFacts &
+  FindingState &
+  FindingPlace & { id: number; assetId: number };
 
 /** Kept by name and apart from the findings, so that it outlives any of them. */
 export interface TriageRow extends Surface {
@@ -92,6 +108,7 @@ export interface GroupRow extends Surface, Ranked {
   assetId: number;
   assetName: string;
   findings: number;
+  rank: number;
   dueAt: number;
   owner: string | null;
   /** Of a component. */
@@ -124,6 +141,9 @@ declare module '#server/platform/db/tables.ts' {
       /** When a scan last showed what it runs, or that nothing was open. */
       checkedAt: number | null;
       digest: string;
+      firstCheckedAt: number | null;
+      /** The `Policy` under which its findings were last stored, as JSON. */
+      policy: string | null;
     };
     /** Other keys whose evidence bears on an asset. A host `owns` the addresses that it points at. */
     surfaceLinks: { assetId: number; key: Key; owns: Bit };

@@ -1,4 +1,5 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { ASSET_PRIORITIES, type AssetPriority } from '#contract/terms/inventory.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 
 export interface Counting {
@@ -43,4 +44,24 @@ export function approvedPlaces(db: WorkspaceDb, tenantId: number) {
     .where('tenantId', '=', tenantId)
     .where(isConfirmed('assets', true))
     .where('type', 'in', ['DOMAIN', 'HOST', 'IP_ADDRESS', 'IP_BLOCK']);
+}
+
+/** The assets with the key of a row of `table`. A domain and its host are one asset to others. */
+function assetsWithKeyOf(table: string): RawBuilder<unknown> {
+  const row = sql.table(table);
+  return sql`assets.tenantId = ${row}.tenantId and assets.key = ${row}.key
+    and assets.vendorId = ${row}.vendorId`;
+}
+
+/** The highest priority that people gave the asset. */
+export function criticalityOf(table: string): RawBuilder<AssetPriority> {
+  return sql`coalesce((
+    select priority from assets indexed by assetsByKey where ${assetsWithKeyOf(table)}
+    order by instr(${ASSET_PRIORITIES.join()}, priority) limit 1), 'NONE')`;
+}
+
+/** A subquery of the ids of the asset's labels. */
+export function labelIdsOf(table: string): RawBuilder<number> {
+  return sql`(select labelId from assets indexed by assetsByKey
+    cross join assetLabels on assetId = assets.id where ${assetsWithKeyOf(table)})`;
 }

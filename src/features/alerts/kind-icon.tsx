@@ -1,4 +1,13 @@
-import { Ban, Eye, type LucideIcon, Radar, RadioTower, Rss, ShieldAlert } from 'lucide-react';
+import {
+  Ban,
+  Eye,
+  type LucideIcon,
+  Radar,
+  RadioTower,
+  Rss,
+  ShieldAlert,
+  Wrench,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ALERT_KIND_LABELS, type AlertKind } from '#contract/terms/alerts.ts';
 
@@ -6,6 +15,7 @@ const LOOKS: Record<AlertKind, { Icon: LucideIcon; color: string }> = {
   monitor: { Icon: Eye, color: 'text-muted' },
   match: { Icon: Radar, color: 'text-danger' },
   finding: { Icon: ShieldAlert, color: 'text-danger' },
+  fix: { Icon: Wrench, color: 'text-warning' },
   sensor: { Icon: RadioTower, color: 'text-warning' },
   feed: { Icon: Rss, color: 'text-warning' },
   list: { Icon: Ban, color: 'text-warning' },

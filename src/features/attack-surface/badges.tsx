@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
 import { type Certainty, type FindingStatus, STALE_AFTER_DAYS } from '#contract/terms/findings.ts';
+import type { AssetPriority } from '#contract/terms/inventory.ts';
 import { DAY_MS } from '#contract/time.ts';
 import { Absent } from '#src/ui/layout/facts.tsx';
 import { Badge, type Tone } from '#src/ui/text/badge.tsx';
@@ -17,6 +18,12 @@ export function ExploitedBadge({ short }: { short?: boolean }): ReactNode {
       {short ? 'KEV' : 'Known exploited'}
     </Badge>
   );
+}
+
+/** Only a rating that moves a fix far is shown. */
+export function CriticalityBadge({ criticality }: { criticality: AssetPriority }): ReactNode {
+  if (criticality !== 'HIGH') return null;
+  return <Badge title="Its priority in the inventory is High">Critical asset</Badge>;
 }
 
 export function CertaintyBadge({ certainty }: { certainty: Certainty }): ReactNode {

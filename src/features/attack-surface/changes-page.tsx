@@ -9,6 +9,7 @@ import { Tabs } from '#src/ui/layout/tabs.tsx';
 import { Stat, Stats } from '#src/ui/text/stat.tsx';
 import { TrendChart } from './charts.tsx';
 import { priorityFilter } from './columns.tsx';
+import { Coverage } from './coverage.tsx';
 import { FindingsTable } from './findings/findings-table.tsx';
 import { SurfacePage } from './surface-page.tsx';
 import { dayBefore, type Summary, surfacePage } from './surface.ts';
@@ -18,12 +19,12 @@ const USUAL_DAYS = 30;
 type Period = { start: string; end?: string };
 
 /** The page's time range, or else the 30 days up to its end. */
-export function usePeriod(): Period {
+function usePeriod(): Period {
   const [{ start, end }] = useTimeRange();
   return { start: start ?? dayBefore(USUAL_DAYS - 1, end), end };
 }
 
-export function withinPeriod(summary: Summary, { start }: Period): Summary {
+function withinPeriod(summary: Summary, { start }: Period): Summary {
   return { ...summary, trend: summary.trend.filter(({ day }) => day >= start.slice(0, 10)) };
 }
 
@@ -32,7 +33,7 @@ const totalOf = (counts: Record<Priority, number>): number =>
 const breakdown = (counts: Record<Priority, number>): string =>
   PRIORITIES.map((priority) => `${counts[priority]} ${priority}`).join(' · ');
 
-export function ChangeStats({ summary, period }: { summary: Summary; period: Period }): ReactNode {
+function ChangeStats({ summary, period }: { summary: Summary; period: Period }): ReactNode {
   const { id: vendor, fixes, overdue } = summary;
   const query = useRead('GET /api/v1/attack-surface/changes', { vendor, ...period });
   const linkTo = (tab: string): string => surfacePage(vendor, '/changes', { ...period, tab });
@@ -84,6 +85,7 @@ function Changes({ summary }: { summary: Summary }): ReactNode {
   ];
   return (
     <Section title={describeRange(period)}>
+      <Coverage summary={summary} />
       <ChangeStats summary={summary} period={period} />
       <TrendChart summary={withinPeriod(summary, period)} />
       <Tabs label="Changes" tabs={tabs} />

@@ -3,12 +3,14 @@ import { pages } from '#contract/pages.ts';
 import type { Finding } from '#contract/routes/attack-surface/findings.ts';
 import { CERTAINTIES, PRIORITIES } from '#contract/terms/findings.ts';
 import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { Absent } from '#src/ui/layout/facts.tsx';
 import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';
 import type { Filter } from '#src/ui/table/table-state.ts';
 import { revealHidden } from '#src/ui/text/format.ts';
 import { SeverityBadge } from '#src/ui/text/verdict.tsx';
 import { CertaintyBadge, EvidenceAge, ExploitedBadge, optionsOf, Score } from './badges.tsx';
+import { ReachedBadge } from './findings/reach-note.tsx';
 
 // Columns that findings, observations and fixes share.
 
@@ -58,6 +60,14 @@ export const ownerColumn: Column<Pick<Finding, 'owner'>> = {
   id: 'owner',
   header: 'Owner',
   value: ({ owner }) => owner,
+  cell: ({ owner }) =>
+    owner ? (
+      <span title={owner} className="block max-w-44 truncate">
+        {owner}
+      </span>
+    ) : (
+      <Absent />
+    ),
   visible: (page) => page.some(({ owner }) => owner),
 };
 
@@ -82,11 +92,12 @@ interface OpenerProps {
   /** Follows the text, muted. */
   hint?: string | null;
   knownExploited?: boolean;
+  reach?: Finding['reach'];
   dialog: (close: () => void) => ReactNode;
 }
 
 /** A row's name, which opens its evidence. */
-export function Opener({ text, hint, knownExploited, dialog }: OpenerProps): ReactNode {
+export function Opener({ text, hint, knownExploited, reach, dialog }: OpenerProps): ReactNode {
   const show = useDialog();
   return (
     <span className="flex items-center gap-2">
@@ -100,6 +111,7 @@ export function Opener({ text, hint, knownExploited, dialog }: OpenerProps): Rea
       </button>
       {hint && <span className="max-w-44 truncate text-muted">{revealHidden(hint)}</span>}
       {knownExploited && <ExploitedBadge short />}
+      {reach && <ReachedBadge reach={reach} />}
     </span>
   );
 }

@@ -41,13 +41,14 @@ const PAGES = {
   '/observations': lazyPart(findings, 'ObservationsPage'),
   '/insights/:id': lazyPart(() => import('./priorities/insight-page.tsx'), 'InsightPage'),
   '/fixes': lazyPart(() => import('./findings/fixes-page.tsx'), 'FixesPage'),
+  '/my-fixes': lazyPart(() => import('./findings/fixes-page.tsx'), 'MyFixesPage'),
   '/findings': lazyPart(findings, 'FindingsPage'),
   '/cves': lazyPart(() => import('./cves/cves-page.tsx'), 'CvesPage'),
   '/cves/:id': lazyPart(() => import('./cves/cve-page.tsx'), 'CvePage'),
   '/components': lazyPart(() => import('./cves/components-page.tsx'), 'ComponentsPage'),
   '/changes': lazyPart(() => import('./changes-page.tsx'), 'ChangesPage'),
   '/vendors': lazyPart(() => import('./vendors/vendors-page.tsx'), 'VendorsPage'),
-  '/report': lazyPart(() => import('./report-page.tsx'), 'ReportPage'),
+  '/report': lazyPart(() => import('./report/report-page.tsx'), 'ReportPage'),
 };
 
 export const attackSurface: Feature = {
@@ -63,6 +64,14 @@ export const attackSurface: Feature = {
     { section: SECTION, order: 12, label: 'Vendors', to: pages.vendors(), icon: Building2 },
   ],
   routes: Object.entries(PAGES).map(([path, Page]) => ({ path: `/attack-surface${path}`, Page })),
+  settings: [
+    {
+      id: 'owners',
+      label: 'Owners and due dates',
+      group: 'Workspace',
+      Content: lazyPart(() => import('./owners/owner-settings.tsx'), 'OwnerSettings'),
+    },
+  ],
   lookupTabs: [
     {
       id: 'cve',

@@ -11,6 +11,7 @@ import { Time } from '#src/ui/text/time.tsx';
 import { TrendChart } from './charts.tsx';
 import { PriorityCards } from './priorities/priority-cards.tsx';
 import { dayBefore, isBlank, REFRESH_MS } from './surface.ts';
+import { WithInsights } from './with-insights.tsx';
 
 const TREND_DAYS = 90;
 const LISTED_CVES = 5;
@@ -25,7 +26,11 @@ export function PrioritiesPanel(): ReactNode {
   if (query.data && isBlank(query.data)) return null;
   return (
     <Loaded query={query} skeleton={<Skeleton className="h-52" />}>
-      {(summary) => <PriorityCards summary={summary} />}
+      {(summary) => (
+        <WithInsights>
+          <PriorityCards summary={summary} />
+        </WithInsights>
+      )}
     </Loaded>
   );
 }

@@ -16,6 +16,7 @@ import { isBlank, REFRESH_MS, type Summary, surfacePage, useVendor } from './sur
 const TABS = [
   ['', 'Priorities'],
   ['/fixes', 'Fixes'],
+  ['/my-fixes', 'My fixes'],
   ['/findings', 'Findings'],
   ['/cves', 'CVEs'],
   ['/components', 'Components'],
@@ -81,7 +82,10 @@ export function SurfacePage({
       <SurfacePicker />
       {actions}
       {!detail && (
-        <ButtonLink icon={Printer} to={surfacePage(vendor, '/report', { ...range })}>
+        <ButtonLink
+          icon={Printer}
+          to={surfacePage(vendor, '/report', { month: range.end?.slice(0, 7) })}
+        >
           Report
         </ButtonLink>
       )}

@@ -8,7 +8,7 @@ export interface Preference {
   kinds: AlertKind[];
 }
 
-/** Of each active user. Until they choose, admins get every kind and others their projects' alerts. */
+/** Of each active user. Until they choose, admins get every kind and others those of their projects and fixes. */
 export async function mailPreferences(
   db: WorkspaceDb,
   tenantId: number,
@@ -21,7 +21,7 @@ export async function mailPreferences(
     .execute();
   return new Map(
     users.map(({ id, role, frequency, kinds }) => {
-      const usual: AlertKind[] = role === 'admin' ? [...ALERT_KINDS] : ['monitor'];
+      const usual: AlertKind[] = role === 'admin' ? [...ALERT_KINDS] : ['monitor', 'fix'];
       return [
         id,
         { frequency: frequency ?? 'immediate', kinds: kinds ? readList<AlertKind>(kinds) : usual },

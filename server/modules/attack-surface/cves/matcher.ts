@@ -17,6 +17,10 @@ import {
   type Product,
   productKey,
 } from '#server/modules/attack-surface/matching/products.ts';
+import {
+  compareVersions,
+  newestVersion,
+} from '#server/modules/attack-surface/matching/versions.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import type { Severity } from '#server/records/scanner-finding.ts';
 import type { Applicability } from '#server/records/vulnerabilities.ts';
@@ -35,6 +39,8 @@ interface VersionMatch {
   rating: CveRating;
   matches: Match[];
 }
+
+type VersionEvidence = Extract<CveEvidence, { by: 'version' }>;
 
 const UNRATED: CveRating = { cvss: null, epss: null, published: null, exploitedSince: null };
 /** The lowest CVSS score of each severity, for a CVE of which only a scanner has told us. */
@@ -103,11 +109,14 @@ export class CveMatcher {
         installed: [{ product, version: component.version }, ...others],
         systems: systemsOf(component, evidence),
       };
+      const own: VersionEvidence[] = [];
       for (const { id, rating, matches } of matched) {
         const match = settle(matches, host);
-        if (match) found.push({ id, rating, by: 'version', component, match });
+        if (match) own.push({ id, rating, by: 'version', component, match });
         else ruledOut.add(id);
       }
+      if (component.endedAt === null) await this.noteSafeVersion(component, own, host);
+      for (const each of own) found.push(each);
     }
     for (const { id } of found) ruledOut.delete(id);
 
@@ -129,6 +138,23 @@ export class CveMatcher {
     return found;
   }
 
+  /** The version that mends today's flaws may have others, so the advice moves on past those. */
+  private async noteSafeVersion(
+    component: SeenComponent,
+    flaws: VersionEvidence[],
+    host: Parameters<typeof settle>[1],
+  ): Promise<void> {
+    const mending = newestVersion(flaws.map(({ match }) => match.fixedIn));
+    let version = mending;
+    while (version) {
+      const later = await this.matchesOf({ product: component.product, version });
+      const next = newestVersion(later.map(({ matches }) => settle(matches, host)?.fixedIn));
+      if (!next || compareVersions(next, version) <= 0) break;
+      version = next;
+    }
+    if (version !== mending) for (const flaw of flaws) flaw.safeFrom = version;
+  }
+
   private rate(id: string): Promise<CveRating | null> {
     return remembered(this.ratings, id, async () => {
       const cve = (await readCves(this.scope, [id])).get(id);
@@ -140,7 +166,10 @@ export class CveMatcher {
     return remembered(this.resolved, productKey(seen), () => this.catalogue.resolve(seen));
   }
 
-  private async matchesOf({ product: seen, version }: SeenComponent): Promise<VersionMatch[]> {
+  private async matchesOf({
+    product: seen,
+    version,
+  }: Pick<SeenComponent, 'product' | 'version'>): Promise<VersionMatch[]> {
     if (version === null) return [];
     return remembered(this.byVersion, `${productKey(seen)} ${version}`, async () => {
       const { product, caveat } = await this.resolve(seen);

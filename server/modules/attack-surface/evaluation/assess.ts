@@ -3,10 +3,11 @@ import { groupBy, type Some } from '#server/lib/group-by.ts';
 import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
 import type { Evidence } from '#server/modules/attack-surface/insights/evidence.ts';
 import type { Hit, Insight } from '#server/modules/attack-surface/insights/insight.ts';
-import { compareVersions } from '#server/modules/attack-surface/matching/versions.ts';
+import { newestVersion } from '#server/modules/attack-surface/matching/versions.ts';
 import type { FindingFacts } from '#server/modules/attack-surface/tables.ts';
 import { bit } from '#server/platform/db/sql.ts';
 import { sharedGaps } from './gaps.ts';
+import { reachOf, type Visit } from './reach.ts';
 
 /** A line of a finding's stored evidence. */
 export type EvidenceLine = [detail: string, note: string | null, source: string, lastSeen: number];
@@ -58,12 +59,19 @@ function componentsOf(hits: Hit[]): StoredComponent[] {
 }
 
 /** A finding stays open while any of its evidence stands, and then shows only that. */
-function mergeHits(all: Some<InsightHit>): FindingFacts {
+function mergeHits(all: Some<InsightHit>, visits: Visit[]): FindingFacts {
   const standing = all.filter(({ hit }) => hit.seen.endedAt === null);
   const shown = (standing.length > 0 ? standing : all).toSorted(strongestFirst);
   const { insight, hit, urgency } = shown[0] ?? all[0];
   const hits = shown.map((each) => each.hit);
   const firstSeen = Math.min(...all.map((each) => each.hit.seen.firstSeen));
+  const reach =
+    visits.length > 0
+      ? reachOf(
+          hits.map(({ seen }) => seen),
+          visits,
+        )
+      : null;
   const gaps = sharedGaps(all.map((each) => each.hit.seen));
   const isMissed = standing.length > 0 && hits.every(({ seen }) => seen.missed);
   const missed = isMissed ? hit.seen.missed : undefined;
@@ -81,11 +89,10 @@ function mergeHits(all: Some<InsightHit>): FindingFacts {
     certainty: isConfirmed ? 'confirmed' : 'potential',
     // A flaw that a scanner proved is still mended by upgrading the software that has it.
     fix: (hits.find(({ component }) => component) ?? hit).fix,
-    fixedIn:
-      hits
-        .flatMap(({ fixedIn }) => fixedIn ?? [])
-        .sort(compareVersions)
-        .at(-1) ?? null,
+    fixedIn: newestVersion(hits.map(({ fixedIn }) => fixedIn)),
+    safeFrom: newestVersion(hits.map(({ safeFrom }) => safeFrom)),
+    lastAffected: newestVersion(hits.map(({ lastAffected }) => lastAffected)),
+    reach: reach && JSON.stringify(reach),
     firstSeen,
     lastSeen: Math.max(...hits.map(({ seen }) => seen.lastSeen)),
     since: Math.max(firstSeen, hit.since ?? 0),
@@ -99,7 +106,10 @@ function mergeHits(all: Some<InsightHit>): FindingFacts {
 }
 
 /** Runs the catalogue over one asset. The result depends on the evidence and on nothing else. */
-export function assess(evidence: Evidence): { checks: number[]; findings: FindingFacts[] } {
+export function assess(
+  evidence: Evidence,
+  visits: Visit[] = [],
+): { checks: number[]; findings: FindingFacts[] } {
   const checks: number[] = [];
   const hits: InsightHit[] = [];
   for (const insight of catalogue) {
@@ -111,5 +121,5 @@ export function assess(evidence: Evidence): { checks: number[]; findings: Findin
     }
   }
   const bySubject = groupBy(hits, ({ hit }) => hit.subject);
-  return { checks, findings: [...bySubject.values()].map(mergeHits) };
+  return { checks, findings: [...bySubject.values()].map((each) => mergeHits(each, visits)) };
 }

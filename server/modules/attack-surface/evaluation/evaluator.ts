@@ -1,3 +1,4 @@
+import { earliest } from '#contract/time.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import type { InternalCve } from '#server/modules/attack-surface/coverage-tables.ts';
 import { CveMatcher } from '#server/modules/attack-surface/cves/matcher.ts';
@@ -12,6 +13,7 @@ import type {
   SurfaceAsset,
 } from '#server/modules/attack-surface/tables.ts';
 import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
+import { matchedAddresses } from '#server/modules/intel/matches/visitors.ts';
 import { bit, type Bit, oneOf } from '#server/platform/db/sql.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type Key, keyType, nameKey } from '#server/records/keys.ts';
@@ -20,6 +22,7 @@ import { readCertificateEvidence } from './certificate-evidence.ts';
 import { readMentions } from './mentions.ts';
 import { readNameEvidence } from './name-evidence.ts';
 import { Observations } from './observations.ts';
+import { type VisitReader, visitReader } from './reach.ts';
 import { readScanEvidence } from './scan-evidence.ts';
 import { endReportedCves } from './timeline.ts';
 
@@ -29,6 +32,7 @@ export interface Evaluation {
   evidenceAt: number | null;
   scannedAt: number | null;
   checkedAt: number | null;
+  firstCheckedAt: number | null;
   facts: FindingFacts[];
   internalCves: InternalCve[];
   software: SoftwareRow[];
@@ -40,6 +44,10 @@ const NOT_SOFTWARE = new Set(['CDN', 'Hardware', 'Operating System']);
 
 function newestOf(...lists: Seen[][]): number | null {
   return lists.flat().reduce((newest, { lastSeen }) => Math.max(newest, lastSeen), 0) || null;
+}
+
+function oldestOf(...lists: Seen[][]): number | null {
+  return earliest(lists.flat().map(({ firstSeen }) => firstSeen));
 }
 
 function openCves({ id: assetId }: SurfaceAsset, findings: FindingFacts[]): InternalCve[] {
@@ -57,6 +65,7 @@ export class Evaluator {
     private readonly matcher: CveMatcher,
     private readonly published: Evidence['published'],
     private readonly supportOf: Evidence['supportOf'],
+    private readonly visitsTo: VisitReader,
   ) {}
 
   static async open(services: Services, tenantId: number): Promise<Evaluator> {
@@ -66,6 +75,7 @@ export class Evaluator {
     const observations = new Observations(services.sightings, sources.all);
     const supportOf = supportTable(await readSupportDates(scope));
     const matcher = new CveMatcher(scope);
+    const visitsTo = visitReader(intel, await matchedAddresses(intel));
     return new Evaluator(
       services,
       intel,
@@ -73,6 +83,7 @@ export class Evaluator {
       matcher,
       await storedKinds(scope),
       supportOf,
+      visitsTo,
     );
   }
 
@@ -114,7 +125,7 @@ export class Evaluator {
         mentions: mentionsOf?.(key) ?? null,
         cves: endReportedCves(await this.matcher.cvesOf(scanned), components),
       };
-      const { checks, findings } = assess(evidence);
+      const { checks, findings } = assess(evidence, await this.visitsTo(related));
       const scanResults = [services, components, scannerFindings, coverage.map(({ seen }) => seen)];
       const linked = [...new Set([...related, ...target.related])].filter((other) => other !== key);
       evaluations.push({
@@ -123,6 +134,7 @@ export class Evaluator {
         evidenceAt: newestOf(...scanResults, evidence.certificates, registrations, dns),
         scannedAt: newestOf(...scanResults),
         checkedAt: newestOf(scanned.inspections, components),
+        firstCheckedAt: oldestOf(scanned.inspections, components),
         facts: isCounted(asset) ? findings : [],
         internalCves: isCounted(asset) ? [] : openCves(asset, findings),
         software: await this.softwareOf(asset, evidence),

@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { dayNumber } from '#contract/time.ts';
 import { shelveFindings } from '#server/modules/attack-surface/findings/shelf.ts';
+import { applyPolicies } from '#server/modules/attack-surface/findings/store.ts';
 import { recordTotals } from '#server/modules/attack-surface/findings/totals.ts';
 import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
 import {
@@ -9,6 +10,8 @@ import {
   tenantsWithAssets,
 } from '#server/modules/attack-surface/inventory.ts';
 import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
+import { matchedAddresses } from '#server/modules/intel/matches/visitors.ts';
+import { standingsStamp } from '#server/modules/intel/standing/standing.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type Cursor, moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
@@ -32,6 +35,9 @@ interface Work {
   basis: number;
   everything: boolean;
   assetIds: Set<number>;
+  /** Our machines that dealt with a listed address, and a checksum of what makes that count. */
+  matched: Set<Key>;
+  matchBasis: number;
 }
 
 /**
@@ -48,6 +54,23 @@ function evaluatedBasis(tenantId: number): Cursor {
   return { name: 'evaluated-basis', tenantId };
 }
 
+function evaluatedMatches(tenantId: number): Cursor {
+  return { name: 'evaluated-matches', tenantId };
+}
+
+/** A new match or verdict can change which services were reached, and bears on no other asset. */
+async function planMatches(intel: IntelView) {
+  const { services, tenantId } = intel;
+  const addresses = await matchedAddresses(intel);
+  const stamp = addresses.size > 0 ? await standingsStamp(intel, true) : '';
+  const matchBasis = addresses.size > 0 ? crc32(JSON.stringify([...addresses, stamp])) : 0;
+  const isSame = matchBasis === (await readCursor(services.workspace, evaluatedMatches(tenantId)));
+
+  const machines = [...addresses.keys()];
+  const assetIds = isSame ? [] : await assetsUsing(services.workspace, tenantId, machines);
+  return { matched: new Set(machines), matchBasis, assetIds: new Set(assetIds) };
+}
+
 async function planWork(services: Services, now: number): Promise<Work[]> {
   const db = services.workspace;
   const plan: Work[] = [];
@@ -56,7 +79,8 @@ async function planWork(services: Services, now: number): Promise<Work[]> {
     const basis = await basisOf(intel, now);
     const everything = basis !== (await readCursor(db, evaluatedBasis(tenantId)));
     const sources = intel.sourceIds;
-    plan.push({ tenantId, includeInternal, sources, basis, everything, assetIds: new Set() });
+    const matches = await planMatches(intel);
+    plan.push({ tenantId, includeInternal, sources, basis, everything, ...matches });
   }
   return plan;
 }
@@ -111,7 +135,9 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
   }
 }
 
-async function finish(db: WorkspaceDb, { tenantId, basis }: Work, now: number): Promise<void> {
+async function finish(db: WorkspaceDb, work: Work, now: number): Promise<void> {
+  const { tenantId, basis, matchBasis } = work;
+  await moveCursor(db, evaluatedMatches(tenantId), matchBasis);
   await recordTotals(db, tenantId, now);
   await moveCursor(db, evaluatedBasis(tenantId), basis);
 }
@@ -128,13 +154,14 @@ export const surfaceFollower: Follower = {
         const isVisible = work.sources.includes(changes.source);
         work.everything ||= changes.revised || (isVisible && changes.references.length > 0);
         if (work.everything || !isVisible) continue;
-        const keys = await keysTouched(services, changes, work.sources);
+        const keys = await keysTouched(services, changes, work.sources, work.matched);
         for (const id of await assetsUsing(db, work.tenantId, keys)) work.assetIds.add(id);
       }
     }
 
     for (const work of plan) {
       await evaluateTenant(services, work, now);
+      await applyPolicies(db, work.tenantId);
       await db.transaction().execute((transaction) => finish(transaction, work, now));
     }
   },

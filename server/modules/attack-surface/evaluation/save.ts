@@ -15,32 +15,22 @@ async function write(
   known: Set<number>,
   now: number,
 ): Promise<void> {
-  const rows = changed.map(({ asset, checks, evidenceAt, scannedAt, checkedAt, digest }) => ({
-    ...asset,
-    checks,
-    evidenceAt,
-    scannedAt,
-    checkedAt,
-    digest,
-  }));
+  const rows = changed.map(({ asset, ...evaluation }) => {
+    const { checks, evidenceAt, scannedAt, checkedAt, firstCheckedAt, digest } = evaluation;
+    return { asset, state: { checks, evidenceAt, scannedAt, checkedAt, firstCheckedAt, digest } };
+  });
   await insertRows(
     db,
     'surfaceAssets',
-    rows.filter(({ id }) => !known.has(id)),
+    rows.flatMap(({ asset, state }) => (known.has(asset.id) ? [] : { ...asset, ...state })),
   );
-  for (const { id, checks, evidenceAt, scannedAt, checkedAt, digest } of rows.filter((row) =>
-    known.has(row.id),
-  )) {
-    await db
-      .updateTable('surfaceAssets')
-      .set({ checks, evidenceAt, scannedAt, checkedAt, digest })
-      .where('id', '=', id)
-      .execute();
+  for (const { asset, state } of rows.filter((row) => known.has(row.asset.id))) {
+    await db.updateTable('surfaceAssets').set(state).where('id', '=', asset.id).execute();
   }
 
   const ofAssets = oneOf(
     'assetId',
-    rows.map(({ id }) => id),
+    rows.map(({ asset }) => asset.id),
   );
   await db.deleteFrom('surfaceLinks').where(ofAssets).execute();
   await insertRows(

@@ -22,20 +22,23 @@ export async function assetsUsing(
   return (await own.union(linked).execute()).map(({ id }) => id);
 }
 
-/** The keys whose evidence a batch may have changed. */
+/** The keys whose evidence a batch may have changed. Contacts count only for `matched` machines. */
 export async function keysTouched(
   { sightings }: Services,
   changes: ChangeSet,
   sources: number[],
+  matched: ReadonlySet<Key>,
 ): Promise<Key[]> {
   const keys = new Set<Key>();
   const certificates = new Set<Key>();
+  const isEvidence = (kind: string, subject: Key): boolean =>
+    EVIDENCE_KINDS.has(kind) || (kind === 'contact' && matched.has(subject));
   for (const { kind, subject, attribute, value } of changes.facts) {
-    if (EVIDENCE_KINDS.has(kind)) keys.add(subject);
+    if (isEvidence(kind, subject)) keys.add(subject);
     if (kind === 'certificate-field' && attribute === ALIAS) certificates.add(value);
   }
   for (const { kind, subject } of changes.seenAgain) {
-    if (EVIDENCE_KINDS.has(kind)) keys.add(subject);
+    if (isEvidence(kind, subject)) keys.add(subject);
   }
   for (const { kind, key } of changes.documents) {
     (kind === 'certificate' ? certificates : keys).add(key);

@@ -1,23 +1,25 @@
-import { DAYS_TO_FIX } from '#contract/terms/findings.ts';
 import { DAY_MS } from '#contract/time.ts';
 import { groupBy, type Some } from '#server/lib/group-by.ts';
 import type { StoredComponent } from '#server/modules/attack-surface/evaluation/assess.ts';
 import type {
   FindingFacts,
+  FindingPlace,
   FindingState,
   GroupRow,
   SurfaceAsset,
 } from '#server/modules/attack-surface/tables.ts';
 import { bit } from '#server/platform/db/sql.ts';
 
-type Member = FindingFacts & FindingState;
+type Member = FindingFacts & FindingState & FindingPlace;
+/** `owner` is the one that a rule gives the asset. */
+type OwnedAsset = SurfaceAsset & { owner: string | null };
 
-export function dueAt({ raisedAt, priority }: Pick<Member, 'raisedAt' | 'priority'>): number {
-  return raisedAt + DAYS_TO_FIX[priority] * DAY_MS;
+export function dueAt({ raisedAt, daysToFix }: Pick<Member, 'raisedAt' | 'daysToFix'>): number {
+  return raisedAt + daysToFix * DAY_MS;
 }
 
 function toGroup(
-  asset: SurfaceAsset,
+  asset: OwnedAsset,
   kind: GroupRow['kind'],
   key: string,
   members: Some<Member>,
@@ -33,6 +35,7 @@ function toGroup(
     assetName: asset.name,
     priority: worst.priority,
     urgency: worst.urgency,
+    rank: Math.max(...members.map(({ rank }) => rank)),
     score: scores.length > 0 ? Math.max(...scores) : null,
     exploited: bit(members.some(({ exploited }) => exploited)),
     certainty: members.some(({ certainty }) => certainty === 'confirmed')
@@ -42,14 +45,14 @@ function toGroup(
     lastSeen: Math.max(...members.map(({ lastSeen }) => lastSeen)),
     findings: members.length,
     dueAt: Math.min(...members.map(dueAt)),
-    owner: members.find(({ owner }) => owner)?.owner ?? null,
+    owner: members.find(({ owner }) => owner !== asset.owner)?.owner ?? asset.owner,
     category: null,
     fix: worst.fix,
   };
 }
 
 /** Rolls one asset's open findings up, so that no page has to count findings. */
-export function groupsOf(asset: SurfaceAsset, findings: readonly Member[]): GroupRow[] {
+export function groupsOf(asset: OwnedAsset, findings: readonly Member[]): GroupRow[] {
   const open = findings
     .filter(({ status }) => status === 'open')
     .sort((a, b) => b.urgency - a.urgency);

@@ -8,10 +8,11 @@ import type {
   TriageRow,
 } from '#server/modules/attack-surface/tables.ts';
 import { insertRows } from '#server/modules/attack-surface/write-rows.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
+import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { undoingSince } from '#server/store/undo/under-way.ts';
 import { groupsOf } from './groups.ts';
+import { assetsBehindPolicy, rankOf, takePolicies } from './policy.ts';
 import { unshelveFindings } from './shelf.ts';
 import { hasLapsed, nextState, raiseReason } from './status.ts';
 
@@ -20,6 +21,8 @@ export interface AssetFindings {
   asset: SurfaceAsset;
   facts?: FindingFacts[];
 }
+
+const ASSETS_A_TRANSACTION = 100;
 
 type NewRow = Omit<FindingRow, 'id'>;
 
@@ -70,6 +73,11 @@ export async function storeFindings(
     assets.flatMap(({ asset, facts }) => (facts ? asset : [])),
   );
 
+  const policyOf = await takePolicies(
+    db,
+    assets.map(({ asset }) => asset),
+  );
+
   const undoneFrom = await undoingSince(db);
   const added: NewRow[] = [];
   const changed: FindingRow[] = [];
@@ -79,6 +87,7 @@ export async function storeFindings(
 
   for (const { asset, facts } of assets) {
     const { id: assetId, tenantId, vendorId } = asset;
+    const policy = policyOf(asset);
     const before = new Map(storedByAsset.get(assetId)?.map((row) => [row.subject, row]));
     const rows = (facts ?? [...before.values()]).map((each) => {
       const { subject } = each;
@@ -86,7 +95,13 @@ export async function storeFindings(
       const earlier = current ?? shelvedOf(asset, each);
       const triage = triageOf(asset, subject);
       const state = nextState(each, triage, earlier, now, undoneFrom);
-      const row = Object.assign({ assetId, tenantId, vendorId }, each, state);
+      // New due periods do not make a past fix late, or on time.
+      const wasMended = state.closedAt !== null && current?.priority === each.priority;
+      const row = Object.assign({ assetId, tenantId, vendorId }, each, state, {
+        owner: state.owner ?? policy.owner,
+        rank: rankOf(each, policy),
+        daysToFix: wasMended ? current.daysToFix : policy.daysToFix[each.priority],
+      });
       const isBack = state.status === 'open' && hasLapsed(triage, earlier, now);
       const reason = isBack ? 'reopened' : raiseReason(each, state.status, earlier);
       const isNews = reason && !(undoneFrom && earlier);
@@ -97,7 +112,7 @@ export async function storeFindings(
       if (current && differs(row, current)) changed.push({ ...current, ...row });
       return row;
     });
-    groups.push(...groupsOf(asset, rows));
+    groups.push(...groupsOf({ ...asset, owner: policy.owner }, rows));
   }
 
   await db
@@ -109,4 +124,30 @@ export async function storeFindings(
   await db.deleteFrom('findingGroups').where(ofAssets).execute();
   await insertRows(db, 'findingGroups', groups);
   await insertRows(db, 'raisedFindings', raised);
+}
+
+/** Stores the findings of these assets anew, under today's decisions. Call it in a transaction. */
+export async function applyDecisions(db: WorkspaceDb, assetIds: number[]): Promise<void> {
+  const assets = await db
+    .selectFrom('surfaceAssets')
+    .selectAll()
+    .where(oneOf('id', assetIds))
+    .execute();
+  await storeFindings(
+    db,
+    assets.map((asset) => ({ asset })),
+    Date.now(),
+  );
+}
+
+/** Follows changes of criticality, labels, owner rules and due periods, for at most so many assets. */
+export async function applyPolicies(
+  workspace: WorkspaceDb,
+  tenantId: number,
+  most = Infinity,
+): Promise<void> {
+  const behind = (await assetsBehindPolicy(workspace, tenantId)).slice(0, most);
+  for (const ids of chunksOf(behind, ASSETS_A_TRANSACTION)) {
+    await workspace.transaction().execute((db) => applyDecisions(db, ids));
+  }
 }

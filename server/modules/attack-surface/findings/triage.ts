@@ -1,15 +1,16 @@
 import type { z } from 'zod';
 import type { findingRoutes, TriageTarget } from '#contract/routes/attack-surface/findings.ts';
 import { type Decision, OWN_SURFACE } from '#contract/terms/findings.ts';
+import { ensureOwner } from '#server/modules/attack-surface/owners/owners.ts';
 import type { TriageRow } from '#server/modules/attack-surface/tables.ts';
 import { insertRows } from '#server/modules/attack-surface/write-rows.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { invalid, notFound } from '#server/platform/errors.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
-import { readTriage, storeFindings } from './store.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
+import { applyDecisions, readTriage } from './store.ts';
 import { recordTotals } from './totals.ts';
 
 type Triage = z.output<(typeof findingRoutes)['POST /api/v1/attack-surface/triage']['input']>;
@@ -55,18 +56,8 @@ async function findingsOf(db: WorkspaceDb, tenantId: number, target: TriageTarge
 }
 
 async function applyTriage(db: WorkspaceDb, tenantId: number, assetIds: number[]): Promise<void> {
-  const now = Date.now();
-  const assets = await db
-    .selectFrom('surfaceAssets')
-    .selectAll()
-    .where(oneOf('id', assetIds))
-    .execute();
-  await storeFindings(
-    db,
-    assets.map((asset) => ({ asset })),
-    now,
-  );
-  await recordTotals(db, tenantId, now);
+  await applyDecisions(db, assetIds);
+  await recordTotals(db, tenantId, Date.now());
 }
 
 /** Reopens the findings whose dismissal or acceptance has run out. */
@@ -105,7 +96,7 @@ function checkDecision({ action, reason, expires }: Triage, now: number): void {
 
 /** Applies one action to all the targets, or to none. Returns how many findings they were. */
 export async function triage(workspace: WorkspaceDb, actor: Actor, input: Triage): Promise<number> {
-  const { action, reason, expires, owner } = input;
+  const { action, reason, expires } = input;
   const { tenantId } = actor;
   const now = Date.now();
   checkDecision(input, now);
@@ -115,6 +106,8 @@ export async function triage(workspace: WorkspaceDb, actor: Actor, input: Triage
     for (const target of input.targets) found.push(await findingsOf(db, tenantId, target));
     const findings = found.flat();
     if (findings.length === 0) return 0;
+    const owner =
+      action === 'assign' && input.owner ? await ensureOwner(db, tenantId, input.owner) : undefined;
     const triageOf = await readTriage(db, findings);
 
     const rows = findings.map(({ vendorId, name, subject, lastSeen }): TriageRow => {
@@ -132,10 +125,12 @@ export async function triage(workspace: WorkspaceDb, actor: Actor, input: Triage
         expiresAt: expires ?? null,
         seenUpTo: lastSeen,
       };
-      return action === 'assign' ? { ...row, ...earlier, owner: owner || null } : row;
+      return action === 'assign' ? { ...row, ...earlier, owner: owner ?? null } : row;
     });
     await insertRows(db, 'triage', rows, 'insert or replace');
     await applyTriage(db, tenantId, [...new Set(findings.map(({ assetId }) => assetId))]);
+    // The alerts' follower tells the new owner.
+    if (action === 'assign') await requestCatchUp(db);
     if (expires) await queueJob(db, expireTriageJob, { tenantId, at: expires }, expires);
 
     const [first] = findings;

@@ -86,7 +86,7 @@ export interface CveRating {
 
 /** One reason to think that an asset has a CVE. */
 export type CveEvidence = { id: string; rating: CveRating } & (
-  | { by: 'version'; component: SeenComponent; match: Match }
+  | { by: 'version'; component: SeenComponent; match: Match; safeFrom?: string | null }
   | { by: 'scanner'; finding: SeenScannerFinding }
   | { by: 'provider'; service: SeenService }
 );

@@ -22,6 +22,10 @@ export interface Hit {
   component?: { name: string; category: string };
   /** The first version that no longer has the flaw. */
   fixedIn?: string | null;
+  /** The version to upgrade to instead, where the one that mends it has other flaws. */
+  safeFrom?: string | null;
+  /** The last version that has it, where no fixed one is named. */
+  lastAffected?: string;
 }
 
 export interface Insight {

@@ -23,6 +23,8 @@ export interface Match {
   range: string;
   /** The first version past the range, where the record names one. */
   fixedIn: string | null;
+  /** The last version in the range, where it names that instead. */
+  lastAffected?: string;
   note: string | null;
   /** What else has to be true of the asset. */
   condition: Configuration | null;
@@ -41,6 +43,7 @@ function toMatch(range: VersionRange, note: string | null = null): Match {
   return {
     range: describeRange(range),
     fixedIn: range.below ?? null,
+    lastAffected: range.atMost ?? range.exactly,
     note: note ?? (isUnbounded ? EVERY_VERSION : null),
     condition: null,
   };

@@ -103,3 +103,11 @@ export function describeRange({ exactly, atLeast, above, atMost, below }: Versio
   const end = (atMost && `up to and including ${atMost}`) ?? (below && `before ${below}`);
   return [start, end].filter(Boolean).join(', ') || 'every version';
 }
+
+export function newestVersion(versions: readonly (string | null | undefined)[]): string | null {
+  let newest: string | null = null;
+  for (const version of versions) {
+    if (version && (!newest || compareVersions(version, newest) > 0)) newest = version;
+  }
+  return newest;
+}

@@ -12,6 +12,7 @@ import type {
   EvidenceLine,
   StoredComponent,
 } from '#server/modules/attack-surface/evaluation/assess.ts';
+import { toReachRecord } from '#server/modules/attack-surface/findings/advice.ts';
 import { dueAt } from '#server/modules/attack-surface/findings/groups.ts';
 import { readPastFixes } from '#server/modules/attack-surface/findings/history.ts';
 import { readTriage } from '#server/modules/attack-surface/findings/store.ts';
@@ -136,6 +137,7 @@ function toFinding(
     asset: { uuid: row.uuid, name: row.name, type: row.type },
     component: (JSON.parse(row.components) as StoredComponent[])[0]?.[0] ?? null,
     knownExploited: row.exploited === 1,
+    reach: toReachRecord(row.reach),
     firstSeen: toIsoTime(row.firstSeen),
     lastSeen: toIsoTime(row.lastSeen),
     stale: row.status !== 'closed' && isStale(row.lastSeen),
@@ -165,7 +167,8 @@ export async function listFindings(
   const { page, size, sort, order } = options;
   const { query } = await matchingFindings(db, surface, options);
   // The plus keeps the planner from walking every finding in order to find one CVE's.
-  const column = options.cve ? sql`+${sql.ref(sort)}` : sql.ref(sort);
+  const ref = sql.ref(sort === 'urgency' ? 'rank' : sort);
+  const column = options.cve ? sql`+${ref}` : ref;
   // Only ids are sorted, which the index alone can give.
   const sorted =
     sort === 'asset'

@@ -10,6 +10,7 @@ import { labelField } from '#server/modules/workspace/labels.ts';
 import { bit, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { keyText } from '#server/records/keys.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 import type { Edit, LabelEdit } from './properties.ts';
 
 // Both edits here run inside their caller's transaction.
@@ -111,6 +112,8 @@ export async function applyEdit(
     await logColumn(db, author, ids, name, value);
   }
   for (const edit of labels) await editLabels(db, author, ids, edit);
+  // The order of fixes follows an asset's priority, and their owner its labels.
+  if ('priority' in columns || labels.length > 0) await requestCatchUp(db);
 
   const decides = 'state' in columns || 'removedState' in columns || decided !== undefined;
   if (decides && (decided === false || (await bearsOnDiscovery(db, ids, columns.state)))) {

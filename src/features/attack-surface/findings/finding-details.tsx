@@ -13,6 +13,7 @@ import {
   StatusBadge,
   STATUSES,
 } from '../badges.tsx';
+import { ReachNote } from './reach-note.tsx';
 import type { Triaged } from './triage.tsx';
 
 export function triagedFindings(findings: Finding[]): Triaged {
@@ -91,6 +92,7 @@ export function FindingDetails({
           {menu}
         </span>
       </div>
+      {finding.reach && <ReachNote reach={finding.reach} />}
       {finding.evidence.map(({ detail, source, lastSeen }) => (
         <div key={detail} className="flex flex-wrap justify-between gap-x-4 border-l-2 pl-3">
           <p className="min-w-0 font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">

@@ -1,6 +1,8 @@
 import { ClipboardCopy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding, FindingGroup, Fix } from '#contract/routes/attack-surface/findings.ts';
+import { describeFix } from '#contract/terms/findings.ts';
+import { ASSET_PRIORITY_LABELS } from '#contract/terms/inventory.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { Button, ButtonLink } from '#src/ui/controls/button.tsx';
 import { Loaded, State } from '#src/ui/layout/states.tsx';
@@ -61,13 +63,14 @@ export function GroupDialog({
   button,
   onClose,
 }: GroupDialogProps): ReactNode {
-  const { asset, owner, dueAt } = group;
+  const { asset, owner, dueAt, criticality } = group;
   const input = { vendor, asset: asset.uuid, ...by, size: SHOWN_FINDINGS };
   const query = useRead('GET /api/v1/attack-surface/findings', input);
   const total = query.data?.total ?? group.findings;
   const description = (
     <>
       {countOf(total, 'open finding')} · <Due time={dueAt} prefix="Due " />
+      {criticality !== 'NONE' && ` · ${ASSET_PRIORITY_LABELS[criticality]} criticality`}
     </>
   );
   return (
@@ -117,7 +120,7 @@ export function FixDialog(props: { vendor: number; fix: Fix; onClose: () => void
   );
   return (
     <GroupDialog
-      title={fix.fix}
+      title={describeFix(fix)}
       vendor={vendor}
       group={fix}
       by={{ fix: fix.fix }}

@@ -32,6 +32,7 @@ const OF_ANY: Column<Finding>[] = [
         text={row.title}
         hint={row.component}
         knownExploited={row.knownExploited}
+        reach={row.reach}
         dialog={(close) => <FindingDialog finding={row} onClose={close} />}
       />
     ),

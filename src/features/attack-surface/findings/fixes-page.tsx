@@ -1,7 +1,11 @@
 import { ClipboardCopy } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { pages } from '#contract/pages.ts';
 import type { Fix } from '#contract/routes/attack-surface/findings.ts';
+import { ASSET_PRIORITY_LABELS } from '#contract/terms/inventory.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
+import { ButtonLink } from '#src/ui/controls/button.tsx';
+import { State } from '#src/ui/layout/states.tsx';
 import { MenuItem } from '#src/ui/overlays/menu.tsx';
 import { actionsColumn, type Column, numberColumn } from '#src/ui/table/columns.tsx';
 import { AllClear } from '../all-clear.tsx';
@@ -32,6 +36,7 @@ const FILTERS = [
       { value: 'false', label: 'Not yet due' },
     ],
   },
+  { name: 'owner', label: 'Owner' },
   { name: 'component', label: 'Component' },
 ];
 
@@ -43,7 +48,11 @@ function triaged(rows: Fix[]): Triaged {
   };
 }
 
-export function fixColumns(vendor: number): Column<Fix>[] {
+function upgradeHint({ upgradeTo, upgradePast }: Fix): string | null {
+  return upgradeTo ? `to ${upgradeTo}` : upgradePast && `past ${upgradePast}`;
+}
+
+function fixColumns(vendor: number): Column<Fix>[] {
   return [
     {
       id: 'fix',
@@ -53,7 +62,9 @@ export function fixColumns(vendor: number): Column<Fix>[] {
         <>
           <Opener
             text={row.fix}
+            hint={upgradeHint(row)}
             knownExploited={row.knownExploited}
+            reach={row.reach}
             dialog={(close) => <FixDialog vendor={vendor} fix={row} onClose={close} />}
           />
           {/* On a phone the asset's own column is off the screen. */}
@@ -63,8 +74,27 @@ export function fixColumns(vendor: number): Column<Fix>[] {
         </>
       ),
     },
+    {
+      id: 'upgradeTo',
+      header: 'Upgrade to',
+      value: ({ upgradeTo, upgradePast }) => upgradeTo ?? (upgradePast && `After ${upgradePast}`),
+      visible: false,
+    },
     assetColumn,
     priorityColumn,
+    {
+      id: 'criticality',
+      header: 'Criticality',
+      value: ({ criticality }) =>
+        criticality === 'NONE' ? null : ASSET_PRIORITY_LABELS[criticality],
+      visible: false,
+    },
+    {
+      id: 'reach',
+      header: 'Reached',
+      value: ({ reach }) => reach?.summary ?? null,
+      visible: false,
+    },
     exploitedColumn,
     numberColumn('findings', 'Findings', ({ findings }) => findings),
     { ...ownerColumn, visible: true },
@@ -78,7 +108,22 @@ export function fixColumns(vendor: number): Column<Fix>[] {
   ];
 }
 
-function FixesTable({ vendor }: { vendor: number }): ReactNode {
+const ownersLink = <ButtonLink to={pages.settings('owners')}>Owners and due dates</ButtonLink>;
+
+function NoFixes({ mine }: { mine?: boolean }): ReactNode {
+  if (mine) {
+    return (
+      <State
+        kind="nothing-found"
+        title="No open fix is assigned to you or your teams"
+        action={ownersLink}
+      />
+    );
+  }
+  return <AllClear title="The checks that had data left nothing to fix" />;
+}
+
+function FixesTable({ vendor, mine }: { vendor: number; mine?: boolean }): ReactNode {
   const menu = actionsColumn<Fix>((row) => (
     <TriageMenu label={`${row.fix} on ${row.asset.name}`} {...triaged([row])}>
       <MenuItem icon={ClipboardCopy} onSelect={() => copyTicket(vendor, row)}>
@@ -89,7 +134,7 @@ function FixesTable({ vendor }: { vendor: number }): ReactNode {
   return (
     <RouteTable
       route="GET /api/v1/attack-surface/fixes"
-      input={{ vendor }}
+      input={{ vendor, mine }}
       poll={REFRESH_MS}
       noun={['fix', 'fixes']}
       columns={[...fixColumns(vendor), lastSeenColumn, menu]}
@@ -97,14 +142,14 @@ function FixesTable({ vendor }: { vendor: number }): ReactNode {
       sort={{ by: 'urgency', order: 'desc' }}
       filters={FILTERS}
       bulkActions={({ rows, clear }) => <TriageButtons {...triaged(rows)} onDone={clear} />}
-      empty={<AllClear title="The checks that had data left nothing to fix" />}
+      empty={<NoFixes mine={mine} />}
     />
   );
 }
 
 export function FixesPage(): ReactNode {
   return (
-    <SurfacePage title="Fixes">
+    <SurfacePage title="Fixes" actions={ownersLink}>
       {({ id }) => (
         <>
           <MissedNotice vendor={id} />
@@ -113,4 +158,8 @@ export function FixesPage(): ReactNode {
       )}
     </SurfacePage>
   );
+}
+
+export function MyFixesPage(): ReactNode {
+  return <SurfacePage title="My fixes">{({ id }) => <FixesTable vendor={id} mine />}</SurfacePage>;
 }

@@ -1,5 +1,6 @@
 import { toast } from 'sonner';
 import type { Finding, Fix, InsightInfo } from '#contract/routes/attack-surface/findings.ts';
+import { describeFix } from '#contract/terms/findings.ts';
 import { api } from '#src/api/client.ts';
 import { copyText } from '#src/ui/controls/copy.tsx';
 import { capitalize, errorMessage } from '#src/ui/text/format.ts';
@@ -26,6 +27,8 @@ function writeTicket(fix: Fix, findings: Finding[], insights: InsightInfo[], lin
   const remediation = insights.find(({ id }) => id === findings[0]?.insight)?.remediation ?? '';
   return [
     `# ${fix.fix} on ${fix.asset.name}`,
+    ...(describeFix(fix) === fix.fix ? [] : [`${describeFix(fix)}.`]),
+    ...(fix.reach ? [fix.reach.summary] : []),
     `Priority: ${capitalize(fix.priority)}\nDue: ${fix.dueAt.slice(0, 10)}\nOwner: ${fix.owner ?? 'nobody yet'}`,
     '## Findings',
     findings.map(describeFinding).join('\n') + (unlisted > 0 ? `\n- and ${unlisted} more` : ''),

@@ -18,6 +18,7 @@ import { FormDialog } from '#src/ui/form/form.tsx';
 import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { MenuItem, RowMenu } from '#src/ui/overlays/menu.tsx';
 import { countOf } from '#src/ui/text/format.ts';
+import { OwnerField } from '../owners/owner-field.tsx';
 import { today } from '../surface.ts';
 
 const TRIAGE = 'POST /api/v1/attack-surface/triage';
@@ -85,7 +86,7 @@ function AssignDialog({ targets, findings, owner, onDone, onClose }: DialogProps
       onSubmit={(values) => edit.submit({ targets, action: 'assign', ...values }).then(onDone)}
       onClose={onClose}
     >
-      <TextField name="owner" label="Owner" hint="A person or a team. Leave it empty for nobody." />
+      <OwnerField hint="A member or a team; a new name makes a team. Left empty, the asset’s tag or brand decides." />
     </FormDialog>
   );
 }
