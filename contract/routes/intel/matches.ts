@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { bulk, isoTime, nothing, pageOf, paging, timeRange, valueOf } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
+import { CLASSIFICATIONS } from '#contract/terms/classification.ts';
 import { MATCH_STATES, MATCH_WAYS, SIGHTING_WAYS } from '#contract/terms/intel.ts';
 import { event } from './events.ts';
 import { articleLink, sensorsChecked, sighted, tlp } from './intel-fields.ts';
@@ -26,7 +27,7 @@ const storyMachine = z.object({
   lastSeen: isoTime,
   way: z.enum(SIGHTING_WAYS),
   events: z
-    .array(event.extend({ repeats: z.int(), isMatch: z.boolean() }))
+    .array(event.extend({ repeats: z.int(), isMatch: z.boolean(), verdict: z.enum([...CLASSIFICATIONS, '']) }))
     .describe('From five minutes before its first contact to five after, with repeats folded'),
   omitted: z.int().describe('How many further rows that period has'),
 });

@@ -41,7 +41,8 @@ function Repeats({ fold }: { fold: Fold }): ReactNode {
       )}
     >
       <Repeat className="size-3 shrink-0" />
-      {formatNumber(count)} times until {until.slice(11, 16)}
+      {formatNumber(count)} times
+      {until.slice(0, 16) !== fold.time.slice(0, 16) && ` until ${until.slice(11, 16)}`}
       {everySeconds && `, every ${describeLength(everySeconds)}`}
     </Link>
   );

@@ -1,14 +1,12 @@
 import type { Output } from '#contract/routes.ts';
 import type { Repeats } from '#contract/routes/intel/machines.ts';
-import { subjectOf } from '#contract/terms/events.ts';
 import { DAY_MS, dayNumber, HOUR_MS, MINUTE_MS, toIsoTime } from '#contract/time.ts';
-import { readValue } from '#contract/values/values.ts';
 import { toEventRecord } from '#server/modules/intel/events/events.ts';
 import { findGaps } from '#server/modules/intel/events/gaps.ts';
 import { selectValue } from '#server/modules/intel/events/selection.ts';
+import { withVerdicts } from '#server/modules/intel/events/verdicts.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { ownSensors } from '#server/modules/intel/matches/sensors.ts';
-import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
 import { AppError } from '#server/platform/errors.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import { valueKey } from '#server/records/keys.ts';
@@ -193,14 +191,5 @@ export async function readTimeline(
   input: Parsed<'GET /api/v1/machines/:address/timeline'>,
 ): Promise<Output<'GET /api/v1/machines/:address/timeline'>> {
   const { results, next } = await readFolds(intel, input);
-  const values = results.map((event) => readValue(subjectOf(event) ?? ''));
-  const distinct = new Map(values.flatMap((value) => (value ? [[value.text, value]] : [])));
-  const verdictOf = await loadVerdicts(intel, [...distinct.values()]);
-  return {
-    next,
-    results: results.map((event, index) => ({
-      ...event,
-      verdict: verdictOf(values[index]?.text ?? '').verdict,
-    })),
-  };
+  return { next, results: await withVerdicts(intel, results) };
 }

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { mispEvent } from '#server/importers/intel/intel.fixture.ts';
+import { daysAgo, mispEvent } from '#server/importers/intel/intel.fixture.ts';
 import { startInstance } from '#testing/instance.ts';
 import { asks, connects, requests } from './sensor.fixture.ts';
 
@@ -16,6 +16,7 @@ beforeAll(async () => {
     asks(FIRST, 'too-early.example', at('09:54:59')) +
       asks(FIRST, 'mail.example', at('09:58:00')) +
       requests(FIRST, 'blog.example', '/a.exe', at('10:00:00')) +
+      asks(FIRST, 'listed.example', at('10:00:30')) +
       asks(FIRST, 'stage2.example', at('10:01:00')) +
       asks(FIRST, 'stage2.example', at('10:02:00')) +
       requests(SECOND, 'blog.example', '/a.exe', at('11:00:00')) +
@@ -33,7 +34,7 @@ beforeAll(async () => {
     mispEvent(1, [
       ['url', 'http://blog.example/a.exe'],
       ['domain', 'listed.example'],
-    ]),
+    ], { date: daysAgo(1) }),
   );
   [{ id }] = (await call('GET /api/v1/matches', { filter: 'a.exe' })).results;
 });
@@ -50,7 +51,8 @@ test('a story has the earliest machine first, five minutes around it, and rare s
       events: [
         { name: 'mail.example', isMatch: false },
         { url: 'http://blog.example/a.exe', isMatch: true },
-        { name: 'stage2.example', repeats: 2 },
+        { name: 'listed.example', isMatch: false, verdict: 'suspicious' },
+        { name: 'stage2.example', repeats: 2, verdict: '' },
       ],
     },
     { address: SECOND, events: [{ isMatch: true }] },
@@ -58,7 +60,6 @@ test('a story has the earliest machine first, five minutes around it, and rare s
   expect(sharedHosts).toMatchObject([
     { host: '203.0.113.7', otherMachines: [] },
     { host: 'stage2.example', machines: [SECOND, FIRST], otherMachines: ['10.0.0.4'] },
-    { host: 'blog.example' },
   ]);
   expect(summary).toContain('hxxp://blog[.]example/a.exe was seen on 2 machines.');
   expect(summary).toContain('- stage2[.]example: 2 machines, and also 10.0.0.4');
@@ -81,7 +82,6 @@ test('a match becomes one project, whose machines stay hidden if it goes public'
       SECOND,
       FIRST,
       '203.0.113.7',
-      'blog.example',
       'http://blog.example/a.exe',
       'stage2.example',
     ],

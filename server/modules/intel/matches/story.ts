@@ -3,6 +3,7 @@ import type { MatchStory, StoryMachine } from '#contract/routes/intel/matches.ts
 import { STORY_WINDOW_MS } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { toEventRecord } from '#server/modules/intel/events/events.ts';
+import { withVerdicts } from '#server/modules/intel/events/verdicts.ts';
 import { rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { loadMachineNames } from '#server/modules/intel/machines/names.ts';
@@ -63,8 +64,9 @@ async function eventsAround(
     .sort((a, b) => isTelling(b) - isTelling(a) || distance(a) - distance(b))
     .slice(0, MOST_ROWS)
     .sort((a, b) => a.event.time - b.event.time);
+  const records = kept.map(({ event, ...marks }) => ({ ...toEventRecord(event, sensors), ...marks }));
   return {
-    events: kept.map(({ event, ...marks }) => ({ ...toEventRecord(event, sensors), ...marks })),
+    events: await withVerdicts(intel, records),
     omitted: folded.size - kept.length,
   };
 }

@@ -82,8 +82,8 @@ function Seen({ match }: { match: Match }): ReactNode {
   const ways = match.seenIn.map((way) => SIGHTING_LABELS[way]).join(', ');
   return (
     <div className="py-1">
-      <Machines machines={match.namedMachines} />
-      <p className="max-w-44 truncate text-xs text-muted" title={ways}>
+      <Machines brief machines={match.namedMachines} />
+      <p className="max-w-36 truncate text-xs text-muted" title={ways}>
         {ways}
       </p>
     </div>
@@ -124,7 +124,7 @@ export const matchColumns: Column<Match>[] = [
     id: 'articles',
     header: 'Named in',
     value: (row) => row.articles.map(({ title }) => title),
-    cell: (row) => <ArticleLinks articles={row.articles} />,
+    cell: (row) => <span className="block max-w-44"><ArticleLinks articles={row.articles} /></span>,
   },
   {
     id: 'state',

@@ -49,7 +49,7 @@ export function MatchesPanel(): ReactNode {
                   aside={
                     <>
                       {namedMachines.length > 0 && <Machines brief machines={namedMachines} />}
-                      <Time value={lastSeen} age="only" />
+                      <span className="min-w-22 text-right"><Time value={lastSeen} age="only" /></span>
                     </>
                   }
                 >

@@ -94,7 +94,7 @@ function MachineStory({
       ) : (
         <List>
           {events.map((event, index) => (
-            <EventRow key={index} event={event}>
+            <EventRow key={index} event={event} verdict={event.isMatch ? undefined : event.verdict}>
               {event.repeats > 1 && (
                 <span className="text-xs leading-6 text-muted">×{formatNumber(event.repeats)}</span>
               )}
