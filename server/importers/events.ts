@@ -1,7 +1,7 @@
 import type { EventWay } from '#contract/terms/events.ts';
 import type { AddressScope } from '#contract/values/addresses.ts';
 import { readFingerprint } from '#server/records/certificate-from-fields.ts';
-import { type ObservedEvent, storedUrl } from '#server/records/event.ts';
+import { CUT_QUERY, type ObservedEvent, storedUrl } from '#server/records/event.ts';
 import { addressKey, hostKey, type Key, storableText } from '#server/records/keys.ts';
 import { scopeOf } from '#server/records/scopes.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
@@ -29,6 +29,8 @@ export interface LoggedEvent {
   port?: number | null;
   /** Whole, as it was requested. */
   url?: Text;
+  /** The log has dropped the URL's query. */
+  isQueryCut?: boolean;
   hostHeader?: Text;
   clientBytes?: number | null;
   serverBytes?: number | null;
@@ -95,7 +97,7 @@ function toEvent(
     addresses,
     port: readCount(logged.port, MAX_PORT),
     url: url?.url ?? null,
-    queryHash: url?.queryHash ?? null,
+    queryHash: url && logged.isQueryCut ? CUT_QUERY : (url?.queryHash ?? null),
     bytesSent: inbound ? serverBytes : clientBytes,
     bytesReceived: inbound ? clientBytes : serverBytes,
     md5: readMd5(logged.md5),

@@ -42,6 +42,9 @@ export interface ObservedEvent extends NetworkEvent {
   hostHeader: Key | null;
 }
 
+/** The `queryHash` of a request whose log says that it had a query, but not which. */
+export const CUT_QUERY = 'cut';
+
 const MAX_URL_LENGTH = 2000;
 const QUERY_HASH_LENGTH = 12;
 /** As in `/cart;jsessionid=…`, which is a credential as much as any query is. */

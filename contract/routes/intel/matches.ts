@@ -27,7 +27,13 @@ const storyMachine = z.object({
   lastSeen: isoTime,
   way: z.enum(SIGHTING_WAYS),
   events: z
-    .array(event.extend({ repeats: z.int(), isMatch: z.boolean(), verdict: z.enum([...CLASSIFICATIONS, '']) }))
+    .array(
+      event.extend({
+        repeats: z.int(),
+        isMatch: z.boolean(),
+        verdict: z.enum([...CLASSIFICATIONS, '']),
+      }),
+    )
     .describe('From five minutes before its first contact to five after, with repeats folded'),
   omitted: z.int().describe('How many further rows that period has'),
 });

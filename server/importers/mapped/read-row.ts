@@ -104,7 +104,8 @@ export function readRow(sink: Sink, clock: LogClock, mapping: ColumnMapping, row
     peers: { client, server: isNamed ? null : server.host || null },
     name,
     port,
-    url: url ? url.href : null,
+    // Some products fill their URL column with a bare host, which says nothing of the path.
+    url: url && requested?.includes('/') ? url.href : null,
     clientBytes: readCount(get('sent')),
     serverBytes: readCount(get('received')),
     ...hashes,

@@ -55,6 +55,7 @@ export const squid: LineImporter = {
         peers: { ...peers, clientIsLocal: true },
         name,
         url,
+        isQueryCut: target.endsWith('?'),
         port: portOf(url, target),
         serverBytes: Number(request.bytes),
         blocked: request.result?.includes('DENIED'),

@@ -10,11 +10,13 @@ import type { Source, VisibleSources } from '#server/store/sources/sources.ts';
 import { isFragmentOnly } from './event-values.ts';
 
 /** The types of indicator, with URLs parted by what it takes to see one. */
-export type ValueKind = IndicatorType | 'https_url' | 'fragment_url';
+export type ValueKind = IndicatorType | `${'https' | 'query' | 'https_query' | 'fragment'}_url`;
 
 interface Need {
   /** Any of these in an event could show it. */
   contents: Content[];
+  /** A day that has this could not, after all. */
+  unless?: Content;
   /** So could a sighting with such a key, where no event has them. */
   keys?: KeyRange;
   what: string;
@@ -53,6 +55,19 @@ const NEEDS: Partial<Record<ValueKind, Need>> = {
     what: 'paths of HTTPS requests',
     remedy: 'Import the log of a proxy that decrypts TLS, or look up the URL’s host.',
   },
+  query_url: {
+    contents: ['url'],
+    unless: 'cutQuery',
+    what: 'URLs with their queries',
+    remedy: 'Import an HTTP or proxy log. In Squid, set strip_query_terms off.',
+  },
+  https_query_url: {
+    contents: ['httpsUrl'],
+    unless: 'cutQuery',
+    what: 'paths and queries of HTTPS requests',
+    remedy:
+      'Import the log of a proxy that decrypts TLS and keeps queries, or look up the URL’s host.',
+  },
   hash_md5: fileHash('md5', 'MD5'),
   hash_sha1: fileHash('sha1', 'SHA-1'),
   hash_sha256: fileHash('sha256', 'SHA-256'),
@@ -80,11 +95,12 @@ const NEEDS: Partial<Record<ValueKind, Need>> = {
 
 /** The types of indicator that some log can show. */
 export const LOGGED_TYPES = Object.keys(NEEDS).filter(
-  (kind) => kind !== 'https_url',
+  (kind) => !kind.endsWith('_url'),
 ) as IndicatorType[];
 
 export function kindOfUrl(url: string): ValueKind {
   if (isFragmentOnly(url)) return 'fragment_url';
+  if (url.includes('?')) return url.startsWith('https:') ? 'https_query_url' : 'query_url';
   return url.startsWith('https:') ? 'https_url' : 'url';
 }
 
@@ -106,7 +122,9 @@ export function kindOfValue(value: Value): ValueKind {
 }
 
 export function couldShow({ fields }: CoveredDay, kind: ValueKind): boolean {
-  return NEEDS[kind]?.contents.some((content) => fields.includes(content)) ?? false;
+  const { contents = [], unless } = NEEDS[kind] ?? {};
+  if (unless && fields.includes(unless)) return false;
+  return contents.some((content) => fields.includes(content));
 }
 
 export function isInsideSensor({ kind, vantage, removing }: Source): boolean {

@@ -1,5 +1,5 @@
 import type { EventWay } from '#contract/terms/events.ts';
-import type { NetworkEvent } from '#server/records/event.ts';
+import { CUT_QUERY, type NetworkEvent } from '#server/records/event.ts';
 import type { Key, KeyRange } from '#server/records/keys.ts';
 
 /**
@@ -46,9 +46,10 @@ export function fieldsOf(mask: number): Field[] {
  * sensor that logs URLs may never see one of HTTPS. Their bits count down from the top of the mask.
  */
 const FORMS = {
-  httpsUrl: { bit: 1 << 30, field: 'url', pattern: /^https:/ },
+  httpsUrl: { bit: 1 << 30, field: 'url', pattern: /^https:\/\/[^/]+\/./ },
   certificateSha1: { bit: 1 << 29, field: 'certificate', pattern: /^[\da-f]{40}$/ },
   certificateSha256: { bit: 1 << 28, field: 'certificate', pattern: /^[\da-f]{64}$/ },
+  cutQuery: { bit: 1 << 27, field: 'queryHash', pattern: new RegExp(`^${CUT_QUERY}$`) },
 } as const;
 
 /** Something that a log has or lacks. */

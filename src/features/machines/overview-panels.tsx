@@ -16,26 +16,31 @@ const SHOWN = 6;
 export function NetworkPanel(): ReactNode {
   const navigate = useNavigate();
   const query = useRead('GET /api/v1/network', {});
-  if (!query.error && !query.data?.days.length) return null;
+  if (!query.data && query.error) {
+    return (
+      <Panel flush title="Network activity">
+        <Loaded query={query}>{() => null}</Loaded>
+      </Panel>
+    );
+  }
+  if (!query.data?.days.length) return null;
+
+  const { days, machines } = query.data;
   return (
-    <Loaded query={query} name="Network activity">
-      {({ days, machines }) => (
-        <Chart
-          title="Network activity"
-          description={`Events a day, to ${days.at(-1)?.day}`}
-          actions={
-            <ButtonLink variant="ghost" size="small" to={pages.machines()}>
-              {countOf(machines, 'machine')}
-            </ButtonLink>
-          }
-          kind="bar"
-          rows={days}
-          category={{ label: 'Day', value: ({ day }) => day.slice(5) }}
-          series={[{ label: 'Events', value: ({ events }) => events }]}
-          onSelect={({ day }) => void navigate(pages.newHere({ tab: 'today', end: day }))}
-        />
-      )}
-    </Loaded>
+    <Chart
+      title="Network activity"
+      description={`Events a day, to ${days.at(-1)?.day}`}
+      actions={
+        <ButtonLink variant="ghost" size="small" to={pages.machines()}>
+          {countOf(machines, 'machine')}
+        </ButtonLink>
+      }
+      kind="bar"
+      rows={days}
+      category={{ label: 'Day', value: ({ day }) => day.slice(5) }}
+      series={[{ label: 'Events', value: ({ events }) => events }]}
+      onSelect={({ day }) => void navigate(pages.newHere({ tab: 'today', end: day }))}
+    />
   );
 }
 

@@ -54,6 +54,7 @@ export async function toGroups(
     .select(['type', 'value', 'key', 'checkable', sql<number>`count(distinct value)`.as('count')])
     .groupBy([
       sql`value like 'https:%'`,
+      sql`value like '%?%'`,
       sql`key like 'n%'`,
       sql`case ${pathStart} when '' then 0 when '#' then 1 else 2 end`,
     ])

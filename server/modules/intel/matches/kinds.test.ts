@@ -218,3 +218,30 @@ test('an outsider’s request matches, and is not counted again with its connect
     served: 1,
   });
 });
+
+test('a log that drops queries or paths cannot say that such a URL was not seen', async () => {
+  const squid = (url) =>
+    `1707559200.000 5 10.0.0.7 TCP_MISS/200 9 GET ${url} - HIER_DIRECT/198.51.100.1 text/html\n`;
+  const user = await tenantWith(squid('http://b.example/get?') + squid('https://b.example/'));
+
+  expect(await seenOf(user, 'http://b.example/get?id=1')).toMatchObject({
+    seen: 'not_checked',
+    note: expect.stringContaining('strip_query_terms'),
+  });
+  expect((await seenOf(user, 'http://b.example/get')).seen).toBe('seen');
+  expect((await seenOf(user, 'http://b.example/other')).seen).toBe('not_seen');
+  expect((await seenOf(user, 'https://b.example/other')).seen).toBe('not_checked');
+
+  await user.upload(requests('10.0.0.7', 'b.example', '/'));
+  expect((await seenOf(user, 'http://b.example/get?id=1')).seen).toBe('not_seen');
+});
+
+test('an export whose URL column holds only hosts gives names, and no URLs', async () => {
+  const user = await tenantWith();
+  const csv = 'time,src,url\n2024-02-10T10:00:00Z,10.0.0.7,b.example\n';
+  await user.upload(csv, { columns: 'time=time,machine=src,url=url' });
+
+  const { results } = await user.call('GET /api/v1/events');
+  expect(results).toMatchObject([{ name: 'b.example', url: null }]);
+  expect((await seenOf(user, 'http://b.example/a.exe')).seen).toBe('not_checked');
+});

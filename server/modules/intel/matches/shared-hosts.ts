@@ -43,7 +43,8 @@ async function hostsAfter(intel: IntelView, machine: Key, time: number): Promise
   return hosts;
 }
 
-const isListing = ({ role, status }: Mention): boolean => role === 'indicator' && status !== 'revoked';
+const isListing = ({ role, status }: Mention): boolean =>
+  role === 'indicator' && status !== 'revoked';
 
 /** Leaves out what intelligence names, and what is popular or cleared. */
 async function unlisted(intel: IntelView, hosts: Key[]): Promise<Key[]> {

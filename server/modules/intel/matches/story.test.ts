@@ -31,10 +31,14 @@ beforeAll(async () => {
       asks('10.0.0.4', 'stage2.example', at('18:00:00')),
   );
   await upload(
-    mispEvent(1, [
-      ['url', 'http://blog.example/a.exe'],
-      ['domain', 'listed.example'],
-    ], { date: daysAgo(1) }),
+    mispEvent(
+      1,
+      [
+        ['url', 'http://blog.example/a.exe'],
+        ['domain', 'listed.example'],
+      ],
+      { date: daysAgo(1) },
+    ),
   );
   [{ id }] = (await call('GET /api/v1/matches', { filter: 'a.exe' })).results;
 });
@@ -78,13 +82,7 @@ test('a match becomes one project, whose machines stay hidden if it goes public'
     notes: (await user.call('GET /api/v1/projects/:project/notes', { project })).results,
   });
   expect(await read(analyst)).toMatchObject({
-    artifacts: [
-      SECOND,
-      FIRST,
-      '203.0.113.7',
-      'http://blog.example/a.exe',
-      'stage2.example',
-    ],
+    artifacts: [SECOND, FIRST, '203.0.113.7', 'http://blog.example/a.exe', 'stage2.example'],
     notes: [
       { text: expect.stringContaining('was seen on 2 machines') },
       { text: expect.stringContaining('10:01:00   10.0.0.9  DNS query: stage2[.]example ×2') },

@@ -64,7 +64,10 @@ async function eventsAround(
     .sort((a, b) => isTelling(b) - isTelling(a) || distance(a) - distance(b))
     .slice(0, MOST_ROWS)
     .sort((a, b) => a.event.time - b.event.time);
-  const records = kept.map(({ event, ...marks }) => ({ ...toEventRecord(event, sensors), ...marks }));
+  const records = kept.map(({ event, ...marks }) => ({
+    ...toEventRecord(event, sensors),
+    ...marks,
+  }));
   return {
     events: await withVerdicts(intel, records),
     omitted: folded.size - kept.length,

@@ -124,7 +124,11 @@ export const matchColumns: Column<Match>[] = [
     id: 'articles',
     header: 'Named in',
     value: (row) => row.articles.map(({ title }) => title),
-    cell: (row) => <span className="block max-w-44"><ArticleLinks articles={row.articles} /></span>,
+    cell: (row) => (
+      <span className="block max-w-44">
+        <ArticleLinks articles={row.articles} />
+      </span>
+    ),
   },
   {
     id: 'state',

@@ -49,7 +49,9 @@ export function MatchesPanel(): ReactNode {
                   aside={
                     <>
                       {namedMachines.length > 0 && <Machines brief machines={namedMachines} />}
-                      <span className="min-w-22 text-right"><Time value={lastSeen} age="only" /></span>
+                      <span className="min-w-22 text-right">
+                        <Time value={lastSeen} age="only" />
+                      </span>
                     </>
                   }
                 >
