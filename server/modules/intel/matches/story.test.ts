@@ -55,7 +55,7 @@ test('a story has the earliest machine first, five minutes around it, and rare s
       events: [
         { name: 'mail.example', isMatch: false },
         { url: 'http://blog.example/a.exe', isMatch: true },
-        { name: 'listed.example', isMatch: false, verdict: 'suspicious' },
+        { name: 'listed.example', isMatch: false, verdict: 'malicious' },
         { name: 'stage2.example', repeats: 2, verdict: '' },
       ],
     },
@@ -82,7 +82,14 @@ test('a match becomes one project, whose machines stay hidden if it goes public'
     notes: (await user.call('GET /api/v1/projects/:project/notes', { project })).results,
   });
   expect(await read(analyst)).toMatchObject({
-    artifacts: [SECOND, FIRST, '203.0.113.7', 'http://blog.example/a.exe', 'stage2.example'],
+    artifacts: [
+      SECOND,
+      FIRST,
+      '203.0.113.7',
+      'blog.example',
+      'http://blog.example/a.exe',
+      'stage2.example',
+    ],
     notes: [
       { text: expect.stringContaining('was seen on 2 machines') },
       { text: expect.stringContaining('10:01:00   10.0.0.9  DNS query: stage2[.]example ×2') },
