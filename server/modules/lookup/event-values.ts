@@ -3,7 +3,7 @@ import type { HashAlgorithm, Value } from '#contract/values/values.ts';
 import { presentedIds, readCertificates } from '#server/modules/certificates/read.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import { type NetworkEvent, storedUrl } from '#server/records/event.ts';
-import type { TextTests } from '#server/store/events/model.ts';
+import type { EventSelection, TextTests } from '#server/store/events/model.ts';
 import type { View } from '#server/store/sources/view.ts';
 
 /** Where a hash can stand. A plain list does not say what was hashed, so all of them are searched. */
@@ -65,6 +65,15 @@ export class EventSearch {
       }
     }
     return search;
+  }
+
+  /** Selects the events that may show any of the values, and skips the blocks that hold none. */
+  get selection(): Pick<EventSelection, 'anyOf' | 'values'> {
+    const urls = [...this.byPage.keys()].flatMap((page) => [
+      page,
+      page.replace(/^http:/, 'https:'),
+    ]);
+    return { anyOf: this.tests, values: [...this.byHash.keys(), ...urls] };
   }
 
   /** The values that an event shows. A URL without a query stands for its page with any query. */

@@ -91,7 +91,7 @@ async function periodsInEvents(view: View, sources: number[], values: readonly V
   const search = await EventSearch.withAliases(view, values);
   if (Object.keys(search.tests).length === 0) return periods;
 
-  const selection = { sources, anyOf: search.tests };
+  const selection = { sources, ...search.selection };
   for await (const events of view.sightings.events.scan(selection, ['time', ...VALUE_FIELDS])) {
     for (const event of events) {
       for (const value of search.valuesIn(event)) {

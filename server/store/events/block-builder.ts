@@ -145,10 +145,10 @@ export class BlockBuilder {
     const firstSeen = rows.reduce((first, row) => Math.min(first, times[row] ?? 0), Infinity);
     const lastSeen = rows.reduce((last, row) => Math.max(last, times[row] ?? 0), 0);
 
-    const { data, fields, characters } = packColumns(
+    const { data, digests, fields, characters } = packColumns(
       (field) => this.columns.get(field)?.of(rows) ?? null,
     );
-    this.packedBytes += data.length;
+    this.packedBytes += data.length + digests.length;
     return {
       day: dayNumber(firstSeen),
       firstSeen,
@@ -159,6 +159,7 @@ export class BlockBuilder {
       weight: weightOf(rows.length, characters),
       fields,
       tallies: packTallies(machines.of(rows) as Column, this.column('way').of(rows) as Column),
+      digests,
       data,
     };
   }

@@ -1,6 +1,7 @@
 // A block's data is two sections for each column: its numbers, and for text its distinct values.
 // Each section is deflated by itself, behind its length, so a read inflates only what it needs.
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { hasDigests, packDigests } from './digests.ts';
 import { COLUMNS, type Field, FIELDS, maskOfForms } from './model.ts';
 import { packNumbers, unpackNumbers } from './varints.ts';
 
@@ -54,10 +55,12 @@ function toSection(content: Uint8Array | string): Uint8Array[] {
 /** `columnOf` gives null for a field that no event has. The cells that it gives are overwritten. */
 export function packColumns(columnOf: (field: Field) => Column | null): {
   data: Uint8Array;
+  digests: Uint8Array;
   fields: number;
   characters: number;
 } {
   const pieces: Uint8Array[] = [];
+  const digested: string[][] = [];
   let [fields, characters] = [0, 0];
   FIELDS.forEach((field, place) => {
     const column = columnOf(field);
@@ -67,10 +70,12 @@ export function packColumns(columnOf: (field: Field) => Column | null): {
     pieces.push(...toSection(column ? packNumbers(column.cells) : NOTHING), ...toSection(texts));
 
     if (column) fields |= (1 << place) | maskOfForms(field, distinct);
+    if (hasDigests(field)) digested.push(distinct);
     characters += texts.length;
   });
   // A copy of its own, since a small `Buffer` would take its whole pool to another thread.
-  return { data: new Uint8Array(Buffer.concat(pieces)), fields, characters };
+  const data = new Uint8Array(Buffer.concat(pieces));
+  return { data, digests: packDigests(digested.flat()), fields, characters };
 }
 
 function inflateSection(data: Uint8Array, wanted: number): Buffer {

@@ -57,9 +57,9 @@ export class Block {
     if (type === 'number') return (cell) => cell - 1;
     if (type === 'flag') return () => true;
 
-    const texts = this.texts(field);
-    if (type === 'text') return (cell) => texts[cell - 1];
-    return (cell) => texts[cell - 1]?.split(LIST_SEPARATOR);
+    // The texts stay packed if none of the rows has one.
+    if (type === 'text') return (cell) => this.texts(field)[cell - 1];
+    return (cell) => this.texts(field)[cell - 1]?.split(LIST_SEPARATOR);
   }
 }
 

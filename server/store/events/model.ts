@@ -91,6 +91,8 @@ export interface PackedBlock {
   fields: number;
   /** See `tallies.ts`. */
   tallies: string;
+  /** See `digests.ts`. */
+  digests: Uint8Array;
   data: Uint8Array;
 }
 
@@ -128,6 +130,8 @@ export interface EventSelection {
    * so a test against a `Set` of any size is cheap. Names and addresses are given as keys.
    */
   anyOf?: TextTests;
+  /** All the URLs, hashes and fingerprints that `anyOf` passes, if it tests nothing else. Far faster. */
+  values?: readonly string[];
   /** Events that pass all of these. An empty field passes no test. */
   allOf?: TextTests;
 }

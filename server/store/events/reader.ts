@@ -7,6 +7,7 @@ import { chunksOf } from '#server/platform/db/sql.ts';
 import { throwIfCancelled } from '#server/platform/pool/cancellation.ts';
 import type { SightingsDb } from '#server/store/sightings/schema.ts';
 import { Block } from './block.ts';
+import { digestTest } from './digests.ts';
 import { rowFinder } from './filter.ts';
 import {
   type BlockRow,
@@ -79,10 +80,20 @@ function timeSlicer(): () => Promise<void> {
 /** Returns the reader of one selection's days, which yields each block that has selected rows. */
 function dayReader(db: SightingsDb, selection: EventSelection) {
   const findRows = rowFinder(selection);
+  const mayHold = selection.values && digestTest(selection.values);
   const pause = timeSlicer();
 
+  async function isWorthReading({ day, machines }: PlannedDay): Promise<boolean> {
+    if (!mayHold) return true;
+    await pause();
+    const blocks = blocksOf(db, selection, machines).where('day', '=', day);
+    return (await blocks.select('digests').execute()).some(({ digests }) => mayHold(digests));
+  }
+
   return async function* (day: PlannedDay): AsyncIterable<{ block: Block; rows: number[] }> {
+    if (!(await isWorthReading(day))) return;
     for (const row of await readDay(db, selection, day)) {
+      if (mayHold && !mayHold(row.digests)) continue;
       await pause();
       const block = new Block(row);
       const rows = findRows(block);

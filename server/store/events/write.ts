@@ -30,6 +30,7 @@ export async function writeRuns(
         .insertInto('eventBlocks')
         .values({
           ...block,
+          digests: Buffer.from(block.digests.buffer),
           data: Buffer.from(block.data.buffer),
           source,
           firstImport,

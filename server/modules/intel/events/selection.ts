@@ -16,12 +16,12 @@ export async function selectValue(
   intel: IntelView,
   value: Value,
   subdomains = true,
-): Promise<Pick<EventSelection, 'hosts' | 'anyOf' | 'allOf'>> {
+): Promise<Pick<EventSelection, 'hosts' | 'anyOf' | 'values' | 'allOf'>> {
   if (value.type !== 'hash' && value.type !== 'url') {
     return { hosts: keysOfHost(value, subdomains) };
   }
   const view = { sightings: intel.services.sightings, sources: intel.sourceIds };
   const search = await EventSearch.withAliases(view, [value]);
   const queryHash = search.queryTest();
-  return { anyOf: search.tests, allOf: queryHash && { queryHash } };
+  return { ...search.selection, allOf: queryHash && { queryHash } };
 }

@@ -11,20 +11,17 @@ import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { EventSearch, VALUE_FIELDS } from '#server/modules/lookup/event-values.ts';
 import { contactWay } from '#server/records/event.ts';
 import type { Key } from '#server/records/keys.ts';
-import type { EventSelection, StoredEvent } from '#server/store/events/model.ts';
+import type { EventSelection, Field, StoredEvent } from '#server/store/events/model.ts';
 import { type Tallies, tallyOf } from './evidence.ts';
 import { isTextKey, keyOfText } from './match-keys.ts';
 import { ownSensors } from './sensors.ts';
 
-export const EVIDENCE_FIELDS = [
-  'time',
-  'machine',
-  'way',
-  'inbound',
-  'addresses',
-  ...VALUE_FIELDS,
-] as const;
-export type EvidenceEvent = Pick<StoredEvent, (typeof EVIDENCE_FIELDS)[number]>;
+const VALUE_EVIDENCE = ['time', 'machine', 'way', 'inbound', ...VALUE_FIELDS] as const;
+const ANSWER_EVIDENCE = ['time', 'machine', 'addresses'] as const;
+export const EVIDENCE_FIELDS = [...VALUE_EVIDENCE, 'addresses'] as const;
+
+type Evidence<Fields extends readonly Field[]> = Pick<StoredEvent, Fields[number]>;
+export type EvidenceEvent = Evidence<typeof EVIDENCE_FIELDS>;
 
 export const isAddressKey = (key: string): boolean => /^[46b]/.test(key);
 export const isLookup = ({ way }: EvidenceEvent): boolean => way === 'query' || way === 'answer';
@@ -55,6 +52,30 @@ export class EventMatcher {
   }
 
   add(events: readonly EvidenceEvent[], tallies: Tallies): void {
+    this.addValues(events, tallies);
+    this.addAnswers(events.filter(isLookup), tallies);
+  }
+
+  /** One pass over own sensors' events for all the values, and one for all the addresses. */
+  async scan(tallies: Tallies, window: Partial<EventSelection> = {}): Promise<void> {
+    const { events } = this.intel.services.sightings;
+    const within = { sources: ownSensors(this.intel).ids, ...window };
+
+    if (Object.keys(this.search.tests).length > 0) {
+      const selection = { ...within, ...this.search.selection };
+      for await (const some of events.scan(selection, VALUE_EVIDENCE)) {
+        this.addValues(some, tallies);
+      }
+    }
+    if (this.addressKeys.size > 0) {
+      const selection = { ...within, ...this.answerSelection() };
+      for await (const some of events.scan(selection, ANSWER_EVIDENCE)) {
+        this.addAnswers(some, tallies);
+      }
+    }
+  }
+
+  private addValues(events: readonly Evidence<typeof VALUE_EVIDENCE>[], tallies: Tallies): void {
     for (const event of events) {
       const { time, machine } = event;
       const way = contactWay(event);
@@ -63,8 +84,12 @@ export class EventMatcher {
         const { exact, wide } = tallyOf(tallies, peer);
         for (const tally of [exact, wide]) tally.addContact(machine, { way, peer }, time);
       }
+    }
+  }
 
-      for (const peer of isLookup(event) ? event.addresses : []) {
+  private addAnswers(events: readonly Evidence<typeof ANSWER_EVIDENCE>[], tallies: Tallies): void {
+    for (const { time, machine, addresses } of events) {
+      for (const peer of addresses) {
         for (const key of this.keysOfAddress(peer)) {
           const { exact, wide } = tallyOf(tallies, key);
           wide.addContact(machine, { way: 'answer', peer }, time);
@@ -74,32 +99,16 @@ export class EventMatcher {
     }
   }
 
-  /** One pass over own sensors' events, however many keys there are. */
-  async scan(tallies: Tallies, window: Partial<EventSelection> = {}): Promise<void> {
-    const selection = this.selection();
-    if (!selection) return;
-    const sources = ownSensors(this.intel).ids;
-    const { events } = this.intel.services.sightings;
-    for await (const some of events.scan({ sources, ...window, ...selection }, EVIDENCE_FIELDS)) {
-      this.add(some, tallies);
-    }
-  }
-
   private keysOfAddress(address: string): string[] {
     return [address, ...keysAbove(address, this.prefixes)].filter((key) =>
       this.addressKeys.has(key),
     );
   }
 
-  private selection(): Partial<EventSelection> | null {
-    const { tests } = this.search;
-    const hasValues = Object.keys(tests).length > 0;
-    if (this.addressKeys.size === 0) return hasValues ? { anyOf: tests } : null;
-
+  private answerSelection(): Partial<EventSelection> {
     const hasBlocks = this.prefixes.length > 0;
     const addresses = (address: string): boolean =>
       hasBlocks ? this.keysOfAddress(address).length > 0 : this.addressKeys.has(address);
-    if (hasValues) return { anyOf: { ...tests, addresses } };
     return hasBlocks || this.addressKeys.size > FEW_ADDRESSES
       ? { ways: ['answer'], anyOf: { addresses } }
       : { ways: ['answer'], hosts: [...this.addressKeys] as Key[] };

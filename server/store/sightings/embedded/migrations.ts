@@ -160,6 +160,7 @@ export const sightingsMigrations: Migration[] = [
         weight integer not null,
         fields integer not null,
         tallies text not null,
+        digests blob not null,
         data blob not null,
         primary key (source, day, run, part)
       );

@@ -83,7 +83,7 @@ function events(flavour: Flavour): string[] {
       "firstMachine" ${key}, "lastMachine" ${key},
       "firstImport" bigint not null, "lastImport" bigint not null,
       count bigint not null, weight bigint not null, fields bigint not null,
-      tallies text not null, data bytea not null,
+      tallies text not null, digests bytea not null, data bytea not null,
       primary key (source, day, run, part)
     )`,
   ];
