@@ -7,7 +7,7 @@ const server = { target: 'http://127.0.0.1:8420', changeOrigin: false };
 
 export default defineConfig({
   plugins: [react(), tailwindcss()],
-  server: { port: 5173, strictPort: true, proxy: { '^/(api|pt|v0|v1|v2)/': server } },
+  server: { port: 5173, strictPort: true, proxy: { '^/(api|taxii2|pt|v0|v1|v2)/': server } },
   build: {
     outDir: 'dist/dashboard',
     // The content security policy admits no data URLs.

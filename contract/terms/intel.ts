@@ -78,6 +78,11 @@ export function roleTag(role: ValueRole): string {
   return `spoor:role="${role}"`;
 }
 
+/** The MISP tag that names the type of a value which MISP can only call `other`. */
+export function typeTag(type: string): string {
+  return `spoor:type="${type}"`;
+}
+
 /** Why a value is context. */
 export const CONTEXT_REASONS = [
   'victim',

@@ -9,7 +9,7 @@ import { exportValues } from './export-values.ts';
 const MISP_UUID = /^[\da-f]{8}-[\da-f]{4}-[1-5][\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/;
 
 test('every article of the samples exports as valid STIX, and with UUIDs that MISP takes', async () => {
-  const { analyst, stop } = await startInstance();
+  const { analyst, stop } = await startInstance({ offline: true });
   onTestFinished(stop);
   for (const folder of ['misp', 'stix', 'abusech', 'ioc-lists']) {
     for (const file of readdirSync(samplePath(folder), { recursive: true })) {

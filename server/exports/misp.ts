@@ -1,6 +1,7 @@
-import { roleTag, type Tlp } from '#contract/terms/intel.ts';
-import { toDay } from '#contract/time.ts';
+import { roleTag, type Tlp, typeTag } from '#contract/terms/intel.ts';
+import { toDay, toIsoTime } from '#contract/time.ts';
 import { jsonPieces, lazily } from './json-pieces.ts';
+import { startOf, type Stay } from './stay.ts';
 import {
   type ListedValue,
   stableUuid,
@@ -8,6 +9,8 @@ import {
   uuidOfValue,
   type ValueList,
 } from './value-list.ts';
+
+export type EventHead = Pick<ValueList, 'id' | 'title' | 'author' | 'createdAt' | 'modifiedAt'>;
 
 const NETWORK = 'Network activity';
 const PAYLOAD = 'Payload delivery';
@@ -47,7 +50,7 @@ function toTags(tags: readonly string[], tlp: Tlp | null | undefined): { name: s
   return [...(tlp ? [`tlp:${tlp}`] : []), ...tags].map((name) => ({ name }));
 }
 
-function toAttribute(list: ValueList, value: ListedValue): Record<string, unknown> {
+function toAttribute(value: ListedValue, uuid: string, modifiedAt: number): object {
   // A MISP domain cannot hold a wildcard.
   const isWildcard = value.type === 'domain' && value.text.startsWith('*.');
   const [type, category] = ATTRIBUTES[isWildcard ? 'other' : value.type];
@@ -55,43 +58,80 @@ function toAttribute(list: ValueList, value: ListedValue): Record<string, unknow
   const role = value.role ?? 'indicator';
   // `to_ids` cannot tell the role of a type that is never flagged, or in an event with no flag set.
   const needsRole = role === 'context' || (CONTEXT_ONLY.has(type) && value.type !== 'cve');
-  const marks = [...(isBenign ? ['benign'] : []), ...(needsRole ? [roleTag(role)] : [])];
+  const marks = [
+    ...(isBenign ? ['benign'] : []),
+    ...(needsRole ? [roleTag(role)] : []),
+    ...(type === 'other' && value.type !== 'other' ? [typeTag(value.type)] : []),
+  ];
   return {
-    uuid: uuidOfValue(list, value),
+    uuid,
     type,
     category,
     value: type === 'AS' ? value.text.replace(/^AS/, '') : value.text,
     comment: value.note,
     to_ids: !CONTEXT_ONLY.has(type) && !isBenign && role === 'indicator',
     distribution: AS_THE_EVENT,
-    timestamp: toSeconds(Math.max(value.createdAt, list.modifiedAt ?? 0)),
+    timestamp: toSeconds(modifiedAt),
     Tag: toTags([...new Set([...value.tags, ...marks])], value.tlp),
+  };
+}
+
+/** What heads an event, and stands for it in a feed's manifest. */
+export function toManifestEntry({ title, author, createdAt, modifiedAt }: EventHead) {
+  return {
+    info: title,
+    date: toDay(createdAt),
+    timestamp: toSeconds(modifiedAt ?? createdAt),
+    analysis: ANALYSIS_ONGOING,
+    threat_level_id: UNDEFINED_THREAT_LEVEL,
+    Orgc: { name: author, uuid: stableUuid('organization', author) },
+    Tag: [],
   };
 }
 
 /** An unpublished MISP event, which goes no further than the organization that imports it. */
 export function toMisp(list: ValueList): Iterable<string> {
-  const timestamp = toSeconds(list.modifiedAt ?? list.createdAt);
+  const head = toManifestEntry(list);
   const report = {
     uuid: stableUuid(list.id, 'report'),
     name: list.title,
     content: list.description,
     distribution: AS_THE_EVENT,
-    timestamp,
+    timestamp: head.timestamp,
   };
   const event = {
     uuid: uuidOfList(list),
-    info: list.title,
-    date: toDay(list.createdAt),
-    timestamp,
+    ...head,
     published: false,
-    analysis: ANALYSIS_ONGOING,
-    threat_level_id: UNDEFINED_THREAT_LEVEL,
     distribution: OWN_ORGANIZATION_ONLY,
-    Orgc: { name: list.author, uuid: stableUuid('organization', list.author) },
     Tag: toTags(list.tags, list.tlp),
-    Attribute: lazily(list.values, (value) => toAttribute(list, value)),
+    Attribute: lazily(list.values, (value) =>
+      toAttribute(value, uuidOfValue(list, value), Math.max(value.createdAt, list.modifiedAt ?? 0)),
+    ),
     EventReport: list.description ? [report] : [],
   };
   return jsonPieces({ Event: event });
+}
+
+/** An event of a list's feed. Only attributes are marked, since an event's marking covers all. */
+export function toFeedEvent(event: EventHead, stays: Stay[]): object {
+  const head = toManifestEntry(event);
+  const attributes = stays.map((stay) => {
+    const createdAt = startOf(stay);
+    const value = {
+      text: stay.value,
+      type: stay.type,
+      tlp: stay.tlp,
+      tags: [],
+      note: '',
+      createdAt,
+    };
+    return {
+      ...toAttribute(value, stay.uuid, stay.position),
+      first_seen: toIsoTime(createdAt),
+      deleted: stay.hasEnded,
+    };
+  });
+  const publication = { published: true, publish_timestamp: head.timestamp };
+  return { Event: { uuid: event.id, ...head, ...publication, Attribute: attributes } };
 }

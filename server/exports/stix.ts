@@ -1,6 +1,7 @@
 import type { IndicatorType, Tlp } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { jsonPieces, lazily } from './json-pieces.ts';
+import { startOf, type Stay } from './stay.ts';
 import {
   type ListedValue,
   stableUuid,
@@ -22,7 +23,7 @@ const TLP_MARKINGS: Record<Tlp, string> = {
 };
 
 /** As OASIS publishes it, in the extension for TLP 2.0. */
-const STRICT_AMBER = {
+export const STRICT_AMBER = {
   type: 'marking-definition',
   spec_version: '2.1',
   id: `marking-definition--${TLP_MARKINGS['amber+strict']}`,
@@ -124,6 +125,15 @@ function toObservable(list: ValueList, value: ListedValue, type: IndicatorType):
   };
 }
 
+function detection(type: IndicatorType, text: string, validFrom: number): object {
+  return {
+    pattern: patternOf(type, text),
+    pattern_type: 'stix',
+    valid_from: toIsoTime(validFrom),
+    x_spoor_type: UNNAMED_TYPES.has(type) ? type : undefined,
+  };
+}
+
 function toObject(list: ValueList, value: ListedValue, author: string): StixObject {
   const { type, text, createdAt } = value;
   if (value.role === 'context' && type !== 'cve') return toObservable(list, value, type);
@@ -143,10 +153,23 @@ function toObject(list: ValueList, value: ListedValue, author: string): StixObje
   return {
     ...common,
     indicator_types: [INDICATOR_TYPES[value.verdict ?? '']],
-    pattern: patternOf(type, text),
-    pattern_type: 'stix',
-    valid_from: toIsoTime(createdAt),
-    x_spoor_type: UNNAMED_TYPES.has(type) ? type : undefined,
+    ...detection(type, text, createdAt),
+  };
+}
+
+/** A list's entry in its TAXII collection, revoked once it has left the list. */
+export function toListedIndicator(stay: Stay): StixObject {
+  const { type, value, validUntil } = stay;
+  const start = startOf(stay);
+  return {
+    ...header('indicator', stay.uuid, stay.enteredAt, stay.position),
+    name: value,
+    ...marked(stay.tlp),
+    indicator_types: [INDICATOR_TYPES.malicious],
+    ...detection(type, value, start),
+    // STIX wants it later than the start.
+    valid_until: validUntil ? toIsoTime(Math.max(validUntil, start + 1)) : undefined,
+    revoked: stay.hasEnded || undefined,
   };
 }
 

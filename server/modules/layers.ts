@@ -78,6 +78,7 @@ export const LAYERS: Record<string, string[]>[] = [
   },
   {
     live: ['answers', 'catalogue', 'health', 'requests', 'trials'],
+    sharing: [],
   },
   {
     account: [],

@@ -25,6 +25,7 @@ import { operationsModule } from './operations/module.ts';
 import { pivotsModule } from './pivots/module.ts';
 import { projectsModule } from './projects/module.ts';
 import { rankingsModule } from './rankings/module.ts';
+import { sharingModule } from './sharing/module.ts';
 import { whoisModule } from './whois/module.ts';
 import { workspaceModule } from './workspace/module.ts';
 
@@ -55,6 +56,7 @@ export const modules: readonly Module[] = [
   inventoryModule,
   attackSurfaceModule,
   listsModule,
+  sharingModule,
   liveModule,
   alertsModule,
   operationsModule,

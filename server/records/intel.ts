@@ -78,7 +78,7 @@ export interface IndicatorRecord extends TypedValue {
   revoked?: boolean;
   tlp?: Tlp | null;
   /** Its publisher's id, under which a later file may revoke it or move its expiry. */
-  identity?: { ref: string; modified: number };
+  identity?: { ref: string; modified: number; inCollection?: boolean };
   /** The profiles to which it belongs, besides the article's subjects. */
   subjects?: string[];
   /** Hashes of the files that it served. */

@@ -173,14 +173,17 @@ export const liveRoutes = defineRoutes({
     output: pageOf(liveSource),
   },
   'POST /api/v1/feeds': {
-    summary: 'Fetch a URL on a schedule. One that ends in manifest.json is a MISP feed',
+    summary:
+      'Fetch a URL on a schedule. One that ends in manifest.json is a MISP feed, and one that ends in /collections/ID/ is a TAXII 2.1 collection',
     access: 'admin',
     input: z.object({
       name: sourceName,
       address: webAddress,
       format: z.string().optional(),
       everyHours: everyHours.default(24),
-      key: key.optional().describe('Sent as the Authorization header'),
+      key: key
+        .optional()
+        .describe('Sent as the Authorization header. TAXII also takes user:password'),
     }),
     output: liveSource,
   },

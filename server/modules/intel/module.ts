@@ -19,6 +19,7 @@ import { previewer } from './articles/preview.ts';
 import { writeArticles } from './articles/write-articles.ts';
 import { effectsOf } from './import-effects.ts';
 import { roleMigrations } from './indicators/role-tables.ts';
+import { versionsMigration } from './indicators/versions.ts';
 import { findWarnings } from './indicators/warnings.ts';
 import { writeIndicators } from './indicators/write-indicators.ts';
 import { intelViewOf } from './intel-view.ts';
@@ -68,6 +69,7 @@ export const intelModule: Module = {
     ownMarkingsMigration,
     articleFilesMigration,
     ...roleMigrations,
+    versionsMigration,
   ],
   handlers: { ...articleHandlers, ...profileHandlers },
   // An article is stored before its indicators, and a list before its entries.

@@ -4,6 +4,7 @@ import { refusal } from '#server/platform/auth/caller.ts';
 import { hashToken } from '#server/platform/auth/secrets.ts';
 import { AppError, forbidden, notFound } from '#server/platform/errors.ts';
 import { identify } from '#server/platform/http/identify.ts';
+import { logError } from '#server/platform/log.ts';
 import type { Services } from '#server/platform/services.ts';
 import { findList, type List, selectLists } from './lists.ts';
 
@@ -23,6 +24,14 @@ export async function admitReader(
     if (request.headers.authorization === undefined) throw notFound('A list with that secret');
   }
 
+  return findList(services.workspace, await admitUser(services, request), guid);
+}
+
+/** Any user may read the lists of their tenant. */
+export async function admitUser(
+  services: Services,
+  request: FastifyRequest,
+): Promise<{ tenantId: number }> {
   const caller = await identify(request, services);
   if (!caller) {
     const message = 'Use the list’s secret address, or send your e-mail address and an API key.';
@@ -30,7 +39,7 @@ export async function admitReader(
   }
   const reason = refusal(caller, 'viewer');
   if (reason) throw forbidden(reason);
-  return findList(services.workspace, caller, guid);
+  return caller;
 }
 
 /** Reads a list again until it passes a test, or the time is up. */
@@ -55,4 +64,12 @@ export async function whenReady(services: Services, given: List): Promise<List> 
   if (list.isBuilt && list.error === null) return list;
   const message = list.error ? 'The list could not be updated.' : 'The list is still being built.';
   throw new AppError('unavailable', `${message} Try again later.`, { retryAfterSeconds: 60 });
+}
+
+/** A reader keeps its last copy after a 503, so that is the answer to any failure of ours. */
+export function asUnavailable(error: unknown): AppError {
+  if (error instanceof AppError) return error;
+  logError('A list could not be served', error);
+  const message = 'The list could not be read. Try again later.';
+  return new AppError('unavailable', message, { retryAfterSeconds: 60 });
 }

@@ -41,7 +41,7 @@ export function listedEntries<Field extends keyof Entry>(
 
 /**
  * A query of a list's history. `position` orders it and never changes. The latest change of each
- * value is kept for good, so the rows with `isLatest` after any position bring a reader up to date.
+ * entry and every removal are kept for good, so those after any position bring a reader up to date.
  */
 export function changesOf(db: WorkspaceDb, listId: number) {
   return db.selectFrom('listChanges').where('listId', '=', listId);

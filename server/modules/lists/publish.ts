@@ -1,10 +1,10 @@
 // Hands saved changes to readers, in short transactions that each write their own history.
-import { sql, type SqlBool } from 'kysely';
+import { type Selectable, sql, type SqlBool } from 'kysely';
 import { strictestTlp } from '#contract/terms/intel.ts';
 import type { ListEvent } from '#contract/terms/lists.ts';
 import { DAY_MS } from '#contract/time.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { changesOf, entriesOf, inPages } from './entries.ts';
 import type { List, Summary } from './lists.ts';
 import { isHeld } from './save.ts';
@@ -60,39 +60,45 @@ function changeOf(entry: Entry): { event: ListEvent; why: string } | null {
   return { event: 'entered', why: releasedBy ? `${why}; released by ${releasedBy}` : why };
 }
 
+type Change = Selectable<WorkspaceTables['listChanges']>;
+const idOf = ({ key, value }: Change | Entry): string => `${key} ${value}`;
+
+/** The latest change of each of these entries, which the caller is about to follow with another. */
+async function supersede(db: WorkspaceDb, listId: number, entries: Entry[]) {
+  const values = entries.map(({ value }) => value);
+  const { rows } =
+    await sql<Change>`update listChanges indexed by latestListChanges set isLatest = 0
+    where listId = ${listId} and isLatest = 1 and ${oneOf('value', values)}
+      and key || ' ' || value in (select value from json_each(${JSON.stringify(entries.map(idOf))}))
+    returning *`.execute(db);
+  return new Map(rows.map((row) => [idOf(row), row]));
+}
+
 async function writeHistory(db: WorkspaceDb, listId: number, entries: Entry[]): Promise<void> {
+  const changed = entries.filter(changeOf);
+  if (changed.length === 0) return;
+  const earlier = await supersede(db, listId, changed);
+
   const { last } = await changesOf(db, listId)
     .select(({ fn }) => fn.max<number | null>('position').as('last'))
     .executeTakeFirstOrThrow();
   const at = Date.now();
-  let position = Math.max(at, (last ?? 0) + 1);
-  const changes = entries.flatMap((entry) => {
-    const { value, type, tlp, validUntil, article } = entry;
+  // MISP fetches an event again only if its time has risen by a whole second.
+  const start = Math.max(at, (Math.floor((last ?? 0) / 1000) + 1) * 1000);
+
+  const changes = changed.flatMap((entry, index): Change[] => {
     const change = changeOf(entry);
     if (!change) return [];
-    const { event, why } = change;
-    return {
-      listId,
-      position: position++,
-      at,
-      event,
-      why,
-      value,
-      type,
-      tlp,
-      validUntil,
-      article,
-      isLatest: 1 as const,
-    };
+    const { key, value, article } = entry;
+    const before = change.event === 'entered' ? undefined : earlier.get(idOf(entry));
+    // An entry leaves as readers last saw it.
+    const { type, tlp, validUntil } = change.event === 'left' && before ? before : entry;
+    const position = start + index;
+    const times = { position, enteredAt: before?.enteredAt ?? position, at };
+    return [
+      { listId, ...times, ...change, key, value, type, tlp, validUntil, article, isLatest: 1 },
+    ];
   });
-  if (changes.length === 0) return;
-
-  const values = oneOf(
-    'value',
-    changes.map(({ value }) => value),
-  );
-  await sql`update listChanges indexed by latestListChanges set isLatest = 0
-    where listId = ${listId} and isLatest = 1 and ${values}`.execute(db);
   await replaceRows(db, 'listChanges', changes);
   await touch(db, listId);
 }
@@ -160,6 +166,7 @@ export async function pruneHistory(db: WorkspaceDb, listId: number): Promise<voi
     .select('position')
     .where('position', '<', Date.now() - HISTORY_KEPT_MS)
     .where('isLatest', '=', 0)
+    .where('event', '!=', 'left')
     .limit(PRUNED_AT_ONCE);
   const some = db
     .deleteFrom('listChanges')

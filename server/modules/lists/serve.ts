@@ -7,10 +7,9 @@ import { FORMATS, policyRules } from '#server/exports/list-formats.ts';
 import { keysAbove } from '#server/modules/intel/indicators/keys.ts';
 import { clearedValues } from '#server/modules/lookup/judgements.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
-import { AppError, invalid } from '#server/platform/errors.ts';
-import { logError } from '#server/platform/log.ts';
+import { invalid } from '#server/platform/errors.ts';
 import { perInstance, type Services } from '#server/platform/services.ts';
-import { admitReader, whenReady } from './admission.ts';
+import { admitReader, asUnavailable, whenReady } from './admission.ts';
 import { entriesOf, inPages } from './entries.ts';
 import type { List } from './lists.ts';
 import { noteFetch } from './readers.ts';
@@ -137,10 +136,7 @@ export function serveLists(app: FastifyInstance, services: Services): void {
       await answer(services, request, reply);
       return reply;
     } catch (error) {
-      if (error instanceof AppError) throw error;
-      logError('A list could not be served', error);
-      const message = 'The list could not be read. Try again later.';
-      throw new AppError('unavailable', message, { retryAfterSeconds: 60 });
+      throw asUnavailable(error);
     }
   }
   app.get('/blocklists/:id', handler);

@@ -71,13 +71,18 @@ declare module '#server/platform/db/tables.ts' {
     listEntries: EntriesTable;
     /** Keys that are to be judged again. */
     listStaleKeys: { id: Generated<number>; listId: number; key: string };
-    listChanges: Pick<Candidate, 'value' | 'type' | 'tlp' | 'validUntil' | 'why' | 'article'> & {
+    listChanges: Pick<
+      Candidate,
+      'key' | 'value' | 'type' | 'tlp' | 'validUntil' | 'why' | 'article'
+    > & {
       listId: number;
       /** A time in milliseconds, moved forward as far as it takes to be unique and rising. */
       position: number;
+      /** The position at which the entry last entered the list. */
+      enteredAt: number;
       at: number;
       event: ListEvent;
-      /** No later change concerns its value. */
+      /** No later change concerns its entry. */
       isLatest: Bit;
     };
     listReleases: { listId: number; value: string; hold: HoldReason; releasedBy: string };
@@ -196,8 +201,10 @@ export const listsMigration: Migration = {
     create table listChanges (
       listId integer not null ${OF_LIST},
       position integer not null,
+      enteredAt integer not null,
       at integer not null,
       event text not null,
+      key text not null,
       value text not null,
       type text not null,
       tlp text,
@@ -208,6 +215,7 @@ export const listsMigration: Migration = {
       primary key (listId, position)
     ) without rowid;
     create index latestListChanges on listChanges (listId, value) where isLatest = 1;
+    create index listStays on listChanges (listId, enteredAt) where isLatest = 1 or event = 'left';
 
     create table listReleases (
       listId integer not null ${OF_LIST},

@@ -113,6 +113,7 @@ export async function tryFeed(
       key: keyOf(services, feed),
       now: Date.now(),
       lastSuccessAt: Date.now(),
+      isTrial: true,
       outbound,
       marks: new Map(),
       async importUrl(file, request) {

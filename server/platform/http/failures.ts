@@ -3,7 +3,7 @@ import type { ErrorCode, Failure } from '#contract/route.ts';
 import { AppError, asAppError, errorMessage } from '#server/platform/errors.ts';
 import { logError } from '#server/platform/log.ts';
 
-const STATUS: Record<ErrorCode, number> = {
+export const STATUS: Record<ErrorCode, number> = {
   invalid_input: 400,
   unauthenticated: 401,
   forbidden: 403,

@@ -22,6 +22,15 @@ export function sessionCookie(token: string | null, config: Config): string {
   });
 }
 
+export function basicCredentials({
+  headers,
+}: FastifyRequest): { username: string; secret: string } | null {
+  const [, encoded] = /^basic +(\S+)$/i.exec(headers.authorization ?? '') ?? [];
+  if (!encoded) return null;
+  const [username = '', ...rest] = Buffer.from(encoded, 'base64').toString().split(':');
+  return { username, secret: rest.join(':').trim() };
+}
+
 /** Who sent a request. Wrong credentials throw; none at all, or an ended session, give null. */
 export async function identify(
   request: FastifyRequest,
@@ -31,13 +40,12 @@ export async function identify(
   const { authorization } = request.headers;
   if (authorization === undefined) return token ? checkSession(services.workspace, token) : null;
 
-  const [, encoded] = /^basic +(\S+)$/i.exec(authorization) ?? [];
-  if (!encoded) {
+  const credentials = basicCredentials(request);
+  if (!credentials) {
     throw new AppError(
       'unauthenticated',
       'Use HTTP Basic, with your e-mail address and an API key.',
     );
   }
-  const [username = '', ...rest] = Buffer.from(encoded, 'base64').toString().split(':');
-  return checkApiKey(services.workspace, { username, secret: rest.join(':').trim() });
+  return checkApiKey(services.workspace, credentials);
 }

@@ -13,6 +13,8 @@ export interface FeedCall {
   key: string;
   now: number;
   lastSuccessAt: number | null;
+  /** The feed is only being tried, so its first page is enough. */
+  isTrial?: boolean;
   outbound: Outbound;
   /** What the feed has fetched so far, in its own terms. It is kept between runs. */
   marks: Map<string, string>;

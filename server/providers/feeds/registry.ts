@@ -2,6 +2,7 @@ import { threatFox, urlhaus } from './abuse-ch.ts';
 import type { Feed } from './feed.ts';
 import { mispGalaxies, mispOsint, mispWarningLists, runMispFeed } from './misp.ts';
 import { attack, ipToAs, tranco } from './reference.ts';
+import { isTaxii, runTaxiiFeed } from './taxii.ts';
 import { endOfLife, epss, kev, nvd } from './vulnerabilities.ts';
 
 /** Feeds that are due together run in this order, so the long ones come last. */
@@ -20,20 +21,27 @@ export const feeds: readonly Feed[] = [
   tranco,
 ];
 
-/** A feed that an admin has added: a MISP feed's manifest, or one file in any format. */
+/** A feed that an admin has added: a MISP feed, a TAXII collection, or one file in any format. */
 export function customFeed(name: string, address: string, format?: string): Feed {
-  const isMisp = address.endsWith('/manifest.json');
+  const key = { label: 'Authorization header', required: false };
+  const common = { name, label: name, website: null, address, key, everyHours: 24 };
+  if (address.endsWith('/manifest.json')) {
+    return { ...common, description: 'A MISP feed.', format: 'misp', run: runMispFeed };
+  }
+  if (isTaxii(address) && (format ?? 'stix') === 'stix') {
+    return {
+      ...common,
+      description: 'A TAXII 2.1 collection.',
+      key: { ...key, label: 'user:password, or an Authorization header' },
+      format: 'stix',
+      run: (call) => runTaxiiFeed(call, name),
+    };
+  }
   return {
-    name,
-    label: name,
-    description: isMisp ? 'A MISP feed.' : 'A file, fetched on a schedule.',
-    website: null,
-    address,
-    key: { label: 'Authorization header', required: false },
-    format: isMisp ? 'misp' : format,
-    everyHours: 24,
+    ...common,
+    description: 'A file, fetched on a schedule.',
+    format,
     run(call) {
-      if (isMisp) return runMispFeed(call);
       const headers: Record<string, string> = call.key ? { authorization: call.key } : {};
       return call.importUrl(name, { url: call.address, headers });
     },

@@ -16,7 +16,7 @@ export function AddFeedDialog({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <FormDialog
       title="Add a feed"
-      description="Any file that Spoor can import, fetched on a schedule."
+      description="A TAXII collection, a MISP feed or any file that Spoor can import, fetched on a schedule."
       schema={liveRoutes['POST /api/v1/feeds'].input}
       defaults={{ name: '', address: '', format: '', everyHours: 24, key: '' }}
       submit="Add feed"
@@ -28,7 +28,7 @@ export function AddFeedDialog({ onClose }: { onClose: () => void }): ReactNode {
         name="address"
         label="Address"
         placeholder="https://example.com/blocklist.txt"
-        hint="For a MISP feed, give the address of its manifest.json."
+        hint="A MISP feed’s ends in /manifest.json, and a TAXII 2.1 collection’s in /collections/ID/."
       />
       <div className="grid gap-4 sm:grid-cols-2">
         <SelectField name="format" label="Format" options={options} />
@@ -39,7 +39,7 @@ export function AddFeedDialog({ onClose }: { onClose: () => void }): ReactNode {
         type="password"
         autoComplete="new-password"
         label="Authorization header (optional)"
-        hint="Such as “Bearer” and a token. It is stored encrypted, and never shown again."
+        hint="Such as “Bearer” and a token or, for TAXII, user:password. It is stored encrypted, and never shown again."
       />
     </FormDialog>
   );

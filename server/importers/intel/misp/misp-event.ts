@@ -1,9 +1,11 @@
 import {
   type ContextReason,
   findTlp,
+  INDICATOR_TYPES,
   roleTag,
   strictestTlp,
   type Tlp,
+  typeTag,
   VALUE_ROLES,
 } from '#contract/terms/intel.ts';
 import { readTime } from '#contract/time.ts';
@@ -27,7 +29,7 @@ import { attributeParts } from './misp-attributes.ts';
 import { clusterProfile, typeOfGalaxy } from './misp-galaxy.ts';
 
 const GALAXY_TAG = /^misp-galaxy:([^=]+)="(.+)"$/;
-const ROLE_TAGS = VALUE_ROLES.map(roleTag);
+const OWN_TAGS = [...VALUE_ROLES.map(roleTag), ...INDICATOR_TYPES.map(typeTag)];
 
 interface Labels {
   tags: string[];
@@ -144,9 +146,10 @@ function readAttribute(
   const { values, context } = attributeParts(type, value);
   if (values.length === 0) return sink.skip(`unsupported attribute type: ${type.slice(0, 40)}`);
   if (type === 'uri' && !readIndicator(value)) return sink.skip('uri without a host');
-  const found = values.flatMap((each) => requireIndicators(each.text, each.type));
 
   const { tags, tlp, profiles } = labelsOf(attribute);
+  const named = tags.length > 0 && INDICATOR_TYPES.find((each) => tags.includes(typeTag(each)));
+  const found = values.flatMap((each) => requireIndicators(each.text, named || each.type));
   for (const profile of profiles) sink.reference('profile', profile);
   for (const indicator of found) {
     sink.reference('indicator', {
@@ -155,7 +158,7 @@ function readAttribute(
       article: { guid: event.guid, version: event.version },
       context: indicator.context ?? contextOf(attribute, tags, usesFlags),
       note: [asText(attribute.comment), ...context].filter(Boolean).join('; '),
-      tags: tags.filter((tag) => !ROLE_TAGS.includes(tag)),
+      tags: tags.filter((tag) => !OWN_TAGS.includes(tag)),
       tlp,
       firstSeen: readTime(attribute.first_seen),
       lastSeen: readTime(attribute.last_seen),

@@ -2,7 +2,7 @@ import { findTlp, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
 import { readTime } from '#contract/time.ts';
 import { cvesIn } from '#server/importers/intel/indicator-values.ts';
 import { asObject, asText, asTexts, asWord, type JsonObject } from '#server/lib/json.ts';
-import { type ArticleRecord, splitAttackId, subjectsAmong } from '#server/records/intel.ts';
+import { type ArticleRecord, guidOf, splitAttackId, subjectsAmong } from '#server/records/intel.ts';
 import { isProfileId, linksOf, modifiedAt, uuidOf } from './stix-objects.ts';
 
 /** The markings that the standard defines, which a bundle may use without including them. */
@@ -17,7 +17,13 @@ const STANDARD_TLP: Record<string, Tlp> = {
   '939a9414-2ddd-4d32-a0cd-375ea402b003': 'amber+strict',
   'e828b379-4e03-4974-9ac4-e53a884c97c1': 'red',
 };
+/** The TAXII feed puts an object of this type, with the feed's name, at the head of each page. */
+export const COLLECTION_TYPE = 'x-spoor-collection';
 const NAMED_TYPES = new Set(['identity', 'vulnerability', 'campaign']);
+
+export function isStandardMarking(id: string): boolean {
+  return Object.hasOwn(STANDARD_TLP, uuidOf(id));
+}
 
 /** Lists by id. Most hold one item, and a million arrays would not fit in memory. */
 class Links {
@@ -45,6 +51,8 @@ export class BundleIndex {
   private newest = 0;
   private author: unknown;
   hasIndicators = false;
+  /** For a page of a TAXII collection: the one article that holds the indicators of all pages. */
+  collection: ArticleRecord | null = null;
 
   learn(object: JsonObject): void {
     const [id, type] = [asWord(object.id), asWord(object.type)];
@@ -52,9 +60,21 @@ export class BundleIndex {
     else if (type === 'relationship') this.learnRelationship(object);
     else if (type === 'marking-definition') this.learnMarking(id, object);
     else if (type === 'indicator') this.learnIndicator(object);
+    else if (type === COLLECTION_TYPE) this.learnCollection(object);
     else if (NAMED_TYPES.has(type) || isProfileId(id)) {
       this.names.set(id, asText(object.name) ?? '');
     }
+  }
+
+  private learnCollection({ name }: JsonObject): void {
+    const title = asText(name) ?? 'TAXII collection';
+    this.collection = {
+      guid: guidOf(COLLECTION_TYPE),
+      version: 0,
+      kind: 'feed',
+      title,
+      published: null,
+    };
   }
 
   private learnReport(id: string, report: JsonObject): void {
@@ -91,6 +111,12 @@ export class BundleIndex {
   tlpOf(object: JsonObject): Tlp | null {
     const marked = asTexts(object.object_marking_refs).map((id) => this.markings.get(uuidOf(id)));
     return strictestTlp([...marked, ...asTexts(object.labels).map(findTlp)]);
+  }
+
+  /** The strictest marking among an object and the reports that hold it. */
+  inheritedTlpOf(object: JsonObject): Tlp | null {
+    const reports = this.reportsOf.of(asWord(object.id)).map((id) => this.reports.get(id) ?? {});
+    return strictestTlp([object, ...reports].map((each) => this.tlpOf(each)));
   }
 
   /** The reports that hold an object. */

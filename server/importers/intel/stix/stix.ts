@@ -13,7 +13,7 @@ import { isJson } from '#server/importers/json.ts';
 import { asObject, asText, asTexts, asWord, type JsonObject } from '#server/lib/json.ts';
 import { guidOf, type IndicatorRecord } from '#server/records/intel.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
-import { BundleIndex } from './stix-bundle.ts';
+import { BundleIndex, COLLECTION_TYPE } from './stix-bundle.ts';
 import { isProfileId, linksOf, modifiedAt, toProfile, toRelation } from './stix-objects.ts';
 import { type PatternParts, readPattern, typeOfPath } from './stix-pattern.ts';
 
@@ -27,6 +27,7 @@ const CONTEXT_TYPES = new Set([
   'vulnerability',
   'marking-definition',
   'extension-definition',
+  COLLECTION_TYPE,
 ]);
 
 function isStix(head: FileHead): boolean {
@@ -72,8 +73,12 @@ function detailsOf(object: JsonObject, index: BundleIndex): Partial<IndicatorRec
     firstSeen: readTime(object.valid_from),
     validUntil: readTime(object.valid_until),
     revoked: object.revoked === true,
-    tlp: index.tlpOf(object),
-    identity: { ref: asWord(object.id), modified: modifiedAt(object) },
+    tlp: index.collection ? index.inheritedTlpOf(object) : index.tlpOf(object),
+    identity: {
+      ref: asWord(object.id),
+      modified: modifiedAt(object),
+      inCollection: index.collection !== null && object.type === 'indicator',
+    },
     subjects,
   };
 }
@@ -86,10 +91,12 @@ function markUrlHosts(values: ReadValue[]): void {
 }
 
 function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
-  const bundle = guidOf(file.head.text);
+  const bundle = index.collection?.guid ?? guidOf(file.head.text);
   const path = readPath(file);
-  const loose = index.looseArticle(bundle, path.title, stemOf(path.name));
-  loose.report = reportOfCopy(file);
+  const loose = index.collection ?? {
+    ...index.looseArticle(bundle, path.title, stemOf(path.name)),
+    report: reportOfCopy(file),
+  };
   let looseIsSent = false;
 
   function send(object: JsonObject, values: PatternParts['values'], isContext = false): void {
@@ -104,7 +111,8 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
       return indicator && !fault ? indicator : [];
     });
     if (/\sAND\s/.test(asWord(object.pattern))) markUrlHosts(found);
-    const articles = index.articlesOf(asWord(object.id));
+    // In a collection, a report's next version may come without its indicators.
+    const articles = index.collection ? [] : index.articlesOf(asWord(object.id));
     if (articles.length === 0) {
       if (!looseIsSent) sink.reference('article', loose);
       looseIsSent = true;
@@ -136,6 +144,8 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
 
     const values = observedValues(object);
     if (values.length === 0) return sink.skip(`unsupported STIX object: ${type.slice(0, 40)}`);
+    // One page cannot tell whether the collection has indicators.
+    if (index.collection) return send(object, values, true);
     // Beside indicators, observables repeat them or are their context, such as a victim's address.
     const isContext = index.hasIndicators || object.x_spoor_role === 'context';
     if (isContext && index.isOutsideReports(id)) {

@@ -5,6 +5,7 @@ import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import { CLEARING_REASONS, type IndicatorRecord } from '#server/records/intel.ts';
 import type { ReferenceWriter } from '#server/store/ingest/store-records.ts';
 import { placeIndicator } from './keys.ts';
+import { settleVersions } from './versions.ts';
 
 const MAX_NOTE_LENGTH = 1000;
 const WRITER_CACHE_KIB = 64 * 1024;
@@ -173,6 +174,7 @@ export async function storeIndicators(
   for (const chunk of chunksOf(placed, ROWS_PER_STATEMENT)) await insertRows(db, chunk.map(toRow));
   await linkProfiles(db, placed);
   await shareStatus(db, source, placed);
+  await settleVersions(db, placed);
 
   await sql`
     insert into indicatorCounts
