@@ -37,7 +37,7 @@ const OFFICE_EVENTS = OFFICE_DAYS * EVENTS_A_DAY;
 const RESOLVER_NAMES = DAYS * RESOLVER_NAMES_A_DAY;
 const DAYS_A_FILE = 10;
 /** Long enough for the server's threads to end. */
-const SETTLE_MS = 30_000;
+const SETTLE_MS = 120_000;
 
 /** A data folder with six months of events. Its import is measured when it is first made. */
 function manyEvents(): Promise<string> {

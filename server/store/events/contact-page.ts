@@ -2,18 +2,19 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import { latestCredibleTime } from '#contract/time.ts';
 import { throwIfCancelled } from '#server/platform/pool/cancellation.ts';
-import { placeOf } from '#server/store/sightings/calendar.ts';
-import type { Listing, RecordTotals, SeenRecord } from '#server/store/sightings/model.ts';
+import type { Listing, RecordTotals, Row, SeenRecord } from '#server/store/sightings/model.ts';
 import {
   filterGroups,
+  groupRows,
   mergeRows,
   sortField,
   sortRecords,
   widenTotals,
 } from '#server/store/sightings/records.ts';
-import { isUnfiltered, rolledUpPage } from '#server/store/sightings/rollup-reads.ts';
+import { rolledUpPage } from '#server/store/sightings/rollup-reads.ts';
 import type { SightingsDb } from '#server/store/sightings/schema.ts';
 import { scanRows } from '#server/store/sightings/select.ts';
+import { contactFilter } from './contact-filter.ts';
 import {
   answerRows,
   type ContactRow,
@@ -21,7 +22,7 @@ import {
   type Window,
   windowCutter,
 } from './contact-totals.ts';
-import { machineContacts } from './machine-contacts.ts';
+import { sureContacts } from './machine-contacts.ts';
 import { eventReader } from './reader.ts';
 
 export type ContactListing = Omit<Listing, 'distinct' | 'others'> & { page: number; size: number };
@@ -33,8 +34,6 @@ export interface ContactPage extends RecordTotals {
   isByDay: boolean;
 }
 
-const PART_OF_ADDRESS = /^[\da-f.:]+$/;
-
 /** Answers are listed for an address, or when asked for. A machine's queries already stand for them. */
 function listsAnswers({ side, keys, attributes }: ContactSelection): boolean {
   if (attributes) return attributes.includes('answer');
@@ -42,49 +41,25 @@ function listsAnswers({ side, keys, attributes }: ContactSelection): boolean {
   return side === 'value' && !key?.startsWith('n');
 }
 
-/** Lets the database drop most rows that cannot be listed. The exact tests follow. */
-function roughFilter(
-  { side, keys }: ContactSelection,
-  { start, end }: Window,
-  text = '',
-): RawBuilder<SqlBool> {
-  const conditions = [sql`"lastSeen" >= ${start} and "firstSeen" <= ${end}`];
-
-  const [first, last] = [placeOf(start), placeOf(end)];
-  if (first.month === last.month) {
-    conditions.push(sql`days & ${last.dayBit * 2 - first.dayBit} != 0`);
-  }
-
-  // A key has a name's labels in reverse, and an address in hex.
-  const isAddressPart = PART_OF_ADDRESS.test(text);
-  if (text && (!isAddressPart || (side === 'subject' && !('from' in keys)))) {
-    const labels = text.split('.').map((label) => `%${label.replace(/[\\%_]/g, '\\$&')}%`);
-    const inName = sql.join(
-      labels.map((label) => sql`value like ${label} escape '\\'`),
-      sql` and `,
-    );
-    conditions.push(isAddressPart ? sql`(value < 'n' or ${inName})` : inName);
-  }
-  return sql`${sql.join(conditions, sql` and `)}`;
-}
+const isInside = (row: Row, { start, end }: Window): boolean =>
+  row.firstSeen >= start && row.lastSeen <= end;
 
 /** Pages of rows, none of which parts the rows of one contact. */
 async function* contactRows(
   db: SightingsDb,
   selection: ContactSelection,
   window: Window,
-  text?: string,
+  condition: RawBuilder<SqlBool> | null,
 ): AsyncIterable<ContactRow[]> {
   const events = eventReader(db);
   const cut = windowCutter(events, selection, window);
   const stored = { ...selection, kinds: ['contact' as const] };
 
   let rows: ContactRow[] = [];
-  for await (const page of scanRows(db, stored, roughFilter(selection, window, text))) {
+  for await (const page of condition ? scanRows(db, stored, condition) : []) {
     throwIfCancelled();
     for (const row of page) {
-      const isInside = row.firstSeen >= window.start && row.lastSeen <= window.end;
-      const part = isInside ? row : await cut(row);
+      const part = isInside(row, window) ? row : await cut(row);
       if (part) rows.push(part);
     }
     const { subject, attribute, value } = page.at(-1) ?? {};
@@ -115,11 +90,6 @@ export async function contactPage(
   selection: ContactSelection,
   listing: ContactListing,
 ): Promise<ContactPage> {
-  if (isUnfiltered(listing) && !listsAnswers(selection)) {
-    const ranked = await machineContacts(db, { ...selection, kinds: ['contact'] }, listing);
-    if (ranked) return { ...ranked, isByDay: false };
-  }
-
   const { page, size, sort = 'lastSeen', order } = listing;
   const contains = listing.contains?.toLowerCase();
   const window = {
@@ -127,18 +97,24 @@ export async function contactPage(
     end: listing.end ?? latestCredibleTime(Date.now()),
   };
   const wanted = (page + 1) * size;
-  const found: ContactPage = {
-    total: 0,
-    firstSeen: null,
-    lastSeen: null,
-    records: [],
-    isByDay: false,
-  };
+  const filter = contactFilter(db, selection, window, contains);
+  const sure = await sureContacts(db, selection, filter, { sort, order, wanted });
+  const {
+    total = 0,
+    firstSeen = null,
+    lastSeen = null,
+    rows: sureRows = [],
+    ofOthers = null,
+  } = sure ?? {};
+  const found: ContactPage = { total, firstSeen, lastSeen, records: [], isByDay: false };
+  const rest = sure ? ofOthers && sql<SqlBool>`${filter.mayPass} and ${ofOthers}` : filter.mayPass;
 
   // Only the records that may still reach the page are held.
-  let first: ContactRecord[] = [];
+  let first: ContactRecord[] = groupRows(sureRows.filter((row) => isInside(row, window))).map(
+    mergeRows,
+  );
   let cutOff: string | number | undefined;
-  for await (const rows of contactRows(db, selection, window, contains)) {
+  for await (const rows of contactRows(db, selection, window, rest)) {
     const records = filterGroups(rows, selection, { contains }).map((group): ContactRecord => {
       const isByDay = group.some((row: ContactRow) => row.isByDay);
       found.isByDay ||= isByDay;

@@ -153,6 +153,9 @@ describe('reading', () => {
     ['a window across two months', WINDOW, {}],
     ['ten minutes', { start: START + HOUR_MS, end: START + HOUR_MS + 600_000 }, {}],
     ['part of a name', WINDOW, { contains: 'H3.ex' }],
+    ['the end of a label', {}, { contains: '3.' }],
+    ['a whole label', {}, { contains: '.example' }],
+    ['part of one label', {}, { contains: 'h3' }],
     ['part of an address', {}, { contains: '2.0.2.7' }],
     ['all time', {}, {}],
   ])('a machine’s contacts are the totals of its events: %s', async (_, window, { contains }) => {
@@ -181,15 +184,27 @@ describe('reading', () => {
     expect(early.records).toEqual(found.records.slice(0, 3));
   });
 
-  test.each(['lastSeen', 'firstSeen', 'count'])(
+  test.each(['n', 'example.', '.h3', 'example.h3', 'h.', 'h3*', '(h3', 'h_', 'h\\'])(
+    'no contact has %s in its name',
+    async (contains) => {
+      const selection = { sources: [1], side: 'subject', keys: [machine(2)] };
+      const found = await store.contacts(selection, { contains, page: 0, size: 5 });
+      expect(found).toMatchObject({ total: 0, records: [] });
+    },
+  );
+
+  test.each(['lastSeen', 'firstSeen', 'count', 'value', 'attribute'])(
     'the database ranks by %s as a scan does',
     async (sort) => {
-      const selection = { sources: [1], side: 'subject', keys: [machine(2)] };
-      for (const order of ['asc', 'desc']) {
-        const listing = { sort, order, page: 1, size: 2 };
-        const scanned = await store.contacts(selection, { ...listing, start: 1 });
-        expect(scanned.records).toHaveLength(2);
-        expect(await store.contacts(selection, listing)).toEqual(scanned);
+      const one = { sources: [1], side: 'subject', keys: [machine(2)] };
+      const withUnseen = { ...one, keys: [machine(2), machine(99)] };
+      for (const window of [{}, WINDOW, { end: START + 2 * DAY_MS + HOUR_MS * 3 }]) {
+        for (const order of ['asc', 'desc']) {
+          const listing = { ...window, sort, order, page: 1, size: 2 };
+          const scanned = await store.contacts(withUnseen, listing);
+          expect(scanned.records).toHaveLength(2);
+          expect(await store.contacts(one, listing)).toEqual(scanned);
+        }
       }
     },
   );

@@ -56,6 +56,15 @@ export function unindexed(db: SightingsDb, column: string): RawBuilder<unknown> 
   return isEmbedded(db) ? sql`+${sql.ref(column)}` : sql.ref(column);
 }
 
+/** Keep the regular expression to what both JavaScript and POSIX read alike. */
+export function matchesPattern(
+  db: SightingsDb,
+  column: string,
+  pattern: string,
+): RawBuilder<SqlBool> {
+  return sql`${sql.ref(column)} ${sql.raw(isEmbedded(db) ? 'regexp' : '~')} ${pattern}`;
+}
+
 /** A filter on a short list. */
 export function among(db: SightingsDb, column: string, values: Values): RawBuilder<SqlBool> {
   return values.length === 0 ? sql`false` : sql`${unindexed(db, column)} in (${sql.join(values)})`;

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { openConnection, queryBuilder } from '#server/platform/db/open.ts';
+import { bit } from '#server/platform/db/sql.ts';
 import { type Engine, rowsBy } from '#server/store/sightings/engine.ts';
 import type { SightingsTables } from '#server/store/sightings/schema.ts';
 import { rowWriter } from './rows.ts';
@@ -19,6 +20,7 @@ export function openEmbedded(dataDir: string): Engine {
   connection.pragma(`cache_size = -${CACHE_KIB}`);
   connection.function('least', (a, b) => Math.min(Number(a), Number(b)));
   connection.function('greatest', (a, b) => Math.max(Number(a), Number(b)));
+  connection.function('regexp', (pattern, text) => bit(RegExp(String(pattern)).test(String(text))));
   const db = queryBuilder<SightingsTables>(connection, WAIT_FOR_WRITER_MS);
 
   return {
