@@ -43,8 +43,8 @@ const ends = (time: number, client: string, server: string, port: number): strin
   `${(time / 1000).toFixed(6)} C${time.toString(36)} ${client} ${1024 + (time % 60_000)} ${server} ${port}`;
 
 /** One day's logs, joined. Each visit is a query, a connection, and a handshake or a request. */
-export function officeDay(day: number): string {
-  const random = seededRandom(`day ${day}`);
+export function officeDay(day: number, seed = day): string {
+  const random = seededRandom(`day ${seed}`);
   const share = (): number => random.between(0, 999_999) / 1_000_000;
   const logs: Record<Log, string[]> = { dns: [], conn: [], ssl: [], http: [], files: [] };
 

@@ -8,6 +8,7 @@ import { graph } from '#src/features/graph/feature.tsx';
 import { hosts } from '#src/features/hosts/feature.tsx';
 import { intel } from '#src/features/intel/feature.tsx';
 import { inventory } from '#src/features/inventory/feature.tsx';
+import { lists } from '#src/features/lists/feature.tsx';
 import { live } from '#src/features/live/feature.tsx';
 import { lookup } from '#src/features/lookup/feature.tsx';
 import { machines } from '#src/features/machines/feature.tsx';
@@ -33,6 +34,7 @@ export const features: Feature[] = [
   projects,
   graph,
   intel,
+  lists,
   attackSurface,
   inventory,
   bulkLookup,

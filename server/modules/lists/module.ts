@@ -1,4 +1,5 @@
 import type { Module } from '#server/platform/module.ts';
+import { listsDemo } from './demo.ts';
 import { listsFollower, watchLists } from './follow.ts';
 import { listHandlers } from './handlers.ts';
 import { refreshJob } from './refresh.ts';
@@ -24,4 +25,5 @@ export const listsModule: Module = {
   followers: [listsFollower],
   serveHttp: serveLists,
   onServe: watchLists,
+  demo: listsDemo,
 };
