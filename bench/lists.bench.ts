@@ -5,7 +5,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LIST_FORMATS, REHEARSAL_DAYS } from '#contract/terms/lists.ts';
 import { dayNumber, toDay } from '#contract/time.ts';
 import { nameOf } from './dns-data.ts';
-import { cached, cachedFile, report, reportLatency, scaled, scratchFolder, timeMs } from './harness.ts';
+import {
+  cached,
+  cachedFile,
+  report,
+  reportLatency,
+  scaled,
+  scratchFolder,
+  timeMs,
+} from './harness.ts';
 import { type BenchServer, memoryMb, serve, spoor } from './spoor.ts';
 import { DAYS, digestOf, EVENTS_A_DAY, FIRST_DAY, officeDay } from './traffic-data.ts';
 
@@ -20,7 +28,8 @@ function entryOf(index: number): string {
   if (index < VISITED_SITES) return nameOf(1000 + index * 50);
   if (index % 10 === 0) return digestOf('sha256', 1e9 + index);
   if (index % 10 === 1) return `http://kit-${index}.example/${digestOf('md5', index).slice(0, 8)}`;
-  if (index % 10 === 2) return `2001:db8::${(1 + (index >> 16)).toString(16)}:${(index & 0xffff).toString(16)}`;
+  if (index % 10 === 2)
+    {return `2001:db8::${(1 + (index >> 16)).toString(16)}:${(index & 0xffff).toString(16)}`;}
   return `${digestOf('md5', index).slice(0, 10)}-listed.example`;
 }
 
@@ -50,7 +59,10 @@ async function measureRehearsal(server: BenchServer, id: string): Promise<void> 
     steps.add(rehearsal.progress);
     rehearsal = await server.call('GET /api/v1/rehearsals/:id', { id: rehearsal.id });
   }
-  assert(rehearsal.result && rehearsal.result.requests > 0, rehearsal.error ?? 'It stopped nothing');
+  assert(
+    rehearsal.result && rehearsal.result.requests > 0,
+    rehearsal.error ?? 'It stopped nothing',
+  );
   const events = (BATCHES * EVENTS_A_DAY).toLocaleString('en');
   report(`Rehearsal against ${events} events`, (performance.now() - started) / 1000, 's', 30);
   report('Steps of progress seen', steps.size, '');
@@ -69,7 +81,12 @@ export async function run(): Promise<void> {
   const list = () => server.call('GET /api/v1/lists/:id', { id });
   await until(async () => (await list()).state !== 'building');
   assert.equal((await list()).listed, ENTRIES);
-  report(`Building a list of ${ENTRIES.toLocaleString('en')}`, (performance.now() - started) / 1000, 's', 60);
+  report(
+    `Building a list of ${ENTRIES.toLocaleString('en')}`,
+    (performance.now() - started) / 1000,
+    's',
+    60,
+  );
 
   let etag = '';
   for (const format of LIST_FORMATS) {
@@ -86,7 +103,10 @@ export async function run(): Promise<void> {
   report('Peak memory, built and downloaded', memoryMb(server.pid, 'VmHWM'), 'MB', 512);
 
   const clearing = await timeMs(async () => {
-    await server.call('POST /pt/v2/actions/classification', { query: entryOf(0), classification: 'non_malicious' });
+    await server.call('POST /pt/v2/actions/classification', {
+      query: entryOf(0),
+      classification: 'non_malicious',
+    });
     await until(async () => (await list()).listed < ENTRIES);
   });
   report('From clearing a name until it has left', clearing / 1000, 's', 60);

@@ -5,7 +5,9 @@ import { expect, test } from './fixtures.ts';
 
 test('a list is rehearsed, saved, released from and blocked on', async ({ page, admin }) => {
   await admin.upload('c2[.]example\ngmail[.]com\n', { file: 'indicators.txt' });
-  await admin.upload(asks('10.0.0.7', 'c2.example', hoursAgo(2)) + asks('10.0.0.8', 'c2.example', hoursAgo(1)));
+  await admin.upload(
+    asks('10.0.0.7', 'c2.example', hoursAgo(2)) + asks('10.0.0.8', 'c2.example', hoursAgo(1)),
+  );
 
   await page.goto('/lists/new');
   await expect(page.getByText('would have stopped 2 requests from 2 machines')).toBeVisible();

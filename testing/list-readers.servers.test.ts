@@ -24,15 +24,23 @@ const download = async ({ url }, format) => (await fetch(`${url}?format=${format
 const READERS = {
   Unbound: (list) =>
     startUnbound(
-      [...pasted(list, 'Unbound', 'In unbound.conf'), 'auth-zone:', 'name: example', 'zonefile: zone'],
+      [
+        ...pasted(list, 'Unbound', 'In unbound.conf'),
+        'auth-zone:',
+        'name: example',
+        'zonefile: zone',
+      ],
       { files: { zone } },
     ),
   BIND: async (list) =>
-    startBind([...pasted(list, 'BIND', 'In named.conf'), 'zone "example" { type primary; file "zone"; };'], {
-      files: { zone, 'spoor.rpz': await download(list, 'rpz') },
-      // It has no upstream, so the policy has to apply to its own zones.
-      inOptions: [pasted(list, 'BIND', 'In its options')[0].replace(/;$/, ' recursive-only no;')],
-    }),
+    startBind(
+      [...pasted(list, 'BIND', 'In named.conf'), 'zone "example" { type primary; file "zone"; };'],
+      {
+        files: { zone, 'spoor.rpz': await download(list, 'rpz') },
+        // It has no upstream, so the policy has to apply to its own zones.
+        inOptions: [pasted(list, 'BIND', 'In its options')[0].replace(/;$/, ' recursive-only no;')],
+      },
+    ),
   dnsmasq: async (list) =>
     startDnsmasq(['addn-hosts=hosts', `address=/example/${REAL}`], {
       files: { hosts: await download(list, 'hosts') },
@@ -42,24 +50,42 @@ const READERS = {
 async function expectAnswers(reader, list, expected) {
   await instance.settled();
   const server = await READERS[reader](list);
-  const ask = (name) => server.client().resolve4(name).then(String, ({ code }) => code);
+  const ask = (name) =>
+    server
+      .client()
+      .resolve4(name)
+      .then(String, ({ code }) => code);
   try {
     await vi.waitFor(async () => {
-      for (const [name, answer] of Object.entries(expected)) expect(await ask(name), name).toBe(answer);
+      for (const [name, answer] of Object.entries(expected))
+        {expect(await ask(name), name).toBe(answer);}
     }, 20_000);
   } finally {
     await server.stop();
   }
 }
 
-test.each(Object.keys(READERS))('%s blocks a listed name until an analyst clears it', async (reader) => {
-  const team = await newTeam(instance);
-  await team.report(['bad.example', 'worse.example', LONG_NAME, '203.0.113.0/24', '2001:db8::1']);
-  const list = await team.create();
-  const [blocked, beneath] = reader === 'dnsmasq' ? ['0.0.0.0', REAL] : ['ENOTFOUND', 'ENOTFOUND'];
-  await expectAnswers(reader, list, { 'bad.example': blocked, 'www.worse.example': beneath, 'good.example': REAL });
+test.each(Object.keys(READERS))(
+  '%s blocks a listed name until an analyst clears it',
+  async (reader) => {
+    const team = await newTeam(instance);
+    await team.report(['bad.example', 'worse.example', LONG_NAME, '203.0.113.0/24', '2001:db8::1']);
+    const list = await team.create();
+    const [blocked, beneath] =
+      reader === 'dnsmasq' ? ['0.0.0.0', REAL] : ['ENOTFOUND', 'ENOTFOUND'];
+    await expectAnswers(reader, list, {
+      'bad.example': blocked,
+      'www.worse.example': beneath,
+      'good.example': REAL,
+    });
 
-  await team.classify('bad.example', 'non_malicious');
-  await team.classify('www.worse.example', 'non_malicious');
-  await expectAnswers(reader, list, { 'worse.example': blocked, 'bad.example': REAL, 'www.worse.example': REAL });
-}, 90_000);
+    await team.classify('bad.example', 'non_malicious');
+    await team.classify('www.worse.example', 'non_malicious');
+    await expectAnswers(reader, list, {
+      'worse.example': blocked,
+      'bad.example': REAL,
+      'www.worse.example': REAL,
+    });
+  },
+  90_000,
+);

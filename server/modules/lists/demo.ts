@@ -1,5 +1,5 @@
-import { company, suppliers } from '#server/demo/story.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '#contract/time.ts';
+import { company, suppliers } from '#server/demo/story.ts';
 import type { DemoPart } from '#server/modules/demo/demo-part.ts';
 import { createList } from './edit.ts';
 import { selectLists } from './lists.ts';
@@ -10,7 +10,13 @@ const LISTS = [
   {
     rule: { name: 'Office resolvers (demo)' },
     readers: [
-      { address: '10.20.0.53', agent: 'unbound', format: 'rpz', gapMs: 7 * DAY_MS, ago: 3 * MINUTE_MS },
+      {
+        address: '10.20.0.53',
+        agent: 'unbound',
+        format: 'rpz',
+        gapMs: 7 * DAY_MS,
+        ago: 3 * MINUTE_MS,
+      },
       { address: '10.20.4.2', agent: 'curl', format: 'hosts', gapMs: HOUR_MS, ago: 2 * DAY_MS },
     ],
     // Two blocks that would have been mistakes, and are held back.
@@ -19,7 +25,13 @@ const LISTS = [
   {
     rule: { name: 'Edge firewall (demo)', types: ['ip' as const, 'url' as const], maxSize: 50_000 },
     readers: [
-      { address: '10.20.0.1', agent: 'curl', format: 'addresses', gapMs: 7 * DAY_MS, ago: MINUTE_MS },
+      {
+        address: '10.20.0.1',
+        agent: 'curl',
+        format: 'addresses',
+        gapMs: 7 * DAY_MS,
+        ago: MINUTE_MS,
+      },
     ],
     blocks: [],
   },
@@ -30,22 +42,43 @@ export const listsDemo: DemoPart = {
     const { tenantId, username: blockedBy } = caller;
     const now = Date.now();
     const taken = (await selectLists(services.workspace, { tenantId })).map(({ name }) => name);
-    for (const { rule, readers, blocks } of LISTS.filter((each) => !taken.includes(each.rule.name))) {
+    for (const { rule, readers, blocks } of LISTS.filter(
+      (each) => !taken.includes(each.rule.name),
+    )) {
       const { id: listId } = await createList(services, caller, rule, { isDemo: true });
       await services.workspace.transaction().execute(async (db) => {
         for (const { ago, ...reader } of readers) {
-          await db.insertInto('listReaders').values({ ...reader, listId, fetches: 412, lastAt: now - ago }).execute();
+          await db
+            .insertInto('listReaders')
+            .values({ ...reader, listId, fetches: 412, lastAt: now - ago })
+            .execute();
         }
         for (const value of blocks) {
-          const block = { value, note: 'seen in a phishing mail', blockedBy, blockedAt: now, expiresAt: now + 30 * DAY_MS };
-          await db.insertInto('listBlocks').values({ tenantId, listId, ...block }).execute();
+          const block = {
+            value,
+            note: 'seen in a phishing mail',
+            blockedBy,
+            blockedAt: now,
+            expiresAt: now + 30 * DAY_MS,
+          };
+          await db
+            .insertInto('listBlocks')
+            .values({ tenantId, listId, ...block })
+            .execute();
         }
-        await markStale(db, listId, blocks.flatMap((value) => placeText(value)?.key ?? []));
+        await markStale(
+          db,
+          listId,
+          blocks.flatMap((value) => placeText(value)?.key ?? []),
+        );
       });
     }
   },
 
   async remove({ workspace }, tenantId) {
-    await workspace.deleteFrom('lists').where((where) => where.and({ tenantId, demo: 1 })).execute();
+    await workspace
+      .deleteFrom('lists')
+      .where((where) => where.and({ tenantId, demo: 1 }))
+      .execute();
   },
 };

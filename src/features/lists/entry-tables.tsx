@@ -12,7 +12,13 @@ import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { Button } from '#src/ui/controls/button.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { useConfirm } from '#src/ui/overlays/confirm.tsx';
-import { actionsColumn, type Column, numberColumn, proseColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import {
+  actionsColumn,
+  type Column,
+  numberColumn,
+  proseColumn,
+  timeColumn,
+} from '#src/ui/table/columns.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { capitalize, revealHidden } from '#src/ui/text/format.ts';
 import { TlpBadge } from '#src/ui/text/tlp.tsx';
@@ -30,7 +36,13 @@ const valueColumn: Column<Caused> = {
 
 const whyColumn = proseColumn<Caused>('why', 'Why', (row) => row.why, {
   cell: ({ why, article }) =>
-    article ? <Link className="hover:underline" title={why} to={pages.article(article)}>{revealHidden(why)}</Link> : <span title={why}>{revealHidden(why)}</span>,
+    article ? (
+      <Link className="hover:underline" title={why} to={pages.article(article)}>
+        {revealHidden(why)}
+      </Link>
+    ) : (
+      <span title={why}>{revealHidden(why)}</span>
+    ),
 });
 
 const listedColumns: Column<ListEntry>[] = [
@@ -66,7 +78,11 @@ function Decide({ list, entry }: { list: ListRecord; entry: ListEntry }): ReactN
       run: () => release.submit(input),
     });
   return (
-    <Button size="small" disabledReason={denied} onClick={entry.releasedBy ? () => hold.run(input) : ask}>
+    <Button
+      size="small"
+      disabledReason={denied}
+      onClick={entry.releasedBy ? () => hold.run(input) : ask}
+    >
       {entry.releasedBy ? 'Hold back' : 'Release'}
       <span className="sr-only"> {entry.value}</span>
     </Button>
@@ -80,7 +96,10 @@ function heldColumns(list: ListRecord): Column<ListEntry>[] {
       id: 'hold',
       header: 'Reason',
       value: ({ hold }) => hold && HOLD_LABELS[hold],
-      cell: ({ hold }) => hold && <Badge tone={hold === 'widely-used' ? 'warning' : 'neutral'}>{HOLD_LABELS[hold]}</Badge>,
+      cell: ({ hold }) =>
+        hold && (
+          <Badge tone={hold === 'widely-used' ? 'warning' : 'neutral'}>{HOLD_LABELS[hold]}</Badge>
+        ),
     },
     proseColumn('holdDetail', 'Detail', (row) => row.holdDetail ?? ''),
     whyColumn,
@@ -110,7 +129,13 @@ const EMPTY = {
   over: <State icon={Ban} title="Nothing is left out" />,
 };
 
-export function EntryTable({ list, state }: { list: ListRecord; state: EntryState | 'released' }): ReactNode {
+export function EntryTable({
+  list,
+  state,
+}: {
+  list: ListRecord;
+  state: EntryState | 'released';
+}): ReactNode {
   const options = INDICATOR_TYPES.filter((type) => list.listedByType[type]).map((type) => ({
     value: type,
     label: INDICATOR_LABELS[type],

@@ -20,7 +20,11 @@ import { RehearsalView } from './rehearsal.tsx';
 import { CRUMBS, describeRule } from './rule-text.ts';
 
 function Rehearsed({ list: { id, state } }: { list: ListRecord }): ReactNode {
-  const query = useRead('GET /api/v1/lists/:id/rehearsal', { id }, { enabled: state !== 'building' });
+  const query = useRead(
+    'GET /api/v1/lists/:id/rehearsal',
+    { id },
+    { enabled: state !== 'building' },
+  );
   return state === 'building' ? <Skeleton /> : <RehearsalView query={query} />;
 }
 
@@ -28,14 +32,25 @@ function Notices({ list }: { list: ListRecord }): ReactNode {
   const { state, error, leftOut, maxSize, origins } = list;
   return (
     <>
-      {state === 'building' && <Notice>This list is being built. Until it is whole, readers keep their last copy.</Notice>}
-      {error && <Notice tone="danger">This list could not be updated, so readers are told to keep their last copy. Spoor keeps trying. {error}</Notice>}
+      {state === 'building' && (
+        <Notice>This list is being built. Until it is whole, readers keep their last copy.</Notice>
+      )}
+      {error && (
+        <Notice tone="danger">
+          This list could not be updated, so readers are told to keep their last copy. Spoor keeps
+          trying. {error}
+        </Notice>
+      )}
       {origins.some(({ name }) => name === null) && (
-        <Notice tone="warning">Something that this list draws on has been deleted or made personal, and its values have left.</Notice>
+        <Notice tone="warning">
+          Something that this list draws on has been deleted or made personal, and its values have
+          left.
+        </Notice>
       )}
       {leftOut > 0 && (
         <Notice tone="warning">
-          This list is over its size of {formatNumber(maxSize ?? 0)}, which leaves out {countOf(leftOut, 'value')}. It keeps the highest scores, and of those the freshest.
+          This list is over its size of {formatNumber(maxSize ?? 0)}, which leaves out{' '}
+          {countOf(leftOut, 'value')}. It keeps the highest scores, and of those the freshest.
         </Notice>
       )}
     </>
@@ -56,15 +71,23 @@ function Actions({ list: { id, name, readers } }: { list: ListRecord }): ReactNo
     });
   return (
     <>
-      <Button icon={Pencil} disabledReason={denied} onClick={() => navigate(pages.listRule(id))}>Edit rule</Button>
-      <Button icon={Trash2} disabledReason={denied} onClick={ask}>Delete</Button>
+      <Button icon={Pencil} disabledReason={denied} onClick={() => navigate(pages.listRule(id))}>
+        Edit rule
+      </Button>
+      <Button icon={Trash2} disabledReason={denied} onClick={ask}>
+        Delete
+      </Button>
     </>
   );
 }
 
 function LoadedList({ list }: { list: ListRecord }): ReactNode {
   useRefreshAfter(list.state === 'building');
-  const entries = (state: 'listed' | 'held' | 'released' | 'over', label: string, count?: number): Tab => ({
+  const entries = (
+    state: 'listed' | 'held' | 'released' | 'over',
+    label: string,
+    count?: number,
+  ): Tab => ({
     id: state,
     label,
     count,
@@ -83,7 +106,12 @@ function LoadedList({ list }: { list: ListRecord }): ReactNode {
     <Page
       title={revealHidden(list.name)}
       crumbs={CRUMBS}
-      badges={<><TlpBadge tlp={list.tlp} /><ListState list={list} /></>}
+      badges={
+        <>
+          <TlpBadge tlp={list.tlp} />
+          <ListState list={list} />
+        </>
+      }
       description={`${describeRule(list)}.`}
       actions={<Actions list={list} />}
     >
@@ -95,6 +123,14 @@ function LoadedList({ list }: { list: ListRecord }): ReactNode {
 
 export function ListPage(): ReactNode {
   const { id = '' } = useParams();
-  const query = useRead('GET /api/v1/lists/:id', { id }, { poll: ({ state }) => (state === 'building' ? 1000 : 15_000) });
-  return <LoadedPage query={query} title="List" crumbs={CRUMBS}>{(list) => <LoadedList list={list} />}</LoadedPage>;
+  const query = useRead(
+    'GET /api/v1/lists/:id',
+    { id },
+    { poll: ({ state }) => (state === 'building' ? 1000 : 15_000) },
+  );
+  return (
+    <LoadedPage query={query} title="List" crumbs={CRUMBS}>
+      {(list) => <LoadedList list={list} />}
+    </LoadedPage>
+  );
 }

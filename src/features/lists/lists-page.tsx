@@ -20,7 +20,9 @@ const columns: Column<ListRecord>[] = [
     value: (row) => row.name,
     cell: (row) => (
       <span className="flex items-center gap-2">
-        <Link className="link" to={pages.list(row.id)}>{revealHidden(row.name)}</Link>
+        <Link className="link" to={pages.list(row.id)}>
+          {revealHidden(row.name)}
+        </Link>
         <ListState list={row} />
       </span>
     ),
@@ -36,7 +38,12 @@ const columns: Column<ListRecord>[] = [
 export function ListsPage(): ReactNode {
   const navigate = useNavigate();
   const add = (
-    <Button variant="primary" icon={Plus} disabledReason={useDenied('admin')} onClick={() => navigate(pages.listRule())}>
+    <Button
+      variant="primary"
+      icon={Plus}
+      disabledReason={useDenied('admin')}
+      onClick={() => navigate(pages.listRule())}
+    >
       New list
     </Button>
   );

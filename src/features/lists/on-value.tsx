@@ -21,12 +21,19 @@ import { Time } from '#src/ui/text/time.tsx';
 const schema = z.object({ days: z.string(), list: z.string(), note: z.string().max(200) });
 
 const periods = [
-  ...[1, 7, 30, 90, 365].map((days) => ({ value: String(days), label: `In ${countOf(days, 'day')}` })),
+  ...[1, 7, 30, 90, 365].map((days) => ({
+    value: String(days),
+    label: `In ${countOf(days, 'day')}`,
+  })),
   { value: '', label: 'Never' },
 ];
 
 function usePlacement({ text }: Value) {
-  return useRead('GET /api/v1/blocks', { value: text }, { poll: ({ lists, blocks }) => lists.length + blocks.length > 0 && 10_000 });
+  return useRead(
+    'GET /api/v1/blocks',
+    { value: text },
+    { poll: ({ lists, blocks }) => lists.length + blocks.length > 0 && 10_000 },
+  );
 }
 
 function remarkOn(entry: ListEntry, { text }: Value): string {
@@ -46,15 +53,21 @@ export function ListsFact({ value }: { value: Value }): ReactNode {
           {lists.map(({ id, name, entry }, index) => (
             <span key={id} title={entry.holdDetail ?? entry.why}>
               {index > 0 && ', '}
-              <Link className="link" to={pages.list(id, { tab: entry.state, filter: entry.value })}>{revealHidden(name)}</Link>
-              {remarkOn(entry, value) && <span className="text-muted"> ({remarkOn(entry, value)})</span>}
+              <Link className="link" to={pages.list(id, { tab: entry.state, filter: entry.value })}>
+                {revealHidden(name)}
+              </Link>
+              {remarkOn(entry, value) && (
+                <span className="text-muted"> ({remarkOn(entry, value)})</span>
+              )}
             </span>
           ))}
         </Fact>
       )}
       {blocks.map(({ list, blockedBy, note, expiresAt }) => (
         <Fact key={list?.id ?? ''} label={list ? `Blocked on ${list.name} until` : 'Blocked until'}>
-          <span title={`By ${blockedBy}${note && `: ${note}`}`}>{expiresAt ? <Time value={expiresAt} /> : 'It is unblocked'}</span>
+          <span title={`By ${blockedBy}${note && `: ${note}`}`}>
+            {expiresAt ? <Time value={expiresAt} /> : 'It is unblocked'}
+          </span>
         </Fact>
       ))}
     </>
@@ -71,12 +84,24 @@ function BlockDialog({ value, onClose }: { value: Value; onClose: () => void }):
 
   async function submit({ days, list, note }: z.input<typeof schema>): Promise<void> {
     const expiresAt = days ? toIsoTime(Date.now() + Number(days) * DAY_MS) : undefined;
-    const placed = await block.submit({ value: value.text, list: list || undefined, expiresAt, note });
+    const placed = await block.submit({
+      value: value.text,
+      list: list || undefined,
+      expiresAt,
+      note,
+    });
     const held = placed.lists.find(({ entry }) => entry.state === 'held');
     const listed = placed.lists.filter(({ entry }) => entry.state === 'listed');
-    if (held) toast.warning(`Held back from “${held.name}” until it is released. ${held.entry.holdDetail}.`);
-    else if (listed.length > 0) toast.success(`Blocked. It is on ${countOf(listed.length, 'list')}.`);
-    else toast.warning('The block is saved, but no list holds it yet. A list may be busy, or its rule may refuse it.');
+    if (held)
+      {toast.warning(
+        `Held back from “${held.name}” until it is released. ${held.entry.holdDetail}.`,
+      );}
+    else if (listed.length > 0)
+      {toast.success(`Blocked. It is on ${countOf(listed.length, 'list')}.`);}
+    else
+      {toast.warning(
+        'The block is saved, but no list holds it yet. A list may be busy, or its rule may refuse it.',
+      );}
   }
 
   return (
@@ -89,7 +114,9 @@ function BlockDialog({ value, onClose }: { value: Value; onClose: () => void }):
       onSubmit={submit}
       onClose={onClose}
     >
-      {lists?.length === 0 && <Notice tone="warning">There is no list yet. An admin creates one under Lists.</Notice>}
+      {lists?.length === 0 && (
+        <Notice tone="warning">There is no list yet. An admin creates one under Lists.</Notice>
+      )}
       <SelectField name="days" label="Expires" options={periods} />
       <SelectField name="list" label="On" options={options} />
       <TextField name="note" label="Reason" hint="Optional. It shows in the list’s history." />
@@ -101,7 +128,18 @@ export function BlockButton({ value }: { value: Value }): ReactNode {
   const showDialog = useDialog();
   const unblock = useEdit('DELETE /api/v1/blocks', 'Block taken back');
   if (usePlacement(value).data?.blocks.length) {
-    return <Button icon={Undo2} onClick={() => unblock.run({ value: value.text })}>Unblock</Button>;
+    return (
+      <Button icon={Undo2} onClick={() => unblock.run({ value: value.text })}>
+        Unblock
+      </Button>
+    );
   }
-  return <Button icon={Ban} onClick={() => showDialog((close) => <BlockDialog value={value} onClose={close} />)}>Block</Button>;
+  return (
+    <Button
+      icon={Ban}
+      onClick={() => showDialog((close) => <BlockDialog value={value} onClose={close} />)}
+    >
+      Block
+    </Button>
+  );
 }

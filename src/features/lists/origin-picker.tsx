@@ -9,7 +9,12 @@ import { Loaded } from '#src/ui/layout/states.tsx';
 import { revealHidden } from '#src/ui/text/format.ts';
 import { usePaused } from '#src/ui/use-paused.ts';
 
-const KIND_LABELS = { sources: 'Source', articles: 'Article', profiles: 'Profile', projects: 'Project' };
+const KIND_LABELS = {
+  sources: 'Source',
+  articles: 'Article',
+  profiles: 'Profile',
+  projects: 'Project',
+};
 const OF_EACH_KIND = 4;
 
 async function findOrigins(text: string, signal: AbortSignal): Promise<ListOrigin[]> {
@@ -20,12 +25,18 @@ async function findOrigins(text: string, signal: AbortSignal): Promise<ListOrigi
     api('GET /pt/v2/intel-profiles', { query: text, size }, signal),
     api('GET /api/v1/projects', { filter: text, size }, signal),
   ]);
-  const as = (kind: ListOrigin['kind'], id: string | number, name: string) => ({ kind, id: String(id), name });
+  const as = (kind: ListOrigin['kind'], id: string | number, name: string) => ({
+    kind,
+    id: String(id),
+    name,
+  });
   return [
     ...sources.results.map(({ id, name }) => as('sources', id, name)),
     ...(articles.articles ?? []).map(({ guid, title }) => as('articles', guid, title)),
     ...profiles.results.map(({ id, title }) => as('profiles', id, title)),
-    ...projects.results.filter(({ visibility }) => visibility !== 'analyst').map(({ guid, name }) => as('projects', guid, name)),
+    ...projects.results
+      .filter(({ visibility }) => visibility !== 'analyst')
+      .map(({ guid, name }) => as('projects', guid, name)),
   ];
 }
 
@@ -62,9 +73,17 @@ export function OriginPicker({ id, value, onChange }: PickerProps): ReactNode {
   return (
     <div className="flex flex-col gap-1.5">
       {value.map((origin) => (
-        <div key={keyOf(origin)} className="flex items-center justify-between gap-2 rounded-md border py-0.5 pr-0.5 pl-2">
+        <div
+          key={keyOf(origin)}
+          className="flex items-center justify-between gap-2 rounded-md border py-0.5 pr-0.5 pl-2"
+        >
           <OriginName origin={origin} />
-          <IconButton icon={X} size="small" label={`Remove ${origin.name ?? origin.id}`} onClick={() => onChange(value.filter((each) => each !== origin))} />
+          <IconButton
+            icon={X}
+            size="small"
+            label={`Remove ${origin.name ?? origin.id}`}
+            onClick={() => onChange(value.filter((each) => each !== origin))}
+          />
         </div>
       ))}
       <Input
@@ -81,7 +100,13 @@ export function OriginPicker({ id, value, onChange }: PickerProps): ReactNode {
             <div className="flex flex-col items-start gap-1">
               {origins.length === 0 && <p className="text-muted">Nothing has that name.</p>}
               {origins.map((origin) => (
-                <Button key={keyOf(origin)} size="small" icon={Plus} className="max-w-full" onClick={() => add(origin)}>
+                <Button
+                  key={keyOf(origin)}
+                  size="small"
+                  icon={Plus}
+                  className="max-w-full"
+                  onClick={() => add(origin)}
+                >
                   <OriginName origin={origin} />
                 </Button>
               ))}

@@ -16,7 +16,13 @@ import { useUrlState } from '#src/ui/use-url-state.ts';
 import { recipesFor } from './recipes.ts';
 
 const columns: Column<ListReader>[] = [
-  { id: 'address', header: 'Address', value: (row) => row.address, cell: (row) => <span className="font-mono">{row.address}</span>, sort: 'asc' },
+  {
+    id: 'address',
+    header: 'Address',
+    value: (row) => row.address,
+    cell: (row) => <span className="font-mono">{row.address}</span>,
+    sort: 'asc',
+  },
   { id: 'agent', header: 'Program', value: (row) => row.agent },
   { id: 'format', header: 'Format', value: (row) => row.format },
   {
@@ -24,7 +30,11 @@ const columns: Column<ListReader>[] = [
     header: 'State',
     value: (row) => (row.stopped ? 'Stopped' : 'Fetching'),
     cell: ({ stopped, fetches }) =>
-      stopped ? <Badge tone="warning">Stopped</Badge> : <Badge>{fetches > 1 ? 'Fetching' : 'Fetched once'}</Badge>,
+      stopped ? (
+        <Badge tone="warning">Stopped</Badge>
+      ) : (
+        <Badge>{fetches > 1 ? 'Fetching' : 'Fetched once'}</Badge>
+      ),
   },
   numberColumn('fetches', 'Fetches', (row) => row.fetches, { sort: undefined }),
   timeColumn('lastAt', 'Last fetched', (row) => row.lastAt, { age: true }),
@@ -33,7 +43,12 @@ const columns: Column<ListReader>[] = [
 function Readers({ list: { id } }: { list: ListRecord }): ReactNode {
   const forget = useEdit('DELETE /api/v1/lists/:id/readers/:reader', 'Reader forgotten');
   const actions = actionsColumn<ListReader>((row) => (
-    <IconButton icon={X} size="small" label={`Forget ${row.address}`} onClick={() => forget.run({ id, reader: row.id })} />
+    <IconButton
+      icon={X}
+      size="small"
+      label={`Forget ${row.address}`}
+      onClick={() => forget.run({ id, reader: row.id })}
+    />
   ));
   return (
     <RouteTable
@@ -63,17 +78,25 @@ function Connect({ list }: { list: ListRecord }): ReactNode {
     <div className="flex max-w-4xl flex-col gap-3">
       {!list.url && (
         <Notice>
-          {isAdmin ? 'The secret cannot be shown, since the key file has changed. Replace it to see one.' : 'Only admins see the secret.'}{' '}
+          {isAdmin
+            ? 'The secret cannot be shown, since the key file has changed. Replace it to see one.'
+            : 'Only admins see the secret.'}{' '}
           Without it, {list.basicUrl} takes your e-mail address and an API key.
         </Notice>
       )}
-      <div role="group" aria-label="Reader" className="flex flex-wrap gap-1.5">
+      <fieldset aria-label="Reader" className="flex flex-wrap gap-1.5">
         {recipes.map(({ reader }) => (
-          <Button key={reader} size="small" variant={reader === chosen?.reader ? 'primary' : undefined} aria-pressed={reader === chosen?.reader} onClick={() => setParams({ reader }, { replace: true })}>
+          <Button
+            key={reader}
+            size="small"
+            variant={reader === chosen?.reader ? 'primary' : undefined}
+            aria-pressed={reader === chosen?.reader}
+            onClick={() => setParams({ reader }, { replace: true })}
+          >
             {reader}
           </Button>
         ))}
-      </div>
+      </fieldset>
       {chosen?.steps.map(({ where, lines }) => (
         <div key={where}>
           <p className="mb-1 font-medium">{where}</p>
@@ -101,7 +124,11 @@ export function ReadersTab({ list }: { list: ListRecord }): ReactNode {
       <Section
         title="Connect a reader"
         description="The address holds a secret that reads this list and nothing else."
-        actions={<Button icon={KeyRound} disabledReason={useDenied('admin')} onClick={ask}>Replace secret</Button>}
+        actions={
+          <Button icon={KeyRound} disabledReason={useDenied('admin')} onClick={ask}>
+            Replace secret
+          </Button>
+        }
       >
         <Connect list={list} />
       </Section>

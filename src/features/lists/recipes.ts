@@ -19,6 +19,8 @@ const KINDS = ['addresses', 'domains', 'urls'] as const;
 /** What to paste into each reader. `url` is the list's, with its secret. */
 export function recipesFor(url: string): Recipe[] {
   const as = (format: string): string => `${url}?format=${format}`;
+  const [site, path = ''] = url.split('/blocklists/');
+  const [id = '', secret = ''] = path.split('/');
   return [
     {
       reader: 'Unbound',
@@ -26,15 +28,34 @@ export function recipesFor(url: string): Recipe[] {
       steps: [
         {
           where: 'In unbound.conf',
-          lines: ['server:', '  module-config: "respip validator iterator"', 'rpz:', `  name: ${RPZ_ZONE}`, `  url: "${as('rpz')}"`, '  rpz-log: yes'],
+          lines: [
+            'server:',
+            '  module-config: "respip validator iterator"',
+            'rpz:',
+            `  name: ${RPZ_ZONE}`,
+            `  url: "${as('rpz')}"`,
+            '  rpz-log: yes',
+          ],
         },
       ],
     },
     {
       reader: 'BIND',
       steps: [
-        { where: CRON, lines: [fetchLine(as('rpz'), `/var/cache/bind/${RPZ_ZONE}`, `/usr/sbin/rndc reload ${RPZ_ZONE}`)] },
-        { where: 'In named.conf', lines: [`zone "${RPZ_ZONE}" { type primary; file "${RPZ_ZONE}"; };`] },
+        {
+          where: CRON,
+          lines: [
+            fetchLine(
+              as('rpz'),
+              `/var/cache/bind/${RPZ_ZONE}`,
+              `/usr/sbin/rndc reload ${RPZ_ZONE}`,
+            ),
+          ],
+        },
+        {
+          where: 'In named.conf',
+          lines: [`zone "${RPZ_ZONE}" { type primary; file "${RPZ_ZONE}"; };`],
+        },
         { where: 'In its options', lines: [`response-policy { zone "${RPZ_ZONE}"; };`] },
       ],
     },
@@ -42,7 +63,10 @@ export function recipesFor(url: string): Recipe[] {
       reader: 'dnsmasq',
       note: 'A hosts file blocks exact names, and not their subdomains.',
       steps: [
-        { where: CRON, lines: [fetchLine(as('hosts'), '/etc/spoor.hosts', 'systemctl reload dnsmasq')] },
+        {
+          where: CRON,
+          lines: [fetchLine(as('hosts'), '/etc/spoor.hosts', 'systemctl reload dnsmasq')],
+        },
         { where: 'In dnsmasq.conf', lines: ['addn-hosts=/etc/spoor.hosts'] },
       ],
     },
@@ -60,7 +84,10 @@ export function recipesFor(url: string): Recipe[] {
       steps: [
         {
           where: 'In configure mode',
-          lines: KINDS.map((format, index) => `set external-list spoor-${format} type ${['ip', 'domain', 'url'][index]} url "${as(format)}" recurring five-minute`),
+          lines: KINDS.map(
+            (format, index) =>
+              `set external-list spoor-${format} type ${['ip', 'domain', 'url'][index]} url "${as(format)}" recurring five-minute`,
+          ),
         },
       ],
     },
@@ -90,18 +117,45 @@ export function recipesFor(url: string): Recipe[] {
       note: 'It reads the file again when it changes, but forgets a removed entry only at a restart or with Intel::item_expiration.',
       steps: [
         { where: CRON, lines: [fetchLine(as('zeek'), '/opt/zeek/spoor.intel')] },
-        { where: 'In local.zeek', lines: ['@load frameworks/intel/seen', 'redef Intel::read_files += { "/opt/zeek/spoor.intel" };'] },
+        {
+          where: 'In local.zeek',
+          lines: [
+            '@load frameworks/intel/seen',
+            'redef Intel::read_files += { "/opt/zeek/spoor.intel" };',
+          ],
+        },
       ],
     },
     {
       reader: 'Suricata',
       note: 'A dataset holds one type. Add &type=ip, &type=hash_md5 or &type=hash_sha256 for the others.',
       steps: [
-        { where: CRON, lines: [fetchLine(as('suricata'), '/var/lib/suricata/rules/spoor.lst', 'suricatasc -c ruleset-reload-nonblocking')] },
+        {
+          where: CRON,
+          lines: [
+            fetchLine(
+              as('suricata'),
+              '/var/lib/suricata/rules/spoor.lst',
+              'suricatasc -c ruleset-reload-nonblocking',
+            ),
+          ],
+        },
         {
           where: 'In a rules file beside it',
-          lines: ['alert dns any any -> any any (msg:"Listed in Spoor"; dns.query; dataset:isset,spoor,type string,load spoor.lst; sid:1900001;)'],
+          lines: [
+            'alert dns any any -> any any (msg:"Listed in Spoor"; dns.query; dataset:isset,spoor,type string,load spoor.lst; sid:1900001;)',
+          ],
         },
+      ],
+    },
+    { reader: 'MISP', steps: [{ where: 'Add a network feed in the MISP format, at', lines: [url] }] },
+    {
+      reader: 'TAXII',
+      note: 'An e-mail address and an API key work too, and show every list.',
+      steps: [
+        { where: 'The collection', lines: [`${site}/taxii2/lists/collections/${id}/`] },
+        { where: 'User name', lines: [id] },
+        { where: 'Password', lines: [secret] },
       ],
     },
   ];

@@ -20,7 +20,9 @@ function Some({ items, total }: { items: ReactNode[]; total: number }): ReactNod
   return (
     <span className="flex items-center gap-3">
       {items.slice(0, SHOWN_IN_ROW)}
-      {total > SHOWN_IN_ROW && <span className="text-muted">and {formatNumber(total - SHOWN_IN_ROW)} more</span>}
+      {total > SHOWN_IN_ROW && (
+        <span className="text-muted">and {formatNumber(total - SHOWN_IN_ROW)} more</span>
+      )}
     </span>
   );
 }
@@ -31,13 +33,23 @@ const stoppedColumns: Column<ByEntry | ByMachine>[] = [
 ];
 
 const entryColumns: Column<ByEntry>[] = [
-  { id: 'value', header: 'Entry', value: (row) => row.value, cell: (row) => <ValueLink value={row.value} /> },
+  {
+    id: 'value',
+    header: 'Entry',
+    value: (row) => row.value,
+    cell: (row) => <ValueLink value={row.value} />,
+  },
   {
     id: 'machines',
     header: 'Machines',
     value: (row) => row.someMachines,
     cell: ({ someMachines, machines, lastAt }) => (
-      <Some total={machines} items={someMachines.map((each) => <MachineLink key={each} address={each} at={lastAt} />)} />
+      <Some
+        total={machines}
+        items={someMachines.map((each) => (
+          <MachineLink key={each} address={each} at={lastAt} />
+        ))}
+      />
     ),
   },
   ...stoppedColumns,
@@ -55,7 +67,12 @@ const machineColumns: Column<ByMachine>[] = [
     header: 'Entries',
     value: (row) => row.someEntries,
     cell: ({ someEntries, entries }) => (
-      <Some total={entries} items={someEntries.map((each) => <ValueLink key={each} value={each} />)} />
+      <Some
+        total={entries}
+        items={someEntries.map((each) => (
+          <ValueLink key={each} value={each} />
+        ))}
+      />
     ),
   },
   ...stoppedColumns,
@@ -74,22 +91,44 @@ function Outcome({ result }: { result: RehearsalResult }): ReactNode {
 
   const stopped = `${countOf(requests, 'request')} from ${countOf(machines, 'machine')}`;
   const isCut = byEntry.length < entries || byMachine.length < machines;
-  const table = { plain: true, noTextFilter: true, sort: { by: 'requests', order: 'desc' } } as const;
+  const table = {
+    plain: true,
+    noTextFilter: true,
+    sort: { by: 'requests', order: 'desc' },
+  } as const;
   return (
     <div className="flex flex-col gap-3">
-      <div role="status">
+      <div aria-live="polite">
         <p className="text-base font-medium">
-          In the last {REHEARSAL_DAYS} days this would have stopped {requests > 0 ? stopped : 'nothing'}.
+          In the last {REHEARSAL_DAYS} days this would have stopped{' '}
+          {requests > 0 ? stopped : 'nothing'}.
         </p>
         <p className="text-muted">
-          Your logs cover {daysLogged} of those days. Each logged lookup, connection and web request counts once.
+          Your logs cover {daysLogged} of those days. Each logged lookup, connection and web request
+          counts once.
           {isCut && ' The tables show the busiest.'}
         </p>
       </div>
       {requests > 0 && (
         <>
-          <ListTable {...table} name="stopped" label="Entries that were met" noun={['entry', 'entries']} rows={byEntry} columns={entryColumns} rowId={(row) => row.value} />
-          <ListTable {...table} name="machines" label="Machines" noun="machine" rows={byMachine} columns={machineColumns} rowId={(row) => row.address} />
+          <ListTable
+            {...table}
+            name="stopped"
+            label="Entries that were met"
+            noun={['entry', 'entries']}
+            rows={byEntry}
+            columns={entryColumns}
+            rowId={(row) => row.value}
+          />
+          <ListTable
+            {...table}
+            name="machines"
+            label="Machines"
+            noun="machine"
+            rows={byMachine}
+            columns={machineColumns}
+            rowId={(row) => row.address}
+          />
         </>
       )}
     </div>
@@ -108,9 +147,16 @@ function Followed({ started, retry, lead }: FollowedProps): ReactNode {
     { id: started.id },
     { enabled: started.state === 'running', poll: ({ state }) => state === 'running' && 250 },
   );
-  const { result, error, progress } = started.state === 'running' ? (latest.data ?? started) : started;
+  const { result, error, progress } =
+    started.state === 'running' ? (latest.data ?? started) : started;
   const failure = error ? new Error(error) : latest.error;
-  if (result) return <>{lead?.(result)}<Outcome result={result} /></>;
+  if (result)
+    {return (
+      <>
+        {lead?.(result)}
+        <Outcome result={result} />
+      </>
+    );}
   if (failure) return <Failed error={failure} retry={retry} />;
   return (
     <div className="flex max-w-md flex-col gap-2 py-2">
@@ -121,6 +167,13 @@ function Followed({ started, retry, lead }: FollowedProps): ReactNode {
 }
 
 /** Follows the rehearsal that a query has started to its end. */
-export function RehearsalView({ query, lead }: { query: Loadable<Rehearsal> } & Pick<FollowedProps, 'lead'>): ReactNode {
-  return <Loaded query={query}>{(started) => <Followed started={started} retry={query.refetch} lead={lead} />}</Loaded>;
+export function RehearsalView({
+  query,
+  lead,
+}: { query: Loadable<Rehearsal> } & Pick<FollowedProps, 'lead'>): ReactNode {
+  return (
+    <Loaded query={query}>
+      {(started) => <Followed started={started} retry={query.refetch} lead={lead} />}
+    </Loaded>
+  );
 }

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { DEFAULT_RULE, type ListRule, ruleFields } from '#contract/routes/intel/list-rule.ts';
 import type { ListOrigin, ListRecord } from '#contract/routes/intel/lists.ts';
 
-const optionalNumber = (pattern: RegExp, message: string) => z.string().trim().regex(pattern, message);
+const optionalNumber = (pattern: RegExp, message: string) =>
+  z.string().trim().regex(pattern, message);
 
 export const ruleSchema = z.object({
   origins: z.custom<ListOrigin[]>(),
@@ -23,8 +24,16 @@ export function toValues(list?: ListRecord): ListValues {
   return { name: list?.name ?? '', origins: list?.origins ?? [], tags, types, maxTlp, ...numbers };
 }
 
-export function toRule({ origins, tags, types, maxTlp, minScore, maxSize }: z.input<typeof ruleSchema>): ListRule {
-  const idsOf = (kind: ListOrigin['kind']): string[] => origins.filter((each) => each.kind === kind).map(({ id }) => id);
+export function toRule({
+  origins,
+  tags,
+  types,
+  maxTlp,
+  minScore,
+  maxSize,
+}: z.input<typeof ruleSchema>): ListRule {
+  const idsOf = (kind: ListOrigin['kind']): string[] =>
+    origins.filter((each) => each.kind === kind).map(({ id }) => id);
   const numberIn = (text: string): number | null => (text.trim() === '' ? null : Number(text));
   return {
     sources: idsOf('sources').map(Number),

@@ -35,13 +35,21 @@ const TYPE_GROUPS: Record<string, IndicatorType[]> = {
 function TypesField(): ReactNode {
   const { field } = useController<ListValues, 'types'>({ name: 'types' });
   const set = (group: IndicatorType[], isOn: boolean): void =>
-    field.onChange([...field.value.filter((type) => !group.includes(type)), ...(isOn ? group : [])]);
+    field.onChange([
+      ...field.value.filter((type) => !group.includes(type)),
+      ...(isOn ? group : []),
+    ]);
   return (
     <fieldset>
       <legend className="mb-1 font-medium">Only these types</legend>
       <div className="grid grid-cols-2 justify-items-start gap-x-2">
         {Object.entries(TYPE_GROUPS).map(([label, group]) => (
-          <Checkbox key={label} label={label} checked={group.some((type) => field.value.includes(type))} onChange={(event) => set(group, event.target.checked)} />
+          <Checkbox
+            key={label}
+            label={label}
+            checked={group.some((type) => field.value.includes(type))}
+            onChange={(event) => set(group, event.target.checked)}
+          />
         ))}
       </div>
     </fieldset>
@@ -73,7 +81,11 @@ function Preview({ list }: { list?: string }): ReactNode {
   });
   return (
     <Section title="Rehearsal" className="min-w-0">
-      {rule ? <RehearsalView query={query} lead={sizesOf} /> : <Notice>Mend the least score or the largest size to rehearse this rule.</Notice>}
+      {rule ? (
+        <RehearsalView query={query} lead={sizesOf} />
+      ) : (
+        <Notice>Mend the least score or the largest size to rehearse this rule.</Notice>
+      )}
     </Section>
   );
 }
@@ -91,20 +103,46 @@ function RuleForm({ list }: { list?: ListRecord }): ReactNode {
 
   return (
     <Page title={list ? `Edit ${list.name}` : 'New list'} crumbs={CRUMBS}>
-      <Form schema={listSchema} defaults={toValues(list)} submit={list ? 'Save list' : 'Create list'} onSubmit={save}>
+      <Form
+        schema={listSchema}
+        defaults={toValues(list)}
+        submit={list ? 'Save list' : 'Create list'}
+        onSubmit={save}
+      >
         <div className="grid grid-cols-1 items-start gap-8 lg:grid-cols-[22rem_minmax(0,1fr)]">
           <div className="flex flex-col gap-4">
             <TextField name="name" label="Name" placeholder="Office resolvers" />
-            <Field name="origins" label="Draw on" hint="Type the name of a source, article, profile or project.">
-              {({ id, value, onChange }) => <OriginPicker id={id} value={value} onChange={onChange} />}
+            <Field
+              name="origins"
+              label="Draw on"
+              hint="Type the name of a source, article, profile or project."
+            >
+              {({ id, value, onChange }) => (
+                <OriginPicker id={id} value={value} onChange={onChange} />
+              )}
             </Field>
             <TagsField name="tags" label="Only with one of these tags" />
             <TypesField />
             <div className="grid grid-cols-2 gap-3">
-              <TextField name="minScore" label="Least score" inputMode="numeric" placeholder="Any" />
-              <TextField name="maxSize" label="Largest size" inputMode="numeric" placeholder="No limit" />
+              <TextField
+                name="minScore"
+                label="Least score"
+                inputMode="numeric"
+                placeholder="Any"
+              />
+              <TextField
+                name="maxSize"
+                label="Largest size"
+                inputMode="numeric"
+                placeholder="No limit"
+              />
             </div>
-            <SelectField name="maxTlp" label="Strictest marking" options={tlpOptions} hint="Whoever has the list’s address can read all of it." />
+            <SelectField
+              name="maxTlp"
+              label="Strictest marking"
+              options={tlpOptions}
+              hint="Whoever has the list’s address can read all of it."
+            />
           </div>
           <Preview list={list?.id} />
         </div>
@@ -115,7 +153,11 @@ function RuleForm({ list }: { list?: ListRecord }): ReactNode {
 
 function EditRule({ id }: { id: string }): ReactNode {
   const query = useFreshRead('GET /api/v1/lists/:id', { id });
-  return <LoadedPage query={query} title="Edit list" crumbs={CRUMBS}>{(list) => <RuleForm list={list} />}</LoadedPage>;
+  return (
+    <LoadedPage query={query} title="Edit list" crumbs={CRUMBS}>
+      {(list) => <RuleForm list={list} />}
+    </LoadedPage>
+  );
 }
 
 export function RulePage(): ReactNode {

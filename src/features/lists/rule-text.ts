@@ -12,7 +12,9 @@ export function describeRule(list: ListRecord): string {
   const { origins, tags, types, minScore, maxTlp, maxSize } = list;
   const names = origins.map(({ name }) => (name ? `“${name}”` : 'something that is gone'));
   const parts = [
-    names.length > 0 ? `What counts in ${either.format(names)}` : 'All that is current, malicious or blocked',
+    names.length > 0
+      ? `What counts in ${either.format(names)}`
+      : 'All that is current, malicious or blocked',
     tags.length > 0 && `tagged ${either.format(tags)}`,
     types.length > 0 && `of type ${either.format(types.map((type) => INDICATOR_LABELS[type]))}`,
     minScore !== null && `scoring ${minScore} or more`,
