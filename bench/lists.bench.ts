@@ -28,8 +28,9 @@ function entryOf(index: number): string {
   if (index < VISITED_SITES) return nameOf(1000 + index * 50);
   if (index % 10 === 0) return digestOf('sha256', 1e9 + index);
   if (index % 10 === 1) return `http://kit-${index}.example/${digestOf('md5', index).slice(0, 8)}`;
-  if (index % 10 === 2)
-    {return `2001:db8::${(1 + (index >> 16)).toString(16)}:${(index & 0xffff).toString(16)}`;}
+  if (index % 10 === 2) {
+    return `2001:db8::${(1 + (index >> 16)).toString(16)}:${(index & 0xffff).toString(16)}`;
+  }
   return `${digestOf('md5', index).slice(0, 10)}-listed.example`;
 }
 

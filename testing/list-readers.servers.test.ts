@@ -57,8 +57,9 @@ async function expectAnswers(reader, list, expected) {
       .then(String, ({ code }) => code);
   try {
     await vi.waitFor(async () => {
-      for (const [name, answer] of Object.entries(expected))
-        {expect(await ask(name), name).toBe(answer);}
+      for (const [name, answer] of Object.entries(expected)) {
+        expect(await ask(name), name).toBe(answer);
+      }
     }, 20_000);
   } finally {
     await server.stop();

@@ -1,6 +1,7 @@
 // Notices what bears on lists, and leaves the work to their own lane, so that no import waits.
 import { keysAbove } from '#server/modules/intel/indicators/keys.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
+import { widelyMatchedHashes } from '#server/modules/intel/matches/machines.ts';
 import { sensorsOf } from '#server/modules/lookup/log-coverage.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import { logError } from '#server/platform/log.ts';
@@ -12,6 +13,7 @@ import { findWork } from './basis.ts';
 import { entriesOf } from './entries.ts';
 import { type List, selectLists } from './lists.ts';
 import { markStale, requestRefresh } from './refresh.ts';
+import { FEWEST_MACHINES } from './usage.ts';
 
 /** Time, tags and projects change a list without anything in the change log. */
 const WATCH_MS = 10_000;
@@ -24,11 +26,11 @@ async function queueIfDue(services: Services, list: List): Promise<void> {
 
 /** New contacts with an entry may show that it has long been in use. */
 async function noteContacts({ workspace }: Services, list: List, change: ChangeSet): Promise<void> {
-  const hosts = new Set<string>();
+  const seen = new Set(await widelyMatchedHashes(workspace, list.tenantId, FEWEST_MACHINES));
   for (const facts of [change.facts, change.seenAgain]) {
-    for (const { kind, value } of facts) if (kind === 'contact' || kind === 'dns') hosts.add(value);
+    for (const { kind, value } of facts) if (kind === 'contact' || kind === 'dns') seen.add(value);
   }
-  for (const some of chunksOf([...hosts], 5000)) {
+  for (const some of chunksOf([...seen], 5000)) {
     const around = new Set(some.flatMap((key) => [key, ...keysAbove(key, list.summary.prefixes)]));
     const met = entriesOf(workspace, list.id).where(oneOf('key', [...around]));
     const rows = await met.select('key').distinct().where('hold', 'is', null).execute();

@@ -1,8 +1,14 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { DAY_MS, HOUR_MS } from '#contract/time.ts';
 import { daysAgo, uuid } from '#server/importers/intel/intel.fixture.ts';
-import { asks, connects, requests } from '#server/modules/intel/matches/sensor.fixture.ts';
+import {
+  asks,
+  connects,
+  downloads,
+  requests,
+} from '#server/modules/intel/matches/sensor.fixture.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
+import { eveReply } from '#testing/dns-lines.ts';
 import { startInstance } from '#testing/instance.ts';
 import { hoursAgo, newTeam } from './lists.fixture.ts';
 
@@ -147,6 +153,23 @@ test('a value long in wide use is held back, and raises one alert for review', a
   expect(await alerts()).toMatchObject([{ subject: 'wide.example' }]);
   const ranks = (await team.admin.call('GET /api/v1/matches')).results.map(({ rank }) => rank);
   expect(ranks).toEqual(['high', 'high', 'high', 'high']);
+});
+
+test('so are a page, a file and an address that only DNS answers show', async () => {
+  const pages = ['http://site.example/app.js', 'http://site.example/kit'];
+  await team.report([...pages, SHA256, '203.0.113.9']);
+  const list = await team.create();
+  const days = Array.from({ length: 14 }, (_, day) => {
+    const [machine, time] = [`10.0.0.${1 + day}`, hoursAgo(24 * (40 - day))];
+    const reply = {
+      ...JSON.parse(eveReply(time, ['cdn.example', 'A', '203.0.113.9'])),
+      src_ip: machine,
+    };
+    const visit = requests(machine, 'site.example', '/app.js', time);
+    return `${visit}${downloads(machine, { sha256: SHA256 }, time)}${JSON.stringify(reply)}\n`;
+  });
+  await team.analyst.upload(days.join(''));
+  expect(Object.keys(await team.held(list))).toEqual(['203.0.113.9', pages[0], SHA256]);
 });
 
 test('a cleared address is cut out of a block, and comes back when that is taken back', async () => {

@@ -3,6 +3,7 @@ import { DAY_MS, dayNumber, toDay } from '#contract/time.ts';
 import { readValue } from '#contract/values/values.ts';
 import { rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import { widelyMatchedHashes } from '#server/modules/intel/matches/machines.ts';
 import { EventSearch } from '#server/modules/lookup/event-values.ts';
 import { sensorsOf } from '#server/modules/lookup/log-coverage.ts';
 import type { EventSelection } from '#server/store/events/model.ts';
@@ -10,7 +11,7 @@ import type { Row } from '#server/store/sightings/model.ts';
 import type { Hold } from './guards.ts';
 import type { Supported } from './support.ts';
 
-const FEWEST_MACHINES = 10;
+export const FEWEST_MACHINES = 10;
 const FEWEST_DAYS = 14;
 const LEAD_MS = 30 * DAY_MS;
 
@@ -45,9 +46,11 @@ class Usage {
 }
 
 async function addEvents(intel: IntelView, usage: Usage, selection: EventSelection): Promise<void> {
-  const fields = ['machine', 'time', 'inbound'] as const;
+  const fields = ['machine', 'time', 'way', 'inbound'] as const;
   for await (const events of intel.services.sightings.events.scan(selection, fields)) {
-    for (const { machine, time } of events.filter(({ inbound }) => !inbound)) {
+    for (const { machine, time } of events.filter(
+      ({ way, inbound }) => !inbound || way === 'file',
+    )) {
       usage.machines.add(machine);
       usage.addTime(time);
     }
@@ -88,23 +91,45 @@ async function usageOf(intel: IntelView, sources: number[], entry: Supported): P
   return ofPage;
 }
 
+async function usageOfHash(intel: IntelView, sources: number[], entry: Supported): Promise<Usage> {
+  const usage = new Usage(entry.firstReportedAt);
+  const hash = readValue(entry.value);
+  if (hash?.type !== 'hash') return usage;
+
+  // No index leads to a hash, so later events are read only if the early ones hold it.
+  const selection = { sources, anyOf: new EventSearch([hash]).tests };
+  const end = entry.firstReportedAt - LEAD_MS;
+  await addEvents(intel, usage, { ...selection, end });
+  if (usage.days.size > 0) await addEvents(intel, usage, { ...selection, start: end });
+  return usage;
+}
+
 export async function findWidelyUsed(
   intel: IntelView,
   entries: readonly Supported[],
 ): Promise<Map<string, Hold>> {
-  const sources = sensorsOf(intel.sources, intel.tenantId).ids;
+  const { services, tenantId } = intel;
+  const sources = sensorsOf(intel.sources, tenantId).ids;
   const holds = new Map<string, Hold>();
   if (sources.length === 0) return holds;
 
-  const hosts = entries.filter(({ type }) => ['domain', 'ip', 'url'].includes(type));
-  const ranges = hosts.map(({ key }) => rangeOfKey(key));
-  for (const index of await intel.services.sightings.occupied({ ...OUTBOUND, sources }, ranges)) {
-    const entry = hosts[index] as Supported;
-    const { isWide, machines, days, since } = await usageOf(intel, sources, entry);
-    if (!isWide) continue;
+  function note(entry: Supported, { isWide, machines, days, since }: Usage): void {
+    if (!isWide) return;
     const used = `${machines.size} machines used it on ${days.size} days since ${toDay(since)}`;
     const holdDetail = `${used}; it was reported on ${toDay(entry.firstReportedAt)}`;
     holds.set(entry.value, { hold: 'widely-used', holdDetail });
+  }
+
+  const hosts = entries.filter(({ type }) => ['domain', 'ip', 'url'].includes(type));
+  const ranges = hosts.map(({ key }) => rangeOfKey(key));
+  for (const index of await services.sightings.occupied({ ...OUTBOUND, sources }, ranges)) {
+    const entry = hosts[index] as Supported;
+    note(entry, await usageOf(intel, sources, entry));
+  }
+
+  const hashes = new Set(await widelyMatchedHashes(services.workspace, tenantId, FEWEST_MACHINES));
+  for (const entry of entries.filter(({ key }) => hashes.has(key))) {
+    note(entry, await usageOfHash(intel, sources, entry));
   }
   return holds;
 }

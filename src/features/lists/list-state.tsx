@@ -6,12 +6,13 @@ import { countOf } from '#src/ui/text/format.ts';
 
 /** It draws nothing for a list that is well. */
 export function ListState({ list: { state, stoppedReaders } }: { list: ListRecord }): ReactNode {
-  if (state === 'failed')
-    {return (
+  if (state === 'failed') {
+    return (
       <Badge tone="danger" icon={CircleAlert}>
         Not updating
       </Badge>
-    );}
+    );
+  }
   if (state === 'building') return <Badge icon={Hourglass}>Building</Badge>;
   if (stoppedReaders === 0) return null;
   return (

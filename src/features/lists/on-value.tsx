@@ -92,16 +92,17 @@ function BlockDialog({ value, onClose }: { value: Value; onClose: () => void }):
     });
     const held = placed.lists.find(({ entry }) => entry.state === 'held');
     const listed = placed.lists.filter(({ entry }) => entry.state === 'listed');
-    if (held)
-      {toast.warning(
+    if (held) {
+      toast.warning(
         `Held back from “${held.name}” until it is released. ${held.entry.holdDetail}.`,
-      );}
-    else if (listed.length > 0)
-      {toast.success(`Blocked. It is on ${countOf(listed.length, 'list')}.`);}
-    else
-      {toast.warning(
+      );
+    } else if (listed.length > 0) {
+      toast.success(`Blocked. It is on ${countOf(listed.length, 'list')}.`);
+    } else {
+      toast.warning(
         'The block is saved, but no list holds it yet. A list may be busy, or its rule may refuse it.',
-      );}
+      );
+    }
   }
 
   return (

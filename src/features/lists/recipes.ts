@@ -148,7 +148,10 @@ export function recipesFor(url: string): Recipe[] {
         },
       ],
     },
-    { reader: 'MISP', steps: [{ where: 'Add a network feed in the MISP format, at', lines: [url] }] },
+    {
+      reader: 'MISP',
+      steps: [{ where: 'Add a network feed in the MISP format, at', lines: [url] }],
+    },
     {
       reader: 'TAXII',
       note: 'An e-mail address and an API key work too, and show every list.',

@@ -150,13 +150,14 @@ function Followed({ started, retry, lead }: FollowedProps): ReactNode {
   const { result, error, progress } =
     started.state === 'running' ? (latest.data ?? started) : started;
   const failure = error ? new Error(error) : latest.error;
-  if (result)
-    {return (
+  if (result) {
+    return (
       <>
         {lead?.(result)}
         <Outcome result={result} />
       </>
-    );}
+    );
+  }
   if (failure) return <Failed error={failure} retry={retry} />;
   return (
     <div className="flex max-w-md flex-col gap-2 py-2">

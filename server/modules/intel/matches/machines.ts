@@ -100,3 +100,19 @@ export async function storeMachines(
     .execute();
   return gained;
 }
+
+/** The keys of the hashes and fingerprints that at least so many machines have matched. */
+export async function widelyMatchedHashes(
+  db: WorkspaceDb,
+  tenantId: number,
+  machines: number,
+): Promise<string[]> {
+  const rows = await db
+    .selectFrom('matches')
+    .select('key')
+    .where('tenantId', '=', tenantId)
+    .where((where) => where.between('key', 't', 'u'))
+    .where('machineCount', '>=', machines)
+    .execute();
+  return rows.map(({ key }) => key);
+}
