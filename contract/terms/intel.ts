@@ -175,6 +175,9 @@ export const SIGHTING_WAYS = [
 ] as const;
 export type SightingWay = (typeof SIGHTING_WAYS)[number];
 
+/** The contacts that an outsider began. */
+export const INBOUND_WAYS = ['in', 'served'] as const;
+
 export const SIGHTING_LABELS: Record<SightingWay, string> = {
   query: 'DNS query',
   answer: 'DNS answer',

@@ -85,7 +85,8 @@ export function contactsOf(
 ): Fact[] {
   const { machine, way, name, addresses } = event;
   if (way === 'answer') return [];
-  const attribute = contactWay(event);
+  // A file that an outsider fetched or sent is no sign that our machine uses that address.
+  const attribute = way === 'file' && event.inbound ? 'served' : contactWay(event);
 
   const contact = (value: Key): Fact => ({ kind: 'contact', subject: machine, attribute, value });
   const contacts = name ? [contact(name)] : [];

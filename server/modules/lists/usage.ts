@@ -1,4 +1,5 @@
 // Finds the reported values that the network was using widely, and long before they were reported.
+import { INBOUND_WAYS } from '#contract/terms/intel.ts';
 import { DAY_MS, dayNumber, toDay } from '#contract/time.ts';
 import { readValue } from '#contract/values/values.ts';
 import { rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
@@ -16,7 +17,11 @@ const FEWEST_DAYS = 14;
 const LEAD_MS = 30 * DAY_MS;
 
 /** A scanner that knocks on every machine is not in use. */
-const OUTBOUND = { kinds: ['contact', 'dns'], side: 'value', exceptAttributes: ['in'] } as const;
+const OUTBOUND = {
+  kinds: ['contact', 'dns'],
+  side: 'value',
+  exceptAttributes: INBOUND_WAYS,
+} as const;
 
 class Usage {
   readonly machines = new Set<string>();

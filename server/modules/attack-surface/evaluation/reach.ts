@@ -1,3 +1,4 @@
+import { INBOUND_WAYS } from '#contract/terms/intel.ts';
 // Joins findings with events and intelligence: which listed addresses connected to a flawed service.
 import type { Reach } from '#contract/terms/reach.ts';
 import { DAY_MS, dayNumber } from '#contract/time.ts';
@@ -60,7 +61,7 @@ async function readConnections(intel: IntelView, machine: Key, actors: Map<Key, 
 async function newNames(intel: IntelView, machine: Key, since: number): Promise<FirstContact[]> {
   const { sightings } = intel.services;
   const contacts = { sources: ownSensors(intel).ids, kinds: ['contact' as const] };
-  const outbound = { ...contacts, side: 'subject' as const, exceptAttributes: ['in'] };
+  const outbound = { ...contacts, side: 'subject' as const, exceptAttributes: INBOUND_WAYS };
 
   const firstTimes = new Map<Key, number>();
   for await (const rows of sightings.scan({ ...outbound, keys: [machine] })) {

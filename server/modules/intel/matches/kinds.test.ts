@@ -211,11 +211,12 @@ test('an outsider’s request matches, and is not counted again with its connect
   const user = await tenantWith(`${JSON.stringify(request)}\n`, '203.0.113[.]50\n');
   expect(await machinesByIndicator(user)).toEqual({ [outsider]: [server] });
 
-  await user.upload(connects(outsider, server));
+  const file = { ...JSON.parse(downloads(outsider, { md5: MD5 })), src_ip: server };
+  await user.upload(`${connects(outsider, server)}${JSON.stringify(file)}\n`);
   const { results } = await user.call('GET /api/v1/contacts', { query: outsider });
   expect(Object.fromEntries(results.map(({ way, count }) => [way, count]))).toEqual({
     in: 1,
-    served: 1,
+    served: 2,
   });
 });
 

@@ -1,4 +1,5 @@
 // Which listed addresses our machines dealt with, for modules that join that with their own data.
+import { INBOUND_WAYS } from '#contract/terms/intel.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import { isBlockKey, rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
 import { byCloseness, findMentions } from '#server/modules/intel/indicators/mentions.ts';
@@ -31,7 +32,7 @@ async function addressesUnder(intel: IntelView, machine: Key, keys: string[]): P
     const contacts = intel.services.sightings.scan({
       sources: ownSensors(intel).ids,
       kinds: ['contact'],
-      attributes: ['in'],
+      attributes: INBOUND_WAYS,
       side: 'value',
       keys: rangeOfKey(block),
     });
