@@ -24,7 +24,7 @@ test('a lead declares a scan complete, and confirms what a later one lacks', asy
   await admin.upload(nessusScan(15, [nessusItem(20001)]));
   await admin.upload(nessusScan(22, [], { policy: 'Other' }));
   await page.goto('/attack-surface/fixes');
-  await page.getByRole('link', { name: 'Review' }).click();
+  await page.getByRole('main').getByRole('link', { name: 'Review' }).click();
   await expect(rowsOf(page, 'Findings')).toContainText('Not in the latest scan');
   await page.getByRole('button', { name: 'Plugin 20001', exact: true }).click();
   await expect(page.getByRole('list', { name: 'History' })).toContainText(
