@@ -1,6 +1,5 @@
 // Finds a page of a collection's objects. A stay's position is its date added and its cursor.
-import { sql } from 'kysely';
-import { positionIn } from '#server/exports/stay.ts';
+import { positionIn, type Stay } from '#server/exports/stay.ts';
 import { STRICT_AMBER, toListedIndicator } from '#server/exports/stix.ts';
 import type { List } from '#server/modules/lists/lists.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
@@ -73,19 +72,35 @@ export function readFilter(query: Query): Filter {
 
 const admits = <Item>(wanted: Item[] | null, item: Item): boolean => wanted?.includes(item) ?? true;
 
-function readIndicators(db: WorkspaceDb, list: List, { after, limit, ids, versions }: Filter) {
-  let query = staysOf(db, list)
-    .where('position', '>', after)
-    .limit(limit + 1);
-  if (versions) query = query.where(oneOf('position', versions));
-  if (!ids) return readStays(list, query.orderBy('position'));
+async function readIndicators(db: WorkspaceDb, list: List, filter: Filter): Promise<Stay[]> {
+  const { after, limit, ids, versions } = filter;
+  const all = staysOf(db, list);
+  const query = versions ? all.where(oneOf('position', versions)) : all;
+  if (!ids) {
+    return readStays(
+      list,
+      query
+        .where('position', '>', after)
+        .orderBy('position')
+        .limit(limit + 1),
+    );
+  }
 
   const starts = ids.flatMap((id) => {
     const [type, uuid = ''] = id.split('--');
     return (type === 'indicator' && positionIn(list.guid, 'stay', uuid)) || [];
   });
-  // The plus keeps SQLite from walking the whole history in order.
-  return readStays(list, query.where(oneOf('enteredAt', starts)).orderBy(sql`+position`));
+  // Only a range in this order makes SQLite use the index of stays, and not read the whole history.
+  const found = await Promise.all(
+    [...new Set(starts)].map(async (start) => {
+      const next = query.where('enteredAt', '>=', start).orderBy('enteredAt').limit(1);
+      return (await readStays(list, next)).filter(({ enteredAt }) => enteredAt === start);
+    }),
+  );
+  return found
+    .flat()
+    .filter(({ position }) => position > after)
+    .sort((a, b) => a.position - b.position);
 }
 
 export async function readPage(db: WorkspaceDb, list: List, filter: Filter): Promise<Page> {
