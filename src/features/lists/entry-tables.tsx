@@ -37,11 +37,17 @@ const valueColumn: Column<Caused> = {
 const whyColumn = proseColumn<Caused>('why', 'Why', (row) => row.why, {
   cell: ({ why, article }) =>
     article ? (
-      <Link className="hover:underline" title={why} to={pages.article(article)}>
+      <Link
+        className="block truncate text-muted hover:underline"
+        title={why}
+        to={pages.article(article)}
+      >
         {revealHidden(why)}
       </Link>
     ) : (
-      <span title={why}>{revealHidden(why)}</span>
+      <span className="block truncate text-muted" title={why}>
+        {revealHidden(why)}
+      </span>
     ),
 });
 
@@ -101,8 +107,8 @@ function heldColumns(list: ListRecord): Column<ListEntry>[] {
           <Badge tone={hold === 'widely-used' ? 'warning' : 'neutral'}>{HOLD_LABELS[hold]}</Badge>
         ),
     },
-    proseColumn('holdDetail', 'Detail', (row) => row.holdDetail ?? ''),
-    whyColumn,
+    { id: 'holdDetail', header: 'Detail', value: (row) => row.holdDetail, wrap: true },
+    { ...whyColumn, header: 'Accused because' },
     {
       id: 'releasedBy',
       header: 'Released by',

@@ -162,7 +162,7 @@ function Followed({ started, retry, lead }: FollowedProps): ReactNode {
   return (
     <div className="flex max-w-md flex-col gap-2 py-2">
       <p className="text-muted">Running the last {REHEARSAL_DAYS} days of your logs against it…</p>
-      <Progress label="Rehearsal" value={progress || null} />
+      <Progress label="Rehearsal" value={progress} />
     </div>
   );
 }
