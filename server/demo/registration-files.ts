@@ -147,6 +147,11 @@ function networkReply(today: number, name: string, block: string): object {
 }
 
 /** WHOIS text for every domain of the story, first as it was and then as it is, and RDAP for its networks. */
+function noMatchText(today: number, name: string): string {
+  const time = toIsoTime(daysAgo(today, 1, 10));
+  return `No match for "${name}".\n>>> Last update of whois database: ${time} <<<\n`;
+}
+
 export function registrationFiles(today: number): { name: string; content: string }[] {
   const domains = [...ownDomains(), ...supplierDomains(), ...campaignDomains(), ...newDomains()];
   const textOf = (asked: DemoDomain[]): string =>
@@ -158,6 +163,7 @@ export function registrationFiles(today: number): { name: string; content: strin
   return [
     { name: 'whois-earlier.txt', content: textOf(domains.filter(({ asked }) => asked > 3)) },
     { name: 'whois-latest.txt', content: textOf(domains.filter(({ asked }) => asked <= 3)) },
+    { name: 'whois-free.txt', content: noMatchText(today, 'larkspur-payroll.example') },
     { name: 'rdap-networks.json', content: JSON.stringify(networks) },
   ];
 }

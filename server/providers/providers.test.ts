@@ -154,10 +154,10 @@ test('Shodan and InternetDB give services', async () => {
 });
 
 describe('registration', () => {
-  test('comes from the registrar that the registry links to, for a host’s domain', async () => {
+  test('takes what the registry lacks from the registrar that it links to, for a host’s domain', async () => {
     const links = [{ rel: 'related', href: `${web.url}/registrar/domain/thin.example` }];
     web.serve('/registry/domain/thin.example', {
-      body: said.rdapDomain('thin.example', 'Thin', links),
+      body: { ...said.rdapDomain('thin.example', 'Thin', links), entities: [] },
     });
     web.serve('/registrar/', { body: said.rdapDomain('thin.example', 'Full Registrar') });
     expect(await askOnly('rdap', 'www.thin.example')).toMatchObject({

@@ -1,10 +1,11 @@
 import type { Value } from '#contract/values/values.ts';
 import { readRdap } from '#server/importers/registration/rdap.ts';
 import { asObjects, asText, type JsonObject } from '#server/lib/json.ts';
-import { sendRegistration } from '#server/records/registration-facts.ts';
-import type { Registration, RegistryReply } from '#server/records/registration.ts';
+import { registrableKey, sendRegistration } from '#server/records/registration-facts.ts';
+import { NO_RECORD, NO_REGISTRATION, type Registration } from '#server/records/registration.ts';
 import { type Provider, type ProviderCall, registeredDomain } from './provider.ts';
 import { findRdapServer } from './rdap-bootstrap.ts';
+import { followReferral, type ReferredReply } from './referral.ts';
 import { isUnknown, jsonObject, requireOk } from './replies.ts';
 import { joinPath, ServiceFault } from './service.ts';
 import { askWhois, whoisServer } from './whois.ts';
@@ -26,8 +27,8 @@ async function fetchRecord(
     referred,
     headers: { accept: 'application/rdap+json' },
   });
-  // Many registries send no body with a 404.
-  return isUnknown(reply, /^/) ? null : jsonObject(requireOk(reply, { keyed: false }));
+  // Many registries send no body with a 404. A web page is some other server's, and proves nothing.
+  return isUnknown(reply, /^(?!\s*<)/) ? null : jsonObject(requireOk(reply, { keyed: false }));
 }
 
 function registrarLink(record: JsonObject): string | null {
@@ -37,18 +38,20 @@ function registrarLink(record: JsonObject): string | null {
   );
 }
 
-async function askRdap(call: ProviderCall, server: string): Promise<RegistryReply> {
+async function askRdap(call: ProviderCall, server: string): Promise<ReferredReply> {
   const record = await fetchRecord(call, joinPath(server, pathOf(call.subject)));
-  if (!record) return { outcome: 'not-found', reason: 'the registry has no such record' };
-  // A registry that keeps no contacts links to the registrar, which does. If that call fails, so
-  // does the whole: the thinner record would read as a change.
+  if (!record) return { reply: NO_RECORD };
+  const reply = readRdap(record);
+  // A registry that keeps no contacts links to the registrar, which does.
   const link = call.subject.type === 'domain' && registrarLink(record);
-  const fuller = link ? await fetchRecord(call, link, true) : null;
-  const reply = fuller && readRdap(fuller);
-  return reply?.outcome === 'found' ? reply : readRdap(record);
+  if (!link) return { reply };
+  return followReferral(reply, async () => {
+    const fuller = await fetchRecord(call, link, true);
+    return fuller ? readRdap(fuller) : NO_RECORD;
+  });
 }
 
-async function askRegistry(call: ProviderCall): Promise<RegistryReply> {
+async function askRegistry(call: ProviderCall): Promise<ReferredReply> {
   const server = await findRdapServer(call);
   if (server) return askRdap(call, server);
   const root = whoisServer(call.addresses.whois ?? WHOIS_ROOT);
@@ -66,6 +69,7 @@ export const rdap: Provider = {
   sourceKind: 'provider',
   topics: ['registration'],
   perMinute: 60,
+  keepsEmpty: true,
 
   subjectOf(value) {
     if (value.type === 'domain') return registeredDomain(value);
@@ -73,14 +77,21 @@ export const rdap: Provider = {
   },
 
   async *ask(call) {
-    const reply = await askRegistry(call);
+    const { reply, missing } = await askRegistry(call);
     if (reply.outcome === 'found') yield [{ registration: reply.registration }];
     else if (reply.outcome !== 'not-found') {
       const state = reply.outcome === 'throttled' ? 'rate-limited' : 'failed';
       throw new ServiceFault(state, `There is no record: ${reply.reason}.`);
     }
+    if (missing) {
+      const lead = "This is only the registry's part: the server that it refers to gave no record.";
+      throw new ServiceFault('cut-short', `${lead} ${missing}`);
+    }
   },
 
-  reader: (sink, answer) => (item) =>
-    sendRegistration(sink, item.registration as Registration, answer.time),
+  reader(sink, { subject, items, time }) {
+    const key = items.length === 0 && registrableKey(subject);
+    if (key) sink.document({ kind: NO_REGISTRATION, key, time, body: { rawText: '' } });
+    return (item) => sendRegistration(sink, item.registration as Registration, time);
+  },
 };

@@ -2,7 +2,7 @@ import type { Value } from '#contract/values/values.ts';
 import { decodeText } from '#server/importers/decode.ts';
 import { readWhois } from '#server/importers/registration/whois.ts';
 import { type Endpoint, endpointOf, type Outbound } from '#server/platform/outbound/outbound.ts';
-import type { RegistryReply } from '#server/records/registration.ts';
+import { followReferral, type ReferredReply } from './referral.ts';
 import { ServiceFault } from './service.ts';
 
 const WHOIS_PORT = 43;
@@ -36,22 +36,23 @@ export async function askWhois(
   outbound: Outbound,
   root: Endpoint,
   value: Value,
-): Promise<RegistryReply> {
+): Promise<ReferredReply> {
   const registry = whoisServer(FROM_ROOT.exec(await query(outbound, root, value))?.[1]);
   if (!registry) throw new ServiceFault('failed', 'Its registry has no RDAP or WHOIS server.');
 
   let server = registry;
   let text = await query(outbound, server, value);
-  let reply = readWhois(text);
-  for (let hop = 0; hop < REFERRALS; hop++) {
+  let answer: ReferredReply = { reply: readWhois(text, value.text) };
+  for (let hop = 0; hop < REFERRALS && !answer.missing; hop++) {
     const next = whoisServer(FROM_REGISTRY.exec(text)?.[1]);
     if (!next || (next.host === server.host && next.port === server.port)) break;
     server = next;
-    text = await query(outbound, server, value);
-    const fuller = readWhois(text);
-    // Keeping the thinner record instead would read as a change of contacts.
-    if (fuller.outcome === 'throttled') return fuller;
-    if (fuller.outcome === 'found') reply = fuller;
+    answer = await followReferral(answer.reply, async () => {
+      text = await query(outbound, next, value);
+      return readWhois(text, value.text);
+    });
+    // A registrar names itself again, often by another of its names.
+    if (value.type === 'domain') break;
   }
-  return reply;
+  return answer;
 }

@@ -1,7 +1,10 @@
 import type { ContactField, RegistrationField } from '#contract/terms/registration.ts';
+import { splitName } from '#contract/values/domains.ts';
+import { readValue } from '#contract/values/values.ts';
+import type { Fact } from './fact.ts';
 import { foldText } from './fold-text.ts';
 import { type Key, nameKey, textKey } from './keys.ts';
-import type { Registration, RegistryReply } from './registration.ts';
+import { NO_REGISTRATION, type Registration, type RegistryReply } from './registration.ts';
 import { Rejection, type Sink } from './sink.ts';
 
 const PIVOT_OF_CONTACT_FIELD: [ContactField, RegistrationField][] = [
@@ -34,21 +37,53 @@ export function registrationFieldValues(record: Registration): [RegistrationFiel
   return values;
 }
 
-export function sendRegistration(sink: Sink, record: Registration, time: number | null): void {
-  const subject = (record.type === 'domain' ? nameKey(record.name) : null) ?? textKey(record.name);
-  sink.document({ kind: 'registration', key: subject, time, body: record });
-
-  const sent = new Set<string>();
-  for (const [attribute, text] of registrationFieldValues(record)) {
-    const value = registrationFieldKey(attribute, text);
-    if (sent.has(attribute + value)) continue;
-    sent.add(attribute + value);
-    sink.sighting({ kind: 'registration', subject, attribute, value, time });
-  }
+function registrationKey({ type, name }: Registration): Key {
+  return (type === 'domain' ? nameKey(name) : null) ?? textKey(name);
 }
 
-/** Sends the record in a reply, or rejects the reply with the reason that it holds none. */
-export function sendReply(sink: Sink, reply: RegistryReply): void {
-  if (reply.outcome !== 'found') throw new Rejection(reply.reason);
-  sendRegistration(sink, reply.registration, reply.time);
+/** The distinct facts by which a registration is found. */
+export function registrationFacts(record: Registration): Fact[] {
+  const subject = registrationKey(record);
+  const facts = new Map<string, Fact>();
+  for (const [attribute, text] of registrationFieldValues(record)) {
+    const value = registrationFieldKey(attribute, text);
+    facts.set(attribute + value, { kind: 'registration', subject, attribute, value });
+  }
+  return [...facts.values()];
+}
+
+export function sendRegistration(sink: Sink, record: Registration, time: number | null): void {
+  sink.document({ kind: 'registration', key: registrationKey(record), time, body: record });
+  for (const fact of registrationFacts(record)) sink.sighting({ ...fact, time });
+}
+
+/** Registries have no match for any host either, which says nothing of the host's domain. */
+export function registrableKey(text: string): Key | null {
+  const value = readValue(text);
+  const isDomain = value?.type === 'domain' && splitName(value.text).kind === 'domain';
+  return isDomain ? nameKey(value.text) : null;
+}
+
+/** The `example.com` of `example.com.txt` or `whois_example.com`. */
+function stemOf(fileName: string): string {
+  const stem = fileName.replace(/(?:\.(?:txt|text|json|whois|rdap|log|out|gz))+$/i, '');
+  return stem.split(/[\\/_ ]|\b(?:whois|rdap)[-.]/i).at(-1) ?? '';
+}
+
+/** Sends what a saved reply says, or rejects the reply with the reason that it says nothing. */
+export function sendReply(sink: Sink, reply: RegistryReply, fileName: string): void {
+  if (reply.outcome === 'found') return sendRegistration(sink, reply.registration, reply.time);
+  if (reply.outcome !== 'not-found') throw new Rejection(reply.reason);
+
+  const { name, rawText, time } = reply;
+  const key = registrableKey(name ?? stemOf(fileName));
+  if (!key) {
+    throw new Rejection(
+      name
+        ? `the registry has no record of ${name}, which is not a domain that can be registered`
+        : 'the registry has no such record, and names no domain: name the file as example.com.txt',
+    );
+  }
+  if (!name) sink.warn("The reply names no domain, so the file's name was taken for it.");
+  sink.document({ kind: NO_REGISTRATION, key, time, body: { rawText } });
 }

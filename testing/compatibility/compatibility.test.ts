@@ -22,8 +22,8 @@ function moveRows(rows) {
     rows[to] += each * (rows[from] ?? 0);
     delete rows[from];
   }
-  // The upgrade queues two jobs: one mends times, and one reviews the matches.
-  rows.jobs += 2;
+  // The upgrade queues three jobs, which mend times, review matches and reread registrations.
+  rows.jobs += 3;
 }
 
 /** 0.1.0 listed an article with no date as if it had been published on the day of its import. */

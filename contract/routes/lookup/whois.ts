@@ -18,6 +18,16 @@ const compactField = z.object({
   raw: z.array(z.string()),
 });
 
+const notRegistered = z
+  .object({
+    domain: z.string(),
+    lastSeen: isoTime,
+    source: z.array(z.string()),
+    rawText: z.string(),
+  })
+  .describe("The registry's latest word is that the domain is not registered");
+export type NotRegistered = z.output<typeof notRegistered>;
+
 const whoisRecord = z.object({
   domain: z.string().describe("A domain, an AS number, or a network's first address"),
   whoisServer: z.string().optional(),
@@ -50,6 +60,8 @@ const whoisRecord = z.object({
   firstSeen: isoTime,
   lastSeen: isoTime,
   source: z.array(z.string()),
+  partial: z.boolean().describe('The registrar gave no record, so contacts are missing or older'),
+  notRegistered: notRegistered.optional(),
 });
 export type WhoisRecord = z.output<typeof whoisRecord>;
 
@@ -59,7 +71,11 @@ const whoisMatch = whoisRecord.extend({
 });
 export type WhoisMatch = z.output<typeof whoisMatch>;
 
-const history = z.object({ totalRecords: z.int(), results: z.array(whoisRecord) });
+const history = z.object({
+  totalRecords: z.int(),
+  results: z.array(whoisRecord),
+  notRegistered: notRegistered.optional(),
+});
 const partial = z.boolean().describe('The keyword is so common that only some matches are listed');
 const registered = valueOf('domain', 'ip', 'cidr', 'asn', 'url', 'email').describe(
   "A host gets its domain's record, and an address its network's",

@@ -13,7 +13,7 @@ import {
   regionalRegistry,
   type Subject,
 } from '#server/records/registration-subject.ts';
-import type { Registration, RegistryReply } from '#server/records/registration.ts';
+import { NO_RECORD, type Registration, type RegistryReply } from '#server/records/registration.ts';
 import { tidyContacts } from './contact.ts';
 import { readRegistryDate } from './registry-date.ts';
 import { readVcard } from './vcard.ts';
@@ -75,7 +75,7 @@ function eventDate(reply: JsonObject, action: string): string | null {
 
 function refusal(reply: JsonObject): RegistryReply {
   const code = asNumber(reply.errorCode);
-  if (code === 404) return { outcome: 'not-found', reason: 'the registry has no such record' };
+  if (code === 404) return NO_RECORD;
   if (code === 429) {
     return { outcome: 'throttled', reason: 'the registry refused: too many queries' };
   }
@@ -119,5 +119,6 @@ export const rdap: EntryImporter = {
   source: { name: 'rdap', kind: 'provider' },
   reads: 'entries',
   detect: (head) => headHasKeys(head, 'rdapConformance') || headHasKeys(head, 'objectClassName'),
-  entries: (file, sink) => jsonEntries(file, sink, (reply) => sendReply(sink, readRdap(reply))),
+  entries: (file, sink) =>
+    jsonEntries(file, sink, (reply) => sendReply(sink, readRdap(reply), file.name)),
 };

@@ -15,6 +15,8 @@ const DATE_FORMS = [
   String.raw`${YEAR}(?<month>\d\d)(?<day>\d\d)`,
 ].map((form) => new RegExp(String.raw`(?<!\d)${form}(?!\d)`, 'i'));
 
+const SLASHED = /(?<![\d/])(\d\d?)\/(\d\d?)\/(\d{4})/;
+
 const CLOCK =
   /(?<![\d+-])(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)\s*\(?\s*([A-Z]{3,4})?\s*(?:([+-])(\d\d?):?(\d\d)?)?/;
 const VAGUE = /\b(?:before|prior to)\b/i;
@@ -47,6 +49,11 @@ function readDay(text: string): string | null {
     return `${year}-${String(number).padStart(2, '0')}-${day.padStart(2, '0')}`;
   }
   return null;
+}
+
+/** Rewrites `12/18/2001` as `18/12/2001`. */
+export function toDayFirst(text: string): string {
+  return text.replace(SLASHED, '$2/$1/$3');
 }
 
 /**

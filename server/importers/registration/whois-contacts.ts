@@ -1,11 +1,10 @@
 import type { ContactRole } from '#contract/terms/registration.ts';
 import type { Contact, Registration } from '#server/records/registration.ts';
-import { addToContact, findEmail, isTelephone, tidyContacts } from './contact.ts';
+import { addToContact, findEmail, isCountryCode, isTelephone, tidyContacts } from './contact.ts';
 import type { WhoisField } from './whois-fields.ts';
-import { contactFieldOf, LABELS, splitRole } from './whois-labels.ts';
+import { BARE_LINES, contactFieldOf, HANDLE, LABELS, splitRole } from './whois-labels.ts';
 
-/** A registry's code for a contact, such as `AB123-RIPE`, `HT57990JP` or `abcdef1234-00001`. */
-const HANDLE = /^(?=.*\d)[\w:-]+$|^[A-Z]+(?:[-:_][A-Z]+)+$/;
+const MOST_BARE_LINES = 20;
 
 const COMPANY =
   /\b(?:inc|llc|ltda?|limited|gmbh|corp(?:oration)?|company|plc|s\.a|b\.v|university)\b|公司|会社|회사/i;
@@ -20,18 +19,36 @@ function addLabelled(contact: Contact, label: string, value: string): void {
   if (field) addToContact(contact, field, value);
 }
 
-/** A line with no label is told by its shape, and else by its place: the name comes first. */
-function addBareLine(contact: Contact, text: string): void {
-  const email = findEmail(text);
-  if (email) {
-    addToContact(contact, 'email', email);
-    addToContact(contact, 'name', text.replace(email, '').replace(/[<(][>)]/, ''));
-  } else if (isTelephone(text) && !/\p{L}/u.test(text)) {
-    addToContact(contact, contact.telephone ? 'fax' : 'telephone', text);
-  } else {
-    const isNamed = contact.name ?? contact.organization;
-    addToContact(contact, isNamed ? 'street' : fieldOfName(text), text);
+/** Lines with no label are told by their shape, and else by their place: the name comes first. */
+function addBareLines(contact: Contact, section: string, lines: string[]): void {
+  // Where a person and an e-mail address share a line, the lines above it name the organization.
+  const personAt = lines.findIndex((text) => /^[^@:]+\s\S+@\S+$/.test(text));
+  const above = lines.slice(0, Math.max(personAt, 0));
+  const organization = above.some((text) => /^[+\d]/.test(text)) ? [] : above;
+  addToContact(contact, 'organization', organization.join(', '));
+
+  for (const [place, text] of lines.entries()) {
+    if (place < organization.length) continue;
+    const email = findEmail(text);
+    if (email) {
+      addToContact(contact, 'email', email);
+      addToContact(contact, 'name', text.replace(email, '').replace(/[<(][>)]|\([\w.-]+\)/g, ''));
+    } else if (isTelephone(text) && !/\p{L}/u.test(text)) {
+      addToContact(contact, contact.telephone ? 'fax' : 'telephone', text);
+    } else if (place > 0 && isCountryCode(text)) {
+      addToContact(contact, 'country', text);
+    } else {
+      const isName = place === 0 && !contact.name && !contact.organization;
+      const field = BARE_LINES[section]?.[place] ?? (isName ? fieldOfName(text) : 'street');
+      addToContact(contact, field, text);
+    }
   }
+}
+
+/** A value that has only the role for a label. Beside a person's name, it is the organization. */
+function addParty(contact: Contact, value: string): void {
+  const isOther = contact.name !== undefined && contact.name !== value;
+  addToContact(contact, isOther ? 'organization' : fieldOfName(value), value);
 }
 
 /** The paragraphs that describe a contact, by the handle that the record refers to them with. */
@@ -51,6 +68,7 @@ function contactsByHandle(fields: WhoisField[]): Map<string, Contact> {
 function unlabelledHolder(fields: WhoisField[], byHandle: Map<string, Contact>): Contact {
   const holder: Contact = {};
   const own = fields.filter(({ block, section }) => block === fields[0]?.block && !section);
+  const isDomain = LABELS.domain.test(fields[0]?.label ?? '');
   for (const { label, value } of own) {
     // ARIN adds the handle in brackets.
     const [, name = value, handle = value] = /^(.*) \(([\w-]+)\)$/.exec(value) ?? [];
@@ -58,7 +76,8 @@ function unlabelledHolder(fields: WhoisField[], byHandle: Map<string, Contact>):
     if (field === 'organization' && byHandle.has(handle)) return byHandle.get(handle) ?? {};
     if (field === 'organization' && !HANDLE.test(name)) addToContact(holder, field, name);
     if (field === 'country') addToContact(holder, field, value);
-    if (label === '登録者名' || label === '組織名') addToContact(holder, 'organization', value);
+    if (LABELS.holderName.test(label)) addToContact(holder, 'organization', value);
+    if (isDomain && LABELS.ofHolder.test(label)) addLabelled(holder, label, value);
   }
   return holder;
 }
@@ -67,28 +86,35 @@ export function readWhoisContacts(fields: WhoisField[]): Registration['contacts'
   const byHandle = contactsByHandle(fields);
   const contacts: Registration['contacts'] = {};
   const referred: Registration['contacts'] = {};
+  const parties = new Map<ContactRole, string>();
+  const bare = new Map<ContactRole, { section: string; lines: string[] }>();
   const contactOf = (role: ContactRole): Contact => (contacts[role] ??= {});
 
   for (const { section, label, value } of fields) {
     const labelled = splitRole(label);
     const sectionRole = splitRole(section)?.role;
     if (sectionRole && !labelled) {
-      if (label === '') addBareLine(contactOf(sectionRole), value);
-      else addLabelled(contactOf(sectionRole), label, value);
+      const paragraph = bare.get(sectionRole) ?? { section, lines: [] };
+      if (label !== '') addLabelled(contactOf(sectionRole), label, value);
+      else if (paragraph.lines.length < MOST_BARE_LINES) paragraph.lines.push(value);
+      if (label === '') bare.set(sectionRole, paragraph);
     } else if (labelled && byHandle.has(value)) {
       referred[labelled.role] ??= byHandle.get(value);
     } else if (labelled?.rest === '') {
-      const field = findEmail(value) ? 'email' : fieldOfName(value);
-      if (!HANDLE.test(value)) addToContact(contactOf(labelled.role), field, value);
+      if (findEmail(value)) addToContact(contactOf(labelled.role), 'email', value);
+      else if (!HANDLE.test(value)) parties.set(labelled.role, parties.get(labelled.role) ?? value);
     } else if (labelled) {
       addLabelled(contactOf(labelled.role), labelled.rest, value);
     }
   }
 
+  for (const [role, { section, lines }] of bare) addBareLines(contactOf(role), section, lines);
+
   const merged = { ...referred };
   for (const [role, contact] of Object.entries(contacts) as [ContactRole, Contact][]) {
     merged[role] = { ...referred[role], ...contact };
   }
+  for (const [role, value] of parties) addParty((merged[role] = { ...merged[role] }), value);
   merged.registrant = { ...unlabelledHolder(fields, byHandle), ...merged.registrant };
   return tidyContacts(merged);
 }

@@ -1,4 +1,4 @@
-import { isHeading, LABELS } from './whois-labels.ts';
+import { isHeading, LABELS, LINE_FORMS, type Opener, OPENERS, splitRole } from './whois-labels.ts';
 
 /** One value of a WHOIS reply. */
 export interface WhoisField {
@@ -13,13 +13,7 @@ export interface WhoisField {
 }
 
 const COMMENT = /^\s*(?:[%#]|>>>|\[ )/;
-const LABELLED_FORMS = [
-  /^(?:[a-z]\. )?\[([^\]]{1,40})\]\s*(.*)$/,
-  /^(Record (?:created|expires|last updated) on) (.*)$/i,
-  // The colons of a URL or an IPv6 address end no label.
-  /^([^:]{1,60}):(?!\/\/)(?![0-9a-f]{0,4}:[0-9a-f:])\s*(.*)$/i,
-  /^([a-z][a-z ]{0,40})\t+(.+)$/i,
-];
+const COMMENTED_HEADING = /^% ([A-Za-z ]{1,40}):$/;
 const LONGEST_LINE = 2000;
 
 function foldLabel(label: string): string {
@@ -30,12 +24,32 @@ function foldLabel(label: string): string {
 }
 
 function splitLine(text: string): { label: string; value: string } {
-  for (const form of LABELLED_FORMS) {
+  for (const form of LINE_FORMS) {
     const [, label, value = ''] = form.exec(text) ?? [];
     if (label) return { label: foldLabel(label), value };
   }
   const label = foldLabel(text);
   return isHeading(label) ? { label, value: '' } : { label: '', value: text };
+}
+
+function commentedHeading(text: string): string | null {
+  const label = foldLabel(COMMENTED_HEADING.exec(text)?.[1] ?? '');
+  return splitRole(label)?.rest === '' || LABELS.registrar.test(label) ? label : null;
+}
+
+function openerOf(
+  label: string,
+  value: string,
+  labelBefore = '',
+  lineAfter = '',
+): Opener | undefined {
+  return OPENERS.find(
+    (opener) =>
+      opener.label.test(label) &&
+      opener.value.test(value) &&
+      (opener.after?.test(labelBefore) ?? true) &&
+      (opener.before?.test(splitLine(lineAfter.slice(0, LONGEST_LINE).trim()).label) ?? true),
+  );
 }
 
 /** Reads the layouts that registries use: `Label: value`, `[Label] value`, and headed sections. */
@@ -50,6 +64,8 @@ export function readWhoisFields(lines: readonly string[]): WhoisField[] {
     if (text === '' || COMMENT.test(raw)) {
       // Some registries leave a blank line under a heading.
       if (previous) section = { label: '', indent: 0 };
+      const heading = commentedHeading(text);
+      if (heading) section = { label: heading, indent: 0 };
       previous = null;
       block++;
       continue;
@@ -57,12 +73,23 @@ export function readWhoisFields(lines: readonly string[]): WhoisField[] {
 
     const indent = raw.search(/\S/);
     const { label, value } = splitLine(text);
+    const opensParagraph = !previous && section.label === '';
     if (value === '') {
+      if (opensParagraph && LABELS.holder.test(label)) {
+        section = { label: `registrant ${label}`, indent };
+      }
       if (!isHeading(label)) continue;
       section = { label: LABELS.group.test(label) ? '' : label, indent };
       previous = null;
       continue;
     }
+    const opener = opensParagraph && openerOf(label, value, fields.at(-1)?.label, lines[line + 1]);
+    if (opener) {
+      const named: Record<string, string> = { $label: label, $value: value };
+      section = { label: named[opener.section] ?? opener.section, indent };
+      if (!opener.isKept) continue;
+    }
+
     const hasLeftSection = previous && previous.indent > section.indent && indent <= section.indent;
     if (hasLeftSection) section = { label: '', indent: 0 };
 

@@ -2,7 +2,7 @@ import { readName } from '#contract/values/names.ts';
 import { regionalRegistry, type Subject } from '#server/records/registration-subject.ts';
 import type { Registration } from '#server/records/registration.ts';
 import { isPlaceholder } from './contact.ts';
-import { readRegistryDate } from './registry-date.ts';
+import { readRegistryDate, toDayFirst } from './registry-date.ts';
 import { readWhoisContacts } from './whois-contacts.ts';
 import type { WhoisField } from './whois-fields.ts';
 import { contactFieldOf, LABELS, splitRole } from './whois-labels.ts';
@@ -10,7 +10,8 @@ import { contactFieldOf, LABELS, splitRole } from './whois-labels.ts';
 /** The values with such a label, and the bare lines under such a heading, outside any contact. */
 function valuesOf(fields: WhoisField[], pattern: RegExp): string[] {
   return fields
-    .filter(({ section, label }) => !splitRole(section) && pattern.test(label || section))
+    .filter(({ section, label }) => pattern.test(label || section))
+    .filter(({ section, label }) => !splitRole(section) || LABELS.ofDomain.test(label))
     .map(({ value }) => value);
 }
 
@@ -35,7 +36,7 @@ function registrarOf(fields: WhoisField[]): string | null {
 
 function statusesOf(fields: WhoisField[]): string[] {
   const statuses = valuesOf(fields, LABELS.status)
-    .flatMap((value) => value.replace(/\(.*|https?:\/\/.*|\.$/, '').split(','))
+    .flatMap((value) => value.replace(/\(.*|https?:\/\/.*|\.$| -$/, '').split(','))
     .map((status) => status.trim());
   return [...new Set(statuses)].filter((status) => status !== '');
 }
@@ -54,8 +55,11 @@ export function readWhoisRecord(
   rawText: string,
 ): Registration {
   const own = withoutOtherObjects(fields);
+  const isMonthFirst = fields.some(({ label }) => LABELS.monthFirst.test(label));
   const dateOf = (label: RegExp): string | null =>
-    valuesOf(own, label).map(readRegistryDate).find(Boolean) ?? null;
+    valuesOf(own, label)
+      .map((text) => readRegistryDate(isMonthFirst ? toDayFirst(text) : text))
+      .find(Boolean) ?? null;
   // Denmark's registry repeats the domain itself under the label "DNS".
   const nameServers = nameServersOf(fields).filter((server) => server !== subject.name);
   return {

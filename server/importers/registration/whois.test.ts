@@ -46,6 +46,21 @@ const LAYOUTS = {
     updated: '2024-02-29T16:05:03.000Z',
     contacts: { registrant: { organization: 'Sagi Corporation' } },
   },
+  'month-first': {
+    registered: '2016-11-29',
+    expires: '2027-01-03',
+    contacts: { registrant: { organization: 'Reiger BV', name: 'Anna Voorbeeld' } },
+  },
+  'holder-first': {
+    expires: '2027-11-15T14:40:48.000Z',
+    nameServers: ['ns1.heron.example'],
+    contacts: { registrant: { name: 'Ana Ejemplo' }, tech: { email: 'luis@heron.example' } },
+  },
+  'no-colon': {
+    name: 'heron.example',
+    registered: '2003-01-25T18:26:32.000Z',
+    nameServers: ['ns1.heron.example'],
+  },
   network: {
     type: 'network',
     name: '192.0.2.0/26',
@@ -92,15 +107,50 @@ test('replies saved one after another are each a record', async () => {
   expect(documents.map(({ key }) => key)).toEqual(['heron.example', '192.0.2.0/26', 'AS64500']);
 });
 
+test('a reply that names variants is filed under each', async () => {
+  const { documents } = await readContent(
+    'Domain Name: bücher.example\nDomain Name: buecher.example\nRegistrar: Example Registrar',
+  );
+  expect(documents.map(({ key, body }) => [key, body.registrar])).toEqual([
+    ['xn--bcher-kva.example', 'Example Registrar'],
+    ['buecher.example', 'Example Registrar'],
+  ]);
+});
+
+test.each(['Not displayed due to GDPR', 'HIDDEN!', 'Daten nicht öffentlich', 'Whois Privacy'])(
+  '%j is no holder, and neither is the line after it',
+  (notice) => {
+    const { registration } = readWhois(`Domain: heron.example\nRegistrant:\n  ${notice}\n  FR`);
+    expect(registration.contacts).toEqual({ registrant: { country: 'FR' } });
+  },
+);
+
 test.each([
-  ['No match for "FREE.EXAMPLE".', 'not-found'],
-  ['Domain: free.example\nStatus: free', 'not-found'],
-  ['Domain:\tfree.example\nStatus:\tAVAILABLE', 'not-found'],
-  ['domain_name: free.example\nquery_status: 220 Available', 'not-found'],
+  ['No match for "FREE.EXAMPLE".', 'file'],
+  ['Domain: free.example\nStatus: free', 'file'],
+  ['Domain:\tfree.example\nStatus:\tAVAILABLE', 'file'],
+  ['domain_name: free.example\nquery_status: 220 Available', 'file'],
+  ["% Information related to 'free.example'\n%ERROR:101: no entries found", 'file'],
+  ['Domain not found. See whois.registry.example', 'free.example.txt'],
+])('%j in %s is stored as not registered', async (text, name) => {
+  const { documents } = await readContent(text, { name });
+  expect(documents).toMatchObject([{ kind: 'no-registration', key: 'free.example' }]);
+});
+
+test('a no-match among records is stored, and a registrar’s does not undo the registry’s record', async () => {
+  const text = `${fixture('dotted')}\nNo match for "HERON.EXAMPLE".\nNo match for "FREE.EXAMPLE".`;
+  expect((await readContent(text)).documents).toMatchObject([
+    { kind: 'registration', key: 'heron.example' },
+    { kind: 'no-registration', key: 'free.example' },
+  ]);
+});
+
+test.each([
+  ['No match for "WWW.HERON.EXAMPLE".', 'not-found'],
   ['%ERROR:101: no entries found', 'not-found'],
   ['WHOIS LIMIT EXCEEDED - try again later', 'throttled'],
   ['Domain: busy.example\n% Too many requests', 'throttled'],
-])('%j is no record', async (text, outcome) => {
+])('%j says nothing of any domain', async (text, outcome) => {
   const { documents, rejections } = await readContent(text);
   expect(readWhois(text).outcome).toBe(outcome);
   expect(documents).toEqual([]);

@@ -16,6 +16,7 @@ import {
   alertCursorMigration,
   keptAlertsMigration,
   futureAlertsMigration,
+  registryDatesMigration,
 } from './tables.ts';
 import { withdrawAlerts } from './withdraw.ts';
 
@@ -28,6 +29,7 @@ export const alertsModule: Module = {
     keptAlertsMigration,
     futureAlertsMigration,
     fixMailMigration,
+    registryDatesMigration,
   ],
   handlers: { ...alertHandlers, ...deliveryHandlers },
   jobs: [deliveryJob, refreshJob],

@@ -276,3 +276,14 @@ export const futureAlertsMigration: Migration = {
   name: '0226-future-alerts',
   sql: `update alerts set seenAt = createdAt where seenAt > createdAt + ${DAY_MS}`,
 };
+
+/** Version 0.1.0 kept the registrar's dates. The registry's often differ, which is no change. */
+export const registryDatesMigration: Migration = {
+  database: 'workspace',
+  name: '0601-registry-dates',
+  sql: `
+    update monitors
+    set registration = json_remove(registration, '$.registered', '$.expiresAt', '$.registrarUpdatedAt')
+    where heard like '%"rdap"%'
+  `,
+};

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startInstance } from '#testing/instance.ts';
 import { readSample, samplePath } from '#testing/read-file.ts';
 
-const REFUSALS = /not-found|throttled/;
+const REFUSALS = /throttled/;
 const ISE = '3d67c9cf8d28cbd798e05fc8baf2a4ea670acdc906b5f9072525baf8c6bf43c9';
 
 let instance;

@@ -1,25 +1,44 @@
 import type { Contract } from '#contract/routes.ts';
-import { readValue } from '#contract/values/values.ts';
-import { notFound } from '#server/platform/errors.ts';
+import type { NotRegistered, WhoisRecord } from '#contract/routes/lookup/whois.ts';
+import { readValue, type Value } from '#contract/values/values.ts';
+import { AppError, notFound } from '#server/platform/errors.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import { keyText } from '#server/records/keys.ts';
-import { openView } from '#server/store/sources/view.ts';
-import { readHistory } from './read.ts';
+import { openView, type TenantView } from '#server/store/sources/view.ts';
+import { readAbsences, readHistory, stillHolds } from './read.ts';
 import { searchRegistrations, selectRegistrations } from './search.ts';
-import { toWhoisRecord } from './serialise.ts';
+import { toNotRegistered, toWhoisRecord } from './serialise.ts';
 
 const MOST_KEYWORD_MATCHES = 10_000;
+
+async function describeHistory(
+  view: TenantView,
+  value: Value,
+  compact = false,
+): Promise<{ results: WhoisRecord[]; notRegistered?: NotRegistered }> {
+  const versions = await readHistory(view, value);
+  const absence = (await readAbsences(view, [value])).get(value.text);
+  const results = versions.map((version) =>
+    toWhoisRecord(version, view.namesOf(version.sources), { compact }),
+  );
+  if (!stillHolds(absence, versions[0])) return { results };
+  return { results, notRegistered: toNotRegistered(absence, view.namesOf([absence.source])) };
+}
 
 export const whoisHandlers = {
   async 'GET /pt/v2/whois'({ services, caller, input }) {
     const view = await openView(services, caller.tenantId);
-    const style = { compact: input.compact_record };
-    const results = (await readHistory(view, input.query)).map((version) =>
-      toWhoisRecord(version, view.namesOf(version.sources), style),
+    const { results, notRegistered } = await describeHistory(
+      view,
+      input.query,
+      input.compact_record,
     );
-    if (input.history) return { totalRecords: results.length, results };
-    if (!results[0]) throw notFound(`A registration for ${input.query.text}`);
-    return results[0];
+    if (input.history) return { totalRecords: results.length, results, notRegistered };
+    if (results[0]) return { ...results[0], notRegistered };
+
+    if (!notRegistered) throw notFound(`A registration for ${input.query.text}`);
+    const { domain, lastSeen } = notRegistered;
+    throw new AppError('not_found', `${domain} is not registered, as of ${lastSeen}.`);
   },
 
   async 'GET /pt/v2/whois/search'({ services, caller, input }) {
@@ -57,8 +76,8 @@ export const whoisHandlers = {
 
   async 'GET /v1/whois/:domain'({ services, caller, input }) {
     const view = await openView(services, caller.tenantId);
-    const [latest] = await readHistory(view, input.domain);
-    const results = latest ? [toWhoisRecord(latest, view.namesOf(latest.sources))] : [];
-    return { totalRecords: results.length, results };
+    const history = await describeHistory(view, input.domain);
+    const results = history.results.slice(0, 1);
+    return { ...history, totalRecords: results.length, results };
   },
 } satisfies Partial<Handlers<Contract>>;

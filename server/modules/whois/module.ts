@@ -3,9 +3,12 @@ import type { Module } from '#server/platform/module.ts';
 import { asksForManyDocuments } from '#server/platform/pool/heavy-routes.ts';
 import { openView } from '#server/store/sources/view.ts';
 import { whoisHandlers } from './handlers.ts';
-import { readHistories } from './read.ts';
+import { readAbsences, readHistories, stillHolds } from './read.ts';
+import { rereadJob, rereadMigration } from './reread.ts';
 
 export const whoisModule: Module = {
+  migrations: [rereadMigration],
+  jobs: [rereadJob],
   movable: true,
   heavy: [
     { routes: ['GET /pt/v2/whois/search/keyword'] },
@@ -17,7 +20,14 @@ export const whoisModule: Module = {
   async describeValues(services, tenantId, values) {
     const names = values.filter(({ type }) => type === 'domain');
     if (names.length === 0) return new Map();
-    const histories = await readHistories(await openView(services, tenantId), names);
-    return new Map([...histories.keys()].map((name) => [name, { systemTags: ['registered'] }]));
+    const view = await openView(services, tenantId);
+    const histories = await readHistories(view, names);
+    const absences = await readAbsences(view, names);
+    return new Map(
+      [...histories.keys(), ...absences.keys()].map((name) => {
+        const isFree = stillHolds(absences.get(name), histories.get(name)?.[0]);
+        return [name, { systemTags: [isFree ? 'not_registered' : 'registered'] }];
+      }),
+    );
   },
 };

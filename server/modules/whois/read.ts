@@ -1,42 +1,21 @@
-import { comparableStatus } from '#contract/terms/registration.ts';
 import { cidrsAround } from '#contract/values/addresses.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { hostOrSelf, type Value } from '#contract/values/values.ts';
 import { type Key, nameKey, parentKeys, textKey } from '#server/records/keys.ts';
 import { rangeHolds } from '#server/records/registration-subject.ts';
-import type { Registration } from '#server/records/registration.ts';
+import {
+  NO_REGISTRATION,
+  type NoRegistration,
+  type Registration,
+} from '#server/records/registration.ts';
 import type { StoredDocument } from '#server/store/sightings/model.ts';
 import type { View } from '#server/store/sources/view.ts';
+import { toVersions, type Version } from './versions.ts';
 
-/** A registration as it stood over a period. */
-export interface Version extends Registration {
-  sources: number[];
-  firstSeen: number;
-  lastSeen: number;
-}
+export type { Version };
 
-/** The raw text differs each time that a registry is asked, if only in its time stamp. */
-function contentOf(record: Registration): string {
-  const statuses = record.statuses.map(comparableStatus).sort();
-  return JSON.stringify({ ...record, statuses, rawText: '' });
-}
-
-/** Takes documents newest first, and makes one version of each run that says the same. */
-function toVersions(documents: readonly StoredDocument<Registration>[]): Version[] {
-  const versions: Version[] = [];
-  let content = '';
-  for (const { body, source, firstSeen, lastSeen } of documents) {
-    const version = versions.at(-1);
-    if (version && contentOf(body) === content) {
-      version.firstSeen = Math.min(version.firstSeen, firstSeen);
-      if (!version.sources.includes(source)) version.sources.push(source);
-    } else {
-      versions.push({ ...body, sources: [source], firstSeen, lastSeen });
-      content = contentOf(body);
-    }
-  }
-  return versions;
-}
+/** A registry's word that a domain was not registered. */
+export type Absence = StoredDocument<NoRegistration>;
 
 /** The versions stored under each key, newest first. */
 export async function readVersions(view: View, keys: readonly Key[]): Promise<Map<Key, Version[]>> {
@@ -97,6 +76,41 @@ export async function readHistories(
     if (latest) histories.set(text, [latest, ...earlier]);
   }
   return histories;
+}
+
+/** The latest time that each value's domain was found not registered, by the value's text. */
+export async function readAbsences(
+  { sightings, sources }: View,
+  values: readonly Value[],
+): Promise<Map<string, Absence>> {
+  const asked = values.flatMap((value) => {
+    const host = hostOrSelf(value);
+    const key = host.type === 'domain' && nameKey(splitName(host.text).primaryDomain);
+    return key ? [{ text: value.text, key }] : [];
+  });
+  if (asked.length === 0) return new Map();
+
+  const keys = [...new Set(asked.map(({ key }) => key))];
+  const stored = await sightings.documents<NoRegistration>({
+    kind: NO_REGISTRATION,
+    sources,
+    keys,
+  });
+  const latest = new Map(stored.toReversed().map((absence) => [absence.key, absence]));
+  return new Map(
+    asked.flatMap(({ text, key }) => {
+      const absence = latest.get(key);
+      return absence ? [[text, absence] as const] : [];
+    }),
+  );
+}
+
+/** Whether no registration was seen after the registry said that there was none. */
+export function stillHolds(
+  absence: Absence | undefined,
+  latest: Version | undefined,
+): absence is Absence {
+  return absence !== undefined && absence.lastSeen > (latest?.lastSeen ?? 0);
 }
 
 export async function readHistory(view: View, value: Value): Promise<Version[]> {

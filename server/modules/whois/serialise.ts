@@ -1,4 +1,4 @@
-import type { WhoisRecord } from '#contract/routes/lookup/whois.ts';
+import type { NotRegistered, WhoisRecord } from '#contract/routes/lookup/whois.ts';
 import {
   CONTACT_FIELDS,
   CONTACT_ROLES,
@@ -8,7 +8,8 @@ import {
 import { readTime, toDay, toIsoTime } from '#contract/time.ts';
 import { toOffsetTime } from '#server/platform/http/wire.ts';
 import { foldText } from '#server/records/fold-text.ts';
-import type { Version } from './read.ts';
+import { keyText } from '#server/records/keys.ts';
+import type { Absence, Version } from './read.ts';
 
 type Compact = NonNullable<WhoisRecord['compact']>;
 
@@ -78,5 +79,10 @@ export function toWhoisRecord(
     firstSeen: toIsoTime(version.firstSeen),
     lastSeen: toIsoTime(version.lastSeen),
     source,
+    partial: version.partial ?? false,
   };
+}
+
+export function toNotRegistered({ key, lastSeen, body }: Absence, source: string[]): NotRegistered {
+  return { domain: keyText(key), lastSeen: toIsoTime(lastSeen), source, rawText: body.rawText };
 }

@@ -14,6 +14,9 @@ export interface DocumentSelection extends Pick<Selection, 'sources' | 'keys'> {
   limit?: number;
 }
 
+export const hashOfBody = (body: string): string =>
+  createHash('sha256').update(body).digest('base64url');
+
 /** Documents in the order of their keys, and the versions of each from newest to oldest. */
 export async function selectDocuments<Body>(
   db: SightingsDb,
@@ -43,7 +46,7 @@ export async function writeDocuments(db: SightingsDb, batch: Batch): Promise<num
       row: {
         ...document,
         source,
-        hash: createHash('sha256').update(document.body).digest('base64url'),
+        hash: hashOfBody(document.body),
         firstSeen: Math.min(...parts.map(({ firstSeen }) => firstSeen)),
         lastSeen: Math.max(...parts.map(({ lastSeen }) => lastSeen)),
       },

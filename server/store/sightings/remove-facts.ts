@@ -1,16 +1,19 @@
 import { sql, type SqlBool } from 'kysely';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import type { Fact } from '#server/records/fact.ts';
+import { hashOfBody } from './documents.ts';
 import type { Engine } from './engine.ts';
+import type { StoredDocument } from './model.ts';
 import { lowerTotals, reviseSource } from './remove.ts';
 import type { SightingsDb } from './schema.ts';
 
-/** Deletes distinct facts that a source holds, in every month. Call it inside a write. */
+/** Deletes distinct facts, in every month, and documents that a source holds. Call it inside a write. */
 export async function removeFacts(
   engine: Engine,
   db: SightingsDb,
   source: number,
   facts: readonly Fact[],
+  documents: readonly StoredDocument[] = [],
 ): Promise<number> {
   for (const chunk of chunksOf(facts)) {
     const rows = chunk.map(
@@ -22,7 +25,14 @@ export async function removeFacts(
       .where(sql<SqlBool>`(subject, kind, attribute, value) in (values ${sql.join(rows)})`)
       .execute();
   }
-  await lowerTotals(db, source, facts.length);
+  for (const { kind, key, body } of documents) {
+    const hash = hashOfBody(JSON.stringify(body));
+    await db
+      .deleteFrom('documents')
+      .where((where) => where.and({ kind, key, source, hash }))
+      .execute();
+  }
+  await lowerTotals(db, source, facts.length + documents.length);
   await reviseSource(engine, db, source);
-  return facts.length;
+  return facts.length + documents.length;
 }

@@ -68,7 +68,11 @@ export interface SightingsStore extends Questions {
   journalUse(source: number): Promise<JournalUse[]>;
   /** What was written up to this time can no longer be undone. */
   forgetJournal(source: number, upTo: number): Promise<void>;
-  removeFacts(source: number, facts: readonly Fact[]): Promise<number>;
+  removeFacts(
+    source: number,
+    facts: readonly Fact[],
+    documents?: readonly StoredDocument[],
+  ): Promise<number>;
   /** Mends times of 0 and times after `latest`. Returns how many rows and documents had one. */
   mendTimes(source: number, latest: number): Promise<number>;
   /** Sorts the events of small writes together, which makes them smaller and faster to read. */
@@ -126,8 +130,8 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
     async forgetJournal(source, upTo) {
       await engine.write((transaction) => forgetJournal(transaction, source, upTo));
     },
-    removeFacts: (source, facts) =>
-      engine.write((transaction) => removeFacts(engine, transaction, source, facts)),
+    removeFacts: (source, facts, documents) =>
+      engine.write((transaction) => removeFacts(engine, transaction, source, facts, documents)),
     mendTimes: (source, latest) =>
       engine.write((transaction) => mendTimes(engine, transaction, source, latest)),
     mergeEvents: () => mergeEvents(engine),

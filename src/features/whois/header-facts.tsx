@@ -6,7 +6,7 @@ import { Fact } from '#src/ui/layout/facts.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { revealHidden } from '#src/ui/text/format.ts';
 import { Time } from '#src/ui/text/time.tsx';
-import { useVersions } from './queries.ts';
+import { useNotRegistered, useVersions } from './queries.ts';
 import { versionsDuring } from './versions.ts';
 
 const NEW_FOR_DAYS = 30;
@@ -18,6 +18,14 @@ function isNew(registered: string): boolean {
 export function RegistrationFacts({ value }: { value: Value }): ReactNode {
   const [range] = useTimeRange();
   const [latest] = versionsDuring(useVersions(value.text).data ?? [], range);
+  const notRegistered = useNotRegistered(value.text);
+  if (notRegistered && !range.end) {
+    return (
+      <Fact label="Registration">
+        Not registered on <Time value={notRegistered.lastSeen} precision="day" />
+      </Fact>
+    );
+  }
   if (latest?.type !== 'domain') return null;
   const { registered } = latest.dates;
   return (

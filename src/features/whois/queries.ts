@@ -1,4 +1,4 @@
-import type { WhoisRecord } from '#contract/routes/lookup/whois.ts';
+import type { NotRegistered, WhoisRecord } from '#contract/routes/lookup/whois.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { useTimeRange } from '#src/entity/lookup/time-range.ts';
 import type { Subject } from '#src/entity/value/target.ts';
@@ -9,6 +9,11 @@ import { versionsDuring } from './versions.ts';
 export function useVersions(query: string): Loadable<WhoisRecord[]> {
   const { data, error, refetch } = useRead('GET /pt/v2/whois', { query, history: true });
   return { data: data && ('results' in data ? data.results : [data]), error, refetch };
+}
+
+/** Set while the registry's latest word is that the domain is not registered. */
+export function useNotRegistered(query: string): NotRegistered | undefined {
+  return useRead('GET /pt/v2/whois', { query, history: true }).data?.notRegistered;
 }
 
 export function useVersionCount({ text }: Subject): number | undefined {

@@ -3,7 +3,6 @@ import { pages } from '#contract/pages.ts';
 import { KEYWORD_TYPE } from '#contract/terms/artifacts.ts';
 import { capped, type NewAlert, raiseAlerts } from '#server/modules/alerts/raise.ts';
 import { readList } from '#server/modules/alerts/tables.ts';
-import type { Version } from '#server/modules/whois/read.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { providers } from '#server/providers/registry.ts';
@@ -15,6 +14,7 @@ import { loadMarks, type Mark, type Marked, marksOf, saveMarks } from './marks.t
 import type { Watched } from './monitor.ts';
 import { type Observation, observe } from './observe.ts';
 import {
+  type LatestRegistration,
   latestRegistrations,
   registrationChanges,
   type RegistrationState,
@@ -26,7 +26,7 @@ type MonitorRow = Selectable<WorkspaceTables['monitors']>;
 
 interface Evidence {
   observations: Observation[];
-  registration: Version | undefined;
+  registration: LatestRegistration | undefined;
   turns: Turn[];
   lastAlerts: Map<string, LastAlert>;
   knows(observation: Marked): boolean;
@@ -74,7 +74,7 @@ function judge(view: TenantView, monitor: Watched, row: MonitorRow, evidence: Ev
   const turns = evidence.turns.filter((turn) => !knows(turn));
   changes.push(...turns.flatMap((each) => changesOfTurn(query, each, observations)));
   const known = JSON.parse(row.registration ?? 'null') as RegistrationState | null;
-  if (registration && (known || !isFirstAnswer(registration.sources))) {
+  if (registration && (known || registration.wasFree || !isFirstAnswer(registration.sources))) {
     changes.push(...registrationChanges(known, registration));
   }
 

@@ -1,6 +1,7 @@
 import { comparableStatus } from '#contract/terms/registration.ts';
 import { readValue } from '#contract/values/values.ts';
-import { readHistories, type Version } from '#server/modules/whois/read.ts';
+import { isPlaceholder } from '#server/importers/registration/contact.ts';
+import { readAbsences, readHistories, type Version } from '#server/modules/whois/read.ts';
 import { foldText } from '#server/records/fold-text.ts';
 import type { Registration } from '#server/records/registration.ts';
 import type { View } from '#server/store/sources/view.ts';
@@ -59,6 +60,14 @@ function areSame(
   return old === now;
 }
 
+/** A redaction notice was no holder, and sources differ in whether a holder is a name or an organization. */
+function isSameHolder(before: string[], { contacts: { registrant } }: Version): boolean {
+  const now = [registrant?.name, registrant?.organization].map((text) =>
+    comparableText(text ?? ''),
+  );
+  return before.every((text) => isPlaceholder(text) || now.includes(comparableText(text)));
+}
+
 export function registrationChanges(known: RegistrationState | null, latest: Version): Change[] {
   const { name, sources, lastSeen: seenAt } = latest;
   const state = stateAfter(known, latest);
@@ -72,6 +81,7 @@ export function registrationChanges(known: RegistrationState | null, latest: Ver
   const changes = Object.entries(FIELDS).flatMap(([change, field]): Change[] => {
     const [before, after] = [known[change], state[change]];
     if (!before || !after || areSame(before, after, field)) return [];
+    if (change.startsWith('registrant_') && isSameHolder(before, latest)) return [];
     const content = change === 'nameserver' ? 'hosts' : 'text';
     return [
       { ...common, change, title: `The ${field.label} of ${name} changed`, content, before, after },
@@ -81,14 +91,24 @@ export function registrationChanges(known: RegistrationState | null, latest: Ver
   return changes.filter(({ change }) => change !== 'registrarUpdatedAt' || changes.length === 1);
 }
 
+export interface LatestRegistration extends Version {
+  /** The name was known to be free before, so its registration is news from any source. */
+  wasFree: boolean;
+}
+
 /** The newest registration of each monitored name that has one. */
 export async function latestRegistrations(
   view: View,
   foci: readonly Focus[],
-): Promise<(focus: Focus) => Version | undefined> {
+): Promise<(focus: Focus) => LatestRegistration | undefined> {
   const values = foci.flatMap(
     (focus) => (focus.registration && readValue(focus.monitor.query)) || [],
   );
   const histories = values.length > 0 ? await readHistories(view, values) : null;
-  return (focus) => (focus.registration ? histories?.get(focus.monitor.query)?.[0] : undefined);
+  const absences = await readAbsences(view, values);
+  return ({ registration, monitor: { query } }) => {
+    const latest = registration ? histories?.get(query)?.[0] : undefined;
+    const freeAt = absences.get(query)?.lastSeen ?? Infinity;
+    return latest && { ...latest, wasFree: freeAt < latest.lastSeen };
+  };
 }
