@@ -1,15 +1,12 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeEach, expect, test } from 'vitest';
 import { readValue } from '#contract/values/values.ts';
 import { ask, liveSource, startConnected, storedDns, useProviders } from '#testing/live.ts';
 import * as said from '#testing/stand-ins/replies.ts';
 import { circl } from './circl.ts';
 
 const ADDRESS = '198.51.100.1';
-let instance, internet, admin, web;
 
-beforeAll(async () => {
-  ({ instance, internet, web, admin } = await startConnected({ level: 'third-parties' }));
-});
+const { instance, internet, web, admin } = await startConnected({ level: 'third-parties' });
 afterAll(() => instance.stop());
 beforeEach(() => internet.reset());
 

@@ -2,12 +2,16 @@ import { Radar } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import type { IndicatorRow, ProfileLink } from '#contract/routes/intel/intel-fields.ts';
-import type { MatchMachine } from '#contract/routes/intel/intel-fields.ts';
+import type {
+  IndicatorRow,
+  MatchMachine,
+  ProfileLink,
+} from '#contract/routes/intel/intel-fields.ts';
 import { describeMachine } from '#contract/terms/events.ts';
 import type { Discount } from '#contract/terms/intel.ts';
 import { MachineLink } from '#src/entity/machine/machine-link.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
+import type { Column } from '#src/ui/table/columns.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { capitalize, formatNumber, revealHidden, shorten } from '#src/ui/text/format.ts';
 
@@ -139,4 +143,15 @@ export function Machines({ machines, limit = 1, brief }: MachinesProps): ReactNo
       ))}
     </ul>
   );
+}
+
+export function articlesColumn<Row extends Pick<IndicatorRow, 'articles'>>(
+  header: string,
+): Column<Row> {
+  return {
+    id: 'articles',
+    header,
+    value: (row) => row.articles.map(({ title }) => title),
+    cell: (row) => <ArticleLinks articles={row.articles} />,
+  };
 }

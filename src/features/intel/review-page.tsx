@@ -10,7 +10,7 @@ import { Page } from '#src/ui/layout/page.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { actionsColumn, type Column, proseColumn, timeColumn } from '#src/ui/table/columns.tsx';
 import { SeenCell, seenText } from './articles/indicator-table.tsx';
-import { ArticleLinks } from './marks.tsx';
+import { articlesColumn } from './marks.tsx';
 
 const CHOICES = [
   { classification: 'malicious', word: 'malicious', icon: OctagonAlert },
@@ -47,12 +47,7 @@ const columns: Column<ReviewRow>[] = [
     value: ({ match }) => seenText({ match, checkable: true }),
     cell: ({ match }) => <SeenCell row={{ match, checkable: true }} />,
   },
-  {
-    id: 'articles',
-    header: 'Named in',
-    value: (row) => row.articles.map(({ title }) => title),
-    cell: (row) => <ArticleLinks articles={row.articles} />,
-  },
+  articlesColumn('Named in'),
   proseColumn('note', 'Note', (row) => row.note),
   timeColumn('reportedAt', 'Reported', (row) => row.reportedAt, { precision: 'day' }),
   actionsColumn((row) => <Decide value={row.value} />),

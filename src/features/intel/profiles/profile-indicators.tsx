@@ -11,7 +11,7 @@ import { Loaded, State } from '#src/ui/layout/states.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { indicatorFilters, indicatorTable } from '../articles/indicator-table.tsx';
-import { ArticleLinks } from '../marks.tsx';
+import { articlesColumn } from '../marks.tsx';
 
 interface Tally {
   name: string;
@@ -22,12 +22,7 @@ const MOST_MONTHS = 48;
 const series = [{ label: 'Indicators', value: (row: Tally) => row.count }];
 
 const moreColumns: Column<IndicatorRow>[] = [
-  {
-    id: 'articles',
-    header: 'Article',
-    value: (row) => row.articles.map(({ title }) => title),
-    cell: (row) => <ArticleLinks articles={row.articles} />,
-  },
+  articlesColumn('Article'),
   { id: 'sources', header: 'Source', value: (row) => row.sources },
 ];
 
