@@ -20,7 +20,8 @@ export const VALUE_FIELDS = [...FINGERPRINT_FIELDS, 'url', 'queryHash'] as const
 export type EventValues = Pick<NetworkEvent, (typeof VALUE_FIELDS)[number]>;
 
 /** Reports often guess the scheme, so a page is the same page over HTTP and HTTPS. */
-const pageOf = (url: string): string => url.replace(/^https:/, 'http:');
+const pageOf = (url: string): string =>
+  url.startsWith('https:') ? url.replace('https:', 'http:') : url;
 
 /** Zeek logs a URL with its escapes undone, and other sensors as it was sent. */
 function spellingsOf(url: string): string[] {
@@ -74,6 +75,11 @@ export class EventSearch {
       page.replace(/^http:/, 'https:'),
     ]);
     return { anyOf: this.tests, values: [...this.byHash.keys(), ...urls] };
+  }
+
+  /** Those that `valuesIn` needs. */
+  get fields(): (keyof EventValues)[] {
+    return VALUE_FIELDS.filter((field) => this.tests[field === 'queryHash' ? 'url' : field]);
   }
 
   /** The values that an event shows. A URL without a query stands for its page with any query. */

@@ -15,7 +15,7 @@ import type { Selection, Side } from '#server/store/sightings/model.ts';
 import type { KeyPeriod } from '#server/store/sightings/periods.ts';
 import { visibleSources, type VisibleSources } from '#server/store/sources/sources.ts';
 import type { View } from '#server/store/sources/view.ts';
-import { EventSearch, VALUE_FIELDS } from './event-values.ts';
+import { EventSearch } from './event-values.ts';
 import { type KindCoverage, coverageOfValue, loadLogCoverage, sensorsOf } from './log-coverage.ts';
 
 const EVIDENCE_OF_KIND: Record<Kind, Evidence> = {
@@ -92,7 +92,7 @@ async function periodsInEvents(view: View, sources: number[], values: readonly V
   if (Object.keys(search.tests).length === 0) return periods;
 
   const selection = { sources, ...search.selection };
-  for await (const events of view.sightings.events.scan(selection, ['time', ...VALUE_FIELDS])) {
+  for await (const events of view.sightings.events.scan(selection, ['time', ...search.fields])) {
     for (const event of events) {
       for (const value of search.valuesIn(event)) {
         const { firstSeen = Infinity, lastSeen = 0 } = periods.get(value) ?? {};

@@ -16,6 +16,8 @@ export interface Column {
 
 const LENGTH_BYTES = 4;
 const DEFLATE = { level: 3 };
+/** Most sections then come out in one piece. */
+const INFLATE = { chunkSize: 48 * 1024 };
 /** Events hold no NUL. */
 const TEXT_SEPARATOR = '\0';
 /** Stands for a text's first use, so that a column of unique values needs no numbers. */
@@ -83,7 +85,7 @@ function inflateSection(data: Uint8Array, wanted: number): Buffer {
   for (let at = 0, section = 0; at < data.length; section++) {
     const start = at + LENGTH_BYTES;
     at = start + view.getUint32(at, true);
-    if (section === wanted && at > start) return inflateRawSync(data.subarray(start, at));
+    if (section === wanted && at > start) return inflateRawSync(data.subarray(start, at), INFLATE);
   }
   return Buffer.alloc(0);
 }
@@ -93,18 +95,27 @@ export function unpackTexts(data: Uint8Array, field: Field): string[] {
   return texts ? texts.split(TEXT_SEPARATOR) : [];
 }
 
-export function unpackCells(data: Uint8Array, field: Field, count: number): Float64Array {
-  const cells = unpackNumbers(inflateSection(data, FIELDS.indexOf(field) * 2), count);
-  if (COLUMNS[field] === 'delta') {
-    for (let row = 0, time = 0; row < count; row++) {
-      const step = cells[row] ?? 0;
-      cells[row] = time += step & 1 ? -(step + 1) / 2 : step / 2;
-    }
-  } else if (isText(field)) {
-    for (let row = 0, used = 0; row < count; row++) {
-      const cell = cells[row] ?? 0;
-      if (cell > 0) cells[row] = cell === NEXT_TEXT ? ++used : cell - NEXT_TEXT;
-    }
+function fromSteps(cells: Float64Array): void {
+  for (let row = 0, time = 0; row < cells.length; row++) {
+    const step = cells[row] ?? 0;
+    cells[row] = time += step & 1 ? -(step + 1) / 2 : step / 2;
   }
+}
+
+function numberTexts(cells: Float64Array): void {
+  for (let row = 0, used = 0; row < cells.length; row++) {
+    // Whether a text is new cannot be foreseen, which makes a branch slow.
+    const cell = (cells[row] ?? 0) | 0;
+    const isNext = Number(cell === NEXT_TEXT);
+    used += isNext;
+    cells[row] = isNext * used + cell - Number(cell > 0);
+  }
+}
+
+/** Fills `cells` with those of a column's first rows. */
+export function unpackCells(data: Uint8Array, field: Field, cells: Float64Array): Float64Array {
+  unpackNumbers(inflateSection(data, FIELDS.indexOf(field) * 2), cells);
+  if (COLUMNS[field] === 'delta') fromSteps(cells);
+  else if (isText(field)) numberTexts(cells);
   return cells;
 }

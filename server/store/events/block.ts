@@ -8,6 +8,9 @@ import {
   type StoredEvent,
 } from './model.ts';
 
+/** For cells that are read once, which is cheaper than fresh memory for each column. */
+let scratch = new Float64Array();
+
 /** A stored block, whose columns are unpacked as they are asked for. */
 export class Block {
   private readonly unpackedCells = new Map<Field, Float64Array>();
@@ -18,7 +21,8 @@ export class Block {
   /** See `Column` for what a cell means. */
   cells(field: Field): Float64Array {
     const cells =
-      this.unpackedCells.get(field) ?? unpackCells(this.row.data, field, this.row.count);
+      this.unpackedCells.get(field) ??
+      unpackCells(this.row.data, field, new Float64Array(this.row.count));
     this.unpackedCells.set(field, cells);
     return cells;
   }
@@ -39,9 +43,14 @@ export class Block {
   /** The events in some rows. Asking for fewer fields is faster; the others then mean nothing. */
   events(rows: readonly number[], wanted?: readonly Field[]): StoredEvent[] {
     const events = rows.map(() => emptyEvent(this.row));
+    const reach = rows.reduce((last, row) => Math.max(last, row), -1) + 1;
+    if (scratch.length < reach) scratch = new Float64Array(this.row.count);
+
     for (const field of fieldsOf(this.row.fields)) {
       if (wanted && !wanted.includes(field)) continue;
-      const cells = this.cells(field);
+      const cells =
+        this.unpackedCells.get(field) ??
+        unpackCells(this.row.data, field, scratch.subarray(0, reach));
       const valueOf = this.valueReader(field);
       events.forEach((event: Partial<Record<Field, unknown>>, place) => {
         const cell = cells[rows[place] ?? 0];

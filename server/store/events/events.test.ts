@@ -209,6 +209,18 @@ describe('reading', () => {
     },
   );
 
+  test('a search by digests finds all that a search of every block does', async () => {
+    const values = ['http://h.example/é7', 'http://h.example/é499', 'http://unseen.example/'];
+    const selection = { sources: [1], anyOf: { url: (url) => values.includes(url) } };
+    const paging = { order: 'asc', page: 0, size: 1000 };
+    const found = await store.events.page({ ...selection, values }, paging);
+
+    expect(found.total).toBeGreaterThan(0);
+    expect(found).toEqual(await store.events.page(selection, paging));
+    const unseen = { sources: [1], anyOf: { url: () => true }, values: values.slice(2) };
+    expect((await store.events.page(unseen, paging)).total).toBe(0);
+  });
+
   test('coverage names the days and the fields that they have', async () => {
     const days = await store.events.coverage({ sources: [1], start: START + DAY_MS });
     expect(days.map(({ day }) => day * DAY_MS)).toEqual([START + DAY_MS, START + 2 * DAY_MS]);

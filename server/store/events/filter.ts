@@ -11,10 +11,23 @@ import {
 
 type RowTest = (row: number) => boolean;
 
+const IPV4_KEY_LENGTH = 9;
+const MARKS = 4096;
+
+function markOf(key: string): number {
+  const { length } = key;
+  return (
+    ((length * 31 + key.charCodeAt(length - 2)) * 31 + key.charCodeAt(length - 1)) & (MARKS - 1)
+  );
+}
+
 export function keyTest(keys: Keys): (key: string) => boolean {
   if ('from' in keys) return (key) => key >= keys.from && key <= keys.to;
   const wanted = new Set(keys);
-  return (key) => wanted.has(key as Key);
+  // Hashing a text that was just unpacked costs far more than this look at it.
+  const marks = new Uint8Array(MARKS);
+  for (const key of keys) marks[markOf(key)] = 1;
+  return (key) => marks[markOf(key)] === 1 && wanted.has(key as Key);
 }
 
 /** Null if no row can pass, which needs only the column's distinct values. */
@@ -23,17 +36,18 @@ function columnTest(
   field: TextField,
   test: (text: string) => boolean,
 ): RowTest | null {
-  const passes = block
-    .texts(field)
-    .map((text) =>
-      field === 'addresses' && text.includes(LIST_SEPARATOR)
-        ? text.split(LIST_SEPARATOR).some((item) => test(item))
-        : test(text),
-    );
-  if (!passes.includes(true)) return null;
-  const byCell = [false, ...passes];
+  const texts = block.texts(field);
+  const byCell = new Uint8Array(texts.length + 1);
+  for (let place = 0; place < texts.length; place++) {
+    const text = texts[place] ?? '';
+    const isList =
+      field === 'addresses' && text.length > IPV4_KEY_LENGTH && text.includes(LIST_SEPARATOR);
+    if (isList ? text.split(LIST_SEPARATOR).some((item) => test(item)) : test(text))
+      byCell[place + 1] = 1;
+  }
+  if (!byCell.includes(1)) return null;
   const cells = block.cells(field);
-  return (row) => byCell[cells[row] ?? 0] === true;
+  return (row) => byCell[cells[row] ?? 0] === 1;
 }
 
 function either(tests: (RowTest | null)[]): RowTest | null {

@@ -14,10 +14,10 @@ export function packNumbers(numbers: Float64Array): Uint8Array {
   return bytes.subarray(0, end);
 }
 
-/** Numbers past the end of the bytes are 0. */
-export function unpackNumbers(bytes: Uint8Array, count: number): Float64Array {
-  const numbers = new Float64Array(count);
-  for (let at = 0, index = 0; at < bytes.length; index++) {
+/** Fills `numbers` with the first ones. Those past the end of the bytes are 0. */
+export function unpackNumbers(bytes: Uint8Array, numbers: Float64Array): void {
+  let index = 0;
+  for (let at = 0; at < bytes.length && index < numbers.length; index++) {
     let byte = bytes[at++] ?? 0;
     let number = byte & 0x7f;
     for (let scale = MORE; byte >= MORE; scale *= MORE) {
@@ -26,5 +26,5 @@ export function unpackNumbers(bytes: Uint8Array, count: number): Float64Array {
     }
     numbers[index] = number;
   }
-  return numbers;
+  numbers.fill(0, index);
 }

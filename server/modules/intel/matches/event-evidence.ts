@@ -16,7 +16,8 @@ import { type Tallies, tallyOf } from './evidence.ts';
 import { isTextKey, keyOfText } from './match-keys.ts';
 import { ownSensors } from './sensors.ts';
 
-const VALUE_EVIDENCE = ['time', 'machine', 'way', 'inbound', ...VALUE_FIELDS] as const;
+const WHO_AND_WHEN = ['time', 'machine', 'way', 'inbound'] as const;
+const VALUE_EVIDENCE = [...WHO_AND_WHEN, ...VALUE_FIELDS] as const;
 const ANSWER_EVIDENCE = ['time', 'machine', 'addresses'] as const;
 export const EVIDENCE_FIELDS = [...VALUE_EVIDENCE, 'addresses'] as const;
 
@@ -63,7 +64,7 @@ export class EventMatcher {
 
     if (Object.keys(this.search.tests).length > 0) {
       const selection = { ...within, ...this.search.selection };
-      for await (const some of events.scan(selection, VALUE_EVIDENCE)) {
+      for await (const some of events.scan(selection, [...WHO_AND_WHEN, ...this.search.fields])) {
         this.addValues(some, tallies);
       }
     }
