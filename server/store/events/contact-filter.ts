@@ -31,18 +31,27 @@ function nameContains(db: SightingsDb, text: string): Condition {
   return all([...likes, matchesPattern(db, 'value', pattern)]);
 }
 
+function overlaps({ start, end }: Partial<Window>): Condition[] {
+  const conditions: Condition[] = [sql`true`];
+  if (start !== undefined) conditions.push(sql`"lastSeen" >= ${start}`);
+  if (end !== undefined) conditions.push(sql`"firstSeen" <= ${end}`);
+  if (start === undefined || end === undefined) return conditions;
+
+  const [first, last] = [placeOf(start), placeOf(end)];
+  if (first.month !== last.month) return conditions;
+  return [...conditions, sql`days & ${last.dayBit * 2 - first.dayBit} != 0`];
+}
+
 export function contactFilter(
   db: SightingsDb,
   { side, keys }: ContactSelection,
-  { start, end }: Window,
+  { start, end }: Partial<Window>,
   text = '',
 ): ContactFilter {
-  const conditions: Condition[] = [sql`"lastSeen" >= ${start} and "firstSeen" <= ${end}`];
-  const [first, last] = [placeOf(start), placeOf(end)];
-  if (first.month === last.month) {
-    conditions.push(sql`days & ${last.dayBit * 2 - first.dayBit} != 0`);
-  }
-  const isCut: Condition = sql`("firstSeen" < ${start} or "lastSeen" > ${end})`;
+  const conditions = overlaps({ start, end });
+  const isBefore = start === undefined ? sql`false` : sql`"firstSeen" < ${start}`;
+  const isAfter = end === undefined ? sql`false` : sql`"lastSeen" > ${end}`;
+  const isCut: Condition = sql`(${isBefore} or ${isAfter})`;
 
   // An address is in hex there, so it cannot be searched.
   if (!PART_OF_ADDRESS.test(text)) {

@@ -97,7 +97,7 @@ export async function contactPage(
     end: listing.end ?? latestCredibleTime(Date.now()),
   };
   const wanted = (page + 1) * size;
-  const filter = contactFilter(db, selection, window, contains);
+  const filter = contactFilter(db, selection, listing, contains);
   const sure = await sureContacts(db, selection, filter, { sort, order, wanted });
   const {
     total = 0,

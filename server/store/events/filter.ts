@@ -42,8 +42,9 @@ function columnTest(
     const text = texts[place] ?? '';
     const isList =
       field === 'addresses' && text.length > IPV4_KEY_LENGTH && text.includes(LIST_SEPARATOR);
-    if (isList ? text.split(LIST_SEPARATOR).some((item) => test(item)) : test(text))
+    if (isList ? text.split(LIST_SEPARATOR).some((item) => test(item)) : test(text)) {
       byCell[place + 1] = 1;
+    }
   }
   if (!byCell.includes(1)) return null;
   const cells = block.cells(field);

@@ -1,6 +1,7 @@
 // A resolver has hundreds of thousands of contacts, and machines have no rollup. Their rows lie in
 // the order of their contacts, so the database can merge and rank them without handing them over.
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { untilWrite } from '#server/platform/db/until-write.ts';
 import type { Fact } from '#server/records/fact.ts';
 import { type Key, keyText } from '#server/records/keys.ts';
 import { among } from '#server/store/sightings/engine.ts';
@@ -75,7 +76,7 @@ export async function sureContacts(
   const contacts = rowQuery(db, selection, 'subject')
     .clearSelect()
     .where(mayPass)
-    .groupBy(['subject', 'kind', 'attribute', 'value']);
+    .groupBy(['attribute', 'value']);
   const unsure = sql<number>`max(case when ${isUnsure} then 1 else 0 end)`;
 
   const each = contacts.select([
@@ -83,12 +84,18 @@ export async function sureContacts(
     RANKS.firstSeen.as('first'),
     RANKS.lastSeen.as('last'),
   ]);
-  const { rows: kinds } = await sql<RecordTotals & { unsure: number }>`
+  const totals = sql<RecordTotals & { unsure: number }>`
     select count(*) filter (where unsure = 0) as total, max(unsure) as unsure,
       min(first) filter (where unsure = 0) as "firstSeen",
       max(last) filter (where unsure = 0) as "lastSeen"
-    from ${each} as contacts`.execute(db);
-  const { total = 0, firstSeen = null, lastSeen = null, unsure: hasOthers } = kinds[0] ?? {};
+    from ${each} as contacts`.compile(db);
+  // Every page and order of a listing has the same totals.
+  const { rows: counted } = await untilWrite(
+    db,
+    JSON.stringify([totals.sql, totals.parameters]),
+    () => db.executeQuery(totals),
+  );
+  const { total = 0, firstSeen = null, lastSeen = null, unsure: hasOthers } = counted[0] ?? {};
 
   async function rank(): Promise<Contact[]> {
     const all = contacts.select(['attribute', 'value']);
