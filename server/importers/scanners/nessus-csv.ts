@@ -94,9 +94,9 @@ async function outlineHosts(file: FileContent): Promise<Map<string, HostOutline>
     hosts.set(row.get('host'), host);
     host.time = readScanStart(row.get('output')) ?? host.time;
     try {
-      const { plugin, check, severity, port, protocol, output } = readItem(row);
+      const { plugin, check, severity, port, protocol, hasPassed, output } = readItem(row);
       const kept = plugin === SCAN_INFORMATION || plugin === PING ? output : '';
-      host.items.push({ plugin, check, severity, port, protocol, output: kept });
+      host.items.push({ plugin, check, severity, port, protocol, hasPassed, output: kept });
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;
       host.isPartial = true;

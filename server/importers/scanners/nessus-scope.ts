@@ -15,7 +15,7 @@ export interface NessusSettings {
 
 export type ItemOutline = Pick<
   NessusItem,
-  'plugin' | 'check' | 'severity' | 'port' | 'protocol'
+  'plugin' | 'check' | 'severity' | 'port' | 'protocol' | 'hasPassed'
 > & {
   output: string;
 };
@@ -65,7 +65,10 @@ export function addNessusVisit(
   };
 
   const isWhole = !settings.isUnfinished && !items.some(({ plugin }) => CUT_SHORT.has(plugin));
-  const flaws = items.filter(({ severity }) => severity !== 'info');
+  // An audit's check that ended in an error or a warning has not passed.
+  const flaws = items.filter(
+    ({ severity, hasPassed }) => severity !== 'info' || hasPassed === false,
+  );
   const found = [
     ...new Set([...flaws, ...items.map((item) => ({ ...item, check: '' }))].map(resultId)),
   ];

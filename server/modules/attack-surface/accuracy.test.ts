@@ -140,3 +140,38 @@ test('imported support dates replace the built-in ones', async () => {
   await tenant.take(supportDates('php:php', { '7.4': '2099-01-01' }));
   expect(await tenant.findings({ insight: 801 })).toEqual([]);
 });
+
+test('a record that 0.1.0 read gives no all-clear, and is read whole from the same file', async () => {
+  const id = 'CVE-2024-2002';
+  const file = cve5Record(id, [affected('Shop', [{ version: '1.0' }, { version: '2.0' }])]);
+  const tenant = await tenantAfter(file);
+  await instance.services.reference
+    .updateTable('cves')
+    .set(({ fn, val }) => ({
+      edition: fn('replace', ['edition', val('~'), val('')]),
+      applicability: fn('json_remove', ['applicability', val('$.affected[0].versions[1]')]),
+    }))
+    .where('id', '=', id)
+    .execute();
+  await tenant.take(scanOf(1, { 'example.com': { 443: 'example:shop:2.0' } }));
+  expect((await articleOf(tenant, id)).exposure[0].answer).toBe('no-version-data');
+
+  await tenant.take(file);
+  expect(await assetsWith(tenant, id)).toEqual(['example.com']);
+  expect((await tenant.upload(file)).known).toBe(1);
+});
+
+test('of two CVEs with one score, the one that may be backported is listed second', async () => {
+  const tenant = await tenantAfter(
+    nvdPage(
+      nvdRecord(SSH, 8.1, [before('openbsd:openssh', '9.8')]),
+      nvdRecord(CVE, 8.1, [before('f5:nginx', '1.20.1')]),
+    ),
+    scanOf(1, {
+      'a.example.com': { 22: 'openbsd:openssh:9.6p1 Ubuntu 3ubuntu13.5' },
+      'b.example.com': OLD,
+    }),
+  );
+  const { cves } = await tenant.call('GET /pt/v2/attack-surface/vuln-intel/cves');
+  expect(cves.map(({ cveId }) => cveId)).toEqual([CVE, SSH]);
+});

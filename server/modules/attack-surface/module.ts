@@ -3,7 +3,8 @@ import { readsOf } from '#server/platform/pool/heavy-routes.ts';
 import { coverageMigration } from './coverage-tables.ts';
 import { cveHandlers } from './cve-handlers.ts';
 import { addComponentCves } from './cves/component-cves.ts';
-import { cvesMigration, supportDatesMigration } from './cves/tables.ts';
+import { holdsOutdatedCves } from './cves/read.ts';
+import { cvesMigration, outdatedCvesMigration, supportDatesMigration } from './cves/tables.ts';
 import { dropCves, writeCves, writeEpss, writeKev, writeSupportDates } from './cves/write.ts';
 import { surfaceDemo } from './demo.ts';
 import { surfaceFollower } from './evaluation/follower.ts';
@@ -35,6 +36,7 @@ export const attackSurfaceModule: Module = {
     lifeCycleMigration,
     ownersMigration,
     rankMigration,
+    outdatedCvesMigration,
   ],
   handlers: { ...handlers, ...ownershipHandlers },
   labelUses: ruleUses,
@@ -47,6 +49,7 @@ export const attackSurfaceModule: Module = {
     'support-dates': writeSupportDates,
   },
   dropSource: (services, source) => dropCves(services.reference, source.id),
+  holdsOutdated: ({ reference }, source) => holdsOutdatedCves(reference, source.id),
   describeAsset: addComponentCves,
   effectsOf,
   demo: surfaceDemo,

@@ -65,6 +65,12 @@ test.each([
     'It did not log in to the host.',
   ],
   ['a passed audit', nessusScan(1, audit('FAILED')), nessusScan(8, audit('PASSED')), 'closed'],
+  [
+    'an audit that could not run',
+    nessusScan(1, audit('FAILED')),
+    nessusScan(8, audit('ERROR'), { login: 'yes' }),
+    'open',
+  ],
   ["nuclei's miss", hit(1, 'admin', { 'matcher-name': 'word' }), miss(8), 'closed'],
   [
     "nuclei's error",
@@ -153,4 +159,22 @@ test('a scan that is declared complete closes what it lacks, until that is undon
     targets: `192.0.2.0/28, https://${HOST}`,
   });
   expect(await statesOf(tenant)).toEqual(['closed']);
+});
+
+test('an address in our block has its findings, though the scan names no port', async () => {
+  const scan = nessusScan(1, audit('FAILED'), { open: [] }).replace(HOST, '192.0.2.1');
+  const block = ['192.0.2.0/24'];
+  for (const steps of [
+    [block, scan],
+    [scan, block],
+  ]) {
+    expect(await (await scanned(...steps)).statuses()).toEqual(['192.0.2.1 open']);
+  }
+});
+
+test('a scan that reached a private address says nothing of public DNS', async () => {
+  const tenant = await scanned(qualysReport(1, 'New').replace('192.0.2.1', '10.0.0.5'));
+  await tenant.call('PUT /api/v1/attack-surface/settings', { includeInternal: true });
+  await instance.settled();
+  expect(await tenant.findings()).toMatchObject([{ title: 'Open console' }]);
 });

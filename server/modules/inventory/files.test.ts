@@ -110,3 +110,12 @@ test('a vendor gets neither our domain, another vendor’s, nor a whole shared s
   ]);
   expect(added).toBe(3);
 });
+
+test('a vendor gets no part of our own block', async () => {
+  await instance.admin.call('POST /api/v1/inventory/seeds', { values: ['198.51.100.0/25'] });
+  await instance.settled();
+  const add = (seed) => instance.admin.call('POST /api/v1/vendors', { name: seed, seeds: [seed] });
+  await expect(add('198.51.100.0/26')).rejects.toThrow('your own inventory');
+  await expect(add('198.51.100.9')).rejects.toThrow('your own inventory');
+  expect(await add('198.51.100.128/26')).toHaveProperty('id');
+});

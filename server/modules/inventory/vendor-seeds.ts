@@ -6,7 +6,8 @@ import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { conflict, invalid } from '#server/platform/errors.ts';
 import { innocenceOf } from '#server/records/innocent/innocence.ts';
 import { builtInTables } from '#server/records/innocent/tables.ts';
-import { keyText, keyType, parentKeys } from '#server/records/keys.ts';
+import { type Key, keyText, keyType, parentKeys } from '#server/records/keys.ts';
+import { rangeOf } from './discovery/territory.ts';
 import type { Identity } from './identity.ts';
 import type { InventoryRef } from './tables.ts';
 
@@ -42,16 +43,37 @@ export async function requireOwnSites(vendor: string, websites: readonly string[
   }
 }
 
+/** Only our own blocks count: a vendor's may well hold the addresses of its customers. */
+async function ownBlocksAround(
+  db: WorkspaceDb,
+  tenantId: number,
+  seed: Identity<SeedType>,
+): Promise<Key[]> {
+  const inner = rangeOf(seed);
+  if (!inner) return [];
+  const blocks = await db
+    .selectFrom('assets')
+    .select(['type', 'key'])
+    .where((where) => where.and({ tenantId, vendorId: OWN, type: 'IP_BLOCK' }))
+    .execute();
+  return blocks.flatMap((block) => {
+    const outer = rangeOf(block);
+    return outer && outer.from <= inner.from && inner.to <= outer.to ? [block.key] : [];
+  });
+}
+
 /** Refuses a seed that is approved as ours or as another vendor's, or lies under one that is. */
 export async function requireUnclaimed(
   db: WorkspaceDb,
   { tenantId, vendorId }: InventoryRef,
   seeds: readonly Identity<SeedType>[],
 ): Promise<void> {
-  for (const { key } of seeds) {
+  for (const seed of seeds) {
+    const { key } = seed;
     // A platform that is itself a vendor does not own its customers' sites.
     const hasParents = keyType(key) === 'domain' && (await sharing(keyText(key))) !== 'tenant';
-    const keys = oneOf('key', hasParents ? [key, ...parentKeys(key)] : [key]);
+    const above = hasParents ? parentKeys(key) : await ownBlocksAround(db, tenantId, seed);
+    const keys = oneOf('key', [key, ...above]);
     const exclusions = db
       .selectFrom('seeds')
       .select('vendorId')

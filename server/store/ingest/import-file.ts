@@ -24,6 +24,8 @@ declare module '#server/platform/module.ts' {
     holdsDeletions?(services: Services, source: Source): Promise<boolean>;
     /** Whether the source holds replaced editions of a list with this file name. */
     holdsEditionsOf?(services: Services, source: Source, name: string): Promise<boolean>;
+    /** Whether an earlier release read less of the source's files, so that known ones are read again. */
+    holdsOutdated?(services: Services, source: Source): Promise<boolean>;
   }
 }
 
@@ -113,6 +115,7 @@ async function mustReread(
   if (edition || follows?.article) return true;
   if (request.now) return false;
   for (const module of services.modules) {
+    if (await module.holdsOutdated?.(services, source)) return true;
     if (restores && (await module.holdsDeletions?.(services, source))) return true;
     if (follows && (await module.holdsEditionsOf?.(services, source, name))) return true;
   }

@@ -9,6 +9,10 @@ import {
 } from '#server/records/support-dates/support-dates.ts';
 import type { Applicability, CvssScores, KevRecord } from '#server/records/vulnerabilities.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
+import { IS_OUTDATED } from './tables.ts';
+
+const isOutdated = sql.raw<SqlBool>(IS_OUTDATED);
+const LEFT_OUT = 'any that Spoor 0.1.0 left out; import the record again';
 
 /** The CVE data of the sources that one tenant may read. */
 export interface CveScope {
@@ -130,7 +134,7 @@ export async function readDetails(
 ): Promise<Map<string, CveDetails>> {
   const rows = await db
     .selectFrom('cves')
-    .select(['id', 'origin', 'applicability', 'links'])
+    .select(['id', 'origin', 'applicability', 'links', isOutdated.as('outdated')])
     .where(oneOf('id', ids))
     .where(fromSources(sources))
     .orderBy('origin', 'desc')
@@ -138,10 +142,11 @@ export async function readDetails(
     .execute();
   const details = new Map<string, CveDetails>();
   const taken = new Set<string>();
-  for (const { id, origin, applicability, links } of rows) {
+  for (const { id, origin, applicability, links, outdated } of rows) {
     if (taken.has(id + origin)) continue;
     taken.add(id + origin);
     const { configurations, affected } = JSON.parse(applicability) as Applicability;
+    if (outdated) for (const entry of affected) entry.unreadable = [LEFT_OUT];
     const known = details.get(id);
     details.set(id, {
       configurations: [...(known?.configurations ?? []), ...configurations],
@@ -150,6 +155,15 @@ export async function readDetails(
     });
   }
   return details;
+}
+
+export async function holdsOutdatedCves(db: ReferenceDb, source: number): Promise<boolean> {
+  const outdated = db
+    .selectFrom('cves')
+    .select('source')
+    .where('source', '=', source)
+    .where(isOutdated);
+  return (await outdated.limit(1).executeTakeFirst()) !== undefined;
 }
 
 export async function idsUnderTerms({ db, sources }: CveScope, terms: string[]): Promise<string[]> {

@@ -97,3 +97,12 @@ export const supportDatesMigration: Migration = {
     );
   `,
 };
+
+/** Marks the records that 0.1.0 read, which left out the ranges that it did not understand. */
+export const IS_OUTDATED = "edition not like '% ~%'";
+
+export const outdatedCvesMigration: Migration = {
+  database: 'reference',
+  name: '0430-outdated-cves',
+  sql: `create index outdatedCves on cves (source) where ${IS_OUTDATED};`,
+};

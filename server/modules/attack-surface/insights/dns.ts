@@ -49,6 +49,16 @@ function dangling(alias: SeenDnsRecord, { dns }: Evidence): Hit | null {
   };
 }
 
+/** A scan that reached a private address was run from inside, whatever its source says. */
+function publicAnswers({ dns, name, services, scannerFindings }: Evidence): Evidence['dns'] {
+  const inside = [...services, ...scannerFindings]
+    .filter(({ address }) => address !== null && addressScope(address) !== 'public')
+    .map(({ source }) => source);
+  return dns
+    .filter((record) => record.name === name && record.outside && isAddress(record))
+    .filter(({ source }) => !inside.includes(source));
+}
+
 export const dnsInsights: Insight[] = [
   {
     id: 601,
@@ -76,9 +86,9 @@ export const dnsInsights: Insight[] = [
       'stranger’s machine.',
     remediation: 'Move the record to an internal zone that public resolvers cannot query.',
     needs: 'DNS answers seen from outside your network',
-    check: ({ dns, name }) =>
+    check: (evidence) =>
       checkEach(
-        dns.filter((record) => record.name === name && record.outside && isAddress(record)),
+        publicAnswers(evidence),
         (record) =>
           ['private', 'loopback'].includes(addressScope(record.value)) && {
             subject: `address:${record.value}`,
@@ -86,7 +96,7 @@ export const dnsInsights: Insight[] = [
             fix: 'Remove the private address from public DNS',
             certainty: 'confirmed',
             seen: record,
-            detail: `${name} ${record.type} ${record.value}`,
+            detail: `${record.name} ${record.type} ${record.value}`,
           },
       ),
   },

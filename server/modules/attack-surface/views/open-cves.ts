@@ -27,22 +27,27 @@ export function countOpenCves(
   },
 ): Promise<OpenCve[]> {
   const given = Object.entries(filters).filter(([, value]) => value !== undefined);
-  return db
-    .selectFrom('findings')
-    .select(({ fn }) => [
-      'cve',
-      'vendorId',
-      fn.countAll<number>().as('assets'),
-      fn.max('score').as('score'),
-      // "confirmed" sorts before "potential".
-      fn.min('certainty').as('certainty'),
-    ])
-    .where((where) => where.and(Object.fromEntries(given)))
-    .where('status', '=', 'open')
-    .where('cve', '>', '')
-    .groupBy(['cve', 'vendorId'])
-    .$narrowType<{ cve: string; score: number }>()
-    .execute();
+  return (
+    db
+      .selectFrom('findings')
+      .select(({ fn }) => [
+        'cve',
+        'vendorId',
+        fn.countAll<number>().as('assets'),
+        fn.max('score').as('score'),
+        // "confirmed" sorts before "potential".
+        fn.min('certainty').as('certainty'),
+      ])
+      .where((where) => where.and(Object.fromEntries(given)))
+      .where('status', '=', 'open')
+      .where('cve', '>', '')
+      .groupBy(['cve', 'vendorId'])
+      // Sorting by score keeps this order among equals, so a possible backport ranks below.
+      .orderBy(({ fn }) => fn.max('urgency'), 'desc')
+      .orderBy('cve')
+      .$narrowType<{ cve: string; score: number }>()
+      .execute()
+  );
 }
 
 type Sort = 'priorityScore' | 'observationCount' | 'cvss' | 'epss' | 'cveId';

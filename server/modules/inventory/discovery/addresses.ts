@@ -22,8 +22,9 @@ export async function addressesSeenIn(survey: Survey, area: Area): Promise<Set<K
   await visitRows(survey, area, answers, ({ value }) => seen.add(value));
   await visitRows(survey, area, servers, ({ subject }) => seen.add(subject));
   for (const keys of area) {
-    for (const { key } of await sightings.documents({ kind: 'scanned-host', sources, keys })) {
-      seen.add(key);
+    // An audit or a check of patches reports on a host without naming any port.
+    for (const kind of ['scanned-host', 'scanner-visit']) {
+      for (const { key } of await sightings.documents({ kind, sources, keys })) seen.add(key);
     }
   }
   return seen;

@@ -19,7 +19,7 @@ interface OwnedRange extends KeyRange {
   owner: Identity;
 }
 
-function rangeOf({ type, key }: Identity<SeedType>): KeyRange | null {
+export function rangeOf({ type, key }: Identity<SeedType>): KeyRange | null {
   if (type === 'IP_ADDRESS') return { from: key, to: key };
   const block = type === 'IP_BLOCK' ? readBlock(keyText(key)) : null;
   return block && within(block);
