@@ -2,7 +2,7 @@ import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { toast } from 'sonner';
 import { ApiError } from '#src/api/client.ts';
 import { ROLE_KEY } from '#src/api/session.ts';
-import { partFailures } from '#src/ui/layout/boundary.tsx';
+import { beforeRetry } from '#src/ui/layout/boundary.tsx';
 
 const FRESH_MS = 15_000;
 
@@ -56,8 +56,11 @@ export const queryClient: QueryClient = new QueryClient({
   }),
 });
 
-// A part that threw has let go of its replies, and one of those may be the cause.
-partFailures.addEventListener('retry', () => queryClient.removeQueries({ type: 'inactive' }));
+// A reply may be why the part threw, whether or not the rest of the page shares that reply.
+beforeRetry(() => {
+  queryClient.removeQueries({ type: 'inactive' });
+  return queryClient.refetchQueries({ type: 'active' });
+});
 
 // Not all that loads has a skeleton, so `data-fetching` tells tests and scripts that more is to come.
 const fetching = new Set<string>();

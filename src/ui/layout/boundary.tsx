@@ -9,8 +9,12 @@ export function revealLoadedCode(): void {
   setTimeout(() => codeArrivals.dispatchEvent(new Event('load')));
 }
 
-/** Fires `retry` before a part that threw is drawn again. */
-export const partFailures = new EventTarget();
+let refreshData: (() => Promise<void>) | undefined;
+
+/** Sets what must finish before a part that threw is drawn again. */
+export function beforeRetry(refresh: () => Promise<void>): void {
+  refreshData = refresh;
+}
 
 export class MissingCode extends Error {
   override message = 'The server could not be reached, or Spoor was updated meanwhile.';
@@ -41,10 +45,10 @@ export class Boundary extends Component<BoundaryProps, { error?: Error }> {
 
   private readonly redraw = (): void => this.forceUpdate();
 
-  private readonly retry = (): void => {
+  private readonly retry = async (): Promise<void> => {
     // A browser never fetches a failed module again, so there only a reload can help.
-    if (this.state.error instanceof MissingCode) return void reloadIfServed();
-    partFailures.dispatchEvent(new Event('retry'));
+    if (this.state.error instanceof MissingCode) return reloadIfServed();
+    await refreshData?.();
     this.setState({ error: undefined });
   };
 
