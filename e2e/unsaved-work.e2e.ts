@@ -11,21 +11,21 @@ test('an article’s draft survives leaving, and merges with a colleague’s edi
   const indicators = [{ type: 'domain', value: 'notevil.example' }];
   const { guid } = await admin.call('POST /api/v1/articles', { ...first, indicators });
   const [report, mine] = [page.getByLabel('Report', { exact: true }), 'TLP:RED See evil[.]example'];
-  await page.goto(`/articles/${guid}`);
-  await page.getByRole('link', { name: 'Edit' }).click();
+  await page.goto(`/intel/articles/${guid}`);
+  await page.getByRole('link', { name: 'Edit', exact: true }).click();
   await report.fill(mine);
   await page.goBack();
 
   const theirs = { title: 'Grey heron', summary: 'Theirs: notevil[.]example' };
   await admin.call('PUT /api/v1/articles/:guid', { ...first, ...theirs, guid, indicators });
-  await page.getByRole('link', { name: 'Edit' }).click();
+  await page.getByRole('link', { name: 'Edit', exact: true }).click();
   await expect(report).toHaveValue(mine);
   await button(page, 'Save article').click();
   await expect(page.getByLabel('Report, as saved')).toHaveValue(theirs.summary);
   await expect(page.getByLabel('Title')).toHaveValue(theirs.title);
 
   await button(page, 'Save article').click();
-  await page.getByRole('link', { name: 'Edit' }).click();
+  await page.getByRole('link', { name: 'Edit', exact: true }).click();
   await expect(report).toHaveValue(mine);
   await expect(page.getByText('Your unsaved draft')).toBeHidden();
   expect(await admin.call('GET /pt/v2/articles/:guid', { guid })).toMatchObject({
@@ -88,11 +88,11 @@ test('a saved graph reopens at its newest version, and knows when it is not save
   const [cards, notSaved] = [page.locator('.react-flow__node'), page.getByText('Not saved')];
 
   await page.goto(`/projects/${project}?tab=graphs`);
-  await page.getByRole('link', { name: 'Ties' }).click();
+  await page.getByRole('link', { name: 'Ties', exact: true }).click();
   await expect(cards).toHaveCount(1);
   await page.goBack();
   await saveElsewhere(1);
-  await page.getByRole('link', { name: 'Ties' }).click();
+  await page.getByRole('link', { name: 'Ties', exact: true }).click();
   await expect(cards).toHaveCount(2);
   await expect(notSaved).toBeHidden();
 
