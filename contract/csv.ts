@@ -12,6 +12,11 @@ function writeCell(cell: Cell): string {
   return `"${inert.replaceAll('"', '""')}"`;
 }
 
+/** A cell's text without the apostrophe that kept it from opening as a formula. */
+export function readCell(cell: string): string {
+  return cell.startsWith("'") && OPENS_AS_FORMULA.test(cell.slice(1)) ? cell.slice(1) : cell;
+}
+
 const writeRow = (row: readonly Cell[]): string => `${row.map(writeCell).join(',')}\r\n`;
 
 /** RFC 4180 CSV in which no cell opens as a formula. The mark makes Excel read it as UTF-8. */

@@ -50,11 +50,14 @@ function defangHosts(text: string): string {
 }
 
 /** Where a URL may start to carry another: its query, its fragment, or a link in its path. */
-const CARRIED_PART = /(?:[?#]|\b[a-z]{1,10}:\/\/|:\/\/|\bwww\.).*/is;
+const CARRIED_PART = /(?:[?#]|\b[a-z]{1,10}:\/\/|:\/\/|\bhttps?:|\bwww\.).*/is;
+
+/** A host ends at its path, query or fragment, or where a link is run together with a word. */
+const URL_PARTS = /^([a-z]+:\/\/)?((?:(?!:\/\/|\b[a-z]{1,10}:\/\/)[^/?#])*)(.*)$/is;
 
 /** Makes a name, address, URL or e-mail address safe to paste where it would become a link. */
 export function defang(text: string): string {
-  const [, scheme = '', host = '', rest = ''] = /^([a-z]+:\/\/)?([^/]*)(.*)$/is.exec(text) ?? [];
+  const [, scheme = '', host = '', rest = ''] = URL_PARTS.exec(text) ?? [];
   const safeRest = rest.replace(CARRIED_PART, (part) =>
     defangHosts(defangScheme(part)).replaceAll('://', '[://]'),
   );

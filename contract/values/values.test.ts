@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { awkwardText, dnsNames, forAll } from '#testing/property.ts';
-import { defang } from './defang.ts';
+import { defang, refang } from './defang.ts';
 import { explainUnreadable, readValue } from './values.ts';
 
 test.each([
@@ -87,10 +87,19 @@ test.each([
   'https://a.example/go?to=http://x.example/y&cc=me@x.example',
   'https://a.example/web/2020/HTTPS://x.example/',
   'https://a.example/#www.x.example',
+  'https://a.example/web/2020/http:/x.example/',
 ])('no link stays live inside %s', (url) => {
   expect(defang(url)).not.toMatch(/https?:\/\/|x\.example/i);
   expect(readValue(defang(url))?.text).toBe(url);
 });
+
+test.each(['https://a.example?to=http://x.example', 'see(https://x.example/y)'])(
+  'no link stays live in the text %s',
+  (text) => {
+    expect(defang(text)).not.toMatch(/https?:\/\/|x\.example/i);
+    expect(refang(defang(text))).toBe(text);
+  },
+);
 
 test('a refusal names what was expected', () => {
   expect(explainUnreadable('x y', ['domain', 'ip'])).toBe(

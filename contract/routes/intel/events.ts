@@ -43,6 +43,7 @@ export const eventRoutes = defineRoutes({
   'GET /api/v1/events': {
     summary: 'What our machines did, event by event',
     access: 'viewer',
+    lookup: 'query',
     input: z.object({
       machine: valueOf('ip', 'cidr').optional(),
       query: valueOf('domain', 'ip', 'cidr', 'url', 'hash').optional(),

@@ -9,7 +9,7 @@ import { namesThreat, readFileName, readNote } from './roles/labels.ts';
 export type Listed = Omit<IndicatorRecord, 'article'>;
 
 interface ArticleFiller {
-  /** The article is sent with its first indicator. */
+  /** The article is sent with the first indicator that the sink accepts. */
   add(indicator: Listed): void;
   /** For a file that was read to its end, which may be a new edition of an earlier list. */
   finish(file: FileContent): void;
@@ -31,14 +31,14 @@ export function articleFiller(
   let isSent = false;
   return {
     add(indicator) {
-      if (!isSent) {
-        for (const profile of profiles) sink.reference('profile', profile);
-        sink.reference('article', record);
-      }
-      isSent = true;
       if (ofName && isCoveredBy(ofName, indicator)) indicator.context ??= ofName;
       // Spreading, here and in the readers, would take a third of a large import's time.
       sink.reference('indicator', Object.assign(indicator, { article }));
+
+      if (isSent) return;
+      for (const profile of profiles) sink.reference('profile', profile);
+      sink.reference('article', record);
+      isSent = true;
     },
 
     finish({ follows, endsEarly }) {

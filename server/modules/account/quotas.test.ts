@@ -106,6 +106,7 @@ describe('lookups', () => {
     const byQuery = ['subdomains', 'dns/activity', 'contacts', 'seen', 'mentions', 'certificates'];
     const calls = [
       ...byQuery.map((path) => [`GET /api/v1/${path}`, { query }]),
+      ['GET /api/v1/events', { query }],
       ['GET /api/v1/networks', { query: 'AS64496' }],
       ['GET /v1/whois/:domain', { domain: query }],
       ['GET /pt/v2/enrichment', { query, subdomains: false }],
@@ -122,6 +123,8 @@ describe('lookups', () => {
       for (const [route, input] of calls) {
         expect.soft((await client.request(route, input)).status, route).toBe(429);
       }
+      // A machine's own timeline looks no value up.
+      await client.call('GET /api/v1/events', { machine: '10.0.0.6' });
     }
   });
 

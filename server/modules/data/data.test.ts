@@ -43,6 +43,22 @@ describe('times', () => {
     });
   });
 
+  const indicator = {
+    type: 'indicator',
+    id: 'indicator--11111111-1111-4111-8111-111111111112',
+    valid_from: toIsoTime(FUTURE),
+    pattern: "[domain-name:value = 'new.example']",
+  };
+  test.each([
+    ['list', `indicator,last_seen\nnew.example,${day}\n`],
+    ['bundle', JSON.stringify({ type: 'bundle', id: 'bundle--1', objects: [indicator] })],
+  ])('a %s that is all in the future fails, and leaves no article', async (name, file) => {
+    const articles = () => instance.admin.call('GET /pt/v2/articles');
+    const before = await articles();
+    await expect(upload(file, { file: `iocs-${name}` })).rejects.toThrow('in the future');
+    expect(await articles()).toEqual(before);
+  });
+
   test('0 is no time', async () => {
     const { rejections } = await upload(reply(PAST, 'zero.example') + reply(0, 'zero.example'));
     expect(rejections).toMatchObject([{ reason: 'timestamp is 0, which is no time' }]);

@@ -119,3 +119,11 @@ test('a vendor gets no part of our own block', async () => {
   await expect(add('198.51.100.9')).rejects.toThrow('your own inventory');
   expect(await add('198.51.100.128/26')).toHaveProperty('id');
 });
+
+test('a second row leaves the state that the first gave, and an exported cell reads as it was', async () => {
+  const file = `Asset,State,External ID\ntwice.example.org,Candidate,\ntwice.example.org,,"'-17"`;
+  await importAssets(file);
+  expect(await findAssets(instance.admin, leaf('name', 'EQ', 'twice.example.org'))).toMatchObject([
+    { state: 'CANDIDATE', externalID: '-17' },
+  ]);
+});

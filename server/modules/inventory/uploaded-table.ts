@@ -1,3 +1,4 @@
+import { readCell } from '#contract/csv.ts';
 import { MAX_BULK_ITEMS } from '#contract/limits.ts';
 import { type TableLayout, type TableRow, tableRows } from '#server/importers/table.ts';
 import { AppError, errorMessage, invalid } from '#server/platform/errors.ts';
@@ -17,7 +18,8 @@ export async function readTable<Column extends string>(
   const rows: TableRow<Column>[] = [];
   try {
     for await (const row of tableRows(await openFile(file), layout, { warn: refuse })) {
-      if (rows.push(row) <= MAX_BULK_ITEMS) continue;
+      const get = (column: Column): string => readCell(row.get(column));
+      if (rows.push({ ...row, get }) <= MAX_BULK_ITEMS) continue;
       const limit = MAX_BULK_ITEMS.toLocaleString('en');
       throw new AppError('too_large', `${file.name} holds more than ${limit} rows. Split it.`);
     }

@@ -40,6 +40,7 @@ async function announceLookup(
   page: string | undefined,
 ): Promise<string> {
   if (!route.lookup || !caller || caller.via === 'sensor') return '';
+  if (input[route.lookup] === undefined) return '';
   const focus = asList(input[route.lookup]).map((item) => {
     const { text, value } = asObject(item);
     return String(text ?? value ?? item);

@@ -72,6 +72,14 @@ test('a collection is read by pages, and a failed run goes on from its last page
   expect(await stored()).toEqual(['a current null', 'b current null', 'c current null']);
 });
 
+test('a page with nothing to store does not hold up the pages after it', async () => {
+  const author = { type: 'identity', id: `identity--${uuid(8)}`, name: 'Partner' };
+  const early = indicator(1, 'a', { valid_from: '2099-01-01T00:00:00Z' });
+  const pages = [page([author], 1, { more: true }), page([early], 2, { more: true })];
+  expect((await follow(...pages, page([indicator(2, 'b')], 3))).health).toBe('ok');
+  expect(await stored()).toEqual(['b current null']);
+});
+
 test('a value stands while any object names it, in its newest version', async () => {
   const newer = { modified: at(2) };
   await follow(page([indicator(1, 'a'), indicator(2, 'a'), indicator(3, 'b')], 1));

@@ -27,7 +27,6 @@ const CONTEXT_TYPES = new Set([
   'vulnerability',
   'marking-definition',
   'extension-definition',
-  COLLECTION_TYPE,
 ]);
 
 function isStix(head: FileHead): boolean {
@@ -99,6 +98,11 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
   };
   let looseIsSent = false;
 
+  function sendLoose(): void {
+    if (!looseIsSent) sink.reference('article', loose);
+    looseIsSent = true;
+  }
+
   function send(object: JsonObject, values: PatternParts['values'], isContext = false): void {
     if (values.length === 0) return;
     // STIX has no word for a WHOIS e-mail or a PDB path, so Spoor's own exports name the type.
@@ -113,11 +117,8 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
     if (/\sAND\s/.test(asWord(object.pattern))) markUrlHosts(found);
     // In a collection, a report's next version may come without its indicators.
     const articles = index.collection ? [] : index.articlesOf(asWord(object.id));
-    if (articles.length === 0) {
-      if (!looseIsSent) sink.reference('article', loose);
-      looseIsSent = true;
-      articles.push({ guid: loose.guid, version: loose.version });
-    }
+    const isLoose = articles.length === 0;
+    if (isLoose) articles.push({ guid: loose.guid, version: loose.version });
     const details = detailsOf(object, index);
     if (isContext) details.context = 'unflagged';
     for (const article of articles) {
@@ -125,6 +126,9 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
         sink.reference('indicator', Object.assign({ article }, details, each));
       }
     }
+
+    // Last, so that rejected indicators leave no empty article.
+    if (isLoose) sendLoose();
   }
 
   return (object: JsonObject): void => {
@@ -140,6 +144,8 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
       if (!profile) throw new Rejection(`the ${type} has no name`);
       return sink.reference('profile', profile);
     }
+    // A page with nothing else to store must not fail its feed.
+    if (type === COLLECTION_TYPE) return sendLoose();
     if (CONTEXT_TYPES.has(type)) return;
 
     const values = observedValues(object);

@@ -26,6 +26,10 @@ function differenceOf({ columns, labels }: Edit, asset: Asset, carried: number[]
   };
 }
 
+function givesState({ edit: { columns } }: AssetEntry): boolean {
+  return Boolean(columns.state ?? columns.removedState);
+}
+
 /**
  * A sheet changes only what it says, and `state` is for the assets that are new. A bare list also
  * gives that state to those that nobody has decided on, as that is all that a list can mean.
@@ -50,11 +54,14 @@ export async function planImport(
   const labelsOf = groupBy(carried, ({ assetId }) => assetId);
   const groups = new Map<string, ImportPlan['groups'][number]>();
   const rejected: Rejected[] = [];
+  const stated = new Set(entries.filter(givesState).map(({ asset }) => idOf(asset)));
 
-  function editFor({ position, asset, edit, isBare }: AssetEntry): Edit {
+  function editFor(entry: AssetEntry): Edit {
+    const { position, asset, edit, isBare } = entry;
     const known = stored.get(idOf(asset));
     const withState = { ...edit, columns: { state, ...edit.columns } };
-    if (!known) return withState;
+    // Another row about the same asset may give its state.
+    if (!known) return stated.has(idOf(asset)) && !givesState(entry) ? edit : withState;
     if (isBare && !known.decided && !known.removedState) return withState;
     const status = known.removedState ?? known.state;
     if (isBare && status !== state) {
