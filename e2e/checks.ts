@@ -35,6 +35,15 @@ export async function expectFitsPhone(page) {
   await page.setViewportSize(before);
 }
 
+/** At 1280 px the table with this name shows all its columns. */
+export async function expectFitsLaptop(page, name) {
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await settled(page);
+  const table = page.getByRole('table', { name });
+  const overflow = ({ parentElement: box }) => box.scrollWidth - box.clientWidth;
+  await expect.poll(() => table.evaluate(overflow)).toBe(0);
+}
+
 /** The rows of the data table with this name, without its header. */
 export function rowsOf(page, name) {
   return page.getByRole('table', { name }).locator('tbody').getByRole('row');

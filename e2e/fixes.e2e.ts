@@ -1,6 +1,6 @@
 import { cpe, nvdPage, nvdRecord } from '#testing/cve-files.ts';
 import { scanOf } from '#testing/surface.ts';
-import { expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
+import { expectAccessible, expectFitsLaptop, expectFitsPhone, rowsOf } from './checks.ts';
 import { demoTest, expect, test } from './fixtures.ts';
 
 test('a brand’s fixes go to my team, by the due period that I set', async ({ page, admin }) => {
@@ -33,6 +33,11 @@ test('a brand’s fixes go to my team, by the due period that I set', async ({ p
   await page.goto('/attack-surface/my-fixes');
   const due = new Date(Date.now() + 3 * 86_400_000).toISOString().slice(0, 10);
   await expect(rowsOf(page, 'Fixes').first()).toContainText(new RegExp(`1\\.20\\.1.*Web.*${due}`));
+
+  await page.setViewportSize({ width: 320, height: 640 });
+  const asset = rowsOf(page, 'Fixes').getByText('a.example.com').first();
+  await asset.evaluate((name) => scrollBy(0, name.getBoundingClientRect().top - 320));
+  await expect(asset).toBeInViewport({ ratio: 1 });
 });
 
 demoTest('a reached service comes first, and the report fits one sheet', async ({ page }) => {
@@ -59,4 +64,7 @@ demoTest('a reached service comes first, and the report fits one sheet', async (
   expect(pdf.toString('latin1').match(/\/Type \/Page\b/g)).toHaveLength(1);
   await expectAccessible(page);
   await expectFitsPhone(page);
+
+  await page.goto('/attack-surface/vendors');
+  await expectFitsLaptop(page, 'Vendors');
 });

@@ -1,5 +1,5 @@
 import { eveReply } from '#testing/dns-lines.ts';
-import { expectAccessible, rowsOf } from './checks.ts';
+import { expectAccessible, expectFitsLaptop, rowsOf } from './checks.ts';
 import { expect, signIn, test } from './fixtures.ts';
 
 const OLD_LOG = eveReply('2020-03-01T10:00:00Z', ['old.example', 'A', '192.0.2.2']);
@@ -27,4 +27,5 @@ test('the operator reads the status and makes a backup', async ({ page, server }
   await expect(backups.getByRole('listitem')).toHaveCount(1);
   await expect(page.getByRole('row', { name: /^Backup Idle/ })).toBeVisible();
   await expectAccessible(page);
+  await expectFitsLaptop(page, 'Jobs');
 });
