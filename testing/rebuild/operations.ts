@@ -187,8 +187,9 @@ export const OPERATIONS = {
       ),
   ],
 
+  // Drawn more often than its removal, since without a seed there are no findings to compare.
   addSeed: [
-    1,
+    5,
     { seed: fc.constantFrom('example.com', '192.0.2.0/25') },
     (user, { seed }) => user.call('POST /api/v1/inventory/seeds', { values: [seed] }),
   ],
