@@ -26,8 +26,7 @@ export interface Follower {
 /** Returns how far the follower has now read. */
 async function runFollower(services: Services, follower: Follower, upTo: number): Promise<number> {
   const { workspace, sightings } = services;
-  const cursor = { name: follower.name };
-  let position = await readCursor(workspace, cursor);
+  let position = await readCursor(workspace, { name: follower.name });
 
   async function* unread(): AsyncIterable<ChangeSet> {
     while (position < upTo) {
@@ -38,9 +37,14 @@ async function runFollower(services: Services, follower: Follower, upTo: number)
     }
   }
   await follower.follow(services, unread());
-
-  await moveCursor(workspace, cursor, position);
   return position;
+}
+
+/** In one transaction, since each commit waits for the disk. */
+function savePositions(workspace: WorkspaceDb, positions: Map<string, number>): Promise<void> {
+  return workspace.transaction().execute(async (db) => {
+    for (const [name, position] of positions) await moveCursor(db, { name }, position);
+  });
 }
 
 /** Runs every follower in turn. One that fails does not hold the others back. */
@@ -49,17 +53,18 @@ export function catchUp(services: Services): Promise<void> {
     // All followers stop at the same entry, because each builds on those before it. Whoever logs
     // a later entry asks for another run.
     const upTo = await services.sightings.lastChangeId();
-    const positions: number[] = [];
+    const positions = new Map<string, number>();
     const failures: unknown[] = [];
     for (const follower of services.modules.flatMap((module) => module.followers ?? [])) {
       try {
-        positions.push(await runFollower(services, follower, upTo));
+        positions.set(follower.name, await runFollower(services, follower, upTo));
       } catch (error) {
         failures.push(error);
       }
     }
+    await savePositions(services.workspace, positions);
     if (failures.length > 0) throw failures[0];
-    await services.sightings.forgetChanges(Math.min(upTo, ...positions));
+    await services.sightings.forgetChanges(Math.min(upTo, ...positions.values()));
   });
 }
 

@@ -37,7 +37,9 @@ test.each(['log', 'json'])('wrccdc-dns.%s.gz gives the known counts and times', 
     ]),
   );
   const pairs = [...(await lookUp('0.0.0.0/0', source)), ...(await lookUp('::/0', source))];
-  expect(pairs).toHaveLength(2710);
+  // The other pairs are not in the log: an alias leads to a name that has the address.
+  expect(pairs.filter(({ via }) => via === null)).toHaveLength(2710);
+  expect(pairs.length).toBeGreaterThan(2710);
 });
 
 test('a live log, then the whole of it once rotated, counts each row once', async () => {

@@ -6,7 +6,7 @@ import { jobEvents, type StuckLane } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { importUploadJob } from './uploads.ts';
 
-const POLL_MS = 25;
+const POLL_MS = 10;
 
 export function isUnderWay({ state }: ImportRecord): boolean {
   return state === 'queued' || state === 'running';

@@ -10,6 +10,7 @@ import { packTallies } from './tallies.ts';
 export const RUN_EVENTS = 2 ** 18;
 /** Larger blocks compress better, and make a read of one machine slower. */
 const BLOCK_EVENTS = 16_384;
+const FIRST_CELLS = 1024;
 /** This much distinct text weighs as one more event, which bounds the memory of long URLs. */
 const CHARACTERS_PER_EVENT = 64;
 
@@ -24,14 +25,23 @@ const joinList = (items: readonly string[]): string =>
 export type Run = PackedBlock[];
 
 class GrowingColumn {
-  /** Pages that are never written cost nothing. */
-  readonly cells = new Float64Array(RUN_EVENTS);
+  /** Small at first: full-size columns would make each small post set off a garbage collection. */
+  cells = new Float64Array(FIRST_CELLS);
   readonly dictionary = new Dictionary();
   private decoded?: string[];
 
   /** Read them only once the run is whole. */
   get texts(): string[] {
     return (this.decoded ??= this.dictionary.texts());
+  }
+
+  set(row: number, cell: number): void {
+    if (row >= this.cells.length) {
+      const larger = new Float64Array(RUN_EVENTS);
+      larger.set(this.cells);
+      this.cells = larger;
+    }
+    this.cells[row] = cell;
   }
 
   /** The column of some rows, or null if it is empty in all of them. */
@@ -74,7 +84,7 @@ export class BlockBuilder {
       if (!column) continue;
       if (typeof value === 'string') this.addText(column, value);
       else if (typeof value === 'object') this.addText(column, joinList(value));
-      else column.cells[size] = Number(value) + (field === 'time' ? 0 : 1);
+      else column.set(size, Number(value) + (field === 'time' ? 0 : 1));
     }
     if (weightOf(++this.size, this.characters) >= RUN_EVENTS) this.pack();
   }
@@ -94,10 +104,11 @@ export class BlockBuilder {
     return column;
   }
 
-  private addText({ cells, dictionary }: GrowingColumn, text: string): void {
+  private addText(column: GrowingColumn, text: string): void {
     if (text === '') return;
+    const { dictionary } = column;
     const before = dictionary.bytesUsed;
-    cells[this.size] = dictionary.placeOf(text);
+    column.set(this.size, dictionary.placeOf(text));
     this.characters += dictionary.bytesUsed - before;
   }
 
