@@ -7,7 +7,18 @@ const SERVERS = `${FOLDERS}/**/*.servers.test.ts`;
 const REMOTE = `${FOLDERS}/**/*.remote.test.ts`;
 const CLUSTER = `${FOLDERS}/**/*.cluster.test.ts`;
 
-/** The tests of the store, which `own` runs on the embedded engine and `remote` on the others. */
+/** Many steps against a server with threads. `npm test` has no time for them; `.ci/run` has. */
+const SCENARIOS = [
+  'server/cli/commands.test.ts',
+  'server/modules/attack-surface/{findings,history,rescans}.test.ts',
+  'server/modules/data/{undo,undo-formats}.test.ts',
+  'server/modules/lists/lists.test.ts',
+  'server/platform/http/hostile-requests.test.ts',
+  'server/platform/jobs/recovery.test.ts',
+  'testing/rebuild/rebuild.test.ts',
+];
+
+/** The tests of the store, which `remote` runs on other engines than the embedded one. */
 const STORE_SUITE = [
   'server/store/sightings/store.test.ts',
   'server/store/ingest/import.test.ts',
@@ -32,10 +43,11 @@ export default defineConfig({
           ...shared,
           name: 'own',
           include: [`${FOLDERS}/**/*.test.ts`],
-          exclude: [SAMPLES, SERVERS, RELEASE, REMOTE, CLUSTER],
-          testTimeout: 60_000,
+          exclude: [SAMPLES, SERVERS, RELEASE, REMOTE, CLUSTER, ...SCENARIOS],
+          testTimeout: 120_000,
         },
       },
+      { test: { ...shared, name: 'scenarios', include: SCENARIOS, testTimeout: 180_000 } },
       {
         test: {
           ...shared,

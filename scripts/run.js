@@ -40,6 +40,11 @@ const tasks = {
     run('playwright', ['test', '--project', 'journeys'], options);
   },
 
+  'test:scenarios'() {
+    build();
+    run('vitest', ['run', '--project', 'scenarios', ...args]);
+  },
+
   async 'test:pages'() {
     run('playwright', ['test', '--project', 'details', ...args], await buildAndFindBrowser());
   },
