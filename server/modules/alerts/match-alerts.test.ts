@@ -150,3 +150,22 @@ test('machines past the first fifty are in every answer', async () => {
   expect(await alerts({ filter })).toMatchObject([{ after: ofFirst }]);
   expect((await user.call('GET /api/v1/contacts', { query: 'bad.example' })).total).toBe(101);
 });
+
+test('undoing the list that raised a low match withdraws its alert, until it rises again', async () => {
+  const team = await newTeam();
+  // The team's report is of 2024, so its indicators have faded by now.
+  await team.user.upload(asks('10.0.0.1', 'bad.example', new Date().toISOString()));
+  expect(await team.matches()).toMatchObject([{ rank: 'low' }]);
+  const listAgain = () => team.user.upload('bad[.]example\n', { file: 'iocs.txt' });
+
+  const { id } = await listAgain();
+  expect(await team.alerts()).toMatchObject([{ state: 'new' }]);
+
+  await team.user.call('DELETE /api/v1/imports/:id', { id });
+  await instance.settled();
+  expect(await team.matches()).toMatchObject([{ rank: 'low' }]);
+  expect(await team.alerts()).toEqual([]);
+
+  await listAgain();
+  expect(await team.alerts()).toMatchObject([{ state: 'new', after: ['10.0.0.1'] }]);
+});

@@ -3,7 +3,7 @@ import { groupBy } from '#server/lib/group-by.ts';
 import { ownedFixes } from '#server/modules/attack-surface/owners/notices.ts';
 import { findingsOnAssets } from '#server/modules/attack-surface/raised.ts';
 import type { ImportPeriod } from '#server/modules/data/undo.ts';
-import { standingRaises } from '#server/modules/intel/matches/raises.ts';
+import { retractIfLow, standingRaises } from '#server/modules/intel/matches/raises.ts';
 import { withLock } from '#server/platform/db/lock.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
@@ -30,6 +30,16 @@ async function groundlessMatches(db: WorkspaceDb, alerts: Alert[]): Promise<Aler
     const raises = raisesOf.get(matchId);
     return !raises || (isSuspect && raises.length > 0 && !raises.includes(matchRaise ?? 0));
   });
+}
+
+/** An import can raise a match that was there before it, by making its indicator count. */
+async function retractLoweredMatches(db: WorkspaceDb, alerts: Alert[]): Promise<Alert[]> {
+  const lowered: Alert[] = [];
+  for (const alert of alerts) {
+    if (!alert.isSuspect || alert.state !== 'new' || !alert.matchId) continue;
+    if (await retractIfLow(db, alert.matchId, alert.matchRaise)) lowered.push(alert);
+  }
+  return lowered;
 }
 
 async function groundlessFindings(db: WorkspaceDb, alerts: Alert[]): Promise<Alert[]> {
@@ -125,6 +135,7 @@ export function withdrawAlerts(services: Services, periods: ImportPeriod[]): Pro
     const groundless = new Set([
       ...changes,
       ...(await groundlessMatches(db, of('match'))),
+      ...(await retractLoweredMatches(db, of('match'))),
       ...(await groundlessFindings(db, of('finding'))),
       ...(await groundlessFixes(db, of('fix'))),
     ]);

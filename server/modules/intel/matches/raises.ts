@@ -119,3 +119,26 @@ export async function standingRaises(
   for (const { id, raised } of rows) raises.set(id, (raises.get(id) ?? []).concat(raised ?? []));
   return raises;
 }
+
+/** Takes a raise back if its match now ranks low, so that the match alerts if it rises again. */
+export async function retractIfLow(
+  db: WorkspaceDb,
+  matchId: number,
+  raise: number | null,
+): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable('matches')
+    .set({ raised: null })
+    .where('id', '=', matchId)
+    .where(sql`assessment ->> 'rank'`, '=', 'low')
+    .executeTakeFirst();
+  if (numUpdatedRows === 0n) return false;
+
+  await db
+    .updateTable('matchMachines')
+    .set({ raised: null })
+    .where('matchId', '=', matchId)
+    .where('raised', '=', raise)
+    .execute();
+  return true;
+}
