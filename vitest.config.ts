@@ -10,9 +10,11 @@ const CLUSTER = `${FOLDERS}/**/*.cluster.test.ts`;
 /** Many steps against a server with threads. `npm test` has no time for them; `.ci/run` has. */
 const SCENARIOS = [
   'server/cli/commands.test.ts',
-  'server/modules/attack-surface/{findings,history,rescans}.test.ts',
+  'server/modules/attack-surface/{findings,history,reach,rescans}.test.ts',
   'server/modules/data/{undo,undo-formats}.test.ts',
+  'server/modules/inventory/discovery/discovery.test.ts',
   'server/modules/lists/lists.test.ts',
+  'server/modules/sharing/sharing.test.ts',
   'server/platform/http/hostile-requests.test.ts',
   'server/platform/jobs/recovery.test.ts',
   'testing/rebuild/rebuild.test.ts',
