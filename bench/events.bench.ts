@@ -1,67 +1,32 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, rmSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Input } from '#contract/routes.ts';
 import { DAY_MS, HOUR_MS, toIsoTime } from '#contract/time.ts';
 import { openConnection } from '#server/platform/db/open.ts';
 import { nameOf } from './dns-data.ts';
-import {
-  cached,
-  cachedFile,
-  percentile,
-  report,
-  scaled,
-  scratchFolder,
-  timeMs,
-} from './harness.ts';
-import { type BenchServer, memoryMb, serve, spoor } from './spoor.ts';
+import { percentile, report, scratchFolder, timeMs } from './harness.ts';
+import { manyEvents, OFFICE_EVENTS } from './many-events.ts';
+import { type BenchServer, memoryMb, serve } from './spoor.ts';
 import {
   DAYS,
   digestOf,
-  EVENTS_A_DAY,
   FIRST_DAY,
   machineOf,
   MACHINES,
+  OFFICE_DAYS,
   officeDay,
   pathOf,
   RESOLVER,
+  RESOLVER_FIRST_DAY,
   RESOLVER_NAMES_A_DAY,
-  resolverLog,
   serverOf,
 } from './traffic-data.ts';
 
-/** A smaller scale has fewer days, each as busy. The resolver always has its six months. */
-const OFFICE_DAYS = scaled(DAYS);
-const OFFICE_EVENTS = OFFICE_DAYS * EVENTS_A_DAY;
 const RESOLVER_NAMES = DAYS * RESOLVER_NAMES_A_DAY;
-const DAYS_A_FILE = 10;
 /** Long enough for the server's threads to end. */
 const SETTLE_MS = 120_000;
-
-/** A data folder with six months of events. Its import is measured when it is first made. */
-function manyEvents(): Promise<string> {
-  return cached('many-events', async (dataDir) => {
-    const log = join(scratchFolder(), 'office.log');
-    let [seconds, peakMb] = [0, 0];
-    for (let day = 0; day < OFFICE_DAYS; day++) {
-      appendFileSync(log, officeDay(day));
-      if ((day + 1) % DAYS_A_FILE !== 0 && day + 1 < OFFICE_DAYS) continue;
-      const imported = await spoor('import', log, '--data', dataDir);
-      seconds += imported.seconds;
-      peakMb = Math.max(peakMb, imported.peakMb);
-      rmSync(log);
-    }
-    report(
-      `Import of ${OFFICE_EVENTS.toLocaleString('en')} events`,
-      OFFICE_EVENTS / seconds,
-      'a second',
-    );
-    report('Import, peak memory', peakMb, 'MB', 512);
-    const resolver = await cachedFile('resolver.log', resolverLog);
-    await spoor('import', resolver, '--source', 'resolver', '--data', dataDir);
-  });
-}
 
 function reportDisk(dataDir: string): void {
   const connection = openConnection(dataDir, 'sightings');
@@ -153,7 +118,7 @@ async function readPages(server: BenchServer): Promise<void> {
 }
 
 async function readResolver(server: BenchServer): Promise<void> {
-  const noon = FIRST_DAY + 100 * DAY_MS + 12 * HOUR_MS;
+  const noon = RESOLVER_FIRST_DAY + 100 * DAY_MS + 12 * HOUR_MS;
   const listings: [string, Partial<Input<'GET /api/v1/contacts'>>, number][] = [
     ['newest', {}, RESOLVER_NAMES],
     ['filtered', { filter: nameOf(300_000) }, 1],
@@ -196,7 +161,7 @@ async function checkReport(server: BenchServer): Promise<void> {
 }
 
 async function postLines({ url, authorization }: BenchServer): Promise<void> {
-  const lines = officeDay(DAYS).split('\n', 2000);
+  const lines = officeDay(OFFICE_DAYS).split('\n', 2000);
   const header = lines.splice(0, 3);
   await reportP95('A post of 20 lines', { calls: 40, atMostMs: 150 }, async () => {
     const body = [...header, ...lines.splice(0, 20), ''].join('\n');

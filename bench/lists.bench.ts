@@ -1,26 +1,13 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LIST_FORMATS, REHEARSAL_DAYS } from '#contract/terms/lists.ts';
-import { dayNumber, toDay } from '#contract/time.ts';
+import { LIST_FORMATS } from '#contract/terms/lists.ts';
 import { nameOf } from './dns-data.ts';
-import {
-  cached,
-  cachedFile,
-  report,
-  reportLatency,
-  scaled,
-  scratchFolder,
-  timeMs,
-} from './harness.ts';
+import { cachedFile, report, reportLatency, scaled, scratchFolder, timeMs } from './harness.ts';
+import { manyEvents, OFFICE_EVENTS } from './many-events.ts';
 import { type BenchServer, memoryMb, serve, spoor } from './spoor.ts';
-import { DAYS, digestOf, EVENTS_A_DAY, FIRST_DAY, officeDay } from './traffic-data.ts';
+import { digestOf } from './traffic-data.ts';
 
 const ENTRIES = Number(process.env.SPOOR_BENCH_ENTRIES ?? scaled(500_000));
-/** The office's six months of traffic, pressed into the days that a rehearsal reads. */
-const BATCHES = scaled(DAYS);
-const BATCHES_A_FILE = 10;
 const VISITED_SITES = 200;
 
 /** Seven in ten are names. A few are sites that the office visits now and then. */
@@ -32,20 +19,6 @@ function entryOf(index: number): string {
     return `2001:db8::${(1 + (index >> 16)).toString(16)}:${(index & 0xffff).toString(16)}`;
   }
   return `${digestOf('md5', index).slice(0, 10)}-listed.example`;
-}
-
-function recentEvents(): Promise<string> {
-  return cached(`events-until-${toDay(Date.now())}`, async (dataDir) => {
-    const log = join(scratchFolder(), 'office.log');
-    const yesterday = dayNumber(Date.now()) - dayNumber(FIRST_DAY) - 1;
-    for (let left = BATCHES - 1; left >= 0; left--) {
-      const daysBack = Math.floor((left / DAYS) * (REHEARSAL_DAYS - 1));
-      appendFileSync(log, officeDay(yesterday - daysBack, left));
-      if (left % BATCHES_A_FILE !== 0) continue;
-      await spoor('import', log, '--data', dataDir);
-      rmSync(log);
-    }
-  });
 }
 
 async function until(test: () => Promise<boolean>): Promise<void> {
@@ -64,13 +37,13 @@ async function measureRehearsal(server: BenchServer, id: string): Promise<void> 
     rehearsal.result && rehearsal.result.requests > 0,
     rehearsal.error ?? 'It stopped nothing',
   );
-  const events = (BATCHES * EVENTS_A_DAY).toLocaleString('en');
+  const events = OFFICE_EVENTS.toLocaleString('en');
   report(`Rehearsal against ${events} events`, (performance.now() - started) / 1000, 's', 30);
   report('Steps of progress seen', steps.size, '');
 }
 
 export async function run(): Promise<void> {
-  const dataDir = scratchFolder(await recentEvents());
+  const dataDir = scratchFolder(await manyEvents());
   const file = await cachedFile(`iocs-${ENTRIES}.txt`, function* () {
     for (let index = 0; index < ENTRIES; index++) yield `${entryOf(index)}\n`;
   });

@@ -1,12 +1,18 @@
 // An office's traffic as Zeek logs it: 2,000 machines, each with its habits, and one resolver.
 import { hash } from 'node:crypto';
-import { DAY_MS } from '#contract/time.ts';
+import { DAY_MS, dayNumber } from '#contract/time.ts';
 import { seededRandom } from '#server/demo/random.ts';
 import { addressOf, nameOf } from './dns-data.ts';
+import { scaled } from './harness.ts';
 
 export const MACHINES = 2000;
 export const DAYS = 180;
-export const FIRST_DAY = Date.UTC(2024, 0, 1);
+/** A smaller scale has fewer days, each as busy. The resolver always has its six months. */
+export const OFFICE_DAYS = scaled(DAYS);
+/** The traffic ends yesterday, since a rehearsal and New here count back from today. */
+const TODAY = dayNumber(Date.now()) * DAY_MS;
+export const FIRST_DAY = TODAY - OFFICE_DAYS * DAY_MS;
+export const RESOLVER_FIRST_DAY = TODAY - DAYS * DAY_MS;
 export const EVENTS_A_DAY = Math.ceil(50_000_000 / DAYS);
 export const RESOLVER = '10.0.0.53';
 export const RESOLVER_NAMES_A_DAY = 3000;
@@ -90,7 +96,7 @@ export function officeDay(day: number, seed = day): string {
 export function* resolverLog(): Iterable<string> {
   yield header('dns');
   for (let query = 0; query < DAYS * RESOLVER_NAMES_A_DAY; query++) {
-    const time = FIRST_DAY + Math.floor((query / RESOLVER_NAMES_A_DAY) * DAY_MS);
+    const time = RESOLVER_FIRST_DAY + Math.floor((query / RESOLVER_NAMES_A_DAY) * DAY_MS);
     const asked = `udp 1 ${nameOf(SITES + query)} A NXDOMAIN -`;
     yield tabbed(`${ends(time, RESOLVER, '192.0.2.53', 53)} ${asked}`);
   }
