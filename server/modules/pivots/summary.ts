@@ -5,7 +5,7 @@ import type { Value } from '#contract/values/values.ts';
 import { certificatesOfHost } from '#server/modules/certificates/of-host.ts';
 import { dnsSelection } from '#server/modules/lookup/passive-dns.ts';
 import { networksOf } from '#server/modules/networks/ranges.ts';
-import { readHistory } from '#server/modules/whois/read.ts';
+import { readCurrent } from '#server/modules/whois/read.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Services } from '#server/platform/services.ts';
 import { readComponent } from '#server/records/components.ts';
@@ -97,7 +97,7 @@ export async function summarise(
 
   const address = keyText(resolutions.records[0]?.value ?? valueKey(value));
   const network = (await networksOf(reference, sources.ids, [address])).get(address);
-  const [registration] = await readHistory(view, value);
+  const registration = (await readCurrent(view, [value])).get(value.text)?.versions[0];
   const linkTo = (tab?: string): string => `${config.baseUrl}${pages.lookup(value.text, tab)}`;
   const known = SUMMARY_COUNTS.filter((name) => counts[name] !== undefined);
 

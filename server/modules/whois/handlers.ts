@@ -5,7 +5,7 @@ import { AppError, notFound } from '#server/platform/errors.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import { keyText } from '#server/records/keys.ts';
 import { openView, type TenantView } from '#server/store/sources/view.ts';
-import { readAbsences, readHistory, stillHolds } from './read.ts';
+import { readCurrent } from './read.ts';
 import { searchRegistrations, selectRegistrations } from './search.ts';
 import { toNotRegistered, toWhoisRecord } from './serialise.ts';
 
@@ -16,12 +16,13 @@ async function describeHistory(
   value: Value,
   compact = false,
 ): Promise<{ results: WhoisRecord[]; notRegistered?: NotRegistered }> {
-  const versions = await readHistory(view, value);
-  const absence = (await readAbsences(view, [value])).get(value.text);
+  const current = (await readCurrent(view, [value])).get(value.text);
+  const versions = current ? [...current.versions, ...current.ended] : [];
   const results = versions.map((version) =>
     toWhoisRecord(version, view.namesOf(version.sources), { compact }),
   );
-  if (!stillHolds(absence, versions[0])) return { results };
+  if (current?.state !== 'not-registered') return { results };
+  const { absence } = current;
   return { results, notRegistered: toNotRegistered(absence, view.namesOf([absence.source])) };
 }
 

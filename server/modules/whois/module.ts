@@ -3,7 +3,7 @@ import type { Module } from '#server/platform/module.ts';
 import { asksForManyDocuments } from '#server/platform/pool/heavy-routes.ts';
 import { openView } from '#server/store/sources/view.ts';
 import { whoisHandlers } from './handlers.ts';
-import { readAbsences, readHistories, stillHolds } from './read.ts';
+import { readCurrent } from './read.ts';
 import { rereadJob, rereadMigration } from './reread.ts';
 
 export const whoisModule: Module = {
@@ -21,13 +21,11 @@ export const whoisModule: Module = {
     const names = values.filter(({ type }) => type === 'domain');
     if (names.length === 0) return new Map();
     const view = await openView(services, tenantId);
-    const histories = await readHistories(view, names);
-    const absences = await readAbsences(view, names);
     return new Map(
-      [...histories.keys(), ...absences.keys()].map((name) => {
-        const isFree = stillHolds(absences.get(name), histories.get(name)?.[0]);
-        return [name, { systemTags: [isFree ? 'not_registered' : 'registered'] }];
-      }),
+      [...(await readCurrent(view, names))].map(([name, { state }]) => [
+        name,
+        { systemTags: [state === 'registered' ? 'registered' : 'not_registered'] },
+      ]),
     );
   },
 };

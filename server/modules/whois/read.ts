@@ -1,3 +1,4 @@
+import { readTime } from '#contract/time.ts';
 import { cidrsAround } from '#contract/values/addresses.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { hostOrSelf, type Value } from '#contract/values/values.ts';
@@ -16,6 +17,22 @@ export type { Version };
 
 /** A registry's word that a domain was not registered. */
 export type Absence = StoredDocument<NoRegistration>;
+
+/** Whether something is registered now. All that judges by a registration reads this. */
+export type Current = {
+  /** The versions from before the domain was last found not registered, newest first. */
+  ended: Version[];
+} & (
+  | {
+      state: 'registered';
+      version: Version;
+      /** Of the present registration, newest first. */
+      versions: Version[];
+      /** The last time that it was found not registered, before this registration. */
+      absence?: Absence;
+    }
+  | { state: 'not-registered'; versions: []; absence: Absence }
+);
 
 /** The versions stored under each key, newest first. */
 export async function readVersions(view: View, keys: readonly Key[]): Promise<Map<Key, Version[]>> {
@@ -53,66 +70,84 @@ function covers({ range }: Version, value: Value): boolean {
   return range === null || ends.every((end) => rangeHolds(range, end));
 }
 
-/**
- * The history of each value, newest first, by its text. A host gets its domain's and an address
- * its smallest network's. Values with no registration are left out.
- */
-export async function readHistories(
-  view: View,
-  values: readonly Value[],
-): Promise<Map<string, [Version, ...Version[]]>> {
-  const asked = values.map((value) => {
-    const subject = hostOrSelf(value);
-    return { text: value.text, subject, keys: candidateKeys(subject) };
-  });
+/** A host gets its domain's history and an address its smallest network's. */
+async function readHistories(view: View, values: readonly Value[]): Promise<Version[][]> {
+  const asked = values
+    .map(hostOrSelf)
+    .map((subject) => ({ subject, keys: candidateKeys(subject) }));
   const stored = await readVersions(view, [...new Set(asked.flatMap(({ keys }) => keys))]);
-
-  const histories = new Map<string, [Version, ...Version[]]>();
-  for (const { text, subject, keys } of asked) {
-    const [latest, ...earlier] =
+  return asked.map(
+    ({ subject, keys }) =>
       keys
         .map((key) => stored.get(key)?.filter((version) => covers(version, subject)) ?? [])
-        .find((versions) => versions.length > 0) ?? [];
-    if (latest) histories.set(text, [latest, ...earlier]);
-  }
-  return histories;
-}
-
-/** The latest time that each value's domain was found not registered, by the value's text. */
-export async function readAbsences(
-  { sightings, sources }: View,
-  values: readonly Value[],
-): Promise<Map<string, Absence>> {
-  const asked = values.flatMap((value) => {
-    const host = hostOrSelf(value);
-    const key = host.type === 'domain' && nameKey(splitName(host.text).primaryDomain);
-    return key ? [{ text: value.text, key }] : [];
-  });
-  if (asked.length === 0) return new Map();
-
-  const keys = [...new Set(asked.map(({ key }) => key))];
-  const stored = await sightings.documents<NoRegistration>({
-    kind: NO_REGISTRATION,
-    sources,
-    keys,
-  });
-  const latest = new Map(stored.toReversed().map((absence) => [absence.key, absence]));
-  return new Map(
-    asked.flatMap(({ text, key }) => {
-      const absence = latest.get(key);
-      return absence ? [[text, absence] as const] : [];
-    }),
+        .find((versions) => versions.length > 0) ?? [],
   );
 }
 
-/** Whether no registration was seen after the registry said that there was none. */
-export function stillHolds(
-  absence: Absence | undefined,
-  latest: Version | undefined,
-): absence is Absence {
-  return absence !== undefined && absence.lastSeen > (latest?.lastSeen ?? 0);
+/** The latest time that each domain was found not registered. */
+async function readAbsences(view: View, keys: readonly Key[]): Promise<Map<Key, Absence>> {
+  if (keys.length === 0) return new Map();
+  const selection = { kind: NO_REGISTRATION, sources: view.sources, keys };
+  const stored = await view.sightings.documents<NoRegistration>(selection);
+  return new Map(stored.toReversed().map((absence) => [absence.key, absence]));
 }
 
-export async function readHistory(view: View, value: Value): Promise<Version[]> {
-  return (await readHistories(view, [value])).get(value.text) ?? [];
+function toCurrent(history: Version[], absence: Absence | undefined): Current | null {
+  const versions = history.filter(({ lastSeen }) => !absence || lastSeen >= absence.lastSeen);
+  const [version] = versions;
+  const ended = history.slice(versions.length);
+  if (version) return { state: 'registered', version, versions, ended, absence };
+  return absence ? { state: 'not-registered', versions: [], ended, absence } : null;
+}
+
+function domainKeyOf(value: Value): Key | null {
+  const host = hostOrSelf(value);
+  return host.type === 'domain' ? nameKey(splitName(host.text).primaryDomain) : null;
+}
+
+/** By the text of each value. Those of which no registry has said anything are left out. */
+export async function readCurrent(
+  view: View,
+  values: readonly Value[],
+): Promise<Map<string, Current>> {
+  if (values.length === 0) return new Map();
+  const domains = values.map(domainKeyOf);
+  const histories = await readHistories(view, values);
+  const absences = await readAbsences(view, [...new Set(domains.filter((key) => key !== null))]);
+
+  const found = new Map<string, Current>();
+  for (const [index, { text }] of values.entries()) {
+    const domain = domains[index];
+    const current = toCurrent(histories[index] ?? [], domain ? absences.get(domain) : undefined);
+    if (current) found.set(text, current);
+  }
+  return found;
+}
+
+/** As `readCurrent`, for the keys of registrable domains. */
+export async function readCurrentByKey(
+  view: View,
+  keys: readonly Key[],
+): Promise<Map<Key, Current>> {
+  if (keys.length === 0) return new Map();
+  const histories = await readVersions(view, keys);
+  const absences = await readAbsences(view, keys);
+
+  const found = new Map<Key, Current>();
+  for (const key of keys) {
+    const current = toCurrent(histories.get(key) ?? [], absences.get(key));
+    if (current) found.set(key, current);
+  }
+  return found;
+}
+
+/** When the present registration began, by its latest record that gives the date. */
+export function registeredSince(
+  current: Current | undefined,
+): { time: number; source: number } | null {
+  for (const { registered, sources } of current?.versions ?? []) {
+    const [time, source] = [readTime(registered), sources[0]];
+    if (time !== null && source !== undefined) return { time, source };
+  }
+  return null;
 }

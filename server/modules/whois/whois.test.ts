@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { DAY_MS, toDay, toIsoTime } from '#contract/time.ts';
 import { whoisReply } from '#testing/certificate-lines.ts';
 import { startInstance } from '#testing/instance.ts';
 
@@ -136,4 +137,54 @@ test('a name with a registration has the system tag', async () => {
     (await analyst.call('GET /pt/v2/enrichment', { query })).system_tags;
   expect(await tagsOf('www.lure.example')).toContain('registered');
   expect(await tagsOf('unknown.example')).not.toContain('registered');
+});
+
+test('after a "no match" nothing goes by the last registration, until there is a new one', async () => {
+  const name = 'lapsed.example';
+  const user = await instance.addUser('lead@lapsed.example', 'admin', 'Lapsed');
+  await user.call('POST /api/v1/inventory/seeds', { values: [name] });
+  const inDays = (days) => toIsoTime(Date.now() + days * DAY_MS);
+  const noMatch = (time) =>
+    `No match for "${name}".\n>>> Last update of whois database: ${time} <<<\n`;
+
+  async function factsAfter(reply) {
+    await user.upload(reply, { format: 'whois' });
+    await instance.settled();
+    const { rules } = await user.call('GET /pt/v2/reputation', { query: `www.${name}` });
+    const { organization } = await user.call('GET /pt/v2/cards/summary', { query: name });
+    const { results } = await user.call('GET /api/v1/attack-surface/findings', {
+      status: ['open'],
+    });
+    return {
+      rules: rules.map((rule) => rule.name),
+      organization,
+      findings: results.map(({ title }) => title).sort(),
+    };
+  }
+
+  const first = {
+    ...HOLDER,
+    'Creation Date': inDays(-9),
+    'Registry Expiry Date': inDays(20),
+    'Domain Status': 'ok',
+  };
+  expect(await factsAfter(whoisReply(name, first, inDays(-8)))).toEqual({
+    rules: ['Newly registered'],
+    organization: 'Heron Digital',
+    findings: [
+      `Domain expires on ${toDay(Date.now() + 20 * DAY_MS)}`,
+      'Domain has no transfer lock',
+    ],
+  });
+  expect(await factsAfter(noMatch(inDays(-5)))).toEqual({
+    rules: [],
+    organization: 'n/a',
+    findings: ['Domain is not registered'],
+  });
+  const second = { 'Registrant Organization': 'Egret', 'Name Server': 'ns1.egret.example' };
+  expect(await factsAfter(whoisReply(name, second, inDays(-2)))).toEqual({
+    rules: [],
+    organization: 'Egret',
+    findings: [],
+  });
 });

@@ -1,7 +1,7 @@
 import { comparableStatus } from '#contract/terms/registration.ts';
 import { readValue } from '#contract/values/values.ts';
 import { isPlaceholder } from '#server/importers/registration/contact.ts';
-import { readAbsences, readHistories, type Version } from '#server/modules/whois/read.ts';
+import { readCurrent, type Version } from '#server/modules/whois/read.ts';
 import { foldText } from '#server/records/fold-text.ts';
 import type { Registration } from '#server/records/registration.ts';
 import type { View } from '#server/store/sources/view.ts';
@@ -96,7 +96,7 @@ export interface LatestRegistration extends Version {
   wasFree: boolean;
 }
 
-/** The newest registration of each monitored name that has one. */
+/** The newest registration of each monitored name that is registered. */
 export async function latestRegistrations(
   view: View,
   foci: readonly Focus[],
@@ -104,11 +104,10 @@ export async function latestRegistrations(
   const values = foci.flatMap(
     (focus) => (focus.registration && readValue(focus.monitor.query)) || [],
   );
-  const histories = values.length > 0 ? await readHistories(view, values) : null;
-  const absences = await readAbsences(view, values);
+  const found = await readCurrent(view, values);
   return ({ registration, monitor: { query } }) => {
-    const latest = registration ? histories?.get(query)?.[0] : undefined;
-    const freeAt = absences.get(query)?.lastSeen ?? Infinity;
-    return latest && { ...latest, wasFree: freeAt < latest.lastSeen };
+    const current = registration ? found.get(query) : undefined;
+    if (current?.state !== 'registered') return undefined;
+    return { ...current.version, wasFree: current.absence !== undefined };
   };
 }

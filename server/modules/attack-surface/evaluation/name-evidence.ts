@@ -2,11 +2,12 @@ import { dayNumber, readTime } from '#contract/time.ts';
 import { splitName } from '#contract/values/domains.ts';
 import type {
   Evidence,
+  Seen,
   SeenRegistration,
 } from '#server/modules/attack-surface/insights/evidence.ts';
+import { type Current, readCurrentByKey, type Version } from '#server/modules/whois/read.ts';
 import { type Resolution, RESOLUTION } from '#server/records/dns-resolution.ts';
 import { type Key, keyText, keyType } from '#server/records/keys.ts';
-import type { Registration } from '#server/records/registration.ts';
 import type { Observations, SeenDocument } from './observations.ts';
 import { endDnsRecords } from './timeline.ts';
 
@@ -25,20 +26,37 @@ function kindOf(key: Key): Evidence['kind'] {
 }
 
 /** Renewals only move the expiry later, so that orders records even when they carry no time. */
-function toRegistrations(documents: SeenDocument<Registration>[]): SeenRegistration[] {
-  const records = documents
-    .map(({ body, seen }) => ({
-      ...seen,
-      expires: readTime(body.expires),
-      statuses: body.statuses,
-    }))
-    .sort(
-      (a, b) => dayNumber(a.expires ?? 0) - dayNumber(b.expires ?? 0) || a.lastSeen - b.lastSeen,
-    );
-  return records.map((record, index) => {
-    const next = records[index + 1];
+function inSequence(records: SeenRegistration[], absence?: Seen): SeenRegistration[] {
+  const sorted = records.toSorted(
+    (a, b) => dayNumber(a.expires ?? 0) - dayNumber(b.expires ?? 0) || a.lastSeen - b.lastSeen,
+  );
+  return sorted.map((record, index) => {
+    const next = sorted[index + 1] ?? absence;
     return { ...record, endedAt: next ? Math.max(record.lastSeen, next.firstSeen) : null };
   });
+}
+
+/** A registry's "no match" ends the records before it, and is itself ended by the next one. */
+function toRegistrations(observations: Observations, current?: Current): SeenRegistration[] {
+  if (!current) return [];
+  const toSeen = (version: Version): SeenRegistration => ({
+    ...observations.seen({ ...version, source: version.sources[0] ?? 0 }),
+    expires: readTime(version.expires),
+    statuses: version.statuses,
+  });
+  const present = inSequence(current.versions.map(toSeen));
+  if (!current.absence) return present;
+
+  const absence = observations.seen(current.absence);
+  // Equal replies are one document, whose period may reach back past a registration.
+  if (absence.firstSeen < (current.ended[0]?.lastSeen ?? 0)) absence.firstSeen = absence.lastSeen;
+  const next = current.versions.at(-1);
+  const endedAt = next ? Math.max(absence.lastSeen, next.firstSeen) : null;
+  return [
+    ...inSequence(current.ended.map(toSeen), absence),
+    { ...absence, endedAt, expires: null, statuses: [], notRegistered: true },
+    ...present,
+  ];
 }
 
 function absencesIn({ key, body, seen }: SeenDocument<Resolution>) {
@@ -69,7 +87,7 @@ export async function readNameEvidence(
     ...names,
     ...names.flatMap(relatedTo),
   ]);
-  const registrations = await observations.documents<Registration>('registration', domains);
+  const registered = await readCurrentByKey(observations, domains);
 
   return (key) => {
     const kind = kinds.get(key) ?? 'host';
@@ -89,6 +107,7 @@ export async function readNameEvidence(
       subject === key && keyType(value) === 'ip' && dns[index]?.endedAt === null ? value : [],
     );
     const addresses = kind === 'address' ? [key] : [...new Set(pointedAt)];
-    return { kind, dns, registrations: toRegistrations(registrations(key)), addresses, related };
+    const registrations = toRegistrations(observations, registered.get(key));
+    return { kind, dns, registrations, addresses, related };
   };
 }

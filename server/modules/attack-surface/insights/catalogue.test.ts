@@ -106,6 +106,10 @@ const CASES = {
   501: [registration(-1), registration(1)],
   502: [registration(30), registration(31)],
   503: [registration(99, ['active']), registration(99, ['client transfer prohibited'])],
+  504: [
+    { registrations: [{ ...seen, expires: null, statuses: [], notRegistered: true }] },
+    registration(-1),
+  ],
   601: [alias(inDays(-9)), alias(NOW)],
   602: [address('10.0.0.5'), address('192.0.2.1')],
   701: [texts('verification=1'), texts('verification=1', 'v=spf1 -all')],

@@ -61,6 +61,8 @@ export interface SeenCertificate extends Seen {
 export interface SeenRegistration extends Seen {
   expires: number | null;
   statuses: string[];
+  /** The registry had no match for the domain. */
+  notRegistered?: true;
 }
 
 export interface SeenDnsRecord extends Seen {

@@ -81,4 +81,26 @@ export const registrationInsights: Insight[] = [
           },
       ),
   },
+  {
+    id: 504,
+    name: 'Domains that are not registered',
+    priority: 'high',
+    description:
+      'The registry has no record of the domain, so **anyone can register it** and receive its mail and its visitors.',
+    remediation:
+      'Register it. If it was given up on purpose, remove what still refers to it and dismiss the asset.',
+    needs: NEEDS,
+    check: ({ registrations }) =>
+      checkEach(registrations, (seen) => {
+        if (!seen.notRegistered) return null;
+        return {
+          subject: 'not-registered',
+          title: 'Domain is not registered',
+          fix: 'Register the domain',
+          certainty: 'confirmed',
+          seen,
+          detail: `The registry had no match on ${toDay(seen.lastSeen)}`,
+        };
+      }),
+  },
 ];

@@ -1,6 +1,6 @@
 import { sql, type SqlBool } from 'kysely';
 import type { Output } from '#contract/routes.ts';
-import { DAY_MS, dayNumber, earliest, readTime, toIsoTime } from '#contract/time.ts';
+import { DAY_MS, dayNumber, earliest, toIsoTime } from '#contract/time.ts';
 import { readValue } from '#contract/values/values.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import { keysOfHost } from '#server/modules/intel/events/selection.ts';
@@ -8,7 +8,7 @@ import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { ownSensors } from '#server/modules/intel/matches/sensors.ts';
 import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
 import { findInnocent } from '#server/modules/intel/standing/innocent-hosts.ts';
-import { readVersions } from '#server/modules/whois/read.ts';
+import { readCurrentByKey, registeredSince } from '#server/modules/whois/read.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
@@ -60,13 +60,12 @@ async function describeDomains(intel: IntelView, found: readonly Found[]) {
   const readable = [...values.values()].filter((value) => value !== null);
   const verdictOf = await loadVerdicts(intel, readable);
   const view = { sightings, sources: intel.sourceIds };
-  const registrations = await readVersions(view, readable.map(valueKey));
+  const registrations = await readCurrentByKey(view, readable.map(valueKey));
 
   const described = [];
   for (const { domain, firstSeen, machines } of found) {
     const value = values.get(domain);
-    const versions = value && registrations.get(valueKey(value));
-    const registered = versions?.find((version) => version.registered)?.registered;
+    const since = value && registeredSince(registrations.get(valueKey(value)));
     const all = value &&
       machines.length >= MOST_MACHINES_KEPT && {
         sources: ownSensors(intel).ids,
@@ -83,7 +82,7 @@ async function describeDomains(intel: IntelView, found: readonly Found[]) {
       firstSeen: toIsoTime(firstSeen),
       machineCount: counted.length,
       machines: counted.toSorted().slice(0, MOST_MACHINES_KEPT).map(keyText),
-      registered: isoOrNull(readTime(registered)),
+      registered: isoOrNull(since?.time),
       verdict,
       score,
     });

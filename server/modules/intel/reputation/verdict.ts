@@ -2,7 +2,6 @@
 // page, reply, export and command that gives a verdict asks here. `rules.ts` holds the reasons.
 import { setImmediate as letOthersIn } from 'node:timers/promises';
 import type { Classification } from '#contract/terms/classification.ts';
-import { readTime } from '#contract/time.ts';
 import { splitName } from '#contract/values/domains.ts';
 import type { Value } from '#contract/values/values.ts';
 import { type IntelView, sourceName } from '#server/modules/intel/intel-view.ts';
@@ -14,9 +13,9 @@ import {
 } from '#server/modules/intel/standing/standing.ts';
 import { loadClassifiedHolders } from '#server/modules/lookup/inherited.ts';
 import { loadJudgements } from '#server/modules/lookup/judgements.ts';
+import { readCurrentByKey, registeredSince } from '#server/modules/whois/read.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import { keyText, nameKey } from '#server/records/keys.ts';
-import type { Registration } from '#server/records/registration.ts';
 import { corroborator } from './corroboration.ts';
 import { gatherDossiers } from './dossier.ts';
 import type { Hit } from './hit.ts';
@@ -44,17 +43,15 @@ function domainOf(value: Value): string {
   return value.type === 'domain' ? splitName(value.text).primaryDomain : '';
 }
 
-/** By domain, from its latest record that gives the date. */
+/** By domain. One that is no longer registered has no age. */
 async function registrationDates(intel: IntelView, values: readonly Value[]) {
-  const documents = await intel.services.sightings.documents<Registration>({
-    sources: intel.sourceIds,
-    kind: 'registration',
-    keys: values.flatMap((value) => nameKey(domainOf(value)) ?? []),
-  });
+  const view = { sightings: intel.services.sightings, sources: intel.sourceIds };
+  const keys = new Set(values.flatMap((value) => nameKey(domainOf(value)) ?? []));
   const dates = new Map<string, Facts['registered']>();
-  for (const { key, body, source } of documents.toSorted((a, b) => a.lastSeen - b.lastSeen)) {
-    const [domain, time] = [keyText(key), readTime(body.registered)];
-    if (time !== null) dates.set(domain, { domain, time, source: sourceName(intel, source) });
+  for (const [key, current] of await readCurrentByKey(view, [...keys])) {
+    const [domain, since] = [keyText(key), registeredSince(current)];
+    if (!since) continue;
+    dates.set(domain, { domain, time: since.time, source: sourceName(intel, since.source) });
   }
   return dates;
 }

@@ -10,11 +10,11 @@ import { valueOfAsset } from '#server/modules/inventory/identity.ts';
 import { portsByKey } from '#server/modules/inventory/ports.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
 import { rankingsOf } from '#server/modules/rankings/rankings.ts';
-import { readHistory, readVersions, type Version } from '#server/modules/whois/read.ts';
+import { readCurrent, readVersions } from '#server/modules/whois/read.ts';
 import { keyText } from '#server/records/keys.ts';
 import { certificateFields } from './certificates.ts';
 import { type AssetView, blockFields, netRanges, systemFields } from './networks.ts';
-import { registrationFields, toWhois } from './registration.ts';
+import { type AssetVersion, registrationFields, toWhois, versionsUpToNow } from './registration.ts';
 import { dnsValues, recordsOf, serverFields } from './servers.ts';
 import { type Period, valuesOver, withTimes } from './wire.ts';
 
@@ -44,9 +44,10 @@ export function basicDetails(asset: Asset): AssetDetails {
   return { ...byType[type](), ...periodOf(asset) };
 }
 
-async function versionsOf(view: AssetView, asset: Asset): Promise<Version[]> {
+async function versionsOf(view: AssetView, asset: Asset): Promise<AssetVersion[]> {
   const value = valueOfAsset(asset);
-  return value ? readHistory(view, value) : [];
+  const current = value && (await readCurrent(view, [value])).get(value.text);
+  return current ? versionsUpToNow(current) : [];
 }
 
 const domain: Describe = async (view, asset) => {

@@ -3,7 +3,8 @@ import type { ContactRole } from '#contract/terms/registration.ts';
 import { readTime } from '#contract/time.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { unicodeName } from '#contract/values/names.ts';
-import type { Version } from '#server/modules/whois/read.ts';
+import type { Current, Version } from '#server/modules/whois/read.ts';
+import { keyText } from '#server/records/keys.ts';
 import type { Contact } from '#server/records/registration.ts';
 import { valuesOver } from './wire.ts';
 
@@ -12,6 +13,34 @@ const ROLES: [prefix: string, ContactRole][] = [
   ['admin', 'admin'],
   ['technical', 'tech'],
 ];
+
+export type AssetVersion = Version & { noRecord?: true };
+
+/** Newest first. A domain that is not registered has an empty version, so no old value is current. */
+export function versionsUpToNow(current: Current): AssetVersion[] {
+  if (current.state === 'registered') return [...current.versions, ...current.ended];
+  const { key, source, firstSeen, lastSeen, body } = current.absence;
+  const empty: AssetVersion = {
+    type: 'domain',
+    name: keyText(key),
+    range: null,
+    label: null,
+    registrar: null,
+    whoisServer: null,
+    registered: null,
+    updated: null,
+    expires: null,
+    statuses: [],
+    nameServers: [],
+    contacts: {},
+    rawText: body.rawText,
+    sources: [source],
+    firstSeen,
+    lastSeen,
+    noRecord: true,
+  };
+  return [empty, ...current.ended];
+}
 
 /** The timed fields that domains, blocks and AS numbers take from their registration's versions. */
 export function registrationFields(versions: readonly Version[]): Record<string, unknown> {
@@ -61,8 +90,8 @@ function toWhoisContact(contact: Contact = {}): Record<string, unknown> {
 }
 
 /** A domain's latest registration, as the inventory's clients read it. */
-export function toWhois(version: Version): Record<string, unknown> {
-  const { name, contacts, firstSeen, lastSeen } = version;
+export function toWhois(version: AssetVersion): Record<string, unknown> {
+  const { name, contacts, firstSeen, lastSeen, noRecord = false } = version;
   const everyone = Object.values(contacts);
   const distinct = (field: keyof Contact): string[] => [
     ...new Set(everyone.flatMap((each) => each[field] ?? [])),
@@ -100,8 +129,8 @@ export function toWhois(version: Version): Record<string, unknown> {
     contactCountries: distinct('country'),
     domainStatus: version.statuses.join(','),
     expired: expires !== null && expires < Date.now(),
-    noRecord: false,
-    domainAvailable: false,
+    noRecord,
+    domainAvailable: noRecord,
     registrarParseCode: 0,
     compositeParseCode: 0,
     raw: version.rawText,
