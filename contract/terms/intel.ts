@@ -192,3 +192,6 @@ export const SIGHTING_LABELS: Record<SightingWay, string> = {
 /** An article that is dated by its folder may have only a year and a month. */
 export const DATE_PRECISIONS = ['day', 'month'] as const;
 export type DatePrecision = (typeof DATE_PRECISIONS)[number];
+
+/** A row of a list has all the addresses of its match's machines, and the names of so many. */
+export const MOST_MACHINES_NAMED = 50;

@@ -30,15 +30,30 @@ interface ServerOptions<Row> {
   maxSize?: number;
 }
 
+type LoadPage<Row> = (
+  params: TableParams & TimeRange,
+  signal?: AbortSignal,
+) => Promise<RowPage<Row>>;
+
 interface QueryTableProps<Row> extends TableProps<Row>, ServerOptions<Row> {
   /** All that `load` depends on besides its arguments. */
   queryKey: readonly unknown[];
-  load: (params: TableParams & TimeRange, signal?: AbortSignal) => Promise<RowPage<Row>>;
+  load: LoadPage<Row>;
+  /** For an export, if its rows hold more than those on the screen. */
+  loadWhole?: LoadPage<Row>;
 }
 
 /** A table over any paged query, for a route whose input or reply has a shape of its own. */
 export function QueryTable<Row extends object>(props: QueryTableProps<Row>): ReactNode {
-  const { queryKey, load, timeRange, poll, maxSize = MAX_PAGE_SIZE, chips = [] } = props;
+  const {
+    queryKey,
+    load,
+    loadWhole = load,
+    timeRange,
+    poll,
+    maxSize = MAX_PAGE_SIZE,
+    chips = [],
+  } = props;
   const state = useStateOf(props);
   const [range, setRange] = useTimeRange();
   const params: TableParams & TimeRange = { ...state.params, ...(timeRange && range) };
@@ -59,7 +74,10 @@ export function QueryTable<Row extends object>(props: QueryTableProps<Row>): Rea
       query={{ data, error, refetch, updating: isPlaceholderData }}
       listKey={JSON.stringify([queryKey, params.start, params.end])}
       loadAll={(options) =>
-        loadAllRows((page, signal) => load({ ...params, page, size: maxSize }, signal), options)
+        loadAllRows(
+          (page, signal) => loadWhole({ ...params, page, size: maxSize }, signal),
+          options,
+        )
       }
     />
   );
@@ -88,24 +106,36 @@ interface RouteTableProps<Name extends RouteName>
   route: Name;
   /** Sent with the table's `page`, `size`, `sort`, `order`, `filter` and chosen filters. */
   input: Input<Name>;
+  /** Sent besides for an export. */
+  exportInput?: Partial<Input<Name>>;
 }
 
 /** A table over a route that takes the contract's `paging()`. */
 export function RouteTable<Name extends RouteName>(props: RouteTableProps<Name>): ReactNode {
-  const { route, input } = props;
+  const { route, input, exportInput } = props;
 
   async function load(
     { filters, ...params }: TableParams,
     signal?: AbortSignal,
+    more?: Partial<Input<Name>>,
   ): Promise<RowPage<RowOf<Name>>> {
-    const reply = (await api(route, { ...input, ...params, ...filters }, signal)) as ListReply<
-      RowOf<Name>
-    >;
+    const reply = (await api(
+      route,
+      { ...input, ...more, ...params, ...filters },
+      signal,
+    )) as ListReply<RowOf<Name>>;
     const rows = reply.results ?? reply.assets ?? [];
     const total = reply.total ?? reply.totalRecords ?? reply.totalCount ?? rows.length;
     return { rows, total, partial: reply.partial, note: reply.note };
   }
-  return <QueryTable {...props} queryKey={[route, input]} load={load} />;
+  return (
+    <QueryTable
+      {...props}
+      queryKey={[route, input]}
+      load={load}
+      loadWhole={(params, signal) => load(params, signal, exportInput)}
+    />
+  );
 }
 
 interface ListTableProps<Row> extends TableProps<Row> {

@@ -29,7 +29,9 @@ const alert = z.object({
   content: z.enum(ALERT_CONTENTS),
   before: z.array(z.string()),
   after: z.array(z.string()),
-  namedMachines: matchMachines.optional(),
+  namedMachines: matchMachines
+    .optional()
+    .describe('The first of `before`, and of those that `after` adds'),
   sources: z.array(z.string()),
   link: z.string().describe('The path of the page that shows the evidence'),
   project: projectLink.nullable(),

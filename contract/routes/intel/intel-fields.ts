@@ -6,6 +6,7 @@ import {
   INDICATOR_STATUSES,
   INDICATOR_TYPES,
   MATCH_STATES,
+  MOST_MACHINES_NAMED,
   PROFILE_TYPES,
   TLP_LEVELS,
   VALUE_ROLES,
@@ -45,6 +46,11 @@ export const matchMachines = z
   .describe('The same machines, each with its first contact and its name at that time');
 export type MatchMachine = z.output<typeof matchMachines>[number];
 
+export const allNames = z
+  .boolean()
+  .default(false)
+  .describe(`Without it, \`namedMachines\` has the first ${MOST_MACHINES_NAMED} of \`machines\``);
+
 export const coverage = z.object({
   total: z.int(),
   seen: z.int(),
@@ -81,6 +87,7 @@ export const indicatorFilters = {
   types: z.array(z.enum(INDICATOR_TYPES)).optional(),
   source: z.string().optional().describe('The name of a source'),
   seen: z.boolean().optional().describe('Only those that own sensors saw'),
+  allNames,
   ...timeRange,
 };
 

@@ -4,7 +4,7 @@ import { defineRoutes } from '#contract/route.ts';
 import { CLASSIFICATIONS } from '#contract/terms/classification.ts';
 import { MATCH_STATES, MATCH_WAYS, SIGHTING_WAYS } from '#contract/terms/intel.ts';
 import { event } from './events.ts';
-import { articleLink, sensorsChecked, sighted, tlp } from './intel-fields.ts';
+import { allNames, articleLink, sensorsChecked, sighted, tlp } from './intel-fields.ts';
 
 const match = sighted.extend({
   how: z.array(z.enum(MATCH_WAYS)),
@@ -85,6 +85,7 @@ export const matchRoutes = defineRoutes({
       rank: z.enum(['high', 'low']).optional(),
       machine: valueOf('ip').optional().describe('One of our machines that touched them'),
       article: z.string().optional().describe('The guid of an article that names them'),
+      allNames,
     }),
     output: pageOf(match).extend({
       states: z.record(z.enum(MATCH_STATES), z.int()),

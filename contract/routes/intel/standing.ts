@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isoTime, pageOf, paging } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
-import { articleLink, sighted } from './intel-fields.ts';
+import { allNames, articleLink, sighted } from './intel-fields.ts';
 
 const LONGEST_PERIOD_DAYS = 36_500;
 
@@ -48,7 +48,7 @@ export const standingRoutes = defineRoutes({
     summary:
       'Reported subdomains of popular sites and little-known resolvers, which count only once an analyst classifies them',
     access: 'viewer',
-    input: z.object(paging(['reportedAt', 'value'])),
+    input: z.object({ ...paging(['reportedAt', 'value']), allNames }),
     output: pageOf(reviewRow),
   },
 });

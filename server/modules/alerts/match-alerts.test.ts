@@ -149,6 +149,15 @@ test('machines past the first fifty are in every answer', async () => {
   expect(await matches({ filter })).toMatchObject([{ machines: ofFirst, machineCount: 101 }]);
   expect(await alerts({ filter })).toMatchObject([{ after: ofFirst }]);
   expect((await user.call('GET /api/v1/contacts', { query: 'bad.example' })).total).toBe(101);
+
+  // Names are most of a row's size, so a list has them all only when an export asks.
+  const named = ([row]) => row.namedMachines.map(({ address }) => address);
+  expect(named(await matches({ filter }))).toEqual(ofFirst.slice(0, 50));
+  expect(named(await alerts({ filter }))).toEqual(ofFirst.slice(0, 50));
+  expect(named(await matches({ filter, allNames: true }))).toEqual(ofFirst);
+  const listing = { guid, filter: 'bad.example', allNames: true };
+  const { results } = await user.call('GET /api/v1/articles/:guid/indicators', listing);
+  expect(named(results.map(({ match }) => match))).toEqual(ofFirst);
 });
 
 test('undoing the list that raised a low match withdraws its alert, until it rises again', async () => {

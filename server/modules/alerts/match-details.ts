@@ -2,6 +2,7 @@ import type { Selectable } from 'kysely';
 import { pages } from '#contract/pages.ts';
 import type { Alert } from '#contract/routes/casework/alerts.ts';
 import { describeMachine } from '#contract/terms/events.ts';
+import { MOST_MACHINES_NAMED } from '#contract/terms/intel.ts';
 import { addressesOf, machinesOf } from '#server/modules/intel/matches/machines.ts';
 import { isListed } from '#server/modules/intel/matches/matches.ts';
 import type { WorkspaceTables } from '#server/platform/db/tables.ts';
@@ -20,14 +21,18 @@ export async function detailsOfMatch(
 ): Promise<Partial<Alert>> {
   if (matchId === null || matchRaise === null) return {};
   const db = services.workspace;
-  const before = addressesOf(await machinesOf(db, [matchId], matchRaise - 1));
-  const namedMachines = await machinesOf(db, [matchId], matchRaise);
+  const before = await addressesOf(db, matchId, matchRaise - 1);
+  const after = await addressesOf(db, matchId, matchRaise);
   const earlier = new Set(before);
+  const added = after.filter((address) => !earlier.has(address));
+
+  const named = [before, added].flatMap((addresses) => addresses.slice(0, MOST_MACHINES_NAMED));
+  const namedMachines = await machinesOf(db, [matchId], named);
   const reported = namedMachines.find(({ address }) => !earlier.has(address));
   const machine = reported ? describeMachine(reported) : ONE_MACHINE;
   return {
     before,
-    after: addressesOf(namedMachines),
+    after,
     namedMachines,
     title: title.replace(ONE_MACHINE, () => machine),
     link: (await isListed(db, matchId)) ? link : pages.lookup(subject),

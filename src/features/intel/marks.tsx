@@ -113,21 +113,24 @@ export function ArticleLinks({ articles }: Pick<IndicatorRow, 'articles'>): Reac
 
 const MOST_IN_TOOLTIP = 20;
 
+/** The first few of `count` machines, for a tooltip. */
+export function describeMachines(machines: MatchMachine[], count: number): string {
+  const named = machines.slice(0, MOST_IN_TOOLTIP).map(describeMachine).join(', ');
+  return count > MOST_IN_TOOLTIP ? `${named}, …` : named;
+}
+
 interface MachinesProps {
   machines: MatchMachine[];
+  /** How many there are, of which `machines` may be the first. */
+  count: number;
   limit?: number;
   brief?: boolean;
 }
 
 /** Each leads to what else that machine dealt with. */
-export function Machines({ machines, limit = 1, brief }: MachinesProps): ReactNode {
-  const count = machines.length;
+export function Machines({ machines, count, limit = 1, brief }: MachinesProps): ReactNode {
   if (count === 0) return <span className="text-muted">Not recorded</span>;
-  const named = machines
-    .slice(limit, limit + MOST_IN_TOOLTIP)
-    .map(describeMachine)
-    .join(', ');
-  const title = count > limit + MOST_IN_TOOLTIP ? `${named}, …` : named;
+  const title = describeMachines(machines.slice(limit), count - limit);
   const more = <More count={count - limit} title={title} />;
   return (
     <ul className={limit > 1 ? 'flex flex-wrap' : undefined}>

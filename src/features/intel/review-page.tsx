@@ -63,6 +63,7 @@ export function ReviewPage(): ReactNode {
       <RouteTable
         route="GET /api/v1/intel/review"
         input={{}}
+        exportInput={{ allNames: true }}
         noun="value"
         columns={columns}
         rowId={(row) => row.value}

@@ -12,7 +12,7 @@ import {
 import { accusedCounts } from '#server/modules/intel/indicators/roles.ts';
 import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
 import { type IndicatorGroup, loadChecks, toGroups } from '#server/modules/intel/matches/checks.ts';
-import { addressesOf, machinesOf } from '#server/modules/intel/matches/machines.ts';
+import { machinesOf } from '#server/modules/intel/matches/machines.ts';
 import { matchesByIndicator } from '#server/modules/intel/matches/matches.ts';
 import { isMatchingBehind } from '#server/modules/intel/matches/progress.ts';
 import { describeSensors } from '#server/modules/intel/matches/sensors.ts';
@@ -82,7 +82,7 @@ async function describe(
     seen: distinct.length,
     revoked,
     ...(await describeChecks(intel, groups, distinct)),
-    machines: addressesOf(machines),
+    machines: machines.map(({ address }) => address),
     namedMachines: machines,
     machineCount: machines.length,
     firstSeen: isoOrNull(earliest(matches.map(({ firstSeen }) => firstSeen))),

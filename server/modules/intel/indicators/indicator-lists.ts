@@ -7,7 +7,11 @@ import { groupBy } from '#server/lib/group-by.ts';
 import { type IntelView, isAccused, visibleValues } from '#server/modules/intel/intel-view.ts';
 import { loadChecks } from '#server/modules/intel/matches/checks.ts';
 import { IS_MATCHABLE } from '#server/modules/intel/matches/match-keys.ts';
-import { matchesByIndicator, toSighted } from '#server/modules/intel/matches/matches.ts';
+import {
+  matchesByIndicator,
+  type Naming,
+  toSighted,
+} from '#server/modules/intel/matches/matches.ts';
 import { loadStandings } from '#server/modules/intel/standing/standing.ts';
 import { contains, oneOf } from '#server/platform/db/sql.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
@@ -76,7 +80,7 @@ export async function pageOfIndicators(
   return [...groupBy(statements, ({ type, value }) => `${type} ${value}`).values()];
 }
 
-interface IndicatorListing {
+interface IndicatorListing extends Naming {
   types?: IndicatorType[];
   role?: ValueRole;
   source?: string;
@@ -173,7 +177,7 @@ export async function listIndicators(
       sources: [...new Set(group.map(({ source }) => source))],
       articles: articlesOf(group),
       warnings: warnings.get(standing.value)?.map(({ name }) => name) ?? [],
-      match: match ? await toSighted(intel, match) : null,
+      match: match ? await toSighted(intel, match, listing) : null,
     };
   });
   return { total: await countIndicators(query, repeats), results: await Promise.all(results) };

@@ -15,27 +15,34 @@ const LABELLED_MACHINES = sql`
     machine.address)`;
 
 /**
- * Every machine of ours that touched any of these matches, in the order of their addresses. Pages,
- * exports and alerts all ask here and keep no copy. `raisedUpTo` keeps those that had been
- * reported by that raise.
+ * Every machine of ours that touched any of these matches, or those among some addresses, in the
+ * order of their addresses. Pages, exports and alerts all ask here and keep no copy.
  */
 export async function machinesOf(
   db: WorkspaceDb,
   matchIds: readonly number[],
-  raisedUpTo?: number,
+  among?: readonly string[],
 ): Promise<MatchMachine[]> {
-  const isReported = raisedUpTo === undefined ? sql`true` : sql`machine.raised <= ${raisedUpTo}`;
+  const isAskedFor = among ? oneOf('address', among) : sql`true`;
   // Beside min(), SQLite takes the other columns from the row that has the minimum.
   const { rows } = await sql<{ address: string; name: string | null; firstSeen: number }>`
     select address, coalesce(label, hostName) as name, min(firstSeen) as firstSeen
     from ${LABELLED_MACHINES}
-    where ${oneOf('matchId', matchIds)} and ${isReported}
+    where ${oneOf('matchId', matchIds)} and ${isAskedFor}
     group by address order by machine.key`.execute(db);
   return rows.map((row) => ({ ...row, firstSeen: toIsoTime(row.firstSeen) }));
 }
 
-export const addressesOf = (machines: readonly MatchMachine[]): string[] =>
-  machines.map(({ address }) => address);
+/** Only the addresses, which is much faster. `raisedUpTo` keeps those reported by that raise. */
+export async function addressesOf(
+  db: WorkspaceDb,
+  matchId: number,
+  raisedUpTo?: number,
+): Promise<string[]> {
+  let machines = db.selectFrom('matchMachines').select('address').where('matchId', '=', matchId);
+  if (raisedUpTo !== undefined) machines = machines.where('raised', '<=', raisedUpTo);
+  return (await machines.orderBy('key').execute()).map(({ address }) => address);
+}
 
 /** Whether the address, names or owner of a match's machine hold this text. It takes column names. */
 export function hasMachineLike(

@@ -1,7 +1,7 @@
 import { type Selectable, sql, type SqlBool } from 'kysely';
 import type { Sighted } from '#contract/routes/intel/intel-fields.ts';
 import type { Match } from '#contract/routes/intel/matches.ts';
-import type { MatchState } from '#contract/terms/intel.ts';
+import { type MatchState, MOST_MACHINES_NAMED } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { refang } from '#contract/values/defang.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
@@ -34,12 +34,21 @@ export async function matchesByIndicator(intel: IntelView): Promise<Map<number, 
   );
 }
 
-export async function toSighted({ services }: IntelView, match: FoundMatch): Promise<Sighted> {
+export interface Naming {
+  allNames: boolean;
+}
+
+export async function toSighted(
+  { services }: IntelView,
+  match: FoundMatch,
+  { allNames }: Naming,
+): Promise<Sighted> {
   const { id, state, machineCount, assessment } = match;
   const { indicator, rank } = assessment;
   const [firstSeen, lastSeen] = [toIsoTime(assessment.firstSeen), toIsoTime(assessment.lastSeen)];
-  const namedMachines = await machinesOf(services.workspace, [id]);
-  const machines = addressesOf(namedMachines);
+  const machines = await addressesOf(services.workspace, id);
+  const named = allNames ? undefined : machines.slice(0, MOST_MACHINES_NAMED);
+  const namedMachines = await machinesOf(services.workspace, [id], named);
   return { id, indicator, state, rank, machines, namedMachines, machineCount, firstSeen, lastSeen };
 }
 
@@ -49,11 +58,15 @@ export async function findMatch(intel: IntelView, id: number): Promise<FoundMatc
   return parseMatch(row);
 }
 
-export async function toWireMatch(intel: IntelView, match: FoundMatch): Promise<Match> {
+export async function toWireMatch(
+  intel: IntelView,
+  match: FoundMatch,
+  naming: Naming,
+): Promise<Match> {
   const { foundAt, decidedBy, decidedAt } = match;
   return {
     ...match.assessment,
-    ...(await toSighted(intel, match)),
+    ...(await toSighted(intel, match, naming)),
     foundAt: toIsoTime(foundAt),
     decidedBy,
     decidedAt: decidedAt === null ? null : toIsoTime(decidedAt),
@@ -71,7 +84,7 @@ const SORTS = {
   indicator: field('indicator'),
 };
 
-interface MatchListing {
+interface MatchListing extends Naming {
   state?: MatchState;
   rank?: Assessment['rank'];
   article?: string;
@@ -113,7 +126,9 @@ export async function listMatches(intel: IntelView, listing: MatchListing) {
     .offset(page * size)
     .execute();
   const total = state ? states[state] : states.new + states.acknowledged + states.dismissed;
-  const results = await Promise.all(rows.map((row) => toWireMatch(intel, parseMatch(row))));
+  const results = await Promise.all(
+    rows.map((row) => toWireMatch(intel, parseMatch(row), listing)),
+  );
   return { total, states, results };
 }
 

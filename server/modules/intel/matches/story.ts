@@ -81,7 +81,7 @@ function hostTest(key: string, reach: Evidence['reach']): EventTest {
 
 export async function readStory(intel: IntelView, id: number): Promise<MatchStory> {
   const found = await findMatch(intel, id);
-  const match = await toWireMatch(intel, found);
+  const match = await toWireMatch(intel, found, { allNames: true });
   const { key, assessment } = found;
   const { reach = 'wide' } = JSON.parse(found.evidence ?? '{}') as Partial<Evidence>;
 

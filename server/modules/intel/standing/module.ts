@@ -30,7 +30,7 @@ const handlers: Handlers<typeof standingRoutes> = {
   },
 
   async 'GET /api/v1/intel/review'({ services, caller, input }) {
-    const rows = await awaitingReview(await intelViewOf(services, caller));
+    const rows = await awaitingReview(await intelViewOf(services, caller), input);
     return pageInMemory(rows, input, ({ value, note, articles }) => [
       value,
       note,

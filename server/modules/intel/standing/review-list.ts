@@ -4,7 +4,11 @@ import { toIsoTime } from '#contract/time.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import { articlesOf, readStatements } from '#server/modules/intel/indicators/statements.ts';
 import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-view.ts';
-import { matchesByIndicator, toSighted } from '#server/modules/intel/matches/matches.ts';
+import {
+  matchesByIndicator,
+  type Naming,
+  toSighted,
+} from '#server/modules/intel/matches/matches.ts';
 import { accusedHost } from '#server/records/innocent/innocence.ts';
 import { addressKey, beneath, nameKey } from '#server/records/keys.ts';
 import { sitesAndResolvers } from './innocent-hosts.ts';
@@ -26,7 +30,7 @@ async function namedAmongInnocent(intel: IntelView) {
 }
 
 /** The reported values that only a popular parent, or a list of open resolvers, keeps from counting. */
-export async function awaitingReview(intel: IntelView): Promise<ReviewRow[]> {
+export async function awaitingReview(intel: IntelView, naming: Naming): Promise<ReviewRow[]> {
   const statements = await namedAmongInnocent(intel);
   const standingOf = await loadStandings(intel, statements);
   const matches = await matchesByIndicator(intel);
@@ -42,7 +46,7 @@ export async function awaitingReview(intel: IntelView): Promise<ReviewRow[]> {
       note: group.find(({ note }) => note)?.note ?? '',
       articles: articlesOf(group),
       reportedAt: toIsoTime(Math.max(...group.map(({ reportedAt }) => reportedAt))),
-      match: match ? await toSighted(intel, match) : null,
+      match: match ? await toSighted(intel, match, naming) : null,
     });
   }
   return rows;

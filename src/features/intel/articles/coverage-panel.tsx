@@ -101,7 +101,11 @@ function CoverageSummary({
             </Fact>
             <Fact label="Machines">
               <div className="-mt-0.5">
-                <Machines machines={namedMachines} limit={MACHINES_SHOWN} />
+                <Machines
+                  machines={namedMachines}
+                  count={coverage.machineCount}
+                  limit={MACHINES_SHOWN}
+                />
               </div>
             </Fact>
           </Facts>

@@ -18,7 +18,7 @@ import { Badge } from '#src/ui/text/badge.tsx';
 import { countOf } from '#src/ui/text/format.ts';
 import { Time } from '#src/ui/text/time.tsx';
 import { TlpBadge } from '#src/ui/text/tlp.tsx';
-import { Clipped, StatusBadge } from '../marks.tsx';
+import { Clipped, describeMachines, StatusBadge } from '../marks.tsx';
 
 const PLAIN_TYPES: IndicatorType[] = ['pdb_path', 'certificate_serial', 'other'];
 
@@ -65,7 +65,7 @@ export function SeenCell({ row: { match, checkable, checkNote } }: { row: Seen }
       <Badge
         tone={isUrgent ? 'danger' : 'neutral'}
         icon={Radar}
-        title={namedMachines.map(describeMachine).join(', ')}
+        title={describeMachines(namedMachines, machineCount)}
       >
         {machineCount > 0 ? countOf(machineCount, 'machine') : 'In logs'}
       </Badge>
@@ -121,6 +121,7 @@ export function indicatorTable(tlp: Tlp | null, more: Column<IndicatorRow>[] = [
     columns,
     rowId: (row: IndicatorRow) => `${row.type} ${row.value}`,
     rowValue: lookupValue,
+    exportInput: { allNames: true },
     sort: { by: 'seen', order: 'desc' },
   } as const;
 }

@@ -82,7 +82,7 @@ function Seen({ match }: { match: Match }): ReactNode {
   const ways = match.seenIn.map((way) => SIGHTING_LABELS[way]).join(', ');
   return (
     <div className="py-1">
-      <Machines brief machines={match.namedMachines} />
+      <Machines brief machines={match.namedMachines} count={match.machineCount} />
       <p className="max-w-36 truncate text-xs text-muted" title={ways}>
         {ways}
       </p>

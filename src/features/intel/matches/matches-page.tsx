@@ -56,6 +56,7 @@ function MatchTable({ summary, state }: { summary: Summary; state?: MatchState }
     <RouteTable
       route="GET /api/v1/matches"
       input={{ state, article }}
+      exportInput={{ allNames: true }}
       noun={['match', 'matches']}
       columns={matchColumns}
       rowId={(row) => row.id}

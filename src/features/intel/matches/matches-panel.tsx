@@ -43,12 +43,14 @@ export function MatchesPanel(): ReactNode {
             </p>
           ) : (
             <List>
-              {results.map(({ id, indicator, rank, namedMachines, lastSeen }) => (
+              {results.map(({ id, indicator, rank, namedMachines, machineCount, lastSeen }) => (
                 <ListItem
                   key={id}
                   aside={
                     <>
-                      {namedMachines.length > 0 && <Machines brief machines={namedMachines} />}
+                      {machineCount > 0 && (
+                        <Machines brief machines={namedMachines} count={machineCount} />
+                      )}
                       <span className="min-w-22 text-right">
                         <Time value={lastSeen} age="only" />
                       </span>

@@ -38,6 +38,7 @@ export function SharedHosts({ hosts, of }: { hosts: SharedHost[]; of: number }):
                     <span className="flex items-center gap-1.5">
                       also{' '}
                       <Machines
+                        count={otherMachines.length}
                         machines={otherMachines.map((address) => ({
                           address,
                           name: null,
@@ -139,7 +140,7 @@ export function MachineStories({ match }: { match: MatchStory }): ReactNode {
       ))}
       {later.length > 0 && (
         <Panel title={`${countOf(later.length, 'machine')} came later`}>
-          <Machines machines={later} limit={100} />
+          <Machines machines={later} count={later.length} limit={100} />
         </Panel>
       )}
     </Section>
