@@ -106,6 +106,8 @@ export interface LineImporter extends ImporterBase {
 export interface Entry {
   /** Such as `host 3` or `row 12`. */
   position: string;
+  /** By this, an entry of a log is recognised in another file. */
+  text?: string;
   /** Sends the entry to the sink, or throws a `Rejection`. Not called if it was imported before. */
   read(): void;
 }

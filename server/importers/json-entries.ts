@@ -107,7 +107,7 @@ async function* lineEntries(
     for (const line of lines) {
       number++;
       if (line.trim() === '') continue;
-      yield { position: `line ${number}`, read: () => read(parseObject(line.trim())) };
+      yield { position: `line ${number}`, text: line, read: () => read(parseObject(line.trim())) };
     }
   }
 }
@@ -136,7 +136,7 @@ export async function* jsonEntries(
   let number = 0;
   for await (const chunk of file.chunks()) {
     for (const text of splitter.split(chunk)) {
-      yield { position: `entry ${++number}`, read: () => read(parseObject(text)) };
+      yield { position: `entry ${++number}`, text, read: () => read(parseObject(text)) };
     }
   }
   if (splitter.endsEarly) sink.warn(ENDS_EARLY);

@@ -39,6 +39,8 @@ export interface Sink {
   span(span: ReportedSpan): void;
   document(document: ObservedDocument): void;
   reference<Type extends keyof ReferenceRecords>(type: Type, record: ReferenceRecords[Type]): void;
+  /** Names the earlier lines of this line's record, without which it could pass for another's. */
+  continues?(start: string): void;
   /** Says why a sound entry, or a part of it, is not stored. Equal reasons are counted together. */
   skip(reason: string): void;
   /** Something to know about the file as a whole. Equal warnings are shown once. */

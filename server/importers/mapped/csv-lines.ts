@@ -54,7 +54,7 @@ export function findCsvHeader({ lines }: FileHead): CsvHeader | null {
 /** Returns a reader of lines that hands on each row once it is whole. */
 export function readCsvLines(
   { lines, separator, headings }: CsvHeader,
-  read: (row: Map<string, string>) => void,
+  read: (row: Map<string, string>, start: string) => void,
 ): (line: string, next?: string) => void {
   const width = headings.findLastIndex(Boolean) + 1;
   let open: string[] = [];
@@ -66,6 +66,7 @@ export function readCsvLines(
     if (!cells && next !== undefined && open.length < MOST_LINES_IN_ROW) return;
 
     const { length } = open;
+    const start = open.slice(0, -1).join('\n');
     open = [];
     if (!cells) {
       throw new Rejection(`a quote is not closed, so the last ${length} lines are not read`);
@@ -74,6 +75,6 @@ export function readCsvLines(
     if (cells.length < width) {
       throw new Rejection(`the row has ${cells.length} cells, and the header has ${width}`);
     }
-    read(new Map(headings.map((heading, index) => [heading, cells[index] ?? ''])));
+    read(new Map(headings.map((heading, index) => [heading, cells[index] ?? ''])), start);
   };
 }

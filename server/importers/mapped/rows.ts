@@ -79,7 +79,13 @@ export function readingRows(importer: Importer, head: FileHead, openRows: OpenRo
       hasColumns: true,
       spansLines: true,
       isHeader: (line) => header.lines.includes(line),
-      open: (...opening) => readCsvLines(header, openRows(...opening)),
+      open(sink, ...opening) {
+        const read = openRows(sink, ...opening);
+        return readCsvLines(header, (row, start) => {
+          sink.continues?.(start);
+          read(row);
+        });
+      },
     };
   }
   return {

@@ -47,6 +47,7 @@ export const windowsDns: LineImporter = {
     const clock = new LogClock(sink, head, reading);
     let hasQueries = reading.logsQueries;
     let reply: ResolverLookup | null = null;
+    let packetLine = '';
     let record = { section: '', name: '', type: '' };
 
     function readDetail(line: string): void {
@@ -57,6 +58,7 @@ export const windowsDns: LineImporter = {
       else if (label !== 'DATA') record.section = label;
       else if (record.section === 'ANSWER' && READ_TYPES.has(record.type)) {
         const answers = [{ name: record.name, type: record.type, data: readName(text.trim()) }];
+        sink.continues?.(packetLine);
         addLookup(sink, 'answer', { ...reply, answers });
       }
     }
@@ -64,6 +66,7 @@ export const windowsDns: LineImporter = {
     return (line) => {
       if (!line.includes(' PACKET ')) return readDetail(line);
       reply = null;
+      packetLine = line;
       const packet = PACKET.exec(line);
       const [, , client, , , name] = packet ?? [];
       if (!client || !name?.endsWith('(0)')) throw new Rejection('the packet’s line is not whole');

@@ -67,18 +67,14 @@ test.each([1, 2])('the store is as if undone imports had never happened, seed %i
   const standing = [];
 
   for (const [step, content] of files.entries()) {
-    // A first line of its own keeps a log from being an excerpt of another.
-    const whole = content.includes('"dns"')
-      ? reply(step, `first${step}.example`) + content
-      : content;
-    standing.push({ whole, ...(await user.upload(whole)) });
+    standing.push({ content, ...(await user.upload(content, { restore: true })) });
     if (step < 8 || step % 2 === 0) continue;
     const [undone] = standing.splice(choices[step] % standing.length, 1);
     expect(await undo(user, undone)).toMatchObject({ state: 'undone', undoable: false });
   }
   await expectSameAs(
     user,
-    standing.map(({ whole }) => whole),
+    standing.map(({ content }) => content),
   );
 
   for (const each of standing) await undo(user, each);
@@ -277,7 +273,7 @@ test('an undo that is cut off after any step ends right when it is taken up agai
   const user = await newUser();
   const { services } = instance;
   const kept = [reply(1) + reply(30), mispEvent(1, ['a.example']), presented('a.example', 1)];
-  const gone = [reply(2), mispEvent(2, ['b.example']), presented('a.example', 1)];
+  const gone = [reply(2), mispEvent(2, ['b.example']), presented('a.example', 1), reply(30)];
   for (const content of gone.slice(2)) await user.upload(content, { batch: 'cut' });
   for (const content of kept) await user.upload(content);
   for (const content of gone.slice(0, 2)) await user.upload(content, { batch: 'cut' });

@@ -128,6 +128,17 @@ async function undoDays(services: Services, source: Source, row: ImportRow): Pro
     .execute();
 }
 
+async function daysUndoneSince(db: WorkspaceDb, source: number, importId: number) {
+  const rows = await db
+    .selectFrom('imports')
+    .selectAll()
+    .where('id', '>', importId)
+    .where('days', 'is not', null)
+    .where('sources', '=', JSON.stringify([source]))
+    .execute();
+  return rows.map(periodOf);
+}
+
 async function undoData(services: Services, rows: ImportRow[]): Promise<void> {
   const places = rows.flatMap((row) =>
     (JSON.parse(row.sources) as number[]).map((source) => ({ source, row })),
@@ -136,7 +147,10 @@ async function undoData(services: Services, rows: ImportRow[]): Promise<void> {
     const source = await findSource(services.workspace, id);
     if (!source) continue;
     const imports = ofSource.flatMap(({ row }) => (row.days ? [] : row.id));
-    if (imports.length > 0) await undoImports(services, source, imports);
+    if (imports.length > 0) {
+      const days = await daysUndoneSince(services.workspace, id, Math.min(...imports));
+      await undoImports(services, source, imports, days);
+    }
     for (const { row } of ofSource) if (row.days) await undoDays(services, source, row);
     // What was last seen in an undone import may now be past its time.
     await expireData(services, source);

@@ -14,8 +14,8 @@ import {
 import { BlockBuilder } from '#server/store/events/block-builder.ts';
 import type { Batch, BatchDocument } from '#server/store/sightings/batch.ts';
 import { placeOf } from '#server/store/sightings/calendar.ts';
+import type { Period } from '#server/store/sightings/ledger/segments.ts';
 import { SPAN } from '#server/store/sightings/model.ts';
-import type { Period } from '#server/store/sightings/segments.ts';
 import { FACET, facetOf, facetOfContact, type Facets, wantedFacets } from './facets.ts';
 import { RowTable } from './row-table.ts';
 import { checkReferenceTimes, credibleTime } from './times.ts';

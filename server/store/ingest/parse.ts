@@ -7,14 +7,16 @@ import {
 } from '#server/importers/importer.ts';
 import { declareComplete } from '#server/importers/scanners/declare-complete.ts';
 import { Rejection } from '#server/records/sink.ts';
-import type { Period, SegmentReader } from '#server/store/sightings/segments.ts';
+import type { Period, SegmentReader } from '#server/store/sightings/ledger/segments.ts';
 import { BatchBuilder } from './batch-builder.ts';
 import { type InputFile, openFile } from './content.ts';
 import { chooseImporter, importerNamed, isCleanScan } from './detect.ts';
-import { findStart } from './excerpt.ts';
-import { FileParser, type ParsedBatch, type Repeats } from './file-parser.ts';
-import { LedgerPosition, type StoredSegments } from './ledger-position.ts';
-import { Ledger } from './ledger.ts';
+import { FileParser, type ParsedBatch } from './file-parser.ts';
+import { findStart } from './ledger/excerpt.ts';
+import type { Repeats } from './ledger/intake.ts';
+import { Ledger } from './ledger/ledger.ts';
+import { LedgerPosition, type StoredSegments } from './ledger/position.ts';
+import { TimeIndex } from './ledger/time-index.ts';
 
 export const NOTHING_TO_STORE = 'holds nothing that can be stored';
 export const NO_LINES_YET = 'The file holds no records yet, so nothing changed.';
@@ -26,7 +28,6 @@ export interface ParseTask extends Repeats {
   format: string;
   source: number;
   contacts: boolean;
-  now: number;
   reading?: Omit<Reading, 'now'>;
   batchRows: number;
   ignoresLedger?: boolean;
@@ -70,7 +71,9 @@ async function openLedger(
     withKeys: (keys) => segments.withKeys(task.source, keys),
     keysWithin: (period) => segments.keysWithin(task.source, period),
   };
-  if (importer.reads === 'entries') return new Ledger(new LedgerPosition(stored, false));
+  const isLog = importer.source.kind === 'sensor';
+  const byTime = isLog ? await TimeIndex.open(segments, task.source) : undefined;
+  if (importer.reads === 'entries') return new Ledger(new LedgerPosition(stored, false), byTime);
 
   const lines = head.lines.filter((line) => !importer.isHeader?.(line));
   const { period, rejected } = tryHead(importer, head, task);
@@ -80,9 +83,9 @@ async function openLedger(
   const [first = '', ...rest] = lines;
   if (start.run === 0 && rejected.has(first)) {
     const next = await findStart(stored, { ...opening, lines: rest });
-    if (next.run > 0) return new Ledger(next.position, first);
+    if (next.run > 0) return new Ledger(next.position, byTime, first);
   }
-  return new Ledger(start.position);
+  return new Ledger(start.position, byTime);
 }
 
 /** The batches of a file. There is always a last one, which holds the final account. */

@@ -1,7 +1,7 @@
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { ReferenceRecords } from '#server/records/sink.ts';
-import type { Segment } from '#server/store/sightings/segments.ts';
+import type { SegmentChange } from '#server/store/sightings/ledger/segments.ts';
 import type { Source } from '#server/store/sources/sources.ts';
 import {
   type Counts,
@@ -54,7 +54,7 @@ export async function storeRecords(
   services: Services,
   source: Source,
   records: Records,
-  segments: Segment[] = [],
+  segments: SegmentChange[] = [],
   delivery: Delivery = { now: Date.now(), restores: false },
 ): Promise<Counts> {
   // Reference records go first: if the rest is then cut off, they are simply stored again.

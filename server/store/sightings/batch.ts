@@ -1,9 +1,9 @@
 import type { Key } from '#server/records/keys.ts';
 import type { Run } from '#server/store/events/block-builder.ts';
 import type { Origin } from './journal/entries.ts';
+import type { SegmentChange } from './ledger/segments.ts';
 import type { Part } from './model.ts';
 import type { PackedRows } from './packed-rows.ts';
-import type { Segment } from './segments.ts';
 
 export interface BatchDocument {
   kind: string;
@@ -19,7 +19,7 @@ export interface Batch extends Origin {
   rows: PackedRows;
   documents: BatchDocument[];
   events: Run[];
-  segments: Segment[];
+  segments: SegmentChange[];
   /** Stored elsewhere, but counted and announced with the batch. */
   references: { types: string[]; added: number };
 }

@@ -3,6 +3,7 @@ import type { Kind } from '#server/records/fact.ts';
 import { removeEvents } from '#server/store/events/write.ts';
 import { logChanges } from './change-log.ts';
 import { among, type Engine, rowsBy } from './engine.ts';
+import { removeFromCopies } from './journal/copies.ts';
 import { rebuildRollups } from './rollup-writes.ts';
 import type { SightingsDb } from './schema.ts';
 
@@ -99,6 +100,7 @@ export async function removeData(
   const end = before === undefined ? undefined : before - 1;
   const events = kinds?.includes('contact') === false ? 0 : await removeEvents(db, { source, end });
   if (kinds || before !== undefined) {
+    await removeFromCopies(db, removal);
     const removed = await deleteSome(db, source, chosen);
     if (removed > 0) await reviseSource(engine, db, source);
     else if (events > 0) await logChanges(db, { source, revised: true });

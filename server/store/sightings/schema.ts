@@ -37,6 +37,10 @@ export interface SightingsTables {
     taken: string;
     firstSeen: number;
     lastSeen: number;
+    fingerprints: Uint8Array | null;
+    /** The period of the lines that have a fingerprint, or 0. */
+    firstDated: number;
+    lastDated: number;
   };
   /** The change log. */
   news: { id: number; source: number; facts: Uint8Array; rest: string };
@@ -47,7 +51,7 @@ export interface SightingsTables {
     id: number;
     source: number;
     importId: number | null;
-    holds: 'sightings' | 'documents' | 'lines';
+    holds: 'sightings' | 'documents' | 'lines' | 'repeats' | 'copies';
     at: number;
     /** These four bound the times and the subjects of its records. */
     firstSeen: number;

@@ -9,9 +9,12 @@ import type { Batch } from './batch.ts';
 import { lastChangeId, logChanges, nextChanges } from './change-log.ts';
 import { distinctFollowed } from './cnames/follow.ts';
 import { type DocumentSelection, selectDocuments } from './documents.ts';
+import { copiesOf, type Copy } from './journal/copies.ts';
 import { forgetJournal, type JournalUse, journalUse } from './journal/entries.ts';
+import { type UndoneRepeat, undoneRepeats } from './journal/lines.ts';
 import { countUndone, undo, type Undoing } from './journal/undo.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
+import { type SegmentReader, segmentReader } from './ledger/segments.ts';
 import { mendTimes } from './mend-times.ts';
 import type { ChangeSet, Row, Selection, Side, StoredDocument } from './model.ts';
 import { openEngine } from './open-engine.ts';
@@ -26,7 +29,6 @@ import {
 import { removeFacts } from './remove-facts.ts';
 import { type Removal, removeData } from './remove.ts';
 import type { SourceTotals } from './schema.ts';
-import { type SegmentReader, segmentReader } from './segments.ts';
 import { rowCondition, scanRows } from './select.ts';
 import { countNew, writeBatch } from './write.ts';
 
@@ -63,6 +65,8 @@ export interface SightingsStore extends Questions {
   remove(removal: Removal): Promise<void>;
   /** Returns how many rows were older than the journal, and so now have an estimated count. */
   undo(undoing: Undoing): Promise<number>;
+  undoneRepeats(source: number): AsyncIterable<UndoneRepeat>;
+  copiesOf(source: number, segment: string): AsyncIterable<{ at: number; copies: Copy[] }>;
   /** Takes the number of all reference records that were ever undone in a source. */
   countUndone(source: number, all: number): Promise<void>;
   journalUse(source: number): Promise<JournalUse[]>;
@@ -123,6 +127,8 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
       await engine.write((transaction) => removeData(engine, transaction, removal));
     },
     undo: (undoing) => undo(engine, undoing),
+    undoneRepeats: (source) => undoneRepeats(db, source),
+    copiesOf: (source, segment) => copiesOf(db, source, segment),
     async countUndone(source, all) {
       await engine.write((transaction) => countUndone(transaction, source, all));
     },

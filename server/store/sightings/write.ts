@@ -5,10 +5,10 @@ import { writeDocuments } from './documents.ts';
 import type { Engine } from './engine.ts';
 import { journalRows } from './journal/entries.ts';
 import { termsOf } from './keywords.ts';
+import { takesFromLines, writeSegments } from './ledger/write-segments.ts';
 import { unpackRows } from './packed-rows.ts';
 import { RollupKeeper } from './rollup-writes.ts';
 import type { SightingsDb, SourceTotals } from './schema.ts';
-import { writeSegments } from './segments.ts';
 
 /** Few enough to be garbage before the collector would move them. */
 const ROWS_PER_LOT = 1000;
@@ -67,7 +67,10 @@ export async function writeBatch(engine: Engine, db: SightingsDb, batch: Batch):
   const { source, documents, references, segments } = batch;
   const written = await writeRows(engine, db, batch);
   const added = written.records + (await writeDocuments(db, batch));
-  await addToTotals(db, source, { ...written, records: added + references.added });
+  // A sensor that only sends old lines again must still count as silent.
+  if (segments.length === 0 || takesFromLines(segments) || added + references.added > 0) {
+    await addToTotals(db, source, { ...written, records: added + references.added });
+  }
   const importId = batch.importId ?? 0;
   const origin = { source, firstImport: importId, lastImport: importId };
   const events = await writeRuns(db, origin, batch.events);

@@ -8,7 +8,7 @@ import type { Services } from '#server/platform/services.ts';
 import type { InputFile } from '#server/store/ingest/content.ts';
 
 // An import passes over the lines that an earlier one stored, yet it has supplied them too. Its
-// file is kept, and is imported again if the earlier one is undone. Logs are never kept.
+// file is kept, and is imported again if the earlier one is undone. For logs, see `repeated-lines.ts`.
 
 const PART_BYTES = 4 * 1024 ** 2;
 

@@ -169,4 +169,14 @@ export const sightingsMigrations: Migration[] = [
         (source, day, run, part, firstSeen, lastSeen, firstMachine, lastMachine, count, weight, fields);
     `,
   },
+  {
+    database: 'sightings',
+    name: '0720-line-fingerprints',
+    sql: `
+      alter table segments add column firstDated integer not null default 0;
+      alter table segments add column lastDated integer not null default 0;
+      alter table segments add column fingerprints blob;
+      create index segmentsByDate on segments (source, lastDated, firstDated, key);
+    `,
+  },
 ];

@@ -8,6 +8,10 @@ export type EntryQuery = SelectQueryBuilder<SightingsTables, 'journal', object>;
 
 const ENTRIES_PER_READ = 50;
 
+export function entriesOf(db: SightingsDb, source: number, holds: Entry['holds']): EntryQuery {
+  return db.selectFrom('journal').where((where) => where.and({ source, holds }));
+}
+
 export async function* readEntries(query: EntryQuery, order: 'asc' | 'desc'): AsyncIterable<Entry> {
   for (let rest = query; ;) {
     const entries = await rest.selectAll().orderBy('id', order).limit(ENTRIES_PER_READ).execute();

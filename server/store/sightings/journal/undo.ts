@@ -6,14 +6,14 @@ import { among, type Engine } from '#server/store/sightings/engine.ts';
 import { type Part, SPAN, type State } from '#server/store/sightings/model.ts';
 import { lowerTotals, reviseSource } from '#server/store/sightings/remove.ts';
 import type { SightingsDb } from '#server/store/sightings/schema.ts';
-import { markUndone } from '#server/store/sightings/segments.ts';
 import type { Entry } from './entries.ts';
+import { undoLines } from './lines.ts';
 import { unpackRecords } from './records.ts';
-import { type EntryQuery, readEntries, replay } from './replay.ts';
+import { entriesOf, type EntryQuery, readEntries, replay } from './replay.ts';
 import { saveStates, scanStored, type Stored, type Table } from './stored.ts';
 
 /** Whole days: from the first millisecond of one to the last of another. */
-interface Days {
+export interface Days {
   start: number;
   end: number;
 }
@@ -26,10 +26,6 @@ const ROWS_PER_STEP = { most: 100_000, inBatches: 10 };
 
 function isWithin({ start, end }: Days, { firstSeen, lastSeen }: Part): boolean {
   return firstSeen >= start && lastSeen <= end;
-}
-
-function entriesOf(db: SightingsDb, source: number, holds: Entry['holds']): EntryQuery {
-  return db.selectFrom('journal').where((where) => where.and({ source, holds }));
 }
 
 function concerned(entries: EntryQuery, undoing: Undoing): EntryQuery {
@@ -141,14 +137,6 @@ async function undoUnjournalled(
     await saveStates(db, table, source, changes);
   }
   return estimated;
-}
-
-async function undoLines(db: SightingsDb, source: number, imports: number[]): Promise<void> {
-  const entries = concerned(entriesOf(db, source, 'lines'), { source, imports });
-  for await (const entry of readEntries(entries, 'asc')) {
-    await markUndone(db, source, entry.body);
-    await db.deleteFrom('journal').where('id', '=', entry.id).execute();
-  }
 }
 
 /**

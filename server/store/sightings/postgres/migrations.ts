@@ -104,8 +104,18 @@ function journal(flavour: Flavour): string[] {
   ];
 }
 
+/** As `0720-line-fingerprints` in the embedded store. */
+function lineFingerprints(): string[] {
+  return [
+    'alter table segments add column if not exists "firstDated" bigint not null default 0',
+    'alter table segments add column if not exists "lastDated" bigint not null default 0',
+    'alter table segments add column if not exists fingerprints bytea',
+    'create index if not exists segments_by_date on segments (source, "lastDated", "firstDated")',
+  ];
+}
+
 /** Once released, a migration is never edited: another follows it. */
-const MIGRATIONS = [firstSchema, ledgerFacets, events, journal];
+const MIGRATIONS = [firstSchema, ledgerFacets, events, journal, lineFingerprints];
 
 /** Brings the store up to this version, and checks that it belongs to this data folder. */
 export async function migrate(db: Kysely<unknown>, owner: string): Promise<Flavour> {

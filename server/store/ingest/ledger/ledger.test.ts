@@ -3,11 +3,11 @@ import { crc32, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { migrate } from '#server/platform/db/migrate.ts';
 import { openConnection } from '#server/platform/db/open.ts';
+import { parseFile } from '#server/store/ingest/parse.ts';
 import { sightingsMigrations } from '#server/store/sightings/embedded/migrations.ts';
 import { openStore } from '#server/store/sightings/store.ts';
 import { startInstance } from '#testing/instance.ts';
 import { scratchFolder } from '#testing/scratch.ts';
-import { parseFile } from './parse.ts';
 
 const HEADER = '#separator \\x09\n#path\tdns\n#fields\tts\tid.orig_h\tquery\tanswers\tTTLs\n';
 const START = Date.UTC(2024, 2, 1) / 1000;
@@ -58,9 +58,9 @@ describe('each line counts once', () => {
     expect((await importAll(...files)).held).toEqual({ answers: lines, contacts: lines });
   });
 
-  test('but identical lines past the beginning all count', async () => {
+  test('but a file’s identical lines all count', async () => {
     const { held } = await importAll(log(1, 3), HEADER + row(9) + rows(2, 3) + row(3));
-    expect(held.answers).toBe(7);
+    expect(held.answers).toBe(5);
   });
 
   test('and an excerpt starts at the longest run, where a line repeats', async () => {

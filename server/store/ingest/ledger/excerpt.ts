@@ -1,12 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { HOUR_MS } from '#contract/time.ts';
-import type { Period, Segment } from '#server/store/sightings/segments.ts';
-import {
-  LedgerPosition,
-  stateBefore,
-  type StoredLine,
-  type StoredSegments,
-} from './ledger-position.ts';
+import type { Period, Segment } from '#server/store/sightings/ledger/segments.ts';
+import { LedgerPosition, stateBefore, type StoredLine, type StoredSegments } from './position.ts';
 
 /** A segment's period leaves out the lines at its ends that held nothing to store. */
 const PERIOD_MARGIN_MS = HOUR_MS;

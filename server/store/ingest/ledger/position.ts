@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
-import type { Period, Segment } from '#server/store/sightings/segments.ts';
+import type { Period, Segment } from '#server/store/sightings/ledger/segments.ts';
 
 /** How many characters of a line's last column a cut is looked for in. */
 const LONGEST_CUT = 500;

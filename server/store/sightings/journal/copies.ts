@@ -1,0 +1,71 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import type { SegmentChange } from '#server/store/sightings/ledger/segments.ts';
+import type { SightingsDb } from '#server/store/sightings/schema.ts';
+import { addEntry } from './entries.ts';
+import { type LogRecord, timeOf } from './log-record.ts';
+import { entriesOf, readEntries } from './replay.ts';
+
+// The store holds sums, from which no single line can be told apart. So the first import that
+// repeats a log's line keeps a copy of its records, to store if the line's own import is undone.
+// The line itself is never kept, since it may hold credentials.
+
+export type Copy = [line: number, facets: number, records: LogRecord[]];
+
+/** Takes the JSON of each copy. */
+export function packCopies(copies: string[]): Uint8Array {
+  return deflateRawSync(`[${copies.join()}]`, { level: 2 });
+}
+
+const unpackCopies = (body: Uint8Array) => JSON.parse(inflateRawSync(body).toString()) as Copy[];
+
+/** They belong to no import, since every later repeat relies on them. */
+export async function journalCopies(
+  db: SightingsDb,
+  source: number,
+  { key, copies = [] }: SegmentChange,
+): Promise<void> {
+  for (const packed of copies) {
+    await addEntry(db, { source }, { holds: 'copies', firstKey: key, body: Buffer.from(packed) });
+  }
+}
+
+/** The copies of a segment's lines, some at a time, and when they were made. */
+export async function* copiesOf(
+  db: SightingsDb,
+  source: number,
+  key: string,
+): AsyncIterable<{ at: number; copies: Copy[] }> {
+  const entries = entriesOf(db, source, 'copies').where('firstKey', '=', key);
+  for await (const { at, body } of readEntries(entries, 'asc')) {
+    yield { at, copies: unpackCopies(body) };
+  }
+}
+
+/** Takes what a source may no longer hold out of its copies too. Call it inside a write. */
+export async function removeFromCopies(
+  db: SightingsDb,
+  removal: { source: number; kinds?: readonly string[]; before?: number },
+): Promise<void> {
+  const { source, kinds, before = Infinity } = removal;
+  // An entry's `firstSeen` is 0 until this has read it once.
+  const entries = entriesOf(db, source, 'copies');
+  const due = removal.before ? entries.where('firstSeen', '<', before) : entries;
+
+  for await (const { id, at, body: held } of readEntries(due, 'asc')) {
+    let firstSeen = Number.MAX_SAFE_INTEGER;
+    function stays(record: LogRecord): boolean {
+      const time = Math.floor(timeOf(record) ?? at);
+      const kind = record[0] === 'event' ? 'contact' : record[1].kind;
+      if (time < before && (kinds?.includes(kind) ?? true)) return false;
+      firstSeen = Math.min(firstSeen, time);
+      return true;
+    }
+
+    const kept = unpackCopies(held).map(([line, facets, records]) =>
+      JSON.stringify([line, facets, records.filter(stays)]),
+    );
+    const body = Buffer.from(packCopies(kept));
+    const update = db.updateTable('journal').set({ body, bytes: body.length, firstSeen });
+    await update.where('id', '=', id).execute();
+  }
+}
