@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { findBrowser } from './browser.js';
 import { startCluster, startPostgres } from './engines.js';
 import { build, checkNode, install, markInstalled } from './setup.js';
-import { environment, root, run } from './steps.js';
+import { environment, findOnPath, installFromApt, root, run } from './steps.js';
 
 const [task, ...args] = process.argv.slice(2);
 const DEV_ADDRESS = 'http://localhost:5173';
@@ -50,6 +50,7 @@ const tasks = {
   },
 
   async 'test:samples'() {
+    if (!findOnPath(['dnstwist'])) installFromApt('dnstwist', 'These tests need dnstwist on PATH.');
     const options = await buildAndFindBrowser();
     run('vitest', ['run', '--project', 'samples'], options);
     run('playwright', ['test', '--project', 'samples'], options);

@@ -2,7 +2,7 @@
 import { ALPHABET, hasForeignLetters, isSeparator, LOOK_ALIKE_PAIRS, slipsOf } from './letters.ts';
 
 /** What each kind of difference costs. The harder it is to notice, the less. */
-export const COST = { homoglyph: 1, separator: 2, foreign: 4, lookAlike: 5, slip: 8, other: 11 };
+export const COST = { homoglyph: 0.25, separator: 2, foreign: 4, lookAlike: 5, slip: 8, other: 11 };
 
 export interface Edit {
   /** The characters of the name that differ. A missing letter has no length. */

@@ -1,32 +1,40 @@
 // A quick test of which brands a name could resemble, so that few names need an alignment.
 import type { Brand } from './brand.ts';
-import { disguisesOf, fold, hasForeignLetters } from './letters.ts';
+import { disguisesOf, fold, hasForeignLetters, isSeparator } from './letters.ts';
+import { hasLure } from './words.ts';
 
 /** Six letters of five bits make a key that is a small integer. */
 const KEY_LETTERS = 6;
 const SHORTEST_KEY = 3;
-const LETTERS = 'abcdefghijkmoprstuwxyz';
+const FILTER_BITS = 20;
+const LETTERS = 'abcdefghijkmnoprstuvwxyz';
 
-/** Merges the commonest look-alikes, so that they do not use up the one edit that keys allow. */
-const MERGED: Record<string, string> = {
-  ...Object.fromEntries('0o 1i li 2z 3e 4a 5s 6b 7t 8b 9g qg nm vu'.split(' ').map((p) => [...p])),
-  rn: 'm',
-  nn: 'm',
-  rr: 'm',
-  vv: 'w',
-};
-const MERGEABLE = /rn|nn|rr|vv|[\dlqnv]/g;
-const skeletonOf = (folded: string): string => folded.replace(MERGEABLE, (s) => MERGED[s] ?? s);
+/** The commonest look-alikes are merged, so that they do not use up the one edit that keys allow. */
+const MERGED = '0o 1i li 2z 3e 4a 5s 6b 7t 8b 9g qg nm vu'.split(' ');
+const MERGED_PAIRS = /rn|nn|rr|vv/g;
+const SEPARATOR = 0;
 
-const withLetter = (key: number, code: number): number => key * 32 + (code % 31) + 1;
+/** Each character's number in a key, from 1 to 31. */
+const CODES = Uint8Array.from({ length: 128 }, (_, code) => {
+  const char = String.fromCharCode(code);
+  const merged = MERGED.find((pair) => pair[0] === char)?.[1] ?? char;
+  return isSeparator(char) ? SEPARATOR : (merged.charCodeAt(0) % 31) + 1;
+});
+const codeAt = (text: string, index: number): number => CODES[text.charCodeAt(index)] ?? 31;
+
+const mergePair = (pair: string): string => (pair === 'vv' ? 'w' : 'm');
+const skeletonOf = (folded: string): string => folded.replace(MERGED_PAIRS, mergePair);
+const slotOf = (key: number): number => Math.imul(key, 0x9e3779b1) >>> (32 - FILTER_BITS);
 
 function keyOf(text: string): number {
   let key = 0;
-  for (let index = 0; index < text.length; index++) key = withLetter(key, text.charCodeAt(index));
+  for (let index = 0; index < Math.min(text.length, KEY_LETTERS); index++) {
+    key = key * 32 + codeAt(text, index);
+  }
   return key;
 }
 
-/** The text, and all that one insertion, omission, substitution or swap makes of it. */
+/** All that one insertion, omission, substitution or swap makes of the text. */
 function withinOneEdit(text: string): string[] {
   return Array.from({ length: text.length + 1 }, (_, at) => {
     const [before, after] = [text.slice(0, at), text.slice(at)];
@@ -39,45 +47,62 @@ function withinOneEdit(text: string): string[] {
   }).flat();
 }
 
-function add<Key>(index: Map<Key, Set<Brand>>, key: Key, brand: Brand): void {
-  index.set(key, (index.get(key) ?? new Set<Brand>()).add(brand));
+/** A foreign letter could stand for any other, so only the count of missing letters rules a brand out. */
+function withForeignLetters(brands: readonly Brand[], folded: string): Brand[] {
+  const allowed = [...folded].filter(hasForeignLetters).length + 1;
+  return brands.filter(
+    (brand) => [...brand.folded].filter((letter) => !folded.includes(letter)).length <= allowed,
+  );
 }
 
-export function candidateFinder(brands: readonly Brand[]): (name: string) => Set<Brand> {
-  const anywhere = new Map<number, Set<Brand>>();
-  const wholeWords = new Map<string, Set<Brand>>();
-
+/** Brands by the key of some letters. A negative key holds only for a whole word. */
+function indexOf(brands: readonly Brand[]): Map<number, Set<Brand>> {
+  const index = new Map<number, Set<Brand>>();
   for (const brand of brands) {
     const skeleton = skeletonOf(brand.folded);
-    const variants = withinOneEdit(skeleton);
-    for (const disguise of disguisesOf(brand.folded).flatMap(disguisesOf)) {
-      variants.push(skeletonOf(disguise));
-    }
+    const disguises = disguisesOf(brand.folded.slice(0, KEY_LETTERS + 2)).flatMap(disguisesOf);
+    // A slip can make or break one of the merged pairs, so it is tried before merging and after.
+    const unmerged = [...withinOneEdit(brand.folded), ...disguises];
+    const variants = [...withinOneEdit(skeleton), ...unmerged.map(skeletonOf)].map(keyOf);
     // One edit from a short brand is in too many names, unless it stands alone.
     const isShort = brand.folded.length < KEY_LETTERS;
-    for (const variant of isShort ? variants : []) add(wholeWords, variant, brand);
-    for (const variant of isShort ? [skeleton] : variants) {
-      add(anywhere, keyOf(variant.slice(0, KEY_LETTERS)), brand);
+    for (const key of isShort ? [keyOf(skeleton), ...variants.map((key) => -key)] : variants) {
+      index.set(key, (index.get(key) ?? new Set<Brand>()).add(brand));
+    }
+  }
+  return index;
+}
+
+export function candidateFinder(brands: readonly Brand[]): (name: string) => Brand[] {
+  const index = indexOf(brands);
+  // Nearly every key misses, and this table says so several times faster than the map.
+  const mayHave = new Uint8Array(2 ** FILTER_BITS);
+  for (const key of index.keys()) mayHave[slotOf(key)] = 1;
+
+  function collect(found: Brand[], key: number, text: string): void {
+    if (!mayHave[slotOf(key)]) return;
+    for (const brand of index.get(key) ?? []) {
+      const isWorthIt = key < 0 || brand.folded.length > SHORTEST_KEY || hasLure(text);
+      if (isWorthIt && !found.includes(brand)) found.push(brand);
     }
   }
 
   return (name) => {
     const folded = fold(name);
-    // Any of these could stand for any letter, so no key can rule a brand out.
-    if (hasForeignLetters(folded)) return new Set(brands);
+    if (hasForeignLetters(folded)) return withForeignLetters(brands, folded);
 
-    const found = new Set<Brand>();
-    const note = (matches?: Set<Brand>): void => matches?.forEach((brand) => found.add(brand));
-    const words = skeletonOf(folded).split(/[._-]/);
-    words.pop();
-    for (const word of words) note(wholeWords.get(word));
+    const found: Brand[] = [];
+    const text = skeletonOf(folded);
+    const end = text.lastIndexOf('.');
+    for (let start = 0; start < end; start++) {
+      if (codeAt(text, start) === SEPARATOR) continue;
+      const startsWord = start === 0 || codeAt(text, start - 1) === SEPARATOR;
 
-    const letters = words.join('');
-    for (let start = 0; start < letters.length; start++) {
-      const end = Math.min(start + KEY_LETTERS, letters.length);
-      for (let index = start, key = 0; index < end; index++) {
-        key = withLetter(key, letters.charCodeAt(index));
-        if (index - start + 1 >= SHORTEST_KEY) note(anywhere.get(key));
+      for (let at = start, key = 0, letters = 0; at < end && letters < KEY_LETTERS; at++) {
+        if (codeAt(text, at) === SEPARATOR) continue;
+        key = key * 32 + codeAt(text, at);
+        if (++letters >= SHORTEST_KEY) collect(found, key, text);
+        if (startsWord && codeAt(text, at + 1) === SEPARATOR) collect(found, -key, text);
       }
     }
     return found;

@@ -19,9 +19,9 @@ export interface Setting {
 const LEADING_LETTERS = /^\p{L}*/u;
 const TRAILING_LETTERS = /\p{L}*$/u;
 
-/** Whether the brand's own suffix is one of the next two words. */
+/** Whether one of the next two words is the brand's own suffix, or the "co" of co.uk and its like. */
 function spellsSuffix(right: string, { suffix }: Brand): boolean {
-  const firstLabels = suffix === null ? ['com', 'co'] : suffix.split('.', 1);
+  const firstLabels = ['co', ...(suffix ?? 'com').split('.', 1)];
   return right.split(/[.-]/, 3).some((word) => firstLabels.includes(word));
 }
 
@@ -47,7 +47,7 @@ function budgetOf(length: number, setting: Setting): number {
   const standsAlone = before === '' && after === '';
 
   if (isWholeName && sameSuffix && length < 4) return 2 * COST.lookAlike;
-  if (isWholeName && sameSuffix) return length < 6 ? COST.other : COST.other + COST.lookAlike;
+  if (isWholeName && sameSuffix) return length < 6 ? COST.other : COST.other + COST.foreign;
   if (length < 4) return standsAlone || isBaited ? COST.foreign : -1;
   if (length < 6) {
     if (standsAlone) return isBaited ? COST.other : COST.lookAlike;
@@ -55,7 +55,7 @@ function budgetOf(length: number, setting: Setting): number {
   }
   if (standsAlone) {
     if (isBaited) return 2 * COST.slip;
-    return length < 8 ? COST.slip : COST.other + COST.lookAlike;
+    return length < 8 ? COST.slip : COST.other + COST.foreign;
   }
   if (isBaited) return COST.slip + COST.lookAlike;
   return length < 8 ? COST.lookAlike : COST.slip;
@@ -88,5 +88,5 @@ export function scoreOf(part: string, brand: Brand, cost: number, setting: Setti
   if (isBaited) score += 20;
   if (isWholeName) score += sameSuffix && length > 3 ? 20 : 5;
   if (!isAmongWords) score -= 10;
-  return Math.min(100, score - Math.max(0, cost - COST.lookAlike));
+  return Math.min(100, score - Math.max(0, Math.floor(cost) - COST.lookAlike));
 }

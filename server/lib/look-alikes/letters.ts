@@ -3,7 +3,7 @@ import unhomoglyph from 'unhomoglyph';
 
 /** Unicode's table of confusables takes these to small capitals and the like, not to ASCII. */
 const NEAR_LATIN = new Map(
-  'ʍm ᴛt ĸk ʜh ʙb πn ƅb εe ηn μu ωw χx шw иn ßb'.split(' ').map(([from, to]) => [from, to]),
+  'ʍm ᴛt ĸk ʜh ʙb πn ƅb εe ηn μu ωw χx шw иn ӏl ßb'.split(' ').map(([from, to]) => [from, to]),
 );
 const FOREIGN_LETTER = /(?![a-z])[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Armenian}]/u;
 
@@ -26,7 +26,8 @@ export const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text);
 export const isSeparator = (char = '.'): boolean => char === '.' || char === '-' || char === '_';
 
 /** Letters beyond ASCII, of an alphabet that shares shapes with it. Each could stand for any letter. */
-export const hasForeignLetters = (text: string): boolean => FOREIGN_LETTER.test(text);
+export const hasForeignLetters = (text: string): boolean =>
+  !isAscii(text) && FOREIGN_LETTER.test(text);
 
 function foldCharacter(char: string): string {
   const bare = char.normalize('NFKD').charAt(0);

@@ -75,10 +75,10 @@ export function lookAlikeScorer(watched: readonly string[]): (name: string) => R
 
   return (name) => {
     const candidates = candidatesFor(unicodeName(name) ?? name);
-    if (candidates.size === 0) return [];
+    if (candidates.length === 0) return [];
     const registered = splitAtSuffix(name);
     if (registered.domain === null || ownDomains.has(registered.domain)) return [];
-    return [...candidates]
+    return candidates
       .flatMap((brand) => bestResemblance(registered, brand) ?? [])
       .sort((a, b) => b.score - a.score);
   };
