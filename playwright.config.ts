@@ -2,7 +2,7 @@ import { defineConfig } from '@playwright/test';
 import { launchOptions } from './e2e/browser.ts';
 
 /** What `npm test` has time for. `.ci/run` runs the other files too. */
-const JOURNEYS = '{first-run,lookup,projects,attack-surface}.e2e.ts';
+const JOURNEYS = '{first-run,start,lookup,projects,attack-surface}.e2e.ts';
 const SAMPLES = '*.samples.e2e.ts';
 const RELEASE = '*.release.e2e.ts';
 

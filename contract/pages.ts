@@ -20,6 +20,8 @@ function segment(text: string): string {
 export const pages = {
   home: () => '/',
   setup: (token: string) => `/setup#${token}`,
+  /** What is known of the organization's domains; with `add`, the screen that asks for them. */
+  start: (add?: 'domains') => withQuery('/start', { add }),
   /** Takes up an invitation or resets a password. A fragment reaches no server's log. */
   join: (token: string) => `/join#${token}`,
   signIn: (next?: string) => withQuery('/sign-in', { next }),
@@ -65,6 +67,7 @@ export const pages = {
   addVendor: () => withQuery('/inventory/vendors', { add: 'vendor' }),
   asset: (uuid: string) => `/inventory/assets/${uuid}`,
   attackSurface: (vendor?: number) => withQuery('/attack-surface', { vendor }),
+  fixes: () => '/attack-surface/fixes',
   cves: (vendor?: number) => withQuery('/attack-surface/cves', { vendor }),
   cve: (id: string) => `/attack-surface/cves/${id}`,
   assetFindings: (asset: string, vendor?: number) =>

@@ -6,6 +6,7 @@ import { inventoryRoutes } from './routes/attack-surface/inventory.ts';
 import { ownershipRoutes } from './routes/attack-surface/ownership.ts';
 import { reportRoutes } from './routes/attack-surface/report.ts';
 import { seedRoutes } from './routes/attack-surface/seeds.ts';
+import { startRoutes } from './routes/attack-surface/start.ts';
 import { vendorRoutes } from './routes/attack-surface/vendors.ts';
 import { alertRoutes } from './routes/casework/alerts.ts';
 import { artifactRoutes } from './routes/casework/artifacts.ts';
@@ -61,6 +62,7 @@ export const routeGroups = {
   Actions: actionRoutes,
   Inventory: inventoryRoutes,
   'Seeds and discovery': seedRoutes,
+  'Your domains': startRoutes,
   Vendors: vendorRoutes,
   'Attack surface': attackSurfaceRoutes,
   'Findings and triage': findingRoutes,

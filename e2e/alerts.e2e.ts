@@ -2,7 +2,7 @@ import { mnemonicRecord } from '#testing/stand-ins/replies.ts';
 import { startSmtp } from '#testing/stand-ins/smtp.ts';
 import { expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { expect } from './fixtures.ts';
-import { knowShop, liveTest, setUp, SHOP_ADDRESS } from './live-fixture.ts';
+import { chooseContact, knowShop, liveTest, setUp, SHOP_ADDRESS } from './live-fixture.ts';
 
 const NEW_ADDRESS = '198.51.100.99';
 
@@ -42,9 +42,7 @@ test('a changed answer about a monitored domain reaches the inbox, a webhook and
   knowShop(internet);
   internet.web.serve('/hook', { status: 204 });
   await setUp(page, server);
-  await page.getByLabel('Download the feeds that need no key').uncheck();
-  await page.getByRole('button', { name: 'Save choice' }).click();
-  await expect(page.getByRole('radiogroup')).toBeHidden();
+  await chooseContact(page, 'Ask third parties');
   await setUpDelivery(page, `${internet.web.url}/hook`, smtp.settings);
 
   await page.goto('/alerts?tab=monitors');

@@ -17,8 +17,8 @@ const PARTS = {
     views: 15,
   },
   pivots: { owns: /^\/pivot\//, from: [NAME, ADDRESS], views: 6 },
-  'overview, search, graph and data': {
-    owns: /^\/(?:$|search|bulk|graph|data)/,
+  'overview, start, search, graph and data': {
+    owns: /^\/(?:$|start|search|bulk|graph|data)/,
     from: ['/', NAME],
     views: 10,
   },
@@ -50,12 +50,22 @@ async function linksOn(page) {
 async function* viewsOf(page, address) {
   await visit(page, address);
   yield address;
+  const folded = await page
+    .getByRole('note', { name: 'Empty tabs' })
+    .getByRole('link')
+    .allTextContents();
   for (const tab of await page.getByRole('tab').all()) {
     if ((await tab.getAttribute('aria-selected')) === 'true') continue;
     await tab.click();
     await expect(tab).toHaveAttribute('aria-selected', 'true');
     await settled(page);
     yield `${address}, ${await tab.textContent()}`;
+  }
+  for (const name of folded) {
+    await page.getByRole('note', { name: 'Empty tabs' }).getByRole('link', { name }).click();
+    await expect(page.getByRole('tab', { name, selected: true })).toBeVisible();
+    await settled(page);
+    yield `${address}, ${name}`;
   }
 }
 

@@ -31,4 +31,14 @@ export async function setUp(page, server) {
   await page.getByLabel('Password').fill('long enough at last');
   await page.getByLabel('Organization').fill('Acme');
   await page.getByRole('button', { name: 'Create account' }).click();
+  await page.getByRole('heading', { name: 'Start from your domain' }).waitFor();
+}
+
+/** Saves a contact level, with no feeds, on its settings page. */
+export async function chooseContact(page, label) {
+  await page.goto('/settings/contact');
+  await page.getByRole('radio', { name: label }).check();
+  await page.getByLabel('Download the feeds that need no key').uncheck();
+  await page.getByRole('button', { name: 'Save choice' }).click();
+  await page.getByText('Contact level saved').waitFor();
 }

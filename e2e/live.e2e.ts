@@ -3,7 +3,7 @@ import { mnemonicRecord } from '#testing/stand-ins/replies.ts';
 import { FAULTS } from '#testing/stand-ins/web.ts';
 import { expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { expect } from './fixtures.ts';
-import { knowShop, liveTest as test, setUp, SHOP_ADDRESS } from './live-fixture.ts';
+import { chooseContact, knowShop, liveTest as test, setUp, SHOP_ADDRESS } from './live-fixture.ts';
 
 const answersOn = (page) => page.getByRole('region', { name: 'Live sources' });
 const sourceOn = (page, name) => page.getByRole('listitem', { name, exact: true });
@@ -21,22 +21,23 @@ test('an empty instance answers a lookup from providers, and builds an attack su
   internet.web.serve('/crt.sh/', FAULTS[500]);
 
   await setUp(page, server);
-  await expect(page.getByRole('radio', { name: 'Ask third parties' })).toBeChecked();
+  await chooseContact(page, 'Ask third parties');
   await expectAccessible(page);
-  await page.getByLabel('Download the feeds that need no key').uncheck();
   expect(internet.calls()).toBe(0);
-  await page.getByRole('button', { name: 'Save choice' }).click();
-  await expect(page.getByRole('radiogroup')).toBeHidden();
 
-  await page.keyboard.press('/');
-  await page.keyboard.type('shop.example\n');
+  await page.goto('/lookup/shop.example');
   await expect(answersOn(page).getByRole('listitem')).toHaveText([
     'RDAP and WHOIS 1 record',
     'crt.sh Failed',
     'mnemonic Asking…',
   ]);
   await expect(answersOn(page)).toContainText('crt.sh: It answered with HTTP 500.');
+  // What a failed or an awaited provider may know is not called empty.
+  await expect(page.getByRole('note', { name: 'Empty tabs' })).toContainText('Intelligence');
+  await expect(page.getByRole('tab', { name: 'Certificates 0' })).toBeVisible();
+  await expect(page.getByRole('tab', { name: 'DNS records 0' })).toBeVisible();
   letMnemonicAnswer();
+  await expect(page.getByRole('note', { name: 'Empty tabs' })).toContainText('DNS records');
   await expect(rowsOf(page, 'Resolutions')).toHaveText([new RegExp(`${SHOP_ADDRESS}.*mnemonic`)]);
   await expect(page.getByRole('button', { name: 'Touch' })).toBeDisabled();
   await expectFitsPhone(page);
@@ -76,10 +77,7 @@ test('an admin touches a target by a deliberate click, adds a feed, and reads wh
   internet.site.serve('/', { body: '<title>Shop</title>' });
   internet.web.serve('/partner', { body: kevCatalogue(['CVE-2024-0001']) });
   await setUp(page, server);
-  await page.getByRole('radio', { name: 'Touch the target' }).check();
-  await page.getByLabel('Download the feeds that need no key').uncheck();
-  await page.getByRole('button', { name: 'Save choice' }).click();
-  await expect(page.getByRole('radiogroup')).toBeHidden();
+  await chooseContact(page, 'Touch the target');
 
   await page.goto('/lookup/shop.example?live=off');
   await expect(answersOn(page)).toContainText('mnemonic Not asked');

@@ -129,6 +129,18 @@ test('no data, nothing found and a failure each look like what they are', async 
   await page.reload();
   await expect(page.getByRole('tabpanel')).toContainText(/No resolutions found.*branch office/);
 
+  await page.route('**/host-attributes/cookies?*', (route) => route.abort());
+  await page.goto('/lookup/shop.example.com');
+  const folded = page.getByRole('note', { name: 'Empty tabs' });
+  await expect(page.getByRole('tab')).toHaveText([/Resolutions/, /Machines/, 'Cookies']);
+  await expect(folded).toContainText(
+    /Nothing stored for .*WHOIS.*Checked branch office\..*a scan.* would fill them/,
+  );
+  await folded.getByRole('link', { name: 'Trackers' }).click();
+  await page.reload();
+  await expect(page.getByRole('tab', { name: 'Trackers 0', selected: true })).toBeVisible();
+  await expect(page.getByRole('tabpanel')).toContainText('No trackers in the stored data');
+
   await page.route('**/dns/passive?*', (route) => route.abort());
   await page.goto('/lookup/shop.example.com');
   await expect(page.getByRole('alert').first()).toContainText('The server cannot be reached');

@@ -114,7 +114,7 @@ test('a quota fills up on its chart until the API answers 429', async ({ page, a
   const lookUp = () => script.request('GET /pt/v2/dns/passive', { query: 'a.example' });
 
   await page.goto('/lookup/a.example');
-  await page.getByRole('tab', { name: 'Subdomains' }).click();
+  await page.getByRole('link', { name: 'Subdomains' }).click();
   await settled(page);
   await lookUp();
   await page.goto('/settings/quotas');

@@ -35,6 +35,9 @@ export function describeFix(task: {
 /** Evidence older than this is marked stale. It still counts. */
 export const STALE_AFTER_DAYS = 30;
 
+/** A domain or a certificate is a finding for so many days before it expires. */
+export const EXPIRY_WARNING_DAYS = 30;
+
 /** Stands for the organization itself where a vendor's id is expected. */
 export const OWN_SURFACE = 0;
 

@@ -17,6 +17,7 @@ import { projects } from '#src/features/projects/feature.tsx';
 import { search } from '#src/features/search/feature.tsx';
 import { settings } from '#src/features/settings/feature.tsx';
 import { signIn } from '#src/features/sign-in/feature.tsx';
+import { start } from '#src/features/start/feature.tsx';
 import { status } from '#src/features/status/feature.tsx';
 import { whois } from '#src/features/whois/feature.tsx';
 
@@ -24,6 +25,7 @@ import { whois } from '#src/features/whois/feature.tsx';
 export const features: Feature[] = [
   signIn,
   overview,
+  start,
   alerts,
   lookup,
   machines,

@@ -10,6 +10,7 @@ import {
 } from 'react';
 import type { Access } from '#contract/route.ts';
 import type { ProjectSummary } from '#contract/routes/casework/projects.ts';
+import type { Topic } from '#contract/terms/live.ts';
 import type { Value, ValueType } from '#contract/values/values.ts';
 import { mayAccess, useSession } from '#src/api/session.ts';
 import { MissingCode, revealLoadedCode } from '#src/ui/layout/boundary.tsx';
@@ -51,7 +52,12 @@ export interface LookupTab extends Contribution {
   id: string;
   label: string;
   types: readonly Subject['type'][];
+  /** Undefined while it loads or fails, as `countFrom` has it. A tab with 0 is folded away. */
   useCount?: (subject: Subject) => number | undefined;
+  /** What would give an empty tab rows, such as "a port scan". */
+  filledBy?: string;
+  /** What providers tell that shows here. */
+  topics?: readonly Topic[];
   Content: ComponentType<{ subject: Subject }>;
 }
 

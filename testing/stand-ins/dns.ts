@@ -29,9 +29,10 @@ function readQuestion(packet) {
 }
 
 /** A name server for `zone`: `{ name: { A: ['127.0.0.1'] } }`. A name may be `'fail'` or `'hang'`. */
-export async function startDns() {
+export async function startDns(delayMs = 0) {
   const zone = {};
   const queries = [];
+  let isOpen = true;
   const socket = createSocket('udp4').on('message', (packet, from) => {
     const { name, type, bytes } = readQuestion(packet);
     queries.push({ name, type });
@@ -43,9 +44,15 @@ export async function startDns() {
     const failure = zone[name] === 'fail' ? SERVER_FAILURE : 0;
     const flags = 0x8180 | (name in zone ? failure : NO_SUCH_NAME);
     const header = words(packet.readUInt16BE(0), flags, 1, answers.length, 0, 0);
-    socket.send(Buffer.concat([header, bytes, ...answers]), from.port, from.address);
+    const reply = Buffer.concat([header, bytes, ...answers]);
+    const send = () => isOpen && socket.send(reply, from.port, from.address);
+    if (delayMs > 0) setTimeout(send, delayMs);
+    else send();
   });
   await once(socket.bind(0, '127.0.0.1'), 'listening');
-  const stop = () => once(socket.close(), 'close');
+  function stop() {
+    isOpen = false;
+    return once(socket.close(), 'close');
+  }
   return { server: `127.0.0.1:${socket.address().port}`, zone, queries, stop };
 }

@@ -29,10 +29,10 @@ export const NOTHING_KNOWN = {
  * RDAP's registry at `/registry`. Names resolve only through `dns`, and `site` stands for any
  * target. Give `outbound` to `startInstance`, or `flags` to `spoor serve`.
  */
-export async function startInternet() {
-  const web = await startWeb();
-  const site = await startWeb(selfSigned('shop.example', 'www.shop.example'));
-  const [dns, whois] = [await startDns(), await startWhois()];
+export async function startInternet({ delayMs = 0 } = {}) {
+  const web = await startWeb(undefined, delayMs);
+  const site = await startWeb(selfSigned('shop.example', 'www.shop.example'), delayMs);
+  const [dns, whois] = [await startDns(delayMs), await startWhois()];
 
   const services = [...providers.filter(({ party }) => party === 'provider'), ...feeds];
   const addresses = {

@@ -1,6 +1,7 @@
 import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { onLoopback } from './loopback.ts';
 
 /** The ways in which a service fails. Each is a reply for `serve`. */
@@ -32,7 +33,7 @@ function send(response, { status = 200, headers = {}, body = '' as unknown, ...h
  * A web server. `serve(prefix, reply)` answers the paths with that prefix, the latest call winning.
  * A reply is `{status, headers, body, hang, cutOff, trickle}`, or a function of the request that gives one.
  */
-export async function startWeb(tls = undefined) {
+export async function startWeb(tls = undefined, delayMs = 0) {
   let routes = [];
   const requests = [];
   async function answer(incoming, response) {
@@ -42,13 +43,15 @@ export async function startWeb(tls = undefined) {
     const request = { method, headers, query, path: url.pathname, body: await text(incoming) };
     requests.push(request);
     response.on('close', () => Object.assign(request, { closed: true }));
+    if (delayMs > 0) await sleep(delayMs);
     const reply = routes.findLast(({ prefix }) => url.pathname.startsWith(prefix))?.reply;
     const chosen = typeof reply === 'function' ? await reply(request) : reply;
     send(response, chosen ?? { status: 404, body: '<html>Not found</html>' });
   }
 
+  const handshake = delayMs > 0 && { SNICallback: (_, done) => setTimeout(done, delayMs, null) };
   const { port, stop } = await onLoopback(
-    tls ? createTlsServer(tls, answer) : createServer(answer),
+    tls ? createTlsServer({ ...tls, ...handshake }, answer) : createServer(answer),
   );
   return {
     port,

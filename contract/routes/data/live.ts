@@ -9,6 +9,7 @@ import {
   HEALTH_STATES,
   LIVE_KINDS,
   PARTIES,
+  TOPICS,
 } from '#contract/terms/live.ts';
 import { sourceName } from './data.ts';
 
@@ -24,6 +25,7 @@ const answer = z.object({
   provider: z.string(),
   label: z.string(),
   touches: z.boolean().describe('It contacts the value itself'),
+  topics: z.array(z.enum(TOPICS)).readonly().describe('What it can tell'),
   subject: z.string().describe('What it is asked about'),
   state: z.enum(ANSWER_STATES),
   message: z.string().nullable(),
@@ -39,6 +41,14 @@ const answers = z.object({
   withheld: z.string().nullable().describe('Why the value is not sent automatically'),
   private: z.boolean().describe('It never goes to a third party'),
 });
+
+const feedProgress = z.object({
+  step: z.enum(['downloading', 'importing']),
+  filesDone: z.int(),
+  files: z.int(),
+  bytes: z.int().describe('Downloaded in this update'),
+});
+export type FeedProgress = z.output<typeof feedProgress>;
 
 const liveSource = z.object({
   name: z.string(),
@@ -56,6 +66,7 @@ const liveSource = z.object({
   perMinute: z.int().nullable(),
   everyHours: z.int().nullable(),
   waiting: z.int().describe('Questions in its queue'),
+  progress: feedProgress.nullable().describe('Of a feed’s update, once that has begun'),
   lastSuccessAt: isoTime.nullable(),
   lastResult: z.string().nullable(),
   nextRunAt: isoTime.nullable(),
@@ -223,7 +234,7 @@ export const liveRoutes = defineRoutes({
     output: z.object({ state: z.enum(ANSWER_STATES), message: z.string() }),
   },
   'POST /api/v1/live-sources/:name/run': {
-    summary: 'Update a feed, or read a watched folder, now',
+    summary: 'Update a feed, read a watched folder, or repeat a provider’s failed discovery, now',
     access: 'admin',
     input: named,
     output: liveSource,

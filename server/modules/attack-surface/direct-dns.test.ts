@@ -34,3 +34,39 @@ test('deleting a dangling CNAME closes its finding, and a failing name server do
   zone[NAME] = alias;
   expect(await resolve()).toEqual(['found', `${NAME} open`]);
 });
+
+test('a domain with no TXT record at all lacks SPF and DMARC, unless it does not exist', async () => {
+  const { zone } = internet.dns;
+  zone['parked.example'] = { NS: ['ns1.example.net'] };
+  const lead = await newTenant(instance, [['parked.example'], ['mistyped.example']]);
+  await useProviders(lead, ['live-dns']);
+  await lead.call('PUT /api/v1/contact', { level: 'target' });
+  await answered(instance);
+  async function mailRecords() {
+    const { domains } = await lead.call('GET /api/v1/attack-surface/domains');
+    return Object.fromEntries(domains.results.map(({ name, spf, dmarc }) => [name, [spf, dmarc]]));
+  }
+
+  expect(await mailRecords()).toEqual({
+    'parked.example': ['missing', 'missing'],
+    'mistyped.example': [null, null],
+  });
+  const { results } = await lead.call('GET /api/v1/attack-surface/findings');
+  expect(results.map(({ certainty }) => certainty)).toEqual(['confirmed', 'confirmed']);
+
+  zone['parked.example'].TXT = ['v=spf1 -all'];
+  zone['_dmarc.parked.example'] = { TXT: ['v=DMARC1; p=none'] };
+  await ask(instance, lead, 'parked.example', { touch: true, again: true });
+  expect(await mailRecords()).toMatchObject({ 'parked.example': ['strict', 'weak'] });
+});
+
+test('a host that hangs keeps no other host waiting', async () => {
+  internet.dns.zone['a.hung.example'] = 'hang';
+  const lead = await newTenant(instance, [['a.hung.example'], ['b.hung.example']]);
+  await useProviders(lead, ['live-dns']);
+  await lead.call('PUT /api/v1/contact', { level: 'target' });
+
+  await expect
+    .poll(async () => (await lead.call('GET /api/v1/discovery')).providers, { timeout: 20_000 })
+    .toMatchObject([{ name: 'live-dns', answered: 1, waiting: 1, failed: 0 }]);
+});

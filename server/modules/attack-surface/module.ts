@@ -18,8 +18,15 @@ import { futureFindingsMigration, vendorCascadeMigration } from './repairs.ts';
 import { reportHandlers } from './report/handlers.ts';
 import { specHandlers } from './spec-handlers.ts';
 import { findingsMigration, evaluationCursorMigration, formerDatesMigration } from './tables.ts';
+import { ownDomainHandlers } from './views/own-domains.ts';
 
-const handlers = { ...specHandlers, ...findingHandlers, ...cveHandlers, ...reportHandlers };
+const handlers = {
+  ...specHandlers,
+  ...findingHandlers,
+  ...cveHandlers,
+  ...reportHandlers,
+  ...ownDomainHandlers,
+};
 
 export const attackSurfaceModule: Module = {
   movable: true,

@@ -61,6 +61,7 @@ export async function answersAbout(
       provider: source.name,
       label: source.service.label,
       touches: source.kind === 'target',
+      topics: source.service.topics,
       subject,
       state: isNext ? 'queued' : (question?.state ?? unasked),
       message: question ? question.message : whyNotAsked,

@@ -10,6 +10,9 @@ import { endedWith, keyOf, perMinuteOf, type ProviderSource, saveSource } from '
 import { asFault } from './faults.ts';
 import { RateLimiter } from './rate-limiter.ts';
 
+/** Each target is another server, and one that hangs must not keep the rest waiting. */
+const TARGETS_AT_ONCE = 6;
+
 export interface Reply {
   state: 'found' | 'empty' | FaultState;
   message: string | null;
@@ -34,6 +37,8 @@ function rateLimited(outbound: Outbound, takeTurn: () => Promise<void>): Outboun
 class Asker {
   private readonly limiters = new Map<string, RateLimiter>();
   private readonly remembered = new Map<string, { until: number; kept: unknown }>();
+  /** When each question that is under way was put, by its id. */
+  readonly askedAt = new Map<number, number>();
   readonly stopping = new AbortController();
 
   constructor(private readonly services: Services) {}
@@ -49,7 +54,9 @@ class Asker {
       ...(perMinute <= service.perMinute && { perSecond, perHour, perDay }),
     };
     const id = [name, address, stored.sealedKey].join(' ');
-    const limiter = this.limiters.get(id) ?? new RateLimiter(rate);
+    const limiter =
+      this.limiters.get(id) ??
+      new RateLimiter(rate, source.kind === 'target' ? TARGETS_AT_ONCE : 1);
     limiter.rate = rate;
     this.limiters.set(id, limiter);
     return limiter;

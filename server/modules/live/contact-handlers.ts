@@ -11,7 +11,7 @@ import { contactChoiceOf, saveContactChoice } from '#server/platform/outbound/co
 import type { Services } from '#server/platform/services.ts';
 import { feeds } from '#server/providers/feeds/registry.ts';
 import { needsNoAccount, saveSource } from './catalogue.ts';
-import { requestSweep } from './discovery.ts';
+import { requestSweep } from './discovery/sweep.ts';
 import { queueDueUpdates } from './feeds/updates.ts';
 import { PRIORITIES, touchedVendorIds } from './requests.ts';
 

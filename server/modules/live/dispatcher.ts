@@ -98,7 +98,8 @@ export class Dispatcher {
 
   private async startNext(source: ProviderSource): Promise<void> {
     const { workspace } = this.services;
-    const limiter = askerOf(this.services).limiterOf(source);
+    const asker = askerOf(this.services);
+    const limiter = asker.limiterOf(source);
     if (!limiter.hasRoom(Date.now(), false)) return;
     const question = await workspace
       .selectFrom('answers')
@@ -116,6 +117,7 @@ export class Dispatcher {
     const row = workspace.updateTable('answers').where('id', '=', question.id);
     await row.set({ state: 'asking', dueAt: null }).execute();
     limiter.underWay[group]++;
+    asker.askedAt.set(question.id, Date.now());
     const work = this.ask(source, question)
       .catch(async (error) => {
         logError('An answer could not be kept', error);
@@ -125,6 +127,7 @@ export class Dispatcher {
       .catch((error) => logError('A failure could not be recorded', error))
       .finally(() => {
         limiter.underWay[group]--;
+        asker.askedAt.delete(question.id);
         this.underWay.delete(work);
         this.wake();
       });

@@ -14,7 +14,7 @@ import {
   type SourceChange,
   type SourceId,
 } from './catalogue.ts';
-import { requestSweep } from './discovery.ts';
+import { requestSweep } from './discovery/sweep.ts';
 import { forgetMarks } from './marks.ts';
 
 type Edit = Parsed<'POST /api/v1/live-sources/:name'>;

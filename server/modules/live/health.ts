@@ -69,6 +69,7 @@ export async function sourceRecords(
       perMinute: isProvider(source) ? perMinuteOf(source) : null,
       everyHours: source.kind === 'feed' ? everyHoursOf(source) : null,
       waiting: queues.find(({ provider }) => provider === name)?.waiting ?? 0,
+      progress: stored.running && stored.progress ? JSON.parse(stored.progress) : null,
       lastSuccessAt: isoOrNull(stored.lastSuccessAt),
       lastResult: stored.lastResult ?? null,
       nextRunAt: isScheduled ? isoOrNull(stored.nextRunAt) : null,

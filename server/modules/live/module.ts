@@ -2,7 +2,8 @@ import { logError } from '#server/platform/log.ts';
 import type { Module } from '#server/platform/module.ts';
 import { answerHandlers } from './answer-handlers.ts';
 import { contactHandlers } from './contact-handlers.ts';
-import { liveDiscovery } from './discovery.ts';
+import { progressHandlers } from './discovery/progress.ts';
+import { liveDiscovery } from './discovery/sweep.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { readFolderJob, updateFeedsJob } from './feeds/jobs.ts';
 import { queueDueUpdates } from './feeds/updates.ts';
@@ -13,6 +14,7 @@ import { askForScript } from './script-lookups.ts';
 import { sourceHandlers } from './source-handlers.ts';
 import { storeAnswersJob } from './store-answers.ts';
 import {
+  feedProgressMigration,
   liveMigration,
   misreadAnswersMigration,
   refetchListsMigration,
@@ -22,8 +24,20 @@ import {
 const SCHEDULE_MS = 10_000;
 
 export const liveModule: Module = {
-  migrations: [liveMigration, sweepCursorMigration, refetchListsMigration, misreadAnswersMigration],
-  handlers: { ...contactHandlers, ...heldProjectHandlers, ...answerHandlers, ...sourceHandlers },
+  migrations: [
+    liveMigration,
+    sweepCursorMigration,
+    refetchListsMigration,
+    misreadAnswersMigration,
+    feedProgressMigration,
+  ],
+  handlers: {
+    ...contactHandlers,
+    ...heldProjectHandlers,
+    ...answerHandlers,
+    ...sourceHandlers,
+    ...progressHandlers,
+  },
   jobs: [storeAnswersJob, updateFeedsJob, readFolderJob, mendCirclJob],
   followers: [liveDiscovery],
   beforeLookup: askForScript,

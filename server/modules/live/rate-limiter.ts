@@ -1,13 +1,14 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '#contract/time.ts';
 
-const MOST_AT_ONCE = 3;
+/** How many more questions may be under way for people than for background work. */
+const KEPT_FOR_PEOPLE = 2;
 
 const SPANS = { perSecond: 1000, perMinute: MINUTE_MS, perHour: HOUR_MS, perDay: DAY_MS };
 
 export type Rate = Partial<Record<keyof typeof SPANS, number>>;
 
 /**
- * One provider's budget. Background work gets half of it and one question at a time, so that a
+ * One provider's budget. Background work gets half of it and few questions at a time, so that a
  * person who asks always finds room.
  */
 export class RateLimiter {
@@ -15,7 +16,10 @@ export class RateLimiter {
   private pausedUntil = 0;
   readonly underWay = { people: 0, background: 0 };
 
-  constructor(public rate: Rate) {}
+  constructor(
+    public rate: Rate,
+    private readonly backgroundAtOnce = 1,
+  ) {}
 
   private get windows(): { limit: number; span: number }[] {
     return Object.entries(SPANS).flatMap(([name, span]) => {
@@ -36,7 +40,8 @@ export class RateLimiter {
 
   hasRoom(now: number, isBackground: boolean): boolean {
     const { people, background } = this.underWay;
-    if (people + background >= MOST_AT_ONCE || (isBackground && background > 0)) return false;
+    if (people + background >= this.backgroundAtOnce + KEPT_FOR_PEOPLE) return false;
+    if (isBackground && background >= this.backgroundAtOnce) return false;
     return this.nextCallAt(now, { share: isBackground ? 0.5 : 1 }) <= now;
   }
 

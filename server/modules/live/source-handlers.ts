@@ -13,6 +13,7 @@ import { requireKind } from '#server/store/sources/fit.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 import { askerOf } from './asker.ts';
 import { isProvider, lacksKey, type ProviderSource, requireLiveSource } from './catalogue.ts';
+import { repeatFailed } from './discovery/sweep.ts';
 import { addSource, editSource, removeSource } from './edit-source.ts';
 import { explainFolderFailure } from './feeds/folder-files.ts';
 import { whyNoUpdate } from './feeds/update.ts';
@@ -42,14 +43,17 @@ async function checkFolder(path: string, dataDir: string): Promise<void> {
   }
 }
 
+async function whyNotAsked(services: Services, source: ProviderSource): Promise<string | null> {
+  if (!source.enabled) return 'It is switched off.';
+  return whyNoContact(await contactOf(services, source.tenantId), source.kind);
+}
+
 async function testProvider(
   services: Services,
   caller: Caller,
   source: ProviderSource,
 ): Promise<Output<'POST /api/v1/live-sources/:name/test'>> {
-  const held = source.enabled
-    ? whyNoContact(await contactOf(services, caller.tenantId), source.kind)
-    : 'It is switched off.';
+  const held = await whyNotAsked(services, source);
   if (held) return { state: 'not-asked', message: held };
   if (lacksKey(services, source)) return { state: 'needs-key', message: 'No key is saved.' };
 
@@ -106,9 +110,12 @@ export const sourceHandlers = {
 
   async 'POST /api/v1/live-sources/:name/run'({ services, caller, input: { name } }) {
     const source = await requireLiveSource(services, { ...caller, name });
-    const held = await whyNoUpdate(services, source);
+    const held = isProvider(source)
+      ? await whyNotAsked(services, source)
+      : await whyNoUpdate(services, source);
     if (held) throw conflict(held);
-    await queueUpdate(services, source);
+    if (isProvider(source)) await repeatFailed(services.workspace, source);
+    else await queueUpdate(services, source);
     return recordAfterEdit(services, caller, source.name);
   },
 } satisfies Partial<Handlers<typeof liveRoutes>>;

@@ -19,6 +19,8 @@ declare module '#server/platform/db/tables.ts' {
       perMinute: number | null;
       everyHours: number | null;
       running: Generated<Bit>;
+      /** A `FeedProgress`, as JSON. It means something only while the feed is running. */
+      progress: string | null;
       nextRunAt: number | null;
       lastSuccessAt: number | null;
       lastResult: string | null;
@@ -155,4 +157,10 @@ export const misreadAnswersMigration: Migration = {
     select 'mend-circl', json_object('before', (unixepoch() + 1) * 1000), 'queued', 0
     where exists (select 1 from answers where provider = 'circl');
   `,
+};
+
+export const feedProgressMigration: Migration = {
+  database: 'workspace',
+  name: '0760-feed-progress',
+  sql: 'alter table liveSources add column progress text;',
 };

@@ -25,3 +25,15 @@ export async function waitForJob<Payload>(
     }
   }
 }
+
+/** Whether the job is running or due. */
+export async function isJobPending(db: WorkspaceDb, { name }: JobDefinition): Promise<boolean> {
+  const job = await db
+    .selectFrom('jobs')
+    .select('id')
+    .where('name', '=', name)
+    .where('state', 'in', ['queued', 'running'])
+    .where('runAt', '<=', Date.now())
+    .executeTakeFirst();
+  return job !== undefined;
+}

@@ -18,6 +18,8 @@ export interface FeedCall {
   outbound: Outbound;
   /** What the feed has fetched so far, in its own terms. It is kept between runs. */
   marks: Map<string, string>;
+  /** Says how many files this run will fetch, if more than one. */
+  expectFiles?(count: number): void;
   /** Downloads a file, unless it is unchanged since last time, and imports it. */
   importUrl(name: string, request: HttpRequest): Promise<void>;
   importBytes(name: string, bytes: Uint8Array): Promise<void>;
@@ -46,13 +48,14 @@ const UNANSWERED_IN_A_ROW = 3;
  * run, but the run still ends as a failure.
  */
 export async function importEach(
-  { marks }: FeedCall,
+  { marks, expectFiles }: FeedCall,
   parts: readonly string[],
   importPart: (part: string) => Promise<void>,
 ): Promise<void> {
   const failedAt = (part: string): number => Number(marks.get(`failed ${part}`) ?? 0);
   const failures: unknown[] = [];
   let inARow: unknown[] = [];
+  expectFiles?.(parts.length);
 
   for (const part of parts.toSorted((a, b) => failedAt(a) - failedAt(b))) {
     try {

@@ -5,20 +5,20 @@ import { attack, ipToAs, tranco } from './reference.ts';
 import { isTaxii, runTaxiiFeed } from './taxii.ts';
 import { endOfLife, epss, kev, nvd } from './vulnerabilities.ts';
 
-/** Feeds that are due together run in this order, so the long ones come last. */
+/** Smallest first, which is the order in which their first downloads start. */
 export const feeds: readonly Feed[] = [
   kev,
-  mispWarningLists,
   mispGalaxies,
-  attack,
-  threatFox,
-  urlhaus,
+  mispWarningLists,
   epss,
   endOfLife,
+  threatFox,
+  urlhaus,
   ipToAs,
+  tranco,
+  attack,
   nvd,
   mispOsint,
-  tranco,
 ];
 
 /** A feed that an admin has added: a MISP feed, a TAXII collection, or one file in any format. */

@@ -70,7 +70,9 @@ export const nvd: Feed = {
     // A new year's file appears only with its first CVE, which the modified file then holds.
     const latest = new Date(call.now - MODIFIED_COVERS_MS).getUTCFullYear();
     const years = Array.from({ length: latest - FIRST_NVD_YEAR + 1 }, (_, ago) => latest - ago);
-    for (const part of [...(isCurrent ? [] : years), 'modified']) {
+    const parts = [...(isCurrent ? [] : years), 'modified'];
+    call.expectFiles?.(parts.length);
+    for (const part of parts) {
       const name = `nvdcve-2.0-${part}.json.gz`;
       await call.importUrl(name, { url: joinPath(call.address, name) });
     }

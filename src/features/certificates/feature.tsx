@@ -19,12 +19,15 @@ export const certificates: Feature = {
       ...tab,
       types: ['domain', 'ip', 'cidr'],
       useCount: useHostCertificateCount,
+      filledBy: 'a scan',
+      topics: ['certificates'],
       Content: lazyPart(() => import('./tables.tsx'), 'HostCertificatesTab'),
     },
     {
       ...tab,
       types: ['email', 'keyword'],
       useCount: useMatchCount,
+      filledBy: 'a scan',
       Content: lazyPart(() => import('./tables.tsx'), 'CertificateMatchesTab'),
     },
     {
@@ -32,6 +35,7 @@ export const certificates: Feature = {
       label: 'Certificate',
       types: ['hash'],
       useCount: useMatchCount,
+      filledBy: 'a scan',
       Content: lazyPart(() => import('./certificate-page.tsx'), 'CertificateTab'),
     },
   ],

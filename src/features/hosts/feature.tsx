@@ -35,6 +35,7 @@ export const hosts: Feature = {
       order: 10,
       types: ['asn'],
       useCount: useRangeCount,
+      filledBy: 'an IP-to-AS table',
       Content: lazyPart(networks, 'NetworksTab'),
     },
     {
@@ -43,6 +44,8 @@ export const hosts: Feature = {
       order: 30,
       types,
       useCount: countOfList('GET /pt/v2/services'),
+      filledBy: 'a scan',
+      topics: ['hosts'],
       Content: lazyPart(() => import('./services-tab.tsx'), 'ServicesTab'),
     },
     {
@@ -51,6 +54,8 @@ export const hosts: Feature = {
       order: 31,
       types,
       useCount: countOfList('GET /pt/v2/host-attributes/components'),
+      filledBy: 'a scan',
+      topics: ['hosts'],
       Content: lazyPart(attributeTabs, 'ComponentsTab'),
     },
     {
@@ -59,6 +64,8 @@ export const hosts: Feature = {
       order: 32,
       types,
       useCount: countOfList('GET /pt/v2/host-attributes/trackers'),
+      filledBy: 'a page capture',
+      topics: ['hosts'],
       Content: lazyPart(attributeTabs, 'TrackersTab'),
     },
     {
@@ -67,6 +74,8 @@ export const hosts: Feature = {
       order: 33,
       types,
       useCount: countOfList('GET /pt/v2/host-attributes/cookies'),
+      filledBy: 'a page capture',
+      topics: ['hosts'],
       Content: lazyPart(attributeTabs, 'CookiesTab'),
     },
     {
@@ -75,6 +84,8 @@ export const hosts: Feature = {
       order: 34,
       types,
       useCount: usePairCount,
+      filledBy: 'a page capture',
+      topics: ['hosts'],
       Content: lazyPart(() => import('./pairs-tab.tsx'), 'PairsTab'),
     },
   ],

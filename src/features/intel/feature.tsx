@@ -73,6 +73,7 @@ export const intel: Feature = {
       order: 13,
       types: VALUE_TYPES.filter((type) => type !== 'cve'),
       useCount: useMentionCount,
+      filledBy: 'a threat report',
       Content: lazyPart(() => import('./intel-tab.tsx'), 'IntelTab'),
     },
     {
@@ -81,6 +82,7 @@ export const intel: Feature = {
       order: 14,
       types: ['domain', 'ip', 'cidr'],
       useCount: useContactCount,
+      filledBy: 'a DNS log',
       Content: lazyPart(() => import('./matches/contacts-tab.tsx'), 'ContactsTab'),
     },
   ],

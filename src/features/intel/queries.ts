@@ -3,6 +3,7 @@ import { addressScope } from '#contract/values/addresses.ts';
 import { api } from '#src/api/client.ts';
 import { useRead } from '#src/api/hooks.ts';
 import type { PaletteSearch } from '#src/entity/feature.ts';
+import { countFrom } from '#src/entity/lookup/tab-count.ts';
 import { useTimeRange } from '#src/entity/lookup/time-range.ts';
 import type { Subject } from '#src/entity/value/target.ts';
 import { capitalize } from '#src/ui/text/format.ts';
@@ -23,7 +24,7 @@ export function useNewMatchCount(): number | undefined {
 }
 
 export function useMentionCount({ text: query }: Subject): number | undefined {
-  return useRead('GET /api/v1/mentions', { query }).data?.total;
+  return countFrom(useRead('GET /api/v1/mentions', { query }), ({ total }) => total);
 }
 
 /** A private address is more likely one of our machines than something that they reached. */
@@ -35,7 +36,10 @@ export function likelyRole({ type, text }: Subject): 'machine' | 'peer' {
 export function useContactCount(subject: Subject): number | undefined {
   const [range] = useTimeRange();
   const input = { query: subject.text, as: likelyRole(subject), size: 1, ...range };
-  return useRead('GET /api/v1/contacts', input, { keepPrevious: true }).data?.total;
+  return countFrom(
+    useRead('GET /api/v1/contacts', input, { keepPrevious: true }),
+    ({ total }) => total,
+  );
 }
 
 export const searchProfiles: PaletteSearch['search'] = async (query, signal) => {

@@ -2,13 +2,13 @@ import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ProviderAnswer } from '#contract/routes/data/live.ts';
 import type { Value } from '#contract/values/values.ts';
+import { type Contact, reachesOut, useContact } from '#src/entity/contact.ts';
 import { Switch } from '#src/ui/controls/inputs.tsx';
 import { Skeleton } from '#src/ui/layout/states.tsx';
 import { useStored, writeStored } from '#src/ui/stored.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
 import { AskButton, TouchButton } from './answer-actions.tsx';
 import { AnswerChip, describeWait } from './answer-chip.tsx';
-import { type Contact, reachesOut, useContact } from './contact.ts';
 import { useAnswers } from './use-answers.ts';
 
 const PREFERENCE = 'stored-only';

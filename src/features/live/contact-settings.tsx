@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import { useEdit } from '#src/api/hooks.ts';
+import { type Contact, useContact } from '#src/entity/contact.ts';
 import { RouteTable, type RowOf } from '#src/entity/tables.tsx';
 import { ButtonLink } from '#src/ui/controls/button.tsx';
 import { Switch } from '#src/ui/controls/inputs.tsx';
@@ -10,7 +11,6 @@ import { Loaded, State } from '#src/ui/layout/states.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';
 import { Time } from '#src/ui/text/time.tsx';
 import { ContactForm } from './contact-form.tsx';
-import { type Contact, useContact } from './contact.ts';
 
 type Vendor = RowOf<'GET /api/v1/contact/vendors'>;
 

@@ -48,13 +48,6 @@ export const live: Feature = {
     },
   ],
   overview: [
-    {
-      band: 'start',
-      order: -1,
-      wide: true,
-      access: 'admin',
-      Content: lazyPart(() => import('./overview-panels.tsx'), 'ChooseContactPanel'),
-    },
     { order: 75, Content: lazyPart(() => import('./overview-panels.tsx'), 'TroubledSourcesPanel') },
   ],
   banners: [{ Content: NoNetworkBanner }],

@@ -4,9 +4,9 @@ import { pages } from '#contract/pages.ts';
 import type { Value } from '#contract/values/values.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
+import { reachesOut, useContact } from '#src/entity/contact.ts';
 import { Fact } from '#src/ui/layout/facts.tsx';
 import { formatNumber } from '#src/ui/text/format.ts';
-import { reachesOut, useContact } from './contact.ts';
 
 export function PopularityFact({ value }: { value: Value }): ReactNode {
   const popularity = useRead('GET /api/v1/popularity', { query: value.text }).data;

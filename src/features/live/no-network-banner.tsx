@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
-import { useContact } from './contact.ts';
+import { useContact } from '#src/entity/contact.ts';
 
 function DemoOffer(): ReactNode {
   const demo = useRead('GET /api/v1/demo', {}).data;

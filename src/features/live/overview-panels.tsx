@@ -1,28 +1,13 @@
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import { useRead } from '#src/api/hooks.ts';
+import { useContact } from '#src/entity/contact.ts';
 import { ButtonLink } from '#src/ui/controls/button.tsx';
 import { List, ListItem, Panel } from '#src/ui/layout/panel.tsx';
 import { Time } from '#src/ui/text/time.tsx';
-import { ContactForm } from './contact-form.tsx';
-import { useContact } from './contact.ts';
 import { HealthBadge } from './health-badge.tsx';
 
 const MOST_SHOWN = 6;
-
-/** The last step of set-up. It stays until an admin has chosen. */
-export function ChooseContactPanel(): ReactNode {
-  const contact = useContact().data;
-  if (!contact || contact.level !== null || contact.offline) return null;
-  return (
-    <Panel
-      title="May Spoor contact the outside?"
-      description="Until you choose, nothing leaves this server."
-    >
-      <ContactForm current={null} />
-    </Panel>
-  );
-}
 
 export function TroubledSourcesPanel(): ReactNode {
   const sources = useRead('GET /api/v1/live-sources', {}).data?.results ?? [];

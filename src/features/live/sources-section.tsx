@@ -5,13 +5,13 @@ import type { LiveSourceRecord } from '#contract/routes/data/live.ts';
 import type { LiveKind } from '#contract/terms/live.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { useCan, useDenied } from '#src/api/session.ts';
+import { reachesOut, useContact } from '#src/entity/contact.ts';
 import { Button, ButtonLink } from '#src/ui/controls/button.tsx';
 import { Notice } from '#src/ui/layout/notice.tsx';
 import { Section } from '#src/ui/layout/panel.tsx';
 import { Loaded } from '#src/ui/layout/states.tsx';
 import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { AddFeedDialog, AddFolderDialog } from './add-dialogs.tsx';
-import { reachesOut, useContact } from './contact.ts';
 import { SourceList } from './source-list.tsx';
 
 const POLL_MS = { busy: 1000, idle: 15_000 };

@@ -15,6 +15,8 @@ export const lookup: Feature = {
       order: 10,
       types: ['domain', 'ip', 'cidr', 'url'],
       useCount: useResolutionCount,
+      filledBy: 'a DNS log',
+      topics: ['dns'],
       Content: lazyPart(() => import('./dns-tabs.tsx'), 'ResolutionsTab'),
     },
     {
@@ -23,6 +25,8 @@ export const lookup: Feature = {
       order: 11,
       types: ['domain', 'ip'],
       useCount: useOtherRecordCount,
+      filledBy: 'a DNS log',
+      topics: ['dns'],
       Content: lazyPart(() => import('./dns-tabs.tsx'), 'OtherRecordsTab'),
     },
     {
@@ -31,6 +35,8 @@ export const lookup: Feature = {
       order: 12,
       types: ['domain'],
       useCount: useSubdomainCount,
+      filledBy: 'a DNS log',
+      topics: ['dns', 'certificates'],
       Content: lazyPart(() => import('./name-tabs.tsx'), 'SubdomainsTab'),
     },
     {
@@ -39,6 +45,7 @@ export const lookup: Feature = {
       order: 10,
       types: ['keyword'],
       useCount: useNameCount,
+      filledBy: 'a DNS log',
       Content: lazyPart(() => import('./name-tabs.tsx'), 'NamesTab'),
     },
   ],

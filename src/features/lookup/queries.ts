@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { Input, Output } from '#contract/routes.ts';
 import { useRead } from '#src/api/hooks.ts';
+import { countFrom } from '#src/entity/lookup/tab-count.ts';
 import { useTimeRange } from '#src/entity/lookup/time-range.ts';
 import type { Subject } from '#src/entity/value/target.ts';
 
@@ -16,7 +17,10 @@ export function useActivity(query: string, group?: RecordGroup): UseQueryResult<
 
 function useRecordCount({ text: query }: Subject, group: RecordGroup): number | undefined {
   const [range] = useTimeRange();
-  return useRead(ACTIVITY, { query, group, ...range }, { keepPrevious: true }).data?.total;
+  return countFrom(
+    useRead(ACTIVITY, { query, group, ...range }, { keepPrevious: true }),
+    ({ total }) => total,
+  );
 }
 
 export function useResolutionCount(subject: Subject): number | undefined {
@@ -29,12 +33,16 @@ export function useOtherRecordCount(subject: Subject): number | undefined {
 
 export function useSubdomainCount({ text: query }: Subject): number | undefined {
   const [range] = useTimeRange();
-  return useRead('GET /api/v1/subdomains', { query, size: 1, ...range }, { keepPrevious: true })
-    .data?.total;
+  return countFrom(
+    useRead('GET /api/v1/subdomains', { query, size: 1, ...range }, { keepPrevious: true }),
+    ({ total }) => total,
+  );
 }
 
 export function useNameCount({ text: query }: Subject): number | undefined {
   const [range] = useTimeRange();
-  return useRead('GET /api/v1/names', { query, size: 1, ...range }, { keepPrevious: true }).data
-    ?.total;
+  return countFrom(
+    useRead('GET /api/v1/names', { query, size: 1, ...range }, { keepPrevious: true }),
+    ({ total }) => total,
+  );
 }

@@ -4,7 +4,6 @@ import { useUser } from '#src/api/session.ts';
 import { type OverviewPanel, useContributions } from '#src/entity/feature.ts';
 import { Boundary } from '#src/ui/layout/boundary.tsx';
 import { Page } from '#src/ui/layout/page.tsx';
-import { Checklist } from './checklist.tsx';
 
 const BANDS = [
   { id: 'start', heading: null },
@@ -49,7 +48,6 @@ export function OverviewPage(): ReactNode {
   const panels = useContributions('overview');
   return (
     <Page title="Overview" crumbs={[{ label: organization }]}>
-      <Checklist />
       {BANDS.map(({ id, heading }) => (
         <Band
           key={id}

@@ -90,7 +90,7 @@ function Results({ query, scope }: SearchProps): ReactNode {
   if (text.length < KEYWORD_LENGTH.min) {
     return <State kind="not-checked" title="A keyword needs at least three characters" />;
   }
-  return <LookupTabs key={text} subject={{ type: 'keyword', text }} />;
+  return <LookupTabs subject={{ type: 'keyword', text }} />;
 }
 
 /** A keyword matches text only, so a value is better served by its own page. */

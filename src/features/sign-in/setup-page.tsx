@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Navigate, useLocation } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { authRoutes } from '#contract/routes/workspace/auth.ts';
@@ -16,9 +16,10 @@ export function SetupPage(): ReactNode {
   const startSession = useStartSession();
   // In the fragment, the token reaches no proxy and no log.
   const token = useLocation().hash.slice(1);
+  const [next, setNext] = useState(pages.home());
 
   if (isPending) return null;
-  if (session && !session.needsSetup) return <Navigate replace to={pages.home()} />;
+  if (session && !session.needsSetup) return <Navigate replace to={next} />;
   if (!token) return <WhereIsTheLink />;
   return (
     <PublicPage
@@ -30,9 +31,10 @@ export function SetupPage(): ReactNode {
         schema={schema}
         defaults={{ name: '', email: '', password: '', organization: '', demo: false }}
         submit="Create account"
-        onSubmit={async (values) =>
-          startSession(await api('POST /api/v1/setup', { ...values, token }))
-        }
+        onSubmit={async (values) => {
+          setNext(values.demo ? pages.home() : pages.start());
+          startSession(await api('POST /api/v1/setup', { ...values, token }));
+        }}
       >
         <TextField name="name" label="Your name (optional)" autoComplete="name" />
         <TextField name="email" label="E-mail" type="email" autoComplete="username" />

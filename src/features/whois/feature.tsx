@@ -12,6 +12,8 @@ export const whois: Feature = {
       order: 20,
       types: ['domain', 'ip', 'cidr', 'asn'],
       useCount: useVersionCount,
+      filledBy: 'a WHOIS reply',
+      topics: ['registration'],
       Content: lazyPart(() => import('./whois-tab.tsx'), 'WhoisTab'),
     },
     {
@@ -20,6 +22,7 @@ export const whois: Feature = {
       order: 20,
       types: ['email', 'keyword'],
       useCount: useMatchCount,
+      filledBy: 'a WHOIS reply',
       Content: lazyPart(() => import('./matches-table.tsx'), 'WhoisMatchesTab'),
     },
   ],

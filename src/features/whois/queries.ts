@@ -1,5 +1,6 @@
 import type { NotRegistered, WhoisRecord } from '#contract/routes/lookup/whois.ts';
 import { useRead } from '#src/api/hooks.ts';
+import { countFrom } from '#src/entity/lookup/tab-count.ts';
 import { useTimeRange } from '#src/entity/lookup/time-range.ts';
 import type { Subject } from '#src/entity/value/target.ts';
 import type { Loadable } from '#src/ui/layout/states.tsx';
@@ -18,12 +19,18 @@ export function useNotRegistered(query: string): NotRegistered | undefined {
 
 export function useVersionCount({ text }: Subject): number | undefined {
   const [range] = useTimeRange();
-  const { data } = useVersions(text);
-  return data && versionsDuring(data, range).length;
+  const { data, error } = useVersions(text);
+  const count = data && versionsDuring(data, range).length;
+  // "Not registered" is an answer, so that tab is not empty.
+  const isAnswered = useNotRegistered(text) !== undefined;
+  return count === 0 && (error || isAnswered) ? undefined : count;
 }
 
 export function useMatchCount({ type, text: query }: Subject): number | undefined {
   const [range] = useTimeRange();
   const input = { query, field: type === 'email' ? type : 'keyword', size: 1, ...range } as const;
-  return useRead('GET /pt/v2/whois/search', input, { keepPrevious: true }).data?.totalRecords;
+  return countFrom(
+    useRead('GET /pt/v2/whois/search', input, { keepPrevious: true }),
+    ({ totalRecords }) => totalRecords,
+  );
 }

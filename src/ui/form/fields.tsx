@@ -6,6 +6,11 @@ import { Checkbox, Input, type Option, Select, Textarea } from '#src/ui/controls
 import { TagInput } from '#src/ui/controls/tag-editor.tsx';
 import { capitalize } from '#src/ui/text/format.ts';
 
+/** A message that begins with a value, such as `co.uk`, keeps it as it was typed. */
+function asSentence(message: string): string {
+  return /^\S+[.:/]\w/.test(message) ? message : capitalize(message);
+}
+
 interface FieldProps {
   name: string;
   label: string;
@@ -50,7 +55,7 @@ export function Field({ name, label, hint, labelled, children }: CustomFieldProp
       <div id={note} className={clsx('text-xs empty:hidden', labelled && '-mt-1 pl-6')}>
         {error ? (
           <p role="alert" className="text-danger">
-            {capitalize(describeError(name, error))}
+            {asSentence(describeError(name, error))}
           </p>
         ) : (
           hint && <p className="text-muted">{hint}</p>

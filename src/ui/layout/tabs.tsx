@@ -59,6 +59,8 @@ export interface Tab {
   id: string;
   label: ReactNode;
   count?: number;
+  /** It is left out of the bar unless it is open. */
+  folded?: boolean;
   content: ReactNode;
 }
 
@@ -67,10 +69,12 @@ interface TabsProps {
   tabs: Tab[];
   /** The id of the tab that is open until one is chosen, if not the first. */
   initial?: string;
+  /** Draws the line under the bar that stands for the folded tabs, each with its address. */
+  fold?: (folded: { id: string; to: string }[]) => ReactNode;
 }
 
 /** The open tab is kept in the URL as `?tab=`, and only its content is rendered. */
-export function Tabs({ label, tabs, initial }: TabsProps): ReactNode {
+export function Tabs({ label, tabs, initial, fold }: TabsProps): ReactNode {
   const [params, change] = useUrlState();
   const open = tabs.find((tab) => tab.id === (params.get('tab') ?? initial)) ?? tabs[0];
   const bar = useOpenTabInView<HTMLDivElement>(open?.id);
@@ -81,15 +85,23 @@ export function Tabs({ label, tabs, initial }: TabsProps): ReactNode {
     change({ ...Object.fromEntries(ofTab.map((name) => [name, undefined])), tab: id });
   }
 
+  function addressOf(id: string): string {
+    const ofPage = [...params].filter(([name]) => PAGE_PARAMS.includes(name));
+    return `?${new URLSearchParams([...ofPage, ['tab', id]])}`;
+  }
+
+  const shown = tabs.filter((tab) => !tab.folded || tab === open);
+  const folded = tabs.filter((tab) => !shown.includes(tab));
   return (
     <Radix.Root value={open.id} onValueChange={select} activationMode="manual" className="min-w-0">
       <Radix.List ref={bar} aria-label={label} className={BAR}>
-        {tabs.map((tab) => (
+        {shown.map((tab) => (
           <Radix.Trigger key={tab.id} value={tab.id} className={TAB}>
             {tab.label} <TabCount count={tab.count} />
           </Radix.Trigger>
         ))}
       </Radix.List>
+      {folded.length > 0 && fold?.(folded.map(({ id }) => ({ id, to: addressOf(id) })))}
       <Radix.Content
         key={open.id}
         value={open.id}

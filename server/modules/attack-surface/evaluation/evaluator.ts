@@ -103,7 +103,7 @@ export class Evaluator {
 
     const evaluations: Evaluation[] = [];
     for (const target of targets) {
-      const { asset, key, kind, dns, registrations, addresses } = target;
+      const { asset, key, kind, dns, emptyAnswers, registrations, addresses } = target;
       const names = owners.get(`${asset.vendorId} ${key}`)?.map(({ name }) => name) ?? [];
       const isClaimed = (hostname: string): boolean => counted.has(`${asset.vendorId} ${hostname}`);
       const scanned = scans.of(target, isClaimed);
@@ -118,6 +118,7 @@ export class Evaluator {
         kind,
         now,
         dns,
+        emptyAnswers,
         registrations,
         published,
         supportOf: this.supportOf,

@@ -11,7 +11,10 @@ import { type Key, keyText, keyType } from '#server/records/keys.ts';
 import type { Observations, SeenDocument } from './observations.ts';
 import { endDnsRecords } from './timeline.ts';
 
-export interface NameEvidence extends Pick<Evidence, 'kind' | 'dns' | 'registrations'> {
+export interface NameEvidence extends Pick<
+  Evidence,
+  'kind' | 'dns' | 'emptyAnswers' | 'registrations'
+> {
   /** Where the name points now. An address points at itself. */
   addresses: Key[];
   /** The other names whose records were read. */
@@ -95,19 +98,21 @@ export async function readNameEvidence(
     const facts = [...own(key), ...related.flatMap(others)].filter(({ attribute }) =>
       READ_TYPES.has(attribute),
     );
+    const absences = [key, ...related].flatMap(resolutions).flatMap(absencesIn);
     const dns = endDnsRecords(
       facts.map((fact) =>
         Object.assign({ name: keyText(fact.subject), type: fact.attribute }, fact, {
           value: keyText(fact.value),
         }),
       ),
-      [key, ...related].flatMap(resolutions).flatMap(absencesIn),
+      absences,
     );
     const pointedAt = facts.flatMap(({ subject, value }, index) =>
       subject === key && keyType(value) === 'ip' && dns[index]?.endedAt === null ? value : [],
     );
     const addresses = kind === 'address' ? [key] : [...new Set(pointedAt)];
     const registrations = toRegistrations(observations, registered.get(key));
-    return { kind, dns, registrations, addresses, related };
+    const emptyAnswers = own(key).length > 0 ? absences : [];
+    return { kind, dns, emptyAnswers, registrations, addresses, related };
   };
 }

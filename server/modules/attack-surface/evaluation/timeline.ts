@@ -7,6 +7,7 @@ import type {
   Place,
   Seen,
   SeenComponent,
+  EmptyAnswer,
   SeenDnsRecord,
   SeenScannerFinding,
 } from '#server/modules/attack-surface/insights/evidence.ts';
@@ -216,18 +217,16 @@ export function endReportedCves(cves: CveEvidence[], components: SeenComponent[]
   });
 }
 
-type DnsAbsence = Omit<SeenDnsRecord, 'value'>;
-
 const POINTERS = new Set(['A', 'AAAA', 'CNAME']);
 
 /** Whether a later answer that holds `other` would have held `record` too, were it still there. */
-function competes(record: SeenDnsRecord, other: DnsAbsence): boolean {
+function competes(record: SeenDnsRecord, other: EmptyAnswer): boolean {
   if (other.name !== record.name || (record.outside && !other.outside)) return false;
   return other.type === record.type;
 }
 
 /** `absences` are the times when a name was asked for a type of record, and had none. */
-export function endDnsRecords(records: SeenDnsRecord[], absences: DnsAbsence[]): SeenDnsRecord[] {
+export function endDnsRecords(records: SeenDnsRecord[], absences: EmptyAnswer[]): SeenDnsRecord[] {
   return records.map((record) => {
     // Addresses are handed out in turns, so one that is missing from an answer may be back soon.
     const graceMs = POINTERS.has(record.type) ? DAY_MS : MINUTE_MS;

@@ -20,6 +20,7 @@ const NOTHING = {
   certificates: [],
   registrations: [],
   dns: [],
+  emptyAnswers: [],
   scannerFindings: [],
   mentions: null,
   cves: [],

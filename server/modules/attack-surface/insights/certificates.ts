@@ -1,3 +1,4 @@
+import { EXPIRY_WARNING_DAYS } from '#contract/terms/findings.ts';
 import { DAY_MS, toDay } from '#contract/time.ts';
 import {
   type Certificate,
@@ -8,7 +9,7 @@ import {
 import type { Evidence, SeenCertificate } from './evidence.ts';
 import { checkEach, type Hit, type Insight, onPort } from './insight.ts';
 
-const WARNING_MS = 30 * DAY_MS;
+const WARNING_MS = EXPIRY_WARNING_DAYS * DAY_MS;
 const MIN_KEY_BITS: Record<string, number> = { rsa: 2048, dsa: 2048, ec: 224 };
 const BROKEN_HASH = /md[245]|sha-?1(?!\d)/i;
 

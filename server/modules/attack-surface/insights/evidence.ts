@@ -71,6 +71,9 @@ export interface SeenDnsRecord extends Seen {
   value: string;
 }
 
+/** A direct query for this type came back empty. */
+export type EmptyAnswer = Omit<SeenDnsRecord, 'value'>;
+
 export type SeenScannerFinding = Seen & ScannerFinding;
 
 /** An article or a feed that lists the asset as an indicator. */
@@ -106,6 +109,8 @@ export interface Evidence {
   registrations: SeenRegistration[];
   /** Of the name itself, of its `_dmarc` name and of what its CNAMEs point at. */
   dns: SeenDnsRecord[];
+  /** Of the same names, if the name itself exists. */
+  emptyAnswers: EmptyAnswer[];
   scannerFindings: SeenScannerFinding[];
   /** Null while no intelligence is stored. */
   mentions: Mention[] | null;

@@ -1,4 +1,4 @@
-import type { Evidence, SeenDnsRecord } from './evidence.ts';
+import type { EmptyAnswer, Evidence, SeenDnsRecord } from './evidence.ts';
 import { checkEach, type Hit, type Insight } from './insight.ts';
 
 const isSpf = ({ value }: SeenDnsRecord): boolean => /^v=spf1(?:\s|$)/i.test(value);
@@ -13,10 +13,15 @@ const ownTexts = (evidence: Evidence): SeenDnsRecord[] => textsOf(evidence, evid
 const dmarcTexts = (evidence: Evidence): SeenDnsRecord[] =>
   textsOf(evidence, `_dmarc.${evidence.name}`);
 
+function emptyTextsOf({ emptyAnswers, kind }: Evidence, name: string): EmptyAnswer[] {
+  if (kind !== 'domain') return [];
+  return emptyAnswers.filter((answer) => answer.name === name && answer.type === 'TXT');
+}
+
 /** A record is missing for as long as other answers were seen without it. */
 function missing(
   kind: 'SPF' | 'DMARC',
-  answers: SeenDnsRecord[],
+  answers: EmptyAnswer[],
   wanted: SeenDnsRecord[],
   details: Pick<Hit, 'certainty' | 'detail' | 'note'>,
 ): Hit[] | null {
@@ -70,8 +75,9 @@ export const mailInsights: Insight[] = [
     needs: "the domain's TXT records, as from dnsx -txt",
     check(evidence) {
       const texts = ownTexts(evidence);
-      const detail = `None of the TXT records of ${evidence.name} starts with v=spf1`;
-      return missing('SPF', texts, texts.filter(isSpf), { certainty: 'confirmed', detail });
+      const answers = [...texts, ...emptyTextsOf(evidence, evidence.name)];
+      const detail = `No TXT record of ${evidence.name} starts with v=spf1`;
+      return missing('SPF', answers, texts.filter(isSpf), { certainty: 'confirmed', detail });
     },
   },
   {
@@ -98,10 +104,18 @@ export const mailInsights: Insight[] = [
     needs: 'the TXT records of the domain and of its _dmarc name',
     check(evidence) {
       const texts = dmarcTexts(evidence);
+      const empty = emptyTextsOf(evidence, `_dmarc.${evidence.name}`);
+      if (empty.length > 0) {
+        const detail = `_dmarc.${evidence.name} has no TXT record`;
+        return missing('DMARC', [...empty, ...texts], texts.filter(isDmarc), {
+          certainty: 'confirmed',
+          detail,
+        });
+      }
       return missing('DMARC', [...ownTexts(evidence), ...texts], texts.filter(isDmarc), {
         certainty: 'potential',
         detail: `TXT records were collected, and none is a DMARC record at _dmarc.${evidence.name}`,
-        note: 'Empty answers are not stored, so that name may never have been asked for.',
+        note: 'Logs and files hold no empty answers, so that name may never have been asked for.',
       });
     },
   },

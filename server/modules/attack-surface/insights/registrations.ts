@@ -1,8 +1,9 @@
+import { EXPIRY_WARNING_DAYS } from '#contract/terms/findings.ts';
 import { DAY_MS, toDay } from '#contract/time.ts';
 import type { SeenRegistration } from './evidence.ts';
 import { checkEach, type Hit, type Insight } from './insight.ts';
 
-const WARNING_MS = 30 * DAY_MS;
+const WARNING_MS = EXPIRY_WARNING_DAYS * DAY_MS;
 const NEEDS = "the domain's WHOIS or RDAP record";
 
 type Flaw = Pick<Hit, 'title'> & Partial<Hit>;

@@ -14,6 +14,13 @@ import { CHECK_MS, giveUp, update, updateFeed, whyNoUpdate } from './update.ts';
 
 /** Only their downloads overlap. Their imports still take turns. */
 const FEEDS_AT_ONCE = 8;
+/** How long a first download has the line to itself before the next larger one joins it. */
+const HEAD_START_MS = 3000;
+
+/** A built-in feed that was never tried. Those are listed smallest first. */
+function isFirstDownload({ stored }: LiveSource): boolean {
+  return !stored.added && !stored.lastSuccessAt && !stored.errorAt;
+}
 
 async function queuedFeeds(services: Services): Promise<LiveSource[]> {
   const sources = await sourcesOfTenantsWith(services, 'running');
@@ -27,11 +34,16 @@ async function updateFeeds(services: Services): Promise<void> {
   await mkdir(downloadsFolder(services), { mode: 0o700 });
 
   const runs = new Map<string, Promise<string>>();
+  let lead = { key: '', until: 0 };
   try {
     for (;;) {
       for (const feed of await queuedFeeds(services)) {
         const key = `${feed.tenantId} ${feed.name}`;
         if (runs.has(key) || runs.size === FEEDS_AT_ONCE) continue;
+        if (isFirstDownload(feed)) {
+          if (runs.has(lead.key) && Date.now() < lead.until) continue;
+          lead = { key, until: Date.now() + HEAD_START_MS };
+        }
         const run = updateFeed(services, feed).then(() => key);
         // The race below hears of a failure, but it may come first.
         run.catch(() => undefined);

@@ -23,6 +23,7 @@ import type { ImportAccount, ImportRequest } from '#server/store/ingest/import-f
 import { visibleSources } from '#server/store/sources/sources.ts';
 import { checkDownload, layoutOf, refuseMessage, requireReadable } from './check-download.ts';
 import { describeImports, importInto } from './import-into.ts';
+import type { UpdateProgress } from './progress.ts';
 
 const NOT_MODIFIED = 304;
 const CONDITIONS = { etag: 'if-none-match', 'last-modified': 'if-modified-since' };
@@ -42,6 +43,7 @@ export async function runFeed(
   source: FeedSource,
   marks: Marks,
   signal: AbortSignal,
+  progress: UpdateProgress,
 ): Promise<SourceChange> {
   const { tenantId, name, service, address } = source;
   const now = Date.now();
@@ -83,9 +85,12 @@ export async function runFeed(
 
   async function importUrl(file: string, request: HttpRequest): Promise<void> {
     const headers = { ...JSON.parse(marks.get(file) ?? '{}'), ...request.headers };
+    await rm(path, { force: true });
+    progress.downloading(path);
     const reply = await outbound.http({ ...request, headers, saveTo: path });
     if (reply.status === NOT_MODIFIED) return;
     requireOk(reply, { keyed: Boolean(service.key) });
+    await progress.importing();
     await importInput({
       name: file,
       path,
@@ -108,7 +113,8 @@ export async function runFeed(
       lastSuccessAt: source.stored.lastSuccessAt ?? null,
       outbound,
       marks,
-      importUrl,
+      expectFiles: (count) => void (progress.files = count),
+      importUrl: (file, request) => importUrl(file, request).finally(() => progress.fileEnded()),
       importBytes: (file, bytes) => importInput({ name: file, bytes }),
     });
     if (accounts.length === 0) await confirmUnchanged(services, source, now);

@@ -14,10 +14,12 @@ import { contactOf, whyNoContact } from '#server/platform/outbound/contact.ts';
 import { OutboundError } from '#server/platform/outbound/outbound.ts';
 import type { Services } from '#server/platform/services.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
+import { UpdateProgress } from './progress.ts';
 import { readFolder } from './read-folder.ts';
 import { runFeed } from './run-feed.ts';
 
 export const CHECK_MS = 250;
+const PROGRESS_MS = 1000;
 
 /** It changes only a row that exists, since the source may have been removed meanwhile. */
 export async function changeRow(
@@ -47,13 +49,14 @@ export async function update(
   services: Services,
   id: SourceId,
   signal: AbortSignal,
+  progress = new UpdateProgress(),
 ): Promise<boolean> {
   const { workspace } = services;
   const source = await findLiveSource(services, id);
   let change: SourceChange = {};
   if (source && !(await whyNoUpdate(services, source))) {
     const marks = await claimMarks(workspace, id);
-    if (source.kind === 'feed') change = await runFeed(services, source, marks, signal);
+    if (source.kind === 'feed') change = await runFeed(services, source, marks, signal, progress);
     if (source.kind === 'folder') change = await readFolder(services, source, marks);
     // Marks are saved after the data is on disk. A run that was called off is no failure.
     const stands = await saveMarks(workspace, id, marks);
@@ -78,12 +81,25 @@ export async function updateFeed(services: Services, feed: LiveSource): Promise<
       stopping.abort(new OutboundError('refused', 'The feed was switched off or changed.'));
     }
   }, CHECK_MS);
+
+  const progress = new UpdateProgress();
+  let saved: string | undefined;
+  async function saveProgress(): Promise<void> {
+    const latest = JSON.stringify(await progress.read());
+    if (latest === saved) return;
+    await changeRow(services.workspace, feed, { progress: latest });
+    saved = latest;
+  }
+  // A write that fails is made again a second later.
+  const saving = setInterval(() => saveProgress().catch(() => undefined), PROGRESS_MS);
+
   try {
-    await update(services, feed, stopping.signal);
+    await update(services, feed, stopping.signal, progress);
   } catch (error) {
     await giveUp(services, feed, asFault(error).message);
   } finally {
     clearInterval(check);
+    clearInterval(saving);
   }
 }
 

@@ -181,3 +181,19 @@ test('the status shows a feed that fails, whatever the other feeds do', async ()
   await publish({ body: list('a') });
   expect(await job()).toMatchObject({ state: 'idle', error: null });
 });
+
+test('first downloads start smallest first and show their progress, past one that never ends', async () => {
+  const lead = await instance.addUser('admin@first.example', 'admin', 'First');
+  web.reset();
+  web.serve('/misp-galaxy/tool.json', { trickle: true, body: ' '.repeat(1000) });
+  await lead.call('PUT /api/v1/contact', { level: 'third-parties', feeds: true });
+
+  await until(async () => expect((await liveSource(lead, 'circl-osint')).health).toBe('failing'));
+  const asked = new Set(web.requests.map(({ path }) => path.split('/')[1]));
+  const order = ['cisa-kev', 'misp-galaxy', 'epss', 'attack', 'nvd', 'circl-osint'];
+  expect([...asked].filter((each) => order.includes(each))).toEqual(order);
+  const { progress } = await liveSource(lead, 'misp-galaxy');
+  expect(progress).toMatchObject({ step: 'downloading', filesDone: 1, files: 3 });
+  expect(progress.bytes).toBeGreaterThan(1000);
+  await lead.call('PUT /api/v1/contact', { level: 'stored' });
+});

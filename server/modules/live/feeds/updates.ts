@@ -9,7 +9,7 @@ import { changeRow, whyNoUpdate } from './update.ts';
 export async function queueUpdate({ workspace }: Services, source: LiveSource): Promise<void> {
   const { tenantId, name, kind } = source;
   await workspace.transaction().execute(async (trx) => {
-    await changeRow(trx, source, { running: 1 });
+    await changeRow(trx, source, { running: 1, progress: null });
     if (kind === 'folder') await queueJob(trx, readFolderJob, { tenantId, name });
     else await queueJob(trx, updateFeedsJob, null);
   });

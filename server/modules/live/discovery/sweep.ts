@@ -1,6 +1,8 @@
 import { DAY_MS } from '#contract/time.ts';
 import { readValue } from '#contract/values/values.ts';
 import { latestRevision, publicAssetsSince } from '#server/modules/inventory/asset-facts.ts';
+import type { SourceId } from '#server/modules/live/catalogue.ts';
+import { MOST_ATTEMPTS, PRIORITIES, requestAnswers } from '#server/modules/live/requests.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type Cursor, moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
@@ -8,7 +10,6 @@ import { contactChoices } from '#server/platform/outbound/contact.ts';
 import type { Services } from '#server/platform/services.ts';
 import { providers } from '#server/providers/registry.ts';
 import { type Follower, requestCatchUp } from '#server/store/followers.ts';
-import { MOST_ATTEMPTS, PRIORITIES, requestAnswers } from './requests.ts';
 
 const RETRY_MS = 30 * 60_000;
 /** A little under the period, or an answer from the last sweep would just still stand. */
@@ -53,6 +54,16 @@ async function retryFailures(db: WorkspaceDb, tenantId: number): Promise<void> {
     )
     .where('attempts', '<', MOST_ATTEMPTS)
     .where('answeredAt', '<', Date.now() - RETRY_MS)
+    .execute();
+}
+
+/** Puts a provider's failed questions about assets again, without waiting for the next try. */
+export async function repeatFailed(db: WorkspaceDb, { tenantId, name }: SourceId): Promise<void> {
+  await db
+    .updateTable('answers')
+    .set({ state: 'queued', dueAt: Date.now(), attempts: 0, message: null })
+    .where((where) => where.and({ tenantId, provider: name, priority: PRIORITIES.discovery }))
+    .where('state', 'in', ['failed', 'rate-limited', 'needs-key', 'cut-short'])
     .execute();
 }
 
