@@ -55,6 +55,13 @@ export function qualysReport(day, status) {
     <TITLE>Open console</TITLE><SEVERITY>4</SEVERITY></VULN_DETAILS></GLOSSARY></ASSET_DATA_REPORT>`;
 }
 
+export function qualysCsv(day, status) {
+  const date = (each) => `05/0${each}/2024 10:00:00`;
+  const dates = status === 'Fixed' ? [date(1), date(1), date(day)] : [date(1), date(day), ''];
+  return `IP,DNS,QID,Title,Vuln Status,Type,Severity,Port,First Detected,Last Detected,Date Last Fixed
+${ADDRESS},${HOST},11,Open console,${status},Vuln,4,443,${dates}`;
+}
+
 export function testsslCsv(severities) {
   const rows = Object.entries(severities).map(
     ([id, severity]) => `${id},${HOST}/${ADDRESS},443,${severity},offered,,`,

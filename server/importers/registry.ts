@@ -37,7 +37,8 @@ import { greenboneCsv, greenboneXml } from './scanners/greenbone.ts';
 import { nessusCsv } from './scanners/nessus-csv.ts';
 import { nessusXml } from './scanners/nessus-xml.ts';
 import { nuclei } from './scanners/nuclei.ts';
-import { qualys } from './scanners/qualys.ts';
+import { qualysCsv } from './scanners/qualys-csv.ts';
+import { qualysXml } from './scanners/qualys-xml.ts';
 import { testssl } from './scanners/testssl.ts';
 import { suricata } from './suricata/suricata.ts';
 import { cve5 } from './vulnerabilities/cve5.ts';
@@ -65,7 +66,8 @@ export const importers: readonly Importer[] = [
   nessusCsv,
   greenboneXml,
   greenboneCsv,
-  qualys,
+  qualysXml,
+  qualysCsv,
   testssl,
   epss,
   // Hosts and networks

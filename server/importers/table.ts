@@ -15,6 +15,8 @@ export interface TableLayout<Column extends string> {
   required: readonly NoInfer<Column>[];
   /** People type such tables, so a quote that is out of place is taken as text. */
   isTyped?: boolean;
+  /** Any number of rows may stand above the header. They are yielded too, with no header. */
+  hasPreamble?: boolean;
 }
 
 export interface TableRow<Column extends string> {
@@ -151,12 +153,16 @@ async function* csvRecords(
 
 async function* dataRows<Column extends string>(
   records: AsyncIterable<string[]> | string[][],
-  header: Header<Column> | null,
+  layout: TableLayout<Column>,
+  known: Header<Column> | null,
   sheet = '',
 ): AsyncIterable<TableRow<Column>> {
+  let header = layout.hasPreamble ? null : known;
   let number = 0;
   for await (const cells of records) {
     if (++number <= (header?.row ?? -1) + 1) continue;
+    if (layout.hasPreamble) header ??= findHeader([cells], layout);
+    const indexes = header?.indexes;
     const isComment = /^#(?:$|[\s#])|^```/.test(cells[0] ?? '');
     const repeatsHeader = header?.cells.every((heading, index) => heading === cells[index]);
     if (isComment || repeatsHeader || cells.every((cell) => cell === '')) continue;
@@ -164,7 +170,7 @@ async function* dataRows<Column extends string>(
       position: `${sheet}row ${number}`,
       cells,
       header: header?.cells ?? null,
-      get: (column) => cells[header?.indexes.get(column) ?? -1] ?? '',
+      get: (column) => cells[indexes?.get(column) ?? -1] ?? '',
     };
   }
 }
@@ -182,10 +188,10 @@ export async function* tableRows<Column extends string>(
     const { separator, header, rows } = chooseSeparator(file.head, layout);
     const width = rows.at(-1)?.length ?? 1;
     const text = layout.isTyped ? mendQuotes(file.chunks(), separator) : file.chunks();
-    yield* dataRows(csvRecords(text, separator, width, sink), header);
+    yield* dataRows(csvRecords(text, separator, width, sink), layout, header);
     return;
   }
   for (const { name, rows } of await readWorkbook(await file.bytes())) {
-    yield* dataRows(rows, findHeader(rows, layout), `${name}, `);
+    yield* dataRows(rows, layout, findHeader(rows, layout), `${name}, `);
   }
 }

@@ -1,7 +1,7 @@
 import { stixObject, bundle, relationship, uuid } from '#server/importers/intel/intel.fixture.ts';
 import { cve5Record, supportDates } from '#testing/cve-files.ts';
 import { pdf, workbook } from '#testing/office-files.ts';
-import { greenboneCsv, greenboneReport, qualysReport, testsslCsv } from '#testing/scanner-files.ts';
+import { greenboneCsv, greenboneReport, qualysCsv, qualysReport, testsslCsv } from '#testing/scanner-files.ts';
 
 const json = JSON.stringify;
 const SHA256 = 'ef'.repeat(32);
@@ -57,6 +57,7 @@ Feb  4 23:30:01 dnsmasq-dhcp[7]: DHCPACK(eth0) 10.0.0.5 02:00:00:00:00:05 desk\n
 19506,,,None,192.0.2.1,tcp,0,Scan Information,Scan Start Date : 2024/5/1 9:30 CET\n`,
   'greenbone.xml': greenboneReport(1, [{ oid: '1.3.6.1', cve: 'CVE-2024-1001' }], ['1.3.6.2']),
   'greenbone.csv': greenboneCsv(1, ['1.3.6.1']),
+  'qualys.csv': qualysCsv(8, 'Fixed'),
   'qualys.xml': qualysReport(1, 'Fixed'),
   'testssl.csv': testsslCsv({ BREACH: 'HIGH', RC4: 'OK' }),
   'masscan.txt': '#masscan\nbanner tcp 22 192.0.2.7 1700000000 ssh SSH-2.0-OpenSSH_8.9\\x0d\n',

@@ -1,5 +1,5 @@
 import { readTime } from '#contract/time.ts';
-import type { Entry, EntryImporter, FileContent } from '#server/importers/importer.ts';
+import { type Entry, type EntryImporter, type FileContent, UnreadableFile } from '#server/importers/importer.ts';
 import { hasHeader, type TableRow, tableRows } from '#server/importers/table.ts';
 import { readCvss } from '#server/importers/vulnerabilities/cve-fields.ts';
 import {
@@ -10,6 +10,7 @@ import {
   xmlEntries,
   xmlRoot,
 } from '#server/importers/xml-entries.ts';
+import { addHostSystem } from '#server/records/operating-systems.ts';
 import { readSeverity, requireTarget, type Severity } from '#server/records/scanner-finding.ts';
 import { addPassedCheck } from '#server/records/scanner-visits.ts';
 import { readProtocol } from '#server/records/services.ts';
@@ -23,6 +24,9 @@ const CRITICAL_CVSS = 9;
 /** Greenbone's quality of detection is below this where a check only compared versions. */
 const LOWEST_TESTED_QOD = 95;
 const COMPARES_VERSIONS = /(?:installed|fixed) version\s*:|vulnerable (?:package|range)\s*:/i;
+/** The CVE scanner names the port only in its output. */
+const FOUND_AT = /^The product was found at: (\d+)\/tcp/m;
+const HAS_ENDED = /^(?:done|container)?$/i;
 
 /** `Log` and `False Positive` are no findings. Older releases call nothing critical. */
 function severityOf(threat: string, cvss: number | null): Severity {
@@ -46,9 +50,11 @@ interface Reader {
   noteVisit: NoteVisit;
   /** When the scan began. A result's own time is when it was stored, which may be an import's. */
   start: number | null;
+  /** The address and the test of each result. A report lists its results before its hosts. */
+  failed: Set<string>;
 }
 
-function readResult({ sink, noteVisit, start }: Reader, result: XmlElement): void {
+function readResult({ sink, noteVisit, start, failed }: Reader, result: XmlElement): void {
   const host = childNamed(result, 'host');
   const nvt = childNamed(result, 'nvt');
   const target = requireTarget(childText(host, 'hostname') || null, host?.text.trim() ?? null);
@@ -68,42 +74,54 @@ function readResult({ sink, noteVisit, start }: Reader, result: XmlElement): voi
     check,
     title: childText(nvt, 'name') || childText(result, 'name'),
     severity: severityOf(childText(result, 'threat'), cvss),
-    port: readPort(port),
+    port: readPort(port || (FOUND_AT.exec(output)?.[1] ?? '')),
     protocol: readProtocol(protocol) ?? 'tcp',
-    cves: readCves([childText(nvt, 'cve'), ...references.map((each) => each.attributes.id ?? '')]),
+    cves: readCves([check, childText(nvt, 'cve'), ...references.map((each) => each.attributes.id ?? '')]),
     cvss,
     inferred: isInferred(childText(childNamed(result, 'qod'), 'value'), output),
     solution: childText(nvt, 'solution') || /\bsolution=([^|]*)/.exec(childText(nvt, 'tags'))?.[1],
     output,
   };
   sendResult(sink, found, time);
+  if (found.severity !== 'info') failed.add(`${target.address} ${check}`);
   noteVisit({ hostname: null, address: target.address }, time);
 }
 
 /** A host's details name the tests that ran to their end and found it not vulnerable. */
-function readHost({ sink, noteVisit, start }: Reader, host: XmlElement): void {
+function readHost({ sink, noteVisit, start, failed }: Reader, host: XmlElement): void {
   const target = requireTarget(childText(host, 'ip') || null, null);
   const time = start ?? readTime(childText(host, 'start'));
   noteVisit(target, time);
 
   for (const detail of childrenNamed(host, 'detail')) {
-    if (childText(detail, 'value') !== 'EXIT_NOTVULN') continue;
-    const name = childText(detail, 'name');
+    const [name, value] = [childText(detail, 'name'), childText(detail, 'value')];
+    if (name === 'best_os_cpe') addHostSystem(sink, target, [value], time);
+    if (value !== 'EXIT_NOTVULN') continue;
+
     const check = name === 'EXIT_CODE' ? childText(childNamed(detail, 'source'), 'name') : name;
-    if (check) addPassedCheck(sink, { ...target, tool: TOOL, check, port: null }, time);
+    // A test runs once for each port and name, and a pass does not say which of them it is for.
+    if (!check || failed.has(`${target.address} ${check}`)) continue;
+    addPassedCheck(sink, { ...target, tool: TOOL, check, port: null }, time);
   }
 }
 
 async function* xmlReport(file: FileContent, sink: Sink): AsyncIterable<Entry> {
-  const reader: Reader = { sink, noteVisit: trackVisits(sink, TOOL), start: null };
+  const noteVisit = trackVisits(sink, TOOL);
+  const reader: Reader = { sink, noteVisit, start: null, failed: new Set() };
   const counts = { result: 0, host: 0 };
-  for await (const { element, parents } of xmlEntries(file, sink, [
-    'scan_start',
-    'result',
-    'host',
-  ])) {
+  const wanted = ['scan_run_status', 'scan_start', 'result', 'host'];
+
+  for await (const { element, parents } of xmlEntries(file, sink, wanted)) {
     const parent = parents.at(-1)?.name;
-    if (element.name === 'scan_start' && parent === 'report') {
+    // It mixes the results of two scans, and lists those that are gone beside the others.
+    if (parents.some(({ name }) => name === 'delta') || childNamed(element, 'delta')) {
+      throw new UnreadableFile('This is a delta report. Download the report of each scan instead.');
+    }
+
+    if (element.name === 'scan_run_status' && !HAS_ENDED.test(element.text.trim())) {
+      const status = element.text.trim().slice(0, 30);
+      sink.warn(`The report is of an unfinished or failed scan: its status is "${status}".`);
+    } else if (element.name === 'scan_start' && parent === 'report') {
       reader.start = readTime(element.text);
     } else if (
       element.name === 'result' &&
@@ -154,7 +172,8 @@ function readRow(
 ): void {
   if (!get('address') && !get('name')) return sink.skip('a row with no result');
   const target = requireTarget(get('hostname') || get('address') || null, get('address'));
-  const cvss = readScore(sink, get('cvss'));
+  // A false positive has the score -1.
+  const cvss = readScore(sink, get('cvss').replace(/^'?-\d.*/, ''));
   const time = readScanTime(sink, get('time'));
 
   const found = {
@@ -163,7 +182,7 @@ function readRow(
     check: get('check') || get('name'),
     title: get('name'),
     severity: severityOf(get('severity'), cvss),
-    port: readPort(get('port').replace(/^general$/, '')),
+    port: readPort(get('port').replace(/^(?:general|package)$/, '') || (FOUND_AT.exec(get('output'))?.[1] ?? '')),
     protocol: readProtocol(get('protocol')) ?? 'tcp',
     cves: readCves([get('cves'), get('check')]),
     cvss,

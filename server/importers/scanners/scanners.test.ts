@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { nucleiResult } from '#testing/cve-files.ts';
 import { readContent } from '#testing/read-file.ts';
+import { greenboneReport, qualysCsv } from '#testing/scanner-files.ts';
 
 const bodies = ({ documents }, kind, key) =>
   documents.filter((each) => each.kind === kind && each.key === key).map(({ body }) => body);
@@ -112,6 +113,78 @@ lines"
       body: { title: 'Old TLS', port: 443, cvss: 6.1, output: 'two\nlines' },
     });
     expect(result.rejections).toMatchObject([{ reason: expect.stringContaining('"Dire"') }]);
+  });
+});
+
+describe('Qualys CSV', () => {
+  const findingTimes = ({ documents }) =>
+    documents
+      .filter(({ kind, key }) => kind === 'scanner-finding' && key === '192.0.2.1')
+      .map(({ time }) => time);
+
+  test('a scan is dated by its preamble, however long that is', async () => {
+    const result = await readContent(`"Scan Results","05/09/2024 at 08:00:00 (GMT+0200)"
+"Launch Date","Active Hosts","Total Hosts"
+"05/01/2024 at 12:00:00 (GMT+0200)","1","3"
+
+"IP","Total Vulnerabilities","Security Risk"
+${'"192.0.2.9","1","2.0"\n'.repeat(80)}
+"IP","DNS","OS","IP Status","QID","Title","Type","Severity","Port","Protocol","CVE ID","CVSS3 Base"
+"192.0.2.1","a.example","Linux 5.x",,"11","Old SSH","Practice","4","22","tcp","CVE-2024-1001, CVE-2024-1002","8.1 (AV:N)"
+"192.0.2.1","No registered hostname",,,"12","Traceroute","Ig","1",,,,
+"192.0.2.1",,,,"13","Odd","Vuln","9",,,,
+"192.0.2.2-192.0.2.3",,,"hosts not scanned, host not alive"`);
+    expect(bodies(result, 'scanner-finding', '192.0.2.1')).toMatchObject([
+      {
+        hostname: 'a.example',
+        severity: 'high',
+        port: 22,
+        cves: ['CVE-2024-1001', 'CVE-2024-1002'],
+        cvss: 8.1,
+        inferred: true,
+      },
+    ]);
+    expect(findingTimes(result)).toEqual([Date.UTC(2024, 4, 1, 10)]);
+    expect(bodies(result, 'host-system', '192.0.2.1')).toMatchObject([{ families: ['linux'] }]);
+    expect(result.rejections).toMatchObject([{ reason: 'Severity is not 1 to 5: "9"' }]);
+  });
+
+  test('the month comes first, unless a date in the file cannot be read so', async () => {
+    const report = qualysCsv(8, 'Active');
+    expect(findingTimes(await readContent(report))[0]).toBe(Date.UTC(2024, 4, 1, 10));
+    const dayFirst = await readContent(report.replace('05/08', '25/08'));
+    expect(findingTimes(dayFirst)[0]).toBe(Date.UTC(2024, 0, 5, 10));
+  });
+});
+
+describe('Greenbone', () => {
+  const report = greenboneReport(1, [{ oid: '1.3' }], ['1.3', '1.4']);
+
+  test('a test that failed on one port has not passed, and a stopped scan says so', async () => {
+    const status = '<scan_run_status>Stopped</scan_run_status>';
+    const { documents, warnings } = await readContent(report.replace('<results>', `${status}$&`));
+    expect(documents.filter(({ kind }) => kind === 'passed-check')).toMatchObject([
+      { key: 'greenbone 192.0.2.1 1.4' },
+    ]);
+    expect(warnings).toEqual([expect.stringContaining('"Stopped"')]);
+  });
+
+  test("the CVE scanner's result has its CVE, its port and the host's system", async () => {
+    const system = '<detail><name>best_os_cpe</name><value>cpe:/o:debian:debian_linux</value></detail>';
+    const result = await readContent(
+      greenboneReport(1, [{ oid: 'CVE-2024-1001' }])
+        .replace('<port>443/tcp</port>', '<description>The product was found at: 80/tcp.</description>')
+        .replace('</ip>', `$&${system}`),
+    );
+    expect(bodies(result, 'scanner-finding', '192.0.2.1')).toMatchObject([
+      { cves: ['CVE-2024-1001'], port: 80 },
+    ]);
+    expect(bodies(result, 'host-system', '192.0.2.1')).toMatchObject([{ families: ['linux'] }]);
+  });
+
+  test('a delta report is refused', async () => {
+    const delta = report.replace('</result>', '<delta>gone</delta>$&');
+    await expect(readContent(delta)).rejects.toThrow('delta report');
   });
 });
 

@@ -9,28 +9,13 @@ import {
   xmlEntries,
   xmlRoot,
 } from '#server/importers/xml-entries.ts';
-import {
-  addTarget,
-  requireTarget,
-  type Severity,
-  type Target,
-} from '#server/records/scanner-finding.ts';
-import { addPassedCheck } from '#server/records/scanner-visits.ts';
+import { addHostSystem } from '#server/records/operating-systems.ts';
 import { readProtocol } from '#server/records/services.ts';
 import type { Sink } from '#server/records/sink.ts';
 import { readCves, readPort } from './cells.ts';
+import { requireHost, sendDetection, SEVERITY_OF, TOOL } from './qualys-detections.ts';
 import { type ScannerResult, sendResult } from './send-result.ts';
 import { type NoteVisit, trackVisits } from './visits.ts';
-
-const TOOL = 'qualys';
-/** Qualys rates from 1, minimal, to 5, urgent. */
-const SEVERITY_OF: Record<string, Severity> = {
-  1: 'low',
-  2: 'low',
-  3: 'medium',
-  4: 'high',
-  5: 'critical',
-};
 
 /** What Qualys's knowledge base says of one check. */
 type Check = Pick<ScannerResult, 'title' | 'severity' | 'cves' | 'cvss' | 'solution'>;
@@ -49,11 +34,6 @@ function readCheck(element: XmlElement): Check {
     cvss: score('CVSS3') ?? score('CVSS'),
     solution: childText(element, 'SOLUTION').replace(/<[^<>]*>|^N\/A$/g, ' '),
   };
-}
-
-function requireHost(name: string | undefined, address: string | undefined): Target {
-  // Without a name, Qualys writes `No registered hostname`.
-  return requireTarget(name?.includes('.') ? name : (address ?? null), address ?? null);
 }
 
 /** A host of a scan's own results. `PRACTICES` are what Qualys calls potential vulnerabilities. */
@@ -81,6 +61,7 @@ function readScannedHost(
   );
   if (results.length === 0) return sink.skip('a host with no results');
   for (const result of results) sendResult(sink, result, time);
+  addHostSystem(sink, target, childText(host, 'OS').split(' / '), time);
   noteVisit({ ...target, hostname: null }, time);
 }
 
@@ -109,17 +90,13 @@ function readReportedHost(
       inferred: text('TYPE') === 'Practice',
       output: text('RESULT'),
     };
-    const [first, last] = [readTime(text('FIRST_FOUND')), readTime(text('LAST_FOUND'))];
-    const isFixed = /^fixed$/i.test(text('VULN_STATUS'));
-    const foundAt = new Set([first, last].filter((time) => time !== null));
-    for (const time of foundAt) sendResult(sink, result, time);
-    if (foundAt.size === 0 && !isFixed) sendResult(sink, result, null);
-
-    const scannedAt = isFixed ? readTime(text('LAST_FIXED')) : last;
-    if (isFixed) {
-      addTarget(sink, target, scannedAt);
-      addPassedCheck(sink, result, scannedAt);
-    } else noteVisit({ ...target, hostname: null }, scannedAt);
+    const dates = {
+      firstFound: readTime(text('FIRST_FOUND')),
+      lastFound: readTime(text('LAST_FOUND')),
+      lastFixed: readTime(text('LAST_FIXED')),
+    };
+    sendDetection(sink, { result, status: text('VULN_STATUS'), ...dates }, noteVisit);
+    addHostSystem(sink, target, childText(host, 'OPERATING_SYSTEM').split(' / '), dates.lastFound);
   }
 }
 
@@ -150,7 +127,7 @@ async function* entries(file: FileContent, sink: Sink): AsyncIterable<Entry> {
   }
 }
 
-export const qualys: EntryImporter = {
+export const qualysXml: EntryImporter = {
   name: TOOL,
   label: 'Qualys XML',
   howTo: 'Download a scan, or a host-based report that includes fixed findings, as XML.',

@@ -1,0 +1,151 @@
+import { MINUTE_MS } from '#contract/time.ts';
+import { type EntryImporter, type FileContent, UnreadableFile } from '#server/importers/importer.ts';
+import { hasHeader, plainHeading, type TableRow, tableRows } from '#server/importers/table.ts';
+import { addHostSystem } from '#server/records/operating-systems.ts';
+import { readProtocol } from '#server/records/services.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
+import { readCves, readPort, readScanTime, readScore, wholeNumber } from './cells.ts';
+import { requireHost, sendDetection, SEVERITY_OF, TOOL } from './qualys-detections.ts';
+import type { ScannerResult } from './send-result.ts';
+import { type NoteVisit, trackVisits } from './visits.ts';
+
+const LAYOUT = {
+  columns: {
+    address: ['IP'],
+    hostname: ['DNS', 'Hostname'],
+    system: ['OS', 'Operating System'],
+    check: ['QID'],
+    title: ['Title', 'Vuln Title'],
+    status: ['Vuln Status'],
+    type: ['Type'],
+    severity: ['Q_Severity', 'Severity'],
+    port: ['Port'],
+    protocol: ['Protocol'],
+    firstFound: ['First Detected'],
+    lastFound: ['Last Detected', 'Last Scan'],
+    lastFixed: ['Date Last Fixed'],
+    cves: ['CVE ID'],
+    cvss3: ['CVSS3.1 Base', 'CVSS3 Base'],
+    cvss2: ['CVSS Base'],
+    solution: ['Solution'],
+    output: ['Results', 'Result'],
+  },
+  required: ['address', 'check', 'severity'],
+  hasPreamble: true,
+} as const;
+type Row = TableRow<keyof typeof LAYOUT.columns>;
+
+/** How the whole file writes its times, and when its scan began. */
+interface Clock {
+  isDayFirst: boolean;
+  /** Of the zone that the preamble names, ahead of UTC. */
+  offsetMs: number | null;
+  launchDate: string;
+}
+
+const PREAMBLE = /(?:Launch Date|IPs)\W+Active Hosts/i;
+const SLASHED_DATE = /^(\d\d?)\/(\d\d?)\/(\d{4})/;
+const ZONE = /\s*\(GMT(?:([+-])(\d\d):?(\d\d))?\)$/;
+const NAMES_ZONE = /(?:Z|UTC|GMT|:\d\d ?[+-]\d\d:?\d\d)$/;
+
+function readOffset(text: string): number | null {
+  const [zone, sign = '', hours = 0, minutes = 0] = ZONE.exec(text) ?? [];
+  return zone ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * MINUTE_MS : null;
+}
+
+/** Qualys writes the month first, unless a date in the file shows otherwise. */
+async function readClock(file: FileContent): Promise<Clock> {
+  const clock: Clock = { isDayFirst: false, offsetMs: null, launchDate: '' };
+  let above: string[] = [];
+  let hasResults = false;
+
+  for await (const { header, cells, get } of tableRows(file, LAYOUT, { warn: () => {} })) {
+    hasResults ||= header !== null;
+    const dates = header ? [get('firstFound'), get('lastFound'), get('lastFixed')] : cells;
+    clock.isDayFirst ||= dates.some((date) => Number(SLASHED_DATE.exec(date)?.[1]) > 12);
+    if (header) continue;
+
+    clock.offsetMs ??= cells.map(readOffset).find((offset) => offset !== null) ?? null;
+    clock.launchDate ||= cells[above.map(plainHeading).indexOf('launchdate')] ?? '';
+    above = cells;
+  }
+
+  if (hasResults || hasHeader(file.head, LAYOUT)) return clock;
+  throw new UnreadableFile('The report lists no results under the columns IP, QID and Severity.');
+}
+
+/** Such as `05/13/2021 07:08:28` or `05/13/2021 at 07:08:28 (GMT+0200)`. */
+function readDate(sink: Sink, text: string, clock: Clock): number | null {
+  const written = text
+    .replace(ZONE, '')
+    .replace(' at ', ' ')
+    .replace(SLASHED_DATE, (_, first: string, second: string, year: string) => {
+      const [month, day] = clock.isDayFirst ? [second, first] : [first, second];
+      return `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
+    });
+  const time = readScanTime(sink, written);
+  if (time === null || NAMES_ZONE.test(written)) return time;
+  return time - (readOffset(text) ?? clock.offsetMs ?? 0);
+}
+
+function readResult(sink: Sink, { get }: Row): ScannerResult {
+  const severity = /^(?:ig|info)/i.test(get('type'))
+    ? 'info'
+    : SEVERITY_OF[wholeNumber(get('severity'))];
+  if (!severity) throw new Rejection(`Severity is not 1 to 5: "${get('severity').slice(0, 60)}"`);
+  // A score is followed by its vector, as in `8.1 (AV:N/AC:H)`.
+  const score = (text: string): number | null => readScore(sink, text.replace(/\s*\(.*|^-$/, ''));
+
+  return {
+    ...requireHost(get('hostname'), get('address')),
+    tool: TOOL,
+    check: wholeNumber(get('check')),
+    title: get('title') || `QID ${get('check')}`,
+    severity,
+    port: readPort(get('port').replace(/^-$/, '')),
+    protocol: readProtocol(get('protocol')) ?? 'tcp',
+    cves: readCves([get('cves')]),
+    cvss: score(get('cvss3')) ?? score(get('cvss2')),
+    inferred: /^(?:practice|potential)/i.test(get('type')),
+    solution: get('solution').replace(/^N\/A$/, ''),
+    output: get('output'),
+  };
+}
+
+function readRow(sink: Sink, row: Row, clock: Clock, noteVisit: NoteVisit): void {
+  const { get } = row;
+  // The last rows list the hosts that did not answer, or that had nothing to report.
+  if (!get('check') && !get('severity')) return sink.skip('a row with no result');
+  if (!get('check')) throw new Rejection('the QID is missing');
+
+  const result = readResult(sink, row);
+  const firstFound = readDate(sink, get('firstFound'), clock);
+  const lastFound = readDate(sink, get('lastFound') || clock.launchDate, clock);
+  const lastFixed = readDate(sink, get('lastFixed'), clock);
+  const detection = { result, status: get('status'), firstFound, lastFound, lastFixed };
+  sendDetection(sink, detection, noteVisit);
+  addHostSystem(sink, result, get('system').split(' / '), lastFound);
+}
+
+export const qualysCsv: EntryImporter = {
+  name: 'qualys-csv',
+  label: 'Qualys CSV',
+  howTo: 'Download a scan, or a host-based report that includes fixed findings, as CSV.',
+  source: { name: TOOL, kind: 'scan' },
+  reads: 'entries',
+  detect: (head) =>
+    (/^\s*["\w]/.test(head.text) && PREAMBLE.test(head.text)) ||
+    (/\bqid\b/i.test(head.text) && hasHeader(head, LAYOUT)),
+  async *entries(file, sink) {
+    const clock = await readClock(file);
+    const noteVisit = trackVisits(sink, TOOL);
+    let isDated = clock.launchDate !== '';
+
+    for await (const row of tableRows(file, LAYOUT, sink)) {
+      if (!row.header) continue;
+      isDated ||= row.get('lastFound') !== '';
+      yield { position: row.position, read: () => readRow(sink, row, clock, noteVisit) };
+    }
+    if (!isDated) sink.warn('The report has no dates, so its results count as of the import.');
+  },
+};
