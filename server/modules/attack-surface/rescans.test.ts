@@ -7,6 +7,7 @@ import {
   HOST,
   nessusItem,
   nessusScan,
+  qualysCsv,
   qualysReport,
   testsslCsv,
   timeOn,
@@ -39,6 +40,9 @@ const miss = (day, fields) =>
 const otherHit = (day) => hit(day, 'robots', {}, { severity: 'info' });
 const masscan = (day, port) =>
   `#masscan\nopen tcp ${port} 192.0.2.1 ${Date.parse(timeOn(day)) / 1000}\n# end\n`;
+
+const byAddress = (scan) => scan.replaceAll(HOST, '192.0.2.1');
+const otherSite = nessusScan(1, []).replace(HOST, 'b.example.com');
 
 const nessusCases = [
   ['the same policy', {}, 'closed'],
@@ -88,6 +92,7 @@ test.each([
   ["Greenbone's pass", greenboneCsv(1, ['1.3']), greenboneReport(8, [], ['1.3']), 'closed'],
   ["Greenbone's silence", greenboneReport(1, [{ oid: '1.3' }]), greenboneReport(8, []), UNKNOWN],
   ["Qualys's status", qualysReport(1, 'New'), qualysReport(8, 'Fixed'), 'closed'],
+  ["Qualys's status in CSV", qualysCsv(1, 'New'), qualysCsv(8, 'Fixed'), 'closed'],
   ["testssl.sh's OK", testsslCsv({ RC4: 'HIGH' }), testsslCsv({ RC4: 'OK' }), 'closed'],
   [
     'a failed testssl.sh',
@@ -97,6 +102,29 @@ test.each([
   ],
 ])('after %s', async (_, first, second, state) => {
   expect(await statesOf(await scanned(first, second))).toEqual([state]);
+});
+
+test.each([
+  ['closes a finding by name', [nessusScan(1, flaw), byAddress(nessusScan(8, []))], 'closed'],
+  ['is closed by name', [byAddress(nessusScan(1, flaw)), nessusScan(8, [])], 'closed'],
+  ['that passes closes', [hit(1, 'admin', { ip: '192.0.2.1' }), byAddress(miss(8))], 'closed'],
+  [
+    'proves nothing of one site among several',
+    [nessusScan(1, flaw), otherSite, byAddress(nessusScan(8, []))],
+    expect.stringContaining('several sites'),
+  ],
+  [
+    'closes what several sites share',
+    [nessusScan(1, local), otherSite, byAddress(nessusScan(8, [], { login: 'yes' }))],
+    'closed',
+  ],
+  [
+    'proves nothing of a flaw that it has missed before',
+    [nessusScan(1, flaw), byAddress(nessusScan(1, [])), byAddress(nessusScan(8, []))],
+    'open',
+  ],
+])('a scan by address %s', async (_, scans, state) => {
+  expect(await statesOf(await scanned(['192.0.2.0/24'], ...scans))).toEqual([state]);
 });
 
 test('other software on the port closes what was inferred, and not what was proved', async () => {

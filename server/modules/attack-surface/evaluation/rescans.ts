@@ -1,10 +1,8 @@
-import { earliest } from '#contract/time.ts';
+import { earliest, HOUR_MS } from '#contract/time.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import type { Seen, SeenScannerFinding } from '#server/modules/attack-surface/insights/evidence.ts';
-import type { Key } from '#server/records/keys.ts';
-import type { Target } from '#server/records/scanner-finding.ts';
+import { hostKey, type Key } from '#server/records/keys.ts';
 import {
-  type CheckAt,
   type PassedCheck,
   passKey,
   resultId,
@@ -12,6 +10,7 @@ import {
   type ScannerVisit,
   visitKey,
 } from '#server/records/scanner-visits.ts';
+import type { Aliases, Placed } from './aliases.ts';
 import { type CheckList, readCheckLists } from './check-lists.ts';
 import { gapsIn } from './gaps.ts';
 import type { ByKey, Observations, SeenDocument } from './observations.ts';
@@ -20,9 +19,20 @@ import { whyUnproved } from './scan-scope.ts';
 // What a tool's later scans of a host say of one of its results: fixed, or only absent.
 
 /** A scanner's finding or, with an empty `check`, an open port. */
-export type Result = Seen & Target & CheckAt & { tool: string; needsLogin?: boolean };
+export type Result = Seen & Placed;
 type Visit = SeenDocument<ScannerVisit>;
+type Pass = SeenDocument<PassedCheck>;
 type Outcome = Pick<Seen, 'endedAt' | 'gaps' | 'missed'>;
+
+/** One run may reach a server by its name and by its address, this far apart. */
+const SAME_RUN_MS = 12 * HOUR_MS;
+const OTHER_SITE = 'It reached the server by another name or by address, and it has several sites.';
+
+/** The keys under which a pass of this check would be stored: by its own host, then by an alias. */
+export function passKeys(result: Placed, { hosts, dependsOnName, isShared }: Aliases): Key[] {
+  const others = hosts.length > 1 || (dependsOnName && isShared) ? [] : hosts;
+  return [passKey(result), ...others.map((host) => passKey(result, host))];
+}
 
 const startOf = ({ seen }: Visit): number => seen.firstSeen;
 
@@ -31,7 +41,7 @@ export class Rescans {
 
   private constructor(
     readonly visitsOf: ByKey<Visit>,
-    private readonly passesOf: ByKey<SeenDocument<PassedCheck>>,
+    private readonly passesOf: ByKey<Pass>,
     private readonly checkLists: Map<string, CheckList>,
   ) {}
 
@@ -39,13 +49,13 @@ export class Rescans {
   static async read(
     observations: Observations,
     hosts: Key[],
-    findings: Parameters<typeof passKey>[0][],
+    passes: Key[],
   ): Promise<Rescans> {
     const visitsOf = await observations.documents<ScannerVisit>('scanner-visit', hosts);
     const lists = hosts.flatMap(visitsOf).flatMap(({ body }) => body.scope?.checkList ?? []);
     return new Rescans(
       visitsOf,
-      await observations.documents('passed-check', [...new Set(findings.map(passKey))]),
+      await observations.documents('passed-check', [...new Set(passes)]),
       await readCheckLists(observations, lists),
     );
   }
@@ -58,32 +68,60 @@ export class Rescans {
     return results.has(id);
   }
 
-  /** The same tool's scans of the same server, from the same side of the firewall, oldest first. */
-  private visits(result: Result, isServer: (address: string | null) => boolean): Visit[] {
-    const key = visitKey(result);
-    return (key ? this.visitsOf(key) : [])
-      .filter(
-        ({ seen, body }) =>
-          body.tool === result.tool && seen.outside === result.outside && isServer(body.address),
-      )
-      .sort((a, b) => startOf(a) - startOf(b));
+  /** The same tool's scans of a host, from the same side of the firewall. */
+  private visits({ tool, outside }: Result, key: Key | null): Visit[] {
+    const visits = key ? this.visitsOf(key) : [];
+    return visits.filter(({ seen, body }) => body.tool === tool && seen.outside === outside);
+  }
+
+  private passes({ check, outside, port }: Result, key: Key): Pass[] {
+    const passes = check ? this.passesOf(key) : [];
+    return passes.filter(
+      ({ seen, body }) => seen.outside === outside && (body.port ?? port) === port,
+    );
+  }
+
+  /** The scans of the result's server by its aliases, unless they are known to be blind to it. */
+  private byAliases(result: Result, aliases: Aliases): { visits: Visit[]; passes: Pass[] } {
+    const isServer = ({ body }: Visit | Pass): boolean =>
+      (body.address ?? aliases.address) === aliases.address;
+    // What such a scan finds is stored under the alias, so only its own list can show an absence.
+    const visits = aliases.hosts
+      .flatMap((host) => this.visits(result, hostKey(host)))
+      .filter((visit) => isServer(visit) && visit.body.found);
+    const passes = passKeys(result, aliases)
+      .slice(1)
+      .flatMap((key) => this.passes(result, key))
+      .filter(isServer);
+
+    const misses = [...passes, ...visits.filter((visit) => !this.lists(visit, resultId(result)))];
+    const wasThere = ({ seen }: Visit | Pass): boolean =>
+      seen.firstSeen <= result.lastSeen + SAME_RUN_MS &&
+      seen.lastSeen >= result.firstSeen - SAME_RUN_MS;
+    const isBlind = aliases.dependsOnName && misses.some(wasThere);
+    return isBlind ? { visits: [], passes: [] } : { visits, passes };
   }
 
   /** `addresses` are the asset's present ones. Any server stands for one that a name has left. */
-  judge(result: Result, addresses: string[]): Outcome {
-    const isServer = (address: string | null): boolean =>
+  judge(result: Result, addresses: string[], aliases: Aliases): Outcome {
+    const isServer = ({ body: { address } }: Visit | Pass): boolean =>
       address === null || address === result.address || !addresses.includes(result.address ?? '');
-    const visits = this.visits(result, isServer);
-    const passes = (result.check ? this.passesOf(passKey(result)) : [])
-      .filter(({ seen, body }) => seen.outside === result.outside && isServer(body.address))
-      .filter(({ body }) => (body.port ?? result.port) === result.port)
-      .map(({ seen }) => seen);
+    const other = this.byAliases(result, aliases);
+    const visits = [...this.visits(result, visitKey(result)).filter(isServer), ...other.visits];
+    const passes = [...this.passes(result, passKey(result)).filter(isServer), ...other.passes].map(
+      ({ seen }) => seen,
+    );
     if (visits.length === 0 && passes.length === 0) return { endedAt: null };
 
+    visits.sort((a, b) => startOf(a) - startOf(b));
+    const ofOtherSites = new Set(aliases.dependsOnName && aliases.isShared ? other.visits : []);
     const id = resultId(result);
     const sightings = visits.flatMap((visit) => (this.lists(visit, id) && visit.body.scope) || []);
-    const doubtOf = ({ body }: Visit): string | null =>
-      body.declared ? null : whyUnproved(result, body.scope, sightings, this.checkLists);
+    const doubtOf = (visit: Visit): string | null => {
+      if (ofOtherSites.has(visit)) return OTHER_SITE;
+      const { declared, scope } = visit.body;
+      return declared ? null : whyUnproved(result, scope, sightings, this.checkLists);
+    };
     const later = visits.filter(
       (visit) => startOf(visit) > result.lastSeen && !this.lists(visit, id),
     );

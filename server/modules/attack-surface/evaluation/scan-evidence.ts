@@ -9,8 +9,8 @@ import { componentKey, readComponent } from '#server/records/components.ts';
 import { addressKey, type Key, keyText, keyType, nameKey } from '#server/records/keys.ts';
 import type { HostSystem } from '#server/records/operating-systems.ts';
 import type { ScannerFinding, Target } from '#server/records/scanner-finding.ts';
-import { passKey } from '#server/records/scanner-visits.ts';
 import type { Service } from '#server/records/services.ts';
+import { aliasesOf, type Placed } from './aliases.ts';
 import { withGaps } from './gaps.ts';
 import {
   type ByKey,
@@ -20,7 +20,7 @@ import {
   type SeenFact,
 } from './observations.ts';
 import { endWithFindings, type Listener, missedPort, replaceSoftware } from './replacement.ts';
-import { judgeFindings, Rescans, type Result, withOutcome } from './rescans.ts';
+import { judgeFindings, passKeys, Rescans, type Result, withOutcome } from './rescans.ts';
 import { readAddressScans } from './scan-coverage.ts';
 import {
   closedAt,
@@ -150,22 +150,30 @@ export async function readScanEvidence(
     return [...new Set([...addresses, ...[...reached].flatMap((text) => addressKey(text) ?? [])])];
   }
   const scannedAt = new Map(assets.map((asset) => [asset.key, addressesOf(asset)]));
-  const addressScans = await readAddressScans(observations, [
-    ...new Set([...scannedAt.values()].flat()),
-  ]);
+  const scannedAddresses = [...new Set([...scannedAt.values()].flat())];
+  const addressScans = await readAddressScans(observations, scannedAddresses);
+  const formerServices = await observations.documents<Service>(
+    'service',
+    scannedAddresses.filter((address) => serviceDocuments(address).length === 0),
+  );
+
+  const servicesAt = (address: string): Service[] => {
+    const key = addressKey(address);
+    return key ? [...serviceDocuments(key), ...formerServices(key)].map(({ body }) => body) : [];
+  };
+  const aliasesAt = ({ addresses }: Scanned, result: Placed) =>
+    aliasesOf(result, addresses.map(keyText), servicesAt);
+  const passKeysOf = (asset: Scanned, findings: ScannerFinding[]): Key[] =>
+    findings.filter(mayPass).flatMap((finding) => passKeys(finding, aliasesAt(asset, finding)));
   const rescans = await Rescans.read(
     observations,
-    [
-      ...new Set([
-        ...ownKeys,
-        ...[...scannedAt.values()].flat(),
-        ...namedKeys(ownKeys.flatMap(targetsUnder)),
-      ]),
-    ],
-    ownKeys
-      .flatMap(findingDocuments)
-      .map(({ body }) => body)
-      .filter(mayPass),
+    [...new Set([...ownKeys, ...scannedAddresses, ...namedKeys(ownKeys.flatMap(targetsUnder))])],
+    assets.flatMap((asset) =>
+      passKeysOf(
+        asset,
+        findingDocuments(asset.key).map(({ body }) => body),
+      ),
+    ),
   );
 
   function softwareOf(
@@ -198,7 +206,8 @@ export async function readScanEvidence(
     const coverage = scans.flatMap((each) => each.coverage);
     const open = ownDocuments(serviceDocuments, asset, isClaimed).filter(isOpen);
     const present = keyType(asset.key) === 'ip' ? addresses : asset.addresses;
-    const judge = (result: Result) => rescans.judge(result, present.map(keyText));
+    const judge = (result: Result) =>
+      rescans.judge(result, present.map(keyText), aliasesAt(asset, result));
     const ports = open.map((document) => placed(document, coverage));
     const services = ports.map((port) => {
       const outcome =
@@ -236,7 +245,7 @@ export async function readScanEvidence(
         ...addresses,
         ...scans.flatMap(({ unfinished }) => unfinished),
         ...namedKeys([...ports, ...reported]),
-        ...reported.filter(mayPass).map(passKey),
+        ...passKeysOf(asset, reported),
       ],
     };
   }
