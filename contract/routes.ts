@@ -7,6 +7,7 @@ import { ownershipRoutes } from './routes/attack-surface/ownership.ts';
 import { reportRoutes } from './routes/attack-surface/report.ts';
 import { seedRoutes } from './routes/attack-surface/seeds.ts';
 import { startRoutes } from './routes/attack-surface/start.ts';
+import { surfaceRoutes } from './routes/attack-surface/surfaces.ts';
 import { vendorRoutes } from './routes/attack-surface/vendors.ts';
 import { alertRoutes } from './routes/casework/alerts.ts';
 import { artifactRoutes } from './routes/casework/artifacts.ts';
@@ -65,6 +66,7 @@ export const routeGroups = {
   'Your domains': startRoutes,
   Vendors: vendorRoutes,
   'Attack surface': attackSurfaceRoutes,
+  'Surfaces and coverage': surfaceRoutes,
   'Findings and triage': findingRoutes,
   'Owners and due dates': ownershipRoutes,
   'The board report': reportRoutes,

@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import {
   bulk,
-  day,
   endTime,
   isoTime,
-  nothing,
   pageOf,
   paging,
   startTime,
@@ -12,48 +10,12 @@ import {
   timeRange,
 } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
-import { STANDINGS } from '#contract/terms/coverage.ts';
-import { DECISIONS, FINDING_STATUSES, OWN_SURFACE } from '#contract/terms/findings.ts';
+import { DECISIONS, FINDING_STATUSES } from '#contract/terms/findings.ts';
 import { ASSET_PRIORITIES } from '#contract/terms/inventory.ts';
 import { certainty, cveId, priority, vendorId } from './attack-surface.ts';
-import { coverage } from './cves.ts';
+import { asset, byPriority, vendor } from './surfaces.ts';
 
-export const vendor = vendorId.default(OWN_SURFACE);
 const status = z.enum(FINDING_STATUSES);
-export const byPriority = z.object({ high: z.int(), medium: z.int(), low: z.int() });
-const asset = z.object({ uuid: z.string(), name: z.string(), type: z.string() });
-
-const surfaceSummary = z.object({
-  id: z.int().describe('0 for your own organization'),
-  name: z.string(),
-  tier: z.string().nullable(),
-  owner: z.string().nullable(),
-  assets: z.int().describe('The confirmed domains, hosts and addresses that were evaluated'),
-  evidenceAt: isoTime.nullable().describe('The newest evidence about any of them'),
-  scannedAt: isoTime.nullable().describe('The newest from a scan of ports or software'),
-  coverage,
-  standing: z.enum(STANDINGS),
-  checks: z.object({ withData: z.int(), total: z.int() }),
-  observations: byPriority,
-  insights: z.array(
-    z.object({
-      id: z.int(),
-      observations: z.int(),
-      checkedAssets: z.int().describe('0 means "not checked"'),
-    }),
-  ),
-});
-export type SurfaceSummary = z.output<typeof surfaceSummary>;
-
-const insight = z.object({
-  id: z.int(),
-  name: z.string(),
-  priority,
-  description: z.string().describe('Markdown'),
-  remediation: z.string().describe('Markdown'),
-  needs: z.string().describe('The data without which it is not checked'),
-});
-export type InsightInfo = z.output<typeof insight>;
 
 const reach = z
   .object({
@@ -153,14 +115,6 @@ export const fix = group.extend({
 });
 export type Fix = z.output<typeof fix>;
 
-const unknownVersion = z.object({ asset, product: z.string(), lastSeen: isoTime });
-export type UnknownVersion = z.output<typeof unknownVersion>;
-
-const checkedAsset = surfaceSummary
-  .pick({ evidenceAt: true, scannedAt: true })
-  .extend({ asset, checks: z.int().describe('How many insights had data') });
-export type CheckedAsset = z.output<typeof checkedAsset>;
-
 const target = z.union([
   z.object({ finding: z.int() }),
   z.object({ asset: z.string(), insight: z.int() }).describe('Its open findings'),
@@ -174,41 +128,6 @@ export type TriageTarget = z.output<typeof target>;
 const groupPaging = paging(['urgency', 'asset', 'findings', 'lastSeen', 'firstSeen', 'dueAt']);
 
 export const findingRoutes = defineRoutes({
-  'GET /api/v1/attack-surface/insights': {
-    summary: 'The catalogue of insights',
-    access: 'viewer',
-    input: nothing,
-    output: z.object({ results: z.array(insight) }),
-  },
-  'GET /api/v1/attack-surface/summary': {
-    summary: 'Observations by insight, what could be checked, and daily totals',
-    access: 'viewer',
-    input: z.object({ vendor, ...timeRange }),
-    output: surfaceSummary.extend({
-      includeInternal: z.boolean(),
-      fixes: z.int(),
-      overdue: z.int(),
-      unknownVersions: z.int(),
-      unknownProducts: z.int().describe('Software that is no product of the stored CVE data'),
-      trend: z.array(byPriority.extend({ day })).describe('Days with no record are left out'),
-    }),
-  },
-  'GET /api/v1/attack-surface/vendors': {
-    summary: 'Every vendor, with what is known of it and how much could be checked',
-    access: 'viewer',
-    input: nothing,
-    output: pageOf(surfaceSummary),
-  },
-  'GET /api/v1/attack-surface/assets': {
-    summary: 'The assets that were evaluated, and how much is known of each',
-    access: 'viewer',
-    input: z.object({
-      vendor,
-      insight: z.int().min(100).optional().describe('Only those that had the data for it'),
-      ...paging(['asset', 'scannedAt'], { order: 'asc' }),
-    }),
-    output: pageOf(checkedAsset),
-  },
   'GET /api/v1/attack-surface/observations': {
     summary: 'Each asset on which an insight holds',
     access: 'viewer',
@@ -262,22 +181,6 @@ export const findingRoutes = defineRoutes({
     input: z.object({ vendor, start: startTime, end: endTime.optional() }),
     output: z.object({ new: byPriority, fixed: byPriority }),
   },
-  'GET /api/v1/attack-surface/unknown-versions': {
-    summary: 'Assets that run a product with known CVEs at a version that could not be seen',
-    access: 'viewer',
-    input: z.object({
-      vendor,
-      cve: cveId.optional(),
-      ...paging(['asset', 'product', 'lastSeen'], { order: 'asc' }),
-    }),
-    output: pageOf(unknownVersion),
-  },
-  'GET /api/v1/attack-surface/unknown-products': {
-    summary: 'Software that was not checked, because it is no product of the stored CVE data',
-    access: 'viewer',
-    input: z.object({ vendor, ...paging(['asset', 'product', 'lastSeen'], { order: 'asc' }) }),
-    output: pageOf(unknownVersion),
-  },
   'POST /api/v1/attack-surface/triage': {
     summary: 'Dismiss, accept, assign, mark fixed or restore findings',
     access: 'analyst',
@@ -294,11 +197,5 @@ export const findingRoutes = defineRoutes({
         .describe('A member or a team. Leave it out to unassign'),
     }),
     output: success.extend({ findings: z.int() }),
-  },
-  'PUT /api/v1/attack-surface/settings': {
-    summary: 'Choose whether internal assets count',
-    access: 'analyst',
-    input: z.object({ includeInternal: z.boolean() }),
-    output: success,
   },
 });

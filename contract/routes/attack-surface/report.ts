@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { day, isoTime } from '#contract/fields.ts';
 import { defineRoutes } from '#contract/route.ts';
 import { priority } from './attack-surface.ts';
-import { byPriority, fix, vendor } from './findings.ts';
+import { fix } from './findings.ts';
+import { byPriority, vendor } from './surfaces.ts';
 
 const results = z.object({
   made: z.int().describe('Fixes made in the month'),

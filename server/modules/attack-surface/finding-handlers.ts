@@ -1,60 +1,11 @@
 import type { findingRoutes } from '#contract/routes/attack-surface/findings.ts';
-import { DAY_MS, dayNumber, toDay } from '#contract/time.ts';
-import { audit } from '#server/platform/auth/audit.ts';
-import { bit } from '#server/platform/db/sql.ts';
 import type { Handlers } from '#server/platform/module.ts';
-import { requestCatchUp } from '#server/store/followers.ts';
-import { cveScope, readDetails } from './cves/read.ts';
 import { triage } from './findings/triage.ts';
-import { catalogue } from './insights/catalogue.ts';
-import { findSurface, vendorSurfaces } from './inventory.ts';
-import { namedProducts } from './matching/match.ts';
-import { listAssets } from './views/assets.ts';
-import { softwareNamed } from './views/exposure.ts';
+import { findSurface } from './inventory.ts';
 import { countByPriority, listFindings } from './views/findings.ts';
-import { countGroups, listGroups } from './views/groups.ts';
-import { countUnknown, listUnknown } from './views/software.ts';
-import { summarise, summariseOne } from './views/summaries.ts';
+import { listGroups } from './views/groups.ts';
 
 export const findingHandlers: Handlers<typeof findingRoutes> = {
-  'GET /api/v1/attack-surface/insights': async () => ({ results: [...catalogue] }),
-
-  async 'GET /api/v1/attack-surface/summary'({ input, caller, services: { workspace: db } }) {
-    const surface = await findSurface(db, caller, input.vendor);
-    const { tenantId, vendorId } = surface;
-    const state = await db
-      .selectFrom('surfaceStates')
-      .selectAll()
-      .where('tenantId', '=', tenantId)
-      .executeTakeFirst();
-    const totals = await db
-      .selectFrom('surfaceTotals')
-      .selectAll()
-      .where((where) => where.and({ tenantId, vendorId }))
-      .where('day', '>=', dayNumber(input.start ?? 0))
-      .where('day', '<=', dayNumber(input.end ?? Date.now()))
-      .orderBy('day')
-      .execute();
-    return {
-      ...(await summariseOne(db, surface)),
-      includeInternal: state?.includeInternal === 1,
-      fixes: await countGroups(db, surface, { kind: 'fix' }),
-      overdue: await countGroups(db, surface, { kind: 'fix', overdue: true }),
-      unknownVersions: await countUnknown(db, surface, 'version'),
-      unknownProducts: await countUnknown(db, surface, 'product'),
-      trend: totals.map((row) => ({ ...row, day: toDay(row.day * DAY_MS) })),
-    };
-  },
-
-  async 'GET /api/v1/attack-surface/vendors'({ caller, services: { workspace: db } }) {
-    const results = await summarise(db, await vendorSurfaces(db, caller.tenantId));
-    return { total: results.length, results };
-  },
-
-  async 'GET /api/v1/attack-surface/assets'({ input, caller, services: { workspace: db } }) {
-    return listAssets(db, await findSurface(db, caller, input.vendor), input);
-  },
-
   async 'GET /api/v1/attack-surface/observations'({ input, caller, services: { workspace: db } }) {
     const surface = await findSurface(db, caller, input.vendor);
     const filters = { ...input, kind: 'insight', key: input.insight?.toString() } as const;
@@ -81,49 +32,8 @@ export const findingHandlers: Handlers<typeof findingRoutes> = {
     };
   },
 
-  async 'GET /api/v1/attack-surface/unknown-versions'({ input, caller, services }) {
-    const db = services.workspace;
-    const surface = await findSurface(db, caller, input.vendor);
-    if (!input.cve) return listUnknown(db, surface, 'version', input);
-    const details = await readDetails(await cveScope(services, caller.tenantId), [input.cve.text]);
-    const named = [...details.values()].flatMap(namedProducts);
-    return listUnknown(
-      db,
-      surface,
-      'version',
-      input,
-      await softwareNamed(db, caller.tenantId, named),
-    );
-  },
-
-  async 'GET /api/v1/attack-surface/unknown-products'({
-    input,
-    caller,
-    services: { workspace: db },
-  }) {
-    return listUnknown(db, await findSurface(db, caller, input.vendor), 'product', input);
-  },
-
   async 'POST /api/v1/attack-surface/triage'({ input, caller, services }) {
     return { success: true, findings: await triage(services.workspace, caller, input) };
   },
 
-  async 'PUT /api/v1/attack-surface/settings'({ input, caller, services }) {
-    const includeInternal = bit(input.includeInternal);
-    await services.workspace.transaction().execute(async (db) => {
-      await db
-        .insertInto('surfaceStates')
-        .values({ tenantId: caller.tenantId, includeInternal })
-        .onConflict((existing) => existing.doUpdateSet({ includeInternal }))
-        .execute();
-      const detail = includeInternal ? 'counted' : 'left out';
-      await audit(db, caller, {
-        action: 'attack-surface.configure',
-        target: 'Internal assets',
-        detail,
-      });
-      await requestCatchUp(db);
-    });
-    return { success: true };
-  },
 };

@@ -12,16 +12,18 @@ import { findingHandlers } from './finding-handlers.ts';
 import { lifeCycleMigration } from './findings/life-cycle-tables.ts';
 import { expireTriageJob } from './findings/triage.ts';
 import { effectsOf } from './import-effects.ts';
+import { evaluationCursorMigration, findingsMigration, formerDatesMigration } from './migrations.ts';
 import { ownershipHandlers, ruleUses } from './owners/handlers.ts';
 import { ownersMigration, rankMigration } from './owners/tables.ts';
 import { futureFindingsMigration, vendorCascadeMigration } from './repairs.ts';
 import { reportHandlers } from './report/handlers.ts';
 import { specHandlers } from './spec-handlers.ts';
-import { findingsMigration, evaluationCursorMigration, formerDatesMigration } from './tables.ts';
+import { surfaceHandlers } from './surface-handlers.ts';
 import { ownDomainHandlers } from './views/own-domains.ts';
 
 const handlers = {
   ...specHandlers,
+  ...surfaceHandlers,
   ...findingHandlers,
   ...cveHandlers,
   ...reportHandlers,

@@ -1,6 +1,7 @@
 import { withQuery } from '#contract/pages.ts';
 import type { Output } from '#contract/routes.ts';
-import type { Finding, SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
+import type { Finding } from '#contract/routes/attack-surface/findings.ts';
+import type { SurfaceSummary } from '#contract/routes/attack-surface/surfaces.ts';
 import { OWN_SURFACE, type Priority } from '#contract/terms/findings.ts';
 import { toPlainTime } from '#contract/time.ts';
 import type { PageRequest } from '#server/platform/http/paging.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { CheckedAsset } from '#contract/routes/attack-surface/findings.ts';
+import type { CheckedAsset } from '#contract/routes/attack-surface/surfaces.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
 import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
 import { DataAge } from './badges.tsx';

@@ -1,7 +1,7 @@
 import { Flame, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
+import type { SurfaceSummary } from '#contract/routes/attack-surface/surfaces.ts';
 import { type Certainty, type FindingStatus, STALE_AFTER_DAYS } from '#contract/terms/findings.ts';
 import type { AssetPriority } from '#contract/terms/inventory.ts';
 import { DAY_MS } from '#contract/time.ts';

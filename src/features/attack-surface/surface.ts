@@ -1,6 +1,6 @@
 import { withQuery } from '#contract/pages.ts';
 import type { Output } from '#contract/routes.ts';
-import type { InsightInfo } from '#contract/routes/attack-surface/findings.ts';
+import type { InsightInfo } from '#contract/routes/attack-surface/surfaces.ts';
 import { OTHER_CVES_INSIGHT, OWN_SURFACE, PRIORITIES } from '#contract/terms/findings.ts';
 import { DAY_MS, toDay } from '#contract/time.ts';
 import { useRead } from '#src/api/hooks.ts';

@@ -1,4 +1,4 @@
-import type { CheckedAsset } from '#contract/routes/attack-surface/findings.ts';
+import type { CheckedAsset } from '#contract/routes/attack-surface/surfaces.ts';
 import type { Surface } from '#server/modules/attack-surface/tables.ts';
 import { contains, countRows } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { ComponentRow } from '#contract/routes/attack-surface/attack-surface.ts';
-import type { UnknownVersion } from '#contract/routes/attack-surface/findings.ts';
+import type { UnknownVersion } from '#contract/routes/attack-surface/surfaces.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { priorityOfUrgency } from '#server/modules/attack-surface/evaluation/assess.ts';
 import type { Surface } from '#server/modules/attack-surface/tables.ts';

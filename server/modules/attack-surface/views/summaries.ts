@@ -1,4 +1,4 @@
-import type { SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
+import type { SurfaceSummary } from '#contract/routes/attack-surface/surfaces.ts';
 import { standingOf } from '#contract/terms/coverage.ts';
 import { PRIORITIES, type Priority } from '#contract/terms/findings.ts';
 import { groupBy } from '#server/lib/group-by.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { UnknownVersion } from '#contract/routes/attack-surface/findings.ts';
+import type { UnknownVersion } from '#contract/routes/attack-surface/surfaces.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import type { Column } from '#src/ui/table/columns.tsx';

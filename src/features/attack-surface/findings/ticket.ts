@@ -1,5 +1,6 @@
 import { toast } from 'sonner';
-import type { Finding, Fix, InsightInfo } from '#contract/routes/attack-surface/findings.ts';
+import type { Finding, Fix } from '#contract/routes/attack-surface/findings.ts';
+import type { InsightInfo } from '#contract/routes/attack-surface/surfaces.ts';
 import { describeFix } from '#contract/terms/findings.ts';
 import { api } from '#src/api/client.ts';
 import { copyText } from '#src/ui/controls/copy.tsx';

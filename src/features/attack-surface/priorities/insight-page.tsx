@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
-import type { InsightInfo } from '#contract/routes/attack-surface/findings.ts';
+import type { InsightInfo } from '#contract/routes/attack-surface/surfaces.ts';
 import type { FindingStatus } from '#contract/terms/findings.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { ImportButton } from '#src/entity/import-button.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
+import type { SurfaceSummary } from '#contract/routes/attack-surface/surfaces.ts';
 import { describeCoverage, type Standing } from '#contract/terms/coverage.ts';
 import { STALE_AFTER_DAYS } from '#contract/terms/findings.ts';
 import { Badge, type Tone } from '#src/ui/text/badge.tsx';

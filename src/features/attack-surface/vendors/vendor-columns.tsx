@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { InsightInfo, SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
+import type { InsightInfo, SurfaceSummary } from '#contract/routes/attack-surface/surfaces.ts';
 import { describeCoverage, STANDINGS } from '#contract/terms/coverage.ts';
 import { PRIORITIES, type Priority } from '#contract/terms/findings.ts';
 import { type Column, numberColumn } from '#src/ui/table/columns.tsx';

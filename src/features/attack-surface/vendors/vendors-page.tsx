@@ -2,7 +2,7 @@ import { Building2, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import type { SurfaceSummary } from '#contract/routes/attack-surface/findings.ts';
+import type { SurfaceSummary } from '#contract/routes/attack-surface/surfaces.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
 import { ListTable } from '#src/entity/tables.tsx';
