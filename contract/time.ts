@@ -44,6 +44,11 @@ export function readTime(input: unknown): number | null {
   return midnight + (minutes * 60 + Number(second)) * 1000 + Number(fraction.padEnd(3, '0'));
 }
 
+export function startOfMonth(time: number): number {
+  const date = new Date(time);
+  return Date.UTC(date.getUTCFullYear(), date.getUTCMonth());
+}
+
 /** `2026-03-04T17:20:00.000Z` */
 export function toIsoTime(time: number): string {
   return new Date(time).toISOString();

@@ -125,7 +125,11 @@ const SCOPE_OF_RANGE: Record<string, AddressScope> = {
   broadcast: 'special',
 };
 
+const GLOBAL_IPV6 = /^[23][\da-f]{3}:/;
+
 /** How to label an address. Documentation ranges read as public, so this is no guard for dialling. */
 export function addressScope(address: string): AddressScope {
+  // Parsing an IPv6 address is slow, and none of 2000::/3 has a scope of its own.
+  if (GLOBAL_IPV6.test(address)) return 'public';
   return SCOPE_OF_RANGE[ipaddr.parse(address).range()] ?? 'public';
 }

@@ -62,7 +62,10 @@ export function visitKey(target: Target & { tool: string }): Key | null {
 }
 
 /** A scan passes thousands of checks, so each has its own key and is read only for a finding. */
-export function passKey(result: Target & { tool: string; check: string }, host = scannedHost(result)): Key {
+export function passKey(
+  result: Target & { tool: string; check: string },
+  host = scannedHost(result),
+): Key {
   // nuclei names the matcher of a hit, but only the template of a miss.
   const check = result.tool === 'nuclei' ? result.check.split(':')[0] : result.check;
   return textKey(`${result.tool} ${host} ${check}`);

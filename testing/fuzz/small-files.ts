@@ -1,7 +1,13 @@
 import { stixObject, bundle, relationship, uuid } from '#server/importers/intel/intel.fixture.ts';
 import { cve5Record, supportDates } from '#testing/cve-files.ts';
 import { pdf, workbook } from '#testing/office-files.ts';
-import { greenboneCsv, greenboneReport, qualysCsv, qualysReport, testsslCsv } from '#testing/scanner-files.ts';
+import {
+  greenboneCsv,
+  greenboneReport,
+  qualysCsv,
+  qualysReport,
+  testsslCsv,
+} from '#testing/scanner-files.ts';
 
 const json = JSON.stringify;
 const SHA256 = 'ef'.repeat(32);

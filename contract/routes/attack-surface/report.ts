@@ -41,7 +41,9 @@ const report = results.extend({
     fix
       .pick({ fix: true, asset: true, priority: true, owner: true, dueAt: true })
       .extend(fix.pick({ upgradeTo: true, upgradePast: true, reach: true }).shape)
-      .extend({ fixedAt: isoTime.nullable().describe('If it was made after the month') }),
+      .extend({
+        fixedAt: isoTime.nullable().describe('If it was made after the month, and has held'),
+      }),
   ),
   coverage: z.object({ checked: z.int(), stale: z.int(), total: z.int() }),
   notChecked: z.object({

@@ -1,5 +1,10 @@
 import { readTime } from '#contract/time.ts';
-import { type Entry, type EntryImporter, type FileContent, UnreadableFile } from '#server/importers/importer.ts';
+import {
+  type Entry,
+  type EntryImporter,
+  type FileContent,
+  UnreadableFile,
+} from '#server/importers/importer.ts';
 import { hasHeader, type TableRow, tableRows } from '#server/importers/table.ts';
 import { readCvss } from '#server/importers/vulnerabilities/cve-fields.ts';
 import {
@@ -76,7 +81,11 @@ function readResult({ sink, noteVisit, start, failed }: Reader, result: XmlEleme
     severity: severityOf(childText(result, 'threat'), cvss),
     port: readPort(port || (FOUND_AT.exec(output)?.[1] ?? '')),
     protocol: readProtocol(protocol) ?? 'tcp',
-    cves: readCves([check, childText(nvt, 'cve'), ...references.map((each) => each.attributes.id ?? '')]),
+    cves: readCves([
+      check,
+      childText(nvt, 'cve'),
+      ...references.map((each) => each.attributes.id ?? ''),
+    ]),
     cvss,
     inferred: isInferred(childText(childNamed(result, 'qod'), 'value'), output),
     solution: childText(nvt, 'solution') || /\bsolution=([^|]*)/.exec(childText(nvt, 'tags'))?.[1],
@@ -182,7 +191,9 @@ function readRow(
     check: get('check') || get('name'),
     title: get('name'),
     severity: severityOf(get('severity'), cvss),
-    port: readPort(get('port').replace(/^(?:general|package)$/, '') || (FOUND_AT.exec(get('output'))?.[1] ?? '')),
+    port: readPort(
+      get('port').replace(/^(?:general|package)$/, '') || (FOUND_AT.exec(get('output'))?.[1] ?? ''),
+    ),
     protocol: readProtocol(get('protocol')) ?? 'tcp',
     cves: readCves([get('cves'), get('check')]),
     cvss,

@@ -1,5 +1,9 @@
 import { MINUTE_MS } from '#contract/time.ts';
-import { type EntryImporter, type FileContent, UnreadableFile } from '#server/importers/importer.ts';
+import {
+  type EntryImporter,
+  type FileContent,
+  UnreadableFile,
+} from '#server/importers/importer.ts';
 import { hasHeader, plainHeading, type TableRow, tableRows } from '#server/importers/table.ts';
 import { addHostSystem } from '#server/records/operating-systems.ts';
 import { readProtocol } from '#server/records/services.ts';

@@ -50,5 +50,8 @@ export function sendDetection(
   if (foundAt.size === 0) sendResult(sink, result, null);
   // One that came back keeps the date of its last fix.
   if (lastFixed !== null && lastFixed < (lastFound ?? 0)) addPassedCheck(sink, result, lastFixed);
-  noteVisit({ hostname: result.address ? null : result.hostname, address: result.address }, lastFound);
+  noteVisit(
+    { hostname: result.address ? null : result.hostname, address: result.address },
+    lastFound,
+  );
 }

@@ -170,10 +170,14 @@ describe('Greenbone', () => {
   });
 
   test("the CVE scanner's result has its CVE, its port and the host's system", async () => {
-    const system = '<detail><name>best_os_cpe</name><value>cpe:/o:debian:debian_linux</value></detail>';
+    const system =
+      '<detail><name>best_os_cpe</name><value>cpe:/o:debian:debian_linux</value></detail>';
     const result = await readContent(
       greenboneReport(1, [{ oid: 'CVE-2024-1001' }])
-        .replace('<port>443/tcp</port>', '<description>The product was found at: 80/tcp.</description>')
+        .replace(
+          '<port>443/tcp</port>',
+          '<description>The product was found at: 80/tcp.</description>',
+        )
         .replace('</ip>', `$&${system}`),
     );
     expect(bodies(result, 'scanner-finding', '192.0.2.1')).toMatchObject([

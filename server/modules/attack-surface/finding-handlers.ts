@@ -35,5 +35,4 @@ export const findingHandlers: Handlers<typeof findingRoutes> = {
   async 'POST /api/v1/attack-surface/triage'({ input, caller, services }) {
     return { success: true, findings: await triage(services.workspace, caller, input) };
   },
-
 };

@@ -2,6 +2,8 @@ import { sql, type SqlBool } from 'kysely';
 import { OWN_SURFACE } from '#contract/terms/findings.ts';
 import {
   approvedAssets,
+  assetDates,
+  assetIds,
   assetTenants,
   type Counting,
 } from '#server/modules/inventory/approved-assets.ts';
@@ -72,6 +74,11 @@ export function isCounted({ vendorId }: Surface): boolean {
   return vendorId >= 0;
 }
 
+/** A subquery of when evidence first showed the asset in a row of `surfaceAssets`. */
+export function firstSeenOf(db: WorkspaceDb) {
+  return assetDates(db).where(sql<SqlBool>`assets.id = surfaceAssets.id`);
+}
+
 function uncountedAssets(db: WorkspaceDb, { tenantId, includeInternal }: Counting) {
   return approvedAssets(db, { tenantId, includeInternal: true })
     .where('assets.internal', '=', 1)
@@ -92,25 +99,38 @@ export async function strayAssets(db: WorkspaceDb, counting: Counting): Promise<
   return strays.map(({ id }) => id);
 }
 
-/** The assets to evaluate: all of them, or those touched and those that were never evaluated. */
+export async function unevaluatedAssets(
+  db: WorkspaceDb,
+  { tenantId }: Counting,
+): Promise<number[]> {
+  const ids = assetIds(db, tenantId).except(db.selectFrom('surfaceAssets').select('id'));
+  return (await ids.execute()).map(({ id }) => id);
+}
+
+/** The assets to evaluate: all of them, or those with one of these ids or keys. */
 export async function countedAssets(
   db: WorkspaceDb,
   counting: Counting,
   family: 'names' | 'addresses',
   touched: 'all' | { ids: number[]; keys: Key[] },
 ): Promise<SurfaceAsset[]> {
+  const wanted =
+    touched === 'all'
+      ? null
+      : [
+          ...touched.ids,
+          ...(
+            await assetIds(db, counting.tenantId).where(oneOf('key', touched.keys)).execute()
+          ).map(({ id }) => id),
+        ];
+
   function read(approved: ReturnType<typeof approvedAssets>): Promise<SurfaceAsset[]> {
-    let query = approved
-      .select(['id', 'tenantId', 'vendorId', 'uuid', 'type', 'name', 'key'])
-      // The keys of addresses sort before those of names.
-      .where('key', family === 'names' ? '>=' : '<', 'n' as Key);
-    if (touched !== 'all') {
-      const isNew = sql<SqlBool>`assets.id not in (select id from surfaceAssets)`;
-      query = query.where(({ or }) =>
-        or([isNew, oneOf('id', touched.ids), oneOf('key', touched.keys)]),
-      );
-    }
-    return query.orderBy('key').execute();
+    const query = approved.select(['id', 'tenantId', 'vendorId', 'uuid', 'type', 'name', 'key']);
+    // The plus keeps SQLite from walking the index of keys to find a few ids.
+    const key = wanted ? sql`+key` : sql`key`;
+    // The keys of addresses sort before those of names.
+    const ofFamily = query.where(key, family === 'names' ? '>=' : '<', 'n').orderBy(key);
+    return (wanted ? ofFamily.where(oneOf('id', wanted)) : ofFamily).execute();
   }
 
   const counted = await read(approvedAssets(db, counting));

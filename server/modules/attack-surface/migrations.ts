@@ -152,3 +152,14 @@ export const formerDatesMigration: Migration = {
   name: '0207-former-dates',
   sql: 'alter table findings add column formerDates text',
 };
+
+/** The list of CVEs sorts by urgency, and can now be read from this index alone. */
+export const cveIndexMigration: Migration = {
+  database: 'workspace',
+  name: '0731-cve-index',
+  sql: `
+    drop index findingsByCve;
+    create index findingsByCve on findings
+      (tenantId, status, cve, vendorId, certainty, score, exploited, urgency);
+  `,
+};

@@ -12,11 +12,17 @@ import { findingHandlers } from './finding-handlers.ts';
 import { lifeCycleMigration } from './findings/life-cycle-tables.ts';
 import { expireTriageJob } from './findings/triage.ts';
 import { effectsOf } from './import-effects.ts';
-import { evaluationCursorMigration, findingsMigration, formerDatesMigration } from './migrations.ts';
+import {
+  cveIndexMigration,
+  evaluationCursorMigration,
+  findingsMigration,
+  formerDatesMigration,
+} from './migrations.ts';
 import { ownershipHandlers, ruleUses } from './owners/handlers.ts';
 import { ownersMigration, rankMigration } from './owners/tables.ts';
 import { futureFindingsMigration, vendorCascadeMigration } from './repairs.ts';
 import { reportHandlers } from './report/handlers.ts';
+import { pastMonthsMigration } from './report/tables.ts';
 import { specHandlers } from './spec-handlers.ts';
 import { surfaceHandlers } from './surface-handlers.ts';
 import { ownDomainHandlers } from './views/own-domains.ts';
@@ -46,6 +52,8 @@ export const attackSurfaceModule: Module = {
     ownersMigration,
     rankMigration,
     outdatedCvesMigration,
+    pastMonthsMigration,
+    cveIndexMigration,
   ],
   handlers: { ...handlers, ...ownershipHandlers },
   labelUses: ruleUses,

@@ -79,6 +79,8 @@ export interface FindingPlace {
   /** The order of work: urgency, the asset's criticality, and whether it was reached. */
   rank: number;
   daysToFix: number;
+  /** Its owner, priority and due period in past months, as JSON, if they have changed. */
+  formerPlaces: string | null;
 }
 
 export type FindingRow = Surface &
@@ -140,7 +142,10 @@ declare module '#server/platform/db/tables.ts' {
       /** When a scan last showed what it runs, or that nothing was open. */
       checkedAt: number | null;
       digest: string;
-      firstCheckedAt: number | null;
+      /** The first such time, and the last of each month, in order and joined by commas. */
+      checkedTimes: string;
+      /** When Spoor first evaluated it. */
+      countedSince: number;
       /** The `Policy` under which its findings were last stored, as JSON. */
       policy: string | null;
     };

@@ -1,6 +1,7 @@
-import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { type Expression, type RawBuilder, sql, type SqlBool } from 'kysely';
 import { ASSET_PRIORITIES, type AssetPriority } from '#contract/terms/inventory.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { Key } from '#server/records/keys.ts';
 
 export interface Counting {
   tenantId: number;
@@ -32,6 +33,16 @@ export function approvedAssets(db: WorkspaceDb, counting: Counting) {
     .where(isCounted(counting));
 }
 
+/** A query of the ids of a tenant's assets, in any state. */
+export function assetIds(db: WorkspaceDb, tenantId: number) {
+  return db.selectFrom('assets').select('id').where('tenantId', '=', tenantId);
+}
+
+/** A query of when evidence first showed each asset. */
+export function assetDates(db: WorkspaceDb) {
+  return db.selectFrom('assets').select('assets.firstSeen');
+}
+
 /** A query of the ids of the tenants that have any asset. */
 export function assetTenants(db: WorkspaceDb) {
   return db.selectFrom('assets').select('tenantId').distinct();
@@ -58,6 +69,15 @@ export function criticalityOf(table: string): RawBuilder<AssetPriority> {
   return sql`coalesce((
     select priority from assets indexed by assetsByKey where ${assetsWithKeyOf(table)}
     order by instr(${ASSET_PRIORITIES.join()}, priority) limit 1), 'NONE')`;
+}
+
+/** A subquery of the keys of the assets that have a priority, or one of these labels. */
+export function markedKeys(tenantId: number, labelIds: Expression<unknown>): RawBuilder<Key> {
+  return sql`(select key from assets indexed by assetsByFacets
+      where tenantId = ${tenantId} and priority != 'NONE'
+    union all
+    select key from assetLabels cross join assets on assets.id = assetId
+      where labelId in ${labelIds})`;
 }
 
 /** A subquery of the ids of the asset's labels. */

@@ -10,6 +10,8 @@ export type DatabaseName = (typeof DATABASES)[number];
 export type Connection = Sqlite.Database;
 
 const WAL_LIMIT_BYTES = 64 * 1024 * 1024;
+/** An evaluation writes the same index pages in every step, and a checkpoint copies each once. */
+const WORKSPACE_CHECKPOINT_PAGES = 6000;
 
 export function openConnection(dataDir: string, name: DatabaseName): Connection {
   const path = join(dataDir, `${name}.db`);
@@ -21,6 +23,7 @@ export function openConnection(dataDir: string, name: DatabaseName): Connection 
   connection.pragma('synchronous = FULL');
   connection.pragma('foreign_keys = ON');
   connection.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
+  if (name === 'workspace') connection.pragma(`wal_autocheckpoint = ${WORKSPACE_CHECKPOINT_PAGES}`);
   return connection;
 }
 

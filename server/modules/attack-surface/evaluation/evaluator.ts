@@ -1,4 +1,4 @@
-import { earliest } from '#contract/time.ts';
+import { startOfMonth } from '#contract/time.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import type { InternalCve } from '#server/modules/attack-surface/coverage-tables.ts';
 import { CveMatcher } from '#server/modules/attack-surface/cves/matcher.ts';
@@ -32,7 +32,7 @@ export interface Evaluation {
   evidenceAt: number | null;
   scannedAt: number | null;
   checkedAt: number | null;
-  firstCheckedAt: number | null;
+  checkedTimes: string;
   facts: FindingFacts[];
   internalCves: InternalCve[];
   software: SoftwareRow[];
@@ -43,11 +43,24 @@ export interface Evaluation {
 const NOT_SOFTWARE = new Set(['CDN', 'Hardware', 'Operating System']);
 
 function newestOf(...lists: Seen[][]): number | null {
-  return lists.flat().reduce((newest, { lastSeen }) => Math.max(newest, lastSeen), 0) || null;
+  let newest = 0;
+  for (const list of lists) for (const { lastSeen } of list) newest = Math.max(newest, lastSeen);
+  return newest || null;
 }
 
-function oldestOf(...lists: Seen[][]): number | null {
-  return earliest(lists.flat().map(({ firstSeen }) => firstSeen));
+/** The first time of the checks, and the last in each month. */
+function monthlyTimes(checks: Seen[], rescans: Seen[]): string {
+  if (checks.length === 0) return '';
+  const timesOf = ({ firstSeen, lastSeen }: Seen): number[] => [firstSeen, lastSeen];
+  const known = checks.flatMap(timesOf);
+  const [first, last] = [known.reduce((a, b) => Math.min(a, b)), newestOf(checks) ?? 0];
+  if (first === last) return String(first);
+
+  // What stays the same has only a first and a last time. The scans between are known from these.
+  const between = rescans.flatMap(timesOf).filter((time) => first < time && time < last);
+  const times = [...known, ...between].sort((a, b) => a - b);
+  const lastOfMonth = new Map(times.map((time) => [startOfMonth(time), time]));
+  return [...new Set([first, ...lastOfMonth.values()])].join();
 }
 
 function openCves({ id: assetId }: SurfaceAsset, findings: FindingFacts[]): InternalCve[] {
@@ -88,7 +101,7 @@ export class Evaluator {
   }
 
   /** Addresses come after all names, since they keep only what no name has claimed. */
-  async evaluate(assets: readonly SurfaceAsset[], now: number): Promise<Evaluation[]> {
+  async *evaluate(assets: readonly SurfaceAsset[], now: number): AsyncIterable<Evaluation> {
     const { observations, published } = this;
     const keys = assets.map(({ key }) => key);
     const nameEvidence = await readNameEvidence(observations, keys);
@@ -101,7 +114,6 @@ export class Evaluator {
     ]);
     const mentionsOf = await readMentions(this.intel, keys);
 
-    const evaluations: Evaluation[] = [];
     for (const target of targets) {
       const { asset, key, kind, dns, emptyAnswers, registrations, addresses } = target;
       const names = owners.get(`${asset.vendorId} ${key}`)?.map(({ name }) => name) ?? [];
@@ -127,15 +139,16 @@ export class Evaluator {
         cves: endReportedCves(await this.matcher.cvesOf(scanned), components),
       };
       const { checks, findings } = assess(evidence, await this.visitsTo(related));
-      const scanResults = [services, components, scannerFindings, coverage.map(({ seen }) => seen)];
+      const portScans = coverage.map(({ seen }) => seen);
+      const scanResults = [services, components, scannerFindings, portScans];
       const linked = [...new Set([...related, ...target.related])].filter((other) => other !== key);
-      evaluations.push({
+      yield {
         asset,
         checks: checks.join(),
         evidenceAt: newestOf(...scanResults, evidence.certificates, registrations, dns),
         scannedAt: newestOf(...scanResults),
         checkedAt: newestOf(scanned.inspections, components),
-        firstCheckedAt: oldestOf(scanned.inspections, components),
+        checkedTimes: monthlyTimes([...scanned.inspections, ...components], portScans),
         facts: isCounted(asset) ? findings : [],
         internalCves: isCounted(asset) ? [] : openCves(asset, findings),
         software: await this.softwareOf(asset, evidence),
@@ -144,9 +157,8 @@ export class Evaluator {
           key: other,
           owns: bit(addresses.includes(other)),
         })),
-      });
+      };
     }
-    return evaluations;
   }
 
   /** The names that point at these addresses, and which of the host names are assets themselves. */

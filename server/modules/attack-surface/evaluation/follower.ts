@@ -8,7 +8,9 @@ import {
   countedAssets,
   strayAssets,
   tenantsWithAssets,
+  unevaluatedAssets,
 } from '#server/modules/attack-surface/inventory.ts';
+import { keepForPastMonths } from '#server/modules/attack-surface/report/assets.ts';
 import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { matchedAddresses } from '#server/modules/intel/matches/visitors.ts';
 import { standingsStamp } from '#server/modules/intel/standing/standing.ts';
@@ -34,6 +36,8 @@ interface Work {
   sources: number[];
   basis: number;
   everything: boolean;
+  /** Data was deleted, so an asset that has gone may never have been there. */
+  isRevised?: boolean;
   assetIds: Set<number>;
   /** Our machines that dealt with a listed address, and a checksum of what makes that count. */
   matched: Set<Key>;
@@ -106,32 +110,30 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
 
   for (const ids of chunksOf(await strayAssets(db, work), ASSETS_AT_ONCE)) {
     await noteAddresses(ids);
-    if (!(await undoingSince(db))) await shelveFindings(db, ids, now);
+    const isUndo = await undoingSince(db);
+    if (!isUndo) await shelveFindings(db, ids, now);
+    if (!isUndo && !work.isRevised) await keepForPastMonths(db, ids, now);
     await db.deleteFrom('surfaceAssets').where(oneOf('id', ids)).execute();
   }
 
-  const names = await countedAssets(
-    db,
-    work,
-    'names',
-    everything ? 'all' : { ids: [...assetIds], keys: [] },
-  );
+  const due = everything ? [] : [...assetIds, ...(await unevaluatedAssets(db, work))];
+  const names = await countedAssets(db, work, 'names', everything ? 'all' : { ids: due, keys: [] });
   for (const assets of chunksOf(names, ASSETS_AT_ONCE)) {
     const ids = assets.map(({ id }) => id);
     await noteAddresses(ids);
-    await saveEvaluations(db, await evaluator.evaluate(assets, now), now);
+    await saveEvaluations(db, assets, evaluator.evaluate(assets, now), now);
     await noteAddresses(ids);
   }
 
   const touched = {
-    ids: [...assetIds],
+    ids: due,
     keys: [...addresses].filter((key) => keyType(key) === 'ip'),
   };
   for (const assets of chunksOf(
     await countedAssets(db, work, 'addresses', everything ? 'all' : touched),
     ASSETS_AT_ONCE,
   )) {
-    await saveEvaluations(db, await evaluator.evaluate(assets, now), now);
+    await saveEvaluations(db, assets, evaluator.evaluate(assets, now), now);
   }
 }
 
@@ -152,6 +154,7 @@ export const surfaceFollower: Follower = {
     for await (const changes of changeLog) {
       for (const work of plan) {
         const isVisible = work.sources.includes(changes.source);
+        work.isRevised ||= changes.revised;
         work.everything ||= changes.revised || (isVisible && changes.references.length > 0);
         if (work.everything || !isVisible) continue;
         const keys = await keysTouched(services, changes, work.sources, work.matched);

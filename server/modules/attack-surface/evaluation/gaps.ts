@@ -1,19 +1,22 @@
 import { earliest } from '#contract/time.ts';
 import type { Gap, Seen } from '#server/modules/attack-surface/insights/evidence.ts';
 
-type Span = Pick<Seen, 'firstSeen' | 'lastSeen'>;
+type Span = Pick<Seen, 'firstSeen' | 'lastSeen' | 'times'>;
 
 /**
- * Stored evidence has only a first and a last time. Proof of absence between the two makes a gap,
- * which lasts until the next of the `scanTimes`.
+ * Proof of absence between an item's first and last time makes a gap. It lasts until the item's
+ * next known sighting, or the first of the `scanTimes` after the absence.
  */
 export function gapsIn(item: Span, absences: readonly Span[], scanTimes: number[]): Gap[] {
-  return absences
-    .filter(({ firstSeen }) => item.firstSeen < firstSeen && firstSeen < item.lastSeen)
-    .map(({ firstSeen, lastSeen }) => {
-      const next = earliest(scanTimes.filter((time) => time > lastSeen));
-      return [firstSeen, Math.min(next ?? Infinity, item.lastSeen)];
-    });
+  return absences.flatMap(({ firstSeen, lastSeen, times = [] }) => {
+    const nextScan = earliest(scanTimes.filter((time) => time > lastSeen));
+    return [...new Set([firstSeen, ...times])]
+      .filter((goneAt) => item.firstSeen < goneAt && goneAt < item.lastSeen)
+      .map((goneAt): Gap => {
+        const sightings = item.times?.filter((time) => time >= goneAt) ?? [];
+        return [goneAt, Math.min(nextScan ?? Infinity, item.lastSeen, ...sightings)];
+      });
+  });
 }
 
 export function withGaps<Item extends Seen>(item: Item, gaps: Gap[]): Item {

@@ -47,6 +47,7 @@ export class Observations {
           merged.get(id) ?? Object.assign(this.seen(row), { kind, subject, attribute, value });
         fact.firstSeen = Math.min(fact.firstSeen, row.firstSeen);
         fact.lastSeen = Math.max(fact.lastSeen, row.lastSeen);
+        if (kind === 'component') (fact.times ??= []).push(row.firstSeen, row.lastSeen);
         merged.set(id, fact);
       }
     }

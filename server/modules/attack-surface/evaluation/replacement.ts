@@ -64,7 +64,7 @@ export function replaceSoftware(
     if (component.category === 'Operating System') return component;
     const absences = rivals
       .filter((rival) => !reports(rival, component))
-      .map((rival) => rival.service);
+      .flatMap((rival) => serverOf(rival) ?? []);
     const gapped = withGaps(component, gapsIn(component, absences, scanTimes));
     const endedAt = replacedAt(component, absences);
     if (endedAt === null) return gapped;

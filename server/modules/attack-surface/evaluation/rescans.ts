@@ -46,11 +46,7 @@ export class Rescans {
   ) {}
 
   /** `hosts` are the keys of every name and address that the results may be about. */
-  static async read(
-    observations: Observations,
-    hosts: Key[],
-    passes: Key[],
-  ): Promise<Rescans> {
+  static async read(observations: Observations, hosts: Key[], passes: Key[]): Promise<Rescans> {
     const visitsOf = await observations.documents<ScannerVisit>('scanner-visit', hosts);
     const lists = hosts.flatMap(visitsOf).flatMap(({ body }) => body.scope?.checkList ?? []);
     return new Rescans(

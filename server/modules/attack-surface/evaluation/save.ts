@@ -1,11 +1,12 @@
 import { storeFindings } from '#server/modules/attack-surface/findings/store.ts';
+import type { SurfaceAsset } from '#server/modules/attack-surface/tables.ts';
 import { digestOf, insertRows } from '#server/modules/attack-surface/write-rows.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Evaluation } from './evaluator.ts';
 
 /** Keeps each transaction to some tens of milliseconds, so that edits never wait long for it. */
-const ROWS_PER_TRANSACTION = 1000;
+const ROWS_PER_TRANSACTION = 300;
 
 type Changed = Evaluation & { digest: string };
 
@@ -16,13 +17,15 @@ async function write(
   now: number,
 ): Promise<void> {
   const rows = changed.map(({ asset, ...evaluation }) => {
-    const { checks, evidenceAt, scannedAt, checkedAt, firstCheckedAt, digest } = evaluation;
-    return { asset, state: { checks, evidenceAt, scannedAt, checkedAt, firstCheckedAt, digest } };
+    const { checks, evidenceAt, scannedAt, checkedAt, checkedTimes, digest } = evaluation;
+    return { asset, state: { checks, evidenceAt, scannedAt, checkedAt, checkedTimes, digest } };
   });
   await insertRows(
     db,
     'surfaceAssets',
-    rows.flatMap(({ asset, state }) => (known.has(asset.id) ? [] : { ...asset, ...state })),
+    rows.flatMap(({ asset, state }) =>
+      known.has(asset.id) ? [] : { ...asset, ...state, countedSince: now },
+    ),
   );
   for (const { asset, state } of rows.filter((row) => known.has(row.asset.id))) {
     await db.updateTable('surfaceAssets').set(state).where('id', '=', asset.id).execute();
@@ -53,10 +56,14 @@ async function write(
   await storeFindings(db, changed, now);
 }
 
-/** Stores the evaluations that differ from what is stored. Most of a full run differ in nothing. */
+/**
+ * Stores the evaluations of these assets that differ from what is stored, as they arrive. Most of
+ * a full run differ in nothing.
+ */
 export async function saveEvaluations(
   db: WorkspaceDb,
-  evaluations: Evaluation[],
+  assets: readonly SurfaceAsset[],
+  evaluations: AsyncIterable<Evaluation>,
   now: number,
 ): Promise<void> {
   const stored = await db
@@ -65,25 +72,28 @@ export async function saveEvaluations(
     .where(
       oneOf(
         'id',
-        evaluations.map(({ asset }) => asset.id),
+        assets.map(({ id }) => id),
       ),
     )
     .execute();
   const digests = new Map(stored.map(({ id, digest }) => [id, digest]));
   const known = new Set(digests.keys());
 
-  const batches: { changed: Changed[]; rows: number }[] = [];
-  for (const evaluation of evaluations) {
-    const digest = digestOf(evaluation);
+  const changed: Changed[] = [];
+  let rows = 0;
+  async function flush(): Promise<void> {
+    const batch = changed.splice(0);
+    rows = 0;
+    await db.transaction().execute((transaction) => write(transaction, batch, known, now));
+  }
+
+  for await (const evaluation of evaluations) {
+    // The names of the findings' fields would be half of the text.
+    const digest = digestOf({ ...evaluation, facts: evaluation.facts.map(Object.values) });
     if (digests.get(evaluation.asset.id) === digest) continue;
-    let batch = batches.at(-1);
-    if (!batch || batch.rows >= ROWS_PER_TRANSACTION) {
-      batches.push((batch = { changed: [], rows: 0 }));
-    }
-    batch.changed.push({ ...evaluation, digest });
-    batch.rows += 1 + evaluation.facts.length;
+    changed.push({ ...evaluation, digest });
+    rows += 1 + evaluation.facts.length;
+    if (rows >= ROWS_PER_TRANSACTION) await flush();
   }
-  for (const { changed } of batches) {
-    await db.transaction().execute((transaction) => write(transaction, changed, known, now));
-  }
+  if (changed.length > 0) await flush();
 }

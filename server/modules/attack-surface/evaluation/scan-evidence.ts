@@ -8,6 +8,7 @@ import type {
 import { componentKey, readComponent } from '#server/records/components.ts';
 import { addressKey, type Key, keyText, keyType, nameKey } from '#server/records/keys.ts';
 import type { HostSystem } from '#server/records/operating-systems.ts';
+import type { Product } from '#server/records/products.ts';
 import type { ScannerFinding, Target } from '#server/records/scanner-finding.ts';
 import type { Service } from '#server/records/services.ts';
 import { aliasesOf, type Placed } from './aliases.ts';
@@ -68,10 +69,23 @@ const LISTS_PORTS = new Set(['nessus', 'masscan', 'httpx']);
 const mayPass = ({ tool, check }: ScannerFinding): boolean =>
   tool !== 'nessus' || check.includes('/');
 
-function toListener(service: Seen & Service): Listener {
+const idOf = ({ source, attribute, value }: SeenFact): string => `${source} ${attribute} ${value}`;
+const factId = (source: string, port: number | null, product: Product): string =>
+  `${source} ${port ?? ''} ${componentKey(product)}`;
+
+/** A service's document has only a first and a last time. Sightings show a version that came back. */
+function timesOf(service: Seen & Service, product: Product, facts: SeenFact[]) {
+  const { firstSeen, lastSeen, source, port } = service;
+  if (firstSeen === lastSeen) return undefined;
+  const id = factId(source, port, product);
+  const times = facts.find((fact) => idOf(fact) === id)?.times;
+  return times?.filter((time) => firstSeen <= time && time <= lastSeen);
+}
+
+function toListener(service: Seen & Service, facts: SeenFact[] = []): Listener {
   const { endedAt, gaps, missed } = service;
   const components = service.products.map((product) =>
-    toComponent(product, service, service.details),
+    toComponent(product, service, service.details, timesOf(service, product, facts)),
   );
   return {
     service,
@@ -85,13 +99,14 @@ function looseComponents(
   services: SeenDocument<Service>[],
   coverage: Coverage[],
 ): SeenComponent[] {
+  if (facts.length === 0) return [];
   const described = new Set(
     services.flatMap(({ seen, body }) =>
-      body.products.map((product) => `${seen.source} ${body.port ?? ''} ${componentKey(product)}`),
+      body.products.map((product) => factId(seen.source, body.port, product)),
     ),
   );
   return facts.flatMap((fact) => {
-    if (described.has(`${fact.source} ${fact.attribute} ${fact.value}`)) return [];
+    if (described.has(idOf(fact))) return [];
     const where = {
       ...fact,
       address: null,
@@ -181,8 +196,11 @@ export async function readScanEvidence(
     services: (Seen & Service)[],
     coverage: Coverage[],
   ): SeenComponent[] {
-    const listeners = services.map(toListener);
-    const loose = looseComponents(componentFacts(asset.key), serviceDocuments(asset.key), coverage);
+    const facts = componentFacts(asset.key);
+    // Sightings do not say which of several servers they are of.
+    const isOneServer = services.every(({ address }) => address === services[0]?.address);
+    const listeners = services.map((each) => toListener(each, isOneServer ? facts : []));
+    const loose = looseComponents(facts, serviceDocuments(asset.key), coverage);
     if (loose.length === 0 && listeners.every(({ components }) => components.length === 0)) {
       return [];
     }
@@ -205,9 +223,8 @@ export async function readScanEvidence(
     const scans = addresses.flatMap((address) => addressScans.get(address) ?? []);
     const coverage = scans.flatMap((each) => each.coverage);
     const open = ownDocuments(serviceDocuments, asset, isClaimed).filter(isOpen);
-    const present = keyType(asset.key) === 'ip' ? addresses : asset.addresses;
     const judge = (result: Result) =>
-      rescans.judge(result, present.map(keyText), aliasesAt(asset, result));
+      rescans.judge(result, asset.addresses.map(keyText), aliasesAt(asset, result));
     const ports = open.map((document) => placed(document, coverage));
     const services = ports.map((port) => {
       const outcome =

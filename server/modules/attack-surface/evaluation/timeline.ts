@@ -103,6 +103,7 @@ export function toComponent(
   reported: ReportedProduct,
   where: Seen & Place,
   details: string | null,
+  times?: number[],
 ): SeenComponent {
   const cpe = readCpe(reported.cpe ?? '');
   const product = identifyReported(reported);
@@ -111,6 +112,7 @@ export function toComponent(
   return {
     firstSeen,
     lastSeen,
+    times,
     endedAt,
     source,
     outside,

@@ -3,7 +3,11 @@ import { type RawBuilder, sql } from 'kysely';
 import { DAYS_TO_FIX, type Priority } from '#contract/terms/findings.ts';
 import type { AssetPriority } from '#contract/terms/inventory.ts';
 import type { FindingFacts, SurfaceAsset } from '#server/modules/attack-surface/tables.ts';
-import { criticalityOf, labelIdsOf } from '#server/modules/inventory/approved-assets.ts';
+import {
+  criticalityOf,
+  labelIdsOf,
+  markedKeys,
+} from '#server/modules/inventory/approved-assets.ts';
 import { labelField } from '#server/modules/workspace/labels.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
@@ -53,7 +57,7 @@ function currentPolicy(daysToFix: Policy['daysToFix']): RawBuilder<string> {
 export async function takePolicies(
   db: WorkspaceDb,
   assets: readonly SurfaceAsset[],
-): Promise<(asset: SurfaceAsset) => Policy> {
+): Promise<(asset: SurfaceAsset) => Policy & { countedSince: number }> {
   const daysToFix = await duePeriodsOf(db, assets[0]?.tenantId ?? 0);
   const rows = await db
     .updateTable('surfaceAssets')
@@ -64,19 +68,29 @@ export async function takePolicies(
         assets.map(({ id }) => id),
       ),
     )
-    .returning(['id', 'policy'])
+    .returning(['id', 'policy', 'countedSince'])
     .execute();
-  const policies = new Map(rows.map(({ id, policy }) => [id, policy]));
-  return ({ id }) => JSON.parse(policies.get(id) as string) as Policy;
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return ({ id }) => {
+    const { policy, countedSince } = byId.get(id) as (typeof rows)[number];
+    return Object.assign(JSON.parse(policy as string) as Policy, { countedSince });
+  };
 }
 
 /** The ids of the assets whose findings were last stored under another policy. */
 export async function assetsBehindPolicy(db: WorkspaceDb, tenantId: number): Promise<number[]> {
+  const daysToFix = await duePeriodsOf(db, tenantId);
+  // Most assets have no criticality and no owner rule, and theirs need not be worked out.
+  const usual: Policy = { criticality: 'NONE', owner: null, daysToFix };
+  const ruled = db.selectFrom('ownerRules').select('labelId').where('tenantId', '=', tenantId);
+  const policy = sql<string>`iif(key in ${markedKeys(tenantId, ruled)},
+    ${currentPolicy(daysToFix)}, ${JSON.stringify(usual)})`;
+
   const rows = await db
     .selectFrom('surfaceAssets')
     .select('id')
-    .where('tenantId', '=', tenantId)
-    .where('policy', 'is not', currentPolicy(await duePeriodsOf(db, tenantId)))
+    .where(sql`+tenantId`, '=', tenantId)
+    .where('policy', 'is not', policy)
     .execute();
   return rows.map(({ id }) => id);
 }

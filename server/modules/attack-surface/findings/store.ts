@@ -11,6 +11,7 @@ import { insertRows } from '#server/modules/attack-surface/write-rows.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { undoingSince } from '#server/store/undo/under-way.ts';
+import { withFormerPlace } from './former-places.ts';
 import { groupsOf } from './groups.ts';
 import { assetsBehindPolicy, rankOf, takePolicies } from './policy.ts';
 import { unshelveFindings } from './shelf.ts';
@@ -49,7 +50,7 @@ export async function readTriage(
 }
 
 function differs(row: NewRow, earlier: FindingRow): boolean {
-  return Object.entries(row).some(([field, value]) => earlier[field as keyof NewRow] !== value);
+  return (Object.keys(row) as (keyof NewRow)[]).some((field) => row[field] !== earlier[field]);
 }
 
 /** Brings the findings of some assets of one tenant up to date. Call it inside a transaction. */
@@ -101,7 +102,9 @@ export async function storeFindings(
         owner: state.owner ?? policy.owner,
         rank: rankOf(each, policy),
         daysToFix: wasMended ? current.daysToFix : policy.daysToFix[each.priority],
+        formerPlaces: null as string | null,
       });
+      if (current) row.formerPlaces = withFormerPlace(current, row, policy.countedSince, now);
       const isBack = state.status === 'open' && hasLapsed(triage, earlier, now);
       const reason = isBack ? 'reopened' : raiseReason(each, state.status, earlier);
       const isNews = reason && !(undoneFrom && earlier);

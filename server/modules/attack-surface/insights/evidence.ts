@@ -17,6 +17,8 @@ export interface Seen {
   source: string;
   /** It was seen from the internet, and not from inside our network. */
   outside: boolean;
+  /** Its first and last sighting in each month, where those are known. */
+  times?: number[];
   gaps?: Gap[];
   /** Its tool's latest scan of the host lacks it. `because` says why that proves no fix. */
   missed?: { at: number; because: string };

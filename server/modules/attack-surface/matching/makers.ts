@@ -32,6 +32,7 @@ const LINEAGES = [
   'cisco linksys',
   'git gitscm',
 ].map((line) => line.split(' '));
+const LISTED = new Set(LINEAGES.flat());
 
 const TRADE_ENDING = /(?<=.{4})(?:software|soft|technologies|technology|tech|systems|labs|org)$/;
 
@@ -42,13 +43,13 @@ export function squash(name: string): string {
 
 /** Two of these that share no line are different makers, whatever they call their products. */
 export function isListedMaker(name: string): boolean {
-  return LINEAGES.some((names) => names.includes(squash(name)));
+  return LISTED.has(squash(name));
 }
 
 export function isSameMaker(first: string, second: string): boolean {
   const [a, b] = [squash(first), squash(second)];
   return (
     a.replace(TRADE_ENDING, '') === b.replace(TRADE_ENDING, '') ||
-    LINEAGES.some((names) => names.includes(a) && names.includes(b))
+    (LISTED.has(a) && LINEAGES.some((names) => names.includes(a) && names.includes(b)))
   );
 }

@@ -23,10 +23,22 @@ function readSuffix(suffix: string): Token[] {
   });
 }
 
-function parse(version: string): { numbers: number[]; suffix: Token[] } {
+type Parsed = { numbers: number[]; suffix: Token[] };
+
+const MOST_REMEMBERED = 5000;
+/** Each version of a product is compared with the bounds of all its CVEs. */
+const parsed = new Map<string, Parsed>();
+
+function parse(version: string): Parsed {
+  const known = parsed.get(version);
+  if (known) return known;
+
   const [, release = '', suffix = ''] =
     /^v?(\d+(?:\.\d+)*)?(.*)$/s.exec(version.toLowerCase()) ?? [];
-  return { numbers: release.split('.').map(Number), suffix: readSuffix(suffix) };
+  const result = { numbers: release.split('.').map(Number), suffix: readSuffix(suffix) };
+  if (parsed.size >= MOST_REMEMBERED) parsed.clear();
+  parsed.set(version, result);
+  return result;
 }
 
 function order<T extends number | string>(a: T, b: T): number {

@@ -1,18 +1,17 @@
 // Rebuilds fixes, past and present, from the periods in which their findings were open.
-import type { Priority } from '#contract/terms/findings.ts';
-import { DAY_MS } from '#contract/time.ts';
+import { sql } from 'kysely';
+import type { FindingStatus, Priority } from '#contract/terms/findings.ts';
+import { DAY_MS, startOfMonth } from '#contract/time.ts';
 import { groupBy, type Some } from '#server/lib/group-by.ts';
-import { dueAt } from '#server/modules/attack-surface/findings/groups.ts';
-import { readTriage } from '#server/modules/attack-surface/findings/store.ts';
-import type { FindingRow, Surface, SurfaceAsset } from '#server/modules/attack-surface/tables.ts';
-import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
-import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { throwIfCancelled } from '#server/platform/pool/cancellation.ts';
+import { placeAt } from '#server/modules/attack-surface/findings/former-places.ts';
+import { readPastFixes } from '#server/modules/attack-surface/findings/history.ts';
+import type { FindingRow } from '#server/modules/attack-surface/tables.ts';
+import type { ReportedAsset } from './tables.ts';
 
 /** A stretch of time in which one finding counted. */
 export interface Period extends Pick<
   FindingRow,
-  'fix' | 'rank' | 'owner' | 'reach' | 'fixedIn' | 'safeFrom' | 'lastAffected'
+  'subject' | 'fix' | 'rank' | 'owner' | 'reach' | 'fixedIn' | 'safeFrom' | 'lastAffected'
 > {
   priority: Priority;
   start: number;
@@ -25,84 +24,124 @@ export interface Period extends Pick<
 
 /** One task on one asset, from its first finding until none was left. */
 export interface PastOrOpenFix {
-  asset: Pick<SurfaceAsset, 'uuid' | 'name' | 'type'>;
+  asset: Pick<ReportedAsset, 'uuid' | 'name' | 'type'>;
   start: number;
   end: number;
   /** Highest rank first. */
   periods: Some<Period>;
+  /** One of its flaws was back in a later month, and is open now. */
+  isBack?: boolean;
 }
 
-const ASSETS_AT_ONCE = 500;
+type Text = string | null;
 
-function joinOverlapping(asset: PastOrOpenFix['asset'], periods: Period[]): PastOrOpenFix[] {
+/** A list, since an object for each finding would take several times as long. Stored lists stay. */
+type StoredFinding = [
+  subject: string,
+  status: FindingStatus,
+  fix: string,
+  openedAt: number,
+  endedAt: number | null,
+  raisedAt: number,
+  priority: Priority,
+  rank: number,
+  daysToFix: number,
+  owner: Text,
+  reach: Text,
+  fixedIn: Text,
+  safeFrom: Text,
+  lastAffected: Text,
+  pastFixes: Text,
+  formerPlaces: Text,
+];
+
+/** A subquery of the findings of a row of `surfaceAssets`, as a JSON list of `StoredFinding`. */
+export const STORED_FINDINGS = sql<string>`(
+  select json_group_array(json_array(subject, status, fix, openedAt,
+    iif(status in ('dismissed', 'accepted'), (
+      select decidedAt from triage
+      where triage.tenantId = findings.tenantId and triage.asset = surfaceAssets.name
+        and triage.vendorId = findings.vendorId and triage.subject = findings.subject), fixedAt),
+    raisedAt, priority, rank, daysToFix, owner, reach, fixedIn, safeFrom, lastAffected,
+    pastFixes, formerPlaces))
+  from findings where assetId = surfaceAssets.id)`;
+
+/** With its owner, priority and due date as they stood at `until`. */
+function periodsOf(finding: StoredFinding, until: number): Period[] {
+  const [subject, status, fix, openedAt, endedAt, raisedAt, ...rest] = finding;
+  const [priority, rank, daysToFix, owner, reach, ...advice] = rest;
+  const [fixedIn, safeFrom, lastAffected, pastFixes, formerPlaces] = advice;
+  const place = placeAt({ priority, rank, daysToFix, owner, reach, formerPlaces }, until);
+  const timeToFix = place.daysToFix * DAY_MS;
+
+  const end = endedAt ?? Infinity;
+  // Scans that were imported afterwards would otherwise make every past fix look on time.
+  const wasKnown = raisedAt <= Math.min(end, until);
+  const current: Period = {
+    subject,
+    fix,
+    priority: place.priority,
+    rank: place.rank,
+    owner: place.owner,
+    reach,
+    fixedIn,
+    safeFrom,
+    lastAffected,
+    // A sensor's clock may run ahead, and what Spoor has raised is open by then.
+    start: Math.min(openedAt, raisedAt),
+    end,
+    isSetAside: status === 'dismissed' || status === 'accepted',
+    dueAt: (wasKnown ? raisedAt : openedAt) + timeToFix,
+  };
+  const past = readPastFixes(pastFixes).map((each) => ({
+    ...current,
+    start: each.openedAt,
+    end: each.fixedAt,
+    isSetAside: false,
+    dueAt: each.openedAt + timeToFix,
+  }));
+  return [...past, current];
+}
+
+const holds = ({ periods }: PastOrOpenFix, { subject }: Period): boolean =>
+  periods.some((each) => each.subject === subject);
+
+/**
+ * An upgrade that leaves other flaws in place of the old ones has not finished the task, and
+ * neither has a fix whose flaw is back within the month.
+ */
+function continues(fix: PastOrOpenFix, period: Period): boolean {
+  if (period.start <= fix.end) return true;
+  return startOfMonth(period.start) === startOfMonth(fix.end) && holds(fix, period);
+}
+
+function joinPeriods(asset: PastOrOpenFix['asset'], periods: Period[]): PastOrOpenFix[] {
   const fixes: PastOrOpenFix[] = [];
   for (const period of periods.sort((a, b) => a.start - b.start)) {
-    const last = fixes.at(-1);
-    // An upgrade that leaves other flaws in place of the old ones has not finished the task.
-    if (last && period.start <= last.end) {
-      last.end = Math.max(last.end, period.end);
-      last.periods.push(period);
-    } else {
+    const index = fixes.findIndex((fix) => continues(fix, period));
+    const [fix, ...later] = index < 0 ? [] : fixes.splice(index);
+    if (!fix) {
       fixes.push({ asset, start: period.start, end: period.end, periods: [period] });
+      continue;
     }
+    fix.periods.push(...later.flatMap((each) => each.periods), period);
+    fix.end = Math.max(fix.end, period.end, ...later.map(({ end }) => end));
+    fixes.push(fix);
   }
-  for (const fix of fixes) fix.periods.sort((a, b) => b.rank - a.rank);
+
+  const open = periods.filter(({ end }) => end === Infinity);
+  for (const fix of fixes) {
+    fix.periods.sort((a, b) => b.rank - a.rank);
+    fix.isBack = fix.end < Infinity && open.some((period) => holds(fix, period));
+  }
   return fixes;
 }
 
-async function readFixes(db: WorkspaceDb, assets: SurfaceAsset[], until: number) {
-  const ids = assets.map(({ id }) => id);
-  const rows = await db
-    .selectFrom('findingPeriods as period')
-    .innerJoin('findings', 'findings.id', 'period.findingId')
-    .select(['period.assetId', 'period.openedAt', 'period.fixedAt', 'isCurrent', 'subject'])
-    .select(['status', 'priority', 'raisedAt', 'daysToFix', 'fix', 'rank', 'owner', 'reach'])
-    .select(['fixedIn', 'safeFrom', 'lastAffected'])
-    .where('period.assetId', 'in', ids)
-    .execute();
-  const triageOf = await readTriage(db, assets);
-  const rowsOf = groupBy(rows, ({ assetId }) => assetId);
-
-  return assets.flatMap((asset) => {
-    const periods = (rowsOf.get(asset.id) ?? []).map((row): Period => {
-      const { openedAt, fixedAt, status, isCurrent, raisedAt, daysToFix } = row;
-      const isSetAside = isCurrent === 1 && (status === 'dismissed' || status === 'accepted');
-      const end = (isSetAside ? triageOf(asset, row.subject)?.decidedAt : fixedAt) ?? Infinity;
-      // Scans that were imported afterwards would otherwise make every past fix look on time.
-      const wasKnown = isCurrent === 1 && raisedAt <= Math.min(end, until);
-      const due = wasKnown ? dueAt(row) : openedAt + daysToFix * DAY_MS;
-      // A sensor's clock may run ahead, and what Spoor has raised is open by then.
-      const start = isCurrent ? Math.min(openedAt, raisedAt) : openedAt;
-      return Object.assign(row, { start, end, isSetAside, dueAt: due });
-    });
-    const tasks = groupBy(periods, ({ fix }) => fix).values();
-    return [...tasks].flatMap((ofTask) => joinOverlapping(asset, ofTask));
-  });
-}
-
-/** Every fix of a surface, some assets at a time, with its due date as it stood at `until`. */
-export async function* fixHistory(
-  db: WorkspaceDb,
-  { tenantId, vendorId }: Surface,
-  until: number,
-): AsyncIterable<PastOrOpenFix[]> {
-  const ids = await db
-    .selectFrom('findings')
-    .select('assetId')
-    .distinct()
-    .where((where) => where.and({ tenantId, vendorId }))
-    .execute();
-
-  for (const some of chunksOf(
-    ids.map(({ assetId }) => assetId),
-    ASSETS_AT_ONCE,
-  )) {
-    throwIfCancelled();
-    const assets = await db
-      .selectFrom('surfaceAssets')
-      .select(['id', 'tenantId', 'vendorId', 'uuid', 'type', 'name', 'key'])
-      .where(oneOf('id', some))
-      .execute();
-    yield await readFixes(db, assets, until);
-  }
+/** Every fix of an asset, for the month that ends at `until`. */
+export function fixesOf({ uuid, name, type, findings }: ReportedAsset, until: number) {
+  const periods = (JSON.parse(findings) as StoredFinding[]).flatMap((each) =>
+    periodsOf(each, until),
+  );
+  const tasks = groupBy(periods, ({ fix }) => fix).values();
+  return [...tasks].flatMap((ofTask) => joinPeriods({ uuid, name, type }, ofTask));
 }

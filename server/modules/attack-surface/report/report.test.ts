@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { CVES, NEW, OLD } from '#server/modules/attack-surface/flaws.fixture.ts';
 import { newTenant } from '#server/modules/attack-surface/tenant.fixture.ts';
 import { startInstance } from '#testing/instance.ts';
+import { setProperty } from '#testing/inventory.ts';
 import { SCAN_START } from '#testing/nmap-xml.ts';
 import { scanOf } from '#testing/surface.ts';
 
@@ -42,7 +43,7 @@ test('a report for November shows November', async () => {
       { owner: null, made: 1, onTime: 1, medianDays: 4, open: 1 },
       { owner: 'Web', made: 1, onTime: 0, medianDays: 20, open: 0 },
     ],
-    notChecked: { assets: [D, 'example.com'] },
+    notChecked: { assets: ['example.com'] },
   });
   expect(report.trend).toHaveLength(30);
   expect([0, 2, 29].map((index) => report.trend[index].high)).toEqual([3, 2, 1]);
@@ -72,6 +73,62 @@ test('a dismissal is no fix', async () => {
     opened: 2,
     made: 1,
   });
+});
+
+test('a fix that did not last the month is open, and not made', async () => {
+  const other = await newTenant(instance, [
+    ['example.com'],
+    CVES,
+    scanOn('2024-10-30', { [A]: OLD, [B]: OLD }),
+    scanOn('2024-11-03', { [A]: NEW }),
+    scanOn('2024-11-19', { [A]: OLD }),
+    scanOn('2024-12-05', { [A]: NEW }),
+    scanOn('2025-03-05', { [A]: OLD, [B]: OLD }),
+  ]);
+  const report = await other.call(REPORT, { month: '2024-11' });
+  expect(report).toMatchObject({ openAtStart: 2, opened: 0, made: 0, open: 2, fixed: [] });
+  expect(report.next).toMatchObject([
+    { asset: { name: A }, fixedAt: null },
+    { asset: { name: B } },
+  ]);
+  expect([0, 10, 29].map((index) => report.trend[index].high)).toEqual([2, 1, 2]);
+
+  // The scan in March does not make February's data fresh.
+  const { coverage } = await other.call(REPORT, { month: '2025-02' });
+  expect(coverage.checked).toBeGreaterThan(0);
+  expect(coverage.stale).toBe(coverage.checked);
+});
+
+test('later changes of assets, owners and due periods leave November as it was', async () => {
+  const other = await newTenant(instance, [
+    ['example.com'],
+    CVES,
+    scanOn('2024-10-30', { [A]: OLD, [B]: OLD, [C]: OLD }),
+  ]);
+  await other.decide(A, { action: 'assign', owner: 'Web' });
+  await instance.services.workspace
+    .updateTable('surfaceAssets')
+    .set({ countedSince: Date.parse('2024-10-30') })
+    .where('tenantId', '=', other.caller.tenantId)
+    .execute();
+  const november = await other.call(REPORT, { month: '2024-11' });
+  expect(november.owners).toMatchObject([
+    { owner: null, open: 2 },
+    { owner: 'Web', open: 1 },
+  ]);
+
+  await other.decide(A, { action: 'assign', owner: 'Ops' });
+  await other.decide(A, { action: 'assign', owner: 'Network' });
+  await other.decide(B, { action: 'assign', owner: 'Ops' });
+  await other.call('PUT /api/v1/attack-surface/due-periods', { high: 60, medium: 70, low: 90 });
+  await other.take(scanOn('2024-12-05', { [D]: OLD }));
+  for (const state of ['DISMISSED', 'CONFIRMED']) {
+    await setProperty(other, { name: C, type: 'HOST' }, 'state', state);
+    await instance.settled();
+    expect(await other.call(REPORT, { month: '2024-11' })).toEqual(november);
+  }
+  const { owners } = await other.call(REPORT);
+  expect(owners.map(({ owner }) => owner).sort()).toEqual(['Network', 'Ops', null]);
 });
 
 test('a month before any scan is no all-clear, and one to come is refused', async () => {

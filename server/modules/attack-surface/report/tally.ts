@@ -89,14 +89,22 @@ export class Tally {
     }
 
     this.counts[fix.start < start ? 'openAtStart' : 'opened']++;
-    for (const day of this.days) {
-      const priority = worstOf(openAt(fix, day.end));
-      if (priority) day[priority]++;
-    }
+    this.addToTrend(fix);
 
     if (fix.end > end) this.addOpen(fix, openAt(fix, end));
     else if (wasMade(fix)) this.addMade(fix);
     else this.counts.setAside++;
+  }
+
+  private addToTrend(fix: PastOrOpenFix): void {
+    const { start, end } = this.month;
+    // Most fixes stay the same for the whole month.
+    const isSteady = fix.periods.every((period) => period.start <= start && period.end > end);
+    const steady = isSteady ? worstOf(fix.periods) : undefined;
+    for (const day of this.days) {
+      const priority = steady ?? worstOf(openAt(fix, day.end));
+      if (priority) day[priority]++;
+    }
   }
 
   private ownerOf(periods: readonly Period[]): string | null {
@@ -139,6 +147,11 @@ export class Tally {
     if (reach) this.counts.reached++;
     if (rank < (this.next[NEXT_FIXES - 1]?.rank ?? 0)) return;
 
+    const label = (name: string, task: string): string => `${name} ${task}`;
+    const labelOf = (each: Next): string => label(each.asset.name, each.fix);
+    const last = this.next[NEXT_FIXES - 1];
+    if (rank === last?.rank && label(fix.asset.name, fix.periods[0].fix) > labelOf(last)) return;
+
     this.next.push({
       ...upgradeOf(open),
       fix: fix.periods[0].fix,
@@ -148,10 +161,9 @@ export class Tally {
       rank,
       reach: toReachRecord(reach),
       dueAt: toIsoTime(dueAt),
-      fixedAt: isoOrNull(wasMade(fix) ? fix.end : null),
+      fixedAt: isoOrNull(wasMade(fix) && !fix.isBack ? fix.end : null),
     });
-    const label = (each: Next): string => `${each.asset.name} ${each.fix}`;
-    this.next.sort((a, b) => b.rank - a.rank || (label(a) < label(b) ? -1 : 1));
+    this.next.sort((a, b) => b.rank - a.rank || (labelOf(a) < labelOf(b) ? -1 : 1));
     this.next.splice(NEXT_FIXES);
   }
 
