@@ -1,14 +1,14 @@
 import type { Module } from '#server/platform/module.ts';
 import { readsOf } from '#server/platform/pool/heavy-routes.ts';
 import { coverageMigration } from './coverage-tables.ts';
-import { cveHandlers } from './cve-handlers.ts';
+import { cveHandlers } from './routes/cve-handlers.ts';
 import { addComponentCves } from './cves/component-cves.ts';
 import { holdsOutdatedCves } from './cves/read.ts';
 import { cvesMigration, outdatedCvesMigration, supportDatesMigration } from './cves/tables.ts';
 import { dropCves, writeCves, writeEpss, writeKev, writeSupportDates } from './cves/write.ts';
 import { surfaceDemo } from './demo.ts';
 import { surfaceFollower } from './evaluation/follower.ts';
-import { findingHandlers } from './finding-handlers.ts';
+import { findingHandlers } from './routes/finding-handlers.ts';
 import { lifeCycleMigration } from './findings/life-cycle-tables.ts';
 import { expireTriageJob } from './findings/triage.ts';
 import { effectsOf } from './import-effects.ts';
@@ -23,8 +23,8 @@ import { ownersMigration, rankMigration } from './owners/tables.ts';
 import { futureFindingsMigration, vendorCascadeMigration } from './repairs.ts';
 import { reportHandlers } from './report/handlers.ts';
 import { pastMonthsMigration } from './report/tables.ts';
-import { specHandlers } from './spec-handlers.ts';
-import { surfaceHandlers } from './surface-handlers.ts';
+import { specHandlers } from './routes/spec-handlers.ts';
+import { surfaceHandlers } from './routes/surface-handlers.ts';
 import { ownDomainHandlers } from './views/own-domains.ts';
 
 const handlers = {

@@ -5,7 +5,7 @@ import type { SurfaceSummary } from '#contract/routes/attack-surface/surfaces.ts
 import { OWN_SURFACE, type Priority } from '#contract/terms/findings.ts';
 import { toPlainTime } from '#contract/time.ts';
 import type { PageRequest } from '#server/platform/http/paging.ts';
-import { catalogue } from './insights/catalogue.ts';
+import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
 
 type AssetPage = Output<'GET /pt/v2/attack-surface/insight/:insight'>;
 type PageLinks = Omit<AssetPage, 'assets'>;

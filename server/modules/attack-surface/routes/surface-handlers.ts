@@ -4,15 +4,15 @@ import { audit } from '#server/platform/auth/audit.ts';
 import { bit } from '#server/platform/db/sql.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
-import { cveScope, readDetails } from './cves/read.ts';
-import { catalogue } from './insights/catalogue.ts';
-import { findSurface, vendorSurfaces } from './inventory.ts';
-import { namedProducts } from './matching/match.ts';
-import { listAssets } from './views/assets.ts';
-import { softwareNamed } from './views/exposure.ts';
-import { countGroups } from './views/groups.ts';
-import { countUnknown, listUnknown } from './views/software.ts';
-import { summarise, summariseOne } from './views/summaries.ts';
+import { cveScope, readDetails } from '#server/modules/attack-surface/cves/read.ts';
+import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
+import { findSurface, vendorSurfaces } from '#server/modules/attack-surface/inventory.ts';
+import { namedProducts } from '#server/modules/attack-surface/matching/match.ts';
+import { listAssets } from '#server/modules/attack-surface/views/assets.ts';
+import { softwareNamed } from '#server/modules/attack-surface/views/exposure.ts';
+import { countGroups } from '#server/modules/attack-surface/views/groups.ts';
+import { countUnknown, listUnknown } from '#server/modules/attack-surface/views/software.ts';
+import { summarise, summariseOne } from '#server/modules/attack-surface/views/summaries.ts';
 
 export const surfaceHandlers: Handlers<typeof surfaceRoutes> = {
   'GET /api/v1/attack-surface/insights': async () => ({ results: [...catalogue] }),
