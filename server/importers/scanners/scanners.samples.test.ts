@@ -26,6 +26,21 @@ test("a Qualys scan's potential vulnerabilities are inferred", async () => {
   expect(findings[0]).toMatchObject({ cves: ['CVE-2002-0510'], cvss: 5, severity: 'low' });
 });
 
+test('a Qualys report names the systems of its hosts', async () => {
+  const { under } = await read('corpora/qualys/scan.xml');
+  expect(under('host-system', /^10\.1\.10\.1$/)).toMatchObject([{ body: { families: ['linux'] } }]);
+});
+
+test('a Greenbone report with no results is read, and proves nothing', async () => {
+  const report = readFileSync(samplePath('../corpora/openvas/one-row.csv'));
+  expect(await readContent(report)).toMatchObject({
+    format: 'greenbone-csv',
+    documents: [],
+    rejections: [],
+    skipped: ['a row with no result'],
+  });
+});
+
 test('testssl.sh gives four findings on each of four servers, and none for an OK', async () => {
   const { findings } = await read('corpora/testssl/many.csv');
   expect(findings).toHaveLength(16);
