@@ -58,7 +58,7 @@ export const LAYERS: Record<string, string[]>[] = [
     ],
   },
   {
-    inventory: ['approved-assets', 'asset-facts', 'tables', 'vendors'],
+    inventory: ['approved-assets', 'asset-facts', 'tables', 'vendors/vendors'],
     pivots: ['bulk-lookup'],
     projects: [
       'activity',

@@ -7,7 +7,7 @@ import {
   assetTenants,
   type Counting,
 } from '#server/modules/inventory/approved-assets.ts';
-import { listVendors } from '#server/modules/inventory/vendors.ts';
+import { listVendors } from '#server/modules/inventory/vendors/vendors.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';

@@ -16,7 +16,7 @@ import { requestDiscovery } from './inventories.ts';
 import { assetLabels } from './labels.ts';
 import { addSeeds, readSeeds } from './seeds.ts';
 import type { InventoryRef } from './tables.ts';
-import { createVendor, deleteVendor, vendorNamed } from './vendors.ts';
+import { createVendor, deleteVendor, vendorNamed } from './vendors/vendors.ts';
 
 /** The inventory was started so many days ago. */
 const AGE = 120;

@@ -11,7 +11,7 @@ import { searchHandlers } from './search/handlers.ts';
 import { renameInSavedSearches } from './search/renamed-labels.ts';
 import { seedHandlers } from './seed-handlers.ts';
 import { inventoryMigration } from './tables.ts';
-import { vendorHandlers } from './vendor-handlers.ts';
+import { vendorHandlers } from './vendors/vendor-handlers.ts';
 
 export const inventoryModule: Module = {
   movable: true,

@@ -9,8 +9,8 @@ import { openScope, requestDiscovery } from './inventories.ts';
 import { broughtInBy } from './lineage.ts';
 import { addSeeds, findSeed, readSeeds, removeSeed } from './seeds.ts';
 import { storedAssets } from './stored-assets.ts';
-import { requireOwnSites, requireUnclaimed } from './vendor-seeds.ts';
-import { findVendor } from './vendors.ts';
+import { requireOwnSites, requireUnclaimed } from './vendors/vendor-seeds.ts';
+import { findVendor } from './vendors/vendors.ts';
 
 export const seedHandlers: Handlers<typeof seedRoutes> = {
   async 'GET /api/v1/inventory/seeds'({ services: { workspace: db }, caller, input }) {

@@ -1,7 +1,7 @@
 import type { Output } from '#contract/routes.ts';
 import type { liveRoutes } from '#contract/routes/data/live.ts';
 import { CONTACT_LABELS } from '#contract/terms/live.ts';
-import { findVendor, listVendors } from '#server/modules/inventory/vendors.ts';
+import { findVendor, listVendors } from '#server/modules/inventory/vendors/vendors.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import { pageInMemory, pageOfLog } from '#server/platform/http/paging.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';

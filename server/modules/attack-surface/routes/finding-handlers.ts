@@ -1,9 +1,9 @@
 import type { findingRoutes } from '#contract/routes/attack-surface/findings.ts';
-import type { Handlers } from '#server/platform/module.ts';
 import { triage } from '#server/modules/attack-surface/findings/triage.ts';
 import { findSurface } from '#server/modules/attack-surface/inventory.ts';
 import { countByPriority, listFindings } from '#server/modules/attack-surface/views/findings.ts';
 import { listGroups } from '#server/modules/attack-surface/views/groups.ts';
+import type { Handlers } from '#server/platform/module.ts';
 
 export const findingHandlers: Handlers<typeof findingRoutes> = {
   async 'GET /api/v1/attack-surface/observations'({ input, caller, services: { workspace: db } }) {

@@ -4,8 +4,8 @@ import type { Finding } from '#contract/routes/attack-surface/findings.ts';
 import type { SurfaceSummary } from '#contract/routes/attack-surface/surfaces.ts';
 import { OWN_SURFACE, type Priority } from '#contract/terms/findings.ts';
 import { toPlainTime } from '#contract/time.ts';
-import type { PageRequest } from '#server/platform/http/paging.ts';
 import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
+import type { PageRequest } from '#server/platform/http/paging.ts';
 
 type AssetPage = Output<'GET /pt/v2/attack-surface/insight/:insight'>;
 type PageLinks = Omit<AssetPage, 'assets'>;

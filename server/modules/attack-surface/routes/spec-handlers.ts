@@ -1,10 +1,19 @@
 import type { attackSurfaceRoutes } from '#contract/routes/attack-surface/attack-surface.ts';
+import { cveScope, readCves } from '#server/modules/attack-surface/cves/read.ts';
+import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
+import {
+  findSurface,
+  type NamedSurface,
+  vendorSurfaces,
+} from '#server/modules/attack-surface/inventory.ts';
+import { listFindings } from '#server/modules/attack-surface/views/findings.ts';
+import { listGroups } from '#server/modules/attack-surface/views/groups.ts';
+import { listOpenCves, toCwes } from '#server/modules/attack-surface/views/open-cves.ts';
+import { listComponents } from '#server/modules/attack-surface/views/software.ts';
+import { summarise, summariseOne } from '#server/modules/attack-surface/views/summaries.ts';
 import { notFound } from '#server/platform/errors.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import type { Call, Handlers, Parsed } from '#server/platform/module.ts';
-import { cveScope, readCves } from '#server/modules/attack-surface/cves/read.ts';
-import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
-import { findSurface, type NamedSurface, vendorSurfaces } from '#server/modules/attack-surface/inventory.ts';
 import {
   chosenOrder,
   linksOf,
@@ -14,11 +23,6 @@ import {
   toPriorityRecord,
   toSurfaceRecord,
 } from './serialise.ts';
-import { listFindings } from '#server/modules/attack-surface/views/findings.ts';
-import { listGroups } from '#server/modules/attack-surface/views/groups.ts';
-import { listOpenCves, toCwes } from '#server/modules/attack-surface/views/open-cves.ts';
-import { listComponents } from '#server/modules/attack-surface/views/software.ts';
-import { summarise, summariseOne } from '#server/modules/attack-surface/views/summaries.ts';
 
 type Routes = typeof attackSurfaceRoutes;
 /** Each of the organization's own routes has a twin for vendors, which adds `vendor`. */

@@ -1,9 +1,5 @@
 import type { surfaceRoutes } from '#contract/routes/attack-surface/surfaces.ts';
 import { DAY_MS, dayNumber, toDay } from '#contract/time.ts';
-import { audit } from '#server/platform/auth/audit.ts';
-import { bit } from '#server/platform/db/sql.ts';
-import type { Handlers } from '#server/platform/module.ts';
-import { requestCatchUp } from '#server/store/followers.ts';
 import { cveScope, readDetails } from '#server/modules/attack-surface/cves/read.ts';
 import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
 import { findSurface, vendorSurfaces } from '#server/modules/attack-surface/inventory.ts';
@@ -13,6 +9,10 @@ import { softwareNamed } from '#server/modules/attack-surface/views/exposure.ts'
 import { countGroups } from '#server/modules/attack-surface/views/groups.ts';
 import { countUnknown, listUnknown } from '#server/modules/attack-surface/views/software.ts';
 import { summarise, summariseOne } from '#server/modules/attack-surface/views/summaries.ts';
+import { audit } from '#server/platform/auth/audit.ts';
+import { bit } from '#server/platform/db/sql.ts';
+import type { Handlers } from '#server/platform/module.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 
 export const surfaceHandlers: Handlers<typeof surfaceRoutes> = {
   'GET /api/v1/attack-surface/insights': async () => ({ results: [...catalogue] }),

@@ -1,12 +1,12 @@
 import type { SeedType, VendorTier } from '#contract/terms/inventory.ts';
+import type { Identity } from '#server/modules/inventory/identity.ts';
+import { addSeeds } from '#server/modules/inventory/seeds.ts';
+import type { Vendor } from '#server/modules/inventory/tables.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { conflict, notFound } from '#server/platform/errors.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
-import type { Identity } from './identity.ts';
-import { addSeeds } from './seeds.ts';
-import type { Vendor } from './tables.ts';
 
 // Each edit here runs inside its caller's transaction.
 

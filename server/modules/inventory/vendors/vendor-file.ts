@@ -1,9 +1,9 @@
 import { VENDOR_TIERS, type VendorTier } from '#contract/terms/inventory.ts';
 import type { TableRow } from '#server/importers/table.ts';
+import { readEach, type Rejected } from '#server/modules/inventory/rejections.ts';
+import { readSeeds } from '#server/modules/inventory/seeds.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { keyText } from '#server/records/keys.ts';
-import { readEach, type Rejected } from './rejections.ts';
-import { readSeeds } from './seeds.ts';
 import type { NewVendor } from './vendors.ts';
 
 export const VENDOR_LAYOUT = {

@@ -1,15 +1,15 @@
 import { OWN, type SeedType } from '#contract/terms/inventory.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { readValue } from '#contract/values/values.ts';
+import { rangeOf } from '#server/modules/inventory/discovery/territory.ts';
+import type { Identity } from '#server/modules/inventory/identity.ts';
+import type { InventoryRef } from '#server/modules/inventory/tables.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { conflict, invalid } from '#server/platform/errors.ts';
 import { innocenceOf } from '#server/records/innocent/innocence.ts';
 import { builtInTables } from '#server/records/innocent/tables.ts';
 import { type Key, keyText, keyType, parentKeys } from '#server/records/keys.ts';
-import { rangeOf } from './discovery/territory.ts';
-import type { Identity } from './identity.ts';
-import type { InventoryRef } from './tables.ts';
 
 // A wrong seed would give a vendor somebody else's assets, and their findings.
 

@@ -1,12 +1,12 @@
 import type { vendorRoutes } from '#contract/routes/attack-surface/vendors.ts';
 import { VENDOR_TIERS } from '#contract/terms/inventory.ts';
+import { addSeeds, readSeeds } from '#server/modules/inventory/seeds.ts';
+import { MAX_TABLE_BYTES, readTable } from '#server/modules/inventory/uploaded-table.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import { AppError } from '#server/platform/errors.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import { readBody } from '#server/platform/http/read-input.ts';
 import type { Handlers } from '#server/platform/module.ts';
-import { addSeeds, readSeeds } from './seeds.ts';
-import { MAX_TABLE_BYTES, readTable } from './uploaded-table.ts';
 import { readVendorRows, VENDOR_LAYOUT } from './vendor-file.ts';
 import { requireOwnSites, requireUnclaimed } from './vendor-seeds.ts';
 import { createVendor, deleteVendor, updateVendor, vendorNamed } from './vendors.ts';
