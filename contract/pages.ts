@@ -73,6 +73,8 @@ export const pages = {
   assetFindings: (asset: string, vendor?: number) =>
     withQuery('/attack-surface/findings', { asset, vendor }),
   vendors: () => '/attack-surface/vendors',
+  lookAlikes: (query?: { tab?: string; filter?: string; resembles?: string }) =>
+    withQuery('/look-alikes', query),
   /** The inbox, with one alert open if it is given. */
   alerts: (alert?: number) => withQuery('/alerts', { alert }),
   import: (id: number) => `/data/imports/${id}`,

@@ -3,6 +3,7 @@ import { attackSurfaceRoutes } from './routes/attack-surface/attack-surface.ts';
 import { cveRoutes } from './routes/attack-surface/cves.ts';
 import { findingRoutes } from './routes/attack-surface/findings.ts';
 import { inventoryRoutes } from './routes/attack-surface/inventory.ts';
+import { lookAlikeRoutes } from './routes/attack-surface/look-alikes.ts';
 import { ownershipRoutes } from './routes/attack-surface/ownership.ts';
 import { reportRoutes } from './routes/attack-surface/report.ts';
 import { seedRoutes } from './routes/attack-surface/seeds.ts';
@@ -71,6 +72,7 @@ export const routeGroups = {
   'Owners and due dates': ownershipRoutes,
   'The board report': reportRoutes,
   CVEs: cveRoutes,
+  'Look-alikes': lookAlikeRoutes,
   Projects: projectRoutes,
   'Artifacts and monitors': artifactRoutes,
   'Investigation graph': graphRoutes,

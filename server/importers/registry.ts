@@ -3,6 +3,7 @@ import { certSpotter } from './certificates/certspotter.ts';
 import { crtSh } from './certificates/crtsh.ts';
 import { tlsx } from './certificates/tlsx.ts';
 import { cof } from './dns/cof.ts';
+import { dnstwist } from './dns/dnstwist.ts';
 import { dnsx } from './dns/dnsx.ts';
 import { passivedns } from './dns/passivedns.ts';
 import { subfinder } from './dns/subfinder.ts';
@@ -24,6 +25,7 @@ import { threatFox } from './intel/threatfox.ts';
 import { urlhaus } from './intel/urlhaus.ts';
 import { warningList } from './intel/warning-list.ts';
 import { mapped } from './mapped/mapped.ts';
+import { newDomains } from './registration/new-domains.ts';
 import { rdap } from './registration/rdap.ts';
 import { whois } from './registration/whois.ts';
 import { adGuard } from './resolvers/adguard.ts';
@@ -83,6 +85,8 @@ export const importers: readonly Importer[] = [
   cof,
   dnsx,
   subfinder,
+  dnstwist,
+  newDomains,
   // Intelligence
   attack,
   stix,

@@ -34,10 +34,12 @@ export const LAYERS: Record<string, string[]>[] = [
     hosts: ['ports', 'selections'],
     intel: [
       'indicators/keys',
+      'indicators/listed-names',
       'indicators/mentions',
       'indicators/origins',
       'indicators/statements',
       'indicators/warnings',
+      'indicators/write-indicators',
       'intel-view',
       'machines/names',
       'matches/decisions',
@@ -77,8 +79,22 @@ export const LAYERS: Record<string, string[]>[] = [
     lists: ['admission', 'entries', 'lists', 'readers', 'reviews'],
   },
   {
-    live: ['answers', 'catalogue', 'health', 'requests', 'trials'],
+    live: [
+      'answers',
+      'asker',
+      'catalogue',
+      'health',
+      'marks',
+      'noted',
+      'requests',
+      'store-answers',
+      'trials',
+      'withheld',
+    ],
     sharing: [],
+  },
+  {
+    'look-alikes': ['notices', 'states'],
   },
   {
     account: [],

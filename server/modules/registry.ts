@@ -19,6 +19,7 @@ import { standingModule } from './intel/standing/module.ts';
 import { inventoryModule } from './inventory/module.ts';
 import { listsModule } from './lists/module.ts';
 import { liveModule } from './live/module.ts';
+import { lookAlikesModule } from './look-alikes/module.ts';
 import { lookupModule } from './lookup/module.ts';
 import { networksModule } from './networks/module.ts';
 import { operationsModule } from './operations/module.ts';
@@ -58,6 +59,7 @@ export const modules: readonly Module[] = [
   listsModule,
   sharingModule,
   liveModule,
+  lookAlikesModule,
   alertsModule,
   operationsModule,
 ];

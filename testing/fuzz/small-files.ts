@@ -80,6 +80,9 @@ Feb  4 23:30:01 dnsmasq-dhcp[7]: DHCPACK(eth0) 10.0.0.5 02:00:00:00:00:05 desk\n
     ip: '192.0.2.6',
     ports: [80],
   }),
+  'dnstwist.csv':
+    'fuzzer,domain,dns_a,dns_mx\naddition,aa.example,192.0.2.1;192.0.2.2,mx.example\n',
+  'new-domains.txt': '# New registrations\na.example\n',
   'tranco.csv': '1,example.com\n2,example.org\n',
   'attack.json': bundle(group, tool, relationship(3, group, 'uses', tool)),
   'manifest.json': json({ [uuid(1)]: { info: 'An event', timestamp: '1707000000' } }),

@@ -4,8 +4,10 @@ import { raisedFindings } from '#server/modules/attack-surface/raised.ts';
 import type { DemoPart } from '#server/modules/demo/demo-part.ts';
 import { DEMO_AUTHOR } from '#server/modules/demo/demo.ts';
 import { raisedMatches } from '#server/modules/intel/matches/raises.ts';
+import { noticesAfter } from '#server/modules/look-alikes/notices.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { eventTagIds } from './edit-alerts.ts';
+import { lookAlikeAlert } from './look-alike-alerts.ts';
 import { matchAlert } from './match-alerts.ts';
 import type { Change } from './monitors/changes.ts';
 import { monitorAlert } from './monitors/evaluate.ts';
@@ -116,9 +118,13 @@ async function storyOfWorkspace(
   const findings = (await raisedFindings(db, 0, EVERYTHING)).filter(
     (finding) => finding.tenantId === tenantId && finding.assetName.endsWith(`.${company.domain}`),
   );
+  const lookAlikes = (await noticesAfter(db, 0, EVERYTHING)).filter(
+    (notice) => notice.tenantId === tenantId && notice.name === campaign.hosts.at(-1)?.name,
+  );
   const worst = [...groupBy(findings, ({ assetName }) => assetName).values()].slice(0, 3);
   return [
     ...matches.map((match) => matchAlert(match)),
+    ...lookAlikes.map(lookAlikeAlert),
     ...worst.map((ofAsset, index) => ({
       ...findingAlert(ofAsset),
       seenAt: daysAgo(today, 2 + index * 4, 3),

@@ -6,6 +6,7 @@ import { alertsDemo } from './demo.ts';
 import { alertTagUses, followMatchDecision } from './edit-alerts.ts';
 import { alertOwners, fixMailMigration } from './fix-notices.ts';
 import { effectsOf } from './import-effects.ts';
+import { followMarks, lookAlikeMailMigration } from './look-alike-alerts.ts';
 import { followMonitors } from './monitors/follower.ts';
 import { refreshJob, scheduleRefresh } from './monitors/refresh.ts';
 import { alertOnRaised } from './raised.ts';
@@ -30,6 +31,7 @@ export const alertsModule: Module = {
     futureAlertsMigration,
     fixMailMigration,
     registryDatesMigration,
+    lookAlikeMailMigration,
   ],
   handlers: { ...alertHandlers, ...deliveryHandlers },
   jobs: [deliveryJob, refreshJob],
@@ -48,6 +50,7 @@ export const alertsModule: Module = {
   ],
   afterUndo: withdrawAlerts,
   onMatchDecision: followMatchDecision,
+  onLookAlikesMarked: followMarks,
   labelUses: alertTagUses,
   effectsOf,
   demo: alertsDemo,

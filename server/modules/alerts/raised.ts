@@ -4,14 +4,16 @@ import { type RaisedFinding, raisedFindings } from '#server/modules/attack-surfa
 import { type RaisedMatch, raisedMatches } from '#server/modules/intel/matches/raises.ts';
 import { assetIdsByUuid } from '#server/modules/inventory/asset-facts.ts';
 import { reviewsAfter } from '#server/modules/lists/reviews.ts';
+import { noticesAfter } from '#server/modules/look-alikes/notices.ts';
 import { allTenants } from '#server/platform/auth/tenants.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import { reviewAlerts } from './list-alerts.ts';
+import { lookAlikeAlerts } from './look-alike-alerts.ts';
 import { matchAlerts } from './match-alerts.ts';
 import { capped, type NewAlert, raiseAlerts } from './raise.ts';
 
-// Alerts for what other modules raise: matches, high-priority findings and values to review.
+// Alerts for what other modules raise: matches, high-priority findings, values to review and look-alikes.
 
 const READ_AT_ONCE = 2000;
 const MOST_LISTED = 20;
@@ -61,7 +63,7 @@ async function findingAlerts(db: WorkspaceDb, findings: RaisedFinding[]): Promis
 }
 
 interface Stream<Item> {
-  kind: 'match' | 'finding' | 'list';
+  kind: 'match' | 'finding' | 'list' | 'look-alike';
   read(db: WorkspaceDb, after: number, limit: number): Promise<Item[]>;
   positionOf(item: Item): number;
   toAlerts(db: WorkspaceDb, items: Item[]): Promise<NewAlert[]>;
@@ -106,5 +108,11 @@ export async function alertOnRaised(db: WorkspaceDb): Promise<void> {
     read: reviewsAfter,
     positionOf: ({ id }) => id,
     toAlerts: async (_, reviews) => reviewAlerts(reviews),
+  });
+  await follow(db, {
+    kind: 'look-alike',
+    read: noticesAfter,
+    positionOf: ({ id }) => id,
+    toAlerts: async (_, notices) => lookAlikeAlerts(notices),
   });
 }

@@ -10,6 +10,7 @@ import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts
 import type { Services } from '#server/platform/services.ts';
 import { openView } from '#server/store/sources/view.ts';
 import { fixName } from './fix-notices.ts';
+import { groundlessLookAlikes } from './look-alike-alerts.ts';
 import { forgetMonitors, startAndStopMonitors } from './monitors/baseline.ts';
 import { wholeFocus } from './monitors/focus.ts';
 import { monitoredArtifacts, WATCHED_COLUMNS } from './monitors/monitor.ts';
@@ -138,6 +139,7 @@ export function withdrawAlerts(services: Services, periods: ImportPeriod[]): Pro
       ...(await retractLoweredMatches(db, of('match'))),
       ...(await groundlessFindings(db, of('finding'))),
       ...(await groundlessFixes(db, of('fix'))),
+      ...(await groundlessLookAlikes(db, of('look-alike'))),
     ]);
     const withdrawn = [...groundless, ...groundlessSummaries(alerts, groundless)];
 

@@ -1,5 +1,6 @@
 // What other modules ask of the inventory.
 import { sql, type SqlBool } from 'kysely';
+import { OWN } from '#contract/terms/inventory.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Key } from '#server/records/keys.ts';
@@ -88,4 +89,31 @@ export async function* publicAssetsSince(
     if (assets.length < ASSETS_A_PAGE) return;
     after = assets.at(-1)?.id ?? after;
   }
+}
+
+/** The domains that a tenant has given as seeds of its own inventory. */
+export async function seedDomains(db: WorkspaceDb, tenantId: number): Promise<string[]> {
+  const seeds = await db
+    .selectFrom('seeds')
+    .select('name')
+    .where((where) => where.and({ tenantId, vendorId: OWN, type: 'DOMAIN', excluded: 0 }))
+    .execute();
+  return seeds.map(({ name }) => name);
+}
+
+/** The names in a tenant's own inventory, in any state, that changed after a revision. */
+export async function ownNamesSince(
+  db: WorkspaceDb,
+  tenantId: number,
+  revision: number,
+): Promise<string[]> {
+  if (revision === (await latestRevision(db))) return [];
+  const assets = await db
+    .selectFrom('assets')
+    .select('name')
+    .where((where) => where.and({ tenantId, vendorId: OWN }))
+    .where('type', 'in', ['DOMAIN', 'HOST'])
+    .where('revision', '>', revision)
+    .execute();
+  return assets.map(({ name }) => name);
 }

@@ -8,6 +8,7 @@ import type { Services } from '#server/platform/services.ts';
 import { providers } from '#server/providers/registry.ts';
 import { askerOf, type Reply } from './asker.ts';
 import type { ProviderSource, SourceId } from './catalogue.ts';
+import { withQueriesNoted } from './noted.ts';
 import {
   MOST_ATTEMPTS,
   PRIORITIES,
@@ -144,7 +145,10 @@ export class Dispatcher {
       await services.workspace.deleteFrom('answers').where('id', '=', question.id).execute();
       return;
     }
-    const reply = await askerOf(services).ask(source, subject, question.reason);
+    // Discovery touches only approved assets, and too many of them to keep count of.
+    const isNoted = source.kind === 'target' && question.priority !== PRIORITIES.discovery;
+    const asked = isNoted ? withQueriesNoted(services.workspace, source) : source;
+    const reply = await askerOf(services).ask(asked, subject, question.reason);
     // Left as it is, it is asked again after the restart.
     if (this.isStopping) return;
     await askerOf(services).recordHealth(source, reply);

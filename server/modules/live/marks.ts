@@ -49,3 +49,13 @@ export async function forgetMarks(db: WorkspaceDb, { tenantId, name }: SourceId)
     .where((where) => where.and(id))
     .execute();
 }
+
+/** Makes a feed fetch everything, and at once. */
+export async function refetchFeed(db: WorkspaceDb, id: SourceId): Promise<void> {
+  await forgetMarks(db, id);
+  await db
+    .updateTable('liveSources')
+    .set({ nextRunAt: null })
+    .where((where) => where.and(id))
+    .execute();
+}

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { JsonObject } from '#server/lib/json.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
+import type { Provider, ProviderReply } from '#server/providers/provider.ts';
 import { providers } from '#server/providers/registry.ts';
 import { ServiceFault } from '#server/providers/service.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
@@ -23,6 +24,21 @@ export async function spoolReply(dataDir: string, id: number, items: JsonObject[
   await writeFile(spoolFile(dataDir, id), JSON.stringify(items), { mode: 0o600 });
 }
 
+/** Stores a reply in the provider's source. Returns what could not be read, if anything. */
+export async function storeReply(
+  services: Services,
+  tenantId: number,
+  provider: Provider,
+  reply: ProviderReply,
+): Promise<string | null> {
+  const { sink, missing } = readReply(provider, reply);
+  const { name, sourceKind: kind } = provider;
+  const source = await ensureSource(services.workspace, { tenantId, name, kind });
+  requireKind(source, kind);
+  await storeRecords(services, source, sink.take());
+  return missing;
+}
+
 /** Returns what is missing from the answer, if anything. */
 async function storeAnswer(services: Services, question: Question): Promise<string | null> {
   const { id, tenantId, subject, answeredAt } = question;
@@ -32,12 +48,7 @@ async function storeAnswer(services: Services, question: Question): Promise<stri
   const items = JSON.parse(spooled) as JsonObject[];
   const time = answeredAt ?? Date.now();
 
-  const { sink, missing } = readReply(provider, { subject, time, items });
-
-  const { name, sourceKind: kind } = provider;
-  const source = await ensureSource(services.workspace, { tenantId, name, kind });
-  requireKind(source, kind);
-  await storeRecords(services, source, sink.take());
+  const missing = await storeReply(services, tenantId, provider, { subject, time, items });
   return question.message ?? missing;
 }
 

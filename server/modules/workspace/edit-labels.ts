@@ -11,6 +11,7 @@ import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { invalid } from '#server/platform/errors.ts';
 import type { Services } from '#server/platform/services.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
 import { type LabelChoice, LabelIndex } from './label-index.ts';
 import { type Label, type LabelRename, listLabels, withUses } from './labels.ts';
 
@@ -33,6 +34,11 @@ function colorOf(name: string, given: string | undefined): TagColor | null {
 
 async function indexOf(db: WorkspaceDb, actor: Actor, kind: LabelKind): Promise<LabelIndex> {
   return new LabelIndex(kind, await listLabels(db, actor.tenantId, kind));
+}
+
+/** Brands are watched for look-alikes. */
+async function followBrands(db: WorkspaceDb, kind: LabelKind): Promise<void> {
+  if (kind === 'brand') await requestCatchUp(db);
 }
 
 const namesOf = (labels: readonly Label[]): string =>
@@ -63,6 +69,7 @@ export function createLabels(
       created.push(...(await db.insertInto('labels').values(chunk).returningAll().execute()));
     }
     await audit(db, actor, { action: `${kind}.create`, target: namesOf(created) });
+    await followBrands(db, kind);
     return created;
   });
 }
@@ -92,6 +99,7 @@ export function changeLabels(
     const [before, changed] = [renames.map((rename) => rename.before), [...after.values()]];
     const entry = { action: `${kind}.change`, target: namesOf(before), detail: namesOf(changed) };
     await audit(db, actor, entry);
+    await followBrands(db, kind);
     return changed;
   });
 }
@@ -109,6 +117,7 @@ export function deleteLabels(
     const ids = labels.map(({ id }) => id);
     await db.deleteFrom('labels').where(oneOf('id', ids)).execute();
     await audit(db, actor, { action: `${kind}.delete`, target: namesOf(labels) });
+    await followBrands(db, kind);
     return labels;
   });
 }

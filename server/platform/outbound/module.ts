@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DAY_MS } from '#contract/time.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Module } from '#server/platform/module.ts';
+import { ownQueriesMigration } from './own-queries.ts';
 import { outboundMigration } from './tables.ts';
 
 const LOG_KEPT_MS = 90 * DAY_MS;
@@ -19,7 +20,14 @@ const trimLogJob: JobDefinition<null> = {
       .limit(ROWS_A_TURN);
     const trim = workspace.deleteFrom('outboundLog').where('id', 'in', old);
     while ((await trim.executeTakeFirst()).numDeletedRows > 0) await nextTurn();
+    await workspace
+      .deleteFrom('ownQueries')
+      .where('at', '<', Date.now() - LOG_KEPT_MS)
+      .execute();
   },
 };
 
-export const outboundModule: Module = { migrations: [outboundMigration], jobs: [trimLogJob] };
+export const outboundModule: Module = {
+  migrations: [outboundMigration, ownQueriesMigration],
+  jobs: [trimLogJob],
+};

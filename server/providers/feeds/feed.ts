@@ -30,6 +30,8 @@ export interface Feed extends OutsideService {
   /** The importer's name. Without it, the format is told from the content. */
   format?: string;
   everyHours: number;
+  /** It lists names, of which only those that resemble a watched one are imported. */
+  keepsOnlyLookAlikes?: true;
   /** May return a remark for the run's result, such as what had to be left out. */
   run(call: FeedCall): Promise<string | void>;
 }

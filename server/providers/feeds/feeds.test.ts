@@ -62,6 +62,7 @@ const PUBLISHED = {
       '"1","2024-02-04 23:30:00","http://haus.example/a","online","","malware_download","","",""\n',
   },
   'ip-to-as': { body: gzipSync('192.0.2.0\t192.0.2.255\t64496\tNL\tEXAMPLE-NET\n') },
+  'new-domains': { body: 'unrelated.example\nquillstone-login.example\n' },
   tranco: ({ path }) => ({
     body: path.includes('daily_list_id') ? 'X5Y7N' : '1,first.example\r\n2,second.example\r\n',
   }),
@@ -96,6 +97,8 @@ afterAll(() => instance.stop());
 beforeEach(publish);
 
 test('the recommended choice starts the keyless feeds, and the others start when switched on', async () => {
+  await admin.call('POST /api/v1/look-alikes/watched', { domain: 'quillstone.example' });
+  await instance.settled();
   await admin.call('PUT /api/v1/contact', { level: 'third-parties', feeds: true });
   await instance.settled();
   const others = ['threatfox', 'urlhaus', 'tranco'];

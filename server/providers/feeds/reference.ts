@@ -26,6 +26,19 @@ export const ipToAs: Feed = {
   run: oneFile('ip2asn-combined.tsv.gz'),
 };
 
+export const newDomains: Feed = {
+  name: 'new-domains',
+  label: 'New domains',
+  description:
+    'The last week’s registrations, from HaGeZi and Stamus Labs. Only look-alikes are kept.',
+  website: 'https://github.com/hagezi/nrd',
+  address: 'https://raw.githubusercontent.com/hagezi/nrd/main/domains/nrd7.txt',
+  format: 'new-domains',
+  everyHours: 24,
+  keepsOnlyLookAlikes: true,
+  run: oneFile('nrd7.txt'),
+};
+
 export const tranco: Feed = {
   name: 'tranco',
   label: 'Tranco',

@@ -1,7 +1,7 @@
 import { threatFox, urlhaus } from './abuse-ch.ts';
 import type { Feed } from './feed.ts';
 import { mispGalaxies, mispOsint, mispWarningLists, runMispFeed } from './misp.ts';
-import { attack, ipToAs, tranco } from './reference.ts';
+import { attack, ipToAs, newDomains, tranco } from './reference.ts';
 import { isTaxii, runTaxiiFeed } from './taxii.ts';
 import { endOfLife, epss, kev, nvd } from './vulnerabilities.ts';
 
@@ -17,6 +17,7 @@ export const feeds: readonly Feed[] = [
   ipToAs,
   tranco,
   attack,
+  newDomains,
   nvd,
   mispOsint,
 ];

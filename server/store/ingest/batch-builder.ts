@@ -17,6 +17,7 @@ import { placeOf } from '#server/store/sightings/calendar.ts';
 import type { Period } from '#server/store/sightings/ledger/segments.ts';
 import { SPAN } from '#server/store/sightings/model.ts';
 import { FACET, facetOf, facetOfContact, type Facets, wantedFacets } from './facets.ts';
+import { OWN_TRAFFIC, type OwnQueries, OwnTraffic } from './own-traffic.ts';
 import { RowTable } from './row-table.ts';
 import { checkReferenceTimes, credibleTime } from './times.ts';
 
@@ -59,6 +60,7 @@ export class BatchBuilder implements Sink {
 
   private readonly rows = new RowTable();
   private readonly events = new BlockBuilder();
+  private readonly ownTraffic: OwnTraffic | undefined;
   private documents = new Map<string, BatchDocument>();
   private references = new Map<string, unknown[]>();
   private referenceCount = 0;
@@ -73,10 +75,12 @@ export class BatchBuilder implements Sink {
       contacts: boolean;
       now: number;
       batchRows?: number;
+      ownQueries?: OwnQueries;
       input?: Pick<FileContent, 'edition'>;
     },
   ) {
     this.facets = wantedFacets(options);
+    this.ownTraffic = options.ownQueries && new OwnTraffic(options.ownQueries);
   }
 
   get dropsEvents(): boolean {
@@ -120,6 +124,7 @@ export class BatchBuilder implements Sink {
 
   sighting(observation: Observation): void {
     if (!this.takes(facetOf(observation))) return;
+    if (this.ownTraffic?.hasAnswer(observation)) return this.skip(OWN_TRAFFIC);
     const time = this.noteTime(credibleTime(observation.time, this.options.now));
     const { month, dayBit } = placeOf(time);
     this.rows.add(this.receive(observation), month, time, time, observation.count ?? 1, dayBit);
@@ -127,6 +132,7 @@ export class BatchBuilder implements Sink {
 
   event(event: ObservedEvent): void {
     if (this.dropsEvents) return;
+    if (this.ownTraffic?.hasEvent(event)) return this.skip(OWN_TRAFFIC);
     const time = this.noteTime(credibleTime(event.time, this.options.now));
     const { month, dayBit } = placeOf(time);
     for (const contact of contactsOf(event)) {

@@ -14,6 +14,7 @@ import type { Counts, Delivery } from '#server/store/undo/references.ts';
 import type { Records } from './batch-builder.ts';
 import { type InputFile, type OpenFile, openFile } from './content.ts';
 import { chooseImporter, importerNamed, isCleanScan, isEmpty } from './detect.ts';
+import { loadOwnQueries } from './own-traffic.ts';
 import { parseInThread } from './parse-in-thread.ts';
 import { mayBeEmpty, NO_LINES_YET, parseFile } from './parse.ts';
 import { storeRecords } from './store-records.ts';
@@ -167,6 +168,7 @@ async function importInto(
     restores,
     rereads: kind === 'feed' && (await mustReread(services, source, request, restores)),
     batchRows,
+    ownQueries: kind === 'sensor' ? await loadOwnQueries(services) : undefined,
     ignoresLedger: request.store !== undefined,
   };
   const batches =

@@ -17,6 +17,7 @@ import type { Repeats } from './ledger/intake.ts';
 import { Ledger } from './ledger/ledger.ts';
 import { LedgerPosition, type StoredSegments } from './ledger/position.ts';
 import { TimeIndex } from './ledger/time-index.ts';
+import { OWN_TRAFFIC, type OwnQueries } from './own-traffic.ts';
 
 export const NOTHING_TO_STORE = 'holds nothing that can be stored';
 export const NO_LINES_YET = 'The file holds no records yet, so nothing changed.';
@@ -30,6 +31,7 @@ export interface ParseTask extends Repeats {
   contacts: boolean;
   reading?: Omit<Reading, 'now'>;
   batchRows: number;
+  ownQueries?: OwnQueries;
   ignoresLedger?: boolean;
 }
 
@@ -121,8 +123,9 @@ export async function* parseFile(
   const last = parser.takeBatch(failure);
   const isOnlyHeader = last.read === 0 && !failure && !file.endsEarly() && mayBeEmpty(importer);
   // A resolver's log may hold only its start-up, or the reply to a query in the file before.
-  const isQuiet =
-    importer.hasLocalTimes && !failure && last.rejected === 0 && importer.detect(file.head);
+  // Any sensor's may hold only Spoor's own queries.
+  const mayBeQuiet = importer.hasLocalTimes || sink.skips.has(OWN_TRAFFIC);
+  const isQuiet = mayBeQuiet && !failure && last.rejected === 0 && importer.detect(file.head);
   if (parser.isUsable) yield last;
   else if (isQuiet) yield { ...last, segments: [], warnings: [NO_LINES_YET, ...last.warnings] };
   else if (isOnlyHeader) yield { ...last, warnings: [NO_LINES_YET] };

@@ -5,7 +5,7 @@ import {
   sql,
   type SqlBool,
 } from 'kysely';
-import type { Key } from '#server/records/keys.ts';
+import type { Key, KeyRange } from '#server/records/keys.ts';
 import { among, anyOf, boundList, rowsBy, unindexed } from './engine.ts';
 import type { Row, Selection, Side } from './model.ts';
 import type { SightingsDb, SightingsTables } from './schema.ts';
@@ -85,6 +85,25 @@ export async function selectDistinct(
     .limit(limit)
     .execute();
   return rows.map((row) => row[side]);
+}
+
+/** The different keys in a range, a page at a time. It reads only an index. */
+export async function* scanKeys(
+  db: SightingsDb,
+  selection: Selection & { side: Side; keys: KeyRange },
+): AsyncIterable<Key[]> {
+  const { side } = selection;
+  for (let { keys } = selection; ;) {
+    const query = rowQuery(db, { ...selection, keys }, side)
+      .clearSelect()
+      .select(side)
+      .distinct();
+    const rows = await query.orderBy(side).limit(SCAN_PAGE_ROWS).execute();
+    const found = rows.map((row) => row[side]);
+    yield found;
+    if (found.length < SCAN_PAGE_ROWS) return;
+    keys = { from: `${found.at(-1)} ` as Key, to: keys.to };
+  }
 }
 
 function sidesOf({ side }: Selection): Side[] {

@@ -29,7 +29,7 @@ import {
 import { removeFacts } from './remove-facts.ts';
 import { type Removal, removeData } from './remove.ts';
 import type { SourceTotals } from './schema.ts';
-import { rowCondition, scanRows } from './select.ts';
+import { rowCondition, scanKeys, scanRows } from './select.ts';
 import { countNew, writeBatch } from './write.ts';
 
 /** The only way to what was observed. Writes can take seconds, so only jobs and commands write. */
@@ -45,6 +45,8 @@ export interface SightingsStore extends Questions {
   periods(selection: Selection & { side: Side }): Promise<KeyPeriod[]>;
   /** For jobs: any number of rows, a page at a time, in key order. */
   scan(selection: Selection & { side: Side }): AsyncIterable<Row[]>;
+  /** For jobs: the different keys of those rows. */
+  scanKeys(selection: Selection & { side: Side; keys: KeyRange }): AsyncIterable<Key[]>;
   /** For jobs: the positions of those ranges that hold any row. One probe of the index each. */
   occupied(
     selection: Omit<Selection, 'keys'> & { side: Side },
@@ -103,6 +105,7 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
     distinct: (selection, side, limit) => distinctFollowed(db, selection, side, limit),
     periods: (selection) => selectPeriods(db, selection),
     scan: (selection) => scanRows(db, selection),
+    scanKeys: (selection) => scanKeys(db, selection),
     occupied: (selection, ranges) =>
       engine.occupied(selection.side, ranges, rowCondition(db, selection)),
     findTerms: (family, keyword) =>

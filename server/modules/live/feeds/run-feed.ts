@@ -24,6 +24,7 @@ import { visibleSources } from '#server/store/sources/sources.ts';
 import { checkDownload, layoutOf, refuseMessage, requireReadable } from './check-download.ts';
 import { describeImports, importInto } from './import-into.ts';
 import type { UpdateProgress } from './progress.ts';
+import { sift, watchedBy } from './sift.ts';
 
 const NOT_MODIFIED = 304;
 const CONDITIONS = { etag: 'if-none-match', 'last-modified': 'if-modified-since' };
@@ -52,6 +53,7 @@ export async function runFeed(
   const outbound = openOutbound(services, { ...purpose, signal });
   const path = join(downloadsFolder(services), randomUUID());
   const accounts: ImportAccount[] = [];
+  const watched = service.keepsOnlyLookAlikes && (await watchedBy(services, tenantId));
 
   async function read(input: InputFile, store?: ImportRequest['store']): Promise<ImportAccount> {
     const account = await importInto(services, source, input, {
@@ -63,7 +65,9 @@ export async function runFeed(
     return account;
   }
 
-  async function importInput(input: InputFile): Promise<void> {
+  async function importInput(download: InputFile): Promise<void> {
+    const input = watched ? await sift(download, watched) : download;
+    if (!input) return;
     const { head, digest } = await checkDownload(input);
     const digestMark = `digest ${input.name}`;
     if (marks.get(digestMark) === digest) return;
@@ -104,6 +108,9 @@ export async function runFeed(
   }
 
   const periodMs = everyHoursOf(source) * HOUR_MS;
+  if (watched?.length === 0) {
+    return { ...endedWith(null), lastResult: 'No domain is watched', nextRunAt: now + periodMs };
+  }
   try {
     const remark = await service.run({
       address,
