@@ -1,28 +1,15 @@
 import assert from 'node:assert/strict';
-import { createReadStream } from 'node:fs';
-import { request } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ImportRecord } from '#contract/routes/data/data.ts';
 import { eveLog } from './dns-data.ts';
 import { parseFloorSeconds } from './floor.ts';
 import { percentile, report, scaled, scratchFolder } from './harness.ts';
-import { type BenchServer, editTimesDuring, memoryMb, serve, spoor } from './spoor.ts';
+import { editTimesDuring, memoryMb, serve, spoor, upload } from './spoor.ts';
 
 const LINES = scaled(2_000_000);
 const RECORDS = scaled(500_000);
 /** Long enough for the import's threads to end. */
 const SETTLE_MS = 15_000;
-
-function upload(server: BenchServer, path: string): Promise<ImportRecord> {
-  return new Promise((resolve, reject) => {
-    const options = { method: 'POST', headers: { authorization: server.authorization } };
-    const posted = request(`${server.url}/api/v1/imports?wait=true`, options, (response) =>
-      resolve(json(response) as Promise<ImportRecord>),
-    );
-    createReadStream(path).pipe(posted.on('error', reject));
-  });
-}
 
 export async function run(): Promise<void> {
   const log = await eveLog(LINES, RECORDS);

@@ -2,14 +2,16 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { createReadStream, readFileSync } from 'node:fs';
+import { request } from 'node:http';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Role, splitRouteKey } from '#contract/route.ts';
 import type { Input, Output, RouteName } from '#contract/routes.ts';
+import type { ImportRecord } from '#contract/routes/data/data.ts';
 import { packageRoot } from '#server/platform/paths.ts';
 import { timeMs } from './harness.ts';
 
@@ -107,6 +109,16 @@ export async function serve(dataDir: string, flags = ['--offline']): Promise<Ben
   }
 
   return { url, pid: child.pid, authorization, call, stop };
+}
+
+export function upload(server: BenchServer, path: string): Promise<ImportRecord> {
+  return new Promise((resolve, reject) => {
+    const options = { method: 'POST', headers: { authorization: server.authorization } };
+    const posted = request(`${server.url}/api/v1/imports?wait=true`, options, (response) =>
+      resolve(json(response) as Promise<ImportRecord>),
+    );
+    createReadStream(path).pipe(posted.on('error', reject));
+  });
 }
 
 /** Tags a value ten times a second until some work ends, and returns how long each edit took. */

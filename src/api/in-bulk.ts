@@ -20,6 +20,7 @@ const SELECTION_FIELDS: { [Name in RouteName]?: keyof Input<Name> & string } = {
   'POST /api/v1/alerts/tags': 'ids',
   'PUT /api/v1/articles/:guid/roles': 'values',
   'POST /api/v1/attack-surface/triage': 'targets',
+  'POST /api/v1/look-alikes/marks': 'names',
   'POST /api/v1/matches/state': 'ids',
   'POST /api/v1/tags': 'queries',
   'POST /pt/v2/actions/bulk/classification': 'queries',

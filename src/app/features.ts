@@ -10,6 +10,7 @@ import { intel } from '#src/features/intel/feature.tsx';
 import { inventory } from '#src/features/inventory/feature.tsx';
 import { lists } from '#src/features/lists/feature.tsx';
 import { live } from '#src/features/live/feature.tsx';
+import { lookAlikes } from '#src/features/look-alikes/feature.tsx';
 import { lookup } from '#src/features/lookup/feature.tsx';
 import { machines } from '#src/features/machines/feature.tsx';
 import { overview } from '#src/features/overview/feature.tsx';
@@ -39,6 +40,7 @@ export const features: Feature[] = [
   lists,
   attackSurface,
   inventory,
+  lookAlikes,
   bulkLookup,
   data,
   live,

@@ -3,13 +3,14 @@ import type { ReactNode } from 'react';
 import type { ProviderAnswer } from '#contract/routes/data/live.ts';
 import type { Value } from '#contract/values/values.ts';
 import { type Contact, reachesOut, useContact } from '#src/entity/contact.ts';
+import { TouchButton } from '#src/entity/live/touch-button.tsx';
+import { useAnswers } from '#src/entity/live/use-answers.ts';
 import { Switch } from '#src/ui/controls/inputs.tsx';
 import { Skeleton } from '#src/ui/layout/states.tsx';
 import { useStored, writeStored } from '#src/ui/stored.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
-import { AskButton, TouchButton } from './answer-actions.tsx';
+import { AskButton } from './answer-actions.tsx';
 import { AnswerChip, describeWait } from './answer-chip.tsx';
-import { useAnswers } from './use-answers.ts';
 
 const PREFERENCE = 'stored-only';
 
@@ -67,7 +68,11 @@ function ProviderStates({ query, contact }: { query: string; contact: Contact })
             />
           </span>
           {data && <AskButton query={query} answers={data} />}
-          {data && <TouchButton query={query} answers={data} allowed={mayTouch} />}
+          {data && (
+            <TouchButton query={query} answers={data} allowed={mayTouch}>
+              Touch
+            </TouchButton>
+          )}
         </div>
       </div>
       <div className="mt-1.5 flex flex-col gap-1 border-t pt-2 pb-0.5 empty:hidden">

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { useContact } from '#src/entity/contact.ts';
+import { HealthBadge } from '#src/entity/live/health-badge.tsx';
 import { ButtonLink } from '#src/ui/controls/button.tsx';
 import { List, ListItem, Panel } from '#src/ui/layout/panel.tsx';
 import { Time } from '#src/ui/text/time.tsx';
-import { HealthBadge } from './health-badge.tsx';
 
 const MOST_SHOWN = 6;
 

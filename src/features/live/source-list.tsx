@@ -1,10 +1,10 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import type { LiveSourceRecord } from '#contract/routes/data/live.ts';
+import { HealthBadge } from '#src/entity/live/health-badge.tsx';
 import { Badge } from '#src/ui/text/badge.tsx';
 import { formatNumber } from '#src/ui/text/format.ts';
 import { Time } from '#src/ui/text/time.tsx';
-import { HealthBadge } from './health-badge.tsx';
 import { SourceActions, SourceSwitch } from './source-controls.tsx';
 
 function Times({ source }: { source: LiveSourceRecord }): ReactNode {
