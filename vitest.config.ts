@@ -29,7 +29,7 @@ const STORE_SUITE = [
   'server/modules/data/undo.test.ts',
   'server/modules/lookup/lookup.test.ts',
   'server/modules/demo/demo.test.ts',
-  'server/modules/live/mend-circl.test.ts',
+  'server/modules/live/repairs/mend-circl.test.ts',
 ];
 
 // Test files share their modules: loading the server anew for each would take most of the run.

@@ -28,6 +28,7 @@ export const LAYERS: Record<string, string[]>[] = [
       'passive-dns',
       'judgements',
       'seen',
+      'undated-dns',
     ],
   },
   {

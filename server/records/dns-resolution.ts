@@ -6,3 +6,9 @@ export const RESOLUTION = 'dns-resolution';
  * type with an empty list was asked for and had no record. One that is left out was not asked for.
  */
 export type Resolution = Record<string, string[]>;
+
+/**
+ * The kind of the document that holds a DNS record whose dates 0.1.0 lost. Its body is the fact,
+ * and it is stored under both of the fact's keys.
+ */
+export const UNDATED_DNS = 'undated-dns';

@@ -57,6 +57,18 @@ const dnsRecord = z.object({
 });
 export type DnsRecord = z.output<typeof dnsRecord>;
 
+const undatedRecord = dnsRecord.pick({
+  value: true,
+  resolve: true,
+  recordType: true,
+  source: true,
+});
+export type UndatedRecord = z.output<typeof undatedRecord>;
+const undated = z
+  .array(undatedRecord)
+  .optional()
+  .describe('Records whose dates 0.1.0 lost, until their source gives them. No total counts them');
+
 export const keywordMatch = z.object({
   fieldMatch: z.string(),
   focusPoint: z.string(),
@@ -91,6 +103,7 @@ export const dnsRoutes = defineRoutes({
       firstSeen: plainTime.nullable(),
       lastSeen: plainTime.nullable(),
       results: z.array(dnsRecord),
+      undated,
       queryType: z.string(),
       queryValue: z.string(),
       pager: z.null(),
@@ -139,6 +152,7 @@ export const dnsRoutes = defineRoutes({
       spans: z
         .array(z.object({ from: day, to: day }))
         .describe('Periods for which a source gave only a first and a last day'),
+      undated,
       checked: z
         .array(z.object({ name: z.string(), updatedAt: isoTime.nullable() }))
         .describe('The sources that were searched'),

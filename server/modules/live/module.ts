@@ -9,7 +9,8 @@ import { readFolderJob, updateFeedsJob } from './feeds/jobs.ts';
 import { queueDueUpdates } from './feeds/updates.ts';
 import { heldProjectHandlers } from './held-projects.ts';
 import { forgetMarks } from './marks.ts';
-import { mendCirclJob } from './mend-circl.ts';
+import { mendCirclJob } from './repairs/mend-circl.ts';
+import { refetchUndatedJob, refetchUndatedMigration } from './repairs/refetch-undated.ts';
 import { askForScript } from './script-lookups.ts';
 import { sourceHandlers } from './source-handlers.ts';
 import { storeAnswersJob } from './store-answers.ts';
@@ -30,6 +31,7 @@ export const liveModule: Module = {
     refetchListsMigration,
     misreadAnswersMigration,
     feedProgressMigration,
+    refetchUndatedMigration,
   ],
   handlers: {
     ...contactHandlers,
@@ -38,7 +40,7 @@ export const liveModule: Module = {
     ...sourceHandlers,
     ...progressHandlers,
   },
-  jobs: [storeAnswersJob, updateFeedsJob, readFolderJob, mendCirclJob],
+  jobs: [storeAnswersJob, updateFeedsJob, readFolderJob, mendCirclJob, refetchUndatedJob],
   followers: [liveDiscovery],
   beforeLookup: askForScript,
 

@@ -14,6 +14,7 @@ import { factId } from '#server/store/sightings/records.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 import { loadJudgements, valuesTagged, verdictFields } from './judgements.ts';
 import { dnsSelection } from './passive-dns.ts';
+import { undatedRecords } from './undated-dns.ts';
 
 function resolveTypeOf(key: Key): DnsRecord['resolveType'] {
   const type = keyType(key);
@@ -89,6 +90,7 @@ export const dnsHandlers = {
       firstSeen: plainOrNull(found.firstSeen),
       lastSeen: plainOrNull(found.lastSeen),
       results: await mapBatches(found.records, toDnsRecords),
+      undated: await undatedRecords(services.sightings, sources, selection),
       queryType: hostOrSelf(input.query).type,
       queryValue: hostOrSelf(input.query).text,
       pager: null,
@@ -136,6 +138,7 @@ export const dnsHandlers = {
         from: toDay(from * DAY_MS),
         to: toDay(to * DAY_MS),
       })),
+      undated: await undatedRecords(services.sightings, sources, selection),
       checked: sources.all
         .filter(({ kind }) => kind !== 'feed')
         .map(({ id, name }) => ({ name, updatedAt: isoOrNull(updatedAt.get(id)) })),

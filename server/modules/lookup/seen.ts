@@ -17,6 +17,7 @@ import { visibleSources, type VisibleSources } from '#server/store/sources/sourc
 import type { View } from '#server/store/sources/view.ts';
 import { EventSearch } from './event-values.ts';
 import { type KindCoverage, coverageOfValue, loadLogCoverage, sensorsOf } from './log-coverage.ts';
+import { hasUndatedWithin, keysWithUndated } from './undated-dns.ts';
 
 const EVIDENCE_OF_KIND: Record<Kind, Evidence> = {
   contact: 'network',
@@ -112,13 +113,18 @@ const UNKNOWN_NETWORK: KindCoverage = {
   note: 'Its addresses are not known. Import a table of networks, such as ip2asn.',
 };
 
-function toSeenFields(periods: readonly Period[], { isChecked, note }: KindCoverage): SeenFields {
+function toSeenFields(
+  periods: readonly Period[],
+  { isChecked, note }: KindCoverage,
+  isUndated: boolean,
+): SeenFields {
   const unseen = isChecked ? 'not_seen' : 'not_checked';
   const times = periods.flatMap((each) => [each.firstSeen, each.lastSeen]).sort((a, b) => a - b);
   const found = new Set(periods.map(({ kind }) => EVIDENCE_OF_KIND[kind]));
+  if (isUndated) found.add('dns');
   return {
-    seen: periods.length > 0 ? 'seen' : unseen,
-    note: periods.length > 0 ? null : note,
+    seen: found.size > 0 ? 'seen' : unseen,
+    note: found.size > 0 ? null : note,
     firstSeen: isoOrNull(times[0]),
     lastSeen: isoOrNull(times.at(-1)),
     seenIn: EVIDENCE.filter((evidence) => found.has(evidence)),
@@ -148,6 +154,7 @@ export async function loadSeen(
     const found: KeyPeriod[][] = [];
     for (const search of searches) found.push(await view.sightings.periods({ ...search, keys }));
     const byKey = groupBy(found.flat(), ({ key }) => key);
+    const undated = await keysWithUndated(view, keys);
 
     for (const value of some) {
       const own = keysOf(value).flatMap((key) => byKey.get(key) ?? []);
@@ -155,9 +162,10 @@ export async function loadSeen(
       const periods: Period[] = own.concat(await periodsWithin(view, searches, ranges));
       const isUnknown = value.type === 'asn' && ranges.length === 0;
       const coverage = isUnknown ? UNKNOWN_NETWORK : coverageOfValue(coverageOf, value);
+      const isUndated = undated.has(valueKey(value)) || (await hasUndatedWithin(view, ranges));
       answers.set(
         value.text,
-        toSeenFields(periods.concat(inEvents.get(value.text) ?? []), coverage),
+        toSeenFields(periods.concat(inEvents.get(value.text) ?? []), coverage, isUndated),
       );
     }
     await letOthersIn();

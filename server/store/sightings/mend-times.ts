@@ -1,6 +1,9 @@
 import { type SqlBool, sql } from 'kysely';
 import { DAY_MS } from '#contract/time.ts';
+import { chunksOf } from '#server/platform/db/sql.ts';
+import { UNDATED_DNS } from '#server/records/dns-resolution.ts';
 import { observedDays, placeOf } from './calendar.ts';
+import { hashOfBody } from './documents.ts';
 import { among, type Engine } from './engine.ts';
 import { SPAN } from './model.ts';
 import { deleteSome, lowerTotals, reviseSource } from './remove.ts';
@@ -32,10 +35,32 @@ async function dropFutureDays(db: SightingsDb, source: number, latest: number): 
   return rows.length;
 }
 
+/** Every sighting has a time, so DNS records with none become documents, dated by this move. */
+async function keepUndated(db: SightingsDb, source: number): Promise<void> {
+  const facts = await db
+    .selectFrom('sightings')
+    .select(['kind', 'subject', 'attribute', 'value'])
+    .where(among(db, 'source', [source]))
+    .where((where) => where.and({ kind: 'dns' as const, firstSeen: 0, lastSeen: 0 }))
+    .distinct()
+    .execute();
+  const now = Date.now();
+  const documents = facts.flatMap((fact) => {
+    const body = JSON.stringify(fact);
+    const document = { kind: UNDATED_DNS, source, body, hash: hashOfBody(body) };
+    const keys = [...new Set([fact.subject, fact.value])];
+    return keys.map((key) => ({ ...document, key, firstSeen: now, lastSeen: now }));
+  });
+  for (const chunk of chunksOf(documents, 200)) {
+    await db.insertInto('documents').values(chunk).execute();
+  }
+  if (documents.length > 0) await lowerTotals(db, source, -documents.length);
+}
+
 /**
  * Mends the times that 0.1.0 stored and imports now refuse: 0, and those after `latest`. A row or
- * document with one sound end shrinks to that end, and one with none is deleted. Call it inside a
- * write. Returns how many were changed.
+ * document with one sound end shrinks to that end, and one with none is deleted, apart from DNS
+ * records of time 0. Call it inside a write. Returns how many were changed.
  */
 export async function mendTimes(
   engine: Engine,
@@ -59,6 +84,7 @@ export async function mendTimes(
     (await dropFutureDays(db, source, latest)) +
     (await shrink('sightings')) +
     (await shrink('documents'));
+  await keepUndated(db, source);
   const hasNoTime = sql<SqlBool>`${among(db, 'source', [source])} and not ${isSound('firstSeen')}`;
   const changed = shrunk + (await deleteSome(db, source, hasNoTime));
   if (changed === 0) return 0;

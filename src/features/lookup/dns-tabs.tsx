@@ -7,6 +7,7 @@ import { answerValue, dnsColumns } from './dns-columns.tsx';
 import { History } from './history.tsx';
 import { NothingFound } from './nothing-found.tsx';
 import { type RecordGroup, useActivity } from './queries.ts';
+import { UndatedRecords } from './undated-records.tsx';
 
 const ADDRESS_TYPES = ['A', 'AAAA'];
 
@@ -14,12 +15,13 @@ const toOption = (value: string): Option => ({ value, label: value });
 
 function RecordTable({ subject, group }: { subject: Subject; group: RecordGroup }): ReactNode {
   const query = subject.text;
-  const { recordTypes = {}, checked = [] } = useActivity(query, group).data ?? {};
+  const { recordTypes = {}, checked = [], undated } = useActivity(query, group).data ?? {};
   const isResolutions = group === 'resolutions';
   const types = Object.keys(recordTypes).filter(
     (type) => ADDRESS_TYPES.includes(type) === isResolutions,
   );
   const noun = isResolutions ? 'resolution' : 'DNS record';
+  const missing = isResolutions ? 'resolutions' : 'other DNS records';
 
   return (
     <RouteTable
@@ -45,7 +47,7 @@ function RecordTable({ subject, group }: { subject: Subject; group: RecordGroup 
       empty={
         <NothingFound
           query={query}
-          title={isResolutions ? 'No resolutions found' : 'No other DNS records found'}
+          title={undated ? `No ${missing} with a date` : `No ${missing} found`}
         />
       }
     />
@@ -56,11 +58,17 @@ export function ResolutionsTab({ subject }: { subject: Subject }): ReactNode {
   return (
     <>
       <History subject={subject} />
+      <UndatedRecords query={subject.text} group="resolutions" />
       <RecordTable subject={subject} group="resolutions" />
     </>
   );
 }
 
 export function OtherRecordsTab({ subject }: { subject: Subject }): ReactNode {
-  return <RecordTable subject={subject} group="other" />;
+  return (
+    <>
+      <UndatedRecords query={subject.text} group="other" />
+      <RecordTable subject={subject} group="other" />
+    </>
+  );
 }

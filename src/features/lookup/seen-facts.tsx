@@ -22,6 +22,7 @@ export function SeenFacts({ value }: { value: Value }): ReactNode {
 
   function draw(time: string | null | undefined): ReactNode {
     if (time) return <Time value={time} precision="second" age />;
+    if (data) return <span className="text-muted">Date unknown</span>;
     return error ? (
       <span className="text-danger">Could not be loaded</span>
     ) : (

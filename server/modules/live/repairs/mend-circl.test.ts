@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
+import { misreadAnswersMigration } from '#server/modules/live/tables.ts';
 import { startInstance } from '#testing/instance.ts';
 import { storedDns } from '#testing/live.ts';
 import { circlRecord } from '#testing/stand-ins/replies.ts';
 import { mendCirclJob } from './mend-circl.ts';
-import { misreadAnswersMigration } from './tables.ts';
 
 test('an upgrade turns CIRCL’s backward records round, once, and reopens misread answers', async () => {
   const { services, admin, settled, stop } = await startInstance();
