@@ -44,3 +44,6 @@ export type MailSecurity = (typeof MAIL_SECURITIES)[number];
 /** `skipped`: by its turn, the recipient was gone or could no longer see any of its alerts. */
 export const DELIVERY_STATES = ['waiting', 'delivered', 'failed', 'skipped'] as const;
 export type DeliveryState = (typeof DELIVERY_STATES)[number];
+
+export const MAIL_AUTHENTICATIONS = ['password', 'oauth2'] as const;
+export type MailAuthentication = (typeof MAIL_AUTHENTICATIONS)[number];

@@ -53,7 +53,9 @@ async function doctor(options: Options): Promise<void> {
 }
 
 export const doctorCommand = new Command('doctor')
-  .description('check the data, the disk, the clock, the proxy, and each provider and feed')
+  .description(
+    'check the data, the disk, the clock, the proxy, the mail server, and each provider and feed',
+  )
   .addOption(dataOption())
   .addOption(setting('--org <name>', 'check only this organization’s providers and feeds'))
   .addOption(setting('--offline', 'forbid all outbound contact'))

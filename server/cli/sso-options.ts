@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Option } from 'commander';
 import type { SsoConfig } from '#server/platform/config.ts';
 import { invalid } from '#server/platform/errors.ts';
+import { isSafeForSecrets } from '#server/platform/outbound/address-rules.ts';
 import { setting } from './options.ts';
 
 export interface SsoOptions {
@@ -10,9 +11,8 @@ export interface SsoOptions {
 }
 
 function readIssuer(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : null;
-  const isLoopback = ['localhost', '127.0.0.1', '[::1]'].includes(url?.hostname ?? '');
-  if (url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback)) return text;
+  const url = URL.parse(text);
+  if (url && isSafeForSecrets(url)) return text;
   throw new InvalidArgumentError('Give the https address that the provider calls its issuer.');
 }
 

@@ -5,6 +5,7 @@ import {
   ALERT_KINDS,
   DELIVERY_STATES,
   FREQUENCIES,
+  MAIL_AUTHENTICATIONS,
   MAIL_SECURITIES,
   WEBHOOK_FORMATS,
 } from '#contract/terms/alerts.ts';
@@ -36,7 +37,19 @@ const mailServer = z.object({
     .max(253),
   port: z.int().min(1).max(65_535),
   security: z.enum(MAIL_SECURITIES),
-  username: z.string().trim().max(200).default(''),
+  authentication: z
+    .enum(MAIL_AUTHENTICATIONS)
+    .default('password')
+    .describe('`oauth2` signs in with a token that is fetched with client credentials'),
+  username: z.string().trim().max(200).default('').describe('With OAuth2, the sender unless given'),
+  tokenUrl: z.string().trim().max(2000).default('').describe('For OAuth2, as are the next two'),
+  clientId: z.string().trim().max(200).default(''),
+  scope: z
+    .string()
+    .trim()
+    .max(500)
+    .default('')
+    .describe('Microsoft 365’s is known, and may be left out'),
   sender: z
     .string()
     .trim()
@@ -101,13 +114,23 @@ export const deliveryRoutes = defineRoutes({
     summary: 'The SMTP server through which alerts are sent',
     access: 'admin',
     input: nothing,
-    output: z.object({ server: mailServer.extend({ hasPassword: z.boolean() }).nullable() }),
+    output: z.object({
+      server: mailServer
+        .extend({ hasPassword: z.boolean(), hasClientSecret: z.boolean() })
+        .nullable(),
+    }),
   },
   'PUT /api/v1/mail-server': {
     summary: 'Set the SMTP server',
     access: 'admin',
     input: mailServer.extend({
       password: z.string().max(1000).optional().describe('Left out, the saved one stays'),
+      clientSecret: z
+        .string()
+        .trim()
+        .max(1000)
+        .optional()
+        .describe('Left out, the saved one stays'),
     }),
     output: success,
   },

@@ -2,6 +2,8 @@ import type { Module } from '#server/platform/module.ts';
 import { alertHandlers } from './alert-handlers.ts';
 import { deliveryHandlers } from './delivery/handlers.ts';
 import { deliveryJob, scheduleDelivery } from './delivery/job.ts';
+import { mailOAuthMigration } from './delivery/mail-settings.ts';
+import { diagnoseMail } from './delivery/mail.ts';
 import { alertsDemo } from './demo.ts';
 import { alertTagUses, followMatchDecision } from './edit-alerts.ts';
 import { alertOwners, fixMailMigration } from './fix-notices.ts';
@@ -32,6 +34,7 @@ export const alertsModule: Module = {
     fixMailMigration,
     registryDatesMigration,
     lookAlikeMailMigration,
+    mailOAuthMigration,
   ],
   handlers: { ...alertHandlers, ...deliveryHandlers },
   jobs: [deliveryJob, refreshJob],
@@ -53,6 +56,7 @@ export const alertsModule: Module = {
   onLookAlikesMarked: followMarks,
   labelUses: alertTagUses,
   effectsOf,
+  diagnose: diagnoseMail,
   demo: alertsDemo,
   onServe: scheduleDelivery,
 };

@@ -5,6 +5,7 @@ import type {
   AlertState,
   DeliveryState,
   Frequency,
+  MailAuthentication,
   MailSecurity,
   WebhookFormat,
 } from '#contract/terms/alerts.ts';
@@ -85,8 +86,13 @@ declare module '#server/platform/db/tables.ts' {
       host: string;
       port: number;
       security: MailSecurity;
+      authentication: MailAuthentication;
       username: string;
-      sealedPassword: string | null;
+      tokenUrl: string;
+      clientId: string;
+      scope: string;
+      /** The password, or the client secret. */
+      sealedSecret: string | null;
       sender: string;
     };
     mailPreferences: { userId: number; frequency: Frequency; kinds: TextList };

@@ -59,3 +59,9 @@ export function bypassesProxy({ host, port }: Endpoint, noProxy: readonly string
     return `.${host.toLowerCase()}`.endsWith(`.${listed.name}`);
   });
 }
+
+/** Whether a secret may be sent there: over https, or without leaving this machine. */
+export function isSafeForSecrets({ protocol, hostname }: URL): boolean {
+  const isLoopback = ['localhost', '127.0.0.1', '[::1]'].includes(hostname);
+  return protocol === 'https:' || (protocol === 'http:' && isLoopback);
+}

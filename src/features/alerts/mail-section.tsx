@@ -1,8 +1,14 @@
 import { Send } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useWatch } from 'react-hook-form';
 import type { Output } from '#contract/routes.ts';
 import { deliveryRoutes } from '#contract/routes/casework/deliveries.ts';
-import { MAIL_SECURITIES, type MailSecurity } from '#contract/terms/alerts.ts';
+import {
+  MAIL_AUTHENTICATIONS,
+  MAIL_SECURITIES,
+  type MailAuthentication,
+  type MailSecurity,
+} from '#contract/terms/alerts.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useUser } from '#src/api/session.ts';
 import { Button } from '#src/ui/controls/button.tsx';
@@ -23,14 +29,82 @@ const SECURITY_LABELS: Record<MailSecurity, string> = {
   none: 'None',
 };
 const securities = MAIL_SECURITIES.map((value) => ({ value, label: SECURITY_LABELS[value] }));
+const AUTHENTICATION_LABELS: Record<MailAuthentication, string> = {
+  password: 'Password, or none',
+  oauth2: 'OAuth2 client credentials',
+};
+const authentications = MAIL_AUTHENTICATIONS.map((value) => ({
+  value,
+  label: AUTHENTICATION_LABELS[value],
+}));
+const KEPT = 'Leave it empty to keep the saved one.';
 const BLANK = {
   host: '',
   port: 587,
   security: 'starttls',
+  authentication: 'password',
   username: '',
   password: '',
+  tokenUrl: '',
+  clientId: '',
+  clientSecret: '',
+  scope: '',
   sender: '',
 } as const;
+
+function PasswordFields({ server }: { server: MailServer }): ReactNode {
+  return (
+    <>
+      <TextField
+        name="username"
+        label="User name"
+        autoComplete="off"
+        hint="Empty if it needs none."
+      />
+      <TextField
+        name="password"
+        label="Password"
+        type="password"
+        autoComplete="new-password"
+        hint={server?.hasPassword && KEPT}
+      />
+    </>
+  );
+}
+
+function OAuthFields({ server }: { server: MailServer }): ReactNode {
+  return (
+    <>
+      <TextField
+        name="tokenUrl"
+        label="Token address"
+        hint="Microsoft 365: https://login.microsoftonline.com/TENANT-ID/oauth2/v2.0/token"
+      />
+      <div className="grid gap-3 sm:grid-cols-2">
+        <TextField name="clientId" label="Client id" autoComplete="off" />
+        <TextField
+          name="clientSecret"
+          label="Client secret"
+          type="password"
+          autoComplete="new-password"
+          hint={server?.hasClientSecret && KEPT}
+        />
+        <TextField
+          name="username"
+          label="Mailbox"
+          autoComplete="off"
+          hint="Empty for the sender’s."
+        />
+        <TextField name="scope" label="Scope" hint="Empty for Microsoft 365." />
+      </div>
+    </>
+  );
+}
+
+function CredentialFields({ server }: { server: MailServer }): ReactNode {
+  const usesOAuth = useWatch({ name: 'authentication' }) === 'oauth2';
+  return usesOAuth ? <OAuthFields server={server} /> : <PasswordFields server={server} />;
+}
 
 function MailDialog({ server, onClose }: { server: MailServer; onClose: () => void }): ReactNode {
   const save = useEdit('PUT /api/v1/mail-server', 'Mail server saved');
@@ -49,20 +123,9 @@ function MailDialog({ server, onClose }: { server: MailServer; onClose: () => vo
         <TextField name="port" label="Port" type="number" />
         <SelectField name="security" label="Encryption" options={securities} />
       </div>
-      <TextField
-        name="username"
-        label="User name"
-        autoComplete="off"
-        hint="Empty if it needs none."
-      />
-      <TextField
-        name="password"
-        label="Password"
-        type="password"
-        autoComplete="new-password"
-        hint={server?.hasPassword && 'Leave it empty to keep the saved one.'}
-      />
       <TextField name="sender" label="Sender" placeholder="spoor@example.com" />
+      <SelectField name="authentication" label="Sign-in" options={authentications} />
+      <CredentialFields server={server} />
     </FormDialog>
   );
 }
@@ -110,6 +173,7 @@ export function MailSection(): ReactNode {
             <Facts layout="row">
               <Fact label="Server" mono>{`${server.host}:${server.port}`}</Fact>
               <Fact label="Encryption">{SECURITY_LABELS[server.security]}</Fact>
+              {server.hasClientSecret && <Fact label="Sign-in">OAuth2</Fact>}
               <Fact label="User name">{server.username}</Fact>
               <Fact label="Sender">{server.sender}</Fact>
             </Facts>

@@ -11,7 +11,8 @@ import { openOutbound } from '#server/platform/outbound/client.ts';
 import type { Services } from '#server/platform/services.ts';
 import { alertsFor, listenersOf } from './audience.ts';
 import { DeliveryFailure } from './failure.ts';
-import { findMailServer, sendMail } from './mail.ts';
+import { findMailServer } from './mail-settings.ts';
+import { sendMail } from './mail.ts';
 import type { Delivery } from './outbox.ts';
 import { findWebhook, sendWebhook } from './webhooks.ts';
 

@@ -6,7 +6,7 @@ import {
 } from '#server/modules/alerts/read-alerts.ts';
 import { readList, type Recipient } from '#server/modules/alerts/tables.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
-import { findMailServer } from './mail.ts';
+import { findMailServer } from './mail-settings.ts';
 import { mailPreferences, type Preference } from './preferences.ts';
 
 export interface Listener extends Recipient, Preference {}

@@ -16,3 +16,17 @@ export function unseal(dataDir: string, sealed: string): string {
   if (secret !== null) return secret;
   throw new DeliveryFailure('Its saved secret cannot be decrypted. Set it up again.');
 }
+
+const MOST_QUOTED = 300;
+
+/** The first line of what the other side said, which may repeat a secret, also encoded. */
+export function quoteWithout(secrets: readonly string[], said: string): string {
+  const forms = secrets.flatMap((secret) => [
+    secret,
+    encodeURIComponent(secret),
+    new URLSearchParams({ secret }).toString().slice('secret='.length),
+  ]);
+  const hidden = forms.reduce((text, form) => text.replaceAll(form, '…'), said);
+  const [line = ''] = hidden.replace(/[A-Za-z\d+/]{40,}=*/g, '…').split(/[\r\n]/);
+  return line.trim().slice(0, MOST_QUOTED);
+}

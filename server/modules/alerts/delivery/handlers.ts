@@ -6,7 +6,7 @@ import type { Handlers } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
 import { attemptDelivery } from './attempt.ts';
 import { listDeliveries, retryDelivery } from './log.ts';
-import { deleteMailServer, findMailServer, saveMailServer } from './mail.ts';
+import { deleteMailServer, findMailServer, saveMailServer } from './mail-settings.ts';
 import { openDelivery } from './outbox.ts';
 import { mailPreferences, savePreference } from './preferences.ts';
 import { addWebhook, changeWebhook, deleteWebhook, findWebhook, listWebhooks } from './webhooks.ts';
@@ -44,7 +44,10 @@ export const deliveryHandlers: Handlers<typeof deliveryRoutes> = {
 
   async 'GET /api/v1/mail-server'({ services, caller }) {
     const server = await findMailServer(services.workspace, caller.tenantId);
-    return { server: server ? { ...server, hasPassword: server.sealedPassword !== null } : null };
+    if (!server) return { server: null };
+    const hasClientSecret = server.authentication === 'oauth2';
+    const hasPassword = !hasClientSecret && server.sealedSecret !== null;
+    return { server: { ...server, hasPassword, hasClientSecret } };
   },
 
   async 'PUT /api/v1/mail-server'({ services, caller, input }) {

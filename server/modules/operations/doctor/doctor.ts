@@ -5,7 +5,14 @@ import type { Services } from '#server/platform/services.ts';
 import { checkStore } from './data.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { checkClock, checkProxy, skewOf } from './network.ts';
-import { checkSources } from './sources.ts';
+import { checkSources, type Trial } from './sources.ts';
+
+declare module '#server/platform/module.ts' {
+  interface Module {
+    /** Checks, for `spoor doctor`, an outside service that a tenant has set up in the module. */
+    diagnose?(services: Services, tenantId: number, trial: Trial): Promise<Diagnosis[]>;
+  }
+}
 
 const PATIENCE_MS = 55_000;
 
@@ -20,8 +27,11 @@ export async function examine(services: Services, tenants: Tenant[]): Promise<Di
 
   const byTenant = tenants.map(async ({ id, name }) => {
     const prefix = tenants.length > 1 ? `${name}: ` : '';
-    const found = await checkSources(services, id, trial);
-    return found.map((each) => ({ ...each, check: prefix + each.check }));
+    const found = await Promise.all([
+      checkSources(services, id, trial),
+      ...services.modules.map(async (module) => module.diagnose?.(services, id, trial) ?? []),
+    ]);
+    return found.flat().map((each) => ({ ...each, check: prefix + each.check }));
   });
   const sources = (await Promise.all(byTenant).finally(() => clearTimeout(deadline))).flat();
 

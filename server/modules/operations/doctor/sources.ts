@@ -16,7 +16,7 @@ import type { Services } from '#server/platform/services.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 type Outcome = Omit<Diagnosis, 'check'>;
-type Trial = Pick<Purpose, 'signal' | 'onReply'>;
+export type Trial = Pick<Purpose, 'signal' | 'onReply'>;
 
 const REASON = 'spoor doctor';
 /** An earlier date is a zero, or seconds that were read as milliseconds. */
