@@ -50,7 +50,7 @@ function serveProvider(provider, spoorUrl) {
 }
 
 signOnTest(
-  'single sign-on admits the invited, and nobody unverified or unknown',
+  'single sign-on admits the invited and the linked, and nobody unverified or unknown',
   async ({ page, server, provider }) => {
     serveProvider(provider, server.url);
     const admin = await addAccount(server, 'Acme', 'admin');
@@ -80,6 +80,33 @@ signOnTest(
 
     await signOnAs({ sub: 'four', email: 'new@acme.example', email_verified: true });
     await expect(page.getByText('is tied to someone else')).toBeVisible();
+
+    // As with Authentik, whose addresses are never verified.
+    const invitation = { email: 'linked@acme.example', role: 'viewer' };
+    provider.current = { sub: 'five', email: 'pat@home.example', email_verified: false };
+    await page.context().clearCookies();
+    await page.goto((await admin.call('POST /api/v1/invitations', invitation)).link);
+    await page.getByRole('button', { name: 'Join with single sign-on' }).click();
+    await page.waitForURL(`${server.url}/`);
+    await page.goto('/settings/sso');
+    await expect(page.getByText('pat@home.example')).toBeVisible();
+    await expect(page.getByRole('button', { name: 'Unlink' })).toBeDisabled();
+
+    await page.context().clearCookies();
+    await page.request.post('/api/v1/session', {
+      data: { email: admin.email, password: admin.password },
+    });
+    await page.goto('/settings/sso');
+    await page.getByRole('button', { name: 'Link your account' }).click();
+    await expect(page.getByText('is already linked to another account')).toBeVisible();
+    await page.getByRole('link', { name: 'Back to settings' }).click();
+    await page.context().clearCookies({ name: /^_session/ });
+    provider.current = { sub: 'six', email: 'ada@home.example', email_verified: false };
+    await page.getByRole('button', { name: 'Link your account' }).click();
+    await expect(page.getByText('ada@home.example')).toBeVisible();
+    await page.getByRole('button', { name: 'Unlink' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Unlink' }).click();
+    await expect(page.getByText('Not linked')).toBeVisible();
   },
 );
 

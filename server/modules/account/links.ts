@@ -9,7 +9,7 @@ import { hashPassword, hashToken, newToken } from '#server/platform/auth/secrets
 import { getTenant } from '#server/platform/auth/tenants.ts';
 import { checkEmailIsFree, createUser } from '#server/platform/auth/users.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
-import { AppError, notFound } from '#server/platform/errors.ts';
+import { AppError, invalid, notFound } from '#server/platform/errors.ts';
 import { storePassword } from './passwords.ts';
 
 const INVITATION_MS = 7 * DAY_MS;
@@ -64,6 +64,25 @@ export async function findLink(db: WorkspaceDb, token: string): Promise<Link> {
   );
 }
 
+/** A password link does not count: it must not be a way round one-time codes. */
+export async function findInvitation(db: WorkspaceDb, token: string): Promise<Link> {
+  const link = await findLink(db, token);
+  if (link.userId === null) return link;
+  throw invalid('This link sets a password. It is not an invitation.');
+}
+
+/** Uses an invitation up, and returns the id of the new user. Call it in a transaction. */
+export async function acceptInvitation(
+  db: WorkspaceDb,
+  { id, tenantId, email, role }: Pick<Link, 'id' | 'tenantId' | 'email' | 'role'>,
+  person: { name: string; passwordHash?: string },
+): Promise<number> {
+  await db.deleteFrom('accountLinks').where('id', '=', id).execute();
+  const entry = { action: 'member.join', target: email, detail: role ?? '' };
+  await audit(db, { tenantId, username: email }, entry);
+  return createUser(db, { ...person, tenantId, email, role: role ?? 'viewer' });
+}
+
 /** Returns the id of the user, new or old, whose password has been set. */
 export async function redeemLink(
   workspace: WorkspaceDb,
@@ -74,15 +93,11 @@ export async function redeemLink(
   const passwordHash = await hashPassword(password);
 
   return workspace.transaction().execute(async (db) => {
-    const { id, tenantId, email, role, userId } = await findLink(db, token);
-    const actor = { tenantId, username: email };
-    await db.deleteFrom('accountLinks').where('id', '=', id).execute();
-    if (userId !== null) {
-      await storePassword(db, actor, userId, passwordHash);
-      return userId;
-    }
-    await audit(db, actor, { action: 'member.join', target: email, detail: role ?? '' });
-    return createUser(db, { tenantId, email, role: role ?? 'viewer', name, passwordHash });
+    const link = await findLink(db, token);
+    const { tenantId, email, userId } = link;
+    if (userId === null) return acceptInvitation(db, link, { name, passwordHash });
+    await storePassword(db, { tenantId, username: email }, userId, passwordHash);
+    return userId;
   });
 }
 

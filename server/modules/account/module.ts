@@ -5,11 +5,11 @@ import { memberHandlers } from './member-handlers.ts';
 import { searchMeterOf } from './search-meter.ts';
 import { signInHandlers } from './sign-in/handlers.ts';
 import { sessionHandlers } from './sign-in/sessions.ts';
-import { signInMigration } from './sign-in/tables.ts';
+import { identityLabelsMigration, signInMigration } from './sign-in/tables.ts';
 import { accountMigration } from './tables.ts';
 
 export const accountModule: Module = {
-  migrations: [signInMigration, accountMigration],
+  migrations: [signInMigration, accountMigration, identityLabelsMigration],
   handlers: { ...sessionHandlers, ...signInHandlers, ...accountHandlers, ...memberHandlers },
   demo: accountDemo,
   beforeLookup: (services, caller, lookup) => searchMeterOf(services).count(caller, lookup),

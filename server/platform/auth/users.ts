@@ -125,3 +125,9 @@ export async function loadCaller(
   );
   return user ? { ...user, userId, via, operator: user.operator === 1 } : null;
 }
+
+/** Someone who joined through single sign-on has none. */
+export async function hasPassword(db: WorkspaceDb, userId: number): Promise<boolean> {
+  const user = db.selectFrom('users').select('passwordHash').where('id', '=', userId);
+  return (await user.executeTakeFirstOrThrow()).passwordHash !== null;
+}

@@ -77,13 +77,6 @@ function inGroup(group: PageSection['group'], sections: PageSection[]): PageSect
 }
 
 export const settings: Feature = {
-  routes: [
-    {
-      path: '/join',
-      access: 'public',
-      Page: lazyPart(() => import('./join-page.tsx'), 'JoinPage'),
-    },
-  ],
   settings: [
     ...inGroup('Account', account),
     ...inGroup('Workspace', workspace),

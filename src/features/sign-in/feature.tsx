@@ -13,6 +13,11 @@ export const signIn: Feature = {
       Page: lazyPart(() => import('./sign-on.tsx'), 'SignOnReturnPage'),
     },
     {
+      path: '/join',
+      access: 'public',
+      Page: lazyPart(() => import('./join-page.tsx'), 'JoinPage'),
+    },
+    {
       path: '/setup',
       access: 'public',
       Page: lazyPart(() => import('./setup-page.tsx'), 'SetupPage'),
@@ -25,6 +30,13 @@ export const signIn: Feature = {
       group: 'Account',
       order: 0.5,
       Content: lazyPart(() => import('./codes-section.tsx'), 'CodesSection'),
+    },
+    {
+      id: 'sso',
+      label: 'Single sign-on',
+      group: 'Account',
+      order: 0.6,
+      Content: lazyPart(() => import('./sign-on-section.tsx'), 'SignOnSection'),
     },
   ],
 };

@@ -10,7 +10,7 @@ import { Form } from '#src/ui/form/form.tsx';
 import { Notice } from '#src/ui/layout/notice.tsx';
 import { PublicPage } from '#src/ui/layout/public-page.tsx';
 import { Dialog } from '#src/ui/overlays/dialog.tsx';
-import { SignOnButton } from './sign-on.tsx';
+import { SignInWithProvider } from './sign-on.tsx';
 import { WhereIsTheLink } from './where-is-the-link.tsx';
 
 const credentials = z.object({
@@ -71,7 +71,7 @@ export function SignInPage(): ReactNode {
         </Notice>
       )}
       <SignInForm defaults={session?.demoSignIn ?? { email: '', password: '' }} />
-      {session?.singleSignOn && <SignOnButton next={next} />}
+      {session?.singleSignOn && <SignInWithProvider next={next} />}
     </PublicPage>
   );
 }
@@ -86,7 +86,7 @@ export function ExpiredDialog({ onClose }: { onClose: () => void }): ReactNode {
       onClose={onClose}
     >
       <SignInForm defaults={{ email, password: '' }} onSignedIn={onClose} />
-      {offersSignOn && <SignOnButton next={location.pathname + location.search} />}
+      {offersSignOn && <SignInWithProvider next={location.pathname + location.search} />}
     </Dialog>
   );
 }

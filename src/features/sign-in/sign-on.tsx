@@ -3,6 +3,7 @@ import { KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Navigate, useLocation } from 'react-router';
 import { pages } from '#contract/pages.ts';
+import type { Output } from '#contract/routes.ts';
 import { api } from '#src/api/client.ts';
 import { useStartSession } from '#src/api/session.ts';
 import { Button, ButtonLink } from '#src/ui/controls/button.tsx';
@@ -11,17 +12,38 @@ import { PublicPage } from '#src/ui/layout/public-page.tsx';
 import { errorMessage } from '#src/ui/text/format.ts';
 
 // Kept for this tab alone, so that nobody else's answer from the provider can sign it in.
-const TICKET = 'spoor.sign-on.ticket';
-const NEXT = 'spoor.sign-on.next';
+const STORAGE_KEY = 'spoor.sign-on';
 
-export function SignOnButton({ next }: { next: string }): ReactNode {
+/** Where a visit to the provider ends, and what is shown if it fails. */
+interface Trip {
+  next: string;
+  failure: string;
+  back: { to: string; label: string };
+}
+
+function signInTrip(next: string): Trip {
+  const back = { to: pages.signIn(next), label: 'Back to sign-in' };
+  return { next, failure: 'You are not signed in', back };
+}
+
+function storedTrip(): Trip & { ticket: string } {
+  const stored = sessionStorage.getItem(STORAGE_KEY);
+  return stored ? JSON.parse(stored) : { ...signInTrip(''), ticket: '' };
+}
+
+interface SignOnButtonProps {
+  begin: () => Promise<Output<'POST /api/v1/sso/start'>>;
+  trip: Trip;
+  children: ReactNode;
+}
+
+export function SignOnButton({ begin, trip, children }: SignOnButtonProps): ReactNode {
   const [problem, setProblem] = useState('');
 
   async function leave(): Promise<void> {
     try {
-      const { url, ticket } = await api('POST /api/v1/sso/start', {});
-      sessionStorage.setItem(TICKET, ticket);
-      sessionStorage.setItem(NEXT, next);
+      const { url, ticket } = await begin();
+      sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ ...trip, ticket }));
       location.assign(url);
     } catch (error) {
       setProblem(errorMessage(error));
@@ -31,10 +53,18 @@ export function SignOnButton({ next }: { next: string }): ReactNode {
   return (
     <>
       <Button icon={KeyRound} onClick={() => void leave()}>
-        Use single sign-on
+        {children}
       </Button>
       {problem && <Notice tone="danger">{problem}</Notice>}
     </>
+  );
+}
+
+export function SignInWithProvider({ next }: { next: string }): ReactNode {
+  return (
+    <SignOnButton begin={() => api('POST /api/v1/sso/start', {})} trip={signInTrip(next)}>
+      Use single sign-on
+    </SignOnButton>
   );
 }
 
@@ -42,10 +72,10 @@ export function SignOnButton({ next }: { next: string }): ReactNode {
 export function SignOnReturnPage(): ReactNode {
   const query = useLocation().search;
   const startSession = useStartSession();
+  const { ticket, next, failure, back } = storedTrip();
   const { isSuccess, error } = useQuery({
     queryKey: ['sign-on', query],
     async queryFn() {
-      const ticket = sessionStorage.getItem(TICKET) ?? '';
       startSession(await api('POST /api/v1/sso/finish', { ticket, query }));
       return true;
     },
@@ -54,13 +84,10 @@ export function SignOnReturnPage(): ReactNode {
     retry: false,
   });
 
-  if (isSuccess) return <Navigate replace to={pages.signIn(sessionStorage.getItem(NEXT) ?? '')} />;
+  if (isSuccess) return <Navigate replace to={pages.signIn(next)} />;
   return (
-    <PublicPage
-      title={error ? 'You are not signed in' : 'Signing you in…'}
-      description={error?.message}
-    >
-      {error && <ButtonLink to={pages.signIn()}>Back to sign-in</ButtonLink>}
+    <PublicPage title={error ? failure : 'Signing you in…'} description={error?.message}>
+      {error && <ButtonLink to={back.to}>{back.label}</ButtonLink>}
     </PublicPage>
   );
 }

@@ -1,33 +1,67 @@
 import type { signInRoutes } from '#contract/routes/workspace/sign-in.ts';
+import { findInvitation } from '#server/modules/account/links.ts';
+import type { Caller } from '#server/platform/auth/caller.ts';
 import { type Attempt, throttleOf } from '#server/platform/auth/throttle.ts';
-import { invalid } from '#server/platform/errors.ts';
+import { forbidden, invalid } from '#server/platform/errors.ts';
 import type { Call, Handlers } from '#server/platform/module.ts';
 import { newAppSecret, spendCode, turnCodesOff, turnCodesOn, usesCodes } from './codes.ts';
-import { userOf } from './identities.ts';
+import { describeLinks, joinBySignOn, linkAccount, unlinkAccount, userOf } from './identities.ts';
 import { beginSignOn, finishSignOn } from './provider.ts';
 import { describeSession, signIn } from './sessions.ts';
 
-/** A leaked API key must not be enough to lock its owner out. */
+/** A leaked API key must not be enough to lock its owner out, or to sign in as them. */
+function checkIsBrowser({ via }: Caller, what: string): void {
+  if (via !== 'session') throw invalid(`${what} managed in the dashboard, not with a key.`);
+}
+
 function browserAttempt({ caller, exchange }: Call<unknown>): Attempt {
-  if (caller.via !== 'session') {
-    throw invalid('One-time codes are managed in the dashboard, not with a key.');
-  }
+  checkIsBrowser(caller, 'One-time codes are');
   return { account: caller.username, address: exchange.clientAddress };
 }
 
 export const signInHandlers: Handlers<typeof signInRoutes> = {
-  'POST /api/v1/sso/start': ({ services }) => beginSignOn(services),
+  async 'POST /api/v1/sso/start'({ services, input: { invitation } }) {
+    if (invitation === undefined) return beginSignOn(services);
+    await findInvitation(services.workspace, invitation);
+    return beginSignOn(services, { invitation });
+  },
 
-  async 'POST /api/v1/sso/finish'({ services, input, exchange }) {
+  async 'POST /api/v1/sso/finish'({ services, caller, input, exchange }) {
     // Each try makes Spoor call the provider, so failures are limited like any others.
     const address = exchange.clientAddress;
     const attempt = { account: `sign-on from ${address}`, address };
     throttleOf(services).check(attempt);
     throttleOf(services).countFailure(attempt);
-    const identity = await finishSignOn(services, input.ticket, input.query);
+    const signOn = await finishSignOn(services, input.ticket, input.query);
     throttleOf(services).forgive(attempt);
-    const userId = await userOf(services.workspace, identity);
+
+    const { workspace } = services;
+    const { binding } = signOn;
+    if (binding && 'userId' in binding) {
+      if (caller?.via !== 'session' || caller.userId !== binding.userId) {
+        throw forbidden('You are no longer signed in to the account that was to be linked.');
+      }
+      await linkAccount(workspace, signOn, caller, exchange.sessionToken);
+      return describeSession(services, caller);
+    }
+    const userId = binding
+      ? await joinBySignOn(workspace, signOn, binding.invitation)
+      : await userOf(workspace, signOn);
     return describeSession(services, await signIn(services, exchange, userId));
+  },
+
+  'GET /api/v1/account/sso': ({ services, caller }) =>
+    describeLinks(services.workspace, caller.userId),
+
+  async 'POST /api/v1/account/sso'({ services, caller }) {
+    checkIsBrowser(caller, 'Single sign-on is');
+    return beginSignOn(services, { userId: caller.userId });
+  },
+
+  async 'DELETE /api/v1/account/sso'({ services, caller, exchange }) {
+    checkIsBrowser(caller, 'Single sign-on is');
+    await unlinkAccount(services.workspace, caller, exchange.sessionToken);
+    return { success: true };
   },
 
   async 'GET /api/v1/account/codes'({ services: { workspace }, caller: { userId } }) {

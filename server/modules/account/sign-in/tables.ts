@@ -5,7 +5,14 @@ declare module '#server/platform/db/tables.ts' {
     /** `lastStep` is null until a first code has proved that the app is set up. */
     codeSecrets: { userId: number; sealed: string; lastStep: number | null };
     recoveryCodes: { userId: number; hash: string };
-    identities: { issuer: string; subject: string; userId: number };
+    identities: {
+      issuer: string;
+      subject: string;
+      userId: number;
+      /** Only for showing. Links of 0.1.0 have neither. */
+      label: string;
+      linkedAt: number | null;
+    };
   }
 }
 
@@ -30,5 +37,14 @@ export const signInMigration: Migration = {
       primary key (issuer, subject),
       unique (issuer, userId)
     );
+  `,
+};
+
+export const identityLabelsMigration: Migration = {
+  database: 'workspace',
+  name: '0751-identity-labels',
+  sql: `
+    alter table identities add column label text not null default '';
+    alter table identities add column linkedAt integer;
   `,
 };

@@ -4,11 +4,12 @@ import { useLocation, useNavigate } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { memberRoutes } from '#contract/routes/workspace/members.ts';
 import { api } from '#src/api/client.ts';
-import { useStartSession } from '#src/api/session.ts';
+import { useSession, useStartSession } from '#src/api/session.ts';
 import { ButtonLink } from '#src/ui/controls/button.tsx';
 import { TextField } from '#src/ui/form/fields.tsx';
 import { Form } from '#src/ui/form/form.tsx';
 import { PublicPage } from '#src/ui/layout/public-page.tsx';
+import { SignOnButton } from './sign-on.tsx';
 
 const schema = memberRoutes['POST /api/v1/join'].input.omit({ token: true });
 
@@ -16,6 +17,7 @@ const schema = memberRoutes['POST /api/v1/join'].input.omit({ token: true });
 export function JoinPage(): ReactNode {
   const token = useLocation().hash.slice(1);
   const [startSession, navigate] = [useStartSession(), useNavigate()];
+  const offersSignOn = useSession().data?.singleSignOn;
   const { data: link, error } = useQuery({
     queryKey: ['link', token],
     queryFn: () => api('POST /api/v1/join/check', { token }),
@@ -36,6 +38,21 @@ export function JoinPage(): ReactNode {
       title={isInvitation ? `Join ${link.organization}` : 'Choose a new password'}
       description={`You will sign in as ${link.email}.`}
     >
+      {isInvitation && offersSignOn && (
+        <>
+          <SignOnButton
+            begin={() => api('POST /api/v1/sso/start', { invitation: token })}
+            trip={{
+              next: pages.home(),
+              failure: 'You have not joined',
+              back: { to: pages.join(token), label: 'Back to the invitation' },
+            }}
+          >
+            Join with single sign-on
+          </SignOnButton>
+          <p className="text-center text-muted">or choose a password</p>
+        </>
+      )}
       <Form
         block
         schema={schema}
