@@ -43,7 +43,9 @@ export type SensorsChecked = z.output<typeof sensorsChecked>;
 
 export const matchMachines = z
   .array(z.object({ address: z.string(), name: z.string().nullable(), firstSeen: isoTime }))
-  .describe('The same machines, each with its first contact and its name at that time');
+  .describe(
+    'The same machines, each with its first contact and its name at that time. Devices that held one address in turn are listed apart',
+  );
 export type MatchMachine = z.output<typeof matchMachines>[number];
 
 export const allNames = z

@@ -27,8 +27,10 @@ export async function detailsOfMatch(
   const added = after.filter((address) => !earlier.has(address));
 
   const named = [before, added].flatMap((addresses) => addresses.slice(0, MOST_MACHINES_NAMED));
-  const namedMachines = await machinesOf(db, [matchId], named);
-  const reported = namedMachines.find(({ address }) => !earlier.has(address));
+  const namedMachines = await machinesOf(db, [matchId], { among: named, raised: [0, matchRaise] });
+  const [reported] = title.includes(ONE_MACHINE)
+    ? await machinesOf(db, [matchId], { raised: [matchRaise, matchRaise] })
+    : [];
   const machine = reported ? describeMachine(reported) : ONE_MACHINE;
   return {
     before,

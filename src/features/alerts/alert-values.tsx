@@ -27,8 +27,15 @@ export function AlertValues({ alert, side, full }: Props): ReactNode {
     if (alert.content === 'text' && readValue(value)?.type !== 'cve') {
       return <div className={full ? undefined : 'max-w-64 truncate'}>{revealHidden(value)}</div>;
     }
-    const machine = alert.namedMachines?.find(({ address }) => address === value);
-    if (machine) return <MachineLink address={value} at={machine.firstSeen} />;
+    // Several devices may have held the address in turn.
+    const devices = alert.namedMachines?.filter(({ address }) => address === value) ?? [];
+    if (devices.length > 0) {
+      return devices.slice(0, side === 'before' ? 1 : undefined).map(({ firstSeen }) => (
+        <div key={firstSeen}>
+          <MachineLink address={value} at={firstSeen} />
+        </div>
+      ));
+    }
     const kind = alert.content === 'certificates' ? 'certificate' : undefined;
     return <ValueLink value={value} kind={kind} full={full} />;
   }

@@ -135,7 +135,7 @@ export function Machines({ machines, count, limit = 1, brief }: MachinesProps): 
   return (
     <ul className={limit > 1 ? 'flex flex-wrap' : undefined}>
       {machines.slice(0, limit).map(({ address, firstSeen }, index) => (
-        <li key={address}>
+        <li key={address + firstSeen}>
           <MachineLink
             address={address}
             at={firstSeen}

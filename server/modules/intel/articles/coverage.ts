@@ -82,7 +82,7 @@ async function describe(
     seen: distinct.length,
     revoked,
     ...(await describeChecks(intel, groups, distinct)),
-    machines: machines.map(({ address }) => address),
+    machines: [...new Set(machines.map(({ address }) => address))],
     namedMachines: machines,
     machineCount: machines.length,
     firstSeen: isoOrNull(earliest(matches.map(({ firstSeen }) => firstSeen))),

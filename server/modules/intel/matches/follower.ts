@@ -12,8 +12,9 @@ import type { Follower } from '#server/store/followers.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { findSource } from '#server/store/sources/sources.ts';
 import { Arrivals, matchIndicators, noteCandidates } from './candidates.ts';
-import { forgetDevices, nameDevices } from './devices.ts';
+import { forgetDevices, nameDevices } from './devices/devices.ts';
 import { currentBasis, matchedIndicators, saveBasis, storedBasis } from './progress.ts';
+import { lastRaise } from './raises.ts';
 import { reviewMatches } from './review.ts';
 
 /** The change log of one run, as it bears on matches. */
@@ -76,6 +77,7 @@ async function readChanges(services: Services, log: AsyncIterable<ChangeSet>): P
 async function followTenant(intel: IntelView, changes: Changes): Promise<void> {
   const { workspace } = intel.services;
   const [before, now] = [await storedBasis(intel), await currentBasis(intel)];
+  const raisedBefore = await lastRaise(workspace);
   const hasRevised = (list: 'sources' | 'sensors'): boolean =>
     now[list].some((id) => changes.revised.has(id)) ||
     before[list].some((id) => !now[list].includes(id));
@@ -105,7 +107,7 @@ async function followTenant(intel: IntelView, changes: Changes): Promise<void> {
   const leasedAt = changes.arrivals.get(intel.tenantId)?.leasedAt;
   if (hasRevised('sensors')) await forgetDevices(intel, 'all');
   else if (leasedAt?.size) await forgetDevices(intel, leasedAt);
-  await nameDevices(intel);
+  await nameDevices(intel, raisedBefore);
 
   if (!isDeepStrictEqual(before, now)) await saveBasis(intel, now);
   await moveCursor(workspace, matchedIndicators(intel), changes.lastIndicator);

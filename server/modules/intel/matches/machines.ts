@@ -14,23 +14,46 @@ const LABELLED_MACHINES = sql`
     (select device from machineLabels where tenantId = owning.tenantId and device = machine.mac),
     machine.address)`;
 
+interface Row {
+  address: string;
+  name: string | null;
+  mac: string | null;
+  firstSeen: number;
+  /** In how many of the matches it was the first device at its address. */
+  timesFirst: number;
+}
+
+interface MachineChoice {
+  among?: readonly string[];
+  /** Those that were first reported by a raise from the one number to the other. */
+  raised?: [from: number, to: number];
+}
+
 /**
- * Every machine of ours that touched any of these matches, or those among some addresses, in the
- * order of their addresses. Pages, exports and alerts all ask here and keep no copy.
+ * Every machine of ours that touched any of these matches, in the order of their addresses. Devices
+ * that held one address in turn are listed apart. Pages, exports and alerts all ask here.
  */
 export async function machinesOf(
   db: WorkspaceDb,
   matchIds: readonly number[],
-  among?: readonly string[],
+  { among, raised }: MachineChoice = {},
 ): Promise<MatchMachine[]> {
   const isAskedFor = among ? oneOf('address', among) : sql`true`;
+  const isReported = raised ? sql`machine.raised between ${raised[0]} and ${raised[1]}` : sql`true`;
   // Beside min(), SQLite takes the other columns from the row that has the minimum.
-  const { rows } = await sql<{ address: string; name: string | null; firstSeen: number }>`
-    select address, coalesce(label, hostName) as name, min(firstSeen) as firstSeen
+  const { rows } = await sql<Row>`
+    select address, mac, coalesce(label, hostName) as name, min(firstSeen) as firstSeen,
+      sum(machine.device = '') as timesFirst
     from ${LABELLED_MACHINES}
-    where ${oneOf('matchId', matchIds)} and ${isAskedFor}
-    group by address order by machine.key`.execute(db);
-  return rows.map((row) => ({ ...row, firstSeen: toIsoTime(row.firstSeen) }));
+    where ${oneOf('matchId', matchIds)} and ${isAskedFor} and ${isReported}
+    group by address, mac order by machine.key, 4`.execute(db);
+
+  // One match may have come before the address's first known lease, and another after it.
+  const isSameDevice = ({ address, timesFirst }: Row, before?: Row): boolean =>
+    timesFirst > 0 && before?.address === address && before.mac === null;
+  return rows
+    .filter((row, index) => !isSameDevice(row, rows[index - 1]))
+    .map(({ address, name, firstSeen }) => ({ address, name, firstSeen: toIsoTime(firstSeen) }));
 }
 
 /** Only the addresses, which is much faster. `raisedUpTo` keeps those reported by that raise. */
@@ -41,7 +64,8 @@ export async function addressesOf(
 ): Promise<string[]> {
   let machines = db.selectFrom('matchMachines').select('address').where('matchId', '=', matchId);
   if (raisedUpTo !== undefined) machines = machines.where('raised', '<=', raisedUpTo);
-  return (await machines.orderBy('key').execute()).map(({ address }) => address);
+  const rows = await machines.orderBy('key').execute();
+  return [...new Set(rows.map(({ address }) => address))];
 }
 
 /** Whether the address, names or owner of a match's machine hold this text. It takes column names. */
@@ -72,13 +96,14 @@ export async function storeMachines(
 ): Promise<Set<number>> {
   const rows = JSON.stringify(
     seen.flatMap(({ id, machines }) =>
-      Array.from(machines, ([key, { way, peer, firstSeen }]) => [
+      Array.from(machines, ([key, { way, peer, firstSeen, lastSeen }]) => [
         id,
         keyText(key),
         key,
         way,
         keyText(peer),
         firstSeen,
+        lastSeen,
       ]),
     ),
   );
@@ -87,25 +112,32 @@ export async function storeMachines(
     delete from matchMachines
     where ${oneOf('matchId', replaced)} and matchId || ' ' || address not in (
       select (value ->> 0) || ' ' || (value ->> 1) from json_each(${rows}))`.execute(db);
+  const isWhole = oneOf('matchId', replaced);
   await sql`
-    update matchMachines set firstSeen = seen.value ->> 5, isNamed = 0
+    update matchMachines set
+      firstSeen = iif(${isWhole}, seen.value ->> 5, min(firstSeen, seen.value ->> 5)),
+      lastSeen = iif(${isWhole}, seen.value ->> 6, max(lastSeen, seen.value ->> 6)),
+      dueFrom = iif(${isWhole}, 0, min(coalesce(dueFrom, seen.value ->> 5), seen.value ->> 5))
     from json_each(${rows}) as seen
-    where matchId = seen.value ->> 0 and address = seen.value ->> 1 and firstSeen != seen.value ->> 5
-      and (seen.value ->> 5 < firstSeen or ${oneOf('matchId', replaced)})`.execute(db);
+    where matchId = seen.value ->> 0 and address = seen.value ->> 1 and device = ''`.execute(db);
   const added = await sql<{ matchId: number }>`
-    insert into matchMachines (matchId, address, key, way, peer, firstSeen)
-    select value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5
+    insert into matchMachines (matchId, address, key, way, peer, firstSeen, lastSeen)
+    select value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6
     from json_each(${rows})
     where true on conflict do update set key = excluded.key where key != excluded.key
     returning matchId`.execute(db);
 
   const gained = new Set(added.rows.map(({ matchId }) => matchId));
+  await countMachines(db, [...replaced, ...gained]);
+  return gained;
+}
+
+export async function countMachines(db: WorkspaceDb, matchIds: number[]): Promise<void> {
   await db
     .updateTable('matches')
     .set({ machineCount: sql`(select count(*) from matchMachines where matchId = matches.id)` })
-    .where(oneOf('id', [...replaced, ...gained]))
+    .where(oneOf('id', matchIds))
     .execute();
-  return gained;
 }
 
 /** The keys of the hashes and fingerprints that at least so many machines have matched. */

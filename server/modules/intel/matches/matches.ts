@@ -48,7 +48,7 @@ export async function toSighted(
   const [firstSeen, lastSeen] = [toIsoTime(assessment.firstSeen), toIsoTime(assessment.lastSeen)];
   const machines = await addressesOf(services.workspace, id);
   const named = allNames ? undefined : machines.slice(0, MOST_MACHINES_NAMED);
-  const namedMachines = await machinesOf(services.workspace, [id], named);
+  const namedMachines = await machinesOf(services.workspace, [id], { among: named });
   return { id, indicator, state, rank, machines, namedMachines, machineCount, firstSeen, lastSeen };
 }
 

@@ -23,6 +23,10 @@ function outcomeOf(match: Standing, hasGainedMachine: boolean): 'raise' | 'mute'
   return hasGainedMachine ? 'reopen' : null;
 }
 
+export async function lastRaise(db: WorkspaceDb): Promise<number> {
+  return (await db.selectFrom('matchCounter').select('raised').executeTakeFirstOrThrow()).raised;
+}
+
 async function reportMachines(db: WorkspaceDb, matchId: number): Promise<number> {
   const counted = db.updateTable('matchCounter').set((row) => ({ raised: row('raised', '+', 1) }));
   const { raised } = await counted.returning('raised').executeTakeFirstOrThrow();

@@ -4,15 +4,19 @@ import { STORY_WINDOW_MS } from '#contract/terms/intel.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { toEventRecord } from '#server/modules/intel/events/events.ts';
 import { withVerdicts } from '#server/modules/intel/events/verdicts.ts';
-import { rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import { loadLeases } from '#server/modules/intel/machines/leases.ts';
 import { loadMachineNames } from '#server/modules/intel/machines/names.ts';
 import { addressKey, type Key, keyText } from '#server/records/keys.ts';
-import { keyTest } from '#server/store/events/filter.ts';
 import type { StoredEvent } from '#server/store/events/model.ts';
+import {
+  type Contacts,
+  contactsByDevice,
+  type EventTest,
+  testOfMatch,
+} from './devices/contacts.ts';
 import { EventMatcher, keysInEvents } from './event-evidence.ts';
 import { type Evidence, readHistory, type Tallies } from './evidence.ts';
-import { isTextKey } from './match-keys.ts';
 import { findMatch, toWireMatch } from './matches.ts';
 import { ownSensors } from './sensors.ts';
 import { findSharedHosts } from './shared-hosts.ts';
@@ -20,8 +24,6 @@ import { summaryOf } from './story-text.ts';
 
 const MOST_MACHINES = 20;
 const MOST_ROWS = 30;
-
-type EventTest = (event: StoredEvent) => boolean;
 
 interface Row {
   event: StoredEvent;
@@ -74,11 +76,6 @@ async function eventsAround(
   };
 }
 
-function hostTest(key: string, reach: Evidence['reach']): EventTest {
-  const isUnder = keyTest(reach === 'wide' ? rangeOfKey(key) : [key as Key]);
-  return ({ name, addresses }) => (name !== null && isUnder(name)) || addresses.some(isUnder);
-}
-
 export async function readStory(intel: IntelView, id: number): Promise<MatchStory> {
   const found = await findMatch(intel, id);
   const match = await toWireMatch(intel, found, { allNames: true });
@@ -97,17 +94,22 @@ export async function readStory(intel: IntelView, id: number): Promise<MatchStor
   }
   const history = await readHistory(intel, key, reach, inEvents);
   const inOrder = [...history.machines].sort(([, a], [, b]) => a.firstSeen - b.firstSeen);
-  const told = inOrder.slice(0, MOST_MACHINES);
+  const firstAddresses = inOrder.slice(0, MOST_MACHINES);
+  const keys = firstAddresses.map(([machine]) => machine);
 
-  const showsMatch: EventTest = isTextKey(key)
-    ? (event) => matcher.search.valuesIn(event).length > 0
-    : hostTest(key, reach);
-  const nameOf = await loadMachineNames(
-    intel,
-    told.map(([machine]) => keyText(machine)),
-  );
+  const showsMatch = await testOfMatch(intel, key, reach);
+  const leasesOf = await loadLeases(intel, keys);
+  const devices: (Contacts & { machine: Key })[] = [];
+  for (const [machine, all] of firstAddresses) {
+    const leases = leasesOf.get(machine) ?? [];
+    const byDevice = await contactsByDevice(intel, { machine, leases, all }, showsMatch);
+    for (const contacts of byDevice.values()) devices.push({ ...contacts, machine });
+  }
+  const told = devices.sort((a, b) => a.firstSeen - b.firstSeen).slice(0, MOST_MACHINES);
+
+  const nameOf = await loadMachineNames(intel, keys.map(keyText));
   const story: StoryMachine[] = [];
-  for (const [machine, { way, firstSeen, lastSeen }] of told) {
+  for (const { machine, way, firstSeen, lastSeen } of told) {
     const address = keyText(machine);
     story.push({
       address,

@@ -1,7 +1,6 @@
 import type { Generated } from 'kysely';
 import type { MatchState, SightingWay } from '#contract/terms/intel.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';
-import type { Bit } from '#server/platform/db/sql.ts';
 
 export interface MatchTable {
   id: Generated<number>;
@@ -27,6 +26,8 @@ interface MachineTable {
   address: string;
   /** The address as a sighting key, which sorts by number. Empty until reviewed after an upgrade. */
   key: string;
+  /** Empty for the first device at the address. One that held it later has its hardware address. */
+  device: Generated<string>;
   /** One of its contacts, to say in an alert what it did. */
   way: SightingWay;
   peer: string;
@@ -36,8 +37,10 @@ interface MachineTable {
   firstSeen: number;
   mac: string | null;
   hostName: string | null;
-  /** 0 while the device is still to be read from the leases. */
-  isNamed: Bit;
+  /** The first device's row has the address's last contact, whichever device made it. */
+  lastSeen: Generated<number>;
+  /** From when on the address's devices are still to be read from the leases, if at all. */
+  dueFrom: number | null;
 }
 
 /** What a tenant's matches were last worked out from. */
@@ -167,10 +170,48 @@ const devicesMigration: Migration = {
   `,
 };
 
+/** No address's last contact was stored, so the history of each match is read again. */
+const laterDevicesMigration: Migration = {
+  database: 'workspace',
+  name: '0721-later-devices',
+  sql: `
+    create table matchDevices (
+      matchId integer not null references matches on delete cascade,
+      address text not null,
+      device text not null default '',
+      key text not null,
+      way text not null,
+      peer text not null,
+      raised integer,
+      firstSeen integer not null default 0,
+      lastSeen integer not null default 0,
+      mac text,
+      hostName text,
+      dueFrom integer default 0,
+      primary key (matchId, address, device)
+    ) without rowid;
+    insert into matchDevices
+      select matchId, address, '', key, way, peer, raised, firstSeen, firstSeen, mac, hostName, 0
+      from matchMachines;
+    drop table matchMachines;
+    alter table matchDevices rename to matchMachines;
+    create index machinesByRaise on matchMachines (matchId, raised);
+    create index dueMachines on matchMachines (matchId) where dueFrom is not null;
+    create index laterDevices on matchMachines (matchId) where device != '';
+
+    update matches set evidence = null;
+    update matchBases set articles = '';
+    insert into jobs (name, payload, state, runAt)
+      select 'catch-up', 'null', 'queued', 0 from matches
+      where not exists (select 1 from jobs where name = 'catch-up' and state = 'queued') limit 1;
+  `,
+};
+
 export const matchMigrations = [
   firstMigration,
   machinesMigration,
   cursorMigration,
   kindsMigration,
   devicesMigration,
+  laterDevicesMigration,
 ];

@@ -16,6 +16,7 @@ export async function matchedAddresses(intel: IntelView): Promise<Map<Key, strin
     .innerJoin('matchMachines as machine', 'machine.matchId', 'matches.id')
     .select(['machine.key as machine', 'matches.key'])
     .where('tenantId', '=', intel.tenantId)
+    .where('device', '=', '')
     // The keys of addresses and blocks sort before those of names and texts.
     .where('matches.key', '<', 'n')
     .orderBy('matches.key')

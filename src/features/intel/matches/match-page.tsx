@@ -85,7 +85,7 @@ function MatchFacts({ match }: { match: MatchStory }): ReactNode {
 }
 
 function Story({ match }: { match: MatchStory }): ReactNode {
-  const { indicator, rank, state, tlp, context, reasons, machineCount } = match;
+  const { indicator, rank, state, tlp, context, reasons, machines, machineCount } = match;
   const badges = (
     <>
       <SeverityBadge severity={rank} />
@@ -109,7 +109,7 @@ function Story({ match }: { match: MatchStory }): ReactNode {
     >
       {reasons.length > 0 && <Notice>It ranks low. {reasons.join('. ')}.</Notice>}
       <MatchFacts match={match} />
-      {machineCount > 1 && <SharedHosts hosts={match.sharedHosts} of={machineCount} />}
+      {machines.length > 1 && <SharedHosts hosts={match.sharedHosts} of={machines.length} />}
       <MachineStories match={match} />
     </Page>
   );

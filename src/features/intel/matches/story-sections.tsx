@@ -123,9 +123,9 @@ export function MachineStories({ match }: { match: MatchStory }): ReactNode {
       </State>
     );
   }
-  const later = namedMachines.filter(
-    (each) => !story.some(({ address }) => address === each.address),
-  );
+  const later = namedMachines
+    .toSorted((a, b) => a.firstSeen.localeCompare(b.firstSeen))
+    .slice(story.length);
   return (
     <Section
       title="What each machine did"
@@ -133,7 +133,7 @@ export function MachineStories({ match }: { match: MatchStory }): ReactNode {
     >
       {story.map((machine, index) => (
         <MachineStory
-          key={machine.address}
+          key={machine.address + machine.firstSeen}
           machine={machine}
           isFirst={index === 0 && machineCount > 1}
         />
