@@ -42,6 +42,9 @@ export const ALREADY_KNOWN = 'Everything in this file is already known, so nothi
 const LEFT_OUT =
   'Lines that were undone are left out. To bring them back, upload the file on the Data page, or give `--restore` or `restore=true`.';
 
+const READ_AS_BEFORE =
+  'Known lines stay as they were first read. To read them with the new settings, undo all their imports, and import the file again with `--restore`.';
+
 export type ImportAccount = Omit<
   ImportRecord,
   'id' | 'file' | 'createdBy' | 'createdAt' | 'finishedAt' | 'batch' | 'undoable' | 'undoneAt'
@@ -204,6 +207,7 @@ async function importInto(
     const kept = { input: task.input, format: importer.name, importId, now };
     await keepFile(services.reference, source.id, kept);
   }
+  if (isChanged && account.known > account.undone) account.warnings.unshift(READ_AS_BEFORE);
   if (account.undone > 0) account.warnings.unshift(LEFT_OUT);
   if (changedNothing(account) && !input.completeFor) account.warnings.unshift(ALREADY_KNOWN);
   Object.assign(account, { state: 'done', progress: 1 });

@@ -11,6 +11,13 @@ export interface Dating {
   fingerprint: number;
 }
 
+/** The records of a line as a later import read them, perhaps in another time zone. */
+export interface LineCopy {
+  facets: Facets;
+  json: string;
+  dating: Dating | null;
+}
+
 export function widen(period: Period, time: number): void {
   if (time < period.firstSeen) period.firstSeen = time;
   if (time > period.lastSeen) period.lastSeen = time;
@@ -43,9 +50,9 @@ export class Amendment {
   }
 
   /** Returns by how many bytes the amendment has grown. Packing makes it shrink. */
-  keepCopy(index: number, facets: Facets, records: string): number {
-    this.take(index, facets << COPIED_SHIFT, null);
-    const copy = `[${index},${facets},${records}]`;
+  keepCopy(index: number, { facets, json, dating }: LineCopy): number {
+    this.take(index, facets << COPIED_SHIFT, dating);
+    const copy = `[${index},${facets},${json}]`;
     if (this.unpacked.push(copy) < COPIES_PER_ENTRY) return copy.length;
 
     const freed = this.unpacked.reduce((sum, { length }) => sum + length, -copy.length);

@@ -156,7 +156,7 @@ export class Intake {
     const taken = takenOf(stored);
     if (this.lacksCopy(taken)) {
       const json = JSON.stringify(this.draft?.records);
-      ledger.repeat(stored, this.repeatedOf(taken), { facets: batch.facets, json });
+      ledger.repeat(stored, this.repeatedOf(taken), { facets: batch.facets, json, dating });
     } else if (this.repeatedOf(taken)) ledger.repeat(stored, this.repeatedOf(taken));
 
     const isUndone = (undoneOf(taken) & FACET.records) !== 0;

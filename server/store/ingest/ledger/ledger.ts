@@ -1,7 +1,7 @@
 import type { Facets } from '#server/store/ingest/facets.ts';
 import type { Period, SegmentChange } from '#server/store/sightings/ledger/segments.ts';
 import { HELD_FACETS, IS_REPEAT } from '#server/store/sightings/ledger/taken.ts';
-import { Amendment, type Dating, widen } from './amendment.ts';
+import { Amendment, type Dating, type LineCopy, widen } from './amendment.ts';
 import type { LedgerPosition, StoredLine } from './position.ts';
 import type { TimeIndex } from './time-index.ts';
 
@@ -81,10 +81,10 @@ export class Ledger {
   }
 
   /** Notes that this import has supplied a stored line too, and the copy of its records, if any. */
-  repeat(line: StoredLine, facets: Facets, copy?: { facets: Facets; json: string }): void {
+  repeat(line: StoredLine, facets: Facets, copy?: LineCopy): void {
     const amendment = this.amendmentOf(line);
     amendment.repeated[line.index] = facets;
-    if (copy) this.copyBytes += amendment.keepCopy(line.index, copy.facets, copy.json);
+    if (copy) this.copyBytes += amendment.keepCopy(line.index, copy);
   }
 
   add(line: string, facets: Facets, dating: Dating | null): void {

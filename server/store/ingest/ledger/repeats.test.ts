@@ -188,6 +188,24 @@ describe('undo keeps what another import repeated', () => {
     while (standing.length > 0) await undoOne(0);
   });
 
+  test('as it read them, so that a wrong time zone can be corrected', async () => {
+    const sensor = newSensor();
+    const post = (hours, options) =>
+      sensor.upload(LAYOUTS.csv(hours).replaceAll('Z,', ','), { columns: COLUMNS, ...options });
+    const wrong = await post([5, 6]);
+    const right = await post([5, 6], { timeZone: 'Europe/Berlin' });
+    expect(right.warnings).toContainEqual(expect.stringContaining('stay as they were first read'));
+    await sensor.undo(wrong);
+    const overlapping = await post([7, 6, 5]);
+    await sensor.expectToHold([4, 5, 6]);
+
+    for (const account of [overlapping, right]) await sensor.undo(account);
+    const restored = await post([5, 6], { timeZone: 'Europe/Athens', restore: true });
+    await post([5, 6]);
+    await sensor.undo(restored);
+    await sensor.expectToHold([3, 4]);
+  });
+
   test('with contacts, though the first import had none', async () => {
     const sensor = newSensor();
     const first = await sensor.post([1, 2], { contacts: false });

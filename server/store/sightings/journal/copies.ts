@@ -29,14 +29,14 @@ export async function journalCopies(
   }
 }
 
-/** The copies of a segment's lines, some at a time, and when they were made. */
+/** The copies of a segment's lines, some at a time and the newest first, and when they were made. */
 export async function* copiesOf(
   db: SightingsDb,
   source: number,
   key: string,
 ): AsyncIterable<{ at: number; copies: Copy[] }> {
   const entries = entriesOf(db, source, 'copies').where('firstKey', '=', key);
-  for await (const { at, body } of readEntries(entries, 'asc')) {
+  for await (const { at, body } of readEntries(entries, 'desc')) {
     yield { at, copies: unpackCopies(body) };
   }
 }

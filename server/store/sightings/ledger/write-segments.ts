@@ -3,7 +3,7 @@ import type { Origin } from '#server/store/sightings/journal/entries.ts';
 import { journalGain, journalRepeats } from '#server/store/sightings/journal/lines.ts';
 import type { SightingsDb, SightingsTables } from '#server/store/sightings/schema.ts';
 import { packFingerprints, type SegmentChange } from './segments.ts';
-import { HELD_FACETS, IS_UNDOABLE, packTaken, UNDONE_SHIFT, unpackTaken } from './taken.ts';
+import { COPIED_SHIFT, HELD_FACETS, IS_UNDOABLE, packTaken, UNDONE_SHIFT, unpackTaken } from './taken.ts';
 
 type Stored = Omit<SightingsTables['segments'], 'source' | 'key' | 'checks'>;
 
@@ -40,7 +40,9 @@ async function writeSegment(db: SightingsDb, origin: Origin, change: SegmentChan
   const before = unpackTaken(held.taken, change.taken.length);
   const gained = change.taken.map((facets, line) => facets & HELD_FACETS & ~(before[line] ?? 0));
   const after = change.taken.map((facets, line) => {
-    const kept = (before[line] ?? 0) & ~((facets & HELD_FACETS) << UNDONE_SHIFT);
+    // A line that is stored again may have been read in another way, so it needs a new copy.
+    const anew = facets & HELD_FACETS;
+    const kept = (before[line] ?? 0) & ~(anew << UNDONE_SHIFT) & ~(anew << COPIED_SHIFT);
     return kept | facets | (importId && gained[line] ? IS_UNDOABLE : 0);
   });
   if (importId && gained.some(Boolean)) await journalGain(db, origin, key, gained);
