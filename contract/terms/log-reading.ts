@@ -31,7 +31,8 @@ export const LOG_FIELD_NAMES = Object.keys(LOG_FIELDS) as LogField[];
 /** For each field, the heading of its column, or the dotted path of a JSON value. */
 export type ColumnMapping = Partial<Record<LogField, string>>;
 
-const SUBJECTS: LogField[] = ['address', 'query', 'name', 'url', 'md5', 'sha1', 'sha256'];
+/** What a machine dealt with. A mapping needs one of them. */
+export const SUBJECT_FIELDS: LogField[] = ['address', 'query', 'name', 'url', 'md5', 'sha1', 'sha256'];
 
 /** Reads `time=ts,machine=src_ip`. A heading may hold a comma. */
 export function readMapping(text: string): ColumnMapping {
@@ -55,7 +56,7 @@ export function faultOfMapping(mapping: ColumnMapping): string | null {
   }
   if (!mapping.time) return 'Map a column to the time.';
   if (!mapping.machine) return 'Map a column to the client’s address (machine).';
-  if (SUBJECTS.some((field) => mapping[field])) return null;
+  if (SUBJECT_FIELDS.some((field) => mapping[field])) return null;
   return 'Map a column to a server’s address or name, a DNS query, a URL or a hash.';
 }
 

@@ -1,14 +1,16 @@
 import type { FileHead } from '#server/importers/importer.ts';
+import { splitTime } from '#server/importers/written-times.ts';
 import { Rejection } from '#server/records/sink.ts';
 
 export interface CsvHeader {
-  /** The header's line, after any titles. */
+  /** The header's line, after any titles. None if the file starts with a row. */
   lines: string[];
   separator: string;
   headings: string[];
 }
 
 const SEPARATORS = [',', ';', '\t', '|'];
+const FEWEST_COLUMNS = 3;
 const MOST_TITLES = 20;
 const LONGEST_HEADER = 50_000;
 /** A SIEM puts the raw event, with its line breaks, into one cell. */
@@ -34,10 +36,20 @@ function splitCells(text: string, separator: string): string[] | null {
   return cells;
 }
 
+/** A file with no header starts with a row that has a time. Its columns go by number. */
+function numberColumns(first = ''): CsvHeader | null {
+  for (const separator of first.length > LONGEST_HEADER ? [] : SEPARATORS) {
+    const cells = splitCells(first, separator) ?? [];
+    if (cells.length < FEWEST_COLUMNS || !cells.some(splitTime)) continue;
+    return { lines: [], separator, headings: cells.map((_, index) => String(index + 1)) };
+  }
+  return null;
+}
+
 /** The first row with the most distinct headings. A cell that starts with a digit is data. */
 export function findCsvHeader({ lines }: FileHead): CsvHeader | null {
   let best: CsvHeader | null = null;
-  let most = 2;
+  let most = FEWEST_COLUMNS - 1;
   for (const [index, line] of lines.slice(0, MOST_TITLES).entries()) {
     if (line.length > LONGEST_HEADER) break;
     for (const separator of SEPARATORS) {
@@ -48,7 +60,7 @@ export function findCsvHeader({ lines }: FileHead): CsvHeader | null {
     }
     if (best && /\d[.:]\d/.test(lines[index + 1] ?? '')) break;
   }
-  return best;
+  return best ?? numberColumns(lines[0]);
 }
 
 /** Returns a reader of lines that hands on each row once it is whole. */

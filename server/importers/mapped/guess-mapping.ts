@@ -1,4 +1,4 @@
-import { type ColumnMapping, LOG_FIELD_NAMES, type LogField } from '#contract/terms/log-reading.ts';
+import { type ColumnMapping, LOG_FIELD_NAMES, LOG_FIELDS, type LogField, SUBJECT_FIELDS } from '#contract/terms/log-reading.ts';
 import { addressScope } from '#contract/values/addresses.ts';
 import { plainHeading } from '#server/importers/table.ts';
 import { splitTime } from '#server/importers/written-times.ts';
@@ -20,8 +20,9 @@ const like = (pattern: RegExp) => (value: string) => pattern.test(value);
 const isTime = (value: string): boolean => splitTime(value) !== null;
 const isAddress = (value: string): boolean => addressKey(readEndpoint(value).host) !== null;
 const isHost = (value: string): boolean => hostKey(readEndpoint(value).host) !== null;
-const isCount = like(/^\d+$/);
+const isCount = like(/^\d+(?:,\d{3})*$/);
 const isHex = (length: number) => like(new RegExp(`^[\\da-f]{${length}}$`, 'i'));
+const isDomain = (value: string): boolean => isHost(value) && /\.[a-z]/i.test(value);
 const isClock = like(/^\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: [ap]m)?$/i);
 
 const CLUES: Record<LogField, Clue> = {
@@ -47,7 +48,7 @@ const CLUES: Record<LogField, Clue> = {
   ),
   query: clue('dnsquestionname dnsquery queryname qname query question', isHost),
   answers: clue(
-    'dnsresolvedip answers answer answersdata queryresults ipaddresses rdata',
+    'dnsresolvedip resolvedips answers answer answersdata queryresults ipaddresses rdata',
     like(/\d\.\d|:/),
   ),
   name: clue(
@@ -56,7 +57,10 @@ const CLUES: Record<LogField, Clue> = {
     (value) => isHost(value) && value.includes('.'),
   ),
   url: clue('urlfull urloriginal url requesturl remoteurl csuri uri request', like(/[/.]/)),
-  action: clue('action deviceaction act disposition verdict blocked', like(/^[a-z]/i)),
+  action: clue(
+    'action deviceaction act disposition verdict decision resolverdecision blocked',
+    like(/^[a-z]/i),
+  ),
   sent: clue('bytessent sentbytes sentbyte bytesout sourcebytes srcbytes origbytes', isCount),
   received: clue(
     'bytesreceived receivedbytes rcvdbyte bytesin destinationbytes dstbytes respbytes',
@@ -73,6 +77,7 @@ const CLUES: Record<LogField, Clue> = {
 /** In a SIEM these name the device that wrote the log, or the client. */
 const NOT_THE_SERVER = /(?:^|\.)(?:agent|observer|host|source|client|user)\.\w+$/i;
 const SHARE_THAT_FITS = 0.8;
+const MATCHED_FIELDS: LogField[] = [...SUBJECT_FIELDS, 'answers', 'ja3', 'ja4'];
 
 function isPrivate(value: string): boolean {
   const key = addressKey(readEndpoint(value).host);
@@ -118,8 +123,22 @@ export function guessMapping(rows: Row[]): ColumnMapping {
   take('machine', isPrivate);
   take('address', (value) => isAddress(value) && !isPrivate(value));
   take('url', like(/^https?:\/\//));
+  // Beside DNS answers, a bare "Name" is the one that was asked for.
+  const names = [...free.keys()].filter((column) => /^name$/i.test(column));
+  if (mapping.answers && !mapping.name) take('query', isDomain, names);
   if (!mostFit(rows, mapping.time ?? '', isClock)) delete mapping.date;
   return mapping;
+}
+
+/** Warns of the columns that indicators could be found in, but that a mapping leaves out. */
+export function unmappedWarnings(rows: Row[], mapping: ColumnMapping): string[] {
+  const guess = guessMapping(rows);
+  const used = Object.values(mapping);
+  return MATCHED_FIELDS.flatMap((field) => {
+    const column = guess[field];
+    if (!column || mapping[field] || used.includes(column)) return [];
+    return `The column "${column}" is not mapped, so no indicator is looked for in it. It seems to hold: ${LOG_FIELDS[field]}.`;
+  });
 }
 
 /** A list of threats has times and addresses too, but no column of our own machines. */

@@ -32,6 +32,13 @@ test.each([
     { way: 'query', name: 'a.example', addresses: ['192.0.2.1', '192.0.2.2'] },
   ],
   [
+    'a resolver’s, with a bare “Name”',
+    `TimeGenerated,Computer,ClientIP,Name,IPAddresses\n${TIME},dc.example,10.0.0.5,a.example,192.0.2.1\n`,
+    { way: 'query', name: 'a.example', addresses: ['192.0.2.1'] },
+  ],
+  ['grouped thousands', `time,src,dst,dport\n${TIME},10.0.0.5,192.0.2.1,"8,443"\n`, { port: 8443 }],
+  ['rows with no header', `${TIME},10.0.0.5,203.0.113.9:443\n`, FLOW],
+  [
     'a web filter',
     `time,client,url\n${TIME},10.0.0.5,a.example/get?token=secret\n`,
     { way: 'http', name: 'a.example', url: 'http://a.example/get' },
@@ -54,4 +61,11 @@ test('a bad row is named, and the rest is read', async () => {
     'm is not an IP address: "desk"',
     'the row has 2 cells, and the header has 3',
   ]);
+});
+
+test('a column that could hold indicators is not left out in silence', async () => {
+  const content = json({ ...elastic, dns: { question: { name: 'a.example' } } });
+  const columns = 'time=@timestamp,machine=source.ip,address=destination.ip';
+  const { warnings } = await readContent(content, { format: 'mapped', columns });
+  expect(warnings).toEqual([expect.stringContaining('"dns.question.name" is not mapped')]);
 });

@@ -8,7 +8,8 @@ import {
 import { type FileHead, type LineImporter, UnreadableFile } from '#server/importers/importer.ts';
 import { isJson } from '#server/importers/json.ts';
 import { findDateOrder, LogClock } from '#server/importers/log-clock.ts';
-import { columnsOf, guessMapping, showsOurMachines } from './guess-mapping.ts';
+import { findCsvHeader } from './csv-lines.ts';
+import { columnsOf, guessMapping, showsOurMachines, unmappedWarnings } from './guess-mapping.ts';
 import { readRow } from './read-row.ts';
 import { readingRows, sampleRows } from './rows.ts';
 
@@ -18,13 +19,19 @@ const COLUMNS_NAMED = 40;
 export function misfitOf(head: FileHead, mapping: ColumnMapping): string | null {
   const columns = columnsOf(sampleRows(head));
   if (columns.length === 0) {
-    return 'The file is neither CSV with a header and rows, nor JSON objects.';
+    return 'The file is neither CSV with rows, nor JSON objects.';
   }
 
   const needed = isJson(head) ? [mapping.time, mapping.machine] : Object.values(mapping);
   const missing = needed.find((column) => column && !columns.includes(column));
   const fault = missing ? `The file has no column "${missing}".` : faultOfMapping(mapping);
   return fault && `${fault} Its columns are: ${columns.slice(0, COLUMNS_NAMED).join(', ')}.`;
+}
+
+/** Numbered columns are in any CSV file with no header, so there the values must fit too. */
+export function isLikeMapped(head: FileHead, mapping: ColumnMapping): boolean {
+  const hasNames = isJson(head) || findCsvHeader(head)?.lines.length !== 0;
+  return hasNames || showsOurMachines(sampleRows(head), mapping);
 }
 
 const guessFor = (head: FileHead): string => writeMapping(guessMapping(sampleRows(head)));
@@ -60,6 +67,7 @@ export const mapped: LineImporter = {
     readingRows(mapped, head, (sink, _head, reading) => {
       const clock = new LogClock(sink, head, reading);
       const mapping = readMapping(reading.columns ?? guessFor(head));
+      for (const warning of unmappedWarnings(sampleRows(head), mapping)) sink.warn(warning);
       return (row) => readRow(sink, clock, mapping, row);
     }),
 

@@ -6,7 +6,7 @@ import { findDateOrder, LogClock } from '#server/importers/log-clock.ts';
 import type { NetworkEvent } from '#server/records/event.ts';
 import { keyText } from '#server/records/keys.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
-import { columnsOf, guessMapping } from './guess-mapping.ts';
+import { columnsOf, guessMapping, unmappedWarnings } from './guess-mapping.ts';
 import { misfitOf } from './mapped.ts';
 import { readRow, valueIn } from './read-row.ts';
 import { sampleRows } from './rows.ts';
@@ -40,7 +40,7 @@ export async function previewMapping(file: FileContent, given: Reading): Promise
   const reading = { ...given, dateOrder: given.dateOrder ?? (await findDateOrder(file)) };
 
   const events: NetworkEvent[] = [];
-  const warnings = new Set<string>();
+  const warnings = new Set(unmappedWarnings(rows, mapping));
   const ignore = (): void => undefined;
   const sink: Sink = {
     event: (event) => events.push(event),

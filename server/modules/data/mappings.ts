@@ -1,7 +1,7 @@
 import type { LogSettings, MappingPreview } from '#contract/routes/data/log-reading.ts';
 import { readMapping } from '#contract/terms/log-reading.ts';
 import { type FileContent, type FileHead, UnreadableFile } from '#server/importers/importer.ts';
-import { mapped, misfitOf } from '#server/importers/mapped/mapped.ts';
+import { isLikeMapped, mapped, misfitOf } from '#server/importers/mapped/mapped.ts';
 import { previewMapping } from '#server/importers/mapped/preview.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { chooseImporter } from '#server/store/ingest/detect.ts';
@@ -30,9 +30,10 @@ export async function sourceThatMaps(
   head: FileHead,
   name?: string,
 ): Promise<Source | undefined> {
-  const source = (await ownSources(db, tenantId, name)).find(
-    ({ reading: { columns } }) => columns && !misfitOf(head, readMapping(columns)),
-  );
+  const source = (await ownSources(db, tenantId, name)).find(({ reading: { columns } }) => {
+    const mapping = columns && readMapping(columns);
+    return mapping && !misfitOf(head, mapping) && (name || isLikeMapped(head, mapping));
+  });
   return source && !isKnownLog(head) ? source : undefined;
 }
 

@@ -6,7 +6,7 @@ import { importers } from '#server/importers/registry.ts';
 import type { InputFile } from './content.ts';
 
 export const UNKNOWN_FORMAT =
-  'The format of this file is not one that Spoor reads. If it lists threats, give `--format indicator-list`. If it is a log in CSV or JSON, map its columns.';
+  'The format of this file is not one that Spoor reads. If it lists threats, give `--format indicator-list`. If it is a log in CSV or JSON, map its columns: `--format mapped --dry-run` gives a guess.';
 
 const OTHER_COMPRESSION: Record<string, string> = {
   '425a68': 'bzip2',
