@@ -32,7 +32,15 @@ export const LOG_FIELD_NAMES = Object.keys(LOG_FIELDS) as LogField[];
 export type ColumnMapping = Partial<Record<LogField, string>>;
 
 /** What a machine dealt with. A mapping needs one of them. */
-export const SUBJECT_FIELDS: LogField[] = ['address', 'query', 'name', 'url', 'md5', 'sha1', 'sha256'];
+export const SUBJECT_FIELDS: LogField[] = [
+  'address',
+  'query',
+  'name',
+  'url',
+  'md5',
+  'sha1',
+  'sha256',
+];
 
 /** Reads `time=ts,machine=src_ip`. A heading may hold a comma. */
 export function readMapping(text: string): ColumnMapping {

@@ -1,6 +1,6 @@
 import type { EventWay } from '#contract/terms/events.ts';
 import type { AddressScope } from '#contract/values/addresses.ts';
-import { readFingerprint } from '#server/records/certificate-from-fields.ts';
+import { readFingerprint } from '#server/records/certificates/certificate-from-fields.ts';
 import { CUT_QUERY, type ObservedEvent, storedUrl } from '#server/records/event.ts';
 import { addressKey, hostKey, type Key, storableText } from '#server/records/keys.ts';
 import { scopeOf } from '#server/records/scopes.ts';

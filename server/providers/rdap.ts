@@ -1,8 +1,15 @@
 import type { Value } from '#contract/values/values.ts';
 import { readRdap } from '#server/importers/registration/rdap.ts';
 import { asObjects, asText, type JsonObject } from '#server/lib/json.ts';
-import { registrableKey, sendRegistration } from '#server/records/registration-facts.ts';
-import { NO_RECORD, NO_REGISTRATION, type Registration } from '#server/records/registration.ts';
+import {
+  registrableKey,
+  sendRegistration,
+} from '#server/records/registrations/registration-facts.ts';
+import {
+  NO_RECORD,
+  NO_REGISTRATION,
+  type Registration,
+} from '#server/records/registrations/registration.ts';
 import { type Provider, type ProviderCall, registeredDomain } from './provider.ts';
 import { findRdapServer } from './rdap-bootstrap.ts';
 import { followReferral, type ReferredReply } from './referral.ts';

@@ -2,7 +2,7 @@ import {
   type Registration,
   type RegistryReply,
   withGapsFilled,
-} from '#server/records/registration.ts';
+} from '#server/records/registrations/registration.ts';
 
 /** A registry's reply, and why the server that it refers to added nothing, if it did not. */
 export interface ReferredReply {

@@ -1,5 +1,5 @@
 import { asObjects, asText } from '#server/lib/json.ts';
-import { type Product, product } from './products.ts';
+import { type Product, product } from './products/products.ts';
 
 /** Header names are in lower case. */
 export type Headers = [name: string, value: string][];

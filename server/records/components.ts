@@ -1,5 +1,5 @@
 import { hostKey, type Key, type KeyRange, keyText, textKey } from './keys.ts';
-import { type Product, product } from './products.ts';
+import { type Product, product } from './products/products.ts';
 import type { Sink } from './sink.ts';
 
 // A component's key starts with its label in lower case, so that every version of a product, in

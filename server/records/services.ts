@@ -1,7 +1,7 @@
 import { storableBanner } from './banners.ts';
 import { addComponents } from './components.ts';
 import { addressKey, type Key, keyText, nameKey, textKey } from './keys.ts';
-import { distinctProducts, type Product } from './products.ts';
+import { distinctProducts, type Product } from './products/products.ts';
 import { Rejection, type Sink } from './sink.ts';
 
 export type Protocol = 'tcp' | 'udp' | 'sctp';

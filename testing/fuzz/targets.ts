@@ -10,8 +10,8 @@ import {
 } from '#server/modules/attack-surface/matching/versions.ts';
 import { redact } from '#server/platform/log.ts';
 import { productsInBanner, readHeaders, storableBanner } from '#server/records/banners.ts';
-import { readCpe } from '#server/records/cpe.ts';
-import { readDistinguishedName } from '#server/records/distinguished-name.ts';
+import { readDistinguishedName } from '#server/records/certificates/distinguished-name.ts';
+import { readCpe } from '#server/records/products/cpe.ts';
 import { parseFile } from '#server/store/ingest/parse.ts';
 import { loadCorpus } from './corpus.ts';
 

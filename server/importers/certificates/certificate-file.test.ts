@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { isSelfSigned } from '#server/records/certificate.ts';
+import { isSelfSigned } from '#server/records/certificates/certificate.ts';
 import { readContent } from '#testing/read-file.ts';
 
 const chain = readFileSync(new URL('fixtures/chain.pem', import.meta.url), 'utf8');

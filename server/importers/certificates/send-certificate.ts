@@ -1,10 +1,13 @@
-import { certificateFieldKey, certificateFieldValues } from '#server/records/certificate-fields.ts';
+import {
+  certificateFieldKey,
+  certificateFieldValues,
+} from '#server/records/certificates/certificate-fields.ts';
 import {
   certificateFromFields,
   type LooseFields,
-} from '#server/records/certificate-from-fields.ts';
-import { ALIAS, idsOf } from '#server/records/certificate-identity.ts';
-import { type Certificate, hostNamesOf } from '#server/records/certificate.ts';
+} from '#server/records/certificates/certificate-from-fields.ts';
+import { ALIAS, idsOf } from '#server/records/certificates/certificate-identity.ts';
+import { type Certificate, hostNamesOf } from '#server/records/certificates/certificate.ts';
 import { addressKey, hostKey, textKey } from '#server/records/keys.ts';
 import { addNames } from '#server/records/known-names.ts';
 import type { Sink } from '#server/records/sink.ts';

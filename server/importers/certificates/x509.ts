@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
-import { certificateFromFields } from '#server/records/certificate-from-fields.ts';
-import type { Certificate } from '#server/records/certificate.ts';
+import { certificateFromFields } from '#server/records/certificates/certificate-from-fields.ts';
+import type { Certificate } from '#server/records/certificates/certificate.ts';
 import { readDerDetails } from './der.ts';
 
 // Node writes a name as a JSON string where it holds a comma or a quote.

@@ -1,6 +1,6 @@
 import { Parser } from 'htmlparser2';
 import { productsInGenerator } from '#server/records/banners.ts';
-import { type Product, product } from '#server/records/products.ts';
+import { type Product, product } from '#server/records/products/products.ts';
 
 /** Something that a page loads or leads to. The URL may be relative. */
 interface Reference {

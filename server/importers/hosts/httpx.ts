@@ -6,7 +6,7 @@ import { readsJsonLog } from '#server/importers/json-log.ts';
 import { headHasKeys, requireTime } from '#server/importers/json.ts';
 import { asObject, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
 import { type Headers, headerValues, readHeaders } from '#server/records/banners.ts';
-import { product } from '#server/records/products.ts';
+import { product } from '#server/records/products/products.ts';
 import { addResolution } from '#server/records/services.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
 import { addPage, addPair, analysePage, readSite } from './page.ts';

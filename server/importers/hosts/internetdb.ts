@@ -3,7 +3,7 @@ import { jsonEntries } from '#server/importers/json-entries.ts';
 import { headHasKeys } from '#server/importers/json.ts';
 import { asList, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
 import { addNames } from '#server/records/known-names.ts';
-import { productOfCpe } from '#server/records/products.ts';
+import { productOfCpe } from '#server/records/products/products.ts';
 import { addService, requireAddress, requirePort } from '#server/records/services.ts';
 import type { Sink } from '#server/records/sink.ts';
 

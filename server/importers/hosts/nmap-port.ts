@@ -6,7 +6,7 @@ import {
   readHeaders,
   unescapeBanner,
 } from '#server/records/banners.ts';
-import { type Product, product, productOfCpe } from '#server/records/products.ts';
+import { type Product, product, productOfCpe } from '#server/records/products/products.ts';
 import type { PortState, Service } from '#server/records/services.ts';
 
 const CATEGORY_OF_SERVICE: [names: RegExp, category: string][] = [

@@ -9,7 +9,7 @@ import {
   xmlEntries,
   xmlRoot,
 } from '#server/importers/xml-entries.ts';
-import { addHostSystem } from '#server/records/operating-systems.ts';
+import { addHostSystem } from '#server/records/products/operating-systems.ts';
 import { addScan, addScannedHost, type Scan, scanId } from '#server/records/scans.ts';
 import {
   addPointer,

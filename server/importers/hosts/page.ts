@@ -2,7 +2,7 @@ import { readName } from '#contract/values/names.ts';
 import { type Headers, headerValues, productsInHeaders } from '#server/records/banners.ts';
 import { addComponents } from '#server/records/components.ts';
 import { hostKey, keyText, textKey } from '#server/records/keys.ts';
-import { distinctProducts, type Product } from '#server/records/products.ts';
+import { distinctProducts, type Product } from '#server/records/products/products.ts';
 import { addService, type ServiceReport } from '#server/records/services.ts';
 import type { Sink } from '#server/records/sink.ts';
 import { readHtml } from './html.ts';

@@ -5,7 +5,7 @@ import { headHasKeys, requireTime } from '#server/importers/json.ts';
 import { asObject, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
 import { productsInBanner, readHeaders } from '#server/records/banners.ts';
 import { addNames } from '#server/records/known-names.ts';
-import { type Product, product, productOfCpe } from '#server/records/products.ts';
+import { type Product, product, productOfCpe } from '#server/records/products/products.ts';
 import { addService, readProtocol, requireAddress, requirePort } from '#server/records/services.ts';
 import type { Sink } from '#server/records/sink.ts';
 import { addPageTraits, analysePage, siteUrl } from './page.ts';

@@ -1,5 +1,5 @@
 import { parseCertificate } from '#server/importers/certificates/x509.ts';
-import type { Certificate } from '#server/records/certificate.ts';
+import type { Certificate } from '#server/records/certificates/certificate.ts';
 
 const BEGIN = '-----BEGIN CERTIFICATE-----';
 const END = '-----END CERTIFICATE-----';

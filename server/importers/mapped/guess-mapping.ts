@@ -1,4 +1,10 @@
-import { type ColumnMapping, LOG_FIELD_NAMES, LOG_FIELDS, type LogField, SUBJECT_FIELDS } from '#contract/terms/log-reading.ts';
+import {
+  type ColumnMapping,
+  LOG_FIELD_NAMES,
+  LOG_FIELDS,
+  type LogField,
+  SUBJECT_FIELDS,
+} from '#contract/terms/log-reading.ts';
 import { addressScope } from '#contract/values/addresses.ts';
 import { plainHeading } from '#server/importers/table.ts';
 import { splitTime } from '#server/importers/written-times.ts';

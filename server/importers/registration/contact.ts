@@ -1,5 +1,5 @@
 import { CONTACT_FIELDS, CONTACT_ROLES, type ContactField } from '#contract/terms/registration.ts';
-import type { Contact, Registration } from '#server/records/registration.ts';
+import type { Contact, Registration } from '#server/records/registrations/registration.ts';
 
 /** What registries print in place of a value. Left in, each would tie strangers together. */
 const PLACEHOLDERS = [

@@ -5,15 +5,19 @@ import type { EntryImporter } from '#server/importers/importer.ts';
 import { jsonEntries } from '#server/importers/json-entries.ts';
 import { headHasKeys } from '#server/importers/json.ts';
 import { asNumber, asObjects, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
-import { sendReply } from '#server/records/registration-facts.ts';
+import { sendReply } from '#server/records/registrations/registration-facts.ts';
 import {
   asSubject,
   domainSubject,
   networkSubject,
   regionalRegistry,
   type Subject,
-} from '#server/records/registration-subject.ts';
-import { NO_RECORD, type Registration, type RegistryReply } from '#server/records/registration.ts';
+} from '#server/records/registrations/registration-subject.ts';
+import {
+  NO_RECORD,
+  type Registration,
+  type RegistryReply,
+} from '#server/records/registrations/registration.ts';
 import { tidyContacts } from './contact.ts';
 import { readRegistryDate } from './registry-date.ts';
 import { readVcard } from './vcard.ts';

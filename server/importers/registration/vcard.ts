@@ -1,6 +1,6 @@
 import type { ContactField } from '#contract/terms/registration.ts';
 import { asList, asObject, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
-import type { Contact } from '#server/records/registration.ts';
+import type { Contact } from '#server/records/registrations/registration.ts';
 import { addToContact } from './contact.ts';
 
 /** What each position of a structured address holds (RFC 6350, section 6.3.1). */

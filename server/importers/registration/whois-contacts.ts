@@ -1,5 +1,5 @@
 import type { ContactRole } from '#contract/terms/registration.ts';
-import type { Contact, Registration } from '#server/records/registration.ts';
+import type { Contact, Registration } from '#server/records/registrations/registration.ts';
 import { addToContact, findEmail, isCountryCode, isTelephone, tidyContacts } from './contact.ts';
 import type { WhoisField } from './whois-fields.ts';
 import { BARE_LINES, contactFieldOf, HANDLE, LABELS, splitRole } from './whois-labels.ts';

@@ -3,7 +3,7 @@ import {
   domainSubject,
   networkSubject,
   type Subject,
-} from '#server/records/registration-subject.ts';
+} from '#server/records/registrations/registration-subject.ts';
 import { readWhoisFields, type WhoisField } from './whois-fields.ts';
 import { LABELS, splitRole } from './whois-labels.ts';
 import { nameIn, saysNoMatch } from './whois-refusals.ts';

@@ -1,6 +1,9 @@
 import { readName } from '#contract/values/names.ts';
-import { regionalRegistry, type Subject } from '#server/records/registration-subject.ts';
-import type { Registration } from '#server/records/registration.ts';
+import {
+  regionalRegistry,
+  type Subject,
+} from '#server/records/registrations/registration-subject.ts';
+import type { Registration } from '#server/records/registrations/registration.ts';
 import { isPlaceholder } from './contact.ts';
 import { readRegistryDate, toDayFirst } from './registry-date.ts';
 import { readWhoisContacts } from './whois-contacts.ts';

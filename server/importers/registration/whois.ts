@@ -1,8 +1,8 @@
 import { readTime } from '#contract/time.ts';
 import type { EntryImporter, FileHead } from '#server/importers/importer.ts';
 import { isWrittenReport } from '#server/importers/intel/list-evidence.ts';
-import { sendReply } from '#server/records/registration-facts.ts';
-import type { Registration, RegistryReply } from '#server/records/registration.ts';
+import { sendReply } from '#server/records/registrations/registration-facts.ts';
+import type { Registration, RegistryReply } from '#server/records/registrations/registration.ts';
 import { readRegistryDate } from './registry-date.ts';
 import type { WhoisField } from './whois-fields.ts';
 import { type Part, splitBySubject } from './whois-parts.ts';

@@ -15,7 +15,7 @@ import {
   xmlEntries,
   xmlRoot,
 } from '#server/importers/xml-entries.ts';
-import { addHostSystem } from '#server/records/operating-systems.ts';
+import { addHostSystem } from '#server/records/products/operating-systems.ts';
 import { readSeverity, requireTarget, type Severity } from '#server/records/scanner-finding.ts';
 import { addPassedCheck } from '#server/records/scanner-visits.ts';
 import { readProtocol } from '#server/records/services.ts';

@@ -1,5 +1,5 @@
 import { addComponents } from '#server/records/components.ts';
-import { type Product, productOfCpe } from '#server/records/products.ts';
+import { type Product, productOfCpe } from '#server/records/products/products.ts';
 import {
   addScannerFinding,
   addTarget,

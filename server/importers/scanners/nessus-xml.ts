@@ -10,7 +10,7 @@ import {
   xmlRoot,
 } from '#server/importers/xml-entries.ts';
 import { textKey } from '#server/records/keys.ts';
-import { addHostSystem } from '#server/records/operating-systems.ts';
+import { addHostSystem } from '#server/records/products/operating-systems.ts';
 import { requireTarget, SEVERITIES } from '#server/records/scanner-finding.ts';
 import { checkListOf } from '#server/records/scanner-visits.ts';
 import { addScan, type Scan, scanId } from '#server/records/scans.ts';

@@ -5,7 +5,7 @@ import {
   UnreadableFile,
 } from '#server/importers/importer.ts';
 import { hasHeader, plainHeading, type TableRow, tableRows } from '#server/importers/table.ts';
-import { addHostSystem } from '#server/records/operating-systems.ts';
+import { addHostSystem } from '#server/records/products/operating-systems.ts';
 import { readProtocol } from '#server/records/services.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
 import { readCves, readPort, readScanTime, readScore, wholeNumber } from './cells.ts';

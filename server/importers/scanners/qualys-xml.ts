@@ -9,7 +9,7 @@ import {
   xmlEntries,
   xmlRoot,
 } from '#server/importers/xml-entries.ts';
-import { addHostSystem } from '#server/records/operating-systems.ts';
+import { addHostSystem } from '#server/records/products/operating-systems.ts';
 import { readProtocol } from '#server/records/services.ts';
 import type { Sink } from '#server/records/sink.ts';
 import { readCves, readPort } from './cells.ts';

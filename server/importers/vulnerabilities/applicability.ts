@@ -1,6 +1,6 @@
 import { asObjects, asText, asTexts, type JsonObject } from '#server/lib/json.ts';
-import { readCpe } from '#server/records/cpe.ts';
-import { familiesIn } from '#server/records/operating-systems.ts';
+import { readCpe } from '#server/records/products/cpe.ts';
+import { familiesIn } from '#server/records/products/operating-systems.ts';
 import type {
   AffectedProduct,
   Configuration,

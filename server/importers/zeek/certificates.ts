@@ -4,8 +4,8 @@ import {
   sendPresentation,
 } from '#server/importers/certificates/send-certificate.ts';
 import { observeRequest } from '#server/importers/events.ts';
-import { readFingerprint } from '#server/records/certificate-from-fields.ts';
-import { ZEEK_FILE } from '#server/records/certificate-identity.ts';
+import { readFingerprint } from '#server/records/certificates/certificate-from-fields.ts';
+import { ZEEK_FILE } from '#server/records/certificates/certificate-identity.ts';
 import { Rejection } from '#server/records/sink.ts';
 import { readFlag, readNumber, readPeers, type ZeekLog } from './log.ts';
 

@@ -1,5 +1,5 @@
 import { observeRequest, type Peers } from '#server/importers/events.ts';
-import { readFingerprint } from '#server/records/certificate-from-fields.ts';
+import { readFingerprint } from '#server/records/certificates/certificate-from-fields.ts';
 import { readFlag, readNumber, readPeers, type ZeekLog, type ZeekRow } from './log.ts';
 
 /** Before Zeek 5.1 a row lists a file's senders and receivers, and names no connection's ends. */

@@ -1,5 +1,5 @@
-import { idsOf, issuerAndSerialId } from '#server/records/certificate-identity.ts';
-import type { Certificate, DistinguishedName } from '#server/records/certificate.ts';
+import { idsOf, issuerAndSerialId } from '#server/records/certificates/certificate-identity.ts';
+import type { Certificate, DistinguishedName } from '#server/records/certificates/certificate.ts';
 import { keyText } from '#server/records/keys.ts';
 import type { StoredDocument } from '#server/store/sightings/model.ts';
 

@@ -1,5 +1,5 @@
 import type { Value } from '#contract/values/values.ts';
-import { namesCovering } from '#server/records/certificate.ts';
+import { namesCovering } from '#server/records/certificates/certificate.ts';
 import {
   hostKey,
   type Key,

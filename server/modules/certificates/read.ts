@@ -1,6 +1,6 @@
-import { certificateFromFields } from '#server/records/certificate-from-fields.ts';
-import { ALIAS, idsOf, ZEEK_FILE } from '#server/records/certificate-identity.ts';
-import type { Certificate } from '#server/records/certificate.ts';
+import { certificateFromFields } from '#server/records/certificates/certificate-from-fields.ts';
+import { ALIAS, idsOf, ZEEK_FILE } from '#server/records/certificates/certificate-identity.ts';
+import type { Certificate } from '#server/records/certificates/certificate.ts';
 import { keyText, textKey } from '#server/records/keys.ts';
 import type { SeenRecord, Selection, Side } from '#server/store/sightings/model.ts';
 import type { View } from '#server/store/sources/view.ts';

@@ -8,8 +8,11 @@ import { refang } from '#contract/values/defang.ts';
 import { readValue } from '#contract/values/values.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { pageInMemory, type PageRequest } from '#server/platform/http/paging.ts';
-import { certificateFieldKey, certificateFieldValues } from '#server/records/certificate-fields.ts';
-import { readSerial } from '#server/records/certificate-from-fields.ts';
+import {
+  certificateFieldKey,
+  certificateFieldValues,
+} from '#server/records/certificates/certificate-fields.ts';
+import { readSerial } from '#server/records/certificates/certificate-from-fields.ts';
 import { foldText } from '#server/records/fold-text.ts';
 import { type Key, keyText, textKey } from '#server/records/keys.ts';
 import { distinctSubjects } from '#server/store/sightings/distinct-subjects.ts';

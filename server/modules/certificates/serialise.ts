@@ -1,8 +1,8 @@
 import type { CertificateRecord, PartyKey } from '#contract/routes/lookup/certificates.ts';
 import { NAME_PARTS, PARTIES } from '#contract/terms/certificates.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
-import { certificateFieldValues } from '#server/records/certificate-fields.ts';
-import { isSelfSigned } from '#server/records/certificate.ts';
+import { certificateFieldValues } from '#server/records/certificates/certificate-fields.ts';
+import { isSelfSigned } from '#server/records/certificates/certificate.ts';
 import type { KnownCertificate } from './join.ts';
 
 /** `Jan 05 13:15:00 2019 GMT` */

@@ -4,7 +4,7 @@ import { readValue } from '#contract/values/values.ts';
 import { presentedIds, readCertificate } from '#server/modules/certificates/read.ts';
 import { RESOLUTIONS } from '#server/modules/lookup/passive-dns.ts';
 import { hostKey, type Key, keyText, keyType, textKey } from '#server/records/keys.ts';
-import { registrationFieldKey } from '#server/records/registration-facts.ts';
+import { registrationFieldKey } from '#server/records/registrations/registration-facts.ts';
 import type { Selection } from '#server/store/sightings/model.ts';
 import type { View } from '#server/store/sources/view.ts';
 

@@ -1,7 +1,7 @@
 import { DAY_MS } from '#contract/time.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import { addressKey, type Key, textKey } from '#server/records/keys.ts';
-import type { Product } from '#server/records/products.ts';
+import type { Product } from '#server/records/products/products.ts';
 import { type Scan, type ScannedHost, showsClosed } from '#server/records/scans.ts';
 import type { PortState, Protocol, Service } from '#server/records/services.ts';
 import type { Selection, StoredDocument } from '#server/store/sightings/model.ts';

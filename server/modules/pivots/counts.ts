@@ -17,9 +17,9 @@ import {
 } from '#server/modules/hosts/selections.ts';
 import { RESOLUTIONS } from '#server/modules/lookup/passive-dns.ts';
 import { invalid } from '#server/platform/errors.ts';
-import { certificateFieldKey } from '#server/records/certificate-fields.ts';
+import { certificateFieldKey } from '#server/records/certificates/certificate-fields.ts';
 import { hostKey, type Key, keyText, textKey } from '#server/records/keys.ts';
-import { registrationFieldKey } from '#server/records/registration-facts.ts';
+import { registrationFieldKey } from '#server/records/registrations/registration-facts.ts';
 import { otherSide, type Side } from '#server/store/sightings/model.ts';
 import type { View } from '#server/store/sources/view.ts';
 

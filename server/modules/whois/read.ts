@@ -3,12 +3,12 @@ import { cidrsAround } from '#contract/values/addresses.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { hostOrSelf, type Value } from '#contract/values/values.ts';
 import { type Key, nameKey, parentKeys, textKey } from '#server/records/keys.ts';
-import { rangeHolds } from '#server/records/registration-subject.ts';
+import { rangeHolds } from '#server/records/registrations/registration-subject.ts';
 import {
   NO_REGISTRATION,
   type NoRegistration,
   type Registration,
-} from '#server/records/registration.ts';
+} from '#server/records/registrations/registration.ts';
 import type { StoredDocument } from '#server/store/sightings/model.ts';
 import type { View } from '#server/store/sources/view.ts';
 import { toVersions, type Version } from './versions.ts';

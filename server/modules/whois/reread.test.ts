@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
 import { readWhois } from '#server/importers/registration/whois.ts';
-import { sendRegistration } from '#server/records/registration-facts.ts';
+import { sendRegistration } from '#server/records/registrations/registration-facts.ts';
 import { BatchBuilder } from '#server/store/ingest/batch-builder.ts';
 import { storeRecords } from '#server/store/ingest/store-records.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';

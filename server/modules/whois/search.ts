@@ -7,7 +7,7 @@ import type { Key } from '#server/records/keys.ts';
 import {
   registrationFieldKey,
   registrationFieldValues,
-} from '#server/records/registration-facts.ts';
+} from '#server/records/registrations/registration-facts.ts';
 import { distinctSubjects } from '#server/store/sightings/distinct-subjects.ts';
 import type { Listing, Selection } from '#server/store/sightings/model.ts';
 import type { View } from '#server/store/sources/view.ts';

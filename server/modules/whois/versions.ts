@@ -1,6 +1,6 @@
 import { comparableStatus, CONTACT_FIELDS, CONTACT_ROLES } from '#contract/terms/registration.ts';
 import { readTime } from '#contract/time.ts';
-import { type Registration, withGapsFilled } from '#server/records/registration.ts';
+import { type Registration, withGapsFilled } from '#server/records/registrations/registration.ts';
 import type { StoredDocument } from '#server/store/sightings/model.ts';
 
 /** A registration as it stood over a period. */

@@ -1,4 +1,4 @@
-import { readCpe } from '#server/records/cpe.ts';
+import { readCpe } from '#server/records/products/cpe.ts';
 
 /** When the support of each release branch of a product ends, as endoflife.date publishes it. */
 export interface SupportDates {

@@ -3,7 +3,7 @@ import { readValue } from '#contract/values/values.ts';
 import { isPlaceholder } from '#server/importers/registration/contact.ts';
 import { readCurrent, type Version } from '#server/modules/whois/read.ts';
 import { foldText } from '#server/records/fold-text.ts';
-import type { Registration } from '#server/records/registration.ts';
+import type { Registration } from '#server/records/registrations/registration.ts';
 import type { View } from '#server/store/sources/view.ts';
 import type { Change } from './changes.ts';
 import type { Focus } from './focus.ts';

@@ -4,7 +4,7 @@ import type {
   SeenComponent,
   SeenSystem,
 } from '#server/modules/attack-surface/insights/evidence.ts';
-import { familiesIn, type SystemFamily } from '#server/records/operating-systems.ts';
+import { familiesIn, type SystemFamily } from '#server/records/products/operating-systems.ts';
 
 /** An older report may be of a machine that has since been replaced. */
 const CURRENT_MS = 30 * DAY_MS;

@@ -7,8 +7,8 @@ import type {
 } from '#server/modules/attack-surface/insights/evidence.ts';
 import { componentKey, readComponent } from '#server/records/components.ts';
 import { addressKey, type Key, keyText, keyType, nameKey } from '#server/records/keys.ts';
-import type { HostSystem } from '#server/records/operating-systems.ts';
-import type { Product } from '#server/records/products.ts';
+import type { HostSystem } from '#server/records/products/operating-systems.ts';
+import type { Product } from '#server/records/products/products.ts';
 import type { ScannerFinding, Target } from '#server/records/scanner-finding.ts';
 import type { Service } from '#server/records/services.ts';
 import { aliasesOf, type Placed } from './aliases.ts';

@@ -17,8 +17,8 @@ import {
   isSameProduct,
 } from '#server/modules/attack-surface/matching/products.ts';
 import { upstreamVersion } from '#server/modules/attack-surface/matching/versions.ts';
-import { readCpe } from '#server/records/cpe.ts';
-import type { Product as ReportedProduct } from '#server/records/products.ts';
+import { readCpe } from '#server/records/products/cpe.ts';
+import type { Product as ReportedProduct } from '#server/records/products/products.ts';
 import { type Scan, type ScannedHost, showsClosed } from '#server/records/scans.ts';
 import { gapsIn, withGaps } from './gaps.ts';
 

@@ -1,7 +1,7 @@
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
-import { ALIAS } from '#server/records/certificate-identity.ts';
+import { ALIAS } from '#server/records/certificates/certificate-identity.ts';
 import type { Key } from '#server/records/keys.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 

@@ -5,7 +5,7 @@ import {
   hostNamesOf,
   isSelfSigned,
   namesCovering,
-} from '#server/records/certificate.ts';
+} from '#server/records/certificates/certificate.ts';
 import type { Evidence, SeenCertificate } from './evidence.ts';
 import { checkEach, type Hit, type Insight, onPort } from './insight.ts';
 

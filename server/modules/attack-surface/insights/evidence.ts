@@ -1,7 +1,7 @@
 import type { Match } from '#server/modules/attack-surface/matching/match.ts';
 import type { Product } from '#server/modules/attack-surface/matching/products.ts';
-import type { Certificate } from '#server/records/certificate.ts';
-import type { HostSystem } from '#server/records/operating-systems.ts';
+import type { Certificate } from '#server/records/certificates/certificate.ts';
+import type { HostSystem } from '#server/records/products/operating-systems.ts';
 import type { ScannerFinding } from '#server/records/scanner-finding.ts';
 import type { Protocol } from '#server/records/services.ts';
 import type { SupportDates } from '#server/records/support-dates/support-dates.ts';

@@ -1,4 +1,4 @@
-import type { SystemFamily } from '#server/records/operating-systems.ts';
+import type { SystemFamily } from '#server/records/products/operating-systems.ts';
 import type {
   Configuration,
   ConfigurationNode,

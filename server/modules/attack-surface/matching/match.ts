@@ -1,4 +1,4 @@
-import { familiesIn } from '#server/records/operating-systems.ts';
+import { familiesIn } from '#server/records/products/operating-systems.ts';
 import type {
   AffectedProduct,
   Applicability,

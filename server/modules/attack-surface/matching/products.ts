@@ -1,5 +1,5 @@
-import { readCpe } from '#server/records/cpe.ts';
-import type { Product as ReportedProduct } from '#server/records/products.ts';
+import { readCpe } from '#server/records/products/cpe.ts';
+import type { Product as ReportedProduct } from '#server/records/products/products.ts';
 import { KNOWN_PRODUCTS, type KnownProduct } from './known-products.ts';
 import { upstreamVersion } from './versions.ts';
 

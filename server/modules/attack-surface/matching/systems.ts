@@ -1,4 +1,4 @@
-import { familiesIn, type SystemFamily } from '#server/records/operating-systems.ts';
+import { familiesIn, type SystemFamily } from '#server/records/products/operating-systems.ts';
 
 /** Whether a host runs on one of these platforms. Null where either side is unknown. */
 export function runsOn(

@@ -7,7 +7,7 @@ import { articlesOf, type Statement } from '#server/modules/intel/indicators/sta
 import type { Warning } from '#server/modules/intel/indicators/warnings.ts';
 import type { Claim, Standing } from '#server/modules/intel/standing/standing.ts';
 import { type Key, keyText } from '#server/records/keys.ts';
-import { type Evidence, MOST_KEYS } from './evidence.ts';
+import { type Evidence, MOST_KEYS } from './evidence/evidence.ts';
 import { isTextKey, isUrlKey } from './match-keys.ts';
 
 /** What the sightings of one value mean, given what intelligence says of it. */

@@ -5,9 +5,9 @@ import type { Statement } from '#server/modules/intel/indicators/statements.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import type { Key } from '#server/records/keys.ts';
 import { observedDays } from '#server/store/sightings/calendar.ts';
-import { keysInSightings } from './candidates.ts';
-import { EventMatcher, keysInEvents } from './event-evidence.ts';
-import { reachOf, readHistory, type Tallies } from './evidence.ts';
+import { keysInSightings } from './evidence/candidates.ts';
+import { EventMatcher, keysInEvents } from './evidence/event-evidence.ts';
+import { reachOf, readHistory, type Tallies } from './evidence/evidence.ts';
 import { matchKeysOf } from './match-keys.ts';
 import { ownSensors } from './sensors.ts';
 

@@ -4,7 +4,7 @@ import { toIsoTime } from '#contract/time.ts';
 import { contains, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { keyText } from '#server/records/keys.ts';
-import type { Tally } from './evidence.ts';
+import type { Tally } from './evidence/evidence.ts';
 
 /** Each machine of a match with the label of its device, or else of its address. */
 const LABELLED_MACHINES = sql`

@@ -12,7 +12,7 @@ import { IS_MATCHABLE } from './match-keys.ts';
 import { listMatches } from './matches.ts';
 import { isMatchingBehind } from './progress.ts';
 import { describeSensors } from './sensors.ts';
-import { readStory } from './story.ts';
+import { readStory } from './story/story.ts';
 import { matchMigrations } from './tables.ts';
 
 async function countCheckable(intel: IntelView): Promise<number> {

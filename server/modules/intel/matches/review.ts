@@ -7,8 +7,8 @@ import { type IntelView, visibleIndicators } from '#server/modules/intel/intel-v
 import { loadStandings } from '#server/modules/intel/standing/standing.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import { assess, claimOfKey } from './assessment.ts';
-import { EventMatcher, keysInEvents } from './event-evidence.ts';
-import { type Evidence, reachOf, readHistory, type Tallies, Tally } from './evidence.ts';
+import { EventMatcher, keysInEvents } from './evidence/event-evidence.ts';
+import { type Evidence, reachOf, readHistory, type Tallies, Tally } from './evidence/evidence.ts';
 import { type SeenMachines, storeMachines } from './machines.ts';
 import {
   IS_MATCHABLE,

@@ -1,7 +1,7 @@
 import type { KnownCertificate } from '#server/modules/certificates/join.ts';
 import { readCertificates } from '#server/modules/certificates/read.ts';
 import { type Identity, nameIdentity, ownersDomain } from '#server/modules/inventory/identity.ts';
-import { hostNamesOf } from '#server/records/certificate.ts';
+import { hostNamesOf } from '#server/records/certificates/certificate.ts';
 import { type Key, keyText, nameKey, textKey } from '#server/records/keys.ts';
 import { areaOf, type Survey } from './survey.ts';
 

@@ -7,7 +7,7 @@ import { type Identity, idOf } from '#server/modules/inventory/identity.ts';
 import { portsByKey } from '#server/modules/inventory/ports.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
 import { bit } from '#server/platform/db/sql.ts';
-import { isSelfSigned } from '#server/records/certificate.ts';
+import { isSelfSigned } from '#server/records/certificates/certificate.ts';
 import { readComponent } from '#server/records/components.ts';
 import type { Kind } from '#server/records/fact.ts';
 import { hostKey, type Key, keyText, keyType } from '#server/records/keys.ts';

@@ -3,8 +3,8 @@ import { readValue } from '#contract/values/values.ts';
 import { type Identity, nameIdentity, ownersDomain } from '#server/modules/inventory/identity.ts';
 import { readVersions } from '#server/modules/whois/read.ts';
 import { type Key, keyText, keyType, nameKey, textKey } from '#server/records/keys.ts';
-import { registrationFieldKey } from '#server/records/registration-facts.ts';
-import type { Registration } from '#server/records/registration.ts';
+import { registrationFieldKey } from '#server/records/registrations/registration-facts.ts';
+import type { Registration } from '#server/records/registrations/registration.ts';
 import { areaOf, type Survey, visitRows } from './survey.ts';
 import { type Anchor, compareKeys } from './territory.ts';
 

@@ -1,7 +1,7 @@
 import type { NamePart } from '#contract/terms/certificates.ts';
 import type { KnownCertificate } from '#server/modules/certificates/join.ts';
 import { presentedBy } from '#server/modules/certificates/presentations.ts';
-import { type DistinguishedName, isSelfSigned } from '#server/records/certificate.ts';
+import { type DistinguishedName, isSelfSigned } from '#server/records/certificates/certificate.ts';
 import type { Key, KeyRange } from '#server/records/keys.ts';
 import type { View } from '#server/store/sources/view.ts';
 import { spanOf, type Timed, withTimes } from './wire.ts';

@@ -5,7 +5,7 @@ import { splitName } from '#contract/values/domains.ts';
 import { unicodeName } from '#contract/values/names.ts';
 import type { Current, Version } from '#server/modules/whois/read.ts';
 import { keyText } from '#server/records/keys.ts';
-import type { Contact } from '#server/records/registration.ts';
+import type { Contact } from '#server/records/registrations/registration.ts';
 import { valuesOver } from './wire.ts';
 
 const ROLES: [prefix: string, ContactRole][] = [

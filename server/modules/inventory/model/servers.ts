@@ -3,7 +3,7 @@ import { type Port, productsOf } from '#server/modules/hosts/ports.ts';
 import { readComponent } from '#server/records/components.ts';
 import type { Kind } from '#server/records/fact.ts';
 import { type Key, keyText } from '#server/records/keys.ts';
-import type { Product } from '#server/records/products.ts';
+import type { Product } from '#server/records/products/products.ts';
 import type { SeenRecord } from '#server/store/sightings/model.ts';
 import type { View } from '#server/store/sources/view.ts';
 import { presentedCertificates } from './certificates.ts';

@@ -13,7 +13,7 @@ import {
 } from '#server/modules/inventory/words.ts';
 import { labelsOfKind } from '#server/modules/workspace/labels.ts';
 import { invalid } from '#server/platform/errors.ts';
-import { product } from '#server/records/products.ts';
+import { product } from '#server/records/products/products.ts';
 import { anyOf, compare, type Condition, isTextTest, type Test } from './operators.ts';
 
 type Field = (test: Test, values: readonly unknown[], tenantId: number) => Condition;

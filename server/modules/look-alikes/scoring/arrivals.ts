@@ -2,7 +2,7 @@
 import { namesListed } from '#server/modules/intel/indicators/listed-names.ts';
 import type { Kind } from '#server/records/fact.ts';
 import { type Key, keyText, type KeyRange } from '#server/records/keys.ts';
-import { NO_REGISTRATION } from '#server/records/registration.ts';
+import { NO_REGISTRATION } from '#server/records/registrations/registration.ts';
 import { REPORTED_NAME } from '#server/records/reported-name.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { isCandidate, type Scope } from './scope.ts';

@@ -3,7 +3,14 @@ import type { Origin } from '#server/store/sightings/journal/entries.ts';
 import { journalGain, journalRepeats } from '#server/store/sightings/journal/lines.ts';
 import type { SightingsDb, SightingsTables } from '#server/store/sightings/schema.ts';
 import { packFingerprints, type SegmentChange } from './segments.ts';
-import { COPIED_SHIFT, HELD_FACETS, IS_UNDOABLE, packTaken, UNDONE_SHIFT, unpackTaken } from './taken.ts';
+import {
+  COPIED_SHIFT,
+  HELD_FACETS,
+  IS_UNDOABLE,
+  packTaken,
+  UNDONE_SHIFT,
+  unpackTaken,
+} from './taken.ts';
 
 type Stored = Omit<SightingsTables['segments'], 'source' | 'key' | 'checks'>;
 

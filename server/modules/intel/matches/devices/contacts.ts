@@ -6,8 +6,12 @@ import {
   EventMatcher,
   EVIDENCE_FIELDS,
   keysInEvents,
-} from '#server/modules/intel/matches/event-evidence.ts';
-import { type Contact, type Reach, Tally } from '#server/modules/intel/matches/evidence.ts';
+} from '#server/modules/intel/matches/evidence/event-evidence.ts';
+import {
+  type Contact,
+  type Reach,
+  Tally,
+} from '#server/modules/intel/matches/evidence/evidence.ts';
 import { isTextKey } from '#server/modules/intel/matches/match-keys.ts';
 import { ownSensors } from '#server/modules/intel/matches/sensors.ts';
 import { contactWay } from '#server/records/event.ts';

@@ -4,7 +4,7 @@ import { type Selectable, sql } from 'kysely';
 import { groupBy } from '#server/lib/group-by.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { holderAt, type Lease, loadLeases } from '#server/modules/intel/machines/leases.ts';
-import type { Reach } from '#server/modules/intel/matches/evidence.ts';
+import type { Reach } from '#server/modules/intel/matches/evidence/evidence.ts';
 import { countMachines } from '#server/modules/intel/matches/machines.ts';
 import { raiseMatches } from '#server/modules/intel/matches/raises.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';

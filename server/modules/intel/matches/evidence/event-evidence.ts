@@ -8,13 +8,13 @@ import {
   textOfKey,
 } from '#server/modules/intel/indicators/keys.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import { isTextKey, keyOfText } from '#server/modules/intel/matches/match-keys.ts';
+import { ownSensors } from '#server/modules/intel/matches/sensors.ts';
 import { EventSearch, VALUE_FIELDS } from '#server/modules/lookup/event-values.ts';
 import { contactWay } from '#server/records/event.ts';
 import type { Key } from '#server/records/keys.ts';
 import type { EventSelection, Field, StoredEvent } from '#server/store/events/model.ts';
 import { type Tallies, tallyOf } from './evidence.ts';
-import { isTextKey, keyOfText } from './match-keys.ts';
-import { ownSensors } from './sensors.ts';
 
 const WHO_AND_WHEN = ['time', 'machine', 'way', 'inbound'] as const;
 const VALUE_EVIDENCE = [...WHO_AND_WHEN, ...VALUE_FIELDS] as const;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import { foldText } from '#server/records/fold-text.ts';
 import type { Certificate } from './certificate.ts';
-import { foldText } from './fold-text.ts';
 
 // Files identify a certificate in different ways. Each is stored under the strongest id that its
 // file gave, with its other ids as aliases, and readers join what belongs together.

@@ -3,11 +3,11 @@ import { earliest, latest } from '#contract/time.ts';
 import { keysAbove, rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
 import type { Statement } from '#server/modules/intel/indicators/statements.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import { isTextKey, isUrlKey } from '#server/modules/intel/matches/match-keys.ts';
+import { ownSensors } from '#server/modules/intel/matches/sensors.ts';
 import type { Fact } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
 import type { Selection, Side } from '#server/store/sightings/model.ts';
-import { isTextKey, isUrlKey } from './match-keys.ts';
-import { ownSensors } from './sensors.ts';
 
 // Which sightings bear on an indicator, and what they add up to.
 

@@ -1,6 +1,6 @@
 import { cidrsAround, readAddress, readBlock } from '#contract/values/addresses.ts';
 import { readName } from '#contract/values/names.ts';
-import { addressKey } from './keys.ts';
+import { addressKey } from '#server/records/keys.ts';
 import type { Registration } from './registration.ts';
 
 /** What a registration is for. */

@@ -1,6 +1,6 @@
-import { addressKey, nameKey } from './keys.ts';
-import type { Target } from './scanner-finding.ts';
-import type { Sink } from './sink.ts';
+import { addressKey, nameKey } from '#server/records/keys.ts';
+import type { Target } from '#server/records/scanner-finding.ts';
+import type { Sink } from '#server/records/sink.ts';
 
 const FAMILIES = {
   windows: /\bwin(?:dows|32|64)\b/i,

@@ -1,6 +1,6 @@
 import { NAME_PARTS, type NamePart } from '#contract/terms/certificates.ts';
 import { readName } from '#contract/values/names.ts';
-import { foldText } from './fold-text.ts';
+import { foldText } from '#server/records/fold-text.ts';
 
 export type DistinguishedName = Partial<Record<NamePart, string[]>>;
 

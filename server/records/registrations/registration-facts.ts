@@ -1,11 +1,11 @@
 import type { ContactField, RegistrationField } from '#contract/terms/registration.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { readValue } from '#contract/values/values.ts';
-import type { Fact } from './fact.ts';
-import { foldText } from './fold-text.ts';
-import { type Key, nameKey, textKey } from './keys.ts';
+import type { Fact } from '#server/records/fact.ts';
+import { foldText } from '#server/records/fold-text.ts';
+import { type Key, nameKey, textKey } from '#server/records/keys.ts';
+import { Rejection, type Sink } from '#server/records/sink.ts';
 import { NO_REGISTRATION, type Registration, type RegistryReply } from './registration.ts';
-import { Rejection, type Sink } from './sink.ts';
 
 const PIVOT_OF_CONTACT_FIELD: [ContactField, RegistrationField][] = [
   ['email', 'email'],

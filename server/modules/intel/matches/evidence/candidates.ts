@@ -1,13 +1,18 @@
 import { prefixesIn, rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import {
+  matchKeysAmong,
+  underMatchKeys,
+  watchedIndicators,
+  watchedKeys,
+} from '#server/modules/intel/matches/match-keys.ts';
+import { ownSensors } from '#server/modules/intel/matches/sensors.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import type { Key } from '#server/records/keys.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { type ArrivedEvents, tallyArrivedEvents } from './event-arrivals.ts';
 import { keysInEvents, scanInPasses } from './event-evidence.ts';
 import { forEachKeyOf, PLACES, placesOf, type Tallies, tallyOf } from './evidence.ts';
-import { matchKeysAmong, underMatchKeys, watchedIndicators, watchedKeys } from './match-keys.ts';
-import { ownSensors } from './sensors.ts';
 
 // Finds the keys that both intelligence and own sensors hold, whichever side came first.
 

@@ -6,10 +6,10 @@ import { DAY_MS, toIsoTime } from '#contract/time.ts';
 import { addressScope } from '#contract/values/addresses.ts';
 import { findMentions, type Mention } from '#server/modules/intel/indicators/mentions.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import { claimOfKey } from '#server/modules/intel/matches/assessment.ts';
+import { ownSensors } from '#server/modules/intel/matches/sensors.ts';
 import { loadStandings } from '#server/modules/intel/standing/standing.ts';
 import { type Key, keyText, keyType } from '#server/records/keys.ts';
-import { claimOfKey } from './assessment.ts';
-import { ownSensors } from './sensors.ts';
 
 const MOST_MACHINES_READ = 50;
 const MOST_CANDIDATES = 500;

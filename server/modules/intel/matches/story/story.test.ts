@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { daysAgo, mispEvent } from '#server/importers/intel/intel.fixture.ts';
+import { asks, connects, requests } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { startInstance } from '#testing/instance.ts';
-import { asks, connects, requests } from './sensor.fixture.ts';
 
 const at = (time) => `2024-02-10T${time}Z`;
 const [FIRST, SECOND] = ['10.0.0.9', '10.0.0.2'];

@@ -2,6 +2,13 @@
 import { readCertificates } from '#server/modules/certificates/read.ts';
 import { keysAbove, prefixesIn } from '#server/modules/intel/indicators/keys.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import {
+  keyOfHostIn,
+  keyOfText,
+  matchKeysAmong,
+  watchedIndicators,
+  watchedKeys,
+} from '#server/modules/intel/matches/match-keys.ts';
 import { FINGERPRINT_FIELDS } from '#server/modules/lookup/event-values.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WrittenEvents } from '#server/store/events/model.ts';
@@ -13,13 +20,6 @@ import {
   scanInPasses,
 } from './event-evidence.ts';
 import type { Tallies } from './evidence.ts';
-import {
-  keyOfHostIn,
-  keyOfText,
-  matchKeysAmong,
-  watchedIndicators,
-  watchedKeys,
-} from './match-keys.ts';
 
 export type ArrivedEvents = WrittenEvents & { source: number };
 

@@ -1,8 +1,8 @@
 import { type CertificateField, NAME_PARTS, PARTIES } from '#contract/terms/certificates.ts';
 import { toDay } from '#contract/time.ts';
+import { foldText } from '#server/records/fold-text.ts';
+import { hostKey, type Key, textKey } from '#server/records/keys.ts';
 import type { Certificate } from './certificate.ts';
-import { foldText } from './fold-text.ts';
-import { hostKey, type Key, textKey } from './keys.ts';
 
 /** How a field's value is stored. Host names keep their own key, so that subdomains are a range. */
 export function certificateFieldKey(field: CertificateField, value: string): Key {

@@ -7,18 +7,25 @@ import { withVerdicts } from '#server/modules/intel/events/verdicts.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { loadLeases } from '#server/modules/intel/machines/leases.ts';
 import { loadMachineNames } from '#server/modules/intel/machines/names.ts';
-import { addressKey, type Key, keyText } from '#server/records/keys.ts';
-import type { StoredEvent } from '#server/store/events/model.ts';
 import {
   type Contacts,
   contactsByDevice,
   type EventTest,
   testOfMatch,
-} from './devices/contacts.ts';
-import { EventMatcher, keysInEvents } from './event-evidence.ts';
-import { type Evidence, readHistory, type Tallies } from './evidence.ts';
-import { findMatch, toWireMatch } from './matches.ts';
-import { ownSensors } from './sensors.ts';
+} from '#server/modules/intel/matches/devices/contacts.ts';
+import {
+  EventMatcher,
+  keysInEvents,
+} from '#server/modules/intel/matches/evidence/event-evidence.ts';
+import {
+  type Evidence,
+  readHistory,
+  type Tallies,
+} from '#server/modules/intel/matches/evidence/evidence.ts';
+import { findMatch, toWireMatch } from '#server/modules/intel/matches/matches.ts';
+import { ownSensors } from '#server/modules/intel/matches/sensors.ts';
+import { addressKey, type Key, keyText } from '#server/records/keys.ts';
+import type { StoredEvent } from '#server/store/events/model.ts';
 import { findSharedHosts } from './shared-hosts.ts';
 import { summaryOf } from './story-text.ts';
 
