@@ -19,7 +19,7 @@ function useRecordCount({ text: query }: Subject, group: RecordGroup): number | 
   const [range] = useTimeRange();
   return countFrom(
     useRead(ACTIVITY, { query, group, ...range }, { keepPrevious: true }),
-    ({ total }) => total,
+    ({ total, undated = [] }) => total + undated.length,
   );
 }
 
