@@ -21,6 +21,23 @@ function readEpoch(epoch: number): number | null {
   return Math.floor(time);
 }
 
+/** `Number` is slow on texts that were just cut from a line. */
+function readDigits(digits = ''): number {
+  let number = 0;
+  for (let at = 0; at < digits.length; at++) number = number * 10 + digits.charCodeAt(at) - 48;
+  return number;
+}
+
+/** The lines of a log share their month. */
+let lastMonth = { year: 0, month: 0, start: 0, end: 0 };
+
+function spanOfMonth(year: number, month: number): { start: number; end: number } {
+  if (year !== lastMonth.year || month !== lastMonth.month) {
+    lastMonth = { year, month, start: Date.UTC(year, month - 1), end: Date.UTC(year, month) };
+  }
+  return lastMonth;
+}
+
 /**
  * Reads an epoch, or a year-first date with optional time and zone. No zone means UTC, never the
  * machine's own. Anything else, and a date that does not exist, gives null.
@@ -32,16 +49,17 @@ export function readTime(input: unknown): number | null {
   const parts = WRITTEN_TIME.exec(text);
   if (!parts) return EPOCH.test(text) ? readEpoch(Number(text)) : null;
 
-  const [, year, month, day, hour = 0, minute = 0, second = 0, fraction = '', sign] = parts;
-  const monthIndex = Number(month) - 1;
-  const midnight = Date.UTC(Number(year), monthIndex, Number(day));
-  const dayExists = Number(day) >= 1 && midnight < Date.UTC(Number(year), monthIndex + 1, 1);
-  const clockExists = Number(hour) < 24 && Number(minute) < 60 && Number(second) <= 60;
-  if (monthIndex < 0 || monthIndex > 11 || !dayExists || !clockExists) return null;
+  const [month, day] = [readDigits(parts[2]), readDigits(parts[3])];
+  const { start, end } = spanOfMonth(readDigits(parts[1]), month);
+  const midnight = start + (day - 1) * DAY_MS;
+  if (month < 1 || month > 12 || day < 1 || midnight >= end) return null;
 
-  const zone = (Number(parts[9] ?? 0) * 60 + Number(parts[10] ?? 0)) * (sign === '-' ? -1 : 1);
-  const minutes = Number(hour) * 60 + Number(minute) - zone;
-  return midnight + (minutes * 60 + Number(second)) * 1000 + Number(fraction.padEnd(3, '0'));
+  const [hour, minute, second] = [readDigits(parts[4]), readDigits(parts[5]), readDigits(parts[6])];
+  if (hour >= 24 || minute >= 60 || second > 60) return null;
+
+  const zone = (readDigits(parts[9]) * 60 + readDigits(parts[10])) * (parts[8] === '-' ? -1 : 1);
+  const milliseconds = readDigits(parts[7]?.padEnd(3, '0'));
+  return midnight + ((hour * 60 + minute - zone) * 60 + second) * 1000 + milliseconds;
 }
 
 export function startOfMonth(time: number): number {

@@ -16,8 +16,11 @@ const WORKSPACE_CHECKPOINT_PAGES = 6000;
 export function openConnection(dataDir: string, name: DatabaseName): Connection {
   const path = join(dataDir, `${name}.db`);
   const connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
-  // A batch touches most pages of a large store, and larger ones halve the cost of that.
-  if (name === 'sightings') connection.pragma('page_size = 16384');
+  if (name === 'sightings' && statSync(path).size === 0) {
+    // A batch touches most pages of a large store, and larger ones halve the cost of that.
+    connection.pragma('page_size = 16384');
+    connection.pragma('auto_vacuum = incremental');
+  }
   connection.pragma('journal_mode = WAL');
   // Whatever is acknowledged must survive a power cut, so each commit waits for the disk.
   connection.pragma('synchronous = FULL');

@@ -21,11 +21,11 @@ import { OWN_TRAFFIC, type OwnQueries, OwnTraffic } from './own-traffic.ts';
 import { RowTable } from './row-table.ts';
 import { checkReferenceTimes, credibleTime } from './times.ts';
 
-/** A batch of longer rows holds fewer, so that it takes no more memory. */
-const BYTES_PER_ROW = 58;
-const PARTS_PER_ROW = 3;
-const SMALL_BATCH_BYTES = 8_000_000;
-const MOST_EVENT_BYTES = 24_000_000;
+/** A batch with longer rows, or with many events or lines, holds fewer rows in the same memory. */
+const BYTES_PER_ROW = 100;
+const LEDGER_BYTES_PER_LINE = 16;
+const SMALL_BATCH_BYTES = 16_000_000;
+const FEWEST_LINES = { atFirst: 100_000, perHeldRow: 4, atMost: 1_500_000 };
 const MOST_DOCUMENT_CHARACTERS = 8_000_000;
 /** Reference records are written in shorter transactions, since pages read that file too. */
 const MOST_REFERENCES = 5000;
@@ -66,6 +66,7 @@ export class BatchBuilder implements Sink {
   private referenceCount = 0;
   private characters = 0;
   private received = 0;
+  private heldRows: number;
   private firstSeen = Infinity;
   private lastSeen = 0;
   private firstSubject: Key | null = null;
@@ -76,27 +77,39 @@ export class BatchBuilder implements Sink {
       now: number;
       batchRows?: number;
       ownQueries?: OwnQueries;
+      /** How many records the source has already. */
+      heldRows?: number;
       input?: Pick<FileContent, 'edition'>;
     },
   ) {
     this.facets = wantedFacets(options);
     this.ownTraffic = options.ownQueries && new OwnTraffic(options.ownQueries);
+    this.heldRows = options.heldRows ?? 0;
   }
 
   get dropsEvents(): boolean {
     return !this.takes(FACET.contacts | FACET.events);
   }
 
-  get isFull(): boolean {
+  /** Takes the number of lines that the batch accounts for. */
+  isFull(lines = 0): boolean {
     const { batchRows = Infinity } = this.options;
+    const bytes = this.rows.bytes + this.events.packedBytes + lines * LEDGER_BYTES_PER_LINE;
     return (
       this.rows.size >= batchRows ||
-      this.rows.parts.size >= batchRows * PARTS_PER_ROW ||
-      this.rows.bytesUsed >= Math.max(batchRows * BYTES_PER_ROW, SMALL_BATCH_BYTES) ||
-      this.events.packedBytes >= MOST_EVENT_BYTES ||
+      bytes >= Math.max(batchRows * BYTES_PER_ROW, SMALL_BATCH_BYTES) ||
       this.characters >= MOST_DOCUMENT_CHARACTERS ||
       this.referenceCount >= MOST_REFERENCES
     );
+  }
+
+  /**
+   * How many lines make a batch for a waiting writer. While it is busy, the batch grows and merges.
+   * A batch rewrites most of its source's pages, so a larger source waits for larger batches.
+   */
+  get fewestLines(): number {
+    const { atFirst, perHeldRow, atMost } = FEWEST_LINES;
+    return Math.min(Math.max(this.heldRows * perHeldRow, atFirst), atMost);
   }
 
   /** A name or address among the records, for a first lookup. */
@@ -207,6 +220,7 @@ export class BatchBuilder implements Sink {
     this.references = new Map();
     this.referenceCount = this.characters = this.received = this.lastSeen = 0;
     this.firstSeen = Infinity;
+    this.heldRows += this.rows.size;
     return { rows: this.rows.take(), events: this.events.take(), documents, references, received };
   }
 

@@ -11,8 +11,8 @@ export class DayParts {
   /** The first place stays empty, so that 0 can end a chain. */
   private end = NUMBERS_PER_PART;
 
-  get size(): number {
-    return this.end / NUMBERS_PER_PART;
+  get bytes(): number {
+    return this.end * Uint32Array.BYTES_PER_ELEMENT;
   }
 
   /** Adds to the chain that ends at `at`, and returns where it ends now. Times are in the month. */

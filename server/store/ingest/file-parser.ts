@@ -17,8 +17,6 @@ import type { Ledger } from './ledger/ledger.ts';
 
 const REJECTIONS_KEPT = 100;
 const EXCERPT_LENGTH = 200;
-/** A waiting writer gets a batch of this many lines. While it is busy, the batch grows and merges. */
-const FEWEST_LINES_IN_BATCH = 100_000;
 /** A reply follows its query within so many lines, even on a busy resolver. */
 const LINES_RECALLED = 5000;
 
@@ -142,9 +140,10 @@ export class FileParser {
   }
 
   private get isBatchDue(): boolean {
-    if (this.sink.isFull || this.ledger.isFull) return true;
-    const isLarge = this.ledger.pendingLines >= FEWEST_LINES_IN_BATCH;
-    return isLarge && this.isUsable && this.isWriterWaiting();
+    const { sink, ledger } = this;
+    if (!this.isUsable) return false;
+    if (sink.isFull(ledger.pendingLines) || ledger.isFull) return true;
+    return ledger.pendingLines >= sink.fewestLines && this.isWriterWaiting();
   }
 
   private readHeader(read: () => void, number: number, text: string): void {

@@ -161,6 +161,7 @@ async function importInto(
   const { kind } = importer.source;
   const given = withSettings(source.reading, request.settings);
   const reading = withSettings(given, await importer.learn?.(file, { ...given, now }));
+  const totals = await services.sightings.sourceTotals();
   const task = {
     reading: { ...reading, modified: mtimeMs > OLDEST_FILE_TIME ? mtimeMs : undefined },
     input: { ...input, encoding: file.encoding },
@@ -172,6 +173,7 @@ async function importInto(
     rereads: kind === 'feed' && (await mustReread(services, source, request, restores)),
     batchRows,
     ownQueries: kind === 'sensor' ? await loadOwnQueries(services) : undefined,
+    heldRows: totals.find((each) => each.source === source.id)?.records,
     ignoresLedger: request.store !== undefined,
   };
   const batches =

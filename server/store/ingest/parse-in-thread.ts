@@ -1,6 +1,6 @@
 import { OnDemandWorker } from '#server/platform/worker-calls.ts';
 import { startWorker } from '#server/platform/workers.ts';
-import { releaseRows } from '#server/store/sightings/packed-rows.ts';
+import { releaseBatch } from './batch-memory.ts';
 import type { ParsedBatch } from './file-parser.ts';
 import type { ParseTask } from './parse.ts';
 
@@ -24,7 +24,7 @@ export async function* parseInThread(task: ParseTask, dataDir: string): AsyncIte
       // Handled when awaited; until then, and if the caller stops early, it must not crash us.
       coming.catch(() => {});
       yield next.value;
-      releaseRows(next.value.records.rows);
+      releaseBatch(next.value);
     }
   } finally {
     await worker.stop();

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { serveCalls } from '#server/platform/worker-calls.ts';
-import { buffersOf } from '#server/store/sightings/packed-rows.ts';
 import { openStore } from '#server/store/sightings/store.ts';
+import { buffersOf } from './batch-memory.ts';
 import { parseFile, type ParseTask } from './parse.ts';
 
 const { task, dataDir, writerWaiting } = workerData as {
@@ -15,5 +15,5 @@ const batches = parseFile(task, store.segments, () => Atomics.load(writerWaiting
 serveCalls(
   parentPort,
   () => batches.next(),
-  ({ done, value }) => (done ? [] : buffersOf(value.records.rows)),
+  ({ done, value }) => (done ? [] : buffersOf(value)),
 );

@@ -32,6 +32,7 @@ export interface ParseTask extends Repeats {
   reading?: Omit<Reading, 'now'>;
   batchRows: number;
   ownQueries?: OwnQueries;
+  heldRows?: number;
   ignoresLedger?: boolean;
 }
 

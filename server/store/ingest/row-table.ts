@@ -18,9 +18,9 @@ const FNV_PRIME = 0x01000193;
  */
 export class RowTable {
   size = 0;
-  bytesUsed = 0;
-  readonly parts = new DayParts();
 
+  private bytesUsed = 0;
+  private readonly parts = new DayParts();
   private text = Buffer.alloc(FIRST_CAPACITY * BYTES_PER_ROW);
   private numbers = new Float64Array(FIRST_CAPACITY * NUMBERS_PER_ROW);
   /** Pairs of a hash and its row's number plus one. At most half of them are in use. */
@@ -28,6 +28,12 @@ export class RowTable {
   /** Of the fact being added, whose text stands after the last row's until it proves new. */
   private hash = 0;
   private end = 0;
+
+  /** The memory that `take` would give away. */
+  get bytes(): number {
+    const ofNumbers = this.size * NUMBERS_PER_ROW * Float64Array.BYTES_PER_ELEMENT;
+    return this.bytesUsed + ofNumbers + this.parts.bytes;
+  }
 
   /** Counts add up, except in a span, where the largest wins. */
   add(fact: Fact, month: number, first: number, last: number, count: number, days: number): void {

@@ -16,8 +16,15 @@ export function placeOf(time: number): { month: number; dayBit: number } {
   return place;
 }
 
+const starts = new Map<number, number>();
+
 export function startOfMonth(month: number): number {
-  return Date.UTC(Math.floor(month / 12), month % 12, 1);
+  let start = starts.get(month);
+  if (start === undefined) {
+    start = Date.UTC(Math.floor(month / 12), month % 12);
+    starts.set(month, start);
+  }
+  return start;
 }
 
 /** The days on which a row was really seen, counted from 1970-01-01. */

@@ -21,6 +21,8 @@ export interface Engine {
   batchRows: number;
   /** Runs one write at a time, wholly or not at all, and exactly once. */
   write(work: (db: SightingsDb) => Promise<number>): Promise<number>;
+  /** Call it inside a write that deleted much. */
+  giveBackSpace(): Promise<void>;
   /** For a read that an import depends on: waits for a store that is away. */
   patiently<Result>(read: () => Promise<Result>): Promise<Result>;
   /** Stores rows of one source, and returns those whose fact is new to it. */

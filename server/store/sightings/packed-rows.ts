@@ -35,16 +35,6 @@ export const NUMBERS_PER_PART = 4;
 
 const TEXTS_PER_ROW = 4;
 
-/** The memory of the rows, for moving them to another thread. */
-export function buffersOf({ text, numbers, order, parts }: PackedRows): ArrayBuffer[] {
-  return [text.buffer, numbers.buffer, order.buffer, parts.buffer];
-}
-
-/** Gives the memory back now. Left to the collector, several batches would linger. */
-export function releaseRows(rows: PackedRows): void {
-  structuredClone(null, { transfer: buffersOf(rows) });
-}
-
 /** The texts of some rows. Decoding them together is several times faster than one by one. */
 function textsOf({ text, numbers }: PackedRows, rows: Uint32Array): string[] {
   const endOf = (row: number): number =>

@@ -1,4 +1,4 @@
-import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { type CompiledQuery, type RawBuilder, sql, type SqlBool } from 'kysely';
 import type { Fact, Kind } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
 import { type Rollups, rowsBy } from './engine.ts';
@@ -27,6 +27,8 @@ interface BusyKey {
 
 const idOf = ({ side, key, kind }: BusyKey): string => `${side}\0${kind}\0${key}`;
 const keyOf = (side: Side, fact: Fact): BusyKey => ({ side, key: fact[side], kind: fact.kind });
+/** Every machine has thousands of contacts, and nothing charts them by machine. */
+const mayBeBusy = (side: Side, { kind }: Fact): boolean => side === 'value' || kind !== 'contact';
 /** A fact's texts are slices of its whole lot, which they would keep alive. */
 const keptKeyOf = (side: Side, fact: Fact): BusyKey => structuredClone(keyOf(side, fact));
 
@@ -78,11 +80,11 @@ function isRowOf(db: SightingsDb, { side, key, kind }: BusyKey): RawBuilder<SqlB
   return sql`(${columns}) in (select ${columns} from ${sql.table(table)} where ${ofKey})`;
 }
 
-async function isBusyNow(db: SightingsDb, { side, key, kind }: BusyKey): Promise<boolean> {
-  const { rows } = await sql`
-    select 1 from ${sql.table(rowsBy(db, side))} where ${sql.raw(side)} = ${key} and kind = ${kind}
-    limit 1 offset ${sql.lit(BUSY_ROWS)}`.execute(db);
-  return rows.length > 0;
+/** Finds a row if its parameters, a key and a kind, are busy. Building it takes longer than a run. */
+function busyCheck(db: SightingsDb, side: Side): CompiledQuery {
+  return sql`
+    select 1 from ${sql.table(rowsBy(db, side))} where ${sql.raw(side)} = ${''} and kind = ${''}
+    limit 1 offset ${sql.lit(BUSY_ROWS)}`.compile(db);
 }
 
 function busyKeys(db: SightingsDb): Promise<BusyKey[]> {
@@ -113,8 +115,12 @@ async function readRollup(db: SightingsDb, busy: BusyKey): Promise<Tally> {
 
 /** Keeps the rollups current through one batch. */
 export class RollupKeeper implements Rollups {
-  private readonly busy = { subject: new Map<Kind, Set<Key>>(), value: new Map<Kind, Set<Key>>() };
-  private readonly changed = new Map<string, { busy: BusyKey; tally: Tally }>();
+  /** Each busy key, with its tally if the batch changes it. */
+  private readonly busy: Record<Side, Map<Kind, Map<Key, Tally | null>>> = {
+    subject: new Map(),
+    value: new Map(),
+  };
+  private readonly changed: { busy: BusyKey; tally: Tally }[] = [];
   private readonly suspects = new Map<string, BusyKey>();
   private untilCheck = 1 + Math.floor(Math.random() * CHECK_EVERY);
 
@@ -125,32 +131,30 @@ export class RollupKeeper implements Rollups {
 
   static async open(db: SightingsDb, source: number): Promise<RollupKeeper> {
     const keeper = new RollupKeeper(db, source);
-    for (const { side, key, kind } of await busyKeys(db)) {
-      keeper.busy[side].set(kind, (keeper.busy[side].get(kind) ?? new Set<Key>()).add(key));
-    }
+    for (const busy of await busyKeys(db)) keeper.noteBusy(busy, null);
     return keeper;
   }
 
   isBusy(side: Side, fact: Fact): boolean {
-    return this.busy[side].get(fact.kind)?.has(fact[side]) ?? false;
+    return this.tallyOf(side, fact) !== undefined;
   }
 
   /** Loads the rollups that these facts will change. */
   async prepareFor(facts: readonly Fact[]): Promise<void> {
     for (const side of SIDES) {
-      for (const fact of facts.filter((each) => this.isBusy(side, each))) {
-        if (this.changed.has(idOf(keyOf(side, fact)))) continue;
+      if (this.busy[side].size === 0) continue;
+      for (const fact of facts) {
+        if (this.tallyOf(side, fact) !== null) continue;
         const busy = keptKeyOf(side, fact);
-        this.changed.set(idOf(busy), { busy, tally: await readRollup(this.db, busy) });
+        this.noteBusy(busy, await readRollup(this.db, busy));
       }
     }
   }
 
-  recordChanged(arriving: Row, held: readonly HeldRow[]): void {
-    const row = arriving.month === SPAN ? joinSpan(arriving, held) : arriving;
+  recordChanged(row: Row, held: readonly HeldRow[]): void {
     for (const side of SIDES) {
-      const rollup = this.isBusy(side, row) && this.changed.get(idOf(keyOf(side, row)));
-      if (rollup) countRow(rollup.tally, row, held);
+      const tally = this.tallyOf(side, row);
+      if (tally) countRow(tally, row.month === SPAN ? joinSpan(row, held) : row, held);
     }
   }
 
@@ -158,19 +162,35 @@ export class RollupKeeper implements Rollups {
     if (--this.untilCheck > 0) return;
     this.untilCheck = CHECK_EVERY;
     for (const side of SIDES) {
-      // Every machine has thousands of contacts, and nothing charts them by machine.
-      if (this.isBusy(side, fact) || (side === 'subject' && fact.kind === 'contact')) continue;
+      if (!mayBeBusy(side, fact) || this.isBusy(side, fact)) continue;
       const suspect = keptKeyOf(side, fact);
       this.suspects.set(idOf(suspect), suspect);
     }
   }
 
   async finish(): Promise<void> {
-    for (const { busy, tally } of this.changed.values()) await saveRollup(this.db, busy, tally);
+    for (const { busy, tally } of this.changed) await saveRollup(this.db, busy, tally);
+
+    const checks = { subject: busyCheck(this.db, 'subject'), value: busyCheck(this.db, 'value') };
     // In order, so that neighbours share the pages that are read for them.
     for (const [, suspect] of [...this.suspects].sort(([a], [b]) => (a < b ? -1 : 1))) {
-      if (await isBusyNow(this.db, suspect)) await this.promote(suspect);
+      const parameters = [suspect.key, suspect.kind];
+      const { rows } = await this.db.executeQuery({ ...checks[suspect.side], parameters });
+      if (rows.length > 0) await this.promote(suspect);
     }
+  }
+
+  private tallyOf(side: Side, fact: Fact): Tally | null | undefined {
+    const byKind = this.busy[side];
+    if (byKind.size === 0) return undefined;
+    return byKind.get(fact.kind)?.get(side === 'subject' ? fact.subject : fact.value);
+  }
+
+  private noteBusy(busy: BusyKey, tally: Tally | null): void {
+    const { side, key, kind } = busy;
+    const keys = this.busy[side].get(kind) ?? new Map<Key, Tally | null>();
+    this.busy[side].set(kind, keys.set(key, tally));
+    if (tally) this.changed.push({ busy, tally });
   }
 
   private async promote(busy: BusyKey): Promise<void> {

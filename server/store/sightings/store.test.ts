@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DAY_MS } from '#contract/time.ts';
 import { seededRandom } from '#server/demo/random.ts';
@@ -232,6 +233,24 @@ test('a keyword matches literally, and a common one says that it is partial', as
   expect(await store.findTerms('name', 'fl%x" OR *')).toEqual({ keys: [], partial: false });
   expect((await store.findTerms('name', 'busy')).partial).toBe(true);
 });
+
+test.skipIf(process.env.SPOOR_TEST_SIGHTINGS_URL)(
+  'the disk of a deleted source is given back',
+  async () => {
+    const pages = async () => (await sql`pragma page_count`.execute(db)).rows[0].page_count;
+    const before = await pages();
+    await write(9, (sink) => {
+      for (let row = 0; row < 3000; row++) {
+        const value = textKey(`${row}`.padEnd(900, 'x'));
+        sink.sighting({ kind: 'cookie', subject: FLUX, attribute: '', value, time: START });
+      }
+    });
+    const grown = (await pages()) - before;
+    await store.remove({ source: 9 });
+    await store.forgetChanges(await store.lastChangeId());
+    expect((await pages()) - before).toBeLessThan(grown / 10);
+  },
+);
 
 test('rollups still agree after old rows and a whole source are removed', async () => {
   await store.remove({ source: 1, before: START + 12 * DAY_MS });

@@ -163,6 +163,7 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
       if (!oldest || oldest.id > upTo) return;
       await engine.write(async (transaction) => {
         await transaction.deleteFrom('news').where('id', '<=', upTo).execute();
+        await engine.giveBackSpace();
         return 0;
       });
     },

@@ -50,7 +50,7 @@ async function storeRepeat(
         if (!(error instanceof Rejection)) throw error;
       }
     }
-    if (sink.isFull) await store(taken, importId);
+    if (sink.isFull()) await store(taken, importId);
   }
   if (taken.some(Boolean)) await store(taken, importId);
   if (leftOut.some(Boolean)) await store(leftOut);

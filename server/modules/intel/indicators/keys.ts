@@ -82,7 +82,7 @@ function blockKey(address: string, prefix: number): string {
 /** The keys of the parent domains, or the blocks of these prefix lengths, that take in a key. */
 export function keysAbove(key: string, prefixes: readonly number[]): string[] {
   if (key.startsWith('n')) return parentKeys(key as Key);
-  if (key.startsWith('t')) return [];
+  if (key.startsWith('t') || prefixes.length === 0) return [];
   const [address = '', own] = key.replace(/^b/, '').split('/');
   const bits = own === undefined ? (address.length - 1) * 4 : Number(own);
   return prefixes.filter((prefix) => prefix < bits).map((prefix) => blockKey(address, prefix));

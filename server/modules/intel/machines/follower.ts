@@ -4,12 +4,10 @@ import type { Services } from '#server/platform/services.ts';
 import { OWN_KINDS } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
 import type { Follower } from '#server/store/followers.ts';
-import type { Row } from '#server/store/sightings/model.ts';
 import { allSources } from '#server/store/sources/sources.ts';
-import { addToSummary } from './summary.ts';
+import { SummaryWriter } from './summary.ts';
 
 const EVERY_ADDRESS = { from: '4' as Key, to: '7' as Key };
-const ROWS_A_STEP = 100_000;
 
 async function forget(db: ReferenceDb, source: number): Promise<void> {
   for (const table of ['summarisedSensors', 'sensorMachines', 'sensorDomains'] as const) {
@@ -26,12 +24,9 @@ async function summariseAll({ reference, sightings }: Services, source: number):
     side: 'subject',
     keys: EVERY_ADDRESS,
   } as const;
-  const rows: Row[] = [];
-  for await (const page of sightings.scan(selection)) {
-    rows.push(...page);
-    if (rows.length >= ROWS_A_STEP) await addToSummary(reference, source, rows.splice(0));
-  }
-  await addToSummary(reference, source, rows);
+  const writer = new SummaryWriter(reference, source);
+  for await (const page of sightings.scan(selection)) await writer.add(page);
+  await writer.save();
   await reference.insertInto('summarisedSensors').values({ source }).execute();
 }
 
@@ -44,12 +39,19 @@ export const machinesFollower: Follower = {
     const rows = await db.selectFrom('summarisedSensors').select('source').execute();
     const summarised = new Set(rows.map(({ source }) => source));
 
+    let writer: SummaryWriter | undefined;
     for await (const changes of changeLog) {
       const { source } = changes;
+      if (source !== writer?.source || changes.revised) {
+        await writer?.save();
+        writer = new SummaryWriter(db, source);
+      }
       if (changes.revised && summarised.delete(source)) await forget(db, source);
       if (!summarised.has(source)) continue;
-      await addToSummary(db, source, changes.facts.concat(changes.seenAgain));
+      await writer.add(changes.facts);
+      await writer.add(changes.seenAgain);
     }
+    await writer?.save();
 
     for (const source of summarised) if (!sensors.includes(source)) await forget(db, source);
     for (const source of sensors) if (!summarised.has(source)) await summariseAll(services, source);

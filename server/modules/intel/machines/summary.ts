@@ -4,7 +4,6 @@ import { splitName } from '#contract/values/domains.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 // Sums a sensor's contacts and leases up by machine and by registered domain.
-import { OWN_KINDS } from '#server/records/fact.ts';
 import { type Key, keyText, keyType } from '#server/records/keys.ts';
 import { deviceOf } from '#server/records/lease.ts';
 import type { DatedFact } from '#server/store/sightings/model.ts';
@@ -13,6 +12,7 @@ import type { SensorDomain, SensorMachine } from './tables.ts';
 /** Enough to tell a rare domain from a common one. More are counted from the contacts. */
 export const MOST_MACHINES_KEPT = 10;
 const DOMAINS_A_WRITE = 5000;
+const FACTS_A_STEP = 250_000;
 
 interface Use {
   firstSeen: number;
@@ -72,27 +72,6 @@ async function storeMachines(db: ReferenceDb, source: number, facts: DatedFact[]
   }
 }
 
-function usesByDomain(facts: readonly DatedFact[]): Map<string, Use> {
-  const byDomain = new Map<string, Use>();
-  const byName = new Map<Key, Use | null>();
-
-  function entryFor(name: Key): Use | null {
-    const domain = registeredDomain(name);
-    if (!domain) return null;
-    const use = byDomain.get(domain) ?? { firstSeen: Infinity, machines: [] };
-    byDomain.set(domain, use);
-    return use;
-  }
-
-  for (const { subject, value, firstSeen } of facts) {
-    if (keyType(value) !== 'domain') continue;
-    let use = byName.get(value);
-    if (use === undefined) byName.set(value, (use = entryFor(value)));
-    if (use) addUse(use, firstSeen, subject);
-  }
-  return byDomain;
-}
-
 async function storeDomains(db: ReferenceDb, source: number, uses: [string, Use][]): Promise<void> {
   const domains = uses.map(([domain]) => domain);
   const rows: SensorDomain[] = await db
@@ -121,17 +100,59 @@ async function storeDomains(db: ReferenceDb, source: number, uses: [string, Use]
     from json_each(${JSON.stringify(changed)})`.execute(db);
 }
 
-/** Adding the same facts again changes nothing. */
-export async function addToSummary(
-  db: ReferenceDb,
-  source: number,
-  facts: readonly DatedFact[],
-): Promise<void> {
-  const ofMachines = facts.filter(({ kind }) => OWN_KINDS.includes(kind));
-  if (ofMachines.length === 0) return;
+/** Sums up facts of one sensor as they come, and saves them in steps. Adding one again changes nothing. */
+export class SummaryWriter {
+  /** A contact for each machine, which spans all of its contacts. */
+  private readonly periods = new Map<Key, DatedFact>();
+  private readonly leases: DatedFact[] = [];
+  private readonly byDomain = new Map<string, Use>();
+  private readonly byName = new Map<Key, Use | null>();
+  private unsaved = 0;
 
-  await storeMachines(db, source, ofMachines);
-  for (const uses of chunksOf([...usesByDomain(ofMachines)], DOMAINS_A_WRITE)) {
-    await storeDomains(db, source, uses);
+  constructor(
+    private readonly db: ReferenceDb,
+    readonly source: number,
+  ) {}
+
+  async add(facts: readonly DatedFact[]): Promise<void> {
+    for (const fact of facts) {
+      if (fact.kind === 'lease') this.leases.push(fact);
+      else if (fact.kind === 'contact') this.addContact(fact);
+    }
+    this.unsaved += facts.length;
+    if (this.unsaved >= FACTS_A_STEP) await this.save();
+  }
+
+  async save(): Promise<void> {
+    const { db, source, periods, leases, byDomain, byName } = this;
+    const ofMachines = [...periods.values(), ...leases.splice(0)];
+    if (ofMachines.length > 0) await storeMachines(db, source, ofMachines);
+    for (const uses of chunksOf([...byDomain], DOMAINS_A_WRITE)) {
+      await storeDomains(db, source, uses);
+    }
+
+    for (const saved of [periods, byDomain, byName]) saved.clear();
+    this.unsaved = 0;
+  }
+
+  private addContact(contact: DatedFact): void {
+    const { subject, value, firstSeen, lastSeen } = contact;
+    let period = this.periods.get(subject);
+    if (!period) this.periods.set(subject, (period = { ...contact }));
+    period.firstSeen = Math.min(period.firstSeen, firstSeen);
+    period.lastSeen = Math.max(period.lastSeen, lastSeen);
+
+    if (keyType(value) !== 'domain') return;
+    let use = this.byName.get(value);
+    if (use === undefined) this.byName.set(value, (use = this.useOf(value)));
+    if (use) addUse(use, firstSeen, period.subject);
+  }
+
+  private useOf(name: Key): Use | null {
+    const domain = registeredDomain(name);
+    if (!domain) return null;
+    const use = this.byDomain.get(domain) ?? { firstSeen: Infinity, machines: [] };
+    this.byDomain.set(domain, use);
+    return use;
   }
 }

@@ -108,9 +108,17 @@ describe('outside the server', () => {
   const name = 'old.example';
   const lines = [1, 2, 3].map((number) => row(number, name));
 
-  async function parse(store, source, text, now = Date.now()) {
+  async function parse(store, source, text, now = Date.now(), options = {}) {
     const input = { name: 'dns.log', bytes: Buffer.from(HEADER + text) };
-    const task = { input, format: 'zeek', source, contacts: true, now, batchRows: 1000 };
+    const task = {
+      input,
+      format: 'zeek',
+      source,
+      contacts: true,
+      now,
+      batchRows: 1000,
+      ...options,
+    };
     let last;
     for await (last of parseFile(task, store.segments)) {
       const references = { types: [], added: 0 };
@@ -118,6 +126,23 @@ describe('outside the server', () => {
     }
     return { known: last.known, rejected: last.rejected, taken: last.records.received };
   }
+
+  test('a batch of several segments is known again, in place and by time', async () => {
+    const store = openUpgraded();
+    const lines = (from, to) => rows(from, to).replaceAll('NAME', name);
+    const options = { heldRows: 1e6, batchRows: 1e6, contacts: false };
+    const read = (text) => parse(store, 3, text, Date.now(), options);
+
+    expect(await read(lines(1, 120_050))).toMatchObject({ known: 0, taken: 120_050 });
+    expect(await store.segments.keysWithin(3, { firstSeen: 0, lastSeen: Date.now() })).toHaveLength(
+      2,
+    );
+    expect(await read(lines(119_991, 120_060))).toMatchObject({ known: 60, taken: 10 });
+    expect(await read(row(0, name) + lines(119_999, 120_002))).toMatchObject({
+      known: 4,
+      taken: 1,
+    });
+  });
 
   /** Two sources hold the lines as 0.1.0 noted them. Only the first holds a contact. */
   function openUpgraded() {

@@ -6,6 +6,8 @@ import type { LedgerPosition, StoredLine } from './position.ts';
 import type { TimeIndex } from './time-index.ts';
 
 const MOST_COPY_BYTES = 24_000_000;
+/** A later post loads every segment that reaches into its time, so none should be large. */
+const MOST_SEGMENT_LINES = 120_000;
 
 /** Stands for a line that the source holds somewhere, and that has nothing more to give. */
 const SPENT: StoredLine = {
@@ -31,11 +33,12 @@ interface NewLines {
  *
  * The leading lines of a file are found by their place: their running checksums are stored. That
  * covers the same file again, a log that grew, an excerpt and an import that was cut off. A log's
- * other lines are found by their time and text. Each batch commits its lines as a segment.
+ * other lines are found by their time and text. Each batch commits its lines as segments.
  */
 export class Ledger {
   private amendments = new Map<string, Amendment>();
   private added: NewLines | null = null;
+  private readonly closed: (Omit<SegmentChange, 'created'> & { checks: Uint32Array })[] = [];
   private copyBytes = 0;
 
   /** True until the first line that is not stored in its place. */
@@ -97,23 +100,18 @@ export class Ledger {
     added.taken.push(facets);
     added.fingerprints.push(facets && dating ? dating.fingerprint : 0);
     if (facets && dating) widen(added.dated, dating.time);
+    if (added.checks.length === MOST_SEGMENT_LINES) this.closeSegment();
     this.pendingLines++;
   }
 
   /** What has changed since the last call, to commit with its batch. */
   takeChanges(period: Period): SegmentChange[] {
     const changes = [...this.amendments.values()].map((amendment) => amendment.toChange());
-    if (this.added) {
-      const { key, checks, taken, fingerprints, dated } = this.added;
-      changes.push({
-        key,
-        created: { checks: Uint32Array.from(checks), ...period },
-        taken: Uint32Array.from(taken),
-        dated: { fingerprints: Float64Array.from(fingerprints), ...dated },
-      });
+    this.closeSegment();
+    for (const { checks, ...change } of this.closed.splice(0)) {
+      changes.push({ ...change, created: { checks, ...period } });
     }
     this.amendments = new Map();
-    this.added = null;
     this.pendingLines = this.copyBytes = 0;
     return changes;
   }
@@ -123,6 +121,18 @@ export class Ledger {
     this.byTime?.ignore(key);
     const dated = { firstSeen: Infinity, lastSeen: 0 };
     return { key, checks: [], taken: [], fingerprints: [], dated };
+  }
+
+  private closeSegment(): void {
+    if (!this.added) return;
+    const { key, checks, taken, fingerprints, dated } = this.added;
+    this.closed.push({
+      key,
+      checks: Uint32Array.from(checks),
+      taken: Uint32Array.from(taken),
+      dated: { fingerprints: Float64Array.from(fingerprints), ...dated },
+    });
+    this.added = null;
   }
 
   private amendmentOf({ segment }: StoredLine): Amendment {

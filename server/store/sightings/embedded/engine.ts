@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { openConnection, queryBuilder } from '#server/platform/db/open.ts';
+import { type Connection, openConnection, queryBuilder } from '#server/platform/db/open.ts';
 import { bit } from '#server/platform/db/sql.ts';
 import { type Engine, rowsBy } from '#server/store/sightings/engine.ts';
 import type { SightingsTables } from '#server/store/sightings/schema.ts';
@@ -13,6 +13,19 @@ const BATCH_ROWS = 1_040_000;
 const CACHE_KIB = 8 * 1024;
 /** In a large store, the batch of another import can take minutes. */
 const WAIT_FOR_WRITER_MS = 60 * 60_000;
+
+/** Less free space than this, or than this share of the file, is soon used again. */
+const KEPT_FREE = { pages: 256, share: 0.05 };
+/** Keeps the transaction short. */
+const MOST_PAGES_GIVEN_BACK = 16_384;
+
+/** It does nothing in a file that 0.1.0 created, where free pages wait for later imports. */
+function giveBackSpace(connection: Connection): void {
+  const count = (pragma: string): number => Number(connection.pragma(pragma, { simple: true }));
+  const kept = Math.max(KEPT_FREE.pages, count('page_count') * KEPT_FREE.share);
+  if (count('freelist_count') <= kept) return;
+  connection.exec(`pragma incremental_vacuum(${MOST_PAGES_GIVEN_BACK})`);
+}
 
 /** `sightings.db` in the data folder. Its one connection is the transaction's too. */
 export function openEmbedded(dataDir: string): Engine {
@@ -30,6 +43,7 @@ export function openEmbedded(dataDir: string): Engine {
       noteNewRows(connection);
       return db.transaction().execute(work);
     },
+    giveBackSpace: async () => giveBackSpace(connection),
     patiently: (read) => read(),
     mergeRows: async (_, rows, rollups) => rows.filter(rowWriter(connection, rollups)),
     indexValues: async () => indexNotedRows(connection),

@@ -64,7 +64,9 @@ export function packRecords(records: readonly JournalRecord[]): Buffer {
   const packed = Buffer.allocUnsafe(
     records.length * FINGERPRINT_BYTES + numbers * MOST_NUMBER_BYTES,
   );
-  packed.set(new Uint8Array(BigUint64Array.from(records, (each) => each.fingerprint).buffer));
+  const fingerprints = new BigUint64Array(records.length);
+  records.forEach(({ fingerprint }, place) => (fingerprints[place] = fingerprint));
+  packed.set(new Uint8Array(fingerprints.buffer));
   let end = records.length * FINGERPRINT_BYTES;
 
   function put(number: number): void {

@@ -77,6 +77,7 @@ export function openPostgres({ url, owner }: RemoteStore): Engine {
     db,
     batchRows: BATCH_ROWS,
     indexValues: async () => {},
+    giveBackSpace: async () => {},
     patiently,
     write(work) {
       const id = randomUUID();
