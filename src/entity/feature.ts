@@ -147,6 +147,8 @@ export interface Feature {
   settings?: PageSection[];
   data?: PageSection[];
   overview?: OverviewPanel[];
+  /** Each draws a panel of "Your domains", under its hosts. */
+  startPanels?: (Contribution & { Content: ComponentType })[];
   searches?: PaletteSearch[];
   /** Each may draw a line above every page. */
   banners?: (Contribution & { Content: ComponentType })[];

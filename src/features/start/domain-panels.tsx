@@ -5,12 +5,13 @@ import { EXPIRY_WARNING_DAYS } from '#contract/terms/findings.ts';
 import { DAY_MS } from '#contract/time.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { PanelNote, SeeAll, Waiting } from '#src/ui/layout/panel-parts.tsx';
 import { Panel } from '#src/ui/layout/panel.tsx';
 import { Loaded } from '#src/ui/layout/states.tsx';
 import { Badge, type Tone } from '#src/ui/text/badge.tsx';
 import { formatNumber, revealHidden } from '#src/ui/text/format.ts';
 import { Time } from '#src/ui/text/time.tsx';
-import { BriefTable, PanelNote, SeeAll, Unknown, Waiting } from './parts.tsx';
+import { BriefTable, Unknown } from './parts.tsx';
 import type { Filling } from './use-discovery.ts';
 
 const ROUTE = 'GET /api/v1/attack-surface/domains';

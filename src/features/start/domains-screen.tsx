@@ -80,15 +80,17 @@ function Consent({ contact, isGiven, onChange }: ConsentProps): ReactNode {
   );
 }
 
-/** Asks for the organization's domains, and for the one consent. */
-export function DomainsScreen({
-  contact,
-  known,
-}: {
+interface DomainsScreenProps {
   contact: Contact;
   known: string[];
-}): ReactNode {
+}
+
+/** Asks for the organization's domains, and for the one consent. */
+export function DomainsScreen(props: DomainsScreenProps): ReactNode {
   useDocumentTitle(TITLE);
+  // Once it is saved, the screen stays as it was until the next page is ready.
+  const [saved, setSaved] = useState<DomainsScreenProps>();
+  const { contact, known } = saved ?? props;
   const [isGiven, setIsGiven] = useState(false);
   const refresh = useRefresh();
   const navigate = useNavigate();
@@ -99,6 +101,7 @@ export function DomainsScreen({
     // The domains go first, so that a refused one leaves the consent unrecorded.
     if (domains.length > 0) await api('POST /api/v1/inventory/seeds', { values: domains });
     if (isGiven) await api('PUT /api/v1/contact', { level: 'target', feeds: true });
+    setSaved(props);
     await refresh();
     await navigate(pages.start(), { replace: true });
   }
@@ -112,8 +115,8 @@ export function DomainsScreen({
       <header>
         <h1 className="text-xl font-semibold tracking-tight">{TITLE}</h1>
         <p className="mt-1 text-base text-muted">
-          Spoor finds its hosts, checks their certificates, software and mail protection, looks for
-          look-alikes, and says what to fix first. It needs no key.
+          Spoor finds your hosts and your domain’s look-alikes, checks certificates, software and
+          mail protection, and says what to fix first. It needs no key.
         </p>
       </header>
       <Form
@@ -135,7 +138,7 @@ export function DomainsScreen({
       </Form>
       {!reachesOut(contact) && (
         <div className="flex flex-wrap items-center gap-2 border-t pt-5">
-          <p className="flex-1 basis-56 text-muted">
+          <p className="flex-1 basis-56 pr-4 text-muted">
             Or keep everything on this machine, and begin with a log, a scan or an invented company.
           </p>
           <OfflineStarts />

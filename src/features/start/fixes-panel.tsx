@@ -3,11 +3,11 @@ import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
 import { describeFix } from '#contract/terms/findings.ts';
 import { useRead } from '#src/api/hooks.ts';
+import { PanelNote, SeeAll, Waiting } from '#src/ui/layout/panel-parts.tsx';
 import { List, Panel } from '#src/ui/layout/panel.tsx';
 import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
 import { countOf, revealHidden } from '#src/ui/text/format.ts';
 import { SeverityBadge } from '#src/ui/text/verdict.tsx';
-import { PanelNote, SeeAll, Waiting } from './parts.tsx';
 import type { Filling } from './use-discovery.ts';
 
 const FIRST_FIXES = 5;
@@ -40,7 +40,7 @@ export function FixesPanel({ poll, awaits }: Filling): ReactNode {
   );
   const none = awaits() ? (
     <PanelNote>
-      <Waiting>Checking each answer as it arrives…</Waiting>
+      <Waiting>Checking what is known so far…</Waiting>
     </PanelNote>
   ) : (
     <NoFixes />

@@ -37,7 +37,7 @@ const STEPS = {
   },
   log: {
     icon: FileUp,
-    title: 'Add your resolver’s log to learn which machines reach your hosts and their look-alikes',
+    title: 'Add your resolver’s log to learn which machines reach a look-alike',
     text: 'Spoor reads Pi-hole, dnsmasq, Unbound, BIND, Zeek, Suricata and more.',
     button: 'Import a log',
     to: pages.data(),

@@ -1,19 +1,22 @@
+import { clsx } from 'clsx';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import { useCan } from '#src/api/session.ts';
 import { type Contact, reachesOut } from '#src/entity/contact.ts';
+import { useContributions } from '#src/entity/feature.ts';
 import { ButtonLink } from '#src/ui/controls/button.tsx';
+import { Boundary } from '#src/ui/layout/boundary.tsx';
 import { Notice } from '#src/ui/layout/notice.tsx';
 import { Page } from '#src/ui/layout/page.tsx';
+import { Waiting } from '#src/ui/layout/panel-parts.tsx';
 import { shorten } from '#src/ui/text/format.ts';
 import { DomainsPanel, HostsPanel } from './domain-panels.tsx';
 import { FixesPanel } from './fixes-panel.tsx';
 import { NextStep } from './next-step.tsx';
 import { OfflineStarts } from './offline-starts.tsx';
-import { Waiting } from './parts.tsx';
 import { FeedsPanel, ProvidersPanel } from './source-panels.tsx';
-import { isWorking, useDiscovery } from './use-discovery.ts';
+import { type Discovery, isWorking, useDiscovery } from './use-discovery.ts';
 
 /** Says why the page shows less than it could. */
 function Limits({ contact }: { contact: Contact }): ReactNode {
@@ -40,6 +43,21 @@ function Limits({ contact }: { contact: Contact }): ReactNode {
   );
 }
 
+/** On a phone the list of providers is far down, so a gap is also named by the title. */
+function Status(discovery: Discovery): ReactNode {
+  const failed = discovery.providers.filter((provider) => provider.failed > 0);
+  return (
+    <span className="flex flex-wrap items-center gap-x-3 gap-y-1">
+      {isWorking(discovery) && <Waiting>Filling in as answers arrive</Waiting>}
+      {failed.length > 0 && (
+        <span className="text-warning">
+          Answers are missing from {failed.map(({ label }) => label).join(', ')}
+        </span>
+      )}
+    </span>
+  );
+}
+
 interface ResultsPageProps {
   title: string;
   crumbs: { label: string }[];
@@ -50,19 +68,14 @@ interface ResultsPageProps {
 /** Fills in as answers arrive. No panel waits for another. */
 export function ResultsPage({ contact, names, ...frame }: ResultsPageProps): ReactNode {
   const [discovery, filling] = useDiscovery();
+  const panels = useContributions('startPanels');
   const isAsking = reachesOut(contact);
   const add = useCan('analyst') && (
     <ButtonLink icon={Plus} to={pages.start('domains')}>
       Add domains
     </ButtonLink>
   );
-  const status = (
-    <output>
-      {isAsking && discovery.data && isWorking(discovery.data) && (
-        <Waiting>Filling in as answers arrive</Waiting>
-      )}
-    </output>
-  );
+  const status = <output>{isAsking && discovery.data && <Status {...discovery.data} />}</output>;
   const description = (
     <span className="font-mono wrap-anywhere">{shorten(names.join(', '), 160)}</span>
   );
@@ -76,20 +89,30 @@ export function ResultsPage({ contact, names, ...frame }: ResultsPageProps): Rea
             Nobody is asked about {name}. {reason}
           </Notice>
         ))}
-      <div className="flex gap-4 max-xl:flex-col xl:items-start">
-        <div className="flex min-w-0 flex-1 flex-col gap-4">
+      <div
+        className={clsx(
+          'grid grid-cols-1 items-start gap-4',
+          isAsking && 'xl:grid-cols-[minmax(0,1fr)_21rem] xl:grid-rows-[auto_1fr]',
+        )}
+      >
+        <div className="flex flex-col gap-4">
           <FixesPanel {...filling} />
           <DomainsPanel {...filling} />
           <HostsPanel {...filling} />
+          {panels.map(({ Content }, index) => (
+            <Boundary key={index}>
+              <Content />
+            </Boundary>
+          ))}
         </div>
         {isAsking && (
-          <div className="grid items-start gap-4 md:max-xl:grid-cols-2 xl:w-84">
+          <div className="grid grid-cols-1 items-start gap-4 md:max-xl:grid-cols-2 xl:row-span-2">
             <ProvidersPanel query={discovery} />
             <FeedsPanel />
           </div>
         )}
+        <NextStep />
       </div>
-      <NextStep />
     </Page>
   );
 }

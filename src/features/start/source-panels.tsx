@@ -14,11 +14,11 @@ import type { FeedProgress, LiveSourceRecord } from '#contract/routes/data/live.
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
 import { Button } from '#src/ui/controls/button.tsx';
+import { PanelNote, SeeAll, Waiting } from '#src/ui/layout/panel-parts.tsx';
 import { Panel } from '#src/ui/layout/panel.tsx';
 import { type Loadable, Loaded } from '#src/ui/layout/states.tsx';
 import { formatBytes, formatNumber } from '#src/ui/text/format.ts';
 import { Progress } from '#src/ui/text/progress.tsx';
-import { PanelNote, SeeAll, Waiting } from './parts.tsx';
 import type { Discovery } from './use-discovery.ts';
 
 const FEED_POLL_MS = 1000;
@@ -131,7 +131,8 @@ export function ProvidersPanel({ query }: { query: Loadable<Discovery> }): React
 
 function describeProgress({ step, filesDone, files, bytes }: FeedProgress): string {
   if (files > 1) {
-    return `File ${formatNumber(filesDone + 1)} of ${formatNumber(files)}, ${formatBytes(bytes)}`;
+    const file = `File ${formatNumber(filesDone + 1)} of ${formatNumber(files)}`;
+    return bytes > 0 ? `${file}, ${formatBytes(bytes)}` : file;
   }
   if (step === 'importing') return `Reading ${formatBytes(bytes)}`;
   return bytes > 0 ? `Downloading, ${formatBytes(bytes)}` : 'Waiting for its publisher';
@@ -180,13 +181,11 @@ export function FeedsPanel(): ReactNode {
                 status={statusOfFeed(feed)}
                 problem={feed.health === 'failing' ? feed.error : null}
               >
-                {feed.progress && (
+                {feed.progress && feed.progress.files > 1 && (
                   <Progress
                     className="col-start-2"
                     label={`Progress of ${feed.label}`}
-                    value={
-                      feed.progress.files > 1 ? feed.progress.filesDone / feed.progress.files : null
-                    }
+                    value={feed.progress.filesDone / feed.progress.files}
                   />
                 )}
               </SourceRow>

@@ -23,7 +23,7 @@ const PARTIES: Party[] = [
     icon: Landmark,
     provider: 'rdap',
     who: 'Registries',
-    what: 'Who holds your domains, their addresses and their look-alikes, and until when.',
+    what: 'Who holds your domains, addresses and look-alikes, and until when.',
   },
   {
     icon: FileBadge,
@@ -35,7 +35,7 @@ const PARTIES: Party[] = [
     icon: History,
     provider: 'mnemonic',
     who: 'mnemonic',
-    what: 'Where your hosts have pointed in the past.',
+    what: 'Where your hosts have pointed, from its archive of DNS answers.',
   },
   {
     icon: Server,
@@ -45,7 +45,7 @@ const PARTIES: Party[] = [
   {
     icon: Copy,
     who: 'Name servers',
-    what: 'Whether look-alikes of your domains exist. Their owners can see the query.',
+    what: 'Whether look-alikes exist. Their owners can see the query.',
   },
   {
     icon: CloudDownload,

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { Tabs as Radix } from 'radix-ui';
-import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
+import { type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
 import { NavLink, useLocation } from 'react-router';
 import { formatNumber } from '#src/ui/text/format.ts';
 import { useUrlState } from '#src/ui/use-url-state.ts';
@@ -76,12 +76,15 @@ interface TabsProps {
 /** The open tab is kept in the URL as `?tab=`, and only its content is rendered. */
 export function Tabs({ label, tabs, initial, fold }: TabsProps): ReactNode {
   const [params, change] = useUrlState();
+  // A tab that folded as it was left would move the others under the pointer.
+  const [left, setLeft] = useState<string[]>([]);
   const open = tabs.find((tab) => tab.id === (params.get('tab') ?? initial)) ?? tabs[0];
   const bar = useOpenTabInView<HTMLDivElement>(open?.id);
   if (!open) return null;
 
   function select(id: string): void {
     const ofTab = [...params.keys()].filter((name) => !PAGE_PARAMS.includes(name));
+    if (open) setLeft([...left, open.id]);
     change({ ...Object.fromEntries(ofTab.map((name) => [name, undefined])), tab: id });
   }
 
@@ -90,7 +93,7 @@ export function Tabs({ label, tabs, initial, fold }: TabsProps): ReactNode {
     return `?${new URLSearchParams([...ofPage, ['tab', id]])}`;
   }
 
-  const shown = tabs.filter((tab) => !tab.folded || tab === open);
+  const shown = tabs.filter((tab) => !tab.folded || tab === open || left.includes(tab.id));
   const folded = tabs.filter((tab) => !shown.includes(tab));
   return (
     <Radix.Root value={open.id} onValueChange={select} activationMode="manual" className="min-w-0">
