@@ -32,6 +32,7 @@ async function walk(page: Page, setupLink: string): Promise<{ first: number; fil
   await page.getByRole('region', { name: 'Fix first' }).getByRole('listitem').first().waitFor();
   const first = seconds();
   await page.getByRole('row', { name: /www\.shop\.example.*2049.*nginx/i }).waitFor();
+  await page.getByRole('region', { name: 'Look-alikes' }).getByRole('listitem').first().waitFor();
   return { first, filled: seconds() };
 }
 
@@ -60,7 +61,7 @@ export async function run(): Promise<void> {
     FIRST_FINDING_S,
   );
   report(
-    `A found host’s certificate and software, slowest of ${ROUNDS}`,
+    `A found host’s certificate and software, and a look-alike, slowest of ${ROUNDS}`,
     Math.max(...rounds.map(({ filled }) => filled)),
     's',
   );

@@ -26,7 +26,10 @@ const hostsOn = (page) => page.getByRole('table', { name: 'Hosts' });
 /** By the label of each provider, what only it puts on the page. */
 export const EXPECT_ANSWER_OF = {
   'RDAP and WHOIS': (page) => expect(regionOf(page, 'Fix first')).toContainText('Renew the domain'),
-  'crt.sh': (page) => expect(hostsOn(page)).toContainText('www.shop.example'),
+  async 'crt.sh'(page) {
+    await expect(hostsOn(page)).toContainText('www.shop.example');
+    await expect(regionOf(page, 'Look-alikes')).toContainText('shop-login.example');
+  },
   mnemonic: (page) => expect(hostsOn(page)).toContainText('old.shop.example'),
   'DNS records': (page) => expect(rowsOf(page, 'Domains')).toContainText([/In place.*Missing/]),
   'TLS certificate': (page) => expect(hostsOn(page)).toContainText('Until 2049-12-31'),

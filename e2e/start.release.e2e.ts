@@ -69,6 +69,7 @@ startTest(
 
     letFail();
     await expect(sourceOn(page, 'crt.sh')).toContainText('Failed');
+    await expect(regionOf(page, 'Look-alikes')).toContainText('Certificate search failed');
     internet.web.serve('/crt.sh/', { body: [] });
     await page.getByRole('button', { name: 'Retry crt.sh' }).click();
     // Its rate limit may hold the second try for a minute.

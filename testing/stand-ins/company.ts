@@ -6,7 +6,8 @@ const DAY_MS = 86_400_000;
 
 /**
  * The stand-ins, knowing shop.example. Each provider alone gives one thing: the registry an expiry
- * in ten days, crt.sh the host www, mnemonic the host old, and DNS an SPF record but no DMARC.
+ * in ten days, crt.sh the host www and a look-alike, mnemonic the host old, and DNS an SPF record
+ * but no DMARC.
  */
 export async function startCompany({ delayMs = 0 } = {}) {
   const internet = await startInternet({ delayMs });
@@ -17,9 +18,11 @@ export async function startCompany({ delayMs = 0 } = {}) {
   registration.events.push({ eventAction: 'expiration', eventDate });
   web.serve('/registry/domain/shop.example', { body: registration });
 
-  web.serve('/crt.sh/', ({ query }) => ({
-    body: query.q === '%.shop.example' ? [crtShRecord('shop.example', 'www.shop.example')] : [],
-  }));
+  const certificates = {
+    '%.shop.example': [crtShRecord('shop.example', 'www.shop.example')],
+    'shop%': [crtShRecord('shop-login.example')],
+  };
+  web.serve('/crt.sh/', ({ query }) => ({ body: certificates[query.q] ?? [] }));
   const alias = { ...mnemonicRecord('old.shop.example', 'shop.example'), rrtype: 'cname' };
   web.serve('/mnemonic/shop.example', { body: { count: 1, data: [alias] } });
 

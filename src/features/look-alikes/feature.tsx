@@ -12,6 +12,7 @@ export const lookAlikes: Feature = {
       icon: VenetianMask,
     },
   ],
+  startPanels: [{ Content: lazyPart(() => import('./start-panel.tsx'), 'StartPanel') }],
   routes: [
     {
       path: '/look-alikes',
