@@ -13,7 +13,7 @@ const SCENARIOS = [
   'server/modules/attack-surface/{findings,history,reach,rescans}.test.ts',
   'server/modules/data/{undo,undo-formats}.test.ts',
   'server/modules/inventory/discovery/discovery.test.ts',
-  'server/modules/lists/lists.test.ts',
+  'server/modules/lists/*.test.ts',
   'server/modules/sharing/sharing.test.ts',
   'server/platform/http/hostile-requests.test.ts',
   'server/platform/jobs/recovery.test.ts',

@@ -111,10 +111,10 @@ export async function serve(dataDir: string, flags = ['--offline']): Promise<Ben
   return { url, pid: child.pid, authorization, call, stop };
 }
 
-export function upload(server: BenchServer, path: string): Promise<ImportRecord> {
+export function upload(server: BenchServer, path: string, query = ''): Promise<ImportRecord> {
   return new Promise((resolve, reject) => {
     const options = { method: 'POST', headers: { authorization: server.authorization } };
-    const posted = request(`${server.url}/api/v1/imports?wait=true`, options, (response) =>
+    const posted = request(`${server.url}/api/v1/imports?wait=true${query}`, options, (response) =>
       resolve(json(response) as Promise<ImportRecord>),
     );
     createReadStream(path).pipe(posted.on('error', reject));

@@ -44,3 +44,6 @@ export const REHEARSAL_DAYS = 30;
 
 /** The name that readers give the response policy zone. */
 export const RPZ_ZONE = 'spoor.rpz';
+
+/** A list's TAXII objects and MISP events carry it. A Spoor that follows them leaves ageing to the list. */
+export const UNTIL_REVOKED_TAG = 'spoor:until-revoked';

@@ -1,4 +1,5 @@
 import { roleTag, type Tlp, typeTag } from '#contract/terms/intel.ts';
+import { UNTIL_REVOKED_TAG } from '#contract/terms/lists.ts';
 import { toDay, toIsoTime } from '#contract/time.ts';
 import { jsonPieces, lazily } from './json-pieces.ts';
 import { startOf, type Stay } from './stay.ts';
@@ -133,5 +134,13 @@ export function toFeedEvent(event: EventHead, stays: Stay[]): object {
     };
   });
   const publication = { published: true, publish_timestamp: head.timestamp };
-  return { Event: { uuid: event.id, ...head, ...publication, Attribute: attributes } };
+  return {
+    Event: {
+      uuid: event.id,
+      ...head,
+      ...publication,
+      Tag: [{ name: UNTIL_REVOKED_TAG }],
+      Attribute: attributes,
+    },
+  };
 }

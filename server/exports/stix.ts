@@ -1,4 +1,5 @@
 import type { IndicatorType, Tlp } from '#contract/terms/intel.ts';
+import { UNTIL_REVOKED_TAG } from '#contract/terms/lists.ts';
 import { toIsoTime } from '#contract/time.ts';
 import { jsonPieces, lazily } from './json-pieces.ts';
 import { startOf, type Stay } from './stay.ts';
@@ -167,6 +168,7 @@ export function toListedIndicator(stay: Stay): StixObject {
     ...marked(stay.tlp),
     indicator_types: [INDICATOR_TYPES.malicious],
     ...detection(type, value, start),
+    labels: [UNTIL_REVOKED_TAG],
     // STIX wants it later than the start.
     valid_until: validUntil ? toIsoTime(Math.max(validUntil, start + 1)) : undefined,
     revoked: stay.hasEnded || undefined,

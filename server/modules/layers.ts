@@ -34,6 +34,7 @@ export const LAYERS: Record<string, string[]>[] = [
   {
     hosts: ['ports', 'selections'],
     intel: [
+      'indicators/changes',
       'indicators/keys',
       'indicators/listed-names',
       'indicators/mentions',
@@ -54,6 +55,7 @@ export const LAYERS: Record<string, string[]>[] = [
       'matches/story/story',
       'matches/story/story-text',
       'reputation/verdict',
+      'standing/ageing',
       'standing/exported',
       'standing/innocent-hosts',
       'standing/listings',

@@ -17,7 +17,6 @@ export function preloadLookup(): void {
     ...(feature.lookupTabs ?? []).filter((tab) => tab.id === 'resolutions'),
     ...(feature.lookupPanels ?? []),
     ...(feature.lookupFacts ?? []),
-    ...(feature.lookupButtons ?? []),
   ]);
   for (const { Content } of parts) preloadPart(Content);
   document.fonts.load('1em "JetBrains Mono Variable"').catch(() => {});

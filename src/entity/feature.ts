@@ -139,8 +139,6 @@ export interface Feature {
   lookupFacts?: LookupPart[];
   /** Each draws a block between those facts and the tabs. */
   lookupPanels?: LookupPart[];
-  /** Each draws a button beside the lookup page's title. */
-  lookupButtons?: LookupPart[];
   valueActions?: ValueAction[];
   valueColumns?: ValueColumn[];
   projectTabs?: ProjectTab[];

@@ -67,7 +67,7 @@ const reader = z.object({
   address: z.string(),
   agent: z.string(),
   format: z.string(),
-  fetches: z.int(),
+  fetches: z.int().describe('A burst of requests counts as two at most'),
   lastAt: isoTime,
   stopped: z.boolean(),
 });
@@ -210,6 +210,7 @@ export const listRoutes = defineRoutes({
     access: 'admin',
     input: z.object({
       list: id.optional().describe('The list whose rule it would change'),
+      replaces: z.int().optional().describe('An earlier rehearsal, which is stopped and deleted'),
       ...someRule,
     }),
     output: rehearsal,

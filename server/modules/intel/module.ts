@@ -18,6 +18,7 @@ import { ownMarkingsMigration } from './articles/marking-migration.ts';
 import { previewer } from './articles/preview.ts';
 import { writeArticles } from './articles/write-articles.ts';
 import { effectsOf } from './import-effects.ts';
+import { indicatorChangesMigration } from './indicators/changes.ts';
 import { roleMigrations } from './indicators/role-tables.ts';
 import { versionsMigration } from './indicators/versions.ts';
 import { findWarnings } from './indicators/warnings.ts';
@@ -70,6 +71,7 @@ export const intelModule: Module = {
     articleFilesMigration,
     ...roleMigrations,
     versionsMigration,
+    indicatorChangesMigration,
   ],
   handlers: { ...articleHandlers, ...profileHandlers },
   // An article is stored before its indicators, and a list before its entries.

@@ -13,12 +13,12 @@ import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { conflict, invalid } from '#server/platform/errors.ts';
 import type { Parsed } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
+import { markStale } from './building/refresh.ts';
+import { type Placed, placeText } from './building/team-input.ts';
 import { entriesOf } from './entries.ts';
 import { drawsOnEverything, findList, type List, selectLists } from './lists.ts';
 import { isoOrNull, toEntryRecord } from './records.ts';
-import { markStale } from './refresh.ts';
 import type { Entry } from './tables.ts';
-import { type Placed, placeText } from './team-input.ts';
 
 function listable({ text }: Value): Placed {
   const placed = placeText(text);

@@ -1,10 +1,10 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '#contract/time.ts';
 import { company, suppliers } from '#server/demo/story.ts';
 import type { DemoPart } from '#server/modules/demo/demo-part.ts';
+import { markStale } from './building/refresh.ts';
+import { placeText } from './building/team-input.ts';
 import { createList } from './edit.ts';
 import { selectLists } from './lists.ts';
-import { markStale } from './refresh.ts';
-import { placeText } from './team-input.ts';
 
 const LISTS = [
   {

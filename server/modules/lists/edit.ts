@@ -10,11 +10,11 @@ import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { conflict, invalid } from '#server/platform/errors.ts';
 import { sealSecret } from '#server/platform/outbound/secrets.ts';
 import type { Services } from '#server/platform/services.ts';
+import { markStale, requestRefresh } from './building/refresh.ts';
+import { placeText } from './building/team-input.ts';
 import { entriesOf } from './entries.ts';
 import { findList, type List } from './lists.ts';
 import { originsOf } from './records.ts';
-import { markStale, requestRefresh } from './refresh.ts';
-import { placeText } from './team-input.ts';
 
 type Edit = Partial<ListRule> & { name?: string };
 
@@ -75,7 +75,7 @@ export async function createList(
 export async function changeList(services: Services, actor: Actor, list: List, edit: Edit) {
   const name = edit.name ?? list.name;
   const rule = JSON.stringify(await editedRule(services, actor, list.rule, edit));
-  const unbuilt = rule !== JSON.stringify(list.rule) && { builtRule: null };
+  const unbuilt = rule !== JSON.stringify(list.rule) && { builtRule: null, sweptTo: null };
   await services.workspace.transaction().execute(async (db) => {
     await checkNameIsFree(db, actor, name, list.id);
     await db
@@ -92,13 +92,6 @@ export async function replaceSecret(services: Services, actor: Actor, list: List
   await services.workspace.transaction().execute(async (db) => {
     await db.updateTable('lists').set(newSecret(services)).where('id', '=', list.id).execute();
     await audit(db, actor, { action: 'list.replace-secret', target: list.name });
-  });
-}
-
-export async function deleteList(workspace: WorkspaceDb, actor: Actor, list: List): Promise<void> {
-  await workspace.transaction().execute(async (db) => {
-    await db.deleteFrom('lists').where('id', '=', list.id).execute();
-    await audit(db, actor, { action: 'list.delete', target: list.name });
   });
 }
 

@@ -9,20 +9,14 @@ import type { Call, Handlers } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
 import { waitForList } from './admission.ts';
 import { blockValue, placementOf, unblockValue } from './blocks.ts';
-import {
-  changeList,
-  createList,
-  deleteList,
-  editedRule,
-  replaceSecret,
-  setReleased,
-} from './edit.ts';
+import { IS_HELD } from './building/publish.ts';
+import { deleteList } from './delete-list.ts';
+import { changeList, createList, editedRule, replaceSecret, setReleased } from './edit.ts';
 import { changesOf, entriesOf } from './entries.ts';
 import { findList, type List, selectLists } from './lists.ts';
-import { IS_HELD } from './publish.ts';
 import { OVERDUE_AT, readersOf } from './readers.ts';
 import { toEntryRecord, toListRecord } from './records.ts';
-import { readRehearsal, rehearsalOf, startRehearsal } from './rehearsals.ts';
+import { dropRehearsal, readRehearsal, rehearsalOf, startRehearsal } from './rehearsals.ts';
 
 /** An edit waits this long for its effect. A large list takes longer, and answers as it stands. */
 const EDIT_WAIT_MS = 3000;
@@ -157,6 +151,7 @@ export const listHandlers: Handlers<typeof listRoutes> = {
     const db = services.workspace;
     const list = input.list === undefined ? null : await findList(db, caller, input.list);
     const rule = await editedRule(services, caller, list?.rule ?? DEFAULT_RULE, input);
+    if (input.replaces !== undefined) await dropRehearsal(db, caller.tenantId, input.replaces);
     return startRehearsal(db, { tenantId: caller.tenantId, listId: list?.id ?? null, rule });
   },
 

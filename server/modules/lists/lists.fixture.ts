@@ -1,5 +1,9 @@
+import { vi } from 'vitest';
 import { DAY_MS } from '#contract/time.ts';
 import { daysAgo, mispEvent } from '#server/importers/intel/intel.fixture.ts';
+import { requestCatchUp } from '#server/store/followers.ts';
+
+export const SHA256 = 'ab'.repeat(32);
 
 let count = 0;
 
@@ -22,7 +26,21 @@ export async function newTeam(instance) {
     return admin.call(route, { id, ...input });
   }
 
+  /** The server also looks by itself, every few seconds. */
+  const look = () => requestCatchUp(instance.services.workspace);
+
   return {
+    look,
+    async pass(ms) {
+      await instance.settled();
+      vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + ms, shouldAdvanceTime: true });
+      await look();
+      await instance.settled();
+    },
+    async alerts() {
+      await instance.settled();
+      return (await admin.call('GET /api/v1/alerts', { kind: 'list' })).results;
+    },
     admin,
     analyst,
     read,

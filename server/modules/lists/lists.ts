@@ -39,7 +39,7 @@ export async function selectLists(
   db: WorkspaceDb,
   where: Partial<Pick<ListRow, 'id' | 'guid' | 'tenantId'>> = {},
 ): Promise<List[]> {
-  const rows = db.selectFrom('lists').where((row) => row.and(where));
+  const rows = db.selectFrom('lists').where((row) => row.and({ ...where, deleted: 0 }));
   return (await rows.selectAll().orderBy('name').execute()).map(toList);
 }
 

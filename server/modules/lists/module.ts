@@ -1,27 +1,24 @@
 import type { Module } from '#server/platform/module.ts';
+import { listsFollower, watchLists } from './building/follow.ts';
+import { refreshJob } from './building/refresh.ts';
+import { purgeJob } from './delete-list.ts';
 import { listsDemo } from './demo.ts';
-import { listsFollower, watchLists } from './follow.ts';
 import { listHandlers } from './handlers.ts';
-import { refreshJob } from './refresh.ts';
+import { listMigrations } from './migrations.ts';
 import { rehearsalJob } from './rehearsals.ts';
 import { serveLists } from './serve.ts';
-import { listsMigration } from './tables.ts';
 
 export const listsModule: Module = {
   movable: true,
   heavy: [
     {
-      routes: [
-        'GET /api/v1/lists/:id/entries',
-        'GET /api/v1/lists/:id/history',
-        'DELETE /api/v1/lists/:id',
-      ],
+      routes: ['GET /api/v1/lists/:id/entries', 'GET /api/v1/lists/:id/history'],
       workspace: ['listChanges'],
     },
   ],
-  migrations: [listsMigration],
+  migrations: listMigrations,
   handlers: listHandlers,
-  jobs: [refreshJob, rehearsalJob],
+  jobs: [refreshJob, purgeJob, rehearsalJob],
   followers: [listsFollower],
   serveHttp: serveLists,
   onServe: watchLists,

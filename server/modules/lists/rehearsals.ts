@@ -1,20 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Selectable } from 'kysely';
 import type { ListRule } from '#contract/routes/intel/list-rule.ts';
 import type { Rehearsal, RehearsalResult } from '#contract/routes/intel/lists.ts';
 import { DAY_MS, HOUR_MS, toIsoTime } from '#contract/time.ts';
 import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
-import type { WorkspaceDb } from '#server/platform/db/tables.ts';
+import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import { errorMessage, notFound } from '#server/platform/errors.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import { logError, redact } from '#server/platform/log.ts';
 import type { Services } from '#server/platform/services.ts';
 import { whenReady } from './admission.ts';
-import { KEYS_A_STEP, openRule } from './candidates.ts';
+import { KEYS_A_STEP, openRule } from './building/candidates.ts';
+import { isHeld } from './building/save.ts';
 import { listedEntries } from './entries.ts';
 import { type List, selectLists } from './lists.ts';
 import { Replay } from './replay.ts';
-import { isHeld } from './save.ts';
 import type { Candidate } from './tables.ts';
 
 /** Most rehearsals end within this, and their callers need not ask again. */
@@ -23,6 +24,7 @@ const POLL_MS = 25;
 /** A slow rehearsal stands for this many times as long as it took, whatever has been logged since. */
 const REST_FACTOR = 20;
 
+type Asked = Selectable<WorkspaceTables['listRehearsals']>;
 type Sizes = Pick<RehearsalResult, 'listed' | 'held' | 'leftOut'>;
 type Ranked = Pick<Candidate, 'key' | 'value' | 'type' | 'score' | 'reportedAt'>;
 
@@ -32,11 +34,21 @@ function byRank(a: Ranked, b: Ranked): number {
   return (b.score ?? 0) - (a.score ?? 0) || b.reportedAt - a.reportedAt || (isLater ? -1 : 1);
 }
 
-async function addRule(intel: IntelView, replay: Replay, rule: ListRule, listId: number | null) {
-  const { judge, steps } = await openRule(intel, rule, listId);
+/** Ends a rehearsal that nobody waits for any more. */
+class Dropped extends Error {}
+
+async function stopIfDropped(db: WorkspaceDb, id: number): Promise<void> {
+  const row = db.selectFrom('listRehearsals').select('id').where('id', '=', id);
+  if (!(await row.executeTakeFirst())) throw new Dropped();
+}
+
+async function addRule(intel: IntelView, replay: Replay, asked: Asked) {
+  const rule = JSON.parse(asked.rule) as ListRule;
+  const { judge, steps } = await openRule(intel, rule, asked.listId);
   const ranked: Ranked[] = [];
   let [eligible, held] = [0, 0];
-  for await (const { keys } of steps()) {
+  for await (const keys of steps()) {
+    await stopIfDropped(intel.services.workspace, asked.id);
     const { candidates } = await judge(keys);
     const free = candidates.filter((each) => !isHeld(each));
     eligible += free.length;
@@ -79,13 +91,15 @@ async function rehearse(services: Services, id: number): Promise<void> {
     const sizes =
       list?.builtRule === asked.rule
         ? await addList(db, replay, list)
-        : await addRule(intel, replay, JSON.parse(asked.rule) as ListRule, asked.listId);
-    const replayed = await replay.run(
-      async (progress) => void (await row.set({ progress }).execute()),
-    );
+        : await addRule(intel, replay, asked);
+    const replayed = await replay.run(async (progress) => {
+      await stopIfDropped(db, id);
+      await row.set({ progress }).execute();
+    });
     const result = JSON.stringify({ ...sizes, ...replayed });
     await row.set({ result, progress: 1, finishedAt: Date.now() }).execute();
   } catch (error) {
+    if (error instanceof Dropped) return;
     logError('A rehearsal failed', error);
     await row.set({ error: redact(errorMessage(error)), finishedAt: Date.now() }).execute();
   }
@@ -127,6 +141,14 @@ export async function readRehearsal(
       result: result === null ? null : (JSON.parse(result) as RehearsalResult),
     };
   }
+}
+
+/** Only that of an unsaved rule, since others may be watching a list's. */
+export async function dropRehearsal(db: WorkspaceDb, tenantId: number, id: number): Promise<void> {
+  await db
+    .deleteFrom('listRehearsals')
+    .where((where) => where.and({ tenantId, id, basis: '' }))
+    .execute();
 }
 
 export async function startRehearsal(

@@ -10,7 +10,7 @@ import { clearedValues } from '#server/modules/lookup/judgements.ts';
 import { sensorsOf } from '#server/modules/lookup/log-coverage.ts';
 import { type Key, keyText } from '#server/records/keys.ts';
 import type { StoredEvent } from '#server/store/events/model.ts';
-import type { Placed } from './team-input.ts';
+import type { Placed } from './building/team-input.ts';
 
 const MOST_SHOWN = 500;
 const MOST_PARTNERS = 10;

@@ -10,10 +10,10 @@ import { oneOf } from '#server/platform/db/sql.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { perInstance, type Services } from '#server/platform/services.ts';
 import { admitReader, asUnavailable, whenReady } from './admission.ts';
+import { placeText } from './building/team-input.ts';
 import { entriesOf, inPages } from './entries.ts';
 import type { List } from './lists.ts';
 import { noteFetch } from './readers.ts';
-import { placeText } from './team-input.ts';
 
 type Request = FastifyRequest<{
   Params: { id: string; secret?: string };

@@ -126,6 +126,10 @@ export async function tryFeed(
       async importBytes(file, bytes) {
         result = await readStart(services, feed, { name: file, bytes });
       },
+      async importPage(bytes) {
+        result = await readStart(services, feed, { name: 'page.json', bytes });
+        return undefined;
+      },
     });
     return result ?? { state: 'empty', message: 'It lists nothing.', newest: null };
   } catch (error) {

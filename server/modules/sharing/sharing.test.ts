@@ -1,4 +1,5 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { DAY_MS } from '#contract/time.ts';
 import { daysAgo, mispEvent } from '#server/importers/intel/intel.fixture.ts';
 import { newTeam } from '#server/modules/lists/lists.fixture.ts';
 import { basic, startInstance } from '#testing/instance.ts';
@@ -185,4 +186,16 @@ test('a Spoor that follows another, by TAXII or MISP feed, ends with the same en
     await instance.settled();
   }
   await expectSame(8);
+
+  // An address that an analyst classified stays listed, long after a report of it would have faded.
+  await team.classify('203.0.113.7', 'malicious');
+  await expectSame(9);
+  onTestFinished(() => vi.useRealTimers());
+  await team.pass(100 * DAY_MS);
+  for (const [admin] of ways) {
+    await admin.call('POST /api/v1/live-sources/:name/run', { name: 'upstream' });
+    await follower.settled();
+    const { url } = await admin.call('POST /api/v1/lists', { name: 'Ours' });
+    expect(await (await fetch(`${url}?format=addresses`)).text()).toBe('203.0.113.7\n');
+  }
 }, 120_000);

@@ -24,16 +24,20 @@ export function tryLock(dataDir: string, name: string): (() => void) | null {
   }
 }
 
+/** Waits for a lock, and returns its release. */
+export async function takeLock(dataDir: string, name: string): Promise<() => void> {
+  for (; ; await sleep(RETRY_MS)) {
+    const release = tryLock(dataDir, name);
+    if (release) return release;
+  }
+}
+
 export async function withLock<Result>(
   dataDir: string,
   name: string,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  let release = tryLock(dataDir, name);
-  while (!release) {
-    await sleep(RETRY_MS);
-    release = tryLock(dataDir, name);
-  }
+  const release = await takeLock(dataDir, name);
   try {
     return await work();
   } finally {

@@ -23,6 +23,11 @@ export interface FeedCall {
   /** Downloads a file, unless it is unchanged since last time, and imports it. */
   importUrl(name: string, request: HttpRequest): Promise<void>;
   importBytes(name: string, bytes: Uint8Array): Promise<void>;
+  /**
+   * Imports a page of STIX objects, however many of them are rejected, since later pages can only
+   * be reached through it. Returns why the first was rejected.
+   */
+  importPage(bytes: Uint8Array): Promise<string | undefined>;
 }
 
 /** Fetches files that an importer reads, so each can be carried in by hand as well. */

@@ -80,6 +80,13 @@ test('a page with nothing to store does not hold up the pages after it', async (
   expect(await stored()).toEqual(['b current null']);
 });
 
+test('nor does a page of rejected objects, which the result counts', async () => {
+  const broken = [1, 2, 3, 4].map((number) => indicator(number, 'a', { pattern: 'no pattern' }));
+  const source = await follow(page(broken, 1, { more: true }), page([indicator(5, 'b')], 2));
+  expect(source.lastResult).toMatch('4 rejected; the first rejection: the pattern cannot be read');
+  expect(await stored()).toEqual(['b current null']);
+});
+
 test('a value stands while any object names it, in its newest version', async () => {
   const newer = { modified: at(2) };
   await follow(page([indicator(1, 'a'), indicator(2, 'a'), indicator(3, 'b')], 1));

@@ -73,13 +73,14 @@ async function markingsFor(call: FeedCall, objects: JsonObject[], asked: Set<str
 }
 
 /** Imports, a page at a time, what was added to a TAXII 2.1 collection since the last run. */
-export async function runTaxiiFeed(call: FeedCall, name: string): Promise<void> {
+export async function runTaxiiFeed(call: FeedCall, name: string): Promise<string | undefined> {
   const url = objectsUrl(call.address);
   const { searchParams: query } = url;
   const cursor = call.marks.get(CURSOR);
   if (cursor) query.set(CURSOR, cursor);
   if (!query.has('limit')) query.set('limit', PAGE_SIZE);
   const [fetched, askedMarkings] = [new Set<string>(), new Set<string>()];
+  let remark: string | undefined;
 
   while (!fetched.has(url.href)) {
     fetched.add(url.href);
@@ -88,14 +89,15 @@ export async function runTaxiiFeed(call: FeedCall, name: string): Promise<void> 
     if (objects.length > 0) {
       const collection = { type: COLLECTION_TYPE, id: COLLECTION_TYPE, name };
       const all = [collection, ...(await markingsFor(call, objects, askedMarkings)), ...objects];
-      await call.importBytes('page.json', Buffer.from(JSON.stringify({ objects: all })));
+      const rejection = await call.importPage(Buffer.from(JSON.stringify({ objects: all })));
+      remark ??= rejection && `the first rejection: ${rejection}`;
     }
 
     const last = headerOf(reply, 'x-taxii-date-added-last');
     const lastAt = objects.length > 0 ? readTime(last) : null;
     // The next page may hold objects of the same instant, so a run that fails starts just before.
     if (last && lastAt) call.marks.set(CURSOR, more ? toIsoTime(lastAt - 1) : last);
-    if (!more || call.isTrial) return;
+    if (!more || call.isTrial) return remark;
 
     if (next) query.set('next', next);
     else if (last) query.set(CURSOR, last);

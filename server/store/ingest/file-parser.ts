@@ -32,6 +32,7 @@ export interface ParsedBatch
   bytesRead: number;
   /** Why reading stopped here. What came before it is sound. */
   failure: string | null;
+  isLast?: boolean;
 }
 
 /** JSON that was spread over lines, as it would stand on one. */

@@ -14,6 +14,7 @@ import type { Counts, Delivery } from '#server/store/undo/references.ts';
 import type { Records } from './batch-builder.ts';
 import { type InputFile, type OpenFile, openFile } from './content.ts';
 import { chooseImporter, importerNamed, isCleanScan, isEmpty } from './detect.ts';
+import { underFeedLock } from './feed-lock.ts';
 import { loadOwnQueries } from './own-traffic.ts';
 import { parseInThread } from './parse-in-thread.ts';
 import { mayBeEmpty, NO_LINES_YET, parseFile } from './parse.ts';
@@ -176,12 +177,15 @@ async function importInto(
     heldRows: totals.find((each) => each.source === source.id)?.records,
     ignoresLedger: request.store !== undefined,
   };
-  const batches =
+  const parsed =
     size < THREAD_FROM_BYTES
       ? parseFile(task, services.sightings.segments)
       : parseInThread(task, services.config.dataDir);
+  const storesFeed = kind === 'feed' && !request.store && !request.tryOut;
+  const batches = storesFeed ? underFeedLock(services.config.dataDir, parsed) : parsed;
 
-  for await (const { records, segments, isBackfill, bytesRead, failure, ...counts } of batches) {
+  for await (const batch of batches) {
+    const { records, segments, isBackfill, bytesRead, failure, isLast: _, ...counts } = batch;
     if (segments.length > 0 || records.received > 0 || records.references.size > 0) {
       const { added, merged } = await (request.store?.(source, records) ??
         request.tryOut?.(source, records, delivery) ??

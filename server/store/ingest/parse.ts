@@ -121,7 +121,7 @@ export async function* parseFile(
     sink.warn('The compressed file ends early; what came before the cut was read.');
   }
 
-  const last = parser.takeBatch(failure);
+  const last = { ...parser.takeBatch(failure), isLast: true };
   const isOnlyHeader = last.read === 0 && !failure && !file.endsEarly() && mayBeEmpty(importer);
   // A resolver's log may hold only its start-up, or the reply to a query in the file before.
   // Any sensor's may hold only Spoor's own queries.

@@ -9,6 +9,8 @@ type Columns = Record<string, unknown>;
 /** The key of the row as it is now, and the row as it was. An insert or a delete lacks one. */
 export type RowChange = [table: string, key: Columns | null, before: Columns | null];
 
+/** An undo is a change like any other to this log, which is never rolled back. */
+const CHANGE_LOG = 'indicatorChanges';
 const CHANGES_PER_PART = 20_000;
 const EVENTS = ['insert', 'update', 'delete'] as const;
 
@@ -29,7 +31,7 @@ async function watchedTables(db: ReferenceDb): Promise<Table[]> {
     from pragma_table_list as list, pragma_table_info(list.name) as info
     where list.schema = 'main' and list.type = 'table' and list.name not like 'sqlite%'
     group by list.name`.execute(db);
-  return rows.filter(({ name }) => !UNDO_TABLES.includes(name));
+  return rows.filter(({ name }) => !UNDO_TABLES.includes(name) && name !== CHANGE_LOG);
 }
 
 function triggerOf({ name, columns, key }: Table, event: (typeof EVENTS)[number]): string {

@@ -15,7 +15,4 @@ export const lists: Feature = {
     { path: '/lists/:id/rule', Page: RulePage, access: 'admin' },
   ],
   lookupFacts: [{ types: LISTABLE, order: 90, Content: lazyPart(onValue, 'ListsFact') }],
-  lookupButtons: [
-    { types: LISTABLE, access: 'analyst', Content: lazyPart(onValue, 'BlockButton') },
-  ],
 };

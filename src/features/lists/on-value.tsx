@@ -9,6 +9,7 @@ import type { ListEntry } from '#contract/routes/intel/lists.ts';
 import { DAY_MS, toIsoTime } from '#contract/time.ts';
 import type { Value } from '#contract/values/values.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
+import { useCan } from '#src/api/session.ts';
 import { Button } from '#src/ui/controls/button.tsx';
 import { SelectField, TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
@@ -40,38 +41,6 @@ function remarkOn(entry: ListEntry, { text }: Value): string {
   if (entry.state === 'held') return 'held back';
   if (entry.state === 'over') return 'left out for size';
   return entry.value === text ? '' : `as ${entry.value}`;
-}
-
-export function ListsFact({ value }: { value: Value }): ReactNode {
-  const { data, error } = usePlacement(value);
-  if (error) return <Fact label="Lists">Could not be read</Fact>;
-  const { lists = [], blocks = [] } = data ?? {};
-  return (
-    <>
-      {lists.length > 0 && (
-        <Fact label="Lists">
-          {lists.map(({ id, name, entry }, index) => (
-            <span key={id} title={entry.holdDetail ?? entry.why}>
-              {index > 0 && ', '}
-              <Link className="link" to={pages.list(id, { tab: entry.state, filter: entry.value })}>
-                {revealHidden(name)}
-              </Link>
-              {remarkOn(entry, value) && (
-                <span className="text-muted"> ({remarkOn(entry, value)})</span>
-              )}
-            </span>
-          ))}
-        </Fact>
-      )}
-      {blocks.map(({ list, blockedBy, note, expiresAt }) => (
-        <Fact key={list?.id ?? ''} label={list ? `Blocked on ${list.name} until` : 'Blocked until'}>
-          <span title={`By ${blockedBy}${note && `: ${note}`}`}>
-            {expiresAt ? <Time value={expiresAt} /> : 'It is unblocked'}
-          </span>
-        </Fact>
-      ))}
-    </>
-  );
 }
 
 function BlockDialog({ value, onClose }: { value: Value; onClose: () => void }): ReactNode {
@@ -125,22 +94,54 @@ function BlockDialog({ value, onClose }: { value: Value; onClose: () => void }):
   );
 }
 
-export function BlockButton({ value }: { value: Value }): ReactNode {
+function BlockButton({ value, isBlocked }: { value: Value; isBlocked: boolean }): ReactNode {
   const showDialog = useDialog();
   const unblock = useEdit('DELETE /api/v1/blocks', 'Block taken back');
-  if (usePlacement(value).data?.blocks.length) {
-    return (
-      <Button icon={Undo2} onClick={() => unblock.run({ value: value.text })}>
-        Unblock
-      </Button>
-    );
-  }
+  const ask = (): void => showDialog((close) => <BlockDialog value={value} onClose={close} />);
   return (
     <Button
-      icon={Ban}
-      onClick={() => showDialog((close) => <BlockDialog value={value} onClose={close} />)}
+      variant="ghost"
+      size="small"
+      className="first:-ml-2"
+      icon={isBlocked ? Undo2 : Ban}
+      onClick={isBlocked ? () => unblock.run({ value: value.text }) : ask}
     >
-      Block
+      {isBlocked ? 'Unblock' : 'Block'}
     </Button>
+  );
+}
+
+export function ListsFact({ value }: { value: Value }): ReactNode {
+  const { data, error } = usePlacement(value);
+  const canBlock = useCan('analyst');
+  if (error) return <Fact label="Lists">Could not be read</Fact>;
+  const { lists = [], blocks = [] } = data ?? {};
+  if (lists.length + blocks.length === 0 && !canBlock) return null;
+  return (
+    <>
+      <Fact label="Lists">
+        <span className="-mt-0.5 flex min-h-6 flex-wrap items-center gap-1">
+          {lists.map(({ id, name, entry }, index) => (
+            <span key={id} title={entry.holdDetail ?? entry.why}>
+              <Link className="link" to={pages.list(id, { tab: entry.state, filter: entry.value })}>
+                {revealHidden(name)}
+              </Link>
+              {remarkOn(entry, value) && (
+                <span className="text-muted"> ({remarkOn(entry, value)})</span>
+              )}
+              {index < lists.length - 1 && ','}
+            </span>
+          ))}
+          {canBlock && <BlockButton value={value} isBlocked={blocks.length > 0} />}
+        </span>
+      </Fact>
+      {blocks.map(({ list, blockedBy, note, expiresAt }) => (
+        <Fact key={list?.id ?? ''} label={list ? `Blocked on ${list.name} until` : 'Blocked until'}>
+          <span title={`By ${blockedBy}${note && `: ${note}`}`}>
+            {expiresAt ? <Time value={expiresAt} /> : 'It is unblocked'}
+          </span>
+        </Fact>
+      ))}
+    </>
   );
 }

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { useController, useWatch } from 'react-hook-form';
 import { useNavigate, useParams } from 'react-router';
 import { pages } from '#contract/pages.ts';
@@ -72,9 +72,17 @@ function sizesOf({ listed, held, leftOut }: RehearsalResult): ReactNode {
 function Preview({ list }: { list?: string }): ReactNode {
   const { data: values } = ruleSchema.safeParse(useWatch());
   const rule = usePaused(values ? JSON.stringify(toRule(values)) : '');
+  // On a long history, each earlier rule would otherwise be rehearsed to its end first.
+  const latest = useRef<number>(undefined);
+  async function rehearse() {
+    const asked = { list, replaces: latest.current, ...(JSON.parse(rule) as ListRule) };
+    const started = await api('POST /api/v1/rehearsals', asked);
+    latest.current = Math.max(started.id, latest.current ?? 0);
+    return started;
+  }
   const query = useQuery({
     queryKey: ['rehearsal', list, rule],
-    queryFn: () => api('POST /api/v1/rehearsals', { list, ...(JSON.parse(rule) as ListRule) }),
+    queryFn: rehearse,
     enabled: rule !== '',
     staleTime: 'static',
     gcTime: 0,

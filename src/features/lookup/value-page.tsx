@@ -23,7 +23,7 @@ import { SeenFacts } from './seen-facts.tsx';
 const LONGEST_LARGE_TITLE = 48;
 
 interface PartsProps {
-  slot: 'lookupFacts' | 'lookupPanels' | 'lookupButtons';
+  slot: 'lookupFacts' | 'lookupPanels';
   value: Value;
 }
 
@@ -74,7 +74,6 @@ export function ValuePage({ value }: { value: Value }): ReactNode {
     <>
       <TimeRangePicker />
       <ValueButtons targets={[{ type, text }]} withTag={false} />
-      <ContributedParts slot="lookupButtons" value={value} />
     </>
   );
 

@@ -66,7 +66,7 @@ function evaluatedMatches(tenantId: number): Cursor {
 async function planMatches(intel: IntelView) {
   const { services, tenantId } = intel;
   const addresses = await matchedAddresses(intel);
-  const stamp = addresses.size > 0 ? await standingsStamp(intel, true) : '';
+  const stamp = addresses.size > 0 ? await standingsStamp(intel) : '';
   const matchBasis = addresses.size > 0 ? crc32(JSON.stringify([...addresses, stamp])) : 0;
   const isSame = matchBasis === (await readCursor(services.workspace, evaluatedMatches(tenantId)));
 

@@ -5,8 +5,9 @@ import {
   visibleArticles,
   visibleValues,
 } from '#server/modules/intel/intel-view.ts';
-import { profilesOfIndicators } from '#server/modules/intel/profiles/attribution.ts';
+import { belongsTo, profilesOfIndicators } from '#server/modules/intel/profiles/attribution.ts';
 import { directoryOf } from '#server/modules/intel/profiles/directory.ts';
+import type { MergedProfile } from '#server/modules/intel/profiles/merge-profiles.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { AppError } from '#server/platform/errors.ts';
 import { readStatements, type Statement } from './statements.ts';
@@ -30,10 +31,10 @@ export async function namedArticles(intel: IntelView, guids: string[]) {
 export async function namedProfiles(intel: IntelView, ids: string[]) {
   if (ids.length === 0) return [];
   const directory = await directoryOf(intel);
-  return ids.flatMap((id): (Named & { profile: string })[] => {
+  return ids.flatMap((id): (Named & { profile: MergedProfile })[] => {
     try {
       const profile = directory.get(id);
-      return [{ id, name: profile.title, profile: profile.id }];
+      return [{ id, name: profile.title, profile }];
     } catch (error) {
       if (error instanceof AppError) return [];
       throw error;
@@ -66,12 +67,17 @@ export async function openOrigins(
 ): Promise<Origins> {
   const sources = chosen?.sources ?? [];
   const articles = (await namedArticles(intel, chosen?.articles ?? [])).map((each) => each.article);
-  const profiles = (await namedProfiles(intel, chosen?.profiles ?? [])).map((each) => each.profile);
+  const named = await namedProfiles(intel, chosen?.profiles ?? []);
+  const profiles = named.map(({ profile }) => profile.id);
 
   let values = visibleValues(intel);
-  if (chosen && profiles.length === 0) {
+  if (chosen) {
     values = values.where(({ or }) =>
-      or([oneOf('articles.source', sources), oneOf('articles.id', articles)]),
+      or([
+        oneOf('articles.source', sources),
+        oneOf('articles.id', articles),
+        ...named.map(({ profile }) => belongsTo(profile)),
+      ]),
     );
   }
 

@@ -22,7 +22,7 @@ export async function storedBasis({ services, tenantId }: IntelView): Promise<Ba
   };
 }
 
-export async function currentBasis(intel: IntelView, { withVerdicts = true } = {}): Promise<Basis> {
+export async function currentBasis(intel: IntelView): Promise<Basis> {
   // Edits of articles are not in the change log. Ids only rise, so any edit moves one of these.
   const { articles } = await intel.db
     .selectFrom('articles')
@@ -31,7 +31,7 @@ export async function currentBasis(intel: IntelView, { withVerdicts = true } = {
     )
     .where(oneOf('source', intel.sourceIds))
     .executeTakeFirstOrThrow();
-  const stamp = `${articles} ${await standingsStamp(intel, withVerdicts)}`;
+  const stamp = `${articles} ${await standingsStamp(intel)}`;
   return { sources: intel.sourceIds, sensors: ownSensors(intel).ids, articles: stamp };
 }
 

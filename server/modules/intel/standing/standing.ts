@@ -154,9 +154,9 @@ export async function loadStandings(
 }
 
 /** Differs after any change to standings that no import records: verdicts, periods, feeds. */
-export async function standingsStamp(intel: IntelView, withVerdicts: boolean): Promise<string> {
+export async function standingsStamp(intel: IntelView): Promise<string> {
   return JSON.stringify([
-    withVerdicts && (await lastClassifiedAt(intel.services, intel.tenantId)),
+    await lastClassifiedAt(intel.services, intel.tenantId),
     [...(await chosenPeriods(intel))],
     await lastConfirmedAt(intel.db, intel.sourceIds),
   ]);

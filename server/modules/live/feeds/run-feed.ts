@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DAY_MS, HOUR_MS } from '#contract/time.ts';
-import { confirmListing } from '#server/modules/intel/standing/listings.ts';
+import { confirmFetch, confirmListing } from '#server/modules/intel/standing/listings.ts';
 import {
   endedWith,
   everyHoursOf,
@@ -32,10 +32,12 @@ const CONDITIONS = { etag: 'if-none-match', 'last-modified': 'if-modified-since'
 export const downloadsFolder = ({ config }: Services): string => join(config.dataDir, 'downloads');
 
 /** A feed that has not changed still lists its values, which keeps them fresh. */
-async function confirmUnchanged(services: Services, feed: FeedSource, now: number): Promise<void> {
+async function confirmRun(services: Services, feed: FeedSource, now: number, isChanged: boolean) {
   const { all } = await visibleSources(services.workspace, feed.tenantId);
   const stored = all.find(({ tenantId, name }) => tenantId === feed.tenantId && name === feed.name);
-  if (stored) await confirmListing(services.reference, stored.id, now);
+  if (!stored) return;
+  if (!isChanged) await confirmListing(services.reference, stored.id, now);
+  await confirmFetch(services.reference, stored.id, now);
 }
 
 /** Fetches and imports what is new. It never throws, and a failure leaves the earlier data as it is. */
@@ -87,6 +89,14 @@ export async function runFeed(
     marks.set(digestMark, digest);
   }
 
+  async function importPage(bytes: Uint8Array): Promise<string | undefined> {
+    const input = { name: 'page.json', bytes };
+    const account = await importInto(services, source, input, { format: 'stix', isFeed: true });
+    requireReadable(input.name, { ...account, rejected: 0 });
+    accounts.push(account);
+    return account.rejections[0]?.reason;
+  }
+
   async function importUrl(file: string, request: HttpRequest): Promise<void> {
     const headers = { ...JSON.parse(marks.get(file) ?? '{}'), ...request.headers };
     await rm(path, { force: true });
@@ -123,8 +133,9 @@ export async function runFeed(
       expectFiles: (count) => void (progress.files = count),
       importUrl: (file, request) => importUrl(file, request).finally(() => progress.fileEnded()),
       importBytes: (file, bytes) => importInput({ name: file, bytes }),
+      importPage,
     });
-    if (accounts.length === 0) await confirmUnchanged(services, source, now);
+    await confirmRun(services, source, now, accounts.length > 0);
     const lastResult = describeImports(accounts) + (remark ? `; ${remark}` : '');
     return { ...endedWith(null), lastResult, nextRunAt: now + periodMs };
   } catch (error) {

@@ -3,12 +3,12 @@ import { type Selectable, sql, type SqlBool } from 'kysely';
 import { strictestTlp } from '#contract/terms/intel.ts';
 import type { ListEvent } from '#contract/terms/lists.ts';
 import { DAY_MS } from '#contract/time.ts';
+import { changesOf, entriesOf, inPages } from '#server/modules/lists/entries.ts';
+import type { List, Summary } from '#server/modules/lists/lists.ts';
+import type { Entry } from '#server/modules/lists/tables.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
-import { changesOf, entriesOf, inPages } from './entries.ts';
-import type { List, Summary } from './lists.ts';
 import { isHeld } from './save.ts';
-import type { Entry } from './tables.ts';
 import { replaceRows } from './write-rows.ts';
 
 const HISTORY_KEPT_MS = 90 * DAY_MS;
@@ -152,13 +152,15 @@ async function summarise(db: WorkspaceDb, listId: number): Promise<Summary> {
   return summary;
 }
 
-export async function publish(workspace: WorkspaceDb, list: List): Promise<Summary> {
+export async function publish(workspace: WorkspaceDb, list: List): Promise<void> {
   await markOverflow(workspace, list);
   // Under a largest size, removals come first. Otherwise a recut block would leave a gap.
   const first = list.rule.maxSize ? sql<SqlBool>`isListed and not ${IS_WANTED}` : IS_WANTED;
   await publishPending(workspace, list.id, first);
   await publishPending(workspace, list.id);
-  return summarise(workspace, list.id);
+
+  const summary = JSON.stringify(await summarise(workspace, list.id));
+  await workspace.updateTable('lists').set({ summary }).where('id', '=', list.id).execute();
 }
 
 export async function pruneHistory(db: WorkspaceDb, listId: number): Promise<void> {

@@ -1,7 +1,12 @@
 // Notices what bears on lists, and leaves the work to their own lane, so that no import waits.
+import {
+  forgetIndicatorChanges,
+  lastIndicatorChange,
+} from '#server/modules/intel/indicators/changes.ts';
 import { keysAbove } from '#server/modules/intel/indicators/keys.ts';
-import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { widelyMatchedHashes } from '#server/modules/intel/matches/machines.ts';
+import { entriesOf } from '#server/modules/lists/entries.ts';
+import { type List, selectLists } from '#server/modules/lists/lists.ts';
 import { sensorsOf } from '#server/modules/lookup/log-coverage.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import { logError } from '#server/platform/log.ts';
@@ -9,19 +14,20 @@ import type { Services } from '#server/platform/services.ts';
 import type { Follower } from '#server/store/followers.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
-import { findWork } from './basis.ts';
-import { entriesOf } from './entries.ts';
-import { type List, selectLists } from './lists.ts';
-import { markStale, requestRefresh } from './refresh.ts';
+import { markStale, queueIfDue } from './refresh.ts';
 import { FEWEST_MACHINES } from './usage.ts';
 
 /** Time, tags and projects change a list without anything in the change log. */
 const WATCH_MS = 10_000;
 const RETRY_MS = 5 * 60_000;
 
-async function queueIfDue(services: Services, list: List): Promise<void> {
-  const { isDue } = await findWork(await intelViewOf(services, list), list);
-  if (isDue) await requestRefresh(services.workspace, list.id);
+/** Imports of these may spare or expose any value. Indicators have a log of their own. */
+const FAR_REACHING = ['warningList', 'warningEntry', 'ranking'];
+
+function bearsOnAnyKey({ rule }: List, { revised, references }: ChangeSet): boolean {
+  // Any report or catalogue may give a profile another name, and so more indicators.
+  const isByProfile = rule.profiles.length > 0;
+  return revised || references.some((type) => isByProfile || FAR_REACHING.includes(type));
 }
 
 /** New contacts with an entry may show that it has long been in use. */
@@ -55,7 +61,7 @@ export const listsFollower: Follower = {
         if (!sources.ids.includes(change.source)) continue;
         const isSensor = sensorsOf(sources, list.tenantId).ids.includes(change.source);
         // A list that is still being built may have judged a key before these contacts came.
-        if (change.revised || change.references.length > 0 || !list.isBuilt) outdated.add(list.id);
+        if (bearsOnAnyKey(list, change) || (isSensor && !list.isBuilt)) outdated.add(list.id);
         else if (isSensor) await noteContacts(services, list, change);
       }
     }
@@ -67,7 +73,14 @@ export const listsFollower: Follower = {
         .where(oneOf('id', [...outdated]))
         .execute();
     }
-    for (const list of await selectLists(db)) await queueIfDue(services, list);
+
+    // Read first, so that a list created meanwhile loses none of the changes after its start.
+    let read = await lastIndicatorChange(services.reference);
+    for (const list of await selectLists(db)) {
+      read = Math.min(read, list.changesRead);
+      await queueIfDue(services, list);
+    }
+    await forgetIndicatorChanges(services.reference, read);
   },
 };
 

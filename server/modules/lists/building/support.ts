@@ -4,9 +4,9 @@ import { strictestTlp, type Tlp, TLP_LEVELS, tlpLabel } from '#contract/terms/in
 import { earliest, latest } from '#contract/time.ts';
 import { dateOf, type Statement } from '#server/modules/intel/indicators/statements.ts';
 import type { Claim, Standing } from '#server/modules/intel/standing/standing.ts';
+import { drawsOnEverything } from '#server/modules/lists/lists.ts';
+import type { Candidate } from '#server/modules/lists/tables.ts';
 import type { Judgement } from '#server/modules/lookup/judgements.ts';
-import { drawsOnEverything } from './lists.ts';
-import type { Candidate } from './tables.ts';
 import type { Placed, TeamInput } from './team-input.ts';
 
 export interface Evidence extends Placed {
@@ -37,7 +37,9 @@ export interface Supported extends Support, Placed {
   isBlocked: boolean;
 }
 
-export const NOT_IN_RULE = 'No longer meets the rule';
+export const CLEARED = 'Cleared by';
+export const UNREPORTED = 'No longer reported, classified or blocked';
+const NOT_IN_RULE = 'No longer meets the rule';
 
 /** Importers make context of these. They are held back instead, so that an analyst sees them. */
 const UNSAFE = new Set(['private', 'too-wide']);
@@ -105,7 +107,7 @@ function teamSupports(evidence: Evidence, judging: Judging, drawn: Statement[]):
 function whyUnsupported({ value, statements }: Evidence, { team, standingOf }: Judging): string {
   if (team.blocks.has(value)) return 'Its block expired';
   const [newest] = statements.toSorted((a, b) => b.reportedAt - a.reportedAt);
-  if (!newest) return 'No longer reported, classified or blocked';
+  if (!newest) return UNREPORTED;
   return standingOf(newest).discount?.why ?? NOT_IN_RULE;
 }
 
@@ -119,9 +121,9 @@ export function findSupport(evidence: Evidence, judging: Judging): Supported | s
   const { rule, team, chosen, standingOf } = judging;
   const { key, value, statements, judgement } = evidence;
   if (judgement.classification === 'non_malicious') {
-    return `Cleared by ${judgement.classifiedBy ?? 'an analyst'}`;
+    return `${CLEARED} ${judgement.classifiedBy ?? 'an analyst'}`;
   }
-  if (standingOf(evidence).defence?.reason === 'cleared') return 'Cleared by an analyst';
+  if (standingOf(evidence).defence?.reason === 'cleared') return `${CLEARED} an analyst`;
 
   const drawn = statements.filter(
     (each) => (chosen.has(each) || team.projectOf.has(value)) && hasTag(judging, each),

@@ -8,11 +8,11 @@ import { groupBy } from '#server/lib/group-by.ts';
 import { placeIndicator, textOfKey } from '#server/modules/intel/indicators/keys.ts';
 import { articlesTagged } from '#server/modules/intel/indicators/origins.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import { drawsOnEverything } from '#server/modules/lists/lists.ts';
 import { valuesClassifiedAs } from '#server/modules/lookup/classified.ts';
 import { clearedValues, valuesTagged } from '#server/modules/lookup/judgements.ts';
 import { sharedArtifacts, taggedArtifacts } from '#server/modules/projects/shared-values.ts';
 import type { TypedValue } from '#server/records/intel.ts';
-import { drawsOnEverything } from './lists.ts';
 
 export interface Placed extends TypedValue {
   key: string;

@@ -1,18 +1,21 @@
 // Stores what a rule makes of some keys. Readers see none of it until it is published.
 import { DAY_MS } from '#contract/time.ts';
 import { isBlockKey } from '#server/modules/intel/indicators/keys.ts';
+import { entriesOf } from '#server/modules/lists/entries.ts';
+import type { List } from '#server/modules/lists/lists.ts';
+import { noteReviews } from '#server/modules/lists/reviews.ts';
+import type { Candidate, Entry } from '#server/modules/lists/tables.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { KEYS_A_STEP, type Judged } from './candidates.ts';
-import { entriesOf } from './entries.ts';
-import type { List } from './lists.ts';
-import { noteReviews } from './reviews.ts';
-import type { Candidate, Entry } from './tables.ts';
+import { CLEARED, UNREPORTED } from './support.ts';
 import { replaceRows } from './write-rows.ts';
 
 /** A change to one of these is a change for readers. */
 const SERVED = ['type', 'tlp', 'validUntil'] as const;
 const SHOWN = ['why', 'article', 'score', 'hold', 'holdDetail', 'releasedBy'] as const;
+
+const RECUT = 'Its block was cut anew around the addresses that analysts have cleared';
 
 export function isHeld({ hold, releasedBy }: Pick<Candidate, 'hold' | 'releasedBy'>): boolean {
   return hold !== null && releasedBy === null;
@@ -46,16 +49,17 @@ function updated(listId: number, old: Entry | undefined, next: Candidate): Entry
 
 function whyDropped({ key, value }: Entry, { candidates, refusals }: Judged): string {
   const isRecut = isBlockKey(key) && candidates.some((each) => each.key === key);
-  if (isRecut) return 'Its block was cut anew around the addresses that analysts have cleared';
-  return refusals.get(value) ?? 'No longer reported, classified or blocked';
+  if (isRecut) return RECUT;
+  return refusals.get(value) ?? UNREPORTED;
 }
 
-/** Returns whether anything differed. */
+/** Returns whether anything differed. With `onlyClears`, nothing but an all-clear drops an entry. */
 export async function saveJudged(
   workspace: WorkspaceDb,
   list: List,
   keys: string[],
   judged: Judged,
+  { onlyClears }: { onlyClears: boolean },
 ): Promise<boolean> {
   const rows = await entriesOf(workspace, list.id).selectAll().where(oneOf('key', keys)).execute();
   const idOf = ({ key, value }: Candidate): string => `${key} ${value}`;
@@ -68,7 +72,9 @@ export async function saveJudged(
     stored.delete(idOf(candidate));
   }
   for (const row of stored.values()) {
-    changed.push({ ...row, dropped: whyDropped(row, judged), isPending: 1 });
+    const dropped = whyDropped(row, judged);
+    if (onlyClears && !dropped.startsWith(CLEARED) && dropped !== RECUT) continue;
+    changed.push({ ...row, dropped, isPending: 1 });
   }
 
   for (const some of chunksOf(changed, KEYS_A_STEP)) {

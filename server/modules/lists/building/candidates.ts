@@ -9,13 +9,13 @@ import type { Statement } from '#server/modules/intel/indicators/statements.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
 import { loadStandings } from '#server/modules/intel/standing/standing.ts';
+import { drawsOnEverything, needsScores } from '#server/modules/lists/lists.ts';
+import type { Candidate } from '#server/modules/lists/tables.ts';
 import { loadJudgements } from '#server/modules/lookup/judgements.ts';
 import { markingsOf } from '#server/modules/projects/markings.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import { type Hold, loadGuards } from './guards.ts';
-import { drawsOnEverything, needsScores } from './lists.ts';
 import { type Evidence, findSupport, type Supported } from './support.ts';
-import type { Candidate } from './tables.ts';
 import { listedText, loadTeamInput, placeText, type TeamInput } from './team-input.ts';
 import { findWidelyUsed } from './usage.ts';
 
@@ -149,20 +149,20 @@ export async function openRule(intel: IntelView, rule: ListRule, listId: number 
     return { candidates, refusals };
   }
 
-  /** Every key that may have a candidate, once. Those of reports come first, in order. */
-  async function* steps(): AsyncIterable<{ keys: string[]; isOrdered: boolean }> {
+  /** Every key that may have a candidate, once. */
+  async function* steps(): AsyncIterable<string[]> {
     const own = new Set(team.values.keys());
     for (let after = ''; ;) {
       const keys = await origins.keysAfter(after, KEYS_A_STEP);
       if (keys.length === 0) break;
       for (const key of keys) own.delete(key);
-      yield { keys, isOrdered: true };
+      yield keys;
       after = keys.at(-1) as string;
     }
-    for (const keys of chunksOf([...own], KEYS_A_STEP)) yield { keys, isOrdered: false };
+    yield* chunksOf([...own], KEYS_A_STEP);
   }
 
-  return { judge, steps };
+  return { judge, steps, keysAfter: origins.keysAfter, teamKeys: [...team.values.keys()] };
 }
 
 export type OpenRule = Awaited<ReturnType<typeof openRule>>;
