@@ -130,12 +130,13 @@ export async function* parseFile(
   if (parser.isUsable) yield last;
   else if (isQuiet) yield { ...last, segments: [], warnings: [NO_LINES_YET, ...last.warnings] };
   else if (isOnlyHeader) yield { ...last, warnings: [NO_LINES_YET] };
-  else yield { ...last, segments: [], failure: explainNothingUsable(last, importer.label) };
+  else yield { ...last, segments: [], failure: explainNothingUsable(last, importer, task) };
 }
 
-function explainNothingUsable(batch: ParsedBatch, format: string): string {
+function explainNothingUsable(batch: ParsedBatch, importer: Importer, task: ParseTask): string {
   const [first] = batch.rejections;
   const cause = first ? `At ${first.position}: ${first.reason}` : batch.warnings[0];
-  const nothing = `The file was read as ${format}, but ${NOTHING_TO_STORE}.`;
+  const unless = importer.source.kind === 'sensor' && !task.contacts ? ' with contacts off' : '';
+  const nothing = `The file was read as ${importer.label}, but ${NOTHING_TO_STORE}${unless}.`;
   return batch.failure ?? `${nothing} ${cause ?? ''}`.trim();
 }
