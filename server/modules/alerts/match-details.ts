@@ -3,7 +3,7 @@ import { pages } from '#contract/pages.ts';
 import type { Alert } from '#contract/routes/casework/alerts.ts';
 import { describeMachine } from '#contract/terms/events.ts';
 import { MOST_MACHINES_NAMED } from '#contract/terms/intel.ts';
-import { addressesOf, machinesOf } from '#server/modules/intel/matches/machines.ts';
+import { addressesOf, machinesOf, type Raises } from '#server/modules/intel/matches/machines.ts';
 import { isListed } from '#server/modules/intel/matches/matches.ts';
 import type { WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -21,17 +21,18 @@ export async function detailsOfMatch(
 ): Promise<Partial<Alert>> {
   if (matchId === null || matchRaise === null) return {};
   const db = services.workspace;
-  const before = await addressesOf(db, matchId, matchRaise - 1);
-  const after = await addressesOf(db, matchId, matchRaise);
-  const earlier = new Set(before);
-  const added = after.filter((address) => !earlier.has(address));
+  const now: Raises = [matchRaise, matchRaise];
+  const after = await addressesOf(db, matchId, [0, matchRaise]);
+  const added = await addressesOf(db, matchId, now);
+  // An address that has passed to another device is new again.
+  const isNew = new Set(added);
+  const before = after.filter((address) => !isNew.has(address));
 
-  const named = [before, added].flatMap((addresses) => addresses.slice(0, MOST_MACHINES_NAMED));
-  const namedMachines = await machinesOf(db, [matchId], { among: named, raised: [0, matchRaise] });
-  const [reported] = title.includes(ONE_MACHINE)
-    ? await machinesOf(db, [matchId], { raised: [matchRaise, matchRaise] })
-    : [];
-  const machine = reported ? describeMachine(reported) : ONE_MACHINE;
+  const named = (addresses: string[], raised: Raises) =>
+    machinesOf(db, [matchId], { among: addresses.slice(0, MOST_MACHINES_NAMED), raised });
+  const reported = await named(added, now);
+  const namedMachines = [...(await named(before, [0, matchRaise - 1])), ...reported];
+  const machine = reported[0] ? describeMachine(reported[0]) : ONE_MACHINE;
   return {
     before,
     after,

@@ -30,7 +30,7 @@ export function AlertValues({ alert, side, full }: Props): ReactNode {
     // Several devices may have held the address in turn.
     const devices = alert.namedMachines?.filter(({ address }) => address === value) ?? [];
     if (devices.length > 0) {
-      return devices.slice(0, side === 'before' ? 1 : undefined).map(({ firstSeen }) => (
+      return devices.map(({ firstSeen }) => (
         <div key={firstSeen}>
           <MachineLink address={value} at={firstSeen} />
         </div>

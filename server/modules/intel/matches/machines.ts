@@ -23,10 +23,16 @@ interface Row {
   timesFirst: number;
 }
 
+/** Picks the machines that were first reported by a raise from the one number to the other. */
+export type Raises = [from: number, to: number];
+
 interface MachineChoice {
   among?: readonly string[];
-  /** Those that were first reported by a raise from the one number to the other. */
-  raised?: [from: number, to: number];
+  raised?: Raises;
+}
+
+function wasReportedIn(raised?: Raises): RawBuilder<SqlBool> {
+  return raised ? sql`machine.raised between ${raised[0]} and ${raised[1]}` : sql`true`;
 }
 
 /**
@@ -39,13 +45,12 @@ export async function machinesOf(
   { among, raised }: MachineChoice = {},
 ): Promise<MatchMachine[]> {
   const isAskedFor = among ? oneOf('address', among) : sql`true`;
-  const isReported = raised ? sql`machine.raised between ${raised[0]} and ${raised[1]}` : sql`true`;
   // Beside min(), SQLite takes the other columns from the row that has the minimum.
   const { rows } = await sql<Row>`
     select address, mac, coalesce(label, hostName) as name, min(firstSeen) as firstSeen,
       sum(machine.device = '') as timesFirst
     from ${LABELLED_MACHINES}
-    where ${oneOf('matchId', matchIds)} and ${isAskedFor} and ${isReported}
+    where ${oneOf('matchId', matchIds)} and ${isAskedFor} and ${wasReportedIn(raised)}
     group by address, mac order by machine.key, 4`.execute(db);
 
   // One match may have come before the address's first known lease, and another after it.
@@ -56,15 +61,19 @@ export async function machinesOf(
     .map(({ address, name, firstSeen }) => ({ address, name, firstSeen: toIsoTime(firstSeen) }));
 }
 
-/** Only the addresses, which is much faster. `raisedUpTo` keeps those reported by that raise. */
+/** Only the addresses, which is much faster. */
 export async function addressesOf(
   db: WorkspaceDb,
   matchId: number,
-  raisedUpTo?: number,
+  raised?: Raises,
 ): Promise<string[]> {
-  let machines = db.selectFrom('matchMachines').select('address').where('matchId', '=', matchId);
-  if (raisedUpTo !== undefined) machines = machines.where('raised', '<=', raisedUpTo);
-  const rows = await machines.orderBy('key').execute();
+  const rows = await db
+    .selectFrom('matchMachines as machine')
+    .select('address')
+    .where('matchId', '=', matchId)
+    .where(wasReportedIn(raised))
+    .orderBy('key')
+    .execute();
   return [...new Set(rows.map(({ address }) => address))];
 }
 

@@ -30,9 +30,7 @@ test('a match and its alert name each machine as of its own first contact', asyn
 
   const earlier = await user.upload(asks('10.0.0.7', 'c2.example', on(11)));
   expect(await matches('LAPTOP')).toEqual([['laptop', 'phone', null]]);
-  expect(await names('GET /api/v1/alerts', { filter: 'laptop' })).toEqual([
-    ['laptop', 'phone', null],
-  ]);
+  expect(await names('GET /api/v1/alerts', { filter: 'laptop' })).toEqual([[null, 'laptop']]);
   expect(await matches('printer')).toEqual([]);
 
   const label = { address: '10.0.0.7', at: on(11), label: 'Reception', owner: 'Front desk' };
@@ -80,6 +78,14 @@ test('devices that held one address in turn are each a machine, if they made con
     'printer (10.0.0.7) looked up c2.example',
     'tablet (10.0.0.7) looked up c2.example',
   ]);
+
+  expect((await user.call('GET /api/v1/alerts')).results).toContainEqual(
+    expect.objectContaining({
+      before: [],
+      after: ['10.0.0.7'],
+      namedMachines: [{ address: '10.0.0.7', name: 'printer', firstSeen: on(15) }],
+    }),
+  );
 
   await user.call('DELETE /api/v1/imports/:id', { id: late.id });
   await instance.settled();
