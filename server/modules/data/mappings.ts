@@ -30,9 +30,10 @@ export async function sourceThatMaps(
   head: FileHead,
   name?: string,
 ): Promise<Source | undefined> {
+  const isChosen = name !== undefined && name !== mapped.source.name;
   const source = (await ownSources(db, tenantId, name)).find(({ reading: { columns } }) => {
     const mapping = columns && readMapping(columns);
-    return mapping && !misfitOf(head, mapping) && (name || isLikeMapped(head, mapping));
+    return mapping && !misfitOf(head, mapping) && (isChosen || isLikeMapped(head, mapping));
   });
   return source && !isKnownLog(head) ? source : undefined;
 }
