@@ -117,7 +117,7 @@ export function hostKey(text: string): Key | null {
 
 /** Text as any engine stores it and reads it back: no NUL, no half of a character, and not too long. */
 export function storableText(text: string, maxBytes: number): string {
-  if (text.length <= maxBytes && !/[^ -~]/.test(text)) return text;
+  if (text.length <= maxBytes && !/[^\t -~]/.test(text)) return text;
   const bytes = Buffer.from(text.slice(0, maxBytes).replaceAll('\0', '\ufffd'));
   return new StringDecoder().write(bytes.subarray(0, maxBytes));
 }

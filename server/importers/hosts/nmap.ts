@@ -93,8 +93,11 @@ function readHost(sink: Sink, host: XmlElement, run: Run): void {
   for (const name of namesOf(host, 'PTR')) addPointer(sink, address, name, time);
 
   for (const { element, protocol, port } of ports) {
-    const place = { address, hostname, port, protocol };
-    addService(sink, { ...describePort(element), ...place, tool: 'nmap' }, time);
+    addService(
+      sink,
+      { address, hostname, port, protocol, tool: 'nmap', ...describePort(element) },
+      time,
+    );
 
     const pem = scriptValue(scriptOf(element, 'ssl-cert'), 'pem');
     if (pem) sendCertificate(sink, { encoded: pem }, { address, host: hostname, port, time });

@@ -14,6 +14,7 @@ import {
 import { BlockBuilder } from '#server/store/events/block-builder.ts';
 import type { Batch, BatchDocument } from '#server/store/sightings/batch.ts';
 import { placeOf } from '#server/store/sightings/calendar.ts';
+import { hashOfBody } from '#server/store/sightings/documents.ts';
 import type { Period } from '#server/store/sightings/ledger/segments.ts';
 import { SPAN } from '#server/store/sightings/model.ts';
 import { FACET, facetOf, facetOfContact, type Facets, wantedFacets } from './facets.ts';
@@ -26,7 +27,8 @@ const BYTES_PER_ROW = 100;
 const LEDGER_BYTES_PER_LINE = 16;
 const SMALL_BATCH_BYTES = 16_000_000;
 const FEWEST_LINES = { atFirst: 100_000, perHeldRow: 4, atMost: 1_500_000 };
-const MOST_DOCUMENT_CHARACTERS = 8_000_000;
+/** Documents are on the heap, and each thread has a copy. */
+const DOCUMENT_BYTES = { eachBesideBody: 500, weight: 6 };
 /** Reference records are written in shorter transactions, since pages read that file too. */
 const MOST_REFERENCES = 5000;
 /** Indicators are small, and each transaction of them rewrites most of an index, so fewer is faster. */
@@ -64,7 +66,7 @@ export class BatchBuilder implements Sink {
   private documents = new Map<string, BatchDocument>();
   private references = new Map<string, unknown[]>();
   private referenceCount = 0;
-  private characters = 0;
+  private documentBytes = 0;
   private received = 0;
   private heldRows: number;
   private firstSeen = Infinity;
@@ -94,11 +96,11 @@ export class BatchBuilder implements Sink {
   /** Takes the number of lines that the batch accounts for. */
   isFull(lines = 0): boolean {
     const { batchRows = Infinity } = this.options;
-    const bytes = this.rows.bytes + this.events.packedBytes + lines * LEDGER_BYTES_PER_LINE;
+    const ofRecords = this.rows.bytes + this.events.packedBytes + this.documentBytes;
+    const bytes = ofRecords + lines * LEDGER_BYTES_PER_LINE;
     return (
       this.rows.size >= batchRows ||
       bytes >= Math.max(batchRows * BYTES_PER_ROW, SMALL_BATCH_BYTES) ||
-      this.characters >= MOST_DOCUMENT_CHARACTERS ||
       this.referenceCount >= MOST_REFERENCES
     );
   }
@@ -170,10 +172,13 @@ export class BatchBuilder implements Sink {
     if (!this.takes(FACET.records)) return;
     const seen = this.noteTime(credibleTime(time, this.options.now));
     const body = JSON.stringify(content);
-    const id = `${kind}\0${key}\0${body}`;
-    const document = this.documents.get(id) ?? { kind, key, body, parts: [] };
-    if (document.parts.length === 0) this.characters += id.length * 2;
-    this.documents.set(id, document);
+    const hash = hashOfBody(body);
+    const id = `${kind}\0${key}\0${hash}`;
+    const document = this.documents.get(id) ?? { kind, key, body, hash, parts: [] };
+    if (document.parts.length === 0) {
+      this.documentBytes += (body.length + DOCUMENT_BYTES.eachBesideBody) * DOCUMENT_BYTES.weight;
+      this.documents.set(id, document);
+    }
 
     const part = document.parts.findLast(
       ({ firstSeen }) => dayNumber(firstSeen) === dayNumber(seen),
@@ -215,10 +220,13 @@ export class BatchBuilder implements Sink {
   /** Empties the builder. */
   take(): Records {
     const { references, received } = this;
-    const documents = [...this.documents.values()];
+    // In order, so that the writer walks its indexes once.
+    const documents = [...this.documents]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([, each]) => each);
     this.documents = new Map();
     this.references = new Map();
-    this.referenceCount = this.characters = this.received = this.lastSeen = 0;
+    this.referenceCount = this.documentBytes = this.received = this.lastSeen = 0;
     this.firstSeen = Infinity;
     this.heldRows += this.rows.size;
     return { rows: this.rows.take(), events: this.events.take(), documents, references, received };

@@ -12,6 +12,7 @@ export interface BatchDocument {
   parts: Part[];
   /** JSON. */
   body: string;
+  hash: string;
 }
 
 /** All that one transaction writes for one source. */

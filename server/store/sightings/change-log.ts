@@ -28,6 +28,12 @@ function unpackFacts(packed: Uint8Array): DatedFact[] {
   return facts;
 }
 
+/** A host has a document for each port, and every follower parses this list. */
+function distinctKeys(documents: ChangeSet['documents']): ChangeSet['documents'] {
+  const byKey = new Map(documents.map(({ kind, key }) => [`${kind}\0${key}`, { kind, key }]));
+  return [...byKey.values()];
+}
+
 type Rest = Pick<ChangeSet, 'documents' | 'references' | 'revised'> & {
   events?: ChangeSet['events'];
   /** How many facts are new. Those that were seen again are packed after them. */
@@ -51,7 +57,7 @@ export async function logChanges(
   const all = [...facts, ...seenAgain];
   if (all.length + documents.length + references.length === 0 && !events && !revised) return;
   const rest: Rest = {
-    documents: documents.map(({ kind, key }) => ({ kind, key })),
+    documents: distinctKeys(documents),
     events,
     references,
     revised,

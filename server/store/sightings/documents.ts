@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash as digest } from 'node:crypto';
 import { sql } from 'kysely';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import type { Batch } from './batch.ts';
@@ -14,8 +14,7 @@ export interface DocumentSelection extends Pick<Selection, 'sources' | 'keys'> {
   limit?: number;
 }
 
-export const hashOfBody = (body: string): string =>
-  createHash('sha256').update(body).digest('base64url');
+export const hashOfBody = (body: string): string => digest('sha256', body, 'base64url');
 
 /** Documents in the order of their keys, and the versions of each from newest to oldest. */
 export async function selectDocuments<Body>(
@@ -41,12 +40,14 @@ export async function writeDocuments(db: SightingsDb, batch: Batch): Promise<num
   const { source, documents } = batch;
   let added = 0;
   for (const chunk of chunksOf(documents, 200)) {
-    const arriving = chunk.map(({ parts, ...document }) => ({
+    const arriving = chunk.map(({ kind, key, body, hash, parts }) => ({
       parts,
       row: {
-        ...document,
+        kind,
+        key,
+        body,
+        hash,
         source,
-        hash: hashOfBody(document.body),
         firstSeen: Math.min(...parts.map(({ firstSeen }) => firstSeen)),
         lastSeen: Math.max(...parts.map(({ lastSeen }) => lastSeen)),
       },
