@@ -2,9 +2,11 @@ import { MINUTE_MS } from '#contract/time.ts';
 import {
   type EntryImporter,
   type FileContent,
+  type Reading,
   UnreadableFile,
 } from '#server/importers/importer.ts';
 import { hasHeader, plainHeading, type TableRow, tableRows } from '#server/importers/table.ts';
+import { wallClockOf } from '#server/importers/time-zones.ts';
 import { addHostSystem } from '#server/records/products/operating-systems.ts';
 import { readProtocol } from '#server/records/services.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
@@ -42,8 +44,8 @@ type Row = TableRow<keyof typeof LAYOUT.columns>;
 /** How the whole file writes its times, and when its scan began. */
 interface Clock {
   isDayFirst: boolean;
-  /** Of the zone that the preamble names, ahead of UTC. */
-  offsetMs: number | null;
+  /** For a time that names no zone. */
+  toUtc(shown: number): number;
   launchDate: string;
 }
 
@@ -51,31 +53,52 @@ const PREAMBLE = /(?:Launch Date|IPs)\W+Active Hosts/i;
 const SLASHED_DATE = /^(\d\d?)\/(\d\d?)\/(\d{4})/;
 const ZONE = /\s*\(GMT(?:([+-])(\d\d):?(\d\d))?\)$/;
 const NAMES_ZONE = /(?:Z|UTC|GMT|:\d\d ?[+-]\d\d:?\d\d)$/;
+const ORDER_ASSUMED =
+  'The dates do not show whether the day or the month comes first, so month-first was assumed. If that is wrong, undo the import and set the source’s date order.';
 
 function readOffset(text: string): number | null {
   const [zone, sign = '', hours = 0, minutes = 0] = ZONE.exec(text) ?? [];
   return zone ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * MINUTE_MS : null;
 }
 
-/** Qualys writes the month first, unless a date in the file shows otherwise. */
-async function readClock(file: FileContent): Promise<Clock> {
-  const clock: Clock = { isDayFirst: false, offsetMs: null, launchDate: '' };
+/** The order that a date shows. Null if it could be either, and undefined if that does not matter. */
+function orderOf(date: string): Reading['dateOrder'] | null {
+  const [first = 0, second = 0] = SLASHED_DATE.exec(date)?.slice(1).map(Number) ?? [];
+  if (first === second) return undefined;
+  if (first > 12) return 'day-first';
+  return second > 12 ? 'month-first' : null;
+}
+
+/** What the file shows comes before the source's settings. Qualys itself writes the month first. */
+async function readClock(file: FileContent, sink: Sink, reading: Reading): Promise<Clock> {
+  const orders = new Set<ReturnType<typeof orderOf>>();
+  let offsetMs: number | null = null;
+  let launchDate = '';
   let above: string[] = [];
   let hasResults = false;
 
   for await (const { header, cells, get } of tableRows(file, LAYOUT, { warn: () => {} })) {
     hasResults ||= header !== null;
     const dates = header ? [get('firstFound'), get('lastFound'), get('lastFixed')] : cells;
-    clock.isDayFirst ||= dates.some((date) => Number(SLASHED_DATE.exec(date)?.[1]) > 12);
+    for (const date of dates) orders.add(orderOf(date));
     if (header) continue;
 
-    clock.offsetMs ??= cells.map(readOffset).find((offset) => offset !== null) ?? null;
-    clock.launchDate ||= cells[above.map(plainHeading).indexOf('launchdate')] ?? '';
+    offsetMs ??= cells.map(readOffset).find((offset) => offset !== null) ?? null;
+    launchDate ||= cells[above.map(plainHeading).indexOf('launchdate')] ?? '';
     above = cells;
   }
+  if (!hasResults && !hasHeader(file.head, LAYOUT)) {
+    throw new UnreadableFile('The report lists no results under the columns IP, QID and Severity.');
+  }
 
-  if (hasResults || hasHeader(file.head, LAYOUT)) return clock;
-  throw new UnreadableFile('The report lists no results under the columns IP, QID and Severity.');
+  const order = [...orders].find(Boolean) ?? reading.dateOrder;
+  if (!order && orders.has(null)) sink.warn(ORDER_ASSUMED);
+  const inZone = wallClockOf(reading.timeZone ?? 'UTC');
+  return {
+    isDayFirst: order === 'day-first',
+    toUtc: (shown) => (offsetMs === null ? (inZone(shown)[0] ?? shown) : shown - offsetMs),
+    launchDate,
+  };
 }
 
 /** Such as `05/13/2021 07:08:28` or `05/13/2021 at 07:08:28 (GMT+0200)`. */
@@ -89,7 +112,8 @@ function readDate(sink: Sink, text: string, clock: Clock): number | null {
     });
   const time = readScanTime(sink, written);
   if (time === null || NAMES_ZONE.test(written)) return time;
-  return time - (readOffset(text) ?? clock.offsetMs ?? 0);
+  const offsetMs = readOffset(text);
+  return offsetMs === null ? clock.toUtc(time) : time - offsetMs;
 }
 
 function readResult(sink: Sink, { get }: Row): ScannerResult {
@@ -140,8 +164,8 @@ export const qualysCsv: EntryImporter = {
   detect: (head) =>
     (/^\s*["\w]/.test(head.text) && PREAMBLE.test(head.text)) ||
     (/\bqid\b/i.test(head.text) && hasHeader(head, LAYOUT)),
-  async *entries(file, sink) {
-    const clock = await readClock(file);
+  async *entries(file, sink, reading) {
+    const clock = await readClock(file, sink, reading);
     const noteVisit = trackVisits(sink, TOOL);
     let isDated = clock.launchDate !== '';
 

@@ -155,6 +155,14 @@ ${'"192.0.2.9","1","2.0"\n'.repeat(80)}
     const dayFirst = await readContent(report.replace('05/08', '25/08'));
     expect(findingTimes(dayFirst)[0]).toBe(Date.UTC(2024, 0, 5, 10));
   });
+
+  test('the source’s settings say what the file does not, and a guess is told', async () => {
+    const report = qualysCsv(8, 'Active');
+    expect((await readContent(report)).warnings).toEqual([expect.stringContaining('month-first')]);
+    const set = await readContent(report, { dateOrder: 'day-first', timeZone: 'Europe/Berlin' });
+    expect(findingTimes(set)[0]).toBe(Date.UTC(2024, 0, 5, 9));
+    expect(set.warnings).toEqual([]);
+  });
 });
 
 describe('Greenbone', () => {
