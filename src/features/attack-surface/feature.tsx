@@ -10,6 +10,15 @@ const START_OF_CVE = /^(?:cve-?\d|\d{4}-\d)[\d-]{0,24}$/i;
 const findings = () => import('./findings/findings-page.tsx');
 const panels = () => import('./overview-panels.tsx');
 
+/** It loads with its chart, so that an early print shows no placeholder. */
+async function report() {
+  const [page] = await Promise.all([
+    import('./report/report-page.tsx'),
+    import('#src/ui/charts/plot.tsx'),
+  ]);
+  return page;
+}
+
 const cveSearch: PaletteSearch = {
   heading: 'CVEs',
   icon: Bug,
@@ -48,7 +57,7 @@ const PAGES = {
   '/components': lazyPart(() => import('./cves/components-page.tsx'), 'ComponentsPage'),
   '/changes': lazyPart(() => import('./changes-page.tsx'), 'ChangesPage'),
   '/vendors': lazyPart(() => import('./vendors/vendors-page.tsx'), 'VendorsPage'),
-  '/report': lazyPart(() => import('./report/report-page.tsx'), 'ReportPage'),
+  '/report': lazyPart(report, 'ReportPage'),
 };
 
 export const attackSurface: Feature = {

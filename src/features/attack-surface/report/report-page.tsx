@@ -143,7 +143,7 @@ export function ReportPage(): ReactNode {
   const actions = (
     <>
       <MonthPicker />
-      <Button variant="primary" icon={Printer} onClick={() => print()}>
+      <Button variant="primary" icon={Printer} disabled={!query.data} onClick={() => print()}>
         Print
       </Button>
     </>
