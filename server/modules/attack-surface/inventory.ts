@@ -79,8 +79,8 @@ export function firstSeenOf(db: WorkspaceDb) {
   return assetDates(db).where(sql<SqlBool>`assets.id = surfaceAssets.id`);
 }
 
-function uncountedAssets(db: WorkspaceDb, { tenantId, includeInternal }: Counting) {
-  return approvedAssets(db, { tenantId, includeInternal: true })
+function uncountedAssets(db: WorkspaceDb, { tenantId, includeInternal }: Counting, ids?: number[]) {
+  return approvedAssets(db, { tenantId, includeInternal: true }, ids)
     .where('assets.internal', '=', 1)
     .where(sql<SqlBool>`${Number(!includeInternal)}`);
 }
@@ -107,34 +107,31 @@ export async function unevaluatedAssets(
   return (await ids.execute()).map(({ id }) => id);
 }
 
+type Touched = { ids: number[]; keys: Key[] };
+
+async function idsOf(db: WorkspaceDb, tenantId: number, { ids, keys }: Touched): Promise<number[]> {
+  const withKeys = await assetIds(db, tenantId).where(oneOf('key', keys)).execute();
+  return [...ids, ...withKeys.map(({ id }) => id)];
+}
+
 /** The assets to evaluate: all of them, or those with one of these ids or keys. */
 export async function countedAssets(
   db: WorkspaceDb,
   counting: Counting,
   family: 'names' | 'addresses',
-  touched: 'all' | { ids: number[]; keys: Key[] },
+  touched: 'all' | Touched,
 ): Promise<SurfaceAsset[]> {
-  const wanted =
-    touched === 'all'
-      ? null
-      : [
-          ...touched.ids,
-          ...(
-            await assetIds(db, counting.tenantId).where(oneOf('key', touched.keys)).execute()
-          ).map(({ id }) => id),
-        ];
+  const ids = touched === 'all' ? undefined : await idsOf(db, counting.tenantId, touched);
+  const read = (approved: ReturnType<typeof approvedAssets>): Promise<SurfaceAsset[]> =>
+    approved
+      .select(['id', 'tenantId', 'vendorId', 'uuid', 'type', 'name', 'key'])
+      // The keys of addresses sort before those of names.
+      .where('key', family === 'names' ? '>=' : '<', 'n' as Key)
+      .orderBy('key')
+      .execute();
 
-  function read(approved: ReturnType<typeof approvedAssets>): Promise<SurfaceAsset[]> {
-    const query = approved.select(['id', 'tenantId', 'vendorId', 'uuid', 'type', 'name', 'key']);
-    // The plus keeps SQLite from walking the index of keys to find a few ids.
-    const key = wanted ? sql`+key` : sql`key`;
-    // The keys of addresses sort before those of names.
-    const ofFamily = query.where(key, family === 'names' ? '>=' : '<', 'n').orderBy(key);
-    return (wanted ? ofFamily.where(oneOf('id', wanted)) : ofFamily).execute();
-  }
-
-  const counted = await read(approvedAssets(db, counting));
-  const internal = await read(uncountedAssets(db, counting));
+  const counted = await read(approvedAssets(db, counting, ids));
+  const internal = await read(uncountedAssets(db, counting, ids));
   return [
     ...counted,
     ...internal.map((asset) => ({ ...asset, vendorId: internalSurface(asset.vendorId) })),

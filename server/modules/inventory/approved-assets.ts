@@ -1,5 +1,6 @@
 import { type Expression, type RawBuilder, sql, type SqlBool } from 'kysely';
 import { ASSET_PRIORITIES, type AssetPriority } from '#contract/terms/inventory.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Key } from '#server/records/keys.ts';
 
@@ -26,11 +27,11 @@ function isCounted({ includeInternal }: Counting): RawBuilder<SqlBool> {
 }
 
 /** A query of a tenant's approved domains, hosts and addresses, its vendors' included. */
-export function approvedAssets(db: WorkspaceDb, counting: Counting) {
-  return db
-    .selectFrom('assets')
-    .where('assets.tenantId', '=', counting.tenantId)
-    .where(isCounted(counting));
+export function approvedAssets(db: WorkspaceDb, counting: Counting, ids?: number[]) {
+  const approved = db.selectFrom('assets').where(isCounted(counting));
+  if (!ids) return approved.where('assets.tenantId', '=', counting.tenantId);
+  // The plus keeps SQLite from walking all the tenant's assets to find a few.
+  return approved.where(sql`+assets.tenantId`, '=', counting.tenantId).where(oneOf('id', ids));
 }
 
 /** A query of the ids of a tenant's assets, in any state. */
