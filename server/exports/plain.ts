@@ -8,15 +8,19 @@ const BLOCKABLE = new Set(['domain', 'ip', 'url']);
 const HEADER = ['value', 'type', 'tags', 'note', 'verdict', 'creator', 'added', 'tlp', 'role'];
 
 /** Names, addresses, blocks and URLs, one a line. Context and the non-malicious stay out. */
-export function toBlocklist(list: ValueList): Iterable<string> {
-  const holes = list.cleared?.flatMap((text) => spanOf(text) ?? []) ?? [];
-  const blocked = list.values
-    .filter(({ type, verdict }) => BLOCKABLE.has(type) && verdict !== 'non_malicious')
-    .filter(({ role }) => role !== 'context')
-    .flatMap(({ type, text }) => (type === 'ip' ? blocksWithout(text, holes) : text));
+export function* toBlocklist(list: ValueList): Iterable<string> {
   const tlp = overallTlp(list);
-  const marking = tlp ? [`# TLP:${tlp.toUpperCase()}`] : [];
-  return lazily([...marking, ...new Set(blocked)], (line) => `${line}\n`);
+  if (tlp) yield `# TLP:${tlp.toUpperCase()}\n`;
+
+  const holes = list.cleared?.flatMap((text) => spanOf(text) ?? []) ?? [];
+  const written = new Set<string>();
+  for (const { type, text, verdict, role } of list.values) {
+    if (!BLOCKABLE.has(type) || verdict === 'non_malicious' || role === 'context') continue;
+    for (const line of type === 'ip' ? blocksWithout(text, holes) : [text]) {
+      if (!written.has(line)) yield `${line}\n`;
+      written.add(line);
+    }
+  }
 }
 
 export function toTable(list: ValueList): Iterable<string> {

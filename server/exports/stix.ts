@@ -5,6 +5,7 @@ import { jsonPieces, lazily } from './json-pieces.ts';
 import { startOf, type Stay } from './stay.ts';
 import {
   type ListedValue,
+  markingsIn,
   stableUuid,
   tlpOf,
   uuidOfList,
@@ -198,7 +199,7 @@ export function toStix(list: ValueList): Iterable<string> {
   function* objects(): Iterable<StixObject> {
     yield* [author, report];
     for (const value of list.values) yield toObject(list, value, author.id);
-    if ([list, ...list.values].some(({ tlp }) => tlp === 'amber+strict')) yield STRICT_AMBER;
+    if (markingsIn(list).has('amber+strict')) yield STRICT_AMBER;
   }
   const id = `bundle--${stableUuid(list.id, 'bundle')}`;
   return jsonPieces({ type: 'bundle', id, objects: objects() });

@@ -6,6 +6,7 @@ import {
   type Tlp,
   type ValueRole,
 } from '#contract/terms/intel.ts';
+import { lazily } from './json-pieces.ts';
 
 export interface ListedValue {
   text: string;
@@ -38,7 +39,8 @@ export interface ValueList {
   modifiedAt?: number;
   tags: readonly string[];
   tlp?: Tlp | null;
-  values: readonly ListedValue[];
+  /** They can be read any number of times, and need not all be in memory. */
+  values: Iterable<ListedValue> & { length: number };
   /** What analysts have cleared, in the list or not. A blocklist cuts it out of listed blocks. */
   cleared?: readonly string[];
 }
@@ -49,9 +51,13 @@ export function tlpOf(list: ValueList, value: ListedValue): Tlp | null {
   return strictestTlp([list.tlp, value.tlp]);
 }
 
+export function markingsIn(list: ValueList): Set<ListedValue['tlp']> {
+  return new Set(lazily(list.values, ({ tlp }) => tlp)).add(list.tlp);
+}
+
 /** The marking of the file as a whole. */
 export function overallTlp(list: ValueList): Tlp | null {
-  return strictestTlp([list.tlp, ...new Set(list.values.map(({ tlp }) => tlp))]);
+  return strictestTlp([...markingsIn(list)]);
 }
 
 /** Always the same for the same parts, and shaped as version 4, which STIX and MISP expect. */

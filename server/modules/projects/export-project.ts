@@ -6,7 +6,7 @@ import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
 import { withDefences } from '#server/modules/intel/standing/exported.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
-import { collect, mapBatches } from '#server/platform/batches.ts';
+import { mapBatches } from '#server/platform/batches.ts';
 import type { Services } from '#server/platform/services.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
 import { type Artifact, streamArtifacts } from './artifacts.ts';
@@ -60,7 +60,7 @@ export async function toValueList(
   const db = services.workspace;
   const artifacts = await streamArtifacts(db, [project]);
   const values = await mapBatches(artifacts, (batch) => toListedValues(services, caller, batch));
-  return withDefences(await intelViewOf(services, caller), {
+  const head = {
     id: project.guid,
     title: project.name,
     description: project.description,
@@ -69,6 +69,6 @@ export async function toValueList(
     // Verdicts change without the project, so each export is a new version.
     modifiedAt: Date.now(),
     tags: (await loadSummaries(db, caller, [project]))(project).tags,
-    values: await collect(values),
-  });
+  };
+  return withDefences(await intelViewOf(services, caller), head, values);
 }

@@ -14,7 +14,7 @@ import {
 import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
 import { withDefences } from '#server/modules/intel/standing/exported.ts';
 import { parseList } from '#server/modules/intel/tables.ts';
-import { type Batched, collect, loadInBatches, mapBatches } from '#server/platform/batches.ts';
+import { type Batched, loadInBatches, mapBatches } from '#server/platform/batches.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import { AppError } from '#server/platform/errors.ts';
 import type { StoredArticle } from './articles.ts';
@@ -86,7 +86,7 @@ export async function exportArticle(
     note: '',
     createdAt,
   }));
-  const list = await withDefences(intel, {
+  const head = {
     id: article.guid,
     title: article.title,
     description: article.summary,
@@ -95,7 +95,6 @@ export async function exportArticle(
     modifiedAt: Math.max(article.version, createdAt),
     tags: parseList(article.tags),
     tlp: article.tlp,
-    values: [...(await collect(values)), ...cves],
-  });
-  return exportValues(format, list);
+  };
+  return exportValues(format, await withDefences(intel, head, values, cves));
 }
