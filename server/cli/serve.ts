@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { DEFAULT_PORT, makeConfig } from '#server/platform/config.ts';
+import { releaseMemoryWhenIdle } from '#server/platform/idle-memory.ts';
 import { logInfo } from '#server/platform/log.ts';
 import { version } from '#server/platform/paths.ts';
 import { startServer } from '#server/serve.ts';
@@ -47,9 +48,11 @@ async function serve(options: ServeOptions): Promise<void> {
     threads: true,
   });
   const server = await startServer(config, { ...options, tls: readTlsIdentity(options) });
+  const stopReleasing = await releaseMemoryWhenIdle();
   logInfo('Started', { version, port: server.port, pid: process.pid });
   stopOnSignal(async () => {
     logInfo('Stopping');
+    stopReleasing();
     await server.stop();
     logInfo('Stopped');
   });

@@ -16,21 +16,23 @@ test.each([
   ['UTF-16LE with no mark', utf16(WINDOWS)],
   ['UTF-16BE with no mark', utf16(WINDOWS).swap16()],
   ['Windows-1252', Buffer.from('b\xfccher.example \x96 \x93one\x94\r\nsecond line\r\n', 'latin1')],
-])('decodes %s, wherever it is cut', (_, bytes) => {
+])('decodes %s, wherever it is cut', async (_, bytes) => {
+  const encoding = await detectEncoding(bytes);
   for (let cut = 0; cut <= bytes.length; cut++) {
-    const decode = textDecoder(detectEncoding(bytes));
+    const decode = textDecoder(encoding);
     expect(decode(bytes.subarray(0, cut)) + decode(bytes.subarray(cut)) + decode()).toBe(TEXT);
   }
 });
 
-test('a head that ends inside a character is UTF-8', () => {
-  expect(detectEncoding(Buffer.from(`${TEXT}ü`).subarray(0, -1))).toBe('utf-8');
+test('a head that ends inside a character is UTF-8', async () => {
+  expect(await detectEncoding(Buffer.from(`${TEXT}ü`).subarray(0, -1))).toBe('utf-8');
 });
 
-test('a head of plain ASCII is read as UTF-8', () => {
-  expect(detectEncoding(Buffer.from('a.example\n'))).toBe('utf-8');
+test('a head of plain ASCII is read as UTF-8', async () => {
+  expect(await detectEncoding(Buffer.from('a.example\n'))).toBe('utf-8');
 });
 
-test('a UTF-16 file of one short line is not lost', () => {
-  expect(decodeText(utf16('\ufeffa.io\r\n'))).toBe('a.io\n');
+test('a UTF-16 file of one short line is not lost', async () => {
+  const bytes = utf16('\ufeffa.io\r\n');
+  expect(decodeText(bytes, await detectEncoding(bytes))).toBe('a.io\n');
 });

@@ -1,5 +1,4 @@
 import iconv from 'iconv-lite';
-import { chardet } from 'jschardet';
 
 /** The encodings that are read: the detector's name for each, and the decoder's. */
 const ENCODINGS: Record<string, iconv.Encoding> = {
@@ -15,7 +14,9 @@ const ENCODINGS: Record<string, iconv.Encoding> = {
 
 export type Encoding = iconv.Encoding;
 
-export function detectEncoding(head: Uint8Array): Encoding {
+export async function detectEncoding(head: Uint8Array): Promise<Encoding> {
+  // Its tables take 5 MB in each thread, and most threads read no file.
+  const { chardet } = await import('jschardet');
   const { encoding } = chardet.detect(head, {
     includeEncodings: Object.keys(ENCODINGS),
     compatNames: false,
@@ -44,7 +45,7 @@ export function textDecoder(encoding: Encoding): (bytes?: Uint8Array) => string 
   };
 }
 
-export function decodeText(bytes: Uint8Array, encoding = detectEncoding(bytes)): string {
+export function decodeText(bytes: Uint8Array, encoding: Encoding): string {
   const decode = textDecoder(encoding);
   return decode(bytes) + decode();
 }

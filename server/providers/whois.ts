@@ -1,5 +1,5 @@
 import type { Value } from '#contract/values/values.ts';
-import { decodeText } from '#server/importers/decode.ts';
+import { decodeText, detectEncoding } from '#server/importers/decode.ts';
 import { readWhois } from '#server/importers/registration/whois.ts';
 import { type Endpoint, endpointOf, type Outbound } from '#server/platform/outbound/outbound.ts';
 import { followReferral, type ReferredReply } from './referral.ts';
@@ -28,7 +28,7 @@ export function whoisServer(text = ''): Endpoint | null {
 
 async function query(outbound: Outbound, server: Endpoint, value: Value): Promise<string> {
   const bytes = await outbound.exchange(server, `${queryLine(server, value)}\r\n`);
-  return decodeText(bytes);
+  return decodeText(bytes, await detectEncoding(bytes));
 }
 
 /** Asks the root which registry holds the value, then that registry, then whom it refers to. */

@@ -13,6 +13,14 @@ const WAL_LIMIT_BYTES = 64 * 1024 * 1024;
 /** An evaluation writes the same index pages in every step, and a checkpoint copies each once. */
 const WORKSPACE_CHECKPOINT_PAGES = 6000;
 
+/** Those of this thread. */
+let connections: Connection[] = [];
+
+/** Empties the page cache of each open connection. */
+export function releaseCaches(): void {
+  for (const connection of connections) if (connection.open) connection.pragma('shrink_memory');
+}
+
 export function openConnection(dataDir: string, name: DatabaseName): Connection {
   const path = join(dataDir, `${name}.db`);
   const connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
@@ -27,6 +35,7 @@ export function openConnection(dataDir: string, name: DatabaseName): Connection 
   connection.pragma('foreign_keys = ON');
   connection.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
   if (name === 'workspace') connection.pragma(`wal_autocheckpoint = ${WORKSPACE_CHECKPOINT_PAGES}`);
+  connections = [...connections.filter(({ open }) => open), connection];
   return connection;
 }
 

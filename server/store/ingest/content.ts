@@ -127,7 +127,7 @@ export async function openFile(input: InputFile): Promise<OpenFile> {
   }
 
   const start = await firstBytes(byteChunks(), DETECTION_BYTES);
-  const encoding = input.encoding ?? detectEncoding(start);
+  const encoding = input.encoding ?? (await detectEncoding(start));
   const head = describeHead(input.name, start, encoding);
 
   async function* chunks(): AsyncIterable<string> {

@@ -1,0 +1,60 @@
+// glibc keeps what a thread has freed, even after the thread has ended. After one heavy request that
+// can be 150 MB, and Node.js has no call that gives it back.
+import { releaseCaches } from './db/open.ts';
+import { logError } from './log.ts';
+
+const MB = 1024 * 1024;
+const CHECK_EVERY_MS = 3000;
+/** The share of a core under which the server counts as idle. */
+const IDLE_LOAD = 0.03;
+/** A smaller change since the last release is not worth losing the caches for. */
+const LEAST_CHANGE_BYTES = 4 * MB;
+/** Options of `mallopt`. Unless they are set, glibc raises them until each thread keeps 64 MB. */
+const THRESHOLDS = { M_TRIM_THRESHOLD: -1, M_MMAP_THRESHOLD: -3 };
+
+/** Returns what gives glibc's free pages back, or does nothing on any other system. */
+async function tuneAllocator(): Promise<() => void> {
+  if (process.platform !== 'linux') return () => {};
+  try {
+    const { default: koffi } = await import('koffi');
+    const glibc = koffi.load('libc.so.6');
+    const mallopt = glibc.func('int mallopt(int, int)');
+    const trim = glibc.func('int malloc_trim(size_t)');
+    for (const option of Object.values(THRESHOLDS)) mallopt(option, MB);
+    return () => void trim(0);
+  } catch {
+    // The package is optional, and Alpine has musl instead.
+    return () => {};
+  }
+}
+
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+/** Gives unused memory back to the system whenever the server falls idle. Returns what stops that. */
+export async function releaseMemoryWhenIdle(): Promise<() => void> {
+  const trim = await tuneAllocator();
+  let cpuAtCheck = cpuMs();
+  let sizeAtRelease = 0;
+
+  function check(): void {
+    const isIdle = cpuMs() - cpuAtCheck < CHECK_EVERY_MS * IDLE_LOAD;
+    cpuAtCheck = cpuMs();
+    // A thread that ends makes the process smaller, and leaves free pages behind.
+    const change = Math.abs(process.memoryUsage.rss() - sizeAtRelease);
+    if (!isIdle || change < LEAST_CHANGE_BYTES) return;
+
+    try {
+      releaseCaches();
+      trim();
+    } catch (error) {
+      logError('Memory was not released', error);
+    }
+    sizeAtRelease = process.memoryUsage.rss();
+  }
+
+  const timer = setInterval(check, CHECK_EVERY_MS).unref();
+  return () => clearInterval(timer);
+}
