@@ -10,8 +10,8 @@ type Condition = RawBuilder<SqlBool>;
 export interface ContactFilter {
   /** Holds for every row that may be listed. */
   mayPass: Condition;
-  /** Of one machine's rows that may pass, holds for those that only events or a closer test can settle. */
-  isUnsure: Condition;
+  /** Holds for those of a machine's rows that only events or a closer test can settle. Null if all pass. */
+  isUnsure: Condition | null;
 }
 
 const PART_OF_ADDRESS = /^[\da-f.:]+$/;
@@ -48,6 +48,7 @@ export function contactFilter(
   { start, end }: Partial<Window>,
   text = '',
 ): ContactFilter {
+  if (!text && (start ?? end) === undefined) return { mayPass: sql`true`, isUnsure: null };
   const conditions = overlaps({ start, end });
   const isBefore = start === undefined ? sql`false` : sql`"firstSeen" < ${start}`;
   const isAfter = end === undefined ? sql`false` : sql`"lastSeen" > ${end}`;
