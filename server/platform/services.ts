@@ -7,8 +7,8 @@ export interface Services {
   config: Config;
   workspace: WorkspaceDb;
   reference: ReferenceDb;
-  /** A copy for one request, whose large reads of sightings run in the pool. */
-  withPool(offload: Offload): Services;
+  /** A copy for one request, whose large reads of sightings run in the pool or end with it. */
+  withPool(offload: Offload, checkWanted: () => void): Services;
   /** The services of which these are such a copy. */
   original?: Services;
   close(): Promise<void>;

@@ -49,20 +49,23 @@ export function prepareDataFolder(dataDir: string, modules: readonly Module[]): 
   }
 }
 
-export function openServices(config: Config, modules: readonly Module[]): Services {
+export function openServices(
+  config: Config,
+  modules: readonly Module[],
+  sightings = openStore(config),
+): Services {
   const workspace = openConnection(config.dataDir, 'workspace');
   const reference = openConnection(config.dataDir, 'reference');
-  const sightings = openStore(config);
   const services: Services = {
     config,
     modules,
     workspace: queryBuilder(workspace),
     reference: queryBuilder(reference),
     sightings,
-    withPool: (offload) => ({
+    withPool: (offload, checkWanted) => ({
       ...services,
       original: services,
-      sightings: sightings.withPool(offload),
+      sightings: sightings.withPool(offload, checkWanted),
     }),
     async close() {
       await sightings.close();

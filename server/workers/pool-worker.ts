@@ -1,16 +1,26 @@
+import { constants, getPriority, setPriority } from 'node:os';
 import { workerData } from 'node:worker_threads';
-import { sql } from 'kysely';
-import { modules } from '#server/modules/registry.ts';
 import type { Config } from '#server/platform/config.ts';
-import { requestRunner } from '#server/platform/http/dispatcher.ts';
-import { serveTasks } from '#server/platform/pool/tasks.ts';
-import { openServices } from '#server/store/data-folder.ts';
+import { serveTasks, type TaskRunner } from '#server/platform/pool/tasks.ts';
+import { openStore } from '#server/store/sightings/store.ts';
 
-const services = openServices({ ...(workerData as Config), threads: false }, modules);
-// A bulk edit is acknowledged from here, so it must be synced like any other.
-await sql`pragma synchronous = FULL`.execute(services.workspace);
+const NICER_BY = 7;
 
-serveTasks(
-  { request: requestRunner(services), ...services.sightings.taskRunners },
-  services.config.dataDir,
-);
+// Small requests then never wait for a core. Elsewhere this would lower the whole process.
+if (process.platform === 'linux') {
+  setPriority(Math.min(getPriority() + NICER_BY, constants.priority.PRIORITY_LOW));
+}
+
+const config = { ...(workerData as Config), threads: false };
+const sightings = openStore(config);
+let requestRunner: Promise<TaskRunner<'request'>> | undefined;
+
+/** The modules take most of a thread's start, and a read of sightings needs none of them. */
+const request: TaskRunner<'request'> = async (input) => {
+  requestRunner ??= import('./pooled-requests.ts').then(({ openRequestRunner }) =>
+    openRequestRunner(config, sightings),
+  );
+  return (await requestRunner)(input);
+};
+
+serveTasks({ request, ...sightings.taskRunners }, config.dataDir);

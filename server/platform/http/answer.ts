@@ -1,11 +1,11 @@
 import { Readable } from 'node:stream';
-import { setImmediate as letOthersIn } from 'node:timers/promises';
 import type { FastifyReply } from 'fastify';
 import { download } from '#contract/fields.ts';
 import type { JsonObject } from '#server/lib/json.ts';
 import type { Caller, Sensor } from '#server/platform/auth/caller.ts';
 import { logError } from '#server/platform/log.ts';
 import type { Call, Module } from '#server/platform/module.ts';
+import { nextTurn } from '#server/platform/pool/turns.ts';
 import type { Endpoint } from './contract-routes.ts';
 import { unlessEmpty } from './incomplete.ts';
 import { serialise } from './serialise.ts';
@@ -60,13 +60,6 @@ export async function answerWith(
     return { ...file, body: typeof body === 'string' ? body : inLongPieces(body) };
   }
   return { type: 'application/json; charset=utf-8', body: serialise(route.output, result, dates) };
-}
-
-let lastTurn: Promise<void> = Promise.resolve();
-
-/** However many replies are streaming, only one makes a piece between two looks at the sockets. */
-function nextTurn(): Promise<void> {
-  return (lastTurn = lastTurn.then(() => letOthersIn()));
 }
 
 /** A failure here cuts the connection, so that half a reply never passes for a whole one. */

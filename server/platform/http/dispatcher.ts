@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { JsonObject } from '#server/lib/json.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import type { Exchange } from '#server/platform/module.ts';
+import { cancelledError } from '#server/platform/pool/cancellation.ts';
 import { asksForMuch, isHeavy } from '#server/platform/pool/heavy-routes.ts';
 import type { Pool, Requester } from '#server/platform/pool/pool.ts';
 import { readSpool } from '#server/platform/pool/spool.ts';
@@ -65,7 +66,10 @@ export function dispatcherOf(services: Services, pool: Pool, endpoint: Endpoint)
     const requester = { userId: caller.userId, isEdit, ended: endOf(response) };
     const offload: Offload = (name, task) => pool.run(requester, name, task);
     if (!(await belongsInPool(input))) {
-      const answering = handler({ ...call, services: services.withPool(offload) });
+      const checkWanted = (): void => {
+        if (response.closed && !isEdit) throw cancelledError();
+      };
+      const answering = handler({ ...call, services: services.withPool(offload, checkWanted) });
       return answerWith(endpoint, answering, lacking);
     }
     const { clientAddress } = exchange;

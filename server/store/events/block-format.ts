@@ -16,8 +16,6 @@ export interface Column {
 
 const LENGTH_BYTES = 4;
 const DEFLATE = { level: 3 };
-/** Most sections then come out in one piece. */
-const INFLATE = { chunkSize: 48 * 1024 };
 /** Events hold no NUL. */
 const TEXT_SEPARATOR = '\0';
 /** Stands for a text's first use, so that a column of unique values needs no numbers. */
@@ -85,7 +83,7 @@ function inflateSection(data: Uint8Array, wanted: number): Buffer {
   for (let at = 0, section = 0; at < data.length; section++) {
     const start = at + LENGTH_BYTES;
     at = start + view.getUint32(at, true);
-    if (section === wanted && at > start) return inflateRawSync(data.subarray(start, at), INFLATE);
+    if (section === wanted && at > start) return inflateRawSync(data.subarray(start, at));
   }
   return Buffer.alloc(0);
 }

@@ -16,13 +16,16 @@ export class Block {
   private readonly unpackedCells = new Map<Field, Float64Array>();
   private readonly unpackedTexts = new Map<Field, string[]>();
 
-  constructor(readonly row: BlockRow) {}
+  /** Blocks that are read one after another may share their `memory`, which saves collecting it. */
+  constructor(
+    readonly row: BlockRow,
+    private readonly memory = new Map<Field, Float64Array>(),
+  ) {}
 
   /** See `Column` for what a cell means. */
   cells(field: Field): Float64Array {
     const cells =
-      this.unpackedCells.get(field) ??
-      unpackCells(this.row.data, field, new Float64Array(this.row.count));
+      this.unpackedCells.get(field) ?? unpackCells(this.row.data, field, this.roomFor(field));
     this.unpackedCells.set(field, cells);
     return cells;
   }
@@ -58,6 +61,15 @@ export class Block {
       });
     }
     return events;
+  }
+
+  private roomFor(field: Field): Float64Array {
+    const { count } = this.row;
+    const held = this.memory.get(field);
+    if (held && held.length >= count) return held.subarray(0, count);
+    const room = new Float64Array(count);
+    this.memory.set(field, room);
+    return room;
   }
 
   private valueReader(field: Field): (cell: number) => unknown {

@@ -23,7 +23,7 @@ import {
   windowCutter,
 } from './contact-totals.ts';
 import { sureContacts } from './machine-contacts.ts';
-import { eventReader } from './reader.ts';
+import { type EventReader, eventReader } from './reader.ts';
 
 export type ContactListing = Omit<Listing, 'distinct' | 'others'> & { page: number; size: number };
 type ContactRecord = SeenRecord & { isByDay?: boolean };
@@ -50,8 +50,8 @@ async function* contactRows(
   selection: ContactSelection,
   window: Window,
   condition: RawBuilder<SqlBool> | null,
+  events: EventReader,
 ): AsyncIterable<ContactRow[]> {
-  const events = eventReader(db);
   const cut = windowCutter(events, selection, window);
   const stored = { ...selection, kinds: ['contact' as const] };
 
@@ -89,8 +89,9 @@ export async function contactPage(
   db: SightingsDb,
   selection: ContactSelection,
   listing: ContactListing,
+  events = eventReader(db),
 ): Promise<ContactPage> {
-  const { page, size, sort = 'lastSeen', order } = listing;
+  const { page, size, sort = 'lastSeen', order = 'desc' } = listing;
   const contains = listing.contains?.toLowerCase();
   const window = {
     start: Math.max(listing.start ?? 0, 0),
@@ -114,7 +115,7 @@ export async function contactPage(
     mergeRows,
   );
   let cutOff: string | number | undefined;
-  for await (const rows of contactRows(db, selection, window, rest)) {
+  for await (const rows of contactRows(db, selection, window, rest, events)) {
     const records = filterGroups(rows, selection, { contains }).map((group): ContactRecord => {
       const isByDay = group.some((row: ContactRow) => row.isByDay);
       found.isByDay ||= isByDay;

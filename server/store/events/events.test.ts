@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DAY_MS, HOUR_MS } from '#contract/time.ts';
 import { seededRandom } from '#server/demo/random.ts';
 import { groupBy } from '#server/lib/group-by.ts';
@@ -219,6 +219,19 @@ describe('reading', () => {
     expect(found).toEqual(await store.events.page(selection, paging));
     const unseen = { sources: [1], anyOf: { url: () => true }, values: values.slice(2) };
     expect((await store.events.page(unseen, paging)).total).toBe(0);
+  });
+
+  test('a read that nobody waits for ends at its next pause', async () => {
+    let now = performance.now();
+    const slowClock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 20));
+    onTestFinished(() => slowClock.mockRestore());
+    const abandoned = store.withPool(undefined, () => {
+      throw new Error('abandoned');
+    });
+
+    await expect(abandoned.events.page({ sources: [1] }, all)).rejects.toThrow('abandoned');
+    const answered = { sources: [1], side: 'value', keys: [server(3)] };
+    await expect(abandoned.contacts(answered, all)).rejects.toThrow('abandoned');
   });
 
   test('coverage names the days and the fields that they have', async () => {

@@ -68,17 +68,22 @@ function wayTest(block: Block, ways: readonly string[]): RowTest | null {
   return either([isListed, (row) => isQuery(row) && addresses[row] !== 0]);
 }
 
-function hostTests(hosts: Keys): TextTests {
+function hostTests(hosts: Keys, ways: EventSelection['ways']): TextTests {
   const test = keyTest(hosts);
-  const areNames = ('from' in hosts ? [hosts.from] : hosts).every((key) => key.startsWith('n'));
-  return areNames ? { name: test } : { name: test, addresses: test };
+  const areNames = ('from' in hosts ? [hosts.from] : hosts).map((key) => key.startsWith('n'));
+  if (!areNames.includes(false)) return { name: test };
+  // A request may name its server by address, but an answer has its addresses apart.
+  const areAnswers = ways?.every((way) => way === 'answer');
+  return areAnswers && !areNames.includes(true)
+    ? { addresses: test }
+    : { name: test, addresses: test };
 }
 
 export function rowFinder(selection: EventSelection): (block: Block) => number[] {
   const { machines, hosts, ways, anyOf, allOf = {}, start = -Infinity, end = Infinity } = selection;
   const conditions: ((block: Block) => RowTest | null)[] = [];
   if (machines) conditions.push(anyColumn({ machine: keyTest(machines) }));
-  if (hosts) conditions.push(anyColumn(hostTests(hosts)));
+  if (hosts) conditions.push(anyColumn(hostTests(hosts, ways)));
   if (anyOf) conditions.push(anyColumn(anyOf));
   for (const [field, test] of Object.entries(allOf)) conditions.push(anyColumn({ [field]: test }));
   if (ways) conditions.push((block) => wayTest(block, ways));

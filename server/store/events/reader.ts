@@ -1,10 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { EventWay } from '#contract/terms/events.ts';
 import { DAY_MS } from '#contract/time.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import { throwIfCancelled } from '#server/platform/pool/cancellation.ts';
+import { timeSlicer } from '#server/platform/pool/turns.ts';
 import type { SightingsDb } from '#server/store/sightings/schema.ts';
 import { Block } from './block.ts';
 import { digestTest } from './digests.ts';
@@ -22,8 +22,6 @@ import {
 import { blocksOf, blocksWithin, planDays, type PlannedDay } from './plan.ts';
 import { tallyAdder } from './tallies.ts';
 
-/** A read lets other requests run this often, so it needs no thread of its own. */
-const SLICE_MS = 10;
 const TALLIED_DAYS_AT_ONCE = 30;
 
 type Counts = EventBucket['counts'];
@@ -32,6 +30,12 @@ interface Paging {
   order: 'asc' | 'desc';
   page: number;
   size: number;
+}
+
+/** One read. It pauses for other requests, so it needs no thread of its own. */
+interface Reading {
+  db: SightingsDb;
+  pause(): Promise<void>;
 }
 
 export interface EventReader {
@@ -66,22 +70,11 @@ function readDay(
     .execute();
 }
 
-/** Returns what a long read awaits between its steps. */
-function timeSlicer(): () => Promise<void> {
-  let sliceStart = performance.now();
-  return async () => {
-    if (performance.now() - sliceStart < SLICE_MS) return;
-    await nextTurn();
-    throwIfCancelled();
-    sliceStart = performance.now();
-  };
-}
-
-/** Returns the reader of one selection's days, which yields each block that has selected rows. */
-function dayReader(db: SightingsDb, selection: EventSelection) {
+/** Returns the reader of a selection's days. Each block that it yields is good until the next. */
+function dayReader({ db, pause }: Reading, selection: EventSelection) {
   const findRows = rowFinder(selection);
   const mayHold = selection.values && digestTest(selection.values);
-  const pause = timeSlicer();
+  const memory = new Map<Field, Float64Array>();
 
   async function isWorthReading({ day, machines }: PlannedDay): Promise<boolean> {
     if (!mayHold) return true;
@@ -95,7 +88,7 @@ function dayReader(db: SightingsDb, selection: EventSelection) {
     for (const row of await readDay(db, selection, day)) {
       if (mayHold && !mayHold(row.digests)) continue;
       await pause();
-      const block = new Block(row);
+      const block = new Block(row, memory);
       const rows = findRows(block);
       if (rows.length > 0) yield { block, rows };
     }
@@ -109,7 +102,7 @@ function isInsideWindow(day: PlannedDay, selection: EventSelection): boolean {
 
 /** The counts by way of those days for which the blocks' tallies can give them. */
 async function talliedDays(
-  db: SightingsDb,
+  { db, pause }: Reading,
   selection: EventSelection,
   days: readonly PlannedDay[],
 ): Promise<Map<number, Counts>> {
@@ -117,7 +110,6 @@ async function talliedDays(
   if (!add) return new Map();
   const whole = days.filter((day) => isInsideWindow(day, selection)).map(({ day }) => day);
   const counts = new Map(whole.map((day): [number, Counts] => [day, {}]));
-  const pause = timeSlicer();
 
   for (const some of chunksOf(whole, TALLIED_DAYS_AT_ONCE)) {
     const blocks = blocksOf(db, selection, selection.machines).where('day', 'in', some);
@@ -131,7 +123,7 @@ async function talliedDays(
 
 /** How many events are selected on those days for which no block has to be unpacked to tell. */
 async function knownTotals(
-  db: SightingsDb,
+  reading: Reading,
   selection: EventSelection,
   days: readonly PlannedDay[],
 ): Promise<Map<number, number>> {
@@ -141,7 +133,7 @@ async function knownTotals(
     return new Map(whole.map(({ day, count }) => [day, count]));
   }
   const sum = (counts: Counts): number => Object.values(counts).reduce((a, b) => a + b, 0);
-  const tallied = await talliedDays(db, selection, days);
+  const tallied = await talliedDays(reading, selection, days);
   return new Map(Array.from(tallied, ([day, counts]) => [day, sum(counts)]));
 }
 
@@ -161,15 +153,15 @@ function eventsAt(places: readonly Place[]): StoredEvent[] {
 }
 
 async function readPage(
-  db: SightingsDb,
+  reading: Reading,
   selection: EventSelection,
   paging: Paging,
 ): Promise<EventPage> {
   const [from, to] = [paging.page * paging.size, (paging.page + 1) * paging.size];
   const sign = paging.order === 'asc' ? 1 : -1;
-  const days = await planDays(db, selection);
-  const read = dayReader(db, selection);
-  const known = await knownTotals(db, selection, days);
+  const days = await planDays(reading.db, selection);
+  const read = dayReader(reading, selection);
+  const known = await knownTotals(reading, selection, days);
   let events: StoredEvent[] = [];
   let total = 0;
 
@@ -197,7 +189,7 @@ async function readPage(
 }
 
 async function countBuckets(
-  db: SightingsDb,
+  reading: Reading,
   selection: EventSelection,
   bucketMs: number,
 ): Promise<EventBucket[]> {
@@ -209,13 +201,13 @@ async function countBuckets(
     bucket.counts[way] = (bucket.counts[way] ?? 0) + count;
   }
 
-  const days = await planDays(db, selection);
-  const tallied = await talliedDays(db, selection, bucketMs % DAY_MS === 0 ? days : []);
+  const days = await planDays(reading.db, selection);
+  const tallied = await talliedDays(reading, selection, bucketMs % DAY_MS === 0 ? days : []);
   for (const [day, counts] of tallied) {
     for (const [way, count] of Object.entries(counts)) add(day * DAY_MS, way as EventWay, count);
   }
 
-  const read = dayReader(db, selection);
+  const read = dayReader(reading, selection);
   for (const day of days.filter((each) => !tallied.has(each.day))) {
     for await (const { block, rows } of read(day)) {
       const [names, ways, times] = [block.texts('way'), block.cells('way'), block.cells('time')];
@@ -250,16 +242,18 @@ async function readCoverage(db: SightingsDb, window: EventSelection): Promise<Co
   }));
 }
 
-export function eventReader(db: SightingsDb): EventReader {
+/** `checkWanted` throws once nobody waits for the answer. */
+export function eventReader(db: SightingsDb, checkWanted = throwIfCancelled): EventReader {
+  const newReading = (): Reading => ({ db, pause: timeSlicer(checkWanted) });
   return {
-    page: (selection, paging) => readPage(db, selection, paging),
+    page: (selection, paging) => readPage(newReading(), selection, paging),
     async *scan(selection, fields) {
-      const read = dayReader(db, selection);
+      const read = dayReader(newReading(), selection);
       for (const day of await planDays(db, selection)) {
         for await (const { block, rows } of read(day)) yield block.events(rows, fields);
       }
     },
-    buckets: (selection, bucketMs) => countBuckets(db, selection, bucketMs),
+    buckets: (selection, bucketMs) => countBuckets(newReading(), selection, bucketMs),
     coverage: (window) => readCoverage(db, window),
   };
 }

@@ -1,6 +1,7 @@
 // Answers from a few rows or a rollup where that is possible, and otherwise with a large read.
 import { readSpoolLines, type Spool } from '#server/platform/pool/spool.ts';
 import type { Offload, TaskRunner } from '#server/platform/pool/tasks.ts';
+import { nextTurn } from '#server/platform/pool/turns.ts';
 import {
   type ContactListing,
   contactPage,
@@ -8,6 +9,7 @@ import {
   quickContactPage,
 } from '#server/store/events/contact-page.ts';
 import type { ContactSelection } from '#server/store/events/contact-totals.ts';
+import type { EventReader } from '#server/store/events/reader.ts';
 import { selectFollowed } from './cnames/follow.ts';
 import { largeActivity, largePage, sortedRecords } from './large-reads.ts';
 import type {
@@ -60,7 +62,11 @@ const CROWDED_RANGE_ROWS = 20_000;
 
 /** The rows of a selection if they are few enough for the main thread, else null. */
 export async function fewRows(db: SightingsDb, selection: Selection): Promise<Row[] | null> {
-  if (await isCrowded(db, selection, CROWDED_RANGE_ROWS)) return null;
+  if (await isCrowded(db, selection, FEW_ROWS)) {
+    // Counting further takes milliseconds, which add up when many such requests arrive together.
+    await nextTurn();
+    if (await isCrowded(db, selection, CROWDED_RANGE_ROWS)) return null;
+  }
   const handful = await selectFollowed(db, selection, HANDFUL_OF_ROWS);
   if (handful) return handful;
   return (await hasMoreRows(db, selection, FEW_ROWS))
@@ -87,7 +93,7 @@ function recordsIn(spool: Spool): RecordStream['records'] {
 }
 
 /** Without `offload`, large reads run on the calling thread. */
-export function questionsTo(db: SightingsDb, offload?: Offload): Questions {
+export function questionsTo(db: SightingsDb, events: EventReader, offload?: Offload): Questions {
   async function list(selection: Selection, listing: Listing = {}): Promise<RecordPage> {
     const rows = await fewRows(db, selection);
     if (rows) return listRows(rows, selection, listing);
@@ -121,7 +127,7 @@ export function questionsTo(db: SightingsDb, offload?: Offload): Questions {
     const quick = await quickContactPage(db, selection, listing);
     if (quick) return quick;
     const isSmall = !offload || (await fewRows(db, { ...selection, kinds: ['contact'] }));
-    if (isSmall) return contactPage(db, selection, listing);
+    if (isSmall) return contactPage(db, selection, listing, events);
     return (await offload('contactPage', [selection, listing])).result;
   }
 

@@ -34,8 +34,8 @@ import { countNew, writeBatch } from './write.ts';
 
 /** The only way to what was observed. Writes can take seconds, so only jobs and commands write. */
 export interface SightingsStore extends Questions {
-  /** The same store for one request, whose large reads then run in the pool. */
-  withPool(offload: Offload): SightingsStore;
+  /** The same store for one request, whose large reads then run in the pool or end with it. */
+  withPool(offload: Offload, checkWanted: () => void): SightingsStore;
   taskRunners: QuestionRunners;
   /** The rows themselves if they are few, else null. */
   fewRows(selection: Selection): Promise<Row[] | null>;
@@ -96,10 +96,14 @@ export interface SightingsStore extends Questions {
 export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore {
   const engine = openEngine(dataDir);
   const { db } = engine;
+  const events = eventReader(db);
 
   const store: SightingsStore = {
-    ...questionsTo(db),
-    withPool: (offload) => ({ ...store, ...questionsTo(db, offload) }),
+    ...questionsTo(db, events),
+    withPool(offload, checkWanted) {
+      const ofRequest = eventReader(db, checkWanted);
+      return { ...store, ...questionsTo(db, ofRequest, offload), events: ofRequest };
+    },
     taskRunners: questionRunners(db),
     fewRows: (selection) => fewRows(db, selection),
     distinct: (selection, side, limit) => distinctFollowed(db, selection, side, limit),
@@ -111,7 +115,7 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
     findTerms: (family, keyword) =>
       engine.findTerms(family, keyword.toLowerCase().replaceAll('\0', ' ')),
     documents: (selection) => selectDocuments(db, selection),
-    events: eventReader(db),
+    events,
     sourceTotals: () =>
       untilWrite(db, 'totals', () => db.selectFrom('sourceTotals').selectAll().execute()),
 
