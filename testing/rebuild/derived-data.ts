@@ -24,10 +24,14 @@ export async function derivedData({ services }, user) {
       })),
     );
   const matches = await user.call('GET /api/v1/matches', { sort: 'indicator', size: 100 });
+  const machines = await user.call('GET /api/v1/machines', { sort: 'address', size: 100 });
+  const newDomains = await user.call('GET /api/v1/new-domains', { sort: 'domain', size: 100 });
   const summary = await user.call('GET /api/v1/attack-surface/summary');
 
   return {
     matches: matches.results.map((match) => without(match, 'id', 'foundAt')),
+    machines: machines.results,
+    newDomains: newDomains.results,
     assets: sorted(assets.map((asset) => without(asset, 'id'))),
     evaluated: sorted(await rowsOf('surfaceAssets', 'id', 'uuid', 'digest')),
     findings: await ofAssets(
@@ -44,6 +48,7 @@ export async function derivedData({ services }, user) {
     software: await ofAssets('surfaceSoftware'),
     counts: {
       matches: without(matches, 'results'),
+      historyDays: newDomains.historyDays,
       observations: summary.observations,
       insights: summary.insights,
       totals: sorted(await rowsOf('surfaceTotals')),

@@ -41,7 +41,9 @@ test(
       'evaluated',
       'findings',
       'groups',
+      'machines',
       'matches',
+      'newDomains',
       'software',
     ]);
   },

@@ -153,7 +153,7 @@ export const machineRoutes = defineRoutes({
       start: isoTime,
       end: isoTime,
       popular: z.int().describe('How many popular sites were left out'),
-      historyDays: z.int().describe('How far the logs reach back before the period'),
+      historyDays: z.int().describe('The days before the period that have logs'),
       enoughHistory: z.boolean().describe('False if a domain may only look new'),
       lastSeen: isoTime.nullable().describe('Where the logs end'),
       pending,

@@ -114,7 +114,7 @@ function NewDomains({
         <Notice tone="warning">
           History is too short to tell what is new:{' '}
           {historyDays > 0
-            ? `the logs begin only ${countOf(historyDays, 'day')} before this period`
+            ? `the logs cover only ${countOf(historyDays, 'day')} before this period`
             : 'no logs are older than this period'}
           . Domains in everyday use are listed too, until there is a week to compare with.
         </Notice>
@@ -130,8 +130,8 @@ function NewDomains({
       />
       {enoughHistory && (
         <p className="text-xs text-muted">
-          From {summary.start.slice(0, 10)} to {summary.end.slice(0, 10)} UTC, compared with the{' '}
-          {countOf(historyDays, 'day')} before.
+          From {summary.start.slice(0, 10)} to {summary.end.slice(0, 10)} UTC, compared with{' '}
+          {countOf(historyDays, 'day')} of earlier logs.
           {popular > 0 && ` ${countOf(popular, 'popular site')} left out.`}
         </p>
       )}

@@ -125,11 +125,13 @@ test('a timeline folds each day’s repeats, pages across days, and zooms to the
 describe('new here', () => {
   const week = (user) =>
     user.call('GET /api/v1/new-domains', { end: '2024-02-28', sort: 'domain', order: 'asc' });
+  const eachDay = (first, days, name) =>
+    Array.from({ length: days }, (_, index) => asks(address, name, on(first + index)));
 
   test('lists registered domains that no sensor saw before, without popular and local ones', async () => {
     const names = ['new.known.example', 'www.google.com', 'printer.local', '7.0.0.10.in-addr.arpa'];
     const user = await newTeam(
-      asks(address, 'www.known.example', on(10)),
+      ...eachDay(10, 11, 'www.known.example'),
       ...names.map((name) => asks(address, name, on(25))),
       ...Array.from({ length: 12 }, (_, index) =>
         asks(`10.0.1.${index}`, `${index}.wide.example`, on(25)),
@@ -162,6 +164,10 @@ describe('new here', () => {
 
     await user.upload(asks(address, 'daily.example', on(10)));
     await instance.settled();
-    expect(await week(user)).toMatchObject({ enoughHistory: true, total: 0 });
+    expect(await week(user)).toMatchObject({ enoughHistory: false, historyDays: 1, total: 0 });
+
+    await user.upload(eachDay(11, 6, 'daily.example').join(''));
+    await instance.settled();
+    expect(await week(user)).toMatchObject({ enoughHistory: true, historyDays: 7, total: 0 });
   });
 });

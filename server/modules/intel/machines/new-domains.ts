@@ -9,10 +9,11 @@ import { ownSensors } from '#server/modules/intel/matches/sensors.ts';
 import { loadVerdicts } from '#server/modules/intel/reputation/verdict.ts';
 import { findInnocent } from '#server/modules/intel/standing/innocent-hosts.ts';
 import { readCurrentByKey, registeredSince } from '#server/modules/whois/read.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
+import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import type { Parsed } from '#server/platform/module.ts';
+import { nextTurn } from '#server/platform/pool/turns.ts';
 import { type Key, keyText, valueKey } from '#server/records/keys.ts';
 import { isSummarising } from './follower.ts';
 import { sensorMachines } from './machines.ts';
@@ -22,6 +23,7 @@ const PERIOD_DAYS = { today: 1, week: 7 };
 /** With less than a week before it, every site that is used weekly would look new. */
 const ENOUGH_DAYS = 7;
 const MOST_MACHINES_COUNTED = 100_000;
+const DOMAINS_A_TURN = 2000;
 
 interface Found {
   domain: string;
@@ -52,6 +54,17 @@ async function firstSeenWithin(intel: IntelView, start: number, end: number): Pr
     const machines = [...new Set(bySensor.flatMap((row) => row.machines.split(' ')))] as Key[];
     return { domain, firstSeen: bySensor[0].firstSeen, machines, machineCount: machines.length };
   });
+}
+
+async function withoutPopular(intel: IntelView, found: readonly Found[]): Promise<Found[]> {
+  const unusual: Found[] = [];
+  for (const some of chunksOf(found, DOMAINS_A_TURN)) {
+    await nextTurn();
+    const domains = some.map(({ domain }) => domain);
+    const innocent = await findInnocent(intel, domains);
+    unusual.push(...some.filter(({ domain }) => (innocent.get(domain) ?? 'tenant') === 'tenant'));
+  }
+  return unusual;
 }
 
 async function describeDomains(intel: IntelView, found: readonly Found[]) {
@@ -104,6 +117,19 @@ async function historyStart(intel: IntelView): Promise<number | null> {
   return earliest(times);
 }
 
+/** One stray old line is one day of history. Days from before events were kept are taken on trust. */
+async function countLoggedDays(intel: IntelView, since: number, until: number): Promise<number> {
+  const [first, end] = [dayNumber(since), dayNumber(until)];
+  const covered = await intel.services.sightings.events.coverage({
+    sources: ownSensors(intel).ids,
+  });
+  const withNames = covered
+    .filter(({ day, fields }) => day >= first && day < end && fields.includes('name'))
+    .map(({ day }) => day);
+  const beforeEvents = Math.min(covered[0]?.day ?? end, end) - first;
+  return new Set(withNames).size + Math.max(0, beforeEvents);
+}
+
 export async function listNewDomains(
   intel: IntelView,
   input: Parsed<'GET /api/v1/new-domains'>,
@@ -112,15 +138,11 @@ export async function listNewDomains(
   const start = after - PERIOD_DAYS[input.period] * DAY_MS;
 
   const found = await firstSeenWithin(intel, start, after - 1);
-  const innocent = await findInnocent(
-    intel,
-    found.map(({ domain }) => domain),
-  );
-  const unusual = found.filter(({ domain }) => (innocent.get(domain) ?? 'tenant') === 'tenant');
+  const unusual = await withoutPopular(intel, found);
   const { total, results } = pageInMemory(unusual, input, ({ domain }) => [domain]);
 
   const since = await historyStart(intel);
-  const historyDays = Math.max(0, dayNumber(start) - dayNumber(since ?? start));
+  const historyDays = await countLoggedDays(intel, since ?? start, start);
   const { last } = await sensorMachines(intel)
     .select(({ fn }) => fn.max<number | null>('lastSeen').as('last'))
     .executeTakeFirstOrThrow();
