@@ -27,11 +27,15 @@ import {
 const RESOLVER_NAMES = DAYS * RESOLVER_NAMES_A_DAY;
 /** Long enough for the server's threads to end. */
 const SETTLE_MS = 120_000;
+const STARTING_MS = 10_000;
 
 function reportDisk(dataDir: string): void {
   const connection = openConnection(dataDir, 'sightings');
   const bytes = connection
-    .prepare("select sum(pgsize) from dbstat where aggregate = true and name like '%eventBlocks%'")
+    .prepare(
+      `select sum(pgsize) from sqlite_schema cross join dbstat using (name)
+      where tbl_name = 'eventBlocks' and aggregate = true`,
+    )
     .pluck()
     .get() as number;
   connection.close();
@@ -41,18 +45,32 @@ function reportDisk(dataDir: string): void {
   report('Disk with contacts, passive DNS, ledger and free pages', all / events, 'bytes each');
 }
 
+type Post = () => Promise<void>;
+
+interface Calls {
+  calls: number;
+  atMostMs?: number;
+  beforeEach?(): Promise<void>;
+}
+
 async function reportP95(
   label: string,
-  { calls, atMostMs }: { calls: number; atMostMs?: number },
+  { calls, atMostMs, beforeEach }: Calls,
   call: (index: number) => Promise<unknown>,
 ): Promise<void> {
   const times: number[] = [];
   // The first call may have to start a thread.
   const first = await timeMs(() => call(calls));
-  for (let index = 0; index < calls; index++) times.push(await timeMs(() => call(index)));
+  for (let index = 0; index < calls; index++) {
+    await beforeEach?.();
+    times.push(await timeMs(() => call(index)));
+  }
   const line = `${label}, p95 of ${calls} (first ${first.toFixed(0)})`;
   report(line, percentile(times, 0.95), 'ms', atMostMs);
 }
+
+/** Spreads the calls over all the months. */
+const dayOf = (call: number): number => (call * 7) % OFFICE_DAYS;
 
 function windowOf(start: number, length: number): { start: string; end: string } {
   return { start: toIsoTime(start), end: toIsoTime(start + length - 1) };
@@ -65,7 +83,7 @@ async function readEvents(server: BenchServer): Promise<void> {
   const timeline = { calls: 40, atMostMs: 300 };
 
   await reportP95('A day of a machine’s events', timeline, (call) => {
-    const day = windowOf(FIRST_DAY + (call % OFFICE_DAYS) * DAY_MS, DAY_MS);
+    const day = windowOf(FIRST_DAY + dayOf(call) * DAY_MS, DAY_MS);
     return find({ machine: machine(call), size: 500, ...day });
   });
   await reportP95('A machine’s newest events, and its total', timeline, (call) =>
@@ -81,29 +99,27 @@ async function readEvents(server: BenchServer): Promise<void> {
     'a file hash': digestOf('sha256', 0),
   };
   for (const [label, query] of Object.entries(values)) {
-    await reportP95(`Events of ${label}`, { calls: 3 }, () => find({ query }));
+    await reportP95(`Events of ${label}`, { calls: 1 }, () => find({ query }));
   }
 }
 
 /** Each page's requests together, as the browser sends them. */
 async function readPages(server: BenchServer): Promise<void> {
-  await reportP95(
-    'A machine’s page and a day of its timeline',
-    { calls: 40, atMostMs: 300 },
-    async (call) => {
-      const address = machineOf((call * 41) % MACHINES);
-      const day = { address, ...windowOf(FIRST_DAY + (call % OFFICE_DAYS) * DAY_MS, DAY_MS) };
-      await server.call('GET /api/v1/machines/:address', { address, at: day.end });
-      const [timeline] = await Promise.all([
-        server.call('GET /api/v1/machines/:address/timeline', day),
-        server.call('GET /api/v1/machines/:address/activity', day),
-        server.call('GET /api/v1/matches', { machine: address, size: 3 }),
-      ]);
-      assert.ok(timeline.results.length > 0);
-    },
+  async function openMachine(address: string, window: { start?: string; end?: string }) {
+    await server.call('GET /api/v1/machines/:address', { address, at: window.end });
+    const [timeline, activity] = await Promise.all([
+      server.call('GET /api/v1/machines/:address/timeline', { address, ...window }),
+      server.call('GET /api/v1/machines/:address/activity', { address, ...window }),
+      server.call('GET /api/v1/matches', { machine: address, size: 3 }),
+    ]);
+    assert.ok(timeline.results.length > 0 && activity.total > 0);
+  }
+  const pages = { calls: 40, atMostMs: 300 };
+  await reportP95('A machine’s page, over all time', pages, (call) =>
+    openMachine(machineOf(call * 43), {}),
   );
-  await reportP95('A machine’s activity over all time', { calls: 20, atMostMs: 300 }, (call) =>
-    server.call('GET /api/v1/machines/:address/activity', { address: machineOf(call * 43) }),
+  await reportP95('A machine’s page, and a day of its timeline', pages, (call) =>
+    openMachine(machineOf(call * 41), windowOf(FIRST_DAY + dayOf(call) * DAY_MS, DAY_MS)),
   );
 
   const end = toIsoTime(FIRST_DAY + (OFFICE_DAYS - 1) * DAY_MS);
@@ -117,7 +133,7 @@ async function readPages(server: BenchServer): Promise<void> {
   });
 }
 
-async function readResolver(server: BenchServer): Promise<void> {
+async function readResolver(server: BenchServer, post: Post): Promise<void> {
   const noon = RESOLVER_FIRST_DAY + 100 * DAY_MS + 12 * HOUR_MS;
   const listings: [string, Partial<Input<'GET /api/v1/contacts'>>, number][] = [
     ['newest', {}, RESOLVER_NAMES],
@@ -128,9 +144,11 @@ async function readResolver(server: BenchServer): Promise<void> {
     ['by count', { sort: 'count' }, RESOLVER_NAMES],
     ['by name', { sort: 'peer' }, RESOLVER_NAMES],
   ];
+  // A post empties the server's caches, as a live sensor's would.
+  const calls = { calls: 3, atMostMs: 500, beforeEach: post };
   for (const [label, listing, total] of listings) {
     const input = { ...listing, query: RESOLVER, as: 'machine' as const };
-    await reportP95(`The resolver’s contacts, ${label}`, { calls: 3, atMostMs: 500 }, async () =>
+    await reportP95(`The resolver’s contacts, ${label}`, calls, async () =>
       assert.equal((await server.call('GET /api/v1/contacts', input)).total, total),
     );
   }
@@ -160,27 +178,31 @@ async function checkReport(server: BenchServer): Promise<void> {
   report(`A report of 1,000 mixed indicators, ${seen} of them seen`, elapsed / 1000, 's', 10);
 }
 
-async function postLines({ url, authorization }: BenchServer): Promise<void> {
+/** Returns what posts the next 20 lines of today. */
+function sensorOf({ url, authorization }: BenchServer): Post {
   const lines = officeDay(OFFICE_DAYS).split('\n', 2000);
   const header = lines.splice(0, 3);
-  await reportP95('A post of 20 lines', { calls: 40, atMostMs: 150 }, async () => {
+  return async () => {
     const body = [...header, ...lines.splice(0, 20), ''].join('\n');
     const options = { method: 'POST', body, headers: { authorization } };
     const response = await fetch(`${url}/api/v1/imports?wait=true`, options);
     assert.equal(((await response.json()) as { read: number }).read, 20);
-  });
+  };
 }
 
 export async function run(): Promise<void> {
   const dataDir = scratchFolder(await manyEvents());
   reportDisk(dataDir);
   const server = await serve(dataDir);
+  await sleep(STARTING_MS);
   report('Idle server, fresh', memoryMb(server.pid, 'VmRSS'), 'MB', 150);
-  await postLines(server);
+  const post = sensorOf(server);
+  await reportP95('A post of 20 lines', { calls: 40, atMostMs: 150 }, post);
+  // First, so that the machines have matches.
+  await checkReport(server);
   await readEvents(server);
   await readPages(server);
-  await readResolver(server);
-  await checkReport(server);
+  await readResolver(server, post);
   report('Server, peak memory', memoryMb(server.pid, 'VmHWM'), 'MB', 512);
   await sleep(SETTLE_MS);
   report('Idle server, afterwards', memoryMb(server.pid, 'VmRSS'), 'MB', 150);
