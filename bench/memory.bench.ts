@@ -91,8 +91,8 @@ async function twentyAtOnce(dataDir: string, label: string, users: string[], lar
   const server = await serve(dataDir);
   // The kernel refuses the process any writable memory past this, whether it is resident or not.
   execFileSync('prlimit', ['--pid', String(server.pid), `--data=${CAP_BYTES}`]);
-  // Node.js loads its HTTP client at the first call, which is no time of the server's.
-  await server.call('GET /api/v1/sources', {});
+  // A process's first lookup also loads and compiles code, in the client as in the server.
+  await server.call('GET /pt/v2/dns/passive', { query: nameOf(RECORDS - 1) });
   const unpaused: Promise<string>[] = [];
   const resumed = sleep(0).then(() => Promise.all(unpaused));
   const all = Array.from({ length: 20 }, (_, index) => {
