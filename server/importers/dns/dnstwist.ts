@@ -19,13 +19,16 @@ const LAYOUT = {
 const TYPES = ['A', 'AAAA', 'MX', 'NS'];
 const NOTHING_RESOLVED =
   'No name in it has an answer, so dnstwist seems to have had no DNS. Its names are kept as unchecked.';
+const UNREADABLE_DATE =
+  'Some dates in whois_created are not written as 2024-03-25, and were left out. Import the file as dnstwist wrote it.';
 
 interface Permutation {
   name: string;
   answers: { type: string; data: string }[];
   /** A name server failed, which most often means a registered name that is badly delegated. */
   hasFailed: boolean;
-  registered: number | null;
+  /** The date of registration, as written. */
+  created: string | null;
 }
 
 function toPermutation(written: [heading: string, value: unknown][]): Permutation {
@@ -41,7 +44,7 @@ function toPermutation(written: [heading: string, value: unknown][]): Permutatio
     name: asText(fields.get('domain') ?? fields.get('domainname')) ?? '',
     answers,
     hasFailed: answers.length < records.length,
-    registered: readTime(asText(fields.get('whoiscreated'))),
+    created: asText(fields.get('whoiscreated')) || null,
   };
 }
 
@@ -81,7 +84,7 @@ async function hasAnswers(file: FileContent, sink: Sink): Promise<boolean> {
 }
 
 function send(sink: Sink, permutation: Permutation, wasResolved: boolean): void {
-  const { answers, hasFailed, registered } = permutation;
+  const { answers, hasFailed, created } = permutation;
   const name = readName(permutation.name);
   const key = name && nameKey(name);
   if (!name || !key) throw new Rejection('the domain is missing, or is no name');
@@ -89,9 +92,12 @@ function send(sink: Sink, permutation: Permutation, wasResolved: boolean): void 
     sink.document({ kind: REPORTED_NAME, key, time: null, body });
 
   for (const answer of answers) observeAnswer(sink, { name, ...answer }, null);
-  if (registered !== null) {
+  if (created) {
+    // A spreadsheet rewrites dates, and 01/02/2024 could be either month.
+    const time = created.includes('-') ? readTime(created) : null;
+    if (time === null) sink.warn(UNREADABLE_DATE);
     addNames(sink, [name], null);
-    report({ status: 'registered', registered: toDay(registered) });
+    report({ status: 'registered', registered: time === null ? undefined : toDay(time) });
   } else if (answers.length === 0) {
     if (hasFailed || !wasResolved) report({ status: 'unchecked' });
     else sink.skip('a name that is not registered');

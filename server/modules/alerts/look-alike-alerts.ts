@@ -62,13 +62,17 @@ export async function groundlessLookAlikes<Alert extends { occasion: string | nu
   return alerts.filter(({ occasion }) => !standing.has(occasion ?? ''));
 }
 
-/** Marking a look-alike deals with its alerts. */
+/** Marking a look-alike deals with its alerts. Whoever takes a mark back reopens those that they closed. */
 export const followMarks: Module['onLookAlikesMarked'] = async (db, actor, { names, state }) => {
-  if (state === 'new') return;
-  await db
+  const { tenantId, username } = actor;
+  const alerts = db
     .updateTable('alerts')
-    .set({ state: state === 'hostile' ? 'acknowledged' : 'dismissed', decidedBy: actor.username })
-    .where((where) => where.and({ tenantId: actor.tenantId, kind: 'look-alike', state: 'new' }))
-    .where(oneOf('subject', names))
-    .execute();
+    .where((where) => where.and({ tenantId, kind: 'look-alike' }))
+    .where(oneOf('subject', names));
+  const decision = state === 'hostile' ? 'acknowledged' : 'dismissed';
+  const change =
+    state === 'new'
+      ? alerts.set({ state, decidedBy: null }).where('decidedBy', '=', username)
+      : alerts.set({ state: decision, decidedBy: username }).where('state', '=', 'new');
+  await change.execute();
 };

@@ -216,6 +216,15 @@ describe('a provider’s settings', () => {
   });
 });
 
+/** The search for a seed's look-alikes would put questions of its own meanwhile. */
+async function addUnwatchedSeed(domain) {
+  await choose('stored');
+  await admin.call('POST /api/v1/inventory/seeds', { values: [domain] });
+  await admin.call('DELETE /api/v1/look-alikes/watched', { domain });
+  await instance.settled();
+  await choose('target');
+}
+
 test('discovery asks about own and vendor assets, and touches a vendor only once opted in', async () => {
   await choose('target');
   await useProviders(admin, ['crt.sh', 'live-dns']);
@@ -223,7 +232,7 @@ test('discovery asks about own and vendor assets, and touches a vendor only once
   const resolved = () => new Set(internet.dns.queries.map(({ name }) => name));
 
   await ask(instance, analyst, 'stranger.example');
-  await admin.call('POST /api/v1/inventory/seeds', { values: ['ours.example'] });
+  await addUnwatchedSeed('ours.example');
   const { id } = await admin.call('POST /api/v1/vendors', {
     name: 'Supplier',
     seeds: ['theirs.example'],
@@ -240,7 +249,7 @@ test('discovery asks about own and vendor assets, and touches a vendor only once
 test('discovery asks again, later, a provider that failed', async () => {
   const { workspace } = instance.services;
   web.serve('/crt.sh/', FAULTS[500]);
-  await admin.call('POST /api/v1/inventory/seeds', { values: ['flaky.example'] });
+  await addUnwatchedSeed('flaky.example');
   await answered(instance);
   expect(web.requestsTo('/crt.sh')).toHaveLength(1);
 

@@ -7,15 +7,19 @@ import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { latestRevision, ownNamesSince } from '#server/modules/inventory/asset-facts.ts';
 import { classifiedSince, lastClassifiedAt } from '#server/modules/lookup/judgements.ts';
 import { allTenants } from '#server/platform/auth/tenants.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { readCursor } from '#server/platform/jobs/cursors.ts';
 import { contactOf } from '#server/platform/outbound/contact.ts';
 import type { Services } from '#server/platform/services.ts';
-import { type Key, nameKey } from '#server/records/keys.ts';
+import { nameKey } from '#server/records/keys.ts';
 import type { Follower } from '#server/store/followers.ts';
 import { updateNotices } from './notices.ts';
-import { Arrivals, candidatesInHistory, candidatesInLists } from './scoring/arrivals.ts';
+import {
+  Arrivals,
+  candidatesInHistory,
+  candidatesInLists,
+  storedKeys,
+} from './scoring/arrivals.ts';
 import { assess, detailsOf } from './scoring/assess.ts';
 import { openScope } from './scoring/scope.ts';
 import { RECENT_MS } from './scoring/signs.ts';
@@ -47,18 +51,6 @@ function unreadAnswers(db: WorkspaceDb, tenantId: number) {
 function domainsOf(values: readonly string[]): string[] {
   const names = values.flatMap((value) => readName(value) ?? []);
   return [...new Set(names.map((name) => splitName(name).primaryDomain))];
-}
-
-/** The keys of the stored look-alikes: all, or those under some registered domains. */
-async function storedKeys(
-  db: WorkspaceDb,
-  tenantId: number,
-  domains: string[] | null,
-): Promise<Key[]> {
-  if (domains?.length === 0) return [];
-  const all = db.selectFrom('lookAlikes').select('key').where('tenantId', '=', tenantId);
-  const rows = await (domains ? all.where(oneOf('domain', domains)) : all).execute();
-  return rows.map(({ key }) => key);
 }
 
 async function followTenant(arrivals: Arrivals): Promise<void> {
@@ -96,7 +88,7 @@ async function followTenant(arrivals: Arrivals): Promise<void> {
   const domains = touchesAll ? null : domainsOf([...arrivals.domains, ...ownNames]);
   const keys = new Set([
     ...arrived,
-    ...(await storedKeys(db, tenantId, domains)),
+    ...(await storedKeys(scope, domains)),
     ...(isRewatched || arrivals.revealsSightings ? await candidatesInHistory(scope) : []),
     ...(isRewatched || arrivals.revealsIndicators
       ? await candidatesInLists(scope, 0, basis.lastIndicator)
@@ -149,7 +141,9 @@ export const lookAlikesFollower: Follower = {
       }
     }
 
-    for await (const changes of changeLog) for (const arrivals of watching) arrivals.add(changes);
+    for await (const changes of changeLog) {
+      for (const arrivals of watching) await arrivals.add(changes);
+    }
     for (const arrivals of watching) await followTenant(arrivals);
   },
 };

@@ -147,6 +147,13 @@ test('one alert when it appears and one when it comes alive, and undo takes each
   expect([await team.names(), await team.alerts()]).toEqual([[], []]);
 });
 
+test('a fact that is only seen again keeps its look-alike current', async () => {
+  await team.watch();
+  await upload(asks('10.0.0.5', LURE, hoursAgo(48)));
+  await upload(asks('10.0.0.5', LURE, NOW));
+  expect(await team.rows()).toMatchObject([{ lastSeen: NOW, signs: [{ at: NOW }] }]);
+});
+
 test('removing a source removes what only it showed', async () => {
   await team.watch();
   await upload(asks('10.0.0.5', LURE, NOW) + asks('10.0.0.5', 'quilstone.example', NOW), 'office');
@@ -175,6 +182,7 @@ test('hostile ones enter the lists, and a mark can be taken back', async () => {
   await team.mark('new', other);
   expect(await states()).toEqual(['ours', 'new', 'ours']);
   expect(await team.lines(list)).toEqual([]);
+  expect(await team.alerts({ state: 'new' })).toEqual([`${other} looks like ${OURS}`]);
   expect(
     await team.analyst.call('GET /pt/v2/actions/classification', { query: other }),
   ).toMatchObject({ classification: 'suspicious' });
@@ -219,4 +227,9 @@ test('dnstwist’s results count in JSON and CSV, and its mere guesses raise no 
     `${LURE} looks like ${OURS}`,
     `quilstone.example looks like ${OURS}`,
   ]);
+
+  const resaved = await upload(
+    'fuzzer,domain,whois_created\naddition,quillstoneb.example,1/2/24\n',
+  );
+  expect(resaved.warnings).toContainEqual(expect.stringContaining('whois_created'));
 });

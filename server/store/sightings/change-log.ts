@@ -7,6 +7,7 @@ import type { SightingsDb } from './schema.ts';
 // An entry holds many facts, packed: a row for each would double an import's writes.
 
 const PARTS_PER_FACT = 6;
+const [SUBJECT, VALUE] = [1, 3];
 
 function packFact({ kind, subject, attribute, value, firstSeen, lastSeen }: DatedFact): string {
   return `${kind}\0${subject}\0${attribute}\0${value}\0${firstSeen}\0${lastSeen}\0`;
@@ -18,9 +19,9 @@ function unpackFacts(packed: Uint8Array): DatedFact[] {
   for (let at = 0; at + PARTS_PER_FACT < parts.length; at += PARTS_PER_FACT) {
     facts.push({
       kind: parts[at] as Kind,
-      subject: parts[at + 1] as Key,
+      subject: parts[at + SUBJECT] as Key,
       attribute: parts[at + 2] ?? '',
-      value: parts[at + 3] as Key,
+      value: parts[at + VALUE] as Key,
       firstSeen: Number(parts[at + 4]),
       lastSeen: Number(parts[at + 5]),
     });
@@ -34,6 +35,23 @@ function distinctKeys(documents: ChangeSet['documents']): ChangeSet['documents']
   return [...byKey.values()];
 }
 
+function visitNames(
+  packed: Uint8Array,
+  newFacts: number,
+  visit: Parameters<ChangeSet['eachName']>[0],
+): void {
+  const text = Buffer.from(packed.buffer, packed.byteOffset, packed.length).toString();
+  for (let start = 0, part = 0; start < text.length; part++) {
+    const end = text.indexOf('\0', start);
+    if (end < 0) return;
+    const place = part % PARTS_PER_FACT;
+    if ((place === SUBJECT || place === VALUE) && text[start] === 'n') {
+      visit(text.slice(start, end) as Key, part < newFacts * PARTS_PER_FACT);
+    }
+    start = end + 1;
+  }
+}
+
 type Rest = Pick<ChangeSet, 'documents' | 'references' | 'revised'> & {
   events?: ChangeSet['events'];
   /** How many facts are new. Those that were seen again are packed after them. */
@@ -43,7 +61,7 @@ type Rest = Pick<ChangeSet, 'documents' | 'references' | 'revised'> & {
 /** Call it inside a write. */
 export async function logChanges(
   db: SightingsDb,
-  changes: Partial<Omit<ChangeSet, 'id'>> & { source: number },
+  changes: Partial<Omit<ChangeSet, 'id' | 'eachName'>> & { source: number },
 ): Promise<void> {
   const {
     source,
@@ -108,6 +126,7 @@ export async function nextChanges(db: SightingsDb, cursor: number): Promise<Chan
     id: row.id,
     source: row.source,
     events,
+    eachName: (visit) => visitNames(row.facts, newFacts, visit),
     get facts() {
       return (unpacked ??= unpack()).facts;
     },

@@ -127,6 +127,8 @@ export interface ChangeSet {
   facts: DatedFact[];
   /** The rest of the batch: facts that the source already held, and a new fact's other months. */
   seenAgain: DatedFact[];
+  /** Visits each name on either side of all those facts, for far less than unpacking them. */
+  eachName(visit: (key: Key, isOfNewFact: boolean) => void): void;
   /** Every document in the batch, whether it is new or was seen again. */
   documents: { kind: string; key: Key }[];
   events: WrittenEvents | null;

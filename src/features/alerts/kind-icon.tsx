@@ -6,7 +6,7 @@ import {
   RadioTower,
   Rss,
   ShieldAlert,
-  VenetianMask,
+  SpellCheck,
   Wrench,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -16,7 +16,7 @@ const LOOKS: Record<AlertKind, { Icon: LucideIcon; color: string }> = {
   monitor: { Icon: Eye, color: 'text-muted' },
   match: { Icon: Radar, color: 'text-danger' },
   finding: { Icon: ShieldAlert, color: 'text-danger' },
-  'look-alike': { Icon: VenetianMask, color: 'text-warning' },
+  'look-alike': { Icon: SpellCheck, color: 'text-warning' },
   fix: { Icon: Wrench, color: 'text-warning' },
   sensor: { Icon: RadioTower, color: 'text-warning' },
   feed: { Icon: Rss, color: 'text-warning' },

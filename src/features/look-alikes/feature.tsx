@@ -1,4 +1,4 @@
-import { VenetianMask } from 'lucide-react';
+import { SpellCheck } from 'lucide-react';
 import { pages } from '#contract/pages.ts';
 import { type Feature, lazyPart } from '#src/entity/feature.ts';
 
@@ -9,7 +9,7 @@ export const lookAlikes: Feature = {
       order: 14,
       label: 'Look-alikes',
       to: pages.lookAlikes(),
-      icon: VenetianMask,
+      icon: SpellCheck,
     },
   ],
   startPanels: [{ Content: lazyPart(() => import('./start-panel.tsx'), 'StartPanel') }],

@@ -143,8 +143,9 @@ export function LookAlikeDialog({ opened, mark, onClose }: Props): ReactNode {
           <SignFact key={found.sign} name={name} found={found} />
         ))}
         <Fact label="First seen">
-          <Time value={row.firstSeen} precision="day" />, by {revealHidden(row.sources.join(', '))}
+          <Time value={row.firstSeen} precision="day" />
         </Fact>
+        <Fact label="Sources">{revealHidden(row.sources.join(', '))}</Fact>
         <Fact label="Lookup">
           <ValueLink value={name} />
         </Fact>

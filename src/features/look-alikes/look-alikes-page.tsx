@@ -1,4 +1,4 @@
-import { VenetianMask } from 'lucide-react';
+import { SpellCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
 import type { Output } from '#contract/routes.ts';
@@ -24,7 +24,7 @@ const pollOf = ({ pending }: Summary): number => (pending ? POLL_MS.pending : PO
 
 function NothingWatched(): ReactNode {
   return (
-    <State icon={VenetianMask} title="No domain is watched yet" action={<WatchButton />}>
+    <State icon={SpellCheck} title="No domain is watched yet" action={<WatchButton />}>
       The inventory’s seed domains and the workspace’s brands are watched by default. Add any other
       domain here.
     </State>
@@ -38,7 +38,7 @@ interface Standing {
 
 function NoRows({ state, summary, searches }: Standing & { state?: LookAlikeState }): ReactNode {
   if (summary.watching === 0) return <NothingWatched />;
-  if (summary.pending) return <State icon={VenetianMask} title="Comparing the stored names…" />;
+  if (summary.pending) return <State icon={SpellCheck} title="Comparing the stored names…" />;
   if (state && totalOf(summary) > 0) {
     const title = state === 'new' ? 'Nothing to review' : `None is marked as ${state}`;
     return <State kind="nothing-found" title={title} />;

@@ -35,7 +35,7 @@ function NameCell({ row, onOpen }: { row: Row; onOpen: (row: Row) => void }): Re
     if (element) shownRows.set(element, row);
   }
   return (
-    <div className="py-0.5">
+    <div className="min-w-52 py-0.5 xl:min-w-80">
       <button
         ref={register}
         type="button"
@@ -78,7 +78,11 @@ function columnsFor(
       header: 'Signs',
       wrap: true,
       value: (row) => row.signs.map(({ sign }) => LOOK_ALIKE_SIGN_LABELS[sign]),
-      cell: (row) => <SignBadges row={row} />,
+      cell: (row) => (
+        <div className="min-w-64">
+          <SignBadges row={row} />
+        </div>
+      ),
     },
     {
       id: 'state',

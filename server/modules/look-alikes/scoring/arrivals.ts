@@ -1,5 +1,6 @@
 // Finds the names to assess: in the change log, in lists of indicators, and in history.
 import { namesListed } from '#server/modules/intel/indicators/listed-names.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
 import type { Kind } from '#server/records/fact.ts';
 import { type Key, keyText, type KeyRange } from '#server/records/keys.ts';
 import { NO_REGISTRATION } from '#server/records/registrations/registration.ts';
@@ -18,15 +19,15 @@ export const NAMING_KINDS = {
   value: ['dns', 'pair', 'certificate-field', 'registration', 'contact'],
 } satisfies Record<string, Kind[]>;
 
-function namesIn({ facts, seenAgain }: ChangeSet): Set<Key> {
-  const names = new Set<Key>();
-  for (const some of [facts, seenAgain]) {
-    for (const { subject, value } of some) {
-      if (subject[0] === 'n') names.add(subject);
-      if (value[0] === 'n') names.add(value);
-    }
-  }
-  return names;
+/** The keys of the stored look-alikes: all, or those under some registered domains. */
+export async function storedKeys({ intel }: Scope, domains: string[] | null): Promise<Key[]> {
+  if (domains?.length === 0) return [];
+  const all = intel.services.workspace
+    .selectFrom('lookAlikes')
+    .select('key')
+    .where('tenantId', '=', intel.tenantId);
+  const rows = await (domains ? all.where(oneOf('domain', domains)) : all).execute();
+  return rows.map(({ key }) => key);
 }
 
 /** What the change log of one run means for one tenant. */
@@ -40,10 +41,11 @@ export class Arrivals {
   /** Names may have become readable without passing through the change log. */
   revealsSightings = false;
   revealsIndicators = false;
+  private stored: Set<Key> | undefined;
 
   constructor(readonly scope: Scope) {}
 
-  add(changes: ChangeSet): void {
+  async add(changes: ChangeSet): Promise<void> {
     const { sources, tenantId } = this.scope.intel;
     const source = sources.all.find(({ id }) => id === changes.source);
     // Of a source that was removed or withdrawn, nothing tells who could read it.
@@ -56,7 +58,7 @@ export class Arrivals {
     }
     this.touchesAll ||= changes.references.some((type) => JUDGING.includes(type));
 
-    for (const key of namesIn(changes)) if (isCandidate(this.scope, key)) this.keys.add(key);
+    await this.addNames(changes);
     for (const { kind, key } of changes.documents) {
       if (isCandidate(this.scope, key)) this.keys.add(key);
       if (kind === 'registration' || kind === NO_REGISTRATION) this.domains.add(keyText(key));
@@ -68,6 +70,19 @@ export class Arrivals {
       changes.facts.some(
         ({ kind, subject }) => kind === 'tracker' && this.scope.isUnderWatched(subject),
       );
+  }
+
+  /** The name of a fact that is seen again was scored when the fact was new. */
+  private async addNames(changes: ChangeSet): Promise<void> {
+    const stored = (this.stored ??= new Set(await storedKeys(this.scope, null)));
+    const scored = new Set<Key>();
+    changes.eachName((key, isOfNewFact) => {
+      if (isOfNewFact && scored.has(key)) return;
+      if (isOfNewFact) scored.add(key);
+      const resembles = isOfNewFact ? isCandidate(this.scope, key) : stored.has(key);
+      // A copy, since a slice would keep the whole entry in memory.
+      if (resembles) this.keys.add(structuredClone(key));
+    });
   }
 }
 

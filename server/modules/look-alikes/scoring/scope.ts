@@ -1,6 +1,7 @@
 import { splitName } from '#contract/values/domains.ts';
 import { lookAlikeScorer, type Resemblance } from '#server/lib/look-alikes/scorer.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import { perInstance } from '#server/platform/services.ts';
 import { type Key, keyText, nameKey, parentKeys } from '#server/records/keys.ts';
 
 /** What one tenant watches, and what it may read. */
@@ -12,15 +13,29 @@ export interface Scope {
   isUnderWatched(key: Key): boolean;
 }
 
+type Scorer = ReturnType<typeof lookAlikeScorer>;
+
+/** Building a scorer can cost more than all the rest of a sensor's small post. */
+const scorersOf = perInstance(() => new Map<number, { watched: string; score: Scorer }>());
+
+function scorerFor({ services, tenantId }: IntelView, names: string[]): Scorer {
+  const scorers = scorersOf(services);
+  const known = scorers.get(tenantId);
+  const watched = names.join(' ');
+  const score = known?.watched === watched ? known.score : lookAlikeScorer(names);
+  scorers.set(tenantId, { watched, score });
+  return score;
+}
+
 export function openScope(intel: IntelView, watched: string[]): Scope {
   // Most runs of the follower score nothing, and need no scorer built.
-  let score: ReturnType<typeof lookAlikeScorer> | undefined;
+  let score: Scorer | undefined;
   const domains = new Set(watched.filter((each) => each.includes('.')).map(nameKey));
   return {
     intel,
     watched,
     resemblanceOf(name) {
-      const [closest] = (score ??= lookAlikeScorer(watched))(name);
+      const [closest] = (score ??= scorerFor(intel, watched))(name);
       // A search suffix makes names such as example.com.lan, which nobody else can own.
       return closest && splitName(name).knownSuffix && !name.endsWith('.arpa')
         ? closest
