@@ -1,7 +1,8 @@
 import type { BoardReport } from '#contract/routes/attack-surface/report.ts';
-import { describeCoverage, isEnough } from '#contract/terms/coverage.ts';
+import { describeCoverage, standingOf } from '#contract/terms/coverage.ts';
 import { STALE_AFTER_DAYS } from '#contract/terms/findings.ts';
 import { toMonthName } from '#contract/time.ts';
+import { catalogue } from '#server/modules/attack-surface/insights/catalogue.ts';
 
 type Figures = Omit<BoardReport, 'conclusion'>;
 
@@ -14,7 +15,7 @@ function be(count: number, isPresent: boolean): string {
   return count === 1 ? 'was' : 'were';
 }
 
-function standing({ reached, openHigh, open, coverage, isCurrent }: Figures): string {
+function standing({ reached, openHigh, open, coverage, notChecked, isCurrent }: Figures): string {
   const needs = isCurrent ? 'Urgent action is needed' : 'Urgent action was needed';
   if (reached > 0) {
     const has = isCurrent ? 'has' : 'had';
@@ -23,8 +24,16 @@ function standing({ reached, openHigh, open, coverage, isCurrent }: Figures): st
   if (openHigh > 0) {
     return `${needs}: ${fixes(openHigh, 'high-priority')} ${be(openHigh, isCurrent)} open.`;
   }
-  if (!isEnough(coverage)) return 'Too little was checked for an all-clear.';
-  if (!isEnough({ ...coverage, checked: coverage.checked - coverage.stale })) {
+
+  const total = catalogue.length;
+  const checks = { withData: total - notChecked.insights.length, total };
+  const withNothingOpen = standingOf({
+    observations: { high: 0, medium: 0, low: 0 },
+    checks,
+    coverage,
+  });
+  if (withNothingOpen === 'too-little-data') return 'Too little was checked for an all-clear.';
+  if (withNothingOpen === 'data-too-old') {
     return `The scans are over ${STALE_AFTER_DAYS} days old, which is too old for an all-clear.`;
   }
   return `The checks found nothing ${open > 0 ? 'of high priority ' : ''}left to fix.`;
