@@ -33,7 +33,7 @@ export async function derivedData({ services }, user) {
     machines: machines.results,
     newDomains: newDomains.results,
     assets: sorted(assets.map((asset) => without(asset, 'id'))),
-    evaluated: sorted(await rowsOf('surfaceAssets', 'id', 'uuid', 'digest')),
+    evaluated: sorted(await rowsOf('surfaceAssets', 'id', 'uuid', 'digest', 'countedSince')),
     findings: await ofAssets(
       'findings',
       'id',

@@ -12,6 +12,7 @@ const OPENING = [
   ['addSeed', { seed: 'example.com' }],
   ['importCves', {}],
   ['importEvent', { version: 0, indicators: ['evil.example', '198.51.100.7'], source: 'feed' }],
+  ['ask', { machine: '10.0.0.5', name: 'www.supplier.example', sensor: 'office', daysAgo: 1 }],
 ];
 
 test(
