@@ -48,15 +48,23 @@ const header = (log: Log): string =>
 const ends = (time: number, client: string, server: string, port: number): string =>
   `${(time / 1000).toFixed(6)} C${time.toString(36)} ${client} ${1024 + (time % 60_000)} ${server} ${port}`;
 
-/** One day's logs, joined. Each visit is a query, a connection, and a handshake or a request. */
-export function officeDay(day: number, seed = day): string {
-  const random = seededRandom(`day ${seed}`);
+export interface Traffic {
+  seed: string;
+  start: number;
+  spanMs: number;
+  events: number;
+  machines: [first: number, last: number];
+}
+
+/** Zeek's logs, joined. Each visit is a query, a connection, and a handshake or a request. */
+export function trafficLog(traffic: Traffic): string {
+  const random = seededRandom(traffic.seed);
   const share = (): number => random.between(0, 999_999) / 1_000_000;
   const logs: Record<Log, string[]> = { dns: [], conn: [], ssl: [], http: [], files: [] };
 
-  for (let events = 0; events < EVENTS_A_DAY;) {
-    let time = FIRST_DAY + day * DAY_MS + Math.floor((events / EVENTS_A_DAY) * (DAY_MS - 5000));
-    const machine = random.between(0, MACHINES - 1);
+  for (let events = 0; events < traffic.events;) {
+    let time = traffic.start + Math.floor((events / traffic.events) * (traffic.spanMs - 5000));
+    const machine = random.between(...traffic.machines);
     const isUsual = share() < 0.95;
     const site = isUsual
       ? usualSite(machine, popular(share(), USUAL_SITES))
@@ -65,7 +73,7 @@ export function officeDay(day: number, seed = day): string {
     const isTls = site % 5 !== 0;
     const write = (log: Log, fields: string, server = address, port = isTls ? 443 : 80): void => {
       time += random.between(1, 200);
-      if (events++ >= EVENTS_A_DAY) return;
+      if (events++ >= traffic.events) return;
       logs[log].push(tabbed(`${ends(time, machineOf(machine), server, port)} ${fields}`));
     };
 
@@ -90,6 +98,22 @@ export function officeDay(day: number, seed = day): string {
   return Object.entries(logs)
     .map(([log, lines]) => header(log as Log) + lines.join(''))
     .join('');
+}
+
+export function officeDay(day: number, seed = day): string {
+  return trafficLog({
+    seed: `day ${seed}`,
+    start: FIRST_DAY + day * DAY_MS,
+    spanMs: DAY_MS,
+    events: EVENTS_A_DAY,
+    machines: [0, MACHINES - 1],
+  });
+}
+
+/** A dns.log in which the first machine asks for each name. */
+export function queryLog(names: string[], time: number): string {
+  const asker = ends(time, machineOf(0), RESOLVER, 53);
+  return header('dns') + names.map((name) => tabbed(`${asker} udp 1 ${name} A NOERROR -`)).join('');
 }
 
 /** The resolver asks for 90,000 names a month, none of them twice. */

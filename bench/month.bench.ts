@@ -1,0 +1,147 @@
+// Thirty days of use on a clock that jumps ahead. Day 30 must cost little more than day 2.
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DAY_MS, dayNumber, HOUR_MS } from '#contract/time.ts';
+import { percentile, report, timeMs } from './harness.ts';
+import { UNVISITED, VISITED } from './month/feeds.ts';
+import {
+  fetchList,
+  type Office,
+  openOffice,
+  post,
+  postScan,
+  postTraffic,
+  SENSORS,
+  settle,
+} from './month/office.ts';
+import { PAGES } from './month/pages.ts';
+import { memoryMb } from './spoor.ts';
+import { queryLog } from './traffic-data.ts';
+
+const DAYS = 30;
+const POST_MS = 5 * 60_000;
+/** Fewer rounds carry the same traffic in larger posts. The measured hours always have twelve. */
+const ROUNDS_A_DAY = Number(process.env.SPOOR_BENCH_ROUNDS ?? DAY_MS / POST_MS);
+const ROUNDS_AN_EDITION = HOUR_MS / POST_MS;
+const TURNS = 9;
+const GROWTH = 1.5;
+
+type Costs = Map<string, number>;
+const median = (times: number[]): number => percentile(times, 0.5);
+const unvisited = UNVISITED.values();
+let rounds = 0;
+
+/** Each sensor posts, the firewall fetches its list, and someone opens a page. */
+async function round(office: Office, spanMs: number): Promise<number[]> {
+  const { server, clock, feeds, list } = office;
+  clock.skipTo(clock.now() + spanMs);
+  const times: number[] = [];
+  for (const sensor of SENSORS.keys()) times.push(await postTraffic(office, sensor, spanMs));
+  if (++rounds % ROUNDS_AN_EDITION === 0) await feeds.change(server);
+  await fetchList(office);
+  const pages = Object.values(PAGES);
+  const visit = { server, list: list.id, now: clock.now(), turn: rounds % 40 };
+  await Promise.all(pages[rounds % pages.length]?.(visit) ?? []);
+  return times;
+}
+
+async function timeToAlert({ server, clock }: Office): Promise<number> {
+  const name = String(unvisited.next().value);
+  const isRaised = async (): Promise<boolean> => {
+    const { results } = await server.call('GET /api/v1/alerts', { size: 5 });
+    return results.some(({ subject }) => subject === name);
+  };
+  return timeMs(async () => {
+    await post(server, SENSORS[0] ?? '', queryLog([name], clock.now()), false);
+    while (!(await isRaised())) await sleep(20);
+  });
+}
+
+async function medianOfTurns(measure: (turn: number) => Promise<number>): Promise<number> {
+  const times: number[] = [];
+  for (let turn = 0; turn < TURNS; turn++) times.push(await measure(turn));
+  return median(times);
+}
+
+async function measuredHour(office: Office): Promise<Costs> {
+  const { server, clock, list } = office;
+  await settle(office);
+  const posts: number[] = [];
+  for (let count = 0; count < ROUNDS_AN_EDITION; count++) {
+    posts.push(...(await round(office, POST_MS)));
+  }
+  await settle(office);
+
+  const costs: Costs = new Map([['A post', median(posts)]]);
+  costs.set('From post to alert', await medianOfTurns(() => timeToAlert(office)));
+  for (const [page, load] of Object.entries(PAGES)) {
+    const open = (turn: number) => load({ server, list: list.id, now: clock.now(), turn });
+    costs.set(page, await medianOfTurns((turn) => timeMs(() => Promise.all(open(turn)))));
+  }
+  return costs;
+}
+
+async function reportDisk({ server, events }: Office, day: number): Promise<void> {
+  const { disk, sources } = await server.call('GET /api/v1/status', {});
+  const facts = sources.reduce((sum, { records }) => sum + records, 0);
+  const parts = disk.parts.map(({ name, bytes }) => `${name} ${Math.round(bytes / 1024 ** 2)}`);
+  console.log(`  Day ${day}: ${events} events, ${facts} facts; in MB, ${parts.join(', ')}`);
+}
+
+/** The last sensor keeps posting until the work that `start` sets off has ended. */
+async function reportPostsDuring(office: Office, label: string, start: () => Promise<unknown>) {
+  const posts: number[] = [];
+  const ended = timeMs(() => start().then(() => settle(office)));
+  do {
+    posts.push(await postTraffic(office, SENSORS.length - 1, POST_MS));
+  } while (!(await Promise.race([ended, sleep(1000, 0)])));
+  report(label, (await ended) / 1000, 's');
+  report('  the slowest post meanwhile', Math.max(...posts), 'ms', 2000);
+}
+
+async function reportDeletions(office: Office): Promise<void> {
+  const { server } = office;
+  const { results } = await server.call('GET /api/v1/sources', {});
+  const id = results.find(({ name }) => name === SENSORS[1])?.id ?? 0;
+  await reportPostsDuring(office, 'Removing a sensor', () =>
+    server.call('DELETE /api/v1/sources/:id', { id }),
+  );
+  await reportPostsDuring(office, 'Keeping only 15 days of contacts', () =>
+    server.call('PUT /api/v1/contacts/retention', { days: 15 }),
+  );
+}
+
+export async function run(): Promise<void> {
+  const start = (dayNumber(Date.now()) - DAYS) * DAY_MS;
+  const office = await openOffice(start);
+  const measured: Costs[] = [];
+
+  for (let day = 1; day <= DAYS; day++) {
+    const isMeasured = day === 2 || day === DAYS;
+    const end = start + day * DAY_MS - (isMeasured ? 2 * HOUR_MS : 0);
+    for (let left = ROUNDS_A_DAY; left > 0; left--) {
+      await round(office, Math.max(60_000, Math.floor((end - office.clock.now()) / left)));
+    }
+    if (day % 7 === 0) await postScan(office);
+    if (isMeasured) measured.push(await measuredHour(office));
+    if (isMeasured || day % 10 === 0) await reportDisk(office, day);
+  }
+
+  const { total } = await office.server.call('GET /api/v1/matches', { size: 1 });
+  assert.equal(total, VISITED.length + 2 * TURNS);
+  const [early, late] = measured;
+  for (const [label, before] of early ?? []) {
+    const after = late?.get(label) ?? NaN;
+    report(
+      `${label}: ${before.toFixed(0)} ms, then ${after.toFixed(0)}`,
+      after / before,
+      '×',
+      GROWTH,
+    );
+  }
+  report('From post to alert, on day 30', late?.get('From post to alert') ?? NaN, 'ms', 2000);
+  await reportDeletions(office);
+  report('Peak memory', memoryMb(office.server.pid, 'VmHWM'), 'MB');
+  await office.server.stop();
+  office.feeds.stop();
+}
