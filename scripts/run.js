@@ -13,6 +13,12 @@ async function buildAndFindBrowser() {
   return { env: { SPOOR_BROWSER: await findBrowser() } };
 }
 
+/** Runs a project of vitest.config.ts. Build first: its threads start from the build. */
+function vitest(project, filters, { env } = {}) {
+  const SPOOR_BUILT_ENTRY = new URL('../dist/server/main.js', import.meta.url).href;
+  run('vitest', ['run', '--project', project, ...filters], { env: { ...env, SPOOR_BUILT_ENTRY } });
+}
+
 const tasks = {
   build,
 
@@ -36,13 +42,13 @@ const tasks = {
 
   async test() {
     const options = await buildAndFindBrowser();
-    run('vitest', ['run', '--project', 'own'], options);
+    vitest('own', [], options);
     run('playwright', ['test', '--project', 'journeys'], options);
   },
 
   'test:scenarios'() {
     build();
-    run('vitest', ['run', '--project', 'scenarios', ...args]);
+    vitest('scenarios', args);
   },
 
   async 'test:pages'() {
@@ -52,31 +58,31 @@ const tasks = {
   async 'test:samples'() {
     if (!findOnPath(['dnstwist'])) installFromApt('dnstwist', 'These tests need dnstwist on PATH.');
     const options = await buildAndFindBrowser();
-    run('vitest', ['run', '--project', 'samples'], options);
+    vitest('samples', [], options);
     run('playwright', ['test', '--project', 'samples'], options);
   },
 
   async 'test:postgres'() {
     build();
-    run('vitest', ['run', '--project', 'remote', ...args], { env: await startPostgres() });
+    vitest('remote', args, { env: await startPostgres() });
   },
 
   'test:servers'() {
     build();
-    run('vitest', ['run', '--project', 'servers', ...args]);
+    vitest('servers', args);
   },
 
   async 'test:cluster'() {
     build();
     const options = { env: await startCluster() };
-    run('vitest', ['run', '--project', 'remote', ...args], options);
+    vitest('remote', args, options);
     // Last, because it kills a node.
-    run('vitest', ['run', '--project', 'cluster'], options);
+    vitest('cluster', [], options);
   },
 
   async 'test:release'() {
     const options = await buildAndFindBrowser();
-    run('vitest', ['run', '--project', 'release', ...args], options);
+    vitest('release', args, options);
     if (args.length === 0) run('playwright', ['test', '--project', 'release'], options);
   },
 

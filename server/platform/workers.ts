@@ -7,12 +7,19 @@ type WorkerName = 'workers/pool-worker' | 'workers/job-worker' | 'store/ingest/p
 /** By default each thread would keep three times as much for short-lived objects. */
 const resourceLimits = { maxYoungGenerationSizeMb: 16 };
 
+/**
+ * A file of the build, beside which the workers lie. The test scripts name one too, because a
+ * thread takes ten times as long to start from the sources.
+ */
+const builtEntry = import.meta.url.endsWith('.ts')
+  ? process.env.SPOOR_BUILT_ENTRY
+  : import.meta.url;
+
 export function startWorker(name: WorkerName, given: WorkerOptions): Worker {
   const options = { resourceLimits, ...given };
-  const isBuilt = !import.meta.url.endsWith('.ts');
-  const file = new URL(isBuilt ? `${basename(name)}.js` : `../${name}.ts`, import.meta.url);
-  if (isBuilt) return new Worker(file, options);
+  if (builtEntry) return new Worker(new URL(`${basename(name)}.js`, builtEntry), options);
 
+  const file = new URL(`../${name}.ts`, import.meta.url);
   // On Node 20 a worker does not inherit the loader that runs the sources.
   const loader = `import('tsx/esm/api').then((tsx) => {
     tsx.register();
