@@ -15,6 +15,8 @@ const SETTINGS: NavItem = {
   icon: Settings,
 };
 
+const UNTITLED: NavItem['section'][] = ['Home', 'Workspace'];
+
 export function useNavItems(): NavItem[] {
   const items = useContributions('nav');
   const all = useContributions('settings').length > 0 ? [...items, SETTINGS] : items;
@@ -49,10 +51,12 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }): ReactNode 
       >
         <Logo />
       </Link>
-      <nav aria-label="Main" className="flex flex-1 flex-col gap-4 overflow-y-auto p-2">
+      <nav aria-label="Main" className="flex flex-1 flex-col gap-2.5 overflow-y-auto p-2">
         {sections.map((section) => (
-          <div key={section} className="flex flex-col gap-px">
-            {section !== 'Home' && <p className="px-2 pb-1 text-xs text-muted">{section}</p>}
+          <div key={section} className="flex flex-col last:mt-auto">
+            {!UNTITLED.includes(section) && (
+              <p className="px-2 pb-0.5 text-xs text-muted">{section}</p>
+            )}
             {items
               .filter((item) => item.section === section)
               .map((item) => (
@@ -63,7 +67,7 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }): ReactNode 
                   onPointerEnter={() => preloadPage(item.to)}
                   onFocus={() => preloadPage(item.to)}
                   aria-current={item === current ? 'page' : undefined}
-                  className="nav-link"
+                  className="nav-link pointer-fine:h-6.5"
                 >
                   <item.icon />
                   {item.label}

@@ -26,6 +26,7 @@ interface Contribution {
 
 export const NAV_SECTIONS = [
   'Home',
+  'Our network',
   'Investigate',
   'Intelligence',
   'Attack surface',

@@ -160,7 +160,7 @@ export function NewHerePage(): ReactNode {
   return (
     <Page
       title="New here"
-      crumbs={[{ label: 'Investigate' }]}
+      crumbs={[{ label: 'Our network' }]}
       description="Registered domains that your network had never dealt with before, without popular sites. A young domain that few machines use is worth a look."
       actions={end && <Button onClick={() => change({ end: undefined })}>Back to today</Button>}
     >

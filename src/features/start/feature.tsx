@@ -3,7 +3,9 @@ import { pages } from '#contract/pages.ts';
 import { type Feature, lazyPart } from '#src/entity/feature.ts';
 
 export const start: Feature = {
-  nav: [{ section: 'Home', order: 1, label: 'Your domains', to: pages.start(), icon: Globe }],
+  nav: [
+    { section: 'Attack surface', order: 15, label: 'Your domains', to: pages.start(), icon: Globe },
+  ],
   routes: [{ path: '/start', Page: lazyPart(() => import('./start-page.tsx'), 'StartPage') }],
   overview: [
     {

@@ -21,7 +21,7 @@ import { SeverityBadge } from '#src/ui/text/verdict.tsx';
 import { Decisions } from './match-columns.tsx';
 import { MachineStories, SharedHosts } from './story-sections.tsx';
 
-const CRUMBS = [{ label: 'Intelligence' }, { label: 'Matches', to: pages.matches() }];
+const CRUMBS = [{ label: 'Our network' }, { label: 'Matches', to: pages.matches() }];
 const LONGEST_TITLE = 200;
 
 function Actions({ match }: { match: MatchStory }): ReactNode {
