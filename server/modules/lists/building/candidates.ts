@@ -27,6 +27,8 @@ export interface Judged {
   candidates: Candidate[];
   /** Why the rule does not take a value. */
   refusals: Map<string, string>;
+  /** All that analysts have cleared, whether or not anything still reports it. */
+  cleared: ReadonlySet<string>;
 }
 
 async function gatherEvidence(
@@ -146,7 +148,7 @@ export async function openRule(intel: IntelView, rule: ListRule, listId: number 
         team,
       );
     });
-    return { candidates, refusals };
+    return { candidates, refusals, cleared: team.cleared };
   }
 
   /** Every key that may have a candidate, once. */

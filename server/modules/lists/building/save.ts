@@ -47,10 +47,10 @@ function updated(listId: number, old: Entry | undefined, next: Candidate): Entry
   };
 }
 
-function whyDropped({ key, value }: Entry, { candidates, refusals }: Judged): string {
+function whyDropped({ key, value }: Entry, { candidates, refusals, cleared }: Judged): string {
   const isRecut = isBlockKey(key) && candidates.some((each) => each.key === key);
   if (isRecut) return RECUT;
-  return refusals.get(value) ?? UNREPORTED;
+  return refusals.get(value) ?? (cleared.has(value) ? `${CLEARED} an analyst` : UNREPORTED);
 }
 
 /** Returns whether anything differed. With `onlyClears`, nothing but an all-clear drops an entry. */

@@ -90,6 +90,7 @@ export async function loadTeamInput(intel: IntelView, rule: ListRule, listId: nu
     tagged,
     taggedArticles: new Set(await articlesTagged(intel, rule.tags)),
     blocks,
+    cleared: new Set(cleared),
     clearedSpans: cleared.flatMap((text) => spanOf(text) ?? []),
   };
 }
