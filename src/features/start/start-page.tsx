@@ -8,7 +8,7 @@ import { DomainsScreen } from './domains-screen.tsx';
 import { useOwnNames } from './own-seeds.ts';
 import { ResultsPage } from './results-page.tsx';
 
-const FRAME = { title: 'Your domains', crumbs: [{ label: 'Home' }] };
+const FRAME = { title: 'Your domains', crumbs: [{ label: 'Attack surface' }] };
 
 export function StartPage(): ReactNode {
   const [params] = useUrlState();
