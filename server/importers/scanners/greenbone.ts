@@ -20,7 +20,7 @@ import { readSeverity, requireTarget, type Severity } from '#server/records/scan
 import { addPassedCheck } from '#server/records/scanner-visits.ts';
 import { readProtocol } from '#server/records/services.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
-import { readCves, readPort, readScanTime, readScore } from './cells.ts';
+import { readCves, readPort, type ReadScanTime, readScore, scanTimeReader } from './cells.ts';
 import { sendResult } from './send-result.ts';
 import { type NoteVisit, trackVisits } from './visits.ts';
 
@@ -177,13 +177,14 @@ const LAYOUT = {
 function readRow(
   sink: Sink,
   { get }: TableRow<keyof typeof LAYOUT.columns>,
+  readDate: ReadScanTime,
   noteVisit: NoteVisit,
 ): void {
   if (!get('address') && !get('name')) return sink.skip('a row with no result');
   const target = requireTarget(get('hostname') || get('address') || null, get('address'));
   // A false positive has the score -1.
   const cvss = readScore(sink, get('cvss').replace(/^'?-\d.*/, ''));
-  const time = readScanTime(sink, get('time'));
+  const time = readDate(get('time'));
 
   const found = {
     ...target,
@@ -212,10 +213,11 @@ export const greenboneCsv: EntryImporter = {
   source: { name: TOOL, kind: 'scan' },
   reads: 'entries',
   detect: (head) => /nvt.?name/i.test(head.text) && hasHeader(head, LAYOUT),
-  async *entries(file, sink) {
+  async *entries(file, sink, reading) {
+    const readDate = scanTimeReader(sink, reading);
     const noteVisit = trackVisits(sink, TOOL);
     for await (const row of tableRows(file, LAYOUT, sink)) {
-      yield { position: row.position, read: () => readRow(sink, row, noteVisit) };
+      yield { position: row.position, read: () => readRow(sink, row, readDate, noteVisit) };
     }
   },
 };

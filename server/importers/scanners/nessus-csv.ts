@@ -4,7 +4,7 @@ import { hasHeader, type TableRow, tableRows } from '#server/importers/table.ts'
 import { readSeverity, requireTarget, type Severity } from '#server/records/scanner-finding.ts';
 import { readProtocol } from '#server/records/services.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
-import { readPort, readScanTime, readScore, wholeNumber } from './cells.ts';
+import { readPort, type ReadScanTime, readScore, scanTimeReader, wholeNumber } from './cells.ts';
 import {
   addNessusItems,
   asComplianceCheck,
@@ -106,12 +106,18 @@ async function outlineHosts(file: FileContent): Promise<Map<string, HostOutline>
   return hosts;
 }
 
-function readRow(sink: Sink, row: Row, host: HostOutline | undefined, noteVisit: NoteVisit): void {
+function readRow(
+  sink: Sink,
+  row: Row,
+  host: HostOutline | undefined,
+  readDate: ReadScanTime,
+  noteVisit: NoteVisit,
+): void {
   const { get } = row;
   const target = requireTarget(get('host'), get('address'));
   const item = { ...readItem(row), cvss: readScore(sink, get('cvss3') || get('cvss2')) };
-  const firstSeen = readScanTime(sink, get('firstSeen'));
-  const lastSeen = readScanTime(sink, get('lastSeen')) ?? firstSeen;
+  const firstSeen = readDate(get('firstSeen'));
+  const lastSeen = readDate(get('lastSeen')) ?? firstSeen;
   const time = lastSeen ?? host?.time ?? null;
 
   addNessusItems(sink, target, [item], time);
@@ -130,13 +136,14 @@ export const nessusCsv: EntryImporter = {
   source: { name: 'nessus', kind: 'scan' },
   reads: 'entries',
   detect: (head) => /plugin/i.test(head.text) && hasHeader(head, LAYOUT),
-  async *entries(file, sink) {
+  async *entries(file, sink, reading) {
+    const readDate = scanTimeReader(sink, reading);
     const hosts = await outlineHosts(file);
     if ([...hosts.values()].some(({ time }) => time !== null)) sink.warn(NO_ZONE_WARNING);
     const noteVisit = trackVisits(sink, 'nessus');
     for await (const row of tableRows(file, LAYOUT, sink)) {
       const host = hosts.get(row.get('host'));
-      yield { position: row.position, read: () => readRow(sink, row, host, noteVisit) };
+      yield { position: row.position, read: () => readRow(sink, row, host, readDate, noteVisit) };
     }
   },
 };

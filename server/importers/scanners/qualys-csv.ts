@@ -1,4 +1,3 @@
-import { MINUTE_MS } from '#contract/time.ts';
 import {
   type EntryImporter,
   type FileContent,
@@ -6,11 +5,18 @@ import {
   UnreadableFile,
 } from '#server/importers/importer.ts';
 import { hasHeader, plainHeading, type TableRow, tableRows } from '#server/importers/table.ts';
-import { wallClockOf } from '#server/importers/time-zones.ts';
 import { addHostSystem } from '#server/records/products/operating-systems.ts';
 import { readProtocol } from '#server/records/services.ts';
 import { Rejection, type Sink } from '#server/records/sink.ts';
-import { readCves, readPort, readScanTime, readScore, wholeNumber } from './cells.ts';
+import {
+  readCves,
+  readPort,
+  type ReadScanTime,
+  readScore,
+  scanTimeReader,
+  SLASHED_DATE,
+  wholeNumber,
+} from './cells.ts';
 import { requireHost, sendDetection, SEVERITY_OF, TOOL } from './qualys-detections.ts';
 import type { ScannerResult } from './send-result.ts';
 import { type NoteVisit, trackVisits } from './visits.ts';
@@ -43,22 +49,20 @@ type Row = TableRow<keyof typeof LAYOUT.columns>;
 
 /** How the whole file writes its times, and when its scan began. */
 interface Clock {
-  isDayFirst: boolean;
-  /** For a time that names no zone. */
-  toUtc(shown: number): number;
+  readDate: ReadScanTime;
   launchDate: string;
 }
 
 const PREAMBLE = /(?:Launch Date|IPs)\W+Active Hosts/i;
-const SLASHED_DATE = /^(\d\d?)\/(\d\d?)\/(\d{4})/;
 const ZONE = /\s*\(GMT(?:([+-])(\d\d):?(\d\d))?\)$/;
-const NAMES_ZONE = /(?:Z|UTC|GMT|:\d\d ?[+-]\d\d:?\d\d)$/;
+const ENDS_IN_CLOCK = / \d\d?:\d\d(?::\d\d)?$/;
 const ORDER_ASSUMED =
   'The dates do not show whether the day or the month comes first, so month-first was assumed. If that is wrong, undo the import and set the source’s date order.';
 
-function readOffset(text: string): number | null {
-  const [zone, sign = '', hours = 0, minutes = 0] = ZONE.exec(text) ?? [];
-  return zone ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * MINUTE_MS : null;
+/** `+02:00` for a text that ends in `(GMT+0200)`. */
+function readOffset(text: string): string | null {
+  const [zone, sign = '+', hours = '00', minutes = '00'] = ZONE.exec(text) ?? [];
+  return zone ? `${sign}${hours}:${minutes}` : null;
 }
 
 /** The order that a date shows. Null if it could be either, and undefined if that does not matter. */
@@ -72,7 +76,7 @@ function orderOf(date: string): Reading['dateOrder'] | null {
 /** What the file shows comes before the source's settings. Qualys itself writes the month first. */
 async function readClock(file: FileContent, sink: Sink, reading: Reading): Promise<Clock> {
   const orders = new Set<ReturnType<typeof orderOf>>();
-  let offsetMs: number | null = null;
+  let offset: string | null = null;
   let launchDate = '';
   let above: string[] = [];
   let hasResults = false;
@@ -83,7 +87,7 @@ async function readClock(file: FileContent, sink: Sink, reading: Reading): Promi
     for (const date of dates) orders.add(orderOf(date));
     if (header) continue;
 
-    offsetMs ??= cells.map(readOffset).find((offset) => offset !== null) ?? null;
+    offset ??= cells.map(readOffset).find(Boolean) ?? null;
     launchDate ||= cells[above.map(plainHeading).indexOf('launchdate')] ?? '';
     above = cells;
   }
@@ -93,27 +97,15 @@ async function readClock(file: FileContent, sink: Sink, reading: Reading): Promi
 
   const order = [...orders].find(Boolean) ?? reading.dateOrder;
   if (!order && orders.has(null)) sink.warn(ORDER_ASSUMED);
-  const inZone = wallClockOf(reading.timeZone ?? 'UTC');
-  return {
-    isDayFirst: order === 'day-first',
-    toUtc: (shown) => (offsetMs === null ? (inZone(shown)[0] ?? shown) : shown - offsetMs),
-    launchDate,
-  };
-}
+  const readTime = scanTimeReader(sink, { ...reading, dateOrder: order ?? 'month-first' });
 
-/** Such as `05/13/2021 07:08:28` or `05/13/2021 at 07:08:28 (GMT+0200)`. */
-function readDate(sink: Sink, text: string, clock: Clock): number | null {
-  const written = text
-    .replace(ZONE, '')
-    .replace(' at ', ' ')
-    .replace(SLASHED_DATE, (_, first: string, second: string, year: string) => {
-      const [month, day] = clock.isDayFirst ? [second, first] : [first, second];
-      return `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
-    });
-  const time = readScanTime(sink, written);
-  if (time === null || NAMES_ZONE.test(written)) return time;
-  const offsetMs = readOffset(text);
-  return offsetMs === null ? clock.toUtc(time) : time - offsetMs;
+  /** Such as `05/13/2021 07:08:28` or `05/13/2021 at 07:08:28 (GMT+0200)`. */
+  function readDate(text: string): number | null {
+    const written = text.replace(ZONE, '').replace(' at ', ' ');
+    const zone = ENDS_IN_CLOCK.test(written) ? (readOffset(text) ?? offset) : null;
+    return readTime(written + (zone ?? ''));
+  }
+  return { readDate, launchDate };
 }
 
 function readResult(sink: Sink, { get }: Row): ScannerResult {
@@ -147,9 +139,9 @@ function readRow(sink: Sink, row: Row, clock: Clock, noteVisit: NoteVisit): void
   if (!get('check')) throw new Rejection('the QID is missing');
 
   const result = readResult(sink, row);
-  const firstFound = readDate(sink, get('firstFound'), clock);
-  const lastFound = readDate(sink, get('lastFound') || clock.launchDate, clock);
-  const lastFixed = readDate(sink, get('lastFixed'), clock);
+  const firstFound = clock.readDate(get('firstFound'));
+  const lastFound = clock.readDate(get('lastFound') || clock.launchDate);
+  const lastFixed = clock.readDate(get('lastFixed'));
   const detection = { result, status: get('status'), firstFound, lastFound, lastFixed };
   sendDetection(sink, detection, noteVisit);
   addHostSystem(sink, result, get('system').split(' / '), lastFound);

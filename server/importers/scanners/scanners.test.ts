@@ -102,6 +102,17 @@ describe('Nessus', () => {
     expect(result.rejections).toMatchObject([{ reason: expect.stringContaining('03/04/2024') }]);
   });
 
+  test('a CSV export’s dates follow the source’s order and zone', async () => {
+    const report = `Plugin,Plugin Name,Severity,IP Address,Last Observed
+8,Old SSH,Medium,192.0.2.1,03/04/2024 10:00`;
+    const { documents } = await readContent(report, {
+      dateOrder: 'day-first',
+      timeZone: 'Europe/Berlin',
+    });
+    const finding = documents.find(({ kind }) => kind === 'scanner-finding');
+    expect(finding.time).toBe(Date.UTC(2024, 3, 3, 8));
+  });
+
   test('the CSV export takes its time from the scan information', async () => {
     const result = await readContent(`Plugin ID,CVE,CVSS,Risk,Host,Protocol,Port,Name,Plugin Output
 1,CVE-2024-1001,6.1,Medium,192.0.2.1,tcp,443.0,Old TLS,"two
