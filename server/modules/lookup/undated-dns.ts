@@ -30,6 +30,7 @@ export async function undatedRecords(
   visible: Pick<VisibleSources, 'namesOf'>,
   { sources, keys, side, attributes, exceptAttributes }: Selection & { side: Side },
 ): Promise<UndatedRecord[] | undefined> {
+  if (!(await sightings.hasDocuments(UNDATED_DNS))) return undefined;
   const stored = (await sightings.documents<Fact>({ kind: UNDATED_DNS, sources, keys }))
     .filter(({ key, body }) => body[side] === key)
     .filter(({ body }) => attributes?.includes(body.attribute) ?? true)

@@ -35,6 +35,11 @@ export async function selectDocuments<Body>(
   return rows.map((row) => ({ ...row, body: JSON.parse(row.body) as Body }));
 }
 
+export async function hasDocuments(db: SightingsDb, kind: string): Promise<boolean> {
+  const ofKind = db.selectFrom('documents').select('kind').where('kind', '=', kind);
+  return (await ofKind.limit(1).executeTakeFirst()) !== undefined;
+}
+
 /** Returns how many of the documents are new to the source. */
 export async function writeDocuments(db: SightingsDb, batch: Batch): Promise<number> {
   const { source, documents } = batch;

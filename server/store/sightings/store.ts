@@ -8,7 +8,7 @@ import { type EventReader, eventReader } from '#server/store/events/reader.ts';
 import type { Batch } from './batch.ts';
 import { lastChangeId, logChanges, nextChanges } from './change-log.ts';
 import { distinctFollowed } from './cnames/follow.ts';
-import { type DocumentSelection, selectDocuments } from './documents.ts';
+import { type DocumentSelection, hasDocuments, selectDocuments } from './documents.ts';
 import { copiesOf, type Copy } from './journal/copies.ts';
 import { forgetJournal, type JournalUse, journalUse } from './journal/entries.ts';
 import { type UndoneRepeat, undoneRepeats } from './journal/lines.ts';
@@ -55,6 +55,8 @@ export interface SightingsStore extends Questions {
   /** Keys of every source that contain a keyword. Read their rows to learn which a caller may see. */
   findTerms(family: TermFamily, keyword: string): Promise<TermMatches>;
   documents<Body>(selection: DocumentSelection): Promise<StoredDocument<Body>[]>;
+  /** Whether any source has one. Remembered, so asking first saves a query for a rare kind. */
+  hasDocuments(kind: string): Promise<boolean>;
   events: EventReader;
   sourceTotals(): Promise<readonly SourceTotals[]>;
 
@@ -116,6 +118,7 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
       engine.findTerms(family, keyword.toLowerCase().replaceAll('\0', ' ')),
     documents: (selection) => selectDocuments(db, selection),
     events,
+    hasDocuments: (kind) => untilWrite(db, `any ${kind}`, () => hasDocuments(db, kind)),
     sourceTotals: () =>
       untilWrite(db, 'totals', () => db.selectFrom('sourceTotals').selectAll().execute()),
 
