@@ -40,7 +40,10 @@ function countEveryKind(replies) {
   }
 }
 
-/** 0.1.0 lacked the support dates behind ten findings, and ranked no backport lower. */
+/**
+ * 0.1.0 lacked the support dates behind ten findings, ranked no backport lower, and worded the
+ * mail checks otherwise.
+ */
 function evaluateAnew(replies) {
   const findings = replies.find(({ results }) => results?.[0]?.evidence);
   findings.total += 10;
@@ -49,6 +52,11 @@ function evaluateAnew(replies) {
       /(changing the version)\./,
       '$1, so this ranks below an equal finding.',
     );
+    line.note &&= line.note.replace(
+      'Empty answers are not stored',
+      'Logs and files hold no empty answers',
+    );
+    line.detail = line.detail.replace('None of the TXT records', 'No TXT record');
   }
 }
 

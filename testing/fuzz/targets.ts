@@ -15,7 +15,12 @@ import { readCpe } from '#server/records/products/cpe.ts';
 import { parseFile } from '#server/store/ingest/parse.ts';
 import { loadCorpus } from './corpus.ts';
 
-const NOTHING_STORED = { withKeys: async () => [], keysWithin: async () => [] };
+const NOTHING_STORED = {
+  withKeys: async () => [],
+  keysWithin: async () => [],
+  datedWithin: async () => [],
+  lastDated: async () => 0,
+};
 const REPLY =
   'HTTP/1.1 200 OK\r\nServer: nginx/1.24.0 (Ubuntu)\r\nSet-Cookie: id=1; Domain=a.example\r\n';
 const PAGE = `<title>Shop</title><meta name="generator" content="WordPress 6.4">
