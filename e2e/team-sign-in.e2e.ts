@@ -63,6 +63,12 @@ signOnTest(
       await page.getByRole('button', { name: 'Use single sign-on' }).click();
     }
 
+    async function linkAccount() {
+      await page.getByRole('button', { name: 'Link your account' }).click();
+      await page.getByLabel('Your password in Spoor').fill(admin.password);
+      await page.getByRole('button', { name: 'Continue' }).click();
+    }
+
     await signOnAs({ sub: 'one', email: admin.email, email_verified: false });
     await expect(page.getByText('did not give a verified e-mail address')).toBeVisible();
     await signOnAs({ sub: 'two', email: 'stranger@acme.example', email_verified: true });
@@ -97,12 +103,12 @@ signOnTest(
       data: { email: admin.email, password: admin.password },
     });
     await page.goto('/settings/sso');
-    await page.getByRole('button', { name: 'Link your account' }).click();
+    await linkAccount();
     await expect(page.getByText('is already linked to another account')).toBeVisible();
     await page.getByRole('link', { name: 'Back to settings' }).click();
     await page.context().clearCookies({ name: /^_session/ });
     provider.current = { sub: 'six', email: 'ada@home.example', email_verified: false };
-    await page.getByRole('button', { name: 'Link your account' }).click();
+    await linkAccount();
     await expect(page.getByText('ada@home.example')).toBeVisible();
     await page.getByRole('button', { name: 'Unlink' }).click();
     await page.getByRole('dialog').getByRole('button', { name: 'Unlink' }).click();

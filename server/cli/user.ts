@@ -105,7 +105,9 @@ async function resetPassword(
       );
     }),
   );
-  console.log(`The password of ${email} is reset, and its sessions have ended.`);
+  console.log(
+    `The password of ${email} is reset. Its sessions and any link to single sign-on have ended.`,
+  );
   if (!passwordStdin) console.log(`  Password  ${password}`);
 }
 

@@ -24,6 +24,11 @@ const member = z.object({
   operator: z.boolean(),
   active: z.boolean(),
   lastActiveAt: isoTime.nullable(),
+  linkedTo: z
+    .string()
+    .nullable()
+    .optional()
+    .describe('For admins: what the sign-in provider calls them, if they are linked to it'),
 });
 export type Member = z.output<typeof member>;
 
@@ -77,6 +82,12 @@ export const memberRoutes = defineRoutes({
     access: 'admin',
     input: byId,
     output: oneTimeLink,
+  },
+  'DELETE /api/v1/members/:id/sso': {
+    summary: 'Unlink a member from the sign-in provider, which ends their sessions',
+    access: 'admin',
+    input: byId,
+    output: success,
   },
   'GET /api/v1/invitations': {
     summary: 'The invitations that are still open',

@@ -45,7 +45,10 @@ export const signInRoutes = defineRoutes({
   'POST /api/v1/account/sso': {
     summary: 'Begin a single sign-on that links your account; only from a browser session',
     access: 'viewer',
-    input: nothing,
+    input: z.object({
+      current: z.string().min(1, 'Enter your password').max(1024).describe('Your password'),
+      code: z.string().trim().max(64).optional().describe('A one-time code, if they are on'),
+    }),
     output: departure,
   },
   'DELETE /api/v1/account/sso': {

@@ -4,7 +4,7 @@ import type { QuotaAmounts, QuotaScope } from '#contract/terms/quotas.ts';
 import { toDay, toPlainTime } from '#contract/time.ts';
 import { stableUuid } from '#server/exports/value-list.ts';
 import { usesCodes } from '#server/modules/account/sign-in/codes.ts';
-import { issuerOf } from '#server/modules/account/sign-in/identities.ts';
+import { issuerOf } from '#server/modules/account/sign-in/identity-links.ts';
 import {
   type Allowance,
   loadAllowance,

@@ -1,22 +1,32 @@
 import type { memberRoutes } from '#contract/routes/workspace/members.ts';
 import { usesCodes } from '#server/modules/account/sign-in/codes.ts';
+import { linkLabels } from '#server/modules/account/sign-in/identity-links.ts';
 import { describeSession, signIn } from '#server/modules/account/sign-in/sessions.ts';
 import type { Handlers } from '#server/platform/module.ts';
 import { pageOfAudit } from './audit-log.ts';
 import { addSensorKey, listSensorKeys, revokeKey } from './keys.ts';
 import { createLink, findLink, listInvitations, redeemLink, withdrawInvitation } from './links.ts';
-import { changeMember, listMembers, startPasswordReset } from './members.ts';
+import { changeMember, listMembers, startPasswordReset, unlinkMember } from './members.ts';
 import { withSearchesStored } from './search-meter.ts';
 import { changeTenant, createTenant, inviteAdmin, listTenants } from './tenants.ts';
 
 export const memberHandlers: Handlers<typeof memberRoutes> = {
-  'GET /api/v1/members': async ({ services, caller }) => ({
-    results: await listMembers(services.workspace, caller.tenantId),
-  }),
+  async 'GET /api/v1/members'({ services, caller }) {
+    const members = await listMembers(services.workspace, caller.tenantId);
+    if (caller.role !== 'admin') return { results: members };
+    // It may be a private address, so colleagues do not see it.
+    const labels = await linkLabels(services.workspace);
+    return { results: members.map((each) => ({ ...each, linkedTo: labels.get(each.id) ?? null })) };
+  },
   'POST /api/v1/members/:id': ({ services, caller, input }) =>
     changeMember(services.workspace, caller, input),
   'POST /api/v1/members/:id/password-reset': ({ services, caller, input }) =>
     startPasswordReset(services, caller, input.id),
+
+  async 'DELETE /api/v1/members/:id/sso'({ services, caller, input, exchange }) {
+    await unlinkMember(services.workspace, caller, input.id, exchange.sessionToken);
+    return { success: true };
+  },
 
   'GET /api/v1/invitations': async ({ services, caller }) => ({
     results: await listInvitations(services.workspace, caller.tenantId),

@@ -1,4 +1,5 @@
 import type { Member, OneTimeLink } from '#contract/routes/workspace/members.ts';
+import { unlinkAccount } from '#server/modules/account/sign-in/identity-links.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { endSessionsOf } from '#server/platform/auth/credentials.ts';
@@ -64,6 +65,18 @@ export function changeMember(
       await audit(db, caller, { action, target: email });
     }
     return member;
+  });
+}
+
+export function unlinkMember(
+  workspace: WorkspaceDb,
+  caller: Caller,
+  id: number,
+  sessionToken?: string,
+): Promise<void> {
+  return workspace.transaction().execute(async (db) => {
+    editableMember(await listMembers(db, caller.tenantId), caller, id);
+    await unlinkAccount(db, caller, id, sessionToken);
   });
 }
 

@@ -1,4 +1,4 @@
-import { KeyRound, UserCheck, UserPlus, UserX } from 'lucide-react';
+import { KeyRound, Unlink, UserCheck, UserPlus, UserX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Role, ROLES } from '#contract/route.ts';
 import type { Member } from '#contract/routes/workspace/members.ts';
@@ -17,9 +17,10 @@ import { InviteDialog, OpenInvitations } from './invitations.tsx';
 import { useShowLink } from './secrets.tsx';
 
 function MemberMenu({ member }: { member: Member }): ReactNode {
-  const { id, email, active, operator } = member;
+  const { id, email, active, operator, linkedTo } = member;
   const change = useEdit('POST /api/v1/members/:id', 'Member saved');
   const reset = useEdit('POST /api/v1/members/:id/password-reset');
+  const unlink = useEdit('DELETE /api/v1/members/:id/sso', 'Member unlinked');
   const [user, isAdmin, confirm, showLink] = [
     useUser(),
     useCan('admin'),
@@ -42,9 +43,16 @@ function MemberMenu({ member }: { member: Member }): ReactNode {
     confirm({
       harmless: true,
       title: `Reset the password of ${email}?`,
-      body: 'You get a link to pass on. The old password works until the link is used.',
+      body: `You get a link to pass on. The old password ${linkedTo ? 'and single sign-on work' : 'works'} until the link is used.`,
       action: 'Create link',
       run: async () => showLink(`Password link for ${email}`, await reset.submit({ id })),
+    });
+  const askToUnlink = (): void =>
+    confirm({
+      title: `Unlink ${email} from ${linkedTo}?`,
+      body: 'They are signed out. To get back in they need a password, or an address that the provider has verified.',
+      action: 'Unlink',
+      run: () => unlink.submit({ id }),
     });
   const askToDeactivate = (): void =>
     confirm({
@@ -62,6 +70,11 @@ function MemberMenu({ member }: { member: Member }): ReactNode {
         </MenuChoice>
       ))}
       <MenuSeparator />
+      {linkedTo && (
+        <MenuItem icon={Unlink} onSelect={askToUnlink}>
+          Unlink single sign-on
+        </MenuItem>
+      )}
       {active ? (
         <>
           <MenuItem icon={KeyRound} onSelect={askToReset}>
@@ -85,11 +98,12 @@ function MemberMenu({ member }: { member: Member }): ReactNode {
   );
 }
 
-function drawEmail({ email, operator, active }: Member): ReactNode {
+function drawEmail({ email, operator, active, linkedTo }: Member): ReactNode {
   return (
     <span className="flex items-center gap-2 font-medium">
       {email}
       {operator && <Badge tone="accent">Operator</Badge>}
+      {linkedTo && <Badge>Single sign-on</Badge>}
       {!active && <Badge tone="warning">Deactivated</Badge>}
     </span>
   );

@@ -39,7 +39,7 @@ export function ProfileSection(): ReactNode {
       </div>
       <Section
         title="Password"
-        description="Changing it signs you out of every other browser. API keys keep working."
+        description="Changing it signs you out of every other browser, and unlinks single sign-on. API keys keep working."
       >
         <div className="max-w-sm">
           <Form

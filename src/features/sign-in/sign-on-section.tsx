@@ -1,21 +1,52 @@
+import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { pages } from '#contract/pages.ts';
+import { signInRoutes } from '#contract/routes/workspace/sign-in.ts';
 import { api } from '#src/api/client.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useSession } from '#src/api/session.ts';
 import { Button } from '#src/ui/controls/button.tsx';
+import { TextField } from '#src/ui/form/fields.tsx';
+import { FormDialog } from '#src/ui/form/form.tsx';
 import { Fact, Facts } from '#src/ui/layout/facts.tsx';
 import { Loaded } from '#src/ui/layout/states.tsx';
 import { useConfirm } from '#src/ui/overlays/confirm.tsx';
+import { useDialog } from '#src/ui/overlays/dialog-host.tsx';
 import { Time } from '#src/ui/text/time.tsx';
-import { SignOnButton } from './sign-on.tsx';
+import { leaveForProvider } from './sign-on.tsx';
 
 const HERE = pages.settings('sso');
+const NO_PASSWORD = 'You have no password. Ask an admin for a password link first';
 const LINKING = {
   next: HERE,
   failure: 'Your account was not linked',
   back: { to: HERE, label: 'Back to settings' },
 };
+
+function LinkDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const usesCodes = useRead('GET /api/v1/account/codes', {}).data?.enabled;
+  return (
+    <FormDialog
+      title="Link your account"
+      description="Confirm that it is you. You then sign in at the provider."
+      schema={signInRoutes['POST /api/v1/account/sso'].input}
+      defaults={{ current: '', code: '' }}
+      submit="Continue"
+      onSubmit={async (proof) =>
+        leaveForProvider(await api('POST /api/v1/account/sso', proof), LINKING)
+      }
+      onClose={onClose}
+    >
+      <TextField
+        name="current"
+        label="Your password in Spoor"
+        type="password"
+        autoComplete="current-password"
+      />
+      {usesCodes && <TextField name="code" label="One-time code" autoComplete="one-time-code" />}
+    </FormDialog>
+  );
+}
 
 function UnlinkButton({ hasPassword }: { hasPassword: boolean }): ReactNode {
   const confirm = useConfirm();
@@ -27,23 +58,22 @@ function UnlinkButton({ hasPassword }: { hasPassword: boolean }): ReactNode {
       action: 'Unlink',
       run: () => unlink.submit({}),
     });
-  const locksOut = !hasPassword && 'You have no password. Ask an admin for a password link first';
   return (
-    <Button disabledReason={locksOut} onClick={ask}>
+    <Button disabledReason={!hasPassword && NO_PASSWORD} onClick={ask}>
       Unlink
     </Button>
   );
 }
 
 export function SignOnSection(): ReactNode {
-  const isSetUp = useSession().data?.singleSignOn;
+  const [isSetUp, show] = [useSession().data?.singleSignOn, useDialog()];
   return (
     <Loaded query={useRead('GET /api/v1/account/sso', {})}>
       {({ links, hasPassword }) => (
         <div className="flex flex-col items-start gap-4">
           <p className="max-w-prose text-muted">
             {isSetUp
-              ? 'A linked account signs in through your organization’s provider, with no password here. The two e-mail addresses need not match.'
+              ? 'A linked account signs in through your organization’s provider, with no password here. The two e-mail addresses need not match. A new password ends the link.'
               : 'No provider is set up. The operator can start Spoor with --oidc-issuer and --oidc-client-id.'}
           </p>
           {isSetUp && links.length === 0 && (
@@ -67,9 +97,13 @@ export function SignOnSection(): ReactNode {
           <div className="flex flex-wrap gap-2">
             {links.length > 0 && <UnlinkButton hasPassword={hasPassword} />}
             {isSetUp && (
-              <SignOnButton begin={() => api('POST /api/v1/account/sso', {})} trip={LINKING}>
+              <Button
+                icon={KeyRound}
+                disabledReason={!hasPassword && NO_PASSWORD}
+                onClick={() => show((close) => <LinkDialog onClose={close} />)}
+              >
                 {links.length > 0 ? 'Link another instead' : 'Link your account'}
-              </SignOnButton>
+              </Button>
             )}
           </div>
         </div>

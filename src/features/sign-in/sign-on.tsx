@@ -31,8 +31,15 @@ function storedTrip(): Trip & { ticket: string } {
   return stored ? JSON.parse(stored) : { ...signInTrip(''), ticket: '' };
 }
 
+type Departure = Output<'POST /api/v1/sso/start'>;
+
+export function leaveForProvider({ url, ticket }: Departure, trip: Trip): void {
+  sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ ...trip, ticket }));
+  location.assign(url);
+}
+
 interface SignOnButtonProps {
-  begin: () => Promise<Output<'POST /api/v1/sso/start'>>;
+  begin: () => Promise<Departure>;
   trip: Trip;
   children: ReactNode;
 }
@@ -42,9 +49,7 @@ export function SignOnButton({ begin, trip, children }: SignOnButtonProps): Reac
 
   async function leave(): Promise<void> {
     try {
-      const { url, ticket } = await begin();
-      sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ ...trip, ticket }));
-      location.assign(url);
+      leaveForProvider(await begin(), trip);
     } catch (error) {
       setProblem(errorMessage(error));
     }

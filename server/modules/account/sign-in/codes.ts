@@ -72,6 +72,18 @@ export async function spendCode(
   throttle.forgive(attempt);
 }
 
+/** The second step of a sign-in, for those who have turned it on. */
+export async function requireCode(
+  services: Services,
+  userId: number,
+  code: string | undefined,
+  attempt: Attempt,
+): Promise<void> {
+  if (!(await usesCodes(services.workspace, userId))) return;
+  if (!code) throw invalid('Enter the code from your authenticator app.', 'code');
+  await spendCode(services, userId, code, attempt);
+}
+
 export async function newAppSecret(
   services: Services,
   caller: Caller,

@@ -1,11 +1,20 @@
 import type { signInRoutes } from '#contract/routes/workspace/sign-in.ts';
 import { findInvitation } from '#server/modules/account/links.ts';
+import { confirmPassword } from '#server/modules/account/passwords.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { type Attempt, throttleOf } from '#server/platform/auth/throttle.ts';
 import { forbidden, invalid } from '#server/platform/errors.ts';
 import type { Call, Handlers } from '#server/platform/module.ts';
-import { newAppSecret, spendCode, turnCodesOff, turnCodesOn, usesCodes } from './codes.ts';
-import { describeLinks, joinBySignOn, linkAccount, unlinkAccount, userOf } from './identities.ts';
+import {
+  newAppSecret,
+  requireCode,
+  spendCode,
+  turnCodesOff,
+  turnCodesOn,
+  usesCodes,
+} from './codes.ts';
+import { joinBySignOn, linkAccount, userOf } from './identities.ts';
+import { describeLinks, unlinkAccount } from './identity-links.ts';
 import { beginSignOn, finishSignOn } from './provider.ts';
 import { describeSession, signIn } from './sessions.ts';
 
@@ -53,14 +62,20 @@ export const signInHandlers: Handlers<typeof signInRoutes> = {
   'GET /api/v1/account/sso': ({ services, caller }) =>
     describeLinks(services.workspace, caller.userId),
 
-  async 'POST /api/v1/account/sso'({ services, caller }) {
+  // A link outlasts the session and skips one-time codes, so it takes all that a sign-in does.
+  async 'POST /api/v1/account/sso'(call) {
+    const { services, caller, input } = call;
     checkIsBrowser(caller, 'Single sign-on is');
+    await confirmPassword(call);
+    await requireCode(services, caller.userId, input.code, browserAttempt(call));
     return beginSignOn(services, { userId: caller.userId });
   },
 
   async 'DELETE /api/v1/account/sso'({ services, caller, exchange }) {
     checkIsBrowser(caller, 'Single sign-on is');
-    await unlinkAccount(services.workspace, caller, exchange.sessionToken);
+    await services.workspace
+      .transaction()
+      .execute((db) => unlinkAccount(db, caller, caller.userId, exchange.sessionToken));
     return { success: true };
   },
 

@@ -9,11 +9,10 @@ import {
 } from '#server/platform/auth/credentials.ts';
 import { createOperator } from '#server/platform/auth/setup.ts';
 import { hasUsers, loadCaller } from '#server/platform/auth/users.ts';
-import { invalid } from '#server/platform/errors.ts';
 import { openApiDocument } from '#server/platform/http/openapi.ts';
 import type { Exchange, Handlers } from '#server/platform/module.ts';
 import type { Services } from '#server/platform/services.ts';
-import { spendCode, usesCodes } from './codes.ts';
+import { requireCode } from './codes.ts';
 
 export async function describeSession(services: Services, caller: Caller | null): Promise<Session> {
   return {
@@ -51,11 +50,8 @@ export const sessionHandlers: Handlers<typeof authRoutes> = {
       secret: input.password,
       address: exchange.clientAddress,
     });
-    if (await usesCodes(services.workspace, userId)) {
-      if (!input.code) throw invalid('Enter the code from your authenticator app.', 'code');
-      const attempt = { account: accountOf(input.email), address: exchange.clientAddress };
-      await spendCode(services, userId, input.code, attempt);
-    }
+    const attempt = { account: accountOf(input.email), address: exchange.clientAddress };
+    await requireCode(services, userId, input.code, attempt);
     return describeSession(services, await signIn(services, exchange, userId));
   },
 

@@ -1,9 +1,11 @@
+import { TOTP } from 'otpauth';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DEFAULT_OUTBOUND } from '#server/platform/config.ts';
 import { clientOf, startInstance } from '#testing/instance.ts';
 import { startSignInProvider } from '#testing/stand-ins/sign-in.ts';
 
 const PASSWORD = 'a long enough phrase';
+const PROOF = { current: PASSWORD };
 
 describe.each(['entra', 'authentik'])('single sign-on through %s', (dialect) => {
   let provider, instance, admin, anonymous;
@@ -25,7 +27,7 @@ describe.each(['entra', 'authentik'])('single sign-on through %s', (dialect) => 
   const signOn = async (person, input = {}) =>
     finish(anonymous, await anonymous.call('POST /api/v1/sso/start', input), person);
   const link = async (browser, person) =>
-    finish(browser, await browser.call('POST /api/v1/account/sso'), person);
+    finish(browser, await browser.call('POST /api/v1/account/sso', PROOF), person);
   const whoIs = async (person) => {
     const { body } = await signOn(person);
     return body.user?.email ?? body.message;
@@ -99,9 +101,9 @@ describe.each(['entra', 'authentik'])('single sign-on through %s', (dialect) => 
     const email = 'member@acme.example';
     const browser = await joinWithPassword(email);
     const colleague = await joinWithPassword('colleague@acme.example');
-    expect((await admin.request('POST /api/v1/account/sso')).status).toBe(400);
+    expect((await admin.request('POST /api/v1/account/sso', PROOF)).status).toBe(400);
     for (const other of [anonymous, colleague]) {
-      const begun = await browser.call('POST /api/v1/account/sso');
+      const begun = await browser.call('POST /api/v1/account/sso', PROOF);
       expect((await finish(other, begun, { id: 'one' })).status).toBe(403);
     }
 
@@ -122,6 +124,57 @@ describe.each(['entra', 'authentik'])('single sign-on through %s', (dialect) => 
       'member.unlink-sso two at ISSUER',
     ]);
   });
+
+  test.runIf(dialect === 'authentik')(
+    'a session alone links nobody, and a new password or an admin ends a link',
+    async () => {
+      const email = 'careful@acme.example';
+      const browser = await joinWithPassword(email);
+      const { id } = (await browser.call('GET /api/v1/session')).user;
+      const linkedTo = async () =>
+        (await admin.call('GET /api/v1/members')).results.find((each) => each.id === id).linkedTo;
+      await link(browser, { id: 'first', username: 'pat' });
+      expect(await linkedTo()).toBe('pat');
+      expect(JSON.stringify(await instance.analyst.call('GET /api/v1/members'))).not.toContain(
+        'linkedTo',
+      );
+      const signedOn = browserAfter(await signOn({ id: 'first' }));
+      await admin.call('DELETE /api/v1/members/:id/sso', { id });
+      expect((await signedOn.request('GET /api/v1/account/sso')).status).toBe(401);
+      expect(await whoIs({ id: 'first' })).toContain('not linked');
+      expect((await admin.call('GET /api/v1/audit')).results).toContainEqual(
+        expect.objectContaining({
+          action: 'member.unlink-sso',
+          target: email,
+          actor: admin.email,
+        }),
+      );
+
+      const again = browserAfter(
+        await anonymous.request('POST /api/v1/session', { email, password: PASSWORD }),
+      );
+      const { setupKey } = await again.call('PUT /api/v1/account/codes');
+      const { recoveryCodes } = await again.call('POST /api/v1/account/codes', {
+        code: new TOTP({ secret: setupKey }).generate(),
+      });
+      const refused = async (proof) =>
+        Object.keys((await again.request('POST /api/v1/account/sso', proof)).body.fields ?? {});
+      expect(await refused({})).toEqual(['current']);
+      expect(await refused({ current: 'a guess', code: recoveryCodes[0] })).toEqual(['current']);
+      expect(await refused(PROOF)).toEqual(['code']);
+      const begun = await again.call('POST /api/v1/account/sso', {
+        ...PROOF,
+        code: recoveryCodes[0],
+      });
+      await finish(again, begun, { id: 'second' });
+      expect(await whoIs({ id: 'second' })).toBe(email);
+
+      const token = tokenOf(await admin.call('POST /api/v1/members/:id/password-reset', { id }));
+      await anonymous.call('POST /api/v1/join', { token, password: 'another long phrase' });
+      expect(await whoIs({ id: 'second' })).toContain('not linked');
+      expect(await linkedTo()).toBeNull();
+    },
+  );
 
   test('a link that 0.1.0 stored still signs in', async () => {
     const { email, caller } = instance.analyst;
