@@ -1,3 +1,4 @@
+import { splitName } from '#contract/values/domains.ts';
 import type { Value } from '#contract/values/values.ts';
 import { readRdap } from '#server/importers/registration/rdap.ts';
 import { asObjects, asText, type JsonObject } from '#server/lib/json.ts';
@@ -18,6 +19,8 @@ import { joinPath, ServiceFault } from './service.ts';
 import { askWhois, whoisServer } from './whois.ts';
 
 const WHOIS_ROOT = 'whois://whois.iana.org';
+/** Run apart from their top-level domain, whose registry has no record of names that are in use. */
+const SEPARATE_REGISTRIES = new Set(['ac.uk', 'gov.uk', 'nhs.uk', 'police.uk', 'edu.cn']);
 
 function pathOf(value: Value): string {
   if (value.type === 'asn') return `autnum/${value.number}`;
@@ -58,6 +61,17 @@ async function askRdap(call: ProviderCall, server: string): Promise<ReferredRepl
   });
 }
 
+/** Throws unless "no such record" means that the name is not registered. */
+function requireOwnRegistry({ type, text }: Value): void {
+  const suffix = type === 'domain' && splitName(text).suffix;
+  if (!suffix || !SEPARATE_REGISTRIES.has(suffix)) return;
+  const advice = 'Import the output of the whois command for it.';
+  throw new ServiceFault(
+    'failed',
+    `Names under ${suffix} have a registry of their own, which Spoor does not ask. ${advice}`,
+  );
+}
+
 async function askRegistry(call: ProviderCall): Promise<ReferredReply> {
   const server = await findRdapServer(call);
   if (server) return askRdap(call, server);
@@ -86,7 +100,8 @@ export const rdap: Provider = {
   async *ask(call) {
     const { reply, missing } = await askRegistry(call);
     if (reply.outcome === 'found') yield [{ registration: reply.registration }];
-    else if (reply.outcome !== 'not-found') {
+    else if (reply.outcome === 'not-found') requireOwnRegistry(call.subject);
+    else {
       const state = reply.outcome === 'throttled' ? 'rate-limited' : 'failed';
       throw new ServiceFault(state, `There is no record: ${reply.reason}.`);
     }

@@ -86,3 +86,14 @@ test('a web page with status 404 does not say that a name is free', async () => 
   expect(await askAnew('moved.example')).toBe('failed');
   expect(await history('moved.example')).not.toHaveProperty('notRegistered');
 });
+
+test('nor does a registry that does not keep the names under that suffix', async () => {
+  const root = `refer: ${internet.whois.host}\n`;
+  for (const name of ['example.ac.uk', 'example.co.uk']) {
+    const replies = [root, `No match for "${name}".\n`];
+    Object.defineProperty(internet.whois.answers, name, { get: () => replies.shift() });
+  }
+  expect(await askAnew('example.ac.uk')).toBe('failed');
+  expect(await history('example.ac.uk')).not.toHaveProperty('notRegistered');
+  expect(await askAnew('example.co.uk')).toBe('empty');
+});
