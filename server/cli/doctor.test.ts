@@ -68,7 +68,11 @@ test('a changed shape, a wrong date, a message and a wrong clock fail, and no se
   web.serve('/mnemonic/', { headers, body: { count: 1, data: [ancient] } });
   web.serve('/otx/', {
     headers,
-    body: { passive_dns: [{ ...otxRecord('example.com', '192.0.2.1'), first: TEST_KEY }] },
+    body: {
+      passive_dns: [
+        { ...otxRecord('example.com', '192.0.2.1'), first: encodeURIComponent(TEST_KEY) },
+      ],
+    },
   });
   web.serve('/list/', { headers, body: 'Access denied, renew your token at vendor.example' });
 
@@ -85,6 +89,15 @@ test('nothing leaves with --offline, or at the level of stored data only', async
   await admin.call('PUT /api/v1/contact', { level: 'stored' });
   expect(await results()).toMatchObject({ status: 0, otx: 'skipped', partner: 'skipped' });
   expect(internet.calls()).toBe(0);
+});
+
+test('a proxy’s address that is refused is not repeated', async () => {
+  const env = { SPOOR_PROXY: 'socks5://user:s3cret@127.0.0.1:1080' };
+  const { stderr } = await spoor(['doctor', '--offline'], { env });
+  expect(stderr).toContain(
+    "'--proxy <url>' value from env 'SPOOR_PROXY' is invalid. Give an address",
+  );
+  expect(stderr).not.toContain('s3cret');
 });
 
 test('a damaged database is named', async () => {

@@ -33,6 +33,14 @@ const program = new Command('spoor')
   .addCommand(restoreCommand)
   .addCommand(moveSightingsCommand);
 
+// Commander repeats a value that it refuses, and an address may hold a password or a token.
+const QUOTED_ADDRESS = / '[^']*(?:@|:\/\/).*?'(?= from env| is invalid)/s;
+for (const command of program.commands) {
+  command.configureOutput({
+    outputError: (text, write) => write(text.replace(QUOTED_ADDRESS, '')),
+  });
+}
+
 try {
   await program.parseAsync();
 } catch (error) {

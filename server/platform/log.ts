@@ -10,6 +10,16 @@ export function redact(text: string): string {
   return text.replace(ADDRESS, '$1$2').replace(QUERY, '').replace(CREDENTIALS, '$1 …');
 }
 
+/** For a reply that may repeat a secret, as it was given or as it stood in an address or a form. */
+export function withoutSecrets(secrets: readonly string[], said: string): string {
+  const forms = secrets.flatMap((secret) => [
+    secret,
+    encodeURIComponent(secret),
+    new URLSearchParams({ secret }).toString().slice('secret='.length),
+  ]);
+  return forms.reduce((text, form) => text.replaceAll(form, '…'), said);
+}
+
 /** One line of JSON on standard error, since standard output is for what a command answers. */
 function write(level: 'info' | 'error', message: string, fields: Fields): void {
   const entry = { time: new Date().toISOString(), level, message, ...fields };

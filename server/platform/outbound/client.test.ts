@@ -163,11 +163,11 @@ test('an unknown authority is refused until the operator adds it, and a wrong na
 describe('a proxy', () => {
   let proxy, tunnels;
   const behindProxy = (settings = {}, purpose = {}) =>
-    client({ proxy: `http://me:p%40ss@127.0.0.1:${proxy.port}`, ...settings }, purpose);
+    client({ proxy: `http://me:p%40ss%@127.0.0.1:${proxy.port}`, ...settings }, purpose);
 
   beforeAll(async () => {
     const server = createServer().on('connect', ({ url, headers }, socket) => {
-      const isKnown = headers['proxy-authorization'] === `Basic ${btoa('me:p@ss')}`;
+      const isKnown = headers['proxy-authorization'] === `Basic ${btoa('me:p@ss%')}`;
       if (!isKnown) return void socket.end('HTTP/1.1 407 Who\r\n\r\n');
       tunnels.push(url);
       socket.write('HTTP/1.1 200 OK\r\n\r\n');

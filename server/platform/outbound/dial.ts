@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { isIP, type Socket } from 'node:net';
+import { unescape } from 'node:querystring';
 import { addAbortSignal } from 'node:stream';
 import {
   connect,
@@ -46,7 +47,8 @@ async function tunnel(
 ): Promise<Socket> {
   const { origin, username, password } = new URL(proxy);
   const path = `${bracketed(host)}:${port}`;
-  const credentials = Buffer.from(decodeURIComponent(`${username}:${password}`));
+  // Unlike `decodeURIComponent`, this lets a bare % in a password stand, as curl does.
+  const credentials = Buffer.from(unescape(`${username}:${password}`));
   const headers: Record<string, string> = { host: path };
   if (username) headers['proxy-authorization'] = `Basic ${credentials.toString('base64')}`;
 

@@ -192,6 +192,8 @@ test('KEV comes from CISA’s mirror when its site refuses', async () => {
     health: 'ok',
     lastResult: '2 read, 1 new; from CISA’s mirror',
   });
+  web.serve('/mirror-of-kev', { status: 404 });
+  expect((await update('cisa-kev')).error).toMatch(/HTTP 403.*mirror failed too.*HTTP 404/);
 });
 
 test('any URL is a feed, and a list that changes replaces its last edition', async () => {

@@ -1,5 +1,5 @@
 import { DAY_MS } from '#contract/time.ts';
-import { joinPath } from '#server/providers/service.ts';
+import { joinPath, ServiceFault } from '#server/providers/service.ts';
 import { type Feed, oneFile } from './feed.ts';
 
 const KEV_FILE = 'known_exploited_vulnerabilities.json';
@@ -26,8 +26,11 @@ export const kev: Feed = {
     try {
       return await importUrl(KEV_FILE, { url: address });
     } catch (error) {
-      if (!mirror) throw error;
-      await importUrl(`mirror/${KEV_FILE}`, { url: mirror }).catch(() => Promise.reject(error));
+      if (!mirror || !(error instanceof Error)) throw error;
+      await importUrl(`mirror/${KEV_FILE}`, { url: mirror }).catch((second: Error) => {
+        const reasons = `${error.message} Its mirror failed too. ${second.message}`;
+        throw new ServiceFault('failed', reasons);
+      });
       return 'from CISA’s mirror';
     }
   },

@@ -1,3 +1,4 @@
+import { withoutSecrets } from '#server/platform/log.ts';
 import { openSecret } from '#server/platform/outbound/secrets.ts';
 
 /** The other side turned a delivery down, or it cannot be sent. The message is fit for the log. */
@@ -21,12 +22,7 @@ const MOST_QUOTED = 300;
 
 /** The first line of what the other side said, which may repeat a secret, also encoded. */
 export function quoteWithout(secrets: readonly string[], said: string): string {
-  const forms = secrets.flatMap((secret) => [
-    secret,
-    encodeURIComponent(secret),
-    new URLSearchParams({ secret }).toString().slice('secret='.length),
-  ]);
-  const hidden = forms.reduce((text, form) => text.replaceAll(form, '…'), said);
+  const hidden = withoutSecrets(secrets, said);
   const [line = ''] = hidden.replace(/[A-Za-z\d+/]{40,}=*/g, '…').split(/[\r\n]/);
   return line.trim().slice(0, MOST_QUOTED);
 }

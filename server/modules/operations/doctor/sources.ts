@@ -9,7 +9,7 @@ import {
 } from '#server/modules/live/catalogue.ts';
 import { type TrialResult, tryFeed, tryProvider } from '#server/modules/live/trials.ts';
 import { errorCode } from '#server/platform/errors.ts';
-import { redact } from '#server/platform/log.ts';
+import { redact, withoutSecrets } from '#server/platform/log.ts';
 import type { Purpose } from '#server/platform/outbound/client.ts';
 import { contactOf, whyNoContact } from '#server/platform/outbound/contact.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -68,7 +68,7 @@ async function checkSource(services: Services, source: LiveSource, trial: Trial)
       : await tryProvider(services, source, REASON, trial),
   );
   // A reply may repeat the key, and a rejection may quote the reply.
-  return { result, detail: redact(key ? detail.replaceAll(key, '…') : detail) };
+  return { result, detail: redact(withoutSecrets(key ? [key] : [], detail)) };
 }
 
 /** Tries a tenant's providers, feeds and folders that are on, all at once. No target is touched. */
