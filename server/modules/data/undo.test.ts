@@ -95,8 +95,11 @@ test('days are undone exactly, and the imports around them can still be', async 
     warnings: [],
   });
   await expectSameAs(user, [early[0] + early[4], late[0] + late[2]]);
-  expect(await user.upload(early.join(''))).toMatchObject({ added: 0, merged: 0 });
+  const again = await user.upload(early.join(''));
+  expect(again).toMatchObject({ added: 0, merged: 0 });
   await undo(user, first);
+  await expectSameAs(user, [early[0] + early[4], late[0] + late[2]]);
+  await undo(user, again);
   await expectSameAs(user, [late[0] + late[2]]);
 });
 
