@@ -10,6 +10,7 @@ import { mapBatches } from '#server/platform/batches.ts';
 import type { Services } from '#server/platform/services.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
 import { type Artifact, streamArtifacts } from './artifacts.ts';
+import { OWN_MACHINE_TAG } from './from-match.ts';
 import { markingsOf } from './markings.ts';
 import { loadSummaries } from './project-records.ts';
 import type { Project } from './projects.ts';
@@ -42,6 +43,7 @@ async function toListedValues(
     type: listedType(type),
     exactType: type,
     tags: tagsOf(id).map(({ tag }) => tag),
+    role: tagsOf(id).some(({ tag }) => tag === OWN_MACHINE_TAG) ? 'context' : undefined,
     note: context,
     tlp: strictestTlp([tlp, markings.get(query)]),
     classification: verdictOf(query).classification,

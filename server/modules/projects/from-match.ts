@@ -16,6 +16,9 @@ import { addNote } from './notes.ts';
 import { attemptEach } from './outcomes.ts';
 import { listProjects } from './projects.ts';
 
+/** Exports give an artifact with this tag as context, so that nobody blocks or accuses it. */
+export const OWN_MACHINE_TAG = 'our-machine';
+
 const MATCHED = 'Matched in our logs';
 const LONGEST_NAME = 120;
 /** Leaves room under a note's limit, so that the note can still be edited. */
@@ -60,7 +63,7 @@ function findingsOf(story: MatchStory): Finding[] {
       return {
         query,
         tlp,
-        tag: 'our-machine',
+        tag: OWN_MACHINE_TAG,
         context: name?.slice(0, 200) ?? 'One of our machines',
       };
     }),

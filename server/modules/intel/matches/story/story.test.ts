@@ -96,6 +96,14 @@ test('a match becomes one project, whose machines stay hidden if it goes public'
     ],
   });
 
+  const exported = { project, format: 'blocklist' };
+  const { text: blocklist } = await analyst.request(
+    'GET /api/v1/projects/:project/export',
+    exported,
+  );
+  expect(blocklist).toContain('stage2.example');
+  expect(blocklist).not.toContain('10.0.0.');
+
   await analyst.call('POST /pt/v2/project', { project, visibility: 'public' });
   expect(JSON.stringify(await read(stranger))).not.toContain('10.0.0.');
 });
