@@ -16,6 +16,8 @@ export type RouteKey = `${Method} /${string}`;
 
 export interface Route {
   summary: string;
+  /** What a caller must know beyond the summary and the fields. Backticks mark code. */
+  description?: string;
   access: Access;
   /** Path parameters, query string and JSON body are read together, as this one object. */
   input: z.ZodObject;

@@ -134,6 +134,9 @@ export const attackSurfaceRoutes = defineRoutes({
   },
   'GET /pt/v2/attack-surface/third-party/:vendor': {
     summary: 'How many observations a vendor has at each priority',
+    description:
+      'Vendor 0 is your own organization. An observation is one insight on one asset. In links ' +
+      'to insights, `groupBy` and `segmentBy` are ignored.',
     access: 'viewer',
     input: z.object({ vendor: vendorId }),
     output: surface,

@@ -93,6 +93,9 @@ export type CveArticle = z.output<typeof cveArticle>;
 export const cveRoutes = defineRoutes({
   'GET /pt/v2/vuln-intel/article/:cve': {
     summary: 'A CVE, the parts of its score, and who is exposed to it',
+    description:
+      'It answers 404 if nothing is stored about the CVE. Scores and dates that no record gives ' +
+      'are null. `articlesLink` is the CVE’s page.',
     access: 'viewer',
     aliases: ['GET /pt/v2/vuln-intel/:cve'],
     input: z.object({ cve: cveId }),

@@ -44,6 +44,7 @@ const movement = { added: z.int(), removed: z.int(), count: z.int() };
 export const deltaRoutes = defineRoutes({
   'GET /v1/globalinventory/deltas': {
     summary: 'The assets added, removed or changed in a period',
+    description: 'Assets count in every state but dismissed and archived.',
     access: 'viewer',
     input: deltaInput.extend({
       ...paged,

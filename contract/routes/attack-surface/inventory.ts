@@ -103,6 +103,12 @@ export type TaskRecord = z.output<typeof task>;
 export const inventoryRoutes = defineRoutes({
   'POST /v1/globalinventory/search': {
     summary: 'Search the assets, with counts by facet',
+    description:
+      'Filters name `type`, `name`, `state`, `removedState`, `priority`, `tag`, `brand`, ' +
+      '`organization`, `firstSeen`, `lastSeen`, `createdAt`, `updatedAt`, `port` (open now), ' +
+      '`component` or `webComponentName`, `sslCertExpiration`, `selfSigned`, `internal`, ' +
+      '`keystone`, `enterprise`, `externalID` or `uuid`. `MATCHES` is `CONTAINS` unless the ' +
+      'value holds `*`. `Expires60` means in 30 to 60 days. A cursor walks in the order of ids.',
     access: 'viewer',
     input: searchInput,
     output: searchOutput,
@@ -139,6 +145,12 @@ export const inventoryRoutes = defineRoutes({
   },
   'GET /v1/globalinventory/assets/:type': {
     summary: 'One asset, by type and name',
+    description:
+      '`global` is ignored. A component’s `cves` are those of the asset’s findings. Always ' +
+      'empty, 0 or false: `count`, `headers`, `resourceUrls`, `reputations`, `location`, ' +
+      '`alexaRank`, `parkedDomain`, `whoisId`, `registrarIanaIds`, `orgIds`, `hostExcluded`, ' +
+      '`miniCrawls`, and a page’s response codes, times, types, languages and policies. ' +
+      '`hostCore` has no scores.',
     access: 'viewer',
     input: z.object({ ...named, size, recent }),
     output: fullAssetRecord,
@@ -156,6 +168,7 @@ export const inventoryRoutes = defineRoutes({
   },
   'GET /v1/globalinventory/assets/:type/:set': {
     summary: 'What was seen on an asset',
+    description: '`cves` is always empty in `webComponents`.',
     access: 'viewer',
     input: z.object({
       ...named,
@@ -186,6 +199,9 @@ export const inventoryRoutes = defineRoutes({
   },
   'POST /v1/globalinventory/update': {
     summary: 'Edit some assets, or all that match a query',
+    description:
+      'The property `decided`, set to false, hands an asset’s state back to discovery. On ' +
+      'labels, no action means `ADD`, and `UPDATE` replaces.',
     access: 'analyst',
     aliases: ['POST /v1/globalinventory/assets/update'],
     inputAliases: { filters: 'query' },

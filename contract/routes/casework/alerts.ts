@@ -136,6 +136,13 @@ export const alertRoutes = defineRoutes({
   },
   'GET /pt/v2/monitor': {
     summary: 'Alerts of monitors, newest first, by the guid of their artifact',
+    description:
+      '`start`, `end` and `datetime` are about when an alert was raised. `result` is what is ' +
+      'new, joined by commas. `change` is `dns_a`, `dns_mx` and so on, `resolution`, ' +
+      '`keyword_match`, `certificate`, `certificate_issued`, `certificate_server`, ' +
+      '`registered`, `registrar`, `nameserver`, `status`, `expiresAt`, `registrant_name`, ' +
+      '`registrant_organization`, `registrant_email`, or `registrarUpdatedAt` when nothing else ' +
+      'changed.',
     access: 'viewer',
     input: z.object({
       artifact: z.string().optional(),

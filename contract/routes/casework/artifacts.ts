@@ -111,6 +111,7 @@ const monitor = z.object({ monitor: z.boolean() });
 export const artifactRoutes = defineRoutes({
   'GET /pt/v2/artifact': {
     summary: 'One artifact (by `artifact`, or by `project` and `query`), or a list of them',
+    description: 'It returns every match unless given `page` and `size`.',
     access: 'viewer',
     input: z.object({
       artifact: guid.optional(),
@@ -130,6 +131,9 @@ export const artifactRoutes = defineRoutes({
   },
   'PUT /pt/v2/artifact': {
     summary: 'Add an artifact to a project; one that is there already gains the tags',
+    description:
+      'A missing `type` is guessed. Forty hex digits are a `certificate_sha1`, so send ' +
+      '`hash_sha1` for a file. One word is a `pdns_keyword`.',
     access: 'analyst',
     input: newArtifact,
     output: artifactRecord,
@@ -154,6 +158,7 @@ export const artifactRoutes = defineRoutes({
   },
   'POST /pt/v2/artifact/bulk': {
     summary: 'Change many artifacts, each by itself',
+    description: 'Each item is reported by its guid, as a record or as `{success: false, error}`.',
     access: 'analyst',
     input: z.object({ artifacts: separately(artifactChange) }),
     output: z.record(z.string(), z.union([changedArtifact, failedItem])),
@@ -173,6 +178,7 @@ export const artifactRoutes = defineRoutes({
   },
   'POST /pt/v2/artifact/tag': {
     summary: 'Add tags to artifacts',
+    description: 'For several artifacts, the tag routes change all or none.',
     access: 'analyst',
     input: tagChange,
     output: tagsOfSeveral,

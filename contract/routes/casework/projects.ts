@@ -80,6 +80,7 @@ export type ProjectActivity = z.output<typeof activity>;
 export const projectRoutes = defineRoutes({
   'GET /pt/v2/project': {
     summary: 'The projects that the caller may see; with `project`, also the fields of that one',
+    description: '`link` is always null. Under `/v2`, `created` ends in `+00:00`.',
     access: 'viewer',
     inputAliases: { guid: 'project' },
     input: z.object({
@@ -111,6 +112,7 @@ export const projectRoutes = defineRoutes({
   },
   'POST /pt/v2/project': {
     summary: 'Change, share, archive or restore a project',
+    description: 'Changing what an archived project holds gives 409.',
     access: 'analyst',
     input: projectFields.partial().extend({
       project: guid,
@@ -188,6 +190,10 @@ export const projectRoutes = defineRoutes({
   },
   'GET /api/v1/projects/:project/export': {
     summary: 'A project as a file',
+    description:
+      'STIX and MISP identifiers stay the same between exports, so a receiver updates its copy. ' +
+      "Free text has the STIX pattern `[x-spoor-artifact:value = '…']` and the MISP type " +
+      '`other`. A MISP event is unpublished, for your organization only.',
     access: 'viewer',
     input: oneProject.extend({
       format: z.enum(EXPORT_FORMATS),

@@ -113,6 +113,9 @@ const ownTags = z.object({ tags: z.array(z.string()) });
 export const articleRoutes = defineRoutes({
   'GET /pt/v2/articles': {
     summary: 'Articles, newest first',
+    description:
+      'An article with no date sorts last, and its `publishedDate` is the time of import. ' +
+      '`type` is `private` for your team’s articles, providers’ and those marked amber or red.',
     access: 'viewer',
     input: z.object({
       ...paging(['published', 'created', 'title', 'indicators']),

@@ -42,6 +42,10 @@ const { filter: _textFilter, ...byTime } = paging(['time']);
 export const eventRoutes = defineRoutes({
   'GET /api/v1/events': {
     summary: 'What our machines did, event by event',
+    description:
+      '`query` is a name, an address, a block, a URL or a hash. A URL with no query finds that ' +
+      'page with any query. The `way` `answer` is a DNS reply that the log gives on a line of ' +
+      'its own. Through a proxy, `name` is the request’s target.',
     access: 'viewer',
     lookup: 'query',
     input: z.object({

@@ -68,12 +68,16 @@ export const profileRoutes = defineRoutes({
   },
   'GET /pt/v2/intel-profiles/:id': {
     summary: 'One profile',
+    description:
+      'The id is the name in lower case with hyphens. A name that any source gave it works too, ' +
+      'as does an alias that no other profile has.',
     access: 'viewer',
     input: byId,
     output: profileDetail,
   },
   'GET /pt/v2/intel-profiles/:id/indicators': {
     summary: 'A profile’s indicators, without those revoked or expired',
+    description: '`category` is `host` for file hashes and PDB paths, and otherwise `network`.',
     access: 'viewer',
     input: specFilters.extend({
       ...byId.shape,

@@ -108,6 +108,9 @@ export const matchRoutes = defineRoutes({
   },
   'GET /api/v1/contacts': {
     summary: 'Which of our machines dealt with a name, an address or a block',
+    description:
+      'With a window, it counts and dates only what fell inside. For an address it also lists ' +
+      'the machines that a DNS answer gave it to, as `answer`.',
     access: 'viewer',
     lookup: 'query',
     input: z.object({

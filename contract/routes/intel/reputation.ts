@@ -89,6 +89,9 @@ export type MentionRow = z.output<typeof mention>;
 export const reputationRoutes = defineRoutes({
   'GET /pt/v2/reputation': {
     summary: 'A score from 0 to 100, with the rules that make it up',
+    description:
+      'A rule’s `severity` is 1, and one more from each of 10, 20, 50 and 75 points. A mention ' +
+      'that does not count stays in `rules` with no points.',
     access: 'viewer',
     lookup: 'query',
     input: oneValue,
@@ -110,6 +113,9 @@ export const reputationRoutes = defineRoutes({
   },
   'GET /pt/v2/enrichment/malware': {
     summary: 'Malware samples that intelligence ties to a value',
+    description:
+      'These are samples that URLhaus saw a host serve, the hashes in a report of up to 500 ' +
+      'indicators that names the value, or the hash itself. `relation` says which.',
     access: 'viewer',
     lookup: 'query',
     input: oneValue,
@@ -117,6 +123,10 @@ export const reputationRoutes = defineRoutes({
   },
   'GET /pt/v2/enrichment/osint': {
     summary: 'Public reports and feeds that name a value',
+    description:
+      'Your team’s articles, sources of kind provider, and anything marked amber or red are not ' +
+      'public. `inReport` has the values that matched, then the rest of an article of up to 500 ' +
+      'indicators.',
     access: 'viewer',
     lookup: 'query',
     input: oneValue,

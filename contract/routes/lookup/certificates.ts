@@ -82,6 +82,9 @@ const partial = z.boolean().describe('There are so many matches that only the ne
 export const certificateRoutes = defineRoutes({
   'GET /pt/v2/ssl-certificate': {
     summary: 'A certificate, joined from every file that describes it',
+    description:
+      'The fields are flat, and also under `results`. A hash that no file gave is null. An ' +
+      'unknown certificate gets 404.',
     access: 'viewer',
     lookup: 'query',
     input: z.object({ query: certificateId }),
@@ -90,6 +93,9 @@ export const certificateRoutes = defineRoutes({
   'GET /pt/v2/ssl-certificate/history': {
     summary:
       'The addresses that presented a certificate, or the certificates that a host presented',
+    description:
+      'For a host, the days are that host’s, and `ipAddresses` are all that presented each ' +
+      'certificate.',
     access: 'viewer',
     lookup: 'query',
     input: z.object({ query: valueOf('hash', 'ip', 'cidr', 'domain'), ...timeRange, ...liveWait }),
@@ -110,6 +116,9 @@ export const certificateRoutes = defineRoutes({
   },
   'GET /pt/v2/ssl-certificate/search': {
     summary: 'Certificates that have a value in a field',
+    description:
+      '`name` and `keyword` match part of a value, and other fields all of it. A serial number ' +
+      'may be decimal or hex.',
     access: 'viewer',
     lookup: 'query',
     aliases: ['POST /pt/v2/ssl-certificate/search'],
@@ -129,6 +138,9 @@ export const certificateRoutes = defineRoutes({
   },
   'GET /pt/v2/ssl-certificate/search/keyword': {
     summary: 'Certificates that contain a keyword',
+    description:
+      'A certificate’s `focusPoint` is its SHA-1, else its SHA-256 or `id`, as `matchType` ' +
+      'says.',
     access: 'viewer',
     lookup: 'query',
     inputAliases: { keyword: 'query' },

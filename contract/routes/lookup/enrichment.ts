@@ -29,6 +29,10 @@ const labels = z.array(z.string()).describe('What stands before the queried name
 export const enrichmentRoutes = defineRoutes({
   'GET /pt/v2/enrichment': {
     summary: 'The classification, flags and tags of a value',
+    description:
+      '`latitude` and `longitude` are always null. A block has a network only if one holds all ' +
+      'of it. A name has the system tag `registered` if its domain’s registration is stored, or ' +
+      '`not_registered` after a later no-match reply.',
     access: 'viewer',
     lookup: 'query',
     input: z.object({

@@ -77,6 +77,9 @@ export const graphRoutes = defineRoutes({
   },
   'POST /api/v1/graph/relations': {
     summary: 'How many neighbours a node has by each relation',
+    description:
+      'For a node with over 1,500 stored rows the count is of records, so a host that is tied ' +
+      'to it in two ways counts twice.',
     access: 'viewer',
     lookup: 'node',
     input: z.object({ node, ...timeRange }),

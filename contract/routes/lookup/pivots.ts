@@ -81,6 +81,9 @@ export const pivotRoutes = defineRoutes({
   },
   'GET /pt/v2/cards/summary': {
     summary: 'How much is known of a name or an address, with a link to each part',
+    description:
+      'A name gets the network of its latest address. `organization` is the registrant’s, and ' +
+      '`hosting_provider` is the name of the AS.',
     access: 'viewer',
     lookup: 'query',
     input: z.object({ query: nameOrAddress }),
@@ -102,6 +105,7 @@ export const pivotRoutes = defineRoutes({
   },
   'GET /pt/v2/enrichment/bulk': {
     summary: 'The classification, flags and tags of many values',
+    description: 'Results are keyed by each value’s normal spelling.',
     access: 'viewer',
     lookup: 'query',
     input: z.object({ query: bulk(anyValue) }),

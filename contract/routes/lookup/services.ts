@@ -45,6 +45,7 @@ export type ServiceRecord = z.output<typeof service>;
 export const serviceRoutes = defineRoutes({
   'GET /pt/v2/services': {
     summary: 'The ports that have been seen open, with their state, software and banners',
+    description: 'It also takes a name or a block. Ports that were never open are left out.',
     access: 'viewer',
     lookup: 'query',
     input: z.object({

@@ -84,6 +84,10 @@ const registered = valueOf('domain', 'ip', 'cidr', 'asn', 'url', 'email').descri
 export const whoisRoutes = defineRoutes({
   'GET /pt/v2/whois': {
     summary: 'The latest registration of a domain, a network or an AS, or its history',
+    description:
+      'With no record it answers 404, or an empty list with `history`. `notRegistered` is ' +
+      'present while the registry’s latest reply is “no match”. Unknown keys are left out, and ' +
+      '`zone` is always empty. A date with no time is midnight UTC; `dates` has it as given.',
     access: 'viewer',
     lookup: 'query',
     input: z.object({
@@ -96,6 +100,9 @@ export const whoisRoutes = defineRoutes({
   },
   'GET /pt/v2/whois/search': {
     summary: 'Registrations that have, or once had, a value in a field',
+    description:
+      'Every field but `keyword` matches a whole value, ignoring case, spacing and a phone ' +
+      'number’s punctuation.',
     access: 'viewer',
     lookup: 'query',
     aliases: ['POST /pt/v2/whois/search'],

@@ -134,18 +134,31 @@ export type ClassifiedItem = z.output<typeof classifiedItem>;
 export const accountRoutes = defineRoutes({
   'GET /pt/v2/account': {
     summary: 'The caller’s account',
+    description:
+      'Always empty, null or false: `jobRole`, `country`, `phoneNumber`, `stateOrRegion`, ' +
+      '`verified`, `enterpriseUser`, `guest`, `permissions`, `event_code` and ' +
+      '`ssoAuthPartnerId`.',
     access: 'viewer',
     input: nothing,
     output: account,
   },
   'GET /pt/v2/account/organization': {
     summary: 'The caller’s organization',
+    description:
+      'Always empty, null or false: `licenses`, `licensedMembers`, `acceptableDomains`, ' +
+      '`hasVendorCreds`, and every nullable field but `showTeamSearchHistory`.',
     access: 'viewer',
     input: nothing,
     output: organization,
   },
   'GET /pt/v2/account/quota': {
     summary: 'Use and limits, of the caller and of the organization',
+    description:
+      'In the dashboard, each value, keyword or pasted list is one `search_web` until it has ' +
+      'been left alone for 15 minutes. With a key, each call that looks values up is one ' +
+      '`search_api`. A refused call is not counted. Months are UTC. Personal projects count as ' +
+      'private, and archived ones count too. `freebies`, `profile`, `monitor_results` and the ' +
+      'crawl limits are unused.',
     access: 'viewer',
     input: nothing,
     output: z.object({
@@ -166,6 +179,9 @@ export const accountRoutes = defineRoutes({
   },
   'GET /pt/v2/account/history': {
     summary: 'The caller’s lookups, newest first',
+    description:
+      'Lookups appear after a second and stay for 90 days. A bulk call lists its first 20 ' +
+      'values. `guid` is unused.',
     access: 'viewer',
     input: activityFilter,
     output: z.object({ history: z.array(historyEntry), totalRecords: z.int() }),

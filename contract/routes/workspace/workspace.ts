@@ -112,6 +112,9 @@ export const workspaceRoutes = defineRoutes({
   },
   'DELETE /v0/workspace/tag': {
     summary: 'Delete tags, and take them off what carries them',
+    description:
+      'As for brands and organizations, the call applies wholly or not at all. Each deleted ' +
+      'item has the status `DELETED`, and `uses`.',
     access: 'admin',
     input: z.object({ tags: bulk(tagChoice) }),
     output: z.array(tagRecord.extend({ uses })),

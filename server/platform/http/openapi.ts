@@ -48,10 +48,11 @@ function describeInput({ method, path, route }: DeclaredRoute): JsonObject {
 }
 
 function describeOperation(declared: DeclaredRoute): JsonObject {
-  const { summary, access, output, aliases } = declared.route;
+  const { summary, description, access, output, aliases } = declared.route;
   const content = output === download ? FILE : asJson(jsonSchema(output, 'output'));
   return {
     summary,
+    ...(description && { description }),
     tags: [declared.group],
     'x-access': access,
     ...(aliases && { 'x-aliases': aliases }),

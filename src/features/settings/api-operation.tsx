@@ -98,9 +98,10 @@ function commandFor({ method, path, parameters, body }: Operation, user: string)
 }
 
 function Details({ operation }: { operation: Operation }): ReactNode {
-  const { access, aliases } = operation;
+  const { access, aliases, description } = operation;
   return (
     <div className="flex flex-col gap-3 px-3 pt-1 pb-4 wrap-anywhere sm:pl-9">
+      {description && <p className="max-w-prose">{withCode(description)}</p>}
       <p className="text-muted">
         Who may call it: {CALLERS[access]}.
         {aliases.length > 0 && ` Also answers ${aliases.join(', ')}.`}

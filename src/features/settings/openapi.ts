@@ -18,6 +18,7 @@ type Content = { content: Record<string, { schema: Schema }> };
 
 interface DocumentedOperation {
   summary: string;
+  description?: string;
   tags: string[];
   'x-access': string;
   'x-aliases'?: string[];
@@ -31,6 +32,7 @@ export interface Operation {
   path: string;
   group: string;
   summary: string;
+  description?: string;
   access: string;
   aliases: string[];
   /** Those of the path and the query string, as one object. */
@@ -50,6 +52,7 @@ export function listOperations(document: Record<string, unknown>): Operation[] {
       path,
       group: operation.tags[0] ?? '',
       summary: operation.summary,
+      description: operation.description,
       access: operation['x-access'],
       aliases: operation['x-aliases'] ?? [],
       parameters: {
