@@ -1,4 +1,4 @@
-# Untested: this image has never been built. See docs/operations.md.
+# Untested: this image has never been built. See docs/guides/operations.md.
 FROM node:22-bookworm AS build
 WORKDIR /opt/spoor
 COPY . .

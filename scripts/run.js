@@ -87,9 +87,21 @@ const tasks = {
   },
 
   async screenshots() {
-    const pages = ['/', '/lookup/larkspur-login.example', '/attack-surface'];
+    const pages = [
+      '/',
+      '/lookup/larkspur-login.example',
+      '/intel/matches',
+      '/machines/10.20.2.37',
+      '/lists > Office resolvers',
+      '/attack-surface',
+      '/look-alikes',
+    ];
     const where = ['--out', 'docs/images', '--views', 'light'];
     run('tsx', ['scripts/screenshots.ts', ...where, ...pages], await buildAndFindBrowser());
+  },
+
+  docs() {
+    run('tsx', ['scripts/docs.ts']);
   },
 
   fuzz() {

@@ -133,7 +133,9 @@ export const importCommand = new Command('import')
   )
   .option('--edition-of <guid>', 'the article of the list that this file is a new edition of')
   .addOption(setting('--vantage <where>', 'where the source observes from').choices(VANTAGES))
-  .addOption(setting('--no-contacts', 'do not keep which of our machines dealt with what'))
+  .addOption(
+    setting('--no-contacts', 'keep no events, and no record of which machine contacted what'),
+  )
   .addOption(
     setting('--time-zone <zone>', 'the zone of times that name none, such as Europe/Berlin'),
   )

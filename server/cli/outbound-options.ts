@@ -84,14 +84,16 @@ export function outboundOptions(): Option[] {
   return [
     setting(
       '--allow-outbound <list>',
-      'private names, addresses and blocks that may be called',
+      'private names, addresses and blocks that may be called, as 10.0.5.0/24,misp.corp:443',
     ).argParser(readAllowList),
     setting('--proxy <url>', 'an HTTP proxy for outbound calls; HTTPS_PROXY by default').argParser(
       readProxy,
     ),
     setting('--extra-ca <file>', 'more authorities to trust, as PEM').argParser(readAuthorities),
     setting('--dns-servers <addresses>', 'the name servers to ask').argParser(readDnsServers),
-    setting('--outbound-timeout <seconds>', 'how long one call may take').argParser(readSeconds),
+    setting('--outbound-timeout <seconds>', 'how long one call may take; 30 by default').argParser(
+      readSeconds,
+    ),
     setting('--source-addresses <pairs>', 'mirrors of providers and feeds, as NAME=URL').argParser(
       readSourceAddresses,
     ),

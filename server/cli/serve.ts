@@ -69,12 +69,22 @@ export const serveCommand = new Command('serve')
   .description('serve the dashboard and the API')
   .addOption(dataOption())
   .addOption(
-    setting('--port <port>', 'the port to listen on').default(DEFAULT_PORT).argParser(readPort),
+    setting('--port <port>', 'the port to listen on; 0 picks a free one')
+      .default(DEFAULT_PORT)
+      .argParser(readPort),
   )
   .addOption(setting('--host <address>', 'the address to listen on').default('127.0.0.1'))
-  .addOption(setting('--base-url <url>', 'where people reach the server').argParser(readBaseUrl))
   .addOption(
-    setting('--allowed-hosts <names>', 'other names that it answers to').argParser(readList),
+    setting(
+      '--base-url <url>',
+      'where people reach the server, with no path; https makes the cookie Secure',
+    ).argParser(readBaseUrl),
+  )
+  .addOption(
+    setting(
+      '--allowed-hosts <names>',
+      'names to answer to, besides addresses and localhost',
+    ).argParser(readList),
   )
   .addOption(
     setting('--trusted-proxies <addresses>', 'whose X-Forwarded-For to believe').argParser(

@@ -1,6 +1,6 @@
 import { GIB, MIB } from '#server/lib/sizes.ts';
 
-/** Each is far above what real files need. `docs/importing.md` states them for users. */
+/** Each is far above what real files need. `docs/reference/records.md` states them for users. */
 export const LIMITS = {
   uploadBytes: 20 * GIB,
   expandedBytes: 200 * GIB,

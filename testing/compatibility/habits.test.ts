@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { basic } from '#testing/instance.ts';
-// What existing clients send and rely on. Two habits are not served, and docs/clients.md warns of
+// What existing clients send and rely on. Two habits are not served, and docs/guides/clients.md warns of
 // both: open CORS, and the Python client's reversed tag verbs.
 import { CLIENT_REQUESTS, COLON_OFFSET, INVENTORY, LURE, none } from './client-requests.ts';
 import { startPopulated } from './populated.ts';

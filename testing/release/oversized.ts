@@ -1,4 +1,4 @@
-// Input just past each limit of docs/api.md and docs/importing.md, and the refusal that it must get.
+// Input just past each limit in docs/reference/{api,records}.md, and the refusal that it must get.
 import { gzipSync } from 'node:zlib';
 import { MAX_BULK_ITEMS } from '#contract/limits.ts';
 import { LIMITS } from '#server/importers/limits.ts';

@@ -1,3 +1,5 @@
+// Piscina is not used here: it cancels a task by ending its thread, which costs a restart, and it has
+// no limits for each user. Those two features are nearly all of this pool's code.
 import type { FileHandle } from 'node:fs/promises';
 import type { Config } from '#server/platform/config.ts';
 import { AppError, errorCode } from '#server/platform/errors.ts';

@@ -9,7 +9,7 @@ import { mailInsights } from './mail.ts';
 import { registrationInsights } from './registrations.ts';
 import { scannerInsights } from './scanners.ts';
 
-/** To add a rule, declare it, list it here, and give it a row in the catalogue's test and docs. */
+/** To add a rule, declare it, list it here, and give it a case in the catalogue's test. */
 export const catalogue: readonly Insight[] = [
   ...cveInsights,
   ...scannerInsights,

@@ -10,7 +10,7 @@ import type { Dossier } from './dossier.ts';
 import type { Hit } from './hit.ts';
 import { mentionHits, type WeighedMention } from './mention-rules.ts';
 
-// docs/verdicts.md lists these rules and their points for users.
+// docs/reference/verdicts.md lists these rules and their points for users.
 
 export interface Facts extends Dossier {
   /** The weightiest first. */
