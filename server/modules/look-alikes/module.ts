@@ -5,6 +5,7 @@ import { lookAlikesFollower } from './follower.ts';
 import { countsBy, listLookAlikes } from './list.ts';
 import { abuseReport } from './report.ts';
 import { storeCertificatesJob } from './searches/certificates.ts';
+import { ownQuestions } from './searches/plan.ts';
 import { startSearching } from './searches/searcher.ts';
 import { describeSearches } from './searches/status.ts';
 import { markLookAlikes } from './states.ts';
@@ -58,6 +59,7 @@ export const lookAlikesModule: Module = {
   jobs: [storeCertificatesJob],
   followers: [lookAlikesFollower],
   watchedNames,
+  ownQuestions,
   onServe: startSearching,
   demo: lookAlikesDemo,
 };

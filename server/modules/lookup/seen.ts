@@ -7,6 +7,7 @@ import { groupBy } from '#server/lib/group-by.ts';
 import { presentedIds, readCertificates } from '#server/modules/certificates/read.ts';
 import { rangesOfAs } from '#server/modules/networks/ranges.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type Kind, OWN_KINDS } from '#server/records/fact.ts';
@@ -18,6 +19,18 @@ import type { View } from '#server/store/sources/view.ts';
 import { EventSearch } from './event-values.ts';
 import { type KindCoverage, coverageOfValue, loadLogCoverage, sensorsOf } from './log-coverage.ts';
 import { hasUndatedWithin, keysWithUndated } from './undated-dns.ts';
+
+declare module '#server/platform/module.ts' {
+  interface Module {
+    /** The providers that Spoor asked about these names by itself. Their answers show no name as seen. */
+    ownQuestions?(db: WorkspaceDb, tenantId: number, names: string[]): Promise<OwnQuestion[]>;
+  }
+}
+
+interface OwnQuestion {
+  subject: string;
+  provider: string;
+}
 
 const EVIDENCE_OF_KIND: Record<Kind, Evidence> = {
   contact: 'network',
@@ -82,6 +95,20 @@ async function periodsWithin(
     }
   }
   return periods;
+}
+
+async function periodsOf({ sightings }: View, searches: readonly Search[], keys: Key[]) {
+  const found: KeyPeriod[][] = [];
+  for (const search of searches) found.push(await sightings.periods({ ...search, keys }));
+  return found.flat();
+}
+
+async function ownQuestionsAbout(services: Services, tenantId: number, values: readonly Value[]) {
+  const names = values.filter(({ type }) => type === 'domain').map(({ text }) => text);
+  const asked = services.modules.map(
+    (module) => module.ownQuestions?.(services.workspace, tenantId, names) ?? [],
+  );
+  return groupBy((await Promise.all(asked)).flat(), ({ subject }) => subject);
 }
 
 type Period = Omit<KeyPeriod, 'key'>;
@@ -151,9 +178,12 @@ export async function loadSeen(
   for (const some of chunksOf(values, VALUES_A_STEP)) {
     const keysOf = await loadKeys(view, some);
     const keys = [...new Set(some.flatMap(keysOf))];
-    const found: KeyPeriod[][] = [];
-    for (const search of searches) found.push(await view.sightings.periods({ ...search, keys }));
-    const byKey = groupBy(found.flat(), ({ key }) => key);
+    const byKey = groupBy(await periodsOf(view, searches, keys), ({ key }) => key);
+    for (const [name, asked] of await ownQuestionsAbout(services, tenantId, some)) {
+      const key = valueKey({ type: 'domain', text: name });
+      const others = visible.only((source) => !asked.some((own) => own.provider === source.name));
+      byKey.set(key, await periodsOf(view, searchesOf(others, tenantId), [key]));
+    }
     const undated = await keysWithUndated(view, keys);
 
     for (const value of some) {

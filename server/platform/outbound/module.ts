@@ -20,10 +20,6 @@ const trimLogJob: JobDefinition<null> = {
       .limit(ROWS_A_TURN);
     const trim = workspace.deleteFrom('outboundLog').where('id', 'in', old);
     while ((await trim.executeTakeFirst()).numDeletedRows > 0) await nextTurn();
-    await workspace
-      .deleteFrom('ownQueries')
-      .where('at', '<', Date.now() - LOG_KEPT_MS)
-      .execute();
   },
 };
 

@@ -1,5 +1,6 @@
 // Sensors log Spoor's own lookups like any other. Imports leave them out by this record.
-import type { Generated } from 'kysely';
+// It is never trimmed, since a log of any age may be imported, or imported again.
+import { type Generated, sql } from 'kysely';
 import type { Migration } from '#server/platform/db/migrate.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 
@@ -27,7 +28,14 @@ export async function noteOwnQuery(db: WorkspaceDb, tenantId: number, name: stri
   await db.insertInto('ownQueries').values({ tenantId, name, at: Date.now() }).execute();
 }
 
-/** Those of any tenant: they all share the machine that asks. */
-export function ownQueriesAfter(db: WorkspaceDb, id: number) {
-  return db.selectFrom('ownQueries').selectAll().where('id', '>', id).orderBy('id').execute();
+/** When each name was asked for, by any tenant: they all share the machine that asks. */
+export async function ownQueriesAfter(db: WorkspaceDb, id: number) {
+  const rows = await db
+    .selectFrom('ownQueries')
+    .select(({ fn }) => ['name', fn.max('id').as('lastId')])
+    .select(sql<string>`json_group_array(at)`.as('times'))
+    .where('id', '>', id)
+    .groupBy('name')
+    .execute();
+  return rows.map((row) => ({ ...row, times: JSON.parse(row.times) as number[] }));
 }

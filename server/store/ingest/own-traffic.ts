@@ -25,10 +25,10 @@ const loadedOf = perInstance(() => ({ lastId: 0, times: new Map<Key, number[]>()
 export async function loadOwnQueries(services: Services): Promise<OwnQueries | undefined> {
   const loaded = loadedOf(services);
   const { times } = loaded;
-  for (const { id, name, at } of await ownQueriesAfter(services.workspace, loaded.lastId)) {
-    const key = nameKey(name);
-    if (key) times.set(key, [...(times.get(key) ?? []), at]);
-    loaded.lastId = id;
+  for (const asked of await ownQueriesAfter(services.workspace, loaded.lastId)) {
+    const key = nameKey(asked.name);
+    if (key) times.set(key, (times.get(key) ?? []).concat(asked.times));
+    loaded.lastId = Math.max(loaded.lastId, asked.lastId);
   }
   if (times.size === 0) return undefined;
   const interfaces = Object.values(networkInterfaces()).flatMap((each) => each ?? []);

@@ -6,7 +6,7 @@ import type { Value } from '#contract/values/values.ts';
 import { brandOf } from '#server/lib/look-alikes/brand.ts';
 import { permutationsOf } from '#server/lib/look-alikes/permutations.ts';
 import { refetchFeed } from '#server/modules/live/marks.ts';
-import { requestAnswers } from '#server/modules/live/requests.ts';
+import { questionsAbout, requestAnswers } from '#server/modules/live/requests.ts';
 import { findWithheld } from '#server/modules/live/withheld.ts';
 import { worrying } from '#server/modules/look-alikes/notices.ts';
 import type { Scope } from '#server/modules/look-alikes/scoring/scope.ts';
@@ -23,6 +23,7 @@ const PERMUTATIONS = { inAll: 5000, mostEach: 1000, fewestEach: 20 };
 const MOST_FOLLOWED = 200;
 /** The rank of a look-alike that is already known, and is resolved daily to see it come alive. */
 export const FOLLOWED = -1;
+const ASKING_REGISTRIES = 'Look-alike';
 
 export const asDomain = (text: string): Value => ({ type: 'domain', text });
 
@@ -110,9 +111,14 @@ export async function askRegistries(services: Services, tenantId: number): Promi
     values: (await followedDomains(services.workspace, tenantId)).map(asDomain),
     topics: ['registration'],
     priority: 'discovery',
-    reason: 'Look-alike',
+    reason: ASKING_REGISTRIES,
     freshMs: 7 * DAY_MS,
   });
+}
+
+export async function ownQuestions(db: WorkspaceDb, tenantId: number, names: string[]) {
+  const questions = await questionsAbout(db, tenantId, names);
+  return questions.filter(({ reason }) => reason === ASKING_REGISTRIES);
 }
 
 /** Only the hits of the last download were kept, so other watched names need another. */

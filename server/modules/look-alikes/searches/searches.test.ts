@@ -3,8 +3,10 @@ import { DAY_MS } from '#contract/time.ts';
 import { asks } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { hoursAgo } from '#server/modules/lists/lists.fixture.ts';
 import { newWatchers, OURS } from '#server/modules/look-alikes/look-alikes.fixture.ts';
+import { outboundModule } from '#server/platform/outbound/module.ts';
 import { answers } from '#testing/inventory.ts';
 import { answered, ask, startConnected, useProviders } from '#testing/live.ts';
+import { rdapDomain } from '#testing/stand-ins/replies.ts';
 import { FAULTS } from '#testing/stand-ins/web.ts';
 
 const LURE = 'quillstone-login.example';
@@ -97,10 +99,11 @@ test('of the new registrations only the hits are kept, also for a domain watched
 test('permutations are resolved, and Spoor’s own queries never count as seen or reached', async () => {
   const { zone, queries } = internet.dns;
   zone[TYPO] = { NS: ['ns.quickname.test'] };
+  web.serve(`/registry/domain/${TYPO}`, { body: rdapDomain(TYPO, 'Quick Names') });
   await allow('target', []);
   await team.watch();
   await askOnly(TYPO, LURE);
-  await useProviders(team.admin, ['live-dns', 'live-page']);
+  await useProviders(team.admin, ['live-dns', 'live-page', 'rdap']);
   await until(async () => expect(await team.alerts()).toEqual([`${TYPO} looks like ${OURS}`]));
   await until(() => expect(queries.map(({ name }) => name)).toContain(LURE));
 
@@ -109,7 +112,8 @@ test('permutations are resolved, and Spoor’s own queries never count as seen o
   await until(async () => expect(await team.alerts()).toHaveLength(2));
   await answered(instance);
   expect(internet.site.requests).toEqual([]);
-  expect(await isSeen(TYPO)).toBe(false);
+  const report = await team.admin.call('GET /api/v1/look-alikes/report', { name: TYPO });
+  expect([report.registrar, await isSeen(TYPO)]).toEqual(['Quick Names', false]);
 
   // The sensor logs all of it, and what an analyst's click on "Fetch page" asked too.
   await ask(instance, team.analyst, TYPO, { touch: true });
@@ -124,4 +128,18 @@ test('permutations are resolved, and Spoor’s own queries never count as seen o
   expect(await team.rows()).toMatchObject([
     { signs: [{ sign: 'reached', values: ['10.0.0.5'] }, {}] },
   ]);
+});
+
+test('a log that is imported a year late still leaves out Spoor’s own queries', async () => {
+  const { services } = instance;
+  const at = Date.now() - 365 * DAY_MS;
+  const { tenantId } = team.admin.caller;
+  await services.workspace.insertInto('ownQueries').values({ tenantId, name: LURE, at }).execute();
+  for (const job of outboundModule.jobs) await job.run(services, null);
+
+  await allow('stored', []);
+  await team.watch();
+  const then = new Date(at).toISOString();
+  await team.analyst.upload(asks('127.0.0.1', LURE, then) + asks('10.0.0.5', TYPO, then));
+  expect(await team.signs()).toEqual({ [TYPO]: ['reached'] });
 });
