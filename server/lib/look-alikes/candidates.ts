@@ -5,13 +5,15 @@ import { hasLure } from './words.ts';
 
 /** Six letters of five bits make a key that is a small integer. */
 const KEY_LETTERS = 6;
+const LETTER_BITS = 5;
 const SHORTEST_KEY = 3;
-const FILTER_BITS = 20;
+const FILTER_BITS = 21;
 const LETTERS = 'abcdefghijkmnoprstuvwxyz';
 
 /** The commonest look-alikes are merged, so that they do not use up the one edit that keys allow. */
 const MERGED = '0o 1i li 2z 3e 4a 5s 6b 7t 8b 9g qg nm vu'.split(' ');
 const MERGED_PAIRS = /rn|nn|rr|vv/g;
+const NEEDS_RESPELLING = new RegExp(`${MERGED_PAIRS.source}|[^ -~]`);
 const SEPARATOR = 0;
 
 /** Each character's number in a key, from 1 to 31. */
@@ -25,11 +27,13 @@ const codeAt = (text: string, index: number): number => CODES[text.charCodeAt(in
 const mergePair = (pair: string): string => (pair === 'vv' ? 'w' : 'm');
 const skeletonOf = (folded: string): string => folded.replace(MERGED_PAIRS, mergePair);
 const slotOf = (key: number): number => Math.imul(key, 0x9e3779b1) >>> (32 - FILTER_BITS);
+const lettersIn = (key: number): number => Math.ceil((32 - Math.clz32(key)) / LETTER_BITS);
+const lastLetters = (key: number, count: number): number => key & ((1 << (count * LETTER_BITS)) - 1);
 
 function keyOf(text: string): number {
   let key = 0;
   for (let index = 0; index < Math.min(text.length, KEY_LETTERS); index++) {
-    key = key * 32 + codeAt(text, index);
+    key = (key << LETTER_BITS) | codeAt(text, index);
   }
   return key;
 }
@@ -76,35 +80,52 @@ function indexOf(brands: readonly Brand[]): Map<number, Set<Brand>> {
 export function candidateFinder(brands: readonly Brand[]): (name: string) => Brand[] {
   const index = indexOf(brands);
   // Nearly every key misses, and this table says so several times faster than the map.
-  const mayHave = new Uint8Array(2 ** FILTER_BITS);
-  for (const key of index.keys()) mayHave[slotOf(key)] = 1;
+  const mayHave = new Uint8Array(2 ** (FILTER_BITS - 3));
+  let shortest = KEY_LETTERS;
+  for (const key of index.keys()) {
+    const slot = slotOf(key);
+    mayHave[slot >> 3] = (mayHave[slot >> 3] ?? 0) | (1 << (slot & 7));
+    if (key > 0) shortest = Math.max(SHORTEST_KEY, Math.min(shortest, lettersIn(key)));
+  }
 
   function collect(found: Brand[], key: number, text: string): void {
-    if (!mayHave[slotOf(key)]) return;
+    const slot = slotOf(key);
+    if (!((mayHave[slot >> 3] ?? 0) & (1 << (slot & 7)))) return;
     for (const brand of index.get(key) ?? []) {
       const isWorthIt = key < 0 || brand.folded.length > SHORTEST_KEY || hasLure(text);
       if (isWorthIt && !found.includes(brand)) found.push(brand);
     }
   }
 
-  return (name) => {
-    const folded = fold(name);
-    if (hasForeignLetters(folded)) return withForeignLetters(brands, folded);
-
+  /** One pass, which tries the keys that end at each letter. */
+  function scan(text: string): Brand[] {
     const found: Brand[] = [];
-    const text = skeletonOf(folded);
     const end = text.lastIndexOf('.');
-    for (let start = 0; start < end; start++) {
-      if (codeAt(text, start) === SEPARATOR) continue;
-      const startsWord = start === 0 || codeAt(text, start - 1) === SEPARATOR;
+    let [recent, letters, wordLetters] = [0, 0, 0];
+    // Bit n is set if a word starts n letters back.
+    let wordStarts = 0;
 
-      for (let at = start, key = 0, letters = 0; at < end && letters < KEY_LETTERS; at++) {
-        if (codeAt(text, at) === SEPARATOR) continue;
-        key = key * 32 + codeAt(text, at);
-        if (++letters >= SHORTEST_KEY) collect(found, key, text);
-        if (startsWord && codeAt(text, at + 1) === SEPARATOR) collect(found, -key, text);
+    for (let at = 0; at <= end; at++) {
+      const code = codeAt(text, at);
+      if (code !== SEPARATOR) {
+        recent = lastLetters((recent << LETTER_BITS) | code, KEY_LETTERS);
+        letters = Math.min(letters + 1, KEY_LETTERS);
+        wordStarts = (wordStarts | (wordLetters++ === 0 ? 1 : 0)) << 1;
+        for (let n = shortest; n <= letters; n++) collect(found, lastLetters(recent, n), text);
+        continue;
       }
+      for (let n = 1; n <= letters && wordLetters > 0; n++) {
+        if (wordStarts & (1 << n)) collect(found, -lastLetters(recent, n), text);
+      }
+      wordLetters = 0;
     }
     return found;
+  }
+
+  return (name) => {
+    if (!NEEDS_RESPELLING.test(name)) return scan(name);
+    const folded = fold(name);
+    if (hasForeignLetters(folded)) return withForeignLetters(brands, folded);
+    return scan(skeletonOf(folded));
   };
 }

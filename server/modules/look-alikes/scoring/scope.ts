@@ -30,16 +30,18 @@ function scorerFor({ services, tenantId }: IntelView, names: string[]): Scorer {
 export function openScope(intel: IntelView, watched: string[]): Scope {
   // Most runs of the follower score nothing, and need no scorer built.
   let score: Scorer | undefined;
+  // A hit costs hundreds of times what a miss does, and is asked about again and again.
+  const hits = new Map<string, Resemblance>();
   const domains = new Set(watched.filter((each) => each.includes('.')).map(nameKey));
   return {
     intel,
     watched,
     resemblanceOf(name) {
-      const [closest] = (score ??= scorerFor(intel, watched))(name);
+      const closest = hits.get(name) ?? (score ??= scorerFor(intel, watched))(name)[0];
       // A search suffix makes names such as example.com.lan, which nobody else can own.
-      return closest && splitName(name).knownSuffix && !name.endsWith('.arpa')
-        ? closest
-        : undefined;
+      if (!closest || !splitName(name).knownSuffix || name.endsWith('.arpa')) return undefined;
+      hits.set(structuredClone(name), closest);
+      return closest;
     },
     isUnderWatched: (key) => [key, ...parentKeys(key)].some((each) => domains.has(each)),
   };
