@@ -27,20 +27,32 @@ export function useMentionCount({ text: query }: Subject): number | undefined {
   return countFrom(useRead('GET /api/v1/mentions', { query }), ({ total }) => total);
 }
 
-/** A private address is more likely one of our machines than something that they reached. */
-export function likelyRole({ type, text }: Subject): 'machine' | 'peer' {
-  const isAddress = type === 'ip' || type === 'cidr';
-  return isAddress && addressScope(text.split('/')[0] ?? text) === 'private' ? 'machine' : 'peer';
+type Role = 'machine' | 'peer';
+
+function useContactsAs(as: Role, { type, text: query }: Subject): number | undefined {
+  const [range] = useTimeRange();
+  const enabled = as === 'peer' || type !== 'domain';
+  const input = { query, as, size: 1, ...range };
+  const contacts = useRead('GET /api/v1/contacts', input, { enabled, keepPrevious: true });
+  return enabled ? countFrom(contacts, ({ total }) => total) : 0;
 }
 
-export function useContactCount(subject: Subject): number | undefined {
-  const [range] = useTimeRange();
-  const input = { query: subject.text, as: likelyRole(subject), size: 1, ...range };
-  return countFrom(
-    useRead('GET /api/v1/contacts', input, { keepPrevious: true }),
-    ({ total }) => total,
-  );
+/**
+ * The direction to show first, and its count. A private address is more likely one of our machines
+ * than something that they reached, but a direction that is empty gives way to the other.
+ */
+export function useFirstContacts(subject: Subject): { as: Role; count: number | undefined } {
+  const { type, text } = subject;
+  const machine = { as: 'machine', count: useContactsAs('machine', subject) } as const;
+  const peer = { as: 'peer', count: useContactsAs('peer', subject) } as const;
+  const isPrivate = type !== 'domain' && addressScope(text.split('/')[0] ?? text) === 'private';
+  const [likely, other] = isPrivate ? [machine, peer] : [peer, machine];
+  if (likely.count !== 0) return likely;
+  return other.count ? other : { ...likely, count: other.count };
 }
+
+export const useContactCount = (subject: Subject): number | undefined =>
+  useFirstContacts(subject).count;
 
 export const searchProfiles: PaletteSearch['search'] = async (query, signal) => {
   if (!SEARCHABLE.test(query)) return [];

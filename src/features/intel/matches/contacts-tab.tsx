@@ -10,7 +10,7 @@ import { Select } from '#src/ui/controls/inputs.tsx';
 import { Loaded, State } from '#src/ui/layout/states.tsx';
 import { type Column, numberColumn } from '#src/ui/table/columns.tsx';
 import { useUrlState } from '#src/ui/use-url-state.ts';
-import { likelyRole } from '../queries.ts';
+import { useFirstContacts } from '../queries.ts';
 import { describeSensors, NoSensors } from './sensors.tsx';
 
 const ROLES = [
@@ -71,7 +71,8 @@ export function ContactsTab({ subject }: { subject: Subject }): ReactNode {
   const [params, change] = useUrlState();
   const { text: query, type } = subject;
   const chosen = params.get('as');
-  const as = chosen === 'peer' || chosen === 'machine' ? chosen : likelyRole(subject);
+  const first = useFirstContacts(subject);
+  const as = chosen === 'peer' || chosen === 'machine' ? chosen : first.as;
   return (
     <>
       {type !== 'domain' && (
