@@ -52,8 +52,10 @@ test('look-alikes are found in history, marked by keyboard, and reported', async
   await expect(rows).toHaveText([/st0ne/, /quilstone/]);
   for (const key of ['x', 'j', 'x', 'a']) await page.keyboard.press(key);
   await expect(page.getByText('Nothing to review')).toBeVisible();
+  await expect(page.getByText('Hostile names are classified')).toBeHidden();
   await page.keyboard.press('u');
   await expect(rows).toHaveCount(2);
+  await expect(page.getByText('Hostile names are classified')).toBeVisible();
   await page.getByRole('tab', { name: 'Hostile 1' }).click();
   await expect(rows).toHaveText([/login/]);
 });

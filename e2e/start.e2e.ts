@@ -30,7 +30,7 @@ test('nothing leaves before the consent, and after it the page fills in around w
   await expect(page.getByRole('button', { name: 'Load demo data' })).toBeVisible();
   expect(internet.calls()).toBe(0);
 
-  await page.getByRole('link', { name: 'See who would be asked' }).first().click();
+  await page.getByRole('link', { name: 'See who would be asked' }).click();
   await page.getByLabel('I agree').check();
   await page.getByRole('button', { name: 'Start' }).click();
   for (const expectAnswer of Object.values(others)) await expectAnswer(page);

@@ -162,7 +162,7 @@ export function LookAlikesTable({ state, watched, marker, poll, empty }: TablePr
 
   const options = watched.length > 1 ? watched.map((value) => ({ value, label: value })) : [];
   return (
-    <>
+    <div className="group/list contents">
       <RouteTable
         route="GET /api/v1/look-alikes"
         input={{ state }}
@@ -186,7 +186,7 @@ export function LookAlikesTable({ state, watched, marker, poll, empty }: TablePr
         }
       />
       {canMark && (
-        <p className="flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted max-sm:hidden print:hidden">
+        <p className="hidden flex-wrap gap-x-4 gap-y-1 text-xs text-muted not-print:sm:group-has-[table]/list:flex">
           <span>
             <Key>j</Key> <Key>k</Key> Move
           </span>
@@ -206,6 +206,6 @@ export function LookAlikesTable({ state, watched, marker, poll, empty }: TablePr
         </p>
       )}
       {open && <LookAlikeDialog opened={open} mark={mark} onClose={() => setOpen(undefined)} />}
-    </>
+    </div>
   );
 }

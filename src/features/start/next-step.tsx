@@ -66,7 +66,7 @@ const STEPS = {
 } satisfies Record<string, Step>;
 
 /** The first step that is still to do, once that is known. */
-function useNextStep(): keyof typeof STEPS | undefined {
+function useNextStep({ offersConsent }: { offersConsent: boolean }): keyof typeof STEPS | undefined {
   const names = useOwnNames().data;
   const contact = useContact().data;
   const matches = useRead('GET /api/v1/matches', { size: 1 }).data;
@@ -75,7 +75,7 @@ function useNextStep(): keyof typeof STEPS | undefined {
   if (!names || !contact || !matches || !surface) return undefined;
 
   if (names.length === 0 && surface.assets === 0) return 'domain';
-  if (contact.level === null && !contact.offline && isAdmin) return 'consent';
+  if (offersConsent && contact.level === null && !contact.offline && isAdmin) return 'consent';
   if (matches.sensors.length === 0) return 'log';
   const ports = surface.insights.find(({ id }) => id === OPEN_DATABASES_INSIGHT);
   if (!ports?.checkedAssets) return 'scan';
@@ -107,15 +107,16 @@ function StepPanel({ step, children }: { step: Step; children?: ReactNode }): Re
   );
 }
 
+/** Ends the page of first results, whose top already offers the consent. */
 export function NextStep(): ReactNode {
-  const name = useNextStep();
+  const name = useNextStep({ offersConsent: false });
   const canAct = useCan('analyst');
   return name && canAct && <StepPanel step={STEPS[name]} />;
 }
 
 /** Leads a new workspace to its first results. Once there is data, it can be hidden. */
 export function NextStepOnOverview(): ReactNode {
-  const name = useNextStep();
+  const name = useNextStep({ offersConsent: true });
   const sources = useRead('GET /api/v1/sources', { size: 1 }).data;
   const demo = useRead('GET /api/v1/demo', {}).data;
   const isHidden = useStored('next-step') === 'hidden';
