@@ -35,7 +35,7 @@ test('nothing leaves before the consent, and after it the page fills in around w
   await page.getByRole('button', { name: 'Start' }).click();
   for (const expectAnswer of Object.values(others)) await expectAnswer(page);
   await expect(sourceOn(page, 'mnemonic')).toContainText(/Failed.*HTTP 500/);
-  await expect(page.getByText('Answers are missing from mnemonic')).toBeVisible();
+  await expect(page.getByText('Answers are missing from')).toHaveText(/from mnemonic$/);
   await expect(sourceOn(page, 'CISA KEV')).toContainText('Up to date');
   await expect(sourceOn(page, 'NVD')).toContainText(/File 1 of \d+/);
   await expect(regionOf(page, 'Next step')).toContainText('Add your resolver’s log');

@@ -7,7 +7,7 @@ const DAY_MS = 86_400_000;
 /**
  * The stand-ins, knowing shop.example. Each provider alone gives one thing: the registry an expiry
  * in ten days, crt.sh the host www and a look-alike, mnemonic the host old, and DNS an SPF record
- * but no DMARC.
+ * but no DMARC. The registry also names the host ns1, which does not resolve.
  */
 export async function startCompany({ delayMs = 0 } = {}) {
   const internet = await startInternet({ delayMs });

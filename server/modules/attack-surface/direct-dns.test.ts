@@ -60,6 +60,18 @@ test('a domain with no TXT record at all lacks SPF and DMARC, unless it does not
   expect(await mailRecords()).toMatchObject({ 'parked.example': ['strict', 'weak'] });
 });
 
+test('a name that is gone is no failure of the handshakes, unless no host is reached', async () => {
+  const lead = await newTenant(instance, [['gone.faded.example']]);
+  const progress = async () => (await lead.call('GET /api/v1/discovery')).providers;
+  await useProviders(lead, ['live-tls']);
+  await lead.call('PUT /api/v1/contact', { level: 'target' });
+  await expect.poll(progress, { timeout: 20_000 }).toMatchObject([{ answered: 0, failed: 1 }]);
+
+  internet.dns.zone['www.faded.example'] = { A: ['127.0.0.1'] };
+  await lead.call('POST /api/v1/inventory/seeds', { values: ['www.faded.example'] });
+  await expect.poll(progress, { timeout: 20_000 }).toMatchObject([{ answered: 2, failed: 0 }]);
+});
+
 test('a host that hangs keeps no other host waiting', async () => {
   internet.dns.zone['a.hung.example'] = 'hang';
   const lead = await newTenant(instance, [['a.hung.example'], ['b.hung.example']]);

@@ -12,7 +12,7 @@ import {
 import { splitName } from '#contract/values/domains.ts';
 import type { OutboundConfig } from '#server/platform/config.ts';
 import { bypassesProxy, isPublicAddress, mayDial } from './address-rules.ts';
-import { explain } from './explain.ts';
+import { explain, unresolved } from './explain.ts';
 import type { Network } from './network.ts';
 import { bracketed, type Endpoint, OutboundError } from './outbound.ts';
 
@@ -88,9 +88,7 @@ export async function dial(endpoint: Endpoint, context: DialContext): Promise<Co
   if (mayGoByName && isPublic) {
     return { socket: heard(await tunnel(proxy, endpoint, context)), address: null };
   }
-  if (found.length === 0) {
-    throw new OutboundError('unreachable', `The name ${host} does not resolve.`);
-  }
+  if (found.length === 0) throw unresolved(host);
 
   const subject = isIP(host) ? host : `${host} is at ${found[0]}, which`;
   const advice = 'The operator can allow it with --allow-outbound.';

@@ -11,18 +11,28 @@ export function timedOut(host: string, ms: number): OutboundError {
   return new OutboundError('timeout', `${host} did not answer within ${ms / 1000} s.`);
 }
 
+export function unresolved(host: string): OutboundError {
+  return new OutboundError('unreachable', `The name ${host} does not resolve.`);
+}
+
+const refusal = (host: string): string => `${host} refused the connection.`;
+
+/** Whether a call failed because nothing is there: the host has no address, or the port is closed. */
+export function saysNothingIsThere(message: string | null, host: string): boolean {
+  const withoutPort = message?.replace(/:\d+ /, ' ');
+  return withoutPort === unresolved(host).message || withoutPort === refusal(host);
+}
+
 /** Puts a socket's or a resolver's error in words. */
 export function explain(error: unknown, host: string, timeoutMs: number): OutboundError {
   if (error instanceof OutboundError) return error;
   const code = errorCode(error);
   if (TIMEOUT.test(code)) return timedOut(host, timeoutMs);
-  if (NO_NAME.test(code)) {
-    return new OutboundError('unreachable', `The name ${host} does not resolve.`);
-  }
+  if (NO_NAME.test(code)) return unresolved(host);
   if (NO_ROUTE.test(code)) return new OutboundError('unreachable', `There is no route to ${host}.`);
 
   const failed = (message: string): OutboundError => new OutboundError('failed', message);
-  if (code === 'ECONNREFUSED') return failed(`${host} refused the connection.`);
+  if (code === 'ECONNREFUSED') return failed(refusal(host));
   if (code === 'ESERVFAIL' || code === 'EREFUSED') {
     return failed('The name server could not answer.');
   }

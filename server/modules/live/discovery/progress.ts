@@ -10,6 +10,7 @@ import { findWithheld } from '#server/modules/live/withheld.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import { isJobPending } from '#server/platform/jobs/wait.ts';
 import type { Handlers } from '#server/platform/module.ts';
+import { saysNothingIsThere } from '#server/platform/outbound/explain.ts';
 import type { Services } from '#server/platform/services.ts';
 import { catchUpJob } from '#server/store/followers.ts';
 
@@ -17,14 +18,24 @@ import { catchUpJob } from '#server/store/followers.ts';
 const MOST_ASSETS = 500;
 const SLOW_MS = 10_000;
 
+/**
+ * Every domain has names that are gone, and hosts that serve no web. Those are answers, unless no
+ * host at all was reached: then the fault may lie on our side.
+ */
+function failuresAmong(questions: Question[]): Question[] {
+  const failed = questions.filter(
+    ({ state }) => !isUnderWay(state) && state !== 'found' && state !== 'empty',
+  );
+  if (failed.length === questions.length) return failed;
+  return failed.filter(({ message, subject }) => !saysNothingIsThere(message, subject));
+}
+
 function progressOf(services: Services, source: ProviderSource, all: Question[]): ProviderProgress {
   const asker = askerOf(services);
   const now = Date.now();
   const questions = all.filter(({ provider }) => provider === source.name);
   const waiting = questions.filter(({ state }) => isUnderWay(state));
-  const failed = questions
-    .filter(({ state }) => !isUnderWay(state) && state !== 'found' && state !== 'empty')
-    .toSorted((a, b) => a.id - b.id);
+  const failed = failuresAmong(questions).toSorted((a, b) => a.id - b.id);
 
   const [first] = failed;
   const isIdle = waiting.length > 0 && waiting.every(({ state }) => state === 'queued');
