@@ -28,7 +28,8 @@ const mergePair = (pair: string): string => (pair === 'vv' ? 'w' : 'm');
 const skeletonOf = (folded: string): string => folded.replace(MERGED_PAIRS, mergePair);
 const slotOf = (key: number): number => Math.imul(key, 0x9e3779b1) >>> (32 - FILTER_BITS);
 const lettersIn = (key: number): number => Math.ceil((32 - Math.clz32(key)) / LETTER_BITS);
-const lastLetters = (key: number, count: number): number => key & ((1 << (count * LETTER_BITS)) - 1);
+const lastLetters = (key: number, count: number): number =>
+  key & ((1 << (count * LETTER_BITS)) - 1);
 
 function keyOf(text: string): number {
   let key = 0;

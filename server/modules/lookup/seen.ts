@@ -28,7 +28,7 @@ declare module '#server/platform/module.ts' {
 }
 
 interface OwnQuestion {
-  subject: string;
+  name: string;
   provider: string;
 }
 
@@ -108,7 +108,7 @@ async function ownQuestionsAbout(services: Services, tenantId: number, values: r
   const asked = services.modules.map(
     (module) => module.ownQuestions?.(services.workspace, tenantId, names) ?? [],
   );
-  return groupBy((await Promise.all(asked)).flat(), ({ subject }) => subject);
+  return groupBy((await Promise.all(asked)).flat(), ({ name }) => name);
 }
 
 type Period = Omit<KeyPeriod, 'key'>;
@@ -178,7 +178,8 @@ export async function loadSeen(
   for (const some of chunksOf(values, VALUES_A_STEP)) {
     const keysOf = await loadKeys(view, some);
     const keys = [...new Set(some.flatMap(keysOf))];
-    const byKey = groupBy(await periodsOf(view, searches, keys), ({ key }) => key);
+    const found = await periodsOf(view, searches, keys);
+    const byKey: Map<Key, KeyPeriod[]> = groupBy(found, ({ key }) => key);
     for (const [name, asked] of await ownQuestionsAbout(services, tenantId, some)) {
       const key = valueKey({ type: 'domain', text: name });
       const others = visible.only((source) => !asked.some((own) => own.provider === source.name));

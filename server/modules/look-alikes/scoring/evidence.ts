@@ -1,6 +1,6 @@
 // Gathers all that a tenant may read about some names. `signs.ts` says what it means.
 import { INBOUND_WAYS } from '#contract/terms/intel.ts';
-import { readTime } from '#contract/time.ts';
+import { DAY_MS, readTime } from '#contract/time.ts';
 import { statementsUnder } from '#server/modules/intel/indicators/origins.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import type { Question } from '#server/modules/look-alikes/tables.ts';
@@ -34,13 +34,16 @@ export interface Evidence extends Record<(typeof LISTS)[number], Seen> {
   /** Only a tool's list of permutations names it, so it may not exist. */
   isGuess: boolean;
   registeredAt: number | null;
-  /** When a registry last said that its domain is not registered, if that still holds. */
+  /** When its domain was last known not to be registered, if that still holds. */
   absentAt: number | null;
   /** The latest whole answer of DNS, which unlike a log shows what is absent. */
   resolution: { at: number; records: Resolution } | null;
   /** What Spoor's own search found. */
   question: Question | null;
 }
+
+/** A registry's lookup can trail its zone, and the newest names are the most dangerous. */
+const REGISTRY_LAG_MS = 2 * DAY_MS;
 
 type EvidenceOf = (key: string) => Evidence;
 type Period = Pick<Row, 'source' | 'firstSeen' | 'lastSeen'>;
@@ -176,7 +179,8 @@ async function addRegistrations(intel: IntelView, evidence: Map<string, Evidence
   for (const [name, current] of await readCurrent(view, values)) {
     const known = evidence.get(name) as Evidence;
     known.registeredAt = registeredSince(current)?.time ?? known.registeredAt;
-    if (current.state === 'not-registered') known.absentAt = current.absence.lastSeen;
+    if (current.state !== 'not-registered') continue;
+    known.absentAt = current.absence.lastSeen - REGISTRY_LAG_MS;
   }
 }
 

@@ -1,8 +1,10 @@
 // Decides what Spoor asks about by itself. `searcher.ts` does the asking.
 import { sql } from 'kysely';
 import { DAY_MS } from '#contract/time.ts';
+import { splitName } from '#contract/values/domains.ts';
 import { readName } from '#contract/values/names.ts';
 import type { Value } from '#contract/values/values.ts';
+import { groupBy } from '#server/lib/group-by.ts';
 import { brandOf } from '#server/lib/look-alikes/brand.ts';
 import { permutationsOf } from '#server/lib/look-alikes/permutations.ts';
 import { refetchFeed } from '#server/modules/live/marks.ts';
@@ -116,9 +118,15 @@ export async function askRegistries(services: Services, tenantId: number): Promi
   });
 }
 
+/** A registry's answer names the domain's own name servers too. */
 export async function ownQuestions(db: WorkspaceDb, tenantId: number, names: string[]) {
-  const questions = await questionsAbout(db, tenantId, names);
-  return questions.filter(({ reason }) => reason === ASKING_REGISTRIES);
+  const byDomain = groupBy(names, (name) => splitName(name).primaryDomain);
+  const questions = await questionsAbout(db, tenantId, [...byDomain.keys()]);
+  return questions
+    .filter(({ reason }) => reason === ASKING_REGISTRIES)
+    .flatMap(
+      ({ subject, provider }) => byDomain.get(subject)?.map((name) => ({ name, provider })) ?? [],
+    );
 }
 
 /** Only the hits of the last download were kept, so other watched names need another. */

@@ -121,13 +121,24 @@ test('permutations are resolved, and Spoor’s own queries never count as seen o
   const now = new Date().toISOString();
   const logged = queries.map(({ name }) => asks('127.0.0.1', name, now)).join('');
   await team.analyst.upload(logged + answers([[LURE, 'A', '198.51.100.7']], now));
-  expect(await team.signs()).toEqual({ [TYPO]: ['resolves'] });
-  expect(await isSeen(LURE)).toBe(false);
+  expect(await team.signs()).toEqual({ [TYPO]: ['resolves'], [`ns1.${TYPO}`]: [] });
+  expect([await isSeen(LURE), await isSeen(`ns1.${TYPO}`)]).toEqual([false, false]);
 
   await team.analyst.upload(asks('10.0.0.5', TYPO, new Date(Date.now() + 5000).toISOString()));
-  expect(await team.rows()).toMatchObject([
+  expect(await team.rows({ name: TYPO })).toMatchObject([
     { signs: [{ sign: 'reached', values: ['10.0.0.5'] }, {}] },
   ]);
+});
+
+test('a registry that knows no such domain clears its old signs, but not today’s', async () => {
+  await allow('third-parties', ['rdap']);
+  await team.watch();
+  await team.analyst.upload(
+    answers([[TYPO, 'A', '198.51.100.8']], hoursAgo(240)) +
+      answers([[LURE, 'A', '198.51.100.7']], hoursAgo(1)),
+  );
+  await answered(instance);
+  expect(await team.signs()).toEqual({ [LURE]: ['resolves'], [TYPO]: [] });
 });
 
 test('a log that is imported a year late still leaves out Spoor’s own queries', async () => {
