@@ -186,7 +186,7 @@ export function LookAlikesTable({ state, watched, marker, poll, empty }: TablePr
         }
       />
       {canMark && (
-        <p className="hidden flex-wrap gap-x-4 gap-y-1 text-xs text-muted not-print:sm:group-has-[table]/list:flex">
+        <p className="hidden flex-wrap items-center gap-x-4 gap-y-1 text-xs text-muted not-print:sm:group-has-[table]/list:flex">
           <span>
             <Key>j</Key> <Key>k</Key> Move
           </span>

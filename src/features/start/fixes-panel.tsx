@@ -65,7 +65,7 @@ export function FixesPanel({ poll, awaits }: Filling): ReactNode {
                     </span>
                     <span className="wrap-anywhere">
                       <span className="font-medium">{revealHidden(describeFix(fix))}</span>{' '}
-                      <span className="text-muted">on</span>{' '}
+                      <span className="text-muted">·</span>{' '}
                       <span className="font-mono">{fix.asset.name}</span>
                       <span className="block truncate text-xs text-muted">
                         {revealHidden(fix.examples.join(' · '))}

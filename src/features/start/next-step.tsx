@@ -66,7 +66,11 @@ const STEPS = {
 } satisfies Record<string, Step>;
 
 /** The first step that is still to do, once that is known. */
-function useNextStep({ offersConsent }: { offersConsent: boolean }): keyof typeof STEPS | undefined {
+function useNextStep({
+  offersConsent,
+}: {
+  offersConsent: boolean;
+}): keyof typeof STEPS | undefined {
   const names = useOwnNames().data;
   const contact = useContact().data;
   const matches = useRead('GET /api/v1/matches', { size: 1 }).data;

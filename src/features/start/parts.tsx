@@ -42,7 +42,7 @@ export function BriefTable<Row extends { name: string }>({
             {columns.map(([header, cell], index) => (
               <td
                 key={header}
-                className="wrap-anywhere max-sm:flex sm:h-9 sm:py-1 sm:pr-4 sm:first:pl-4"
+                className="wrap-anywhere max-sm:flex sm:h-9 sm:py-1.5 sm:pr-4 sm:first:pl-4"
               >
                 {index > 0 && (
                   <span aria-hidden className="w-24 shrink-0 text-muted sm:hidden">
