@@ -10,7 +10,7 @@ import { mapBatches } from '#server/platform/batches.ts';
 import type { Services } from '#server/platform/services.ts';
 import { loadArtifactTags } from './artifact-tags.ts';
 import { type Artifact, streamArtifacts } from './artifacts.ts';
-import { OWN_MACHINE_TAG } from './from-match.ts';
+import { isBystander } from './from-match.ts';
 import { markingsOf } from './markings.ts';
 import { loadSummaries } from './project-records.ts';
 import type { Project } from './projects.ts';
@@ -38,19 +38,21 @@ async function toListedValues(
   const verdictOf = await loadVerdicts(await intelViewOf(services, caller), values);
   const queries = artifacts.map(({ query }) => query);
   const markings = await markingsOf(services, caller.tenantId, queries);
-  return artifacts.map(({ id, query, type, context, creator, createdAt, tlp }) => ({
-    text: query,
-    type: listedType(type),
-    exactType: type,
-    tags: tagsOf(id).map(({ tag }) => tag),
-    role: tagsOf(id).some(({ tag }) => tag === OWN_MACHINE_TAG) ? 'context' : undefined,
-    note: context,
-    tlp: strictestTlp([tlp, markings.get(query)]),
-    classification: verdictOf(query).classification,
-    verdict: verdictOf(query).verdict,
-    creator,
-    createdAt,
-  }));
+  const listed: ListedValue[] = artifacts.map(
+    ({ id, query, type, context, creator, createdAt, tlp }) => ({
+      text: query,
+      type: listedType(type),
+      exactType: type,
+      tags: tagsOf(id).map(({ tag }) => tag),
+      note: context,
+      tlp: strictestTlp([tlp, markings.get(query)]),
+      classification: verdictOf(query).classification,
+      verdict: verdictOf(query).verdict,
+      creator,
+      createdAt,
+    }),
+  );
+  return listed.map((value) => (isBystander(value) ? { ...value, role: 'context' } : value));
 }
 
 /** The project as the export writers take it, with the caller's own verdicts. */

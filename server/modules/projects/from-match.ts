@@ -3,6 +3,7 @@ import { pages } from '#contract/pages.ts';
 import type { MatchStory } from '#contract/routes/intel/matches.ts';
 import { strictestTlp, type Tlp, tlpLabel } from '#contract/terms/intel.ts';
 import { defang } from '#contract/values/defang.ts';
+import type { ListedValue } from '#server/exports/value-list.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { timelineOf } from '#server/modules/intel/matches/story/story-text.ts';
 import { readStory } from '#server/modules/intel/matches/story/story.ts';
@@ -16,9 +17,8 @@ import { addNote } from './notes.ts';
 import { attemptEach } from './outcomes.ts';
 import { listProjects } from './projects.ts';
 
-/** Exports give an artifact with this tag as context, so that nobody blocks or accuses it. */
-export const OWN_MACHINE_TAG = 'our-machine';
-
+const OWN_MACHINE_TAG = 'our-machine';
+const SEEN_WITH = 'Seen with the match';
 const MATCHED = 'Matched in our logs';
 const LONGEST_NAME = 120;
 /** Leaves room under a note's limit, so that the note can still be edited. */
@@ -51,7 +51,7 @@ function findingsOf(story: MatchStory): Finding[] {
     },
     ...[...new Set([...seenAs, ...related])]
       .filter((query) => query !== indicator)
-      .map((query) => ({ query, tlp, tag: 'related', context: 'Seen with the match' })),
+      .map((query) => ({ query, tlp, tag: 'related', context: SEEN_WITH })),
     ...sharedHosts.map(({ host, machines: sharers }) => ({
       query: host,
       tlp,
@@ -68,6 +68,15 @@ function findingsOf(story: MatchStory): Finding[] {
       };
     }),
   ];
+}
+
+/**
+ * Whether an export must give this artifact as context, so that nobody blocks it: one of our own
+ * machines, or a value that only came with the match, such as the site that hosts a bad URL.
+ */
+export function isBystander({ tags, note, verdict }: ListedValue): boolean {
+  const isAccused = verdict === 'malicious' || verdict === 'suspicious';
+  return tags.includes(OWN_MACHINE_TAG) || (note === SEEN_WITH && !isAccused);
 }
 
 /** An indented block keeps collected text from being read as Markdown. */

@@ -101,8 +101,12 @@ test('a match becomes one project, whose machines stay hidden if it goes public'
     'GET /api/v1/projects/:project/export',
     exported,
   );
-  expect(blocklist).toContain('stage2.example');
-  expect(blocklist).not.toContain('10.0.0.');
+  expect(blocklist.trim().split('\n').sort()).toEqual([
+    '# TLP:AMBER',
+    '203.0.113.7',
+    'http://blog.example/a.exe',
+    'stage2.example',
+  ]);
 
   await analyst.call('POST /pt/v2/project', { project, visibility: 'public' });
   expect(JSON.stringify(await read(stranger))).not.toContain('10.0.0.');
