@@ -92,10 +92,9 @@ export const dnsRoutes = defineRoutes({
   'GET /pt/v2/dns/passive': {
     summary: 'Where a name pointed, or which names pointed at an address or block',
     description:
-      'A URL or an e-mail address stands for its host. `start` and `end` choose the records ' +
-      'seen in that period, to the day; `firstSeen` and `lastSeen` are of all time. The `scope` ' +
-      '`blocked` is a resolver’s `0.0.0.0`. `pager` is always null. A block with over 2 million ' +
-      'stored rows gets 413.',
+      '`start` and `end` choose the records seen in that period, to the day; `firstSeen` and ' +
+      '`lastSeen` are of all time. A resolver’s answer `0.0.0.0` has `blocked` as its `scope`. ' +
+      '`pager` is always null. A block with over 2 million stored rows gets 413.',
     access: 'viewer',
     lookup: 'query',
     input: dnsQuery.extend({
