@@ -1,5 +1,7 @@
 import { sql } from 'kysely';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { queueIfDue } from '#server/modules/lists/building/refresh.ts';
+import { selectLists } from '#server/modules/lists/lists.ts';
 import { declaredRoutes } from '#server/platform/http/contract-routes.ts';
 import { startPopulated } from '#testing/populated.ts';
 
@@ -19,6 +21,9 @@ test('an edit is synced with its audit entry, and is not stored without it', asy
 
   const tables = (await db.introspection.getTables()).filter(({ name }) => !NOT_EDITS.test(name));
   async function stored() {
+    await instance.settled();
+    // Or a list would notice an earlier edit by the clock, during some later call.
+    for (const list of await selectLists(db)) await queueIfDue(instance.services, list);
     await instance.settled();
     const rows = {};
     for (const { name } of tables) {

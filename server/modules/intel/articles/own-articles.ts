@@ -8,16 +8,14 @@ import { usesDefanging } from '#server/importers/intel/defanging.ts';
 import { cvesIn, readIndicator } from '#server/importers/intel/indicator-values.ts';
 import { explainTooWide } from '#server/importers/intel/ranges.ts';
 import { reportReader } from '#server/importers/intel/report-text.ts';
+import { editAndAudit } from '#server/modules/intel/audited-edit.ts';
 import { storeIndicators } from '#server/modules/intel/indicators/write-indicators.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { directoryOf } from '#server/modules/intel/profiles/directory.ts';
 import { loadStandings } from '#server/modules/intel/standing/standing.ts';
-import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
-import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import { checkUnchanged, forbidden, invalid } from '#server/platform/errors.ts';
 import { type ArticleRecord, subjectsAmong, weightOfRole } from '#server/records/intel.ts';
-import { requestCatchUp } from '#server/store/followers.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
 import { getArticle, isEditable, type StoredArticle } from './articles.ts';
 import { storeArticle } from './write-articles.ts';
@@ -44,19 +42,6 @@ export async function extractIndicators(intel: IntelView, text: string): Promise
     return defence && !isConfirmed ? { ...each, doubt: defence.why } : each;
   });
   return { tlp: findTlp(text), results };
-}
-
-async function editAndAudit(
-  intel: IntelView,
-  caller: Caller,
-  entry: { action: string; target: string },
-  edit: (db: ReferenceDb) => Promise<unknown>,
-): Promise<void> {
-  await intel.db.transaction().execute(edit);
-  await intel.services.workspace.transaction().execute(async (db) => {
-    await audit(db, caller, entry);
-    await requestCatchUp(db);
-  });
 }
 
 async function getOwnArticle(intel: IntelView, guid: string): Promise<StoredArticle> {
@@ -111,6 +96,7 @@ export async function saveArticle(
   draft: Draft & { guid?: string; previous?: { version?: number } },
 ): Promise<{ guid: string; title: string }> {
   const earlier = draft.guid ? await getOwnArticle(intel, draft.guid) : null;
+  if (earlier) checkUnchanged('The article', { version: earlier.version }, draft.previous);
   const directory = await directoryOf(intel);
   const named = draft.profiles.map((id) => directory.get(id, 'profiles'));
   const refs = named.flatMap(({ entries }) => entries.slice(0, 1));
@@ -142,6 +128,7 @@ export async function saveArticle(
   const source = earlier?.source ?? (await ensureSource(intel.services.workspace, team)).id;
   const entry = { action: earlier ? 'article.edit' : 'article.write', target: record.title };
   await editAndAudit(intel, caller, entry, async (db) => {
+    // Another edit may have come in since the first check.
     if (earlier) {
       const stored = await getArticle({ ...intel, db }, earlier.guid);
       checkUnchanged('The article', { version: stored.version }, draft.previous);

@@ -1,13 +1,13 @@
 import { sql, type SqlBool } from 'kysely';
 import type { IndicatorType, ValueRole } from '#contract/terms/intel.ts';
 import { readIndicator } from '#server/importers/intel/indicator-values.ts';
+import { editAndAudit } from '#server/modules/intel/audited-edit.ts';
 import { type IntelView, isAccused } from '#server/modules/intel/intel-view.ts';
-import { audit, describeTargets } from '#server/platform/auth/audit.ts';
+import { describeTargets } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import { invalid } from '#server/platform/errors.ts';
 import type { TypedValue } from '#server/records/intel.ts';
-import { requestCatchUp } from '#server/store/followers.ts';
 import { placeIndicator } from './keys.ts';
 
 /** Sets the role of values in an article, for the caller's tenant. The article need not be stored yet. */
@@ -19,7 +19,9 @@ export async function decideRoles(
   role: ValueRole,
 ): Promise<void> {
   const decision = { tenantId: intel.tenantId, guid, title, role, decidedAt: Date.now() };
-  await intel.db.transaction().execute(async (db) => {
+  const target = describeTargets(values.map(({ value }) => value));
+  const entry = { action: 'article.role', target, detail: `${role} in ${title}` };
+  await editAndAudit(intel, caller, entry, async (db) => {
     for (const chunk of chunksOf(values)) {
       const rows = chunk.map((each) => ({
         ...decision,
@@ -28,12 +30,6 @@ export async function decideRoles(
       }));
       await db.replaceInto('roleDecisions').values(rows).execute();
     }
-  });
-
-  await intel.services.workspace.transaction().execute(async (db) => {
-    const target = describeTargets(values.map(({ value }) => value));
-    await audit(db, caller, { action: 'article.role', target, detail: `${role} in ${title}` });
-    await requestCatchUp(db);
   });
 }
 
