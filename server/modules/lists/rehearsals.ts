@@ -21,7 +21,7 @@ import type { Candidate } from './tables.ts';
 /** Most rehearsals end within this, and their callers need not ask again. */
 const WAIT_MS = 1500;
 const POLL_MS = 25;
-/** A slow rehearsal stands for this many times as long as it took, whatever has been logged since. */
+/** A slow rehearsal of the same entries stands for this many times as long as it took, though logs grow. */
 const REST_FACTOR = 20;
 
 type Asked = Selectable<WorkspaceTables['listRehearsals']>;
@@ -186,11 +186,12 @@ export async function rehearsalOf(services: Services, given: List): Promise<Rehe
     .orderBy('id', 'desc')
     .executeTakeFirst();
 
-  if (last) {
-    const { startedAt, finishedAt } = last;
+  if (last?.basis.startsWith(`${revision} `)) {
+    const { startedAt, finishedAt, result } = last;
     const [took, age] = [(finishedAt ?? Infinity) - startedAt, Date.now() - startedAt];
-    const stands =
-      last.basis === basis ? age < HOUR_MS : took > WAIT_MS && age < took * REST_FACTOR;
+    const hadNoLogs = result !== null && (JSON.parse(result) as RehearsalResult).daysLogged === 0;
+    const isResting = !hadNoLogs && took > WAIT_MS && age < took * REST_FACTOR;
+    const stands = last.basis === basis ? age < HOUR_MS : isResting;
     if (stands) return readRehearsal(db, tenantId, last.id);
   }
   return startRehearsal(db, { tenantId, listId, rule, basis });

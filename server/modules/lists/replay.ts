@@ -3,7 +3,7 @@ import type { RehearsalResult } from '#contract/routes/intel/lists.ts';
 import { REHEARSAL_DAYS } from '#contract/terms/lists.ts';
 import { DAY_MS, toIsoTime } from '#contract/time.ts';
 import { readValue, type Value } from '#contract/values/values.ts';
-import { keysAbove, placeValue } from '#server/modules/intel/indicators/keys.ts';
+import { keysAbove, placeValue, textOfKey } from '#server/modules/intel/indicators/keys.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { EventSearch, VALUE_FIELDS } from '#server/modules/lookup/event-values.ts';
 import { clearedValues } from '#server/modules/lookup/judgements.ts';
@@ -48,8 +48,8 @@ function busiest(tallies: Map<string, Tally>) {
 }
 
 export class Replay {
-  /** Names, addresses and blocks by key. A cleared name is null: it lets its subdomains through. */
-  private readonly hosts = new Map<string, string | null>();
+  /** Whether a name, an address or a block is stopped, by key. A cleared name lets its subdomains through. */
+  private readonly hosts = new Map<string, boolean>();
   private readonly prefixes: number[] = [];
   private readonly others: Value[] = [];
   private readonly sources: number[];
@@ -71,11 +71,11 @@ export class Replay {
 
     for (const { key, type, value } of possible) {
       if (type === 'domain') {
-        this.hosts.set(key, value);
+        this.hosts.set(key, true);
       } else if (type === 'ip') {
         // A piece of a block is stored under the key of the whole.
         const { key: own, prefix } = placeValue(value);
-        this.hosts.set(own, value);
+        this.hosts.set(own, true);
         if (prefix !== null && !this.prefixes.includes(prefix)) this.prefixes.push(prefix);
       } else {
         const read = readValue(value);
@@ -87,7 +87,7 @@ export class Replay {
   async run(onProgress: (share: number) => Promise<void>): Promise<Replayed> {
     const { services, tenantId } = this.intel;
     for (const text of await clearedValues(services, tenantId)) {
-      if (readValue(text)?.type === 'domain') this.hosts.set(placeValue(text).key, null);
+      if (readValue(text)?.type === 'domain') this.hosts.set(placeValue(text).key, false);
     }
     const view = { sightings: services.sightings, sources: this.intel.sourceIds };
     const search = await EventSearch.withAliases(view, this.others);
@@ -138,13 +138,10 @@ export class Replay {
   }
 
   private entryOf(key: string): string | null {
-    const exact = this.hosts.get(key);
-    if (exact !== undefined) return exact;
-    for (const above of keysAbove(key, this.prefixes)) {
-      const entry = this.hosts.get(above);
-      if (entry !== undefined) return entry;
-    }
-    return null;
+    const nearest = this.hosts.has(key)
+      ? key
+      : keysAbove(key, this.prefixes).find((above) => this.hosts.has(above));
+    return nearest !== undefined && this.hosts.get(nearest) ? textOfKey(nearest) : null;
   }
 
   /** The entry that would have stopped an event. One that only repeats a request counts for none. */

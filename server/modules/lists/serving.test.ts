@@ -83,6 +83,28 @@ test('a rehearsal counts the last 30 days, before saving and after', async () =>
   expect((await team.read('GET /api/v1/rehearsals/:id', saved)).state).toBe('done');
 });
 
+test('a slow rehearsal is run again once there are logs, or the list has changed', async () => {
+  await team.report(['bad.example']);
+  const list = await team.create();
+  async function stopped() {
+    const started = await team.read('GET /api/v1/lists/:id/rehearsal', list);
+    const { result } = await team.read('GET /api/v1/rehearsals/:id', started);
+    await instance.services.workspace
+      .updateTable('listRehearsals')
+      .set({ startedAt: Date.now() - 30_000 })
+      .where('id', '=', started.id)
+      .execute();
+    return result.requests;
+  }
+
+  expect(await stopped()).toBe(0);
+  const names = ['bad.example', 'lure.example'];
+  await team.analyst.upload(names.map((name) => asks('10.0.0.1', name, hoursAgo(1))).join(''));
+  expect(await stopped()).toBe(1);
+  await team.analyst.call('POST /api/v1/blocks', { value: 'lure.example' });
+  expect(await stopped()).toBe(2);
+});
+
 test('a secret reads only its list, is for admins, and can be replaced', async () => {
   const [list, other] = [await team.create(), await team.create()];
   const status = async (url, user) => (await fetch(url, { headers: user?.headers })).status;

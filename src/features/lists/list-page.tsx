@@ -38,7 +38,7 @@ function Notices({ list }: { list: ListRecord }): ReactNode {
       {error && (
         <Notice tone="danger">
           This list could not be updated, so readers are told to keep their last copy. Spoor keeps
-          trying. {error}
+          trying. The cause: {error}
         </Notice>
       )}
       {origins.some(({ name }) => name === null) && (

@@ -10,6 +10,7 @@ import { Failed, type Loadable, Loaded, State } from '#src/ui/layout/states.tsx'
 import { type Column, numberColumn, timeColumn } from '#src/ui/table/columns.tsx';
 import { countOf, formatNumber } from '#src/ui/text/format.ts';
 import { Progress } from '#src/ui/text/progress.tsx';
+import { Time } from '#src/ui/text/time.tsx';
 
 type ByEntry = RehearsalResult['byEntry'][number];
 type ByMachine = RehearsalResult['byMachine'][number];
@@ -78,7 +79,7 @@ const machineColumns: Column<ByMachine>[] = [
   ...stoppedColumns,
 ];
 
-function Outcome({ result }: { result: RehearsalResult }): ReactNode {
+function Outcome({ result, at }: { result: RehearsalResult; at: string | null }): ReactNode {
   const { requests, machines, entries, daysLogged, byEntry, byMachine } = result;
   if (daysLogged === 0) {
     return (
@@ -104,8 +105,8 @@ function Outcome({ result }: { result: RehearsalResult }): ReactNode {
           {requests > 0 ? stopped : 'nothing'}.
         </p>
         <p className="text-muted">
-          Your logs cover {daysLogged} of those days. Each logged lookup, connection and web request
-          counts once.
+          As of <Time value={at} />, your logs cover {daysLogged} of those days. Each logged lookup,
+          connection and web request counts once.
           {isCut && ' The tables show the busiest.'}
         </p>
       </div>
@@ -147,14 +148,14 @@ function Followed({ started, retry, lead }: FollowedProps): ReactNode {
     { id: started.id },
     { enabled: started.state === 'running', poll: ({ state }) => state === 'running' && 250 },
   );
-  const { result, error, progress } =
+  const { result, error, progress, finishedAt } =
     started.state === 'running' ? (latest.data ?? started) : started;
   const failure = error ? new Error(error) : latest.error;
   if (result) {
     return (
       <>
         {lead?.(result)}
-        <Outcome result={result} />
+        <Outcome result={result} at={finishedAt} />
       </>
     );
   }
