@@ -35,6 +35,7 @@ export const LAYERS: Record<string, string[]>[] = [
     hosts: ['ports', 'selections'],
     intel: [
       'indicators/changes',
+      'indicators/copy-dates',
       'indicators/keys',
       'indicators/listed-names',
       'indicators/mentions',

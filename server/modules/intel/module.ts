@@ -18,7 +18,7 @@ import { ownMarkingsMigration } from './articles/marking-migration.ts';
 import { previewer } from './articles/preview.ts';
 import { writeArticles } from './articles/write-articles.ts';
 import { effectsOf } from './import-effects.ts';
-import { indicatorChangesMigration } from './indicators/changes.ts';
+import { indicatorChangesMigrations } from './indicators/changes.ts';
 import { roleMigrations } from './indicators/role-tables.ts';
 import { versionsMigration } from './indicators/versions.ts';
 import { findWarnings } from './indicators/warnings.ts';
@@ -71,7 +71,7 @@ export const intelModule: Module = {
     articleFilesMigration,
     ...roleMigrations,
     versionsMigration,
-    indicatorChangesMigration,
+    ...indicatorChangesMigrations,
   ],
   handlers: { ...articleHandlers, ...profileHandlers },
   // An article is stored before its indicators, and a list before its entries.

@@ -148,4 +148,13 @@ const sweeps: Migration = {
   `,
 };
 
-export const listMigrations = [lists, sweeps];
+const copyDates: Migration = {
+  database: 'workspace',
+  name: '0790-list-copy-dates',
+  sql: `
+    alter table lists add column articlesSeen text;
+    alter table lists add column copyDates text not null default '{}';
+  `,
+};
+
+export const listMigrations = [lists, sweeps, copyDates];

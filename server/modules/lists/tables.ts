@@ -64,6 +64,9 @@ declare module '#server/platform/db/tables.ts' {
       classifiedAt: Generated<number>;
       /** The id of the last change to indicators that it has followed. */
       changesRead: Generated<number>;
+      /** The `CopyDates` that it has followed, as JSON, and the stamp of articles at that time. */
+      copyDates: Generated<string>;
+      articlesSeen: string | null;
       /** When its latest sweep began, and the last key judged while that is under way. */
       rebuiltAt: Generated<number>;
       sweptTo: string | null;

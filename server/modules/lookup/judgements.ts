@@ -119,16 +119,17 @@ export async function setVerdict(
   change: VerdictChange,
 ): Promise<void> {
   const isFlag = 'flag' in change;
-  const [by, at] = [actor.username, Date.now()];
-  const field = isFlag
-    ? { [change.flag]: bit(change.status) }
-    : { ...change, classifiedBy: by, classifiedAt: at };
-  const changed = { ...field, updatedBy: by, updatedAt: at };
   const sameAs = await loadSameHashes(services, actor.tenantId, values);
   const certificates = values.filter((value) => sameAs(value).length > 1);
   const judgementOf = await loadJudgements(services, actor.tenantId, certificates);
 
   await services.workspace.transaction().execute(async (db) => {
+    // Lists follow verdicts by their time, so it is taken in the order in which they are stored.
+    const [by, at] = [actor.username, Date.now()];
+    const field = isFlag
+      ? { [change.flag]: bit(change.status) }
+      : { ...change, classifiedBy: by, classifiedAt: at };
+    const changed = { ...field, updatedBy: by, updatedAt: at };
     for (const chunk of chunksOf(values)) {
       await db
         .insertInto('verdicts')

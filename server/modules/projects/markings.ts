@@ -1,5 +1,5 @@
 import { setImmediate as letOthersIn } from 'node:timers/promises';
-import { isRestricted, strictestTlp, type Tlp } from '#contract/terms/intel.ts';
+import { isRestricted, strictestTlp, type Tlp, TLP_LEVELS } from '#contract/terms/intel.ts';
 import { groupBy } from '#server/lib/group-by.ts';
 import { tlpOfValues } from '#server/modules/intel/indicators/mentions.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
@@ -42,6 +42,17 @@ export async function markingsOf(
     if (values.length > VALUES_A_STEP) await letOthersIn();
   }
   return markings;
+}
+
+/** A query of the tenant's artifacts whose marking is stricter than this. */
+export function artifactsStricterThan(db: WorkspaceDb, tenantId: number, tlp: Tlp) {
+  return db
+    .selectFrom('artifacts')
+    .crossJoin('projects')
+    .whereRef('projects.id', '=', 'artifacts.projectId')
+    .where('tenantId', '=', tenantId)
+    .where('tlp', 'is not', null)
+    .where(oneOf('tlp', TLP_LEVELS.slice(TLP_LEVELS.indexOf(tlp) + 1)));
 }
 
 /** Amber and red stay inside the organization, even in a public project. */

@@ -13,6 +13,8 @@ declare module '#server/platform/db/tables.ts' {
       id: Generated<number>;
       key: string;
       article: number | null;
+      /** Set for a choice of role, which bears on no other tenant. */
+      tenantId: number | null;
       /** 1 if added, -1 if removed, 2 if its standing changed. A key that a feed lists again sums to 0. */
       effect: number;
     };
@@ -26,7 +28,7 @@ const logCopies = (row: 'old' | 'new', effect: string): string => `${LOG}
   select key, article, ${effect} from articles cross join indicators on article = articles.id
   where guid = ${row}.guid;`;
 
-export const indicatorChangesMigration: Migration = {
+const changeLog: Migration = {
   database: 'reference',
   name: '0740-indicator-changes',
   sql: `
@@ -59,6 +61,38 @@ export const indicatorChangesMigration: Migration = {
   `,
 };
 
+const changesOfTenants: Migration = {
+  database: 'reference',
+  name: '0791-indicator-changes-of-tenants',
+  sql: `
+    alter table indicatorChanges add column tenantId integer;
+    drop trigger logRoleDecision;
+    create trigger logRoleDecision after insert on roleDecisions begin
+      insert into indicatorChanges (key, tenantId, effect) values (new.key, new.tenantId, 2);
+    end;
+  `,
+};
+
+export const indicatorChangesMigrations = [changeLog, changesOfTenants];
+
+function changesAfter({ db, sourceIds, tenantId }: IntelView, after: number) {
+  const hidden = db
+    .selectFrom('articles')
+    .select('id')
+    .where(({ not }) => not(oneOf('source', sourceIds)));
+  return db
+    .selectFrom('indicatorChanges')
+    .where('id', '>', after)
+    .where(sql`coalesce(tenantId, ${tenantId})`, '=', tenantId)
+    .where(sql`coalesce(article, 0)`, 'not in', hidden);
+}
+
+/** The id of the latest change that bears on the tenant, or `after` if there is no later one. */
+export async function lastChangeFor(intel: IntelView, after: number): Promise<number> {
+  const latest = changesAfter(intel, after).select('id').orderBy('id', 'desc').limit(1);
+  return (await latest.executeTakeFirst())?.id ?? after;
+}
+
 /** The id of the latest change that is still logged, or 0. */
 export async function lastIndicatorChange(db: ReferenceDb): Promise<number> {
   const { id } = await db
@@ -70,19 +104,12 @@ export async function lastIndicatorChange(db: ReferenceDb): Promise<number> {
 
 /** The keys that changed after the change with this id. Those that a feed only listed again come last. */
 export async function changedKeys(
-  { db, sourceIds }: IntelView,
+  intel: IntelView,
   after: number,
   limit: number,
 ): Promise<string[]> {
-  const hidden = db
-    .selectFrom('articles')
-    .select('id')
-    .where(({ not }) => not(oneOf('source', sourceIds)));
-  const rows = await db
-    .selectFrom('indicatorChanges')
+  const rows = await changesAfter(intel, after)
     .select('key')
-    .where('id', '>', after)
-    .where(sql`coalesce(article, 0)`, 'not in', hidden)
     .groupBy('key')
     .orderBy(sql`sum(effect) = 0`)
     .orderBy('key')

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { DatePrecision } from '#contract/terms/intel.ts';
-import type { IntelView } from '#server/modules/intel/intel-view.ts';
+import { type IntelView, visibleArticles } from '#server/modules/intel/intel-view.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 
 export interface ArticleDate {
@@ -43,4 +43,33 @@ export async function dateOfCopy(
     where published is not null and kind in ('list', 'report') and ${oneOf('source', sourceIds)}
     order by published desc limit 1`.execute(db);
   return rows[0];
+}
+
+/** The borrowed dates of all undated lists, by the list's id. They move with other articles. */
+export type CopyDates = Record<number, number>;
+
+export async function readCopyDates(intel: IntelView): Promise<CopyDates> {
+  const undated = await visibleArticles(intel)
+    .select(['id', 'report'])
+    .where('kind', '=', 'list')
+    .where('published', 'is', null)
+    .execute();
+  const dates: CopyDates = {};
+  for (const list of undated) {
+    const date = await dateOfCopy(intel, list);
+    if (date) dates[list.id] = date.published;
+  }
+  return dates;
+}
+
+/** The keys of the lists whose date differs between two readings. */
+export async function redatedKeys(
+  { db }: IntelView,
+  [before, after]: [CopyDates, CopyDates],
+  limit: number,
+): Promise<string[]> {
+  const ids = Object.keys({ ...before, ...after }).map(Number);
+  const redated = ids.filter((id) => before[id] !== after[id]);
+  const keys = db.selectFrom('indicators').select('key').where(oneOf('article', redated));
+  return (await keys.limit(limit).execute()).map(({ key }) => key);
 }

@@ -1,7 +1,7 @@
 // What a list's entries are worked out from, in a form that is cheap to compare.
 import { sql } from 'kysely';
 import { DAY_MS, HOUR_MS } from '#contract/time.ts';
-import { lastIndicatorChange } from '#server/modules/intel/indicators/changes.ts';
+import { lastChangeFor } from '#server/modules/intel/indicators/changes.ts';
 import { articlesTagged } from '#server/modules/intel/indicators/origins.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { currentBasis } from '#server/modules/intel/matches/progress.ts';
@@ -10,6 +10,7 @@ import { approvedPlaces } from '#server/modules/inventory/approved-assets.ts';
 import { entriesOf } from '#server/modules/lists/entries.ts';
 import { type List, needsScores } from '#server/modules/lists/lists.ts';
 import { lastClassifiedAt, tagsStamp } from '#server/modules/lookup/judgements.ts';
+import { artifactsStricterThan } from '#server/modules/projects/markings.ts';
 import { sharedArtifacts, taggedArtifacts } from '#server/modules/projects/shared-values.ts';
 
 /** A list of 30,000 entries rests a minute between the sweeps that only look for side effects. */
@@ -28,6 +29,7 @@ async function basisOf(intel: IntelView, { rule, imports }: List): Promise<unkno
     await approvedPlaces(db, tenantId).select(tally('id')).execute(),
     await sharedArtifacts(db, tenantId, rule.projects).select(tally('artifacts.id')).execute(),
     await taggedArtifacts(db, tenantId, rule.tags).select(tally('artifacts.id')).execute(),
+    await artifactsStricterThan(db, tenantId, rule.maxTlp).select(tally('artifacts.id')).execute(),
     await tagsStamp(services, tenantId, rule.tags),
     await articlesTagged(intel, rule.tags),
   ];
@@ -35,7 +37,7 @@ async function basisOf(intel: IntelView, { rule, imports }: List): Promise<unkno
 
 /**
  * A report or a verdict may have side effects beyond its own keys, such as the score of a name that
- * resolves to it, or the date of an undated copy. A sweep finds those, after a rest that grows with the list.
+ * resolves to it. A sweep finds those, after a rest that grows with the list.
  */
 function isWorthSweeping({ rule, summary, rebuiltAt, stamp }: List, stampNow: string): boolean {
   const age = Date.now() - rebuiltAt;
@@ -49,7 +51,7 @@ function isWorthSweeping({ rule, summary, rebuiltAt, stamp }: List, stampNow: st
 export async function findWork(intel: IntelView, list: List) {
   const db = intel.services.workspace;
   const classifiedAt = await lastClassifiedAt(intel.services, intel.tenantId);
-  const changesRead = Math.max(list.changesRead, await lastIndicatorChange(intel.db));
+  const changesRead = await lastChangeFor(intel, list.changesRead);
   const { articles: stamp, ...sources } = await currentBasis(intel);
   const basis = JSON.stringify([sources, ...(await basisOf(intel, list))]);
 
@@ -64,6 +66,7 @@ export async function findWork(intel: IntelView, list: List) {
     list.error !== null ||
     changesRead !== list.changesRead ||
     classifiedAt !== list.classifiedAt ||
+    stamp !== list.articlesSeen ||
     (await expired.unionAll(stale).limit(1).executeTakeFirst()) !== undefined;
   return { isDue, startsSweep, basis, stamp, classifiedAt, changesRead, expired };
 }

@@ -1,12 +1,16 @@
 // Notices what bears on lists, and leaves the work to their own lane, so that no import waits.
+import { loadSameHashes } from '#server/modules/certificates/hashes.ts';
 import {
   forgetIndicatorChanges,
+  lastChangeFor,
   lastIndicatorChange,
 } from '#server/modules/intel/indicators/changes.ts';
-import { keysAbove } from '#server/modules/intel/indicators/keys.ts';
+import { keysAbove, placeValue } from '#server/modules/intel/indicators/keys.ts';
+import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { widelyMatchedHashes } from '#server/modules/intel/matches/machines.ts';
 import { entriesOf } from '#server/modules/lists/entries.ts';
 import { type List, selectLists } from '#server/modules/lists/lists.ts';
+import { clearedValues } from '#server/modules/lookup/judgements.ts';
 import { sensorsOf } from '#server/modules/lookup/log-coverage.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import { logError } from '#server/platform/log.ts';
@@ -48,12 +52,31 @@ async function noteContacts({ workspace }: Services, list: List, change: ChangeS
   }
 }
 
+/** A certificate may show that an entry is another hash of one that an analyst has cleared. */
+async function noteCertificates(services: Services, { id, tenantId }: List): Promise<void> {
+  const cleared = await clearedValues(services, tenantId);
+  const sameAs = await loadSameHashes(services, tenantId, cleared);
+  const keys = cleared
+    .map(sameAs)
+    .filter(({ length }) => length > 1)
+    .flat()
+    .map((text) => placeValue(text).key);
+  const met = entriesOf(services.workspace, id).where(oneOf('key', keys));
+  const rows = await met.select('key').execute();
+  await markStale(
+    services.workspace,
+    id,
+    rows.map(({ key }) => key),
+  );
+}
+
 export const listsFollower: Follower = {
   name: 'lists',
 
   async follow(services, changeLog) {
     const db = services.workspace;
     const outdated = new Set<number>();
+    const metCertificates = new Set<List>();
     const lists = await selectLists(db);
     for await (const change of changeLog) {
       for (const list of lists) {
@@ -63,8 +86,10 @@ export const listsFollower: Follower = {
         // A list that is still being built may have judged a key before these contacts came.
         if (bearsOnAnyKey(list, change) || (isSensor && !list.isBuilt)) outdated.add(list.id);
         else if (isSensor) await noteContacts(services, list, change);
+        if (change.documents.some(({ kind }) => kind === 'certificate')) metCertificates.add(list);
       }
     }
+    for (const list of metCertificates) await noteCertificates(services, list);
 
     if (outdated.size > 0) {
       await db
@@ -77,7 +102,8 @@ export const listsFollower: Follower = {
     // Read first, so that a list created meanwhile loses none of the changes after its start.
     let read = await lastIndicatorChange(services.reference);
     for (const list of await selectLists(db)) {
-      read = Math.min(read, list.changesRead);
+      const latest = await lastChangeFor(await intelViewOf(services, list), list.changesRead);
+      if (latest > list.changesRead) read = Math.min(read, list.changesRead);
       await queueIfDue(services, list);
     }
     await forgetIndicatorChanges(services.reference, read);

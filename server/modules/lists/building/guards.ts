@@ -50,15 +50,27 @@ function guard(text: string, hold: HoldReason | null, words: string): Guarded {
   return { key, prefix, from: isBlockKey(key) ? rangeOfKey(key).from : key, hold, words };
 }
 
-async function loadGuarded(intel: IntelView): Promise<Guarded[]> {
+const isAddress = (text: string): boolean => /^[\d./]+$|:/.test(text);
+
+/** Each parent of these names, with one name beneath it. Keying and sorting them all takes far longer. */
+function byParent(names: string[]): Map<string, string> {
+  const beneath = new Map<string, string>();
+  for (const name of names) {
+    for (let dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
+      const parent = name.slice(dot + 1);
+      if (!beneath.has(parent)) beneath.set(parent, name);
+    }
+  }
+  return beneath;
+}
+
+async function loadGuarded(intel: IntelView, resolvers: string[]): Promise<Guarded[]> {
   const assets = await approvedPlaces(intel.services.workspace, intel.tenantId)
     .select(['name', 'vendorId'])
     .orderBy('vendorId', 'desc')
     .execute();
   return [
-    ...Object.values(await sitesAndResolvers(intel))
-      .flat()
-      .map((text) => guard(text, null, `the widely used ${text}`)),
+    ...resolvers.map((text) => guard(text, null, `the widely used ${text}`)),
     ...assets.map(({ name, vendorId }) =>
       vendorId === 0
         ? guard(name, 'own-asset', `our asset ${name}`)
@@ -85,7 +97,9 @@ function innocenceHold(defence: Standing['defence']): Hold | null {
 
 /** Returns a way to find why a value is held back, whatever the network has done with it. */
 export async function loadGuards(intel: IntelView) {
-  const all = await loadGuarded(intel);
+  const innocent = Object.values(await sitesAndResolvers(intel)).flat();
+  const siteBeneath = byParent(innocent.filter((text) => !isAddress(text)));
+  const all = await loadGuarded(intel, innocent.filter(isAddress));
   const holding = new Map(all.filter(({ hold }) => hold).map((each) => [each.key, each]));
   const prefixes = [...new Set([...holding.values()].flatMap(({ prefix }) => prefix ?? []))];
   const sorted = all.toSorted((a, b) => (a.from < b.from ? -1 : 1));
@@ -102,10 +116,9 @@ export async function loadGuards(intel: IntelView) {
     if (type !== 'domain' && !isBlockKey(key)) return null;
     const { from, to } = rangeOfKey(key);
     const next = firstFrom(sorted, from);
-    // A platform's tenant may be listed in a table, and `loadStandings` has already judged it.
-    if (next && next.from <= to && (next.hold || next.key !== key)) {
-      return { hold: 'covers', holdDetail: `It covers ${next.words}` };
-    }
+    if (next && next.from <= to) return { hold: 'covers', holdDetail: `It covers ${next.words}` };
+    const site = siteBeneath.get(value);
+    if (site) return { hold: 'covers', holdDetail: `It covers the widely used ${site}` };
     const isSuffix = type === 'domain' && splitName(value).kind === 'suffix';
     return isSuffix ? { hold: 'covers', holdDetail: 'It is a public suffix' } : null;
   }

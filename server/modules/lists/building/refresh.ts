@@ -1,5 +1,10 @@
 import { loadSameHashes } from '#server/modules/certificates/hashes.ts';
 import { changedKeys, keysBeneath } from '#server/modules/intel/indicators/changes.ts';
+import {
+  type CopyDates,
+  readCopyDates,
+  redatedKeys,
+} from '#server/modules/intel/indicators/copy-dates.ts';
 import { isBlockKey, keysAbove } from '#server/modules/intel/indicators/keys.ts';
 import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { entriesOf } from '#server/modules/lists/entries.ts';
@@ -41,14 +46,19 @@ async function advance(intel: IntelView, list: List, work: Work, judging: Judgin
   if (judging.isProvisional) return null;
 
   const changed = isFirst ? [] : await changedKeys(intel, list.changesRead, MOST_CHANGED_KEYS);
+  // An old report makes all of an undated copy old, even the values that only the copy has.
+  const knownDates = JSON.parse(list.copyDates) as CopyDates;
+  const hasNews = changed.length > 0 || work.stamp !== list.articlesSeen;
+  const dates = hasNews ? await readCopyDates(intel) : knownDates;
+  const redated = isFirst ? [] : await redatedKeys(intel, [knownDates, dates], MOST_CHANGED_KEYS);
   // A report or a verdict moves the scores of what lies beneath its value.
   const above = needsScores(list.rule) ? [...classified.map(({ key }) => key), ...changed] : [];
   const beneath = await keysBeneath(intel.db, above, MOST_CHANGED_KEYS);
-  await judging.judge([...changed, ...beneath]);
+  await judging.judge([...changed, ...redated, ...beneath]);
   if (judging.isProvisional) return null;
 
   const isFarReaching =
-    Math.max(changed.length, beneath.length) === MOST_CHANGED_KEYS ||
+    Math.max(changed.length, redated.length, beneath.length) === MOST_CHANGED_KEYS ||
     classified.some(({ key }) => isBlockKey(key));
   const begun = work.startsSweep
     ? { basis: work.basis, stamp: work.stamp, rebuiltAt: Date.now() }
@@ -58,7 +68,8 @@ async function advance(intel: IntelView, list: List, work: Work, judging: Judgin
   // Readers get a change before the sweep goes on.
   if (from !== null && list.isBuilt) await publishChanges(intel.services.workspace, list, judging);
   const sweptTo = from === null ? null : await judging.sweep(from, performance.now() + SLICE_MS);
-  return { ...begun, classifiedAt, changesRead, sweptTo };
+  const followed = { copyDates: JSON.stringify(dates), articlesSeen: work.stamp };
+  return { ...begun, ...followed, classifiedAt, changesRead, sweptTo };
 }
 
 async function refresh(services: Services, id: number): Promise<void> {
