@@ -1,4 +1,4 @@
-import { asks } from '#server/modules/intel/matches/sensor.fixture.ts';
+import { connects } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { cofSpan, eveReply } from '#testing/dns-lines.ts';
 import { expectAccessible, expectFitsPhone, rowsOf } from './checks.ts';
 import { SHOP_LOG, zeekDnsLog } from './dns-logs.ts';
@@ -142,11 +142,11 @@ test('no data, nothing found and a failure each look like what they are', async 
   await expect(page.getByRole('tab', { name: 'Trackers 0', selected: true })).toBeVisible();
   await expect(page.getByRole('tabpanel')).toContainText('No trackers in the stored data');
 
-  // This machine of ours has a public address, so its contacts lie in the less likely direction.
-  await admin.upload(asks('203.0.113.77', 'other.example'), { source: 'branch office' });
-  await page.goto('/lookup/203.0.113.77');
+  // This printer is only ever called, so its contacts lie in the less likely direction.
+  await admin.upload(connects('10.0.0.5', '10.0.0.77'), { source: 'branch office' });
+  await page.goto('/lookup/10.0.0.77');
   await page.getByRole('tab', { name: 'Machines 1' }).click();
-  await expect(rowsOf(page, 'Contacts of')).toHaveText([/other\.example/]);
+  await expect(rowsOf(page, 'Contacts of')).toHaveText([/10\.0\.0\.5/]);
 
   await page.route('**/dns/passive?*', (route) => route.abort());
   await page.goto('/lookup/shop.example.com');
