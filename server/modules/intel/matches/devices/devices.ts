@@ -20,6 +20,19 @@ function matchIds({ services, tenantId }: IntelView) {
   return services.workspace.selectFrom('matches').select('id').where('tenantId', '=', tenantId);
 }
 
+const PARTIAL_INDEXES = {
+  dueMachines: sql`dueFrom is not null`,
+  laterDevices: sql`device != ''`,
+};
+
+/** Left to itself, SQLite would read every machine of every match by the primary key. */
+async function rowsIn(intel: IntelView, index: keyof typeof PARTIAL_INDEXES): Promise<Row[]> {
+  const query = sql<Row>`
+    select * from matchMachines indexed by ${sql.id(index)}
+    where ${PARTIAL_INDEXES[index]} and matchId in ${matchIds(intel)}`;
+  return (await query.execute(intel.services.workspace)).rows;
+}
+
 /** Marks addresses to be worked out again. A new lease bears only on contacts that came after it. */
 export async function forgetDevices(
   intel: IntelView,
@@ -92,11 +105,10 @@ async function storeDevices(
 /** `lastRaise` is the number of the last raise before this run of the follower. */
 export async function nameDevices(intel: IntelView, lastRaise: number): Promise<void> {
   const db = intel.services.workspace;
-  const ours = db.selectFrom('matchMachines').selectAll().where('matchId', 'in', matchIds(intel));
-  const due = await ours.where('dueFrom', 'is not', null).execute();
+  const due = await rowsIn(intel, 'dueMachines');
   if (due.length === 0) return;
   const placeOf = ({ matchId, address }: Row): string => `${matchId} ${address}`;
-  const later = groupBy(await ours.where(sql<boolean>`device != ''`).execute(), placeOf);
+  const later = groupBy(await rowsIn(intel, 'laterDevices'), placeOf);
 
   const byMachine = groupBy(due, ({ key }) => key as Key);
   for (const keys of chunksOf([...byMachine.keys()], ADDRESSES_AT_ONCE)) {
