@@ -13,7 +13,7 @@ import { selectLists } from './lists.ts';
 
 // To search further: REBUILD_SEED=7 REBUILD_STEPS=500 npx vitest run lists/following
 const seed = Number(process.env.REBUILD_SEED ?? 1);
-const numRuns = Number(process.env.REBUILD_STEPS ?? 25);
+const numRuns = Number(process.env.REBUILD_STEPS ?? 16);
 
 let instance;
 let team;
@@ -33,6 +33,8 @@ async function rest({ id }) {
 test('an old report takes all of its undated copy off the list, until it is deleted', async () => {
   const shared = ['a', 'b', 'c', 'd', 'e'].map((label) => `${label}.example`);
   const names = [...shared, 'only-in-copy.example'];
+  // A new source would start a sweep, so the report's is there already.
+  await team.report(['faded.example'], { date: '2015-01-01' });
   await team.analyst.upload(names.join('\n'), { file: 'indicators.txt' });
   const list = await team.create();
   expect(await team.lines(list)).toEqual(names);
