@@ -27,3 +27,13 @@ export const awkwardText = fc
     { maxLength: 8 },
   )
   .map((pieces) => pieces.join(''));
+
+/** Draws `[kind, fields]` from a table that gives each kind `[weight, arbitraries of its fields]`. */
+export function weightedOperation(operations) {
+  return fc.oneof(
+    ...Object.entries(operations).map(([kind, [weight, fields]]) => ({
+      weight,
+      arbitrary: fc.tuple(fc.constant(kind), fc.record(fields)),
+    })),
+  );
+}

@@ -6,6 +6,7 @@ import { tlsxLine } from '#testing/certificate-lines.ts';
 import { answers, findAssets, registration, setProperty } from '#testing/inventory.ts';
 import { mispEvent } from '#testing/misp-event.ts';
 import { SCAN_START } from '#testing/nmap-xml.ts';
+import { weightedOperation } from '#testing/property.ts';
 import { nessusItem, nessusScan } from '#testing/scanner-files.ts';
 import { scanOf } from '#testing/surface.ts';
 
@@ -240,9 +241,4 @@ export const OPERATIONS = {
   ],
 };
 
-export const operation = fc.oneof(
-  ...Object.entries(OPERATIONS).map(([kind, [weight, fields]]) => ({
-    weight,
-    arbitrary: fc.tuple(fc.constant(kind), fc.record(fields)),
-  })),
-);
+export const operation = weightedOperation(OPERATIONS);

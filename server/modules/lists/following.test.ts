@@ -1,11 +1,12 @@
 // A large list rests between sweeps, so all that bears on its entries must reach it by their keys.
 import fc from 'fast-check';
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { DAY_MS } from '#contract/time.ts';
 import { daysAgo, uuid } from '#server/importers/intel/intel.fixture.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { tlsxLine } from '#testing/certificate-lines.ts';
-import { startInstance } from '#testing/instance.ts';
+import { instanceForFile } from '#testing/file-instance.ts';
+import { weightedOperation } from '#testing/property.ts';
 import { openRule } from './building/candidates.ts';
 import { entriesOf } from './entries.ts';
 import { newTeam, SHA256 } from './lists.fixture.ts';
@@ -15,11 +16,9 @@ import { selectLists } from './lists.ts';
 const seed = Number(process.env.REBUILD_SEED ?? 1);
 const numRuns = Number(process.env.REBUILD_STEPS ?? 16);
 
-let instance;
+const instance = instanceForFile({ offline: true });
 let team;
-beforeAll(async () => void (instance = await startInstance({ offline: true })));
 beforeEach(async () => void (team = await newTeam(instance)));
-afterAll(() => instance.stop());
 
 async function rest({ id }) {
   await instance.settled();
@@ -152,12 +151,7 @@ const OPERATIONS = {
   ],
 };
 
-const operation = fc.oneof(
-  ...Object.entries(OPERATIONS).map(([kind, [weight, fields]]) => ({
-    weight,
-    arbitrary: fc.tuple(fc.constant(kind), fc.record(fields)),
-  })),
-);
+const operation = weightedOperation(OPERATIONS);
 
 /** Dates that move by less than a day are not stored again. */
 const COMPARED = ['key', 'value', 'type', 'tlp', 'validUntil', 'hold', 'holdDetail'];

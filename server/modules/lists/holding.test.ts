@@ -1,14 +1,12 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { asks, downloads, requests } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { eveReply } from '#testing/dns-lines.ts';
-import { startInstance } from '#testing/instance.ts';
+import { instanceForFile } from '#testing/file-instance.ts';
 import { hoursAgo, newTeam, SHA256 } from './lists.fixture.ts';
 
-let instance;
+const instance = instanceForFile();
 let team;
-beforeAll(async () => void (instance = await startInstance()));
 beforeEach(async () => void (team = await newTeam(instance)));
-afterAll(() => instance.stop());
 
 test('what could break the company is held back until an analyst releases it', async () => {
   await team.analyst.call('POST /api/v1/inventory/seeds', {

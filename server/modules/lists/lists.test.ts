@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { DAY_MS, HOUR_MS } from '#contract/time.ts';
 import {
   bundle,
@@ -15,15 +15,13 @@ import { placeValue, textOfKey } from '#server/modules/intel/indicators/keys.ts'
 import { storeIndicators } from '#server/modules/intel/indicators/write-indicators.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { underFeedLock } from '#server/store/ingest/feed-lock.ts';
-import { startInstance } from '#testing/instance.ts';
+import { instanceForFile } from '#testing/file-instance.ts';
 import { hoursAgo, newTeam } from './lists.fixture.ts';
 
-let instance;
+const instance = instanceForFile();
 let team;
-beforeAll(async () => void (instance = await startInstance()));
 beforeEach(async () => void (team = await newTeam(instance)));
 afterEach(() => vi.useRealTimers());
-afterAll(() => instance.stop());
 
 const rowOf = ({ id }) =>
   instance.services.workspace

@@ -1,16 +1,14 @@
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { HOUR_MS } from '#contract/time.ts';
 import { asks, connects, requests } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { countRows } from '#server/platform/db/sql.ts';
-import { startInstance } from '#testing/instance.ts';
+import { instanceForFile } from '#testing/file-instance.ts';
 import { hoursAgo, newTeam, SHA256 } from './lists.fixture.ts';
 
-let instance;
+const instance = instanceForFile();
 let team;
-beforeAll(async () => void (instance = await startInstance()));
 beforeEach(async () => void (team = await newTeam(instance)));
 afterEach(() => vi.useRealTimers());
-afterAll(() => instance.stop());
 
 test('every format states what it can', async () => {
   const urls = ['http://site.example/a?b=1', 'https://site.example/a?b=1'];
