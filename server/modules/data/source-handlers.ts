@@ -17,6 +17,7 @@ import {
   type Source,
   withSettings,
 } from '#server/store/sources/sources.ts';
+import { retentionJob } from './retention.ts';
 import { removeSourceJob, reviseSourceJob } from './source-jobs.ts';
 
 declare module '#server/platform/module.ts' {
@@ -98,6 +99,7 @@ export const sourceHandlers = {
         .join(', ');
       await audit(db, caller, { action: 'source.change', target: source.name, detail });
       await queueJob(db, reviseSourceJob, { id });
+      if (changes.retentionDays) await queueJob(db, retentionJob, null);
     });
     return source;
   },

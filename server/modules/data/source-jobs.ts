@@ -3,43 +3,48 @@ import { withLock } from '#server/platform/db/lock.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { catchUp } from '#server/store/followers.ts';
-import { deleteSource, findSource, type Source } from '#server/store/sources/sources.ts';
+import {
+  deleteSource,
+  findSource,
+  hideSource,
+  type Source,
+} from '#server/store/sources/sources.ts';
 import { dropJournal } from '#server/store/undo/expiry.ts';
-import { applyRetention } from './retention.ts';
 
 declare module '#server/platform/module.ts' {
   interface Module {
-    /** Deletes what the module keeps of a source. */
+    /** Deletes what the module keeps of a source. Imports go on meanwhile, so go in steps. */
     dropSource?(services: Services, source: Source): Promise<void>;
   }
 }
 
 export async function dropSource(services: Services, id: number): Promise<void> {
-  await withLock(services.config.dataDir, 'import', async () => {
-    const source = await findSource(services.workspace, id);
-    if (!source) return;
-    for (const module of services.modules) await module.dropSource?.(services, source);
-    await dropJournal(services, id);
-    await services.sightings.remove({ source: id });
-    await deleteSource(services.workspace, id);
-  });
+  await hideSource(services.workspace, id);
+  // No new import can go there now. One that is under way must end first.
+  const source = await withLock(services.config.dataDir, 'import', () =>
+    findSource(services.workspace, id),
+  );
+  if (!source) return;
+  for (const module of services.modules) await module.dropSource?.(services, source);
+  await dropJournal(services, id);
+  await services.sightings.remove({ source: id });
+  await deleteSource(services.workspace, id);
 }
 
 export const removeSourceJob: JobDefinition<{ id: number }> = {
   name: 'remove-source',
-  lane: 'data',
+  lane: 'deletions',
   async run(services, { id }) {
     await dropSource(services, id);
     await catchUp(services);
   },
 };
 
-/** After a change of a source's vantage, sharing or retention, on which derived data depends. */
+/** After a change of a source's vantage or sharing, on which derived data depends. */
 export const reviseSourceJob: JobDefinition<{ id: number }> = {
   name: 'revise-source',
   lane: 'data',
   async run(services, { id }) {
-    await applyRetention(services, id);
     await services.sightings.announceRevision(id);
     await catchUp(services);
   },

@@ -145,7 +145,7 @@ async function undoData(services: Services, rows: ImportRow[]): Promise<void> {
   );
   for (const [id, ofSource] of groupBy(places, ({ source }) => source)) {
     const source = await findSource(services.workspace, id);
-    if (!source) continue;
+    if (!source || source.removing) continue;
     const imports = ofSource.flatMap(({ row }) => (row.days ? [] : row.id));
     if (imports.length > 0) {
       const days = await daysUndoneSince(services.workspace, id, Math.min(...imports));

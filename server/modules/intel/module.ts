@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Value } from '#contract/values/values.ts';
 import { intelFiles } from '#server/demo/intel-files.ts';
+import { deleteInSteps } from '#server/platform/db/delete-in-steps.ts';
 import type { Module, ValueFacts } from '#server/platform/module.ts';
 import { readsOf } from '#server/platform/pool/heavy-routes.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -105,6 +106,10 @@ export const intelModule: Module = {
   },
 
   async dropSource({ reference }, source) {
+    const owned = (table: string) =>
+      sql`select id from ${sql.table(table)} where source = ${source.id}`;
+    await deleteInSteps(reference, 'indicators', sql`article in (${owned('articles')})`);
+    await deleteInSteps(reference, 'warningEntries', sql`list in (${owned('warningLists')})`);
     for (const table of [
       'articles',
       'deletedArticles',
@@ -112,7 +117,7 @@ export const intelModule: Module = {
       'profileRelations',
       'warningLists',
     ] as const) {
-      await reference.deleteFrom(table).where('source', '=', source.id).execute();
+      await deleteInSteps(reference, table, sql`source = ${source.id}`);
     }
   },
 };

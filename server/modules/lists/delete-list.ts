@@ -1,26 +1,21 @@
-// A list is gone for everyone at once. Its rows go in steps, so that no edit waits for them.
 import { sql } from 'kysely';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
+// A list is gone for everyone at once. Its rows go in steps, so that no edit waits for them.
+import { deleteInSteps } from '#server/platform/db/delete-in-steps.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import type { List } from './lists.ts';
 
-const ROWS_A_STEP = 2000;
 const SMALL_TABLES = ['listReaders', 'listReviews', 'listBlocks', 'listRehearsals'] as const;
-const KEYS_OF_LARGE_TABLES = { listEntries: 'key, value', listChanges: 'position' };
 
 export const purgeJob: JobDefinition<number> = {
   name: 'purge-list',
   lane: 'lists',
 
   async run({ workspace }, id) {
-    for (const [table, key] of Object.entries(KEYS_OF_LARGE_TABLES)) {
-      const rows = sql`from ${sql.table(table)} where listId = ${id}`;
-      const step = sql`delete ${rows}
-        and (${sql.raw(key)}) in (select ${sql.raw(key)} ${rows} limit ${ROWS_A_STEP})`;
-      while ((await workspace.transaction().execute((db) => step.execute(db))).numAffectedRows);
-    }
+    await deleteInSteps(workspace, 'listEntries', sql`listId = ${id}`);
+    await deleteInSteps(workspace, 'listChanges', sql`listId = ${id}`);
     await workspace.deleteFrom('lists').where('id', '=', id).execute();
   },
 };

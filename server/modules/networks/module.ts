@@ -1,4 +1,6 @@
+import { sql } from 'kysely';
 import type { Value } from '#contract/values/values.ts';
+import { deleteInSteps } from '#server/platform/db/delete-in-steps.ts';
 import type { Module, ValueFacts } from '#server/platform/module.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 import { networksOf, writeRanges } from './ranges.ts';
@@ -36,6 +38,6 @@ export const networksModule: Module = {
   },
 
   async dropSource({ reference }, { id }) {
-    await reference.deleteFrom('asRanges').where('source', '=', id).execute();
+    await deleteInSteps(reference, 'asRanges', sql`source = ${id}`);
   },
 };

@@ -1,11 +1,12 @@
-import { setImmediate as letOthersIn } from 'node:timers/promises';
+import { sql } from 'kysely';
 import type { Caller } from '#server/platform/auth/caller.ts';
+import { deleteInSteps } from '#server/platform/db/delete-in-steps.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import { auditProject } from './activity.ts';
 import { checkManageable, findProject } from './projects.ts';
 
-const ARTIFACTS_A_STEP = 1000;
+const MOST_ARTIFACTS_AT_ONCE = 1000;
 
 /** Removes the rows of deleted projects in steps, so that it holds the write lock only briefly. */
 export const purgeProjectsJob: JobDefinition<null> = {
@@ -14,11 +15,7 @@ export const purgeProjectsJob: JobDefinition<null> = {
   async run({ workspace }) {
     const deleted = workspace.selectFrom('projects').select('id').where('deleted', '=', 1);
     for (const { id } of await deleted.execute()) {
-      const held = workspace.selectFrom('artifacts').select('id').where('projectId', '=', id);
-      const step = workspace
-        .deleteFrom('artifacts')
-        .where('id', 'in', held.limit(ARTIFACTS_A_STEP));
-      while ((await step.executeTakeFirst()).numDeletedRows > 0) await letOthersIn();
+      await deleteInSteps(workspace, 'artifacts', sql`projectId = ${id}`);
       await workspace.deleteFrom('projects').where('id', '=', id).execute();
     }
   },
@@ -32,7 +29,7 @@ export async function deleteProject(db: WorkspaceDb, caller: Caller, guid: strin
   const project = await findProject(db, caller, guid);
   checkManageable(caller, project);
   const held = db.selectFrom('artifacts').select('id').where('projectId', '=', project.id);
-  if (await held.limit(1).offset(ARTIFACTS_A_STEP).executeTakeFirst()) {
+  if (await held.limit(1).offset(MOST_ARTIFACTS_AT_ONCE).executeTakeFirst()) {
     await db
       .updateTable('projects')
       .set({ deleted: 1, active: 0 })

@@ -1,4 +1,6 @@
+import { sql } from 'kysely';
 import { splitName } from '#contract/values/domains.ts';
+import { deleteInSteps } from '#server/platform/db/delete-in-steps.ts';
 import type { Module } from '#server/platform/module.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
 import { rankingsOf, writeRankings } from './rankings.ts';
@@ -19,7 +21,7 @@ export const rankingsModule: Module = {
   },
 
   async dropSource({ reference }, { id }) {
-    await reference.deleteFrom('rankingLists').where('source', '=', id).execute();
-    await reference.deleteFrom('rankings').where('source', '=', id).execute();
+    await deleteInSteps(reference, 'rankingLists', sql`source = ${id}`);
+    await deleteInSteps(reference, 'rankings', sql`source = ${id}`);
   },
 };

@@ -31,8 +31,8 @@ export interface Engine {
   indexValues(db: SightingsDb): Promise<void>;
   /** Indexes those of the keys that are not yet known. */
   addTerms(db: SightingsDb, family: TermFamily, keys: Key[]): Promise<void>;
-  /** Called after terms were deleted. */
-  reindexTerms(db: SightingsDb): Promise<void>;
+  /** Forgets the terms that no sighting holds any more, in short writes of its own. */
+  pruneTerms(): Promise<void>;
   findTerms(family: TermFamily, keyword: string): Promise<TermMatches>;
   /** The positions of the ranges that hold a row which meets the condition. */
   occupied(

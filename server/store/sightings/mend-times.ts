@@ -4,9 +4,9 @@ import { chunksOf } from '#server/platform/db/sql.ts';
 import { UNDATED_DNS } from '#server/records/dns-resolution.ts';
 import { observedDays, placeOf } from './calendar.ts';
 import { hashOfBody } from './documents.ts';
-import { among, type Engine } from './engine.ts';
+import { among } from './engine.ts';
 import { SPAN } from './model.ts';
-import { deleteSome, lowerTotals, reviseSource } from './remove.ts';
+import { deleteCounted, lowerTotal } from './revise.ts';
 import type { SightingsDb } from './schema.ts';
 
 /** A row of the present month keeps the days that are not in the future. */
@@ -54,7 +54,7 @@ async function keepUndated(db: SightingsDb, source: number): Promise<void> {
   for (const chunk of chunksOf(documents, 200)) {
     await db.insertInto('documents').values(chunk).execute();
   }
-  if (documents.length > 0) await lowerTotals(db, source, -documents.length);
+  if (documents.length > 0) await lowerTotal(db, source, -documents.length);
 }
 
 /**
@@ -62,12 +62,7 @@ async function keepUndated(db: SightingsDb, source: number): Promise<void> {
  * document with one sound end shrinks to that end, and one with none is deleted, apart from DNS
  * records of time 0. Call it inside a write. Returns how many were changed.
  */
-export async function mendTimes(
-  engine: Engine,
-  db: SightingsDb,
-  source: number,
-  latest: number,
-): Promise<number> {
+export async function mendTimes(db: SightingsDb, source: number, latest: number): Promise<number> {
   const isSound = (column: string) => sql<SqlBool>`(${sql.ref(column)} between 1 and ${latest})`;
   const shrink = async (table: 'sightings' | 'documents'): Promise<number> => {
     const end = sql<number>`case when ${isSound('firstSeen')} then "firstSeen" else "lastSeen" end`;
@@ -86,9 +81,6 @@ export async function mendTimes(
     (await shrink('documents'));
   await keepUndated(db, source);
   const hasNoTime = sql<SqlBool>`${among(db, 'source', [source])} and not ${isSound('firstSeen')}`;
-  const changed = shrunk + (await deleteSome(db, source, hasNoTime));
-  if (changed === 0) return 0;
-  await lowerTotals(db, source, 0);
-  await reviseSource(engine, db, source);
-  return changed;
+  const rows = await deleteCounted(db, 'sightings', source, hasNoTime);
+  return shrunk + rows + (await deleteCounted(db, 'documents', source, hasNoTime));
 }

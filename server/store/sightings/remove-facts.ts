@@ -2,14 +2,12 @@ import { sql, type SqlBool } from 'kysely';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import type { Fact } from '#server/records/fact.ts';
 import { hashOfBody } from './documents.ts';
-import type { Engine } from './engine.ts';
 import type { StoredDocument } from './model.ts';
-import { lowerTotals, reviseSource } from './remove.ts';
+import { lowerTotal } from './revise.ts';
 import type { SightingsDb } from './schema.ts';
 
 /** Deletes distinct facts, in every month, and documents that a source holds. Call it inside a write. */
 export async function removeFacts(
-  engine: Engine,
   db: SightingsDb,
   source: number,
   facts: readonly Fact[],
@@ -32,7 +30,6 @@ export async function removeFacts(
       .where((where) => where.and({ kind, key, source, hash }))
       .execute();
   }
-  await lowerTotals(db, source, facts.length + documents.length);
-  await reviseSource(engine, db, source);
+  await lowerTotal(db, source, facts.length + documents.length);
   return facts.length + documents.length;
 }

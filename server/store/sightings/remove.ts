@@ -1,10 +1,12 @@
+// Deletes a source's data in many short writes, so that imports go on in between.
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { DAY_MS } from '#contract/time.ts';
 import type { Kind } from '#server/records/fact.ts';
+import { blocksWithin } from '#server/store/events/plan.ts';
 import { removeEvents } from '#server/store/events/write.ts';
-import { logChanges } from './change-log.ts';
-import { among, type Engine, rowsBy } from './engine.ts';
+import { among, type Engine } from './engine.ts';
 import { removeFromCopies } from './journal/copies.ts';
-import { rebuildRollups } from './rollup-writes.ts';
+import { type Condition, deleteCounted, reviseIfDue, reviseSource, takeAway } from './revise.ts';
 import type { SightingsDb } from './schema.ts';
 
 /** Without `kinds` and `before`, everything of the source, and the memory of its files too. */
@@ -16,103 +18,85 @@ export interface Removal {
   before?: number;
 }
 
-function chosenBy(db: SightingsDb, { source, kinds, before }: Removal): RawBuilder<SqlBool> {
+/** The leading columns of each table's key, and about how many rows one step passes over. */
+const STEPS = {
+  sightings: { key: ['subject', 'kind', 'attribute', 'value'], rows: 5000 },
+  documents: { key: ['kind', 'key'], rows: 2000 },
+  segments: { key: ['source', 'key'], rows: 200 },
+  journal: { key: ['id'], rows: 200 },
+} as const;
+
+function chosenBy(db: SightingsDb, { source, kinds, before }: Removal): Condition {
   const conditions = [among(db, 'source', [source])];
   if (kinds) conditions.push(among(db, 'kind', kinds));
   if (before !== undefined) conditions.push(sql`"lastSeen" < ${before}`);
   return sql`${sql.join(conditions, sql` and `)}`;
 }
 
-async function countFacts(db: SightingsDb, source: number): Promise<number> {
-  const facts = db
-    .selectFrom('sightings')
-    .select(['subject', 'kind', 'attribute', 'value'])
-    .distinct();
-  const counted = db
-    .selectFrom(facts.where('source', '=', source).as('facts'))
-    .select(({ fn }) => fn.countAll<number>().as('count'));
-  return (await counted.executeTakeFirstOrThrow()).count;
-}
-
-/** Also sets the source's first and last time anew. */
-export async function lowerTotals(db: SightingsDb, source: number, removed: number): Promise<void> {
-  const period = await db
-    .selectFrom('sightings')
-    .select(({ fn }) => [fn.min('firstSeen').as('firstSeen'), fn.max('lastSeen').as('lastSeen')])
-    .where('source', '=', source)
-    .executeTakeFirstOrThrow();
-  await db
-    .updateTable('sourceTotals')
-    .set((totals) => ({ ...period, records: totals('records', '-', removed) }))
-    .where('source', '=', source)
-    .execute();
-}
-
-/** Forgets the terms that no sighting holds any more. */
-async function pruneTerms(engine: Engine, db: SightingsDb): Promise<void> {
-  const byValue = sql.table(rowsBy(db, 'value'));
-  const { numDeletedRows } = await db
-    .deleteFrom('terms')
-    .where(sql<SqlBool>`not exists (select 1 from sightings where subject = terms.key)`)
-    .where(sql<SqlBool>`not exists (select 1 from ${byValue} where value = terms.key)`)
-    .executeTakeFirstOrThrow();
-  if (numDeletedRows > 0) await engine.reindexTerms(db);
-}
-
-async function deleteChosen(
+/** The stretches of a table that hold any chosen row. Finding them holds up no writer. */
+async function* stretchesOf(
   db: SightingsDb,
-  table: 'sightings' | 'documents',
-  chosen: RawBuilder<SqlBool>,
-): Promise<number> {
-  const { numDeletedRows } = await db.deleteFrom(table).where(chosen).executeTakeFirstOrThrow();
-  return Number(numDeletedRows);
+  name: keyof typeof STEPS,
+  chosen: Condition,
+): AsyncIterable<Condition> {
+  const table = sql.table(name);
+  const key = sql.join(STEPS[name].key.map((column) => sql.ref(column)));
+
+  for (let after: Condition | null = sql`true`; after;) {
+    const ends: RawBuilder<object> = sql`
+      select ${key} from ${table} where ${after} order by ${key} limit 1 offset ${STEPS[name].rows}`;
+    const [last] = (await ends.execute(db)).rows;
+    const end = last && sql.join(Object.values(last));
+    const upTo = end ? sql`(${key}) <= (${end})` : sql`true`;
+
+    const stretch = sql<SqlBool>`${after} and ${upTo}`;
+    const found = sql`select 1 from ${table} where ${stretch} and ${chosen} limit 1`;
+    if ((await found.execute(db)).rows.length > 0) yield stretch;
+    after = end ? sql`(${key}) > (${end})` : null;
+  }
 }
 
-/** Deletes the chosen rows and documents of a source, and lowers its totals. */
-export async function deleteSome(
-  db: SightingsDb,
-  source: number,
-  chosen: RawBuilder<SqlBool>,
-): Promise<number> {
-  const heldBefore = await countFacts(db, source);
-  const rows = await deleteChosen(db, 'sightings', chosen);
-  const documents = await deleteChosen(db, 'documents', chosen);
-  if (rows + documents === 0) return 0;
-  await lowerTotals(db, source, heldBefore - (await countFacts(db, source)) + documents);
-  return rows + documents;
-}
-
-/** Updates rollups and terms, and tells the followers, after rows of a source changed or went. */
-export async function reviseSource(engine: Engine, db: SightingsDb, source: number): Promise<void> {
-  await rebuildRollups(db, source);
-  await pruneTerms(engine, db);
-  await logChanges(db, { source, revised: true });
-}
-
-/** Call it inside a write. Returns how many rows and documents went. */
-export async function removeData(
-  engine: Engine,
-  db: SightingsDb,
-  removal: Removal,
-): Promise<number> {
-  const { source, kinds, before } = removal;
-  const chosen = chosenBy(db, removal);
+async function removeEventsByDay(engine: Engine, { source, before }: Removal): Promise<void> {
   const end = before === undefined ? undefined : before - 1;
-  const events = kinds?.includes('contact') === false ? 0 : await removeEvents(db, { source, end });
-  if (kinds || before !== undefined) {
-    await removeFromCopies(db, removal);
-    const removed = await deleteSome(db, source, chosen);
-    if (removed > 0) await reviseSource(engine, db, source);
-    else if (events > 0) await logChanges(db, { source, revised: true });
-    return removed;
+  const days = blocksWithin(engine.db, { sources: [source], end }).select('day');
+  for (const { day } of await days.distinct().orderBy('day').execute()) {
+    const upTo = Math.min((day + 1) * DAY_MS - 1, end ?? Infinity);
+    await takeAway(engine, source, (db) => removeEvents(db, { source, end: upTo }));
   }
+}
 
-  const rows = await deleteChosen(db, 'sightings', chosen);
-  const documents = await deleteChosen(db, 'documents', chosen);
-  for (const table of ['segments', 'journal', 'news', 'sourceTotals'] as const) {
-    await db.deleteFrom(table).where('source', '=', source).execute();
+async function removeRecords(engine: Engine, removal: Removal): Promise<void> {
+  const { source, kinds } = removal;
+  if (kinds?.includes('contact') ?? true) await removeEventsByDay(engine, removal);
+  const chosen = chosenBy(engine.db, removal);
+  for (const table of ['sightings', 'documents'] as const) {
+    for await (const stretch of stretchesOf(engine.db, table, chosen)) {
+      await takeAway(engine, source, (db) => deleteCounted(db, table, source, chosen, stretch));
+    }
   }
-  if (rows > 0) await reviseSource(engine, db, source);
-  else await logChanges(db, { source, revised: true });
-  return rows + documents;
+}
+
+async function removeSource(engine: Engine, source: number): Promise<void> {
+  const chosen = chosenBy(engine.db, { source });
+  const erase = (table: 'segments' | 'journal' | 'news' | 'sourceTotals', stretch = chosen) =>
+    engine.write(async (db) => {
+      await db.deleteFrom(table).where(stretch).where(chosen).execute();
+      return 0;
+    });
+
+  await erase('news');
+  for (const table of ['segments', 'journal'] as const) {
+    for await (const stretch of stretchesOf(engine.db, table, chosen)) await erase(table, stretch);
+  }
+  await removeRecords(engine, { source });
+  await reviseSource(engine, source);
+  await erase('sourceTotals');
+}
+
+export async function removeData(engine: Engine, removal: Removal): Promise<void> {
+  const { source, kinds, before } = removal;
+  if (!kinds && before === undefined) return removeSource(engine, source);
+  await removeFromCopies(engine, removal);
+  await removeRecords(engine, removal);
+  await reviseIfDue(engine, source);
 }

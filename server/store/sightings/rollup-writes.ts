@@ -1,7 +1,7 @@
 import { type CompiledQuery, type RawBuilder, sql, type SqlBool } from 'kysely';
 import type { Fact, Kind } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
-import { type Rollups, rowsBy } from './engine.ts';
+import { type Engine, type Rollups, rowsBy } from './engine.ts';
 import { type HeldRow, type Row, type Side, SPAN } from './model.ts';
 import { groupRows } from './records.ts';
 import type { SightingsDb } from './schema.ts';
@@ -97,11 +97,14 @@ async function allSources(db: SightingsDb): Promise<number[]> {
 }
 
 /** After rows of a source were deleted, which a tally cannot follow. */
-export async function rebuildRollups(db: SightingsDb, source: number): Promise<void> {
-  const sources = await allSources(db);
-  for (const busy of await busyKeys(db)) {
-    const parts = [...(await readRollup(db, busy)).values()];
-    if (parts.some(({ seen }) => source in seen)) await buildRollup(db, busy, sources);
+export async function rebuildRollups(engine: Engine, source: number): Promise<void> {
+  for (const busy of await busyKeys(engine.db)) {
+    const parts = [...(await readRollup(engine.db, busy)).values()];
+    if (!parts.some(({ seen }) => source in seen)) continue;
+    await engine.write(async (db) => {
+      await buildRollup(db, busy, await allSources(db));
+      return 0;
+    });
   }
 }
 
@@ -110,7 +113,7 @@ async function readRollup(db: SightingsDb, busy: BusyKey): Promise<Tally> {
     .selectFrom('rollups')
     .select('tally')
     .where((where) => where.and(busy));
-  return parseTally((await stored.executeTakeFirstOrThrow()).tally);
+  return parseTally((await stored.executeTakeFirst())?.tally ?? '[]');
 }
 
 /** Keeps the rollups current through one batch. */

@@ -44,8 +44,12 @@ export interface SightingsTables {
   };
   /** The change log. */
   news: { id: number; source: number; facts: Uint8Array; rest: string };
-  /** `undone` counts the reference records that undoing has taken out of `records`. */
-  sourceTotals: SourceTotals & { undone: Generated<number> };
+  sourceTotals: SourceTotals & {
+    /** The reference records that undoing has taken out of `records`. */
+    undone: Generated<number>;
+    /** How many writes have taken rows away since the last revision. See `revise.ts`. */
+    unrevised: Generated<number>;
+  };
   /** See `journal/entries.ts`. */
   journal: {
     id: number;

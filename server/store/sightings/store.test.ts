@@ -13,6 +13,7 @@ import { newestSubjects } from './newest-subjects.ts';
 import { openEngine } from './open-engine.ts';
 import { activityOfRows } from './questions.ts';
 import { listRows } from './records.ts';
+import { removeData } from './remove.ts';
 import { rolledUpActivity, rolledUpPage } from './rollup-reads.ts';
 import { selectRows } from './select.ts';
 import { openStore } from './store.ts';
@@ -261,4 +262,66 @@ test('rollups still agree after old rows and a whole source are removed', async 
   const held = await Promise.all([byValue, bySubject].map((select) => store.activity(select([1]))));
   const totals = (await store.sourceTotals()).find(({ source }) => source === 1);
   expect(totals.records).toBe(held[0].total + held[1].total);
+});
+
+describe('a removal goes in steps', () => {
+  const HOSTS = 12_000;
+  const SHARED = addressKey('192.0.2.77');
+  const host = (number) => nameKey(`n${number}.steps.example`);
+  const before = START + DAY_MS;
+  const selection = (source) => ({ ...byValue([source]), keys: [SHARED] });
+  const totalsOf = async (id) => (await store.sourceTotals()).find(({ source }) => source === id);
+
+  /** Every third name is recent, so it shares its block of keywords with names that go. */
+  const fill = (source) =>
+    write(source, (sink) => {
+      for (let number = 0; number < HOSTS; number++) {
+        const time = number % 3 === 0 ? before : START;
+        sink.sighting({ kind: 'dns', subject: host(number), attribute: 'A', value: SHARED, time });
+      }
+    });
+
+  /** Calls back before each of the removal's writes. */
+  async function removeWith(removal, beforeWrite) {
+    const engine = openEngine(dataDir);
+    const write = async (work) => (await beforeWrite(), engine.write(work));
+    await removeData({ ...engine, write }, removal).finally(() => engine.close());
+  }
+
+  test('between which another source is written, and only its keywords go', async () => {
+    await fill(20);
+    const left = new Set();
+    let posts = 0;
+    await removeWith({ source: 20, before }, async () => {
+      left.add((await totalsOf(20)).records);
+      const subject = nameKey(`post${posts++}.example`);
+      await write(21, (sink) =>
+        sink.sighting({ kind: 'dns', subject, attribute: 'A', value: SHARED, time: START }),
+      );
+    });
+
+    expect(left.size).toBeGreaterThan(3);
+    expect(await totalsOf(20)).toMatchObject({ records: HOSTS / 3, firstSeen: before });
+    expect((await store.activity(selection(20))).total).toBe(HOSTS / 3);
+    expect((await store.activity(selection(21))).total).toBe(posts);
+    const found = await store.findTerms('name', 'n1111');
+    expect(found.keys.toSorted()).toEqual([11_112, 11_115, 11_118].map(host));
+  });
+
+  test('and the next one finishes it after a kill, though nothing is left to delete', async () => {
+    await store.remove({ source: 20 });
+    await fill(22);
+    const killed = removeWith({ source: 22, before }, async () => {
+      if ((await totalsOf(22)).records === HOSTS / 3) throw new Error('killed');
+    });
+    await expect(killed).rejects.toThrow('killed');
+
+    const cursor = await store.lastChangeId();
+    await store.remove({ source: 22, before });
+    expect((await store.activity(selection(22))).total).toBe(HOSTS / 3);
+    expect(await store.nextChanges(cursor)).toMatchObject({ source: 22, revised: true });
+
+    await store.remove({ source: 22, before });
+    expect(await store.lastChangeId()).toBe(cursor + 1);
+  });
 });

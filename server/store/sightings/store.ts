@@ -9,6 +9,7 @@ import type { Batch } from './batch.ts';
 import { lastChangeId, logChanges, nextChanges } from './change-log.ts';
 import { distinctFollowed } from './cnames/follow.ts';
 import { type DocumentSelection, hasDocuments, selectDocuments } from './documents.ts';
+import type { Engine } from './engine.ts';
 import { copiesOf, type Copy } from './journal/copies.ts';
 import { forgetJournal, type JournalUse, journalUse } from './journal/entries.ts';
 import { type UndoneRepeat, undoneRepeats } from './journal/lines.ts';
@@ -28,6 +29,7 @@ import {
 } from './questions.ts';
 import { removeFacts } from './remove-facts.ts';
 import { type Removal, removeData } from './remove.ts';
+import { reviseIfDue, takeAway } from './revise.ts';
 import type { SourceTotals } from './schema.ts';
 import { rowCondition, scanKeys, scanRows } from './select.ts';
 import { countNew, writeBatch } from './write.ts';
@@ -66,6 +68,7 @@ export interface SightingsStore extends Questions {
   write(batch: Batch): Promise<number>;
   /** The same count, with nothing stored. */
   countNew(source: number, records: Pick<Batch, 'rows' | 'documents'>): Promise<number>;
+  /** Goes in short steps, between which others may write. */
   remove(removal: Removal): Promise<void>;
   /** Returns how many rows were older than the journal, and so now have an estimated count. */
   undo(undoing: Undoing): Promise<number>;
@@ -100,6 +103,12 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
   const { db } = engine;
   const events = eventReader(db);
 
+  async function repair(source: number, work: Parameters<Engine['write']>[0]): Promise<number> {
+    const changed = await takeAway(engine, source, work);
+    await reviseIfDue(engine, source);
+    return changed;
+  }
+
   const store: SightingsStore = {
     ...questionsTo(db, events),
     withPool(offload, checkWanted) {
@@ -133,9 +142,7 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
         segments: [],
         references: { types: [], added: 0 },
       }),
-    async remove(removal) {
-      await engine.write((transaction) => removeData(engine, transaction, removal));
-    },
+    remove: (removal) => removeData(engine, removal),
     undo: (undoing) => undo(engine, undoing),
     undoneRepeats: (source) => undoneRepeats(db, source),
     copiesOf: (source, segment) => copiesOf(db, source, segment),
@@ -147,9 +154,9 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
       await engine.write((transaction) => forgetJournal(transaction, source, upTo));
     },
     removeFacts: (source, facts, documents) =>
-      engine.write((transaction) => removeFacts(engine, transaction, source, facts, documents)),
+      repair(source, (transaction) => removeFacts(transaction, source, facts, documents)),
     mendTimes: (source, latest) =>
-      engine.write((transaction) => mendTimes(engine, transaction, source, latest)),
+      repair(source, (transaction) => mendTimes(transaction, source, latest)),
     mergeEvents: () => mergeEvents(engine),
     segments: segmentReader(db, engine.patiently),
 

@@ -5,8 +5,3 @@ export interface RetentionRule {
   days: number;
   kinds?: readonly Kind[];
 }
-
-/** The data that a rule has just deleted from a source: whatever was last seen before this time. */
-export interface Expiry extends Pick<RetentionRule, 'kinds'> {
-  before: number;
-}

@@ -1,6 +1,8 @@
+import { sql } from 'kysely';
 import { namedProducts } from '#server/modules/attack-surface/matching/match.ts';
 import { indexTerm } from '#server/modules/attack-surface/matching/products.ts';
 import { digestOf, insertRows } from '#server/modules/attack-surface/write-rows.ts';
+import { deleteInSteps } from '#server/platform/db/delete-in-steps.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb, ReferenceTables } from '#server/platform/db/tables.ts';
 import type { ReferenceRecords } from '#server/records/sink.ts';
@@ -123,6 +125,6 @@ export const writeSupportDates: ReferenceWriter<ReferenceRecords['support-dates'
 
 export async function dropCves(db: ReferenceDb, source: number): Promise<void> {
   for (const table of ['cves', 'cveTerms', 'kev', 'epss', 'supportDates'] as const) {
-    await db.deleteFrom(table).where('source', '=', source).execute();
+    await deleteInSteps(db, table, sql`source = ${source}`);
   }
 }

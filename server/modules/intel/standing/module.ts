@@ -1,6 +1,8 @@
+import { sql } from 'kysely';
 import type { AgeingSettings, standingRoutes } from '#contract/routes/intel/standing.ts';
 import { DEFAULT_PERIODS } from '#contract/terms/intel.ts';
 import { type IntelView, intelViewOf, sourcesSearched } from '#server/modules/intel/intel-view.ts';
+import { deleteInSteps } from '#server/platform/db/delete-in-steps.ts';
 import { notFound } from '#server/platform/errors.ts';
 import { pageInMemory } from '#server/platform/http/paging.ts';
 import type { Handlers, Module } from '#server/platform/module.ts';
@@ -46,6 +48,6 @@ export const standingModule: Module = {
   handlers,
 
   async dropSource({ reference }, { id }) {
-    await reference.deleteFrom('feedListings').where('source', '=', id).execute();
+    await deleteInSteps(reference, 'feedListings', sql`source = ${id}`);
   },
 };

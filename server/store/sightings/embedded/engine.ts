@@ -4,7 +4,7 @@ import { bit } from '#server/platform/db/sql.ts';
 import { type Engine, rowsBy } from '#server/store/sightings/engine.ts';
 import type { SightingsTables } from '#server/store/sightings/schema.ts';
 import { rowWriter } from './rows.ts';
-import { addTerms, findTerms, reindexTerms } from './terms.ts';
+import { addTerms, findTerms, pruneTerms } from './terms.ts';
 import { indexNotedRows, noteNewRows } from './value-index.ts';
 
 /** Larger batches merge more before they are written, but take the process past 512 MB. */
@@ -48,7 +48,7 @@ export function openEmbedded(dataDir: string): Engine {
     mergeRows: async (_, rows, rollups) => rows.filter(rowWriter(connection, rollups)),
     indexValues: async () => indexNotedRows(connection),
     addTerms: async (_, family, keys) => addTerms(connection, family, keys),
-    reindexTerms: async () => reindexTerms(connection),
+    pruneTerms: () => pruneTerms(connection, db),
     findTerms: (family, keyword) => findTerms(db, family, keyword),
 
     async occupied(side, ranges, condition) {

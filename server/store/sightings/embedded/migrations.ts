@@ -179,4 +179,9 @@ export const sightingsMigrations: Migration[] = [
       create index segmentsByDate on segments (source, lastDated, firstDated, key);
     `,
   },
+  {
+    database: 'sightings',
+    name: '0801-unrevised-sources',
+    sql: 'alter table sourceTotals add column unrevised integer not null default 0',
+  },
 ];

@@ -1,4 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import type { Engine } from '#server/store/sightings/engine.ts';
 import type { SegmentChange } from '#server/store/sightings/ledger/segments.ts';
 import type { SightingsDb } from '#server/store/sightings/schema.ts';
 import { addEntry } from './entries.ts';
@@ -41,14 +42,14 @@ export async function* copiesOf(
   }
 }
 
-/** Takes what a source may no longer hold out of its copies too. Call it inside a write. */
+/** Takes what a source may no longer hold out of its copies too. */
 export async function removeFromCopies(
-  db: SightingsDb,
+  engine: Engine,
   removal: { source: number; kinds?: readonly string[]; before?: number },
 ): Promise<void> {
   const { source, kinds, before = Infinity } = removal;
   // An entry's `firstSeen` is 0 until this has read it once.
-  const entries = entriesOf(db, source, 'copies');
+  const entries = entriesOf(engine.db, source, 'copies');
   const due = removal.before ? entries.where('firstSeen', '<', before) : entries;
 
   for await (const { id, at, body: held } of readEntries(due, 'asc')) {
@@ -65,7 +66,10 @@ export async function removeFromCopies(
       JSON.stringify([line, facets, records.filter(stays)]),
     );
     const body = Buffer.from(packCopies(kept));
-    const update = db.updateTable('journal').set({ body, bytes: body.length, firstSeen });
-    await update.where('id', '=', id).execute();
+    await engine.write(async (db) => {
+      const entry = db.updateTable('journal').where((row) => row.and({ id, source, at }));
+      await entry.set({ body, bytes: body.length, firstSeen }).execute();
+      return 0;
+    });
   }
 }

@@ -4,7 +4,7 @@ import { removeEvents } from '#server/store/events/write.ts';
 import { observedDays, placeOf } from '#server/store/sightings/calendar.ts';
 import { among, type Engine } from '#server/store/sightings/engine.ts';
 import { type Part, SPAN, type State } from '#server/store/sightings/model.ts';
-import { lowerTotals, reviseSource } from '#server/store/sightings/remove.ts';
+import { reviseSource } from '#server/store/sightings/revise.ts';
 import type { SightingsDb } from '#server/store/sightings/schema.ts';
 import type { Entry } from './entries.ts';
 import { undoLines } from './lines.ts';
@@ -162,10 +162,9 @@ export async function undo(engine: Engine, undoing: Undoing): Promise<number> {
       for (const importId of undoing.imports) await removeEvents(db, { source, importId });
       await undoLines(db, source, undoing.imports);
     } else await removeEvents(db, undoing);
-    await lowerTotals(db, source, 0);
-    await reviseSource(engine, db, source);
     return 0;
   });
+  await reviseSource(engine, source);
   return estimated;
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Kysely, PostgresDialect, type PostgresPool, sql } from 'kysely';
+import { Kysely, PostgresDialect, type PostgresPool, sql, type SqlBool } from 'kysely';
 import { DAY_MS } from '#contract/time.ts';
 import type { RemoteStore } from '#server/platform/db/sightings-location.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
@@ -8,7 +8,7 @@ import { AppError, errorCode } from '#server/platform/errors.ts';
 import { logError } from '#server/platform/log.ts';
 import type { Key } from '#server/records/keys.ts';
 import type { Engine } from '#server/store/sightings/engine.ts';
-import { MOST_MATCHES, searchedText } from '#server/store/sightings/keywords.ts';
+import { MOST_MATCHES, searchedText, TERM_FAMILIES } from '#server/store/sightings/keywords.ts';
 import type { SightingsDb, SightingsTables } from '#server/store/sightings/schema.ts';
 import { type Flavour, migrate } from './migrations.ts';
 import { connectToNodes } from './nodes.ts';
@@ -73,18 +73,20 @@ export function openPostgres({ url, owner }: RemoteStore): Engine {
   };
   const db = new Kysely<SightingsTables>({ dialect: new PostgresDialect({ pool }) });
 
+  const write: Engine['write'] = (work) => {
+    const id = randomUUID();
+    return patiently(() =>
+      db.transaction().execute((transaction) => writeOnce(transaction, id, work)),
+    );
+  };
+
   return {
     db,
     batchRows: BATCH_ROWS,
     indexValues: async () => {},
     giveBackSpace: async () => {},
     patiently,
-    write(work) {
-      const id = randomUUID();
-      return patiently(() =>
-        db.transaction().execute((transaction) => writeOnce(transaction, id, work)),
-      );
-    },
+    write,
     mergeRows: async (transaction, rows, rollups) =>
       mergeRows(transaction, await ready(), rows, rollups),
 
@@ -96,8 +98,19 @@ export function openPostgres({ url, owner }: RemoteStore): Engine {
         );
       }
     },
-    // The terms are their own index here.
-    reindexTerms: async () => {},
+
+    async pruneTerms() {
+      const isUnheld = sql<SqlBool>`not exists (select 1 from sightings where subject = terms.key)
+        and not exists (select 1 from sightings where value = terms.key)`;
+      const unheld = await db.selectFrom('terms').select('key').where(isUnheld).execute();
+      for (const chunk of chunksOf(unheld.map(({ key }) => key))) {
+        await write(async (transaction) => {
+          const chosen = transaction.deleteFrom('terms').where('family', 'in', TERM_FAMILIES);
+          await chosen.where('key', 'in', chunk).where(isUnheld).execute();
+          return 0;
+        });
+      }
+    },
 
     async findTerms(family, keyword) {
       const pattern = `%${keyword.replace(/[\\%_]/g, '\\$&')}%`;

@@ -114,8 +114,15 @@ function lineFingerprints(): string[] {
   ];
 }
 
+/** As `0801-unrevised-sources` in the embedded store. */
+function unrevisedSources(): string[] {
+  return [
+    'alter table "sourceTotals" add column if not exists unrevised bigint not null default 0',
+  ];
+}
+
 /** Once released, a migration is never edited: another follows it. */
-const MIGRATIONS = [firstSchema, ledgerFacets, events, journal, lineFingerprints];
+const MIGRATIONS = [firstSchema, ledgerFacets, events, journal, lineFingerprints, unrevisedSources];
 
 /** Brings the store up to this version, and checks that it belongs to this data folder. */
 export async function migrate(db: Kysely<unknown>, owner: string): Promise<Flavour> {
