@@ -1,10 +1,10 @@
-# Untested: this image has never been built. See docs/guides/operations.md.
-FROM node:22-bookworm AS build
+# Its steps are tested one by one, but the image has never been built. See docs/guides/operations.md.
+FROM node:24-bookworm AS build
 WORKDIR /opt/spoor
 COPY . .
 RUN npm ci && npm prune --omit=dev --ignore-scripts
 
-FROM node:22-bookworm-slim
+FROM node:24-bookworm-slim
 WORKDIR /opt/spoor
 COPY --from=build /opt/spoor/package.json ./
 COPY --from=build /opt/spoor/bin bin

@@ -27,17 +27,9 @@ export async function spoor(args, { input = '', env = {}, command = BUILT } = {}
 }
 
 /** Adds an admin by command, and returns a way to call any server on that folder as them. */
-export async function addAdmin(dataDir) {
-  const { stdout } = await spoor([
-    'user',
-    'add',
-    'admin@acme.example',
-    '--role',
-    'admin',
-    '--json',
-    '--data',
-    dataDir,
-  ]);
+export async function addAdmin(dataDir, command = BUILT) {
+  const add = ['user', 'add', 'admin@acme.example', '--role', 'admin', '--json'];
+  const { stdout } = await spoor([...add, '--data', dataDir], { command });
   const { username, apiKey } = JSON.parse(stdout);
   return (server) => clientOf(server.url, { authorization: basic(username, apiKey) });
 }

@@ -1,37 +1,32 @@
-// Installs from the npm registry. SQLite takes minutes to compile, so both installs reuse this
-// checkout's binary: its compilation is the one step that they do not test.
-import { execFile } from 'node:child_process';
+// Installs from the npm registry. SQLite takes minutes to compile, so only the Dockerfile's steps
+// do that. The other two installs reuse this checkout's binary.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { create as createTar } from 'tar';
 import { expect, onTestFinished, test } from 'vitest';
 import { packageRoot, version } from '#server/platform/paths.ts';
 import { spawnServer, spoor } from '#testing/command.ts';
 import { basic, clientOf } from '#testing/instance.ts';
 import { exposedIn, scratchFolder } from '#testing/scratch.ts';
+import { checkOut, installNode, lendSqlite, shell } from './checkouts.ts';
 import { dnsLog } from './support.ts';
 
 const SQLITE = join('node_modules', 'better-sqlite3');
 const BINARY = 'build/Release/better_sqlite3.node';
 const sqliteVersion = JSON.parse(readFileSync(join(packageRoot, SQLITE, 'package.json'))).version;
 
-const npm = (cwd, args, env = {}) =>
-  promisify(execFile)('npm', args, { cwd, env: { ...process.env, NODE_ENV: '', ...env } });
-
-async function installInEmptyFolder(spec, flags, env) {
+async function installInEmptyFolder(spec, flags, env = {}) {
   const folder = scratchFolder();
-  const packages = [spec, `better-sqlite3@${sqliteVersion}`];
-  await npm(
-    folder,
-    ['install', '--prefix', folder, '--prefer-offline', '--no-audit', ...flags, ...packages],
-    env,
-  );
+  const packages = `"$SPEC" better-sqlite3@${sqliteVersion}`;
+  const install = `npm install --prefix . --prefer-offline --no-audit ${flags} ${packages}`;
+  await shell(folder, install, { ...env, SPEC: spec });
   return folder;
 }
 
-async function expectToWork(folder) {
-  const command = [join(folder, 'node_modules', '.bin', 'spoor')];
+const commandIn = (folder) => [join(folder, 'node_modules', '.bin', 'spoor')];
+
+async function expectToWork(command) {
+  const folder = scratchFolder();
   const [dataDir, log] = [join(folder, 'data'), join(folder, 'eve.json')];
   async function run(...args) {
     const { status, stdout, stderr } = await spoor([...args, '--data', dataDir], { command });
@@ -51,6 +46,13 @@ async function expectToWork(folder) {
   expect((await admin.upload(dnsLog(10, 10), { source: 'by-job' })).state).toBe('done');
   expect((await admin.call('GET /api/v1/status')).version).toBe(version);
 
+  const query = 'mail.site-0.example';
+  const events = await admin.call('GET /api/v1/events', { query });
+  expect(events.total).toBe(161);
+  expect(events.results[0]).toMatchObject({ machine: '192.168.1.1', name: query });
+  await admin.upload(`Indicators\n${query}\n`, { source: 'report' });
+  expect((await admin.call('GET /api/v1/matches')).results).toMatchObject([{ indicator: query }]);
+
   // A heavy request needs a thread of its own from the package.
   const whole = await admin.call('GET /pt/v2/dns/passive', { query: '10.0.0.0/8', size: 10_000 });
   expect(whole.totalRecords).toBe(100);
@@ -65,11 +67,11 @@ async function expectToWork(folder) {
 
 test('the archive of npm pack installs, imports a log and serves the dashboard', async () => {
   const packed = scratchFolder();
-  await npm(packageRoot, ['pack', '--ignore-scripts', '--pack-destination', packed]);
+  await shell(packageRoot, 'npm pack --ignore-scripts --pack-destination "$TO"', { TO: packed });
   const archive = join(packed, `spoor-${version}.tgz`);
-  const folder = await installInEmptyFolder(archive, ['--ignore-scripts']);
-  cpSync(join(packageRoot, SQLITE, BINARY), join(folder, SQLITE, BINARY));
-  await expectToWork(folder);
+  const folder = await installInEmptyFolder(archive, '--ignore-scripts');
+  lendSqlite(folder);
+  await expectToWork(commandIn(folder));
 });
 
 test('the last commit does the same from a git URL', async () => {
@@ -79,5 +81,35 @@ test('the last commit does the same from a git URL', async () => {
   const file = join(prebuilds, `better-sqlite3-v${sqliteVersion}-${target}.tar.gz`);
   await createTar({ file, gzip: true, cwd: join(packageRoot, SQLITE) }, [BINARY]);
   const env = { npm_config_better_sqlite3_local_prebuilds: prebuilds };
-  await expectToWork(await installInEmptyFolder(`git+file://${packageRoot}`, [], env));
+  await expectToWork(commandIn(await installInEmptyFolder(`git+file://${packageRoot}`, '', env)));
+});
+
+/** No image is built: each stage is a folder, and only what makes its files is carried out. */
+test('the steps of the Dockerfile give a folder that does the same', async () => {
+  const context = await checkOut('HEAD');
+  const read = (file) => readFileSync(join(context, file), 'utf8').trim().split('\n');
+  const stages = [];
+  let runtime;
+  let command;
+
+  for (const line of read('Dockerfile')) {
+    const [instruction, ...words] = line.split(' ');
+    const stage = stages.at(-1);
+    if (instruction === 'FROM') {
+      runtime = await installNode(/^node:(\d+)/.exec(words[0])[1]);
+      stages.push(scratchFolder());
+    } else if (line === 'COPY . .') {
+      const ignored = read('.dockerignore').map((name) => join(context, name));
+      cpSync(context, stage, { recursive: true, filter: (path) => !ignored.includes(path) });
+    } else if (instruction === 'COPY') {
+      const [, from, to] = words;
+      const built = from.replace('/opt/spoor', stages[0]);
+      await shell(stage, 'cp -a "$FROM" "$TO"', { FROM: built, TO: to });
+    } else if (line.startsWith('RUN npm')) {
+      await shell(stage, words.join(' '), runtime.env);
+    } else if (instruction === 'ENTRYPOINT') {
+      command = [runtime.node, join(stage, JSON.parse(words.join(''))[1])];
+    }
+  }
+  await expectToWork(command);
 });
