@@ -162,7 +162,7 @@ async function importInto(
   const { kind } = importer.source;
   const given = withSettings(source.reading, request.settings);
   const reading = withSettings(given, await importer.learn?.(file, { ...given, now }));
-  const totals = await services.sightings.sourceTotals();
+  const totals = await services.sightings.patiently(services.sightings.sourceTotals);
   const task = {
     reading: { ...reading, modified: mtimeMs > OLDEST_FILE_TIME ? mtimeMs : undefined },
     input: { ...input, encoding: file.encoding },

@@ -62,6 +62,7 @@ export interface SightingsStore extends Questions {
   events: EventReader;
   sourceTotals(): Promise<readonly SourceTotals[]>;
 
+  patiently: Engine['patiently'];
   /** The most rows that a batch should hold. */
   batchRows: number;
   /** Returns how many of the batch's records are new to its source. */
@@ -131,6 +132,7 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
     sourceTotals: () =>
       untilWrite(db, 'totals', () => db.selectFrom('sourceTotals').selectAll().execute()),
 
+    patiently: engine.patiently,
     batchRows: engine.batchRows,
     write: (batch) => engine.write((transaction) => writeBatch(engine, transaction, batch)),
     countNew: (source, { rows, documents }) =>
