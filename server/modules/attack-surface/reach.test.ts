@@ -16,11 +16,12 @@ beforeAll(async () => {
 });
 afterAll(() => instance.stop());
 
-const listing = (value = HERON) =>
+const listing = (value = HERON, timestamp = '1700000001') =>
   JSON.stringify({
     Event: {
       uuid: '5f0c1d2e-0000-4000-8000-000000000002',
       info: 'Break-ins',
+      timestamp,
       date: toDay(Date.now() - DAY_MS),
       Tag: [{ name: 'misp-galaxy:threat-actor="Grey Heron"' }],
       Attribute: [{ type: 'ip-src', value, to_ids: true }],
@@ -127,4 +128,17 @@ test('a mass scanner on a warning list is left out, and so is a cleared address'
   });
   await instance.settled();
   expect((await cleared.first()).reach).toBeNull();
+});
+
+test('a reach goes with the contacts that retention deletes, and with its withdrawn indicator', async () => {
+  const expired = await tenantAfter(SCAN, listing(), visit(12));
+  expect((await expired.first()).reach).not.toBeNull();
+  await expired.call('PUT /api/v1/contacts/retention', { days: 1 });
+  await instance.settled();
+  expect((await expired.first()).reach).toBeNull();
+
+  const withdrawn = await tenantAfter(SCAN, listing(), visit(12));
+  expect((await withdrawn.first()).reach).not.toBeNull();
+  await withdrawn.take(listing('198.51.100.99', '1700000002'));
+  expect((await withdrawn.first()).reach).toBeNull();
 });

@@ -52,7 +52,7 @@ function visitNames(
   }
 }
 
-type Rest = Pick<ChangeSet, 'documents' | 'references' | 'revised'> & {
+type Rest = Pick<ChangeSet, 'documents' | 'references' | 'revised' | 'onlyContacts'> & {
   events?: ChangeSet['events'];
   /** How many facts are new. Those that were seen again are packed after them. */
   newFacts?: number;
@@ -79,6 +79,7 @@ export async function logChanges(
     events,
     references,
     revised,
+    onlyContacts: changes.onlyContacts,
     newFacts: facts.length,
   };
   const { lastNews: id } = await db

@@ -136,6 +136,8 @@ export interface ChangeSet {
   references: string[];
   /** Data of the source was deleted, or who may read it has changed. */
   revised: boolean;
+  /** All that was deleted was about our own machines: contacts, leases and events. */
+  onlyContacts?: boolean;
 }
 
 export function otherSide(side: Selection['side']): Side {

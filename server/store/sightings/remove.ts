@@ -1,12 +1,19 @@
 // Deletes a source's data in many short writes, so that imports go on in between.
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import { DAY_MS } from '#contract/time.ts';
-import type { Kind } from '#server/records/fact.ts';
+import { type Kind, OWN_KINDS } from '#server/records/fact.ts';
 import { blocksWithin } from '#server/store/events/plan.ts';
 import { removeEvents } from '#server/store/events/write.ts';
 import { among, type Engine } from './engine.ts';
 import { removeFromCopies } from './journal/copies.ts';
-import { type Condition, deleteCounted, reviseIfDue, reviseSource, takeAway } from './revise.ts';
+import {
+  type Condition,
+  deleteCounted,
+  reviseIfDue,
+  reviseSource,
+  takeAway,
+  unrevisedWrites,
+} from './revise.ts';
 import type { SightingsDb } from './schema.ts';
 
 /** Without `kinds` and `before`, everything of the source, and the memory of its files too. */
@@ -96,7 +103,9 @@ async function removeSource(engine: Engine, source: number): Promise<void> {
 export async function removeData(engine: Engine, removal: Removal): Promise<void> {
   const { source, kinds, before } = removal;
   if (!kinds && before === undefined) return removeSource(engine, source);
+  // A removal that was cut off may have taken other kinds.
+  const wasCutOff = (await unrevisedWrites(engine.db, source)) > 0;
   await removeFromCopies(engine, removal);
   await removeRecords(engine, removal);
-  await reviseIfDue(engine, source);
+  await reviseIfDue(engine, source, !wasCutOff && kinds?.every((kind) => OWN_KINDS.includes(kind)));
 }

@@ -62,18 +62,26 @@ export function takeAway(
   });
 }
 
-async function unrevisedWrites(db: SightingsDb, source: number): Promise<number> {
+export async function unrevisedWrites(db: SightingsDb, source: number): Promise<number> {
   const totals = db.selectFrom('sourceTotals').select('unrevised').where('source', '=', source);
   return (await totals.executeTakeFirst())?.unrevised ?? 0;
 }
 
 /** What is due is stored, so this also finishes work that a kill has cut off. */
-export async function reviseIfDue(engine: Engine, source: number): Promise<void> {
-  if ((await unrevisedWrites(engine.db, source)) > 0) await reviseSource(engine, source);
+export async function reviseIfDue(
+  engine: Engine,
+  source: number,
+  onlyContacts = false,
+): Promise<void> {
+  if (await unrevisedWrites(engine.db, source)) await reviseSource(engine, source, onlyContacts);
 }
 
 /** Goes in steps, and ends by telling the followers. */
-export async function reviseSource(engine: Engine, source: number): Promise<void> {
+export async function reviseSource(
+  engine: Engine,
+  source: number,
+  onlyContacts = false,
+): Promise<void> {
   const covered = await unrevisedWrites(engine.db, source);
   await rebuildRollups(engine, source);
   await engine.pruneTerms();
@@ -87,7 +95,7 @@ export async function reviseSource(engine: Engine, source: number): Promise<void
     await totals.set(period).execute();
     // If more was taken away meanwhile, another revision stays due.
     await totals.set({ unrevised: 0 }).where('unrevised', '=', covered).execute();
-    await logChanges(db, { source, revised: true });
+    await logChanges(db, { source, revised: true, onlyContacts });
     return 0;
   });
 }

@@ -22,12 +22,13 @@ import { type Key, keyType } from '#server/records/keys.ts';
 import type { Follower } from '#server/store/followers.ts';
 import { undoingSince } from '#server/store/undo/under-way.ts';
 import { Evaluator } from './evaluator.ts';
-import { articlesFingerprint } from './mentions.ts';
+import { articlesFingerprint, assetsInIntelligence, hasArticles } from './mentions.ts';
 import { saveEvaluations } from './save.ts';
 import { assetsUsing, keysTouched } from './touched.ts';
 
 /** Short reads and writes in turn leave edits many gaps in which to take the workspace's lock. */
 const ASSETS_AT_ONCE = 100;
+const BEARING_ON_ALL = ['cve', 'kev', 'epss', 'support-dates'];
 
 /** What one tenant has to have evaluated anew. */
 interface Work {
@@ -39,18 +40,21 @@ interface Work {
   /** Data was deleted, so an asset that has gone may never have been there. */
   isRevised?: boolean;
   assetIds: Set<number>;
-  /** Our machines that dealt with a listed address, and a checksum of what makes that count. */
+  intel: IntelView;
+  /** Our machines that dealt with a listed address. */
   matched: Set<Key>;
-  matchBasis: number;
+  /** A checksum of those matches and of the articles. What it tells of bears on few assets. */
+  intelBasis: number;
+  hasIntelChanged: boolean;
 }
 
 /**
  * A checksum of what findings depend on that the change log does not tell of. Certificates expire
- * with the days, an upgrade brings new rules, and the team edits its own articles.
+ * with the days, an upgrade brings new rules, and the first article allows another check.
  */
 async function basisOf(intel: IntelView, now: number): Promise<number> {
   const rules = catalogue.map(({ id }) => id);
-  return crc32([dayNumber(now), ...rules, await articlesFingerprint(intel)].join());
+  return crc32([dayNumber(now), ...rules, await hasArticles(intel)].join());
 }
 
 /** The basis on which all of a tenant's assets were last evaluated. */
@@ -58,21 +62,24 @@ function evaluatedBasis(tenantId: number): Cursor {
   return { name: 'evaluated-basis', tenantId };
 }
 
-function evaluatedMatches(tenantId: number): Cursor {
+function evaluatedIntel(tenantId: number): Cursor {
   return { name: 'evaluated-matches', tenantId };
 }
 
-/** A new match or verdict can change which services were reached, and bears on no other asset. */
-async function planMatches(intel: IntelView) {
+async function planIntel(intel: IntelView) {
   const { services, tenantId } = intel;
   const addresses = await matchedAddresses(intel);
   const stamp = addresses.size > 0 ? await standingsStamp(intel) : '';
-  const matchBasis = addresses.size > 0 ? crc32(JSON.stringify([...addresses, stamp])) : 0;
-  const isSame = matchBasis === (await readCursor(services.workspace, evaluatedMatches(tenantId)));
+  const intelBasis = crc32(JSON.stringify([...addresses, stamp, await articlesFingerprint(intel)]));
+  const before = await readCursor(services.workspace, evaluatedIntel(tenantId));
+  const matched = new Set(addresses.keys());
+  return { intel, matched, intelBasis, hasIntelChanged: intelBasis !== before };
+}
 
-  const machines = [...addresses.keys()];
-  const assetIds = isSame ? [] : await assetsUsing(services.workspace, tenantId, machines);
-  return { matched: new Set(machines), matchBasis, assetIds: new Set(assetIds) };
+/** Intelligence names assets, and its matches say which services were reached. */
+async function addIntelligence({ intel, matched, assetIds }: Work): Promise<void> {
+  const reached = await assetsUsing(intel.services.workspace, intel.tenantId, [...matched]);
+  for (const id of [...reached, ...(await assetsInIntelligence(intel))]) assetIds.add(id);
 }
 
 async function planWork(services: Services, now: number): Promise<Work[]> {
@@ -83,8 +90,8 @@ async function planWork(services: Services, now: number): Promise<Work[]> {
     const basis = await basisOf(intel, now);
     const everything = basis !== (await readCursor(db, evaluatedBasis(tenantId)));
     const sources = intel.sourceIds;
-    const matches = await planMatches(intel);
-    plan.push({ tenantId, includeInternal, sources, basis, everything, ...matches });
+    const assets = { includeInternal, everything, assetIds: new Set<number>() };
+    plan.push({ tenantId, sources, basis, ...assets, ...(await planIntel(intel)) });
   }
   return plan;
 }
@@ -101,7 +108,6 @@ async function linkedKeys(db: WorkspaceDb, assetIds: number[]): Promise<Key[]> {
 async function evaluateTenant(services: Services, work: Work, now: number): Promise<void> {
   const db = services.workspace;
   const { tenantId, everything, assetIds } = work;
-  const evaluator = await Evaluator.open(services, tenantId);
   // An address keeps what no name claims, so it is affected by every name that comes, goes or moves.
   const addresses = new Set<Key>();
   const noteAddresses = async (ids: number[]): Promise<void> => {
@@ -117,6 +123,9 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
   }
 
   const due = everything ? [] : [...assetIds, ...(await unevaluatedAssets(db, work))];
+  if (!everything && due.length + addresses.size === 0) return;
+
+  const evaluator = await Evaluator.open(services, tenantId);
   const names = await countedAssets(db, work, 'names', everything ? 'all' : { ids: due, keys: [] });
   for (const assets of chunksOf(names, ASSETS_AT_ONCE)) {
     const ids = assets.map(({ id }) => id);
@@ -138,8 +147,8 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
 }
 
 async function finish(db: WorkspaceDb, work: Work, now: number): Promise<void> {
-  const { tenantId, basis, matchBasis } = work;
-  await moveCursor(db, evaluatedMatches(tenantId), matchBasis);
+  const { tenantId, basis, intelBasis } = work;
+  await moveCursor(db, evaluatedIntel(tenantId), intelBasis);
   await recordTotals(db, tenantId, now);
   await moveCursor(db, evaluatedBasis(tenantId), basis);
 }
@@ -154,8 +163,11 @@ export const surfaceFollower: Follower = {
     for await (const changes of changeLog) {
       for (const work of plan) {
         const isVisible = work.sources.includes(changes.source);
-        work.isRevised ||= changes.revised;
-        work.everything ||= changes.revised || (isVisible && changes.references.length > 0);
+        const references = isVisible ? changes.references : [];
+        const isRevised = changes.revised && !changes.onlyContacts;
+        work.isRevised ||= isRevised;
+        work.everything ||= isRevised || references.some((type) => BEARING_ON_ALL.includes(type));
+        work.hasIntelChanged ||= changes.revised || references.length > 0;
         if (work.everything || !isVisible) continue;
         const keys = await keysTouched(services, changes, work.sources, work.matched);
         for (const id of await assetsUsing(db, work.tenantId, keys)) work.assetIds.add(id);
@@ -163,6 +175,7 @@ export const surfaceFollower: Follower = {
     }
 
     for (const work of plan) {
+      if (work.hasIntelChanged && !work.everything) await addIntelligence(work);
       await evaluateTenant(services, work, now);
       await applyPolicies(db, work.tenantId);
       await db.transaction().execute((transaction) => finish(transaction, work, now));

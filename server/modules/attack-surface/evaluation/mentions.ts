@@ -1,11 +1,12 @@
 import type { Mention } from '#server/modules/attack-surface/insights/evidence.ts';
+import { namedInIntelligence } from '#server/modules/attack-surface/insights/intelligence.ts';
 import { readStatements } from '#server/modules/intel/indicators/statements.ts';
 import {
   type IntelView,
   visibleArticles,
   visibleIndicators,
 } from '#server/modules/intel/intel-view.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
+import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { Key } from '#server/records/keys.ts';
 import { type ByKey, byKey } from './observations.ts';
 
@@ -21,13 +22,38 @@ export async function articlesFingerprint(intel: IntelView): Promise<string> {
   return JSON.stringify([totals, intel.lastRoleDecision]);
 }
 
+export async function hasArticles(intel: IntelView): Promise<boolean> {
+  const anyArticle = visibleArticles(intel).select('articles.id').limit(1);
+  return (await anyArticle.executeTakeFirst()) !== undefined;
+}
+
+/** The assets that intelligence names, and those with a finding that rests on what it said before. */
+export async function assetsInIntelligence(intel: IntelView): Promise<number[]> {
+  const { services, tenantId } = intel;
+  const assets = services.workspace.selectFrom('surfaceAssets').where('tenantId', '=', tenantId);
+  const ids: number[] = [];
+  for (const some of chunksOf(await assets.select(['id', 'key']).execute(), 5000)) {
+    const keys = some.map(({ key }) => key);
+    const listed = intel.db.selectFrom('indicators').select('key').where(oneOf('key', keys));
+    const named = new Set((await listed.execute()).map(({ key }) => key));
+    ids.push(...some.filter(({ key }) => named.has(key)).map(({ id }) => id));
+  }
+
+  const resting = await services.workspace
+    .selectFrom('findings')
+    .select('assetId')
+    .where('tenantId', '=', tenantId)
+    .where((where) => where('insight', '=', namedInIntelligence.id).or('reach', 'is not', null))
+    .execute();
+  return [...ids, ...resting.map(({ assetId }) => assetId)];
+}
+
 /** The reports and feeds that list each key as an indicator. Null if no intelligence is stored. */
 export async function readMentions(
   intel: IntelView,
   keys: readonly Key[],
 ): Promise<ByKey<Mention> | null> {
-  const anyArticle = visibleArticles(intel).select('articles.id').limit(1);
-  if (!(await anyArticle.executeTakeFirst())) return null;
+  if (!(await hasArticles(intel))) return null;
 
   const statements = await readStatements(
     intel,

@@ -33,7 +33,7 @@ interface Watch {
 
 function takeChanges(watch: Watch, changes: ChangeSet): void {
   // Of a source that was removed or withdrawn, nothing tells who could read it.
-  watch.everything ||= changes.revised;
+  watch.everything ||= changes.revised && !changes.onlyContacts;
   if (watch.everything || !watch.visible.ids.includes(changes.source)) return;
   for (const { kind, subject, attribute, value } of changes.facts) {
     if (OWN_KINDS.includes(kind)) continue;
