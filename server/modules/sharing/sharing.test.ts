@@ -32,7 +32,7 @@ test('a user finds the lists of their organization, and a secret only its own', 
   const wrongSecret = { headers: { authorization: basic(list.id, secretOf(other)) } };
 
   const { api_roots: roots } = await taxii(team.analyst, '');
-  expect(roots).toEqual([expect.stringMatching(/^http.*\/taxii2\/lists\/$/)]);
+  expect(roots).toEqual([new URL('/taxii2/lists/', list.url).href]);
   expect((await taxii(bySecret, 'lists/')).versions).toEqual([TAXII]);
   expect((await taxii(team.analyst, 'lists/collections/')).collections).toMatchObject([
     { id: list.id, title: 'A', can_read: true, can_write: false },

@@ -122,9 +122,10 @@ function routes(app: FastifyInstance, services: Services): void {
     };
   }
 
-  const root = services.config.baseUrl.replace(/\/$/, '') + TAXII_ROOT;
+  // The address is known only once the server listens.
+  const root = () => services.config.baseUrl + TAXII_ROOT;
   const answers: Record<string, Answer> = {
-    '/taxii2/': () => ({ title: 'Spoor', default: root, api_roots: [root] }),
+    '/taxii2/': () => ({ title: 'Spoor', default: root(), api_roots: [root()] }),
     // The length must be above zero, although nothing can be added.
     [TAXII_ROOT]: () => ({ title: 'Lists', versions: [TAXII_MEDIA_TYPE], max_content_length: 1 }),
     [`${TAXII_ROOT}collections/`]: (lists) =>
