@@ -10,6 +10,7 @@ import {
   type Source,
 } from '#server/store/sources/sources.ts';
 import { dropJournal } from '#server/store/undo/expiry.ts';
+import { forgetKeptFiles } from '#server/store/undo/kept-files.ts';
 
 declare module '#server/platform/module.ts' {
   interface Module {
@@ -21,9 +22,10 @@ declare module '#server/platform/module.ts' {
 export async function dropSource(services: Services, id: number): Promise<void> {
   await hideSource(services.workspace, id);
   // No new import can go there now. One that is under way must end first.
-  const source = await withLock(services.config.dataDir, 'import', () =>
-    findSource(services.workspace, id),
-  );
+  const source = await withLock(services.config.dataDir, 'import', async () => {
+    await forgetKeptFiles(services.reference, id);
+    return findSource(services.workspace, id);
+  });
   if (!source) return;
   for (const module of services.modules) await module.dropSource?.(services, source);
   await dropJournal(services, id);

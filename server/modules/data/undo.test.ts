@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { DAY_MS, toIsoTime } from '#contract/time.ts';
@@ -5,12 +6,14 @@ import { CVES, NEW, OLD } from '#server/modules/attack-surface/flaws.fixture.ts'
 import { asks } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { importInto } from '#server/modules/live/feeds/import-into.ts';
 import { expiredJournal } from '#server/store/undo/expiry.ts';
+import { filesKeptAfter, keepFile } from '#server/store/undo/kept-files.ts';
 import { tlsxLine } from '#testing/certificate-lines.ts';
 import { cofSpan, eveReply } from '#testing/dns-lines.ts';
 import { startInstance } from '#testing/instance.ts';
 import { mispEvent } from '#testing/misp-event.ts';
 import { storedData } from '#testing/rebuild/stored-data.ts';
 import { scanOf } from '#testing/surface.ts';
+import { dropSource } from './source-jobs.ts';
 import { expireJournal, finishUndoing } from './undo.ts';
 
 let instance;
@@ -298,4 +301,28 @@ test('an undo that is cut off after any step ends right when it is taken up agai
   }
   await finishUndoing(services);
   await expectSameAs(user, kept);
+});
+
+test('removing a source spares the file that another import is keeping at that moment', async () => {
+  const user = await newUser();
+  for (const source of ['goes', 'stays']) await user.upload(reply(1), { source });
+  const [goes, stays] = (await user.call('GET /api/v1/sources')).results;
+  const { services } = instance;
+  const kept = { input: { name: 'a.txt', bytes: Buffer.from('a.example') }, importId: 1 };
+  await keepFile(services.reference, stays.id, kept);
+
+  // The import starts once the removal is under way, and has stored only the content so far.
+  let rows;
+  async function keepHalf() {
+    const files = services.reference.deleteFrom('keptFiles').where('source', '=', stays.id);
+    rows = await files.returningAll().execute();
+  }
+  await dropSource({ ...services, modules: [{ dropSource: keepHalf }] }, goes.id);
+  await services.reference.insertInto('keptFiles').values(rows).execute();
+
+  const texts = [];
+  for await (const { input } of filesKeptAfter(services, stays.id, 0)) {
+    texts.push(readFileSync(input.path, 'utf8'));
+  }
+  expect(texts).toEqual(['a.example']);
 });

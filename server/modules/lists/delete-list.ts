@@ -1,7 +1,7 @@
+// A list is gone for everyone at once. Its rows go in steps, so that no edit waits for them.
 import { sql } from 'kysely';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Actor } from '#server/platform/auth/caller.ts';
-// A list is gone for everyone at once. Its rows go in steps, so that no edit waits for them.
 import { deleteInSteps } from '#server/platform/db/delete-in-steps.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';

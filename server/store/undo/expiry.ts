@@ -1,9 +1,10 @@
+import { sql } from 'kysely';
 import { UNDO_DAYS } from '#contract/terms/sources.ts';
 import { DAY_MS } from '#contract/time.ts';
-import type { ReferenceDb } from '#server/platform/db/tables.ts';
+import { deleteInSteps } from '#server/platform/db/delete-in-steps.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { JournalUse } from '#server/store/sightings/journal/entries.ts';
-import { dropUnusedContent } from './kept-files.ts';
+import { forgetKeptFiles } from './kept-files.ts';
 
 /** A source whose journal is smaller than this keeps all of it, however old. */
 const SMALL_JOURNAL_BYTES = 50 * 1024 ** 2;
@@ -46,24 +47,19 @@ export async function expiredJournal(
   return upTo > 0 ? { upTo, imports: [...new Set(imports)] } : null;
 }
 
-async function forgetReferences(db: ReferenceDb, source: number, upTo: number): Promise<void> {
-  for (const table of ['journalBatches', 'keptFiles'] as const) {
-    await db.deleteFrom(table).where('source', '=', source).where('at', '<=', upTo).execute();
-  }
-  await dropUnusedContent(db);
-}
-
 export async function forgetJournal(
-  services: Services,
+  { reference, sightings }: Services,
   source: number,
   upTo: number,
 ): Promise<void> {
-  await forgetReferences(services.reference, source, upTo);
-  await services.sightings.forgetJournal(source, upTo);
+  await deleteInSteps(reference, 'journalBatches', sql`source = ${source} and at <= ${upTo}`);
+  await forgetKeptFiles(reference, source, upTo);
+  await sightings.forgetJournal(source, upTo);
 }
 
 /** For a source that is removed. Its sightings take their own journal with them. */
 export async function dropJournal({ reference }: Services, source: number): Promise<void> {
-  await forgetReferences(reference, source, Number.MAX_SAFE_INTEGER);
-  await reference.deleteFrom('undoneTotals').where('source', '=', source).execute();
+  for (const table of ['journalBatches', 'undoneTotals'] as const) {
+    await deleteInSteps(reference, table, sql`source = ${source}`);
+  }
 }

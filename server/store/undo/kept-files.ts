@@ -81,6 +81,16 @@ export async function* filesKeptAfter(
   }
 }
 
+/** Hold the import lock: a file that is still being kept has content that looks unused. */
+export async function forgetKeptFiles(
+  db: ReferenceDb,
+  source: number,
+  upTo = Number.MAX_SAFE_INTEGER,
+): Promise<void> {
+  await db.deleteFrom('keptFiles').where('source', '=', source).where('at', '<=', upTo).execute();
+  await dropUnusedContent(db);
+}
+
 /** Call it after rows of `keptFiles` were deleted. */
 export async function dropUnusedContent(db: ReferenceDb): Promise<void> {
   const used = db.selectFrom('keptFiles').select('digest');
