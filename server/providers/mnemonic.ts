@@ -1,7 +1,7 @@
 import { asNumber, asObject } from '#server/lib/json.ts';
 import { sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
-import { jsonObject, requireList, requireOk } from './replies.ts';
+import { jsonObject, requireListIn, requireOk } from './replies.ts';
 import { joinPath, ServiceFault } from './service.ts';
 
 const PAGE_SIZE = 1000;
@@ -33,10 +33,10 @@ export const mnemonic: Provider = {
         const wait = asNumber(asObject(jsonObject(reply).metaData).millisUntilResourcesAvailable);
         throw new ServiceFault('rate-limited', 'Its quota is used up.', wait && Date.now() + wait);
       }
-      const { data, count } = jsonObject(requireOk(reply));
-      const items = requireList(data);
+      const body = jsonObject(requireOk(reply));
+      const items = requireListIn(body, 'data');
       const reached = offset + items.length;
-      return { items, next: reached < (asNumber(count) ?? 0) ? String(reached) : null };
+      return { items, next: reached < (asNumber(body.count) ?? 0) ? String(reached) : null };
     }),
 
   reader: (sink) => (item) =>

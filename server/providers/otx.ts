@@ -3,7 +3,7 @@ import type { Value } from '#contract/values/values.ts';
 import { asNumber } from '#server/lib/json.ts';
 import { sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, type Provider } from './provider.ts';
-import { jsonObject, requireList, requireOk, withheldRecords } from './replies.ts';
+import { jsonObject, requireListIn, requireOk, withheldRecords } from './replies.ts';
 import { joinPath, ServiceFault } from './service.ts';
 import { askSlowService } from './slow-service.ts';
 
@@ -32,7 +32,7 @@ export const otx: Provider = {
       headers: { 'x-otx-api-key': key },
     });
     const body = jsonObject(requireOk(reply));
-    const items = requireList(body.passive_dns);
+    const items = requireListIn(body, 'passive_dns');
     yield items.filter((item) => item.address !== 'NXDOMAIN');
     if ((asNumber(body.count) ?? 0) > items.length) {
       if (items.length === 0) throw withheldRecords();

@@ -2,7 +2,7 @@ import { readAddress } from '#contract/values/addresses.ts';
 import { asNumber, asText } from '#server/lib/json.ts';
 import { addressRecordType, sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
-import { jsonObject, requireList, requireOk } from './replies.ts';
+import { jsonObject, requireListIn, requireOk } from './replies.ts';
 import { basicAuthorization, joinPath } from './service.ts';
 
 const PAGES = 3;
@@ -28,10 +28,10 @@ export const peer: Provider = {
         url: joinPath(address, `dns/passive?${query}`),
         headers: { authorization: basicAuthorization(key) },
       });
-      const { results, totalRecords } = jsonObject(requireOk(reply));
-      const items = requireList(results);
+      const body = jsonObject(requireOk(reply));
+      const items = requireListIn(body, 'results');
       fetched += items.length;
-      const hasNext = fetched < (asNumber(totalRecords) ?? 0);
+      const hasNext = fetched < (asNumber(body.totalRecords) ?? 0);
       return { items, next: hasNext ? String(Number(page) + 1) : null };
     });
   },

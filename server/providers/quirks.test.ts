@@ -92,6 +92,11 @@ test.each([
   expect(answer.state).toBe('found');
 });
 
+test('empty error fields beside an empty list still say that nothing is known', async () => {
+  const body = { responseCode: 200, error: null, errors: [], count: 0, data: [] };
+  expect((await answerTo('mnemonic', 'none.example', { body })).state).toBe('empty');
+});
+
 const renamed = [{ renamed: true }];
 const firstPage =
   (body) =>
@@ -114,6 +119,12 @@ test.each([
   ['internetdb', { ip: ADDRESS, ports: renamed }],
   ['peer', { totalRecords: 1, results: renamed }],
   ['peer', { totalRecords: 5, results: [] }],
+  ['peer', { success: false, results: [] }],
+  ['mnemonic', { responseCode: 503, count: 0, data: [] }],
+  ['otx', { error: 'Timed out', count: 0, passive_dns: [] }],
+  ['virustotal', { error: { code: 'TransientError' }, data: [] }],
+  ['urlscan', { status: 500, total: 0, results: [] }],
+  ['shodan', { errors: ['Try again'], data: [] }],
 ])('%s with %j fails in the lookup, in its health and in its test', async (name, body) => {
   const query = ['shodan', 'internetdb'].includes(name) ? ADDRESS : 'shape.example';
   expect((await answerTo(name, query, firstPage(body))).state).toBe('failed');

@@ -47,6 +47,18 @@ export function requireList(value: unknown): JsonObject[] {
   return value;
 }
 
+/** An empty list beside a sign of an error does not say that nothing is known. */
+export function requireListIn(body: JsonObject, field: string): JsonObject[] {
+  const items = requireList(body[field]);
+  const { error, errors, success, responseCode, status } = body;
+  const hasFailed =
+    success === false ||
+    [error, errors].some((each) => (Array.isArray(each) ? each.length > 0 : each)) ||
+    [responseCode, status].some((code) => Number(code) >= 400 || code === 'error');
+  if (hasFailed && items.length === 0) throw new ServiceFault('failed', 'It reported an error.');
+  return items;
+}
+
 export function withheldRecords(): ServiceFault {
   return new ServiceFault('failed', 'It says that it holds records, but sent none.');
 }

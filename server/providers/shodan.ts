@@ -1,7 +1,7 @@
 import { readShodanBanner } from '#server/importers/hosts/shodan.ts';
 import { asList } from '#server/lib/json.ts';
 import { ipAddress, type Provider } from './provider.ts';
-import { isUnknown, jsonObject, requireList, requireOk, withheldRecords } from './replies.ts';
+import { isUnknown, jsonObject, requireListIn, requireOk, withheldRecords } from './replies.ts';
 import { joinPath, ServiceFault } from './service.ts';
 
 export const shodan: Provider = {
@@ -26,9 +26,9 @@ export const shodan: Provider = {
     if (reply.status === 403 && /membership/i.test(reply.body.toString())) {
       throw new ServiceFault('cut-short', 'It shows this host only to paying members.');
     }
-    const { data, ports } = jsonObject(requireOk(reply));
-    const banners = requireList(data);
-    if (banners.length === 0 && asList(ports).length > 0) throw withheldRecords();
+    const body = jsonObject(requireOk(reply));
+    const banners = requireListIn(body, 'data');
+    if (banners.length === 0 && asList(body.ports).length > 0) throw withheldRecords();
     yield banners;
   },
 

@@ -6,7 +6,7 @@ import { addNames } from '#server/records/known-names.ts';
 import { Rejection } from '#server/records/sink.ts';
 import { addressRecordType, sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
-import { jsonObject, requireList, requireOk, withheldRecords } from './replies.ts';
+import { jsonObject, requireListIn, requireOk, withheldRecords } from './replies.ts';
 import { joinPath, ServiceFault } from './service.ts';
 
 const PAGE_SIZE = 100;
@@ -39,7 +39,7 @@ export const urlscan: Provider = {
         headers: key ? { 'api-key': key } : {},
       });
       const body = jsonObject(requireOk(reply));
-      const items = requireList(body.results);
+      const items = requireListIn(body, 'results');
       const total = asNumber(body.total);
       if (!cursor && total && items.length === 0) throw withheldRecords();
       days ??= asNumber(body.search_date_limit_days);

@@ -1,7 +1,7 @@
 import { asObject, asText } from '#server/lib/json.ts';
 import { addressRecordType, sendDnsSpan } from './passive-dns.ts';
 import { nameOrAddress, pagesOf, type Provider } from './provider.ts';
-import { isUnknown, jsonObject, requireList, requireOk } from './replies.ts';
+import { isUnknown, jsonObject, requireListIn, requireOk } from './replies.ts';
 import { joinPath } from './service.ts';
 
 const PAGE_SIZE = '40';
@@ -32,8 +32,8 @@ export const virusTotal: Provider = {
         headers: { 'x-apikey': key },
       });
       if (isUnknown(reply, /NotFoundError/)) return { items: [], next: null };
-      const { data, meta } = jsonObject(requireOk(reply));
-      return { items: requireList(data), next: asText(asObject(meta).cursor) };
+      const body = jsonObject(requireOk(reply));
+      return { items: requireListIn(body, 'data'), next: asText(asObject(body.meta).cursor) };
     }),
 
   reader: (sink) => (item) => {
