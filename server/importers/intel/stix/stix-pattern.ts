@@ -5,6 +5,8 @@ export interface PatternParts {
   values: { text: string; type: IndicatorType }[];
   /** Its other comparisons, such as `file:name` or `url:value MATCHES`. */
   unsupported: string[];
+  /** No match looks at them, but an analyst does. */
+  ports: string[];
 }
 
 const STRING = String.raw`'(?:[^'\\]|\\.)*'`;
@@ -50,7 +52,7 @@ function unquote(literal: string): string {
  * a compound pattern becomes an indicator, and a negated one never does.
  */
 export function readPattern(pattern: string): PatternParts {
-  const parts: PatternParts = { values: [], unsupported: [] };
+  const parts: PatternParts = { values: [], unsupported: [], ports: [] };
   for (const [, path = '', written = '', operand = ''] of pattern.matchAll(COMPARISON)) {
     // This one only says whether the value beside it is a name or an address.
     if (path.endsWith('_ref.type')) continue;
@@ -58,6 +60,8 @@ export function readPattern(pattern: string): PatternParts {
     const type = typeOfPath(path);
     const texts = (operand.match(LITERAL) ?? []).map(unquote);
     const isWildcard = operator === 'LIKE' && type === 'domain' && /^'%\.[^%]+'$/.test(operand);
+    const isPort = /^network-traffic:(?:dst|src)_port$/.test(path);
+    if (isPort && ['=', 'IN'].includes(operator)) parts.ports.push(...texts);
 
     if (isWildcard) parts.values.push({ type, text: unquote(operand).replace('%', '*') });
     else if (!['=', 'IN', 'ISSUBSET'].includes(operator)) {

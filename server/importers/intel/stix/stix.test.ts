@@ -39,6 +39,16 @@ test.each([
   expect(result.skipped).toEqual(unsupported.map((what) => `unsupported pattern: ${what}`));
 });
 
+test.each([
+  ['dst_port = 8443', {}, 'port 8443'],
+  ['dst_port IN (80, 443)', { description: 'Beacon' }, 'Beacon; port 80 or 443'],
+  ['dst_port != 443', { description: 'Beacon' }, 'Beacon'],
+])('an address with %s has the right note', async (port, fields, note) => {
+  const pattern = `[network-traffic:dst_ref.value = '192.0.2.1' AND network-traffic:${port}]`;
+  const { indicators } = await readIntel(bundle(indicator(1, pattern, fields)));
+  expect(indicators).toMatchObject([{ value: '192.0.2.1', note }]);
+});
+
 test('a report at the end of a bundle gets its indicators, actor and marking', async () => {
   const actor = stixObject('intrusion-set', 1, { name: 'Grey Heron', aliases: ['Egret'] });
   const malware = stixObject('malware', 2, { name: 'Reedpipe', malware_types: ['backdoor'] });

@@ -47,16 +47,18 @@ function observedValues(object: JsonObject): PatternParts['values'] {
   });
 }
 
-function patternValues(indicator: JsonObject, sink: Sink): PatternParts['values'] {
+type Observed = Pick<PatternParts, 'values'> & Partial<PatternParts>;
+
+function patternOf(indicator: JsonObject, sink: Sink): Observed {
   const language = asText(indicator.pattern_type) ?? 'stix';
   if (language !== 'stix') {
     sink.skip(`unsupported pattern language: ${language.slice(0, 40)}`);
-    return [];
+    return { values: [] };
   }
-  const { values, unsupported } = readPattern(asText(indicator.pattern) ?? '');
+  const { values, unsupported, ports } = readPattern(asText(indicator.pattern) ?? '');
   if (values.length + unsupported.length === 0) throw new Rejection('the pattern cannot be read');
   for (const comparison of unsupported) sink.skip(`unsupported pattern: ${comparison}`);
-  return values;
+  return { values, ports };
 }
 
 function detailsOf(object: JsonObject, index: BundleIndex): Partial<IndicatorRecord> {
@@ -103,7 +105,7 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
     looseIsSent = true;
   }
 
-  function send(object: JsonObject, values: PatternParts['values'], isContext = false): void {
+  function send(object: JsonObject, { values, ports = [] }: Observed, isContext = false): void {
     if (values.length === 0) return;
     // STIX has no word for a WHOIS e-mail or a PDB path, so Spoor's own exports name the type.
     const named = INDICATOR_TYPES.find((type) => type === object.x_spoor_type);
@@ -120,6 +122,10 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
     const isLoose = articles.length === 0;
     if (isLoose) articles.push({ guid: loose.guid, version: loose.version });
     const details = detailsOf(object, index);
+    if (ports.length > 0) {
+      const port = `port ${[...new Set(ports)].join(' or ')}`;
+      details.note = details.note ? `${details.note}; ${port}` : port;
+    }
     if (isContext) details.context = 'unflagged';
     for (const article of articles) {
       for (const each of found) {
@@ -134,7 +140,7 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
   return (object: JsonObject): void => {
     const [id, type] = [asText(object.id), asText(object.type)];
     if (!id || !type) throw new Rejection('a STIX object needs a type and an id');
-    if (type === 'indicator') return send(object, patternValues(object, sink));
+    if (type === 'indicator') return send(object, patternOf(object, sink));
     if (type === 'relationship') {
       const relation = toRelation(object);
       return relation ? sink.reference('relation', relation) : undefined;
@@ -151,13 +157,13 @@ function objectReader(file: FileContent, sink: Sink, index: BundleIndex) {
     const values = observedValues(object);
     if (values.length === 0) return sink.skip(`unsupported STIX object: ${type.slice(0, 40)}`);
     // One page cannot tell whether the collection has indicators.
-    if (index.collection) return send(object, values, true);
+    if (index.collection) return send(object, { values }, true);
     // Beside indicators, observables repeat them or are their context, such as a victim's address.
     const isContext = index.hasIndicators || object.x_spoor_role === 'context';
     if (isContext && index.isOutsideReports(id)) {
       return sink.skip(`observable that no report names: ${type}`);
     }
-    send(object, values, isContext);
+    send(object, { values }, isContext);
   };
 }
 
