@@ -170,6 +170,13 @@ test('a certificate on very many servers is paged too', async () => {
   expect([last.total, last.results.length]).toEqual([520, 20]);
   expect((await record(sha256Of(51))).lastSeen).toBe(Date.parse('2024-03-01T10:00:00Z'));
   expect((await servers({ filter: '::519' })).results).toMatchObject([{ server: '2001:db8::519' }]);
+
+  const [ip, sha1] = ['2001:db8::519', sha1Of(51)];
+  await analyst.upload(tlsxLine({ host: ip, ip, fingerprint_hash: { sha1 } }));
+  await analyst.upload(
+    tlsxLine({ host: ip, ip, fingerprint_hash: { sha1, sha256: sha256Of(51) } }),
+  );
+  expect((await servers()).total).toBe(520);
 });
 
 test('a keyword with too many matches says that its result is partial', async () => {

@@ -124,7 +124,7 @@ async function idsInUse(view: View, ids: string[]): Promise<string[]> {
   return used;
 }
 
-/** Beyond this many records the store pages them, and a server known by two ids appears twice. */
+/** Beyond this many records the store pages them, unless several ids may name one server. */
 const MOST_MERGED = 500;
 
 export async function pageOfPresenters(
@@ -135,13 +135,14 @@ export async function pageOfPresenters(
   const [ids = []] = await presentedIds(view, [certificate]);
   // An old Zeek gives an id for each connection, whose records say nothing until they are merged.
   const hasFileIds = ids.length > certificate.ids.length;
-  const selection = presentationsOf(view, hasFileIds ? ids : await idsInUse(view, ids));
+  const used = hasFileIds ? ids : await idsInUse(view, ids);
+  const selection = presentationsOf(view, used);
   const byId = new Map(ids.map((id) => [id, certificate]));
   const { start, end, page, size, sort, order, filter } = request;
 
   const listing = { start, end, page, size, sort, order, contains: filter };
   const { total, records } = await view.sightings.list(selection, listing);
-  if (total > MOST_MERGED && !hasFileIds) {
+  if (total > MOST_MERGED && used.length === 1) {
     return { total, results: records.flatMap((record) => mergeRecords([record], byId)) };
   }
   const all = await view.sightings.list(selection, { start, end });
