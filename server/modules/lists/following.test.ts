@@ -76,6 +76,22 @@ test('an artifact’s strict marking keeps a value off the list for as long as i
   expect(await team.lines(list)).toEqual([query]);
 });
 
+test.each(['203.0.113.9', '203.0.113.8/30'])(
+  'a name enters by its score once %s, where it resolves, is reported',
+  async (reported) => {
+    await team.report(['other.example']);
+    await team.classify('www.a.example', 'suspicious');
+    const answer = { rrname: 'www.a.example', rrtype: 'A', rdata: '203.0.113.9' };
+    await team.analyst.upload(JSON.stringify({ ...answer, time_first: 1.7e9, time_last: 1.7e9 }));
+    const list = await team.create({ minScore: 70 });
+    expect(await team.lines(list)).toEqual(['other.example']);
+
+    await rest(list);
+    await team.report([reported]);
+    expect(await team.lines(list)).toEqual(['www.a.example', 'other.example']);
+  },
+);
+
 // The values are few, so that operations often meet on one.
 const value = fc.constantFrom(
   'a.example',

@@ -36,9 +36,14 @@ export async function confirmListing(db: ReferenceDb, source: number, now: numbe
 /** A feed was read to its end, so what its publisher keeps current and has not revoked still stands. */
 export async function confirmFetch(db: ReferenceDb, source: number, now: number): Promise<void> {
   const row = { source, listedAt: ANY_EDITION, confirmedAt: dayNumber(now) * DAY_MS };
-  await db
-    .transaction()
-    .execute((change) => change.replaceInto('feedListings').values(row).execute());
+  await db.transaction().execute(async (change) => {
+    // After a gap, entries that had faded count again, though none of them has changed.
+    await sql`
+      insert into indicatorChanges (key, article, effect)
+      select key, article, 0 from articles cross join indicators on article = articles.id
+      where source = ${source} and ${LAST_FETCHED} < ${row.confirmedAt - DAY_MS}`.execute(change);
+    await change.replaceInto('feedListings').values(row).execute();
+  });
 }
 
 export async function lastConfirmedAt(db: ReferenceDb, sources: number[]): Promise<number> {

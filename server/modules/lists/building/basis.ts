@@ -36,8 +36,8 @@ async function basisOf(intel: IntelView, { rule, imports }: List): Promise<unkno
 }
 
 /**
- * A report or a verdict may have side effects beyond its own keys, such as the score of a name that
- * resolves to it. A sweep finds those, after a rest that grows with the list.
+ * A report or a verdict may have side effects beyond its own keys, such as which reports count
+ * as independent. A sweep finds those, after a rest that grows with the list.
  */
 function isWorthSweeping({ rule, summary, rebuiltAt, stamp }: List, stampNow: string): boolean {
   const age = Date.now() - rebuiltAt;

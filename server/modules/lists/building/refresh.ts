@@ -5,16 +5,18 @@ import {
   readCopyDates,
   redatedKeys,
 } from '#server/modules/intel/indicators/copy-dates.ts';
-import { isBlockKey, keysAbove } from '#server/modules/intel/indicators/keys.ts';
+import { isBlockKey, keysAbove, rangeOfKey } from '#server/modules/intel/indicators/keys.ts';
 import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { entriesOf } from '#server/modules/lists/entries.ts';
 import { type List, needsScores, selectLists } from '#server/modules/lists/lists.ts';
 import { classifiedSince } from '#server/modules/lookup/judgements.ts';
+import { RESOLUTIONS } from '#server/modules/lookup/passive-dns.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import { redact } from '#server/platform/log.ts';
 import type { Services } from '#server/platform/services.ts';
+import { type Key, keyType } from '#server/records/keys.ts';
 import { findWork, type Work } from './basis.ts';
 import { openRule } from './candidates.ts';
 import { Judging } from './judging.ts';
@@ -30,6 +32,19 @@ async function newlyClassified({ services, tenantId }: IntelView, list: List): P
   const values = await classifiedSince(services, tenantId, list.classifiedAt - 1);
   const sameAs = await loadSameHashes(services, tenantId, values);
   return values.flatMap(sameAs).flatMap((text) => placeText(text) ?? []);
+}
+
+async function namesResolvingTo({ services, sourceIds }: IntelView, keys: string[]) {
+  const addresses = keys.filter(
+    (key): key is Key => !isBlockKey(key) && keyType(key as Key) === 'ip',
+  );
+  const names: Key[] = [];
+  for (const some of [...chunksOf(addresses), ...keys.filter(isBlockKey).map(rangeOfKey)]) {
+    const selection = { ...RESOLUTIONS, sources: sourceIds, side: 'value', keys: some } as const;
+    const room = MOST_CHANGED_KEYS - names.length;
+    if (room > 0) names.push(...(await services.sightings.distinct(selection, 'subject', room)));
+  }
+  return names;
 }
 
 /** Judges what is known to have changed, then sweeps for a while. Returns how far the list has got. */
@@ -51,14 +66,15 @@ async function advance(intel: IntelView, list: List, work: Work, judging: Judgin
   const hasNews = changed.length > 0 || work.stamp !== list.articlesSeen;
   const dates = hasNews ? await readCopyDates(intel) : knownDates;
   const redated = isFirst ? [] : await redatedKeys(intel, [knownDates, dates], MOST_CHANGED_KEYS);
-  // A report or a verdict moves the scores of what lies beneath its value.
+  // A report or a verdict moves the scores of what lies beneath its value, or resolves to it.
   const above = needsScores(list.rule) ? [...classified.map(({ key }) => key), ...changed] : [];
   const beneath = await keysBeneath(intel.db, above, MOST_CHANGED_KEYS);
-  await judging.judge([...changed, ...redated, ...beneath]);
+  const resolving = await namesResolvingTo(intel, above);
+  await judging.judge([...changed, ...redated, ...beneath, ...resolving]);
   if (judging.isProvisional) return null;
 
   const isFarReaching =
-    Math.max(changed.length, redated.length, beneath.length) === MOST_CHANGED_KEYS ||
+    [changed, redated, beneath, resolving].some(({ length }) => length >= MOST_CHANGED_KEYS) ||
     classified.some(({ key }) => isBlockKey(key));
   const begun = work.startsSweep
     ? { basis: work.basis, stamp: work.stamp, rebuiltAt: Date.now() }

@@ -56,7 +56,8 @@ test('a feed keeps what it still lists fresh, whether or not its file changes', 
     const earlier = (column) => (row) => ({ [column]: row(column, '-', 730 * DAY_MS) });
     const { reference } = instance.services;
     await reference.updateTable('indicators').set(earlier('listedAt')).execute();
-    await reference.updateTable('feedListings').set(earlier('listedAt')).execute();
+    const editions = reference.updateTable('feedListings').where('listedAt', '>', 0);
+    await editions.set(earlier('listedAt')).execute();
     await reference.updateTable('feedListings').set(earlier('confirmedAt')).execute();
   }
   const rows = (...labels) =>
@@ -71,8 +72,18 @@ test('a feed keeps what it still lists fresh, whether or not its file changes', 
   ]) {
     await passTwoYears();
     expect(await scoreOf('a')).toBe(0);
+    const { id, url } = await admin.call('POST /api/v1/lists', { name: 'Resting' });
+    const served = async () => (await fetch(`${url}?format=domains`)).text();
+    await instance.settled();
+    expect(await served()).not.toContain(list('a'));
+    // A large list rests between its sweeps.
+    const rebuiltAt = Date.now() + DAY_MS;
+    await instance.services.workspace.updateTable('lists').set({ rebuiltAt }).execute();
+
     await publish(reply);
     expect(await scoreOf('a')).toBe(75);
+    expect(await served()).toContain(list('a'));
+    await admin.call('DELETE /api/v1/lists/:id', { id });
   }
   expect(await scoreOf('c')).toBe(0);
 });
