@@ -3,6 +3,7 @@ import { listEffect } from '#server/modules/data/effects.ts';
 import { matchesOpenTo } from '#server/modules/intel/matches/import-effects.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { Module } from '#server/platform/module.ts';
+import { detailsOfMatch } from './match-details.ts';
 
 export const effectsOf: Module['effectsOf'] = async (services, scope) => {
   const { tenantId, start, end } = scope;
@@ -10,7 +11,7 @@ export const effectsOf: Module['effectsOf'] = async (services, scope) => {
   // A monitor's alert may belong to a project that the reader cannot see.
   const alerts = services.workspace
     .selectFrom('alerts')
-    .select(['id', 'title'])
+    .selectAll()
     .where('tenantId', '=', tenantId)
     .where('kind', 'in', ['match', 'finding', 'look-alike'])
     .where((where) => where.between('createdAt', start, end))
@@ -19,9 +20,9 @@ export const effectsOf: Module['effectsOf'] = async (services, scope) => {
     )
     .orderBy('id');
   return [
-    await listEffect({ change: 'raised', what: 'alert' }, alerts, ({ id, title }) => ({
-      label: title,
-      link: pages.alerts(id),
+    await listEffect({ change: 'raised', what: 'alert' }, alerts, async (alert) => ({
+      label: (await detailsOfMatch(services, alert)).title ?? alert.title,
+      link: pages.alerts(alert.id),
     })),
   ];
 };

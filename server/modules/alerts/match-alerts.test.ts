@@ -178,3 +178,12 @@ test('undoing the list that raised a low match withdraws its alert, until it ris
   await listAgain();
   expect(await team.alerts()).toMatchObject([{ state: 'new', after: ['10.0.0.1'] }]);
 });
+
+test('the page of an import names the machine in the alert that it raised', async () => {
+  const { user } = await newTeam();
+  const { id } = await user.upload(asks('10.0.0.9', 'bad.example'));
+  const { results } = await user.call('GET /api/v1/imports/:id/effects', { id });
+  expect(results.find(({ what }) => what === 'alert').items).toMatchObject([
+    { label: '10.0.0.9 looked up bad.example' },
+  ]);
+});

@@ -25,14 +25,17 @@ declare module '#server/platform/module.ts' {
 
 const MOST_LISTED = 20;
 
+type Item = ImportEffect['items'][number];
+
 /** Counts the rows of a query, and describes the first few. */
 export async function listEffect<Tables, Name extends keyof Tables, Row extends object>(
   kind: Pick<ImportEffect, 'change' | 'what'>,
   query: SelectQueryBuilder<Tables, Name, Row>,
-  describe: (row: Row) => ImportEffect['items'][number],
+  describe: (row: Row) => Item | Promise<Item>,
 ): Promise<ImportEffect> {
   const rows = (await query.limit(MOST_LISTED).execute()) as Row[];
-  return { ...kind, total: await countRows(query.clearSelect()), items: rows.map(describe) };
+  const items = await Promise.all(rows.map(async (row) => describe(row)));
+  return { ...kind, total: await countRows(query.clearSelect()), items };
 }
 
 export async function effectsOf(services: Services, scope: ImportScope): Promise<ImportEffect[]> {
