@@ -42,7 +42,7 @@ export function SettingsPage(): ReactNode {
       <div className="flex gap-x-8 gap-y-4 max-lg:flex-col">
         <nav
           aria-label="Settings"
-          className="relative flex shrink-0 gap-4 max-lg:overflow-x-auto max-lg:border-b max-lg:pb-2 lg:w-44 lg:flex-col"
+          className="fade-overflow relative flex shrink-0 gap-4 max-lg:overflow-x-auto max-lg:border-b max-lg:pb-2 lg:w-44 lg:flex-col"
         >
           {groups.map(({ name, members }) => (
             <div key={name} className="flex gap-px lg:flex-col">

@@ -26,7 +26,7 @@ interface Contribution {
 
 export const NAV_SECTIONS = [
   'Home',
-  'Our network',
+  'Your network',
   'Investigate',
   'Intelligence',
   'Attack surface',

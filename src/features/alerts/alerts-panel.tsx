@@ -5,7 +5,7 @@ import { useRead } from '#src/api/hooks.ts';
 import { ButtonLink } from '#src/ui/controls/button.tsx';
 import { List, Panel } from '#src/ui/layout/panel.tsx';
 import { Failed } from '#src/ui/layout/states.tsx';
-import { formatNumber, revealHidden } from '#src/ui/text/format.ts';
+import { revealHidden } from '#src/ui/text/format.ts';
 import { Time } from '#src/ui/text/time.tsx';
 import { KindIcon } from './kind-icon.tsx';
 import { ALERT_POLL_MS } from './queries.ts';
@@ -20,7 +20,7 @@ export function AlertsPanel(): ReactNode {
 
   const all = (
     <ButtonLink variant="ghost" size="small" to={pages.alerts()}>
-      {total > results.length ? `All ${formatNumber(total)}` : 'Inbox'}
+      Inbox
     </ButtonLink>
   );
   return (

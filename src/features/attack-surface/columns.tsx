@@ -100,11 +100,11 @@ interface OpenerProps {
 export function Opener({ text, hint, knownExploited, reach, dialog }: OpenerProps): ReactNode {
   const show = useDialog();
   return (
-    <span className="flex items-center gap-2">
+    <span className="flex items-center gap-x-2 in-data-tight:flex-wrap">
       <button
         type="button"
         title={text}
-        className="row-link h-6 max-w-80 truncate in-data-fills:max-w-none"
+        className="row-link min-h-6 max-w-80 truncate text-left in-data-fills:max-w-none in-data-tight:whitespace-normal"
         onClick={() => show(dialog)}
       >
         {revealHidden(text)}

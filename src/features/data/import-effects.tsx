@@ -47,7 +47,7 @@ export function ImportEffects({ record: { id } }: { record: ImportRecord }): Rea
       title="What followed"
       description={
         effects.data?.shared &&
-        'Files that one command imported share their assets and findings, and its logs their matches.'
+        'One command imported several files, so the others may have caused some of this.'
       }
     >
       <Loaded query={effects}>

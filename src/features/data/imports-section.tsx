@@ -71,9 +71,9 @@ export function ImportsSection(): ReactNode {
     },
     numberColumn('read', 'Read', (row) => row.read),
     numberColumn('added', 'New', (row) => row.added),
-    numberColumn('merged', 'Merged', (row) => row.merged, { sort: undefined }),
+    numberColumn('merged', 'Merged', (row) => row.merged, { visible: false }),
     numberColumn('rejected', 'Rejected', (row) => row.rejected, { cell: drawRejected }),
-    timeColumn('createdAt', 'Started', (row) => row.createdAt),
+    timeColumn('createdAt', 'Started', (row) => row.createdAt, { age: 'only' }),
     actionsColumn((row) => row.undoable && <UndoButton record={row} size="small" />),
   ];
 

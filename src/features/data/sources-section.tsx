@@ -69,7 +69,7 @@ function SourceMenu({ source }: { source: SourceRecord }): ReactNode {
             checked={isInside}
             onSelect={() => change.run({ id, vantage: isInside ? 'outside' : 'inside' })}
           >
-            Observes from inside our network
+            Observes from inside your network
           </MenuChoice>
           {source.kind === 'sensor' && (
             <MenuChoice
@@ -137,7 +137,7 @@ const asDay = { precision: 'day', sort: undefined } as const;
 const columns: Column<SourceRecord>[] = [
   { id: 'name', header: 'Source', value: (row) => row.name, cell: drawName, sort: 'asc' },
   { id: 'kind', header: 'Kind', value: (row) => capitalize(row.kind), sort: 'asc' },
-  { id: 'vantage', header: 'Observes from', value: (row) => capitalize(row.vantage) },
+  { id: 'vantage', header: 'Vantage', value: (row) => capitalize(row.vantage) },
   numberColumn('records', 'Records', (row) => row.records),
   timeColumn('firstSeen', 'Data from', (row) => row.firstSeen, asDay),
   timeColumn('lastSeen', 'Data until', (row) => row.lastSeen, asDay),

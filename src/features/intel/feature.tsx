@@ -19,7 +19,7 @@ const WriteArticlePage = lazyPart(
 export const intel: Feature = {
   nav: [
     {
-      section: 'Our network',
+      section: 'Your network',
       order: 10,
       label: 'Matches',
       to: pages.matches(),

@@ -8,9 +8,9 @@ import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { IconButton } from '#src/ui/controls/button.tsx';
 import { Page } from '#src/ui/layout/page.tsx';
 import { State } from '#src/ui/layout/states.tsx';
-import { actionsColumn, type Column, proseColumn, timeColumn } from '#src/ui/table/columns.tsx';
+import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
 import { SeenCell, seenText } from './articles/indicator-table.tsx';
-import { articlesColumn } from './marks.tsx';
+import { articlesColumn, Clipped } from './marks.tsx';
 
 const CHOICES = [
   { classification: 'malicious', word: 'malicious', icon: OctagonAlert },
@@ -40,7 +40,7 @@ const columns: Column<ReviewRow>[] = [
     cell: (row) => <ValueLink value={row.value} />,
     sort: 'asc',
   },
-  proseColumn('why', 'Not counted because', (row) => row.why),
+  { id: 'why', header: 'Not counted because', value: (row) => row.why, wrap: true },
   {
     id: 'seen',
     header: 'Last seen here',
@@ -48,9 +48,18 @@ const columns: Column<ReviewRow>[] = [
     cell: ({ match }) => <SeenCell row={{ match, checkable: true }} />,
   },
   articlesColumn('Named in'),
-  proseColumn('note', 'Note', (row) => row.note),
+  {
+    id: 'note',
+    header: 'Note',
+    value: (row) => row.note,
+    cell: (row) => <Clipped width="max-w-36">{row.note}</Clipped>,
+  },
   timeColumn('reportedAt', 'Reported', (row) => row.reportedAt, { precision: 'day' }),
-  actionsColumn((row) => <Decide value={row.value} />),
+  actionsColumn((row) => (
+    <span className="flex justify-end gap-1">
+      <Decide value={row.value} />
+    </span>
+  )),
 ];
 
 export function ReviewPage(): ReactNode {

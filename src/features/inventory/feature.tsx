@@ -15,7 +15,7 @@ export const inventory: Feature = {
   nav: [
     {
       section: 'Attack surface',
-      order: 13,
+      order: 6,
       label: 'Inventory',
       to: pages.inventory(),
       icon: Boxes,

@@ -20,7 +20,7 @@ const columns: Column<ListRecord>[] = [
     value: (row) => row.name,
     cell: (row) => (
       <span className="flex items-center gap-2">
-        <Link className="link" to={pages.list(row.id)}>
+        <Link className="row-link" to={pages.list(row.id)}>
           {revealHidden(row.name)}
         </Link>
         <ListState list={row} />

@@ -19,7 +19,7 @@ const SHOWN_IN_ROW = 2;
 
 function Some({ items, total }: { items: ReactNode[]; total: number }): ReactNode {
   return (
-    <span className="flex items-center gap-3">
+    <span className="flex items-center gap-x-3 whitespace-nowrap in-data-tight:flex-wrap">
       {items.slice(0, SHOWN_IN_ROW)}
       {total > SHOWN_IN_ROW && (
         <span className="text-muted">and {formatNumber(total - SHOWN_IN_ROW)} more</span>
@@ -30,7 +30,7 @@ function Some({ items, total }: { items: ReactNode[]; total: number }): ReactNod
 
 const stoppedColumns: Column<ByEntry | ByMachine>[] = [
   numberColumn('requests', 'Requests', (row) => row.requests),
-  timeColumn('lastAt', 'Last', (row) => row.lastAt),
+  timeColumn('lastAt', 'Last seen', (row) => row.lastAt),
 ];
 
 const entryColumns: Column<ByEntry>[] = [
@@ -48,7 +48,7 @@ const entryColumns: Column<ByEntry>[] = [
       <Some
         total={machines}
         items={someMachines.map((each) => (
-          <MachineLink key={each} address={each} at={lastAt} />
+          <MachineLink brief key={each} address={each} at={lastAt} />
         ))}
       />
     ),

@@ -51,7 +51,7 @@ function WatchDialog({ onClose }: { onClose: () => void }): ReactNode {
       <TextField
         name="domain"
         label="Domain"
-        hint="One of your own, or of a supplier or a bank that you rely on."
+        hint="One of your own, or of a vendor or a bank that you rely on."
       />
     </FormDialog>
   );

@@ -22,8 +22,8 @@ const searchMachines: PaletteSearch['search'] = async (filter, signal) => {
 
 export const machines: Feature = {
   nav: [
-    { section: 'Our network', order: 25, label: 'Machines', to: pages.machines(), icon: Monitor },
-    { section: 'Our network', order: 26, label: 'New here', to: pages.newHere(), icon: Sprout },
+    { section: 'Your network', order: 25, label: 'Machines', to: pages.machines(), icon: Monitor },
+    { section: 'Your network', order: 26, label: 'New here', to: pages.newHere(), icon: Sprout },
   ],
   routes: [
     { path: '/machines', Page: lazyPart(() => import('./machines-page.tsx'), 'MachinesPage') },

@@ -27,7 +27,7 @@ import { TimelineTab } from './timeline-tab.tsx';
 
 type Machine = Output<'GET /api/v1/machines/:address'>;
 
-const CRUMBS = [{ label: 'Our network' }, { label: 'Machines', to: pages.machines() }];
+const CRUMBS = [{ label: 'Your network' }, { label: 'Machines', to: pages.machines() }];
 
 const lookupOf = (address: string): string => pages.lookup(address, 'resolutions');
 

@@ -36,7 +36,7 @@ export function MachinesPage(): ReactNode {
   return (
     <Page
       title="Machines"
-      crumbs={[{ label: 'Our network' }]}
+      crumbs={[{ label: 'Your network' }]}
       description="Every address that your sensors saw at work, named after the device that last held it."
     >
       {pending && <StillReading />}

@@ -160,8 +160,8 @@ export function NewHerePage(): ReactNode {
   return (
     <Page
       title="New here"
-      crumbs={[{ label: 'Our network' }]}
-      description="Registered domains that your network had never dealt with before, without popular sites. A young domain that few machines use is worth a look."
+      crumbs={[{ label: 'Your network' }]}
+      description="Registered domains that your machines had never contacted before, without popular sites. A young domain that few machines use is worth a look."
       actions={end && <Button onClick={() => change({ end: undefined })}>Back to today</Button>}
     >
       <Tabs label="Period" tabs={tabs} initial="week" />

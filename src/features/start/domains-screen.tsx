@@ -138,7 +138,7 @@ export function DomainsScreen(props: DomainsScreenProps): ReactNode {
       </Form>
       {!reachesOut(contact) && (
         <div className="flex flex-wrap items-center gap-2 border-t pt-5">
-          <p className="flex-1 basis-56 pr-4 text-muted">
+          <p className="flex-1 basis-full pr-4 sm:basis-56 text-muted">
             Or keep everything on this machine, and begin with a log, a scan or an invented company.
           </p>
           <OfflineStarts />

@@ -4,7 +4,7 @@ import { type Feature, lazyPart } from '#src/entity/feature.ts';
 
 export const start: Feature = {
   nav: [
-    { section: 'Attack surface', order: 15, label: 'Your domains', to: pages.start(), icon: Globe },
+    { section: 'Attack surface', order: 5, label: 'Your domains', to: pages.start(), icon: Globe },
   ],
   routes: [{ path: '/start', Page: lazyPart(() => import('./start-page.tsx'), 'StartPage') }],
   overview: [

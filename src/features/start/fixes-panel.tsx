@@ -58,7 +58,7 @@ export function FixesPanel({ poll, awaits }: Filling): ReactNode {
                 <li key={`${fix.asset.uuid} ${fix.fix}`}>
                   <Link
                     to={pages.assetFindings(fix.asset.name)}
-                    className="grid items-baseline gap-x-3 gap-y-0.5 px-4 py-2 -outline-offset-2 hover:bg-surface-sunken sm:grid-cols-[5rem_minmax(0,1fr)]"
+                    className="grid grid-cols-1 items-baseline gap-x-3 gap-y-0.5 px-4 py-2 -outline-offset-2 hover:bg-surface-sunken sm:grid-cols-[5rem_minmax(0,1fr)]"
                   >
                     <span>
                       <SeverityBadge severity={fix.priority} />

@@ -22,11 +22,11 @@ export function Notice({ tone = 'info', action, children }: NoticeProps): ReactN
     <div
       role={tone === 'danger' ? 'alert' : 'status'}
       className={clsx(
-        'flex flex-wrap items-start gap-2 rounded-md border border-current/25 bg-current/6 px-3 py-2',
+        'flex flex-wrap items-baseline gap-2 rounded-md border border-current/25 bg-current/6 px-3 py-2',
         color,
       )}
     >
-      <Icon className="mt-0.5" />
+      <Icon className="translate-y-0.75" />
       <div className="min-w-0 flex-1 basis-48 wrap-anywhere text-text">{children}</div>
       {action && <div className="-my-0.5 ml-6 text-text">{action}</div>}
     </div>

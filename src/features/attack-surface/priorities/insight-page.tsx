@@ -58,7 +58,10 @@ function InsightTabs({ insight, summary }: { insight: InsightInfo; summary: Summ
       label: 'Dismissed or accepted',
       count: setAside.data?.total,
       content: (
-        <FindingsTable input={{ ...input, status: SET_ASIDE }} empty="Nothing has been set aside" />
+        <FindingsTable
+          input={{ ...input, status: SET_ASIDE }}
+          empty="Nothing has been dismissed or accepted"
+        />
       ),
     },
     {

@@ -96,7 +96,7 @@ export function VendorsPage(): ReactNode {
       title="Vendors"
       crumbs={[{ label: 'Attack surface' }]}
       actions={actions}
-      description="Your suppliers, by the same checks as your own assets."
+      description="Your vendors’ assets get the same checks as your own."
     >
       {vendors && vendors.length > 0 && <VendorCharts vendors={vendors} />}
       <ListTable
@@ -108,7 +108,7 @@ export function VendorsPage(): ReactNode {
         toolbar={insightPicker}
         empty={
           <State icon={Building2} title="No vendors yet" action={add('secondary')}>
-            Add a supplier by its domains. What your data shows about them is then checked as yours
+            Add a vendor by its domains. What your data shows about them is then checked as yours
             is.
           </State>
         }

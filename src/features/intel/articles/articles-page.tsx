@@ -33,9 +33,13 @@ export function ArticlesPage(): ReactNode {
       )}
       <ArticlesTable
         empty={
-          <State icon={Newspaper} title="No articles yet" action={<ImportButton />}>
+          <State
+            icon={Newspaper}
+            title="No articles yet"
+            action={<ImportButton>Import a report</ImportButton>}
+          >
             Drop in a STIX bundle, a MISP event, a PDF report or a list of indicators, and see at
-            once which of them your network has dealt with.
+            once which of them your machines have contacted.
           </State>
         }
       />

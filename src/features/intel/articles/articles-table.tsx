@@ -19,9 +19,9 @@ const countIndicators = ({ indicators }: Article): number =>
 
 function Title({ article }: { article: Article }): ReactNode {
   return (
-    <span className="flex items-center gap-2">
+    <span className="flex flex-wrap items-center gap-x-2">
       <Link
-        className="row-link truncate py-0.5"
+        className="row-link line-clamp-3 py-0.5"
         title={article.title}
         to={pages.article(article.guid)}
       >
@@ -40,7 +40,7 @@ function columnsWith(seen: Record<string, number> = {}): Column<Article>[] {
       header: 'Title',
       value: (row) => row.title,
       cell: (row) => <Title article={row} />,
-      fills: true,
+      wrap: true,
       sort: 'asc',
     },
     {

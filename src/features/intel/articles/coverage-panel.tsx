@@ -39,7 +39,7 @@ function headlineOf(coverage: Coverage) {
 function describeChecks(coverage: Coverage): string {
   const { sensors, unchecked, revoked } = coverage;
   if (sensors.length === 0) {
-    return 'There are no sensor logs yet. Zeek or Suricata logs would show which machines dealt with these.';
+    return 'There are no sensor logs yet. Zeek or Suricata logs would show which machines contacted these.';
   }
   const types = unchecked.map(
     ({ type, count }) => `${INDICATOR_LABELS[type]} (${formatNumber(count)})`,

@@ -50,7 +50,7 @@ function RetentionChoice({ days }: { days: number | null }): ReactNode {
 export function ContactsSection(): ReactNode {
   const description = (
     <>
-      A contact says which of your machines dealt with a name or an address, and when. The events
+      A contact says which of your machines reached a name or an address, and when. The events
       behind contacts are kept for the same time. Neither ever leaves your organization, even from a
       shared source. Switch them off for a sensor under{' '}
       <Link className="link" to={pages.data('sources')}>

@@ -14,8 +14,8 @@ import { useFirstContacts } from '../queries.ts';
 import { describeSensors, NoSensors } from './sensors.tsx';
 
 const ROLES = [
-  { value: 'peer', label: 'Our machines that dealt with it' },
-  { value: 'machine', label: 'What it dealt with, as one of ours' },
+  { value: 'peer', label: 'Machines that contacted it' },
+  { value: 'machine', label: 'What this machine contacted' },
 ];
 
 const wayFilter = {
@@ -30,7 +30,7 @@ const wayFilter = {
 const columns: Column<Contact>[] = [
   {
     id: 'machine',
-    header: 'Our machine',
+    header: 'Machine',
     value: (row) => row.machine,
     cell: (row) => <MachineLink address={row.machine} at={row.lastSeen} query={row.peer} />,
     sort: 'asc',

@@ -12,7 +12,7 @@ import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.ts
 import { Badge } from '#src/ui/text/badge.tsx';
 import { capitalize } from '#src/ui/text/format.ts';
 import { SeverityBadge } from '#src/ui/text/verdict.tsx';
-import { ArticleLinks, Machines } from '../marks.tsx';
+import { articlesColumn, Machines } from '../marks.tsx';
 
 const WAY_LABELS: Record<MatchWay, string> = {
   exact: 'exact',
@@ -63,23 +63,43 @@ function describeWay({ how, seenAs, indicator }: Match): string {
   return other ? `${ways}: ${other}${more.length > 0 ? ', …' : ''}` : ways;
 }
 
+export function describeSightings({ seenIn }: Pick<Match, 'seenIn'>): string {
+  return seenIn.map((way) => SIGHTING_LABELS[way]).join(', ');
+}
+
+/** The first machine and what the machines did, on one line. */
+export function SeenLine({ match }: { match: Match }): ReactNode {
+  return (
+    <div className="flex min-w-0 items-center text-xs text-muted">
+      {match.machineCount > 0 && (
+        <Machines brief machines={match.namedMachines} count={match.machineCount} />
+      )}
+      <span className="truncate">{describeSightings(match)}</span>
+    </div>
+  );
+}
+
 function Indicator({ match }: { match: Match }): ReactNode {
   const { id, indicator, context, reasons } = match;
   const marks = context.map((note) => <Badge key={note}>{note}</Badge>);
   return (
-    <span className="flex flex-col items-start py-1">
+    <div className="flex flex-col items-start py-1">
       <ValueLink value={indicator} to={pages.match(id)} mark={marks} />
       {[describeWay(match), ...reasons].map((line) => (
         <span key={line} className="max-w-96 text-xs wrap-anywhere whitespace-normal text-muted">
           {line}
         </span>
       ))}
-    </span>
+      {/* On a phone the machines' own column is off the screen. */}
+      <div className="max-w-72 md:hidden">
+        <SeenLine match={match} />
+      </div>
+    </div>
   );
 }
 
 function Seen({ match }: { match: Match }): ReactNode {
-  const ways = match.seenIn.map((way) => SIGHTING_LABELS[way]).join(', ');
+  const ways = describeSightings(match);
   return (
     <div className="py-1">
       <Machines brief machines={match.namedMachines} count={match.machineCount} />
@@ -120,16 +140,7 @@ export const matchColumns: Column<Match>[] = [
   },
   timeColumn('firstSeen', 'First seen', (row) => row.firstSeen, { precision: 'day' }),
   timeColumn('lastSeen', 'Last seen', (row) => row.lastSeen, { precision: 'day' }),
-  {
-    id: 'articles',
-    header: 'Named in',
-    value: (row) => row.articles.map(({ title }) => title),
-    cell: (row) => (
-      <span className="block max-w-44">
-        <ArticleLinks articles={row.articles} />
-      </span>
-    ),
-  },
+  { ...articlesColumn('Named in'), fills: true },
   {
     id: 'state',
     header: 'State',

@@ -4,7 +4,7 @@ import { Link, useNavigate, useParams } from 'react-router';
 import { toast } from 'sonner';
 import { pages } from '#contract/pages.ts';
 import type { MatchStory } from '#contract/routes/intel/matches.ts';
-import { SIGHTING_LABELS, tlpLabel } from '#contract/terms/intel.ts';
+import { tlpLabel } from '#contract/terms/intel.ts';
 import { useEdit, useRead } from '#src/api/hooks.ts';
 import { useDenied } from '#src/api/session.ts';
 import { MachineLink } from '#src/entity/machine/machine-link.tsx';
@@ -18,10 +18,10 @@ import { Badge } from '#src/ui/text/badge.tsx';
 import { capitalize, countOf, revealHidden, shorten } from '#src/ui/text/format.ts';
 import { Time } from '#src/ui/text/time.tsx';
 import { SeverityBadge } from '#src/ui/text/verdict.tsx';
-import { Decisions } from './match-columns.tsx';
+import { Decisions, describeSightings } from './match-columns.tsx';
 import { MachineStories, SharedHosts } from './story-sections.tsx';
 
-const CRUMBS = [{ label: 'Our network' }, { label: 'Matches', to: pages.matches() }];
+const CRUMBS = [{ label: 'Your network' }, { label: 'Matches', to: pages.matches() }];
 const LONGEST_TITLE = 200;
 
 function Actions({ match }: { match: MatchStory }): ReactNode {
@@ -69,7 +69,7 @@ function MatchFacts({ match }: { match: MatchStory }): ReactNode {
       <Fact label="Last seen">
         <Time value={match.lastSeen} age />
       </Fact>
-      <Fact label="Seen in">{match.seenIn.map((way) => SIGHTING_LABELS[way]).join(', ')}</Fact>
+      <Fact label="Seen in">{describeSightings(match)}</Fact>
       <Fact label="Indicator">
         <ValueLink value={match.indicator} />
       </Fact>

@@ -97,7 +97,7 @@ export function MatchesPage(): ReactNode {
   return (
     <Page
       title="Matches"
-      crumbs={[{ label: 'Our network' }]}
+      crumbs={[{ label: 'Your network' }]}
       description={describeChecks(query.data)}
     >
       <Loaded query={query}>{(summary) => <MatchTabs summary={summary} />}</Loaded>

@@ -3,13 +3,13 @@ import { pages } from '#contract/pages.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { ValueLink } from '#src/entity/value/value-link.tsx';
 import { ButtonLink } from '#src/ui/controls/button.tsx';
-import { List, ListItem, Panel } from '#src/ui/layout/panel.tsx';
+import { List, Panel } from '#src/ui/layout/panel.tsx';
 import { Loaded } from '#src/ui/layout/states.tsx';
 import { countOf, formatNumber } from '#src/ui/text/format.ts';
 import { Time } from '#src/ui/text/time.tsx';
 import { SeverityBadge } from '#src/ui/text/verdict.tsx';
-import { Machines } from '../marks.tsx';
 import { whilePending } from '../queries.ts';
+import { SeenLine } from './match-columns.tsx';
 import { describeSensors } from './sensors.tsx';
 
 const SHOWN = 6;
@@ -43,23 +43,17 @@ export function MatchesPanel(): ReactNode {
             </p>
           ) : (
             <List>
-              {results.map(({ id, indicator, rank, namedMachines, machineCount, lastSeen }) => (
-                <ListItem
-                  key={id}
-                  aside={
-                    <>
-                      {machineCount > 0 && (
-                        <Machines brief machines={namedMachines} count={machineCount} />
-                      )}
-                      <span className="min-w-22 text-right">
-                        <Time value={lastSeen} age="only" />
-                      </span>
-                    </>
-                  }
-                >
-                  <SeverityBadge severity={rank} />
-                  <ValueLink value={indicator} to={pages.match(id)} />
-                </ListItem>
+              {results.map((match) => (
+                <li key={match.id} className="flex items-center gap-2 px-4 py-1">
+                  <SeverityBadge severity={match.rank} />
+                  <div className="min-w-0 flex-1">
+                    <ValueLink value={match.indicator} to={pages.match(match.id)} />
+                    <SeenLine match={match} />
+                  </div>
+                  <span className="shrink-0 text-muted">
+                    <Time value={match.lastSeen} age="only" />
+                  </span>
+                </li>
               ))}
             </List>
           )

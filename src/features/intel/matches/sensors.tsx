@@ -16,10 +16,10 @@ export function NoSensors(): ReactNode {
   return (
     <State
       kind="not-checked"
-      title="There are no sensor logs to check"
+      title="There are no logs from inside your network"
       action={<ImportButton>Import a log</ImportButton>}
     >
-      Import Zeek or Suricata logs from inside your network to learn what your machines dealt with.
+      Sensor, resolver and proxy logs show what your machines contacted.
     </State>
   );
 }

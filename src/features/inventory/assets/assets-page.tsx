@@ -32,7 +32,7 @@ function ApprovedCounts({ vendor }: { vendor: number | undefined }): ReactNode {
   if (error || data?.totalElements === 0) return null;
   const counts = data?.facets.find(({ name }) => name === 'type')?.values;
   return (
-    <div className="max-sm:hidden">
+    <div className="*:grid-cols-4 max-sm:hidden xl:*:grid-cols-8">
       <Stats>
         {ASSET_TYPES.map((type) => (
           <Stat

@@ -132,7 +132,7 @@ export function VendorsPage(): ReactNode {
         filters={[{ name: 'tier', label: 'Tier', options: optionsOf(VENDOR_TIER_LABELS) }]}
         empty={
           <State icon={Building2} title="No vendors yet">
-            Add a supplier from its domains, or a whole list from a CSV or xlsx file. Each gets an
+            Add a vendor by its domains, or a whole list from a CSV or xlsx file. Each gets an
             inventory of its own.
           </State>
         }
