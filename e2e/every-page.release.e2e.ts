@@ -1,5 +1,5 @@
 // One part alone: npx playwright test --project release -g settings
-import { expectAccessible, expectFitsPhone } from './checks.ts';
+import { expectAccessible, expectFitsLaptop, expectFitsPhone } from './checks.ts';
 import { expect, demoTest as test } from './fixtures.ts';
 import { settled, visit } from './settled.ts';
 
@@ -24,6 +24,10 @@ const PARTS = {
   },
   'projects and alerts': { owns: /^\/(?:projects|alerts)/, from: ['/'], views: 8 },
   intelligence: { owns: /^\/intel\//, from: ['/'], views: 10 },
+  'machines and new domains': { owns: /^\/(?:machines|new-here)/, from: ['/'], views: 6 },
+  // A button leads to the form, so no link does.
+  lists: { owns: /^\/lists/, from: ['/', '/lists/new'], views: 8 },
+  'look-alikes': { owns: /^\/look-alikes/, from: ['/'], views: 6 },
   inventory: { owns: /^\/inventory/, from: ['/'], views: 10 },
   'attack surface': { owns: /^\/attack-surface/, from: ['/'], views: 15 },
   settings: { owns: /^\/settings/, from: ['/'], views: 12 },
@@ -32,7 +36,7 @@ const PARTS = {
 /** Pages that differ only in what they are about are of one kind, and one of each is enough. */
 function kindOf(path) {
   return path
-    .replace(/^\/(lookup|intel\/profiles)\/.+/, '/$1/:value')
+    .replace(/^\/(lookup|machines|intel\/profiles)\/.+/, '/$1/:value')
     .replace(/\/(?:[0-9a-f-]{8,}|CVE-[\d-]+|\d+)(?=\/|$)/g, '/:id');
 }
 
@@ -107,3 +111,17 @@ for (const [part, { owns, from, views }] of Object.entries(PARTS)) {
     expect(checked).toBeGreaterThanOrEqual(views);
   });
 }
+
+test('the buttons of a row are on screen at 1280 px', async ({ page }) => {
+  const tables = {
+    Matches: '/intel/matches',
+    Imports: '/data',
+    Fixes: '/attack-surface/fixes',
+    Findings: '/attack-surface/findings',
+    Observations: '/attack-surface/observations',
+  };
+  for (const [name, address] of Object.entries(tables)) {
+    await page.goto(address);
+    await expectFitsLaptop(page, name);
+  }
+});
