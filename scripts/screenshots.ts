@@ -33,6 +33,9 @@ async function photograph(page: Page, shot: string, view: string): Promise<void>
     await page.waitForTimeout(500);
     await settled(page);
   }
+  // A list is rehearsed in the background, which `settled` cannot see.
+  await page.getByText('Running the last').waitFor({ state: 'hidden' });
+  await settled(page);
   const name = shot.replace(/\W+/g, '-').replace(/^-|-$/g, '').slice(0, 80) || 'home';
   const file = join(options.out, `${name}-${view}.png`);
   await page.screenshot({ path: file, fullPage: options.full });
