@@ -93,7 +93,7 @@ demoTest('a CVE in the news: are we or our suppliers exposed?', async ({ page })
   await expectFitsPhone(page);
 
   const answers = page
-    .getByRole('region', { name: 'Are we or our vendors exposed?' })
+    .getByRole('region', { name: 'Are you or your vendors exposed?' })
     .getByRole('listitem');
   const supplier = answers.filter({ hasText: 'Quayside Customs' });
   await expect(supplier).toContainText('Possibly');

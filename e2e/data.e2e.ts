@@ -58,7 +58,7 @@ test('a bare list of names is imported only once the user has said whose they ar
   const question = page.getByRole('group', { name: 'Are these threats, or your own hosts?' });
   await expect(question).toBeVisible();
   await expect(page.getByRole('button', { name: 'Import', exact: true })).toBeHidden();
-  await question.getByRole('button', { name: 'Our own hosts' }).click();
+  await question.getByRole('button', { name: 'Your own hosts' }).click();
   await expect(page.getByRole('textbox', { name: 'Source' })).toHaveValue('own-hosts');
 
   await page.getByRole('button', { name: 'Choose the format' }).click();

@@ -71,7 +71,7 @@ test('a lead goes from a domain to a reviewed, labelled inventory', async ({ pag
   await page.getByRole('tab', { name: 'History' }).click();
   await expect(rowsOf(page, 'History').first()).toContainText('Added the tag live');
   await page.getByRole('link', { name: 'Look up', exact: true }).click();
-  await expect(page.getByRole('link', { name: 'Our asset' })).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Your asset' })).toBeVisible();
 
   await page.goto('/inventory/seeds');
   await page.getByRole('button', { name: 'Remove 192.0.2.0/25' }).click();
@@ -104,6 +104,6 @@ test('vendors and assets come from files and lists, and bad rows are named', asy
   await dialog.getByRole('textbox', { name: 'Assets' }).fill('app.tally.example\n198.51.100.41');
   await dialog.getByRole('button', { name: 'Add' }).click();
   await expect(rowsOf(page, 'Assets')).toHaveCount(3);
-  await page.getByLabel('Whose assets').selectOption('Our own assets');
+  await page.getByLabel('Whose assets').selectOption('Your own assets');
   await expect(page.getByText('No assets yet')).toBeVisible();
 });

@@ -23,7 +23,7 @@ export const HOLD_REASONS = [
 export type HoldReason = (typeof HOLD_REASONS)[number];
 
 export const HOLD_LABELS: Record<HoldReason, string> = {
-  'own-asset': 'Our asset',
+  'own-asset': 'Your asset',
   'vendor-asset': 'A vendor’s asset',
   private: 'Private address',
   popular: 'Popular site',

@@ -34,9 +34,9 @@ export const LOOK_ALIKE_SIGNS = [
 export type LookAlikeSign = (typeof LOOK_ALIKE_SIGNS)[number];
 
 export const LOOK_ALIKE_SIGN_LABELS: Record<LookAlikeSign, string> = {
-  reached: 'Reached by our machines',
-  'our-trackers': 'Serves our trackers',
-  'loads-from-us': 'Loads from our hosts',
+  reached: 'Reached by your machines',
+  'our-trackers': 'Serves your trackers',
+  'loads-from-us': 'Loads from your hosts',
   'registered-lately': 'Registered lately',
   resolves: 'Resolves',
   'takes-mail': 'Takes mail',

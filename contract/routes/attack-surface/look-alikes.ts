@@ -37,7 +37,7 @@ const lookAlike = z.object({
     .array(z.array(z.int()))
     .describe('Start and end of each part that resembles the brand, in the Unicode form'),
   differing: z.array(z.int()).describe('Positions of the differing characters, in the same form'),
-  danger: z.int().describe('From 0 to 100; 50 or more only if one of our machines reached it'),
+  danger: z.int().describe('From 0 to 100; 50 or more only if one of your machines reached it'),
   reached: z.boolean(),
   signs: z.array(sign).describe('What makes it dangerous, gravest first'),
   firstSeen: isoTime,

@@ -88,7 +88,7 @@ const sourceRecord = z.object({
   vantage: z.enum(VANTAGES),
   shared: z.boolean().describe('Every organization on the instance reads it'),
   demo: z.boolean(),
-  contacts: z.boolean().describe('Keeps which of our machines dealt with a name or address'),
+  contacts: z.boolean().describe('Keeps which of your machines contacted a name or address'),
   retentionDays,
   timeZone: z.string().nullable().describe('Of times that name no zone; null is UTC'),
   dateOrder: dateOrder.nullable(),

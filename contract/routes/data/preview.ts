@@ -14,7 +14,7 @@ const previewedValue = z.object({
   seen: z
     .object({ machines: z.int(), lastSeen: isoTime, daily: z.boolean() })
     .nullable()
-    .describe('What our own sensors hold of an indicator'),
+    .describe('What your own sensors hold of an indicator'),
 });
 export type PreviewedValue = z.output<typeof previewedValue>;
 
@@ -26,7 +26,7 @@ export const intelligencePreview = z.object({
   context: z.int(),
   sensors: z.array(z.string()).describe('Those whose history was searched'),
   unchecked: z.int().describe('Indicators of a kind that this search cannot find'),
-  seen: z.int().describe('Indicators that are in our own history'),
+  seen: z.int().describe('Indicators that are in your own history'),
   machines: z.int().describe('Those that reached any of them'),
   summary: z.string().describe('What it would match, as a sentence'),
   values: z.array(previewedValue).describe('Those that were seen come first, then the accused'),

@@ -41,7 +41,7 @@ const { filter: _textFilter, ...byTime } = paging(['time']);
 
 export const eventRoutes = defineRoutes({
   'GET /api/v1/events': {
-    summary: 'What our machines did, event by event',
+    summary: 'What your machines did, event by event',
     description:
       '`query` is a name, an address, a block, a URL or a hash. A URL with no query finds that ' +
       'page with any query. The `way` `answer` is a DNS reply that the log gives on a line of ' +

@@ -142,7 +142,7 @@ export const machineRoutes = defineRoutes({
     }),
   },
   'GET /api/v1/new-domains': {
-    summary: 'Registered domains that our network dealt with for the first time',
+    summary: 'Registered domains that your network contacted for the first time',
     access: 'viewer',
     input: z.object({
       period: z.enum(['today', 'week']).default('week'),

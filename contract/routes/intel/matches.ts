@@ -41,7 +41,7 @@ export type StoryMachine = z.output<typeof storyMachine>;
 
 const sharedHost = z.object({
   host: z.string(),
-  machines: z.array(z.string()).describe('Those of the match that dealt with it'),
+  machines: z.array(z.string()).describe('Those of the match that contacted it'),
   otherMachines: z.array(z.string()).describe('All others that ever did'),
   firstSeen: isoTime,
 });
@@ -57,7 +57,7 @@ export type MatchStory = z.output<typeof story>;
 const contact = z.object({
   machine: z.string(),
   way: z.enum(SIGHTING_WAYS),
-  peer: z.string().describe('The name or address that the machine dealt with'),
+  peer: z.string().describe('The name or address that the machine contacted'),
   firstSeen: isoTime,
   lastSeen: isoTime,
   count: z.int(),
@@ -83,7 +83,7 @@ export const matchRoutes = defineRoutes({
       ...paging(['rank', 'lastSeen', 'firstSeen', 'foundAt', 'machineCount', 'indicator']),
       state: z.enum(MATCH_STATES).optional(),
       rank: z.enum(['high', 'low']).optional(),
-      machine: valueOf('ip').optional().describe('One of our machines that touched them'),
+      machine: valueOf('ip').optional().describe('One of your machines that touched them'),
       article: z.string().optional().describe('The guid of an article that names them'),
       allNames,
     }),
@@ -107,7 +107,7 @@ export const matchRoutes = defineRoutes({
     output: z.object({ changed: z.int() }),
   },
   'GET /api/v1/contacts': {
-    summary: 'Which of our machines dealt with a name, an address or a block',
+    summary: 'Which of your machines contacted a name, an address or a block',
     description:
       'With a window, it counts and dates only what fell inside. For an address it also lists ' +
       'the machines that a DNS answer gave it to, as `answer`.',
@@ -118,7 +118,7 @@ export const matchRoutes = defineRoutes({
       as: z
         .enum(['peer', 'machine'])
         .default('peer')
-        .describe('`machine` asks the reverse: what this machine of ours dealt with'),
+        .describe('`machine` asks the reverse: what this machine of yours contacted'),
       subdomains: z.boolean().default(true),
       way: z.enum(SIGHTING_WAYS).optional(),
       ...timeRange,

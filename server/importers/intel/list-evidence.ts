@@ -3,7 +3,7 @@ import type { FileHead } from '#server/importers/importer.ts';
 import { isAdblockRule } from './adblock-rules.ts';
 import { usesDefanging } from './defanging.ts';
 
-// What shows that the values in a file are threats. Our own hosts, saved as a list, look the same.
+// What shows that the values in a file are threats. Your own hosts, saved as a list, look the same.
 
 const INDICATOR_WORDS = /(?<![a-z])iocs?(?![a-z])|indicator|(?:block|black|deny)[ _-]?list/i;
 const THREAT_WORDS =

@@ -46,7 +46,7 @@ export function ExploitedPanel(): ReactNode {
   const summary = useOwnSummary();
   if (!query.data?.results.length && (!summary.data || isBlank(summary.data))) return null;
   return (
-    <Panel title="Newly exploited CVEs" description="Open on our or our vendors' assets" flush>
+    <Panel title="Newly exploited CVEs" description="Open on your or your vendors' assets" flush>
       <Loaded query={query}>
         {({ results, kevImported }) => (
           <>

@@ -30,7 +30,7 @@ function SurfacePicker(): ReactNode {
   const navigate = useNavigate();
   const vendors = useRead('GET /api/v1/attack-surface/vendors', {}).data?.results ?? [];
   if (vendors.length === 0) return null;
-  const surfaces = [{ id: OWN_SURFACE, name: 'Our own assets' }, ...vendors];
+  const surfaces = [{ id: OWN_SURFACE, name: 'Your own assets' }, ...vendors];
   return (
     <Select
       aria-label="Whose attack surface"

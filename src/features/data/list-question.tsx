@@ -23,9 +23,9 @@ export function ListQuestion({ upload }: { upload: Upload }): ReactNode {
       </Button>
       <Button
         disabled={!formats}
-        onClick={() => answer('subfinder', { label: 'Our own hosts', source: 'own-hosts' })}
+        onClick={() => answer('subfinder', { label: 'Your own hosts', source: 'own-hosts' })}
       >
-        Our own hosts
+        Your own hosts
       </Button>
     </fieldset>
   );

@@ -28,7 +28,7 @@ export const intel: Feature = {
     },
     { section, order: 20, label: 'Articles', to: pages.articles(), icon: Newspaper },
     { section, order: 30, label: 'Profiles', to: pages.profiles(), icon: VenetianMask },
-    { section, order: 40, label: 'Review', to: pages.review(), icon: ClipboardCheck },
+    { section, order: 40, label: 'Unclear values', to: pages.review(), icon: ClipboardCheck },
   ],
   routes: [
     { path: '/intel/review', Page: lazyPart(() => import('./review-page.tsx'), 'ReviewPage') },

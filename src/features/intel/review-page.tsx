@@ -65,7 +65,7 @@ const columns: Column<ReviewRow>[] = [
 export function ReviewPage(): ReactNode {
   return (
     <Page
-      title="Review"
+      title="Unclear values"
       crumbs={[{ label: 'Intelligence' }]}
       description="Reports name these subdomains of popular sites and little-known DNS resolvers. Each may be innocent, or rented by an attacker. It gives no points, and only a low match, until you classify it."
     >

@@ -48,7 +48,7 @@ function VendorPicker({ vendor }: { vendor: number | undefined }): ReactNode {
       className="w-44"
       value={vendor ?? ''}
       options={[
-        { value: '', label: 'Our own assets' },
+        { value: '', label: 'Your own assets' },
         ...vendors.map(({ id, name }) => ({ value: String(id), label: name })),
       ]}
       onChange={({ target }) =>

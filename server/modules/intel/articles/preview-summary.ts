@@ -10,7 +10,7 @@ export function countMachines(histories: readonly History[]): number {
 function describeRare(histories: History[]): string {
   const machines = countMachines(histories);
   const these = `${number(histories.length)} of these`;
-  if (machines === 0) return `Our sensors saw ${these}`;
+  if (machines === 0) return `Your sensors saw ${these}`;
   return `${number(machines)} ${machines === 1 ? 'machine' : 'machines'} reached ${these}`;
 }
 
@@ -25,7 +25,7 @@ export function summarise(
   histories: History[],
   { sensors, unchecked }: Pick<IntelligencePreview, 'sensors' | 'unchecked'>,
 ): string {
-  if (sensors.length === 0) return 'Not checked: no logs of our own sensors are imported.';
+  if (sensors.length === 0) return 'Not checked: no logs of your own sensors are imported.';
 
   const daily = histories.filter((each) => each.daily);
   const rare = histories.filter((each) => !each.daily);
@@ -34,5 +34,5 @@ export function summarise(
     ...(daily.length > 0 ? [describeDaily(daily, rare.length === 0)] : []),
   ];
   const rest = unchecked > 0 ? ` ${number(unchecked)} could not be checked.` : '';
-  return `${found.join('; ') || 'Our logs show none of these'}.${rest}`;
+  return `${found.join('; ') || 'Your logs show none of these'}.${rest}`;
 }

@@ -73,7 +73,7 @@ async function loadGuarded(intel: IntelView, resolvers: string[]): Promise<Guard
     ...resolvers.map((text) => guard(text, null, `the widely used ${text}`)),
     ...assets.map(({ name, vendorId }) =>
       vendorId === 0
-        ? guard(name, 'own-asset', `our asset ${name}`)
+        ? guard(name, 'own-asset', `your asset ${name}`)
         : guard(name, 'vendor-asset', `a vendor’s asset ${name}`),
     ),
     ...PRIVATE_BLOCKS.map((text) => guard(text, 'private', `the private range ${text}`)),

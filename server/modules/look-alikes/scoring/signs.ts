@@ -56,7 +56,7 @@ export function wasEverAlive({ addresses, aliases, mailServers, question }: Evid
 export const isSignOfLife = ({ sign }: Sign): boolean =>
   sign === 'resolves' || sign === 'takes-mail';
 
-/** Our own hosts and trackers, among those that look-alikes use. */
+/** Your own hosts and trackers, among those that look-alikes use. */
 export interface Borrowed {
   hosts: Set<string>;
   trackers: Set<string>;

@@ -30,7 +30,7 @@ function section(title: string, lines: string[]): string[] {
 export function summaryOf(story: Story): string {
   const { indicator, machineCount, tlp, rank, reasons, articles } = story;
   const more = machineCount - story.story.length;
-  const where = machineCount > 0 ? `on ${machinesIn(machineCount)}` : 'in our traffic';
+  const where = machineCount > 0 ? `on ${machinesIn(machineCount)}` : 'in your traffic';
   const shared = story.sharedHosts.map(({ host, machines, otherMachines }) => {
     const others = otherMachines.length > 0 ? `, and also ${otherMachines.join(', ')}` : '';
     return `- ${defang(host)}: ${machinesIn(machines.length)}${others}`;
