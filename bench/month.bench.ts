@@ -86,6 +86,7 @@ async function reportDisk({ server, events }: Office, day: number): Promise<void
   const facts = sources.reduce((sum, { records }) => sum + records, 0);
   const parts = disk.parts.map(({ name, bytes }) => `${name} ${Math.round(bytes / 1024 ** 2)}`);
   console.log(`  Day ${day}: ${events} events, ${facts} facts; in MB, ${parts.join(', ')}`);
+  report('  peak memory so far', memoryMb(server.pid, 'VmHWM'), 'MB');
 }
 
 /** The last sensor keeps posting until the work that `start` sets off has ended. */

@@ -33,7 +33,11 @@ test('look-alikes are found in history, marked by keyboard, and reported', async
   await page.keyboard.press('Enter');
 
   const rows = rowsOf(page, 'Look-alikes');
-  await expect(rows).toHaveText([/login.*Reached by your machines/, /st0ne.*Resolves/, /quilstone/]);
+  await expect(rows).toHaveText([
+    /login.*Reached by your machines/,
+    /st0ne.*Resolves/,
+    /quilstone/,
+  ]);
   await expect(rows.nth(1).locator('mark')).toHaveText('0');
   await expectAccessible(page);
   await expectFitsPhone(page);

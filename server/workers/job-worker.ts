@@ -1,6 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { modules } from '#server/modules/registry.ts';
 import type { Config } from '#server/platform/config.ts';
+import { releaseCaches } from '#server/platform/db/open.ts';
 import { type JobCall, runJob } from '#server/platform/jobs/job.ts';
 import { serveCalls } from '#server/platform/worker-calls.ts';
 import { openServices } from '#server/store/data-folder.ts';
@@ -8,4 +9,11 @@ import { openServices } from '#server/store/data-folder.ts';
 // Already off the main thread, so heavy reads need no thread of their own.
 const services = openServices({ ...(workerData as Config), threads: false }, modules);
 
-serveCalls(parentPort, (call: JobCall) => runJob(services, call));
+/** A job that ran for longer has filled the databases' caches, and the thread may stay for hours. */
+const SHORT_JOB_MS = 1000;
+
+serveCalls(parentPort, async (call: JobCall) => {
+  const started = performance.now();
+  await runJob(services, call);
+  if (performance.now() - started > SHORT_JOB_MS) releaseCaches();
+});

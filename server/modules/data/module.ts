@@ -9,6 +9,7 @@ import { sourceHandlers } from './source-handlers.ts';
 import { mendTimesJob, mergeEventsJob, removeSourceJob, reviseSourceJob } from './source-jobs.ts';
 import {
   dataMigration,
+  importStatesMigration,
   mendTimesMigration,
   oneRetentionJobMigration,
   readingMigration,
@@ -28,6 +29,7 @@ export const dataModule: Module = {
     undoMigration,
     referenceJournalMigration,
     readingMigration,
+    importStatesMigration,
   ],
   handlers: { ...importHandlers, ...sourceHandlers, ...undoHandlers },
   jobs: [

@@ -107,3 +107,10 @@ export const readingMigration: Migration = {
   name: '0360-source-reading',
   sql: "alter table sources add column reading text not null default '{}'",
 };
+
+/** Each post looks for unfinished imports, among those of all earlier posts. */
+export const importStatesMigration: Migration = {
+  database: 'workspace',
+  name: '0802-imports-by-state',
+  sql: 'create index importsByState on imports (state, tenantId)',
+};

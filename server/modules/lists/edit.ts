@@ -45,6 +45,15 @@ function newSecret({ config }: Services) {
   return { secretHash: hashToken(secret), sealedSecret: sealSecret(config.dataDir, secret) };
 }
 
+/** The parts of a stored rule that are set, for the audit log. */
+function describeRule(rule: string): string {
+  return Object.entries(JSON.parse(rule) as List['rule'])
+    .map(([part, value]) => [part, [value].flat().join(', ')])
+    .filter(([, value]) => value !== '')
+    .map(([part, value]) => `${part}: ${value}`)
+    .join('; ');
+}
+
 export async function createList(
   services: Services,
   actor: Actor,
@@ -66,7 +75,7 @@ export async function createList(
     await checkNameIsFree(db, actor, name);
     await db.insertInto('lists').values(row).execute();
     const list = await findList(db, actor, row.guid);
-    await audit(db, actor, { action: 'list.create', target: name, detail: rule });
+    await audit(db, actor, { action: 'list.create', target: name, detail: describeRule(rule) });
     await requestRefresh(db, list.id);
     return list;
   });
@@ -83,7 +92,7 @@ export async function changeList(services: Services, actor: Actor, list: List, e
       .set({ name, rule, ...unbuilt })
       .where('id', '=', list.id)
       .execute();
-    await audit(db, actor, { action: 'list.change', target: name, detail: rule });
+    await audit(db, actor, { action: 'list.change', target: name, detail: describeRule(rule) });
     await requestRefresh(db, list.id);
   });
 }

@@ -1,6 +1,6 @@
 import type { Module } from '#server/platform/module.ts';
-import { cursorsMigration, jobsMigration } from './tables.ts';
+import { cursorsMigration, jobsMigration, jobStatesMigration } from './tables.ts';
 
 export const jobsModule: Module = {
-  migrations: [jobsMigration, cursorsMigration],
+  migrations: [jobsMigration, cursorsMigration, jobStatesMigration],
 };

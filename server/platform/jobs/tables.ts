@@ -53,3 +53,13 @@ export const cursorsMigration: Migration = {
     drop table oldCursors;
   `,
 };
+
+/** A week of posts leaves thousands of finished jobs, which queueing one should not read. */
+export const jobStatesMigration: Migration = {
+  database: 'workspace',
+  name: '0803-jobs-by-name-and-state',
+  sql: `
+    drop index jobsByName;
+    create index jobsByName on jobs (name, state, runAt);
+  `,
+};

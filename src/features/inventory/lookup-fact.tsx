@@ -24,7 +24,8 @@ export function InventoryFact({ value }: { value: Value }): ReactNode {
         {assets.map((asset) => (
           <span key={asset.uuid} className="flex items-center gap-1.5">
             <Link className="link" to={pages.asset(asset.uuid)} title={asset.reason}>
-              {asset.vendorName ?? (asset.state === 'CONFIRMED' ? 'Your asset' : 'In your inventory')}
+              {asset.vendorName ??
+                (asset.state === 'CONFIRMED' ? 'Your asset' : 'In your inventory')}
             </Link>
             <StateBadge asset={asset} />
           </span>
