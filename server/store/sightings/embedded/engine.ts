@@ -8,7 +8,7 @@ import { addTerms, findTerms, pruneTerms } from './terms.ts';
 import { indexNotedRows, noteNewRows } from './value-index.ts';
 
 /** Larger batches merge more before they are written, but take the process past 512 MB. */
-const BATCH_ROWS = 1_040_000;
+const BATCH_ROWS = 750_000;
 /** Batches write in the order of each index, so more would not be used twice. */
 const CACHE_KIB = 8 * 1024;
 /** In a large store, the batch of another import can take minutes. */
