@@ -11,6 +11,8 @@ const IDLE_LOAD = 0.03;
 const LEAST_CHANGE_BYTES = 4 * MB;
 /** Options of `mallopt`. Unless they are set, glibc raises them until each thread keeps 64 MB. */
 const THRESHOLDS = { M_TRIM_THRESHOLD: -1, M_MMAP_THRESHOLD: -3 };
+/** With an arena for each thread, a busy server holds every thread's peak at once. */
+const ARENAS = { M_ARENA_MAX: -8, most: 1 };
 
 /** Returns what gives glibc's free pages back, or does nothing on any other system. */
 async function tuneAllocator(): Promise<() => void> {
@@ -21,6 +23,7 @@ async function tuneAllocator(): Promise<() => void> {
     const mallopt = glibc.func('int mallopt(int, int)');
     const trim = glibc.func('int malloc_trim(size_t)');
     for (const option of Object.values(THRESHOLDS)) mallopt(option, MB);
+    mallopt(ARENAS.M_ARENA_MAX, ARENAS.most);
     return () => void trim(0);
   } catch {
     // The package is optional, and Alpine has musl instead.
