@@ -12,6 +12,8 @@ export type Connection = Sqlite.Database;
 const WAL_LIMIT_BYTES = 64 * 1024 * 1024;
 /** An evaluation writes the same index pages in every step, and a checkpoint copies each once. */
 const WORKSPACE_CHECKPOINT_PAGES = 6000;
+/** Each thread has a cache for each database, and the system's own cache lies behind them all. */
+const CACHE_KIB = 4096;
 
 /** Those of this thread. */
 let connections: Connection[] = [];
@@ -33,6 +35,7 @@ export function openConnection(dataDir: string, name: DatabaseName): Connection 
   // Whatever is acknowledged must survive a power cut, so each commit waits for the disk.
   connection.pragma('synchronous = FULL');
   connection.pragma('foreign_keys = ON');
+  connection.pragma(`cache_size = -${CACHE_KIB}`);
   connection.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`);
   if (name === 'workspace') connection.pragma(`wal_autocheckpoint = ${WORKSPACE_CHECKPOINT_PAGES}`);
   connections = [...connections.filter(({ open }) => open), connection];
