@@ -147,17 +147,27 @@ test('a hash that was only presented is a record with nothing else in it', async
 });
 
 test('paging through a very common value serves each certificate once', async () => {
-  const lines = Array.from({ length: 520 }, (_, index) =>
+  const lines = Array.from({ length: 2020 }, (_, index) =>
     zeekX509Line({ fingerprint: sha256Of(0x1000 + index), issuer: 'CN=Busy CA' }),
   );
   await analyst.upload(lines.join(''));
   const ids = new Set();
-  for (let page = 0; page < 4; page++) {
-    const found = await search('issuerCommonName', 'Busy CA', { page, size: 200 });
-    expect(found.totalRecords).toBe(520);
+  for (let page = 0; page < 3; page++) {
+    const found = await search('issuerCommonName', 'Busy CA', { page, size: 1000 });
+    expect(found.totalRecords).toBe(2020);
     for (const { id } of found.results) ids.add(id);
   }
-  expect(ids.size).toBe(520);
+  expect(ids.size).toBe(2020);
+});
+
+test('hundreds of certificates that two files know by different hashes count once', async () => {
+  const numbers = Array.from({ length: 300 }, (_, index) => 0x2000 + index);
+  const described = (hashOf) =>
+    numbers.map((number) =>
+      zeekX509Line({ fingerprint: hashOf(number), issuer: 'CN=Twin CA', serial: `${number}` }),
+    );
+  for (const hashOf of [sha1Of, sha256Of]) await analyst.upload(described(hashOf).join(''));
+  expect((await search('issuerCommonName', 'Twin CA')).totalRecords).toBe(300);
 });
 
 test('a certificate on very many servers is paged too', async () => {

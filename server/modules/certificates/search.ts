@@ -37,8 +37,7 @@ export interface Found {
  * Up to this many matches are joined before they are paged. Beyond it the store pages them, and a
  * certificate that two files know by different ids can then appear twice.
  */
-const MOST_JOINED = 250;
-const MOST_FILTERED = 2000;
+const MOST_JOINED = 2000;
 const SHORTEST_KEYWORD = 3;
 
 const SYNONYMS: Partial<Record<CertificateSearchField, CertificateField>> = {
@@ -111,7 +110,7 @@ export async function searchCertificates(view: View, search: Search): Promise<Fo
       return { total, partial, certificates: [...(await readCertificates(view, shown)).values()] };
     }
   }
-  const [total, ids] = await read({ size: filter ? MOST_FILTERED : MOST_JOINED });
+  const [total, ids] = await read({ size: MOST_JOINED });
   const joined = new Set((await readCertificates(view, ids)).values());
   const kept = pageInMemory([...joined], search, searchedTexts);
   return { total: kept.total, partial: partial || total > ids.length, certificates: kept.results };

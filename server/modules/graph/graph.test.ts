@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { zeekSslLine } from '#testing/certificate-lines.ts';
 import { cofSpan } from '#testing/dns-lines.ts';
 import { startInstance } from '#testing/instance.ts';
 
@@ -53,6 +54,19 @@ test('a crowded node offers its newest few, and finds the rest by text', async (
   expect([total, results.length, results[0].value]).toEqual([CROWD + 1, 20, shop.value]);
   const found = await neighbours(crowded, 'in', { filter: 'site1234' });
   expect(found).toMatchObject({ total: 1, results: [{ value: 'site1234.example.org' }] });
+});
+
+test('a server that presents a crowded certificate on two ports is one neighbour', async () => {
+  const value = 'c'.repeat(64);
+  const lines = Array.from({ length: CROWD }, (_, index) =>
+    zeekSslLine(`2001:db8::${Math.floor(index / 2) + 1}`, {
+      'id.resp_p': index % 2 ? 443 : 8443,
+      cert_chain_fps: [value],
+    }),
+  );
+  await analyst.upload(lines.join(''));
+  const found = await neighbours({ type: 'certificate', value }, 'in', { relation: 'certificate' });
+  expect([found.total, found.results.length]).toEqual([CROWD / 2, 20]);
 });
 
 test('a graph gets verdicts and every tie in the data that its reader may see', async () => {

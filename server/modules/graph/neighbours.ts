@@ -70,8 +70,9 @@ export async function findNeighbours(
 
   const isRange = selection.side === 'either';
   const side = isRange ? 'subject' : otherSide(selection.side);
-  // A busy key has ready totals, but only of records: merging them would read every row.
-  const merges = isRange || (await view.sightings.fewRows(selection)) !== null;
+  // A busy key has ready totals of its records, and in DNS each record is another neighbour.
+  const hasOneRecordEach = !isRange && selection.kinds.includes('dns');
+  const merges = !hasOneRecordEach || (await view.sightings.fewRows(selection)) !== null;
   const listing = { ...filters, distinct: merges ? side : undefined, size: MOST_OFFERED };
   const { total, records } = await view.sightings.list(selection, listing);
 
