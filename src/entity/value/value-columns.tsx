@@ -3,7 +3,17 @@ import type { Classification } from '#contract/terms/classification.ts';
 import { Button } from '#src/ui/controls/button.tsx';
 import { Popover } from '#src/ui/overlays/popover.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { ValueLink } from './value-link.tsx';
 import { ValueTags } from './value-tags.tsx';
+
+/** A row's own value, which pivots. Sortable, as `value`. */
+export const valueColumn: Column<{ value: string }> = {
+  id: 'value',
+  header: 'Value',
+  value: (row) => row.value,
+  cell: (row) => <ValueLink value={row.value} />,
+  sort: 'asc',
+};
 
 interface Seen {
   firstSeen: string | null;

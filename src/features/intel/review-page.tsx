@@ -4,7 +4,7 @@ import type { ReviewRow } from '#contract/routes/intel/standing.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useCan } from '#src/api/session.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { valueColumn } from '#src/entity/value/value-columns.tsx';
 import { IconButton } from '#src/ui/controls/button.tsx';
 import { Page } from '#src/ui/layout/page.tsx';
 import { State } from '#src/ui/layout/states.tsx';
@@ -33,13 +33,7 @@ function Decide({ value }: { value: string }): ReactNode {
 }
 
 const columns: Column<ReviewRow>[] = [
-  {
-    id: 'value',
-    header: 'Value',
-    value: (row) => row.value,
-    cell: (row) => <ValueLink value={row.value} />,
-    sort: 'asc',
-  },
+  valueColumn,
   { id: 'why', header: 'Not counted because', value: (row) => row.why, wrap: true },
   {
     id: 'seen',

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { ClassifiedItem } from '#contract/routes/workspace/account.ts';
 import { CLASSIFICATIONS } from '#contract/terms/classification.ts';
 import { RouteTable } from '#src/entity/tables.tsx';
-import { ValueLink } from '#src/entity/value/value-link.tsx';
+import { valueColumn } from '#src/entity/value/value-columns.tsx';
 import { ValueTags } from '#src/entity/value/value-tags.tsx';
 import { Intro } from '#src/ui/layout/intro.tsx';
 import { State } from '#src/ui/layout/states.tsx';
@@ -13,13 +13,7 @@ import { VerdictBadge, VERDICTS } from '#src/ui/text/verdict.tsx';
 const options = CLASSIFICATIONS.map((value) => ({ value, label: VERDICTS[value].label }));
 
 const columns: Column<ClassifiedItem>[] = [
-  {
-    id: 'value',
-    header: 'Value',
-    value: (row) => row.value,
-    cell: (row) => <ValueLink value={row.value} />,
-    sort: 'asc',
-  },
+  valueColumn,
   {
     id: 'classification',
     header: 'Classification',

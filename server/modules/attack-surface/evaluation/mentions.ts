@@ -1,5 +1,6 @@
 import type { Mention } from '#server/modules/attack-surface/insights/evidence.ts';
 import { namedInIntelligence } from '#server/modules/attack-surface/insights/intelligence.ts';
+import { listedKeys } from '#server/modules/intel/indicators/keys.ts';
 import { readStatements } from '#server/modules/intel/indicators/statements.ts';
 import {
   type IntelView,
@@ -34,8 +35,7 @@ export async function assetsInIntelligence(intel: IntelView): Promise<number[]> 
   const ids: number[] = [];
   for (const some of chunksOf(await assets.select(['id', 'key']).execute(), 5000)) {
     const keys = some.map(({ key }) => key);
-    const listed = intel.db.selectFrom('indicators').select('key').where(oneOf('key', keys));
-    const named = new Set((await listed.execute()).map(({ key }) => key));
+    const named = new Set(await listedKeys(intel.db, keys));
     ids.push(...some.filter(({ key }) => named.has(key)).map(({ id }) => id));
   }
 

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { readBlock } from '#contract/values/addresses.ts';
 import { splitName } from '#contract/values/domains.ts';
+import { oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
 import type { TypedValue } from '#server/records/intel.ts';
 import {
@@ -86,6 +87,12 @@ export function keysAbove(key: string, prefixes: readonly number[]): string[] {
   const [address = '', own] = key.replace(/^b/, '').split('/');
   const bits = own === undefined ? (address.length - 1) * 4 : Number(own);
   return prefixes.filter((prefix) => prefix < bits).map((prefix) => blockKey(address, prefix));
+}
+
+/** Those of these keys that any article names, whoever may read it. */
+export async function listedKeys(db: ReferenceDb, keys: readonly string[]): Promise<string[]> {
+  const listed = db.selectFrom('indicators').select('key').where(oneOf('key', keys));
+  return (await listed.execute()).map(({ key }) => key);
 }
 
 /** The prefix lengths of a table's blocks. It hops through the index and reads none of them twice. */

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { listedKeys } from '#server/modules/intel/indicators/keys.ts';
 import { lastIndicatorId } from '#server/modules/intel/indicators/write-indicators.ts';
 import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { isInsideSensor } from '#server/modules/lookup/log-coverage.ts';
 import { allTenants } from '#server/platform/auth/tenants.ts';
-import { oneOf } from '#server/platform/db/sql.ts';
 import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Services } from '#server/platform/services.ts';
 import { ALIAS } from '#server/records/certificates/certificate-identity.ts';
@@ -41,8 +41,7 @@ async function listedAliases({ reference }: Services, change: ChangeSet): Promis
   const keys = [...change.facts, ...change.seenAgain]
     .filter((fact) => isAlias(fact) && renamed.has(fact.subject))
     .flatMap(({ subject, value }) => [subject, value]);
-  const listed = reference.selectFrom('indicators').select('key').where(oneOf('key', keys));
-  return (await listed.execute()).map(({ key }) => key);
+  return listedKeys(reference, keys);
 }
 
 async function readChanges(services: Services, log: AsyncIterable<ChangeSet>): Promise<Changes> {
