@@ -5,84 +5,20 @@ import { z } from 'zod';
 import { openApiDocument } from '#server/platform/http/openapi.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { breakingChanges } from './breaking-changes.ts';
+import { openFirstRelease } from './first-release.ts';
 import { filesOf, openRelease, recordedVersions } from './releases.ts';
 
 const load = (path) => JSON.parse(gunzipSync(readFileSync(path)));
 const current = openApiDocument('http://spoor.example');
 
-/** Tables of a release whose rows a migration moves: where to, and how many rows each becomes. */
-const MOVED_ROWS = {
-  alertProgress: ['cursors', 1],
-  matchProgress: ['cursors', 1],
-  liveSweeps: ['cursors', 2],
-};
-
-function moveRows(rows) {
-  for (const [from, [to, each]] of Object.entries(MOVED_ROWS)) {
-    rows[to] += each * (rows[from] ?? 0);
-    delete rows[from];
-  }
-  // The upgrade queues three jobs, which mend times, review matches and reread registrations.
-  rows.jobs += 3;
-}
-
-/** 0.1.0 listed an article with no date as if it had been published on the day of its import. */
-function listUndatedArticlesLast(replies) {
-  for (const { articles } of replies) {
-    articles?.sort((a, b) => Number(a.publishedAt === null) - Number(b.publishedAt === null));
-  }
-}
-
-/** 0.1.0 did not look for the fixture's seven URLs, hashes and fingerprints. */
-function countEveryKind(replies) {
-  for (const reply of replies) {
-    if (reply.states && reply.indicators > 0) reply.indicators += 7;
-  }
-}
-
-/**
- * 0.1.0 lacked the support dates behind ten findings, ranked no backport lower, and worded the
- * mail checks otherwise.
- */
-function evaluateAnew(replies) {
-  const findings = replies.find(({ results }) => results?.[0]?.evidence);
-  findings.total += 10;
-  for (const line of findings.results.flatMap(({ evidence }) => evidence)) {
-    line.note &&= line.note.replace(
-      /(changing the version)\./,
-      '$1, so this ranks below an equal finding.',
-    );
-    line.note &&= line.note.replace(
-      'Empty answers are not stored',
-      'Logs and files hold no empty answers',
-    );
-    line.detail = line.detail.replace('None of the TXT records', 'No TXT record');
-  }
-}
-
-/** Criticality now counts in the order, so 0.1.0's first page is picked from all the findings. */
-async function openInFormerOrder(data, questions, expected) {
-  const index = questions.findIndex(([route]) => route === 'GET /api/v1/attack-surface/findings');
-  const { total, results } = expected.replies[index];
-  questions[index][1].size = total;
-
-  const opened = await openRelease(data, scratchFolder(), questions);
-  const reply = opened.replies[index];
-  reply.results = results.map(({ id }) => reply.results.find((finding) => finding.id === id));
-  return opened;
-}
-
 test.each(recordedVersions)('the data folder of %s opens whole', async (version) => {
   const { data, answers } = filesOf(version);
   const { recordedAt, questions, expected } = load(answers);
-  moveRows(expected.databases.workspace.rows);
-  listUndatedArticlesLast(expected.replies);
-  countEveryKind(expected.replies);
-  evaluateAnew(expected.replies);
   // Answers such as "seen this week" hold only on the day on which they were recorded.
   vi.useFakeTimers({ toFake: ['Date'], now: recordedAt, shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());
-  expect(await openInFormerOrder(data, questions, expected)).toMatchObject(expected);
+  const open = version === '0.1.0' ? openFirstRelease : openRelease;
+  expect(await open(data, scratchFolder(), questions, expected)).toMatchObject(expected);
 });
 
 test.each(recordedVersions)('the API breaks no client of %s', (version) => {

@@ -29,7 +29,12 @@ const LISTS = [
   'GET /api/v1/tags',
   'GET /api/v1/projects',
   'GET /api/v1/matches',
+  'GET /api/v1/machines',
+  'GET /api/v1/alerts',
+  'GET /api/v1/lists',
+  'GET /api/v1/look-alikes',
   'GET /api/v1/attack-surface/findings',
+  'GET /api/v1/attack-surface/fixes',
   'GET /pt/v2/articles',
   'GET /v1/globalinventory/search',
 ];
@@ -39,6 +44,7 @@ const questions = [
   ),
   ['GET /pt/v2/dns/passive', { query: '203.0.113.142' }],
   ['GET /pt/v2/dns/search/keyword', { query: 'payroll' }],
+  ['GET /api/v1/events', { machine: '10.20.2.37' }],
   ...LISTS.map((route) => [route, {}]),
 ];
 
