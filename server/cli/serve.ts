@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { DEFAULT_PORT, makeConfig } from '#server/platform/config.ts';
-import { releaseMemoryWhenIdle } from '#server/platform/idle-memory.ts';
 import { logInfo } from '#server/platform/log.ts';
 import { version } from '#server/platform/paths.ts';
+import { releaseUnusedMemory } from '#server/platform/unused-memory.ts';
 import { startServer } from '#server/serve.ts';
 import {
   type OperationsOptions,
@@ -48,7 +48,7 @@ async function serve(options: ServeOptions): Promise<void> {
     threads: true,
   });
   const server = await startServer(config, { ...options, tls: readTlsIdentity(options) });
-  const stopReleasing = await releaseMemoryWhenIdle();
+  const stopReleasing = await releaseUnusedMemory();
   logInfo('Started', { version, port: server.port, pid: process.pid });
   stopOnSignal(async () => {
     logInfo('Stopping');

@@ -9,6 +9,8 @@ const CHECK_EVERY_MS = 3000;
 const IDLE_LOAD = 0.03;
 /** A smaller change since the last release is not worth losing the caches for. */
 const LEAST_CHANGE_BYTES = 4 * MB;
+/** A server that is never idle keeps its caches, but gives free pages back after this much growth. */
+const BUSY_GROWTH_BYTES = 32 * MB;
 /** Options of `mallopt`. Unless they are set, glibc raises them until each thread keeps 64 MB. */
 const THRESHOLDS = { M_TRIM_THRESHOLD: -1, M_MMAP_THRESHOLD: -3 };
 /** With an arena for each thread, a busy server holds every thread's peak at once. */
@@ -36,8 +38,8 @@ function cpuMs(): number {
   return (user + system) / 1000;
 }
 
-/** Gives unused memory back to the system whenever the server falls idle. Returns what stops that. */
-export async function releaseMemoryWhenIdle(): Promise<() => void> {
+/** Gives unused memory back to the system, above all when idle. Returns what stops that. */
+export async function releaseUnusedMemory(): Promise<() => void> {
   const trim = await tuneAllocator();
   let cpuAtCheck = cpuMs();
   let sizeAtRelease = 0;
@@ -46,11 +48,12 @@ export async function releaseMemoryWhenIdle(): Promise<() => void> {
     const isIdle = cpuMs() - cpuAtCheck < CHECK_EVERY_MS * IDLE_LOAD;
     cpuAtCheck = cpuMs();
     // A thread that ends makes the process smaller, and leaves free pages behind.
-    const change = Math.abs(process.memoryUsage.rss() - sizeAtRelease);
-    if (!isIdle || change < LEAST_CHANGE_BYTES) return;
+    const growth = process.memoryUsage.rss() - sizeAtRelease;
+    const isDue = isIdle ? Math.abs(growth) >= LEAST_CHANGE_BYTES : growth >= BUSY_GROWTH_BYTES;
+    if (!isDue) return;
 
     try {
-      releaseCaches();
+      if (isIdle) releaseCaches();
       trim();
     } catch (error) {
       logError('Memory was not released', error);
