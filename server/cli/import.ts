@@ -13,6 +13,7 @@ import { ensureTenant } from '#server/platform/auth/users.ts';
 import { invalid } from '#server/platform/errors.ts';
 import { parseInput } from '#server/platform/http/read-input.ts';
 import type { Services } from '#server/platform/services.ts';
+import { releaseUnusedMemory } from '#server/platform/unused-memory.ts';
 import { openFile } from '#server/store/ingest/content.ts';
 import type { ImportAccount } from '#server/store/ingest/import-file.ts';
 import { describeMapping, describePreview } from './import-preview.ts';
@@ -78,6 +79,8 @@ function report(file: string, account: Outcome, details: string[]): void {
 }
 
 async function importPaths(services: Services, paths: string[], options: Options): Promise<void> {
+  // It runs until the command ends, and keeps a large import under 512 MB.
+  await releaseUnusedMemory();
   const { workspace } = services;
   const tenantId =
     (await chooseTenant(workspace, options.org)) ??
