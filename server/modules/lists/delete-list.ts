@@ -20,13 +20,20 @@ export const purgeJob: JobDefinition<number> = {
   },
 };
 
+/** The rows go in the lists' own lane, so never under a refresh. Call it in a transaction. */
+export async function discardList(
+  db: WorkspaceDb,
+  { id, guid }: Pick<List, 'id' | 'guid'>,
+): Promise<void> {
+  // Its name is free at once.
+  await db.updateTable('lists').set({ deleted: 1, name: guid }).where('id', '=', id).execute();
+  for (const table of SMALL_TABLES) await db.deleteFrom(table).where('listId', '=', id).execute();
+  await queueJob(db, purgeJob, id);
+}
+
 export async function deleteList(workspace: WorkspaceDb, actor: Actor, list: List): Promise<void> {
-  const { id, guid, name } = list;
   await workspace.transaction().execute(async (db) => {
-    // Its name is free at once.
-    await db.updateTable('lists').set({ deleted: 1, name: guid }).where('id', '=', id).execute();
-    for (const table of SMALL_TABLES) await db.deleteFrom(table).where('listId', '=', id).execute();
-    await audit(db, actor, { action: 'list.delete', target: name });
-    await queueJob(db, purgeJob, id);
+    await discardList(db, list);
+    await audit(db, actor, { action: 'list.delete', target: list.name });
   });
 }

@@ -3,6 +3,7 @@ import { company, suppliers } from '#server/demo/story.ts';
 import type { DemoPart } from '#server/modules/demo/demo-part.ts';
 import { markStale } from './building/refresh.ts';
 import { placeText } from './building/team-input.ts';
+import { discardList } from './delete-list.ts';
 import { createList } from './edit.ts';
 import { selectLists } from './lists.ts';
 
@@ -76,9 +77,9 @@ export const listsDemo: DemoPart = {
   },
 
   async remove({ workspace }, tenantId) {
-    await workspace
-      .deleteFrom('lists')
-      .where((where) => where.and({ tenantId, demo: 1 }))
-      .execute();
+    await workspace.transaction().execute(async (db) => {
+      const ofDemo = db.selectFrom('lists').where((where) => where.and({ tenantId, demo: 1 }));
+      for (const list of await ofDemo.select(['id', 'guid']).execute()) await discardList(db, list);
+    });
   },
 };
