@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readContent } from '#testing/read-file.ts';
 import { readIntel } from './intel.fixture.ts';
 
 const SHA256 = 'ef'.repeat(32);
@@ -44,4 +45,11 @@ test('a URLhaus reply gives the URL and what it served, but not its host', async
 test('MalwareBazaar’s n/a is no family', async () => {
   const { values, profiles } = await readIntel(`# "sha256_hash","signature"\n"${SHA256}", "n/a"`);
   expect([values, profiles]).toEqual([[`hash_sha256 ${SHA256}`], []]);
+});
+
+test('a ThreatFox address of a million digits is rejected, and stalls nothing', async () => {
+  const ioc = `${'1'.repeat(1_000_000)}.0.2.1:443`;
+  const data = [{ ioc_type: 'ip:port', malware_printable: 'Reedpipe', ioc }];
+  const read = await readContent(JSON.stringify({ data }), { format: 'threatfox' });
+  expect(read.rejections).toHaveLength(1);
 });

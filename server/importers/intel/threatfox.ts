@@ -18,7 +18,7 @@ const feed: Feed = {
     const text = record.text('ioc', 'ioc_value') ?? '';
     const [id, confidence] = [record.text('id', 'ioc_id'), record.text('confidence_level')];
     const family = record.text('malware_printable');
-    const port = record.text('ioc_type') === 'ip:port' && /\d+$/.exec(text)?.[0];
+    const port = record.text('ioc_type') === 'ip:port' && /:(\d+)$/.exec(text)?.[1];
     const facts = [
       family,
       record.text('threat_type')?.replace('botnet_cc', 'command server').replaceAll('_', ' '),

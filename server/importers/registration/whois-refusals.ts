@@ -46,7 +46,9 @@ export function saysNoMatch(line: string): boolean {
 export function nameIn(line: string): string | null {
   // What follows the first sentence is advice, such as the registry's own address.
   const [sentence = ''] = line.split(/[.!] /);
-  const words = sentence.split(/[\s"'<>[\]()]+/).map((word) => word.replace(/[.,:!]+$/, ''));
+  const words = sentence
+    .split(/[\s"'<>[\]()]+/)
+    .map((word) => word.replace(/(?<![.,:!])[.,:!]+$/, ''));
   return words.map((word) => readName(word)).find((name) => name && /\.\D/.test(name)) ?? null;
 }
 

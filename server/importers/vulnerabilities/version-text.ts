@@ -46,7 +46,7 @@ function phrase(pattern: string): RegExp {
 
 /** `8.1` gives `8.2`. */
 function nextBranch(branch: string): string {
-  return branch.replace(/\d+$/, (last) => String(Number(last) + 1));
+  return branch.replace(/(?<!\d)\d+$/, (last) => String(Number(last) + 1));
 }
 
 /** A version that can be ordered, without a wildcard at its end; undefined for words or a commit. */

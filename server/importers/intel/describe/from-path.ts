@@ -98,7 +98,7 @@ export function readPath({ name: label, place }: Pick<FileContent, 'name' | 'pla
 /** The report of which a STIX or MISP file is a copy. Such a file often has the folder's name in its own. */
 export function reportOfCopy(file: Pick<FileContent, 'name' | 'place'>): string | null {
   const own = readPath(file);
-  const path = (file.place?.path ?? file.name).replace(/[^/\\]*$/, 'README');
+  const path = (file.place?.path ?? file.name).replace(/(?<![^/\\])[^/\\]*$/, 'README');
   const folder = readPath({ name: path, place: file.place && { ...file.place, path } });
   const isNamedAfterFolder =
     folder.title !== null && plainName(own.name).includes(plainName(folder.title));
