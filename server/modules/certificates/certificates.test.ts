@@ -170,6 +170,22 @@ test('hundreds of certificates that two files know by different hashes count onc
   expect((await search('issuerCommonName', 'Twin CA')).totalRecords).toBe(300);
 });
 
+test('thousands of them are each on one page, and every page is full', async () => {
+  const described = (count, hashOf) =>
+    Array.from({ length: count }, (_, index) => 0x10000 + index).map((number) =>
+      zeekX509Line({ fingerprint: hashOf(number), issuer: 'CN=Twins CA', serial: `${number}` }),
+    );
+  await analyst.upload([...described(2100, sha256Of), ...described(700, sha1Of)].join(''));
+
+  const pages = [];
+  for (const page of [0, 1, 2]) {
+    pages.push(await search('issuerCommonName', 'Twins CA', { page, size: 1000 }));
+  }
+  expect(pages.map(({ results }) => results.length)).toEqual([1000, 1000, 100]);
+  const hashes = pages.flatMap(({ results }) => results.map(({ sha256 }) => sha256));
+  expect([new Set(hashes).size, pages[2].totalRecords]).toEqual([2100, 2100]);
+});
+
 test('a certificate on very many servers is paged too', async () => {
   const addresses = Array.from({ length: 520 }, (_, index) => `2001:db8::${index + 1}`);
   const chain = { cert_chain_fps: [sha256Of(51)] };

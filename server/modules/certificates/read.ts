@@ -1,3 +1,4 @@
+import { chunksOf } from '#server/platform/db/sql.ts';
 import { certificateFromFields } from '#server/records/certificates/certificate-from-fields.ts';
 import { ALIAS, idsOf, ZEEK_FILE } from '#server/records/certificates/certificate-identity.ts';
 import type { Certificate } from '#server/records/certificates/certificate.ts';
@@ -5,6 +6,8 @@ import { keyText, textKey } from '#server/records/keys.ts';
 import type { SeenRecord, Selection, Side } from '#server/store/sightings/model.ts';
 import type { View } from '#server/store/sources/view.ts';
 import { type Description, joinDescriptions, type KnownCertificate } from './join.ts';
+
+const IDS_AT_ONCE = 300;
 
 async function aliases(view: View, side: Side, ids: readonly string[]): Promise<SeenRecord[]> {
   const { records } = await view.sightings.list({
@@ -78,6 +81,27 @@ export async function readCertificates(
     if (certificate) found.set(id, certificate);
   }
   return found;
+}
+
+/** Leaves out each id whose certificate an earlier id stands for. Only suspects are read in full. */
+export async function withoutRepeats(view: View, ids: readonly string[]): Promise<string[]> {
+  const holders = new Map(ids.map((id) => [id, id]));
+  const suspects = new Set<string>();
+  for (const some of chunksOf(ids, IDS_AT_ONCE)) {
+    for (const link of await aliases(view, 'subject', some)) {
+      const [id, alias] = [keyText(link.subject), keyText(link.value)];
+      const other = holders.get(alias) ?? id;
+      holders.set(alias, other);
+      if (other !== id) suspects.add(id).add(other);
+    }
+  }
+
+  const certificates = await readCertificates(view, [...suspects]);
+  const listed = new Set<KnownCertificate | string>();
+  return ids.filter((id) => {
+    const certificate = certificates.get(id) ?? id;
+    return !listed.has(certificate) && listed.add(certificate);
+  });
 }
 
 export async function readCertificate(view: View, id: string): Promise<KnownCertificate | null> {

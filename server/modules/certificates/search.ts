@@ -20,7 +20,7 @@ import type { Selection } from '#server/store/sightings/model.ts';
 import type { View } from '#server/store/sources/view.ts';
 import type { KnownCertificate } from './join.ts';
 import type { Period } from './presentations.ts';
-import { readCertificate, readCertificates } from './read.ts';
+import { readCertificate, readCertificates, withoutRepeats } from './read.ts';
 
 export interface Search extends Period, PageRequest<'lastSeen' | 'firstSeen'> {
   field: CertificateSearchField;
@@ -33,10 +33,7 @@ export interface Found {
   certificates: KnownCertificate[];
 }
 
-/**
- * Up to this many matches are joined before they are paged. Beyond it the store pages them, and a
- * certificate that two files know by different ids can then appear twice.
- */
+/** Up to this many matches are joined before they are paged. Beyond it the store orders them. */
 const MOST_JOINED = 2000;
 const SHORTEST_KEYWORD = 3;
 
@@ -89,6 +86,28 @@ async function searchByHash(view: View, { query, page }: Search): Promise<Found>
   return { total: certificate ? 1 : 0, partial: false, certificates };
 }
 
+/** The number of matches, and the ids of so many of the first. */
+type ReadFirst = (count: number) => Promise<[total: number, ids: string[]]>;
+
+/** Files may know one certificate by several ids. The total drops as the pages come upon those. */
+async function pageOfMany(
+  view: View,
+  read: ReadFirst,
+  first: string[],
+  total: number,
+  { page, size }: Search,
+): Promise<Omit<Found, 'partial'>> {
+  const end = (page + 1) * size;
+  let ids = first;
+  let distinct = await withoutRepeats(view, ids);
+  while (distinct.length < end && ids.length < total) {
+    [total, ids] = await read(ids.length + 2 * (end - distinct.length));
+    distinct = await withoutRepeats(view, ids);
+  }
+  const shown = await readCertificates(view, distinct.slice(end - size, end));
+  return { total: total - (ids.length - distinct.length), certificates: [...shown.values()] };
+}
+
 export async function searchCertificates(view: View, search: Search): Promise<Found> {
   const { field, query, start, end, page, size, sort, order, filter } = search;
   if (['sha1', 'sha256', 'fingerprint'].includes(field)) return searchByHash(view, search);
@@ -99,18 +118,18 @@ export async function searchCertificates(view: View, search: Search): Promise<Fo
 
   const { selection, partial } = await select(view, search);
   const listing = { start, end, sort, order, distinct: distinctSubjects(selection) };
-  const read = async (paging: { page?: number; size: number }): Promise<[number, string[]]> => {
-    const { total, records } = await view.sightings.list(selection, { ...listing, ...paging });
+  const read: ReadFirst = async (count) => {
+    const { total, records } = await view.sightings.list(selection, { ...listing, size: count });
     return [total, records.map(({ subject }) => keyText(subject))];
   };
 
   if (!filter) {
-    const [total, shown] = await read({ page, size });
+    const [total, ids] = await read((page + 1) * size);
     if (total > MOST_JOINED) {
-      return { total, partial, certificates: [...(await readCertificates(view, shown)).values()] };
+      return { ...(await pageOfMany(view, read, ids, total, search)), partial };
     }
   }
-  const [total, ids] = await read({ size: MOST_JOINED });
+  const [total, ids] = await read(MOST_JOINED);
   const joined = new Set((await readCertificates(view, ids)).values());
   const kept = pageInMemory([...joined], search, searchedTexts);
   return { total: kept.total, partial: partial || total > ids.length, certificates: kept.results };
