@@ -40,6 +40,17 @@ function typeOfName(name: string, asked: string | null, answers: string[]): stri
   return ASKS_FOR_A_NAME.has(asked) ? asked : 'CNAME';
 }
 
+/**
+ * Aliases come first, and the records of one set share a TTL (RFC 2181, 5.2). A name before the
+ * last change of TTL is therefore an alias on the way to what was asked for.
+ */
+function lastAliasIn(answers: string[], ttls: string[]): number {
+  if (ttls.length !== answers.length) return -1;
+  const isName = (data: string): boolean => !readAddress(data) && !SUMMARY.test(data);
+  const ttlOfSet = ttls[answers.findLastIndex(isName)];
+  return answers.findLastIndex((data, index) => isName(data) && ttls[index] !== ttlOfSet);
+}
+
 function askedType(row: ZeekRow): string | null {
   const type = row.text('qtype_name') ?? row.text('qtype');
   return type === null ? null : recordType(type);
@@ -52,7 +63,9 @@ function readAnswers(
   answers: string[],
   time: number,
 ): void {
-  for (const data of answers) {
+  const mayHideAlias = answers.length > 1 && ASKS_FOR_A_NAME.has(askedType(row) ?? '');
+  const lastAlias = mayHideAlias ? lastAliasIn(answers, row.list('TTLs')) : -1;
+  for (const [index, data] of answers.entries()) {
     if (readAddress(data)) {
       observeAnswer(sink, { name, type: data.includes(':') ? 'AAAA' : 'A', data }, time);
       continue;
@@ -63,7 +76,9 @@ function readAnswers(
       continue;
     }
     const summary = SUMMARY.exec(data);
-    const type = summary ? null : typeOfName(data, askedType(row), answers);
+    const type = summary
+      ? null
+      : typeOfName(data, index <= lastAlias ? 'CNAME' : askedType(row), answers);
     if (type) observeAnswer(sink, { name, type, data }, time);
     else if (summary) {
       sink.skip(`${summary[2] ?? recordType(summary[1] ?? '')} records are not kept`);

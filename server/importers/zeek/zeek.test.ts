@@ -134,6 +134,32 @@ describe('the type of an answer', () => {
   });
 
   test.each([
+    ['MX', 'b.example,c.example', '60,60', ['MX b.example', 'MX c.example']],
+    [
+      'MX',
+      'b.example,c.example,d.example',
+      '60,300,300',
+      ['CNAME b.example', 'MX c.example', 'MX d.example'],
+    ],
+    [
+      'NS',
+      'b.example,c.example,d.example',
+      '300,60,300',
+      ['CNAME b.example', 'CNAME c.example', 'NS d.example'],
+    ],
+  ])('%s %s with the TTLs %s', async (type, answers, ttls, expected) => {
+    const row = [...ROW.slice(0, 5), type, answers, ttls];
+    const asJson = { answers: answers.split(','), TTLs: ttls.split(',').map(Number) };
+    for (const log of [
+      tsv('dns', [...FIELDS, 'TTLs'], row),
+      jsonLines({ ...OBJECT, qtype_name: type, ...asJson }),
+    ]) {
+      const { sightings } = await readContent(log);
+      expect(statements(sightings)).toEqual(expected.map((answer) => `a.example ${answer}`));
+    }
+  });
+
+  test.each([
     [['A', 'RRSIG 1 example'], 'RRSIG records are not kept'],
     [['A', 'NSEC3'], 'NSEC3 records are not kept'],
     [['HTTPS', '<unknown type=65>'], 'HTTPS records are not kept'],
