@@ -2,6 +2,13 @@
 export const LABEL_KINDS = ['brand', 'organization', 'tag'] as const;
 export type LabelKind = (typeof LABEL_KINDS)[number];
 
+/** The spec calls a business unit an organization, which in Spoor is the team that people sign in to. */
+export const LABEL_NOUNS: Record<LabelKind, string> = {
+  brand: 'brand',
+  organization: 'business unit',
+  tag: 'tag',
+};
+
 /** INVENTORY tags label assets, and EVENT tags label alerts. */
 export const TAG_TYPES = ['INVENTORY', 'EVENT'] as const;
 export type TagType = (typeof TAG_TYPES)[number];

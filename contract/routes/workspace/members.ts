@@ -148,19 +148,19 @@ export const memberRoutes = defineRoutes({
     output: pageOf(auditEntry),
   },
   'GET /api/v1/tenants': {
-    summary: 'The tenants of the instance, with their use and limits',
+    summary: 'The organizations of the instance, with their use and limits',
     access: 'operator',
     input: nothing,
     output: z.object({ results: z.array(tenant) }),
   },
   'POST /api/v1/tenants': {
-    summary: 'Create a tenant, and invite its first admin',
+    summary: 'Create an organization, and invite its first admin',
     access: 'operator',
     input: z.object({ name: tenantName, email }),
     output: oneTimeLink.extend(byId.shape),
   },
   'POST /api/v1/tenants/:id': {
-    summary: 'Rename a tenant, or set limits for it and for each of its members',
+    summary: 'Rename an organization, or set limits for it and for each of its members',
     access: 'operator',
     input: byId.extend({
       name: tenantName.optional(),
@@ -170,7 +170,7 @@ export const memberRoutes = defineRoutes({
     output: success,
   },
   'POST /api/v1/tenants/:id/invitations': {
-    summary: 'Invite an admin to a tenant',
+    summary: 'Invite an admin to an organization',
     access: 'operator',
     input: byId.extend({ email }),
     output: oneTimeLink,

@@ -69,25 +69,25 @@ export const workspaceRoutes = defineRoutes({
     output: z.array(brandRecord.extend({ uses })),
   },
   'GET /v0/workspace/organization': {
-    summary: 'The organizations that label assets',
+    summary: 'The business units that label assets',
     access: 'viewer',
     input: nothing,
     output: z.array(organizationRecord),
   },
   'POST /v0/workspace/organization': {
-    summary: 'Create organizations: all of them, or none',
+    summary: 'Create business units: all of them, or none',
     access: 'admin',
     input: z.object({ organizations: bulk(z.object({ name })) }),
     output: z.array(organizationRecord),
   },
   'PUT /v0/workspace/organization': {
-    summary: 'Rename organizations, each chosen by id or name',
+    summary: 'Rename business units, each chosen by id or name',
     access: 'admin',
     input: z.object({ organizations: bulk(renaming) }),
     output: z.array(organizationRecord),
   },
   'DELETE /v0/workspace/organization': {
-    summary: 'Delete organizations, and take them off what carries them',
+    summary: 'Delete business units, and take them off what carries them',
     access: 'admin',
     input: z.object({ organizations: bulk(choice) }),
     output: z.array(organizationRecord.extend({ uses })),
@@ -113,14 +113,14 @@ export const workspaceRoutes = defineRoutes({
   'DELETE /v0/workspace/tag': {
     summary: 'Delete tags, and take them off what carries them',
     description:
-      'As for brands and organizations, the call applies wholly or not at all. Each deleted ' +
+      'As for brands and business units, the call applies wholly or not at all. Each deleted ' +
       'item has the status `DELETED`, and `uses`.',
     access: 'admin',
     input: z.object({ tags: bulk(tagChoice) }),
     output: z.array(tagRecord.extend({ uses })),
   },
   'GET /api/v1/labels': {
-    summary: 'Brands, organizations or tags, with what carries each',
+    summary: 'Brands, business units or tags, with what carries each',
     access: 'viewer',
     input: z.object({ kind: z.enum(LABEL_KINDS) }),
     output: z.object({ results: z.array(labelInUse) }),

@@ -1,4 +1,5 @@
 import {
+  LABEL_NOUNS,
   type LabelKind,
   readTagColor,
   TAG_COLORS,
@@ -86,7 +87,9 @@ export function changeLabels(
     const after = new Map<number, Label>();
     for (const item of items) {
       const label = index.find(item);
-      if (after.has(label.id)) throw invalid(`The ${kind} "${label.name}" is listed twice.`);
+      if (after.has(label.id)) {
+        throw invalid(`The ${LABEL_NOUNS[kind]} "${label.name}" is listed twice.`);
+      }
       const color = colorOf(label.name, item.color) ?? label.color;
       const change = { name: item.changedName, color, updatedAt: Date.now() };
       index.release(label);

@@ -1,4 +1,4 @@
-import { type LabelKind, TAG_TYPES, type TagType } from '#contract/terms/labels.ts';
+import { LABEL_NOUNS, type LabelKind, TAG_TYPES, type TagType } from '#contract/terms/labels.ts';
 import { conflict, invalid, notFound } from '#server/platform/errors.ts';
 import type { Label } from './labels.ts';
 
@@ -32,15 +32,17 @@ export class LabelIndex {
   find({ id, name, type }: LabelChoice): Label {
     if (id !== undefined) {
       const label = this.byId.get(id);
-      if (!label) throw notFound(`The ${this.kind} with the id ${id}`);
+      if (!label) throw notFound(`The ${LABEL_NOUNS[this.kind]} with the id ${id}`);
       return label;
     }
-    if (name === undefined) throw invalid(`Give the id or the name of each ${this.kind}.`);
+    if (name === undefined) {
+      throw invalid(`Give the id or the name of each ${LABEL_NOUNS[this.kind]}.`);
+    }
     const types = type ? [type] : [null, ...TAG_TYPES];
     const [label, other] = types.flatMap(
       (each) => this.byName.get(keyOf({ name, type: each })) ?? [],
     );
-    if (!label) throw notFound(`The ${this.kind} "${name}"`);
+    if (!label) throw notFound(`The ${LABEL_NOUNS[this.kind]} "${name}"`);
     if (other) throw invalid(`Two tags are called "${name}". Give the type: INVENTORY or EVENT.`);
     return label;
   }
@@ -48,7 +50,9 @@ export class LabelIndex {
   /** Takes a name, or throws if it is taken in any case of letters. */
   claim(named: Named): void {
     if (this.taken.has(keyOf(named))) {
-      throw conflict(`The ${this.kind} "${named.name}" would exist twice. Nothing was changed.`);
+      throw conflict(
+        `The ${LABEL_NOUNS[this.kind]} "${named.name}" would exist twice. Nothing was changed.`,
+      );
     }
     this.taken.add(keyOf(named));
   }

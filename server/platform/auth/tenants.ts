@@ -15,7 +15,7 @@ export function allTenants(db: WorkspaceDb): Promise<Tenant[]> {
 
 export async function getTenant(db: WorkspaceDb, id: number): Promise<Tenant> {
   const tenant = await selectTenants(db).where('id', '=', id).executeTakeFirst();
-  if (!tenant) throw notFound(`Tenant ${id}`);
+  if (!tenant) throw notFound(`Organization ${id}`);
   return tenant;
 }
 

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useController } from 'react-hook-form';
 import { Link } from 'react-router';
 import { pages } from '#contract/pages.ts';
-import type { LabelKind } from '#contract/terms/labels.ts';
+import { LABEL_NOUNS, type LabelKind } from '#contract/terms/labels.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { Checkbox, Select } from '#src/ui/controls/inputs.tsx';
 import { Loaded, Skeleton } from '#src/ui/layout/states.tsx';
@@ -25,7 +25,7 @@ export function LabelField({ kind, several }: { kind: LabelKind; several: boolea
 
   return (
     <fieldset className="min-w-0">
-      <legend className="mb-1 font-medium">{capitalize(kind)}s</legend>
+      <legend className="mb-1 font-medium">{capitalize(LABEL_NOUNS[kind])}s</legend>
       <Loaded<{ id: number; name: string }[]>
         query={labels}
         skeleton={<Skeleton className="h-8" />}
@@ -44,7 +44,7 @@ export function LabelField({ kind, several }: { kind: LabelKind; several: boolea
               {several && (
                 <Select
                   {...action}
-                  aria-label={`What to do with the ${kind}s`}
+                  aria-label={`What to do with the ${LABEL_NOUNS[kind]}s`}
                   options={ACTIONS}
                   className="w-32 shrink-0"
                 />

@@ -36,8 +36,8 @@ const workspace: PageSection[] = [
   { id: 'brands', label: 'Brands', Content: lazyPart(labels, 'BrandsSection') },
   {
     id: 'organizations',
-    label: 'Organizations',
-    Content: lazyPart(labels, 'OrganizationsSection'),
+    label: 'Business units',
+    Content: lazyPart(labels, 'BusinessUnitsSection'),
   },
   {
     id: 'members',
@@ -61,7 +61,7 @@ const workspace: PageSection[] = [
 const instance: PageSection[] = [
   {
     id: 'tenants',
-    label: 'Tenants',
+    label: 'Organizations',
     access: 'operator',
     Content: lazyPart(() => import('./tenants-section.tsx'), 'TenantsSection'),
   },

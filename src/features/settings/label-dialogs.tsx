@@ -2,7 +2,13 @@ import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { z } from 'zod';
 import type { LabelInUse } from '#contract/routes/workspace/workspace.ts';
-import { type LabelKind, TAG_COLORS, TAG_TYPES, type TagType } from '#contract/terms/labels.ts';
+import {
+  LABEL_NOUNS,
+  type LabelKind,
+  TAG_COLORS,
+  TAG_TYPES,
+  type TagType,
+} from '#contract/terms/labels.ts';
 import { Field, SelectField, TextareaField, TextField } from '#src/ui/form/fields.tsx';
 import { FormDialog } from '#src/ui/form/form.tsx';
 import { capitalize, countOf } from '#src/ui/text/format.ts';
@@ -63,11 +69,11 @@ export function NewLabelsDialog({ kind, onClose }: DialogProps): ReactNode {
   const types = TAG_TYPES.map((value) => ({ value, label: TAG_TYPE_LABELS[value] }));
   return (
     <FormDialog
-      title={`Add ${kind}s`}
+      title={`Add ${LABEL_NOUNS[kind]}s`}
       draft={`add ${kind}s`}
       schema={creation}
       defaults={{ names: '', type: 'INVENTORY', color: 'blue' }}
-      submit={`Add ${kind}s`}
+      submit={`Add ${LABEL_NOUNS[kind]}s`}
       onSubmit={({ names, ...look }) => create(namesIn(names).map((name) => ({ name, ...look })))}
       onClose={onClose}
     >

@@ -1,7 +1,7 @@
 import { Palette, Pencil, Plus, Tag as TagIcon, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LabelInUse } from '#contract/routes/workspace/workspace.ts';
-import type { LabelKind } from '#contract/terms/labels.ts';
+import { LABEL_NOUNS, type LabelKind } from '#contract/terms/labels.ts';
 import { useRead } from '#src/api/hooks.ts';
 import { useDenied } from '#src/api/session.ts';
 import { ListTable } from '#src/entity/tables.tsx';
@@ -27,7 +27,8 @@ import { useLabelEdits } from './label-edits.ts';
 const PURPOSES: Record<LabelKind, string> = {
   tag: 'Tags label assets or alerts. Each lends its colour to tags of the same name on values, artifacts and projects.',
   brand: 'Brands say which product or trade name an asset serves.',
-  organization: 'Organizations say which team, division or subsidiary is responsible for an asset.',
+  organization:
+    'Business units say which team, division or subsidiary is responsible for an asset.',
 };
 
 /** "3 assets and 1 alert", or nothing. */
@@ -42,6 +43,7 @@ function describeUses(labels: readonly LabelInUse[]): string {
 function useAskToDelete(kind: LabelKind): (labels: LabelInUse[], after?: () => void) => void {
   const { remove } = useLabelEdits(kind);
   const confirm = useConfirm();
+  const noun = LABEL_NOUNS[kind];
   return (labels, after) => {
     const [only] = labels.length === 1 ? labels : [];
     const used = labels.filter(({ uses }) => uses.length > 0);
@@ -51,9 +53,9 @@ function useAskToDelete(kind: LabelKind): (labels: LabelInUse[], after?: () => v
       </p>
     ));
     confirm({
-      title: `Delete ${only?.name ?? countOf(labels.length, kind)}?`,
+      title: `Delete ${only?.name ?? countOf(labels.length, noun)}?`,
       body: used.length > 0 ? lines : `No asset or alert carries ${only ? 'it' : 'them'}.`,
-      action: `Delete ${only ? kind : `${kind}s`}`,
+      action: `Delete ${only ? noun : `${noun}s`}`,
       run: () => remove(labels.map(({ id }) => ({ id }))).then(after),
     });
   };
@@ -123,13 +125,13 @@ function LabelsSection({ kind }: { kind: LabelKind }): ReactNode {
       disabledReason={denied}
       onClick={() => show((close) => <NewLabelsDialog kind={kind} onClose={close} />)}
     >
-      Add {kind}s
+      Add {LABEL_NOUNS[kind]}s
     </Button>
   );
   return (
     <Intro text={PURPOSES[kind]} action={add}>
       <ListTable
-        noun={kind}
+        noun={LABEL_NOUNS[kind]}
         rows={labels.data?.results}
         query={labels}
         columns={columnsFor(kind, !denied)}
@@ -137,7 +139,7 @@ function LabelsSection({ kind }: { kind: LabelKind }): ReactNode {
         sort={{ by: 'name', order: 'asc' }}
         bulkActions={denied ? undefined : bulkActions}
         empty={
-          <State icon={TagIcon} title={`No ${kind}s yet`}>
+          <State icon={TagIcon} title={`No ${LABEL_NOUNS[kind]}s yet`}>
             An admin can add several at once, one on each line.
           </State>
         }
@@ -148,4 +150,4 @@ function LabelsSection({ kind }: { kind: LabelKind }): ReactNode {
 
 export const TagsSection = (): ReactNode => <LabelsSection kind="tag" />;
 export const BrandsSection = (): ReactNode => <LabelsSection kind="brand" />;
-export const OrganizationsSection = (): ReactNode => <LabelsSection kind="organization" />;
+export const BusinessUnitsSection = (): ReactNode => <LabelsSection kind="organization" />;

@@ -20,10 +20,10 @@ export function NewTenantDialog({ onClose }: { onClose: () => void }): ReactNode
   const showLink = useShowLink();
   return (
     <FormDialog
-      title="New tenant"
+      title="New organization"
       schema={creation}
       defaults={{ name: '', email: '' }}
-      submit="Create tenant"
+      submit="Create organization"
       onSubmit={async (values) =>
         showLink(`Invitation for ${values.email}`, await create.submit(values))
       }
@@ -59,7 +59,7 @@ const limits = z.record(z.enum(QUOTA_NAMES), z.int(WHOLE_NUMBER).min(0, WHOLE_NU
 const settings = z.object({ name: tenantName, user: limits, organization: limits });
 
 export function EditTenantDialog({ tenant, onClose }: DialogProps): ReactNode {
-  const change = useEdit('POST /api/v1/tenants/:id', 'Tenant saved');
+  const change = useEdit('POST /api/v1/tenants/:id', 'Organization saved');
   return (
     <FormDialog
       wide

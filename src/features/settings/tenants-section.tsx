@@ -61,16 +61,16 @@ export function TenantsSection(): ReactNode {
       icon={Plus}
       onClick={() => show((close) => <NewTenantDialog onClose={close} />)}
     >
-      New tenant
+      New organization
     </Button>
   );
   return (
     <Intro
-      text="Each tenant is an organization with its own members and data. Tenants share only public projects and shared sources."
+      text="Each organization has its own members and data. Organizations share only public projects and shared sources."
       action={create}
     >
       <ListTable
-        noun="tenant"
+        noun="organization"
         rows={tenants.data?.results}
         query={tenants}
         columns={columns}

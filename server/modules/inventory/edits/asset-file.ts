@@ -1,5 +1,5 @@
 import type { Property } from '#contract/routes/attack-surface/inventory.ts';
-import { LABEL_KINDS } from '#contract/terms/labels.ts';
+import { LABEL_NOUNS, LABEL_KINDS } from '#contract/terms/labels.ts';
 import type { TableRow } from '#server/importers/table.ts';
 import {
   type Identity,
@@ -33,7 +33,14 @@ export const ASSET_LAYOUT = {
     priority: ['priority'],
     tag: ['tags', 'tag'],
     brand: ['brands', 'brand'],
-    organization: ['organizations', 'organization', 'organisations', 'organisation'],
+    organization: [
+      'business units',
+      'business unit',
+      'organizations',
+      'organization',
+      'organisations',
+      'organisation',
+    ],
     primaryContact: ['primary contact', 'contact', 'owner'],
     externalID: ['external id'],
     note: ['note', 'notes', 'comment'],
@@ -79,7 +86,7 @@ export function readAssetRows(
         if (findLabel(known, kind, value)) return [{ name: kind, value }];
         unlabelled.push({
           position: row.position,
-          message: `There is no ${kind} "${value}", so it was left off.`,
+          message: `There is no ${LABEL_NOUNS[kind]} "${value}", so it was left off.`,
         });
         return [];
       });

@@ -1,5 +1,5 @@
 import type { Property } from '#contract/routes/attack-surface/inventory.ts';
-import type { LabelKind } from '#contract/terms/labels.ts';
+import { LABEL_NOUNS, type LabelKind } from '#contract/terms/labels.ts';
 import { asWord } from '#server/lib/json.ts';
 import type { Asset } from '#server/modules/inventory/tables.ts';
 import {
@@ -71,7 +71,7 @@ function readLabels(known: readonly Label[], kind: LabelKind, value: unknown): L
     const label = findLabel(known, kind, given);
     if (label) return label;
     throw invalid(
-      `There is no ${kind} ${shown(given)}. Create it in the workspace settings first.`,
+      `There is no ${LABEL_NOUNS[kind]} ${shown(given)}. Create it in the workspace settings first.`,
     );
   });
 }

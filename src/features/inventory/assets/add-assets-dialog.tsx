@@ -49,7 +49,7 @@ export function AddAssetsDialog({ vendor, pasted = '', onClose }: AddAssetsProps
       />
       <FileField
         label="Or a CSV or xlsx file"
-        hint="A column named Asset, and any of Type, State, Priority, Tags, Brands, Organizations, Contact, External ID and Note."
+        hint="A column named Asset, and any of Type, State, Priority, Tags, Brands, Business units, Contact, External ID and Note."
       />
       <SelectField
         name="state"

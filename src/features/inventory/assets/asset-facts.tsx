@@ -53,7 +53,7 @@ export function OwnershipFacts({ asset }: { asset: AssetRecord }): ReactNode {
         {asset.tags.length > 0 ? <TagList tags={namesOf(asset.tags)} limit={5} /> : null}
       </Fact>
       <Fact label="Brands">{namesOf(asset.brands).join(', ')}</Fact>
-      <Fact label="Organizations">{namesOf(asset.organizations).join(', ')}</Fact>
+      <Fact label="Business units">{namesOf(asset.organizations).join(', ')}</Fact>
       <Fact label="Contact">
         {[asset.primaryContact, asset.secondaryContact]
           .flatMap((contact) => contact?.name ?? [])

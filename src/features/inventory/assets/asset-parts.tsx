@@ -125,7 +125,7 @@ export const assetColumns: Column<AssetRecord>[] = [
     cell: ({ tags }) => <TagList tags={namesOf(tags)} limit={1} />,
   },
   { ...labelColumn('brands', 'Brands'), visible: false },
-  { ...labelColumn('organizations', 'Organizations'), visible: false },
+  { ...labelColumn('organizations', 'Business units'), visible: false },
   { id: 'ports', header: 'Open ports', value: ({ ports }) => ports.map(String), visible: false },
   { id: 'components', header: 'Components', value: ({ components }) => components, visible: false },
   {

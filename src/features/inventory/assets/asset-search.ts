@@ -29,7 +29,7 @@ const FACETS: FacetDefinition[] = [
   { name: 'priority', label: 'Priority', labels: ASSET_PRIORITY_LABELS },
   { name: 'tag', label: 'Tag' },
   { name: 'brand', label: 'Brand' },
-  { name: 'organization', label: 'Organization' },
+  { name: 'organization', label: 'Business unit' },
   { name: 'port', label: 'Port' },
   { name: 'component', label: 'Component' },
 ];
