@@ -47,6 +47,14 @@ async function tablesHolding(text) {
   return holding;
 }
 
+test('an alert about many machines names the first', async () => {
+  const { user, alerts } = await newTeam();
+  await user.upload([12, 3, 7].map((host) => asks(`10.0.0.${host}`, 'bad.example')).join(''));
+  expect(await alerts()).toMatchObject([
+    { title: '10.0.0.3 and 2 other machines looked up bad.example' },
+  ]);
+});
+
 test.each([
   ['their source is removed', '10.1.0', (team) => team.removeSource('office')],
   [
@@ -125,7 +133,7 @@ test('an alert says who did what', async () => {
   }
   expect((await alerts()).map(({ title }) => title).reverse()).toEqual([
     '10.0.0.1 looked up c2.bad.example, under bad.example',
-    '2 more machines looked up names under bad.example',
+    '10.0.0.2 and 10.0.0.3 looked up names under bad.example',
     '10.0.0.4 connected to 198.51.100.7, in 198.51.100.0/25',
     '10.0.0.5 had a connection from 198.51.100.8, in 198.51.100.0/25',
   ]);

@@ -1,6 +1,7 @@
 import type { Selectable } from 'kysely';
 import { pages } from '#contract/pages.ts';
 import type { Alert } from '#contract/routes/casework/alerts.ts';
+import type { MatchMachine } from '#contract/routes/intel/intel-fields.ts';
 import { describeMachine } from '#contract/terms/events.ts';
 import { MOST_MACHINES_NAMED } from '#contract/terms/intel.ts';
 import { addressesOf, machinesOf, type Raises } from '#server/modules/intel/matches/machines.ts';
@@ -10,6 +11,19 @@ import type { Services } from '#server/platform/services.ts';
 
 /** Stands in a stored title for the machine's address. */
 export const ONE_MACHINE = 'A machine';
+const STORED_MACHINES = new RegExp(`^(?:${ONE_MACHINE}|([\\d,]+)(?: more)? machines)`);
+
+/** Puts the first of the machines into a stored title. It stays as it is once they are forgotten. */
+function withMachines(title: string, reported: readonly MatchMachine[]): string {
+  const [first, second] = reported.map(describeMachine);
+  if (!first) return title;
+  return title.replace(STORED_MACHINES, (_, count: string = '1') => {
+    const others = Number(count.replaceAll(',', '')) - 1;
+    if (others === 0) return first;
+    if (others === 1) return `${first} and ${second ?? 'another machine'}`;
+    return `${first} and ${others.toLocaleString('en')} other machines`;
+  });
+}
 
 /**
  * The parts of a match's alert that are read from the match each time. An alert stores no address
@@ -32,12 +46,11 @@ export async function detailsOfMatch(
     machinesOf(db, [matchId], { among: addresses.slice(0, MOST_MACHINES_NAMED), raised });
   const reported = await named(added, now);
   const namedMachines = [...(await named(before, [0, matchRaise - 1])), ...reported];
-  const machine = reported[0] ? describeMachine(reported[0]) : ONE_MACHINE;
   return {
     before,
     after,
     namedMachines,
-    title: title.replace(ONE_MACHINE, () => machine),
+    title: withMachines(title, reported),
     link: (await isListed(db, matchId)) ? link : pages.lookup(subject),
   };
 }

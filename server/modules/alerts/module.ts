@@ -14,6 +14,7 @@ import { refreshJob, scheduleRefresh } from './monitors/refresh.ts';
 import { alertOnRaised } from './raised.ts';
 import { alertOnSilence } from './silence.ts';
 import {
+  alertsByTimeMigration,
   alertsMigration,
   matchAlertsMigration,
   alertCursorMigration,
@@ -35,6 +36,7 @@ export const alertsModule: Module = {
     registryDatesMigration,
     lookAlikeMailMigration,
     mailOAuthMigration,
+    alertsByTimeMigration,
   ],
   handlers: { ...alertHandlers, ...deliveryHandlers },
   jobs: [deliveryJob, refreshJob],

@@ -293,3 +293,14 @@ export const registryDatesMigration: Migration = {
     where heard like '%"rdap"%'
   `,
 };
+
+/** A month of matches leaves tens of thousands of alerts. A page is sorted and counted in the index. */
+export const alertsByTimeMigration: Migration = {
+  database: 'workspace',
+  name: '0812-alerts-by-time',
+  sql: `
+    create index alertsByTime on alerts (tenantId, createdAt, id, projectId);
+    drop index alertsByState;
+    create index alertsByState on alerts (tenantId, state, createdAt, id, projectId, kind);
+  `,
+};

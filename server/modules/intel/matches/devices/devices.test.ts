@@ -68,7 +68,7 @@ test('devices that held one address in turn are each a machine, if they made con
   await user.upload([11, 12, 18, 21].map(contact).join(''));
   await user.upload('c2[.]example\n');
   await expectStory(['laptop', 11, 12], ['phone', 18, 21]);
-  expect(await titles()).toEqual(['2 machines looked up c2.example']);
+  expect(await titles()).toEqual(['laptop (10.0.0.7) and phone (10.0.0.7) looked up c2.example']);
 
   const late = await user.upload(lease('tablet', 20));
   await user.upload(contact(15));
