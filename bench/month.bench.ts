@@ -22,7 +22,8 @@ const DAYS = 30;
 const POST_MS = 5 * 60_000;
 /** Fewer rounds carry the same traffic in larger posts. The measured hours always have twelve. */
 const ROUNDS_A_DAY = Number(process.env.SPOOR_BENCH_ROUNDS ?? DAY_MS / POST_MS);
-const ROUNDS_AN_EDITION = HOUR_MS / POST_MS;
+/** Feeds are fetched every hour. With fewer editions, most fetches find no change. */
+const EDITION_MS = DAY_MS / Number(process.env.SPOOR_BENCH_EDITIONS ?? 24);
 const TURNS = 9;
 const GROWTH = 1.5;
 
@@ -31,18 +32,26 @@ const median = (times: number[]): number => percentile(times, 0.5);
 const unvisited = UNVISITED.values();
 let rounds = 0;
 
-/** Each sensor posts, the firewall fetches its list, and someone opens a page. */
-async function round(office: Office, spanMs: number): Promise<number[]> {
+let editionAt = 0;
+
+/** The firewall fetches its list, someone opens a page, and the feeds change when that is due. */
+async function otherUse(office: Office): Promise<void> {
   const { server, clock, feeds, list } = office;
-  clock.skipTo(clock.now() + spanMs);
-  const times: number[] = [];
-  for (const sensor of SENSORS.keys()) times.push(await postTraffic(office, sensor, spanMs));
-  if (++rounds % ROUNDS_AN_EDITION === 0) await feeds.change(server);
+  if (clock.now() - editionAt >= EDITION_MS) {
+    editionAt = clock.now();
+    await feeds.change(server);
+  }
   await fetchList(office);
   const pages = Object.values(PAGES);
-  const visit = { server, list: list.id, now: clock.now(), turn: rounds % 40 };
+  const visit = { server, list: list.id, now: clock.now(), turn: ++rounds % 40 };
   await Promise.all(pages[rounds % pages.length]?.(visit) ?? []);
-  return times;
+}
+
+/** The sensors post at once, as their timers would have them. */
+async function round(office: Office, spanMs: number): Promise<void> {
+  office.clock.skipTo(office.clock.now() + spanMs);
+  const posts = SENSORS.map((_, sensor) => postTraffic(office, sensor, spanMs));
+  await Promise.all([...posts, otherUse(office)]);
 }
 
 async function timeToAlert({ server, clock }: Office): Promise<number> {
@@ -67,8 +76,9 @@ async function measuredHour(office: Office): Promise<Costs> {
   const { server, clock, list } = office;
   await settle(office);
   const posts: number[] = [];
-  for (let count = 0; count < ROUNDS_AN_EDITION; count++) {
-    posts.push(...(await round(office, POST_MS)));
+  for (let count = 0; count < HOUR_MS / POST_MS - 1; count++) {
+    clock.skipTo(clock.now() + POST_MS);
+    for (const sensor of SENSORS.keys()) posts.push(await postTraffic(office, sensor, POST_MS));
   }
   await settle(office);
 
@@ -89,27 +99,32 @@ async function reportDisk({ server, events }: Office, day: number): Promise<void
   report('  peak memory so far', memoryMb(server.pid, 'VmHWM'), 'MB');
 }
 
-/** The last sensor keeps posting until the work that `start` sets off has ended. */
-async function reportPostsDuring(office: Office, label: string, start: () => Promise<unknown>) {
+/** The last sensor posts once a second until the work has ended. */
+async function reportPostsDuring(office: Office, label: string, work: () => Promise<unknown>) {
+  await settle(office);
   const posts: number[] = [];
-  const ended = timeMs(() => start().then(() => settle(office)));
+  const ended = timeMs(work);
   do {
+    office.clock.skipTo(office.clock.now() + POST_MS);
     posts.push(await postTraffic(office, SENSORS.length - 1, POST_MS));
   } while (!(await Promise.race([ended, sleep(1000, 0)])));
   report(label, (await ended) / 1000, 's');
-  report('  the slowest post meanwhile', Math.max(...posts), 'ms', 2000);
+  report(`  the slowest of ${posts.length} posts meanwhile`, Math.max(...posts), 'ms', 2000);
 }
 
-async function reportDeletions(office: Office): Promise<void> {
-  const { server } = office;
+async function reportHoldUps(office: Office): Promise<void> {
+  const { server, feeds } = office;
   const { results } = await server.call('GET /api/v1/sources', {});
   const id = results.find(({ name }) => name === SENSORS[1])?.id ?? 0;
-  await reportPostsDuring(office, 'Removing a sensor', () =>
-    server.call('DELETE /api/v1/sources/:id', { id }),
-  );
-  await reportPostsDuring(office, 'Keeping only 15 days of contacts', () =>
-    server.call('PUT /api/v1/contacts/retention', { days: 15 }),
-  );
+  await reportPostsDuring(office, 'A new edition of every feed', () => feeds.change(server));
+  await reportPostsDuring(office, 'Removing a sensor', async () => {
+    await server.call('DELETE /api/v1/sources/:id', { id });
+    await settle(office, 'remove-source');
+  });
+  await reportPostsDuring(office, 'Keeping only 15 days of contacts', async () => {
+    await server.call('PUT /api/v1/contacts/retention', { days: 15 });
+    await settle(office, 'source-retention');
+  });
 }
 
 export async function run(): Promise<void> {
@@ -125,7 +140,7 @@ export async function run(): Promise<void> {
     }
     if (day % 7 === 0) await postScan(office);
     if (isMeasured) measured.push(await measuredHour(office));
-    if (isMeasured || day % 10 === 0) await reportDisk(office, day);
+    if (isMeasured || day % 5 === 0) await reportDisk(office, day);
   }
 
   const { total } = await office.server.call('GET /api/v1/matches', { size: 1 });
@@ -141,7 +156,7 @@ export async function run(): Promise<void> {
     );
   }
   report('From post to alert, on day 30', late?.get('From post to alert') ?? NaN, 'ms', 2000);
-  await reportDeletions(office);
+  await reportHoldUps(office);
   report('Peak memory', memoryMb(office.server.pid, 'VmHWM'), 'MB');
   await office.server.stop();
   office.feeds.stop();

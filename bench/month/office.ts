@@ -59,15 +59,16 @@ export async function fetchList({ list }: Office): Promise<void> {
   list.etag = response.headers.get('etag') ?? '';
 }
 
-/** Waits until no job is running or due. */
-export async function settle({ server }: Office): Promise<void> {
+/** Waits until no job, or none of this name, is running or due. */
+export async function settle({ server }: Office, only?: string): Promise<void> {
   for (; ; await sleep(250)) {
     const { jobs } = await server.call('GET /api/v1/status', {});
     assert.deepEqual(
       jobs.filter(({ error }) => error),
       [],
     );
-    if (jobs.every(({ state, waiting }) => state !== 'running' && waiting === 0)) return;
+    const awaited = jobs.filter(({ name }) => !only || name === only);
+    if (awaited.every(({ state, waiting }) => state !== 'running' && waiting === 0)) return;
   }
 }
 

@@ -12,6 +12,8 @@ export interface ArticleRecord {
   guid: string;
   /** When it was last modified. A higher version replaces the article; an equal one adds to it. */
   version: number;
+  /** One download of a list that is followed. A higher version updates the article where it is. */
+  isDownload?: boolean;
   /** A `feed` grows with each file. An `announced` event is known only from a feed's manifest. */
   kind: 'report' | 'list' | 'feed' | 'own' | 'announced';
   title: string;
@@ -61,7 +63,7 @@ export interface TypedValue {
 }
 
 export interface IndicatorRecord extends TypedValue {
-  article: Pick<ArticleRecord, 'guid' | 'version'>;
+  article: Pick<ArticleRecord, 'guid' | 'version' | 'isDownload'>;
   /** Why the article only names it. Without this, it is accused. */
   context?: ContextReason | null;
   /** The heading under which it stands. */
@@ -139,12 +141,25 @@ declare module '#server/records/sink.ts' {
     article: ArticleRecord;
     indicator: IndicatorRecord;
     edition: EditionRecord;
+    /** Follows the indicators of a whole download. What only earlier ones listed then goes. */
+    downloadEnd: Pick<ArticleRecord, 'guid' | 'version'>;
     profile: ProfileRecord;
     relation: RelationRecord;
     warningList: WarningListRecord;
     warningEntry: WarningEntryRecord;
   }
 }
+
+/** The types of reference record that can change whether a value is reported, or innocent. */
+export const INTELLIGENCE_TYPES = [
+  'article',
+  'indicator',
+  'edition',
+  'downloadEnd',
+  'warningList',
+  'warningEntry',
+  'ranking',
+];
 
 /** A UUID that depends only on the text, for an article whose file gives it none. */
 export function guidOf(text: string): string {

@@ -25,7 +25,7 @@ export function articleFiller(
   sink: Sink,
   { article: record, profiles }: Description,
 ): ArticleFiller {
-  const article = { guid: record.guid, version: record.version };
+  const article = { guid: record.guid, version: record.version, isDownload: record.isDownload };
   const stem = stemOf(record.file?.name ?? '');
   const ofName = readFileName(stem);
   let isSent = false;
@@ -42,7 +42,9 @@ export function articleFiller(
     },
 
     finish({ follows, endsEarly }) {
-      if (!isSent || !record.file || !follows || endsEarly()) return;
+      if (!isSent || endsEarly()) return;
+      if (record.isDownload) sink.reference('downloadEnd', article);
+      if (!record.file || !follows) return;
       sink.reference('edition', { guid: record.guid, stem, of: follows.article ?? null });
     },
   };

@@ -4,10 +4,10 @@ import { ownedFixes } from '#server/modules/attack-surface/owners/notices.ts';
 import { findingsOnAssets } from '#server/modules/attack-surface/raised.ts';
 import type { ImportPeriod } from '#server/modules/data/undo.ts';
 import { retractIfLow, standingRaises } from '#server/modules/intel/matches/raises.ts';
-import { withLock } from '#server/platform/db/lock.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
+import { withoutFollowers } from '#server/store/followers.ts';
 import { openView } from '#server/store/sources/view.ts';
 import { fixName } from './fix-notices.ts';
 import { groundlessLookAlikes } from './look-alike-alerts.ts';
@@ -117,7 +117,7 @@ function groundlessSummaries(alerts: Alert[], groundless: Set<Alert>): Alert[] {
 /** Deletes the alerts that nobody has dealt with, and whose cause went with undone imports. */
 export function withdrawAlerts(services: Services, periods: ImportPeriod[]): Promise<void> {
   const db = services.workspace;
-  return withLock(services.config.dataDir, 'followers', async () => {
+  return withoutFollowers(services, async () => {
     const rows = await db
       .selectFrom('alerts')
       .selectAll()

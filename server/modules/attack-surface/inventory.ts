@@ -4,11 +4,11 @@ import {
   approvedAssets,
   assetDates,
   assetIds,
-  assetTenants,
   type Counting,
 } from '#server/modules/inventory/approved-assets.ts';
 import { listVendors } from '#server/modules/inventory/vendors/vendors.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
+import { allTenants } from '#server/platform/auth/tenants.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { notFound } from '#server/platform/errors.ts';
@@ -53,13 +53,15 @@ export async function findSurface(
 
 /** The tenants that have assets to evaluate, or evaluated assets to forget. */
 export async function tenantsWithAssets(db: WorkspaceDb): Promise<Counting[]> {
-  const evaluated = db.selectFrom('surfaceAssets').select('tenantId').distinct();
-  const tenants = await db
-    .selectFrom(assetTenants(db).union(evaluated).as('having'))
-    .leftJoin('surfaceStates', 'surfaceStates.tenantId', 'having.tenantId')
-    .select(['having.tenantId', 'includeInternal'])
-    .execute();
-  return tenants.map((tenant) => ({ ...tenant, includeInternal: tenant.includeInternal === 1 }));
+  const tenants: Counting[] = [];
+  for (const { id: tenantId } of await allTenants(db)) {
+    const evaluated = db.selectFrom('surfaceAssets').select('id').where('tenantId', '=', tenantId);
+    if (!(await assetIds(db, tenantId).unionAll(evaluated).limit(1).executeTakeFirst())) continue;
+    const states = db.selectFrom('surfaceStates').where('tenantId', '=', tenantId);
+    const state = await states.select('includeInternal').executeTakeFirst();
+    tenants.push({ tenantId, includeInternal: state?.includeInternal === 1 });
+  }
+  return tenants;
 }
 
 /**

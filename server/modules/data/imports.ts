@@ -14,7 +14,7 @@ import { errorMessage, invalid } from '#server/platform/errors.ts';
 import { isoOrNull } from '#server/platform/http/wire.ts';
 import { logError } from '#server/platform/log.ts';
 import type { Services } from '#server/platform/services.ts';
-import { catchUp, requestCatchUp } from '#server/store/followers.ts';
+import { catchUpAtOnce, requestCatchUp } from '#server/store/followers.ts';
 import type { InputFile } from '#server/store/ingest/content.ts';
 import { importFileOrArchive } from '#server/store/ingest/import-archive.ts';
 import {
@@ -51,6 +51,8 @@ export interface ImportOptions extends LogSettings {
 }
 
 const LIST_FORMAT = 'indicator-list';
+const FOLLOWS_LATER =
+  'Other data was being deleted, so assets, findings, look-alikes and the list of machines follow once that has ended.';
 
 export function toImportRecord(row: Selectable<WorkspaceTables['imports']>): ImportRecord {
   return {
@@ -164,8 +166,7 @@ export interface ImportRun {
 /** Brings matches, findings and alerts up to date. Returns a warning if that failed. */
 async function catchUpAfterImport(services: Services): Promise<string[]> {
   try {
-    await catchUp(services);
-    return [];
+    return (await catchUpAtOnce(services, { isForImport: true })) ? [] : [FOLLOWS_LATER];
   } catch (error) {
     logError('Derived data could not be brought up to date', error);
     await requestCatchUp(services.workspace);

@@ -1,9 +1,10 @@
 import { DAY_MS } from '#contract/time.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
-import { catchUp } from '#server/store/followers.ts';
+import type { Deletion } from '#server/store/sightings/model.ts';
 import type { RetentionRule } from '#server/store/sources/retention.ts';
 import { allSources, findSource, type Source } from '#server/store/sources/sources.ts';
+import { followDeletions } from './deletions.ts';
 
 declare module '#server/platform/module.ts' {
   interface Module {
@@ -22,11 +23,14 @@ async function rulesOf(services: Services, source: Source): Promise<RetentionRul
   return rules;
 }
 
-export async function expireData(services: Services, source: Source): Promise<void> {
+export async function expireData(services: Services, source: Source): Promise<Deletion[]> {
+  const deletions: Deletion[] = [];
   for (const { days, kinds } of await rulesOf(services, source)) {
     const before = Date.now() - days * DAY_MS;
-    await services.sightings.remove({ source: source.id, kinds, before });
+    const deletion = await services.sightings.remove({ source: source.id, kinds, before });
+    if (deletion) deletions.push(deletion);
   }
+  return deletions;
 }
 
 /** The only job that deletes by age. Queue it after a retention setting has changed. */
@@ -35,11 +39,12 @@ export const retentionJob: JobDefinition<null> = {
   lane: 'deletions',
   everyMs: DAY_MS,
   async run(services) {
+    const deletions: Deletion[] = [];
     for (const { id } of await allSources(services.workspace)) {
       // Read anew: a setting may have been taken back meanwhile.
       const source = await findSource(services.workspace, id);
-      if (source) await expireData(services, source);
+      if (source) deletions.push(...(await expireData(services, source)));
     }
-    await catchUp(services);
+    await followDeletions(services, deletions);
   },
 };

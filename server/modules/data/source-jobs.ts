@@ -3,6 +3,7 @@ import { withLock } from '#server/platform/db/lock.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import { catchUp } from '#server/store/followers.ts';
+import type { Deletion } from '#server/store/sightings/model.ts';
 import {
   deleteSource,
   findSource,
@@ -11,6 +12,7 @@ import {
 } from '#server/store/sources/sources.ts';
 import { dropJournal } from '#server/store/undo/expiry.ts';
 import { forgetKeptFiles } from '#server/store/undo/kept-files.ts';
+import { followDeletions } from './deletions.ts';
 
 declare module '#server/platform/module.ts' {
   interface Module {
@@ -19,27 +21,34 @@ declare module '#server/platform/module.ts' {
   }
 }
 
-export async function dropSource(services: Services, id: number): Promise<void> {
-  await hideSource(services.workspace, id);
+async function deleteData(services: Services, id: number): Promise<Deletion | null> {
   // No new import can go there now. One that is under way must end first.
   const source = await withLock(services.config.dataDir, 'import', async () => {
     await forgetKeptFiles(services.reference, id);
     return findSource(services.workspace, id);
   });
-  if (!source) return;
+  if (!source) return null;
   for (const module of services.modules) await module.dropSource?.(services, source);
   await dropJournal(services, id);
-  await services.sightings.remove({ source: id });
-  await deleteSource(services.workspace, id);
+  return services.sightings.remove({ source: id });
+}
+
+/** A source is listed until the end, so a kill only delays its removal. */
+export async function dropSources(services: Services, ids: readonly number[]): Promise<void> {
+  for (const id of ids) await hideSource(services.workspace, id);
+  const deletions: Deletion[] = [];
+  for (const id of ids) {
+    const deletion = await deleteData(services, id);
+    if (deletion) deletions.push(deletion);
+  }
+  await followDeletions(services, deletions);
+  for (const id of ids) await deleteSource(services.workspace, id);
 }
 
 export const removeSourceJob: JobDefinition<{ id: number }> = {
   name: 'remove-source',
   lane: 'deletions',
-  async run(services, { id }) {
-    await dropSource(services, id);
-    await catchUp(services);
-  },
+  run: (services, { id }) => dropSources(services, [id]),
 };
 
 /** After a change of a source's vantage or sharing, on which derived data depends. */

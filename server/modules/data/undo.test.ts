@@ -13,7 +13,7 @@ import { startInstance } from '#testing/instance.ts';
 import { mispEvent } from '#testing/misp-event.ts';
 import { storedData } from '#testing/rebuild/stored-data.ts';
 import { scanOf } from '#testing/surface.ts';
-import { dropSource } from './source-jobs.ts';
+import { dropSources } from './source-jobs.ts';
 import { expireJournal, finishUndoing } from './undo.ts';
 
 let instance;
@@ -317,7 +317,7 @@ test('removing a source spares the file that another import is keeping at that m
     const files = services.reference.deleteFrom('keptFiles').where('source', '=', stays.id);
     rows = await files.returningAll().execute();
   }
-  await dropSource({ ...services, modules: [{ dropSource: keepHalf }] }, goes.id);
+  await dropSources({ ...services, modules: [{ dropSource: keepHalf }] }, [goes.id]);
   await services.reference.insertInto('keptFiles').values(rows).execute();
 
   const texts = [];

@@ -10,7 +10,7 @@ import type { WorkspaceDb, WorkspaceTables } from '#server/platform/db/tables.ts
 import { conflict, invalid, notFound } from '#server/platform/errors.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
-import { catchUp } from '#server/store/followers.ts';
+import { catchUp, withoutFollowers } from '#server/store/followers.ts';
 import { emptyAccount } from '#server/store/ingest/import-file.ts';
 import { findSource, type Source } from '#server/store/sources/sources.ts';
 import { expiredJournal, forgetJournal } from '#server/store/undo/expiry.ts';
@@ -153,7 +153,10 @@ async function undoData(services: Services, rows: ImportRow[]): Promise<void> {
     }
     for (const { row } of ofSource) if (row.days) await undoDays(services, source, row);
     // What was last seen in an undone import may now be past its time.
-    await expireData(services, source);
+    for (const deletion of await expireData(services, source)) {
+      await services.sightings.announceRevision(id);
+      await services.sightings.markFollowed(deletion);
+    }
   }
 }
 
@@ -170,7 +173,7 @@ export function finishUndoing(services: Services): Promise<void> {
     await catchUp(services);
     await announceUndo(workspace, Math.min(...periods.map(({ start }) => start)));
     try {
-      await withLock(config.dataDir, 'followers', () => undoData(services, rows));
+      await withoutFollowers(services, () => undoData(services, rows));
       await catchUp(services);
       for (const module of services.modules) await module.afterUndo?.(services, periods);
     } finally {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { DAY_MS, dayNumber } from '#contract/time.ts';
 import { catchUpAfterBatch, forgetImportsBy, runImport } from '#server/modules/data/imports.ts';
-import { dropSource } from '#server/modules/data/source-jobs.ts';
+import { dropSources } from '#server/modules/data/source-jobs.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
 import { getTenant, type Tenant, updateTenant } from '#server/platform/auth/tenants.ts';
@@ -23,9 +23,11 @@ async function clearDemo(services: Services, tenantId: number): Promise<void> {
   for (const module of services.modules.toReversed()) {
     await module.demo?.remove?.(services, tenantId);
   }
-  for (const source of await allSources(db)) {
-    if (source.demo && source.tenantId === tenantId) await dropSource(services, source.id);
-  }
+  const ours = (await allSources(db)).filter((each) => each.demo && each.tenantId === tenantId);
+  await dropSources(
+    services,
+    ours.map(({ id }) => id),
+  );
   await forgetImportsBy(db, { tenantId, username: DEMO_AUTHOR });
 }
 
@@ -63,16 +65,29 @@ export const loadDemoJob: JobDefinition<Caller> = {
     updateTenant(services.workspace, tenantId, { demo: 'loaded' }),
 };
 
-export const removeDemoJob: JobDefinition<{ tenantId: number }> = {
-  name: 'remove-demo',
-  lane: 'data',
+export const deleteDemoJob: JobDefinition<{ tenantId: number }> = {
+  name: 'delete-demo',
+  lane: 'deletions',
   async run(services, { tenantId }) {
+    // It was asked for twice, and may have been loaded again since.
+    if ((await demoState(services.workspace, tenantId)) !== 'removing') return;
     await clearDemo(services, tenantId);
     await catchUp(services);
     await updateTenant(services.workspace, tenantId, { demo: 'absent' });
   },
   onGivingUp: (services, { tenantId }) =>
     updateTenant(services.workspace, tenantId, { demo: 'loaded' }),
+};
+
+/** Waits its turn behind a load, and then leaves the work to a lane that holds up no import. */
+export const removeDemoJob: JobDefinition<{ tenantId: number }> = {
+  name: 'remove-demo',
+  lane: 'data',
+  run: ({ workspace }, { tenantId }) =>
+    workspace.transaction().execute(async (db) => {
+      await updateTenant(db, tenantId, { demo: 'removing' });
+      await queueJob(db, deleteDemoJob, { tenantId });
+    }),
 };
 
 export function requestDemo(services: Services, caller: Caller): Promise<void> {

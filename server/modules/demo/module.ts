@@ -1,9 +1,16 @@
 import { demoExamples } from '#server/demo/examples.ts';
 import type { Module } from '#server/platform/module.ts';
-import { demoState, loadDemoJob, removeDemoJob, requestDemo, requestDemoRemoval } from './demo.ts';
+import {
+  deleteDemoJob,
+  demoState,
+  loadDemoJob,
+  removeDemoJob,
+  requestDemo,
+  requestDemoRemoval,
+} from './demo.ts';
 
 export const demoModule: Module = {
-  jobs: [loadDemoJob, removeDemoJob],
+  jobs: [loadDemoJob, removeDemoJob, deleteDemoJob],
   handlers: {
     async 'GET /api/v1/demo'({ services, caller }) {
       const state = await demoState(services.workspace, caller.tenantId);

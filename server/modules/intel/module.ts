@@ -13,6 +13,11 @@ import {
   unlessDeleted,
   writeDeletions,
 } from './articles/delete-imported.ts';
+import {
+  recountDownloadsJob,
+  recountDownloadsMigration,
+  writeDownloadEnds,
+} from './articles/downloads.ts';
 import { holdsEditionsOf, sourceOfList, writeEditions } from './articles/editions.ts';
 import { articleFilesMigration } from './articles/file-tables.ts';
 import { ownMarkingsMigration } from './articles/marking-migration.ts';
@@ -73,6 +78,7 @@ export const intelModule: Module = {
     ...roleMigrations,
     versionsMigration,
     ...indicatorChangesMigrations,
+    recountDownloadsMigration,
   ],
   handlers: { ...articleHandlers, ...profileHandlers },
   // An article is stored before its indicators, and a list before its entries.
@@ -83,6 +89,7 @@ export const intelModule: Module = {
     articleDeletion: writeDeletions,
     indicator: writeIndicators,
     edition: writeEditions,
+    downloadEnd: writeDownloadEnds,
     warningList: writeWarningLists,
     warningEntry: writeWarningEntries,
   },
@@ -92,7 +99,7 @@ export const intelModule: Module = {
   previewer,
   sourceOfList,
   holdsEditionsOf,
-  jobs: [deleteArticleJob],
+  jobs: [deleteArticleJob, recountDownloadsJob],
   holdsDeletions: ({ reference }, source) => holdsDeletions(reference, source.id),
 
   async countWritten({ reference }, source) {

@@ -44,11 +44,6 @@ export function assetDates(db: WorkspaceDb) {
   return db.selectFrom('assets').select('assets.firstSeen');
 }
 
-/** A query of the ids of the tenants that have any asset. */
-export function assetTenants(db: WorkspaceDb) {
-  return db.selectFrom('assets').select('tenantId').distinct();
-}
-
 /** A query of the approved names, addresses and blocks, internal ones and vendors' included. */
 export function approvedPlaces(db: WorkspaceDb, tenantId: number) {
   return db

@@ -127,6 +127,7 @@ async function followTenant(arrivals: Arrivals): Promise<void> {
 
 export const lookAlikesFollower: Follower = {
   name: NAME,
+  startsAfresh: true,
   async follow(services, changeLog) {
     const db = services.workspace;
     const watching: Arrivals[] = [];

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { errorCode } from '#server/platform/errors.ts';
 
-const RETRY_MS = 50;
+const RETRY_MS = 20;
 
 /**
  * Takes a lock that holds across threads and processes, and returns its release; null if it is
@@ -43,4 +43,9 @@ export async function withLock<Result>(
   } finally {
     release();
   }
+}
+
+/** Call it between two holds of a lock, so that whoever waits for the lock gets a turn. */
+export function giveWay(): Promise<void> {
+  return sleep(2 * RETRY_MS);
 }

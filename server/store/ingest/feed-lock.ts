@@ -1,4 +1,4 @@
-// A new edition of a feed replaces the old one in its first batch, and is whole only after its last.
+// A new version of an article replaces the old one in its first batch, and is whole only after its last.
 import { takeLock, tryLock } from '#server/platform/db/lock.ts';
 
 const LOCK = 'storing-feed';

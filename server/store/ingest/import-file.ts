@@ -185,7 +185,17 @@ async function importInto(
   const batches = storesFeed ? underFeedLock(services.config.dataDir, parsed) : parsed;
 
   for await (const batch of batches) {
-    const { records, segments, isBackfill, bytesRead, failure, isLast: _, ...counts } = batch;
+    const {
+      records,
+      segments: lines,
+      isBackfill,
+      bytesRead,
+      failure,
+      isLast: _,
+      ...counts
+    } = batch;
+    // Each download of a feed is read whole, so a ledger of its lines would only fill the disk.
+    const segments = kind === 'feed' && input.edition ? [] : lines;
     if (segments.length > 0 || records.received > 0 || records.references.size > 0) {
       const { added, merged } = await (request.store?.(source, records) ??
         request.tryOut?.(source, records, delivery) ??

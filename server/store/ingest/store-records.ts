@@ -6,6 +6,7 @@ import type { Source } from '#server/store/sources/sources.ts';
 import {
   type Counts,
   type Delivery,
+  growthOf,
   writeJournalled,
   type WriteReferences,
 } from '#server/store/undo/references.ts';
@@ -35,13 +36,14 @@ export function referenceWriterOf({ modules }: Services, source: Source): WriteR
 
   return async (reference, references, delivery) => {
     const unwritten = new Set(references.keys());
-    const stored = { added: 0, merged: 0 };
+    const stored = { added: 0, merged: 0, removed: 0 };
     for (const [type, write] of writers as [string, ReferenceWriter<unknown>][]) {
       const ofType = references.get(type);
       if (!ofType) continue;
-      const { added, merged } = await write({ reference }, source, ofType, delivery);
+      const { added, merged, removed = 0 } = await write({ reference }, source, ofType, delivery);
       stored.added += added;
       stored.merged += merged;
+      stored.removed += removed;
       unwritten.delete(type);
     }
     if (unwritten.size === 0) return stored;
@@ -66,7 +68,7 @@ export async function storeRecords(
           .transaction()
           .execute((db) => writeJournalled(db, source, write, records.references, delivery));
 
-  const references = { types: [...records.references.keys()], added: stored.added };
+  const references = { types: [...records.references.keys()], added: growthOf(stored) };
   const added = await services.sightings.write({
     ...records,
     source: source.id,

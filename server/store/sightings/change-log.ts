@@ -52,7 +52,7 @@ function visitNames(
   }
 }
 
-type Rest = Pick<ChangeSet, 'documents' | 'references' | 'revised' | 'onlyContacts'> & {
+type Rest = Pick<ChangeSet, 'documents' | 'references' | 'revised'> & {
   events?: ChangeSet['events'];
   /** How many facts are new. Those that were seen again are packed after them. */
   newFacts?: number;
@@ -79,7 +79,6 @@ export async function logChanges(
     events,
     references,
     revised,
-    onlyContacts: changes.onlyContacts,
     newFacts: facts.length,
   };
   const { lastNews: id } = await db

@@ -136,8 +136,17 @@ export interface ChangeSet {
   references: string[];
   /** Data of the source was deleted, or who may read it has changed. */
   revised: boolean;
-  /** All that was deleted was about our own machines: contacts, leases and events. */
+  /** See `Deletion`. */
   onlyContacts?: boolean;
+}
+
+/** A source has lost data, and what was derived from it has yet to follow. */
+export interface Deletion {
+  source: number;
+  /** All that was deleted was about our own machines: contacts, leases and events. */
+  onlyContacts: boolean;
+  /** How many writes took it away. If more follow, another deletion stays due. */
+  writes: number;
 }
 
 export function otherSide(side: Selection['side']): Side {

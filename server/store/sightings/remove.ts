@@ -6,14 +6,8 @@ import { blocksWithin } from '#server/store/events/plan.ts';
 import { removeEvents } from '#server/store/events/write.ts';
 import { among, type Engine } from './engine.ts';
 import { removeFromCopies } from './journal/copies.ts';
-import {
-  type Condition,
-  deleteCounted,
-  reviseIfDue,
-  reviseSource,
-  takeAway,
-  unrevisedWrites,
-} from './revise.ts';
+import type { Deletion } from './model.ts';
+import { type Condition, deleteCounted, mendTotals, takeAway, unrevisedWrites } from './revise.ts';
 import type { SightingsDb } from './schema.ts';
 
 /** Without `kinds` and `before`, everything of the source, and the memory of its files too. */
@@ -83,7 +77,7 @@ async function removeRecords(engine: Engine, removal: Removal): Promise<void> {
   }
 }
 
-async function removeSource(engine: Engine, source: number): Promise<void> {
+async function removeSource(engine: Engine, source: number): Promise<Deletion> {
   const chosen = chosenBy(engine.db, { source });
   const erase = (table: 'segments' | 'journal' | 'news' | 'sourceTotals', stretch = chosen) =>
     engine.write(async (db) => {
@@ -96,16 +90,20 @@ async function removeSource(engine: Engine, source: number): Promise<void> {
     for await (const stretch of stretchesOf(engine.db, table, chosen)) await erase(table, stretch);
   }
   await removeRecords(engine, { source });
-  await reviseSource(engine, source);
+  const writes = await mendTotals(engine, source);
   await erase('sourceTotals');
+  return { source, onlyContacts: false, writes };
 }
 
-export async function removeData(engine: Engine, removal: Removal): Promise<void> {
+export async function removeData(engine: Engine, removal: Removal): Promise<Deletion | null> {
   const { source, kinds, before } = removal;
   if (!kinds && before === undefined) return removeSource(engine, source);
   // A removal that was cut off may have taken other kinds.
   const wasCutOff = (await unrevisedWrites(engine.db, source)) > 0;
   await removeFromCopies(engine, removal);
   await removeRecords(engine, removal);
-  await reviseIfDue(engine, source, !wasCutOff && kinds?.every((kind) => OWN_KINDS.includes(kind)));
+  if ((await unrevisedWrites(engine.db, source)) === 0) return null;
+
+  const onlyContacts = !wasCutOff && kinds?.every((kind) => OWN_KINDS.includes(kind)) === true;
+  return { source, onlyContacts, writes: await mendTotals(engine, source) };
 }

@@ -67,22 +67,9 @@ export async function unrevisedWrites(db: SightingsDb, source: number): Promise<
   return (await totals.executeTakeFirst())?.unrevised ?? 0;
 }
 
-/** What is due is stored, so this also finishes work that a kill has cut off. */
-export async function reviseIfDue(
-  engine: Engine,
-  source: number,
-  onlyContacts = false,
-): Promise<void> {
-  if (await unrevisedWrites(engine.db, source)) await reviseSource(engine, source, onlyContacts);
-}
-
-/** Goes in steps, and ends by telling the followers. */
-export async function reviseSource(
-  engine: Engine,
-  source: number,
-  onlyContacts = false,
-): Promise<void> {
-  const covered = await unrevisedWrites(engine.db, source);
+/** Goes in steps. Returns how many writes it has made up for. */
+export async function mendTotals(engine: Engine, source: number): Promise<number> {
+  const writes = await unrevisedWrites(engine.db, source);
   await rebuildRollups(engine, source);
   await engine.pruneTerms();
   await engine.write(async (db) => {
@@ -91,11 +78,33 @@ export async function reviseSource(
       .select(({ fn }) => [fn.min('firstSeen').as('firstSeen'), fn.max('lastSeen').as('lastSeen')])
       .where('source', '=', source)
       .executeTakeFirstOrThrow();
-    const totals = db.updateTable('sourceTotals').where('source', '=', source);
-    await totals.set(period).execute();
-    // If more was taken away meanwhile, another revision stays due.
-    await totals.set({ unrevised: 0 }).where('unrevised', '=', covered).execute();
-    await logChanges(db, { source, revised: true, onlyContacts });
+    await db.updateTable('sourceTotals').where('source', '=', source).set(period).execute();
     return 0;
+  });
+  return writes;
+}
+
+/** If more was taken away meanwhile, another revision stays due. */
+export async function markRevised(
+  db: SightingsDb,
+  source: number,
+  writes: number,
+): Promise<number> {
+  const totals = db.updateTable('sourceTotals').where('source', '=', source);
+  await totals.set({ unrevised: 0 }).where('unrevised', '=', writes).execute();
+  return 0;
+}
+
+/** What is due is stored, so this also finishes work that a kill has cut off. */
+export async function reviseIfDue(engine: Engine, source: number): Promise<void> {
+  if (await unrevisedWrites(engine.db, source)) await reviseSource(engine, source);
+}
+
+/** Ends by telling the followers. */
+export async function reviseSource(engine: Engine, source: number): Promise<void> {
+  const writes = await mendTotals(engine, source);
+  await engine.write(async (db) => {
+    await logChanges(db, { source, revised: true });
+    return markRevised(db, source, writes);
   });
 }

@@ -316,12 +316,12 @@ describe('a removal goes in steps', () => {
     });
     await expect(killed).rejects.toThrow('killed');
 
-    const cursor = await store.lastChangeId();
-    await store.remove({ source: 22, before });
+    const deletion = await store.remove({ source: 22, before });
     expect((await store.activity(selection(22))).total).toBe(HOSTS / 3);
-    expect(await store.nextChanges(cursor)).toMatchObject({ source: 22, revised: true });
+    expect(deletion).toMatchObject({ source: 22, onlyContacts: false });
 
-    await store.remove({ source: 22, before });
-    expect(await store.lastChangeId()).toBe(cursor + 1);
+    expect(await store.remove({ source: 22, before })).toEqual(deletion);
+    await store.markFollowed(deletion);
+    expect(await store.remove({ source: 22, before })).toBeNull();
   });
 });

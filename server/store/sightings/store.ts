@@ -17,7 +17,7 @@ import { countUndone, undo, type Undoing } from './journal/undo.ts';
 import type { TermFamily, TermMatches } from './keywords.ts';
 import { type SegmentReader, segmentReader } from './ledger/segments.ts';
 import { mendTimes } from './mend-times.ts';
-import type { ChangeSet, Row, Selection, Side, StoredDocument } from './model.ts';
+import type { ChangeSet, Deletion, Row, Selection, Side, StoredDocument } from './model.ts';
 import { openEngine } from './open-engine.ts';
 import { type KeyPeriod, selectPeriods } from './periods.ts';
 import {
@@ -29,7 +29,7 @@ import {
 } from './questions.ts';
 import { removeFacts } from './remove-facts.ts';
 import { type Removal, removeData } from './remove.ts';
-import { reviseIfDue, takeAway } from './revise.ts';
+import { markRevised, reviseIfDue, takeAway } from './revise.ts';
 import type { SourceTotals } from './schema.ts';
 import { rowCondition, scanKeys, scanRows } from './select.ts';
 import { countNew, writeBatch } from './write.ts';
@@ -69,14 +69,18 @@ export interface SightingsStore extends Questions {
   write(batch: Batch): Promise<number>;
   /** The same count, with nothing stored. */
   countNew(source: number, records: Pick<Batch, 'rows' | 'documents'>): Promise<number>;
-  /** Goes in short steps, between which others may write. */
-  remove(removal: Removal): Promise<void>;
+  /** Goes in short steps, between which others may write. The caller tells the followers. */
+  remove(removal: Removal): Promise<Deletion | null>;
+  /** Until this is called, each removal from the source returns the deletion again. */
+  markFollowed(deletion: Deletion): Promise<void>;
   /** Returns how many rows were older than the journal, and so now have an estimated count. */
   undo(undoing: Undoing): Promise<number>;
   undoneRepeats(source: number): AsyncIterable<UndoneRepeat>;
   copiesOf(source: number, segment: string): AsyncIterable<{ at: number; copies: Copy[] }>;
   /** Takes the number of all reference records that were ever undone in a source. */
   countUndone(source: number, all: number): Promise<void>;
+  /** Corrects the number of a source's records. */
+  setTotal(source: number, records: number): Promise<void>;
   journalUse(source: number): Promise<JournalUse[]>;
   /** What was written up to this time can no longer be undone. */
   forgetJournal(source: number, upTo: number): Promise<void>;
@@ -93,7 +97,7 @@ export interface SightingsStore extends Questions {
 
   lastChangeId(): Promise<number>;
   nextChanges(cursor: number): Promise<ChangeSet | null>;
-  /** Tells the followers that a source now means something else, though its rows are the same. */
+  /** Tells the followers to work out anew all that rests on a source. */
   announceRevision(source: number): Promise<void>;
   forgetChanges(upTo: number): Promise<void>;
   close(): Promise<void>;
@@ -145,11 +149,24 @@ export function openStore({ dataDir }: Pick<Config, 'dataDir'>): SightingsStore 
         references: { types: [], added: 0 },
       }),
     remove: (removal) => removeData(engine, removal),
+    async markFollowed({ source, writes }) {
+      await engine.write((transaction) => markRevised(transaction, source, writes));
+    },
     undo: (undoing) => undo(engine, undoing),
     undoneRepeats: (source) => undoneRepeats(db, source),
     copiesOf: (source, segment) => copiesOf(db, source, segment),
     async countUndone(source, all) {
       await engine.write((transaction) => countUndone(transaction, source, all));
+    },
+    async setTotal(source, records) {
+      await engine.write(async (transaction) => {
+        await transaction
+          .updateTable('sourceTotals')
+          .set({ records })
+          .where('source', '=', source)
+          .execute();
+        return 0;
+      });
     },
     journalUse: (source) => journalUse(db, source),
     async forgetJournal(source, upTo) {

@@ -12,6 +12,13 @@ import { notingChanges, rollBack, type RowChange, takeChanges } from './row-chan
 export interface Counts {
   added: number;
   merged: number;
+  /** Stored records that made way for these. */
+  removed?: number;
+}
+
+/** By how many records the source has grown. */
+export function growthOf({ added, removed = 0 }: Counts): number {
+  return added - removed;
 }
 
 /** Where a batch comes from. */
@@ -47,7 +54,8 @@ async function saveChanges(db: ReferenceDb, batch: number): Promise<number> {
   return bytes;
 }
 
-async function finishBatch(db: ReferenceDb, id: number, { added }: Counts): Promise<void> {
+async function finishBatch(db: ReferenceDb, id: number, counts: Counts): Promise<void> {
+  const added = growthOf(counts);
   const bytes = sql<number>`length(records) + ${await saveChanges(db, id)}`;
   await db.updateTable('journalBatches').set({ added, bytes }).where('id', '=', id).execute();
 }
@@ -104,7 +112,7 @@ async function storeAgain(db: ReferenceDb, write: WriteReferences, id: number): 
   const delivery = { importId: importId ?? undefined, now, restores: restores === 1 };
   const counts = await write(db, references, delivery);
   await finishBatch(db, id, counts);
-  return counts.added;
+  return growthOf(counts);
 }
 
 /** Returns how many records the source has lost. */

@@ -84,8 +84,8 @@ export async function describeFile(
     mentions: mentioned.map(({ ref }) => ref),
     subjects: [...subjects.map(({ ref }) => ref), ...titles.flatMap(refsInTitle)],
   };
-  // A feed's download replaces the one before it by its version.
-  if (!file.edition) {
+  if (file.edition) article.isDownload = true;
+  else {
     const part: ArticleFile = { name: path.name, pathTitle: path.title, titleRank };
     Object.assign(article, { file: part, report: file.follows?.article ? null : path.report });
   }

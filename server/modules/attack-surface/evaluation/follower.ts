@@ -14,6 +14,7 @@ import { keepForPastMonths } from '#server/modules/attack-surface/report/assets.
 import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { matchedAddresses } from '#server/modules/intel/matches/visitors.ts';
 import { standingsStamp } from '#server/modules/intel/standing/standing.ts';
+import { latestRevision } from '#server/modules/inventory/asset-facts.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type Cursor, moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
@@ -29,6 +30,8 @@ import { assetsUsing, keysTouched } from './touched.ts';
 /** Short reads and writes in turn leave edits many gaps in which to take the workspace's lock. */
 const ASSETS_AT_ONCE = 100;
 const BEARING_ON_ALL = ['cve', 'kev', 'epss', 'support-dates'];
+/** The revision of the inventory that the evaluated assets were last compared with. */
+const COMPARED_REVISION: Cursor = { name: 'compared-assets' };
 
 /** What one tenant has to have evaluated anew. */
 interface Work {
@@ -105,7 +108,12 @@ async function linkedKeys(db: WorkspaceDb, assetIds: number[]): Promise<Key[]> {
   return links.map(({ key }) => key);
 }
 
-async function evaluateTenant(services: Services, work: Work, now: number): Promise<void> {
+async function evaluateTenant(
+  services: Services,
+  work: Work,
+  compares: boolean,
+  now: number,
+): Promise<void> {
   const db = services.workspace;
   const { tenantId, everything, assetIds } = work;
   // An address keeps what no name claims, so it is affected by every name that comes, goes or moves.
@@ -114,7 +122,8 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
     if (!everything) for (const key of await linkedKeys(db, ids)) addresses.add(key);
   };
 
-  for (const ids of chunksOf(await strayAssets(db, work), ASSETS_AT_ONCE)) {
+  const strays = compares ? await strayAssets(db, work) : [];
+  for (const ids of chunksOf(strays, ASSETS_AT_ONCE)) {
     await noteAddresses(ids);
     const isUndo = await undoingSince(db);
     if (!isUndo) await shelveFindings(db, ids, now);
@@ -122,7 +131,8 @@ async function evaluateTenant(services: Services, work: Work, now: number): Prom
     await db.deleteFrom('surfaceAssets').where(oneOf('id', ids)).execute();
   }
 
-  const due = everything ? [] : [...assetIds, ...(await unevaluatedAssets(db, work))];
+  const unevaluated = compares && !everything ? await unevaluatedAssets(db, work) : [];
+  const due = everything ? [] : [...assetIds, ...unevaluated];
   if (!everything && due.length + addresses.size === 0) return;
 
   const evaluator = await Evaluator.open(services, tenantId);
@@ -155,10 +165,14 @@ async function finish(db: WorkspaceDb, work: Work, now: number): Promise<void> {
 
 export const surfaceFollower: Follower = {
   name: 'attack-surface',
-  async follow(services, changeLog) {
+  startsAfresh: true,
+  async follow(services, changeLog, { isForImport }) {
     const db = services.workspace;
     const now = Date.now();
     const plan = await planWork(services, now);
+    // Comparing with the inventory reads every asset, which a sensor's post should not wait for.
+    const revision = await latestRevision(db);
+    const compares = !isForImport || revision !== (await readCursor(db, COMPARED_REVISION));
 
     for await (const changes of changeLog) {
       for (const work of plan) {
@@ -176,9 +190,12 @@ export const surfaceFollower: Follower = {
 
     for (const work of plan) {
       if (work.hasIntelChanged && !work.everything) await addIntelligence(work);
-      await evaluateTenant(services, work, now);
-      await applyPolicies(db, work.tenantId);
+      const { everything, hasIntelChanged, assetIds } = work;
+      if (!compares && !everything && !hasIntelChanged && assetIds.size === 0) continue;
+      await evaluateTenant(services, work, compares, now);
+      if (compares) await applyPolicies(db, work.tenantId);
       await db.transaction().execute((transaction) => finish(transaction, work, now));
     }
+    await moveCursor(db, COMPARED_REVISION, revision);
   },
 };

@@ -25,6 +25,7 @@ export function ownedFixes(db: WorkspaceDb) {
 
 /** A fix that is made, passes to another owner or gets more time is news when that changes again. */
 async function forgetSettled(db: WorkspaceDb, now: number): Promise<void> {
+  if (!(await db.selectFrom('fixNotices').select('asset').limit(1).executeTakeFirst())) return;
   await sql`
     with evaluated as materialized (
       select id, tenantId, vendorId, name from surfaceAssets

@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { audit } from '#server/platform/auth/audit.ts';
 import type { Caller } from '#server/platform/auth/caller.ts';
@@ -15,8 +14,8 @@ import { BatchBuilder } from '#server/store/ingest/batch-builder.ts';
 import { type ReferenceWriter, storeRecords } from '#server/store/ingest/store-records.ts';
 import { findSource } from '#server/store/sources/sources.ts';
 import type { Delivery } from '#server/store/undo/references.ts';
-
 // A deletion is stored like any record, so it keeps its place when an earlier import is undone.
+import { countIndicators } from './write-articles.ts';
 
 interface Deletion {
   source: number;
@@ -54,20 +53,19 @@ export const writeDeletions: ReferenceWriter<Pick<Deletion, 'origin'>> = async (
   records,
   { now },
 ) => {
-  let added = 0;
+  let removed = 0;
   for (const { origin } of records) {
-    const indicators = sql<number>`(select total(count) from indicatorCounts where article = id)`;
     const article = await db
       .selectFrom('articles')
-      .select(['id', indicators.as('indicators')])
+      .select('id')
       .where((where) => where.and({ source, origin }))
       .executeTakeFirst();
     await db.replaceInto('deletedArticles').values({ source, origin, at: now }).execute();
     if (!article) continue;
+    removed += 1 + (await countIndicators(db, article.id));
     await db.deleteFrom('articles').where('id', '=', article.id).execute();
-    added -= 1 + article.indicators;
   }
-  return { added, merged: 0 };
+  return { added: 0, merged: 0, removed };
 };
 
 /** Whether an article may be stored. Only a person's later import brings a deleted one back. */

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
+import { recountIndicators } from '#server/modules/intel/indicators/write-indicators.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { INDEXED_VALUE } from '#server/modules/intel/tables.ts';
 import { countRows, oneOf } from '#server/platform/db/sql.ts';
@@ -171,11 +172,7 @@ async function fold(
   await db.updateTable('articleFiles').set({ article }).where('article', '=', newer).execute();
   await db.deleteFrom('articles').where('id', '=', newer).execute();
 
-  await db.deleteFrom('indicatorCounts').where('article', '=', article).execute();
-  await sql`
-    insert into indicatorCounts
-    select article, type, checkable, count(*) from indicators
-    where article = ${article} group by 1, 2, 3`.execute(db);
+  await recountIndicators(db, article);
   await describeFromFiles(db, article);
   return carried + shared;
 }

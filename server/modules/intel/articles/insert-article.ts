@@ -20,6 +20,24 @@ export async function linkProfiles(
   }
 }
 
+function describedBy(record: ArticleRecord) {
+  return {
+    version: record.version,
+    kind: record.kind,
+    title: record.title,
+    publisher: record.publisher ?? null,
+    published: record.published,
+    datePrecision: record.datePrecision ?? 'day',
+    report: record.report ?? null,
+    tlp: record.tlp ?? null,
+    revoked: bit(record.revoked ?? false),
+    tags: listOf(record.tags),
+    links: listOf(record.references),
+    cves: listOf(record.cves),
+    summary: record.summary ?? '',
+  };
+}
+
 /** Returns the new article's id. */
 export async function insertArticle(
   db: ReferenceDb,
@@ -27,29 +45,25 @@ export async function insertArticle(
   record: ArticleRecord,
   importedAt: number,
 ): Promise<number> {
+  const guid = record.kind === 'feed' ? guidOf(`${record.guid} ${source}`) : record.guid;
   const { id } = await db
     .insertInto('articles')
-    .values({
-      source,
-      origin: record.guid,
-      guid: record.kind === 'feed' ? guidOf(`${record.guid} ${source}`) : record.guid,
-      version: record.version,
-      kind: record.kind,
-      title: record.title,
-      publisher: record.publisher ?? null,
-      published: record.published,
-      datePrecision: record.datePrecision ?? 'day',
-      report: record.report ?? null,
-      importedAt,
-      tlp: record.tlp ?? null,
-      revoked: bit(record.revoked ?? false),
-      tags: listOf(record.tags),
-      links: listOf(record.references),
-      cves: listOf(record.cves),
-      summary: record.summary ?? '',
-    })
+    .values({ ...describedBy(record), source, origin: record.guid, guid, importedAt })
     .returning('id')
     .executeTakeFirstOrThrow();
   await linkProfiles(db, id, record);
   return id;
+}
+
+/** Keeps the article's indicators, which are linked to profiles again as they are stored. */
+export async function updateArticle(
+  db: ReferenceDb,
+  id: number,
+  record: ArticleRecord,
+): Promise<void> {
+  await db.updateTable('articles').set(describedBy(record)).where('id', '=', id).execute();
+  await db.deleteFrom('articleProfiles').where('article', '=', id).execute();
+  const indicators = db.selectFrom('indicators').select('id').where('article', '=', id);
+  await db.deleteFrom('indicatorProfiles').where('indicator', 'in', indicators).execute();
+  await linkProfiles(db, id, record);
 }

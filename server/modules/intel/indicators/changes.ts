@@ -73,7 +73,38 @@ const changesOfTenants: Migration = {
   `,
 };
 
-export const indicatorChangesMigrations = [changeLog, changesOfTenants];
+const stated = (row: 'old' | 'new'): string =>
+  'article file firstSeen lastSeen validUntil revoked tlp ref modified context heading note link tags samples'
+    .split(' ')
+    .map((column) => `${row}.${column}`)
+    .join();
+
+/** A download moves the dates of all that it lists, and one day's move changes no standing. */
+const quietDownloads: Migration = {
+  database: 'reference',
+  name: '0810-quiet-downloads',
+  sql: `
+    drop trigger logChangedIndicator;
+    create trigger logChangedIndicator after update on indicators
+    when (${stated('old')}) is not (${stated('new')})
+      or not coalesce(new.listedAt - old.listedAt between 0 and 86400000, new.listedAt is old.listedAt)
+    begin
+      ${LOG} values (new.key, new.article, 2 * ((old.revoked, old.validUntil, old.tlp, old.context)
+        is not (new.revoked, new.validUntil, new.tlp, new.context)));
+    end;
+
+    drop trigger logChangedArticle;
+    create trigger logChangedArticle after update on articles
+    when new.version is not new.published
+      or (old.guid, old.title, old.publisher, old.tags, old.revoked, old.tlp)
+        is not (new.guid, new.title, new.publisher, new.tags, new.revoked, new.tlp)
+    begin
+      ${logCopies('new', '2 * ((old.revoked, old.tlp) is not (new.revoked, new.tlp))')}
+    end;
+  `,
+};
+
+export const indicatorChangesMigrations = [changeLog, changesOfTenants, quietDownloads];
 
 function changesAfter({ db, sourceIds, tenantId }: IntelView, after: number) {
   const hidden = db

@@ -1,6 +1,7 @@
 import { sql, type SqlBool } from 'kysely';
 import { type IntelView, visibleValues } from '#server/modules/intel/intel-view.ts';
 import type { Key } from '#server/records/keys.ts';
+import { idStretches } from './write-indicators.ts';
 
 const IDS_A_STEP = 50_000;
 
@@ -10,11 +11,10 @@ export async function* namesListed(
   after: number,
   upTo: number,
 ): AsyncIterable<Key[]> {
-  for (let from = after; from < upTo; from += IDS_A_STEP) {
+  for await (const stretch of idStretches(intel.db, { after, upTo, size: IDS_A_STEP })) {
     const rows = await visibleValues(intel)
       .select('key')
-      .where('indicators.id', '>', from)
-      .where('indicators.id', '<=', Math.min(from + IDS_A_STEP, upTo))
+      .where(stretch)
       .where(sql<SqlBool>`+key between 'n' and 'o'`)
       .execute();
     yield [...new Set(rows.map(({ key }) => key as Key))];

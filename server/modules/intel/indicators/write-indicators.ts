@@ -1,4 +1,4 @@
-import { CompiledQuery, sql } from 'kysely';
+import { CompiledQuery, type RawBuilder, sql, type SqlBool } from 'kysely';
 import { INDEXED_VALUE } from '#server/modules/intel/tables.ts';
 import { bit, chunksOf, oneOf } from '#server/platform/db/sql.ts';
 import type { ReferenceDb } from '#server/platform/db/tables.ts';
@@ -44,13 +44,23 @@ const MERGED = {
 // Where the roles differ, one statement replaces the other, by `weightOfRole`.
 const weight = (context: string): string =>
   `iif(${context} is null, 1, iif(${context} in ('${CLEARING_REASONS.join("', '")}'), 2, 0))`;
-const mergeColumn = ([column, merged]: [string, string]): string =>
-  `${column} = case sign(${weight('excluded.context')} - ${weight('context')})
-    when 0 then ${merged} when 1 then excluded.${column} else ${column} end`;
+const mergeColumn = ([column, merged]: [string, string]): [string, string] => [
+  column,
+  `case sign(${weight('excluded.context')} - ${weight('context')})
+    when 0 then ${merged} when 1 then excluded.${column} else ${column} end`,
+];
 
-const MERGE = `on conflict do update set ${Object.entries(MERGED).map(mergeColumn).join()},
-  tlp = iif(${tlpOrder('excluded.tlp')} > ${tlpOrder('tlp')}, excluded.tlp, tlp),
-  file = iif(file = excluded.file, file, null)`;
+const MERGES: [column: string, merged: string][] = [
+  ...Object.entries(MERGED).map(mergeColumn),
+  ['tlp', `iif(${tlpOrder('excluded.tlp')} > ${tlpOrder('tlp')}, excluded.tlp, tlp)`],
+  ['file', 'iif(file = excluded.file, file, null)'],
+];
+const MERGE = MERGES.map(([column, merged]) => `${column} = ${merged}`).join();
+/** What a download says of a value takes the place of what the one before it said. */
+const RELIST = MERGES.map(
+  ([column, merged]) =>
+    `${column} = iif(listedAt is excluded.listedAt, ${merged}, excluded.${column})`,
+).join();
 
 interface Placed {
   record: IndicatorRecord;
@@ -151,7 +161,8 @@ async function shareStatus(db: ReferenceDb, source: number, placed: Placed[]): P
 }
 
 /** Written by hand: the query builder would take longer than SQLite does. */
-async function insertRows(db: ReferenceDb, rows: unknown[][]): Promise<void> {
+async function insertRows(db: ReferenceDb, placed: Placed[]): Promise<void> {
+  const rows = placed.map(toRow);
   // Most columns of most lists are empty, and binding their nulls costs as much as any value.
   const filled = [...COLUMNS.keys()].filter((column) => rows.some((row) => row[column] !== null));
   const values: unknown[] = [];
@@ -159,7 +170,9 @@ async function insertRows(db: ReferenceDb, rows: unknown[][]): Promise<void> {
 
   const names = filled.map((column) => COLUMNS[column]).join();
   const places = Array<string>(rows.length).fill(`(${filled.map(() => '?').join()})`);
-  const statement = `insert into indicators (${names}) values ${places.join()} ${MERGE}`;
+  const update = placed[0]?.record.article.isDownload ? RELIST : MERGE;
+  const statement = `insert into indicators (${names}) values ${places.join()}
+    on conflict do update set ${update}`;
   await db.executeQuery(CompiledQuery.raw(statement, values));
 }
 
@@ -171,7 +184,7 @@ export async function storeIndicators(
 ): Promise<number> {
   const placed = await placeAll(db, source, records);
   const before = await lastIndicatorId(db);
-  for (const chunk of chunksOf(placed, ROWS_PER_STATEMENT)) await insertRows(db, chunk.map(toRow));
+  for (const chunk of chunksOf(placed, ROWS_PER_STATEMENT)) await insertRows(db, chunk);
   await linkProfiles(db, placed);
   await shareStatus(db, source, placed);
   await settleVersions(db, placed);
@@ -187,6 +200,31 @@ export async function storeIndicators(
     .where('id', '>', before)
     .executeTakeFirstOrThrow();
   return added;
+}
+
+export async function recountIndicators(db: ReferenceDb, article: number): Promise<void> {
+  await db.deleteFrom('indicatorCounts').where('article', '=', article).execute();
+  await sql`
+    insert into indicatorCounts
+    select article, type, checkable, count(*) from indicators
+    where article = ${article} group by 1, 2, 3`.execute(db);
+}
+
+/** Cuts a range of ids into stretches of so many indicators. Feeds leave wide gaps between ids. */
+export async function* idStretches(
+  db: ReferenceDb,
+  { after, upTo, size }: { after: number; upTo: number; size: number },
+): AsyncIterable<RawBuilder<SqlBool>> {
+  for (let from = after; from < upTo;) {
+    const following = db.selectFrom('indicators').select('id').where('id', '>', from).orderBy('id');
+    const last = await following
+      .limit(1)
+      .offset(size - 1)
+      .executeTakeFirst();
+    const to = Math.min(last?.id ?? upTo, upTo);
+    yield sql`indicators.id > ${from} and indicators.id <= ${to}`;
+    from = to;
+  }
 }
 
 export async function lastIndicatorId(db: ReferenceDb): Promise<number> {

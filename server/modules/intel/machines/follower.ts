@@ -33,6 +33,7 @@ async function summariseAll({ reference, sightings }: Services, source: number):
 /** A sensor is read whole when it is new, and after any of its data has been deleted. */
 export const machinesFollower: Follower = {
   name: 'machines',
+  startsAfresh: true,
   async follow(services, changeLog) {
     const { reference: db, workspace } = services;
     const sensors = (await allSources(workspace)).filter(isInsideSensor).map(({ id }) => id);

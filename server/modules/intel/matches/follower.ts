@@ -8,9 +8,11 @@ import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Services } from '#server/platform/services.ts';
 import { ALIAS } from '#server/records/certificates/certificate-identity.ts';
 import type { Fact } from '#server/records/fact.ts';
+import { INTELLIGENCE_TYPES } from '#server/records/intel.ts';
 import type { Follower } from '#server/store/followers.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
-import { findSource } from '#server/store/sources/sources.ts';
+import { allSources, findSource } from '#server/store/sources/sources.ts';
+import { reviewAfterDeletions } from './deletions.ts';
 import { forgetDevices, nameDevices } from './devices/devices.ts';
 import { Arrivals, matchIndicators, noteCandidates } from './evidence/candidates.ts';
 import { currentBasis, matchedIndicators, saveBasis, storedBasis } from './progress.ts';
@@ -22,15 +24,13 @@ interface Changes {
   lastIndicator: number;
   /** By tenant. */
   arrivals: Map<number, Arrivals>;
-  /** The sources that lost data, or whose vantage or sharing changed. */
+  /** The sources in which something was undone, or whose vantage or sharing changed. */
   revised: Set<number>;
   /** The sources that brought articles, indicators, warning lists or rankings. */
   published: Set<number>;
   /** The keys of listed certificates that have gained another id, by which old events may know them. */
   aliased: Set<string>;
 }
-
-const INTELLIGENCE = ['article', 'indicator', 'edition', 'warningList', 'warningEntry', 'ranking'];
 
 const isAlias = ({ kind, attribute }: Fact): boolean =>
   kind === 'certificate-field' && attribute === ALIAS;
@@ -55,7 +55,7 @@ async function readChanges(services: Services, log: AsyncIterable<ChangeSet>): P
   };
   for await (const change of log) {
     if (change.revised) changes.revised.add(change.source);
-    if (change.references.some((type) => INTELLIGENCE.includes(type))) {
+    if (change.references.some((type) => INTELLIGENCE_TYPES.includes(type))) {
       changes.published.add(change.source);
     }
     if (lastIndicator === 0) continue;
@@ -77,9 +77,11 @@ async function followTenant(intel: IntelView, changes: Changes): Promise<void> {
   const { workspace } = intel.services;
   const [before, now] = [await storedBasis(intel), await currentBasis(intel)];
   const raisedBefore = await lastRaise(workspace);
+  // What a removed source leaves behind is read again in steps, by `reviewAfterDeletions`.
+  const standing = (await allSources(workspace)).filter(({ removing }) => !removing);
   const hasRevised = (list: 'sources' | 'sensors'): boolean =>
     now[list].some((id) => changes.revised.has(id)) ||
-    before[list].some((id) => !now[list].includes(id));
+    standing.some(({ id }) => before[list].includes(id) && !now[list].includes(id));
 
   const isRevised = hasRevised('sources') || hasRevised('sensors');
   const after = isRevised ? 0 : await readCursor(workspace, matchedIndicators(intel));
@@ -114,6 +116,7 @@ async function followTenant(intel: IntelView, changes: Changes): Promise<void> {
 
 export const matchFollower: Follower = {
   name: 'matches',
+  followDeletions: reviewAfterDeletions,
 
   async follow(services, log) {
     const changes = await readChanges(services, log);

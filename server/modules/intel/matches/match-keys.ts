@@ -3,6 +3,7 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import { placeValue, textOfKey } from '#server/modules/intel/indicators/keys.ts';
 import type { Statement } from '#server/modules/intel/indicators/statements.ts';
+import { idStretches } from '#server/modules/intel/indicators/write-indicators.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { INDEXED_VALUE } from '#server/modules/intel/tables.ts';
 import { LOGGED_TYPES } from '#server/modules/lookup/log-coverage.ts';
@@ -62,8 +63,7 @@ export async function* watchedKeys(
   after: number,
   upTo: number,
 ): AsyncIterable<string[]> {
-  for (let from = after; from < upTo; from += INDICATORS_AT_ONCE) {
-    const to = from + INDICATORS_AT_ONCE;
-    yield matchKeysAmong(watchedIndicators(intel).where('id', '>', from).where('id', '<=', to));
+  for await (const stretch of idStretches(intel.db, { after, upTo, size: INDICATORS_AT_ONCE })) {
+    yield matchKeysAmong(watchedIndicators(intel).where(stretch));
   }
 }

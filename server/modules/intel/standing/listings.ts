@@ -46,11 +46,13 @@ export async function confirmFetch(db: ReferenceDb, source: number, now: number)
   });
 }
 
-export async function lastConfirmedAt(db: ReferenceDb, sources: number[]): Promise<number> {
-  const { at } = await db
+/** Differs once any of these feeds has been fetched on a new day. Standings age by the day. */
+export async function fetchDaysStamp(db: ReferenceDb, sources: number[]): Promise<number> {
+  const { days } = await db
     .selectFrom('feedListings')
-    .select(({ fn }) => fn.max('confirmedAt').as('at'))
+    .select(sql<number>`total(confirmedAt)`.as('days'))
     .where(oneOf('source', sources))
+    .where('listedAt', '=', ANY_EDITION)
     .executeTakeFirstOrThrow();
-  return at ?? 0;
+  return days;
 }

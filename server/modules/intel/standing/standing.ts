@@ -11,7 +11,7 @@ import { accusedHost, type Innocence, isDoubtful } from '#server/records/innocen
 import type { TypedValue } from '#server/records/intel.ts';
 import { type ChosenPeriods, chosenPeriods, periodOf, weightAtAge } from './ageing.ts';
 import { findInnocent } from './innocent-hosts.ts';
-import { lastConfirmedAt } from './listings.ts';
+import { fetchDaysStamp } from './listings.ts';
 
 /** What one article says of a value. A `Statement` is one; a bare value stands for a report of today. */
 export interface Claim extends TypedValue {
@@ -158,6 +158,6 @@ export async function standingsStamp(intel: IntelView): Promise<string> {
   return JSON.stringify([
     await lastClassifiedAt(intel.services, intel.tenantId),
     [...(await chosenPeriods(intel))],
-    await lastConfirmedAt(intel.db, intel.sourceIds),
+    await fetchDaysStamp(intel.db, intel.sourceIds),
   ]);
 }

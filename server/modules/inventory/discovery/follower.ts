@@ -1,13 +1,12 @@
 import type { Selectable } from 'kysely';
 import { OWN } from '#contract/terms/inventory.ts';
 import { DAY_MS } from '#contract/time.ts';
-import { withLock } from '#server/platform/db/lock.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
 import { OWN_KINDS } from '#server/records/fact.ts';
 import type { Key } from '#server/records/keys.ts';
-import type { Follower } from '#server/store/followers.ts';
+import { type Follower, withoutFollowers } from '#server/store/followers.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { type VisibleSources, visibleSources } from '#server/store/sources/sources.ts';
 import { discoverAll, discoverTouched } from './discover.ts';
@@ -100,6 +99,7 @@ async function updateTenant(services: Services, watch: Watch): Promise<void> {
 
 export const discovery: Follower = {
   name: 'discovery',
+  startsAfresh: true,
   async follow(services, changeLog) {
     const watches = await openWatches(services);
     for await (const changes of changeLog) {
@@ -111,7 +111,7 @@ export const discovery: Follower = {
 
 /** Runs the discoveries that edits have asked for, without waiting for the other followers. */
 export function discoverNow(services: Services): Promise<void> {
-  return withLock(services.config.dataDir, 'followers', async () => {
+  return withoutFollowers(services, async () => {
     for (const watch of await openWatches(services)) await updateTenant(services, watch);
   });
 }

@@ -14,7 +14,7 @@ import type { Candidate } from '#server/modules/lists/tables.ts';
 import { loadJudgements } from '#server/modules/lookup/judgements.ts';
 import { markingsOf } from '#server/modules/projects/markings.ts';
 import { chunksOf } from '#server/platform/db/sql.ts';
-import { type Hold, loadGuards } from './guards.ts';
+import { type Guards, type Hold, loadGuards } from './guards.ts';
 import { type Evidence, findSupport, type Supported } from './support.ts';
 import { listedText, loadTeamInput, placeText, type TeamInput } from './team-input.ts';
 import { findWidelyUsed } from './usage.ts';
@@ -78,10 +78,15 @@ function piecesOf(candidate: Candidate, { clearedSpans }: TeamInput): Candidate[
 }
 
 /** `listId` is that of the list whose blocks and releases apply. */
-export async function openRule(intel: IntelView, rule: ListRule, listId: number | null) {
+export async function openRule(
+  intel: IntelView,
+  rule: ListRule,
+  listId: number | null,
+  guards?: Guards,
+) {
   const origins = await openOrigins(intel, drawsOnEverything(rule) ? null : rule);
   const team = await loadTeamInput(intel, rule, listId);
-  const guardOf = await loadGuards(intel);
+  const guardOf = guards ?? (await loadGuards(intel));
   const releases = await intel.services.workspace
     .selectFrom('listReleases')
     .selectAll()

@@ -73,16 +73,19 @@ async function noteCertificates(services: Services, { id, tenantId }: List): Pro
 export const listsFollower: Follower = {
   name: 'lists',
 
-  async follow(services, changeLog) {
+  async follow(services, changeLog, { isForImport }) {
     const db = services.workspace;
     const outdated = new Set<number>();
     const metCertificates = new Set<List>();
     const lists = await selectLists(db);
+    // A sensor's post marks the entries that it bears on, and need not wait for a look at the rest.
+    let isOnlyPosts = isForImport;
     for await (const change of changeLog) {
       for (const list of lists) {
         const sources = await visibleSources(db, list.tenantId);
         if (!sources.ids.includes(change.source)) continue;
         const isSensor = sensorsOf(sources, list.tenantId).ids.includes(change.source);
+        isOnlyPosts &&= isSensor;
         // A list that is still being built may have judged a key before these contacts came.
         if (bearsOnAnyKey(list, change) || (isSensor && !list.isBuilt)) outdated.add(list.id);
         else if (isSensor) await noteContacts(services, list, change);
@@ -104,7 +107,7 @@ export const listsFollower: Follower = {
     for (const list of await selectLists(db)) {
       const latest = await lastChangeFor(await intelViewOf(services, list), list.changesRead);
       if (latest > list.changesRead) read = Math.min(read, list.changesRead);
-      await queueIfDue(services, list);
+      if (!isOnlyPosts || outdated.has(list.id)) await queueIfDue(services, list);
     }
     await forgetIndicatorChanges(services.reference, read);
   },

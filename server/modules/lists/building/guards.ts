@@ -11,6 +11,7 @@ import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import { sitesAndResolvers } from '#server/modules/intel/standing/innocent-hosts.ts';
 import type { Standing } from '#server/modules/intel/standing/standing.ts';
 import { approvedPlaces } from '#server/modules/inventory/approved-assets.ts';
+import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import type { Placed } from './team-input.ts';
 
 export interface Hold {
@@ -125,4 +126,20 @@ export async function loadGuards(intel: IntelView) {
 
   return (placed: Placed, defence: Standing['defence']): Hold | null =>
     holderOf(placed.key) ?? innocenceHold(defence) ?? coveredBy(placed);
+}
+
+export type Guards = Awaited<ReturnType<typeof loadGuards>>;
+
+const loaded = new WeakMap<WorkspaceDb, Map<number, { basis: string; guards: Guards }>>();
+
+/** Each post of a sensor refreshes a few entries, which takes far less than loading the guards. */
+export async function guardsOfList(intel: IntelView, id: number, basis: string): Promise<Guards> {
+  const db = intel.services.workspace;
+  const byList = loaded.get(db) ?? new Map<number, { basis: string; guards: Guards }>();
+  const held = byList.get(id);
+  if (held?.basis === basis) return held.guards;
+
+  const guards = await loadGuards(intel);
+  loaded.set(db, byList.set(id, { basis, guards }));
+  return guards;
 }

@@ -19,6 +19,7 @@ import type { Services } from '#server/platform/services.ts';
 import { type Key, keyType } from '#server/records/keys.ts';
 import { findWork, type Work } from './basis.ts';
 import { openRule } from './candidates.ts';
+import { guardsOfList } from './guards.ts';
 import { Judging } from './judging.ts';
 import { pruneHistory, publish, touch } from './publish.ts';
 import { type Placed, placeText } from './team-input.ts';
@@ -99,7 +100,8 @@ async function refresh(services: Services, id: number): Promise<void> {
   // They are read before the rule is opened, so that it sees whatever made them stale.
   const stale = await db.selectFrom('listStaleKeys').selectAll().where('listId', '=', id).execute();
   const due = [...stale, ...(await work.expired.execute())].map(({ key }) => key);
-  const judging = new Judging(services, list, await openRule(intel, list.rule, id));
+  const guards = await guardsOfList(intel, id, work.basis);
+  const judging = new Judging(services, list, await openRule(intel, list.rule, id, guards));
   const progress = await advance(intel, list, work, judging, due);
 
   // Readers get nothing of a new rule until all of it is worked out.

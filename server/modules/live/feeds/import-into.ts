@@ -1,6 +1,6 @@
 import type { Importer } from '#server/importers/importer.ts';
 import type { SourceId } from '#server/modules/live/catalogue.ts';
-import { withLock } from '#server/platform/db/lock.ts';
+import { giveWay, withLock } from '#server/platform/db/lock.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { InputFile } from '#server/store/ingest/content.ts';
 import { importFileOrArchive } from '#server/store/ingest/import-archive.ts';
@@ -19,7 +19,8 @@ export function importInto(
   input: InputFile,
   { format, isFeed, store, check }: Options,
 ): Promise<ImportAccount> {
-  return withLock(services.config.dataDir, 'import', () =>
+  const { dataDir } = services.config;
+  const read = (): Promise<ImportAccount> =>
     importFileOrArchive(services, {
       input,
       format,
@@ -31,7 +32,12 @@ export function importInto(
         return ensureSource(services.workspace, { tenantId, name, kind: importer.source.kind });
       },
       onProgress: async () => true,
-    }),
+    });
+
+  if (!isFeed) return withLock(dataDir, 'import', read);
+  // Feeds queue among themselves, so that a sensor's post waits for one file at most.
+  return withLock(dataDir, 'feed-import', () =>
+    store ? read() : withLock(dataDir, 'import', read).finally(giveWay),
   );
 }
 

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { DAY_MS } from '#contract/time.ts';
-import { dropSource } from '#server/modules/data/source-jobs.ts';
+import { dropSources } from '#server/modules/data/source-jobs.ts';
 import { liveSource, startConnected } from '#testing/live.ts';
 
 const EDIT = 'POST /api/v1/live-sources/:name';
@@ -169,7 +169,7 @@ test('an ETag does not outlive data that is removed during an update', async () 
   await publish(reply, add);
   const { results } = await admin.call('GET /api/v1/sources');
   await publish(async (request) => {
-    await dropSource(instance.services, results.find((source) => source.name === name).id);
+    await dropSources(instance.services, [results.find((source) => source.name === name).id]);
     return reply(request);
   });
   await publish(reply);

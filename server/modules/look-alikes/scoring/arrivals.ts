@@ -2,6 +2,7 @@
 import { namesListed } from '#server/modules/intel/indicators/listed-names.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { Kind } from '#server/records/fact.ts';
+import { INTELLIGENCE_TYPES } from '#server/records/intel.ts';
 import { type Key, keyText, type KeyRange } from '#server/records/keys.ts';
 import { NO_REGISTRATION } from '#server/records/registrations/registration.ts';
 import { REPORTED_NAME } from '#server/records/reported-name.ts';
@@ -10,8 +11,6 @@ import { isCandidate, type Scope } from './scope.ts';
 
 const EVERY_NAME = { from: 'n', to: 'o' } as KeyRange;
 const DOCUMENTS_A_STEP = 10_000;
-/** Reference records that can change whether a name is reported, or popular. */
-const JUDGING = ['article', 'indicator', 'edition', 'warningList', 'warningEntry', 'ranking'];
 
 /** The kinds of sighting that can have a name on each side. */
 export const NAMING_KINDS = {
@@ -56,7 +55,7 @@ export class Arrivals {
       this.revealsSightings ||= source.tenantId !== tenantId;
       this.revealsIndicators ||= source.kind !== 'sensor';
     }
-    this.touchesAll ||= changes.references.some((type) => JUDGING.includes(type));
+    this.touchesAll ||= changes.references.some((type) => INTELLIGENCE_TYPES.includes(type));
 
     await this.addNames(changes);
     for (const { kind, key } of changes.documents) {
