@@ -35,13 +35,15 @@ export async function expectFitsPhone(page) {
   await page.setViewportSize(before);
 }
 
-/** At 1280 px the table with this name shows all its columns. */
-export async function expectFitsLaptop(page, name) {
+/** At 1280 px no table on the page scrolls sideways. */
+export async function expectFitsLaptop(page) {
   await page.setViewportSize({ width: 1280, height: 800 });
   await settled(page);
-  const table = page.getByRole('table', { name });
-  const overflow = ({ parentElement: box }) => box.scrollWidth - box.clientWidth;
-  await expect.poll(() => table.evaluate(overflow)).toBe(0);
+  const tooWide = (tables) =>
+    tables
+      .filter((table) => table.offsetWidth > table.parentElement.clientWidth + 1)
+      .map((table) => table.getAttribute('aria-label'));
+  await expect.poll(() => page.getByRole('table').evaluateAll(tooWide)).toEqual([]);
 }
 
 /** The rows of the data table with this name, without its header. */

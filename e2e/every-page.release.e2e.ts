@@ -75,7 +75,7 @@ async function* viewsOf(page, address) {
 
 async function problemsOn(page) {
   const problems = [];
-  for (const check of [expectAccessible, expectFitsPhone]) {
+  for (const check of [expectAccessible, expectFitsLaptop, expectFitsPhone]) {
     await check(page).catch((error) => problems.push(error.message));
   }
   await page.emulateMedia({ colorScheme: 'light' });
@@ -86,7 +86,9 @@ async function problemsOn(page) {
 test.describe.configure({ mode: 'parallel', timeout: 600_000 });
 
 for (const [part, { owns, from, views }] of Object.entries(PARTS)) {
-  test(`${part}: every view is accessible in both themes and fits a phone`, async ({ page }) => {
+  test(`${part}: every view is accessible in both themes and fits a laptop and a phone`, async ({
+    page,
+  }) => {
     const waiting = [...from];
     const known = new Set(from.map(kindOf));
     let checked = 0;
@@ -111,17 +113,3 @@ for (const [part, { owns, from, views }] of Object.entries(PARTS)) {
     expect(checked).toBeGreaterThanOrEqual(views);
   });
 }
-
-test('the buttons of a row are on screen at 1280 px', async ({ page }) => {
-  const tables = {
-    Matches: '/intel/matches',
-    Imports: '/data',
-    Fixes: '/attack-surface/fixes',
-    Findings: '/attack-surface/findings',
-    Observations: '/attack-surface/observations',
-  };
-  for (const [name, address] of Object.entries(tables)) {
-    await page.goto(address);
-    await expectFitsLaptop(page, name);
-  }
-});

@@ -66,5 +66,5 @@ demoTest('a reached service comes first, and the report fits one sheet', async (
   await expectFitsPhone(page);
 
   await page.goto('/attack-surface/vendors');
-  await expectFitsLaptop(page, 'Vendors');
+  await expectFitsLaptop(page);
 });

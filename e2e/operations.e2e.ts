@@ -27,5 +27,5 @@ test('the operator reads the status and makes a backup', async ({ page, server }
   await expect(backups.getByRole('listitem')).toHaveCount(1);
   await expect(page.getByRole('row', { name: /^Backup Idle/ })).toBeVisible();
   await expectAccessible(page);
-  await expectFitsLaptop(page, 'Jobs');
+  await expectFitsLaptop(page);
 });

@@ -46,7 +46,7 @@ function Sources({ names }: { names: string[] }): ReactNode {
     </Button>
   );
   return (
-    <span className="flex items-center gap-0.5">
+    <span className="flex items-center gap-0.5 whitespace-nowrap">
       {names[0]}
       <Popover trigger={trigger} label="Sources" align="end">
         <p className="text-xs text-muted">Seen by</p>

@@ -15,6 +15,8 @@ import { ClassifyItems, CopyItems, useValueActions } from './value-actions.tsx';
 
 const LONGEST_TEXT = 52;
 const LONGEST_HASH = 22;
+/** A narrow table has room for this many characters. */
+const NEVER_CUT = 28;
 const RARE = 20;
 
 function ValueMenuItems({ target }: { target: Target }): ReactNode {
@@ -98,20 +100,20 @@ export function ValueLink(props: ValueLinkProps): ReactNode {
       size="small"
       label={`Actions for ${whole}`}
       title="Actions"
-      className="row-action"
+      className="row-action in-data-tight:absolute in-data-tight:right-0"
     />
   );
 
   return (
-    <span className="relative inline-flex max-w-full items-center gap-1.5 align-middle">
+    <span className="relative inline-flex max-w-full items-center gap-x-1.5 align-middle in-data-tight:flex-wrap in-data-tight:pr-7">
       <Link
         to={to ?? pageOfTarget(target)}
-        title={shown === whole ? undefined : whole}
+        title={whole.length > NEVER_CUT || shown !== whole ? whole : undefined}
         className={clsx(
           'min-w-0 py-0.5 underline-offset-2 hover:underline',
           !children && 'font-mono',
           common ? 'text-muted' : 'text-accent',
-          full ? 'wrap-anywhere whitespace-normal' : 'truncate',
+          full ? 'wrap-anywhere whitespace-normal' : 'truncate in-data-tight:max-w-55',
           // Where room runs out, a host name loses its start and keeps its domain.
           !full && !children && target.type === 'domain' && '[direction:rtl]',
         )}
@@ -119,7 +121,7 @@ export function ValueLink(props: ValueLinkProps): ReactNode {
         {children ?? <bdi dir="ltr">{shown}</bdi>}
       </Link>
       {unicode && (
-        <bdi className="max-w-max flex-1 truncate text-muted">
+        <bdi className="max-w-max flex-1 truncate text-muted in-data-tight:flex-none">
           {shorten(revealHidden(unicode), LONGEST_TEXT)}
         </bdi>
       )}

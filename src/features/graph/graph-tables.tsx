@@ -8,6 +8,7 @@ import { ValueButtons } from '#src/entity/value/value-buttons.tsx';
 import { Button } from '#src/ui/controls/button.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { actionsColumn, type Column, timeColumn } from '#src/ui/table/columns.tsx';
+import { revealHidden } from '#src/ui/text/format.ts';
 import { OverallVerdictBadge, verdictLabel } from '#src/ui/text/verdict.tsx';
 import { NODE_LOOKS, NodeLink, type ShownNode, targetOfNode } from './node-parts.tsx';
 
@@ -17,6 +18,8 @@ interface NodesTableProps {
   onRemove: (ids: string[]) => void;
 }
 
+const noteOf = ({ common, caption }: ShownNode): string => common ?? caption ?? '';
+
 export function NodesTable({ nodes, onExpand, onRemove }: NodesTableProps): ReactNode {
   const columns: Column<ShownNode>[] = [
     {
@@ -24,7 +27,14 @@ export function NodesTable({ nodes, onExpand, onRemove }: NodesTableProps): Reac
       header: 'Value',
       value: (node) => node.value,
       sort: 'asc',
-      cell: (node) => <NodeLink node={node} />,
+      cell: (node) => (
+        <>
+          <NodeLink node={node} />
+          <p className="max-w-60 truncate text-xs text-muted" title={noteOf(node)}>
+            {revealHidden(noteOf(node))}
+          </p>
+        </>
+      ),
     },
     { id: 'type', header: 'Type', value: (node) => NODE_LOOKS[node.type].label, sort: 'asc' },
     {
@@ -35,7 +45,7 @@ export function NodesTable({ nodes, onExpand, onRemove }: NodesTableProps): Reac
       cell: (node) => <OverallVerdictBadge verdict={node.verdict} />,
     },
     tlpColumn((node) => node.tlp),
-    { id: 'note', header: 'Note', value: (node) => node.common ?? node.caption, wrap: true },
+    { id: 'note', header: 'Note', value: noteOf, visible: false },
     actionsColumn((node) => (
       <Button
         size="small"

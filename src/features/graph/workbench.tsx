@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { type ReactNode, useRef, useState } from 'react';
 import { toast } from 'sonner';
 import { type GraphNode, MAX_NODES, nodeId } from '#contract/terms/graph.ts';
@@ -6,6 +7,7 @@ import { useTimeRange } from '#src/entity/lookup/time-range.ts';
 import { Stale, State } from '#src/ui/layout/states.tsx';
 import { Tabs } from '#src/ui/layout/tabs.tsx';
 import { countOf } from '#src/ui/text/format.ts';
+import { useUrlState } from '#src/ui/use-url-state.ts';
 import { Canvas } from './canvas.tsx';
 import { NodesTable, TiesTable } from './graph-tables.tsx';
 import { Inspector } from './inspector.tsx';
@@ -26,6 +28,8 @@ export function Workbench({ draft }: { draft: Draft }): ReactNode {
   const present = new Set(nodes.map(nodeId));
   const edges = query.data?.edges.filter(({ from, to }) => present.has(from) && present.has(to));
   const selected = nodes.find((node) => nodeId(node) === selectedId) ?? nodes[0];
+  // Ties select no node, and their table needs the room.
+  const hasInspector = useUrlState()[0].get('tab') !== 'ties';
 
   function add(added: GraphNode[]): void {
     draft.change((all) => addNodes(all, added, selected));
@@ -75,10 +79,16 @@ export function Workbench({ draft }: { draft: Draft }): ReactNode {
   return (
     <>
       {query.error && <Stale error={query.error} retry={query.refetch} />}
-      <div className="-mb-8 grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_19rem]">
+      <div
+        className={clsx(
+          'grid grid-cols-1 items-start gap-4',
+          hasInspector && '-mb-8 lg:grid-cols-[minmax(0,1fr)_19rem]',
+        )}
+      >
         <Tabs label="Views of the graph" tabs={tabs} />
         <section
           ref={inspector}
+          hidden={!hasInspector}
           tabIndex={-1}
           aria-label="Selected node"
           className="overflow-y-auto rounded-lg border outline-none lg:h-[max(27.25rem,100dvh-11.75rem)]"

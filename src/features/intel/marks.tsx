@@ -100,7 +100,7 @@ export function ArticleLinks({ articles }: Pick<IndicatorRow, 'articles'>): Reac
   return (
     <span className="flex items-center gap-1">
       <Link
-        className="row-link max-w-56 truncate py-0.5"
+        className="row-link max-w-56 truncate py-0.5 in-data-tight:max-w-40"
         title={first.title}
         to={pages.article(first.guid)}
       >

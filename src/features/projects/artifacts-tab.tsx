@@ -13,12 +13,15 @@ import { plainOptions } from '#src/ui/controls/inputs.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
-import { revealHidden } from '#src/ui/text/format.ts';
+import { revealHidden, shorten } from '#src/ui/text/format.ts';
+import { Time } from '#src/ui/text/time.tsx';
 import { VERDICTS } from '#src/ui/text/verdict.tsx';
 import { ClassificationCell, MonitorCell, TagsCell } from './artifact-cells.tsx';
 import { SelectionButtons } from './artifact-selection.tsx';
 import { AddArtifactsButton } from './paste-dialog.tsx';
 import { whyNotFill } from './permissions.ts';
+
+const LONGEST_NAME = 12;
 
 const CLASSIFIED = [
   ...CLASSIFICATIONS.map((value) => ({ value, label: VERDICTS[value].label })),
@@ -33,7 +36,7 @@ function drawContext({ context, origin }: ArtifactRow): ReactNode {
   if (!context) return <Absent />;
   const text = revealHidden(context.replace(/^Lookup of /, ''));
   return (
-    <span className="block max-w-36 truncate" title={context}>
+    <span className="block max-w-36 truncate in-data-tight:max-w-28" title={context}>
       {origin ? (
         <Link to={origin} className="py-1 underline-offset-2 hover:underline">
           {text}
@@ -42,6 +45,17 @@ function drawContext({ context, origin }: ArtifactRow): ReactNode {
         text
       )}
     </span>
+  );
+}
+
+function drawAdded({ created, creator }: ArtifactRow): ReactNode {
+  return (
+    <>
+      <Time value={created} precision="day" />{' '}
+      <span className="whitespace-nowrap text-muted" title={creator}>
+        by {shorten(creator.replace(/@.*/, ''), LONGEST_NAME)}
+      </span>
+    </>
   );
 }
 
@@ -68,14 +82,8 @@ function columnsFor(readOnly: boolean, suggestions: readonly string[]): Column<A
       sort: 'desc',
     },
     { id: 'context', header: 'Found through', value: (row) => row.context, cell: drawContext },
-    {
-      id: 'creator',
-      header: 'Added by',
-      value: (row) => row.creator,
-      cell: ({ creator }) => <span title={creator}>{creator.replace(/@.*/, '')}</span>,
-      sort: 'asc',
-    },
-    timeColumn('created', 'Added', (row) => row.created, { precision: 'day' }),
+    { id: 'creator', header: 'Added by', value: (row) => row.creator, visible: false },
+    timeColumn('created', 'Added', (row) => row.created, { cell: drawAdded }),
   ];
 }
 

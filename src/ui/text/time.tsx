@@ -14,6 +14,18 @@ export interface TimeProps {
   age?: boolean | 'only';
 }
 
+function DayAndClock({ written }: { written: string }): ReactNode {
+  const [day, clock] = written.split(' ');
+  return (
+    <>
+      <span className="whitespace-nowrap">{day}</span>{' '}
+      <span className="whitespace-nowrap">
+        {clock} <span className="text-muted">UTC</span>
+      </span>
+    </>
+  );
+}
+
 export function Time({ value, precision = 'minute', age }: TimeProps): ReactNode {
   const time = readTime(value);
   if (time === null) return value || <Absent />;
@@ -35,8 +47,7 @@ export function Time({ value, precision = 'minute', age }: TimeProps): ReactNode
         title={formatAge(time)}
         className="tracking-tight whitespace-nowrap tabular-nums [word-spacing:0.1em]"
       >
-        {written}
-        {!isDay && <span className="text-muted"> UTC</span>}
+        {isDay ? written : <DayAndClock written={written} />}
       </time>
       {age && <span className="whitespace-nowrap text-muted"> · {formatAge(time)}</span>}
     </>

@@ -61,7 +61,10 @@ export function SeenCell({ row: { match, checkable, checkNote } }: { row: Seen }
   const { id, machineCount, namedMachines, rank, state, lastSeen } = match;
   const isUrgent = rank === 'high' && state !== 'dismissed';
   return (
-    <Link to={pages.match(id)} className="flex items-center gap-2 py-0.5 hover:underline">
+    <Link
+      to={pages.match(id)}
+      className="flex items-center gap-x-2 py-0.5 hover:underline in-data-tight:flex-wrap"
+    >
       <Badge
         tone={isUrgent ? 'danger' : 'neutral'}
         icon={Radar}
