@@ -34,7 +34,7 @@ export const writeDownloadEnds: ReferenceWriter<ReferenceRecords['downloadEnd']>
   return { added: 0, merged: 0, removed };
 };
 
-/** Runs once after an upgrade from 0.2.0 or earlier, which counted every download's values as new. */
+/** Runs once after an upgrade from 0.1.0, which counted every download's values as new. */
 export const recountDownloadsJob: JobDefinition<null> = {
   name: 'recount-downloads',
   lane: 'data',
