@@ -120,7 +120,8 @@ export function deleteLabels(
     const ids = labels.map(({ id }) => id);
     await db.deleteFrom('labels').where(oneOf('id', ids)).execute();
     await audit(db, actor, { action: `${kind}.delete`, target: namesOf(labels) });
-    await followBrands(db, kind);
+    // Rules that gave fixes an owner by these labels go with them.
+    await requestCatchUp(db);
     return labels;
   });
 }

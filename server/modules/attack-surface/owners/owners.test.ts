@@ -81,6 +81,17 @@ test('an admin’s due periods move open fixes, and leave those that were made',
   expect((await tenant.fixes())[0].dueAt).toBe(findings[1].dueAt);
 });
 
+test('a rule ends with its tag', async () => {
+  const tenant = await scanned();
+  await tenant.call(RULE, { kind: 'tag', label: 'shop', owner: 'Web' });
+  await tenant.edit(B, 'tag', 'shop');
+  expect(await tenant.owners()).toEqual([null, 'Web', null]);
+
+  await tenant.call('DELETE /v0/workspace/tag', { tags: [{ name: 'shop' }] });
+  await instance.settled();
+  expect(await tenant.owners()).toEqual([null, null, null]);
+});
+
 test('a hand-picked owner comes before a tag, and a tag before a brand', async () => {
   const tenant = await scanned();
   await tenant.call(RULE, { kind: 'brand', label: 'acme', owner: 'Platform' });
