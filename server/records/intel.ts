@@ -150,17 +150,6 @@ declare module '#server/records/sink.ts' {
   }
 }
 
-/** The types of reference record that can change whether a value is reported, or innocent. */
-export const INTELLIGENCE_TYPES = [
-  'article',
-  'indicator',
-  'edition',
-  'downloadEnd',
-  'warningList',
-  'warningEntry',
-  'ranking',
-];
-
 /** A UUID that depends only on the text, for an article whose file gives it none. */
 export function guidOf(text: string): string {
   const hex = createHash('sha256').update(text).digest('hex');

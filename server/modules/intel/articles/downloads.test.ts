@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { mispEvent } from '#server/importers/intel/intel.fixture.ts';
-import { asks } from '#server/modules/intel/matches/sensor.fixture.ts';
+import { asks, requests } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { countRows } from '#server/platform/db/sql.ts';
 import { catchUp } from '#server/store/followers.ts';
 import { importFile } from '#server/store/ingest/import-file.ts';
@@ -57,6 +57,24 @@ test('a value that two downloads share is never missing, so its match alerts onc
   expect(new Set(scores)).toEqual(new Set([75]));
   expect(await score('gone.example')).toBe(0);
   expect((await user.call('GET /api/v1/alerts', { kind: 'match' })).total).toBe(1);
+});
+
+test('matches follow the names and pages that a download adds and drops', async () => {
+  const { user, download } = await newFeed();
+  const now = new Date().toISOString();
+  const page = 'http://shared.example/gate.php';
+  await user.upload(
+    asks('10.0.0.1', 'a.example', now) +
+      asks('10.0.0.1', 'b.example', now) +
+      requests('10.0.0.2', 'shared.example', '/gate.php', now),
+  );
+
+  for (const values of [['a.example'], ['b.example', page], ['a.example'], [page]]) {
+    await download(['unseen.example', ...values]);
+    await catchUp(instance.services);
+    const { results } = await user.call('GET /api/v1/matches');
+    expect(results.map(({ indicator }) => indicator).sort()).toEqual(values);
+  }
 });
 
 test('a download replaces what the one before it said of a value', async () => {

@@ -1,5 +1,5 @@
 // Triggers log the key of each indicator that is added, changed or removed, by whatever import,
-// edit or undo, so that lists can judge those keys alone.
+// edit or undo, so that matches and lists can judge those keys alone.
 import { type Generated, sql } from 'kysely';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import type { Migration } from '#server/platform/db/migrate.ts';

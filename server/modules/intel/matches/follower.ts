@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { listedKeys } from '#server/modules/intel/indicators/keys.ts';
+import { changedKeys, lastIndicatorChange } from '#server/modules/intel/indicators/changes.ts';
+import { listedKeys, textOfKey } from '#server/modules/intel/indicators/keys.ts';
 import { lastIndicatorId } from '#server/modules/intel/indicators/write-indicators.ts';
 import { type IntelView, intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { isInsideSensor } from '#server/modules/lookup/log-coverage.ts';
@@ -8,14 +9,20 @@ import { moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Services } from '#server/platform/services.ts';
 import { ALIAS } from '#server/records/certificates/certificate-identity.ts';
 import type { Fact } from '#server/records/fact.ts';
-import { INTELLIGENCE_TYPES } from '#server/records/intel.ts';
 import type { Follower } from '#server/store/followers.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
 import { allSources, findSource } from '#server/store/sources/sources.ts';
 import { reviewAfterDeletions } from './deletions.ts';
 import { forgetDevices, nameDevices } from './devices/devices.ts';
 import { Arrivals, matchIndicators, noteCandidates } from './evidence/candidates.ts';
-import { currentBasis, matchedIndicators, saveBasis, storedBasis } from './progress.ts';
+import { isUrlKey, keyOfHostIn } from './match-keys.ts';
+import {
+  currentBasis,
+  matchedIndicators,
+  REVIEWED_CHANGES,
+  saveBasis,
+  storedBasis,
+} from './progress.ts';
 import { lastRaise } from './raises.ts';
 import { reviewMatches } from './review.ts';
 
@@ -26,11 +33,17 @@ interface Changes {
   arrivals: Map<number, Arrivals>;
   /** The sources in which something was undone, or whose vantage or sharing changed. */
   revised: Set<number>;
-  /** The sources that brought articles, indicators, warning lists or rankings. */
+  lastChange: number;
+  /** The sources that brought something which may bear on any match. */
   published: Set<number>;
   /** The keys of listed certificates that have gained another id, by which old events may know them. */
   aliased: Set<string>;
 }
+
+/** Indicators have a log of their own, and articles are part of the basis. */
+const FAR_REACHING = ['edition', 'warningList', 'warningEntry', 'ranking'];
+/** Past this many, all matches are reviewed. */
+const MOST_CHANGED_KEYS = 5000;
 
 const isAlias = ({ kind, attribute }: Fact): boolean =>
   kind === 'certificate-field' && attribute === ALIAS;
@@ -48,6 +61,7 @@ async function readChanges(services: Services, log: AsyncIterable<ChangeSet>): P
   const lastIndicator = await lastIndicatorId(services.reference);
   const changes: Changes = {
     lastIndicator,
+    lastChange: await lastIndicatorChange(services.reference),
     arrivals: new Map(),
     revised: new Set(),
     published: new Set(),
@@ -55,7 +69,7 @@ async function readChanges(services: Services, log: AsyncIterable<ChangeSet>): P
   };
   for await (const change of log) {
     if (change.revised) changes.revised.add(change.source);
-    if (change.references.some((type) => INTELLIGENCE_TYPES.includes(type))) {
+    if (change.references.some((type) => FAR_REACHING.includes(type))) {
       changes.published.add(change.source);
     }
     if (lastIndicator === 0) continue;
@@ -72,6 +86,26 @@ async function readChanges(services: Services, log: AsyncIterable<ChangeSet>): P
   return changes;
 }
 
+/** The keys of the matches whose indicators were added, changed or removed. Null if very many were. */
+async function restatedMatches(intel: IntelView): Promise<string[] | null> {
+  const { workspace } = intel.services;
+  const after = await readCursor(workspace, REVIEWED_CHANGES);
+  const changed = await changedKeys(intel, after, MOST_CHANGED_KEYS);
+  if (changed.length === MOST_CHANGED_KEYS) return null;
+  if (changed.length === 0) return [];
+
+  // A page's indicator is stored under the key of its host.
+  const hosts = new Set(changed);
+  const matches = await workspace
+    .selectFrom('matches')
+    .select('key')
+    .where('tenantId', '=', intel.tenantId)
+    .where('key', 'like', 't%://%')
+    .execute();
+  const pages = matches.map(({ key }) => key).filter(isUrlKey);
+  return [...changed, ...pages.filter((key) => hosts.has(keyOfHostIn(textOfKey(key))))];
+}
+
 /** A tenant that the changes do not concern costs a look at its progress and nothing more. */
 async function followTenant(intel: IntelView, changes: Changes): Promise<void> {
   const { workspace } = intel.services;
@@ -85,22 +119,23 @@ async function followTenant(intel: IntelView, changes: Changes): Promise<void> {
 
   const isRevised = hasRevised('sources') || hasRevised('sensors');
   const after = isRevised ? 0 : await readCursor(workspace, matchedIndicators(intel));
-  const { isAnySeen, inEvents } = await matchIndicators(intel, after, changes.lastIndicator);
-  const coversAll =
+  const { seen, inEvents } = await matchIndicators(intel, after, changes.lastIndicator);
+  const isFarReaching =
     isRevised ||
-    isAnySeen ||
     now.articles !== before.articles ||
     now.sources.some((id) => changes.published.has(id));
+  const restated = isFarReaching ? null : await restatedMatches(intel);
 
   const arrivals = (await changes.arrivals.get(intel.tenantId)?.finish()) ?? new Map();
-  const due = [...arrivals.keys(), ...changes.aliased];
-  if (coversAll || due.length > 0) {
-    await noteCandidates(intel, due);
+  const candidates = [...arrivals.keys(), ...changes.aliased];
+  const due = restated ? [...candidates, ...seen, ...restated] : 'all';
+  if (due === 'all' || due.length > 0) {
+    await noteCandidates(intel, candidates);
     const lostSightings = hasRevised('sensors');
     await reviewMatches(intel, {
       arrivals,
       inEvents,
-      due: coversAll ? 'all' : due,
+      due,
       rereads: (key) => lostSightings || changes.aliased.has(key),
     });
   }
@@ -122,6 +157,9 @@ export const matchFollower: Follower = {
     const changes = await readChanges(services, log);
     for (const { id } of await allTenants(services.workspace)) {
       await followTenant(await intelViewOf(services, { tenantId: id }), changes);
+    }
+    if (changes.lastChange > 0) {
+      await moveCursor(services.workspace, REVIEWED_CHANGES, changes.lastChange);
     }
   },
 };

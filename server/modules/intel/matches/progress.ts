@@ -46,6 +46,9 @@ export function matchedIndicators({ tenantId }: IntelView): Cursor {
   return { name: 'matched-indicators', tenantId };
 }
 
+/** How far matches have followed the log of indicators' changes. */
+export const REVIEWED_CHANGES: Cursor = { name: 'reviewed-indicator-changes' };
+
 /** Until matching has reached every indicator, "none seen" would be a guess. */
 export async function isMatchingBehind(intel: IntelView): Promise<boolean> {
   if (ownSensors(intel).ids.length === 0) return false;

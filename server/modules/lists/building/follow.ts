@@ -1,18 +1,16 @@
 // Notices what bears on lists, and leaves the work to their own lane, so that no import waits.
 import { loadSameHashes } from '#server/modules/certificates/hashes.ts';
-import {
-  forgetIndicatorChanges,
-  lastChangeFor,
-  lastIndicatorChange,
-} from '#server/modules/intel/indicators/changes.ts';
+import { forgetIndicatorChanges, lastChangeFor } from '#server/modules/intel/indicators/changes.ts';
 import { keysAbove, placeValue } from '#server/modules/intel/indicators/keys.ts';
 import { intelViewOf } from '#server/modules/intel/intel-view.ts';
 import { widelyMatchedHashes } from '#server/modules/intel/matches/machines.ts';
+import { REVIEWED_CHANGES } from '#server/modules/intel/matches/progress.ts';
 import { entriesOf } from '#server/modules/lists/entries.ts';
 import { type List, selectLists } from '#server/modules/lists/lists.ts';
 import { clearedValues } from '#server/modules/lookup/judgements.ts';
 import { sensorsOf } from '#server/modules/lookup/log-coverage.ts';
 import { chunksOf, oneOf } from '#server/platform/db/sql.ts';
+import { readCursor } from '#server/platform/jobs/cursors.ts';
 import { logError } from '#server/platform/log.ts';
 import type { Services } from '#server/platform/services.ts';
 import type { Follower } from '#server/store/followers.ts';
@@ -102,8 +100,8 @@ export const listsFollower: Follower = {
         .execute();
     }
 
-    // Read first, so that a list created meanwhile loses none of the changes after its start.
-    let read = await lastIndicatorChange(services.reference);
+    // Matches read this log too. It is read first, so a list created meanwhile loses no change.
+    let read = await readCursor(db, REVIEWED_CHANGES);
     for (const list of await selectLists(db)) {
       const latest = await lastChangeFor(await intelViewOf(services, list), list.changesRead);
       if (latest > list.changesRead) read = Math.min(read, list.changesRead);

@@ -2,7 +2,6 @@
 import { namesListed } from '#server/modules/intel/indicators/listed-names.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { Kind } from '#server/records/fact.ts';
-import { INTELLIGENCE_TYPES } from '#server/records/intel.ts';
 import { type Key, keyText, type KeyRange } from '#server/records/keys.ts';
 import { NO_REGISTRATION } from '#server/records/registrations/registration.ts';
 import { REPORTED_NAME } from '#server/records/reported-name.ts';
@@ -11,6 +10,16 @@ import { isCandidate, type Scope } from './scope.ts';
 
 const EVERY_NAME = { from: 'n', to: 'o' } as KeyRange;
 const DOCUMENTS_A_STEP = 10_000;
+/** Reference records that can change whether a name is reported, or popular. */
+const JUDGING = [
+  'article',
+  'indicator',
+  'edition',
+  'downloadEnd',
+  'warningList',
+  'warningEntry',
+  'ranking',
+];
 
 /** The kinds of sighting that can have a name on each side. */
 export const NAMING_KINDS = {
@@ -55,7 +64,7 @@ export class Arrivals {
       this.revealsSightings ||= source.tenantId !== tenantId;
       this.revealsIndicators ||= source.kind !== 'sensor';
     }
-    this.touchesAll ||= changes.references.some((type) => INTELLIGENCE_TYPES.includes(type));
+    this.touchesAll ||= changes.references.some((type) => JUDGING.includes(type));
 
     await this.addNames(changes);
     for (const { kind, key } of changes.documents) {

@@ -31,7 +31,8 @@ export async function noteCandidates(
 }
 
 export interface History {
-  isAnySeen: boolean;
+  /** The keys that were found. */
+  seen: Set<string>;
   /** All that events hold under these keys, so that a review need not read them again. */
   inEvents: Tallies;
 }
@@ -55,13 +56,13 @@ export async function matchIndicators(
   after: number,
   upTo: number,
 ): Promise<History> {
-  const history: History = { isAnySeen: false, inEvents: new Map() };
+  const history: History = { seen: new Set(), inEvents: new Map() };
   const sources = ownSensors(intel).ids;
   if (sources.length === 0 || after >= upTo) return history;
 
   async function note(keys: string[]): Promise<void> {
     await noteCandidates(intel, keys);
-    history.isAnySeen ||= keys.length > 0;
+    for (const key of keys) history.seen.add(key);
   }
 
   async function* afterSightings(): AsyncIterable<string[]> {
