@@ -4,6 +4,8 @@ import { DATABASES } from '#server/platform/db/open.ts';
 
 /** A queue and a counter that every tenant's edits move. What the jobs then write is compared. */
 const IGNORED = ['workspace.jobs', 'workspace.assetRevision'];
+/** How far the server has followed that counter, and the log of indicators' changes. */
+const SHARED_CURSORS = ['compared-assets', 'reviewed-indicator-changes'];
 
 /** Every table of every database, by `database.table`, with its rows and its links to other tables. */
 function readTables(dataDir) {
@@ -58,6 +60,7 @@ export function snapshotOutside(dataDir, tenantId) {
   for (const [name, { rows }] of tables) {
     if (IGNORED.includes(name)) continue;
     snapshot[name] = rows.filter((row) => {
+      if (name === 'workspace.cursors' && SHARED_CURSORS.includes(row.name)) return false;
       const owners = ownersOf(tables, name, row);
       return owners.length === 0 || owners.some((owner) => owner !== tenantId);
     });

@@ -13,8 +13,8 @@ function moveRows(rows) {
     rows[to] += each * (rows[from] ?? 0);
     delete rows[from];
   }
-  // The upgrade queues three jobs, which mend times, review matches and reread registrations.
-  rows.jobs += 3;
+  // The upgrade queues jobs to mend times, review matches, reread registrations and recount feeds.
+  rows.jobs += 4;
 }
 
 /** 0.1.0 listed an article with no date as if it had been published on the day of its import. */
