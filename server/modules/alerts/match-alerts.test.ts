@@ -73,7 +73,11 @@ test.each([
   await instance.settled();
   expect(await tablesHolding(network)).toEqual([]);
   expect(await team.alerts()).toMatchObject([
-    { title: '2 machines looked up bad.example', after: [], link: '/lookup/bad.example' },
+    {
+      title: '2 machines looked up bad.example (details no longer kept)',
+      after: [],
+      link: '/lookup/bad.example',
+    },
   ]);
 
   await team.user.call('PUT /api/v1/contacts/retention', { days: null });

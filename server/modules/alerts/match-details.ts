@@ -13,10 +13,10 @@ import type { Services } from '#server/platform/services.ts';
 export const ONE_MACHINE = 'A machine';
 const STORED_MACHINES = new RegExp(`^(?:${ONE_MACHINE}|([\\d,]+)(?: more)? machines)`);
 
-/** Puts the first of the machines into a stored title. It stays as it is once they are forgotten. */
+/** Puts the first of the machines into a stored title. It outlives their contacts. */
 function withMachines(title: string, reported: readonly MatchMachine[]): string {
   const [first, second] = reported.map(describeMachine);
-  if (!first) return title;
+  if (!first) return STORED_MACHINES.test(title) ? `${title} (details no longer kept)` : title;
   return title.replace(STORED_MACHINES, (_, count: string = '1') => {
     const others = Number(count.replaceAll(',', '')) - 1;
     if (others === 0) return first;
