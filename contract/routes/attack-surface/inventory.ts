@@ -268,7 +268,7 @@ export const inventoryRoutes = defineRoutes({
     output: z.array(brandRecord),
   },
   'GET /v1/globalinventory/organizations': {
-    summary: 'The organizations that assets can carry',
+    summary: 'The business units that assets can carry',
     access: 'viewer',
     input: nothing,
     output: z.array(organizationRecord),
