@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { DAY_MS } from '#contract/time.ts';
 import { mispEvent } from '#server/importers/intel/intel.fixture.ts';
 import { asks, requests } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { countRows } from '#server/platform/db/sql.ts';
@@ -8,7 +9,7 @@ import { catchUp } from '#server/store/followers.ts';
 import { importFile } from '#server/store/ingest/import-file.ts';
 import { ensureSource } from '#server/store/sources/sources.ts';
 import { startInstance } from '#testing/instance.ts';
-import { recountDownloadsJob } from './downloads.ts';
+import { forgetDelisted, recountDownloadsJob } from './downloads.ts';
 
 let instance;
 let teams = 0;
@@ -59,22 +60,58 @@ test('a value that two downloads share is never missing, so its match alerts onc
   expect((await user.call('GET /api/v1/alerts', { kind: 'match' })).total).toBe(1);
 });
 
-test('matches follow the names and pages that a download adds and drops', async () => {
-  const { user, download } = await newFeed();
-  const now = new Date().toISOString();
-  const page = 'http://shared.example/gate.php';
-  await user.upload(
-    asks('10.0.0.1', 'a.example', now) +
-      asks('10.0.0.1', 'b.example', now) +
-      requests('10.0.0.2', 'shared.example', '/gate.php', now),
-  );
+const PAGE = 'http://shared.example/gate.php';
 
-  for (const values of [['a.example'], ['b.example', page], ['a.example'], [page]]) {
-    await download(['unseen.example', ...values]);
+async function matchedFeed() {
+  const feed = await newFeed();
+  const { user, download } = feed;
+  const before = new Date(Date.now() - 60_000).toISOString();
+  await user.upload(
+    asks('10.0.0.1', 'a.example', before) +
+      requests('10.0.0.2', 'shared.example', '/gate.php', before),
+  );
+  await download(['kept.example', 'late.example', 'unseen.example', 'a.example', PAGE]);
+  async function matched() {
     await catchUp(instance.services);
-    const { results } = await user.call('GET /api/v1/matches');
-    expect(results.map(({ indicator }) => indicator).sort()).toEqual(values);
+    const { results } = await user.call('GET /api/v1/matches', { rank: 'high' });
+    return results.map(({ indicator }) => indicator).sort();
   }
+  await matched();
+  return { ...feed, before, matched };
+}
+
+test('a match and its one alert outlast a value that leaves its list and comes back', async () => {
+  const { user, download, matched, score } = await matchedFeed();
+  for (const values of [[], ['a.example'], [PAGE], ['a.example', PAGE], []]) {
+    await download(['kept.example', ...values]);
+    expect(await matched()).toEqual(['a.example', PAGE]);
+    expect(await score('a.example')).toBe(values.includes('a.example') ? 75 : 0);
+  }
+  expect((await user.call('GET /api/v1/alerts', { kind: 'match' })).total).toBe(2);
+});
+
+test('a value that has left its list matches a late log, and is forgotten if it matches none', async () => {
+  const { user, source, before, download, matched, records } = await matchedFeed();
+  await download(['kept.example']);
+  await forgetDelisted(instance.services, source, Date.now() + DAY_MS / 2);
+  const later = new Date(Date.now() + 60_000).toISOString();
+  await user.upload(
+    asks('10.0.0.3', 'late.example', before) + asks('10.0.0.3', 'unseen.example', later),
+  );
+  expect([await matched(), await records()]).toEqual([['a.example', PAGE, 'late.example'], 6]);
+
+  await forgetDelisted(instance.services, source, Date.now() + 400 * DAY_MS);
+  expect([await matched(), await records()]).toEqual([['a.example', PAGE, 'late.example'], 5]);
+});
+
+test('what a shared feed keeps does not show what its owner has seen', async () => {
+  const { source, download, records } = await matchedFeed();
+  const shared = { ...source, shared: true };
+  await download(['kept.example']);
+  await forgetDelisted(instance.services, shared, Date.now() + 29 * DAY_MS);
+  expect(await records()).toBe(6);
+  await forgetDelisted(instance.services, shared, Date.now() + 31 * DAY_MS);
+  expect(await records()).toBe(2);
 });
 
 test('a download replaces what the one before it said of a value', async () => {
@@ -87,7 +124,7 @@ test('a download replaces what the one before it said of a value', async () => {
   const header = 'indicator,first seen,comment';
   await download([header, 'a.example,2024-01-01,dropper', 'b.example,2024-01-01,loader']);
   await download([header, 'a.example,2024-05-01,stealer', 'a.example,2024-04-01,panel']);
-  expect(await described()).toEqual([['a.example', 'stealer; panel', '2024-04-01']]);
+  expect(await described()).toContainEqual(['a.example', 'stealer; panel', '2024-04-01']);
 });
 
 test('only what has changed is counted, logged for lists, or takes room', async () => {
@@ -98,14 +135,14 @@ test('only what has changed is counted, logged for lists, or takes room', async 
   const before = await logged();
 
   const { added } = await download(['a.example', 'b.example', 'd.example']);
-  expect([added, await records(), (await logged()) - before]).toEqual([1, 4, 2]);
+  expect([added, await records(), (await logged()) - before]).toEqual([1, 5, 2]);
   const stored = new Sqlite(join(instance.dataDir, 'sightings.db'), { readonly: true });
   expect(stored.prepare('select key from segments where source = ?').all(source.id)).toEqual([]);
   stored.close();
 
   await sightings.setTotal(source.id, 7);
   await recountDownloadsJob.run(instance.services, null);
-  expect(await records()).toBe(4);
+  expect(await records()).toBe(5);
 });
 
 test('a newer version of a MISP event is counted in place of the old one', async () => {

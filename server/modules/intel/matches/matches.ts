@@ -34,6 +34,14 @@ export async function matchesByIndicator(intel: IntelView): Promise<Map<number, 
   );
 }
 
+/** The ids of the indicators on which the tenant's matches rest. */
+export async function matchedIndicatorIds(db: WorkspaceDb, tenantId: number): Promise<number[]> {
+  const { rows } = await sql<{ id: number }>`
+    select value as id from matches, json_each(assessment, '$.indicatorIds')
+    where tenantId = ${tenantId}`.execute(db);
+  return rows.map(({ id }) => id);
+}
+
 export interface Naming {
   allNames: boolean;
 }

@@ -12,6 +12,9 @@ const LONGEST_MESSAGE = 2000;
 const MOST_VALUES_IN_MESSAGE = 5;
 const LETTERS_IN_SENTENCE = 12;
 const COMMENT = /(?:^|\s)(?:[#;!]|\/\/).*/;
+const TAIL_BYTES = 4096;
+const SHRUNK = 0.9;
+const SCRIPT_ERROR = /<\/?(?:b|br|p|pre|body|html)\b[^<>]*>|^(?:\w+ ?){0,2}(?:error|exception):/i;
 const CREDENTIAL = '(?:token|key|subscription|licen[cs]e|credentials)';
 const REFUSAL = new RegExp(
   [
@@ -80,15 +83,50 @@ export function refuseMessage(head: FileHead, earlierLayout?: string): void {
   throw new ServiceFault('failed', 'It answered with a message instead of a list. Check its key.');
 }
 
+/** A download's size, and which signs of a sudden stop its last line shows. */
+interface Ending {
+  bytes: number;
+  signs: string[];
+}
+
+function signsOfStop(tail: string): string[] {
+  const line = tail.trimEnd().split('\n').at(-1) ?? '';
+  const signs = {
+    unfinished: !tail.endsWith('\n'),
+    quoted: line.split('"').length % 2 === 0,
+    error: SCRIPT_ERROR.test(line.replace(COMMENT, '')),
+  };
+  return Object.entries(signs).flatMap(([sign, isShown]) => (isShown ? [sign] : []));
+}
+
+/** A publisher's script that dies halfway serves the start of its list, with status 200. */
+export function refuseFragment({ bytes, signs }: Ending, earlier: Ending | null): void {
+  if (!earlier || bytes > earlier.bytes * SHRUNK) return;
+  if (signs.every((sign) => earlier.signs.includes(sign))) return;
+  throw new ServiceFault(
+    'failed',
+    'The list is shorter than before, and stops in the middle of a line or at an error.',
+  );
+}
+
 /** Reads a download to its end before any of it is stored. Throws unless it is whole, and data. */
-export async function checkDownload(input: InputFile): Promise<{ head: FileHead; digest: string }> {
+export async function checkDownload(
+  input: InputFile,
+): Promise<{ head: FileHead; digest: string; ending: Ending }> {
   const file = await openFile(input);
   if (isWebPage(file.head.text)) throw unexpected(file.head.text);
 
   const hash = createHash('sha256');
-  for await (const chunk of file.byteChunks()) hash.update(chunk);
+  let bytes = 0;
+  let tail = Buffer.alloc(0);
+  for await (const chunk of file.byteChunks()) {
+    hash.update(chunk);
+    bytes += chunk.length;
+    tail = Buffer.concat([tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
+  }
   if (file.endsEarly()) throw new ServiceFault('failed', `${input.name}: The file ends early.`);
-  return { head: file.head, digest: hash.digest('base64url') };
+  const ending = { bytes, signs: signsOfStop(tail.toString()) };
+  return { head: file.head, digest: hash.digest('base64url'), ending };
 }
 
 type Reading = Pick<ImportAccount, 'error' | 'warnings' | 'read' | 'rejected' | 'rejections'>;

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DAY_MS, HOUR_MS } from '#contract/time.ts';
+import { forgetDelisted } from '#server/modules/intel/articles/downloads.ts';
 import { confirmFetch, confirmListing } from '#server/modules/intel/standing/listings.ts';
 import {
   endedWith,
@@ -21,7 +22,13 @@ import type { InputFile } from '#server/store/ingest/content.ts';
 import { chooseImporter } from '#server/store/ingest/detect.ts';
 import type { ImportAccount, ImportRequest } from '#server/store/ingest/import-file.ts';
 import { visibleSources } from '#server/store/sources/sources.ts';
-import { checkDownload, layoutOf, refuseMessage, requireReadable } from './check-download.ts';
+import {
+  checkDownload,
+  layoutOf,
+  refuseFragment,
+  refuseMessage,
+  requireReadable,
+} from './check-download.ts';
 import { describeImports, importInto } from './import-into.ts';
 import type { UpdateProgress } from './progress.ts';
 import { sift, watchedBy } from './sift.ts';
@@ -38,6 +45,7 @@ async function confirmRun(services: Services, feed: FeedSource, now: number, isC
   if (!stored) return;
   if (!isChanged) await confirmListing(services.reference, stored.id, now);
   await confirmFetch(services.reference, stored.id, now);
+  await forgetDelisted(services, stored, now);
 }
 
 /** Fetches and imports what is new. It never throws, and a failure leaves the earlier data as it is. */
@@ -70,16 +78,22 @@ export async function runFeed(
   async function importInput(download: InputFile): Promise<void> {
     const input = watched ? await sift(download, watched) : download;
     if (!input) return;
-    const { head, digest } = await checkDownload(input);
+    const { head, digest, ending } = await checkDownload(input);
     const digestMark = `digest ${input.name}`;
     if (marks.get(digestMark) === digest) return;
 
+    const [layoutMark, endingMark] = [`layout ${input.name}`, `ending ${input.name}`];
+    const earlierLayout = marks.get(layoutMark);
+    const isList = (): boolean =>
+      !isArchive(head) && chooseImporter(head, service.format, true).name === 'indicator-list';
+    // A message may look like another format, or like none.
+    if (earlierLayout !== undefined || isList()) refuseMessage(head, earlierLayout);
     // A list replaces the one before, so it is read once without storing anything.
-    if (!isArchive(head) && chooseImporter(head, service.format, true).name === 'indicator-list') {
-      const layoutMark = `layout ${input.name}`;
-      refuseMessage(head, marks.get(layoutMark));
+    if (isList()) {
+      refuseFragment(ending, JSON.parse(marks.get(endingMark) ?? 'null'));
       const trial = await read(input, async () => ({ added: 0, merged: 0 }));
       if (trial.read > 0) marks.set(layoutMark, layoutOf(head));
+      marks.set(endingMark, JSON.stringify(ending));
     }
     signal.throwIfAborted();
     // An import that fails halfway leaves neither edition, so nothing may say that one is stored.

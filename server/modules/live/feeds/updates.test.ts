@@ -31,7 +31,10 @@ async function publish(reply, run = () => admin.call(`${EDIT}/run`, { name })) {
 
 async function isListed(query) {
   const { articles } = await admin.call('GET /pt/v2/articles/indicator', { query });
-  return articles?.length > 0;
+  if (!articles?.length) return false;
+  const articleGuid = articles[0].guid;
+  const { indicators } = await admin.call('GET /pt/v2/articles/indicators', { articleGuid });
+  return indicators.some(({ value }) => value === query);
 }
 
 async function listed() {
@@ -104,6 +107,7 @@ test.each([undefined, 'indicator-list'])(
       'Bitte erneuern Sie Ihr Abonnement unter accounts.vendor.example',
       '{"error": "Unauthorized", "see": "accounts.vendor.example"}',
       `["e.${name}.example", "accounts.vendor.example", "cut`,
+      'Rate limit exceeded. Your IP 192.0.2.3 is blocked',
       gzipSync(list('e', ...many)).subarray(0, -100),
     ]) {
       expect.soft((await publish({ body })).health, String(body)).toBe('failing');
@@ -116,6 +120,47 @@ test.each([undefined, 'indicator-list'])(
     expect(await listed()).toBe('a');
   },
 );
+
+test('a list that stops halfway replaces nothing, but one that only shrinks does', async () => {
+  const rows = (...labels) =>
+    `indicator,description\n${list(...labels).replaceAll('\n', ',"bad, very"\n')}`;
+  const start = Array.from({ length: 20 }, (_, index) => `n${index}`);
+  const rest = Array.from({ length: 200 }, (_, index) => `m${index}`);
+  await publish({ body: rows(...start, ...rest, ...'abc') }, add);
+
+  for (const end of [
+    `e.${name}.example,"bad, ve`,
+    `e.${name}.example,"bad, ve\n`,
+    `e.${name}.exa`,
+    '<br />\n<b>Fatal error</b>: Allowed memory size exhausted<br />\n',
+    'Fatal error: Maximum execution time exceeded\n',
+  ]) {
+    const { error } = await publish({ body: rows(...start) + end });
+    expect.soft(error, end).toContain('shorter than before');
+    expect(await listed()).toBe('abc');
+  }
+  expect((await publish({ body: rows(...start, 'e') })).health).toBe('ok');
+  expect(await listed()).toBe('e');
+});
+
+test('an update forgets what left the list over a day ago', async () => {
+  const { reference } = instance.services;
+  const dropped = { value: `c.${name}.example` };
+  const isStored = async () =>
+    (await admin.call('GET /pt/v2/articles/indicator', { query: dropped.value })).articles?.length;
+  await publish({ body: list(...'abc') }, add);
+  await publish({ body: list(...'ab') });
+  expect(await isStored()).toBe(1);
+
+  const validUntil = Date.now() - 2 * DAY_MS;
+  await reference
+    .updateTable('indicators')
+    .set({ validUntil })
+    .where('value', '=', dropped.value)
+    .execute();
+  await publish({ body: list(...'ab') });
+  expect(await isStored()).toBeFalsy();
+});
 
 test('a feed cannot be named like a sensor’s source', async () => {
   await admin.call('POST /api/v1/sensor-keys', { name, source: name });
