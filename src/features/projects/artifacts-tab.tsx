@@ -13,15 +13,13 @@ import { plainOptions } from '#src/ui/controls/inputs.tsx';
 import { Absent } from '#src/ui/layout/facts.tsx';
 import { State } from '#src/ui/layout/states.tsx';
 import { type Column, timeColumn } from '#src/ui/table/columns.tsx';
-import { revealHidden, shorten } from '#src/ui/text/format.ts';
+import { revealHidden } from '#src/ui/text/format.ts';
 import { Time } from '#src/ui/text/time.tsx';
 import { VERDICTS } from '#src/ui/text/verdict.tsx';
 import { ClassificationCell, MonitorCell, TagsCell } from './artifact-cells.tsx';
 import { SelectionButtons } from './artifact-selection.tsx';
 import { AddArtifactsButton } from './paste-dialog.tsx';
 import { whyNotFill } from './permissions.ts';
-
-const LONGEST_NAME = 12;
 
 const CLASSIFIED = [
   ...CLASSIFICATIONS.map((value) => ({ value, label: VERDICTS[value].label })),
@@ -52,8 +50,8 @@ function drawAdded({ created, creator }: ArtifactRow): ReactNode {
   return (
     <>
       <Time value={created} precision="day" />{' '}
-      <span className="whitespace-nowrap text-muted" title={creator}>
-        by {shorten(creator.replace(/@.*/, ''), LONGEST_NAME)}
+      <span className="inline-block max-w-24 truncate align-bottom text-muted" title={creator}>
+        by {creator.replace(/@.*/, '')}
       </span>
     </>
   );
@@ -82,7 +80,7 @@ function columnsFor(readOnly: boolean, suggestions: readonly string[]): Column<A
       sort: 'desc',
     },
     { id: 'context', header: 'Found through', value: (row) => row.context, cell: drawContext },
-    { id: 'creator', header: 'Added by', value: (row) => row.creator, visible: false },
+    { id: 'creator', header: 'Added by', value: (row) => row.creator, sort: 'asc', visible: false },
     timeColumn('created', 'Added', (row) => row.created, { cell: drawAdded }),
   ];
 }
