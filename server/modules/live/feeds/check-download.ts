@@ -13,8 +13,9 @@ const MOST_VALUES_IN_MESSAGE = 5;
 const LETTERS_IN_SENTENCE = 12;
 const COMMENT = /(?:^|\s)(?:[#;!]|\/\/).*/;
 const TAIL_BYTES = 4096;
-const SHRUNK = 0.9;
-const SCRIPT_ERROR = /<\/?(?:b|br|p|pre|body|html)\b[^<>]*>|^(?:\w+ ?){0,2}(?:error|exception):/i;
+/** How PHP, Python and Java begin a line that reports a crash. */
+const SCRIPT_ERROR =
+  /^(?:<br ?\/?>|<b>|Traceback \(most|(?:PHP )?(?:\w+ )?[\w.]*(?:error|exception): )/i;
 const CREDENTIAL = '(?:token|key|subscription|licen[cs]e|credentials)';
 const REFUSAL = new RegExp(
   [
@@ -83,30 +84,38 @@ export function refuseMessage(head: FileHead, earlierLayout?: string): void {
   throw new ServiceFault('failed', 'It answered with a message instead of a list. Check its key.');
 }
 
-/** A download's size, and which signs of a sudden stop its last line shows. */
+/** A download's size, and which signs of a sudden stop its end shows. */
 interface Ending {
   bytes: number;
-  signs: string[];
+  signs: ('unfinished' | 'quote' | 'error')[];
 }
 
-function signsOfStop(tail: string): string[] {
-  const line = tail.trimEnd().split('\n').at(-1) ?? '';
-  const signs = {
-    unfinished: !tail.endsWith('\n'),
-    quoted: line.split('"').length % 2 === 0,
-    error: SCRIPT_ERROR.test(line.replace(COMMENT, '')),
-  };
-  return Object.entries(signs).flatMap(([sign, isShown]) => (isShown ? [sign] : []));
+const countQuotes = (text: string): number => text.split('"').length - 1;
+
+function signsOfStop(tail: string, quotes: number): Ending['signs'] {
+  const lines = tail.split('\n').map((line) => line.replace(COMMENT, '').trim());
+  const last = lines.findLast(Boolean) ?? '';
+  const signs: Ending['signs'] = [];
+  if (lines.at(-1)) signs.push('unfinished');
+  // A cell of several lines closes its quote in the last, and a comment may hold a stray one.
+  if (quotes % 2 === 1 && countQuotes(last) % 2 === 1) signs.push('quote');
+  if (lines.some((line) => SCRIPT_ERROR.test(line))) signs.push('error');
+  return signs;
 }
 
-/** A publisher's script that dies halfway serves the start of its list, with status 200. */
+/**
+ * A publisher's script that dies halfway serves the start of its list, with status 200. Some lists
+ * always end in such a way, and one that has grown may have changed its habit.
+ */
 export function refuseFragment({ bytes, signs }: Ending, earlier: Ending | null): void {
-  if (!earlier || bytes > earlier.bytes * SHRUNK) return;
-  if (signs.every((sign) => earlier.signs.includes(sign))) return;
-  throw new ServiceFault(
-    'failed',
-    'The list is shorter than before, and stops in the middle of a line or at an error.',
-  );
+  if (!earlier) return;
+  const fresh = signs.filter((sign) => !earlier.signs.includes(sign));
+  if (fresh.includes('error')) {
+    throw new ServiceFault('failed', 'The list stops at an error of its publisher’s.');
+  }
+  if (fresh.length > 0 && bytes < earlier.bytes) {
+    throw new ServiceFault('failed', 'The list stops in the middle of a line.');
+  }
 }
 
 /** Reads a download to its end before any of it is stored. Throws unless it is whole, and data. */
@@ -117,15 +126,16 @@ export async function checkDownload(
   if (isWebPage(file.head.text)) throw unexpected(file.head.text);
 
   const hash = createHash('sha256');
-  let bytes = 0;
+  let [bytes, quotes] = [0, 0];
   let tail = Buffer.alloc(0);
   for await (const chunk of file.byteChunks()) {
     hash.update(chunk);
     bytes += chunk.length;
+    quotes += countQuotes(Buffer.from(chunk).toString('latin1'));
     tail = Buffer.concat([tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
   }
   if (file.endsEarly()) throw new ServiceFault('failed', `${input.name}: The file ends early.`);
-  const ending = { bytes, signs: signsOfStop(tail.toString()) };
+  const ending = { bytes, signs: signsOfStop(tail.toString(), quotes) };
   return { head: file.head, digest: hash.digest('base64url'), ending };
 }
 

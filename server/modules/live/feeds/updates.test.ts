@@ -134,13 +134,25 @@ test('a list that stops halfway replaces nothing, but one that only shrinks does
     `e.${name}.exa`,
     '<br />\n<b>Fatal error</b>: Allowed memory size exhausted<br />\n',
     'Fatal error: Maximum execution time exceeded\n',
+    'PHP Fatal error:  Uncaught PDOException\nStack trace:\n#0 {main}\n  thrown on line 12\n',
+    'Traceback (most recent call last):\ndb.OperationalError: (2013, "Lost db.vendor.example")\n',
+    `${list(...rest, ...rest)}Error: connection to db.vendor.example lost\n`,
+    rows(...rest, ...'abc').slice(22, -20),
   ]) {
     const { error } = await publish({ body: rows(...start) + end });
-    expect.soft(error, end).toContain('shorter than before');
+    expect.soft(error, end).toContain('The list stops');
     expect(await listed()).toBe('abc');
   }
-  expect((await publish({ body: rows(...start, 'e') })).health).toBe('ok');
-  expect(await listed()).toBe('e');
+  for (const end of [
+    '# EOF',
+    '# 5" disk\n',
+    'f.example,"c2\nseen twice"\n',
+    'f.example,c2<br>x\n',
+  ]) {
+    expect.soft((await publish({ body: rows(...start, 'e') + end })).error, end).toBeNull();
+    expect(await listed()).toBe('e');
+    await publish({ body: rows(...start, ...rest, ...'abc') });
+  }
 });
 
 test('an update forgets what left the list over a day ago', async () => {
