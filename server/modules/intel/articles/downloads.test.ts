@@ -90,6 +90,31 @@ test('a match and its one alert outlast a value that leaves its list and comes b
   expect((await user.call('GET /api/v1/alerts', { kind: 'match' })).total).toBe(2);
 });
 
+test('a match says that its value has left the list, and later machines alert only if it returns', async () => {
+  const { user, download, matched } = await matchedFeed();
+  const alerts = async () => (await user.call('GET /api/v1/alerts', { kind: 'match' })).total;
+  const match = async () =>
+    (await user.call('GET /api/v1/matches', { filter: 'a.example' })).results[0];
+  await user.call('POST /api/v1/matches/state', {
+    ids: [(await match()).id],
+    state: 'acknowledged',
+  });
+  await download(['kept.example']);
+  await user.upload(asks('10.0.0.9', 'a.example', new Date(Date.now() + 60_000).toISOString()));
+  await matched();
+  expect(await alerts()).toBe(2);
+  expect(await match()).toMatchObject({
+    state: 'acknowledged',
+    machineCount: 2,
+    context: [expect.stringMatching(/^Indicator expired on \d{4}-/)],
+  });
+
+  await download(['kept.example', 'a.example']);
+  await matched();
+  expect(await alerts()).toBe(3);
+  expect(await match()).toMatchObject({ state: 'new', context: [] });
+});
+
 test('a value that has left its list matches a late log, and is forgotten if it matches none', async () => {
   const { user, source, before, download, matched, records } = await matchedFeed();
   await download(['kept.example']);

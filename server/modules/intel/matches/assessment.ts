@@ -21,6 +21,8 @@ export interface Assessment {
   seenIn: SightingWay[];
   firstSeen: number;
   lastSeen: number;
+  /** When the last of its indicators expires, if all do. */
+  validUntil?: number;
   rank: 'high' | 'low';
   reasons: string[];
   context: string[];
@@ -122,6 +124,7 @@ export function assess(
         timingReason(statements, standingOf, { firstSeen, lastSeen }),
       ];
   const reasons = [...doubts.flatMap((why) => why ?? []), ...rankingReasons(indicator, statements)];
+  const validUntil = Math.max(...statements.map((each) => each.validUntil ?? Infinity));
   return {
     indicator,
     indicatorIds: statements.map(({ id }) => id),
@@ -132,6 +135,7 @@ export function assess(
     seenIn: ways,
     firstSeen,
     lastSeen,
+    validUntil: validUntil === Infinity ? undefined : validUntil,
     rank: reasons.length > 0 ? 'low' : 'high',
     reasons,
     context: [...new Set(warnings.flatMap(({ role }) => NOTES[role] ?? []))],

@@ -2,7 +2,7 @@ import { type Selectable, sql, type SqlBool } from 'kysely';
 import type { Sighted } from '#contract/routes/intel/intel-fields.ts';
 import type { Match } from '#contract/routes/intel/matches.ts';
 import { type MatchState, MOST_MACHINES_NAMED } from '#contract/terms/intel.ts';
-import { toIsoTime } from '#contract/time.ts';
+import { toDay, toIsoTime } from '#contract/time.ts';
 import { refang } from '#contract/values/defang.ts';
 import type { IntelView } from '#server/modules/intel/intel-view.ts';
 import type { WorkspaceDb } from '#server/platform/db/tables.ts';
@@ -72,8 +72,11 @@ export async function toWireMatch(
   naming: Naming,
 ): Promise<Match> {
   const { foundAt, decidedBy, decidedAt } = match;
+  const { validUntil = Infinity, context, ...assessment } = match.assessment;
+  const expiry = validUntil <= Date.now() ? [`Indicator expired on ${toDay(validUntil)}`] : [];
   return {
-    ...match.assessment,
+    ...assessment,
+    context: [...expiry, ...context],
     ...(await toSighted(intel, match, naming)),
     foundAt: toIsoTime(foundAt),
     decidedBy,

@@ -11,6 +11,7 @@ interface Standing {
   state: MatchState;
   rank: Assessment['rank'];
   raised: number | null;
+  /** A machine that first came after the indicator had expired does not count. */
   hasUnreportedMachine: Bit;
 }
 
@@ -20,7 +21,7 @@ function outcomeOf(match: Standing, hasGainedMachine: boolean): 'raise' | 'mute'
     match.rank === 'high' && (match.raised === null || match.hasUnreportedMachine === 1);
   if (match.state === 'dismissed') return isDue ? 'mute' : null;
   if (isDue) return 'raise';
-  return hasGainedMachine ? 'reopen' : null;
+  return hasGainedMachine && match.hasUnreportedMachine ? 'reopen' : null;
 }
 
 export async function lastRaise(db: WorkspaceDb): Promise<number> {
@@ -46,7 +47,8 @@ export async function raiseMatches(
     .select(['id', 'state', 'raised', sql<Standing['rank']>`assessment ->> 'rank'`.as('rank')])
     .select(
       sql<Bit>`exists (select 1 from matchMachines indexed by machinesByRaise
-        where matchId = matches.id and raised is null)`.as('hasUnreportedMachine'),
+        where matchId = matches.id and raised is null
+          and coalesce(firstSeen <= assessment ->> 'validUntil', true))`.as('hasUnreportedMachine'),
     )
     .where(oneOf('id', changed))
     .execute();
