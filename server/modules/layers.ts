@@ -34,6 +34,7 @@ export const LAYERS: Record<string, string[]>[] = [
   {
     hosts: ['ports', 'selections'],
     intel: [
+      'articles/downloads',
       'indicators/changes',
       'indicators/copy-dates',
       'indicators/keys',

@@ -209,10 +209,9 @@ test('any URL is a feed, and a list that changes replaces its last edition', asy
 
   web.serve('/list', { body: 'stays.example\nadded.example\n' });
   await update('Partner');
-  const listed = await Promise.all(
-    ['gone.example', 'stays.example', 'added.example'].map(isListed),
-  );
-  expect(listed).toEqual([0, 1, 1]);
+  const scoreOf = async (query) => (await admin.call('GET /pt/v2/reputation', { query })).score;
+  const scores = await Promise.all(['gone.example', 'stays.example', 'added.example'].map(scoreOf));
+  expect(scores).toEqual([0, 75, 75]);
   expect(
     (await admin.request('POST /api/v1/feeds', { name: 'NVD', address: web.url })).status,
   ).toBe(409);
