@@ -17,7 +17,13 @@ import type { KeyPeriod } from '#server/store/sightings/periods.ts';
 import { visibleSources, type VisibleSources } from '#server/store/sources/sources.ts';
 import type { View } from '#server/store/sources/view.ts';
 import { EventSearch } from './event-values.ts';
-import { type KindCoverage, coverageOfValue, loadLogCoverage, sensorsOf } from './log-coverage.ts';
+import {
+  type KindCoverage,
+  coverageOfValue,
+  loadLogCoverage,
+  sensorsOf,
+  type ValueKind,
+} from './log-coverage.ts';
 import { hasUndatedWithin, keysWithUndated } from './undated-dns.ts';
 
 declare module '#server/platform/module.ts' {
@@ -140,22 +146,22 @@ const UNKNOWN_NETWORK: KindCoverage = {
   note: 'Its addresses are not known. Import a table of networks, such as ip2asn.',
 };
 
-function toSeenFields(
-  periods: readonly Period[],
-  { isChecked, note }: KindCoverage,
-  isUndated: boolean,
-): SeenFields {
-  const unseen = isChecked ? 'not_seen' : 'not_checked';
+function toSeen(periods: readonly Period[], isUndated: boolean): SeenFields {
   const times = periods.flatMap((each) => [each.firstSeen, each.lastSeen]).sort((a, b) => a - b);
   const found = new Set(periods.map(({ kind }) => EVIDENCE_OF_KIND[kind]));
   if (isUndated) found.add('dns');
   return {
-    seen: found.size > 0 ? 'seen' : unseen,
-    note: found.size > 0 ? null : note,
+    seen: 'seen',
+    note: null,
     firstSeen: isoOrNull(times[0]),
     lastSeen: isoOrNull(times.at(-1)),
     seenIn: EVIDENCE.filter((evidence) => found.has(evidence)),
   };
+}
+
+function toUnseen({ isChecked, note }: KindCoverage): SeenFields {
+  const seen = isChecked ? 'not_seen' : 'not_checked';
+  return { seen, note, firstSeen: null, lastSeen: null, seenIn: [] };
 }
 
 /**
@@ -171,9 +177,10 @@ export async function loadSeen(
   const view = { sightings: services.sightings, sources: visible.ids };
   const searches = searchesOf(visible, tenantId);
   const sensors = sensorsOf(visible, tenantId);
-  const coverageOf = await loadLogCoverage(view.sightings, sensors);
   const inEvents = await periodsInEvents(view, sensors.ids, values);
   const answers = new Map<string, SeenFields>();
+  // Its cost grows with the days that are stored, and only a value that was not seen needs it.
+  let coverageOf: ((kind: ValueKind) => KindCoverage) | undefined;
 
   for (const some of chunksOf(values, VALUES_A_STEP)) {
     const keysOf = await loadKeys(view, some);
@@ -190,14 +197,18 @@ export async function loadSeen(
     for (const value of some) {
       const own = keysOf(value).flatMap((key) => byKey.get(key) ?? []);
       const ranges = await rangesOf(services, view, value);
-      const periods: Period[] = own.concat(await periodsWithin(view, searches, ranges));
-      const isUnknown = value.type === 'asn' && ranges.length === 0;
-      const coverage = isUnknown ? UNKNOWN_NETWORK : coverageOfValue(coverageOf, value);
+      const inRanges = await periodsWithin(view, searches, ranges);
+      const periods = [...own, ...inRanges, inEvents.get(value.text) ?? []].flat();
       const isUndated = undated.has(valueKey(value)) || (await hasUndatedWithin(view, ranges));
-      answers.set(
-        value.text,
-        toSeenFields(periods.concat(inEvents.get(value.text) ?? []), coverage, isUndated),
-      );
+
+      if (periods.length > 0 || isUndated) {
+        answers.set(value.text, toSeen(periods, isUndated));
+      } else if (value.type === 'asn' && ranges.length === 0) {
+        answers.set(value.text, toUnseen(UNKNOWN_NETWORK));
+      } else {
+        coverageOf ??= await loadLogCoverage(view.sightings, sensors);
+        answers.set(value.text, toUnseen(coverageOfValue(coverageOf, value)));
+      }
     }
     await letOthersIn();
   }
