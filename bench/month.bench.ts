@@ -31,14 +31,15 @@ type Costs = Map<string, number>;
 const median = (times: number[]): number => percentile(times, 0.5);
 const unvisited = UNVISITED.values();
 let rounds = 0;
-
-let editionAt = 0;
+/** The periods in which the feeds have had a new edition. */
+const editions = new Set<number>();
 
 /** The firewall fetches its list, someone opens a page, and the feeds change when that is due. */
 async function otherUse(office: Office): Promise<void> {
   const { server, clock, feeds, list } = office;
-  if (clock.now() - editionAt >= EDITION_MS) {
-    editionAt = clock.now();
+  const period = Math.floor(clock.now() / EDITION_MS);
+  if (!editions.has(period)) {
+    editions.add(period);
     await feeds.change(server);
   }
   await fetchList(office);
@@ -95,7 +96,8 @@ async function reportDisk({ server, events }: Office, day: number): Promise<void
   const { disk, sources } = await server.call('GET /api/v1/status', {});
   const facts = sources.reduce((sum, { records }) => sum + records, 0);
   const parts = disk.parts.map(({ name, bytes }) => `${name} ${Math.round(bytes / 1024 ** 2)}`);
-  console.log(`  Day ${day}: ${events} events, ${facts} facts; in MB, ${parts.join(', ')}`);
+  const counts = `${events} events, ${facts} facts, ${editions.size} editions`;
+  console.log(`  Day ${day}: ${counts}; in MB, ${parts.join(', ')}`);
   report('  peak memory so far', memoryMb(server.pid, 'VmHWM'), 'MB');
 }
 
@@ -113,9 +115,14 @@ async function reportPostsDuring(office: Office, label: string, work: () => Prom
 }
 
 async function reportHoldUps(office: Office): Promise<void> {
-  const { server, feeds } = office;
+  const { server, clock, feeds } = office;
   const { results } = await server.call('GET /api/v1/sources', {});
   const id = results.find(({ name }) => name === SENSORS[1])?.id ?? 0;
+  await reportPostsDuring(office, 'The work of a new day', async () => {
+    clock.skipTo((dayNumber(clock.now()) + 1) * DAY_MS + HOUR_MS);
+    await sleep(1000);
+    await settle(office, 'new-day');
+  });
   await reportPostsDuring(office, 'A new edition of every feed', () => feeds.change(server));
   await reportPostsDuring(office, 'Removing a sensor', async () => {
     await server.call('DELETE /api/v1/sources/:id', { id });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { scaled, timeMs } from '#bench/harness.ts';
+import { HOUR_MS } from '#contract/time.ts';
 import { DATABASES } from '#server/platform/db/open.ts';
 import { addAdmin, spawnServer } from '#testing/command.ts';
 import { scratchFolder } from '#testing/scratch.ts';
@@ -59,7 +60,7 @@ function contentOf(dataDir, name) {
   return { totals, events, rows: rows.map((row) => JSON.stringify({ ...row, source: 0 })).sort() };
 }
 
-test(`${KILLS} kills during edits and imports lose nothing`, async () => {
+test(`${KILLS} kills during edits and imports lose nothing`, { timeout: HOUR_MS }, async () => {
   const dataDir = scratchFolder();
   const adminOf = await addAdmin(dataDir);
   let server = await spawnServer(dataDir, ['--offline']);

@@ -47,7 +47,7 @@ export async function dropSources(services: Services, ids: readonly number[]): P
 
 export const removeSourceJob: JobDefinition<{ id: number }> = {
   name: 'remove-source',
-  lane: 'deletions',
+  lane: 'upkeep',
   run: (services, { id }) => dropSources(services, [id]),
 };
 

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { DAY_MS } from '#contract/time.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { readName } from '#contract/values/names.ts';
 import { lastIndicatorId } from '#server/modules/intel/indicators/write-indicators.ts';
@@ -53,7 +52,7 @@ function domainsOf(values: readonly string[]): string[] {
   return [...new Set(names.map((name) => splitName(name).primaryDomain))];
 }
 
-async function followTenant(arrivals: Arrivals): Promise<void> {
+async function followTenant(arrivals: Arrivals, isNewDay: boolean): Promise<void> {
   const { scope } = arrivals;
   const { services, tenantId } = scope.intel;
   const db = services.workspace;
@@ -67,13 +66,10 @@ async function followTenant(arrivals: Arrivals): Promise<void> {
     lastIndicator: await lastIndicatorId(services.reference),
     assetRevision: await latestRevision(db),
     classifiedAt: await lastClassifiedAt(services, tenantId),
-    refreshedAt: before?.refreshedAt ?? 0,
   };
   const isRewatched = basis.watched !== before?.watched;
   // Time alone makes a sign old, and searches are planned afresh once a day.
-  const isRefresh =
-    isRewatched || basis.level !== before?.level || now - basis.refreshedAt > DAY_MS;
-  if (isRefresh) basis.refreshedAt = now;
+  const isRefresh = isNewDay || isRewatched || basis.level !== before?.level;
 
   const answers = await unreadAnswers(db, tenantId);
   const arrived = new Set([
@@ -128,7 +124,7 @@ async function followTenant(arrivals: Arrivals): Promise<void> {
 export const lookAlikesFollower: Follower = {
   name: NAME,
   startsAfresh: true,
-  async follow(services, changeLog) {
+  async follow(services, changeLog, { isNewDay = false }) {
     const db = services.workspace;
     const watching: Arrivals[] = [];
     for (const { id: tenantId } of await allTenants(db)) {
@@ -145,7 +141,7 @@ export const lookAlikesFollower: Follower = {
     for await (const changes of changeLog) {
       for (const arrivals of watching) await arrivals.add(changes);
     }
-    for (const arrivals of watching) await followTenant(arrivals);
+    for (const arrivals of watching) await followTenant(arrivals, isNewDay);
   },
 };
 

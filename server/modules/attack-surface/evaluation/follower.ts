@@ -1,5 +1,4 @@
 import { crc32 } from 'node:zlib';
-import { dayNumber } from '#contract/time.ts';
 import { shelveFindings } from '#server/modules/attack-surface/findings/shelf.ts';
 import { applyPolicies } from '#server/modules/attack-surface/findings/store.ts';
 import { recordTotals } from '#server/modules/attack-surface/findings/totals.ts';
@@ -52,12 +51,12 @@ interface Work {
 }
 
 /**
- * A checksum of what findings depend on that the change log does not tell of. Certificates expire
- * with the days, an upgrade brings new rules, and the first article allows another check.
+ * A checksum of what findings depend on that the change log does not tell of. An upgrade brings
+ * new rules, and the first article allows another check.
  */
-async function basisOf(intel: IntelView, now: number): Promise<number> {
+async function basisOf(intel: IntelView): Promise<number> {
   const rules = catalogue.map(({ id }) => id);
-  return crc32([dayNumber(now), ...rules, await hasArticles(intel)].join());
+  return crc32([...rules, await hasArticles(intel)].join());
 }
 
 /** The basis on which all of a tenant's assets were last evaluated. */
@@ -85,13 +84,13 @@ async function addIntelligence({ intel, matched, assetIds }: Work): Promise<void
   for (const id of [...reached, ...(await assetsInIntelligence(intel))]) assetIds.add(id);
 }
 
-async function planWork(services: Services, now: number): Promise<Work[]> {
+async function planWork(services: Services, isNewDay: boolean): Promise<Work[]> {
   const db = services.workspace;
   const plan: Work[] = [];
   for (const { tenantId, includeInternal } of await tenantsWithAssets(db)) {
     const intel = await intelViewOf(services, { tenantId });
-    const basis = await basisOf(intel, now);
-    const everything = basis !== (await readCursor(db, evaluatedBasis(tenantId)));
+    const basis = await basisOf(intel);
+    const everything = isNewDay || basis !== (await readCursor(db, evaluatedBasis(tenantId)));
     const sources = intel.sourceIds;
     const assets = { includeInternal, everything, assetIds: new Set<number>() };
     plan.push({ tenantId, sources, basis, ...assets, ...(await planIntel(intel)) });
@@ -166,10 +165,10 @@ async function finish(db: WorkspaceDb, work: Work, now: number): Promise<void> {
 export const surfaceFollower: Follower = {
   name: 'attack-surface',
   startsAfresh: true,
-  async follow(services, changeLog, { isForImport }) {
+  async follow(services, changeLog, { isForImport, isNewDay = false }) {
     const db = services.workspace;
     const now = Date.now();
-    const plan = await planWork(services, now);
+    const plan = await planWork(services, isNewDay);
     // Comparing with the inventory reads every asset, which a sensor's post should not wait for.
     const revision = await latestRevision(db);
     const compares = !isForImport || revision !== (await readCursor(db, COMPARED_REVISION));

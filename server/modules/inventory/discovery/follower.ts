@@ -1,6 +1,5 @@
 import type { Selectable } from 'kysely';
 import { OWN } from '#contract/terms/inventory.ts';
-import { DAY_MS } from '#contract/time.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -17,8 +16,6 @@ type Inventory = Selectable<WorkspaceTables['inventories']>;
 
 /** Changes that mention more keys than this are no cheaper to follow than starting afresh. */
 const MOST_TOUCHED = 40_000;
-/** Time alone archives assets, so every inventory is derived afresh this often. */
-const REFRESH_MS = DAY_MS;
 
 /** One tenant's inventories, and what the changes mean for them. */
 interface Watch {
@@ -50,7 +47,7 @@ function takeChanges(watch: Watch, changes: ChangeSet): void {
   if (watch.everything) watch.keys.clear();
 }
 
-async function openWatches({ workspace }: Services): Promise<Watch[]> {
+async function openWatches({ workspace }: Services, everything = false): Promise<Watch[]> {
   const all = await workspace.selectFrom('inventories').selectAll().execute();
   const watches: Watch[] = [];
   for (const tenantId of new Set(all.map((inventory) => inventory.tenantId))) {
@@ -60,7 +57,7 @@ async function openWatches({ workspace }: Services): Promise<Watch[]> {
       visible: await visibleSources(workspace, tenantId),
       keys: new Set(),
       registrations: false,
-      everything: false,
+      everything,
     });
   }
   return watches;
@@ -79,9 +76,9 @@ async function updateTenant(services: Services, watch: Watch): Promise<void> {
     inventories.find(({ vendorId }) => vendorId === OWN)?.archiveAfterDays ?? null;
   const inside = new Set(visible.only(({ vantage }) => vantage === 'inside').ids);
 
-  for (const { vendorId, requested, completed, refreshedAt } of inventories) {
+  for (const { vendorId, requested, completed } of inventories) {
     const now = Date.now();
-    const full = watch.everything || requested > completed || now - refreshedAt > REFRESH_MS;
+    const full = watch.everything || requested > completed;
     if (!full && watch.keys.size === 0) continue;
 
     const scope = { tenantId, vendorId };
@@ -100,8 +97,8 @@ async function updateTenant(services: Services, watch: Watch): Promise<void> {
 export const discovery: Follower = {
   name: 'discovery',
   startsAfresh: true,
-  async follow(services, changeLog) {
-    const watches = await openWatches(services);
+  async follow(services, changeLog, { isNewDay }) {
+    const watches = await openWatches(services, isNewDay);
     for await (const changes of changeLog) {
       for (const watch of watches) takeChanges(watch, changes);
     }
