@@ -20,10 +20,13 @@ import { queryLog } from './traffic-data.ts';
 
 const DAYS = 30;
 const POST_MS = 5 * 60_000;
-/** Fewer rounds carry the same traffic in larger posts. The measured hours always have twelve. */
-const ROUNDS_A_DAY = Number(process.env.SPOOR_BENCH_ROUNDS ?? DAY_MS / POST_MS);
-/** Feeds are fetched every hour. With fewer editions, most fetches find no change. */
-const EDITION_MS = DAY_MS / Number(process.env.SPOOR_BENCH_EDITIONS ?? 24);
+/** The rounds of posts in a day, and the editions of each feed. */
+const FULL_PACE = { rounds: DAY_MS / POST_MS, editions: 24 };
+/** Fewer carry the same traffic and the same changes in larger pieces. Measured days keep them all. */
+const OTHER_PACE = {
+  rounds: Number(process.env.SPOOR_BENCH_ROUNDS ?? FULL_PACE.rounds),
+  editions: Number(process.env.SPOOR_BENCH_EDITIONS ?? FULL_PACE.editions),
+};
 const TURNS = 9;
 const GROWTH = 1.5;
 
@@ -31,16 +34,18 @@ type Costs = Map<string, number>;
 const median = (times: number[]): number => percentile(times, 0.5);
 const unvisited = UNVISITED.values();
 let rounds = 0;
-/** The periods in which the feeds have had a new edition. */
-const editions = new Set<number>();
+let editions = 0;
+let hourOfEdition: number | undefined;
 
 /** The firewall fetches its list, someone opens a page, and the feeds change when that is due. */
-async function otherUse(office: Office): Promise<void> {
+async function otherUse(office: Office, editionsADay: number): Promise<void> {
   const { server, clock, feeds, list } = office;
-  const period = Math.floor(clock.now() / EDITION_MS);
-  if (!editions.has(period)) {
-    editions.add(period);
-    await feeds.change(server);
+  const hour = Math.floor(clock.now() / HOUR_MS);
+  const hours = hour - (hourOfEdition ??= hour);
+  if (hours >= 24 / editionsADay) {
+    hourOfEdition = hour;
+    editions++;
+    await feeds.change(server, hours);
   }
   await fetchList(office);
   const pages = Object.values(PAGES);
@@ -49,10 +54,10 @@ async function otherUse(office: Office): Promise<void> {
 }
 
 /** The sensors post at once, as their timers would have them. */
-async function round(office: Office, spanMs: number): Promise<void> {
+async function round(office: Office, spanMs: number, editionsADay: number): Promise<void> {
   office.clock.skipTo(office.clock.now() + spanMs);
   const posts = SENSORS.map((_, sensor) => postTraffic(office, sensor, spanMs));
-  await Promise.all([...posts, otherUse(office)]);
+  await Promise.all([...posts, otherUse(office, editionsADay)]);
 }
 
 async function timeToAlert({ server, clock }: Office): Promise<number> {
@@ -96,7 +101,7 @@ async function reportDisk({ server, events }: Office, day: number): Promise<void
   const { disk, sources } = await server.call('GET /api/v1/status', {});
   const facts = sources.reduce((sum, { records }) => sum + records, 0);
   const parts = disk.parts.map(({ name, bytes }) => `${name} ${Math.round(bytes / 1024 ** 2)}`);
-  const counts = `${events} events, ${facts} facts, ${editions.size} editions`;
+  const counts = `${events} events, ${facts} facts, ${editions} editions`;
   console.log(`  Day ${day}: ${counts}; in MB, ${parts.join(', ')}`);
   report('  peak memory so far', memoryMb(server.pid, 'VmHWM'), 'MB');
 }
@@ -118,12 +123,7 @@ async function reportHoldUps(office: Office): Promise<void> {
   const { server, clock, feeds } = office;
   const { results } = await server.call('GET /api/v1/sources', {});
   const id = results.find(({ name }) => name === SENSORS[1])?.id ?? 0;
-  await reportPostsDuring(office, 'The work of a new day', async () => {
-    clock.skipTo((dayNumber(clock.now()) + 1) * DAY_MS + HOUR_MS);
-    await sleep(1000);
-    await settle(office, 'new-day');
-  });
-  await reportPostsDuring(office, 'A new edition of every feed', () => feeds.change(server));
+  await reportPostsDuring(office, 'A new edition of every feed', () => feeds.change(server, 1));
   await reportPostsDuring(office, 'Removing a sensor', async () => {
     await server.call('DELETE /api/v1/sources/:id', { id });
     await settle(office, 'remove-source');
@@ -131,6 +131,11 @@ async function reportHoldUps(office: Office): Promise<void> {
   await reportPostsDuring(office, 'Keeping only 15 days of contacts', async () => {
     await server.call('PUT /api/v1/contacts/retention', { days: 15 });
     await settle(office, 'source-retention');
+  });
+  await reportPostsDuring(office, 'The work of a new day', async () => {
+    clock.skipTo(clock.now() + DAY_MS);
+    await sleep(1000);
+    await settle(office, 'new-day');
   });
 }
 
@@ -142,8 +147,10 @@ export async function run(): Promise<void> {
   for (let day = 1; day <= DAYS; day++) {
     const isMeasured = day === 2 || day === DAYS;
     const end = start + day * DAY_MS - (isMeasured ? 2 * HOUR_MS : 0);
-    for (let left = ROUNDS_A_DAY; left > 0; left--) {
-      await round(office, Math.max(60_000, Math.floor((end - office.clock.now()) / left)));
+    const pace = isMeasured ? FULL_PACE : OTHER_PACE;
+    for (let left = pace.rounds; left > 0; left--) {
+      const spanMs = Math.max(60_000, Math.floor((end - office.clock.now()) / left));
+      await round(office, spanMs, pace.editions);
     }
     if (day % 7 === 0) await postScan(office);
     if (isMeasured) measured.push(await measuredHour(office));

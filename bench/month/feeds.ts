@@ -1,4 +1,4 @@
-// Four lists on loopback. Each edition replaces one value in 200, and keeps those that the office visits.
+// Four lists on loopback. Each hour replaces one value in 200, and keeps those that the office visits.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
@@ -36,8 +36,8 @@ function listOf(feed: number, edition: number): string {
 export interface Feeds {
   host: string;
   follow(server: BenchServer): Promise<void>;
-  /** Publishes the next edition of each, and waits until Spoor has fetched them all. */
-  change(server: BenchServer): Promise<void>;
+  /** Publishes the changes of so many hours, and waits until Spoor has fetched them all. */
+  change(server: BenchServer, hours: number): Promise<void>;
   stop(): void;
 }
 
@@ -80,8 +80,8 @@ export async function startFeeds(): Promise<Feeds> {
       }
       await fetchAll(server);
     },
-    change(server) {
-      edition++;
+    change(server, hours) {
+      edition += hours;
       return fetchAll(server);
     },
     stop: () => void publisher.close(),

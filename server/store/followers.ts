@@ -15,7 +15,7 @@ declare module '#server/platform/module.ts' {
 export interface Run {
   /** Edits and the clock ask for runs of their own, so this one need not look for their effects. */
   isForImport: boolean;
-  /** The first run of a day, which only those that start afresh get. */
+  /** The daily run, which only those that start afresh get. */
   isNewDay?: boolean;
 }
 

@@ -1,10 +1,9 @@
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
-import { DAY_MS, dayNumber } from '#contract/time.ts';
+import { DAY_MS } from '#contract/time.ts';
 import { newTenant } from '#server/modules/attack-surface/tenant.fixture.ts';
 import { asks } from '#server/modules/intel/matches/sensor.fixture.ts';
-import { moveCursor } from '#server/platform/jobs/cursors.ts';
 import { startInstance } from '#testing/instance.ts';
-import { newDayJob, REFRESHED_DAY } from './afresh.ts';
+import { newDayJob } from './afresh.ts';
 
 let instance;
 beforeAll(async () => void (instance = await startInstance()));
@@ -12,11 +11,6 @@ afterAll(() => instance.stop());
 afterEach(() => vi.useRealTimers());
 
 const inDays = (days) => new Date(Date.now() + days * DAY_MS).toISOString();
-
-async function makeDue() {
-  await instance.settled();
-  await moveCursor(instance.services.workspace, REFRESHED_DAY, dayNumber(Date.now()) - 1);
-}
 
 /** The services with one more follower, which does `work` on a new day. */
 function withFollower(work) {
@@ -26,10 +20,10 @@ function withFollower(work) {
   return { ...services, modules: [{ followers }, ...services.modules] };
 }
 
-test('a post alerts in the middle of a new day’s work, which is done once', async () => {
+test('a post alerts in the middle of a new day’s work', async () => {
   const user = await instance.addUser('a@night.example', 'admin', 'Night shift');
   await user.upload('c2[.]example\n');
-  await makeDue();
+  await instance.settled();
 
   const alerts = [];
   const services = withFollower(async () => {
@@ -38,19 +32,10 @@ test('a post alerts in the middle of a new day’s work, which is done once', as
     alerts.push(...results.map(({ title }) => title));
   });
   await newDayJob.run(services, null);
-  await newDayJob.run(services, null);
 
   expect(alerts).toEqual(['10.0.0.3 looked up c2.example']);
   const { results } = await user.call('GET /api/v1/machines', {});
   expect(results.map(({ address }) => address)).toEqual(['10.0.0.3']);
-});
-
-test('a new day’s work that is cut off is done by the next run', async () => {
-  await makeDue();
-  const work = vi.fn().mockRejectedValueOnce(new Error('killed'));
-  await expect(newDayJob.run(withFollower(work), null)).rejects.toThrow('killed');
-  await newDayJob.run(withFollower(work), null);
-  expect(work).toHaveBeenCalledTimes(2);
 });
 
 test('a certificate expires with the days', async () => {

@@ -1,7 +1,7 @@
 // Has the followers that read everything again do so while imports go on.
-import { dayNumber, HOUR_MS } from '#contract/time.ts';
+import { DAY_MS } from '#contract/time.ts';
 import { takeLock, withLock } from '#server/platform/db/lock.ts';
-import { type Cursor, moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
+import type { Migration } from '#server/platform/db/migrate.ts';
 import type { JobDefinition } from '#server/platform/jobs/job.ts';
 import type { Services } from '#server/platform/services.ts';
 import {
@@ -12,8 +12,6 @@ import {
   followersOf,
 } from '#server/store/followers.ts';
 import type { ChangeSet } from '#server/store/sightings/model.ts';
-
-export const REFRESHED_DAY: Cursor = { name: 'refreshed-day' };
 
 /** Imports leave these followers out until all have been told. */
 export async function startAfresh(
@@ -41,16 +39,18 @@ async function* noChanges(): AsyncIterable<ChangeSet> {}
 export const newDayJob: JobDefinition<null> = {
   name: 'new-day',
   lane: 'upkeep',
-  everyMs: HOUR_MS,
+  everyMs: DAY_MS,
   async run(services) {
-    const today = dayNumber(Date.now());
-    const refreshed = await readCursor(services.workspace, REFRESHED_DAY);
-    // On a workspace's first day nothing is old.
-    if (refreshed !== 0 && refreshed !== today) {
-      await catchUp(services);
-      const run = { isForImport: false, isNewDay: true };
-      await startAfresh(services, (follower) => follower.follow(services, noChanges(), run));
-    }
-    await moveCursor(services.workspace, REFRESHED_DAY, today);
+    await catchUp(services);
+    const run = { isForImport: false, isNewDay: true };
+    await startAfresh(services, (follower) => follower.follow(services, noChanges(), run));
   },
+};
+
+/** A folder that commands have filled may be weeks old when it is first served. */
+export const firstNewDayMigration: Migration = {
+  database: 'workspace',
+  name: '0814-first-new-day',
+  sql: `insert into jobs (name, payload, state, runAt)
+    select 'new-day', 'null', 'queued', max(appliedAt) + 86400000 from migrations`,
 };

@@ -11,6 +11,8 @@ export const RUN_EVENTS = 2 ** 18;
 /** Larger blocks compress better, and make a read of one machine slower. */
 const BLOCK_EVENTS = 16_384;
 const FIRST_CELLS = 1024;
+/** Four such steps reach a whole run. Smaller ones would leave more outgrown columns behind. */
+const GROWTH = 4;
 /** This much distinct text weighs as one more event, which bounds the memory of long URLs. */
 const CHARACTERS_PER_EVENT = 64;
 
@@ -37,7 +39,9 @@ class GrowingColumn {
 
   set(row: number, cell: number): void {
     if (row >= this.cells.length) {
-      const larger = new Float64Array(RUN_EVENTS);
+      let length = this.cells.length;
+      while (row >= length) length *= GROWTH;
+      const larger = new Float64Array(length);
       larger.set(this.cells);
       this.cells = larger;
     }

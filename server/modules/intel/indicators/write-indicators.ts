@@ -8,7 +8,8 @@ import { placeIndicator } from './keys.ts';
 import { settleVersions } from './versions.ts';
 
 const MAX_NOTE_LENGTH = 1000;
-const WRITER_CACHE_KIB = 64 * 1024;
+/** A download's thread works beside that of the imports, and changes little of the index. */
+const WRITER_CACHE_KIB = { file: 64 * 1024, download: 16 * 1024 };
 const COLUMNS = `key, type, value, article, file, checkable, prefix, firstSeen, lastSeen, listedAt,
   validUntil, revoked, tlp, ref, modified, context, heading, note, link, tags, samples`.split(
   /,\s+/,
@@ -240,7 +241,8 @@ export const writeIndicators: ReferenceWriter<IndicatorRecord> = async (
   source,
   records,
 ) => {
-  await sql`pragma cache_size = ${sql.lit(-WRITER_CACHE_KIB)}`.execute(reference);
+  const cacheKib = WRITER_CACHE_KIB[records[0]?.article.isDownload ? 'download' : 'file'];
+  await sql`pragma cache_size = ${sql.lit(-cacheKib)}`.execute(reference);
   const added = await storeIndicators(reference, source.id, records);
   return { added, merged: records.length - added };
 };
