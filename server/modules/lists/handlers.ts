@@ -107,7 +107,8 @@ export const listHandlers: Handlers<typeof listRoutes> = {
 
   async 'GET /api/v1/lists/:id/history'(call) {
     const { event, filter, order, page, size } = call.input;
-    let changes = changesOf(call.services.workspace, (await listOf(call)).id);
+    const { id, historySize } = await listOf(call);
+    let changes = changesOf(call.services.workspace, id);
     if (event) changes = changes.where('event', '=', event);
     if (filter) changes = changes.where(contains('value', filter));
     const rows = await changes
@@ -117,7 +118,7 @@ export const listHandlers: Handlers<typeof listRoutes> = {
       .offset(page * size)
       .execute();
     const results = rows.map((row) => ({ ...row, id: row.position, at: toIsoTime(row.at) }));
-    return { total: await countRows(changes), results };
+    return { total: event || filter ? await countRows(changes) : historySize, results };
   },
 
   async 'GET /api/v1/lists/:id/readers'(call) {

@@ -65,6 +65,25 @@ test('the default list follows imports, verdicts and undo, and its history says 
   ]);
 });
 
+test('the history’s total is right after a removal, a filter and pruning', async () => {
+  await team.classify('a.example', 'malicious');
+  await team.classify('b.example', 'malicious');
+  const list = await team.create();
+  async function counts(input) {
+    const { total, results } = await team.read('GET /api/v1/lists/:id/history', list, input);
+    return [total, results.length];
+  }
+  expect(await counts()).toEqual([2, 2]);
+
+  await team.classify('a.example', 'non_malicious');
+  expect(await counts()).toEqual([3, 3]);
+  expect(await counts({ event: 'left' })).toEqual([1, 1]);
+  expect(await counts({ filter: 'a.ex' })).toEqual([2, 2]);
+
+  await team.pass(91 * DAY_MS);
+  expect(await counts()).toEqual([2, 2]);
+});
+
 test('a rule narrows by article, project, tag, type and score', async () => {
   await team.report(['a.example', '203.0.113.1'], { uuid: uuid(900), Tag: [{ name: 'phishing' }] });
   await team.report(['b.example', 'c.example']);

@@ -157,4 +157,13 @@ const copyDates: Migration = {
   `,
 };
 
-export const listMigrations = [lists, sweeps, copyDates];
+const historySize: Migration = {
+  database: 'workspace',
+  name: '0815-list-history-size',
+  sql: `
+    alter table lists add column historySize integer not null default 0;
+    update lists set historySize = (select count(*) from listChanges where listId = lists.id);
+  `,
+};
+
+export const listMigrations = [lists, sweeps, copyDates, historySize];

@@ -55,6 +55,8 @@ declare module '#server/platform/db/tables.ts' {
       demo: Generated<Bit>;
       /** Its entries and history are being removed in steps. */
       deleted: Generated<Bit>;
+      /** Its rows in `listChanges`. Hourly feeds add a million a month, too many to count for a page. */
+      historySize: Generated<number>;
       /** Rises with each import or undo that may bear on any key, such as a warning list. */
       imports: Generated<number>;
       /** What the entries were last worked out from: see `basis.ts`. */

@@ -74,6 +74,11 @@ async function supersede(db: WorkspaceDb, listId: number, entries: Entry[]) {
   return new Map(rows.map((row) => [idOf(row), row]));
 }
 
+async function resizeHistory(db: WorkspaceDb, listId: number, by: number): Promise<void> {
+  const historySize = sql<number>`historySize + ${by}`;
+  await db.updateTable('lists').set({ historySize }).where('id', '=', listId).execute();
+}
+
 async function writeHistory(db: WorkspaceDb, listId: number, entries: Entry[]): Promise<void> {
   const changed = entries.filter(changeOf);
   if (changed.length === 0) return;
@@ -100,6 +105,7 @@ async function writeHistory(db: WorkspaceDb, listId: number, entries: Entry[]): 
     ];
   });
   await replaceRows(db, 'listChanges', changes);
+  await resizeHistory(db, listId, changes.length);
   await touch(db, listId);
 }
 
@@ -163,16 +169,23 @@ export async function publish(workspace: WorkspaceDb, list: List): Promise<void>
   await workspace.updateTable('lists').set({ summary }).where('id', '=', list.id).execute();
 }
 
-export async function pruneHistory(db: WorkspaceDb, listId: number): Promise<void> {
+async function pruneSome(db: WorkspaceDb, listId: number): Promise<number> {
   const outdated = changesOf(db, listId)
     .select('position')
     .where('position', '<', Date.now() - HISTORY_KEPT_MS)
     .where('isLatest', '=', 0)
     .where('event', '!=', 'left')
     .limit(PRUNED_AT_ONCE);
-  const some = db
+  const { numDeletedRows } = await db
     .deleteFrom('listChanges')
     .where('listId', '=', listId)
-    .where('position', 'in', outdated);
-  while ((await some.executeTakeFirst()).numDeletedRows > 0);
+    .where('position', 'in', outdated)
+    .executeTakeFirstOrThrow();
+  const pruned = Number(numDeletedRows);
+  if (pruned > 0) await resizeHistory(db, listId, -pruned);
+  return pruned;
+}
+
+export async function pruneHistory(workspace: WorkspaceDb, listId: number): Promise<void> {
+  while ((await workspace.transaction().execute((db) => pruneSome(db, listId))) > 0);
 }
