@@ -6,6 +6,7 @@ import { percentile, report, timeMs } from './harness.ts';
 import { UNVISITED, VISITED } from './month/feeds.ts';
 import {
   fetchList,
+  noticeClosedSockets,
   type Office,
   openOffice,
   post,
@@ -40,6 +41,7 @@ let hourOfEdition: number | undefined;
 /** The firewall fetches its list, someone opens a page, and the feeds change when that is due. */
 async function otherUse(office: Office, editionsADay: number): Promise<void> {
   const { server, clock, feeds, list } = office;
+  await noticeClosedSockets();
   const hour = Math.floor(clock.now() / HOUR_MS);
   const hours = hour - (hourOfEdition ??= hour);
   if (hours >= 24 / editionsADay) {
@@ -123,6 +125,11 @@ async function reportHoldUps(office: Office): Promise<void> {
   const { server, clock, feeds } = office;
   const { results } = await server.call('GET /api/v1/sources', {});
   const id = results.find(({ name }) => name === SENSORS[1])?.id ?? 0;
+  await reportPostsDuring(office, 'The work of a new day', async () => {
+    clock.skipTo((dayNumber(clock.now()) + 1) * DAY_MS);
+    await sleep(1000);
+    await settle(office, 'catch-up');
+  });
   await reportPostsDuring(office, 'A new edition of every feed', () => feeds.change(server, 1));
   await reportPostsDuring(office, 'Removing a sensor', async () => {
     await server.call('DELETE /api/v1/sources/:id', { id });
@@ -131,11 +138,6 @@ async function reportHoldUps(office: Office): Promise<void> {
   await reportPostsDuring(office, 'Keeping only 15 days of contacts', async () => {
     await server.call('PUT /api/v1/contacts/retention', { days: 15 });
     await settle(office, 'source-retention');
-  });
-  await reportPostsDuring(office, 'The work of a new day', async () => {
-    clock.skipTo(clock.now() + DAY_MS);
-    await sleep(1000);
-    await settle(office, 'new-day');
   });
 }
 

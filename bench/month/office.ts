@@ -1,7 +1,7 @@
 // A workspace in daily use: its sensors, feeds, scans, list and people.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { scaled, scratchFolder, timeMs } from '#bench/harness.ts';
 import { type BenchServer, serve } from '#bench/spoor.ts';
 import { DOMAIN, scanXml } from '#bench/surface-data.ts';
@@ -37,19 +37,28 @@ export async function post(
   assert.ok(response.ok && !record.error, JSON.stringify(record));
 }
 
+/** Making up a log blocks this thread, which must then notice the idle sockets that have closed. */
+export async function noticeClosedSockets(): Promise<void> {
+  await sleep(1);
+  await setImmediate();
+}
+
 /** Posts what a sensor saw in the last span of time, and returns how long that took. */
-export function postTraffic(office: Office, sensor: number, spanMs: number): Promise<number> {
+export async function postTraffic(office: Office, sensor: number, spanMs: number): Promise<number> {
   const start = office.clock.now() - spanMs;
   const events = scaled((EVENTS_A_DAY * spanMs) / DAY_MS / SENSORS.length);
   const share = MACHINES / SENSORS.length;
   const machines: [number, number] = [sensor * share, (sensor + 1) * share - 1];
   const log = trafficLog({ seed: `${sensor} ${office.events}`, start, spanMs, events, machines });
   office.events += events;
+  await noticeClosedSockets();
   return timeMs(() => post(office.server, SENSORS[sensor] ?? '', log));
 }
 
-export function postScan({ server, clock }: Office): Promise<void> {
-  return post(server, 'nmap', [...scanXml(HOSTS, Math.floor(clock.now() / 1000))].join(''));
+export async function postScan({ server, clock }: Office): Promise<void> {
+  const scan = [...scanXml(HOSTS, Math.floor(clock.now() / 1000))].join('');
+  await noticeClosedSockets();
+  await post(server, 'nmap', scan);
 }
 
 export async function fetchList({ list }: Office): Promise<void> {

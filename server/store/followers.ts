@@ -15,8 +15,6 @@ declare module '#server/platform/module.ts' {
 export interface Run {
   /** Edits and the clock ask for runs of their own, so this one need not look for their effects. */
   isForImport: boolean;
-  /** The daily run, which only those that start afresh get. */
-  isNewDay?: boolean;
 }
 
 /** Runs a short piece of work while no follower runs, and then lets a waiting import go first. */
@@ -31,7 +29,7 @@ export interface Follower {
    * repeatable. Every entry was logged before the run began, so its source can be looked up.
    */
   follow(services: Services, changeLog: AsyncIterable<ChangeSet>, run: Run): Promise<void>;
-  /** It starts afresh daily and after a deletion. Imports leave it out meanwhile, and it catches up. */
+  /** It starts afresh after a deletion. Imports leave it out meanwhile, and it catches up afterwards. */
   startsAfresh?: boolean;
   /** Deals with deletions in steps. Without this, `follow` gets a revision of each source. */
   followDeletions?(services: Services, deletions: readonly Deletion[], step: Step): Promise<void>;
@@ -123,7 +121,7 @@ export async function catchUpAtOnce(services: Services, run: Run): Promise<boole
 export const catchUpJob: JobDefinition<null> = {
   name: 'catch-up',
   lane: 'data',
-  // Time alone changes some results: indicators expire, and sensors fall silent.
+  // Time alone changes some results: certificates expire, and so do indicators.
   everyMs: 60 * 60_000,
   async run(services) {
     await catchUpAtOnce(services, { isForImport: false });

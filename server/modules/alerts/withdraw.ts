@@ -54,12 +54,13 @@ async function groundlessFindings(db: WorkspaceDb, alerts: Alert[]): Promise<Ale
       readList(after).includes(cve ?? title),
     );
     if (!isSuspect) return named.length === 0;
-    // A finding that was there before has not been reopened or escalated after all.
-    const wasThere = change !== 'finding_new';
-    return !named.some(
-      ({ priority, status, raisedAt }) =>
-        priority === 'high' && (!wasThere || (status === 'open' && raisedAt >= seenAt)),
-    );
+    return !named.some(({ priority, status, raisedAt, decidedUntil }) => {
+      if (priority !== 'high') return false;
+      if (change === 'finding_new') return true;
+      // One that was there before was not reopened or escalated after all, unless time did that.
+      const hasLapsed = change === 'finding_reopened' && (decidedUntil ?? Infinity) <= seenAt;
+      return status === 'open' && (raisedAt >= seenAt || hasLapsed);
+    });
   });
 }
 

@@ -50,6 +50,13 @@ export function findingsOnAssets(db: WorkspaceDb, names: string[]) {
   return db
     .selectFrom('surfaceAssets as asset')
     .innerJoin('findings', 'findings.assetId', 'asset.id')
+    .leftJoin('triage', (join) =>
+      join
+        .onRef('triage.tenantId', '=', 'asset.tenantId')
+        .onRef('triage.vendorId', '=', 'asset.vendorId')
+        .onRef('triage.asset', '=', 'asset.name')
+        .onRef('triage.subject', '=', 'findings.subject'),
+    )
     .select([
       'asset.tenantId',
       'asset.name as assetName',
@@ -58,6 +65,7 @@ export function findingsOnAssets(db: WorkspaceDb, names: string[]) {
       'status',
       'findings.priority',
       'raisedAt',
+      'triage.expiresAt as decidedUntil',
     ])
     .where(oneOf('asset.name', names))
     .execute();

@@ -1,7 +1,8 @@
 // Brings derived data in line after retention or the removal of a source, while imports go on.
-import { giveWay, withLock } from '#server/platform/db/lock.ts';
+import { giveWay, takeLock, withLock } from '#server/platform/db/lock.ts';
 import type { Services } from '#server/platform/services.ts';
 import {
+  AFRESH_LOCK,
   catchUp,
   type Follower,
   FOLLOWERS_LOCK,
@@ -9,7 +10,6 @@ import {
   type Step,
 } from '#server/store/followers.ts';
 import type { ChangeSet, Deletion } from '#server/store/sightings/model.ts';
-import { startAfresh } from './afresh.ts';
 
 /** They are in no change log, or the next import would be the one to follow them. */
 async function* asRevisions(deletions: readonly Deletion[]): AsyncIterable<ChangeSet> {
@@ -25,17 +25,33 @@ export async function followDeletions(
   deletions: readonly Deletion[],
 ): Promise<void> {
   if (deletions.length === 0) return;
-  const { sightings, config } = services;
+  const { workspace, sightings, config } = services;
+  const { dataDir } = config;
+  const followers = followersOf(services);
 
-  const step: Step = (work) => withLock(config.dataDir, FOLLOWERS_LOCK, work).then(giveWay);
+  const step: Step = (work) => withLock(dataDir, FOLLOWERS_LOCK, work).then(giveWay);
   const tell = (follower: Follower): Promise<void> =>
     follower.follow(services, asRevisions(deletions), { isForImport: false });
 
   // An unread entry may hold facts that have just been deleted.
   await catchUp(services);
-  for (const follower of followersOf(services).filter(({ startsAfresh }) => !startsAfresh)) {
+  for (const follower of followers.filter(({ startsAfresh }) => !startsAfresh)) {
     await (follower.followDeletions?.(services, deletions, step) ?? step(() => tell(follower)));
   }
-  await startAfresh(services, tell);
+
+  const release = await withLock(dataDir, FOLLOWERS_LOCK, () => takeLock(dataDir, AFRESH_LOCK));
+  const leftOutSince = Date.now();
+  try {
+    for (const follower of followers.filter(({ startsAfresh }) => startsAfresh)) {
+      await tell(follower);
+    }
+  } finally {
+    release();
+  }
+  await catchUp(services);
+
+  // Only now has all that follows from these imports been worked out.
+  const imports = workspace.updateTable('imports').where('finishedAt', '>=', leftOutSince);
+  await imports.set({ settledAt: Date.now() }).execute();
   for (const deletion of deletions) await sightings.markFollowed(deletion);
 }

@@ -52,7 +52,7 @@ export interface ImportOptions extends LogSettings {
 
 const LIST_FORMAT = 'indicator-list';
 const FOLLOWS_LATER =
-  'Assets, findings, look-alikes and the list of machines were being worked out afresh, so they follow once that has ended.';
+  'Other data was being deleted, so assets, findings, look-alikes and the list of machines follow once that has ended.';
 
 export function toImportRecord(row: Selectable<WorkspaceTables['imports']>): ImportRecord {
   return {

@@ -2,7 +2,6 @@ import { tryLock } from '#server/platform/db/lock.ts';
 import type { Module } from '#server/platform/module.ts';
 import { catchUpJob } from '#server/store/followers.ts';
 import { referenceJournalMigration } from '#server/store/undo/tables.ts';
-import { firstNewDayMigration, newDayJob } from './afresh.ts';
 import { importHandlers } from './import-handlers.ts';
 import { failAbandonedImports } from './imports.ts';
 import { retentionJob } from './retention.ts';
@@ -31,12 +30,10 @@ export const dataModule: Module = {
     referenceJournalMigration,
     readingMigration,
     importStatesMigration,
-    firstNewDayMigration,
   ],
   handlers: { ...importHandlers, ...sourceHandlers, ...undoHandlers },
   jobs: [
     catchUpJob,
-    newDayJob,
     importUploadJob,
     previewUploadJob,
     removeSourceJob,

@@ -36,7 +36,7 @@ export async function expireData(services: Services, source: Source): Promise<De
 /** The only job that deletes by age. Queue it after a retention setting has changed. */
 export const retentionJob: JobDefinition<null> = {
   name: 'source-retention',
-  lane: 'upkeep',
+  lane: 'deletions',
   everyMs: DAY_MS,
   async run(services) {
     const deletions: Deletion[] = [];

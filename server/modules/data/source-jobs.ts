@@ -47,7 +47,7 @@ export async function dropSources(services: Services, ids: readonly number[]): P
 
 export const removeSourceJob: JobDefinition<{ id: number }> = {
   name: 'remove-source',
-  lane: 'upkeep',
+  lane: 'deletions',
   run: (services, { id }) => dropSources(services, [id]),
 };
 

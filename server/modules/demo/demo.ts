@@ -67,7 +67,7 @@ export const loadDemoJob: JobDefinition<Caller> = {
 
 export const deleteDemoJob: JobDefinition<{ tenantId: number }> = {
   name: 'delete-demo',
-  lane: 'upkeep',
+  lane: 'deletions',
   async run(services, { tenantId }) {
     // It was asked for twice, and may have been loaded again since.
     if ((await demoState(services.workspace, tenantId)) !== 'removing') return;

@@ -159,7 +159,7 @@ const copyDates: Migration = {
 
 const historySize: Migration = {
   database: 'workspace',
-  name: '0815-list-history-size',
+  name: '0813-list-history-size',
   sql: `
     alter table lists add column historySize integer not null default 0;
     update lists set historySize = (select count(*) from listChanges where listId = lists.id);

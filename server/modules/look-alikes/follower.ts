@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { DAY_MS } from '#contract/time.ts';
 import { splitName } from '#contract/values/domains.ts';
 import { readName } from '#contract/values/names.ts';
 import { lastIndicatorId } from '#server/modules/intel/indicators/write-indicators.ts';
@@ -52,7 +53,7 @@ function domainsOf(values: readonly string[]): string[] {
   return [...new Set(names.map((name) => splitName(name).primaryDomain))];
 }
 
-async function followTenant(arrivals: Arrivals, isNewDay: boolean): Promise<void> {
+async function followTenant(arrivals: Arrivals): Promise<void> {
   const { scope } = arrivals;
   const { services, tenantId } = scope.intel;
   const db = services.workspace;
@@ -66,10 +67,13 @@ async function followTenant(arrivals: Arrivals, isNewDay: boolean): Promise<void
     lastIndicator: await lastIndicatorId(services.reference),
     assetRevision: await latestRevision(db),
     classifiedAt: await lastClassifiedAt(services, tenantId),
+    refreshedAt: before?.refreshedAt ?? 0,
   };
   const isRewatched = basis.watched !== before?.watched;
   // Time alone makes a sign old, and searches are planned afresh once a day.
-  const isRefresh = isNewDay || isRewatched || basis.level !== before?.level;
+  const isRefresh =
+    isRewatched || basis.level !== before?.level || now - basis.refreshedAt > DAY_MS;
+  if (isRefresh) basis.refreshedAt = now;
 
   const answers = await unreadAnswers(db, tenantId);
   const arrived = new Set([
@@ -124,7 +128,7 @@ async function followTenant(arrivals: Arrivals, isNewDay: boolean): Promise<void
 export const lookAlikesFollower: Follower = {
   name: NAME,
   startsAfresh: true,
-  async follow(services, changeLog, { isNewDay = false }) {
+  async follow(services, changeLog) {
     const db = services.workspace;
     const watching: Arrivals[] = [];
     for (const { id: tenantId } of await allTenants(db)) {
@@ -141,7 +145,7 @@ export const lookAlikesFollower: Follower = {
     for await (const changes of changeLog) {
       for (const arrivals of watching) await arrivals.add(changes);
     }
-    for (const arrivals of watching) await followTenant(arrivals, isNewDay);
+    for (const arrivals of watching) await followTenant(arrivals);
   },
 };
 

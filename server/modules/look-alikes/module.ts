@@ -9,7 +9,7 @@ import { ownQuestions } from './searches/plan.ts';
 import { startSearching } from './searches/searcher.ts';
 import { describeSearches } from './searches/status.ts';
 import { markLookAlikes } from './states.ts';
-import { lookAlikesMigration, sharedDayMigration } from './tables.ts';
+import { lookAlikesMigration } from './tables.ts';
 import { listWatches, unwatch, watch, watchedNames } from './watched.ts';
 
 const handlers: Handlers<typeof lookAlikeRoutes> = {
@@ -54,7 +54,7 @@ export const lookAlikesModule: Module = {
       workspace: ['lookAlikes'],
     },
   ],
-  migrations: [lookAlikesMigration, sharedDayMigration],
+  migrations: [lookAlikesMigration],
   handlers,
   jobs: [storeCertificatesJob],
   followers: [lookAlikesFollower],

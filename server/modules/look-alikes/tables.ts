@@ -59,6 +59,7 @@ declare module '#server/platform/db/tables.ts' {
       lastIndicator: number;
       assetRevision: number;
       classifiedAt: number;
+      refreshedAt: number;
     };
 
     /** What alerts are raised from. A row lasts for as long as its evidence does. */
@@ -186,10 +187,4 @@ export const lookAlikesMigration: Migration = {
       where not exists (select 1 from jobs where name = 'catch-up' and state = 'queued' and runAt = 0)
       limit 1;
   `,
-};
-
-export const sharedDayMigration: Migration = {
-  database: 'workspace',
-  name: '0813-look-alikes-refresh-with-the-day',
-  sql: 'alter table lookAlikeBases drop column refreshedAt',
 };

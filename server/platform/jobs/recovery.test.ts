@@ -8,6 +8,7 @@ import { eveReply } from '#testing/dns-lines.ts';
 import { startInstance } from '#testing/instance.ts';
 import { queueJob } from './job.ts';
 import { Lane } from './lane.ts';
+import { JobRunner } from './runner.ts';
 
 const LINES = 320_000;
 const NAMES = 1000;
@@ -179,4 +180,24 @@ test('a job that runs past its deadline is stopped, and says so', async () => {
   expect(await stored.execute()).toEqual([
     { state: 'queued', error: 'It ran past its deadline of 0.001 s.' },
   ]);
+});
+
+test.each([
+  ['waits', { state: 'queued', finishedAt: null }],
+  ['has ended', { state: 'done', finishedAt: 4e12 }],
+])('a recurring job runs on time although its last run %s in the future', async (_, row) => {
+  const { services } = await startSilently();
+  const db = services.workspace;
+  const job = { name: 'hourly', lane: 'test', everyMs: 3_600_000 };
+  await db
+    .insertInto('jobs')
+    .values({ name: job.name, payload: 'null', runAt: 4e12, ...row })
+    .execute();
+
+  const runner = new JobRunner({ ...services, modules: [{ jobs: [job] }] });
+  await runner.start();
+  await runner.stop();
+  const ofJob = db.selectFrom('jobs').select('state').where('name', '=', job.name);
+  const inTime = ofJob.where('runAt', '<=', Date.now() + job.everyMs);
+  expect(await inTime.execute()).toEqual([{ state: 'queued' }]);
 });

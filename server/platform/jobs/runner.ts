@@ -57,12 +57,15 @@ export class JobRunner {
       if (!definition.everyMs) continue;
       const last = await db
         .selectFrom('jobs')
-        .select('finishedAt')
+        .select(['runAt', 'finishedAt'])
         .where('name', '=', definition.name)
         .orderBy('runAt', 'desc')
         .executeTakeFirst();
-      if (last && last.finishedAt === null) continue;
-      await queueJob(db, definition, null, (last?.finishedAt ?? Date.now()) + definition.everyMs);
+      // A clock that was once ahead has left times in the future, which must not hold the job back.
+      const now = Date.now();
+      if (last?.finishedAt === null && last.runAt <= now + definition.everyMs) continue;
+      const since = Math.min(last?.finishedAt ?? now, now);
+      await queueJob(db, definition, null, since + definition.everyMs);
       const old = db.deleteFrom('jobs').where('finishedAt', '<', Date.now() - KEPT_MS);
       await old.execute();
     }

@@ -19,8 +19,9 @@ import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { type Cursor, moveCursor, readCursor } from '#server/platform/jobs/cursors.ts';
 import type { Services } from '#server/platform/services.ts';
 import { type Key, keyType } from '#server/records/keys.ts';
-import type { Follower } from '#server/store/followers.ts';
+import { type Follower, requestCatchUp } from '#server/store/followers.ts';
 import { undoingSince } from '#server/store/undo/under-way.ts';
+import { isRoundDue, nextOfRound, recordRound } from './daily-round.ts';
 import { Evaluator } from './evaluator.ts';
 import { articlesFingerprint, assetsInIntelligence, hasArticles } from './mentions.ts';
 import { saveEvaluations } from './save.ts';
@@ -84,13 +85,13 @@ async function addIntelligence({ intel, matched, assetIds }: Work): Promise<void
   for (const id of [...reached, ...(await assetsInIntelligence(intel))]) assetIds.add(id);
 }
 
-async function planWork(services: Services, isNewDay: boolean): Promise<Work[]> {
+async function planWork(services: Services): Promise<Work[]> {
   const db = services.workspace;
   const plan: Work[] = [];
   for (const { tenantId, includeInternal } of await tenantsWithAssets(db)) {
     const intel = await intelViewOf(services, { tenantId });
     const basis = await basisOf(intel);
-    const everything = isNewDay || basis !== (await readCursor(db, evaluatedBasis(tenantId)));
+    const everything = basis !== (await readCursor(db, evaluatedBasis(tenantId)));
     const sources = intel.sourceIds;
     const assets = { includeInternal, everything, assetIds: new Set<number>() };
     plan.push({ tenantId, sources, basis, ...assets, ...(await planIntel(intel)) });
@@ -165,10 +166,10 @@ async function finish(db: WorkspaceDb, work: Work, now: number): Promise<void> {
 export const surfaceFollower: Follower = {
   name: 'attack-surface',
   startsAfresh: true,
-  async follow(services, changeLog, { isForImport, isNewDay = false }) {
+  async follow(services, changeLog, { isForImport }) {
     const db = services.workspace;
     const now = Date.now();
-    const plan = await planWork(services, isNewDay);
+    const plan = await planWork(services);
     // Comparing with the inventory reads every asset, which a sensor's post should not wait for.
     const revision = await latestRevision(db);
     const compares = !isForImport || revision !== (await readCursor(db, COMPARED_REVISION));
@@ -189,11 +190,19 @@ export const surfaceFollower: Follower = {
 
     for (const work of plan) {
       if (work.hasIntelChanged && !work.everything) await addIntelligence(work);
-      const { everything, hasIntelChanged, assetIds } = work;
-      if (!compares && !everything && !hasIntelChanged && assetIds.size === 0) continue;
-      await evaluateTenant(services, work, compares, now);
-      if (compares) await applyPolicies(db, work.tenantId);
-      await db.transaction().execute((transaction) => finish(transaction, work, now));
+      const { tenantId, everything, hasIntelChanged, assetIds } = work;
+      const step = isForImport || everything ? null : await nextOfRound(db, tenantId, now);
+      for (const id of step ?? []) assetIds.add(id);
+
+      if (compares || everything || hasIntelChanged || assetIds.size > 0) {
+        await evaluateTenant(services, work, compares, now);
+        if (compares) await applyPolicies(db, tenantId);
+        await db.transaction().execute(async (transaction) => {
+          await finish(transaction, work, now);
+          if (everything || step) await recordRound(transaction, tenantId, step ?? [], now);
+        });
+      }
+      if (await isRoundDue(db, tenantId, now)) await requestCatchUp(db);
     }
     await moveCursor(db, COMPARED_REVISION, revision);
   },

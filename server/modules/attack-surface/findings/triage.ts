@@ -60,7 +60,7 @@ async function applyTriage(db: WorkspaceDb, tenantId: number, assetIds: number[]
   await recordTotals(db, tenantId, Date.now());
 }
 
-/** Reopens the findings whose dismissal or acceptance has run out. */
+/** Reopens the findings whose dismissal or acceptance has run out, and has that alerted on. */
 export const expireTriageJob: JobDefinition<{ tenantId: number; at: number }> = {
   name: 'expire-triage',
   lane: 'data',
@@ -83,6 +83,7 @@ export const expireTriageJob: JobDefinition<{ tenantId: number; at: number }> = 
         tenantId,
         assets.map(({ id }) => id),
       );
+      await requestCatchUp(db);
     }),
 };
 

@@ -1,5 +1,6 @@
 import type { Selectable } from 'kysely';
 import { OWN } from '#contract/terms/inventory.ts';
+import { DAY_MS } from '#contract/time.ts';
 import { oneOf } from '#server/platform/db/sql.ts';
 import type { WorkspaceTables } from '#server/platform/db/tables.ts';
 import type { Services } from '#server/platform/services.ts';
@@ -16,6 +17,8 @@ type Inventory = Selectable<WorkspaceTables['inventories']>;
 
 /** Changes that mention more keys than this are no cheaper to follow than starting afresh. */
 const MOST_TOUCHED = 40_000;
+/** Time alone archives assets, so an inventory that does is derived afresh this often. */
+const REFRESH_MS = DAY_MS;
 
 /** One tenant's inventories, and what the changes mean for them. */
 interface Watch {
@@ -47,7 +50,7 @@ function takeChanges(watch: Watch, changes: ChangeSet): void {
   if (watch.everything) watch.keys.clear();
 }
 
-async function openWatches({ workspace }: Services, everything = false): Promise<Watch[]> {
+async function openWatches({ workspace }: Services): Promise<Watch[]> {
   const all = await workspace.selectFrom('inventories').selectAll().execute();
   const watches: Watch[] = [];
   for (const tenantId of new Set(all.map((inventory) => inventory.tenantId))) {
@@ -57,13 +60,13 @@ async function openWatches({ workspace }: Services, everything = false): Promise
       visible: await visibleSources(workspace, tenantId),
       keys: new Set(),
       registrations: false,
-      everything,
+      everything: false,
     });
   }
   return watches;
 }
 
-async function updateTenant(services: Services, watch: Watch): Promise<void> {
+async function updateTenant(services: Services, watch: Watch, isForImport = false): Promise<void> {
   const { workspace: db, sightings } = services;
   const { tenantId, inventories, visible } = watch;
   const listed = await db
@@ -76,9 +79,10 @@ async function updateTenant(services: Services, watch: Watch): Promise<void> {
     inventories.find(({ vendorId }) => vendorId === OWN)?.archiveAfterDays ?? null;
   const inside = new Set(visible.only(({ vantage }) => vantage === 'inside').ids);
 
-  for (const { vendorId, requested, completed } of inventories) {
+  for (const { vendorId, requested, completed, refreshedAt } of inventories) {
     const now = Date.now();
-    const full = watch.everything || requested > completed;
+    const isAged = archiveAfterDays !== null && !isForImport && now - refreshedAt > REFRESH_MS;
+    const full = watch.everything || requested > completed || isAged;
     if (!full && watch.keys.size === 0) continue;
 
     const scope = { tenantId, vendorId };
@@ -97,12 +101,12 @@ async function updateTenant(services: Services, watch: Watch): Promise<void> {
 export const discovery: Follower = {
   name: 'discovery',
   startsAfresh: true,
-  async follow(services, changeLog, { isNewDay }) {
-    const watches = await openWatches(services, isNewDay);
+  async follow(services, changeLog, { isForImport }) {
+    const watches = await openWatches(services);
     for await (const changes of changeLog) {
       for (const watch of watches) takeChanges(watch, changes);
     }
-    for (const watch of watches) await updateTenant(services, watch);
+    for (const watch of watches) await updateTenant(services, watch, isForImport);
   },
 };
 
