@@ -207,6 +207,9 @@ export const dataRoutes = defineRoutes({
     output: z.object({
       results: z.array(importEffect),
       shared: z.boolean().describe('Other files of its command may have caused some'),
+      partial: z
+        .boolean()
+        .describe('It overlapped a deletion, so only articles and matches are told'),
     }),
   },
   'DELETE /api/v1/imports/:id': {

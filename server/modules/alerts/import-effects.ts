@@ -13,7 +13,7 @@ export const effectsOf: Module['effectsOf'] = async (services, scope) => {
     .selectFrom('alerts')
     .selectAll()
     .where('tenantId', '=', tenantId)
-    .where('kind', 'in', ['match', 'finding', 'look-alike'])
+    .where('kind', 'in', scope.wasLeftOut ? ['match'] : ['match', 'finding', 'look-alike'])
     .where((where) => where.between('createdAt', start, end))
     .$if(matches !== null, (query) =>
       query.where(({ or, eb }) => or([eb('matchId', 'is', null), oneOf('matchId', matches ?? [])])),

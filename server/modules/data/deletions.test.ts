@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { CVES, OLD } from '#server/modules/attack-surface/flaws.fixture.ts';
 import { asks } from '#server/modules/intel/matches/sensor.fixture.ts';
 import { startInstance } from '#testing/instance.ts';
+import { scanOf } from '#testing/surface.ts';
 import { retentionJob } from './retention.ts';
 import { dropSources } from './source-jobs.ts';
 
@@ -79,3 +81,33 @@ test.each(DELETIONS)('%s that is cut off is finished by the next run', async (_,
   expect(await machines()).toEqual(['10.0.0.2']);
   expect(await matches()).toEqual({ 'c2.example': ['10.0.0.2'] });
 });
+
+test.each(DELETIONS)(
+  'a post in the middle of %s is not credited with a scan’s effects',
+  async (_, remove) => {
+    const { user, old } = await newTeam();
+    await user.upload(CVES);
+    await user.call('POST /api/v1/inventory/seeds', { values: ['corp.example'] });
+    await instance.settled();
+    let post, scan;
+    const services = withFollower(async () => {
+      post = await user.upload(asks('10.0.0.3', 'late.example', today()), { source: 'new' });
+      scan = await user.upload(scanOf(0, { 'www.corp.example': OLD }));
+    });
+    await remove(services, old);
+
+    const effects = await user.call('GET /api/v1/imports/:id/effects', { id: post.id });
+    expect(effects.partial).toBe(true);
+    expect(effects.results.map(({ what, total }) => [what, total])).toEqual([
+      ['match', 1],
+      ['alert', 1],
+    ]);
+
+    // The scan's alerts came after it had ended, and still go with it.
+    const alerts = async () => (await user.call('GET /api/v1/alerts', { kind: 'finding' })).total;
+    expect(await alerts()).toBeGreaterThan(0);
+    await user.call('DELETE /api/v1/imports/:id', { id: scan.id });
+    await instance.settled();
+    expect(await alerts()).toBe(0);
+  },
+);

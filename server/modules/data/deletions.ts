@@ -51,7 +51,10 @@ export async function followDeletions(
   await catchUp(services);
 
   // Only now has all that follows from these imports been worked out.
-  const imports = workspace.updateTable('imports').where('finishedAt', '>=', leftOutSince);
-  await imports.set({ settledAt: Date.now() }).execute();
+  await workspace
+    .updateTable('imports')
+    .set({ leftOutUntil: Date.now() })
+    .where((where) => where('finishedAt', '>=', leftOutSince).or('state', '=', 'running'))
+    .execute();
   for (const deletion of deletions) await sightings.markFollowed(deletion);
 }

@@ -18,7 +18,6 @@ import { effectsOf } from './effects.ts';
 import { toImportRecord } from './imports.ts';
 import { previewColumns, sourceThatMaps } from './mappings.ts';
 import { declaredTargets } from './scan-targets.ts';
-import { periodOf } from './undo.ts';
 import { acceptUpload, previewUpload } from './uploads.ts';
 import { isUnderWay, waitForImport } from './wait-for-import.ts';
 
@@ -158,18 +157,8 @@ export const importHandlers = {
   'GET /api/v1/imports/:id': ({ services, caller, input }) =>
     findImport(services, caller, input.id),
 
-  async 'GET /api/v1/imports/:id/effects'({ services, caller, input }) {
-    const row = await findRow(services, caller, input.id);
-    if (row.state === 'undone' || row.days) return { results: [], shared: false };
-    const sources = JSON.parse(row.sources) as number[];
-    const ofBatch = services.workspace.selectFrom('imports').where('batch', '=', row.batch);
-    const isShared = row.settledAt !== null && (await countRows(ofBatch)) > 1;
-    const scope = { ...periodOf(row), finished: row.finishedAt ?? Date.now(), sources, isShared };
-    return {
-      results: await effectsOf(services, { ...scope, tenantId: row.tenantId }),
-      shared: isShared,
-    };
-  },
+  'GET /api/v1/imports/:id/effects': async ({ services, caller, input }) =>
+    effectsOf(services, await findRow(services, caller, input.id)),
 
   async 'POST /api/v1/imports/:id/cancel'({ services, caller, input: { id } }) {
     if (!isUnderWay(await findImport(services, caller, id))) {

@@ -10,6 +10,7 @@ import { mendTimesJob, mergeEventsJob, removeSourceJob, reviseSourceJob } from '
 import {
   dataMigration,
   importStatesMigration,
+  leftOutMigration,
   mendTimesMigration,
   oneRetentionJobMigration,
   readingMigration,
@@ -30,6 +31,7 @@ export const dataModule: Module = {
     referenceJournalMigration,
     readingMigration,
     importStatesMigration,
+    leftOutMigration,
   ],
   handlers: { ...importHandlers, ...sourceHandlers, ...undoHandlers },
   jobs: [

@@ -21,6 +21,8 @@ declare module '#server/platform/db/tables.ts' {
       startedAt: number | null;
       /** When what follows from it had been worked out, if that was after it had finished. */
       settledAt: number | null;
+      /** When its assets and findings had been worked out, if that was together with a deletion. */
+      leftOutUntil: number | null;
       batch: string | null;
       /** The ids of the sources that it wrote to, as JSON. */
       sources: Generated<string>;
@@ -113,4 +115,10 @@ export const importStatesMigration: Migration = {
   database: 'workspace',
   name: '0802-imports-by-state',
   sql: 'create index importsByState on imports (state, tenantId)',
+};
+
+export const leftOutMigration: Migration = {
+  database: 'workspace',
+  name: '0814-left-out-imports',
+  sql: 'alter table imports add column leftOutUntil integer',
 };

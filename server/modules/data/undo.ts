@@ -36,11 +36,11 @@ declare module '#server/platform/module.ts' {
   }
 }
 
-export function periodOf(row: ImportRow): ImportPeriod {
+function periodOf(row: ImportRow): ImportPeriod {
   if (row.days) return { ...(JSON.parse(row.days) as ImportPeriod), isOfSightings: true };
   return {
     start: row.startedAt ?? row.createdAt,
-    end: row.settledAt ?? row.finishedAt ?? Date.now(),
+    end: Math.max(row.settledAt ?? row.finishedAt ?? Date.now(), row.leftOutUntil ?? 0),
   };
 }
 

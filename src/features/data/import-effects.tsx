@@ -42,18 +42,21 @@ function EffectPanel({
 
 export function ImportEffects({ record: { id } }: { record: ImportRecord }): ReactNode {
   const effects = useRead('GET /api/v1/imports/:id/effects', { id });
+  const { shared, partial } = effects.data ?? {};
+  const notes = [
+    shared && 'One command imported several files, so the others may have caused some of this.',
+    partial &&
+      'Other data was being deleted at the time. Assets, findings and look-alikes were worked out for both together, so they are not listed here.',
+  ];
   return (
-    <Section
-      title="What followed"
-      description={
-        effects.data?.shared &&
-        'One command imported several files, so the others may have caused some of this.'
-      }
-    >
+    <Section title="What followed" description={notes.filter(Boolean).join(' ')}>
       <Loaded query={effects}>
         {({ results }) =>
           results.length === 0 ? (
-            <p className="text-muted">No article, match, asset, finding or alert came of it.</p>
+            <p className="text-muted">
+              No {partial ? 'article or match' : 'article, match, asset, finding or alert'} came of
+              it.
+            </p>
           ) : (
             <div className="grid items-start gap-4 lg:grid-cols-2">
               {results.map((effect) => (
