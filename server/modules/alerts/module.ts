@@ -22,6 +22,7 @@ import {
   futureAlertsMigration,
   registryDatesMigration,
 } from './tables.ts';
+import { alertTalliesMigration } from './tallies.ts';
 import { withdrawAlerts } from './withdraw.ts';
 
 export const alertsModule: Module = {
@@ -37,6 +38,7 @@ export const alertsModule: Module = {
     lookAlikeMailMigration,
     mailOAuthMigration,
     alertsByTimeMigration,
+    alertTalliesMigration,
   ],
   handlers: { ...alertHandlers, ...deliveryHandlers },
   jobs: [deliveryJob, refreshJob],

@@ -27,8 +27,11 @@ import { readList } from './tables.ts';
 export type Reader = Pick<Caller, 'tenantId' | 'userId'>;
 export type AlertListing = Parsed<'GET /api/v1/alerts'>;
 
-function alertsOf(db: WorkspaceDb, tenantId: number) {
-  return db.selectFrom('alerts').where('alerts.tenantId', '=', tenantId);
+/** The tallies have the columns that say who sees an alert, so they can stand in for the alerts. */
+type Table = 'alerts' | 'alertTallies as alerts';
+
+function alertsOf(db: WorkspaceDb, tenantId: number, table: Table = 'alerts') {
+  return db.selectFrom(table as 'alerts').where('alerts.tenantId', '=', tenantId);
 }
 export type AlertQuery = ReturnType<typeof alertsOf>;
 
@@ -38,14 +41,14 @@ function isWithin(projectIds: Expression<unknown>): RawBuilder<SqlBool> {
 }
 
 /** Every read for a person goes through it. Another tenant may read a public project, but not its alerts. */
-export function visibleAlerts(db: WorkspaceDb, reader: Reader): AlertQuery {
-  return alertsOf(db, reader.tenantId).where(isWithin(readableProjectIds(db, reader)));
+export function visibleAlerts(db: WorkspaceDb, reader: Reader, table?: Table): AlertQuery {
+  return alertsOf(db, reader.tenantId, table).where(isWithin(readableProjectIds(db, reader)));
 }
 
 /** Leaves out projects that the reader does not follow, and the fixes of other owners. */
-export function subscribedAlerts(db: WorkspaceDb, reader: Reader): AlertQuery {
+export function subscribedAlerts(db: WorkspaceDb, reader: Reader, table?: Table): AlertQuery {
   const isTheirs = isOwnedBy(db, 'alerts.subject', reader.userId);
-  return visibleAlerts(db, reader)
+  return visibleAlerts(db, reader, table)
     .where(isWithin(subscribedProjectIds(db, reader.userId)))
     .where((where) => where('alerts.kind', '!=', 'fix').or(isTheirs));
 }
@@ -141,6 +144,15 @@ function narrow(db: WorkspaceDb, all: AlertQuery, listing: Partial<AlertListing>
   );
 }
 
+function isTallied({ id, tag, artifact, start, end, filter }: Partial<AlertListing>): boolean {
+  return [id, tag, artifact, start, end, filter].every((given) => given === undefined);
+}
+
+async function sumTallies(tallies: AlertQuery): Promise<number> {
+  const sum = tallies.select(sql<number>`total(alerts.total)`.as('total'));
+  return (await sum.executeTakeFirstOrThrow()).total;
+}
+
 export async function listAlerts(
   services: Services,
   reader: Reader,
@@ -148,9 +160,11 @@ export async function listAlerts(
 ): Promise<{ total: number; found: StoredAlert[] }> {
   const { sort = 'createdAt', order = 'desc', page = 0, size, subscribed } = listing;
   const db = services.workspace;
-  const all = subscribed ? subscribedAlerts(db, reader) : visibleAlerts(db, reader);
-  const query = narrow(db, all, listing);
-  const total = await countRows(query);
+  const alertsFor = subscribed ? subscribedAlerts : visibleAlerts;
+  const query = narrow(db, alertsFor(db, reader), listing);
+  const total = isTallied(listing)
+    ? await sumTallies(narrow(db, alertsFor(db, reader, 'alertTallies as alerts'), listing))
+    : await countRows(query);
   const sorted = query.orderBy(`alerts.${sort}`, order).orderBy('alerts.id', 'desc');
   return { total, found: await loadAlerts(services, sorted.limit(size).offset(page * size)) };
 }

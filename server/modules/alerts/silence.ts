@@ -71,11 +71,12 @@ async function staleFeeds(services: Services, tenantId: number, now: number): Pr
     const isExpected = ['stale', 'failing'].includes(healthOf(services, source, contact));
     if (!isExpected || now <= staleTimeOf(source, lastSuccessAt)) return [];
     const { label } = source.service;
+    const hours = everyHoursOf(source);
     return {
       ...silenceAlert('feed', tenantId, label, lastSuccessAt),
       change: 'feed_stale',
       title: `The feed ${label} is stale`,
-      after: [error ?? `It should update every ${everyHoursOf(source)} hours`],
+      after: [error ?? `It should update every ${hours === 1 ? 'hour' : `${hours} hours`}`],
       link: pages.data('live'),
     };
   });

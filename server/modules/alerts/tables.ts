@@ -294,7 +294,7 @@ export const registryDatesMigration: Migration = {
   `,
 };
 
-/** A month of matches leaves tens of thousands of alerts. A page is sorted and counted in the index. */
+/** A month of matches leaves tens of thousands of alerts. A page is sorted in the index. */
 export const alertsByTimeMigration: Migration = {
   database: 'workspace',
   name: '0812-alerts-by-time',
