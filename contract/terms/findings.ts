@@ -9,8 +9,8 @@ export type Certainty = (typeof CERTAINTIES)[number];
 export const DECISIONS = ['dismissed', 'accepted', 'fixed'] as const;
 export type Decision = (typeof DECISIONS)[number];
 
-/** `closed` is by later evidence. Only open findings are counted. */
-export const FINDING_STATUSES = ['open', ...DECISIONS, 'closed'] as const;
+/** `closed` is by later evidence, and `superseded` a warning that came true. Only `open` counts. */
+export const FINDING_STATUSES = ['open', ...DECISIONS, 'closed', 'superseded'] as const;
 export type FindingStatus = (typeof FINDING_STATUSES)[number];
 
 /** Days from when a finding is raised until its fix is due, unless an admin has chosen others. */

@@ -15,6 +15,8 @@ export const effectsOf: Module['effectsOf'] = async (services, scope) => {
     .where('tenantId', '=', tenantId)
     .where('kind', 'in', scope.wasLeftOut ? ['match'] : ['match', 'finding', 'look-alike'])
     .where((where) => where.between('createdAt', start, end))
+    // A decision that ran out just before is only told with the import.
+    .where((where) => where('kind', '!=', 'finding').or('seenAt', '>=', start))
     .$if(matches !== null, (query) =>
       query.where(({ or, eb }) => or([eb('matchId', 'is', null), oneOf('matchId', matches ?? [])])),
     )

@@ -20,7 +20,7 @@ import { ownershipHandlers, ruleUses } from './owners/handlers.ts';
 import { ownersMigration, rankMigration } from './owners/tables.ts';
 import { futureFindingsMigration, vendorCascadeMigration } from './repairs.ts';
 import { reportHandlers } from './report/handlers.ts';
-import { pastMonthsMigration } from './report/tables.ts';
+import { pastMonthsMigration, steadyMonthsMigration } from './report/tables.ts';
 import { cveHandlers } from './routes/cve-handlers.ts';
 import { findingHandlers } from './routes/finding-handlers.ts';
 import { specHandlers } from './routes/spec-handlers.ts';
@@ -54,6 +54,7 @@ export const attackSurfaceModule: Module = {
     outdatedCvesMigration,
     pastMonthsMigration,
     cveIndexMigration,
+    steadyMonthsMigration,
   ],
   handlers: { ...handlers, ...ownershipHandlers },
   labelUses: ruleUses,

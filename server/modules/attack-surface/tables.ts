@@ -46,6 +46,8 @@ export interface FindingFacts extends Ranked {
   /** When it became a problem, and when evidence showed that it had gone. */
   since: number;
   endedAt: number | null;
+  /** It ended unmended: it warned of an expiry, which is now a finding of its own. */
+  superseded: Bit;
   /** The latest scan, if it lacks the finding but proves no fix, and why it does not. */
   missedAt: number | null;
   missedBecause: string | null;
@@ -100,6 +102,8 @@ export interface TriageRow extends Surface {
   expiresAt: number | null;
   /** The newest evidence when it was decided. Anything newer reopens a finding marked fixed. */
   seenUpTo: number;
+  /** Each `Pause` that this and earlier decisions made, as JSON. */
+  pauses: string | null;
 }
 
 /** The open findings of one asset that share an insight, a fix or a vulnerable component. */

@@ -1,7 +1,7 @@
+import { FINDING_STATUSES } from '#contract/terms/findings.ts';
 import { supportDates } from '#testing/cve-files.ts';
 import { raisedFindings } from './raised.ts';
 
-const EVERY_STATUS = ['open', 'dismissed', 'accepted', 'fixed', 'closed'];
 let tenants = 0;
 
 /** A new tenant, after these steps: each is a file to import, or a list of seeds. */
@@ -17,7 +17,7 @@ export async function newTenant(instance, steps) {
   const findings = async (input = {}) =>
     (
       await user.call('GET /api/v1/attack-surface/findings', {
-        status: EVERY_STATUS,
+        status: FINDING_STATUSES,
         sort: 'asset',
         order: 'asc',
         ...input,

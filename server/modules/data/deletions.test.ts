@@ -92,6 +92,9 @@ test.each(DELETIONS)(
     let post, scan;
     const services = withFollower(async () => {
       post = await user.upload(asks('10.0.0.3', 'late.example', today()), { source: 'new' });
+      expect(await user.call('GET /api/v1/imports/:id/effects', { id: post.id })).toMatchObject({
+        partial: true,
+      });
       scan = await user.upload(scanOf(0, { 'www.corp.example': OLD }));
     });
     await remove(services, old);

@@ -164,9 +164,15 @@ export interface ImportRun {
 }
 
 /** Brings matches, findings and alerts up to date. Returns a warning if that failed. */
-async function catchUpAfterImport(services: Services): Promise<string[]> {
+async function catchUpAfterImport(
+  services: Services,
+  which: { id: number } | { batch: string },
+): Promise<string[]> {
   try {
-    return (await catchUpAtOnce(services, { isForImport: true })) ? [] : [FOLLOWS_LATER];
+    if (await catchUpAtOnce(services, { isForImport: true })) return [];
+    const imports = services.workspace.updateTable('imports').where((where) => where.and(which));
+    await imports.set({ leftOutUntil: Date.now() }).execute();
+    return [FOLLOWS_LATER];
   } catch (error) {
     logError('Derived data could not be brought up to date', error);
     await requestCatchUp(services.workspace);
@@ -217,7 +223,7 @@ export function readingOf(
 
 /** Brings derived data up to date after a batch whose imports put that off. Returns any warning. */
 export async function catchUpAfterBatch(services: Services, batch: string): Promise<string[]> {
-  const warnings = await catchUpAfterImport(services);
+  const warnings = await catchUpAfterImport(services, { batch });
   const imports = services.workspace.updateTable('imports').where('batch', '=', batch);
   await imports.set({ settledAt: Date.now() }).execute();
   return warnings;
@@ -267,7 +273,7 @@ export function runImport(
         return saveAccount(workspace, id, progress);
       },
     });
-    if (!run.deferCatchUp) account.warnings.push(...(await catchUpAfterImport(services)));
+    if (!run.deferCatchUp) account.warnings.push(...(await catchUpAfterImport(services, { id })));
     await saveAccount(workspace, id, account);
     return { id, ...account };
   });

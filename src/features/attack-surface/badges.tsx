@@ -37,6 +37,7 @@ export const STATUSES: Record<FindingStatus, { label: string; tone: Tone }> = {
   accepted: { label: 'Accepted', tone: 'neutral' },
   fixed: { label: 'Marked fixed', tone: 'success' },
   closed: { label: 'Closed by evidence', tone: 'success' },
+  superseded: { label: 'Superseded by its expiry', tone: 'neutral' },
 };
 
 export function StatusBadge({ status }: { status: FindingStatus }): ReactNode {

@@ -46,7 +46,7 @@ export function ImportEffects({ record: { id } }: { record: ImportRecord }): Rea
   const notes = [
     shared && 'One command imported several files, so the others may have caused some of this.',
     partial &&
-      'Other data was being deleted at the time. Assets, findings and look-alikes were worked out for both together, so they are not listed here.',
+      'Other data was being deleted at the time. Assets, findings, look-alikes and their alerts are then worked out for both together, so they are not listed here.',
   ];
   return (
     <Section title="What followed" description={notes.filter(Boolean).join(' ')}>

@@ -97,6 +97,7 @@ function mergeHits(all: Some<InsightHit>, visits: Visit[]): FindingFacts {
     lastSeen: Math.max(...hits.map(({ seen }) => seen.lastSeen)),
     since: Math.max(firstSeen, hit.since ?? 0),
     endedAt: standing.length > 0 ? null : Math.max(...hits.map(({ seen }) => seen.endedAt ?? 0)),
+    superseded: bit(hits.some(({ isSuperseded }) => isSuperseded)),
     missedAt: missed?.at ?? null,
     missedBecause: missed?.because ?? null,
     gaps: gaps.length > 0 ? JSON.stringify(gaps) : null,

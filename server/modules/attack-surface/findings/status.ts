@@ -11,7 +11,7 @@ import { historyOf } from './history.ts';
 type Earlier = EarlierFinding | undefined;
 
 function statusOf(facts: FindingFacts, triage: TriageRow | undefined, now: number): FindingStatus {
-  if (facts.endedAt !== null) return 'closed';
+  if (facts.endedAt !== null) return facts.superseded ? 'superseded' : 'closed';
   if (!triage?.decision || (triage.expiresAt ?? Infinity) <= now) return 'open';
   const wasSeenAgain = triage.decision === 'fixed' && facts.lastSeen > triage.seenUpTo;
   return wasSeenAgain ? 'open' : triage.decision;
@@ -99,7 +99,7 @@ export function raiseReason(
 ): RaiseReason | null {
   if (status !== 'open') return null;
   if (!earlier) return 'new';
-  if (earlier.status === 'closed') return 'reopened';
+  if (earlier.status === 'closed' || earlier.status === 'superseded') return 'reopened';
   if (earlier.status === 'fixed' && facts.lastSeen > earlier.lastSeen) return 'reopened';
   const becameHigh = facts.priority === 'high' && earlier.priority !== 'high';
   return becameHigh || facts.exploited > earlier.exploited ? 'escalated' : null;

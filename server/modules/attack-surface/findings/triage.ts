@@ -10,6 +10,7 @@ import type { WorkspaceDb } from '#server/platform/db/tables.ts';
 import { invalid, notFound } from '#server/platform/errors.ts';
 import { type JobDefinition, queueJob } from '#server/platform/jobs/job.ts';
 import { requestCatchUp } from '#server/store/followers.ts';
+import { pausesAfter } from './set-aside.ts';
 import { applyDecisions, readTriage } from './store.ts';
 import { recordTotals } from './totals.ts';
 
@@ -126,7 +127,8 @@ export async function triage(workspace: WorkspaceDb, actor: Actor, input: Triage
         expiresAt: expires ?? null,
         seenUpTo: lastSeen,
       };
-      return action === 'assign' ? { ...row, ...earlier, owner: owner ?? null } : row;
+      if (action === 'assign') return { ...row, pauses: null, ...earlier, owner: owner ?? null };
+      return { ...row, pauses: pausesAfter(earlier, row) };
     });
     await insertRows(db, 'triage', rows, 'insert or replace');
     await applyTriage(db, tenantId, [...new Set(findings.map(({ assetId }) => assetId))]);

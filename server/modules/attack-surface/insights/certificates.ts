@@ -1,5 +1,4 @@
-import { EXPIRY_WARNING_DAYS } from '#contract/terms/findings.ts';
-import { DAY_MS, toDay } from '#contract/time.ts';
+import { toDay } from '#contract/time.ts';
 import {
   type Certificate,
   hostNamesOf,
@@ -7,9 +6,8 @@ import {
   namesCovering,
 } from '#server/records/certificates/certificate.ts';
 import type { Evidence, SeenCertificate } from './evidence.ts';
-import { checkEach, type Hit, type Insight, onPort } from './insight.ts';
+import { checkEach, type Hit, type Insight, onPort, timeLeft, warning } from './insight.ts';
 
-const WARNING_MS = EXPIRY_WARNING_DAYS * DAY_MS;
 const MIN_KEY_BITS: Record<string, number> = { rsa: 2048, dsa: 2048, ec: 224 };
 const BROKEN_HASH = /md[245]|sha-?1(?!\d)/i;
 
@@ -47,13 +45,9 @@ function served({ flaw, canTell, test }: CertificateRule): Pick<Insight, 'check'
   };
 }
 
-/** A certificate that has been replaced is judged as of its last day in use. */
-const judgedAt = ({ endedAt, lastSeen }: SeenCertificate, now: number): number =>
-  endedAt === null ? now : lastSeen;
-
 function expired(seen: SeenCertificate, { now }: Evidence): Flaw | null {
   const notAfter = seen.certificate.notAfter ?? Infinity;
-  if (notAfter >= judgedAt(seen, now)) return null;
+  if (timeLeft(seen, notAfter, now) >= 0) return null;
   const flaw = { title: `Certificate expired on ${toDay(notAfter)}`, since: notAfter };
   if (seen.lastSeen > notAfter) return flaw;
   const note = 'It was last seen before it expired, and may have been replaced since.';
@@ -62,9 +56,8 @@ function expired(seen: SeenCertificate, { now }: Evidence): Flaw | null {
 
 function expiring(seen: SeenCertificate, { now }: Evidence): Flaw | null {
   const notAfter = seen.certificate.notAfter ?? Infinity;
-  const left = notAfter - judgedAt(seen, now);
-  if (left < 0 || left > WARNING_MS) return null;
-  return { title: `Certificate expires on ${toDay(notAfter)}`, since: notAfter - WARNING_MS };
+  const found = warning(seen, notAfter, now);
+  return found && { ...found, title: `Certificate expires on ${toDay(notAfter)}` };
 }
 
 function weak({ certificate }: SeenCertificate): Flaw | null {

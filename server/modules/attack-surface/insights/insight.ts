@@ -1,4 +1,5 @@
-import type { Certainty, Priority } from '#contract/terms/findings.ts';
+import { type Certainty, EXPIRY_WARNING_DAYS, type Priority } from '#contract/terms/findings.ts';
+import { DAY_MS } from '#contract/time.ts';
 import type { Evidence, Seen } from './evidence.ts';
 
 /** One piece of evidence for a finding. Hits of one asset that share a subject are one finding. */
@@ -18,6 +19,8 @@ export interface Hit {
   backported?: boolean;
   /** When it became a problem, if that was after it was first seen. */
   since?: number | null;
+  /** It warned of what has since happened, at the end of `seen`. */
+  isSuperseded?: boolean;
   cve?: { id: string; score: number; knownExploited: boolean };
   component?: { name: string; category: string };
   /** The first version that no longer has the flaw. */
@@ -53,4 +56,23 @@ export function checkEach<Item>(
 /** Such as ` on port 443`, or nothing. */
 export function onPort({ port }: { port: number | null }): string {
   return port === null ? '' : ` on port ${port}`;
+}
+
+/** How long it has left: now, or when something that has been replaced was last seen. */
+export function timeLeft({ endedAt, lastSeen }: Seen, expires: number, now: number): number {
+  return expires - (endedAt === null ? now : lastSeen);
+}
+
+/** The warning of an expiry. Afterwards it stays as a record of the days on which it stood. */
+export function warning(
+  seen: Seen,
+  expires: number,
+  now: number,
+): Pick<Hit, 'since' | 'seen' | 'isSuperseded'> | null {
+  const warningMs = EXPIRY_WARNING_DAYS * DAY_MS;
+  const left = timeLeft(seen, expires, now);
+  if (left > warningMs || seen.firstSeen > expires) return null;
+  const since = expires - warningMs;
+  if (left >= 0) return { since, seen };
+  return { since, seen: { ...seen, endedAt: expires }, isSuperseded: true };
 }

@@ -1,23 +1,20 @@
-import { EXPIRY_WARNING_DAYS } from '#contract/terms/findings.ts';
-import { DAY_MS, toDay } from '#contract/time.ts';
+import { toDay } from '#contract/time.ts';
 import type { SeenRegistration } from './evidence.ts';
-import { checkEach, type Hit, type Insight } from './insight.ts';
+import { checkEach, type Hit, type Insight, timeLeft, warning } from './insight.ts';
 
-const WARNING_MS = EXPIRY_WARNING_DAYS * DAY_MS;
 const NEEDS = "the domain's WHOIS or RDAP record";
 
 type Flaw = Pick<Hit, 'title'> & Partial<Hit>;
 
-/** `left` is the time until expiry: now, or when a record that has been replaced was last seen. */
 function byExpiry(
-  test: (left: number, expires: number, seen: SeenRegistration) => Flaw | null,
+  test: (seen: SeenRegistration, expires: number, now: number) => Flaw | null,
 ): Insight['check'] {
   return ({ registrations, now }) =>
     checkEach(
       registrations.filter(({ expires }) => expires !== null),
       (seen) => {
         const expires = seen.expires ?? 0;
-        const flaw = test(expires - (seen.endedAt === null ? now : seen.lastSeen), expires, seen);
+        const flaw = test(seen, expires, now);
         if (!flaw) return null;
         const detail = `The registration runs until ${toDay(expires)}`;
         const subject = `registration:${toDay(expires)}`;
@@ -37,11 +34,11 @@ export const registrationInsights: Insight[] = [
     remediation:
       'Renew it at once. If it was given up on purpose, remove what still refers to it and dismiss the asset.',
     needs: NEEDS,
-    check: byExpiry((left, expires, { lastSeen }) => {
-      if (left >= 0) return null;
+    check: byExpiry((seen, expires, now) => {
+      if (timeLeft(seen, expires, now) >= 0) return null;
       const day = toDay(expires);
       const flaw = { subject: `lapsed:${day}`, title: `Domain expired on ${day}`, since: expires };
-      if (lastSeen > expires) return flaw;
+      if (seen.lastSeen > expires) return flaw;
       const note = 'The record is from before that date, so the domain may have been renewed.';
       return { ...flaw, certainty: 'potential', note };
     }),
@@ -54,9 +51,9 @@ export const registrationInsights: Insight[] = [
       'The registration ends within **30 days**. If it lapses, the website and mail stop on that day.',
     remediation: 'Renew it, turn on automatic renewal, and check the payment details on file.',
     needs: NEEDS,
-    check: byExpiry((left, expires) => {
-      if (left < 0 || left > WARNING_MS) return null;
-      return { title: `Domain expires on ${toDay(expires)}`, since: expires - WARNING_MS };
+    check: byExpiry((seen, expires, now) => {
+      const found = warning(seen, expires, now);
+      return found && { ...found, title: `Domain expires on ${toDay(expires)}` };
     }),
   },
   {

@@ -1,11 +1,16 @@
 // Rebuilds fixes, past and present, from the periods in which their findings were open.
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { FindingStatus, Priority } from '#contract/terms/findings.ts';
 import { DAY_MS, startOfMonth } from '#contract/time.ts';
 import { groupBy, type Some } from '#server/lib/group-by.ts';
 import { placeAt } from '#server/modules/attack-surface/findings/former-places.ts';
 import { readPastFixes } from '#server/modules/attack-surface/findings/history.ts';
-import type { FindingRow } from '#server/modules/attack-surface/tables.ts';
+import {
+  readPauses,
+  setsAside,
+  withoutPauses,
+} from '#server/modules/attack-surface/findings/set-aside.ts';
+import type { FindingRow, TriageRow } from '#server/modules/attack-surface/tables.ts';
 import type { ReportedAsset } from './tables.ts';
 
 /** A stretch of time in which one finding counted. */
@@ -17,7 +22,7 @@ export interface Period extends Pick<
   start: number;
   /** Infinity while it is open. */
   end: number;
-  /** It ended with a dismissal or an acceptance, and not with a fix. */
+  /** It ended with a dismissal, an acceptance or an expiry, and not with a fix. */
   isSetAside: boolean;
   dueAt: number;
 }
@@ -53,24 +58,27 @@ type StoredFinding = [
   lastAffected: Text,
   pastFixes: Text,
   formerPlaces: Text,
+  pauses?: Text,
 ];
+
+const ofTriage = (column: keyof TriageRow): RawBuilder<unknown> => sql`(
+  select ${sql.ref(column)} from triage
+  where triage.tenantId = findings.tenantId and triage.asset = surfaceAssets.name
+    and triage.vendorId = findings.vendorId and triage.subject = findings.subject)`;
 
 /** A subquery of the findings of a row of `surfaceAssets`, as a JSON list of `StoredFinding`. */
 export const STORED_FINDINGS = sql<string>`(
   select json_group_array(json_array(subject, status, fix, openedAt,
-    iif(status in ('dismissed', 'accepted'), (
-      select decidedAt from triage
-      where triage.tenantId = findings.tenantId and triage.asset = surfaceAssets.name
-        and triage.vendorId = findings.vendorId and triage.subject = findings.subject), fixedAt),
+    iif(status in ('dismissed', 'accepted'), ${ofTriage('decidedAt')}, fixedAt),
     raisedAt, priority, rank, daysToFix, owner, reach, fixedIn, safeFrom, lastAffected,
-    pastFixes, formerPlaces))
+    pastFixes, formerPlaces, ${ofTriage('pauses')}))
   from findings where assetId = surfaceAssets.id)`;
 
 /** With its owner, priority and due date as they stood at `until`. */
 function periodsOf(finding: StoredFinding, until: number): Period[] {
   const [subject, status, fix, openedAt, endedAt, raisedAt, ...rest] = finding;
   const [priority, rank, daysToFix, owner, reach, ...advice] = rest;
-  const [fixedIn, safeFrom, lastAffected, pastFixes, formerPlaces] = advice;
+  const [fixedIn, safeFrom, lastAffected, pastFixes, formerPlaces, pauses] = advice;
   const place = placeAt({ priority, rank, daysToFix, owner, reach, formerPlaces }, until);
   const timeToFix = place.daysToFix * DAY_MS;
 
@@ -90,7 +98,7 @@ function periodsOf(finding: StoredFinding, until: number): Period[] {
     // A sensor's clock may run ahead, and what Spoor has raised is open by then.
     start: Math.min(openedAt, raisedAt),
     end,
-    isSetAside: status === 'dismissed' || status === 'accepted',
+    isSetAside: setsAside(status) || status === 'superseded',
     dueAt: (wasKnown ? raisedAt : openedAt) + timeToFix,
   };
   const past = readPastFixes(pastFixes).map((each) => ({
@@ -100,7 +108,8 @@ function periodsOf(finding: StoredFinding, until: number): Period[] {
     isSetAside: false,
     dueAt: each.openedAt + timeToFix,
   }));
-  return [...past, current];
+  const periods = [...past, current];
+  return pauses ? periods.flatMap((each) => withoutPauses(each, readPauses(pauses))) : periods;
 }
 
 const holds = ({ periods }: PastOrOpenFix, { subject }: Period): boolean =>

@@ -55,3 +55,14 @@ export const pastMonthsMigration: Migration = {
     delete from cursors where name = 'evaluated-basis';
   `,
 };
+
+export const steadyMonthsMigration: Migration = {
+  database: 'workspace',
+  name: '0816-steady-months',
+  sql: `
+    alter table findings add column superseded integer not null default 0;
+    alter table triage add column pauses text;
+    update triage set pauses = json_array(json_array(decidedAt, expiresAt))
+      where decision in ('dismissed', 'accepted');
+  `,
+};

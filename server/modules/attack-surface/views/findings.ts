@@ -116,7 +116,7 @@ function toHistory(row: FindingRow, triage: TriageRow | undefined): Finding['his
   const markedBy = row.status === 'fixed' ? triage?.decidedBy : null;
   const periods = [
     ...readPastFixes(row.pastFixes).map((fix) => ({ ...fix, by: fix.mark?.by })),
-    { openedAt: row.openedAt, fixedAt: row.fixedAt, by: markedBy },
+    { openedAt: row.openedAt, fixedAt: row.superseded ? null : row.fixedAt, by: markedBy },
   ];
   const history: Finding['history'] = [];
   for (const { openedAt, fixedAt, by = null } of periods) {
@@ -140,7 +140,7 @@ function toFinding(
     reach: toReachRecord(row.reach),
     firstSeen: toIsoTime(row.firstSeen),
     lastSeen: toIsoTime(row.lastSeen),
-    stale: row.status !== 'closed' && isStale(row.lastSeen),
+    stale: row.endedAt === null && isStale(row.lastSeen),
     raisedAt: toIsoTime(row.raisedAt),
     dueAt: toIsoTime(dueAt(row)),
     closedAt: isoOrNull(row.closedAt),

@@ -9,7 +9,7 @@ import {
 import type { ReactNode } from 'react';
 import { z } from 'zod';
 import type { TriageTarget } from '#contract/routes/attack-surface/findings.ts';
-import type { FindingStatus } from '#contract/terms/findings.ts';
+import { DECISIONS, type FindingStatus } from '#contract/terms/findings.ts';
 import { useEdit } from '#src/api/hooks.ts';
 import { useDenied } from '#src/api/session.ts';
 import { Button } from '#src/ui/controls/button.tsx';
@@ -113,7 +113,7 @@ function useActions(triaged: Triaged): { label: string; icon: LucideIcon; run: (
     { label: 'Accept risk', icon: ShieldQuestionMark, run: setAside('accept') },
     { label: 'Dismiss', icon: BellOff, run: setAside('dismiss') },
   ];
-  const isDecided = statuses.some((status) => status !== 'open' && status !== 'closed');
+  const isDecided = DECISIONS.some((decision) => statuses.includes(decision));
   return [
     ...(statuses.includes('open') ? ofOpen : []),
     ...(isDecided ? [{ label: 'Restore', icon: RotateCcw, run: apply(restore, 'restore') }] : []),
