@@ -28,6 +28,8 @@ const OTHER_PACE = {
   rounds: Number(process.env.SPOOR_BENCH_ROUNDS ?? FULL_PACE.rounds),
   editions: Number(process.env.SPOOR_BENCH_EDITIONS ?? FULL_PACE.editions),
 };
+/** The day's last background work ends, so that both measured hours start alike. */
+const REST_MS = 55_000;
 const TURNS = 9;
 const GROWTH = 1.5;
 
@@ -82,6 +84,7 @@ async function medianOfTurns(measure: (turn: number) => Promise<number>): Promis
 
 async function measuredHour(office: Office): Promise<Costs> {
   const { server, clock, list } = office;
+  await sleep(REST_MS);
   await settle(office);
   const posts: number[] = [];
   for (let count = 0; count < HOUR_MS / POST_MS - 1; count++) {
