@@ -2,9 +2,7 @@ import { pages } from '#contract/pages.ts';
 import { listEffect } from '#server/modules/data/effects.ts';
 import type { Module } from '#server/platform/module.ts';
 
-export const effectsOf: Module['effectsOf'] = async ({ workspace }, scope) => {
-  if (scope.wasLeftOut) return [];
-  const { tenantId, start, end } = scope;
+export const effectsOf: Module['effectsOf'] = async ({ workspace }, { tenantId, start, end }) => {
   const changes = [
     ['raised', 'raisedAt'],
     ['closed', 'closedAt'],

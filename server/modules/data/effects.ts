@@ -68,6 +68,7 @@ export async function effectsOf(
   for (const module of services.modules) {
     effects.push(...((await module.effectsOf?.(services, scope)) ?? []));
   }
-  const results = effects.filter(({ total }) => total > 0);
+  const untold = scope.wasLeftOut ? ['asset', 'finding'] : [];
+  const results = effects.filter(({ total, what }) => total > 0 && !untold.includes(what));
   return { results, shared: scope.isShared, partial: scope.wasLeftOut };
 }
