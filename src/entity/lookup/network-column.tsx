@@ -22,15 +22,21 @@ export function NetworkCell({ network }: { network: AddressNetwork }): ReactNode
   return <ValueLink value={`AS${asn}`} mark={mark} />;
 }
 
-/** The AS and country of a row's address. It is drawn once an IP-to-AS table has an answer. */
-export function networkColumn<Row extends { network: AddressNetwork | null }>(
-  visible = true,
-): Column<Row> {
+/**
+ * The AS and country of a row's address. It is drawn once an IP-to-AS table has an answer.
+ * Under a heading that names the network, `onlyIfMixed` draws it only where the rows differ.
+ */
+export function networkColumn<Row extends { network: AddressNetwork | null }>({
+  onlyIfMixed = false,
+} = {}): Column<Row> {
   return {
     id: 'network',
     header: 'Network',
     value: ({ network }) => network && describeNetwork(network),
     cell: ({ network }) => (network ? <NetworkCell network={network} /> : <Absent />),
-    visible: (page) => visible && page.some(({ network }) => network),
+    visible: (page) =>
+      onlyIfMixed
+        ? new Set(page.map(({ network }) => network?.asn)).size > 1
+        : page.some(({ network }) => network),
   };
 }

@@ -19,7 +19,7 @@ const SHOWN_IN_ROW = 2;
 
 function Some({ items, total }: { items: ReactNode[]; total: number }): ReactNode {
   return (
-    <span className="flex items-center gap-x-3 whitespace-nowrap in-data-tight:flex-wrap">
+    <span className="flex flex-wrap items-center gap-x-3 whitespace-nowrap">
       {items.slice(0, SHOWN_IN_ROW)}
       {total > SHOWN_IN_ROW && (
         <span className="text-muted">and {formatNumber(total - SHOWN_IN_ROW)} more</span>
@@ -61,7 +61,7 @@ const machineColumns: Column<ByMachine>[] = [
     id: 'address',
     header: 'Machine',
     value: (row) => row.address,
-    cell: (row) => <MachineLink address={row.address} at={row.lastAt} />,
+    cell: (row) => <MachineLink brief address={row.address} at={row.lastAt} />,
   },
   {
     id: 'entries',

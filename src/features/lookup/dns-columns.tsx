@@ -60,7 +60,7 @@ export function dnsColumns(subject: Subject, group: RecordGroup): Column<DnsReco
       sort: 'asc',
       visible: isBlock,
     },
-    networkColumn(subject.type !== 'ip'),
+    networkColumn({ onlyIfMixed: isBlock || subject.type === 'ip' }),
     { id: 'recordType', header: 'Type', value: (row) => row.recordType, sort: 'asc' },
     ...seenColumns<DnsRecord>(),
     numberColumn('count', 'Count', (row) => row.count),

@@ -36,24 +36,29 @@ const matchColumn: Column<WhoisMatch> = {
   value: (row) => [...new Set(row.matches.map(({ field }) => REGISTRATION_FIELD_LABELS[field]))],
 };
 
-function pivotColumn(
-  field: 'organization' | 'email',
-  value: (row: WhoisMatch) => string | undefined,
-): Column<WhoisMatch> {
-  function cell(row: WhoisMatch): ReactNode {
-    const text = value(row);
-    return text ? <WhoisValue field={field} value={text} /> : <Absent />;
-  }
-  return { id: field, header: REGISTRATION_FIELD_LABELS[field], value, cell };
-}
+/** One above the other, so that the table fits a laptop. They are exported apart. */
+const registrantColumn: Column<WhoisMatch> = {
+  id: 'registrant',
+  header: 'Registrant',
+  cell({ organization, contactEmail }) {
+    if (!organization && !contactEmail) return <Absent />;
+    return (
+      <span className="flex flex-col items-start">
+        {organization && <WhoisValue field="organization" value={organization} />}
+        {contactEmail && <WhoisValue field="email" value={contactEmail} />}
+      </span>
+    );
+  },
+};
 
 const detailColumns: Column<WhoisMatch>[] = [
   timeColumn('registered', 'Registered', ({ dates }) => dates.registered, {
     precision: 'day',
     sort: undefined,
   }),
-  pivotColumn('organization', (row) => row.organization),
-  pivotColumn('email', (row) => row.contactEmail),
+  registrantColumn,
+  { id: 'organization', header: 'Organization', value: (row) => row.organization, visible: false },
+  { id: 'email', header: 'E-mail', value: (row) => row.contactEmail, visible: false },
   { id: 'registrar', header: 'Registrar', value: (row) => row.registrar, visible: false },
   { id: 'nameServers', header: 'Name servers', value: (row) => row.nameServers, visible: false },
   { id: 'current', header: 'Current', value: (row) => row.current, visible: false },
