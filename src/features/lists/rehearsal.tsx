@@ -19,7 +19,7 @@ const SHOWN_IN_ROW = 2;
 
 function Some({ items, total }: { items: ReactNode[]; total: number }): ReactNode {
   return (
-    <span className="flex flex-wrap items-center gap-x-3 whitespace-nowrap">
+    <span className="flex flex-wrap items-center gap-x-3 py-1 whitespace-nowrap in-data-tight:py-0">
       {items.slice(0, SHOWN_IN_ROW)}
       {total > SHOWN_IN_ROW && (
         <span className="text-muted">and {formatNumber(total - SHOWN_IN_ROW)} more</span>

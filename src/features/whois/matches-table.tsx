@@ -43,7 +43,7 @@ const registrantColumn: Column<WhoisMatch> = {
   cell({ organization, contactEmail }) {
     if (!organization && !contactEmail) return <Absent />;
     return (
-      <span className="flex flex-col items-start">
+      <span className="flex flex-col items-start py-1 in-data-tight:py-0">
         {organization && <WhoisValue field="organization" value={organization} />}
         {contactEmail && <WhoisValue field="email" value={contactEmail} />}
       </span>
